@@ -1,0 +1,1 @@
+"""Commands, settings and the embedded servers. Wires the other packages together."""

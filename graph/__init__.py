@@ -1,0 +1,1 @@
+"""The API: GraphQL types and resolvers, transports, HTTP routes and the console."""

@@ -1,0 +1,1 @@
+"""The worker: decides when things run, and leaves what they do to `domain`."""
