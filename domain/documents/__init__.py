@@ -1,0 +1,1 @@
+"""Documents, stock, companies and number series."""

@@ -1,0 +1,39 @@
+"""How a use case says no."""
+
+from dataclasses import dataclass
+
+from db.codes import Reason
+
+Path = tuple[str | int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """One thing that is wrong, and where in the input."""
+
+    code: Reason
+    message: str
+    path: Path = ()
+    document_id: int | None = None
+    line_id: int | None = None
+
+
+class Refusal(Exception):
+    """The request is refused. Raised inside a transaction, it rolls that back."""
+
+    def __init__(self, *faults: Fault) -> None:
+        super().__init__(faults[0].message)
+        self.code = faults[0].code
+        self.faults = faults
+
+
+def refusal(code: Reason, message: str, *path: str | int) -> Refusal:
+    return Refusal(Fault(code, message, path))
+
+
+def invalid(message: str, *path: str | int) -> Refusal:
+    return refusal(Reason.INVALID_INPUT, message, *path)
+
+
+def not_found(what: str, *path: str | int) -> Refusal:
+    return refusal(Reason.NOT_FOUND, f"{what} does not exist, or you have no access to it.", *path)
