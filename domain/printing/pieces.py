@@ -1,0 +1,62 @@
+"""Divides a print into pieces, because typst needs memory for all that it lays out at once."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from domain.printing.engine import last_pages
+from domain.printing.sheets import Sheet, longest_cells
+
+# Sizes count rows of ordinary length. A piece is several pages.
+PIECE_SIZE = 250
+_SHEET_SIZE = 8
+_CHARACTERS_PER_ROW = 200
+
+
+def pieces(sheets: Iterable[Sheet]) -> Iterator[list[Sheet]]:
+    """Short sheets share a piece; a long one is spread over several."""
+    piece: list[Sheet] = []
+    filled = 0
+    for sheet in sheets:
+        for part in _parts(sheet):
+            size = _SHEET_SIZE + sum(map(_size, part["rows"]))
+            if piece and filled + size > PIECE_SIZE:
+                yield piece
+                piece, filled = [], 0
+            piece.append(part)
+            filled += size
+    yield piece
+
+
+def _parts(sheet: Sheet) -> list[Sheet]:
+    """Cuts a long sheet where its pages end anyway, and numbers the pages across the cuts."""
+    rows = sheet["rows"]
+    sheet = sheet | {"longest": longest_cells(rows), "pages_before": 0, "page_count": None, "closes": True}
+    if _fitting(rows) == len(rows):
+        return [sheet]
+    parts: list[Sheet] = []
+    pages_before = 0
+    while rows:
+        count = _fitting(rows)
+        part = sheet | {"rows": rows[:count], "pages_before": pages_before, "closes": count == len(rows)}
+        *row_pages, pages = last_pages(part)
+        if not part["closes"]:
+            # The last page is only part full: its rows open the next part.
+            count = sum(page < pages for page in row_pages) or count
+            pages = row_pages[count - 1]
+        parts.append(part | {"rows": rows[:count]})
+        rows = rows[count:]
+        pages_before += pages
+    return [part | {"page_count": pages_before} for part in parts]
+
+
+def _fitting(rows: Sequence[Sequence[str]]) -> int:
+    """How many of the first rows make a piece."""
+    filled = 0
+    for count, row in enumerate(rows):
+        if filled >= PIECE_SIZE:
+            return count
+        filled += _size(row)
+    return len(rows)
+
+
+def _size(row: Sequence[str]) -> int:
+    return 1 + sum(map(len, row)) // _CHARACTERS_PER_ROW

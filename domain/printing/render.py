@@ -1,0 +1,58 @@
+"""Renders a PDF in a process of its own, which leaves the API's GIL alone and returns its memory."""
+
+import asyncio
+import pickle
+import sys
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from subprocess import PIPE
+
+from domain.errors import invalid
+from domain.printing.printable import Printable
+from domain.printing.reports import REPORTS
+
+RENDERS_AT_ONCE = 2
+
+_IMPORT_ROOT = Path(__file__).parents[2]
+
+
+class PrintFailed(Exception):
+    """The typesetter gave no PDF."""
+
+
+async def render_pdf(report: str, documents: Sequence[Printable]) -> bytes:
+    """One PDF in which each document starts a page. Cancelling the call ends the work."""
+    if report not in REPORTS:
+        raise invalid(f"There is no report named {report!r}. Use one of: {', '.join(REPORTS)}.")
+    if not documents:
+        raise invalid("There are no documents to print.")
+    async with _turns(asyncio.get_running_loop()):
+        return await _run_typesetter(report, documents)
+
+
+async def _run_typesetter(report: str, documents: Sequence[Printable]) -> bytes:
+    pickles = []
+    for document in documents:
+        pickles.append(pickle.dumps(document))
+        await asyncio.sleep(0)  # Pickling them all at once would stall the event loop.
+    command = [sys.executable, "-m", "domain.printing.typesetter", report, str(len(documents))]
+    process = await asyncio.create_subprocess_exec(
+        *command, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=_IMPORT_ROOT
+    )
+    try:
+        pdf, complaint = await process.communicate(b"".join(pickles))
+    finally:
+        if process.returncode is None:
+            process.kill()
+            await process.wait()
+    if process.returncode:
+        cause = complaint.decode(errors="replace").strip().rpartition("\n")[2]
+        raise PrintFailed(f"The PDF could not be made: {cause or f'exit status {process.returncode}'}")
+    return pdf
+
+
+@lru_cache(maxsize=1)
+def _turns(loop: asyncio.AbstractEventLoop) -> asyncio.Semaphore:
+    """Cached by loop, because a semaphore serves only one."""
+    return asyncio.Semaphore(RENDERS_AT_ONCE)

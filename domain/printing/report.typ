@@ -1,0 +1,186 @@
+// Arranges the sheets of sheets.py on A4. Their strings are only ever shown, never evaluated.
+
+#let accent = rgb("#1f3a5f")
+#let muted = luma(95)
+#let alarm = rgb("#b3261e")
+#let hairline = 0.4pt + luma(205)
+#let side = 18mm
+#let body-width = 210mm - 2 * side
+#let body-size = 10pt
+
+#set text(
+  font: "Libertinus Serif", // Comes with typst, so pages look alike on every machine.
+  size: body-size,
+  number-type: "lining",
+  number-width: "tabular",
+  ligatures: false,
+  overhang: false,
+)
+#set par(leading: 0.5em)
+
+// A run that typst may not break: a word, and any spaces that punctuation ties to it.
+#let run = regex("(?:[\\p{Ps}\\p{Pi}\"'] +| +[\\p{Pe}\\p{Pf}!?,.:;/]|[^ \\n])+")
+
+// Shows a string, breaking each run that would stick out of the width.
+#let fitted(string, width) = {
+  let surely-fits(string) = string.len() * body-size <= width
+  let broken(match) = {
+    if surely-fits(match.text) or measure(match.text).width <= width { return match.text }
+    let used = 0pt
+    for cluster in match.text.clusters() {
+      let advance = measure(cluster).width
+      if used + advance > 0.97 * width {
+        used = 0pt
+        "\n"
+      }
+      used += advance
+      cluster
+    }
+  }
+  if surely-fits(string) { string } else { string.replace(run, broken) }
+}
+
+// The same, for a place whose width or type is not known beforehand.
+#let wrapped(string) = layout(space => fitted(string, space.width))
+
+#let caption(words) = text(size: 8pt, fill: muted, tracking: 0.06em, upper(words))
+
+#let masthead(sheet) = {
+  grid(
+    columns: (1fr, 1fr),
+    column-gutter: 8mm,
+    align: (left + bottom, right + bottom),
+    text(size: 24pt, weight: "bold", fill: accent, wrapped(sheet.title)),
+    text(size: 15pt, wrapped(sheet.number)),
+  )
+  block(above: 3.5mm, below: 7mm, line(length: 100%, stroke: 1.2pt + accent))
+  if sheet.mark != none {
+    block(width: 100%, inset: 3mm, below: 7mm, stroke: 1pt + alarm, {
+      align(center, text(size: 14pt, weight: "bold", fill: alarm, sheet.mark))
+    })
+  }
+}
+
+#let party(party) = if party.name != "" or party.details != "" {
+  block(below: 2.5mm, caption(party.role))
+  block(below: 2mm, text(size: 11.5pt, weight: "bold", wrapped(party.name)))
+  wrapped(party.details)
+}
+
+#let facts(pairs) = block(width: 100%, above: 8mm, below: 8mm, inset: 4mm, fill: rgb("#f1f4f8"), grid(
+  columns: (1fr,) * 4,
+  gutter: 4mm,
+  ..pairs.map(((label, value)) => block(below: 2mm, caption(label)) + wrapped(value)),
+))
+
+// Columns are as wide as their longest cells. If that leaves prose too little, the type shrinks.
+#let column-plan(sheet, padding) = {
+  let natural = sheet.columns.enumerate().map(((index, column)) => {
+    if column.role == "prose" { return 0pt }
+    let widths = sheet.longest.at(index, default: ()).map(cell => measure(cell).width)
+    let widest = calc.max(measure(strong(column.heading)).width, ..widths) + 1pt
+    2 * padding + if column.role == "label" { calc.min(widest * 1.05, 30mm) } else { widest }
+  })
+  let scale = calc.min(1, (body-width - 42mm) / natural.sum())
+  let rest = body-width - natural.sum() * scale
+  (scale: scale, widths: natural.map(width => if width == 0pt { rest } else { width * scale }))
+}
+
+#let line-table(sheet) = context {
+  let padding = 4pt
+  let (scale, widths) = column-plan(sheet, padding)
+  let row(index, cells) = {
+    // Only a row that might outgrow a page may be split.
+    let all = cells.join()
+    let breakable = all.len() > 400 or all.matches("\n").len() > 10
+    cells.enumerate().map(((at, cell)) => table.cell(breakable: breakable, {
+      let room = widths.at(at) - 2 * padding * scale
+      if sheet.columns.at(at).role == "figure" { cell } else { fitted(cell, room) }
+      if "surveyed" in sheet and (breakable or at == 0) [#metadata(index)<row-end>]
+    }))
+  }
+  set text(size: text.size * scale)
+  context table(
+    columns: widths,
+    align: sheet.columns.map(column => if column.role == "figure" { right } else { left }),
+    inset: (x: padding * scale, y: 5pt),
+    stroke: (_, y) => (bottom: if y > 0 { hairline }),
+    fill: (_, y) => if y == 0 { accent },
+    table.header(..sheet.columns.map(column => text(fill: white, strong(column.heading)))),
+    ..sheet.rows.enumerate().map(((index, cells)) => row(index, cells)).flatten(),
+  )
+}
+
+#let summary((taxes, totals)) = context {
+  set table(align: right, inset: (x: 4pt, y: 5pt), stroke: (bottom: hairline, rest: none))
+  let rates = table(
+    columns: 3,
+    inset: (left: 14pt, right: 4pt, y: 5pt),
+    table.header(..("Tax rate", "Net", "Tax").map(caption)),
+    ..taxes.flatten(),
+  )
+  let sums = table(
+    columns: (30mm, auto),
+    align: (left, right),
+    inset: (x, y) => (left: if x == 0 { 4pt } else { 30pt }, right: 4pt, y: 6pt),
+    ..totals.slice(0, -1).flatten(),
+    ..totals.last().map(cell => table.cell(fill: accent, text(size: 12pt, fill: white, strong(cell)))),
+  )
+  let side-by-side = measure(rates).width + measure(sums).width + 8mm <= body-width
+  block(width: 100%, above: 7mm, breakable: taxes.len() > 20, if side-by-side {
+    grid(columns: (1fr, auto), rates, sums)
+  } else {
+    align(right, rates + sums)
+  })
+}
+
+#let footer(sheet, end) = context {
+  set text(size: 8.5pt, fill: muted)
+  let number = sheet.pages_before + counter(page).get().first()
+  let count = if sheet.page_count == none { counter(page).at(end).first() } else { sheet.page_count }
+  grid(
+    columns: (1fr, 30mm),
+    align: (left, right),
+    {
+      if sheet.mark != none { text(fill: alarm, strong(sheet.mark + " · ")) }
+      wrapped(sheet.title + " " + sheet.number)
+    },
+    [Page #number of #count],
+  )
+  if sheet.notice != none { block(above: 2mm, sheet.notice) }
+}
+
+#let watermark(mark) = if mark != none {
+  rotate(-40deg, text(size: 90pt, weight: "bold", fill: rgb("#f9e3e1"), mark))
+}
+
+#for (index, sheet) in json(bytes(sys.inputs.data)).enumerate() {
+  let end = label("end-" + str(index))
+  page(
+    paper: "a4",
+    margin: (x: side, top: 20mm, bottom: 26mm),
+    footer: footer(sheet, end),
+    footer-descent: 5mm,
+    background: watermark(sheet.mark),
+    {
+      counter(page).update(1)
+      if sheet.pages_before == 0 {
+        masthead(sheet)
+        grid(columns: (1fr, 1fr), column-gutter: 8mm, ..sheet.parties.map(party))
+        facts(sheet.facts)
+      }
+      text(size: 9.5pt, line-table(sheet))
+      if sheet.closes and sheet.summary != none { summary(sheet.summary) }
+      [#metadata(none)#end]
+      if "surveyed" in sheet {
+        context {
+          let pages = (1,) * sheet.rows.len()
+          for found in query(<row-end>) {
+            pages.at(found.value) = calc.max(pages.at(found.value), found.location().page())
+          }
+          [#metadata(pages + (here().page(),))<last-pages>]
+        }
+      }
+    },
+  )
+}
