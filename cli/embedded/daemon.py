@@ -18,6 +18,8 @@ from cli.embedded.errors import EmbeddedError
 
 PATIENCE_SECONDS = 120  # Long enough for PostgreSQL's crash recovery or last checkpoint.
 LOG_LINES_SHOWN = 8
+# The server writes its own id to the pid file, its standard input: its starter may be killed at any moment.
+RECORDING_PID = ("/bin/sh", "-c", 'echo $$ >&0 && exec "$@"', "sh")
 
 
 def try_lock(file: IO[str]) -> bool:
@@ -55,7 +57,7 @@ class Daemon:
         self._pid_file.touch()
         launched = False
         for _ in self._patiently("start"):
-            with self._pid_file.open() as lock:
+            with self._pid_file.open("r+") as lock:
                 if try_lock(lock):
                     if launched:
                         raise self._failure("could not start")
@@ -65,23 +67,29 @@ class Daemon:
                     return
 
     def spawn(self, command: Sequence[str | Path], lock: IO[str], **options: Any) -> None:
-        self._pid_file.write_text("")
+        lock.truncate()
         with self._log.open("a") as log:
             # A session of its own keeps the terminal's Ctrl-C away from it.
             self._child = subprocess.Popen(
-                command, stdin=lock, stdout=log, stderr=log, start_new_session=True, **options
+                [*RECORDING_PID, *command],
+                stdin=lock,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+                **options,
             )
-        self._pid_file.write_text(str(self._child.pid))
 
     def stop(self, request: signal.Signals) -> None:
         """Signal the server, if it runs, and wait until all its processes have ended."""
-        if self._is_running() and (pid := self.pid):
-            with suppress(ProcessLookupError):
-                os.kill(pid, request)
-                os.kill(pid, signal.SIGCONT)  # A frozen server could not answer.
+        signalled = False
         for _ in self._patiently("stop"):
             if not self._is_running():
                 break
+            if not signalled and (pid := self.pid):
+                signalled = True
+                with suppress(ProcessLookupError):
+                    os.kill(pid, request)
+                    os.kill(pid, signal.SIGCONT)  # A frozen server could not answer.
         if self._child:
             self._child.wait()
 
