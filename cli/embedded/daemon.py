@@ -91,6 +91,7 @@ class Daemon:
                     os.kill(pid, request)
                     os.kill(pid, signal.SIGCONT)  # A frozen server could not answer.
         if self._child:
+            self._child.send_signal(request)  # It still runs if its folder was deleted under it.
             self._child.wait()
 
     def _is_running(self) -> bool:

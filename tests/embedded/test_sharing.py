@@ -1,6 +1,7 @@
 """Several commands on one data folder, as separate processes that come, go and get killed."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -144,4 +145,10 @@ async def test_a_command_killed_during_the_first_start_does_not_spoil_the_folder
 
     with embedded_servers(tmp_path) as urls:
         assert await sql(urls.database_url, "SELECT current_database()") == "batchwright"
+    assert not server_processes(tmp_path)
+
+
+def test_a_command_stops_the_servers_it_started_even_if_their_folder_was_deleted(tmp_path):
+    with embedded_servers(tmp_path / "doomed"):
+        shutil.rmtree(tmp_path / "doomed")
     assert not server_processes(tmp_path)
