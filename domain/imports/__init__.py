@@ -1,0 +1,1 @@
+"""Reading documents and stock levels from CSV and XLSX files."""

@@ -1,0 +1,52 @@
+"""What can be wrong with an imported file: all of it, or one place in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from db.codes import Reason
+from domain.errors import Fault, Refusal
+
+
+class FileRefusal(Refusal):
+    """Nothing can be read from the file with these options."""
+
+    def __init__(
+        self,
+        message: str,
+        *,
+        option: str | None = None,
+        choices: Sequence[str] = (),
+        code: Reason = Reason.INVALID_INPUT,
+    ) -> None:
+        super().__init__(Fault(code, message))
+        self.option = option  # the attribute of ImportOptions that settles it
+        self.choices = choices  # that option's possible values, where they are few
+        self.headers: Sequence[str] = ()  # the file's, if reading got that far
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """One fault, which spoils the document or stock level that it is in."""
+
+    row: int  # as a spreadsheet numbers it
+    column: str | None  # the header; None for a whole row or a constant
+    document: str | None  # the document's number, or a stock level's item
+    message: str
+    code: Reason = Reason.INVALID_INPUT
+
+
+class UnreadableCell(Exception):
+    """A cell does not hold what its field needs."""
+
+    def __init__(self, cell: object, complaint: str) -> None:
+        super().__init__(f"{quoted(cell)} {complaint}.")
+
+
+def quoted(value: object) -> str:
+    """A value for a message: short, and with control characters escaped."""
+    text = str(value)
+    return repr(text if len(text) <= 60 else text[:60] + "…")
+
+
+def past_limit(message: str) -> FileRefusal:
+    return FileRefusal(message, code=Reason.LIMIT_EXCEEDED)

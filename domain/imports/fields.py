@@ -1,0 +1,107 @@
+"""The fields that a file can give, and how their names are matched."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+
+from domain.imports.cells import Cell, read_answer, read_status, read_text
+from domain.imports.dates import read_date, read_moment
+from domain.imports.notation import DATE_ORDER, DECIMAL_MARK, Notation
+from domain.imports.numbers import read_number, read_percentage, read_price, read_whole_number
+
+ATTRIBUTES = "attributes"
+CONVERTED_ELSEWHERE = "convertedElsewhere"
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    read: Callable[[Cell, str], object]  # takes the cell and the file's choice of notation
+    notation: Notation | None = None
+
+
+TEXT = Format(lambda cell, _: read_text(cell))
+ANSWER = Format(lambda cell, _: read_answer(cell))
+STATUS = Format(lambda cell, _: read_status(cell))
+NUMBER = Format(read_number, DECIMAL_MARK)
+PRICE = Format(read_price, DECIMAL_MARK)
+PERCENTAGE = Format(read_percentage, DECIMAL_MARK)
+WHOLE_NUMBER = Format(read_whole_number, DECIMAL_MARK)
+DATE = Format(read_date, DATE_ORDER)
+MOMENT = Format(read_moment, DATE_ORDER)
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    name: str
+    format: Format = TEXT
+    required: bool = False
+    of_line: bool = False
+
+
+_DOCUMENT_FIELDS = (
+    Field("kind", required=True),
+    Field("number", required=True),
+    Field("company", required=True),
+    Field("branch", required=True),
+    Field("date", DATE, required=True),
+    Field("currency", required=True),
+    Field("status", STATUS),
+    Field("sourceUpdatedAt", MOMENT),
+    Field("account"),
+    Field("accountName"),
+    Field("accountAddress"),
+    Field("accountTaxId"),
+    Field("buyerReference"),
+    Field("paymentDays", WHOLE_NUMBER),
+    Field(f"{ATTRIBUTES}.route"),
+    Field(f"{ATTRIBUTES}.salesExecutive"),
+    Field("line", WHOLE_NUMBER, of_line=True),
+    Field("item", required=True, of_line=True),
+    Field("description", of_line=True),
+    Field("quantity", NUMBER, required=True, of_line=True),
+    Field("unit", of_line=True),
+    Field("unitPrice", PRICE, required=True, of_line=True),
+    Field("discountPercent", PERCENTAGE, of_line=True),
+    Field("taxPercent", PERCENTAGE, of_line=True),
+    Field("stocked", ANSWER, of_line=True),
+    Field(f"{CONVERTED_ELSEWHERE}.pendingInvoiceQuantity", NUMBER, of_line=True),
+    Field(f"{CONVERTED_ELSEWHERE}.pendingReceiptQuantity", NUMBER, of_line=True),
+)
+_STOCK_FIELDS = (
+    Field("company", required=True),
+    Field("branch", required=True),
+    Field("item", required=True),
+    Field("onHand", NUMBER, required=True),
+    Field("expectedOnHand", NUMBER),
+)
+
+
+def folded(name: str) -> str:
+    """A name without the differences that matching ignores."""
+    return re.sub(r"[\s_.-]", "", name).casefold()
+
+
+class Subject(Enum):
+    """What a file holds. `key` names one of them within the two fields of `scope`."""
+
+    DOCUMENTS = (_DOCUMENT_FIELDS, "number", ("kind", "company"))
+    STOCK = (_STOCK_FIELDS, "item", ("company", "branch"))
+
+    def __init__(self, fields: tuple[Field, ...], key: str, scope: tuple[str, str]) -> None:
+        self.fields = fields
+        self.key = key
+        self.scope = scope
+        self._by_name = {folded(field.name): field for field in fields}
+
+    def field(self, name: str) -> Field | None:
+        """The field of that name. Attributes and pending-quantity fields may have any name."""
+        if listed := self._by_name.get(folded(name)):
+            return listed
+        family, _, member = (part.strip() for part in name.partition("."))
+        if member and self is Subject.DOCUMENTS:
+            if folded(family) == folded(ATTRIBUTES):
+                return Field(f"{ATTRIBUTES}.{member}")
+            if folded(family) == folded(CONVERTED_ELSEWHERE):
+                return Field(f"{CONVERTED_ELSEWHERE}.{member}", NUMBER, of_line=True)
+        return None
