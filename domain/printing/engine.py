@@ -28,8 +28,11 @@ def last_pages(sheet: dict[str, Any]) -> list[int]:
 def can_draw(text: str) -> bool:
     try:
         _compile(b"#sys.inputs.data", text)
-    except typst.TypstError:
-        return False
+    except BaseException as error:
+        # Some runs of accents make typst panic. That is no Exception, and its class cannot be imported.
+        if isinstance(error, typst.TypstError) or type(error).__name__ == "PanicException":
+            return False
+        raise
     return True
 
 

@@ -6,11 +6,10 @@
 #let hairline = 0.4pt + luma(205)
 #let side = 18mm
 #let body-width = 210mm - 2 * side
-#let body-size = 10pt
 
 #set text(
   font: "Libertinus Serif", // Comes with typst, so pages look alike on every machine.
-  size: body-size,
+  size: 10pt,
   number-type: "lining",
   number-width: "tabular",
   ligatures: false,
@@ -23,7 +22,7 @@
 
 // Shows a string, breaking each run that would stick out of the width.
 #let fitted(string, width) = {
-  let surely-fits(string) = string.len() * body-size <= width
+  let surely-fits(string) = string.len() * text.size <= width
   let broken(match) = {
     if surely-fits(match.text) or measure(match.text).width <= width { return match.text }
     let used = 0pt
@@ -73,26 +72,30 @@
   ..pairs.map(((label, value)) => block(below: 2mm, caption(label)) + wrapped(value)),
 ))
 
-// Columns are as wide as their longest cells. If that leaves prose too little, the type shrinks.
+// Columns are as wide as their longest cells. If that leaves prose too little, labels wrap sooner,
+// and then the type shrinks.
 #let column-plan(sheet, padding) = {
-  let natural = sheet.columns.enumerate().map(((index, column)) => {
+  let widths(label-limit) = sheet.columns.enumerate().map(((index, column)) => {
     if column.role == "prose" { return 0pt }
-    let widths = sheet.longest.at(index, default: ()).map(cell => measure(cell).width)
-    let widest = calc.max(measure(strong(column.heading)).width, ..widths) + 1pt
-    2 * padding + if column.role == "label" { calc.min(widest * 1.05, 30mm) } else { widest }
+    let widest = calc.max(0pt, ..sheet.longest.at(index, default: ()).map(cell => measure(cell).width))
+    if column.role == "label" { widest = calc.min(widest * 1.1, label-limit) }
+    calc.max(widest, measure(strong(column.heading)).width) + 2 * padding + 0.5pt
   })
-  let scale = calc.min(1, (body-width - 42mm) / natural.sum())
+  let room = body-width - 40mm
+  let natural = widths(35mm)
+  if natural.sum() > room { natural = widths(20mm) }
+  let scale = calc.min(1, room / natural.sum())
   let rest = body-width - natural.sum() * scale
   (scale: scale, widths: natural.map(width => if width == 0pt { rest } else { width * scale }))
 }
 
 #let line-table(sheet) = context {
-  let padding = 4pt
+  let padding = 5pt
   let (scale, widths) = column-plan(sheet, padding)
   let row(index, cells) = {
     // Only a row that might outgrow a page may be split.
     let all = cells.join()
-    let breakable = all.len() > 400 or all.matches("\n").len() > 10
+    let breakable = all.len() > 250 or all.matches("\n").len() > 10
     cells.enumerate().map(((at, cell)) => table.cell(breakable: breakable, {
       let room = widths.at(at) - 2 * padding * scale
       if sheet.columns.at(at).role == "figure" { cell } else { fitted(cell, room) }
@@ -112,17 +115,17 @@
 }
 
 #let summary((taxes, totals)) = context {
-  set table(align: right, inset: (x: 4pt, y: 5pt), stroke: (bottom: hairline, rest: none))
+  set table(align: right, stroke: (bottom: hairline, rest: none))
   let rates = table(
     columns: 3,
-    inset: (left: 14pt, right: 4pt, y: 5pt),
+    inset: (left: 14pt, right: 5pt, y: 5pt),
     table.header(..("Tax rate", "Net", "Tax").map(caption)),
     ..taxes.flatten(),
   )
   let sums = table(
     columns: (30mm, auto),
     align: (left, right),
-    inset: (x, y) => (left: if x == 0 { 4pt } else { 30pt }, right: 4pt, y: 6pt),
+    inset: (x, y) => (left: if x == 0 { 5pt } else { 30pt }, right: 5pt, y: 6pt),
     ..totals.slice(0, -1).flatten(),
     ..totals.last().map(cell => table.cell(fill: accent, text(size: 12pt, fill: white, strong(cell)))),
   )
@@ -134,34 +137,35 @@
   })
 }
 
-#let footer(sheet, end) = context {
+#let footer(sheet, page-number) = {
   set text(size: 8.5pt, fill: muted)
-  let number = sheet.pages_before + counter(page).get().first()
-  let count = if sheet.page_count == none { counter(page).at(end).first() } else { sheet.page_count }
   grid(
-    columns: (1fr, 30mm),
+    columns: (1fr, 55mm),
     align: (left, right),
-    {
-      if sheet.mark != none { text(fill: alarm, strong(sheet.mark + " · ")) }
-      wrapped(sheet.title + " " + sheet.number)
-    },
-    [Page #number of #count],
+    wrapped(sheet.title + " " + sheet.number),
+    if sheet.mark != none { text(fill: alarm, strong(sheet.mark)) + " · " } + page-number,
   )
   if sheet.notice != none { block(above: 2mm, sheet.notice) }
 }
 
+#let page-number(sheet, end) = context {
+  let number = sheet.pages_before + counter(page).get().first()
+  let count = if sheet.page_count == none { counter(page).at(end).first() } else { sheet.page_count }
+  [Page #number of #count]
+}
+
 #let watermark(mark) = if mark != none {
-  rotate(-40deg, text(size: 90pt, weight: "bold", fill: rgb("#f9e3e1"), mark))
+  rotate(-40deg, text(size: 90pt, weight: "bold", fill: alarm.transparentize(88%), mark))
 }
 
 #for (index, sheet) in json(bytes(sys.inputs.data)).enumerate() {
   let end = label("end-" + str(index))
-  page(
+  context page(
     paper: "a4",
-    margin: (x: side, top: 20mm, bottom: 26mm),
-    footer: footer(sheet, end),
+    margin: (x: side, top: 20mm, bottom: 20mm + measure(footer(sheet, none), width: body-width).height),
+    footer: footer(sheet, page-number(sheet, end)),
     footer-descent: 5mm,
-    background: watermark(sheet.mark),
+    foreground: watermark(sheet.mark),
     {
       counter(page).update(1)
       if sheet.pages_before == 0 {

@@ -112,7 +112,7 @@ def _minor_unit(document: Printable) -> int:
 
 def _figure(value: Decimal, least_places: int = 0) -> str:
     """Every significant digit: this pads with zeros and never rounds."""
-    whole, _, fraction = f"{value:z,f}".partition(".")
+    whole, _, fraction = f"{value:z,f}".replace("-", "−").partition(".")
     return f"{whole}.{fraction.rstrip('0').ljust(least_places, '0')}".rstrip(".")
 
 

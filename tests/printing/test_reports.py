@@ -1,0 +1,178 @@
+"""What the pages say."""
+
+import io
+import re
+from dataclasses import replace
+from decimal import Decimal
+
+import pytest
+import typst
+from pypdf import PdfReader
+
+from domain.printing import engine
+from domain.printing.pieces import PIECE_SIZE
+from domain.printing.printable import Party
+from domain.printing.typesetter import make_pdf
+from tests.printing.samples import invoice, line, long_invoice
+
+
+def pages(*documents, report="invoice"):
+    return [page.extract_text() for page in PdfReader(io.BytesIO(make_pdf(report, documents))).pages]
+
+
+def squeezed(text):
+    return "".join(text.split())
+
+
+def assert_numbered(texts):
+    found = [re.search(r"Page \d+ of \d+", text)[0] for text in texts]
+    assert found == [f"Page {number} of {len(texts)}" for number in range(1, len(texts) + 1)]
+
+
+@pytest.fixture
+def only_bundled_fonts(monkeypatch):
+    fonts = typst.Fonts(include_system_fonts=False)
+    monkeypatch.setattr(engine, "_fonts", lambda: fonts)
+    engine.can_draw.cache_clear()
+    yield
+    engine.can_draw.cache_clear()
+
+
+def test_an_invoice_shows_parties_references_lines_tax_and_totals():
+    [text] = pages(invoice())
+    expected = [
+        "Invoice INV-000017",
+        "Nordkai Fasteners GmbH\nSpeicherweg 12\n20457 Hamburg\nGermany\nTax ID: DE123456789",
+        "Mühlbach Maschinenbau AG\nWerkstraße 4\n70173 Stuttgart\nTax ID: DE987654321",
+        "5 March 2026",
+        "4 April 2026",
+        "30 days",
+        "PO 88-431",
+        "SO-1042",
+        "C-2201",
+        "1 BOLT-00001 Hexagon bolt, zinc plated 12 box 104.50 19% 1,254.00",
+        "7% 200.00 14.00",
+        "19% 2,508.00 476.52",
+        "Net total 2,708.00",
+        "Tax total 490.52",
+        "Total EUR 3,198.52",
+    ]
+    assert [phrase for phrase in expected if phrase not in text] == []
+    assert "CONFIRMED" not in text
+    assert "U+" not in text
+
+
+def test_the_quantities_report_shows_no_money():
+    [text] = pages(invoice(kind="DeliveryNote"), report="quantities")
+    assert "Delivery Note" in text
+    assert "BOLT-00001 Hexagon bolt, zinc plated 12 box" in text
+    assert not re.search(r"\d\.\d\d|%|EUR|April", text)
+
+
+def test_what_a_document_lacks_is_left_out():
+    nobody = Party(None, None, None)
+    bare = line(description=None, unit=None, source_number=None)
+    absent = dict.fromkeys(["due_date", "payment_days", "account", "buyer_reference"])
+    [text] = pages(invoice(bare, seller=nobody, buyer=nobody, **absent))
+    assert "1 BOLT-00001 12 104.50" in text
+    assert not re.search("none|taxid|description|buyer|duedate", squeezed(text).lower())
+
+
+def test_a_document_without_lines_prints():
+    [text] = pages(replace(invoice(), lines=[], taxes=[]))
+    assert "Total EUR" in text
+
+
+def test_a_consolidated_invoice_names_the_order_of_each_line():
+    [text] = pages(invoice(line(1, source_number="SO-1"), line(2, source_number="SO-2")))
+    assert "1 SO-1 BOLT-00001" in text
+    assert "2 SO-2 BOLT-00002" in text
+
+
+@pytest.mark.parametrize(
+    ("currency", "price", "shown"),
+    [
+        ("JPY", "1500.000000", "1,500"),
+        ("KWD", "1.5", "1.500"),
+        ("EUR", "0.000001", "0.000001"),
+        ("EUR", "-0", "0.00"),
+        ("EUR", "-999999999999.999999", "−999,999,999,999.999999"),
+    ],
+)
+def test_prices_have_the_decimals_of_the_currency_and_are_never_rounded(currency, price, shown):
+    [text] = pages(invoice(line(unit_price=Decimal(price)), currency=currency))
+    assert f"box {shown} 19%" in text
+
+
+@pytest.mark.parametrize("status", ["VOID", "DRAFT", "CANCELLED"])
+def test_a_document_that_does_not_count_is_marked_on_every_page(status):
+    first, second = pages(long_invoice(40, status=status))
+    assert status in first
+    assert status in second
+
+
+def test_a_long_invoice_has_every_line_once_on_full_numbered_pages():
+    count = 2 * PIECE_SIZE + 100
+    texts = pages(long_invoice(count))
+    items = [re.findall(r"BOLT-(\d+)", text) for text in texts]
+    assert [int(item) for page in items for item in page] == list(range(1, count + 1))
+    assert len({len(page) for page in items[1:-1]}) == 1
+    assert all("Unit price" in text for text in texts)
+    assert [index for index, text in enumerate(texts) if "Tax ID" in text] == [0]
+    assert [index for index, text in enumerate(texts) if "Total EUR" in text] == [len(texts) - 1]
+    assert_numbered(texts)
+
+
+def test_each_document_starts_a_page_and_counts_its_own():
+    short = [invoice(number=f"INV-{number}") for number in range(40)]
+    texts = pages(long_invoice(40), *short)
+    assert_numbered(texts[:2])
+    for document, text in zip(short, texts[2:], strict=True):
+        assert f"Invoice {document.number} Page 1 of 1" in text
+
+
+def test_lines_taller_than_a_page_lose_nothing(monkeypatch):
+    monkeypatch.setattr("domain.printing.pieces.PIECE_SIZE", 6)
+    texts = pages(invoice(*(line(number, description="§\n" * 110) for number in range(1, 8))))
+    assert "".join(texts).count("§") == 7 * 110
+    assert_numbered(texts)
+
+
+def test_long_words_are_broken_and_kept_whole():
+    word = "W" * 1000
+    buyer = Party("M" * 200, None, None)
+    text = "".join(pages(invoice(line(description=word), buyer=buyer)))
+    assert "".join(re.findall("W{2,}", text)) == word
+    assert buyer.name in squeezed(text)
+    assert max(map(len, re.findall("W+|M+", text))) < 30
+
+
+def test_markup_stays_text():
+    markup = '#panic("x") *b* $x$ <a> @a \\n ] // c'
+    [text] = pages(invoice(line(description=markup), buyer=Party(markup, None, None), number=markup))
+    assert squeezed(text).count(squeezed(markup)) == 4
+
+
+@pytest.mark.usefixtures("only_bundled_fonts")
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("a漢字b", "a[U+6F22][U+5B57]b"),
+        ("a\u06d2b", "a[U+06D2]b"),
+        ("a🧾b", "a[U+1F9FE]b"),
+        ("a\x01b", "a[U+0001]b"),
+        ("a\u0951b", "a[U+0951]b"),
+        ("a \u0301b", "a [U+0301]b"),
+    ],
+)
+def test_a_character_without_a_glyph_is_spelled_out_and_explained(written, shown):
+    affected, other = pages(invoice(line(description=written), buyer=Party(written, None, None)), invoice())
+    assert affected.count(shown) == 2
+    assert "no installed font" in affected
+    assert "no installed font" not in other
+
+
+@pytest.mark.usefixtures("only_bundled_fonts")
+def test_european_scripts_need_no_installed_font():
+    [text] = pages(invoice(line(description="Łódź Ελλάδα Київ €")))
+    assert "Łódź Ελλάδα Київ €" in text
