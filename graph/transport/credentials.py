@@ -1,0 +1,79 @@
+"""Ends a stream when its credential expires, is revoked or changes its rights."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from contextvars import Context
+from datetime import UTC, datetime
+from typing import Any
+
+import structlog
+
+from db.errors import DatabaseUnavailable
+from graph.transport.errors import Failure, coded
+from graph.transport.gate import Caller, Gate
+
+log = structlog.get_logger()
+
+LOOKUP_TIMEOUT_SECONDS = 10
+
+Streams = dict[asyncio.Timeout, Caller]
+
+
+class CredentialWatch:
+    """Looks each token up again every few seconds, once for all the streams that use it."""
+
+    def __init__(self, gate: Gate[Any]) -> None:
+        self._gate = gate
+        self._watched: dict[str, Streams] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    @asynccontextmanager
+    async def while_valid(self, token: str, caller: Caller) -> AsyncIterator[None]:
+        """Interrupt the block with an UNAUTHENTICATED error once the credential no longer holds."""
+        expiry = caller.expires_at
+        deadline = asyncio.timeout((expiry - datetime.now(UTC)).total_seconds() if expiry else None)
+        streams = self._streams_of(token)
+        try:
+            async with deadline:
+                streams[deadline] = caller
+                yield
+        except TimeoutError:
+            if not deadline.expired():
+                raise
+            raise coded(
+                Failure.UNAUTHENTICATED,
+                "The credential has expired, been revoked or changed. Subscribe again with a valid one.",
+            ) from None
+        finally:
+            del streams[deadline]
+
+    def _streams_of(self, token: str) -> Streams:
+        if token not in self._watched:
+            self._watched[token] = {}
+            task = asyncio.create_task(self._watch(token), context=Context())  # it serves no one request
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+        return self._watched[token]
+
+    async def _watch(self, token: str) -> None:
+        while True:
+            await asyncio.sleep(self._gate.settings.credential_check_seconds)
+            if not self._watched[token]:
+                del self._watched[token]
+                return
+            try:
+                await self._check(token)
+            except (DatabaseUnavailable, TimeoutError):
+                continue  # an outage is no verdict on the credential
+            except Exception:
+                log.exception("credential check failed")
+
+    async def _check(self, token: str) -> None:
+        streams = self._watched[token]
+        earlier = set(streams)  # a stream that opens during the lookup may know of newer rights
+        async with asyncio.timeout(LOOKUP_TIMEOUT_SECONDS):
+            current = await self._gate.identify(token)
+        for deadline in earlier & streams.keys():
+            if (current is None or current.rights != streams[deadline].rights) and not deadline.expired():
+                deadline.reschedule(0)

@@ -1,0 +1,74 @@
+"""Who is calling, and whether they may call now."""
+
+from collections.abc import Awaitable, Callable, Hashable
+from datetime import datetime
+from typing import Generic, Protocol, TypeVar
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+
+from graph.transport.fairness import RateLimit, Turns
+from graph.transport.settings import TransportSettings
+
+
+class Caller(Protocol):
+    @property
+    def credential_id(self) -> str:
+        """What rate limits and subscriptions are counted by."""
+
+    @property
+    def rights(self) -> Hashable:
+        """Equal for callers who see the same data."""
+
+    @property
+    def expires_at(self) -> datetime | None: ...
+
+
+C = TypeVar("C", bound=Caller)
+
+# From a bearer token to its caller; None when it is unknown, expired or revoked.
+Authenticate = Callable[[str], Awaitable[C | None]]
+
+
+def bearer_token(authorization: object) -> str:
+    """The token in an Authorization value, or an empty string."""
+    if not isinstance(authorization, str):
+        return ""
+    scheme, _, token = authorization.partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+class Gate(Generic[C]):
+    def __init__(self, authenticate: Authenticate[C], settings: TransportSettings) -> None:
+        self.settings = settings
+        self._authenticate = authenticate
+        self._lookups = Turns()
+        self._rate = RateLimit(settings.requests_per_second)
+
+    async def admit(self, request: Request) -> C:
+        """The request's caller. Raises HTTPException 401 or 429."""
+        return await self.admit_token(bearer_token(request.headers.get("authorization")))
+
+    async def admit_token(self, token: str) -> C:
+        caller = await self.identify(token)
+        if caller is None:
+            raise HTTPException(
+                401,
+                "The credential is missing, unknown, expired or revoked. "
+                'Send a valid one as "Authorization: Bearer <token>".',
+                {"WWW-Authenticate": "Bearer"},
+            )
+        if not self._rate.allows(caller.credential_id):
+            raise HTTPException(
+                429,
+                f"This credential is past its limit of {self.settings.requests_per_second:,} requests "
+                "a second. Try again in a second.",
+                {"Retry-After": "1"},
+            )
+        return caller
+
+    async def identify(self, token: str) -> C | None:
+        if not token or not token.isascii() or not token.isprintable():
+            return None
+        async with self._lookups.of(token):
+            return await self._authenticate(token)

@@ -1,0 +1,83 @@
+"""GraphQL over HTTP: POST and GET, answered with one response or with a stream."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Generic
+
+from graphql import GraphQLError, OperationType
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+
+from graph.transport import limits
+from graph.transport.errors import InvalidOperation, Json
+from graph.transport.gate import C, Gate, bearer_token
+from graph.transport.messages import decode, encode_failure, read_params
+from graph.transport.negotiation import GRAPHQL_RESPONSE, JSON, Accepted, negotiate
+from graph.transport.operations import Operations
+from graph.transport.streams import StreamResponse
+from graph.transport.subscriptions import Send, Subscriptions
+
+
+class HttpEndpoint(Generic[C]):
+    def __init__(self, gate: Gate[C], operations: Operations[C], subscriptions: Subscriptions[C]) -> None:
+        self._gate = gate
+        self._operations = operations
+        self._subscriptions = subscriptions
+
+    async def serve(self, request: Request) -> Response:
+        caller = await self._gate.admit(request)
+        accepted = negotiate(request.headers.get("accept", ""))
+        is_post = request.method == "POST"
+        params = read_params(decode(await _body(request)) if is_post else _query_string(request))
+        try:
+            operation = await self._operations.prepare(caller, params)
+        except (InvalidOperation, GraphQLError) as error:
+            # Clients of plain application/json read errors only from a 200.
+            status = 400 if accepted.single == GRAPHQL_RESPONSE else 200
+            return self._single(accepted, encode_failure(error), status)
+
+        if operation.type is OperationType.SUBSCRIPTION:
+            token = bearer_token(request.headers["authorization"])
+            return self._stream(accepted, partial(self._subscriptions.run, operation, token))
+        if operation.type is OperationType.MUTATION and not is_post:
+            raise HTTPException(405, "A mutation must be sent with POST.", {"Allow": "POST"})
+        return self._single(accepted, await self._operations.run(operation), 200)
+
+    def _single(self, accepted: Accepted, json: str, status: int) -> Response:
+        if accepted.single is None:
+            return self._stream(accepted, lambda send: send(json))
+        return Response(json, status, {"Cache-Control": "no-store"}, f"{accepted.single}; charset=utf-8")
+
+    def _stream(self, accepted: Accepted, produce: Callable[[Send], Awaitable[None]]) -> Response:
+        if accepted.stream is None:
+            raise HTTPException(
+                406, "A subscription needs a WebSocket, or an Accept of text/event-stream or multipart/mixed."
+            )
+        return StreamResponse(accepted.stream, produce, self._gate.settings.keep_alive_seconds)
+
+
+def _query_string(request: Request) -> Json:
+    return {
+        name: decode(value.encode()) if name in ("variables", "extensions") else value
+        for name, value in request.query_params.items()
+        if value
+    }
+
+
+async def _body(request: Request) -> bytes:
+    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != JSON:
+        raise HTTPException(415, f"Content-Type must be {JSON}.")
+    _check_size(int(request.headers.get("content-length", 0)))
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        _check_size(len(body))
+    return bytes(body)
+
+
+def _check_size(size: int) -> None:
+    if size > limits.MESSAGE_BYTES:
+        raise HTTPException(
+            413, f"The request body is larger than the limit of {limits.MESSAGE_MEGABYTES} MB."
+        )

@@ -1,0 +1,99 @@
+"""What every route shares: CORS, a request id, one log line, and errors as JSON."""
+
+import secrets
+import time
+from collections.abc import Mapping
+from typing import Any
+
+import structlog
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, ExceptionHandler, Message, Receive, Scope, Send
+from strawberry.http.websocket_origin import normalize_allowed_origins
+
+from db.codes import Reason
+from db.errors import DatabaseUnavailable
+from domain.errors import Refusal
+from graph.transport.messages import encode_failure
+from graph.transport.settings import TransportSettings
+
+log = structlog.get_logger()
+
+_STATUS_OF_REASON = {Reason.FORBIDDEN: 403, Reason.NOT_FOUND: 404, Reason.LIMIT_EXCEEDED: 413}
+
+
+def middleware(settings: TransportSettings) -> list[Middleware]:
+    if not settings.allowed_origins:
+        return [Middleware(RequestLog)]
+    cors = Middleware(
+        CORSMiddleware,
+        allow_origins=normalize_allowed_origins(settings.allowed_origins),
+        allow_methods=["GET", "POST"],
+        allow_headers=["*"],
+        expose_headers=["Content-Disposition", "Retry-After", "X-Request-Id"],
+    )
+    return [cors, Middleware(RequestLog)]
+
+
+class RequestLog:
+    """Gives each request and socket an id, logs it when it ends, and masks what nobody else caught."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        request_id = secrets.token_hex(8)
+        started = time.perf_counter()
+        status: int | None = None
+
+        async def send_with_id(message: Message) -> None:
+            nonlocal status
+            if message["type"] in ("http.response.start", "websocket.accept"):
+                status = message.get("status", 101)
+                message["headers"] = [*message.get("headers", ()), (b"x-request-id", request_id.encode())]
+            await send(message)
+
+        structlog.contextvars.bind_contextvars(request_id=request_id)
+        try:
+            return await self._app(scope, receive, send_with_id)
+        except Exception as error:
+            if status is not None or scope["type"] != "http":
+                raise  # too late for an answer: the server drops the connection, so the client can tell
+            return await _error_response(error, 500)(scope, receive, send_with_id)
+        finally:
+            milliseconds = round((time.perf_counter() - started) * 1000, 1)
+            method = scope.get("method", "WEBSOCKET")
+            log.info("request", method=method, path=scope["path"], status=status, ms=milliseconds)
+
+
+def _error_response(error: Exception, status: int, headers: Mapping[str, str] | None = None) -> Response:
+    return Response(encode_failure(error), status, headers, "application/json")
+
+
+async def _on_http_exception(request: Request, error: Any) -> Response:
+    return _error_response(error, error.status_code, error.headers)
+
+
+async def _on_refusal(request: Request, error: Any) -> Response:
+    return _error_response(error, _STATUS_OF_REASON.get(error.code, 400))
+
+
+async def _on_outage(request: Request, error: Exception) -> Response:
+    return _error_response(error, 503, {"Retry-After": "2"})
+
+
+async def _on_disconnect(request: Request, error: Exception) -> Response:
+    return Response(status_code=499)  # only the log sees it
+
+
+EXCEPTION_HANDLERS: dict[Any, ExceptionHandler] = {
+    HTTPException: _on_http_exception,
+    Refusal: _on_refusal,
+    DatabaseUnavailable: _on_outage,
+    ClientDisconnect: _on_disconnect,
+}

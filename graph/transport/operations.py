@@ -1,0 +1,61 @@
+"""Turns a request into an operation that is ready to run, the same way for every protocol."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, cast
+
+import strawberry
+from graphql import GraphQLError, OperationType
+from strawberry.execution.is_awaitable import optimized_is_awaitable
+
+from graph.transport.errors import InvalidOperation
+from graph.transport.executor import BoundedExecutor
+from graph.transport.fairness import Turns
+from graph.transport.gate import C
+from graph.transport.messages import Params
+from graph.transport.queries import Queries
+from graph.transport.shape import check_node_count
+
+
+@dataclass(frozen=True, slots=True)
+class Operation(Generic[C]):
+    caller: C
+    params: Params
+    type: OperationType
+    executor: BoundedExecutor
+
+
+class Operations(Generic[C]):
+    def __init__(self, schema: strawberry.Schema, make_context: Callable[[C], object]) -> None:
+        # Schema.execute cannot keep a parsed query, nor give each event of a subscription its own context.
+        self._schema = schema._schema
+        self._make_context = make_context
+        self._queries = Queries(self._schema)
+        self._turns = Turns()
+
+    async def prepare(self, caller: C, params: Params) -> Operation[C]:
+        """Check the query, its variables and its cost. No resolver runs."""
+        query = self._queries.cached(params)
+        if query is None:
+            async with self._turns.of(caller.credential_id):
+                query = await self._queries.load(params)
+        executor = BoundedExecutor.build(
+            self._schema,
+            query.document,
+            context_value=self._make_context(caller),
+            raw_variable_values=params.variables,
+            operation_name=params.operation_name,
+            is_awaitable=optimized_is_awaitable,  # type: ignore[arg-type]
+        )
+        if isinstance(executor, list):
+            raise InvalidOperation(executor)
+        try:
+            check_node_count(query.pages, executor.variable_values)
+        except GraphQLError as error:
+            raise InvalidOperation([error]) from None
+        return Operation(caller, params, query.type, cast(BoundedExecutor, executor))
+
+    async def run(self, operation: Operation[C]) -> str:
+        """The response to a query or a mutation, as JSON."""
+        async with self._turns.of(operation.caller.credential_id):
+            return await operation.executor.respond()
