@@ -102,6 +102,15 @@ class Assembler:
             last: Cell = ""
             for number, cells in rows:
                 cell = cells[position]
+                if (
+                    cell == ""
+                    and argument == self._key
+                    and last != ""
+                    and argument not in self._head.constants
+                ):
+                    self._fault(
+                        number, field.name, f"The cell is empty, but every row needs its {field.name}."
+                    )
                 if cell == "" or cell == last:
                     continue
                 last = cell

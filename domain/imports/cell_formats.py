@@ -40,11 +40,12 @@ def _as_formatted(value: float, code: str) -> Cell:
 
 def _formats_by_row(path: Path, sheet: str) -> Iterator[tuple[int, dict[int, str]]]:
     with ZipFile(path) as archive:
+        part = _sheet_part(archive, sheet)  # fails on other kinds of workbook, whose formats we cannot see
         styles = _telling_styles(archive)
         if not styles:
             return
         number = 0
-        for _, element in ElementTree.iterparse(archive.open(_sheet_part(archive, sheet))):
+        for _, element in ElementTree.iterparse(archive.open(part)):
             if element.tag.endswith("}row"):
                 number = int(element.get("r", number + 1))
                 formats, column = {}, -1

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from functools import lru_cache
 
 from domain.imports.cells import Cell, shown
 from domain.imports.errors import UnreadableCell
@@ -18,7 +19,7 @@ _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
 _MONTH = r"(?P<month>[a-z]{3,9})\.?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _TIME = (
-    r"(?:(?:T|,? +)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?"
+    r"(?:(?:T|,? {1,3})(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?"
     r" ?(?P<half>[ap]m)? ?(?:Z|UTC|GMT)?(?P<offset>[-+]\d\d(?::?\d\d)?)?)?"
 )
 _SPELLINGS = [
@@ -41,6 +42,7 @@ def read_date(cell: Cell, order: str) -> dt.date:
     return read_moment(cell, order).date()
 
 
+@lru_cache(maxsize=4096)
 def read_moment(cell: Cell, order: str) -> dt.datetime:
     """A date and time, in UTC unless the cell gives an offset."""
     text = shown(cell)

@@ -36,10 +36,11 @@ class Problem:
 
 
 class UnreadableCell(Exception):
-    """A cell does not hold what its field needs."""
+    """A cell does not hold what its field needs. Takes the cell and the complaint."""
 
-    def __init__(self, cell: object, complaint: str) -> None:
-        super().__init__(f"{quoted(cell)} {complaint}.")
+    def __str__(self) -> str:
+        cell, complaint = self.args
+        return f"{quoted(cell)} {complaint}."
 
 
 def quoted(value: object) -> str:

@@ -38,6 +38,7 @@ class Evidence:
         if self._given and self._given not in notation.choices:
             raise notation.refusal(f"{quoted(self._given)} is not a {notation.option.replace('_', ' ')}.")
         self._proofs: dict[str, str] = {}  # choice -> the first cell that fits it alone
+        self._unproven_first = list(notation.choices)
         self._doubt: str | None = None
 
     def weigh(self, cell: Cell, read: Callable[[Cell, str], object], place: str) -> None:
@@ -45,7 +46,7 @@ class Evidence:
             return
         readings = {}
         # Once a choice is proven, a cell that does not fit the other one can add nothing.
-        for choice in sorted(self._notation.choices, key=self._proofs.__contains__):
+        for choice in self._unproven_first:
             try:
                 readings[choice] = read(cell, choice)
             except UnreadableCell:
@@ -54,6 +55,7 @@ class Evidence:
         values = list(readings.values())
         if len(values) == 1:
             self._proofs.setdefault(next(iter(readings)), f"{quoted(cell)} {place}")
+            self._unproven_first.sort(key=self._proofs.__contains__)
         elif values and values[0] != values[1] and not self._doubt:
             self._doubt = f"{quoted(cell)} {place} could be {values[0]} or {values[1]}."
 

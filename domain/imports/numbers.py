@@ -28,7 +28,9 @@ _SPELLINGS = {
 def read_number(cell: Cell, mark: str) -> Decimal:
     if not isinstance(cell, str):
         return Decimal(shown(cell))
-    sign, digits = ("", cell) if cell.isdecimal() else _split_sign(cell)
+    if len(cell) <= _LONGEST and cell.replace(mark, "", 1).isdecimal() and not cell.endswith(mark):
+        return Decimal(cell.replace(mark, "."))  # nearly every cell, so worth a short cut
+    sign, digits = _split_sign(cell)
     spelling, to_plain = _SPELLINGS[mark]
     if len(digits) > _LONGEST or not spelling.fullmatch(digits):
         raise UnreadableCell(cell, f"is not a number like 1234{mark}5")
@@ -36,7 +38,7 @@ def read_number(cell: Cell, mark: str) -> Decimal:
 
 
 def read_price(cell: Cell, mark: str) -> Decimal:
-    if isinstance(cell, str):
+    if isinstance(cell, str) and ("$" in cell or not cell.isascii()):
         cell = _CURRENCY_SIGN.sub(r"\1", cell, count=1) or cell
     return read_number(cell, mark)
 

@@ -114,12 +114,17 @@ def _keyed(rows: Iterator[Row], subject: Subject, mapping: FieldMapping) -> Iter
     parts = [
         (positions.get(name), str(mapping.constants.get(name, ""))) for name in (subject.key, *subject.scope)
     ]
+    item = positions.get("item")
+    key = None
     for row in rows:
         name, outer, inner = [
             constant if position is None else shown(row[1][position]) or constant
             for position, constant in parts
         ]
         if name:
-            yield (name, f"{len(outer)}:{outer}{inner}" if outer and inner else ""), row
+            key = name, f"{len(outer)}:{outer}{inner}" if outer and inner else ""
+            yield key, row
+        elif key and item is not None and row[1][item] != "":
+            yield key, row  # likely a line of the document above, which must not be saved without it
         else:
-            yield ("", str(row[0])), row  # it belongs with no other row
+            yield ("", str(row[0])), row

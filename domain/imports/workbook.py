@@ -13,19 +13,20 @@ import orjson
 
 from domain.imports.cells import Row
 from domain.imports.errors import FileRefusal, past_limit
+from domain.imports.header import HeaderFinder
 
 MAX_MEMORY_MB = 768
 MAX_CPU_SECONDS = 180
 
 
-def workbook_rows(path: Path, sheet: str | None) -> Generator[Row, None, None]:
+def workbook_rows(path: Path, sheet: str | None, finder: HeaderFinder) -> Generator[Row, None, None]:
     command = [sys.executable, "-P", "-m", "domain.imports.workbook_child"]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as child:
         assert child.stdin and child.stdout
         try:
             with child.stdin:
-                child.stdin.write(orjson.dumps([str(path), sheet]))
+                child.stdin.write(orjson.dumps([str(path), sheet, finder.subject.name, list(finder.mapped)]))
             for line in child.stdout:
                 if not line.endswith(b"\n"):
                     break  # the child died as it wrote
@@ -33,7 +34,9 @@ def workbook_rows(path: Path, sheet: str | None) -> Generator[Row, None, None]:
                 if isinstance(message, dict):
                     raise FileRefusal(**message)
                 yield message[0], message[1]
-            if child.wait():
+            if child.wait() > 0:
+                raise subprocess.CalledProcessError(child.returncode, command)
+            if child.returncode:  # a signal, which is how both limits end it
                 raise past_limit(
                     f"Reading the workbook takes more than the limit of {MAX_MEMORY_MB} MB of memory or "
                     f"{MAX_CPU_SECONDS} seconds. Delete stray cells far from the table, or save it as CSV."

@@ -1,6 +1,7 @@
 """The process that reads a workbook. It writes a JSON line for each row, or one for a refusal."""
 
 import math
+import os
 import resource
 import sys
 from collections.abc import Iterator, Sequence
@@ -12,6 +13,8 @@ from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTyp
 from domain.imports.cell_formats import CellFormats
 from domain.imports.cells import PADDING, Cell, Row, normalized
 from domain.imports.errors import FileRefusal, quoted
+from domain.imports.fields import Subject
+from domain.imports.header import HeaderFinder, filled_cells, top_rows
 from domain.imports.workbook import MAX_CPU_SECONDS, MAX_MEMORY_MB
 
 
@@ -20,15 +23,15 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_CPU, (MAX_CPU_SECONDS, MAX_CPU_SECONDS))
     if sys.platform == "linux":  # macOS refuses a limit this low
         resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_MB << 20, MAX_MEMORY_MB << 20))
-    path, sheet = orjson.loads(sys.stdin.buffer.read())
+    path, sheet, subject, mapped = orjson.loads(sys.stdin.buffer.read())
     try:
-        for row in _rows(Path(path), sheet):
+        for row in filter(filled_cells, _rows(Path(path), sheet, HeaderFinder(Subject[subject], mapped))):
             _send(row)
     except FileRefusal as refusal:
         _send({"message": str(refusal), "option": refusal.option, "choices": refusal.choices})
-    except MemoryError:
-        raise
-    except BaseException:  # a panic in the parser is no Exception
+    except BaseException as error:  # a panic in the parser is no Exception
+        if isinstance(error, MemoryError) or "Cell limit exceeded" in str(error):
+            os.abort()  # as a failed allocation in the parser does
         _send({"message": "The file is damaged, or is not an XLSX workbook. Save it again as XLSX or CSV."})
 
 
@@ -36,20 +39,26 @@ def _send(message: object) -> None:
     sys.stdout.buffer.write(orjson.dumps(message, option=orjson.OPT_APPEND_NEWLINE))
 
 
-def _rows(path: Path, sheet_name: str | None) -> Iterator[Row]:
-    sheet = _chosen_sheet(CalamineWorkbook.from_path(path), sheet_name)
+def _rows(path: Path, sheet_name: str | None, finder: HeaderFinder) -> Iterator[Row]:
+    book = CalamineWorkbook.from_path(path)
+    sheet = _chosen_sheet(book, sheet_name, finder)
     if sheet is None or sheet.start is None:
         return
     formats = CellFormats(path, sheet.name)
-    # Rows come from the top of the sheet, but cells from the first column in use.
-    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
-    for number, values in enumerate(rows, 1):
-        cells = [_cell(value) for value in values]
+    for number, cells in _unformatted_rows(sheet):
         formats.apply(number, cells, first_column=sheet.start[1])
         yield number, cells
 
 
-def _chosen_sheet(book: CalamineWorkbook, wanted: str | None) -> CalamineSheet | None:
+def _unformatted_rows(sheet: CalamineSheet) -> Iterator[Row]:
+    """Rows come from the top of the sheet, but cells from the first column in use."""
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for number, values in enumerate(rows, 1):
+        yield number, [_cell(value) for value in values]
+
+
+def _chosen_sheet(book: CalamineWorkbook, wanted: str | None, finder: HeaderFinder) -> CalamineSheet | None:
+    """The sheet that was asked for, else the only one with known columns, else the only one with data."""
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     if wanted:
         for sheet in sheets:
@@ -58,11 +67,12 @@ def _chosen_sheet(book: CalamineWorkbook, wanted: str | None) -> CalamineSheet |
         raise _sheet_refusal(f"The workbook has no sheet {quoted(wanted)}.", [sheet.name for sheet in sheets])
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     loaded = (book.get_sheet_by_name(name, load_merged_cells=False) for name in visible)
-    filled = (sheet for sheet in loaded if sheet.height)
-    first = next(filled, None)
-    if next(filled, None):
-        raise _sheet_refusal("The workbook has more than one sheet with data.", visible)
-    return first
+    filled = [sheet for sheet in loaded if sheet.height]
+    known = [sheet for sheet in filled if finder.most_known(list(top_rows(_unformatted_rows(sheet))))]
+    candidates = known or filled
+    if len(candidates) > 1:
+        raise _sheet_refusal("More than one sheet could hold the data.", [sheet.name for sheet in candidates])
+    return candidates[0] if candidates else None
 
 
 def _sheet_refusal(cause: str, names: list[str]) -> FileRefusal:

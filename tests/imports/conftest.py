@@ -1,0 +1,58 @@
+import pytest
+import xlsxwriter
+
+from domain.imports.errors import FileRefusal
+from domain.imports.options import ImportOptions
+from domain.imports.reader import read_documents
+
+CONSTANTS = {"kind": "SalesOrder", "company": "ACME", "branch": "North", "currency": "GBP"}
+
+
+class Files:
+    """Writes a file and reads it back."""
+
+    def __init__(self, folder):
+        self.path = folder / "upload"
+
+    def write(self, content):
+        self.path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return self.path
+
+    def workbook(self, **sheets):
+        """Each sheet is a list of rows. A cell may be a pair of value and number format."""
+        with xlsxwriter.Workbook(self.path) as book:
+            for name, rows in sheets.items():
+                sheet = book.add_worksheet(name)
+                for row, cells in enumerate(rows):
+                    for column, cell in enumerate(cells):
+                        if isinstance(cell, tuple):
+                            sheet.write(row, column, cell[0], book.add_format({"num_format": cell[1]}))
+                        else:
+                            sheet.write(row, column, cell)
+        return self.path.read_bytes()
+
+    def entries(self, content, constants=None, **options):
+        options = ImportOptions(constants=CONSTANTS | (constants or {}), **options)
+        with read_documents(self.write(content), options) as reading:
+            entries = list(reading)
+        assert len(entries) == reading.total
+        return entries
+
+    def documents(self, content, **options):
+        entries = self.entries(content, **options)
+        assert [problem for entry in entries for problem in entry.problems] == []
+        return [entry.value for entry in entries]
+
+    def places(self, content, **options):
+        problems = [problem for entry in self.entries(content, **options) for problem in entry.problems]
+        return [(problem.row, problem.column, problem.document) for problem in problems]
+
+    def refusal(self, content, **options):
+        with pytest.raises(FileRefusal) as raised:
+            self.entries(content, **options)
+        return raised.value
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    return Files(tmp_path_factory.mktemp("imports"))
