@@ -13,6 +13,7 @@ from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 from graph.transport import limits
 from graph.transport.errors import Json, describe_all, limit_exceeded
 from graph.transport.messages import encode
+from graph.transport.schema import PLAIN_FIELD
 
 FIELDS_BETWEEN_PAUSES = 5_000
 
@@ -45,6 +46,27 @@ class BoundedExecutor(StrawberryGraphQLCoreExecutionContext):
         if self._fields > limits.RESULT_FIELDS:
             raise self._too_large(f"{limits.RESULT_FIELDS:,} fields")
         return super().execute_fields(parent_type, source_value, path, grouped_field_set, position_context)
+
+    def execute_field(
+        self,
+        parent_type: GraphQLObjectType,
+        source: Any,
+        field_details_list: FieldDetailsList,
+        path: Path,
+        position_context: Any,
+    ) -> Any:
+        """Most fields are an attribute, and need none of the set-up that a resolver gets."""
+        field = parent_type.fields.get(field_details_list[0].node.name.value)
+        if field and (plain := field.extensions.get(PLAIN_FIELD)):
+            try:
+                value = getattr(source, plain.attribute)
+                if value is not None:
+                    return plain.serialize(value)
+                if plain.nullable:
+                    return None
+            except Exception:
+                pass  # the long way meets the same error, and reports it in its place
+        return super().execute_field(parent_type, source, field_details_list, path, position_context)
 
     def complete_iterable_value(
         self,

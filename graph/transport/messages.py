@@ -15,6 +15,7 @@ from domain.errors import Refusal, invalid, refusal
 from graph.transport import limits
 from graph.transport.errors import Json, describe
 
+INT_CHARACTERS = 18  # orjson writes no int past 64 bits
 NUL_MESSAGE = "Text cannot contain the character U+0000. Remove it."
 
 _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
@@ -91,7 +92,7 @@ def _decimal(text: str) -> Decimal:
 
 
 def _integer(text: str) -> int | Decimal:
-    return int(text) if len(text) < 19 else _decimal(text)  # orjson writes no int past 64 bits
+    return int(text) if len(text) <= INT_CHARACTERS else _decimal(text)
 
 
 def _constant(name: str) -> NoReturn:

@@ -8,6 +8,7 @@ from graphql import (
     GraphQLError,
     GraphQLSchema,
     GraphQLSyntaxError,
+    IntValueNode,
     OperationType,
     StringValueNode,
     ValidationRule,
@@ -21,7 +22,7 @@ from strawberry.schema.schema import validate_document
 
 from graph.transport import limits
 from graph.transport.errors import InvalidOperation, limit_exceeded
-from graph.transport.messages import NUL_MESSAGE, Params
+from graph.transport.messages import INT_CHARACTERS, NUL_MESSAGE, Params
 from graph.transport.shape import Page, measure, too_deep
 
 CACHED_CHARACTERS = 500_000
@@ -63,7 +64,15 @@ class Queries:
         return query
 
 
-class _NoNulRule(ValidationRule):
+class _LiteralsRule(ValidationRule):
+    """Refuses what PostgreSQL could not store, or a response could not give back."""
+
+    def enter_int_value(self, node: IntValueNode, *_: object) -> None:
+        if len(node.value) > INT_CHARACTERS:
+            self.report_error(
+                GraphQLError("This number is too long for a query. Send it as a variable.", node)
+            )
+
     def enter_string_value(self, node: StringValueNode, *_: object) -> None:
         if "\0" in node.value:
             self.report_error(GraphQLError(NUL_MESSAGE, node))
@@ -71,7 +80,7 @@ class _NoNulRule(ValidationRule):
 
 def _analyse(schema: GraphQLSchema, text: str, operation_name: str | None) -> Query:
     document = _parse(text)
-    if errors := validate_document(schema, document, (*specified_rules, _NoNulRule)):
+    if errors := validate_document(schema, document, (*specified_rules, _LiteralsRule)):
         if isinstance(errors[0], ValidationAbortedError):
             raise limit_exceeded("The query repeats fields or nests fragments past the limit of validation.")
         raise InvalidOperation(errors)

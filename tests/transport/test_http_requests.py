@@ -95,6 +95,7 @@ async def test_mistakes_in_the_query_or_variables_are_not_masked(sample):
         ("{ item {", {}, "Syntax Error"),
         ("{ item { nope } }", {}, "Cannot query field 'nope'"),
         ("{ ...A } fragment A on Query { ...A }", {}, "within itself"),
+        ("{ echo(value: 99999999999999999999999) }", {}, "as a variable"),
         ("query A { __typename } query B { __typename }", {}, "operationName"),
         ('{ fail(how: "\\u0000") }', {}, "U+0000"),
         ("query($n: Int!) { item { plain(size: $n) { id } } }", {"n": "x"}, "$n"),
