@@ -6,3 +6,14 @@ class DatabaseUnavailable(Exception):
 
     def __init__(self) -> None:
         super().__init__("The database is not available at the moment. Try again in a few seconds.")
+
+
+class Conflict(DatabaseUnavailable):
+    """The transaction lost a race with another one and was rolled back. It is safe to run it again."""
+
+
+class UnstorableText(Exception):
+    """A value holds a character that PostgreSQL cannot store."""
+
+    def __init__(self) -> None:
+        super().__init__("Text must be valid Unicode and cannot contain a NUL character.")

@@ -1,0 +1,126 @@
+"""The promises, checked against the stored data by queries that derive everything afresh."""
+
+from dataclasses import dataclass
+
+from db.batches import COUNTED
+from db.database import Database
+from db.pools import OWNED
+from db.statement import sql
+
+EXAMPLES = 20
+
+_MADE_LINES = "document_lines l join documents d on d.id = l.document_id and d.batch_id is not null"
+_AMOUNT = "l.quantity * l.unit_price * (100 - l.discount_percent) * 0.01"
+
+# The name of each invariant, and a query with a row of text for each violation.
+INVARIANTS = {
+    "nothing is converted twice": f"""
+        select format('line %s has %s of %s converted for %s',
+            s.id, made + coalesce(elsewhere, 0), s.quantity, source_field)
+        from (select source_line_id, source_field, sum(l.quantity) as made from {_MADE_LINES}
+            where d.status <> 'VOID' group by 1, 2) m
+        join document_lines s on s.id = m.source_line_id
+        left join pools p on p.line_id = s.id and p.field = source_field
+        where made + coalesce(elsewhere, 0) > s.quantity""",
+    "pools match the documents made": f"""
+        select format('line %s records %s converted for %s, and its targets have %s for %s',
+            coalesce(p.line_id, source_line_id), p.converted, p.billed_net, m.quantity, m.net)
+        from pools p full join (
+            select source_line_id, source_field, sum(l.quantity) as quantity, sum(l.net) as net,
+                sum({_AMOUNT}) as amount
+            from {_MADE_LINES} where d.status <> 'VOID' group by 1, 2) m
+        on p.line_id = source_line_id and p.field = source_field
+        where (p.converted, p.billed_net, p.billed_amount)
+            is distinct from (coalesce(m.quantity, 0), coalesce(m.net, 0), coalesce(m.amount, 0))""",
+    "pools follow their lines": """
+        select format('the pool %s of line %s has the quantity %s', p.field, p.line_id, p.quantity)
+        from pools p left join document_lines l on l.id = p.line_id
+        where p.quantity is distinct from l.quantity""",
+    "every reservation belongs to a pending line": f"""
+        select format('line %s has %s held, and pending batch lines reserve %s', p.line_id, p.held, {OWNED})
+        from pools p where p.held <> {OWNED}""",
+    "every pending line is reserved by an open batch": """
+        select format('batch %s, sequence %s', bl.batch_id, bl.sequence)
+        from batch_lines bl left join batches b on b.id = bl.batch_id
+        left join document_lines l on l.id = bl.line_id
+        left join pools p on p.line_id = l.id and p.field = b.pending_quantity_field
+        where b.id is null or bl.status = 'PENDING'
+            and (b.completed_at is not null or l.id is not null and p.line_id is null)""",
+    "counters match the lines": f"""
+        select format('batch %s', number) from batches b
+        where not has_deleted_lines and task is distinct from 'DELETE'
+            and (pending_lines, succeeded_lines, failed_lines, skipped_lines, cancelled_lines, short_lines,
+                requested_quantity, processed_quantity) <> {COUNTED}""",
+    "problems match the lines": """
+        select format('batch %s counts %s lines for %s, and has %s', b.number, p.lines, reason, l.lines)
+        from batch_problems p full join (
+            select batch_id, reason, count(*) as lines from batch_lines where reason is not null
+            group by 1, 2) l
+        using (batch_id, reason) join batches b on b.id = batch_id
+        where not has_deleted_lines and task is distinct from 'DELETE'
+            and coalesce(p.lines, 0) <> coalesce(l.lines, 0)""",
+    "every succeeded line has its target line": """
+        select format('batch %s, sequence %s', bl.batch_id, bl.sequence) from batch_lines bl
+        left join document_lines l on l.document_id = bl.result_document_id and l.source_line_id = bl.line_id
+        where bl.status = 'SUCCEEDED' and l.quantity is distinct from bl.processed_quantity""",
+    "every open batch will be taken up": """
+        select format('batch %s is %s with nothing due', number, status) from batches
+        where completed_at is null and status not in ('DRAFT', 'PAUSED') and (due_at is null
+            or task is null)""",
+    "numbers have no gap and no duplicate": """
+        select format('%s numbers of %s run from %s to %s, and there are %s',
+            kind, company, min(serial), max(serial), count(*))
+        from documents where batch_id is not null group by tenant_id, company, kind, series_run
+        having count(*) <> max(serial) - min(serial) + 1 or count(*) <> count(distinct serial)""",
+    "no made document is missing": """
+        select format('the %s series of %s has issued %s numbers, and %s documents have one',
+            s.kind, s.company, run.value, d.documents)
+        from series s cross join jsonb_each_text(s.issued) run left join (
+            select tenant_id, company, kind, series_run, count(*) as documents, min(serial) as first
+            from documents where batch_id is not null group by 1, 2, 3, 4) d
+        on (d.tenant_id, d.company, d.kind, d.series_run) = (s.tenant_id, s.company, s.kind,
+            s.edition || '/' || run.key)
+        where s.kind <> '' and (d.documents, d.first) is distinct from (run.value::bigint, s.first_number)""",
+    "totals match the lines": """
+        select format('document %s (%s)', coalesce(d.id, l.document_id), d.number)
+        from documents d full join (
+            select document_id, sum(lines) as lines, sum(net) as net,
+                array_agg(net * tax_percent * 0.01) as unrounded_taxes
+            from (select document_id, tax_percent, count(*) as lines, sum(net) as net
+                from document_lines group by 1, 2) rates group by 1) l on l.document_id = d.id
+        where (d.line_count, d.net, d.tax) is distinct from
+            (l.lines, l.net, (select sum(round(tax, scale(d.net))) from unnest(unrounded_taxes) tax))""",
+    "targets stay in their source's place": f"""
+        select format('document %s (%s)', d.id, d.number) from {_MADE_LINES}
+        join document_lines s on s.id = l.source_line_id join documents o on o.id = s.document_id
+        where d.status <> 'VOID' and (d.tenant_id, d.company, d.branch, d.account, d.currency, l.item)
+            is distinct from (o.tenant_id, o.company, o.branch, o.account, o.currency, s.item)""",
+    "stock is not negative": """
+        select format('%s at %s has %s', item, branch, on_hand) from stock
+        where on_hand < 0 or on_hand = 'NaN'""",
+    "open documents are listed": """
+        select format('document %s for %s', document_id, field) from open_documents full join (
+            select distinct d.id as document_id, c.pending_quantity_field as field, d.date
+            from documents d join document_lines l on l.document_id = d.id
+            join conversions c on (c.tenant_id, c.source_kind) = (d.tenant_id, d.kind)
+            left join pools p on p.line_id = l.id and p.field = c.pending_quantity_field
+            where c.pending_quantity_field is not null
+                and l.quantity > coalesce(p.converted + p.elsewhere + p.held, 0)) expected
+        using (document_id, field) where open_documents.date is distinct from expected.date""",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Violation:
+    invariant: str
+    detail: str
+
+
+async def audit(db: Database) -> list[Violation]:
+    """A few examples of each fault. It reads one snapshot, so it can run beside live work."""
+    violations = []
+    async with db.snapshot() as tx:
+        for invariant, query in INVARIANTS.items():
+            details = await tx.all(sql(f"select * from ({query}) found limit {EXAMPLES}").returning(str))
+            violations += [Violation(invariant, detail) for detail in details]
+    return violations

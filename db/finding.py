@@ -1,0 +1,208 @@
+"""Lists of documents and lines: what there is, and what can be converted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from enum import auto
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    FromClause,
+    Select,
+    Text,
+    and_,
+    any_,
+    cast,
+    func,
+    literal,
+    select,
+    true,
+)
+from sqlalchemy.dialects.postgresql import ARRAY
+
+from db import conditions, document_lines, documents, pools, scope, sources, tables
+from db.codes import Code
+from db.conditions import Condition, Match
+from db.conversions import ConversionRow
+from db.document_lines import LineRow
+from db.documents import DocumentRow
+from db.paging import Listing
+from db.rows import columns
+from db.scope import Reach
+from db.sources import SourceHead
+from db.statement import Compiled, Statement
+
+_document, _line, _open = tables.documents.c, tables.document_lines.c, tables.open_documents.c
+
+
+class SortField(Code):
+    DATE = auto()
+    NUMBER = auto()
+    ACCOUNT = auto()
+    NET_AMOUNT = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    field: SortField = SortField.DATE
+    descending: bool = False
+
+
+@dataclass(frozen=True)
+class Found:
+    """A set of documents: the conditions, and the columns that an index has in order of date."""
+
+    reach: Reach
+    where: ColumnElement[bool]
+    date: ColumnElement[Any]
+    id: ColumnElement[Any]
+
+    def select(self, *chosen: Any) -> Select[Any]:
+        return select(*chosen).select_from(tables.documents).where(self.where)
+
+    def sort_keys(self, order: Order) -> list[ColumnElement[Any]]:
+        leading: dict[SortField, ColumnElement[Any]] = {
+            SortField.DATE: self.date,
+            SortField.NUMBER: _document.number,
+            SortField.ACCOUNT: func.coalesce(
+                _document.account_name, _document.account.collate("default"), ""
+            ),
+            SortField.NET_AMOUNT: _document.net,
+        }
+        return [leading[order.field], self.id]
+
+
+def of_kind(reach: Reach, kind: str, match: Match) -> Found:
+    where = and_(
+        scope.in_reach(tables.documents),
+        _document.kind == kind,
+        conditions.matches(match),
+        conditions.dated(match, _document.date),
+    )
+    return Found(reach, where, _document.date, _document.id)
+
+
+def sources_of(reach: Reach, conversion: ConversionRow, match: Match) -> Found:
+    """What meets the criteria and, unless the conversion only prints, has something available."""
+    if conversion.pending_quantity_field is None:
+        found = of_kind(reach, conversion.source_kind, match)
+        return replace(found, where=and_(found.where, conditions.all_hold(conversion.criteria)))
+    where = and_(
+        _open.tenant_id == scope.tenant_id,
+        _open.kind == conversion.source_kind,
+        _open.field == conversion.pending_quantity_field,
+        _open.document_id == _document.id,
+        scope.in_reach(tables.documents),
+        sources.convertible(conversion.criteria),
+        conditions.matches(match),
+        conditions.dated(match, _open.date),
+    )
+    return Found(reach, where, _open.date, _open.document_id)
+
+
+def document_list(found: Found, order: Order) -> Listing[DocumentRow]:
+    query = found.select(*documents.row_columns)
+    return Listing(query, DocumentRow, found.sort_keys(order), found.reach.values, order.descending)
+
+
+def made_by_batches(reach: Reach) -> Listing[DocumentRow]:
+    return Listing(documents.visible(), DocumentRow, [_document.id], reach.values, parent=_document.batch_id)
+
+
+def line_list(
+    found: Found, field: str | None, where: Sequence[Condition], search: str | None, order: Order
+) -> Listing[LineRow]:
+    lines: FromClause = document_lines.with_document
+    query = select(*document_lines.line_columns).where(
+        found.where,
+        conditions.all_hold(where, conditions.LINE_FIELDS),
+        conditions.mentions(search, _line.item, _line.description) if search else true(),
+    )
+    if field is not None:
+        lines, query = pools.with_pool(lines), query.where(pools.available > 0)
+    keys = [*found.sort_keys(order), _line.number]
+    return Listing(
+        query.select_from(lines), LineRow, keys, found.reach.values | {"field": field}, order.descending
+    )
+
+
+@dataclass(slots=True)
+class HeldRow(LineRow):
+    held: Decimal
+    field: str
+
+
+def held_list(reach: Reach, kind: str, field: str | None, line_ids: Sequence[int] | None) -> Listing[HeldRow]:
+    pool = tables.pools.c
+    query = (
+        select(*columns(HeldRow, tables.document_lines, held=pool.held, field=pool.field))
+        .select_from(document_lines.with_document.join(tables.pools, pool.line_id == _line.id))
+        .where(pool.held > pools.ZERO, pool.field == pools.field)
+        .where(_document.kind == kind, scope.in_reach(tables.documents))
+    )
+    if line_ids is not None:
+        query = query.where(pool.line_id == any_(literal(list(line_ids), ARRAY(BigInteger))))
+    return Listing(query, HeldRow, [pool.line_id], reach.values | {"field": field})
+
+
+@dataclass(slots=True)
+class PlaceCount:
+    company: str
+    branch: str
+    records: int
+
+
+def count_by_place(found: Found) -> Statement[PlaceCount]:
+    place = (_document.company, _document.branch)
+    query = found.select(*place, func.count()).group_by(*place).order_by(*place)
+    return Compiled(query)(**found.reach.values).returning(PlaceCount)
+
+
+@dataclass(slots=True)
+class ValueCount:
+    value: str
+    label: str | None
+    records: int
+
+
+def count_by_value(found: Found, field: str, search: str | None, limit: int) -> Statement[ValueCount]:
+    """The values in `field`, most frequent first."""
+    label = _document.account_name if field == "account" else literal("")
+    pairs = found.select(
+        cast(conditions.known_column(field), Text).label("value"), label.label("label")
+    ).subquery()
+    query = (
+        select(pairs.c.value, func.nullif(func.max(pairs.c.label), ""), func.count())
+        .where(pairs.c.value.is_not(None), conditions.mentions(search, *pairs.c) if search else true())
+        .group_by(pairs.c.value)
+        .order_by(func.count().desc(), pairs.c.value)
+        .limit(limit)
+    )
+    return Compiled(query)(**found.reach.values).returning(ValueCount)
+
+
+def count_by_rule(found: Found, rules: Sequence[Condition]) -> Statement[Sequence[int]]:
+    counts = (func.count().filter(conditions.holds(rule)) for rule in rules)
+    return Compiled(found.select(*counts))(**found.reach.values)
+
+
+def source_heads(found: Found) -> Listing[SourceHead]:
+    """Oldest first."""
+    query = found.select(*columns(SourceHead, tables.documents, meets_criteria=true()))
+    return Listing(query, SourceHead, found.sort_keys(Order()), found.reach.values)
+
+
+def among(found: Found, ids: Sequence[int]) -> Statement[int]:
+    query = found.select(_document.id).where(_document.id == any_(scope.ids))
+    return Compiled(query)(**found.reach.values, ids=ids).returning(int)
+
+
+def sizes_in_batch(found: Found, batch_id: int) -> Statement[documents.Sized]:
+    query = (
+        found.select(_document.id, _document.line_count)
+        .where(_document.batch_id == batch_id)
+        .order_by(_document.id)
+    )
+    return Compiled(query)(**found.reach.values).returning(documents.Sized)

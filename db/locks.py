@@ -1,0 +1,45 @@
+"""The lock order, and the locks that belong to no row.
+
+Every transaction takes what it needs in this order, so none waits for another in a circle:
+
+1. the tenant's setup (shared by all, owned by a change to definitions or series)
+2. a schedule, then a submission key
+3. documents, by id; then the lock that stands in for deleted ones
+4. stock, by company, branch and item
+5. a document series
+6. batches, by id
+7. the series of batch numbers
+
+A document's lock guards its lines, their pools and the batch lines that point at them. Read those in a
+later statement than the one that locks: a statement that waited still sees them as they were before.
+"""
+
+from typing import Any
+
+from db.statement import Statement, sql
+
+_MIGRATION, _SETUP, _SUBMISSION, _DELETED_SOURCES = range(4)
+
+MIGRATION = f"select pg_advisory_xact_lock({_MIGRATION}, 0)"
+
+
+def share_setup(tenant_id: int) -> str:
+    return f"select pg_advisory_xact_lock_shared({_SETUP}, {tenant_id:d})"
+
+
+def own_setup(tenant_id: int) -> str:
+    # Everyone queues behind a waiting owner, so it gives up soon and tries again.
+    return f"set local lock_timeout = '2s'; select pg_advisory_xact_lock({_SETUP}, {tenant_id:d})"
+
+
+def submission_key(user_id: int, key: str) -> Statement[Any]:
+    return _named(_SUBMISSION, f"{user_id}:{key}")
+
+
+def deleted_sources(batch_id: int) -> Statement[Any]:
+    """Guards the batch's lines whose document is no longer there to be locked."""
+    return _named(_DELETED_SOURCES, str(batch_id))
+
+
+def _named(space: int, name: str) -> Statement[Any]:
+    return sql("select pg_advisory_xact_lock($space::int, hashtext($name))", space=space, name=name)

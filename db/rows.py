@@ -1,0 +1,56 @@
+"""Typed rows: a dataclass says which columns to select and how to read them."""
+
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from enum import Enum
+from functools import cache
+from operator import itemgetter
+from typing import Any, get_args, get_type_hints
+
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, FromClause
+
+Json = dict[str, Any]
+
+
+def columns(shape: type[Any], table: FromClause, **computed: ColumnElement[Any]) -> list[ColumnElement[Any]]:
+    """A column for each field of `shape`: the one computed under that name, else the table's own."""
+    names = (field.name for field in fields(shape))
+    return [computed[name].label(name) if name in computed else table.c[name] for name in names]
+
+
+def names(shape: type[Any]) -> str:
+    """The fields of `shape` as a column list, for plain SQL."""
+    return ", ".join(field.name for field in fields(shape))
+
+
+def reader(shape: Any) -> Callable[[Any], Any]:
+    return _reader(shape)
+
+
+@cache
+def _reader(shape: Any) -> Callable[[Any], Any]:
+    build: Any = shape
+    if not is_dataclass(shape):
+        return (lambda record: build(record[0])) if _needs_parsing(shape) else itemgetter(0)
+    parsers = [
+        (position, TypeAdapter(hint).validator.validate_python)
+        for position, hint in enumerate(get_type_hints(shape).values())
+        if _needs_parsing(hint)
+    ]
+    if not parsers:
+        return lambda record: build(*record)
+
+    def read(record: Any) -> Any:
+        values = list(record)
+        for position, parse in parsers:
+            values[position] = parse(values[position])
+        return build(*values)
+
+    return read
+
+
+def _needs_parsing(hint: Any) -> bool:
+    """Enumerations arrive as text and dataclasses as JSON. The driver decodes everything else."""
+    is_enum = isinstance(hint, type) and issubclass(hint, Enum)
+    return is_enum or is_dataclass(hint) or any(map(_needs_parsing, get_args(hint)))

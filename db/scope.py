@@ -1,0 +1,83 @@
+"""What a caller may see, as SQL. Every query made for a caller filters with one of these expressions."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    ColumnElement,
+    FromClause,
+    Integer,
+    Text,
+    and_,
+    any_,
+    bindparam,
+    or_,
+)
+from sqlalchemy.dialects.postgresql import ARRAY
+
+_SEPARATOR = "\n"  # no code can contain it
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    company: str
+    branch: str | None = None  # None: every branch
+
+
+@dataclass(frozen=True)
+class Reach:
+    """None stands for no limit, and an empty tuple for nothing."""
+
+    tenant_id: int
+    user_id: int = 0
+    places: tuple[Place, ...] | None = None
+    conversions: tuple[str, ...] | None = None
+
+    @cached_property
+    def shared(self) -> "Reach":
+        """Equal for callers who see the same. Only one with limited places sees more as a creator."""
+        return replace(self, user_id=0) if self.places is None else self
+
+    @cached_property
+    def values(self) -> dict[str, Any]:
+        """The parameters of the expressions below."""
+        places = self.places or ()
+        return {
+            "tenant_id": self.tenant_id,
+            "user_id": self.user_id,
+            "everywhere": self.places is None,
+            "companies": [place.company for place in places if place.branch is None],
+            "branches": [place.company + _SEPARATOR + place.branch for place in places if place.branch],
+            "every_conversion": self.conversions is None,
+            "conversion_keys": self.conversions or (),
+        }
+
+
+def parameter(name: str, type_: Any) -> ColumnElement[Any]:
+    return bindparam(name, None, type_=type_)
+
+
+tenant_id = parameter("tenant_id", Integer)
+user_id = parameter("user_id", BigInteger)
+ids = parameter("ids", ARRAY(BigInteger))
+_everywhere = parameter("everywhere", Boolean)
+_companies = parameter("companies", ARRAY(Text))
+_branches = parameter("branches", ARRAY(Text))
+_every_conversion = parameter("every_conversion", Boolean)
+_conversion_keys = parameter("conversion_keys", ARRAY(Text))
+
+
+def covers(company: ColumnElement[Any], branch: ColumnElement[Any]) -> ColumnElement[bool]:
+    return or_(_everywhere, company == any_(_companies), company + _SEPARATOR + branch == any_(_branches))
+
+
+def allows(conversion_key: ColumnElement[Any]) -> ColumnElement[bool]:
+    return or_(_every_conversion, conversion_key == any_(_conversion_keys))
+
+
+def in_reach(table: FromClause) -> ColumnElement[bool]:
+    """For a table with a tenant, a company and a branch."""
+    return and_(table.c.tenant_id == tenant_id, covers(table.c.company, table.c.branch))

@@ -1,0 +1,94 @@
+"""What goes through Redis after a commit. All of it is a hint: a lost signal only costs time."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Collection
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+import orjson
+import structlog
+from arq import ArqRedis
+from redis.asyncio import ConnectionPool
+from redis.exceptions import RedisError
+
+QUEUE = "batchwright:wake"
+WAKE_JOB = "wake"
+REDIS_ERRORS = (RedisError, OSError)
+
+_CHANNEL = "batchwright:batches"
+_TIMEOUT_SECONDS = 2.0  # a frozen Redis answers nothing, so every call needs one
+_WAKE_UP_LIFE_SECONDS = 30
+
+log = structlog.get_logger()
+
+
+def open_redis(url: str) -> ArqRedis:
+    pool = ConnectionPool.from_url(
+        url, socket_timeout=_TIMEOUT_SECONDS, socket_connect_timeout=_TIMEOUT_SECONDS
+    )
+    return ArqRedis(
+        pool, job_serializer=orjson.dumps, job_deserializer=orjson.loads, default_queue_name=QUEUE
+    )
+
+
+class Signals:
+    """Sends in the background, so that no transaction ever waits for Redis."""
+
+    def __init__(self, redis: ArqRedis) -> None:
+        self.redis = redis
+        self._changed: set[tuple[int, int]] = set()
+        self._has_changes = asyncio.Event()
+        self._has_work = asyncio.Event()
+
+    def announce(self, changed_batches: Collection[tuple[int, int]] = (), *, wake_workers: bool) -> None:
+        if changed_batches:
+            self._changed.update(changed_batches)
+            self._has_changes.set()
+        if wake_workers:
+            self._has_work.set()
+
+    async def listen(self, on_change: Callable[[int, int], None]) -> None:
+        """Call `on_change(tenant, batch)` for each announced change, reconnecting for as long as it runs."""
+        while True:
+            with suppress(*REDIS_ERRORS):
+                async with self.redis.pubsub(ignore_subscribe_messages=True) as subscription:
+                    await subscription.subscribe(_CHANNEL)
+                    while True:
+                        if message := await subscription.get_message(timeout=10):
+                            for tenant_id, batch_id in orjson.loads(message["data"]):
+                                on_change(tenant_id, batch_id)
+            await asyncio.sleep(0.5)
+
+    async def _publish(self) -> None:
+        changed, self._changed = list(self._changed), set()
+        await self.redis.publish(_CHANNEL, orjson.dumps(changed))
+
+    async def _wake(self) -> None:
+        await self.redis.enqueue_job(WAKE_JOB, _expires=_WAKE_UP_LIFE_SECONDS)
+
+
+async def _send_when_set(flag: asyncio.Event, send: Callable[[], Any]) -> None:
+    while True:
+        await flag.wait()
+        flag.clear()
+        try:
+            await send()
+        except REDIS_ERRORS as error:
+            log.warning("redis_unreachable", error=type(error).__name__)
+            await asyncio.sleep(1)
+
+
+@asynccontextmanager
+async def open_signals(url: str) -> AsyncIterator[Signals]:
+    signals = Signals(open_redis(url))
+    senders = [
+        asyncio.create_task(_send_when_set(signals._has_changes, signals._publish)),
+        asyncio.create_task(_send_when_set(signals._has_work, signals._wake)),
+    ]
+    try:
+        yield signals
+    finally:
+        for sender in senders:
+            sender.cancel()
+        await asyncio.wait(senders)
+        await signals.redis.connection_pool.disconnect()

@@ -1,0 +1,114 @@
+"""Statements with named parameters and typed rows, compiled once and run as prepared statements."""
+
+import datetime as dt
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache, lru_cache
+from typing import Any, Generic, NamedTuple, TypeVar, get_args, get_type_hints
+
+from sqlalchemy.dialects.postgresql import asyncpg
+from sqlalchemy.sql import ClauseElement
+
+from db.rows import reader
+
+Row = TypeVar("Row", covariant=True)
+Shape = TypeVar("Shape")
+
+_DIALECT = asyncpg.dialect()  # type: ignore[no-untyped-call]
+_SQL_TYPES = {int: "bigint", bool: "boolean", Decimal: "numeric", dt.date: "date", dt.datetime: "timestamptz"}
+
+
+@dataclass(slots=True)
+class Statement(Generic[Row]):
+    """SQL with its arguments, ready for a session to run."""
+
+    text: str
+    arguments: list[Any]
+    read: Callable[[Any], Row]
+
+    def returning(self, shape: type[Shape]) -> "Statement[Shape]":
+        """Read each result as `shape`: a dataclass with a field per column, or the one column's type."""
+        return Statement(self.text, self.arguments, reader(shape))
+
+
+class Rows(NamedTuple):
+    """Named tuples that a statement reads as a table. They travel as one array per column."""
+
+    shape: type[Any]
+    rows: Sequence[tuple[Any, ...]]
+
+
+def sql(text: str, /, **values: Any) -> Statement[Any]:
+    """A statement from SQL in which `$name` stands for a value, or for a table if the value is `Rows`."""
+    shapes: Any = tuple(
+        (name, value.shape if type(value) is Rows else None) for name, value in values.items()
+    )
+    arguments: list[Any] = []
+    for value in values.values():
+        if type(value) is Rows:
+            arguments += zip(*value.rows, strict=True) if value.rows else [()] * len(value.shape._fields)
+        else:
+            arguments.append(value)
+    return Statement(_numbered(text, shapes), arguments, tuple)
+
+
+@cache
+def _numbered(text: str, shapes: tuple[tuple[str, Any], ...]) -> str:
+    places = {}
+    position = 1
+    for name, shape in shapes:
+        if shape is None:
+            places[name] = f"${position}"
+            position += 1
+        else:
+            hints = get_type_hints(shape)
+            arrays = (f"${n}::{_sql_type(hint)}[]" for n, hint in enumerate(hints.values(), position))
+            places[name] = f"(select * from unnest({', '.join(arrays)}) as given({', '.join(hints)}))"
+            position += len(hints)
+    return re.sub(r"\$([a-z_]+)", lambda match: places[match[1]], text)
+
+
+def _sql_type(hint: Any) -> str:
+    if getattr(hint, "__origin__", None) is dict:
+        return "jsonb"
+    return _SQL_TYPES.get((get_args(hint) or (hint,))[0], "text")
+
+
+class Compiled:
+    """A SQLAlchemy Core statement, compiled. Call it with the values of its named parameters."""
+
+    def __init__(self, clause: ClauseElement) -> None:
+        compiled: Any = clause.compile(dialect=_DIALECT)
+        self._text = str(compiled)
+        self._names = compiled.positiontup
+        self._fixed = {name: value for name, value in compiled.params.items() if value is not None}
+
+    def __call__(self, **values: Any) -> Statement[Any]:
+        given = self._fixed | values
+        return Statement(self._text, [given[name] for name in self._names], tuple)
+
+
+def together(main: Statement[Shape], *others: Statement[Any]) -> Statement[Shape]:
+    """Several writes as one statement, and so one round trip. None of them sees what the others write."""
+    if not others:
+        return main
+    parts = (*others, main)
+    text = _joined(tuple((part.text, len(part.arguments)) for part in parts))
+    return Statement(text, [argument for part in parts for argument in part.arguments], main.read)
+
+
+@lru_cache(maxsize=512)
+def _joined(parts: tuple[tuple[str, int], ...]) -> str:
+    texts = []
+    offset = 0
+    for text, argument_count in parts:
+        texts.append(_shifted(text, offset))
+        offset += argument_count
+    *others, main = texts
+    return f"with {', '.join(f'write_{n} as ({text})' for n, text in enumerate(others))} {main}"
+
+
+def _shifted(text: str, offset: int) -> str:
+    return re.sub(r"\$(\d+)", lambda match: f"${int(match[1]) + offset}", text)

@@ -1,0 +1,487 @@
+"""Every table. Rows that are written by the thousand have no foreign keys: the auditor checks those links."""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    CheckConstraint,
+    Column,
+    Date,
+    DateTime,
+    ForeignKey,
+    Identity,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Numeric,
+    PrimaryKeyConstraint,
+    SmallInteger,
+    Table,
+    Text,
+    UniqueConstraint,
+    text,
+)
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
+
+metadata = MetaData()
+
+Code = Text(collation="C")  # compared byte by byte: fast, and the same on every server
+Moment = DateTime(timezone=True)
+
+
+def required(name: str, type_: Any, *args: Any, default: str | None = None) -> Column[Any]:
+    return Column(name, type_, *args, nullable=False, server_default=text(default) if default else None)
+
+
+def optional(name: str, type_: Any, *args: Any) -> Column[Any]:
+    return Column(name, type_, *args)
+
+
+def identity(type_: Any = BigInteger) -> Column[Any]:
+    return Column("id", type_, Identity(), primary_key=True)
+
+
+def tenant() -> Column[Any]:
+    return required("tenant_id", Integer, ForeignKey("tenants.id"))
+
+
+def user(name: str) -> Column[Any]:
+    return required(name, BigInteger, ForeignKey("users.id"))
+
+
+def stamp(name: str) -> Column[Any]:
+    return required(name, Moment, default="now()")
+
+
+def counter(name: str, type_: Any = Integer) -> Column[Any]:
+    return required(name, type_, default="0")
+
+
+tenants = Table(
+    "tenants",
+    metadata,
+    identity(Integer),
+    required("name", Code),
+    required("time_zone", Text),
+    required("conversions_enabled", Boolean, default="true"),
+    stamp("last_turn_at"),
+    stamp("reconciled_at"),
+    UniqueConstraint("name"),
+)
+
+users = Table(
+    "users",
+    metadata,
+    identity(),
+    tenant(),
+    required("name", Text),
+    required("identity", Code),  # "key:" and the name, or "oidc:" and the token's subject
+    UniqueConstraint("tenant_id", "identity"),
+)
+
+# An API key, or without a hash the rights that an OIDC user's token last carried.
+credentials = Table(
+    "credentials",
+    metadata,
+    identity(),
+    tenant(),
+    user("user_id"),
+    optional("secret_hash", LargeBinary),
+    optional("hint", Text),
+    required("role", Code),
+    optional("scopes", JSONB),
+    optional("conversions", ARRAY(Text)),
+    optional("default_company", Code),
+    optional("default_branch", Code),
+    optional("expires_at", Moment),
+    optional("revoked_at", Moment),
+    stamp("created_at"),
+    UniqueConstraint("secret_hash"),
+    Index("credentials_by_user", "user_id"),
+    Index(
+        "credentials_one_per_oidc_user", "user_id", unique=True, postgresql_where=text("secret_hash is null")
+    ),
+)
+
+companies = Table(
+    "companies",
+    metadata,
+    tenant(),
+    required("code", Code),
+    optional("name", Text),
+    optional("address", Text),
+    optional("tax_id", Text),
+    optional("payment_days", Integer),
+    optional("time_zone", Text),
+    PrimaryKeyConstraint("tenant_id", "code"),
+)
+
+branches = Table(
+    "branches",
+    metadata,
+    tenant(),
+    required("company", Code),
+    required("branch", Code),
+    PrimaryKeyConstraint("tenant_id", "company", "branch"),
+)
+
+series = Table(
+    "series",
+    metadata,
+    tenant(),
+    required("company", Code),  # empty for the tenant's batch numbers
+    required("kind", Code),
+    required("pattern", Text),
+    required("width", Integer),
+    required("first_number", BigInteger),
+    required("yearly_restart", Boolean),
+    counter("edition"),  # grows when an admin changes the series
+    required("issued", JSONB, default="'{}'"),  # how many numbers, by year or under "all"
+    PrimaryKeyConstraint("tenant_id", "company", "kind"),
+    postgresql_with={"fillfactor": 30},
+)
+
+documents = Table(
+    "documents",
+    metadata,
+    identity(),
+    required("tenant_id", Integer),
+    required("kind", Code),
+    required("company", Code),
+    required("branch", Code),
+    required("number", Code),
+    required("status", Code),
+    required("date", Date),
+    required("currency", Code),
+    optional("account", Code),
+    optional("account_name", Text),
+    optional("account_address", Text),
+    optional("account_tax_id", Text),
+    optional("buyer_reference", Text),
+    optional("payment_days", Integer),
+    required("attributes", JSONB),
+    required("line_count", Integer),
+    required("net", Numeric),
+    required("tax", Numeric),
+    required("taxes", JSONB),  # rate -> [net, tax]
+    optional("source_updated_at", Moment),
+    stamp("created_at"),
+    # The rest is set on the documents that the engine makes.
+    optional("batch_id", BigInteger),
+    optional("source_field", Code),
+    optional("stock_sign", SmallInteger),  # what each stocked unit did to stock: -1, 0 or 1
+    optional("series_run", Code),  # the series' edition and year, within which serials have no gap
+    optional("serial", BigInteger),
+    optional("seller_name", Text),
+    optional("seller_address", Text),
+    optional("seller_tax_id", Text),
+    UniqueConstraint("number", "tenant_id", "kind", "company"),
+    Index("documents_by_date", "tenant_id", "kind", "date", "id"),
+    Index("documents_by_batch", "batch_id", "id", postgresql_where=text("batch_id is not null")),
+)
+
+document_lines = Table(
+    "document_lines",
+    metadata,
+    identity(),
+    required("document_id", BigInteger),
+    required("number", Integer),
+    required("item", Code),
+    optional("description", Text),
+    required("quantity", Numeric),
+    optional("unit", Code),
+    required("unit_price", Numeric),
+    required("discount_percent", Numeric),
+    required("tax_percent", Numeric),
+    required("stocked", Boolean),
+    required("net", Numeric),
+    optional("source_line_id", BigInteger),
+    UniqueConstraint("document_id", "number"),
+    CheckConstraint("quantity > 0", name="quantity_is_positive"),
+    Index("document_lines_by_source", "source_line_id", postgresql_where=text("source_line_id is not null")),
+)
+
+# What has become of one line's quantity for one pending-quantity field. No row means nothing yet.
+pools = Table(
+    "pools",
+    metadata,
+    required("line_id", BigInteger),
+    required("field", Code),
+    required("quantity", Numeric),  # the line's, repeated here for the constraint
+    counter("converted", Numeric),
+    counter("elsewhere", Numeric),
+    counter("held", Numeric),
+    counter("billed_amount", Numeric),  # of the non-void target lines, unrounded
+    counter("billed_net", Numeric),
+    PrimaryKeyConstraint("line_id", "field"),
+    CheckConstraint("converted + elsewhere <= quantity", name="nothing_is_converted_twice"),
+    CheckConstraint("converted >= 0 and elsewhere >= 0 and held >= 0", name="pool_is_not_negative"),
+    Index("pools_held", "line_id", postgresql_where=text("held > 0")),
+)
+
+# The documents with something available, so that finding work never reads history.
+open_documents = Table(
+    "open_documents",
+    metadata,
+    required("document_id", BigInteger),
+    required("field", Code),
+    required("tenant_id", Integer),
+    required("kind", Code),
+    required("date", Date),
+    PrimaryKeyConstraint("document_id", "field"),
+    Index("open_documents_by_date", "tenant_id", "kind", "field", "date", "document_id"),
+)
+
+stock = Table(
+    "stock",
+    metadata,
+    required("item", Code),
+    required("tenant_id", Integer),
+    required("company", Code),
+    required("branch", Code),
+    required("on_hand", Numeric),
+    PrimaryKeyConstraint("item", "tenant_id", "company", "branch"),
+    CheckConstraint("on_hand >= 0", name="stock_is_not_negative"),
+    postgresql_with={"fillfactor": 50},
+)
+
+conversions = Table(
+    "conversions",
+    metadata,
+    tenant(),
+    required("key", Code),
+    required("display_name", Text),
+    required("type", Code),
+    required("active", Boolean),
+    required("source_kind", Code),
+    optional("target_kind", Code),
+    optional("pending_quantity_field", Code),
+    optional("action_name", Code),
+    optional("report", Code),
+    required("whole_document", Boolean),
+    required("exclude_errors", Boolean),
+    required("checks_stock", Boolean),
+    required("bulk_execution", Boolean),
+    required("transaction_per_record", Boolean),
+    optional("sync_staging_limit", Integer),
+    required("chunk_size", Integer),
+    required("max_attempts", Integer),
+    required("max_line_attempts", Integer),
+    required("filters", JSONB),
+    required("columns", JSONB),
+    required("options", JSONB),
+    required("criteria", JSONB),
+    required("filter_rules", JSONB),
+    PrimaryKeyConstraint("tenant_id", "key"),
+)
+
+submissions = Table(
+    "submissions",
+    metadata,
+    user("user_id"),
+    required("key", Code),
+    required("part", Integer),
+    required("terms", LargeBinary),  # a digest of all that the parts must agree on
+    required("selection", LargeBinary),  # a digest of this part's own selection
+    required("batch_ids", ARRAY(BigInteger)),
+    required("receipt", JSONB),
+    stamp("created_at"),
+    PrimaryKeyConstraint("user_id", "key", "part"),
+)
+
+batches = Table(
+    "batches",
+    metadata,
+    identity(),
+    tenant(),
+    required("number", Code),
+    required("label", Text),
+    required("conversion_key", Code),
+    optional("action_name", Code),
+    required("source_kind", Code),
+    required("target_kind", Code),
+    required("pending_quantity_field", Code),
+    optional("company", Code),
+    optional("branch", Code),
+    required("submission_key", Code),
+    required("options", JSONB),
+    required("payload", JSONB),
+    optional("matching", JSONB),  # what a select-all still has to look up
+    required("document_date", Date),
+    required("priority", Integer),
+    required("chunk_size", Integer),
+    required("max_attempts", Integer),
+    required("max_line_attempts", Integer),
+    optional("run_at", Moment),
+    user("created_by"),
+    stamp("created_at"),
+    counter("version"),
+    stamp("updated_at"),
+    counter("pending_lines"),
+    counter("succeeded_lines"),
+    counter("failed_lines"),
+    counter("skipped_lines"),
+    counter("cancelled_lines"),
+    counter("short_lines"),
+    counter("requested_quantity", Numeric),
+    counter("processed_quantity", Numeric),
+    required("status", Code, default="'DRAFT'"),
+    required("processing_mode", Code, default="'RECORD_LEVEL'"),
+    user("modified_by"),
+    optional("error_message", Text),
+    optional("failure", Code),
+    optional("task", Code),
+    optional("due_at", Moment),
+    stamp("last_turn_at"),
+    counter("attempt_count"),
+    optional("next_attempt_at", Moment),
+    optional("job_run_id", BigInteger),
+    optional("lease_owner", Text),
+    optional("lease_expires_at", Moment),
+    counter("lease_token"),
+    counter("last_sequence"),
+    counter("cursor"),
+    counter("hand_first"),
+    counter("hand_last"),
+    counter("careful_until"),
+    optional("retry_after", Integer),
+    counter("void_after", BigInteger),
+    required("void_holds_sources", Boolean, default="false"),
+    counter("void_refusals"),
+    optional("void_message", Text),
+    required("needs_sorting", Boolean, default="false"),
+    required("has_deleted_lines", Boolean, default="false"),
+    optional("running_since", Moment),
+    counter("ended_before_running"),
+    optional("queued_at", Moment),
+    optional("started_at", Moment),
+    optional("completed_at", Moment),
+    UniqueConstraint("tenant_id", "number"),
+    CheckConstraint("pending_lines >= 0 and failed_lines >= 0", name="counters_are_not_negative"),
+    Index("batches_by_tenant", "tenant_id", "id"),
+    Index("batches_by_completion", "tenant_id", "completed_at"),
+    Index("batches_due", "due_at", postgresql_where=text("due_at is not null")),
+    postgresql_with={"fillfactor": 50},
+)
+
+batch_lines = Table(
+    "batch_lines",
+    metadata,
+    required("line_id", BigInteger),
+    required("batch_id", BigInteger),
+    required("document_id", BigInteger),
+    optional("result_document_id", BigInteger),
+    stamp("created_at"),
+    optional("completed_at", Moment),
+    required("sequence", Integer),
+    required("line_number", Integer),
+    counter("attempt_count"),
+    required("document_number", Code),
+    required("item", Code),
+    optional("unit", Code),
+    required("status", Code),
+    required("requested_quantity", Numeric),
+    optional("first_quantity", Numeric),  # what it first reserved, once a retry has reserved it anew
+    counter("processed_quantity", Numeric),
+    optional("reason", Code),
+    optional("message", Text),
+    PrimaryKeyConstraint("line_id", "batch_id"),
+    CheckConstraint("processed_quantity <= requested_quantity", name="only_the_reserved_is_converted"),
+    Index("batch_lines_in_order", "batch_id", "sequence"),
+    # A chunk rewrites a whole page of lines at once; with room for that, no index has to change.
+    postgresql_with={"fillfactor": 45},
+)
+
+batch_problems = Table(
+    "batch_problems",
+    metadata,
+    required("batch_id", BigInteger, ForeignKey("batches.id", ondelete="CASCADE")),
+    required("reason", Code),
+    required("lines", Integer),
+    required("example", Text),
+    PrimaryKeyConstraint("batch_id", "reason"),
+)
+
+# Records that wait to be staged in the background.
+picks = Table(
+    "picks",
+    metadata,
+    required("batch_id", BigInteger),
+    required("date", Date),
+    required("document_id", BigInteger),
+    required("part", Integer),
+    required("line_count", Integer),
+    required("whole", Boolean),
+    required("lines", JSONB),  # line id -> quantity, or null for all that is available
+    PrimaryKeyConstraint("batch_id", "date", "document_id", "part"),
+)
+
+schedules = Table(
+    "schedules",
+    metadata,
+    tenant(),
+    required("key", Code),
+    required("conversion_key", Code),
+    optional("label", Text),
+    required("cron", Text),
+    optional("time_zone", Text),
+    required("active", Boolean),
+    required("filter", JSONB),
+    optional("filter_rules", JSONB),
+    optional("options", JSONB),
+    user("owner_id"),
+    required("credential_id", BigInteger, ForeignKey("credentials.id")),
+    optional("next_run_at", Moment),
+    optional("last_run_at", Moment),
+    optional("last_error", Text),
+    PrimaryKeyConstraint("tenant_id", "key"),
+    Index("schedules_due", "next_run_at", postgresql_where=text("next_run_at is not null")),
+)
+
+job_runs = Table(
+    "job_runs",
+    metadata,
+    identity(),
+    tenant(),
+    required("kind", Code),
+    required("status", Code),
+    required("subject", Text),
+    optional("batch_id", BigInteger),
+    optional("conversion_key", Code),
+    optional("company", Code),
+    optional("branch", Code),
+    required("worker", Text),
+    optional("message", Text),
+    stamp("started_at"),
+    optional("finished_at", Moment),
+    Index("job_runs_by_tenant", "tenant_id", "id"),
+)
+
+prints = Table(
+    "prints",
+    metadata,
+    required("token", Code),
+    tenant(),
+    required("conversion_key", Code),
+    required("document_ids", ARRAY(BigInteger)),
+    stamp("created_at"),
+    PrimaryKeyConstraint("token"),
+)
+
+# The outbox: written with the change that it tells of, and given a position once that has committed.
+events = Table(
+    "events",
+    metadata,
+    identity(),
+    required("tenant_id", Integer),
+    optional("position", BigInteger),
+    required("type", Code),
+    optional("company", Code),
+    optional("branch", Code),
+    required("document_ids", ARRAY(BigInteger)),
+    required("data", JSONB),
+    stamp("created_at"),
+    Index("events_in_order", "tenant_id", "position", unique=True),
+)
