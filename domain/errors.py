@@ -6,6 +6,9 @@ from db.codes import Reason
 
 Path = tuple[str | int, ...]
 
+# What is out of scope looks exactly like what does not exist.
+NO_ACCESS = "does not exist, or you have no access to it."
+
 
 @dataclass(frozen=True, slots=True)
 class Fault:
@@ -36,4 +39,4 @@ def invalid(message: str, *path: str | int) -> Refusal:
 
 
 def not_found(what: str, *path: str | int) -> Refusal:
-    return refusal(Reason.NOT_FOUND, f"{what} does not exist, or you have no access to it.", *path)
+    return refusal(Reason.NOT_FOUND, f"{what} {NO_ACCESS}", *path)

@@ -1,0 +1,84 @@
+"""Creating, checking and revoking API keys."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass, replace
+
+from db import credentials, tenants
+from db.codes import Role
+from db.credentials import CredentialRow, Grant
+from db.database import Transaction, transactional
+from db.paging import Listing
+from db.session import Session
+from domain import checks, limits
+from domain.access.caller import Caller
+from domain.errors import invalid, not_found
+
+PREFIX = "bw_"
+_MOST_LIMITS = 1_000
+
+
+@dataclass(frozen=True, slots=True)
+class NewKey:
+    id: int
+    secret: str
+
+
+def _digest(secret: str) -> bytes:
+    # The secret is 256 random bits, so a slow hash would add nothing.
+    return hashlib.sha256(secret.encode(errors="replace")).digest()
+
+
+async def authenticate(session: Session, secret: str) -> Caller | None:
+    credential = await session.first(credentials.valid_by_hash(_digest(secret)))
+    return Caller.holding(credential) if credential else None
+
+
+async def issue(session: Session, tenant_id: int, user_name: str, grant: Grant) -> NewKey:
+    secret = PREFIX + secrets.token_urlsafe(32)
+    user_id = await session.one(credentials.name_user(tenant_id, f"key:{user_name}", user_name))
+    key_id = await session.one(
+        credentials.create_key(tenant_id, user_id, _digest(secret), secret[-4:], grant)
+    )
+    return NewKey(key_id, secret)
+
+
+@transactional
+async def create_api_key(tx: Transaction, caller: Caller, user_name: str, grant: Grant) -> NewKey:
+    caller.require(Role.ADMIN)
+    checks.code(user_name, "input", "userName")
+    checks.date(grant.expires_at, "input", "expiresAt")
+    if grant.expires_at and grant.expires_at <= (await tx.one(tenants.clock(caller.tenant_id))).now:
+        raise invalid("expiresAt has already passed.", "input", "expiresAt")
+    return await issue(tx, caller.tenant_id, user_name, _checked(grant))
+
+
+def _checked(grant: Grant) -> Grant:
+    if grant.role is Role.ADMIN and (grant.scopes is not None or grant.conversions is not None):
+        message = "An ADMIN key always covers the whole tenant. Leave out scopes and conversions."
+        raise invalid(message, "input", "role")
+    limits.at_most(_MOST_LIMITS, grant.scopes or (), "scopes", "input", "scopes")
+    limits.at_most(_MOST_LIMITS, grant.conversions or (), "conversions", "input", "conversions")
+    for position, place in enumerate(grant.scopes or ()):
+        checks.code(place.company, "input", "scopes", position, "company")
+        if place.branch is not None:
+            checks.code(place.branch, "input", "scopes", position, "branch")
+    for position, key in enumerate(grant.conversions or ()):
+        checks.name(key, "input", "conversions", position)
+    return replace(
+        grant,
+        default_company=checks.optional_code(grant.default_company, "input", "defaultCompany"),
+        default_branch=checks.optional_code(grant.default_branch, "input", "defaultBranch"),
+    )
+
+
+@transactional
+async def revoke_api_key(tx: Transaction, caller: Caller, key_id: int) -> None:
+    caller.require(Role.ADMIN)
+    if await tx.first(credentials.revoke(caller.tenant_id, key_id)) is None:
+        raise not_found("This API key", "apiKeyId")
+
+
+def list_api_keys(caller: Caller) -> Listing[CredentialRow]:
+    caller.require(Role.ADMIN)
+    return credentials.api_keys(caller.tenant_id)

@@ -1,0 +1,66 @@
+"""The authenticated caller."""
+
+import datetime as dt
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from db.codes import Reason, Role
+from db.credentials import CredentialRow
+from db.scope import Place, Reach
+from domain.errors import refusal
+
+_RANK = {Role.VIEWER: 0, Role.OPERATOR: 1, Role.ADMIN: 2}
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    credential_id: str
+    user_name: str
+    role: Role
+    reach: Reach
+    default_company: str | None
+    default_branch: str | None
+    expires_at: dt.datetime | None
+
+    @classmethod
+    def holding(cls, credential: CredentialRow) -> "Caller":
+        reach = Reach(credential.tenant_id, credential.user_id)
+        if credential.role is not Role.ADMIN:
+            conversions = None if credential.conversions is None else tuple(credential.conversions)
+            reach = Reach(credential.tenant_id, credential.user_id, credential.scopes, conversions)
+        home = (
+            Place(credential.default_company, credential.default_branch)
+            if credential.default_company
+            else None
+        )
+        if home is None and reach.places and len(reach.places) == 1:
+            home = reach.places[0]
+        return cls(
+            str(credential.id),
+            credential.user_name,
+            credential.role,
+            reach,
+            home.company if home else None,
+            home.branch if home else None,
+            credential.expires_at,
+        )
+
+    @property
+    def tenant_id(self) -> int:
+        return self.reach.tenant_id
+
+    @property
+    def user_id(self) -> int:
+        return self.reach.user_id
+
+    @property
+    def rights(self) -> Hashable:
+        """Equal for callers who get the same answers."""
+        return self.role, self.reach.shared
+
+    def has(self, role: Role) -> bool:
+        return _RANK[self.role] >= _RANK[role]
+
+    def require(self, role: Role) -> None:
+        if not self.has(role):
+            raise refusal(Reason.FORBIDDEN, f"This needs the role {role}, and yours is {self.role}.")

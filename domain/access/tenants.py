@@ -1,0 +1,46 @@
+"""Creating a tenant and changing its settings."""
+
+from db import conversions, tenants
+from db.codes import Role
+from db.credentials import Grant
+from db.database import Database, Transaction, changes_setup
+from db.tenants import TenantRow
+from domain import checks
+from domain.access import api_keys
+from domain.access.caller import Caller
+from domain.conversions.built_in import BUILT_IN
+from domain.errors import invalid
+from domain.patch import Changes, patched
+from domain.schedules.timing import follow_time_zones
+
+FIRST_USER = "admin"
+
+
+async def create_tenant(db: Database, name: str, time_zone: str = "UTC") -> str:
+    """Returns the secret of the tenant's first admin key."""
+    checks.code(name, "name")
+    checks.time_zone(time_zone, "time zone")
+    async with db.transaction() as tx:
+        tenant_id = await tx.first(tenants.create(name, time_zone))
+        if tenant_id is None:
+            raise invalid(f"A tenant named {checks.quoted(name)} exists already.", "name")
+        await tx.run(*(conversions.save(tenant_id, conversion) for conversion in BUILT_IN))
+        return (await api_keys.issue(tx, tenant_id, FIRST_USER, Grant(Role.ADMIN))).secret
+
+
+async def issue_admin_key(db: Database, name: str) -> str:
+    """For an operator of the server whose tenant has lost its admin keys."""
+    tenant = await db.first(tenants.by_name(name))
+    if tenant is None:
+        raise invalid(f"There is no tenant named {checks.quoted(name)}.", "name")
+    return (await api_keys.issue(db, tenant.id, FIRST_USER, Grant(Role.ADMIN))).secret
+
+
+@changes_setup
+async def save_tenant(tx: Transaction, caller: Caller, changes: Changes) -> TenantRow:
+    caller.require(Role.ADMIN)
+    tenant = patched(await tx.one(tenants.by_id(caller.tenant_id)), changes)
+    checks.time_zone(tenant.time_zone, "input", "timeZone")
+    await tx.run(tenants.save(tenant))
+    await follow_time_zones(tx, caller.tenant_id)
+    return tenant

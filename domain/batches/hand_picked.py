@@ -1,0 +1,132 @@
+"""Submitting picked records and lines, or one part of them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from db import batches, picks
+from db.batch_row import BatchRow
+from db.codes import BatchStatus, ProcessingMode, Reason
+from db.database import Transaction
+from db.sources import OpenLine
+from domain import limits
+from domain.batches import opening, picking
+from domain.batches.opening import Submission
+from domain.batches.receipt import Receipt
+from domain.batches.selection import Choice, Picked, Selection
+from domain.errors import Fault, Refusal, refusal
+from domain.wording import counted
+
+Place = tuple[str | None, str | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    number: int
+    is_last: bool
+    draft_ids: Sequence[int]  # the batches that earlier parts opened
+
+
+async def submit_picked(
+    tx: Transaction, submission: Submission, selection: Selection, part: Part, *path: str
+) -> Receipt:
+    definition = submission.conversion.definition
+    records, rejected = await picking.screen(
+        tx, submission.caller.reach, definition, selection, *path, lock=True
+    )
+    if not records:
+        raise Refusal(*rejected[: limits.LISTED_FAULTS])
+    receipt = Receipt(records_submitted=len(records), rejected_records=rejected)
+    receipt.staging_in_background = _is_staged_in_background(submission, records, *path)
+    drafts = await _lock_drafts(tx, part.draft_ids)
+
+    by_place: defaultdict[Place, list[Picked]] = defaultdict(list)
+    for record in records:
+        by_place[record.head.company, record.head.branch].append(record)
+    choices: defaultdict[Place, list[Choice[OpenLine]]] = defaultdict(list)
+    if not receipt.staging_in_background:
+        for choice in await _choose(tx, submission, selection, records, part, receipt, *path):
+            choices[choice.record.head.company, choice.record.head.branch].append(choice)
+
+    opened = []
+    for place, own in sorted(by_place.items()):
+        if place not in drafts:
+            picked = {"records": len(own), "pickedLines": sum(len(record.lines) for record in own)}
+            drafts[place] = await opening.open_draft(tx, submission, *place, picked)
+            opened.append(drafts[place])
+        draft = drafts[place]
+        draft.needs_sorting = submission.total_parts > 1
+        if receipt.staging_in_background:
+            await _leave_for_staging(tx, draft, own, part.number)
+        else:
+            await opening.reserve(tx, draft, choices[place])
+
+    for draft in drafts.values():
+        if part.is_last:
+            has_picks = receipt.staging_in_background or bool(part.draft_ids)
+            await opening.hand_over(
+                tx, draft, needs_staging=has_picks and bool(await tx.all(picks.oldest(draft.id, 1)))
+            )
+        else:
+            await batches.save(tx, draft)
+    await opening.give_numbers(tx, submission, opened)
+    receipt.batch_ids = sorted(draft.id for draft in drafts.values())
+    return receipt
+
+
+def _is_staged_in_background(submission: Submission, records: Sequence[Picked], *path: str) -> bool:
+    lines = sum(record.most_lines for record in records)
+    if submission.run_at:  # it promises to reserve now
+        limits.at_most(limits.LINES_STAGED_AT_ONCE, lines, "picked lines in a call with runAt", *path)
+        return False
+    most_records = submission.conversion.definition.sync_staging_limit
+    return lines > limits.LINES_STAGED_AT_ONCE or (most_records is not None and len(records) > most_records)
+
+
+async def _lock_drafts(tx: Transaction, draft_ids: Sequence[int]) -> dict[Place, BatchRow]:
+    drafts = await tx.all(batches.lock(*draft_ids)) if draft_ids else []
+    if len(drafts) < len(draft_ids) or any(d.status is not BatchStatus.DRAFT or d.task for d in drafts):
+        message = (
+            "A batch of this submission was cancelled, deleted or timed out. Start again with a new key."
+        )
+        raise refusal(Reason.BATCH_FINISHED, message, "input", "submissionKey")
+    return {(draft.company, draft.branch): draft for draft in drafts}
+
+
+async def _choose(
+    tx: Transaction,
+    submission: Submission,
+    selection: Selection,
+    records: Sequence[Picked],
+    part: Part,
+    receipt: Receipt,
+    *path: str,
+) -> list[Choice[OpenLine]]:
+    conversion = submission.conversion
+    chosen = await picking.choose_lines(
+        tx, OpenLine, conversion.field, records, seen=dict(selection.seen), joining=part.draft_ids
+    )
+    faults = picking.unavailable(chosen.choices, selection, *path)
+    if faults and not conversion.definition.exclude_errors:
+        message = (
+            f"{counted(len(faults), 'line')} cannot be converted, so nothing was submitted. Leave them out."
+        )
+        raise Refusal(Fault(Reason.LINES_UNAVAILABLE, message, path), *faults[: limits.LISTED_FAULTS - 1])
+    receipt.changed_lines = chosen.changed
+    receipt.lines_excluded = len(faults)
+    receipt.lines_queued = len(chosen.choices) - len(faults)
+    receipt.total_quantity = sum((choice.quantity for choice in chosen.choices), Decimal(0))
+    return chosen.choices
+
+
+async def _leave_for_staging(tx: Transaction, draft: BatchRow, records: Sequence[Picked], part: int) -> None:
+    if any(record.lines for record in records):
+        draft.processing_mode = ProcessingMode.LINE_LEVEL
+    rows = [
+        picks.NewPick(
+            r.head.date, r.head.id, part, r.most_lines, r.whole, {str(i): q for i, q in r.lines.items()}
+        )
+        for r in records
+    ]
+    await tx.run(picks.add(draft.id, rows))

@@ -1,0 +1,95 @@
+"""Taking a batch under a lease, keeping it, and noticing its loss."""
+
+import asyncio
+import datetime as dt
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+
+from db import batches, job_runs, tenants
+from db.batch_row import BatchRow
+from db.codes import BatchStatus, JobKind, Task
+from db.database import Database, Transaction
+from db.errors import DatabaseUnavailable
+from domain.batches import lifecycle
+
+_JOB_KINDS = {Task.STAGE: JobKind.STAGING, Task.VOID: JobKind.VOIDING}
+
+
+@dataclass(frozen=True, slots=True)
+class Worker:
+    name: str
+    lease: dt.timedelta
+    backoff: dt.timedelta  # the wait after a batch's first failed attempt
+
+    @property
+    def action_seconds(self) -> float:
+        """An action must return before the database ends its idle transaction, after one lease."""
+        return self.lease.total_seconds() * 2 / 3
+
+
+class LeaseLost(Exception):
+    """Another worker has the batch, or a user has stopped it. Raised in a transaction, it undoes that."""
+
+
+async def claim(db: Database, worker: Worker, giving_up: BatchRow | None = None) -> BatchRow | None:
+    """Lease the most urgent batch that is due, which may be the one just given up."""
+    async with db.transaction() as tx:
+        was_released = giving_up is not None and await _release(tx, giving_up)
+        batch = await tx.first(batches.lock_most_urgent())
+        if batch is None:
+            return None
+        tx.wakes_workers = giving_up is None or (was_released and giving_up.id != batch.id)  # more may be due
+        is_starting = batch.task is Task.CONVERT and batch.status is not BatchStatus.PROCESSING
+        if is_starting:
+            lifecycle.start(batch)
+            batch.job_run_id = await _start_job(tx, worker, batch, JobKind.BATCH_ATTEMPT)
+        elif batch.task in _JOB_KINDS and batch.job_run_id is None:
+            batch.job_run_id = await _start_job(tx, worker, batch, _JOB_KINDS[batch.task])
+        if batch.hand_last > batch.careful_until:  # its last worker died with a whole chunk in hand
+            batch.careful_until, batch.hand_first, batch.hand_last = batch.hand_last, 0, 0
+        batch.lease_owner, batch.lease_expires_at = worker.name, batch.now + worker.lease
+        batch.lease_token += 1
+        batch.last_turn_at = batch.now
+        return await batches.save(tx, batch, tenants.note_turn(batch.tenant_id), moved=is_starting)
+
+
+async def _start_job(tx: Transaction, worker: Worker, batch: BatchRow, kind: JobKind) -> int:
+    where = batch.conversion_key, batch.company, batch.branch
+    return await tx.one(
+        job_runs.start(job_runs.Job(batch.tenant_id, kind, batch.number, worker.name, batch.id, *where))
+    )
+
+
+async def release(db: Database, batch: BatchRow) -> None:
+    async with db.transaction() as tx:
+        tx.wakes_workers = await _release(tx, batch)
+
+
+async def _release(tx: Transaction, batch: BatchRow) -> bool:
+    tx.changed_batches.add((batch.tenant_id, batch.id))
+    return await tx.first(batches.release_lease(batch.id, batch.lease_token)) is not None
+
+
+async def lock_leased(tx: Transaction, leased: BatchRow) -> BatchRow:
+    batch = await tx.first(batches.lock(leased.id))
+    if batch is None or batch.lease_token != leased.lease_token:
+        raise LeaseLost
+    return batch
+
+
+@asynccontextmanager
+async def renewing(db: Database, worker: Worker, batch: BatchRow) -> AsyncIterator[None]:
+    """Keeps the lease through work that takes longer than it lasts."""
+
+    async def renew() -> None:
+        while True:
+            await asyncio.sleep(worker.lease.total_seconds() / 3)
+            with suppress(DatabaseUnavailable):
+                await db.run(batches.renew_lease(batch.id, batch.lease_token, worker.lease))
+
+    heartbeat = asyncio.create_task(renew())
+    try:
+        yield
+    finally:
+        heartbeat.cancel()

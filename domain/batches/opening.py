@@ -1,0 +1,136 @@
+"""Opening a submission's batches, filling them and handing them to the workers."""
+
+import datetime as dt
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from db import batch_lines, batches, open_documents, pools
+from db.batch_lines import NewLine
+from db.batch_row import BatchRow, Terms
+from db.codes import LineStatus, ProcessingMode, Task
+from db.conditions import Match
+from db.database import Transaction
+from db.rows import Json
+from db.sources import OpenLine
+from db.tenants import Clock
+from domain.access.caller import Caller
+from domain.batches import lifecycle
+from domain.batches.problems import ProblemCount
+from domain.batches.selection import Choice
+from domain.conversions import options
+from domain.conversions.filters import local_day
+from domain.conversions.usable import Converting
+from domain.documents import numbering, series
+
+DEFAULT_PRIORITY = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    """What all the batches of one submission share."""
+
+    caller: Caller
+    conversion: Converting
+    clock: Clock
+    key: str
+    options: Json
+    label: str | None = None
+    priority: int = DEFAULT_PRIORITY
+    run_at: dt.datetime | None = None
+    total_parts: int = 1
+
+    def document_date(self, company: str | None) -> dt.date:
+        if chosen := self.options.get(options.DOCUMENT_DATE.key):
+            return dt.date.fromisoformat(chosen)
+        return local_day(self.run_at or self.clock.now, self.clock.zone(company))
+
+
+async def open_draft(
+    tx: Transaction,
+    submission: Submission,
+    company: str | None,
+    branch: str | None,
+    picked: Json,
+    matching: Match | None = None,
+) -> BatchRow:
+    """An empty batch, still to be given its number. `picked` describes the selection, for troubleshooting."""
+    conversion, definition = submission.conversion, submission.conversion.definition
+    terms = Terms(
+        tenant_id=submission.caller.tenant_id,
+        number=secrets.token_hex(),
+        label=submission.label or definition.display_name,
+        conversion_key=definition.key,
+        action_name=definition.action_name,
+        source_kind=definition.source_kind,
+        target_kind=conversion.target_kind,
+        pending_quantity_field=conversion.field,
+        company=company,
+        branch=branch,
+        submission_key=submission.key,
+        options=submission.options,
+        payload={"conversion": definition.key, "totalParts": submission.total_parts, **picked},
+        document_date=submission.document_date(company),
+        priority=submission.priority,
+        chunk_size=definition.chunk_size,
+        max_attempts=definition.max_attempts,
+        max_line_attempts=definition.max_line_attempts,
+        run_at=submission.run_at,
+        created_by=submission.caller.user_id,
+    )
+    return await tx.one(batches.create(terms, matching))
+
+
+async def give_numbers(tx: Transaction, submission: Submission, drafts: Sequence[BatchRow]) -> None:
+    """Do this last: the tenant's other submissions wait from here until the commit."""
+    year = local_day(submission.clock.now, submission.clock.tenant_zone).year
+    for batch in drafts:
+        key = numbering.BATCHES, numbering.BATCHES
+        (batch.number,) = (
+            await series.draw(tx, batch.tenant_id, *key, year=year, branch=batch.branch, count=1)
+        ).numbers
+        await tx.run(batches.set_number(batch.id, batch.number))
+
+
+async def reserve(tx: Transaction, batch: BatchRow, choices: Sequence[Choice[OpenLine]]) -> None:
+    """Add the lines to a locked draft, which the caller then saves. Unavailable ones are skipped."""
+    lines, holds, problems = [], [], ProblemCount()
+    tally = batches.Tally()
+    for sequence, choice in enumerate(choices, batch.last_sequence + 1):
+        line, fault = choice.line, choice.fault
+        source = (
+            sequence,
+            line.id,
+            line.document_id,
+            choice.record.head.number,
+            line.number,
+            line.item,
+            line.unit,
+        )
+        if fault:
+            lines.append(NewLine(*source, choice.quantity, LineStatus.SKIPPED, fault.code, fault.message))
+            problems.add(fault.code, fault.message)
+        else:
+            lines.append(NewLine(*source, choice.quantity, LineStatus.PENDING, None, None))
+            holds.append(pools.Hold(line.id, line.quantity, choice.quantity))
+            tally.requested_quantity += choice.quantity
+    tally.pending_lines, tally.skipped_lines = len(holds), len(lines) - len(holds)
+    batch.last_sequence += len(lines)
+    if any(choice.record.lines for choice in choices):
+        batch.processing_mode = ProcessingMode.LINE_LEVEL
+    writes = batch_lines.insert(batch.id, lines), pools.hold(batch.pending_quantity_field, holds)
+    await tx.run(batches.count(batch.id, tally), *writes, *problems.writes(batch.id))
+    await tx.run(open_documents.close_exhausted(list({choice.line.document_id for choice in choices})))
+
+
+async def hand_over(tx: Transaction, batch: BatchRow, *, needs_staging: bool) -> BatchRow:
+    """Nothing more will be picked for this draft: a worker stages it, or else runs it."""
+    if needs_staging:
+        lifecycle.assign(batch, Task.STAGE)
+    else:
+        consolidates = options.consolidates(batch.options)
+        if batch.needs_sorting or consolidates:
+            await tx.run(batch_lines.sort(batch.id, by_account=consolidates))
+        lifecycle.mark_staged(batch)
+    tx.wakes_workers = True
+    return await batches.save(tx, batch)

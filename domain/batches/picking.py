@@ -1,0 +1,154 @@
+"""Loading what a selection names."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from operator import attrgetter
+from typing import Generic, TypeVar
+
+from db import batch_lines, document_lines, sources
+from db.codes import Reason
+from db.conversions import ConversionRow
+from db.scope import Reach
+from db.session import Session
+from db.sources import SourceHead
+from domain.batches.selection import ChangedLine, Choice, Line, Picked, Selection, choose, criteria_message
+from domain.errors import NO_ACCESS, Fault, Path
+
+RECORDS_IN_SLICE = 500
+LINES_IN_SLICE = 10_000
+
+Item = TypeVar("Item")
+
+
+async def load_heads(
+    session: Session, reach: Reach, definition: ConversionRow, ids: Sequence[int], *, lock: bool
+) -> dict[int, SourceHead]:
+    reading = sources.heads(SourceHead, reach, definition.source_kind, definition.criteria, ids, lock=lock)
+    return {head.id: head for head in await session.all(reading)}
+
+
+def oldest_first(records: list[Picked]) -> list[Picked]:
+    return sorted(records, key=attrgetter("head.date", "head.id"))
+
+
+async def screen(
+    session: Session, reach: Reach, definition: ConversionRow, selection: Selection, *path: str, lock: bool
+) -> tuple[list[Picked], list[Fault]]:
+    """The hand-picked records that may be converted, oldest first, and a fault for each of the others."""
+    line_ids = [pick.line_id for pick in selection.lines]
+    owners = await session.all(document_lines.owners(line_ids)) if line_ids else []
+    owner_of = {owner.line_id: owner.document_id for owner in owners}
+    heads = await load_heads(
+        session, reach, definition, list({*selection.document_ids, *owner_of.values()}), lock=lock
+    )
+
+    picked: dict[int, Picked] = {}
+    rejected: dict[object, Fault] = {}
+
+    def accepts(head: SourceHead, *place: str | int) -> bool:
+        if not head.meets_criteria:
+            fault = Fault(
+                Reason.CRITERIA_NOT_MET, criteria_message(head.number, head.status), (*path, *place), head.id
+            )
+            rejected.setdefault(head.id, fault)
+        return head.meets_criteria
+
+    for position, document_id in enumerate(selection.document_ids):
+        if (head := heads.get(document_id)) is None:
+            message = f"{definition.source_kind} {document_id} {NO_ACCESS}"
+            rejected[document_id] = Fault(
+                Reason.NOT_FOUND, message, (*path, "documentIds", position), document_id
+            )
+        elif accepts(head, "documentIds", position):
+            picked[document_id] = Picked(head)
+
+    quantities: defaultdict[int, dict[int, Decimal | None]] = defaultdict(dict)
+    for position, (line_id, quantity) in enumerate(selection.lines):
+        if (head := heads.get(owner_of.get(line_id, 0))) is None:
+            message = f"Line {line_id} {NO_ACCESS}"
+            rejected["line", line_id] = Fault(
+                Reason.NOT_FOUND, message, (*path, "lines", position), line_id=line_id
+            )
+        elif accepts(head, "lines", position):
+            record = picked.setdefault(head.id, Picked(head, whole=definition.whole_document))
+            record.lines = quantities[head.id]
+            quantities[head.id][line_id] = None if definition.whole_document else quantity
+    return oldest_first(list(picked.values())), list(rejected.values())
+
+
+@dataclass(slots=True)
+class Chosen(Generic[Line]):
+    choices: list[Choice[Line]] = field(default_factory=list)
+    changed: list[ChangedLine] = field(default_factory=list)
+
+
+async def choose_lines(
+    session: Session,
+    shape: type[Line],
+    pool_field: str,
+    records: Sequence[Picked],
+    *,
+    seen: Mapping[int, Decimal | None] = {},
+    joining: Sequence[int] = (),
+) -> Chosen[Line]:
+    """The records' lines, in running order. Those already in one of the `joining` batches are left out."""
+    whole_ids = [record.head.id for record in records if record.whole]
+    single_ids = [line_id for record in records if not record.whole for line_id in record.lines]
+    lines = await session.all(sources.lines(shape, pool_field, whole_ids, single_ids))
+    joined = (
+        set(await session.all(batch_lines.already_in(joining, [line.id for line in lines])))
+        if joining
+        else ()
+    )
+    by_record: defaultdict[int, list[Line]] = defaultdict(list)
+    begun = set()
+    for line in sorted(lines, key=attrgetter("number")):
+        if line.id in joined:
+            begun.add(line.document_id)
+        else:
+            by_record[line.document_id].append(line)
+
+    chosen: Chosen[Line] = Chosen()
+    for record in records:
+        choices = choose(record, by_record[record.head.id], seen, chosen.changed)
+        if record.head.id in begun:  # an earlier part took what it had, so it is not a record with nothing
+            choices = [choice for choice in choices if not choice.fault or choice.line.id in record.lines]
+        chosen.choices += choices
+    return chosen
+
+
+def unavailable(choices: Sequence[Choice[Line]], selection: Selection, *path: str) -> list[Fault]:
+    """The faults among the choices, each with the path of the pick that led to it."""
+    faults = [choice.fault for choice in choices if choice.fault]
+    if not faults:
+        return []
+    by_line: dict[int | None, Path] = {pick.line_id: ("lines", n) for n, pick in enumerate(selection.lines)}
+    by_record: dict[int | None, Path] = {
+        document_id: ("documentIds", n) for n, document_id in enumerate(selection.document_ids)
+    }
+    return [
+        replace(
+            fault,
+            path=(*path, *(by_line.get(fault.line_id) or by_record[fault.document_id])),
+        )
+        for fault in faults
+    ]
+
+
+def slices(
+    items: Sequence[Item],
+    sizes: Sequence[int],
+    most_records: int = RECORDS_IN_SLICE,
+    most_lines: int = LINES_IN_SLICE,
+) -> Iterator[Sequence[Item]]:
+    """Runs of records that are small enough to hold in memory and to write in one transaction."""
+    start = lines = 0
+    for position, size in enumerate(sizes):
+        if position > start and (position - start == most_records or lines + size > most_lines):
+            yield items[start:position]
+            start, lines = position, 0
+        lines += size
+    if items:
+        yield items[start:]

@@ -1,0 +1,68 @@
+"""Cutting a batch's pending lines into chunks."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from db import batch_lines
+from db.batch_lines import Span
+from db.batch_row import BatchRow
+from db.codes import LineStatus
+from db.session import Session
+from domain import limits
+from domain.conversions import options
+from domain.conversions.actions.invoice import invoice_key
+
+Unit = list[Span]  # records that must be converted together
+Chunk = list[Unit]
+
+LOOK_AHEAD_LINES = 2_000
+
+
+def units(spans: Sequence[Span], *, consolidate: bool) -> list[Unit]:
+    result: list[Unit] = []
+    for _, group in groupby(
+        spans, lambda s: invoice_key(s.document_id, s.account, s.currency, consolidate=consolidate)
+    ):
+        lines = limits.LINES_IN_DOCUMENT
+        for span in group:
+            if lines + span.line_count > limits.LINES_IN_DOCUMENT:
+                result.append([])
+                lines = 0
+            result[-1].append(span)
+            lines += span.line_count
+    return result
+
+
+def chunks(whole_units: Sequence[Unit], size: int) -> list[Chunk]:
+    """Up to `size` lines each. A larger unit goes alone."""
+    result: list[Chunk] = []
+    lines = size
+    for unit in whole_units:
+        unit_lines = sum(span.line_count for span in unit)
+        if lines + unit_lines > size:
+            result.append([])
+            lines = 0
+        result[-1].append(unit)
+        lines += unit_lines
+    return result
+
+
+async def pending_ahead(session: Session, batch: BatchRow, limit: int) -> list[Span]:
+    """From the cursor on, and then from the start, where lines that are pending again may wait."""
+    spans = await session.all(batch_lines.ahead(batch.id, LineStatus.PENDING, batch.cursor, limit))
+    if spans or not batch.cursor:
+        return spans
+    return await session.all(batch_lines.ahead(batch.id, LineStatus.PENDING, 0, limit))
+
+
+async def next_chunks(session: Session, batch: BatchRow, *, one_unit_each: bool) -> list[Chunk]:
+    limit = LOOK_AHEAD_LINES + batch.chunk_size
+    while True:
+        spans = await pending_ahead(session, batch, limit)
+        found = units(spans, consolidate=options.consolidates(batch.options))
+        planned = chunks(found, 1 if one_unit_each else batch.chunk_size)
+        if sum(span.line_count for span in spans) < limit:
+            return planned
+        if len(planned) > 1:
+            return planned[:-1]  # the look ahead may have cut the last one short
+        limit *= 4

@@ -1,0 +1,126 @@
+"""What a submission would do, without doing it."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+
+from db import finding, stock, tenants
+from db.codes import Reason
+from db.conversions import ConversionRow
+from db.scope import Reach
+from db.session import Session
+from db.sources import PricedLine
+from domain import limits
+from domain.access.caller import Caller
+from domain.batches import picking
+from domain.batches.opening import Submission
+from domain.batches.selection import ChangedLine, Choice, Picked, Selection, check_selection, line_name
+from domain.conversions import filters, options
+from domain.conversions.actions import registry
+from domain.conversions.actions.api import StockUse
+from domain.conversions.actions.invoice import Shelf
+from domain.conversions.usable import converting
+from domain.documents import money
+from domain.errors import Fault
+
+_PATH = "selection"
+
+
+@dataclass(slots=True)
+class Preview:
+    records: int = 0
+    lines: int = 0
+    quantity: Decimal = Decimal(0)
+    value: dict[str, Decimal] = field(default_factory=dict)  # net, by currency
+    document_dates: set[dt.date] = field(default_factory=set)
+    changed_lines: list[ChangedLine] = field(default_factory=list)
+    unavailable_lines: list[Fault] = field(default_factory=list)
+    short_of_stock: list[Fault] = field(default_factory=list)
+    rejected_records: list[Fault] = field(default_factory=list)
+
+
+async def preview(session: Session, caller: Caller, selection: Selection) -> Preview:
+    conversion = await converting(session, caller.reach, selection.conversion, _PATH, "conversion")
+    definition = conversion.definition
+    check_selection(selection, _PATH)
+    chosen_options = options.checked(definition, selection.options, _PATH, "options")
+    submission = Submission(
+        caller, conversion, await session.one(tenants.clock(caller.tenant_id)), "", chosen_options
+    )
+    shelves = _Shelves(session, caller.reach) if registry.stock_use(definition) is StockUse.TAKES else None
+
+    result, seen = Preview(), dict(selection.seen)
+    async for records in _record_slices(session, caller.reach, definition, selection, result):
+        chosen = await picking.choose_lines(session, PricedLine, conversion.field, records, seen=seen)
+        taken = [choice for choice in chosen.choices if not choice.fault]
+        _add_totals(result, taken)
+        result.document_dates |= set(map(submission.document_date, {r.head.company for r in records}))
+        result.changed_lines += chosen.changed
+        result.unavailable_lines += picking.unavailable(chosen.choices, selection, _PATH)
+        result.short_of_stock += await shelves.shortages(taken) if shelves else []
+        for listed in (
+            result.changed_lines,
+            result.unavailable_lines,
+            result.short_of_stock,
+            result.rejected_records,
+        ):
+            del listed[limits.LISTED_FAULTS :]
+    return result
+
+
+async def _record_slices(
+    session: Session, reach: Reach, definition: ConversionRow, selection: Selection, result: Preview
+) -> AsyncIterator[Sequence[Picked]]:
+    if selection.all_matching is None:
+        records, rejected = await picking.screen(session, reach, definition, selection, _PATH, lock=False)
+        result.rejected_records = rejected[: limits.LISTED_FAULTS]
+        for part in picking.slices(records, [record.most_lines for record in records]):
+            yield part
+        return
+    match = await filters.resolve(session, reach.tenant_id, selection.all_matching, _PATH, "allMatching")
+    found = finding.sources_of(reach, definition, replace(match, excluded_ids=tuple(selection.excluded_ids)))
+    async for heads in finding.source_heads(found).in_pages(session, 2_000):
+        for part in picking.slices([Picked(head) for head in heads], [head.line_count for head in heads]):
+            yield part
+
+
+def _add_totals(result: Preview, taken: Sequence[Choice[PricedLine]]) -> None:
+    result.records += len({choice.line.document_id for choice in taken})
+    result.lines += len(taken)
+    for choice in taken:
+        line, currency = choice.line, choice.record.head.currency
+        amount = money.line_amount(choice.quantity, line.unit_price, line.discount_percent)
+        net = money.instalment(amount, line.billed_amount, line.billed_net, currency)
+        result.value[currency] = money.EXACT.add(result.value.get(currency, 0), net)
+        result.quantity += choice.quantity
+
+
+class _Shelves:
+    """Each branch's stock, read as the preview comes to need it."""
+
+    def __init__(self, session: Session, reach: Reach) -> None:
+        self._session, self._reach = session, reach
+        self._on_hand: defaultdict[tuple[str, str], dict[str, Decimal]] = defaultdict(dict)
+        self._shelves: dict[tuple[str, str], Shelf] = {}
+
+    async def shortages(self, taken: Sequence[Choice[PricedLine]]) -> list[Fault]:
+        by_place: defaultdict[tuple[str, str], list[Choice[PricedLine]]] = defaultdict(list)
+        for choice in taken:
+            if choice.line.stocked:
+                by_place[choice.record.head.company, choice.record.head.branch].append(choice)
+        faults = []
+        for place, choices in by_place.items():
+            on_hand = self._on_hand[place]
+            if unread := {choice.line.item for choice in choices} - on_hand.keys():
+                levels = await self._session.all(stock.levels(self._reach, *place, list(unread)))
+                on_hand.update((level.item, level.on_hand) for level in levels)
+            shelf = self._shelves.setdefault(place, Shelf(on_hand))
+            for choice in choices:
+                line, head = choice.line, choice.record.head
+                if (given := shelf.take(line.item, choice.quantity)) < choice.quantity:
+                    why = shelf.explain_shortage(line.item, choice.quantity, given, head.branch)
+                    message = f"{line_name(head.number, line.number, line.item)}: {why}"
+                    faults.append(Fault(Reason.NO_STOCK, message, (), head.id, line.id))
+        return faults

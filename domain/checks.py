@@ -1,0 +1,138 @@
+"""Checks on single input values. Each takes the value's path, and names its last step in the message."""
+
+import datetime as dt
+import re
+from decimal import Decimal
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+import orjson
+
+from domain import limits
+from domain.errors import Path, Refusal, invalid
+
+CODE_LENGTH = 100
+TEXT_LENGTH = 1_000
+
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+_NOT_IN_CODES = re.compile(r"[\x00-\x1f\ud800-\udfff]")
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.-]{0,59}")
+_MILLIONTH = Decimal("0.000001")
+_TOO_LARGE = Decimal(10**12)
+_YEARS = range(1900, 3000)
+
+
+def _wrong(path: Path, problem: str) -> Refusal:
+    name = next(step for step in reversed(path) if isinstance(step, str))
+    return invalid(f"{name} {problem}.", *path)
+
+
+def quoted(value: object) -> str:
+    """Someone's input, made safe and short enough for a message."""
+    shown = _NOT_IN_CODES.sub("\ufffd", str(value))
+    return f'"{shown[:CODE_LENGTH]}{"…" if len(shown) > CODE_LENGTH else ""}"'
+
+
+def text(value: str | None, *path: str | int, longest: int = TEXT_LENGTH) -> str | None:
+    """Free text. Empty is the same as none."""
+    if not value:
+        return None
+    if len(value) > longest:
+        raise _wrong(path, f"has {len(value):,} characters, and may have {longest:,} at most")
+    if _UNSTORABLE.search(value):
+        raise _wrong(path, "contains a NUL character or is not valid Unicode")
+    return value
+
+
+def code(value: str, *path: str | int, longest: int = CODE_LENGTH) -> str:
+    """A short text that identifies something."""
+    if not value or value.isspace():
+        raise _wrong(path, "must not be empty")
+    if len(value) > longest or _NOT_IN_CODES.search(value):
+        text(value, *path, longest=longest)
+        raise _wrong(path, "contains a control character, such as a line break or a tab")
+    return value
+
+
+def optional_code(value: str | None, *path: str | int) -> str | None:
+    return code(value, *path) if value and not value.isspace() else None
+
+
+def name(value: str, *path: str | int) -> str:
+    """A name in a definition."""
+    if not _NAME.fullmatch(value):
+        raise _wrong(
+            path, "must be a letter followed by up to 59 letters, digits, dots, dashes or underscores"
+        )
+    return value
+
+
+def amount(value: Decimal, *path: str | int) -> Decimal:
+    if not value.is_finite() or value.copy_abs() >= _TOO_LARGE:
+        raise _wrong(path, "must be a number with at most 12 digits before the point")
+    exact = value.quantize(_MILLIONTH)
+    if exact != value:
+        raise _wrong(path, f"may have at most 6 decimals, and is {quoted(value)}")
+    return value if value.as_tuple().exponent in range(-6, 12) else exact
+
+
+def at_least_zero(value: Decimal, *path: str | int) -> Decimal:
+    if (checked := amount(value, *path)) < 0:
+        raise _wrong(path, f"must not be negative, and is {value}")
+    return checked
+
+
+def above_zero(value: Decimal, *path: str | int) -> Decimal:
+    if (checked := amount(value, *path)) <= 0:
+        raise _wrong(path, f"must be above zero, and is {value}")
+    return checked
+
+
+def percent(value: Decimal | None, *path: str | int) -> Decimal:
+    if not value:
+        return Decimal(0)
+    if not 0 <= (checked := amount(value, *path)) <= 100:
+        raise _wrong(path, f"must be from 0 to 100, and is {value}")
+    return checked
+
+
+def between(value: int | None, lowest: int, highest: int, *path: str | int) -> None:
+    if value is not None and not lowest <= value <= highest:
+        raise _wrong(path, f"must be from {lowest:,} to {highest:,}, and is {value:,}")
+
+
+def payment_days(value: int | None, *path: str | int) -> None:
+    between(value, 0, 3_650, *path)
+
+
+def date(value: dt.date | None, *path: str | int) -> None:
+    if value is not None and value.year not in _YEARS:
+        raise _wrong(path, f"must lie in the years {_YEARS[0]} to {_YEARS[-1]}, and is {value}")
+
+
+def time_zone(value: str | None, *path: str | int) -> None:
+    if value is not None and value not in _time_zones():
+        raise _wrong(path, f"must be a time zone such as Europe/London, and is {quoted(value)}")
+
+
+@cache
+def _time_zones() -> set[str]:
+    return available_timezones() - {"localtime"}
+
+
+def json_object(value: Any, *path: str | int) -> dict[str, Any]:
+    """The object as it will read once stored."""
+    if not value and value in (None, {}):
+        return {}
+    if not isinstance(value, dict):
+        raise _wrong(path, "must be a JSON object")
+    try:
+        encoded = orjson.dumps(value, default=float)
+    except orjson.JSONEncodeError as error:
+        raise _wrong(path, f"cannot be stored: {error}") from error
+    limits.at_most(limits.JSON_BYTES, encoded, f"bytes of JSON in {path[-1]}", *path)
+    if b"\\u0000" in encoded.replace(b"\\\\", b""):
+        raise _wrong(path, "contains a NUL character")
+    stored: dict[str, Any] = orjson.loads(encoded)
+    return stored

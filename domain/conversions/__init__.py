@@ -1,0 +1,1 @@
+"""Conversion definitions, and the filters, options and actions that they name."""

@@ -1,0 +1,1 @@
+"""Actions decide what a chunk of source records becomes."""

@@ -1,0 +1,68 @@
+"""The definitions that a new tenant has, and what a new definition starts from."""
+
+from dataclasses import replace
+
+from db.codes import ConversionType, DocumentStatus, Operator
+from db.conditions import Condition
+from db.conversions import ConversionRow, ShownField
+
+_COMPANY = ShownField("company", "Company")
+_BRANCH = ShownField("branch", "Branch")
+_DATE = ShownField("date", "Date")
+_ACCOUNT = ShownField("account", "Account")
+_ROUTE = ShownField("attributes.route", "Route")
+_SALES_EXECUTIVE = ShownField("attributes.salesExecutive", "Sales executive")
+
+BLANK = ConversionRow(
+    key="",
+    display_name="",
+    source_kind="",
+    filters=(_COMPANY, _BRANCH, _DATE, _ACCOUNT, _ROUTE, _SALES_EXECUTIVE),
+    columns=(
+        ShownField("number", "Number"),
+        _DATE,
+        _ACCOUNT,
+        _BRANCH,
+        _ROUTE,
+        ShownField("netAmount", "Net"),
+    ),
+    criteria=(Condition("status", Operator.IN, (DocumentStatus.CONFIRMED.value,)),),
+)
+
+_ORDER_TO_INVOICE = replace(
+    BLANK,
+    key="sales.order-to-invoice",
+    display_name="Invoice sales orders",
+    source_kind="SalesOrder",
+    target_kind="Invoice",
+    pending_quantity_field="pendingInvoiceQuantity",
+    action_name="invoice",
+    checks_stock=True,
+)
+
+BUILT_IN = (
+    _ORDER_TO_INVOICE,
+    replace(
+        _ORDER_TO_INVOICE,
+        key="sales.scheduled-invoice",
+        display_name="Schedule invoicing",
+        type=ConversionType.SCHEDULE,
+    ),
+    replace(
+        BLANK,
+        key="procurement.order-to-receipt",
+        display_name="Receive purchase orders",
+        source_kind="PurchaseOrder",
+        target_kind="GoodsReceipt",
+        pending_quantity_field="pendingReceiptQuantity",
+        action_name="receive",
+    ),
+    replace(
+        BLANK,
+        key="sales.print-invoice",
+        display_name="Print invoices",
+        type=ConversionType.PRINT,
+        source_kind="Invoice",
+        report="invoice",
+    ),
+)

@@ -1,0 +1,63 @@
+"""Checking conditions before they become SQL."""
+
+import datetime as dt
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+from db import conditions
+from db.codes import DocumentStatus, Operator, Reason
+from db.conditions import DOCUMENT_FIELDS, Condition, Fields
+from domain import checks, limits
+from domain.errors import Path, Refusal, invalid, refusal
+
+_VALUE_COUNTS = {Operator.AT_LEAST: 1, Operator.AT_MOST: 1, Operator.IS_SET: 0, Operator.IS_EMPTY: 0}
+
+
+def check_conditions(given: Sequence[Condition], *path: str | int, fields: Fields = DOCUMENT_FIELDS) -> None:
+    limits.at_most(limits.CONDITIONS, given, "conditions", *path)
+    limits.at_most(limits.VALUES_IN_LIST, sum(len(condition.values) for condition in given), "values", *path)
+    for position, condition in enumerate(given):
+        _check(condition, (*path, position), fields)
+
+
+def check_rules(given: Sequence[Condition], *path: str | int) -> None:
+    try:
+        check_conditions(given, *path)
+    except Refusal as refused:
+        (fault,) = refused.faults
+        raise refusal(Reason.INVALID_RULE, f"Invalid rule: {fault.message}", *fault.path) from None
+
+
+def check_field(name: str, *path: str | int, fields: Fields = DOCUMENT_FIELDS) -> None:
+    if conditions.column(name, fields) is None:
+        known = ", ".join([*fields, "attributes.NAME"] if fields is DOCUMENT_FIELDS else fields)
+        raise invalid(f"There is no field {checks.quoted(name)}. The fields are: {known}.", *path)
+
+
+def _check(condition: Condition, path: Path, fields: Fields) -> None:
+    check_field(condition.field, *path, "field", fields=fields)
+    wanted = _VALUE_COUNTS.get(condition.operator, len(condition.values))
+    if len(condition.values) != wanted:
+        raise invalid(
+            f"{condition.operator} takes {'one value' if wanted else 'no values'}.", *path, "values"
+        )
+    kind = conditions.known_column(condition.field, fields).type.python_type
+    for position, value in enumerate(condition.values):
+        checks.text(value, *path, "values", position)
+        if expected := _unmet_form(condition.field, kind, value):
+            message = f"{condition.field} needs {expected}, not {checks.quoted(value)}."
+            raise invalid(message, *path, "values", position)
+
+
+def _unmet_form(field: str, kind: type, value: str) -> str | None:
+    if field == "status" and value not in DocumentStatus.__members__:
+        return f"one of {', '.join(DocumentStatus)}"
+    if kind is Decimal and not re.fullmatch(conditions.NUMBER, value):
+        return "a number such as 12.5"
+    if kind is dt.date:
+        try:
+            dt.date.fromisoformat(value)
+        except ValueError:
+            return "a date such as 2030-01-31"
+    return None

@@ -1,0 +1,75 @@
+"""The typed options that a submission may set."""
+
+import datetime as dt
+import math
+from typing import Any
+
+from db.codes import OptionType
+from db.conversions import ConversionRow, Option
+from db.rows import Json
+from domain import checks
+from domain.conversions.actions import registry
+from domain.conversions.actions.invoice import CONSOLIDATE
+from domain.errors import invalid
+
+DOCUMENT_DATE = Option("documentDate", "Document date", OptionType.DATE)
+
+
+def offered(definition: ConversionRow) -> list[Option]:
+    """The engine's option, the action's, and the definition's own, which win where keys are the same."""
+    if definition.target_kind is None:
+        return []
+    action = registry.find(definition.action_name)
+    every = (DOCUMENT_DATE, *(action.options if action else ()), *definition.options)
+    return list({option.key: option for option in every}.values())
+
+
+def checked(definition: ConversionRow, given: Any, *path: str) -> Json:
+    """The given options, with defaults for those left out."""
+    values = checks.json_object(given, *path)
+    options = {option.key: option for option in offered(definition)}
+    if unknown := values.keys() - options.keys():
+        key = min(unknown)
+        message = f"{definition.key} has no option {checks.quoted(key)}. It has: {', '.join(options)}."
+        raise invalid(message, *path, key)
+    result = {}
+    for key, option in options.items():
+        value = option.default if values.get(key) is None else values[key]
+        if value is not None:
+            check_value(option, value, *path, key)
+            result[key] = value
+        elif option.required:
+            raise invalid(f"The option {key} is required.", *path, key)
+    if consolidates(result) and not registry.runs_in_bulk(definition):
+        message = f"{CONSOLIDATE.key} needs bulk execution, which is off for {definition.key}."
+        raise invalid(message, *path, CONSOLIDATE.key)
+    return result
+
+
+def consolidates(options: Json) -> bool:
+    return options.get(CONSOLIDATE.key) is True
+
+
+def check_value(option: Option, value: Any, *path: str | int) -> None:
+    match option.type:
+        case OptionType.BOOLEAN:
+            fits, expected = isinstance(value, bool), "true or false"
+        case OptionType.NUMBER:
+            fits, expected = type(value) in (int, float) and math.isfinite(value), "a number"
+        case OptionType.TEXT:
+            fits, expected = isinstance(value, str), "a text"
+        case OptionType.CHOICE:
+            fits, expected = value in option.choices, f"one of {', '.join(option.choices)}"
+        case OptionType.DATE:
+            day = _as_date(value)
+            checks.date(day, *path)
+            fits, expected = day is not None, "a date such as 2030-01-31"
+    if not fits:
+        raise invalid(f"The option {option.key} must be {expected}, and is {checks.quoted(value)}.", *path)
+
+
+def _as_date(value: Any) -> dt.date | None:
+    try:
+        return dt.date.fromisoformat(value)
+    except (TypeError, ValueError):
+        return None

@@ -1,0 +1,81 @@
+"""Filter rules: what a filter offers, and what a repeating run may take."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from db import finding
+from db.conditions import Condition, DocumentFilter, Match
+from db.finding import ValueCount
+from db.scope import Reach
+from db.session import Session
+from domain import checks, limits
+from domain.conversions import filters
+from domain.conversions.conditions import check_field, check_rules
+from domain.conversions.usable import usable
+from domain.errors import Refusal
+
+
+def for_repeating_run(given: DocumentFilter, rules: Sequence[Condition]) -> Match:
+    """Drops the dates. On a field that the filter leaves empty, a rule keeps records without a value."""
+    where = tuple(condition for condition in given.where if condition.field != "date")
+    named = {"company": given.company, "branch": given.branch, "number": given.numbers}
+    is_set = {field for field, value in named.items() if value is not None} | {c.field for c in where}
+    strict = tuple(rule for rule in rules if rule.field in is_set)
+    undated = replace(given, date_from=None, date_to=None, date_preset=None, where=where + strict)
+    return Match(undated, lenient=tuple(rule for rule in rules if rule.field not in is_set))
+
+
+async def offered_values(
+    session: Session,
+    reach: Reach,
+    key: str,
+    field: str,
+    given: DocumentFilter,
+    search: str | None,
+    limit: int,
+) -> list[ValueCount]:
+    """The values that the field's rules allow, among the sources that the rest of the filter matches."""
+    definition = await usable(session, reach, key, "conversion")
+    check_field(field, "field")
+    checks.text(search, "search")
+    match = await filters.resolve(session, reach.tenant_id, given, "filter")
+    others = tuple(condition for condition in given.where if condition.field != field)
+    own_rules = tuple(rule for rule in definition.filter_rules if rule.field == field)
+    wider = replace(
+        match.filter,
+        company=None if field == "company" else given.company,
+        branch=None if field in ("company", "branch") else given.branch,
+        where=others + own_rules,
+    )
+    found = finding.sources_of(reach, definition, replace(match, filter=wider))
+    return await session.all(finding.count_by_value(found, field, search, limit))
+
+
+@dataclass(frozen=True, slots=True)
+class RuleMatch:
+    rule: Condition
+    records: int | None
+    error: str | None
+
+
+async def rule_matches(
+    session: Session, reach: Reach, key: str, given: DocumentFilter, rules: Sequence[Condition] | None
+) -> list[RuleMatch]:
+    """How many of the filter's sources each rule matches now."""
+    definition = await usable(session, reach, key, "conversion")
+    rules = definition.filter_rules if rules is None else rules
+    limits.at_most(limits.CONDITIONS, rules, "rules", "rules")
+    errors = {}
+    for rule in rules:
+        try:
+            check_rules([rule], "rules")
+        except Refusal as refused:
+            errors[rule] = str(refused)
+    valid = [rule for rule in rules if rule not in errors]
+    found = finding.sources_of(
+        reach, definition, await filters.resolve(session, reach.tenant_id, given, "filter")
+    )
+    counts = (
+        dict(zip(valid, await session.one(finding.count_by_rule(found, valid)), strict=True)) if valid else {}
+    )
+    return [RuleMatch(rule, counts.get(rule), errors.get(rule)) for rule in rules]

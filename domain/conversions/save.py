@@ -1,0 +1,104 @@
+"""Creating and changing a definition."""
+
+from dataclasses import replace
+
+from db import batches, conversions, open_documents
+from db.codes import ConversionType, OptionType, Role
+from db.conversions import ConversionRow, Option
+from db.database import Transaction, changes_setup
+from domain import checks, limits
+from domain.access.caller import Caller
+from domain.conversions import options
+from domain.conversions.actions.invoice import CONSOLIDATE
+from domain.conversions.built_in import BLANK
+from domain.conversions.conditions import check_field, check_rules
+from domain.errors import invalid
+from domain.patch import Changes, patched
+from domain.printing.reports import REPORTS
+
+_MOST_ENTRIES = 50
+_FIXED_BY_A_BATCH = {
+    "source_kind": "sourceKind",
+    "target_kind": "targetKind",
+    "pending_quantity_field": "pendingQuantityField",
+}
+
+
+@changes_setup
+async def save_conversion(tx: Transaction, caller: Caller, key: str, changes: Changes) -> ConversionRow:
+    caller.require(Role.ADMIN)
+    checks.name(key, "input", "key")
+    before = await tx.first(conversions.by_key(caller.reach, key))
+    after = _checked(patched(before or replace(BLANK, key=key, display_name=key), changes))
+    altered = [
+        name
+        for field, name in _FIXED_BY_A_BATCH.items()
+        if getattr(before, field, None) != getattr(after, field)
+    ]
+    has_batches = await tx.one(batches.any_of_conversion(caller.tenant_id, key))
+    if altered and has_batches:
+        message = f"{altered[0]} is fixed, since {key} has batches. Create another definition instead."
+        raise invalid(message, "input", altered[0])
+    await tx.run(conversions.save(caller.tenant_id, after))
+    if altered:
+        await tx.run(open_documents.follow_definitions(caller.tenant_id, after.source_kind))
+    return await tx.one(conversions.by_key(caller.reach, key))
+
+
+def _checked(definition: ConversionRow) -> ConversionRow:
+    checks.code(definition.display_name, "input", "displayName")
+    checks.name(definition.source_kind, "input", "sourceKind")
+    for name, value in (
+        ("targetKind", definition.target_kind),
+        ("pendingQuantityField", definition.pending_quantity_field),
+        ("actionName", definition.action_name or None),
+    ):
+        if value is not None:
+            checks.name(value, "input", name)
+    checks.between(definition.chunk_size, 1, limits.LINES_IN_DOCUMENT, "input", "chunkSize")
+    checks.between(definition.max_attempts, 1, 100, "input", "maxAttempts")
+    checks.between(definition.max_line_attempts, 1, 100, "input", "maxLineAttempts")
+    checks.between(definition.sync_staging_limit, 0, limits.PICKS, "input", "syncStagingLimit")
+    check_rules(definition.criteria, "input", "criteria")
+    check_rules(definition.filter_rules, "input", "filterRules")
+    for name, shown in (("filters", definition.filters), ("columns", definition.columns)):
+        limits.at_most(_MOST_ENTRIES, shown, name, "input", name)
+        for position, entry in enumerate(shown):
+            check_field(entry.field, "input", name, position, "field")
+            checks.code(entry.label, "input", name, position, "label")
+    limits.at_most(_MOST_ENTRIES, definition.options, "options", "input", "options")
+    own_options = tuple(_checked_option(option, n) for n, option in enumerate(definition.options))
+    return replace(
+        definition,
+        action_name=definition.action_name or None,
+        options=own_options,
+        report=_checked_report(definition),
+    )
+
+
+def _checked_report(definition: ConversionRow) -> str | None:
+    if definition.type is not ConversionType.PRINT:
+        return None
+    if definition.target_kind or definition.pending_quantity_field:
+        raise invalid("A PRINT conversion has no targetKind and no pendingQuantityField.", "input", "type")
+    if definition.report not in (None, *REPORTS):
+        raise invalid(f"report must be one of {', '.join(REPORTS)}.", "input", "report")
+    return definition.report or "invoice"
+
+
+def _checked_option(option: Option, position: int) -> Option:
+    path = ("input", "options", position)
+    checks.name(option.key, *path, "key")
+    checks.code(option.label, *path, "label")
+    limits.at_most(_MOST_ENTRIES, option.choices, "choices", *path, "choices")
+    for index, choice in enumerate(option.choices):
+        checks.code(choice, *path, "choices", index)
+    if (option.type is OptionType.CHOICE) != bool(option.choices):
+        raise invalid("An option has choices if, and only if, its type is CHOICE.", *path, "choices")
+    for reserved in (options.DOCUMENT_DATE, CONSOLIDATE):
+        if option.key == reserved.key and option.type is not reserved.type:
+            raise invalid(f"The option {reserved.key} is always of type {reserved.type}.", *path, "type")
+    default = checks.json_object({"value": option.default}, *path, "default")["value"]
+    if default is not None:
+        options.check_value(option, default, *path, "default")
+    return replace(option, default=default)

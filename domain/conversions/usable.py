@@ -1,0 +1,62 @@
+"""Whether a definition can be used, and for what."""
+
+from dataclasses import dataclass
+
+from db import conversions
+from db.codes import ConversionType, Reason
+from db.conversions import ConversionRow
+from db.scope import Reach
+from db.session import Session
+from domain import checks
+from domain.errors import Refusal, refusal
+
+
+@dataclass(frozen=True, slots=True)
+class Converting:
+    """A usable definition that makes documents."""
+
+    definition: ConversionRow
+    target_kind: str
+    field: str
+
+
+def quantity_pool(source_kind: str, field: str) -> str:
+    """Conversions that consume the same field of the same kind share one pool."""
+    return f"{source_kind}.{field}"
+
+
+def is_usable(definition: ConversionRow) -> bool:
+    if definition.type is ConversionType.PRINT:
+        is_complete = bool(definition.report)
+    else:
+        is_complete = bool(definition.target_kind and definition.pending_quantity_field)
+    return is_complete and definition.active and definition.switched_on
+
+
+def not_available(key: str, *path: str) -> Refusal:
+    message = (
+        f"Conversion {checks.quoted(key)} is not available: it is unknown, inactive or incomplete, "
+        "or conversions are switched off. An admin can check its definition."
+    )
+    return refusal(Reason.CONVERSION_NOT_AVAILABLE, message, *path)
+
+
+async def usable(session: Session, reach: Reach, key: str, *path: str) -> ConversionRow:
+    checks.text(key, *path or ["conversion"])
+    definition = await session.first(conversions.by_key(reach, key))
+    if definition is None or not is_usable(definition):
+        raise not_available(key, *path)
+    return definition
+
+
+async def converting(session: Session, reach: Reach, key: str, *path: str) -> Converting:
+    definition = await usable(session, reach, key, *path)
+    if not (definition.target_kind and definition.pending_quantity_field):
+        raise refusal(Reason.INVALID_INPUT, f"{key} prints and converts nothing. Use printDocuments.", *path)
+    return Converting(definition, definition.target_kind, definition.pending_quantity_field)
+
+
+def require_schedulable(definition: ConversionRow, *path: str) -> None:
+    if definition.type is not ConversionType.SCHEDULE:
+        message = f"{definition.key} cannot be scheduled. That needs a conversion of type SCHEDULE."
+        raise refusal(Reason.INVALID_INPUT, message, *path)

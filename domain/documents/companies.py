@@ -1,0 +1,26 @@
+"""Setting what a company's invoices say of the seller, and its time zone."""
+
+from db import companies
+from db.codes import Role
+from db.companies import CompanyRow
+from db.database import Transaction, changes_setup
+from domain import checks
+from domain.access.caller import Caller
+from domain.patch import Changes, patched
+from domain.schedules.timing import follow_time_zones
+
+
+@changes_setup
+async def save_company(tx: Transaction, caller: Caller, code: str, changes: Changes) -> CompanyRow:
+    caller.require(Role.ADMIN)
+    checks.code(code, "input", "code")
+    stored = {company.code: company for company in await tx.all(companies.visible(caller.reach))}
+    company = patched(stored.get(code) or CompanyRow(code), changes)
+    checks.text(company.name, "input", "name")
+    checks.text(company.address, "input", "address")
+    checks.optional_code(company.tax_id, "input", "taxId")
+    checks.payment_days(company.payment_days, "input", "paymentDays")
+    checks.time_zone(company.time_zone, "input", "timeZone")
+    await tx.run(companies.save(caller.tenant_id, company))
+    await follow_time_zones(tx, caller.tenant_id)
+    return company

@@ -1,0 +1,38 @@
+"""Deleting a saved document."""
+
+from db import document_lines, documents, events, open_documents, pools
+from db.codes import EventType, Reason, Role
+from db.database import Transaction, transactional
+from domain.access.caller import Caller
+from domain.documents import editing
+from domain.errors import not_found, refusal
+
+
+@transactional
+async def delete_document(tx: Transaction, caller: Caller, document_id: int) -> None:
+    """A batch that holds the document fails those lines when it reaches them."""
+    caller.require(Role.OPERATOR)
+    await tx.run(documents.lock(caller.tenant_id, [document_id]))
+    document = await tx.first(documents.by_ids(caller.reach, [document_id]))
+    if document is None:
+        raise not_found("This document", "documentId")
+    editing.check_not_made(document, "documentId")
+    if editing.is_converted(await tx.all(pools.of_documents([document_id]))):
+        message = f"{document.number} has been converted, so it cannot be deleted. Save it as CLOSED instead."
+        raise refusal(Reason.DOCUMENT_LOCKED, message, "documentId")
+    line_ids = [line.id for line in await tx.all(document_lines.of_documents([document_id]))]
+    named = {"kind": document.kind, "number": document.number}
+    await tx.run(
+        documents.delete(document_id),
+        document_lines.delete(line_ids),
+        pools.delete(line_ids),
+        events.add(
+            caller.tenant_id,
+            EventType.DOCUMENTS_DELETED,
+            document.company,
+            document.branch,
+            [document_id],
+            named,
+        ),
+    )
+    await tx.run(open_documents.close_exhausted([document_id]))

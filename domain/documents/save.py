@@ -1,0 +1,118 @@
+"""Creating and replacing documents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from db import companies, document_lines, documents, pools, series
+from db.codes import Reason, Role
+from db.database import Transaction, transactional
+from db.documents import Header, Key
+from db.series import SeriesRow
+from domain import checks, limits
+from domain.access.caller import Caller
+from domain.documents import numbering
+from domain.documents.editing import Stored
+from domain.documents.inputs import DocumentInput
+from domain.documents.kinds import Kinds, load_kinds
+from domain.documents.validation import Checked, check_document
+from domain.documents.writes import Writes
+from domain.errors import Fault, Refusal, invalid, refusal
+
+
+@dataclass(slots=True)
+class Saved:
+    ids: list[int] = field(default_factory=list)  # of the sound documents, in the order given
+    faults: list[Fault] = field(default_factory=list)  # one for each of the others
+    created: int = 0
+    changed: int = 0
+
+
+@transactional
+async def save_documents(
+    tx: Transaction, caller: Caller, given: Sequence[DocumentInput], *, skip_invalid: bool = False
+) -> Saved:
+    caller.require(Role.OPERATOR)
+    limits.at_most(limits.DOCUMENTS_IN_SAVE, given, "documents in one call", "documents")
+    limits.at_most(limits.LINES_IN_SAVE, sum(len(d.lines) for d in given), "lines in one call", "documents")
+    saved = await write_documents(tx, caller, given)
+    if saved.faults and not skip_invalid:
+        raise Refusal(*saved.faults)
+    return saved
+
+
+async def write_documents(tx: Transaction, caller: Caller, given: Sequence[DocumentInput]) -> Saved:
+    """Writes the sound documents and reports the others."""
+    kinds = await load_kinds(tx, caller.tenant_id)
+    faults: dict[int, Fault] = {}
+    sound: dict[Key, tuple[int, Checked]] = {}
+    for position, document in enumerate(given):
+        try:
+            key = Key(document.kind, document.company, document.number)
+            if key in sound:
+                raise invalid("It is given twice in this call.", "number")
+            sound[key] = position, check_document(document, kinds)
+        except Refusal as refused:
+            faults[position] = _placed(refused, position, document)
+
+    stored = await _lock_stored(tx, caller.tenant_id, list(sound))
+    headers = [checked.header for _, checked in sound.values()]
+    places = {(d.company, d.branch) for d in headers} | {
+        (s.document.company, s.document.branch) for s in stored.values()
+    }
+    covered = set(await tx.all(companies.covered(caller.reach, places)))
+    all_series = {(s.company, s.kind): s for s in await tx.all(series.of_tenant(caller.tenant_id))}
+    new_ids = iter(await tx.one(documents.new_ids(len(sound) - len(stored))))
+
+    saved, writes = Saved(), Writes()
+    for key, (position, checked) in sound.items():
+        try:
+            _check_access(checked.header, stored.get(key), covered)
+            if key in stored:
+                saved.ids.append(writes.edit(stored[key], checked))
+            else:
+                _check_number_is_free(key, kinds, all_series)
+                saved.ids.append(writes.create(next(new_ids), checked))
+        except Refusal as refused:
+            faults[position] = _placed(refused, position, given[position])
+
+    await writes.run(tx, caller.tenant_id)
+    saved.faults = [faults[position] for position in sorted(faults)]
+    saved.created, saved.changed = len(writes.new_headers), len(writes.changed_headers)
+    return saved
+
+
+def _placed(refused: Refusal, position: int, document: DocumentInput) -> Fault:
+    (fault,) = refused.faults
+    message = f"Document {checks.quoted(document.number)}: {fault.message}"
+    return replace(fault, message=message, path=("documents", position, *fault.path))
+
+
+async def _lock_stored(tx: Transaction, tenant_id: int, keys: Sequence[Key]) -> dict[Key, Stored]:
+    stored = {row.id: Stored(row) for row in await tx.all(documents.lock_by_keys(tenant_id, keys))}
+    if stored:
+        for line in await tx.all(document_lines.of_documents(list(stored))):
+            stored[line.document_id].lines.append(line)
+        for pool in await tx.all(pools.of_documents(list(stored))):
+            stored[pool.document_id].pools.append(pool)
+    return {Key(s.document.kind, s.document.company, s.document.number): s for s in stored.values()}
+
+
+def _check_access(header: Header, stored: Stored | None, covered: set[tuple[str, str]]) -> None:
+    if (header.company, header.branch) not in covered:
+        message = f"You have no access to branch {header.branch} of {header.company}."
+        raise refusal(Reason.FORBIDDEN, message, "branch")
+    if stored and (stored.document.company, stored.document.branch) not in covered:
+        raise refusal(
+            Reason.FORBIDDEN, "This number belongs to a document that you have no access to.", "number"
+        )
+
+
+def _check_number_is_free(key: Key, kinds: Kinds, all_series: dict[tuple[str, str], SeriesRow]) -> None:
+    own = all_series.get((key.company, key.kind))
+    if own is None and key.kind in kinds.made:
+        own = numbering.default_series(key.company, key.kind)
+    if own and numbering.could_issue(own, key.number):
+        message = (
+            f"The series {own.pattern} could still issue this number. Use another, or start the series later."
+        )
+        raise refusal(Reason.DOCUMENT_LOCKED, message, "number")

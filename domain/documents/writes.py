@@ -1,0 +1,91 @@
+"""Working out the least that a save has to write."""
+
+from decimal import Decimal
+from operator import attrgetter
+from typing import Any
+
+from db import companies, document_lines, documents, events, open_documents, pools
+from db.codes import EventType
+from db.companies import Branch
+from db.database import Transaction
+from db.document_lines import SavedLine
+from db.documents import Header
+from domain.documents import editing
+from domain.documents.editing import Stored
+from domain.documents.validation import Checked
+
+_as_header = attrgetter(*Header._fields)
+_as_saved_line = attrgetter(*SavedLine._fields)
+
+
+class Writes:
+    """`create` and `edit` return the document's id, or refuse before they have noted anything."""
+
+    def __init__(self) -> None:
+        self.new_headers: list[Header] = []
+        self.changed_headers: list[Header] = []
+        self._new_lines: list[tuple[Any, ...]] = []
+        self._changed_lines: list[tuple[Any, ...]] = []
+        self._removed_line_ids: list[int] = []
+        self._elsewhere: list[pools.Elsewhere] = []
+
+    def create(self, document_id: int, new: Checked) -> int:
+        self._note_pools(document_id, editing.elsewhere_totals(None, new))
+        self.new_headers.append(new.header._replace(id=document_id))
+        self._new_lines += [(document_id, *line) for line in new.lines]
+        return document_id
+
+    def edit(self, stored: Stored, edit: Checked) -> int:
+        old = stored.document
+        editing.check_not_made(old, "number")
+        stamp = edit.header.source_updated_at
+        if stamp and old.source_updated_at and stamp < old.source_updated_at:
+            return old.id
+        editing.check_edit(stored, edit)
+        totals = editing.elsewhere_totals(stored, edit)
+
+        status = old.status if edit.keeps_status else edit.header.status
+        header = edit.header._replace(
+            id=old.id, status=status, source_updated_at=stamp or old.source_updated_at
+        )
+        old_lines = {line.number: line for line in stored.lines}
+        numbers = {line.id: line.number for line in stored.lines}
+        old_totals = {(numbers[pool.line_id], pool.field): pool.elsewhere for pool in stored.pools}
+        is_changed = header != _as_header(old) or any(
+            old_totals.get(key, 0) != q for key, q in totals.items()
+        )
+        for line in edit.lines:
+            old_line = old_lines.pop(line.number, None)
+            if old_line is None or line != _as_saved_line(old_line):
+                (self._changed_lines if old_line else self._new_lines).append((old.id, *line))
+                is_changed = True
+        if is_changed:
+            self.changed_headers.append(header)
+            self._removed_line_ids += [line.id for line in old_lines.values()]
+            self._note_pools(old.id, totals)
+        return old.id
+
+    def _note_pools(self, document_id: int, totals: dict[tuple[int, str], Decimal]) -> None:
+        self._elsewhere += [pools.Elsewhere(document_id, *key, total) for key, total in totals.items()]
+
+    async def run(self, tx: Transaction, tenant_id: int) -> None:
+        headers = self.new_headers + self.changed_headers
+        if not headers:
+            return
+        await tx.run(*companies.name_branches(tenant_id, {Branch(h.company, h.branch) for h in headers}))
+        await tx.run(
+            documents.insert_saved(tenant_id, self.new_headers),
+            documents.replace(self.changed_headers),
+            document_lines.insert_saved(self._new_lines),
+            document_lines.replace(self._changed_lines),
+            document_lines.delete(self._removed_line_ids),
+            pools.delete(self._removed_line_ids),
+            events.add_by_place(
+                tenant_id,
+                EventType.DOCUMENTS_SAVED,
+                [events.Touched(h.id, h.company, h.branch) for h in headers],
+            ),
+        )
+        if self._elsewhere:
+            await tx.run(pools.follow_lines(self._elsewhere))
+        await tx.run(open_documents.refresh([header.id for header in headers]))

@@ -1,0 +1,27 @@
+"""The stated limits on input."""
+
+from collections.abc import Sized
+
+from db.codes import Reason
+from domain.errors import refusal
+
+PAGE_SIZE = 1_000
+LINES_IN_DOCUMENT = 10_000
+DOCUMENTS_IN_SAVE = 2_000
+LINES_IN_SAVE = 20_000
+STOCK_LEVELS_IN_SAVE = 20_000
+PICKS = 50_000
+LINES_STAGED_AT_ONCE = 50_000
+PARTS = 1_000
+RECORDS_IN_PRINT_OR_VOID = 1_000
+LINES_IN_PRINT_OR_VOID = 25_000
+LISTED_FAULTS = 1_000
+CONDITIONS = 50
+VALUES_IN_LIST = 50_000
+JSON_BYTES = 8_192
+
+
+def at_most(limit: int, given: int | Sized, what: str, *path: str | int) -> None:
+    count = given if isinstance(given, int) else len(given)
+    if count > limit:
+        raise refusal(Reason.LIMIT_EXCEEDED, f"The limit is {limit:,} {what}, and this has {count:,}.", *path)

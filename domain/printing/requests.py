@@ -1,0 +1,100 @@
+"""Asking for a print, and fetching it."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from db import batch_lists, finding, prints
+from db.codes import ConversionType, Reason
+from db.conditions import Match
+from db.conversions import ConversionRow
+from db.database import Database
+from db.documents import DocumentRow
+from db.prints import PrintRow
+from domain import checks, limits
+from domain.access.caller import Caller
+from domain.batches.picking import slices
+from domain.batches.selection import criteria_message
+from domain.conversions.usable import usable
+from domain.documents.lookup import check_line_count, named_documents
+from domain.errors import Fault, Refusal, invalid, not_found
+from domain.printing.loading import printables
+from domain.printing.render import render_pdf
+
+
+@dataclass(frozen=True, slots=True)
+class Print:
+    token: str
+    total_parts: int = 1
+
+
+async def print_documents(db: Database, caller: Caller, key: str, ids: Sequence[int]) -> Print:
+    definition = await _printing(db, caller, key)
+    if not ids:
+        raise invalid("Give at least one document to print.", "documentIds")
+    rows = await named_documents(db, caller.reach, ids)
+    check_line_count(rows)
+    await _check_printable(db, caller, definition, rows, ids)
+    return Print(await _remember(db, caller, key, [row.id for row in rows]))
+
+
+async def print_batch_documents(db: Database, caller: Caller, key: str, batch_id: int, part: int) -> Print:
+    """More documents than one print may have come in several parts."""
+    definition = await _printing(db, caller, key)
+    batch = await db.first(batch_lists.by_ids(caller.reach, [batch_id]))
+    if batch is None:
+        raise not_found("This batch", "batchId")
+    found = finding.sources_of(caller.reach, definition, Match())
+    made = await db.all(finding.sizes_in_batch(found, batch_id))
+    if not made:
+        raise invalid(f"{batch.number} has made no document that {key} can print.", "batchId")
+    bounds = limits.RECORDS_IN_PRINT_OR_VOID, limits.LINES_IN_PRINT_OR_VOID
+    parts = list(
+        slices([document.id for document in made], [document.line_count for document in made], *bounds)
+    )
+    checks.between(part, 1, len(parts), "part")
+    return Print(await _remember(db, caller, key, parts[part - 1]), len(parts))
+
+
+async def fetch_print(db: Database, caller: Caller, token: str) -> bytes:
+    """With the rights of whoever fetches it, and the documents as they are now."""
+    asked = await db.first(prints.by_token(caller.tenant_id, token))
+    if asked is None:
+        raise not_found("This print")
+    definition = await _printing(db, caller, asked.conversion_key)
+    rows = await named_documents(db, caller.reach, asked.document_ids)
+    check_line_count(rows)
+    return await render_pdf(definition.report or "", await printables(db, rows))
+
+
+async def _printing(db: Database, caller: Caller, key: str) -> ConversionRow:
+    definition = await usable(db, caller.reach, key, "conversion")
+    if definition.type is not ConversionType.PRINT:
+        raise invalid(f"{key} does not print. That needs a conversion of type PRINT.", "conversion")
+    return definition
+
+
+async def _check_printable(
+    db: Database, caller: Caller, definition: ConversionRow, rows: Sequence[DocumentRow], ids: Sequence[int]
+) -> None:
+    printable = set(await db.all(finding.among(finding.sources_of(caller.reach, definition, Match()), ids)))
+    faults = []
+    for row in rows:
+        path = ("documentIds", ids.index(row.id))
+        if row.kind != definition.source_kind:
+            message = (
+                f"{row.number} is of kind {row.kind}, and {definition.key} prints {definition.source_kind}."
+            )
+            faults.append(Fault(Reason.NOT_FOUND, message, path, row.id))
+        elif row.id not in printable:
+            faults.append(
+                Fault(Reason.CRITERIA_NOT_MET, criteria_message(row.number, row.status), path, row.id)
+            )
+    if faults:
+        raise Refusal(*faults)
+
+
+async def _remember(db: Database, caller: Caller, key: str, ids: Sequence[int]) -> str:
+    token = secrets.token_urlsafe(16)
+    await db.run(prints.add(PrintRow(token, caller.tenant_id, key, list(ids))))
+    return token

@@ -1,0 +1,1 @@
+"""Repeating schedules."""

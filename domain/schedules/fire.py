@@ -1,0 +1,90 @@
+"""Firing the schedules that are due."""
+
+from dataclasses import replace
+
+import structlog
+
+from db import credentials, job_runs, schedules, tenants
+from db.codes import JobKind, Reason, Role
+from db.database import Database, Transaction, transactional
+from db.errors import DatabaseUnavailable
+from db.schedules import ScheduleRow
+from db.tenants import Clock
+from domain.access.caller import Caller
+from domain.batches import select_all
+from domain.batches.opening import Submission
+from domain.conversions import options, rules
+from domain.conversions.conditions import check_rules
+from domain.conversions.usable import converting, require_schedulable
+from domain.errors import Refusal, refusal
+from domain.schedules import timing
+
+log = structlog.get_logger()
+
+
+async def fire_due_schedules(db: Database, worker: str) -> None:
+    for schedule in await db.all(schedules.due()):
+        try:
+            await _fire(db, schedule, worker)
+        except DatabaseUnavailable:
+            raise
+        except Refusal as refused:
+            await _fire(db, schedule, worker, error=str(refused))
+        except Exception:
+            log.exception("schedule_failed", schedule=schedule.key)
+            await _fire(
+                db, schedule, worker, error="The run met an unexpected error. The worker's log has it."
+            )
+
+
+@transactional
+async def _fire(tx: Transaction, seen: ScheduleRow, worker: str, error: str | None = None) -> None:
+    """Uses up the tick: by running it or, given an `error`, by recording that."""
+    schedule = await tx.first(schedules.lock(seen.tenant_id, seen.key))
+    if schedule is None or schedule.next_run_at != seen.next_run_at:
+        return  # another worker has fired this tick
+    clock = await tx.one(tenants.clock(schedule.tenant_id))
+    outcome = error or await _run(tx, schedule, clock)
+    where = schedule.conversion_key, schedule.filter.company, schedule.filter.branch
+    job = job_runs.Job(schedule.tenant_id, JobKind.SCHEDULE, schedule.key, worker, None, *where)
+    await tx.run(
+        schedules.save(replace(timing.rescheduled(schedule, clock), last_run_at=clock.now, last_error=error)),
+        job_runs.end(await tx.one(job_runs.start(job)), outcome, failed=error is not None),
+    )
+
+
+async def _run(tx: Transaction, schedule: ScheduleRow, clock: Clock) -> str:
+    owner = await _owner(tx, schedule)
+    conversion = await converting(tx, owner.reach, schedule.conversion_key)
+    definition = conversion.definition
+    require_schedulable(definition)
+    own_rules = definition.filter_rules if schedule.filter_rules is None else schedule.filter_rules
+    check_rules(own_rules, "filterRules")
+    submission = Submission(
+        owner,
+        conversion,
+        clock,
+        key=f"schedule:{schedule.key}:{schedule.next_run_at:%Y-%m-%dT%H:%MZ}",
+        label=schedule.label,
+        options=options.checked(definition, schedule.options, "options"),
+    )
+    opened = await select_all.open_matching(
+        tx, submission, rules.for_repeating_run(schedule.filter, own_rules)
+    )
+    return (
+        f"Started {', '.join(batch.number for batch in opened.batches)}."
+        if opened.batches
+        else "Nothing matched."
+    )
+
+
+async def _owner(tx: Transaction, schedule: ScheduleRow) -> Caller:
+    """With the credential that saved the schedule or, once that has lapsed, the owner's newest."""
+    valid = await tx.all(credentials.valid_of_user(schedule.owner_id))
+    valid.sort(key=lambda credential: credential.id != schedule.credential_id)
+    for owner in map(Caller.holding, valid):
+        if owner.has(Role.OPERATOR):
+            return owner
+    raise refusal(
+        Reason.FORBIDDEN, "The schedule's owner may no longer submit. Save it again to take it over."
+    )

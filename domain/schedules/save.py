@@ -1,0 +1,65 @@
+"""Creating, changing and deleting a repeating schedule."""
+
+from dataclasses import replace
+
+from db import schedules, tenants
+from db.codes import Reason, Role
+from db.database import Transaction, transactional
+from db.schedules import ScheduleRow
+from domain import checks
+from domain.access.caller import Caller
+from domain.conversions import options
+from domain.conversions.conditions import check_rules
+from domain.conversions.filters import check_filter
+from domain.conversions.usable import require_schedulable, usable
+from domain.errors import invalid, not_found, refusal
+from domain.patch import Changes, patched
+from domain.schedules import timing
+
+
+@transactional
+async def save_schedule(tx: Transaction, caller: Caller, key: str, changes: Changes) -> ScheduleRow:
+    """Whoever saves a schedule becomes its owner, so nobody can borrow wider rights by editing one."""
+    caller.require(Role.OPERATOR)
+    checks.code(key, "input", "key")
+    before = await tx.first(schedules.lock(caller.tenant_id, key))
+    if before and await tx.first(schedules.by_key(caller.reach, key)) is None:
+        raise refusal(Reason.FORBIDDEN, "This key cannot be used. Choose another.", "input", "key")
+    owner_id, credential_id = caller.user_id, int(caller.credential_id)
+    schedule = patched(before or ScheduleRow(caller.tenant_id, key, owner_id, credential_id), changes)
+    schedule = await _checked(tx, caller, schedule, is_new=before is None)
+
+    clock = await tx.one(tenants.clock(caller.tenant_id))
+    keeps_tick = before and timing.is_due(before, clock) and schedule.active and schedule.cron == before.cron
+    schedule = schedule if keeps_tick else timing.rescheduled(schedule, clock)
+    schedule = replace(schedule, owner_id=owner_id, credential_id=credential_id, last_error=None)
+    await tx.run(schedules.save(schedule) if before else schedules.create(schedule))
+    return schedule
+
+
+async def _checked(tx: Transaction, caller: Caller, schedule: ScheduleRow, *, is_new: bool) -> ScheduleRow:
+    for name, value in (("conversion", schedule.conversion_key), ("cron", schedule.cron)):
+        if not value:
+            raise invalid(f"A schedule needs a {name}.", "input", name)
+    checks.name(schedule.conversion_key, "input", "conversion")
+    checks.text(schedule.label, "input", "label", longest=200)
+    timing.check_cron(schedule.cron, "input", "cron")
+    checks.time_zone(schedule.time_zone, "input", "timeZone")
+    check_filter(schedule.filter, "input", "filter")
+    check_rules(schedule.filter_rules or (), "input", "filterRules")
+    given_options = checks.json_object(schedule.options, "input", "options")
+    if schedule.active or is_new:  # one whose conversion is gone can still be switched off
+        definition = await usable(tx, caller.reach, schedule.conversion_key, "input", "conversion")
+        require_schedulable(definition, "input", "conversion")
+        options.checked(definition, given_options, "input", "options")
+    return replace(schedule, options=given_options)
+
+
+@transactional
+async def delete_schedule(tx: Transaction, caller: Caller, key: str) -> None:
+    caller.require(Role.OPERATOR)
+    checks.code(key, "key")
+    await tx.run(schedules.lock(caller.tenant_id, key))
+    if await tx.first(schedules.by_key(caller.reach, key)) is None:
+        raise not_found("This schedule", "key")
+    await tx.run(schedules.delete(caller.tenant_id, key))

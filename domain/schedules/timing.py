@@ -1,0 +1,66 @@
+"""When a schedule fires."""
+
+import datetime as dt
+from collections.abc import Iterator
+from dataclasses import replace
+from zoneinfo import ZoneInfo
+
+from cronsim import CronSim, CronSimError
+
+from db import schedules, tenants
+from db.database import Transaction
+from db.schedules import ScheduleRow
+from db.tenants import Clock
+from domain import checks
+from domain.errors import invalid
+
+PRESETS = {
+    "Every 15 minutes": "*/15 * * * *",
+    "Every hour": "0 * * * *",
+    "Every day at 06:00": "0 6 * * *",
+    "Every day at 18:00": "0 18 * * *",
+    "Weekdays at 18:00": "0 18 * * 1-5",
+    "Mondays at 06:00": "0 6 * * 1",
+    "First day of the month at 06:00": "0 6 1 * *",
+    "Last day of the month at 18:00": "0 18 L * *",
+}
+
+
+def check_cron(cron: str, *path: str) -> None:
+    checks.text(cron, *path, longest=200)
+    try:
+        if len(cron.split()) != 5:
+            raise CronSimError("It needs five fields: minute, hour, day of month, month and day of week")
+        if next(ticks(cron, "UTC", dt.datetime.now(dt.UTC)), None) is None:
+            raise CronSimError("It never fires")
+    except (CronSimError, ValueError) as error:
+        raise invalid(f"{checks.quoted(cron)} is not a usable cron expression. {error}.", *path) from None
+
+
+def ticks(cron: str, zone: str, after: dt.datetime) -> Iterator[dt.datetime]:
+    for tick in CronSim(cron, after.astimezone(ZoneInfo(zone))):
+        # In the hour that a clock change repeats, the next time on the wall may already have passed.
+        if tick.astimezone(dt.UTC) > after.astimezone(dt.UTC):
+            yield tick
+
+
+def zone_of(schedule: ScheduleRow, clock: Clock) -> str:
+    return schedule.time_zone or clock.zone(schedule.filter.company)
+
+
+def rescheduled(schedule: ScheduleRow, clock: Clock) -> ScheduleRow:
+    """Counts from now, so ticks that were missed in an outage fire once."""
+    upcoming = ticks(schedule.cron, zone_of(schedule, clock), clock.now)
+    return replace(schedule, next_run_at=next(upcoming, None) if schedule.active else None)
+
+
+def is_due(schedule: ScheduleRow, clock: Clock) -> bool:
+    return schedule.next_run_at is not None and schedule.next_run_at <= clock.now
+
+
+async def follow_time_zones(tx: Transaction, tenant_id: int) -> None:
+    """After the tenant's or a company's time zone has changed."""
+    clock = await tx.one(tenants.clock(tenant_id))
+    for schedule in await tx.all(schedules.lock_following_companies(tenant_id)):
+        if not is_due(schedule, clock):
+            await tx.run(schedules.save(rescheduled(schedule, clock)))
