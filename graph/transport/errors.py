@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from strawberry.exceptions import StrawberryInputCoercionError
 
 from db.codes import Code, Reason
-from db.errors import DatabaseUnavailable
+from db.errors import DatabaseUnavailable, UnstorableText
 from domain.errors import Refusal
 from graph.transport import limits
 
@@ -81,7 +81,7 @@ def _entry(error: Exception, blames_input: bool) -> Json:
         return entry | _coded_entry(cause.code, entry["message"])
     if isinstance(cause, DatabaseUnavailable):
         return entry | _coded_entry(Failure.UNAVAILABLE, str(cause))
-    if blames_input or _is_bad_argument(cause):
+    if blames_input or isinstance(cause, UnstorableText) or _is_bad_argument(cause):
         return entry | _coded_entry(Reason.INVALID_INPUT, entry["message"])
     return entry | _masked(cause)
 

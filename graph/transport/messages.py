@@ -16,7 +16,6 @@ from graph.transport import limits
 from graph.transport.errors import Json, describe
 
 INT_CHARACTERS = 18  # orjson writes no int past 64 bits
-NUL_MESSAGE = "Text cannot contain the character U+0000. Remove it."
 
 _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{},'))
@@ -47,8 +46,6 @@ def decode(raw: bytes) -> Any:
     """Read JSON. A number keeps all its digits: it is an int, or else a Decimal."""
     unescaped = raw.replace(b"\\\\", b"").replace(b'\\"', b"")
     _check_structure(unescaped)
-    if b"\\u0000" in unescaped:
-        raise invalid(NUL_MESSAGE)
     try:
         value = _DECODER.decode(raw.decode())
         if _SURROGATE_ESCAPE.search(unescaped):

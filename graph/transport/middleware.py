@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, ExceptionHandler, Message, Receive, Scope, 
 from strawberry.http.websocket_origin import normalize_allowed_origins
 
 from db.codes import Reason
-from db.errors import DatabaseUnavailable
+from db.errors import DatabaseUnavailable, UnstorableText
 from domain.errors import Refusal
 from graph.transport.messages import encode_failure
 from graph.transport.settings import TransportSettings
@@ -83,6 +83,10 @@ async def _on_refusal(request: Request, error: Any) -> Response:
     return _error_response(error, _STATUS_OF_REASON.get(error.code, 400))
 
 
+async def _on_bad_text(request: Request, error: Exception) -> Response:
+    return _error_response(error, 400)
+
+
 async def _on_outage(request: Request, error: Exception) -> Response:
     return _error_response(error, 503, {"Retry-After": "2"})
 
@@ -94,6 +98,7 @@ async def _on_disconnect(request: Request, error: Exception) -> Response:
 EXCEPTION_HANDLERS: dict[Any, ExceptionHandler] = {
     HTTPException: _on_http_exception,
     Refusal: _on_refusal,
+    UnstorableText: _on_bad_text,
     DatabaseUnavailable: _on_outage,
     ClientDisconnect: _on_disconnect,
 }

@@ -10,7 +10,6 @@ from graphql import (
     GraphQLSyntaxError,
     IntValueNode,
     OperationType,
-    StringValueNode,
     ValidationRule,
     get_operation_ast,
     parse,
@@ -22,7 +21,7 @@ from strawberry.schema.schema import validate_document
 
 from graph.transport import limits
 from graph.transport.errors import InvalidOperation, limit_exceeded
-from graph.transport.messages import INT_CHARACTERS, NUL_MESSAGE, Params
+from graph.transport.messages import INT_CHARACTERS, Params
 from graph.transport.shape import Page, measure, too_deep
 
 CACHED_CHARACTERS = 500_000
@@ -65,17 +64,13 @@ class Queries:
 
 
 class _LiteralsRule(ValidationRule):
-    """Refuses what PostgreSQL could not store, or a response could not give back."""
+    """Refuses what a response could not give back."""
 
     def enter_int_value(self, node: IntValueNode, *_: object) -> None:
         if len(node.value) > INT_CHARACTERS:
             self.report_error(
                 GraphQLError("This number is too long for a query. Send it as a variable.", node)
             )
-
-    def enter_string_value(self, node: StringValueNode, *_: object) -> None:
-        if "\0" in node.value:
-            self.report_error(GraphQLError(NUL_MESSAGE, node))
 
 
 def _analyse(schema: GraphQLSchema, text: str, operation_name: str | None) -> Query:

@@ -42,7 +42,6 @@ async def test_a_malformed_body_gets_a_400_that_names_the_cause(sample):
         (b'[{"query": "{item{id}}"}]', "Batched"),
         (b'{"query": "\xff"}', "UTF-8"),
         (rb'{"query": "{item{id}}", "variables": {"v": "\ud800"}}', "UTF-8"),
-        (rb'{"query": "{item{id}}", "variables": {"v": "\u0000"}}', "U+0000"),
         (b'{"query": "{item{id}}", "variables": {"v": NaN}}', "NaN"),
     ]:
         response = await sample.post_raw(body)
@@ -97,7 +96,6 @@ async def test_mistakes_in_the_query_or_variables_are_not_masked(sample):
         ("{ ...A } fragment A on Query { ...A }", {}, "within itself"),
         ("{ echo(value: 99999999999999999999999) }", {}, "as a variable"),
         ("query A { __typename } query B { __typename }", {}, "operationName"),
-        ('{ fail(how: "\\u0000") }', {}, "U+0000"),
         ("query($n: Int!) { item { plain(size: $n) { id } } }", {"n": "x"}, "$n"),
         ("query($a: Decimal!) { amount(value: $a) }", {"a": "x"}, "$a"),
         ("query($n: Int = 1) { item { plain(size: $n) { id } } }", {"n": None}, "size"),

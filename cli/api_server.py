@@ -1,0 +1,45 @@
+"""Serving the API."""
+
+import asyncio
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import uvicorn
+
+from cli.settings import Settings
+from db.database import Database
+from graph.app import create_app
+from graph.transport import UVICORN_OPTIONS, TransportSettings
+
+
+class PortInUse(Exception):
+    pass
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise PortInUse(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another with --port."
+        ) from None
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield  # the command handles them, since it may have a worker to stop too
+
+
+async def run_api(db: Database, settings: Settings, listener: socket.socket, stop: asyncio.Event) -> None:
+    app = create_app(db, TransportSettings(settings.allowed_origins, settings.requests_per_second))
+    server = _Server(uvicorn.Config(app, log_config=None, **UVICORN_OPTIONS))
+
+    async def stop_server() -> None:
+        await stop.wait()
+        server.should_exit = True
+
+    stopping = asyncio.create_task(stop_server())
+    await server.serve([listener])
+    stopping.cancel()

@@ -1,0 +1,100 @@
+"""The demo: everything in one process, with sample data."""
+
+import asyncio
+import datetime as dt
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from platformdirs import user_data_path
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from cli import sample_data
+from cli.api_server import listen, run_api
+from cli.runtime import stop_on_signal, with_database
+from cli.server_commands import Port, this_worker
+from cli.settings import Settings
+from db import batch_lists, tenants
+from db.conditions import DocumentFilter
+from db.database import Database
+from domain.access import api_keys
+from domain.access.caller import Caller
+from domain.access.tenants import create_tenant, issue_admin_key
+from domain.batches.selection import Selection
+from domain.batches.submit import Request, submit
+from domain.documents.companies import save_company
+from domain.documents.save import save_documents
+from domain.documents.stock import set_stock
+from jobs.worker import run_worker
+
+TENANT = "demo"
+DATA_DIR = user_data_path("batchwright-demo")
+
+console = Console(highlight=False, soft_wrap=True)
+
+
+def demo(
+    port: Port = 8000,
+    data_dir: Annotated[Path, typer.Option(help="Where the demo keeps its data.")] = DATA_DIR,
+) -> None:
+    """Start embedded servers, the API and a worker, with sample orders."""
+    # Never the configured database: the demo adds a tenant and prints its key.
+    settings = Settings(database_url=None, redis_url=None, data_dir=data_dir, log_level="warning")
+
+    async def work(db: Database) -> None:
+        stop = stop_on_signal()
+        async with asyncio.TaskGroup() as group:
+            group.create_task(run_api(db, settings, listener, stop))
+            group.create_task(run_worker(db, this_worker(settings), stop))
+            key, caller = await _admin(db, data_dir / "demo-key")
+            await _convert_first_batch(db, caller, stop)
+            _print_welcome(f"http://127.0.0.1:{listener.getsockname()[1]}", key, data_dir)
+
+    with listen("127.0.0.1", port) as listener:
+        with_database(settings, work)
+
+
+async def _admin(db: Database, key_file: Path) -> tuple[str, Caller]:
+    """The key is kept beside the data, so that a second start prints the same one."""
+    key = key_file.read_text() if key_file.exists() else ""
+    while (caller := await api_keys.authenticate(db, key)) is None:
+        exists = await db.first(tenants.by_name(TENANT))
+        key = await (issue_admin_key(db, TENANT) if exists else create_tenant(db, TENANT))
+        key_file.touch(mode=0o600)
+        key_file.write_text(key)
+    return key, caller
+
+
+async def _convert_first_batch(db: Database, caller: Caller, stop: asyncio.Event) -> None:
+    earlier = await batch_lists.newest_first(caller.reach, batch_lists.BatchFilter()).count(db)
+    if earlier:
+        console.print(f"Your data is still here, with {earlier:,} {'batch' if earlier == 1 else 'batches'}.")
+        return
+    today = dt.datetime.now(dt.UTC).date()
+    await save_company(db, caller, sample_data.COMPANY, sample_data.COMPANY_DETAILS)
+    await set_stock(db, caller, sample_data.stock())
+    await save_documents(db, caller, sample_data.orders("SalesOrder", "SO", 2_000, today))
+    await save_documents(db, caller, sample_data.orders("PurchaseOrder", "PO", 60, today))
+
+    last_week = DocumentFilter(branch=sample_data.BRANCHES[0], date_to=today - dt.timedelta(7))
+    selection = Selection("sales.order-to-invoice", all_matching=last_week)
+    receipt = await submit(db, caller, Request(selection, "demo-first-batch", label="Last week's orders"))
+    with Progress(*Progress.get_default_columns()[:2], MofNCompleteColumn(), console=console) as progress:
+        bar = progress.add_task("Invoicing last week's orders", total=None)
+        while not (batch := await db.one(batch_lists.by_ids(caller.reach, receipt.batch_ids))).is_finished:
+            progress.update(bar, completed=batch.ended_lines, total=batch.total_lines or None)
+            await asyncio.sleep(0.05)
+            if stop.is_set():
+                return
+        progress.update(bar, completed=batch.ended_lines, total=batch.total_lines)
+    orders, lines = receipt.records_submitted, batch.succeeded_lines
+    console.print(f"{batch.number} {batch.status}: {orders:,} orders, {lines:,} lines.")
+
+
+def _print_welcome(url: str, key: str, data_dir: Path) -> None:
+    console.print(
+        f"\nConsole  {url}/#key={key}\nAPI      {url}/graphql\nKey      {key}\nData     {data_dir}\n\n"
+        "Press Ctrl-C to stop.",
+        markup=False,
+    )

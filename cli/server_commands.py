@@ -1,0 +1,94 @@
+"""The commands that run beside the database."""
+
+import datetime as dt
+import os
+import socket
+from typing import Annotated
+
+import structlog
+import typer
+import uvloop
+
+from cli.api_server import listen, run_api
+from cli.runtime import require_migrated, servers, stop_on_signal, with_database
+from cli.settings import Settings
+from db import audit as auditor
+from db import migrate as migrations
+from db.database import Database
+from domain.access import tenants
+from domain.batches.lease import Worker
+from jobs.worker import run_worker
+
+Port = Annotated[int, typer.Option(min=0, max=65_535, help="The port to listen on.")]
+TenantName = Annotated[str, typer.Argument(help="The tenant's name.")]
+
+log = structlog.get_logger()
+
+
+def this_worker(settings: Settings) -> Worker:
+    lease, backoff = (dt.timedelta(seconds=n) for n in (settings.lease_seconds, settings.backoff_seconds))
+    return Worker(f"{socket.gethostname()}:{os.getpid()}", lease, backoff)
+
+
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1", port: Port = 8000
+) -> None:
+    """Serve the API at /graphql and the console at /."""
+    settings = Settings()
+
+    async def work(db: Database) -> None:
+        log.info("serving", host=host, port=listener.getsockname()[1])
+        await run_api(db, settings, listener, stop_on_signal())
+
+    with listen(host, port) as listener:
+        with_database(settings, work)
+
+
+def worker() -> None:
+    """Run one worker. Start more for more throughput."""
+    settings = Settings()
+    with_database(settings, lambda db: run_worker(db, this_worker(settings), stop_on_signal()))
+
+
+def migrate() -> None:
+    """Create the database's tables, or bring them up to date."""
+    with servers(Settings()) as urls:
+        uvloop.run(migrations.migrate(urls.database_url))
+    typer.echo("The database is up to date.", err=True)
+
+
+def audit() -> None:
+    """Check the promises against the stored data. Exits with 1 if any is broken."""
+
+    async def work(db: Database) -> list[auditor.Violation]:
+        await require_migrated(db)
+        return await auditor.audit(db)
+
+    violations = with_database(Settings(), work)
+    for violation in violations:
+        typer.echo(f"Broken: {violation.invariant}: {violation.detail}")
+    if violations:
+        raise typer.Exit(1)
+    typer.echo(f"All {len(auditor.INVARIANTS)} invariants hold.")
+
+
+def create_tenant(
+    name: TenantName, time_zone: Annotated[str, typer.Option(help="Such as Europe/London.")] = "UTC"
+) -> None:
+    """Make a tenant with the built-in definitions, and print its admin key."""
+
+    async def work(db: Database) -> str:
+        await require_migrated(db)
+        return await tenants.create_tenant(db, name, time_zone)
+
+    typer.echo(with_database(Settings(), work))
+
+
+def issue_key(name: TenantName) -> None:
+    """Print a new admin key for a tenant."""
+
+    async def work(db: Database) -> str:
+        await require_migrated(db)
+        return await tenants.issue_admin_key(db, name)
+
+    typer.echo(with_database(Settings(), work))

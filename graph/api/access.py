@@ -1,0 +1,56 @@
+"""The caller, and API keys."""
+
+from typing import Annotated
+
+import strawberry
+
+from domain.access import api_keys
+from domain.access.caller import Caller
+from graph import ids
+from graph.context import Info
+from graph.describe import argument, field
+from graph.types.access import ApiKey, ApiKeyInput, Viewer, to_grant
+from graph.types.errors import Answer, DeletePayload, UserError, answer, errors_field, part_of_result
+from graph.types.pages import After, Connection, First, Pages, paged
+
+
+def viewer(info: Info) -> Caller:
+    return info.context.caller
+
+
+def list_api_keys(info: Info, first: First = 50, after: After = None) -> Pages:
+    return paged(info, api_keys.list_api_keys(info.context.caller), first, after)
+
+
+async def create_api_key(
+    info: Info, input: Annotated[ApiKeyInput, argument("The key's owner and rights.")]
+) -> Answer:
+    return await answer(
+        api_keys.create_api_key(info.context.db, info.context.caller, input.user_name, to_grant(input))
+    )
+
+
+async def revoke_api_key(info: Info, api_key_id: Annotated[strawberry.ID, argument("The key.")]) -> Answer:
+    revoking = api_keys.revoke_api_key(info.context.db, info.context.caller, ids.row_id(api_key_id))
+    return await answer(revoking, result=api_key_id)
+
+
+@strawberry.type(description="The answer to createApiKey.")
+class ApiKeyPayload:
+    api_key_id: strawberry.ID | None = part_of_result("The new key's id.", "id")
+    secret: str | None = part_of_result("The key itself. It is shown only this once.", "secret")
+    errors: list[UserError] = errors_field()
+
+
+@strawberry.type
+class Query:
+    viewer: Viewer = field("Whoever is calling.", viewer)
+    api_keys: Connection[ApiKey] = field("The tenant's API keys, newest first. For admins.", list_api_keys)
+
+
+@strawberry.type
+class Mutation:
+    create_api_key: ApiKeyPayload = field("Makes an API key. For admins.", create_api_key)
+    revoke_api_key: DeletePayload = field(
+        "Stops an API key from working, at once. For admins.", revoke_api_key
+    )

@@ -1,0 +1,123 @@
+"""Submitting, reading and controlling batches."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Any
+
+import strawberry
+
+from db import batch_lists
+from db.database import Database
+from domain.access.caller import Caller
+from domain.batches.control import cancel_batch, pause_batch, resume_batch
+from domain.batches.delete import delete_batch, delete_batch_line
+from domain.batches.retry import retry_failed_lines
+from domain.batches.submit import submit
+from domain.batches.voiding import void_batch_documents
+from graph import ids, lookups
+from graph.api.documents import HoldSources
+from graph.context import Info
+from graph.describe import argument, field
+from graph.types.batches import Batch, BatchFilter, BatchLine, to_batch_filter
+from graph.types.errors import Answer, DeletePayload, UserError, answer, errors_field
+from graph.types.pages import After, Connection, First, Pages, paged
+from graph.types.submitting import Receipt, SubmitConversionInput, to_request
+
+BatchId = Annotated[strawberry.ID, argument("The batch.")]
+LineId = Annotated[strawberry.ID, argument("The batch line.")]
+Filter = Annotated[BatchFilter | None, argument("Which batches. Left out: all.")]
+Control = Callable[[Database, Caller, int], Awaitable[None]]
+
+
+def _batch(info: Info, id: BatchId) -> Any:
+    return info.context.first(batch_lists.by_ids(info.context.reach, [ids.row_id(id)]))
+
+
+def _batches(info: Info, filter: Filter = None, first: First = 50, after: After = None) -> Pages:
+    return paged(info, batch_lists.newest_first(info.context.reach, to_batch_filter(filter)), first, after)
+
+
+def _batch_line(info: Info, id: LineId) -> Any:
+    return info.context.first(batch_lists.line(info.context.reach, *ids.batch_and_line(id)))
+
+
+async def _submit(
+    info: Info, input: Annotated[SubmitConversionInput, argument("What to convert.")]
+) -> Answer:
+    return await answer(submit(info.context.db, info.context.caller, to_request(input)))
+
+
+async def _control(use_case: Control, info: Info, batch_id: str) -> Answer:
+    row_id = ids.row_id(batch_id)
+    return replace(await answer(use_case(info.context.db, info.context.caller, row_id)), result=row_id)
+
+
+def _controlling(use_case: Control) -> Callable[..., Awaitable[Answer]]:
+    async def resolve(info: Info, batch_id: BatchId) -> Answer:
+        return await _control(use_case, info, batch_id)
+
+    return resolve
+
+
+async def _void_documents(info: Info, batch_id: BatchId, hold_sources: HoldSources = False) -> Answer:
+    return await _control(partial(void_batch_documents, hold_sources=hold_sources), info, batch_id)
+
+
+async def _delete(info: Info, batch_id: BatchId) -> Answer:
+    return await answer(
+        delete_batch(info.context.db, info.context.caller, ids.row_id(batch_id)), result=batch_id
+    )
+
+
+async def _delete_line(info: Info, line_id: LineId) -> Answer:
+    deleting = delete_batch_line(info.context.db, info.context.caller, *ids.batch_and_line(line_id))
+    return await answer(deleting, result=line_id)
+
+
+@strawberry.type(description="The answer to submitConversion.")
+class SubmitConversionPayload:
+    result: Receipt | None = field("Null if the submission was refused.", name="receipt")
+    errors: list[UserError] = errors_field()
+
+
+@strawberry.type(description="The answer to controlling a batch.")
+class BatchPayload:
+    batch: Batch | None = field(
+        "The batch as it is now, also after a refusal, if you may see it.",
+        lookups.follow(lookups.batch, "result"),
+    )
+    errors: list[UserError] = errors_field()
+
+
+@strawberry.type
+class Query:
+    batch: Batch | None = field("One batch.", _batch)
+    batches: Connection[Batch] = field("Newest first.", _batches)
+    batch_line: BatchLine | None = field("One batch line.", _batch_line)
+
+
+@strawberry.type
+class Mutation:
+    submit_conversion: SubmitConversionPayload = field(
+        "Reserves a selection and queues it, as one batch for each company and branch.", _submit
+    )
+    retry_failed_lines: BatchPayload = field(
+        "Reserves the failed lines again and queues the batch.", _controlling(retry_failed_lines)
+    )
+    cancel_batch: BatchPayload = field(
+        "Releases the pending lines, after the chunk in hand. Documents made so far stay.",
+        _controlling(cancel_batch),
+    )
+    pause_batch: BatchPayload = field(
+        "Stops a batch between chunks. It keeps its reservations.", _controlling(pause_batch)
+    )
+    resume_batch: BatchPayload = field("Queues a paused batch again.", _controlling(resume_batch))
+    void_batch_documents: BatchPayload = field(
+        "Voids every document of a finished batch, in the background. Follow isVoiding and voidMessage.",
+        _void_documents,
+    )
+    delete_batch: DeletePayload = field(
+        "Removes a batch and releases what it held. Its documents stay.", _delete
+    )
+    delete_batch_line: DeletePayload = field("Removes one line and releases what it held.", _delete_line)

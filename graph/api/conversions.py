@@ -1,0 +1,80 @@
+"""Definitions, and what their filters offer."""
+
+from typing import Annotated, Any
+
+import strawberry
+
+from db import conversions
+from db.conversions import ConversionRow
+from domain.conversions import rules
+from domain.conversions.actions import registry
+from domain.conversions.save import save_conversion
+from domain.conversions.usable import is_usable
+from graph.context import Info
+from graph.describe import argument, field
+from graph.types.conversions import Conversion, ConversionInput, FilterValue, RuleMatch, to_changes
+from graph.types.errors import Answer, UserError, answer, errors_field
+from graph.types.filters import ConditionInput, ConversionKey, Filter, to_conditions, to_filter
+from graph.types.pages import First, check_first
+
+
+async def _conversions(
+    info: Info, include_inactive: Annotated[bool, argument("Also those that cannot be used now.")] = False
+) -> list[ConversionRow]:
+    every = await info.context.all(conversions.visible(info.context.reach))
+    return [row for row in every if include_inactive or is_usable(row)]
+
+
+def _conversion(info: Info, key: ConversionKey) -> Any:
+    return info.context.first(conversions.by_key(info.context.reach, key))
+
+
+def _filter_values(
+    info: Info,
+    conversion: ConversionKey,
+    field: Annotated[str, argument("The field, as in a condition.")],
+    filter: Filter = None,
+    search: Annotated[str | None, argument("Part of the value or its label.")] = None,
+    first: First = 50,
+) -> Any:
+    check_first(first)
+    return rules.offered_values(
+        info.context, info.context.reach, conversion, field, to_filter(filter), search, first
+    )
+
+
+def _rule_matches(
+    info: Info,
+    conversion: ConversionKey,
+    filter: Filter = None,
+    filter_rules: Annotated[list[ConditionInput] | None, argument("Left out: the definition's.")] = None,
+) -> Any:
+    own = None if filter_rules is None else to_conditions(filter_rules)
+    return rules.rule_matches(info.context, info.context.reach, conversion, to_filter(filter), own)
+
+
+async def _save(info: Info, input: Annotated[ConversionInput, argument("The definition.")]) -> Answer:
+    return await answer(save_conversion(info.context.db, info.context.caller, input.key, to_changes(input)))
+
+
+@strawberry.type(description="The answer to saveConversion.")
+class ConversionPayload:
+    result: Conversion | None = field("The definition as it is now.", name="conversion")
+    errors: list[UserError] = errors_field()
+
+
+@strawberry.type
+class Query:
+    conversions: list[Conversion] = field("The definitions that you may use, by key.", _conversions)
+    conversion: Conversion | None = field("One definition, usable or not.", _conversion)
+    actions: list[str] = field("The names of the installed actions.", lambda: sorted(registry.installed()))
+    filter_values: list[FilterValue] = field(
+        "The values that a filter offers within the definition's filter rules, most frequent first.",
+        _filter_values,
+    )
+    filter_rule_matches: list[RuleMatch] = field("What each filter rule matches now.", _rule_matches)
+
+
+@strawberry.type
+class Mutation:
+    save_conversion: ConversionPayload = field("Creates or changes a definition. For admins.", _save)

@@ -1,0 +1,70 @@
+"""Repeating schedules."""
+
+import datetime as dt
+from typing import Annotated, Any
+
+import strawberry
+
+from db import schedules
+from domain import checks
+from domain.schedules import timing
+from domain.schedules.save import delete_schedule, save_schedule
+from graph.context import Info
+from graph.describe import argument, field
+from graph.types.errors import Answer, DeletePayload, UserError, answer, errors_field
+from graph.types.pages import After, Connection, First, Pages, paged
+from graph.types.schedules import Count, Schedule, ScheduleInput, SchedulePreset, clock, to_changes, upcoming
+
+Key = Annotated[str, argument("The schedule's key.")]
+
+
+def _schedules(info: Info, first: First = 50, after: After = None) -> Pages:
+    return paged(info, schedules.visible(info.context.reach), first, after)
+
+
+def _schedule(info: Info, key: Key) -> Any:
+    return info.context.first(schedules.by_key(info.context.reach, key))
+
+
+async def _cron_runs(
+    info: Info,
+    cron: Annotated[str, argument("Five cron fields.")],
+    time_zone: Annotated[str | None, argument("Left out: the tenant's.")] = None,
+    count: Count = 5,
+) -> list[dt.datetime]:
+    timing.check_cron(cron, "cron")
+    checks.time_zone(time_zone, "timeZone")
+    now = await clock(info)
+    return upcoming(cron, time_zone or now.tenant_zone, count, now.now)
+
+
+async def _save(info: Info, input: Annotated[ScheduleInput, argument("The schedule.")]) -> Answer:
+    return await answer(save_schedule(info.context.db, info.context.caller, input.key, to_changes(input)))
+
+
+async def _delete(info: Info, key: Key) -> Answer:
+    return await answer(delete_schedule(info.context.db, info.context.caller, key), result=key)
+
+
+@strawberry.type(description="The answer to saveSchedule.")
+class SchedulePayload:
+    result: Schedule | None = field("The schedule as it is now.", name="schedule")
+    errors: list[UserError] = errors_field()
+
+
+@strawberry.type
+class Query:
+    schedules: Connection[Schedule] = field(
+        "Your own schedules and those whose filter is in your scope.", _schedules
+    )
+    schedule: Schedule | None = field("One schedule.", _schedule)
+    schedule_presets: list[SchedulePreset] = field(
+        "Common ways to repeat.", lambda: list(timing.PRESETS.items())
+    )
+    cron_runs: list[dt.datetime] = field("When a cron expression would next fire.", _cron_runs)
+
+
+@strawberry.type
+class Mutation:
+    save_schedule: SchedulePayload = field("Creates or changes a schedule, and makes you its owner.", _save)
+    delete_schedule: DeletePayload = field("Removes a schedule. Its batches stay.", _delete)

@@ -1,0 +1,42 @@
+"""The web application."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+
+from starlette.applications import Starlette
+
+from db.database import Database
+from domain.access import api_keys
+from domain.access.caller import Caller
+from graph.context import Context
+from graph.live import Hub
+from graph.routes import console, exports, health, imports, prints
+from graph.schema import schema
+from graph.transport import EXCEPTION_HANDLERS, Gate, TransportSettings, graphql_routes, middleware
+
+
+def create_app(db: Database, settings: TransportSettings) -> Starlette:
+    hub = Hub(db)
+    gate: Gate[Caller] = Gate(partial(api_keys.authenticate, db), settings)
+
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        listening = asyncio.create_task(hub.run())
+        yield
+        listening.cancel()
+
+    return Starlette(
+        routes=[
+            *graphql_routes(schema, gate, partial(Context, db, hub)),
+            *prints.routes(db, gate),
+            *imports.routes(db, gate),
+            *exports.routes(db, gate),
+            *health.routes(db),
+            *console.routes(),
+        ],
+        middleware=middleware(settings),
+        exception_handlers=EXCEPTION_HANDLERS,
+        lifespan=lifespan,
+    )

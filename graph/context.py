@@ -1,0 +1,65 @@
+"""What the resolvers of one operation share."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable, Sequence
+from typing import Any, TypeVar
+
+import strawberry
+from strawberry.dataloader import DataLoader
+
+from db.database import Database
+from db.session import Session
+from db.statement import Statement
+from domain.access.caller import Caller
+from graph.live import Hub
+
+Value = TypeVar("Value")
+
+_QUERIES_AT_ONCE = 2
+
+
+class Context(Session):
+    """Also the session for plain reads. Few run at once, so that one operation cannot fill the pool."""
+
+    def __init__(self, db: Database, hub: Hub, caller: Caller) -> None:
+        self.db, self.hub, self.caller, self.reach = db, hub, caller, caller.reach
+        self._turns = asyncio.Semaphore(_QUERIES_AT_ONCE)
+        self._loaders: dict[Hashable, DataLoader[Any, Any]] = {}
+
+    async def fetch(self, text: str, arguments: Sequence[Any]) -> Sequence[Any]:
+        async with self._turns:
+            return await self.db.fetch(text, arguments)
+
+    def load(
+        self, name: Hashable, key: Any, load_all: Callable[[list[Any]], Awaitable[Sequence[Value]]]
+    ) -> Awaitable[Value]:
+        """One call of `load_all` serves every key that is asked for under `name` at the same time."""
+        if name not in self._loaders:
+            # Uncached, since a later mutation of the same operation may change what was loaded.
+            self._loaders[name] = DataLoader(load_all, cache=False)
+        return self._loaders[name].load(key)
+
+    def row(self, name: Hashable, row_id: int | None, by_ids: Callable[[list[int]], Statement[Any]]) -> Any:
+        """The row with this id, or None."""
+
+        async def load_all(ids: list[int]) -> list[Any]:
+            rows = {row.id: row for row in await self.all(by_ids(list(set(ids))))}
+            return [rows.get(each) for each in ids]
+
+        return None if row_id is None else self.load(name, row_id, load_all)
+
+    def children(
+        self, parent: str, parent_id: int, of: Callable[[list[int]], Statement[Any]]
+    ) -> Awaitable[Any]:
+        """The rows whose attribute `parent` is this id."""
+
+        async def load_all(ids: list[int]) -> list[list[Any]]:
+            rows: dict[int, list[Any]] = {each: [] for each in ids}
+            for row in await self.all(of(list(rows))):
+                rows[getattr(row, parent)].append(row)
+            return [rows[each] for each in ids]
+
+        return self.load(parent, parent_id, load_all)
+
+
+Info = strawberry.Info[Context, None]

@@ -1,0 +1,42 @@
+"""Short ways to give every part of the schema its description."""
+
+from collections.abc import Callable
+from enum import Enum
+from typing import Any
+
+import strawberry
+from strawberry.types.enum import StrawberryEnumDefinition
+
+
+def field(description: str, resolver: Callable[..., Any] | None = None, **options: Any) -> Any:
+    """Its type is its annotation in the class. A resolver returns rows, and `root` is the parent row."""
+    made: Any = strawberry.field(description=description, **options)
+    return made(resolver) if resolver else made
+
+
+def optional(description: str, **options: Any) -> Any:
+    """An input field that may be left out. Read such an input with `given` or `filled`."""
+    return field(description, default=strawberry.UNSET, **options)
+
+
+def argument(description: str, **options: Any) -> Any:
+    return strawberry.argument(description=description, **options)
+
+
+def enumeration(values: type[Enum], description: str, *, name: str | None = None, **each: str) -> None:
+    """Publish an enumeration of `db` or `domain`, with a description for each of its values."""
+    published: Any = strawberry.enum(values, name=name, description=description)
+    definition: StrawberryEnumDefinition = published.__strawberry_definition__
+    for value in definition.values:
+        value.description = each[value.name]
+
+
+def given(input_: object, *, without: str = "") -> dict[str, Any]:
+    """The fields of an input that the caller gave, null or not."""
+    return {k: value for k, value in vars(input_).items() if value is not strawberry.UNSET and k != without}
+
+
+def filled(input_: object, **converted: Any) -> dict[str, Any]:
+    """The fields of an input that have a value, with some of them replaced."""
+    values = {k: v for k, v in vars(input_).items() if v is not strawberry.UNSET and v is not None}
+    return values | converted if converted else values

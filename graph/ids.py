@@ -1,0 +1,26 @@
+"""IDs in the API are row ids, written as text."""
+
+import re
+from collections.abc import Iterable
+
+NO_ROW = 0
+
+_ROW_ID = re.compile(r"[0-9]{1,18}")
+
+
+def row_id(given: str) -> int:
+    """Text that is no id names nothing, like any other unknown id."""
+    return int(given) if _ROW_ID.fullmatch(given) else NO_ROW
+
+
+def row_ids(given: Iterable[str]) -> list[int]:
+    return [row_id(each) for each in given]
+
+
+def batch_line_id(batch_id: int, line_id: int) -> str:
+    return f"{batch_id}-{line_id}"
+
+
+def batch_and_line(given: str) -> tuple[int, int]:
+    batch, _, line = given.partition("-")
+    return row_id(batch), row_id(line)

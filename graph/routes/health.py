@@ -1,0 +1,28 @@
+"""Probes for whatever runs the server. They need no credential and tell nothing about any tenant."""
+
+import asyncio
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from db import migrate
+from db.database import Database
+from db.errors import DatabaseUnavailable
+
+_PATIENCE_SECONDS = 3
+
+
+def routes(db: Database) -> list[Route]:
+    async def alive(request: Request) -> Response:
+        return JSONResponse({"status": "alive"})
+
+    async def ready(request: Request) -> Response:
+        try:
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                status = "ready" if await migrate.is_current(db) else "database needs migrating"
+        except (DatabaseUnavailable, TimeoutError):
+            status = "database unavailable"
+        return JSONResponse({"status": status}, 200 if status == "ready" else 503)
+
+    return [Route("/healthz", alive), Route("/readyz", ready)]

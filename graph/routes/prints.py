@@ -1,0 +1,35 @@
+"""Fetching the PDF that a print asked for."""
+
+import structlog
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from db.database import Database
+from domain.access.caller import Caller
+from domain.printing.render import PrintFailed
+from domain.printing.requests import fetch_print
+from graph.transport import Gate
+
+_PATH = "/prints/{token}.pdf"
+
+log = structlog.get_logger()
+
+
+def print_url(token: str) -> str:
+    return _PATH.format(token=token)
+
+
+def routes(db: Database, gate: Gate[Caller]) -> list[Route]:
+    async def download(request: Request) -> Response:
+        caller = await gate.admit(request)
+        try:
+            pdf = await fetch_print(db, caller, request.path_params["token"])
+        except PrintFailed as failure:
+            log.exception("print_failed")
+            raise HTTPException(422, f"These documents could not be printed. {failure}") from failure
+        headers = {"Content-Disposition": 'inline; filename="documents.pdf"', "Cache-Control": "no-store"}
+        return Response(pdf, media_type="application/pdf", headers=headers)
+
+    return [Route(_PATH, download)]

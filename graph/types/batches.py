@@ -1,0 +1,225 @@
+"""Batches and their lines."""
+
+import datetime as dt
+from decimal import Decimal
+from functools import partial
+from typing import Annotated, Any
+
+import strawberry
+from strawberry.scalars import JSON
+
+from db import batch_lists, conversions, finding, problems
+from db.batch_row import BatchRow
+from db.codes import BatchStatus, LineStatus, ProcessingMode, Reason, Role, Task
+from domain.batches import lifecycle, outlook, retry
+from domain.conversions.usable import is_usable, quantity_pool
+from graph import ids, lookups
+from graph.context import Info
+from graph.describe import argument, field, filled, optional
+from graph.lookups import follow
+from graph.types.access import User
+from graph.types.documents import Document, DocumentLine
+from graph.types.pages import After, Connection, First, Pages, paged_within
+
+
+@strawberry.type(description="The lines of a batch that failed, were skipped or fell short for one reason.")
+class Problem:
+    reason: Reason = field("What they have in common.")
+    lines: int = field("How many there are.")
+    example: str = field("The message of one of them.")
+
+
+@strawberry.type(description="One source line in a batch, and what became of it.")
+class BatchLine:
+    id: strawberry.ID = field("Its id.", lambda root: ids.batch_line_id(root.batch_id, root.line_id))
+    batch: "Batch" = field("The batch that it is in.", follow(lookups.batch, "batch_id"))
+    sequence: int = field("Its place in the order of running. It is final once the batch leaves DRAFT.")
+    status: LineStatus = field("Where it stands.")
+    source_document: Document | None = field("Null once deleted.", follow(lookups.document, "document_id"))
+    source_line: DocumentLine | None = field("Null once deleted.", follow(lookups.line, "line_id"))
+    document_number: str = field("The source document's number.", name="sourceDocumentNumber")
+    line_number: int = field("The source line's number.", name="sourceLineNumber")
+    item: str = field("The item that was reserved.")
+    requested_quantity: Decimal = field("What it reserved. Zero if it was skipped on submission.")
+    processed_quantity: Decimal = field("What was really converted.")
+    result_document: Document | None = field(
+        "The document made.", follow(lookups.document, "result_document_id")
+    )
+    reason: Reason | None = field("Why it failed, was skipped or fell short.")
+    validation_message: str | None = field(
+        "Why it was skipped or fell short.",
+        lambda root: None if root.status is LineStatus.FAILED else root.message,
+    )
+    error_message: str | None = field(
+        "Why it failed.", lambda root: root.message if root.status is LineStatus.FAILED else None
+    )
+    attempt_count: int = field("How often it has run since it was last reserved.")
+    created_at: dt.datetime = field("When it was staged.")
+    completed_at: dt.datetime | None = field("When it ended.")
+
+
+def _lines(
+    root: BatchRow,
+    info: Info,
+    status: Annotated[list[LineStatus] | None, argument("Only lines with one of these statuses.")] = None,
+    reason: Annotated[Reason | None, argument("Only lines with this reason.")] = None,
+    first: First = 50,
+    after: After = None,
+) -> Pages:
+    statuses = None if status is None else frozenset(status)
+    listing = partial(batch_lists.lines, info.context.reach, statuses, reason)
+    pages = paged_within(info, ("batch lines", statuses, reason), listing, root.id, first, after)
+    if reason is None and (known := outlook.counted_lines(root, statuses)) is not None:
+        pages.count = lambda: known
+    return pages
+
+
+def _result_documents(root: BatchRow, info: Info, first: First = 50, after: After = None) -> Pages:
+    return paged_within(
+        info, "results", partial(finding.made_by_batches, info.context.reach), root.id, first, after
+    )
+
+
+def _problems(root: BatchRow, info: Info) -> Any:
+    has_any = root.failed_lines or root.skipped_lines or root.short_lines
+    return info.context.children("batch_id", root.id, problems.of_batches) if has_any else []
+
+
+def _can_retry(root: BatchRow, info: Info) -> Any:
+    context = info.context
+
+    async def are_usable(keys: list[str]) -> list[bool]:
+        usable = {row.key for row in await context.all(conversions.visible(context.reach)) if is_usable(row)}
+        return [key in usable for key in keys]
+
+    is_possible = context.caller.has(Role.OPERATOR) and retry.obstacle(root) is None
+    return is_possible and context.load("usable", root.conversion_key, are_usable)
+
+
+def _may(cause: lifecycle.Cause) -> Any:
+    def resolve(root: BatchRow, info: Info) -> bool:
+        return info.context.caller.has(Role.OPERATOR) and lifecycle.allows(root, cause)
+
+    return resolve
+
+
+@strawberry.type(description="One submission's work for one company and branch.")
+class Batch:
+    id: strawberry.ID = field("Its id.")
+    number: str = field("Unique within the tenant.")
+    label: str = field("As submitted, or else the conversion's display name.")
+    status: BatchStatus = field("Where it stands.")
+    version: int = field("Grows with every change.")
+    is_finished: bool = field(
+        "Whether it has ended. False for a FAILED batch that waits for its next attempt."
+    )
+    can_retry: bool = field("Whether retryFailedLines would accept it from you now.", _can_retry)
+    can_cancel: bool = field("Whether you can cancel it now.", _may(lifecycle.Cause.CANCEL_REQUESTED))
+    can_pause: bool = field("Whether you can pause it now.", _may(lifecycle.Cause.PAUSED))
+    can_resume: bool = field("Whether you can resume it now.", _may(lifecycle.Cause.RESUMED))
+    looks_stuck: bool = field(
+        "Whether it should be moving and has not for 15 minutes.", lambda root: outlook.looks_stuck(root)
+    )
+    error_message: str | None = field(
+        "Why it could not run, a summary of a bad end, or that nothing matched."
+    )
+    is_voiding: bool = field("Whether its documents are being voided.", lambda root: root.task is Task.VOID)
+    void_message: str | None = field("How the last voidBatchDocuments went.")
+
+    conversion_key: str = field("The definition that it runs.")
+    action_name: str | None = field("The definition's action at the time of submission.")
+    source_kind: str = field("The kind of document that it converts.")
+    target_kind: str = field("The kind of document that it makes.")
+    pending_quantity_field: str = field("The quantity that it consumes.")
+    quantity_pool: str = field(
+        "The pool that it reserves from.",
+        lambda root: quantity_pool(root.source_kind, root.pending_quantity_field),
+    )
+    company: str | None = field("Null only for a select-all that named no company and matched nothing.")
+    branch: str | None = field("Null only for a select-all that named no branch and matched nothing.")
+    processing_mode: ProcessingMode = field("How its work was picked.")
+    submission_key: str = field("The key that it was submitted with.")
+    options: JSON = field("The options that it runs with, defaults included.")
+    payload: JSON = field("A summary of the selection, for troubleshooting.")
+    document_date: dt.date = field("The date of the documents that it makes.")
+    priority: int = field("Lower runs first.")
+    chunk_size: int = field("Lines in one transaction, unless a single record has more.")
+
+    total_lines: int = field("The sum of the pending, succeeded, failed, skipped and cancelled lines.")
+    pending_lines: int = field("Lines that are waiting or in hand.")
+    succeeded_lines: int = field("Lines converted in full or in part.")
+    failed_lines: int = field("Lines that failed.")
+    skipped_lines: int = field("Lines with nothing to convert.")
+    cancelled_lines: int = field("Lines that a cancel released.")
+    short_lines: int = field("Those of succeededLines that converted less than they reserved.")
+    requested_quantity: Decimal = field("What its lines reserved.")
+    processed_quantity: Decimal = field("What its lines really converted.")
+    estimated_completion_at: dt.datetime | None = field(
+        "When it will end at its pace so far. Null unless it is processing.",
+        lambda root: outlook.estimated_completion(root),
+    )
+
+    attempt_count: int = field("Attempts begun since it was submitted or last retried.")
+    max_attempts: int = field("Attempts that it may use.")
+    next_attempt_at: dt.datetime | None = field("When a batch that could not run is tried again.")
+    lease_owner: str | None = field("The worker that has it.")
+    lease_expires_at: dt.datetime | None = field("When another worker may take it over.")
+    job_run_id: strawberry.ID | None = field("Its latest job run.")
+
+    run_at: dt.datetime | None = field("The time that it was scheduled for.")
+    queued_at: dt.datetime | None = field("When it was last queued.")
+    started_at: dt.datetime | None = field("When a worker first began to convert it.")
+    completed_at: dt.datetime | None = field("When it ended.")
+    created_at: dt.datetime = field("When it was submitted.")
+    updated_at: dt.datetime = field("When it last moved.")
+    created_by: User = field("Who submitted it.", follow(lookups.user, "created_by"))
+    modified_by: User = field("Who last controlled it.", follow(lookups.user, "modified_by"))
+    owner: User = field(
+        "Who answers for it: its submitter, or its schedule's owner.", follow(lookups.user, "created_by")
+    )
+
+    lines: Connection[BatchLine] = field("By sequence.", _lines)
+    result_documents: Connection[Document] = field("What it made, in order.", _result_documents)
+    problems: list[Problem] = field(
+        "Its failed, skipped and short lines by reason, largest first.", _problems
+    )
+
+
+def _holders(root: finding.HeldRow, info: Info) -> Any:
+    context = info.context
+
+    async def load_all(line_ids: list[int]) -> list[list[BatchRow]]:
+        holders = await context.all(batch_lists.holders(context.reach, root.field, line_ids))
+        rows = {
+            row.id: row
+            for row in await context.all(batch_lists.by_ids(context.reach, [h.batch_id for h in holders]))
+        }
+        held_by: dict[int, list[BatchRow]] = {line_id: [] for line_id in line_ids}
+        for holder in holders:
+            held_by[holder.line_id] += filter(None, [rows.get(holder.batch_id)])
+        return [held_by[line_id] for line_id in line_ids]
+
+    return context.load(("holders", root.field), root.id, load_all)
+
+
+@strawberry.type(description="What open batches have reserved of one line.")
+class HeldQuantity:
+    line: DocumentLine = field("The source line.", lambda root: root)
+    held: Decimal = field("The total that is held.", name="quantity")
+    batches: list[Batch] = field("Those of the holding batches that you may see.", _holders)
+
+
+@strawberry.input(description="Which batches. All that is given must hold.")
+class BatchFilter:
+    conversion: str | None = optional("Only this conversion's.")
+    company: str | None = optional("Only this company's.")
+    branch: str | None = optional("Only this branch's.")
+    status: list[BatchStatus] | None = optional("With one of these statuses. An empty list matches nothing.")
+    submission_key: str | None = optional("Only those submitted with this key.")
+
+
+def to_batch_filter(given: BatchFilter | None) -> batch_lists.BatchFilter:
+    values = filled(given) if given else {}
+    if "status" in values:
+        values["status"] = tuple(values["status"])
+    return batch_lists.BatchFilter(**values)

@@ -1,0 +1,77 @@
+"""Strict scalars."""
+
+import datetime as dt
+import re
+from decimal import Decimal
+from typing import Any
+
+import strawberry
+from graphql import FloatValueNode, IntValueNode, StringValueNode, ValueNode
+from strawberry.scalars import JSON
+
+from domain.checks import quoted
+
+_DECIMAL = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,9})?")
+_LONGEST_DECIMAL = 100
+
+
+def parse_decimal(value: object) -> Decimal:
+    text = str(value) if type(value) in (int, Decimal) else value
+    if not isinstance(text, str) or len(text) > _LONGEST_DECIMAL or not _DECIMAL.fullmatch(text):
+        raise ValueError(f'{quoted(value)} is not a finite decimal number such as "12.5".')
+    return Decimal(text)
+
+
+def _decimal_literal(node: ValueNode, variables: Any = None) -> Decimal:
+    # From the query's text, since a float would lose digits.
+    return parse_decimal(
+        node.value if isinstance(node, IntValueNode | FloatValueNode | StringValueNode) else None
+    )
+
+
+def _parse_date(value: Any) -> dt.date:
+    try:
+        return dt.date.fromisoformat(value)
+    except (TypeError, ValueError):
+        raise ValueError(f'{quoted(value)} is not a date such as "2030-01-31".') from None
+
+
+def _parse_moment(value: Any) -> dt.datetime:
+    try:
+        moment = dt.datetime.fromisoformat(value.upper())
+        if moment.tzinfo is None:
+            raise ValueError("no offset")
+        return moment.astimezone(dt.UTC)
+    except (AttributeError, ValueError, OverflowError):
+        raise ValueError(
+            f'{quoted(value)} is not a time with an offset, such as "2030-01-31T18:00:00Z".'
+        ) from None
+
+
+SCALARS: dict[object, Any] = {
+    Decimal: strawberry.scalar(
+        name="Decimal",
+        description="An exact, finite number. It is sent as a string, and accepted as a JSON number too.",
+        serialize=lambda value: f"{value:f}",
+        parse_value=parse_decimal,
+        parse_literal=_decimal_literal,
+    ),
+    dt.date: strawberry.scalar(
+        name="Date",
+        description="A day, such as 2030-01-31.",
+        serialize=dt.date.isoformat,
+        parse_value=_parse_date,
+    ),
+    dt.datetime: strawberry.scalar(
+        name="DateTime",
+        description="A moment in RFC 3339 form, with an offset.",
+        serialize=dt.datetime.isoformat,
+        parse_value=_parse_moment,
+    ),
+    JSON: strawberry.scalar(
+        name="JSON",
+        description="Any JSON value.",
+        serialize=lambda value: value,
+        parse_value=lambda value: value,
+    ),
+}

@@ -1,0 +1,102 @@
+"""Repeating schedules."""
+
+import datetime as dt
+from itertools import islice
+from typing import Annotated, Any
+
+import strawberry
+from strawberry.scalars import JSON
+
+from db import tenants
+from db.schedules import ScheduleRow
+from db.tenants import Clock
+from domain import checks
+from domain.schedules import timing
+from graph import lookups
+from graph.context import Info
+from graph.describe import argument, field, given, optional
+from graph.types.access import User
+from graph.types.filters import (
+    Condition,
+    ConditionInput,
+    DocumentFilter,
+    SavedFilter,
+    to_conditions,
+    to_filter,
+)
+
+Count = Annotated[int, argument("How many, 100 at most.")]
+Since = Annotated[dt.datetime | None, argument("Left out: now.")]
+
+
+async def clock(info: Info) -> Clock:
+    async def load_all(keys: list[None]) -> list[Clock]:
+        return [await info.context.one(tenants.clock(info.context.caller.tenant_id))] * len(keys)
+
+    return await info.context.load("clock", None, load_all)
+
+
+def upcoming(cron: str, zone: str, count: int, after: dt.datetime) -> list[dt.datetime]:
+    checks.between(count, 0, 100, "count")
+    checks.date(after, "after")
+    return list(islice(timing.ticks(cron, zone, after), count))
+
+
+async def _time_zone(root: ScheduleRow, info: Info) -> str:
+    return timing.zone_of(root, await clock(info))
+
+
+async def _next_runs(
+    root: ScheduleRow, info: Info, count: Count = 5, after: Since = None
+) -> list[dt.datetime]:
+    now = await clock(info)
+    return upcoming(root.cron, timing.zone_of(root, now), count, after or now.now) if root.active else []
+
+
+@strawberry.type(description="A select-all that is submitted again and again.")
+class Schedule:
+    key: str = field("Identifies it within the tenant.")
+    conversion_key: str = field("The conversion that it submits.")
+    label: str | None = field("The label of its batches.")
+    cron: str = field("When it fires, as five cron fields.")
+    time_zone: str = field("The zone that the cron fields are read in.", _time_zone)
+    active: bool = field("Whether it fires.")
+    filter: SavedFilter = field("What each run takes, dates aside.")
+    filter_rules: list[Condition] | None = field("Its own rules. Null if it follows the definition's.")
+    options: JSON = field("The options of its batches.", lambda root: root.options or {})
+    owner: User = field(
+        "Who saved it last. It runs with their rights.", lookups.follow(lookups.user, "owner_id")
+    )
+    next_runs: list[dt.datetime] = field("When it will fire. Empty while it is inactive.", _next_runs)
+    last_run_at: dt.datetime | None = field("When it last fired.")
+    last_error: str | None = field("Why its last run could not submit.")
+
+
+@strawberry.input(description="Creates the schedule, or changes only the fields given.")
+class ScheduleInput:
+    key: str = field("Identifies it within the tenant.")
+    conversion_key: str | None = optional(
+        "The key of a SCHEDULE conversion. Needed when new.", name="conversion"
+    )
+    label: str | None = optional("A label for its batches.")
+    cron: str | None = optional("Minute, hour, day of month, month and day of week. Needed when new.")
+    time_zone: str | None = optional("Left out when new, or null: that of the filter's company.")
+    active: bool | None = optional("True when new.")
+    filter: DocumentFilter | None = optional("What each run takes. Its dates are ignored.")
+    filter_rules: list[ConditionInput] | None = optional("Left out when new, or null: the definition's.")
+    options: JSON | None = optional("An object with values for the conversion's options.")
+
+
+def to_changes(input_: ScheduleInput) -> dict[str, Any]:
+    changes = given(input_, without="key")
+    if changes.get("filter") is not None:
+        changes["filter"] = to_filter(input_.filter)
+    if changes.get("filter_rules") is not None:
+        changes["filter_rules"] = to_conditions(input_.filter_rules)
+    return changes
+
+
+@strawberry.type(description="A common way to repeat.")
+class SchedulePreset:
+    label: str = field("In words.", lambda root: root[0])
+    cron: str = field("As five cron fields.", lambda root: root[1])

@@ -1,0 +1,141 @@
+"""Selections, and the receipts and previews that answer them."""
+
+import datetime as dt
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import strawberry
+from strawberry.scalars import JSON
+
+from db import batch_lists
+from domain import limits
+from domain.batches import receipt
+from domain.batches.opening import DEFAULT_PRIORITY
+from domain.batches.selection import LinePick, Selection
+from domain.batches.submit import Request
+from graph import ids
+from graph.context import Info
+from graph.describe import field, filled, optional
+from graph.types.batches import Batch
+from graph.types.errors import UserError
+from graph.types.filters import DocumentFilter, to_filter
+
+
+@strawberry.input(description="A quantity of one source line.")
+class LinePickInput:
+    line_id: strawberry.ID = field("The document line.")
+    quantity: Decimal | None = optional("Left out: all that is available.")
+
+
+@strawberry.input(
+    description="What to convert: documentIds and lines, alone or together, or else allMatching."
+)
+class SelectionInput:
+    conversion: str = field("The conversion's key.")
+    document_ids: list[strawberry.ID] | None = optional("Records, each with all its available lines in full.")
+    lines: list[LinePickInput] | None = optional(
+        "Single lines. Each overrides its record's pick for that line."
+    )
+    all_matching: DocumentFilter | None = optional("Every source that this filter matches.")
+    exclude_document_ids: list[strawberry.ID] | None = optional("Records to leave out of allMatching.")
+    options: JSON | None = optional("An object with values for the conversion's options.")
+    seen: list[LinePickInput] | None = optional("What the user saw as available. It only feeds changedLines.")
+
+
+def to_selection(given: SelectionInput) -> Selection:
+    values = filled(given)
+    return Selection(
+        given.conversion,
+        ids.row_ids(values.get("document_ids", ())),
+        _to_picks(values.get("lines", ())),
+        to_filter(given.all_matching) if "all_matching" in values else None,
+        ids.row_ids(values.get("exclude_document_ids", ())),
+        values.get("options"),
+        _to_picks(values.get("seen", ())),
+    )
+
+
+def _to_picks(given: list[LinePickInput]) -> list[LinePick]:
+    return [LinePick(ids.row_id(pick.line_id), filled(pick).get("quantity")) for pick in given]
+
+
+@strawberry.input(description="A selection to convert, and how.")
+class SubmitConversionInput:
+    selection: SelectionInput = field("What to convert.")
+    key: str = field(
+        "Your own unique key. Sending the same call again returns its first receipt.", name="submissionKey"
+    )
+    label: str | None = optional("A name for the batches.")
+    priority: int = field("Lower runs first.", default=DEFAULT_PRIORITY)
+    run_at: dt.datetime | None = optional("Reserve now and convert then. Needs a SCHEDULE conversion.")
+    part: int = field("Which part this is, when a hand-picked selection comes in several calls.", default=1)
+    total_parts: int = field("How many parts there are. The batches run once all have come.", default=1)
+
+
+def to_request(given: SubmitConversionInput) -> Request:
+    return Request(**filled(given, selection=to_selection(given.selection)))
+
+
+@strawberry.type(description="A line that is taken for another quantity than was asked for or seen.")
+class ChangedLine:
+    line_id: strawberry.ID = field("The document line.")
+    asked: Decimal = field("What was asked for or seen.", name="askedQuantity")
+    taken: Decimal = field("What was available.", name="takenQuantity")
+
+
+def _batches(root: receipt.Receipt, info: Info) -> Any:
+    return info.context.all(batch_lists.by_ids(info.context.reach, root.batch_ids))
+
+
+@strawberry.type(description="What one call of submitConversion did.")
+class Receipt:
+    batches: list[Batch] = field(
+        "The submission's batches as they are now, less any that are deleted.", _batches
+    )
+    replayed: bool = field("Whether this repeats the answer to an earlier call.")
+    staging_in_background: bool = field(
+        "Whether a worker is to add the lines. They are then not counted here."
+    )
+    records_submitted: int = field("Records that were accepted, or that allMatching found.")
+    lines_queued: int = field("Lines that were reserved.")
+    lines_excluded: int = field("Unavailable lines that were staged as skipped.")
+    failed_validation: int = field(
+        "How many rejectedRecords there are.", lambda root: len(root.rejected_records)
+    )
+    total_quantity: Decimal = field("The quantity reserved.")
+    changed_lines: list[ChangedLine] = field("Lines taken for another quantity than you expected.")
+    rejected_records: list[UserError] = field("Records that are missing or do not meet the criteria.")
+
+
+class _Money(NamedTuple):
+    currency: str
+    amount: Decimal
+
+
+@strawberry.type(description="An amount in a currency.")
+class Money:
+    amount: Decimal = field("Rounded to the currency's minor unit.")
+    currency: str = field("An ISO 4217 code.")
+
+
+@strawberry.type(
+    description=f"What a submission would do. Totals are exact, and lists stop at {limits.LISTED_FAULTS:,}."
+)
+class Preview:
+    records: int = field("Records with something to reserve.")
+    lines: int = field("Lines that would be reserved.")
+    quantity: Decimal = field("The quantity that would be reserved.")
+    value: list[Money] = field(
+        "The net of the documents to be made if stock suffices, by currency.",
+        lambda root: sorted(map(_Money._make, root.value.items())),
+    )
+    document_date: dt.date | None = field(
+        "The date that they would have: the earliest, where companies differ.",
+        lambda root: min(root.document_dates, default=None),
+    )
+    changed_lines: list[ChangedLine] = field(
+        "Lines that would be taken for another quantity than you expect."
+    )
+    unavailable_lines: list[UserError] = field("Lines that would refuse the submission, or be skipped.")
+    short_of_stock: list[UserError] = field("Lines that today's stock does not cover in full.")
+    rejected_records: list[UserError] = field("Records that are missing or do not meet the criteria.")

@@ -1,0 +1,38 @@
+"""One worker: what it does, and how often."""
+
+import asyncio
+from functools import partial
+
+import structlog
+
+from db.database import Database
+from domain.batches.lease import Worker
+from domain.reconcile import reconcile_due
+from domain.schedules.fire import fire_due_schedules
+from jobs.duties import every, survive
+from jobs.runner import Runner
+from jobs.wake_ups import serve_wake_ups
+
+SWEEP_SECONDS = 0.5
+SCHEDULE_SECONDS = 1
+RECONCILE_CHECK_SECONDS = 60
+
+log = structlog.get_logger()
+
+
+async def run_worker(db: Database, worker: Worker, stop: asyncio.Event) -> None:
+    runner = Runner(db, worker)
+    async with asyncio.TaskGroup() as group:
+        duties = [
+            serve_wake_ups(db.signals.redis, partial(survive, "wake-up", runner.work)),
+            every(SWEEP_SECONDS, "sweep", runner.sweep),
+            every(SCHEDULE_SECONDS, "schedules", partial(fire_due_schedules, db, worker.name)),
+            every(RECONCILE_CHECK_SECONDS, "reconcile", partial(reconcile_due, db, worker.name)),
+        ]
+        tasks = [group.create_task(duty) for duty in duties]
+        log.info("worker_started", worker=worker.name)
+        await stop.wait()
+        await runner.stop()
+        for task in tasks:
+            task.cancel()
+    log.info("worker_stopped", worker=worker.name)

@@ -1,0 +1,50 @@
+"""Real PostgreSQL and Redis, started once a run. Each test begins with them empty and ends with an audit."""
+
+import asyncio
+
+import pytest
+
+from cli.embedded import embedded_servers
+from db.audit import audit
+from db.migrate import migrate
+from db.tables import metadata
+from tests.support.gate import Gate
+from tests.support.site import open_site
+
+
+@pytest.fixture(scope="session")
+def urls(tmp_path_factory):
+    with embedded_servers(tmp_path_factory.mktemp("servers")) as started:
+        asyncio.run(migrate(started.database_url))
+        yield started
+
+
+@pytest.fixture
+def settings():
+    """Override it to give the site other settings."""
+    return {}
+
+
+@pytest.fixture
+async def site(urls, settings, request):
+    async with open_site(urls, **settings) as opened:
+        async with opened.db.transaction(
+            "".join(f"delete from {t.name};" for t in reversed(metadata.sorted_tables))
+        ):
+            await opened.db.signals.redis.flushall()
+        yield opened
+        if not request.node.get_closest_marker("corrupts_data"):
+            assert await audit(opened.db) == []
+
+
+@pytest.fixture
+async def api(site):
+    """The admin of the tenant "main"."""
+    return await site.tenant("main")
+
+
+@pytest.fixture
+def gate(tmp_path):
+    held = Gate(tmp_path)
+    yield held
+    held.open()
