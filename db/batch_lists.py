@@ -42,6 +42,7 @@ class BatchFilter:
     branch: str | None = None
     status: tuple[BatchStatus, ...] | None = None
     submission_key: str | None = None
+    number: str | None = None
 
 
 _in_reach = and_(
@@ -72,6 +73,7 @@ def _matching(wanted: BatchFilter) -> ColumnElement[bool]:
         _batch.company: wanted.company,
         _batch.branch: wanted.branch,
         _batch.submission_key: wanted.submission_key,
+        _batch.number: wanted.number,
     }
     return and_(
         true() if wanted.status is None else _batch.status == any_(literal(list(wanted.status), ARRAY(Text))),

@@ -216,6 +216,7 @@ class BatchFilter:
     branch: str | None = optional("Only this branch's.")
     status: list[BatchStatus] | None = optional("With one of these statuses. An empty list matches nothing.")
     submission_key: str | None = optional("Only those submitted with this key.")
+    number: str | None = optional("Only the batch with this number.")
 
 
 def to_batch_filter(given: BatchFilter | None) -> batch_lists.BatchFilter:

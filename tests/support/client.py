@@ -16,7 +16,8 @@ BATCH = """id number label status version isFinished canRetry canCancel looksStu
     branch processingMode documentDate totalLines pendingLines succeededLines failedLines skippedLines
     cancelledLines shortLines requestedQuantity processedQuantity attemptCount nextAttemptAt leaseOwner
     problems { reason lines example }"""
-DOCUMENT = """id kind number status company branch account date currency attributes netAmount taxAmount totalAmount
+DOCUMENT = """id kind number status company branch account date currency attributes
+    netAmount taxAmount totalAmount
     lines(first: 150) { nodes { id number item quantity unitPrice netAmount sourceLine { id } } }"""
 RECEIPT = f"""batches {{ {BATCH} }} replayed stagingInBackground recordsSubmitted linesQueued linesExcluded
     failedValidation totalQuantity changedLines {{ lineId askedQuantity takenQuantity }}
