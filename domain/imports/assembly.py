@@ -12,8 +12,8 @@ from domain.imports.errors import Problem, UnreadableCell, quoted
 from domain.imports.fields import ATTRIBUTES, CONVERTED_ELSEWHERE, Field, Subject, folded
 from domain.imports.mapping import FieldMapping
 from domain.imports.notation import Notation
+from domain.limits import LINES_IN_DOCUMENT
 
-MAX_LINES = 10_000
 MAX_DOCUMENT_BYTES = 16 * 1024 * 1024
 
 T = TypeVar("T")
@@ -76,7 +76,7 @@ class Assembler:
     def document(self, rows: list[Row], complete: bool) -> Entry[DocumentInput]:
         head, field_rows = self._read_head(rows)
         if not complete:
-            limits = f"{MAX_LINES:,} lines or {MAX_DOCUMENT_BYTES >> 20} MB"
+            limits = f"{LINES_IN_DOCUMENT:,} lines or {MAX_DOCUMENT_BYTES >> 20} MB"
             self._fault(rows[0][0], "", f"The document is past the limit of {limits}.", Reason.LIMIT_EXCEEDED)
         lines = self._read_lines(rows) if complete else []
         document = None
@@ -89,7 +89,8 @@ class Assembler:
 
     def stock_level(self, rows: list[Row], complete: bool) -> Entry[StockInput]:
         head, field_rows = self._read_head(rows[:1])
-        for number, _ in rows[1:]:
+        # Two amounts may be meant as a sum or as a correction. A file without amounts only lists items.
+        for number, _ in rows[1:] if folded("onHand") in self._headers else ():
             self._fault(number, "item", f"Row {rows[0][0]} also has this item. Give it once for each branch.")
         return self._entry(None if self._faults else StockInput(**head), head, rows, field_rows)
 

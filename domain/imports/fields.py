@@ -37,10 +37,11 @@ class Field:
     format: Format = TEXT
     required: bool = False
     of_line: bool = False
+    default: str | None = None  # for when neither a column nor a constant gives it
 
 
 _DOCUMENT_FIELDS = (
-    Field("kind", required=True),
+    Field("kind", required=True, default="SalesOrder"),
     Field("number", required=True),
     Field("company", required=True),
     Field("branch", required=True),

@@ -45,7 +45,9 @@ def map_fields(headers: Sequence[str], subject: Subject, options: ImportOptions)
             found.setdefault(field, []).append(index)
     columns = [_only_column(field, indexes, headers) for field, indexes in found.items()]
 
-    constants = {}
+    constants: dict[str, object] = {
+        field.name: field.default for field in subject.fields if field.default and field not in found
+    }
     for name, text in options.constants.items():
         field = _field(subject, name, "constants")
         if cell := normalized(text).strip(PADDING):

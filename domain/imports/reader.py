@@ -1,11 +1,13 @@
 """Reading a whole file. Every FileRefusal is raised before the first entry is given."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import starmap
 from pathlib import Path
 from typing import Generic, Self, TypeVar
 
 from domain.documents.inputs import DocumentInput, StockInput
-from domain.imports.assembly import MAX_DOCUMENT_BYTES, MAX_LINES, Assembler
+from domain.imports.assembly import MAX_DOCUMENT_BYTES, Assembler
 from domain.imports.cells import Cell, Row, shown
 from domain.imports.entries import Entry
 from domain.imports.errors import quoted
@@ -15,6 +17,7 @@ from domain.imports.notation import DATE_ORDER, DECIMAL_MARK, Evidence, Notation
 from domain.imports.options import ImportOptions
 from domain.imports.spill import Key, Spill
 from domain.imports.table import Table, open_table
+from domain.limits import LINES_IN_DOCUMENT
 
 T = TypeVar("T")
 
@@ -22,7 +25,7 @@ _REMEMBERED_CELLS = 10_000
 
 
 class Reading(Generic[T]):
-    """An iterator over a file's entries, in order of first appearance. Close it, or use `with`.
+    """A file's entries in order of first appearance, as often as asked. Close it, or use `with`.
 
     Making one reads the file to its end, after which the file may be deleted.
     """
@@ -47,15 +50,10 @@ class Reading(Generic[T]):
             self.close()
             raise
         self.ignored_columns = mapping.ignored
-        assembler = Assembler(subject, mapping, choices)
-        groups = self._spill.groups(MAX_LINES, MAX_DOCUMENT_BYTES)
-        self._entries = (assemble(assembler, *group) for group in groups)
+        self._assemble = partial(assemble, Assembler(subject, mapping, choices))
 
-    def __iter__(self) -> Self:
-        return self
-
-    def __next__(self) -> Entry[T]:
-        return next(self._entries)
+    def __iter__(self) -> Iterator[Entry[T]]:
+        return starmap(self._assemble, self._spill.groups(LINES_IN_DOCUMENT, MAX_DOCUMENT_BYTES))
 
     def __enter__(self) -> Self:
         return self

@@ -26,6 +26,11 @@ class Table:
     rows: Iterator[Row]  # those below the header that are not empty
 
 
+def check_file_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise past_limit(f"The file is larger than the limit of {MAX_FILE_BYTES >> 20} MB. Split it.")
+
+
 @contextmanager
 def open_table(path: Path, subject: Subject, options: ImportOptions) -> Iterator[Table]:
     """The file's table. A refusal raised while it is open is given its headers."""
@@ -50,8 +55,7 @@ def open_table(path: Path, subject: Subject, options: ImportOptions) -> Iterator
 
 
 def _all_rows(path: Path, options: ImportOptions, finder: HeaderFinder) -> Generator[Row, None, None]:
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise past_limit(f"The file is larger than the limit of {MAX_FILE_BYTES >> 20} MB. Split it.")
+    check_file_size(path.stat().st_size)
     with path.open("rb") as file:
         signature = file.read(4)
     if signature == _OFFICE_BINARY:

@@ -1,0 +1,1 @@
+"""Writing out what a batch did, as CSV or JSON Lines."""

@@ -1,0 +1,46 @@
+"""Exporting one batch."""
+
+from collections.abc import AsyncIterator, Callable
+from typing import NamedTuple
+
+from db import batch_lists
+from db.codes import BatchStatus, Reason
+from db.scope import Reach
+from db.session import Session
+from domain.errors import not_found, refusal
+from domain.exports import documents, lines
+
+FILES: dict[str, Callable[[Session, Reach, int], AsyncIterator[bytes]]] = {
+    "lines.csv": lines.as_csv,
+    "lines.jsonl": lines.as_json_lines,
+    "documents.csv": documents.as_csv,
+    "documents.jsonl": documents.as_json_lines,
+}
+
+
+class Export(NamedTuple):
+    file_name: str
+    content: AsyncIterator[bytes]
+
+
+class ExportCutShort(Exception):
+    """The batch was deleted while it was read, so what was sent is not all of it."""
+
+
+async def export_batch(session: Session, reach: Reach, batch_id: int, file: str) -> Export:
+    """`file` is one of FILES. No connection is held between pages, so a slow reader costs nothing."""
+    visible = batch_lists.by_ids(reach, [batch_id])
+    batch = await session.first(visible)
+    if batch is None:
+        raise not_found("This batch")
+    if batch.status is BatchStatus.DRAFT:
+        # Its lines are still being added and put in order, so pages could miss or repeat some.
+        raise refusal(Reason.INVALID_STATE, f"Batch {batch.number} is still a draft. Export it once queued.")
+
+    async def content() -> AsyncIterator[bytes]:
+        async for chunk in FILES[file](session, reach, batch_id):
+            yield chunk
+        if await session.first(visible) is None:
+            raise ExportCutShort(batch.number)
+
+    return Export(f"{batch.number}-{file}", content())
