@@ -1,0 +1,37 @@
+"""Runs the benchmarks and prints their figures as a Markdown table. Needs Linux and an idle machine."""
+
+import argparse
+from pathlib import Path
+
+import uvloop
+
+from bench import api_cost, conversion, figures, latency, operations, scale
+from bench.installation import Options
+
+BENCHMARKS = {
+    "floor": conversion.against_the_floor,
+    "shapes": conversion.other_shapes,
+    "latency": latency.small_order,
+    "requests": api_cost.requests,
+    "subscribers": api_cost.subscribers,
+    "operations": operations.bulk_operations,
+    "printing": operations.printing,
+    "workers": conversion.more_workers,
+    "scale": scale.large_batches,
+}
+
+parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
+parser.add_argument("names", nargs="*", help=f"any of {', '.join(BENCHMARKS)}; default: all")
+parser.add_argument("--seed", type=int, default=1, help="for the generated orders")
+parser.add_argument("--rounds", type=int, default=3, help="a rate is the median of this many")
+parser.add_argument("--large-lines", type=int, default=1_000_000, help="the size of the large batch")
+parser.add_argument("--order-sizes", type=Path, help="a CSV file whose first column gives uneven orders")
+parser.add_argument("--odoo-url", help="also time Odoo, on this PostgreSQL server; see baselines/odoo.py")
+arguments = vars(parser.parse_args())
+names = arguments.pop("names") or list(BENCHMARKS)
+if unknown := set(names) - BENCHMARKS.keys():
+    parser.error(f"unknown benchmark: {', '.join(unknown)}")
+
+figures.heading()
+for name in names:
+    uvloop.run(BENCHMARKS[name](Options(**arguments)))

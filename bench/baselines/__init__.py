@@ -1,0 +1,1 @@
+"""What Batchwright is compared with."""

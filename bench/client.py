@@ -1,0 +1,119 @@
+"""A client of the public API."""
+
+import time
+import uuid
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import asynccontextmanager
+from typing import Any
+
+import httpx
+import orjson
+import websockets
+
+from bench import orders
+from domain.limits import DOCUMENTS_IN_SAVE, LINES_IN_SAVE
+
+INVOICING = "sales.order-to-invoice"
+BATCH_FIELDS = (
+    "id number status version pendingLines succeededLines failedLines skippedLines processedQuantity"
+)
+PROGRESS = f"subscription($id: ID!) {{ batchProgress(id: $id) {{ {BATCH_FIELDS} }} }}"
+
+_SAVE = """mutation($documents: [DocumentInput!]!) {
+    saveDocuments(documents: $documents) { documents { id } errors { message } } }"""
+_SUBMIT = """mutation($input: SubmitConversionInput!) {
+    submitConversion(input: $input) { receipt { batches { id } } errors { message } } }"""
+
+
+class Client:
+    def __init__(self, url: str, key: str) -> None:
+        self.url, self.key = url, key
+        headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
+        self.http = httpx.AsyncClient(base_url=url, headers=headers, timeout=600, trust_env=False)
+
+    async def ask(self, query: str, **variables: Any) -> Any:
+        """The value of the operation's one field."""
+        response = await self.http.post(
+            "/graphql", content=orjson.dumps({"query": query, "variables": variables})
+        )
+        body = orjson.loads(response.content)
+        assert "errors" not in body, body["errors"]
+        (value,) = body["data"].values()
+        assert not (isinstance(value, dict) and value.get("errors")), value["errors"]
+        return value
+
+    async def change(self, mutation: str, arguments: str) -> None:
+        await self.ask(f"mutation {{ {mutation}({arguments}) {{ errors {{ message }} }} }}")
+
+    async def stock_up(self, branch: str = "MAIN") -> None:
+        place = {"company": orders.COMPANY, "branch": branch}
+        levels = [place | {"item": item, "onHand": "1000000000"} for item in orders.ITEMS]
+        await self.ask(
+            "mutation($l: [StockLevelInput!]!) { setStock(levels: $l) { errors { message } } }", l=levels
+        )
+
+    async def save(self, documents: Iterable[dict[str, Any]]) -> list[str]:
+        """In as few calls as the limits allow. Returns the ids."""
+        ids: list[str] = []
+        waiting: list[dict[str, Any]] = []
+        lines = 0
+        for document in documents:
+            if len(waiting) == DOCUMENTS_IN_SAVE or lines + len(document["lines"]) > LINES_IN_SAVE:
+                ids += await self._save_at_once(waiting)
+                waiting, lines = [], 0
+            waiting.append(document)
+            lines += len(document["lines"])
+        return ids + await self._save_at_once(waiting)
+
+    async def _save_at_once(self, documents: Sequence[dict[str, Any]]) -> list[str]:
+        return [saved["id"] for saved in (await self.ask(_SAVE, documents=documents))["documents"]]
+
+    async def submit(
+        self, conversion: str = INVOICING, run_at: str | None = None, **selection: Any
+    ) -> list[str]:
+        """Returns the ids of the batches."""
+        submission = {"selection": {"conversion": conversion, **selection}, "submissionKey": uuid.uuid4().hex}
+        payload = await self.ask(_SUBMIT, input=submission | {"runAt": run_at})
+        return [batch["id"] for batch in payload["receipt"]["batches"]]
+
+    async def convert(self, conversion: str = INVOICING, **selection: Any) -> tuple[float, Any]:
+        """The seconds from sending the mutation to the last pushed final state, and that state."""
+        async with self.socket() as socket:
+            started = time.perf_counter()
+            for batch_id in await self.submit(conversion, **selection):
+                state = await final_state(socket, batch_id)
+            return time.perf_counter() - started, state
+
+    async def wait_for(self, batch_id: str) -> Any:
+        async with self.socket() as socket:
+            return await final_state(socket, batch_id)
+
+    @asynccontextmanager
+    async def socket(self) -> AsyncIterator[websockets.ClientConnection]:
+        url, protocol = (
+            f"ws{self.url.removeprefix('http')}/graphql",
+            websockets.Subprotocol("graphql-transport-ws"),
+        )
+        async with websockets.connect(
+            url, subprotocols=[protocol], proxy=None, open_timeout=120, ping_interval=None
+        ) as socket:
+            await _send(socket, type="connection_init", payload={"authorization": f"Bearer {self.key}"})
+            await socket.recv()
+            yield socket
+
+
+async def _send(socket: websockets.ClientConnection, **message: Any) -> None:
+    await socket.send(orjson.dumps(message), text=True)
+
+
+async def states(socket: websockets.ClientConnection, batch_id: str) -> AsyncIterator[Any]:
+    await _send(
+        socket, id=batch_id, type="subscribe", payload={"query": PROGRESS, "variables": {"id": batch_id}}
+    )
+    while (message := orjson.loads(await socket.recv()))["type"] == "next":
+        yield message["payload"]["data"]["batchProgress"]
+    assert message["type"] == "complete", message
+
+
+async def final_state(socket: websockets.ClientConnection, batch_id: str) -> Any:
+    return [state async for state in states(socket, batch_id)][-1]

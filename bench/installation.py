@@ -1,0 +1,121 @@
+"""A fresh installation: embedded PostgreSQL (fsync on) and Redis, with the API and workers as processes."""
+
+import asyncio
+import os
+import random
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import IO, Any
+
+import httpx
+import psutil
+
+from bench import orders
+from bench.client import Client
+from cli.embedded import ServerUrls, embedded_servers
+
+LOG = Path(tempfile.gettempdir()) / "batchwright-bench.log"  # what the processes log, at their default level
+
+
+@dataclass(frozen=True)
+class Options:
+    seed: int
+    rounds: int
+    large_lines: int
+    order_sizes: Path | None
+    odoo_url: str | None
+
+
+@dataclass
+class Installation:
+    urls: ServerUrls
+    chance: random.Random
+    stack: ExitStack
+    log: IO[bytes]
+    client: Client = field(init=False)
+    api: psutil.Process = field(init=False)
+    workers: list[psutil.Process] = field(default_factory=list)
+
+    def command(self, *arguments: str) -> str:
+        return subprocess.check_output(
+            [sys.executable, "-m", "cli", *arguments], env=self._environment(), text=True
+        )
+
+    def spawn(self, module: str, *arguments: str) -> psutil.Process:
+        process = subprocess.Popen(
+            [sys.executable, "-m", module, *arguments], env=self._environment(), stderr=self.log
+        )
+        self.stack.callback(process.wait)
+        self.stack.callback(process.terminate)
+        return psutil.Process(process.pid)
+
+    def _environment(self) -> dict[str, str]:
+        own = {"DATABASE_URL": self.urls.database_url, "REDIS_URL": self.urls.redis_url}
+        return os.environ | {f"BATCHWRIGHT_{name}": value for name, value in own.items()}
+
+    async def start_worker(self) -> None:
+        worker = self.spawn("cli", "worker")
+        self.workers.append(worker)
+        while len(worker.net_connections("unix")) < 4:  # it has reached both servers
+            await asyncio.sleep(0.1)
+
+    async def new_orders(self, sizes: list[int], **details: Any) -> list[str]:
+        return await self.client.save(orders.documents(sizes, self.chance, **details))
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+async def until_serving(client: Client) -> None:
+    async with asyncio.timeout(60):
+        while True:
+            with suppress(httpx.TransportError):
+                await client.ask("{ __typename }")
+                return
+            await asyncio.sleep(0.1)
+
+
+@asynccontextmanager
+async def installation(options: Options) -> AsyncIterator[Installation]:
+    """With one worker, stock, and one small batch behind it."""
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="batchwright-bench-"))
+        site = Installation(
+            stack.enter_context(embedded_servers(Path(folder))),
+            random.Random(options.seed),
+            stack,
+            stack.enter_context(LOG.open("ab")),
+        )
+        site.command("migrate")
+        port = free_port()
+        site.client = Client(f"http://127.0.0.1:{port}", site.command("tenant", "create", "bench").strip())
+        site.api = site.spawn("cli", "serve", "--port", str(port))
+        await site.start_worker()
+        await until_serving(site.client)
+        await site.client.stock_up()
+        await site.client.convert(documentIds=await site.new_orders(orders.even(500)))
+        yield site
+        await site.client.http.aclose()
+        site.command("audit")
+
+
+@contextmanager
+def cpu_seconds(process: psutil.Process) -> Iterator[list[float]]:
+    """The list gets one entry: the CPU time that the process spent during the block."""
+    spent: list[float] = []
+    before = sum(process.cpu_times()[:2])
+    yield spent
+    spent.append(sum(process.cpu_times()[:2]) - before)
+
+
+def peak_megabytes(process: psutil.Process) -> float:
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1024

@@ -1,0 +1,113 @@
+"""The other bulk operations, against conversion; and printing."""
+
+import asyncio
+import csv
+import io
+import time
+from collections import defaultdict
+from collections.abc import Awaitable
+from statistics import median
+from typing import Any
+
+from bench import figures, orders
+from bench.client import INVOICING, Client
+from bench.conversion import LINES
+from bench.installation import Installation, Options, installation
+
+
+async def bulk_operations(options: Options) -> None:
+    rates: defaultdict[str, list[float]] = defaultdict(list)
+
+    async def timed(name: str, operation: Awaitable[Any]) -> Any:
+        started = time.perf_counter()
+        result = await operation
+        rates[name].append(LINES / (time.perf_counter() - started))
+        return result
+
+    async with installation(options) as site:
+        client = site.client
+        for _ in range(options.rounds):
+            ids = await timed(
+                "`saveDocuments`", client.save(list(orders.documents(orders.even(LINES), site.chance)))
+            )
+            await timed("Import", _succeeded(client.http.post("/imports/documents", content=_csv_file(site))))
+            preview = (
+                "query($s: SelectionInput!) { previewConversion(selection: $s) { lines value { amount } } }"
+            )
+            await timed("Preview", client.ask(preview, s={"conversion": INVOICING, "documentIds": ids}))
+            (held,) = await client.submit("sales.scheduled-invoice", "2099-01-01T00:00:00Z", documentIds=ids)
+            await timed("Cancel", client.change("cancelBatch", f"batchId: {held}"))
+            _, made = await timed("", client.convert(documentIds=ids))
+            for what in ("lines", "documents"):
+                await timed(
+                    f"Export of {what}", _succeeded(client.http.get(f"/batches/{made['id']}/{what}.csv"))
+                )
+            await timed("Void", _void(client, made["id"]))
+            _, failed = await client.convert(documentIds=await site.new_orders(orders.even(LINES), failing=1))
+            site.workers[0].suspend()  # so that only the reserving is timed
+            await timed("Retry", _retry(client, failed["id"]))
+            site.workers[0].resume()
+            await client.wait_for(failed["id"])
+    own = median(rates.pop(""))
+    for name, measured in rates.items():
+        figures.at_least(
+            f"{name}, against conversion", median(measured) / own, 1, figures.rates(median(measured), own)
+        )
+
+
+async def _succeeded(request: Awaitable[Any]) -> None:
+    (await request).raise_for_status()
+
+
+def _csv_file(site: Installation) -> bytes:
+    rows = [
+        {name: value for name, value in document.items() if isinstance(value, str)}
+        | line
+        | {"number": document["number"]}
+        for document in orders.documents(orders.even(LINES), site.chance)
+        for line in document["lines"]
+    ]
+    file = io.StringIO()
+    writer = csv.DictWriter(file, list(rows[0]))
+    writer.writeheader()
+    writer.writerows(rows)
+    return file.getvalue().encode()
+
+
+async def _void(client: Client, batch_id: str) -> None:
+    await client.change("voidBatchDocuments", f"batchId: {batch_id}")
+    while (await client.ask(f"{{ batch(id: {batch_id}) {{ isVoiding }} }}"))["isVoiding"]:
+        await asyncio.sleep(0.02)
+
+
+async def _retry(client: Client, batch_id: str) -> None:
+    retried = await client.ask(
+        f"mutation {{ retryFailedLines(batchId: {batch_id}) {{ batch {{ pendingLines }} }} }}"
+    )
+    assert retried["batch"]["pendingLines"] == LINES
+
+
+async def printing(options: Options) -> None:
+    async with installation(options) as site:
+        (few, _), (many, slowest) = [await _print(site, invoices) for invoices in (100, 1_000)]
+    figures.at_most("Printing 1,000 invoices, against 100", many / few, 12, figures.times(many, few))
+    figures.at_most("The slowest other request meanwhile", slowest * 1000, 250, "ms")
+
+
+async def _print(site: Installation, invoices: int) -> tuple[float, float]:
+    """The seconds to print, and those of the slowest request made meanwhile."""
+    client = site.client
+    _, made = await client.convert(documentIds=await site.new_orders([5] * invoices))
+    started = time.perf_counter()
+    asked = await client.ask(
+        f'mutation {{ printBatchDocuments(conversion: "sales.print-invoice", batchId: {made["id"]}) {{ url }} }}'
+    )
+    download = asyncio.create_task(_succeeded(client.http.get(asked["url"])))
+    slowest = 0.0
+    while not download.done():
+        sent = time.perf_counter()
+        await client.ask("{ viewer { role } }")
+        slowest = max(slowest, time.perf_counter() - sent)
+        await asyncio.sleep(0.02)
+    await download
+    return time.perf_counter() - started, slowest

@@ -1,0 +1,72 @@
+"""Seeded orders to convert."""
+
+import csv
+import itertools
+import random
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+COMPANY = "BENCH"
+ITEMS = [f"ITEM-{n:03}" for n in range(500)]
+OUT_OF_STOCK = "NONE-LEFT"
+
+_ACCOUNTS = 200
+_numbers = itertools.count(1)
+
+
+def even(lines: int, per_order: int = 5) -> list[int]:
+    return [per_order] * (lines // per_order)
+
+
+def uneven(lines: int, chance: random.Random, sample: Path | None) -> list[int]:
+    """Order sizes from the first column of a CSV file with a row a line, or else with a wholesaler's long tail."""
+    if sample:
+        with sample.open(newline="") as file:
+            sizes: Iterator[int] = itertools.cycle(
+                Counter(row[0] for row in list(csv.reader(file))[1:]).values()
+            )
+    else:
+        sizes = (min(1 + int(chance.lognormvariate(2.2, 1.4)), 1_200) for _ in itertools.count())
+    taken: list[int] = []
+    while (missing := lines - sum(taken)) > 0:
+        taken.append(min(next(sizes), missing))
+    return taken
+
+
+def documents(
+    sizes: Iterable[int],
+    chance: random.Random,
+    *,
+    kind: str = "SalesOrder",
+    branch: str = "MAIN",
+    failing: float = 0,
+) -> Iterator[dict[str, Any]]:
+    """As saveDocuments takes them. A share `failing` of the lines has no stock."""
+    for size in sizes:
+        account = chance.randrange(_ACCOUNTS)
+        yield {
+            "kind": kind,
+            "number": f"O-{next(_numbers)}",
+            "company": COMPANY,
+            "branch": branch,
+            "date": "2026-03-02",
+            "currency": "GBP",
+            "account": f"A{account}",
+            "accountName": f"Account {account} Ltd",
+            "attributes": {"route": f"R{account % 7}"},
+            "lines": [_line(number, chance, failing) for number in range(1, size + 1)],
+        }
+
+
+def _line(number: int, chance: random.Random, failing: float) -> dict[str, Any]:
+    item = OUT_OF_STOCK if chance.random() < failing else chance.choice(ITEMS)
+    return {
+        "number": number,
+        "item": item,
+        "description": f"Goods of the kind {item}",
+        "quantity": str(chance.randint(1, 9)),
+        "unitPrice": f"{chance.randint(10, 9_999) / 100:.2f}",
+        "taxPercent": "20",
+    }
