@@ -63,15 +63,37 @@ INVARIANTS = {
         select format('batch %s, sequence %s', bl.batch_id, bl.sequence) from batch_lines bl
         left join document_lines l on l.document_id = bl.result_document_id and l.source_line_id = bl.line_id
         where bl.status = 'SUCCEEDED' and l.quantity is distinct from bl.processed_quantity""",
+    "no batch line is converted twice": f"""
+        select format('line %s of document %s (%s)', l.number, d.id, d.number) from {_MADE_LINES}
+        join batch_lines bl on (bl.line_id, bl.batch_id) = (l.source_line_id, d.batch_id)
+        where bl.status <> 'SUCCEEDED' or bl.result_document_id is distinct from d.id""",
+    "made documents are announced once": """
+        select format('document %s is %s, with %s events', id, coalesce(d.number, 'gone'), coalesce(times, 0))
+        from (select id, tenant_id, number, created_at from documents where batch_id is not null) d
+        full join (select told as id, count(*) as times from events, unnest(document_ids) told
+            where type = 'DOCUMENTS_CREATED' group by 1) e using (id)
+        left join (select tenant_id, min(created_at) as since from events group by 1) kept using (tenant_id)
+        where d.number is null or times > 1 or times is null and d.created_at > kept.since""",
     "every open batch will be taken up": """
         select format('batch %s is %s with nothing due', number, status) from batches
-        where completed_at is null and status not in ('DRAFT', 'PAUSED') and (due_at is null
-            or task is null)""",
+        where (task is null) <> (due_at is null) or task is null and completed_at is null
+            and status <> 'PAUSED' and (status <> 'DRAFT' or matching is not null)""",
+    "end statuses are true": """
+        select format('batch %s is %s', number, status) from batches
+        where status <> 'FAILED' and (completed_at is not null)
+                <> (status in ('COMPLETED', 'COMPLETED_WITH_ERRORS', 'CANCELLED'))
+            or status = 'COMPLETED' and failed_lines + cancelled_lines > 0""",
+    "no record waits for a batch that has ended": """
+        select format('batch %s', batch_id) from (select distinct batch_id from picks) p
+        left join batches b on b.id = batch_id where b.id is null or b.completed_at is not null""",
     "numbers have no gap and no duplicate": """
         select format('%s numbers of %s run from %s to %s, and there are %s',
             kind, company, min(serial), max(serial), count(*))
         from documents where batch_id is not null group by tenant_id, company, kind, series_run
         having count(*) <> max(serial) - min(serial) + 1 or count(*) <> count(distinct serial)""",
+    "numbers show their serial": """
+        select format('document %s (%s) has the serial %s', id, number, serial) from documents
+        where batch_id is not null and (strpos(number, serial::text) > 0) is not true""",
     "no made document is missing": """
         select format('the %s series of %s has issued %s numbers, and %s documents have one',
             s.kind, s.company, run.value, d.documents)
@@ -95,18 +117,36 @@ INVARIANTS = {
         join document_lines s on s.id = l.source_line_id join documents o on o.id = s.document_id
         where d.status <> 'VOID' and (d.tenant_id, d.company, d.branch, d.account, d.currency, l.item)
             is distinct from (o.tenant_id, o.company, o.branch, o.account, o.currency, s.item)""",
+    "batches stay in their place": """
+        select format('batch %s holds a line of document %s (%s)', b.number, d.id, d.number)
+        from batch_lines bl join batches b on b.id = bl.batch_id
+        join document_lines l on l.id = bl.line_id join documents d on d.id = l.document_id
+        where (d.tenant_id, d.company) is distinct from (b.tenant_id, b.company)
+            or bl.status = 'PENDING' and d.branch is distinct from b.branch
+        union all
+        select format('batch %s made document %s (%s)', b.number, d.id, d.number)
+        from documents d join batches b on b.id = d.batch_id
+        where (d.tenant_id, d.company, d.branch) is distinct from (b.tenant_id, b.company, b.branch)""",
+    "users stay in their tenant": """
+        select format('user %s has %s in tenant %s', u.id, what, used.tenant_id) from (
+            select 'a credential' as what, tenant_id, user_id from credentials
+            union select 'a batch', tenant_id, created_by from batches
+            union select 'a schedule', tenant_id, owner_id from schedules) used
+        join users u on u.id = user_id where u.tenant_id <> used.tenant_id""",
     "stock is not negative": """
         select format('%s at %s has %s', item, branch, on_hand) from stock
         where on_hand < 0 or on_hand = 'NaN'""",
     "open documents are listed": """
-        select format('document %s for %s', document_id, field) from open_documents full join (
-            select distinct d.id as document_id, c.pending_quantity_field as field, d.date
+        select format('document %s for %s', document_id, field) from open_documents o full join (
+            select distinct d.id as document_id, c.pending_quantity_field as field,
+                d.tenant_id, d.kind, d.date
             from documents d join document_lines l on l.document_id = d.id
             join conversions c on (c.tenant_id, c.source_kind) = (d.tenant_id, d.kind)
             left join pools p on p.line_id = l.id and p.field = c.pending_quantity_field
             where c.pending_quantity_field is not null
-                and l.quantity > coalesce(p.converted + p.elsewhere + p.held, 0)) expected
-        using (document_id, field) where open_documents.date is distinct from expected.date""",
+                and l.quantity > coalesce(p.converted + p.elsewhere + p.held, 0)) e
+        using (document_id, field)
+        where (o.tenant_id, o.kind, o.date) is distinct from (e.tenant_id, e.kind, e.date)""",
 }
 
 
@@ -121,6 +161,8 @@ async def audit(db: Database) -> list[Violation]:
     violations = []
     async with db.snapshot() as tx:
         for invariant, query in INVARIANTS.items():
-            details = await tx.all(sql(f"select * from ({query}) found limit {EXAMPLES}").returning(str))
+            # Materialized, or the limit would win a plan that is quick only if violations are common.
+            examples = f"with found as materialized ({query}) select * from found limit {EXAMPLES}"
+            details = await tx.all(sql(examples).returning(str))
             violations += [Violation(invariant, detail) for detail in details]
     return violations

@@ -1,0 +1,163 @@
+"""The auditor reports each kind of damage, and nothing else."""
+
+from contextlib import nullcontext
+from types import SimpleNamespace
+
+import pytest
+
+from db.audit import EXAMPLES, INVARIANTS, audit
+from tests.support.builders import SCHEDULED_INVOICING, line, order, orders
+
+OTHER_TENANT = "(select id from tenants where name = 'other')"
+MADE = "(select id from documents where number = 'INV-000002')"
+SOURCE = "(select id from documents where number = 'SO-2')"
+
+# For each invariant, ways to break it in the data that `history` leaves.
+DAMAGE = {
+    "nothing is converted twice": [
+        f"update document_lines set quantity = 11 where document_id = {MADE}",
+        f"update document_lines set quantity = 9 where document_id = {SOURCE}",
+    ],
+    "pools match the documents made": [
+        "update pools set converted = 9 where converted = 10",
+        "update pools set billed_net = billed_net + 0.01",
+        "delete from pools where converted > 0",
+        f"update documents set status = 'VOID' where id = {MADE}",
+    ],
+    "pools follow their lines": [
+        "update pools set quantity = 11",
+        f"delete from document_lines where document_id = {SOURCE}",
+    ],
+    "every reservation belongs to a pending line": [
+        "update pools set held = 1 where held = 0",
+        "update pools set held = held - 1 where held > 0",
+        "delete from batch_lines where status = 'PENDING'",
+    ],
+    "every pending line is reserved by an open batch": [
+        "delete from pools where held > 0",
+        "update batches set completed_at = now() where label = 'waiting'",
+        "delete from batches where label = 'waiting'",
+    ],
+    "counters match the lines": [
+        "update batches set succeeded_lines = succeeded_lines + 1",
+        "update batches set processed_quantity = 0",
+        "update batch_lines set status = 'CANCELLED' where status = 'FAILED'",
+    ],
+    "problems match the lines": ["delete from batch_problems", "update batch_problems set lines = 2"],
+    "every succeeded line has its target line": [
+        f"delete from document_lines where document_id = {MADE}",
+        "update batch_lines set processed_quantity = 9 where status = 'SUCCEEDED'",
+    ],
+    "no batch line is converted twice": [
+        "update batch_lines set status = 'PENDING' where status = 'SUCCEEDED'",
+        f"update batch_lines set result_document_id = {MADE} where status = 'SUCCEEDED'",
+    ],
+    "made documents are announced once": [
+        "delete from events where type = 'DOCUMENTS_CREATED'",
+        "update events set document_ids = document_ids || document_ids",
+        f"delete from documents where id = {MADE}",
+    ],
+    "every open batch will be taken up": [
+        "update batches set due_at = null where label = 'waiting'",
+        "update batches set task = null, due_at = null where label = 'waiting'",
+        "update batches set task = null, due_at = null where label = 'staging'",
+        "update batches set task = 'VOID' where label = 'done'",
+    ],
+    "end statuses are true": [
+        "update batches set status = 'COMPLETED' where label = 'done'",
+        "update batches set status = 'PROCESSING' where label = 'done'",
+        "update batches set status = 'CANCELLED' where label = 'waiting'",
+    ],
+    "no record waits for a batch that has ended": [
+        "insert into picks select id, current_date, 1, 1, 1, true, '{}' from batches where label = 'done'",
+        "insert into picks values (0, current_date, 1, 1, 1, true, '{}')",
+    ],
+    "numbers have no gap and no duplicate": [
+        f"delete from documents where id = {MADE}",
+        f"update documents set serial = 1 where id = {MADE}",
+    ],
+    "numbers show their serial": [f"update documents set number = 'INV-000009' where id = {MADE}"],
+    "no made document is missing": [
+        "delete from documents where number = 'INV-000001'",
+        "delete from documents where number = 'INV-000003'",
+        "delete from documents where batch_id is not null",
+        """update series set issued = '{"all": 2}' where kind = 'Invoice'""",
+    ],
+    "totals match the lines": [
+        f"update documents set net = net + 0.01 where id = {MADE}",
+        f"update documents set tax = tax + 0.01 where id = {MADE}",
+        f"delete from document_lines where document_id = {MADE}",
+        f"delete from documents where id = {SOURCE}",
+    ],
+    "targets stay in their source's place": [
+        f"update documents set tenant_id = {OTHER_TENANT} where id = {MADE}",
+        f"update documents set account = 'SOMEONE' where id = {MADE}",
+        f"update document_lines set item = 'COFFEE' where document_id = {MADE}",
+    ],
+    "batches stay in their place": [
+        f"update batches set tenant_id = {OTHER_TENANT} where label = 'waiting'",
+        "update batches set branch = 'SOUTH' where label = 'waiting'",
+        "update batches set branch = 'SOUTH' where label = 'done'",
+    ],
+    "users stay in their tenant": [
+        f"update {table} set tenant_id = {OTHER_TENANT}" for table in ("credentials", "batches", "schedules")
+    ],
+    "stock is not negative": [
+        "update stock set on_hand = 'NaN'",
+        "alter table stock drop constraint stock_is_not_negative; update stock set on_hand = -1",
+    ],
+    "open documents are listed": [
+        "delete from open_documents",
+        "update open_documents set date = date + 1",
+        f"update open_documents set tenant_id = {OTHER_TENANT}",
+        "update pools set held = quantity where held > 0",
+    ],
+}
+
+
+async def audit_with(db, damage):
+    """What the auditor finds after the damage, which is then rolled back."""
+    async with db.transaction(f"savepoint sound; {damage}") as tx:
+        found = await audit(SimpleNamespace(snapshot=lambda: nullcontext(tx)))
+        await tx.command("rollback to sound")
+    return found
+
+
+@pytest.fixture
+async def history(site, api):
+    await site.tenant("other")
+    await api.stock(TEA=100)
+    taxed = [order(f"SO-{n}", line(taxPercent="20")) for n in (1, 2, 3)]
+    *sold, later = await api.save(*taxed, order("SO-4", line(item="RARE")), order("SO-5"))
+    await api.convert(sold, label="done")
+    await api.submit(lines=[{"lineId": later.lines.nodes[0].id, "quantity": "4"}], label="waiting")
+    await api.submit(allMatching={}, label="staging")
+    await api.do(
+        "saveSchedule", input={"key": "daily", "conversion": SCHEDULED_INVOICING, "cron": "0 6 * * *"}
+    )
+
+
+def test_every_invariant_has_a_way_to_break_it():
+    assert DAMAGE.keys() == INVARIANTS.keys()
+
+
+async def test_each_kind_of_damage_is_reported_under_its_invariant(site, history):
+    assert await audit(site.db) == []
+    for invariant, ways in DAMAGE.items():
+        for damage in ways:
+            found = await audit_with(site.db, damage)
+            assert any(each.invariant == invariant and each.detail for each in found), (damage, found)
+
+
+@pytest.mark.corrupts_data
+async def test_the_command_exits_with_1_and_shows_a_few_examples_of_a_fault(site, api):
+    await api.convert(await api.stocked(*orders(EXAMPLES + 5)))
+    clean = await site.command("audit")
+    assert (clean.returncode, clean.stdout) == (0, f"All {len(INVARIANTS)} invariants hold.\n")
+
+    await site.sql("update documents set net = net + 1 where kind = 'Invoice'")
+    broken = await site.command("audit")
+    assert broken.returncode == 1
+    reported = broken.stdout.splitlines()
+    assert len(reported) == EXAMPLES
+    assert all(each.startswith("Broken: totals match the lines: ") and "(INV-" in each for each in reported)
