@@ -35,7 +35,7 @@ async def export_batch(session: Session, reach: Reach, batch_id: int, file: str)
         raise not_found("This batch")
     if batch.status is BatchStatus.DRAFT:
         # Its lines are still being added and put in order, so pages could miss or repeat some.
-        raise refusal(Reason.INVALID_STATE, f"Batch {batch.number} is still a draft. Export it once queued.")
+        raise refusal(Reason.BATCH_BUSY, f"Batch {batch.number} is still a draft. Export it once queued.")
 
     async def content() -> AsyncIterator[bytes]:
         async for chunk in FILES[file](session, reach, batch_id):
