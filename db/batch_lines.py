@@ -11,6 +11,7 @@ from sqlalchemy import BigInteger, ColumnElement, FromClause, Integer, Text, any
 from db import pools, scope
 from db.batch_row import BatchRow
 from db.codes import LineStatus
+from db.plans import looked_up
 from db.rows import columns
 from db.statement import Compiled, Rows, Statement, sql
 from db.tables import batch_lines, document_lines, documents
@@ -41,7 +42,6 @@ def insert(batch_id: int, lines: Sequence[NewLine]) -> Statement[Any]:
 
 def already_in(batch_ids: Sequence[int], line_ids: Sequence[int]) -> Statement[int]:
     return sql(
-        # The `+ 0` keeps the planner from reading a whole batch to find a few lines.
         """select line_id from batch_lines
         where line_id = any($lines) and batch_id + 0 = any($batches::bigint[])""",
         lines=line_ids,
@@ -58,9 +58,10 @@ def sort(batch_id: int, *, by_account: bool) -> Statement[Any]:
                     select bl.line_id, d.account, d.currency,
                         case when not $by_account or d.account is null then bl.document_id end as loner,
                         row_number() over (order by d.date, bl.document_id, bl.line_number) as age
-                    from batch_lines bl left join documents d on d.id = bl.document_id
+                    from batch_lines bl left join documents d on d.id = any(array[bl.document_id])
                     where bl.batch_id = $batch) aged) led) sorted
-        where bl.line_id = sorted.line_id and bl.batch_id + 0 = $batch and bl.sequence <> sorted.sequence""",
+        where bl.line_id = any(array[sorted.line_id]) and bl.batch_id + 0 = $batch
+            and bl.sequence <> sorted.sequence""",
         by_account=by_account,
         batch=batch_id,
     )
@@ -87,7 +88,7 @@ def ahead(batch_id: int, status: LineStatus, after: int, limit: int) -> Statemen
                 where batch_id = $batch and sequence > $after and status = $status
                 order by sequence limit $limit) lines
             group by document_id) spans
-        left join documents d on d.id = spans.document_id order by first""",
+        left join documents d on d.id = any(array[spans.document_id]) order by first""",
         batch=batch_id,
         after=after,
         status=status,
@@ -170,7 +171,7 @@ def _within(shape: Any) -> Compiled:
     }
     joined: FromClause = batch_lines
     if shape is not HeldLine:
-        joined = pools.with_pool(batch_lines.outerjoin(document_lines, source.id == line.line_id))
+        joined = pools.with_pool(batch_lines.outerjoin(document_lines, looked_up(source.id, line.line_id)))
     return Compiled(
         select(*columns(shape, batch_lines, **computed))
         .select_from(joined)
@@ -194,8 +195,7 @@ class Outcome(NamedTuple):
     result_document_id: int | None = None
 
 
-# By the primary key alone: with the batch as an index condition the planner may scan it once a line.
-_EACH = "bl.line_id = given.line_id and bl.batch_id + 0 = $batch"
+_EACH = "bl.line_id = any(array[given.line_id]) and bl.batch_id + 0 = $batch"
 
 
 def record(batch_id: int, outcomes: Sequence[Outcome]) -> Statement[Any]:

@@ -27,6 +27,7 @@ from db import pools, scope
 from db.batch_row import BatchRow
 from db.codes import BatchStatus, LineStatus, Reason, Task
 from db.paging import Listing
+from db.plans import looked_up, unindexed
 from db.rows import columns
 from db.scope import Reach
 from db.statement import Compiled, Statement
@@ -142,13 +143,13 @@ _in_hand = and_(
     _batch.lease_expires_at > func.now(),
 )
 _line_status = case((_in_hand, literal(LineStatus.PROCESSING, Text)), else_=_line.status)
-_with_batch = batch_lines.join(batches, _batch.id == _line.batch_id)
+_with_batch = batch_lines.join(batches, looked_up(_batch.id, _line.batch_id))
 _LINES = (
     select(*columns(BatchLineRow, batch_lines, status=_line_status)).select_from(_with_batch).where(_in_reach)
 )
 _LINE = Compiled(
     _LINES.where(
-        _line.batch_id == scope.parameter("batch", BigInteger),
+        unindexed(_line.batch_id) == scope.parameter("batch", BigInteger),
         _line.line_id == scope.parameter("line", BigInteger),
     )
 )

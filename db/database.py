@@ -9,7 +9,7 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 import asyncpg
 import orjson
 
-from db import locks
+from db import locks, plans
 from db.errors import Conflict, DatabaseUnavailable
 from db.session import Session, translated_errors
 from db.signals import Signals
@@ -17,16 +17,9 @@ from db.signals import Signals
 CONFLICT_ATTEMPTS = 6
 WAIT_FOR_CONNECTION_SECONDS = 30
 
-# Every query is written to follow an index. Left to its statistics, the planner keeps a plan that it
-# made while a table was small, and scans that table for each chunk once a large import has filled it.
-_QUERY_SETTINGS = {"jit": "off", "enable_seqscan": "off", "random_page_cost": "1.1", "timezone": "UTC"}
-_TRANSACTION_SETTINGS = _QUERY_SETTINGS | {
-    "enable_hashjoin": "off",
-    "enable_mergejoin": "off",
-    "enable_bitmapscan": "off",
-    "enable_material": "off",
-    "enable_memoize": "off",
-    "plan_cache_mode": "force_generic_plan",
+_SESSION_SETTINGS = {
+    "application_name": "batchwright",
+    "timezone": "UTC",
     "default_transaction_isolation": "read committed",
 }
 
@@ -63,10 +56,9 @@ class Database(Session):
 
     def snapshot(self) -> AbstractAsyncContextManager[Transaction]:
         """For reading whole tables as of one moment, with the planner left free."""
-        free = "".join(
-            f"set local {name} = on;" for name in _TRANSACTION_SETTINGS if name.startswith("enable_")
+        return self.transaction(
+            f"set transaction isolation level repeatable read, read only; {plans.FREE_PLANNER}"
         )
-        return self.transaction(f"set transaction isolation level repeatable read, read only; {free}")
 
     @asynccontextmanager
     async def transaction(self, prelude: str = "") -> AsyncIterator[Transaction]:
@@ -96,7 +88,10 @@ async def connect(
     idle = {"idle_in_transaction_session_timeout": str(round(idle_seconds * 1000))}
     async with AsyncExitStack() as stack:
         pools = []
-        for settings in (_QUERY_SETTINGS | {"statement_timeout": "60s"}, _TRANSACTION_SETTINGS | idle):
+        for settings in (
+            plans.QUERY_SETTINGS | {"statement_timeout": "60s"},
+            plans.TRANSACTION_SETTINGS | idle,
+        ):
             pool = await asyncpg.create_pool(
                 url,
                 min_size=0,
@@ -105,7 +100,7 @@ async def connect(
                 init=_use_json,
                 reset=_keep_session,
                 statement_cache_size=500,
-                server_settings=settings | {"application_name": "batchwright"},
+                server_settings=settings | _SESSION_SETTINGS,
             )
             stack.callback(pool.terminate)
             pools.append(pool)

@@ -9,6 +9,7 @@ from sqlalchemy import Select, any_, select
 
 from db import scope
 from db.paging import Listing
+from db.plans import looked_up
 from db.rows import columns, names
 from db.scope import Reach
 from db.statement import Compiled, Rows, Statement, sql
@@ -55,7 +56,7 @@ class MadeLine(NamedTuple):
     net: Decimal
 
 
-with_document = document_lines.join(documents, documents.c.id == document_lines.c.document_id)
+with_document = document_lines.join(documents, looked_up(documents.c.id, document_lines.c.document_id))
 line_columns = columns(LineRow, document_lines)
 
 
@@ -101,8 +102,8 @@ class Owner:
 
 def owners(line_ids: Sequence[int]) -> Statement[Owner]:
     return sql(
-        """select l.id, d.id, d.number from document_lines l join documents d on d.id = l.document_id
-        where l.id = any($ids)""",
+        """select l.id, d.id, d.number from document_lines l
+        join documents d on d.id = any(array[l.document_id]) where l.id = any($ids)""",
         ids=line_ids,
     ).returning(Owner)
 
@@ -121,7 +122,7 @@ def replace(lines: PlacedLines) -> Statement[Any]:
     changes = ", ".join(f"{name} = s.{name}" for name in SavedLine._fields[1:])
     return sql(
         f"""update document_lines l set {changes} from $lines s
-        where l.document_id = s.document_id and l.number = s.number""",
+        where l.document_id = any(array[s.document_id]) and l.number = s.number""",
         lines=Rows(_Placed, lines),
     )
 

@@ -113,7 +113,6 @@ def newest_id() -> Statement[int]:
 
 def lock(tenant_id: int, ids: Sequence[int]) -> Statement[int]:
     return sql(
-        # The `+ 0` keeps the planner from reading all of the tenant's documents to find a few.
         "select id from documents where id = any($ids) and tenant_id + 0 = $tenant order by id for update",
         ids=ids,
         tenant=tenant_id,
@@ -124,8 +123,8 @@ def lock_by_keys(tenant_id: int, keys: Sequence[Key]) -> Statement[DocumentRow]:
     """Ignores scope, since a number is taken whoever can see it."""
     return sql(
         f"""select {names(DocumentRow)} from documents where id = any(array(
-            select (select id from documents d
-                where (d.number, d.tenant_id, d.kind, d.company) = (k.number, $tenant, k.kind, k.company))
+            select (select id from documents d where (d.number, d.company) = (k.number, k.company)
+                and (d.tenant_id, d.kind) is not distinct from ($tenant::int, k.kind))
             from $keys k))
         order by id for update""",
         tenant=tenant_id,
@@ -152,7 +151,8 @@ def insert_saved(tenant_id: int, headers: Sequence[Header]) -> Statement[Any]:
 def replace(headers: Sequence[Header]) -> Statement[Any]:
     changes = ", ".join(f"{name} = h.{name}" for name in Header._fields[1:])
     return sql(
-        f"update documents d set {changes} from $headers h where d.id = h.id", headers=Rows(Header, headers)
+        f"update documents d set {changes} from $headers h where d.id = any(array[h.id])",
+        headers=Rows(Header, headers),
     )
 
 

@@ -29,6 +29,7 @@ from db.conversions import ConversionRow
 from db.document_lines import LineRow
 from db.documents import DocumentRow
 from db.paging import Listing
+from db.plans import looked_up
 from db.rows import columns
 from db.scope import Reach
 from db.sources import SourceHead
@@ -77,6 +78,7 @@ class Found:
 def of_kind(reach: Reach, kind: str, match: Match) -> Found:
     where = and_(
         scope.in_reach(tables.documents),
+        _document.tenant_id == scope.tenant_id,
         _document.kind == kind,
         conditions.matches(match),
         conditions.dated(match, _document.date),
@@ -93,7 +95,10 @@ def sources_of(reach: Reach, conversion: ConversionRow, match: Match) -> Found:
         _open.tenant_id == scope.tenant_id,
         _open.kind == conversion.source_kind,
         _open.field == conversion.pending_quantity_field,
-        _open.document_id == _document.id,
+        # A list of numbers finds its documents first; otherwise the open ones lead.
+        looked_up(_open.document_id, _document.id)
+        if match.filter.numbers
+        else looked_up(_document.id, _open.document_id),
         scope.in_reach(tables.documents),
         sources.convertible(conversion.criteria),
         conditions.matches(match),
@@ -114,7 +119,9 @@ def made_by_batches(reach: Reach) -> Listing[DocumentRow]:
 def line_list(
     found: Found, field: str | None, where: Sequence[Condition], search: str | None, order: Order
 ) -> Listing[LineRow]:
-    lines: FromClause = document_lines.with_document
+    lines: FromClause = tables.documents.join(
+        tables.document_lines, looked_up(_line.document_id, _document.id)
+    )
     query = select(*document_lines.line_columns).where(
         found.where,
         conditions.all_hold(where, conditions.LINE_FIELDS),
@@ -138,7 +145,7 @@ def held_list(reach: Reach, kind: str, field: str | None, line_ids: Sequence[int
     pool = tables.pools.c
     query = (
         select(*columns(HeldRow, tables.document_lines, held=pool.held, field=pool.field))
-        .select_from(document_lines.with_document.join(tables.pools, pool.line_id == _line.id))
+        .select_from(document_lines.with_document.join(tables.pools, looked_up(_line.id, pool.line_id)))
         .where(pool.held > pools.ZERO, pool.field == pools.field)
         .where(_document.kind == kind, scope.in_reach(tables.documents))
     )

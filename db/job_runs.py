@@ -82,6 +82,7 @@ def newest_first(
     run = job_runs.c
     equal = {run.kind: kind, run.status: status, run.batch_id: batch_id}
     query = select(*columns(JobRunRow, job_runs)).where(
+        run.tenant_id == scope.tenant_id,
         scope.in_reach(job_runs),
         scope.allows(run.conversion_key),
         *(column == value for column, value in equal.items() if value is not None),

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, FromClause, Numeric, Text, and_, any_, func, literal_column, select
 
 from db import scope
+from db.plans import looked_up
 from db.rows import columns
 from db.statement import Compiled, Rows, Statement, sql
 from db.tables import document_lines, pools
@@ -29,7 +30,10 @@ billed = {"billed_amount": or_zero(pools.c.billed_amount), "billed_net": or_zero
 
 
 def with_pool(lines: FromClause, pool_field: ColumnElement[Any] = field) -> FromClause:
-    return lines.outerjoin(pools, and_(pools.c.line_id == document_lines.c.id, pools.c.field == pool_field))
+    own = and_(
+        looked_up(pools.c.line_id, document_lines.c.id), pools.c.field.is_not_distinct_from(pool_field)
+    )
+    return lines.outerjoin(pools, own)
 
 
 @dataclass(slots=True)
@@ -76,7 +80,8 @@ class Pool:
 def of_documents(document_ids: Sequence[int]) -> Statement[Pool]:
     return sql(
         """select p.line_id, l.document_id, p.field, p.converted, p.elsewhere, p.held
-        from document_lines l join pools p on p.line_id = l.id where l.document_id = any($ids)""",
+        from document_lines l join pools p on p.line_id = any(array[l.id])
+        where l.document_id = any($ids)""",
         ids=document_ids,
     ).returning(Pool)
 
@@ -110,7 +115,7 @@ def shift(pool_field: str, shifts: Sequence[Shift]) -> Statement[Any]:
     return sql(
         """update pools p set held = p.held - s.released, converted = p.converted + s.converted,
             billed_amount = p.billed_amount + s.billed_amount, billed_net = p.billed_net + s.billed_net
-        from $shifts s where p.line_id = s.line_id and p.field = $field""",
+        from $shifts s where p.line_id = any(array[s.line_id]) and p.field is not distinct from $field""",
         field=pool_field,
         shifts=Rows(Shift, shifts),
     )
@@ -128,7 +133,8 @@ def follow_lines(totals: Sequence[Elsewhere]) -> Statement[Any]:
     return sql(
         """insert into pools (line_id, field, quantity, elsewhere)
         select l.id, t.field, l.quantity, t.quantity
-        from $totals t join document_lines l on l.document_id = t.document_id and l.number = t.line_number
+        from $totals t join document_lines l on l.document_id = any(array[t.document_id])
+            and l.number = t.line_number
         on conflict (line_id, field) do update
             set quantity = excluded.quantity, elsewhere = excluded.elsewhere""",
         totals=Rows(Elsewhere, totals),
@@ -158,6 +164,7 @@ def documents_with_orphans(tenant_id: int, limit: int) -> Statement[int]:
 def release_orphans(document_ids: Sequence[int]) -> Statement[int]:
     return sql(
         f"""update pools p set held = {OWNED} from document_lines l
-        where l.document_id = any($ids) and p.line_id = l.id and p.held > {OWNED} returning p.line_id""",
+        where l.document_id = any($ids) and p.line_id = any(array[l.id])
+            and p.held > {OWNED} returning p.line_id""",
         ids=document_ids,
     ).returning(int)

@@ -18,6 +18,8 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import ARRAY
 
+from db.plans import unindexed
+
 _SEPARATOR = "\n"  # no code can contain it
 
 
@@ -79,5 +81,5 @@ def allows(conversion_key: ColumnElement[Any]) -> ColumnElement[bool]:
 
 
 def in_reach(table: FromClause) -> ColumnElement[bool]:
-    """For a table with a tenant, a company and a branch."""
-    return and_(table.c.tenant_id == tenant_id, covers(table.c.company, table.c.branch))
+    """For a table with a tenant, company and branch. A query that needs an index by tenant says so itself."""
+    return and_(unindexed(table.c.tenant_id) == tenant_id, covers(table.c.company, table.c.branch))

@@ -87,7 +87,6 @@ def _heads(shape: Any, criteria: Criteria, lock: bool) -> Compiled:
     query = (
         select(*columns(shape, documents, meets_criteria=func.coalesce(convertible(criteria), False)))
         .where(documents.c.id == any_(scope.ids), scope.in_reach(documents))
-        # Written so that the index by kind and date cannot look like a way to find a few ids.
         .where(documents.c.kind.is_not_distinct_from(scope.parameter("kind", Text)))
         .order_by(documents.c.id)
     )

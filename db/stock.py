@@ -31,11 +31,10 @@ class Amount(NamedTuple):
     quantity: Decimal
 
 
-_HERE = "(s.tenant_id, s.company, s.branch) = ($tenant_id, $company, $branch)"
-
 _VISIBLE = Compiled(
     select(stock.c.item, stock.c.on_hand).where(
         scope.in_reach(stock),
+        stock.c.tenant_id == scope.tenant_id,
         stock.c.company == scope.parameter("company", Text),
         stock.c.branch == scope.parameter("branch", Text),
         stock.c.item == any_(scope.parameter("items", ARRAY(Text))),
@@ -49,7 +48,9 @@ def levels(reach: Reach, company: str, branch: str, items: Sequence[str]) -> Sta
 
 def lock(store: Store, items: Sequence[str]) -> Statement[Level]:
     return sql(
-        f"select item, on_hand from stock s where item = any($items) and {_HERE} order by item for update",
+        """select item, on_hand from stock
+        where item = any($items) and (tenant_id, company, branch) = ($tenant_id, $company, $branch)
+        order by item for update""",
         **store._asdict(),
         items=items,
     ).returning(Level)
@@ -71,8 +72,11 @@ def lock_creating(store: Store, items: Sequence[str]) -> Statement[Level]:
 def move(store: Store, moves: Sequence[Amount]) -> Statement[Any]:
     """Add to locked records, at most once an item."""
     return sql(
-        f"""update stock s set on_hand = s.on_hand + m.quantity
-        from $moves m where s.item = m.item and {_HERE}""",
+        """update stock s set on_hand = s.on_hand + m.quantity
+        from (select *, $tenant_id::int as tenant_id, $company::text as company, $branch::text as branch
+            from $moves m offset 0) m
+        where s.item = any(array[m.item])
+            and (s.tenant_id, s.company, s.branch) = (m.tenant_id, m.company, m.branch)""",
         **store._asdict(),
         moves=Rows(Amount, moves),
     )

@@ -1,0 +1,43 @@
+"""Keeping query plans right, however stale the statistics are.
+
+PostgreSQL keeps a plan that it made while a table was small. Once a large import has filled that table,
+such a plan reads all of it for every row it looks up, until autovacuum next analyses it. So sequential
+scans are switched off, and queries leave the planner no way but the intended one:
+
+- A join is written `t.key = any(array[other.key])`. Only a lookup in t's index can serve that.
+- A test that is not meant to find the rows is written `t.column + 0 = …` or `is not distinct from`,
+  which no index can serve.
+"""
+
+from typing import Any
+
+from sqlalchemy import ColumnElement, any_, literal_column
+from sqlalchemy.dialects.postgresql import array
+
+QUERY_SETTINGS = {
+    "jit": "off",
+    "enable_seqscan": "off",
+    "random_page_cost": "1.1",
+    "cpu_index_tuple_cost": "0.05",
+    "plan_cache_mode": "force_custom_plan",
+}
+# The engine's statements are few and run often, so each is planned once.
+TRANSACTION_SETTINGS = QUERY_SETTINGS | {
+    "enable_hashjoin": "off",
+    "enable_mergejoin": "off",
+    "enable_bitmapscan": "off",
+    "enable_material": "off",
+    "enable_memoize": "off",
+    "plan_cache_mode": "force_generic_plan",
+}
+FREE_PLANNER = "".join(
+    f"set local {name} = on;" for name in TRANSACTION_SETTINGS if name.startswith("enable_")
+)
+
+
+def looked_up(indexed: ColumnElement[Any], key: ColumnElement[Any]) -> ColumnElement[bool]:
+    return indexed == any_(array([key]))
+
+
+def unindexed(number: ColumnElement[Any]) -> ColumnElement[Any]:
+    return number + literal_column("0")
