@@ -1,17 +1,18 @@
 """The `batchwright` command."""
 
-import sys
-
 import typer
-from pydantic import ValidationError
 
-from cli import demo, server_commands
-from cli.api_server import PortInUse
-from cli.embedded import EmbeddedError
-from cli.runtime import NotMigrated
-from cli.settings import PREFIX
-from db.errors import DatabaseUnavailable
-from domain.errors import Refusal
+from cli.client import conversions, exporting, importing, submitting, watching
+
+# Loading the server takes seconds, so here its commands are only names.
+SERVER_COMMANDS = {
+    "demo": "Try everything, with embedded servers and sample orders.",
+    "serve": "Serve the API and the console.",
+    "worker": "Run one worker.",
+    "migrate": "Create or update the database's tables.",
+    "tenant": "Create tenants and recover their admin access.",
+    "audit": "Check the promises against the stored data.",
+}
 
 app = typer.Typer(
     help="Converts business documents into their next document, in background batches.",
@@ -19,31 +20,34 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-tenant = typer.Typer(help="Create tenants and recover their admin access.", no_args_is_help=True)
-tenant.command("create")(server_commands.create_tenant)
-tenant.command("key")(server_commands.issue_key)
 
-app.command()(demo.demo)
-for command in (
-    server_commands.serve,
-    server_commands.worker,
-    server_commands.migrate,
-    server_commands.audit,
-):
-    app.command()(command)
-app.add_typer(tenant, name="tenant")
+
+def _hand_over_to_server() -> None:
+    from cli.server_main import main as server_main
+
+    server_main()  # reads the command line anew
+
+
+for name, summary in SERVER_COMMANDS.items():
+    app.command(
+        name,
+        help=summary,
+        rich_help_panel="Server commands",
+        add_help_option=False,
+        context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
+    )(_hand_over_to_server)
+
+for name, command in {
+    "import": importing.import_files,
+    "submit": submitting.submit,
+    "watch": watching.watch,
+    "export": exporting.export,
+    "conversion": conversions.conversion,
+}.items():
+    app.command(name, rich_help_panel="Client commands (set BATCHWRIGHT_URL and BATCHWRIGHT_API_KEY)")(
+        command
+    )
 
 
 def main() -> None:
-    try:
-        app()
-    except ValidationError as invalid:  # without the values, which may hold a password
-        sys.exit("\n".join(_setting_problem(error["loc"], error["msg"]) for error in invalid.errors()))
-    except DatabaseUnavailable as error:
-        sys.exit(f"Cannot use the database: {error.__cause__}. Check {PREFIX}DATABASE_URL.")
-    except (Refusal, EmbeddedError, NotMigrated, PortInUse) as error:
-        sys.exit(str(error))
-
-
-def _setting_problem(location: tuple[int | str, ...], message: str) -> str:
-    return f"{PREFIX}{str(location[0]).upper()}: {message}" if location else f"Settings: {message}"
+    app()

@@ -1,0 +1,126 @@
+"""`batchwright submit`."""
+
+import datetime as dt
+import uuid
+from typing import Annotated
+
+import typer
+
+from cli.client.api import USER_ERRORS, Api, connected
+from cli.client.batches import BATCH, tell
+from cli.client.exits import Exit, Json, Unreachable, usage, worst_outcome
+from cli.client.selection import conditions, typed_options
+from cli.client.terminal import AsJson, counted, say, say_json, warn
+from cli.client.watching import PATIENCE_SECONDS, Patience, follow
+
+_SUBMIT = f"""mutation($input: SubmitConversionInput!) {{ submitConversion(input: $input) {{
+    receipt {{ replayed recordsSubmitted batches {{ {BATCH} }} }} {USER_ERRORS}
+}} }}"""
+_PREVIEW = """query($selection: SelectionInput!) { previewConversion(selection: $selection) {
+    records lines quantity documentDate value { amount currency } shortOfStock { message documentId lineId }
+} }"""
+_SHORTAGES_SHOWN = 5
+_DAY = ["%Y-%m-%d"]
+
+
+def submit(
+    conversion: Annotated[str, typer.Argument(help="The conversion's key.")] = "sales.order-to-invoice",
+    company: Annotated[str | None, typer.Option(help="Only this company's documents.")] = None,
+    branch: Annotated[str | None, typer.Option(help="Only this branch's documents.")] = None,
+    date_from: Annotated[
+        dt.datetime | None, typer.Option("--from", formats=_DAY, help="Dated on or after this day.")
+    ] = None,
+    date_to: Annotated[
+        dt.datetime | None, typer.Option("--to", formats=_DAY, help="Dated on or before this day.")
+    ] = None,
+    period: Annotated[
+        str | None,
+        typer.Option(help="today, yesterday, last-7-days, last-30-days, this-month or last-month."),
+    ] = None,
+    numbers: Annotated[list[str] | None, typer.Option("--number", help="Only these documents.")] = None,
+    search: Annotated[str | None, typer.Option(help="Part of the number, account or reference.")] = None,
+    where: Annotated[
+        list[str] | None, typer.Option(metavar="FIELD=VALUE", help="A condition, with =, !=, >= or <=.")
+    ] = None,
+    options: Annotated[
+        list[str] | None, typer.Option("--option", metavar="KEY=VALUE", help="An option of the conversion.")
+    ] = None,
+    label: Annotated[str | None, typer.Option(help="A name for the batches.")] = None,
+    priority: Annotated[int | None, typer.Option(help="Lower runs first.")] = None,
+    run_at: Annotated[
+        str | None, typer.Option(metavar="TIME", help="Reserve now, and convert at this time.")
+    ] = None,
+    key: Annotated[str | None, typer.Option(help="Your own unique key, which makes a resend safe.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would be converted.")] = False,
+    wait: Annotated[bool, typer.Option(help="Follow the batches to their end.")] = True,
+    patience: Patience = PATIENCE_SECONDS,
+    as_json: AsJson = False,
+) -> None:
+    """Convert every document that the filters match, and follow the batches."""
+    with connected(as_json) as api:
+        matching = _given(
+            company=company,
+            branch=branch,
+            dateFrom=date_from and date_from.date().isoformat(),
+            dateTo=date_to and date_to.date().isoformat(),
+            datePreset=period and period.upper().replace("-", "_"),
+            numbers=numbers,
+            search=search,
+            where=conditions(where or ()),
+        )
+        selection = {
+            "conversion": conversion,
+            "allMatching": matching,
+            "options": typed_options(api, conversion, options or ()),
+        }
+        terms = _given(label=label, priority=priority, runAt=_moment(run_at))
+        if dry_run:
+            _tell_preview(api.ask(_PREVIEW, selection=selection)["previewConversion"], as_json)
+            return
+        key = uuid.uuid4().hex if key is None else key
+        receipt = _send(api, terms | {"selection": selection, "submissionKey": key})
+        if wait:
+            follow(api, receipt["batches"], patience)
+    if as_json:
+        say_json({"submissionKey": key} | receipt)
+    else:
+        for batch in receipt["batches"]:
+            tell(batch)
+    raise typer.Exit(worst_outcome(receipt["batches"]) if wait else Exit.OK)
+
+
+def _given(**values: object) -> Json:
+    """An empty text is kept, so that a script's unset variable does not widen a filter."""
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _moment(text: str | None) -> str | None:
+    if text is None:
+        return None
+    try:
+        return dt.datetime.fromisoformat(text).astimezone(dt.UTC).isoformat()
+    except (ValueError, OverflowError):
+        raise usage(f"--run-at takes a time such as 2030-01-31T18:00, not {text!r}.") from None
+
+
+def _send(api: Api, submission: Json) -> Json:
+    try:
+        receipt: Json = api.change(_SUBMIT, input=submission)["receipt"]
+    except Unreachable as lost:
+        raise Unreachable(f"{lost} It is safe to resend with --key {submission['submissionKey']}") from None
+    submitted = counted(receipt["recordsSubmitted"], "document")
+    warn(f"This key had already submitted {submitted}." if receipt["replayed"] else f"Submitted {submitted}.")
+    return receipt
+
+
+def _tell_preview(preview: Json, as_json: bool) -> None:
+    if as_json:
+        return say_json(preview)
+    say(f"Would convert {counted(preview['records'], 'document')} with {counted(preview['lines'], 'line')}.")
+    for value in preview["value"]:
+        say(f"Net {value['amount']} {value['currency']}, dated {preview['documentDate']}.")
+    if short := preview["shortOfStock"]:
+        say(f"Stock is short for at least {counted(len(short), 'line')}:")
+    for line in short[:_SHORTAGES_SHOWN]:
+        say(f"  {line['message']}")
+    return None
