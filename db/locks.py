@@ -10,6 +10,8 @@ Every transaction takes what it needs in this order, so none waits for another i
 6. batches, by id
 7. the series of batch numbers
 
+Giving events their positions locks the tenant's event head, and nothing else.
+
 A document's lock guards its lines, their pools and the batch lines that point at them. Read those in a
 later statement than the one that locks: a statement that waited still sees them as they were before.
 """

@@ -6,8 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache, lru_cache
-from typing import Any, Generic, NamedTuple, TypeVar, get_args, get_type_hints
+from itertools import count
+from typing import Any, Generic, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
+import orjson
 from sqlalchemy.dialects.postgresql import asyncpg
 from sqlalchemy.sql import ClauseElement
 
@@ -47,33 +49,45 @@ def sql(text: str, /, **values: Any) -> Statement[Any]:
     )
     arguments: list[Any] = []
     for value in values.values():
-        if type(value) is Rows:
-            arguments += zip(*value.rows, strict=True) if value.rows else [()] * len(value.shape._fields)
-        else:
-            arguments.append(value)
+        arguments += _arrays(*value) if type(value) is Rows else [value]
     return Statement(_numbered(text, shapes), arguments, tuple)
+
+
+def _arrays(shape: Any, rows: Sequence[tuple[Any, ...]]) -> list[Any]:
+    types = _column_types(shape).values()
+    columns = zip(*rows, strict=True) if rows else [()] * len(types)
+    return [
+        _array_literal(column) if type_ in _SQL_TYPES.values() else column
+        for type_, column in zip(types, columns, strict=True)
+    ]
+
+
+def _array_literal(column: Sequence[Any]) -> str:
+    """Several times as fast as the driver's encoding. Without free text, a JSON array needs no escaping."""
+    return f"{{{orjson.dumps(column, default=str).decode()[1:-1]}}}"
+
+
+@cache
+def _column_types(shape: Any) -> dict[str, str]:
+    return {
+        name: "jsonb" if get_origin(hint) is dict else _SQL_TYPES.get((get_args(hint) or (hint,))[0], "text")
+        for name, hint in get_type_hints(shape).items()
+    }
 
 
 @cache
 def _numbered(text: str, shapes: tuple[tuple[str, Any], ...]) -> str:
     places = {}
-    position = 1
+    numbers = count(1)
     for name, shape in shapes:
         if shape is None:
-            places[name] = f"${position}"
-            position += 1
+            places[name] = f"${next(numbers)}"
         else:
-            hints = get_type_hints(shape)
-            arrays = (f"${n}::{_sql_type(hint)}[]" for n, hint in enumerate(hints.values(), position))
-            places[name] = f"(select * from unnest({', '.join(arrays)}) as given({', '.join(hints)}))"
-            position += len(hints)
+            types = _column_types(shape)
+            casts = (f"text::{t}[]" if t in _SQL_TYPES.values() else f"{t}[]" for t in types.values())
+            arrays = ", ".join(f"${next(numbers)}::{cast}" for cast in casts)
+            places[name] = f"(select * from unnest({arrays}) as given({', '.join(types)}))"
     return re.sub(r"\$([a-z_]+)", lambda match: places[match[1]], text)
-
-
-def _sql_type(hint: Any) -> str:
-    if getattr(hint, "__origin__", None) is dict:
-        return "jsonb"
-    return _SQL_TYPES.get((get_args(hint) or (hint,))[0], "text")
 
 
 class Compiled:

@@ -1,8 +1,11 @@
 """Converting one chunk, in one transaction: lock, load, decide, write."""
 
 from collections.abc import Sequence
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
+from typing import Any
 
 from prometheus_client import Histogram
 
@@ -12,12 +15,14 @@ from db.batch_row import BatchRow
 from db.batches import Position
 from db.codes import BatchStatus, LineStatus
 from db.conversions import ConversionRow
-from db.database import Transaction, transactional
+from db.database import Database, Transaction
 from db.scope import Reach
 from db.sources import Source
+from db.statement import Statement
 from db.stock import Store
-from domain.batches import targets, verdicts
+from domain.batches import targets
 from domain.batches.settling import settle
+from domain.batches.verdicts import Decision
 from domain.conversions.actions import registry
 from domain.conversions.actions.api import StockUse
 from domain.conversions.actions.isolation import call_in_thread
@@ -25,12 +30,12 @@ from domain.documents import series
 
 CHUNK_SECONDS = Histogram(
     "batchwright_chunk_seconds",
-    "Time to convert one chunk, up to its commit",
+    "Time to decide, write and commit one chunk",
     buckets=(0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 20),
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Run:
     """A leased batch, with its definition as it is during this turn."""
 
@@ -38,54 +43,75 @@ class Run:
     definition: ConversionRow
     action_seconds: float
 
+    @cached_property
+    def reach(self) -> Reach:
+        return Reach(self.batch.tenant_id)
+
     @property
-    def tenant_id(self) -> int:
-        return self.batch.tenant_id
+    def is_built_in(self) -> bool:
+        """The built-in actions are known to be quick."""
+        return self.definition.action_name in registry.BUILT_IN
 
 
-@transactional
-async def convert_chunk(
-    tx: Transaction, run: Run, spans: Sequence[Span], position: Position, *, rehearse: bool = False
-) -> BatchStatus:
-    """A rehearsal only finds out whether the action can cope with these records."""
-    with CHUNK_SECONDS.time():
+class OpenChunk:
+    """A chunk whose sources are locked and loaded. `convert` or `close` ends its transaction."""
+
+    def __init__(self, run: Run, tx: Transaction, ending: AsyncExitStack, decision: Decision) -> None:
+        self._run, self._tx, self._ending, self._decision = run, tx, ending, decision
+        self._store = Store(run.batch.tenant_id, run.batch.company or "", run.batch.branch or "")
+        self._stock_use = registry.stock_use(run.definition)
+
+    @classmethod
+    async def load(cls, db: Database, run: Run, spans: Sequence[Span]) -> "OpenChunk":
         batch, definition = run.batch, run.definition
         ids = [span.document_id for span in spans]
-        reading = sources.heads(
-            Source, Reach(batch.tenant_id), batch.source_kind, definition.criteria, ids, lock=True
-        )
-        found = {source.id: source for source in await tx.all(reading)}
-        if len(found) < len(ids):
-            await tx.run(locks.deleted_sources(batch.id))
-        lines = await tx.all(batch_lines.within(WorkLine, batch, LineStatus.PENDING, spans))
-        decision = verdicts.Decision(definition, batch.options, found, lines)
+        async with AsyncExitStack() as stack:
+            tx = await stack.enter_async_context(db.transaction(locks.share_setup(batch.tenant_id)))
+            reading = sources.heads(Source, run.reach, batch.source_kind, definition.criteria, ids, lock=True)
+            found = {source.id: source for source in await tx.all(reading)}
+            if len(found) < len(ids):
+                await tx.run(locks.deleted_sources(batch.id))
+            lines = await tx.all(batch_lines.within(WorkLine, batch, LineStatus.PENDING, spans))
+            decision = Decision(definition, batch.options, found, lines)
+            return cls(run, tx, stack.pop_all(), decision)
 
-        store, stock_use = (
-            Store(batch.tenant_id, batch.company or "", batch.branch or ""),
-            registry.stock_use(definition),
-        )
-        on_hand = await _lock_stock(tx, store, stock_use, decision.stocked_items())
-        if definition.action_name in registry.BUILT_IN:
-            decision.ask_action(on_hand)
+    async def convert(self, position: Position) -> BatchStatus:
+        with CHUNK_SECONDS.time():
+            async with self._ending:
+                await self._ask_action()
+                writes = await self._make_targets() if self._decision.drafts else []
+                endings = self._decision.endings
+                return await settle(
+                    self._tx, self._run.batch, endings, *writes, position=position, is_attempt=True
+                )
+
+    async def rehearse(self) -> None:
+        """Only find out whether the action can cope with these records."""
+        async with self._ending:
+            await self._ask_action()
+
+    async def close(self) -> None:
+        await self._ending.aclose()
+
+    async def _ask_action(self) -> None:
+        on_hand = await _lock_stock(self._tx, self._store, self._stock_use, self._decision.stocked_items())
+        if self._run.is_built_in:
+            self._decision.ask_action(on_hand)
         else:
-            await call_in_thread(lambda: decision.ask_action(on_hand), run.action_seconds)
-        if rehearse:
-            return batch.status
+            await call_in_thread(lambda: self._decision.ask_action(on_hand), self._run.action_seconds)
 
-        writes = []
-        if decision.drafts:
-            year, count = batch.document_date.year, len(decision.drafts)
-            drawn = await series.draw(
-                tx,
-                batch.tenant_id,
-                store.company,
-                batch.target_kind,
-                year=year,
-                branch=batch.branch,
-                count=count,
-            )
-            writes = targets.make(batch, store, stock_use, decision, drawn)
-        return await settle(tx, batch, decision.endings, *writes, position=position, is_attempt=True)
+    async def _make_targets(self) -> list[Statement[Any]]:
+        batch, store = self._run.batch, self._store
+        drawn = await series.draw(
+            self._tx,
+            batch.tenant_id,
+            store.company,
+            batch.target_kind,
+            year=batch.document_date.year,
+            branch=batch.branch,
+            count=len(self._decision.drafts),
+        )
+        return targets.make(batch, store, self._stock_use, self._decision, drawn)
 
 
 async def _lock_stock(

@@ -78,6 +78,14 @@ async def lock_leased(tx: Transaction, leased: BatchRow) -> BatchRow:
     return batch
 
 
+async def take_in_hand(tx: Transaction, leased: BatchRow, position: batches.Position) -> bool:
+    """Tells whoever takes over what a dead worker was doing. Returns whether the batch is to go on."""
+    status = await tx.first(batches.stand_at(leased.id, leased.lease_token, position))
+    if status is None:
+        raise LeaseLost
+    return status is BatchStatus.PROCESSING
+
+
 @asynccontextmanager
 async def renewing(db: Database, worker: Worker, batch: BatchRow) -> AsyncIterator[None]:
     """Keeps the lease through work that takes longer than it lasts."""

@@ -6,6 +6,7 @@ from itertools import groupby
 from db import batch_lines
 from db.batch_lines import Span
 from db.batch_row import BatchRow
+from db.batches import Position
 from db.codes import LineStatus
 from db.session import Session
 from domain import limits
@@ -16,6 +17,14 @@ Unit = list[Span]  # records that must be converted together
 Chunk = list[Unit]
 
 LOOK_AHEAD_LINES = 2_000
+
+
+def spans_of(chunk: Chunk) -> list[Span]:
+    return [span for unit in chunk for span in unit]
+
+
+def position(cursor: int, in_hand: Chunk | None) -> Position:
+    return Position(cursor, in_hand[0][0].first, in_hand[-1][-1].last) if in_hand else Position(cursor)
 
 
 def units(spans: Sequence[Span], *, consolidate: bool) -> list[Unit]:
