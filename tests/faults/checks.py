@@ -1,0 +1,118 @@
+"""What must hold when the work is done. Each check yields what is wrong, and none uses the product's queries."""
+
+from collections import defaultdict
+
+from db.audit import audit
+
+_PROVOKED = ("a faulty record", "ActionOverran")  # the errors that the tricky action is there to cause
+
+
+async def units(cluster, ledger):
+    """Every line of every order is converted exactly once, for exactly its value."""
+    rows = await cluster.sql(
+        """select o.number, string_agg(trim_scale(quantity) || ' ' || made.net, ', ' order by line) from (
+            select s.document_id, s.number as line, sum(t.quantity) as quantity, sum(t.net) as net
+            from document_lines t join documents d on d.id = t.document_id and d.status <> 'VOID'
+            join document_lines s on s.id = t.source_line_id group by 1, 2) made
+        join documents o on o.id = made.document_id group by 1"""
+    )
+    for problem in _differences(ledger.due, dict(map(tuple, rows))):
+        yield problem
+
+
+async def stock(cluster, ledger):
+    rows = await cluster.sql("select company, branch, item, on_hand from stock")
+    for problem in _differences(ledger.stock, {tuple(row[:3]): row[3] for row in rows}):
+        yield problem
+
+
+async def series(cluster):
+    rows = await cluster.sql(
+        "select company, kind, array_agg(number) from documents where batch_id is not null group by 1, 2"
+    )
+    for company, kind, numbers in rows:
+        serials = sorted(int(number.partition("-")[2]) for number in numbers)
+        if serials != list(range(1, len(serials) + 1)):
+            yield f"{company} has {len(serials)} of {kind}, numbered up to {serials[-1]}"
+
+
+async def whole_chunks(cluster):
+    """A batch's counters, its line results and its documents tell the same story."""
+    rows = await cluster.sql(
+        """select number, processed_quantity, coalesce(results, 0), coalesce(made, 0) from batches b
+        left join (select batch_id as id, sum(processed_quantity) as results from batch_lines group by 1) r
+            using (id)
+        left join (select batch_id as id, sum(quantity) as made
+            from documents d join document_lines l on l.document_id = d.id group by 1) m using (id)"""
+    )
+    for number, counted, results, made in rows:
+        if not counted == results == made:
+            yield f"{number} counts {counted}, its lines say {results} and its documents {made}"
+
+
+async def reservations(cluster):
+    for line_id, held in await cluster.sql("select line_id, held from pools where held <> 0"):
+        yield f"line {line_id} still has {held} held"
+
+
+async def submissions(cluster, accepted):
+    """A key, or a schedule's tick, has one batch a branch: those that its receipt named."""
+    made = defaultdict(set)
+    for key, branch, ids in await cluster.sql(
+        "select submission_key, branch, array_agg(id) from batches group by 1, 2, company"
+    ):
+        made[key].update(ids)
+        if len(ids) > 1:
+            yield f"{key} made the batches {ids} for {branch}"
+    for problem in _differences(accepted, {key: made[key] for key in accepted}):
+        yield problem
+
+
+async def ticks(cluster, expected):
+    ((fired,),) = await cluster.sql(
+        "select count(*) from job_runs where kind = 'SCHEDULE' and status = 'SUCCEEDED'"
+    )
+    if fired != expected:
+        yield f"{expected} ticks fired {fired} times"
+
+
+async def open_batches(cluster):
+    for row in await cluster.sql(
+        """select number, status, task, pending_lines, lease_owner, lease_expires_at, due_at from batches
+        where completed_at is null or task is not null"""
+    ):
+        yield str(dict(row))
+
+
+async def last_states(cluster, subscribers):
+    for batch_id in subscribers.waiting.values():
+        yield f"a follower of batch {batch_id} still waits"
+    rows = await cluster.sql("select id, status, succeeded_lines, failed_lines, false from batches")
+    sent = {
+        i: (s.status, s.succeededLines, s.failedLines, s.isVoiding) for i, s in subscribers.newest.items()
+    }
+    for problem in _differences({row[0]: tuple(row[1:]) for row in rows}, sent):
+        yield problem
+
+
+async def processes(cluster):
+    """None has ended by itself, or logged an error that no action provoked."""
+    for process in cluster.processes:
+        if process.ended_by_itself:
+            yield f"{process.log.name} ended with {process.exit_code}"
+        for entry in process.log.read_text().splitlines():
+            is_error = '"level": "error"' in entry or not entry.startswith("{")
+            if is_error and not any(cause in entry for cause in _PROVOKED):
+                yield f"{process.log.name}: {entry[:200]} … {entry[-400:]}"
+
+
+async def auditor(cluster):
+    async with cluster.database() as db:
+        for violation in await audit(db):
+            yield f"{violation.invariant}: {violation.detail}"
+
+
+def _differences(expected, found):
+    for key in expected.keys() | found.keys():
+        if expected.get(key) != found.get(key):
+            yield f"{key} should be {expected.get(key)}, and is {found.get(key)}"

@@ -1,0 +1,92 @@
+"""Users who compete for the same orders, and change their minds."""
+
+import asyncio
+import datetime as dt
+import uuid
+
+from tests.faults.ledger import BRANCHES
+from tests.support.builders import COMPANY, INVOICING, RECEIVING, SCHEDULED_INVOICING, codes, pick
+
+# What a sound request can meet when others have been quicker.
+FAIR_REFUSALS = {"LINES_UNAVAILABLE", "BATCH_FINISHED", "BATCH_BUSY", "NO_FAILED_LINES"}
+
+
+class Clerk:
+    def __init__(self, api, ledger, subscribers, random):
+        self._api, self._ledger, self._subscribers, self._random = api, ledger, subscribers, random
+
+    async def do_something(self):
+        chores = [
+            *(self.pick_records, self.pick_lines, self.pick_in_parts, self.pick_for_later, self.select_all),
+            *(self.receive, self.cancel, self.retry, self.pause, self.void),
+        ]
+        await self._random.choice(chores)()
+
+    async def pick_records(self):
+        return await self._submit(self._some_orders(), options={"consolidate": self._random.random() < 0.2})
+
+    async def pick_lines(self):
+        lines = []
+        for chosen in self._some_orders(most=4):
+            lines += (await self._api.call("document", "lines { nodes { id } }", id=chosen.id)).lines.nodes
+        return await self._submit(lines=[pick(each, self._random.randint(1, 4)) for each in lines])
+
+    async def pick_in_parts(self):
+        key = uuid.uuid4().hex
+        for part in (2, 1):
+            await self._submit(self._some_orders(), key=key, part=part, totalParts=2)
+
+    async def pick_for_later(self):
+        soon = dt.datetime.now(dt.UTC) + dt.timedelta(seconds=1)
+        return await self._submit(
+            self._some_orders(3), conversion=SCHEDULED_INVOICING, runAt=soon.isoformat()
+        )
+
+    async def select_all(self):
+        branch = self._random.choice([None, *BRANCHES])
+        return await self._submit(allMatching={"company": COMPANY, "branch": branch})
+
+    async def receive(self):
+        await self._submit(conversion=RECEIVING, allMatching={"branch": self._random.choice(BRANCHES)})
+
+    async def cancel(self):
+        await self._control("cancelBatch", await self._just_started())
+
+    async def retry(self):
+        await self._control("retryFailedLines", await self._one_that_ended("COMPLETED_WITH_ERRORS", "FAILED"))
+
+    async def void(self):
+        await self._control("voidBatchDocuments", await self._one_that_ended("CANCELLED"))
+
+    async def pause(self):
+        paused = await self._control("pauseBatch", await self._just_started())
+        await asyncio.sleep(self._random.uniform(0, 0.3))
+        await self._control("resumeBatch", paused)
+
+    def _some_orders(self, most=60):
+        recent = self._ledger.recent
+        return self._random.sample(recent, self._random.randint(1, min(most, len(recent))))
+
+    async def _just_started(self):
+        batches = await self._random.choice([self.pick_records, self.select_all])()
+        await asyncio.sleep(self._random.uniform(0, 0.2))
+        return batches[0] if batches else None
+
+    async def _one_that_ended(self, *statuses):
+        wanted = {"conversion": INVOICING, "company": COMPANY, "status": statuses}
+        found = (await self._api.call("batches", "nodes { id }", filter=wanted, first=5)).nodes
+        return self._random.choice(found) if found else None
+
+    async def _submit(self, records=(), **fields):
+        payload = await self._api.try_submit(records, **fields)
+        assert set(codes(payload.errors[:1])) <= FAIR_REFUSALS, payload.errors
+        batches = payload.receipt.batches if payload.receipt else []
+        for batch in batches:
+            self._subscribers.follow(batch)
+        return batches
+
+    async def _control(self, mutation, batch):
+        if batch:
+            payload = await self._api.control(mutation, batch)
+            assert set(codes(payload.errors)) <= FAIR_REFUSALS, payload.errors
+        return batch
