@@ -20,6 +20,7 @@ _NOT_IN_CODES = re.compile(r"[\x00-\x1f\ud800-\udfff]")
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.-]{0,59}")
 _MILLIONTH = Decimal("0.000001")
 _TOO_LARGE = Decimal(10**12)
+_DOUBLE_DIGITS = 17
 _YEARS = range(1900, 3000)
 
 
@@ -128,11 +129,17 @@ def json_object(value: Any, *path: str | int) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise _wrong(path, "must be a JSON object")
     try:
-        encoded = orjson.dumps(value, default=float)
+        encoded = orjson.dumps(value, default=_as_double)
     except orjson.JSONEncodeError as error:
-        raise _wrong(path, f"cannot be stored: {error}") from error
+        raise _wrong(path, f"cannot be stored: {error.__cause__ or error}") from error
     limits.at_most(limits.JSON_BYTES, encoded, f"bytes of JSON in {path[-1]}", *path)
     if b"\\u0000" in encoded.replace(b"\\\\", b""):
         raise _wrong(path, "contains a NUL character")
     stored: dict[str, Any] = orjson.loads(encoded)
     return stored
+
+
+def _as_double(number: Decimal) -> float:
+    if len(number.as_tuple().digits) > _DOUBLE_DIGITS:
+        raise ValueError(f"{number} has more than {_DOUBLE_DIGITS} digits. Send it as text")
+    return float(number)

@@ -25,6 +25,8 @@ def check_rules(given: Sequence[Condition], *path: str | int) -> None:
     try:
         check_conditions(given, *path)
     except Refusal as refused:
+        if refused.code is Reason.LIMIT_EXCEEDED:
+            raise
         (fault,) = refused.faults
         raise refusal(Reason.INVALID_RULE, f"Invalid rule: {fault.message}", *fault.path) from None
 

@@ -64,11 +64,11 @@ async def rule_matches(
     """How many of the filter's sources each rule matches now."""
     definition = await usable(session, reach, key, "conversion")
     rules = definition.filter_rules if rules is None else rules
-    limits.at_most(limits.CONDITIONS, rules, "rules", "rules")
+    limits.at_most(limits.CONDITIONS, rules, "rules", "filterRules")
     errors = {}
     for rule in rules:
         try:
-            check_rules([rule], "rules")
+            check_rules([rule], "filterRules")
         except Refusal as refused:
             errors[rule] = str(refused)
     valid = [rule for rule in rules if rule not in errors]

@@ -47,6 +47,8 @@ async def save_conversion(tx: Transaction, caller: Caller, key: str, changes: Ch
 
 def _checked(definition: ConversionRow) -> ConversionRow:
     checks.code(definition.display_name, "input", "displayName")
+    if not definition.source_kind:
+        raise invalid("A definition needs a sourceKind.", "input", "sourceKind")
     checks.name(definition.source_kind, "input", "sourceKind")
     for name, value in (
         ("targetKind", definition.target_kind),
@@ -68,6 +70,8 @@ def _checked(definition: ConversionRow) -> ConversionRow:
             checks.code(entry.label, "input", name, position, "label")
     limits.at_most(_MOST_ENTRIES, definition.options, "options", "input", "options")
     own_options = tuple(_checked_option(option, n) for n, option in enumerate(definition.options))
+    if len({option.key for option in own_options}) < len(own_options):
+        raise invalid("Two options have the same key.", "input", "options")
     return replace(
         definition,
         action_name=definition.action_name or None,

@@ -1,5 +1,7 @@
 """Setting what a company's invoices say of the seller, and its time zone."""
 
+from dataclasses import replace
+
 from db import companies
 from db.codes import Role
 from db.companies import CompanyRow
@@ -16,9 +18,12 @@ async def save_company(tx: Transaction, caller: Caller, code: str, changes: Chan
     checks.code(code, "input", "code")
     stored = {company.code: company for company in await tx.all(companies.visible(caller.reach))}
     company = patched(stored.get(code) or CompanyRow(code), changes)
-    checks.text(company.name, "input", "name")
-    checks.text(company.address, "input", "address")
-    checks.optional_code(company.tax_id, "input", "taxId")
+    company = replace(
+        company,
+        name=checks.text(company.name, "input", "name"),
+        address=checks.text(company.address, "input", "address"),
+        tax_id=checks.optional_code(company.tax_id, "input", "taxId"),
+    )
     checks.payment_days(company.payment_days, "input", "paymentDays")
     checks.time_zone(company.time_zone, "input", "timeZone")
     await tx.run(companies.save(caller.tenant_id, company))

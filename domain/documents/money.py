@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from iso4217 import Currency
 
-from db.rows import Json
-
 # Wide enough that no product or sum of accepted inputs is ever rounded by accident.
 EXACT = Context(prec=100, rounding=ROUND_HALF_UP)
 
 MINOR_UNITS = {c.code: Decimal(1).scaleb(-c.exponent) for c in Currency if c.exponent is not None}
+
+Taxes = dict[str, list[str]]  # rate -> [net, tax]
 
 _ZERO = Decimal(0)
 
@@ -32,13 +32,15 @@ def line_amount(quantity: Decimal, unit_price: Decimal, discount_percent: Decima
 
 def instalment(amount: Decimal, billed_amount: Decimal, billed_net: Decimal, currency: str) -> Decimal:
     """The net for one more part of a line, such that all its parts add up to their rounded sum."""
-    return EXACT.subtract(rounded(EXACT.add(billed_amount, amount), currency), billed_net)
+    net = rounded(EXACT.add(billed_amount, amount), currency)
+    # `billed_net` may carry the decimals of a currency that the source had before a void.
+    return rounded(EXACT.subtract(net, billed_net), currency) if billed_net else net
 
 
 class Totals(NamedTuple):
     net: Decimal
     tax: Decimal
-    taxes: Json  # rate -> [net, tax]
+    taxes: Taxes
 
 
 def totals(taxed_nets: Iterable[tuple[Decimal, Decimal]], currency: str) -> Totals:
@@ -55,6 +57,6 @@ def totals(taxed_nets: Iterable[tuple[Decimal, Decimal]], currency: str) -> Tota
     return Totals(net, tax, taxes)
 
 
-def tax_by_rate(taxes: Json) -> list[tuple[Decimal, Decimal, Decimal]]:
+def tax_by_rate(taxes: Taxes) -> list[tuple[Decimal, Decimal, Decimal]]:
     """(percent, net, tax) from what `totals` stored, lowest rate first."""
     return sorted((Decimal(rate), Decimal(net), Decimal(tax)) for rate, (net, tax) in taxes.items())

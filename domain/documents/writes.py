@@ -1,8 +1,11 @@
 """Working out the least that a save has to write."""
 
 from decimal import Decimal
+from functools import partial
 from operator import attrgetter
 from typing import Any
+
+import orjson
 
 from db import companies, document_lines, documents, events, open_documents, pools
 from db.codes import EventType
@@ -16,6 +19,7 @@ from domain.documents.validation import Checked
 
 _as_header = attrgetter(*Header._fields)
 _as_saved_line = attrgetter(*SavedLine._fields)
+_as_json = partial(orjson.dumps, option=orjson.OPT_SORT_KEYS)
 
 
 class Writes:
@@ -51,8 +55,10 @@ class Writes:
         old_lines = {line.number: line for line in stored.lines}
         numbers = {line.id: line.number for line in stored.lines}
         old_totals = {(numbers[pool.line_id], pool.field): pool.elsewhere for pool in stored.pools}
-        is_changed = header != _as_header(old) or any(
-            old_totals.get(key, 0) != q for key, q in totals.items()
+        is_changed = (
+            header != _as_header(old)
+            or _as_json(header.attributes) != _as_json(old.attributes)  # to Python, 1 equals true
+            or any(old_totals.get(key, 0) != q for key, q in totals.items())
         )
         for line in edit.lines:
             old_line = old_lines.pop(line.number, None)

@@ -58,7 +58,7 @@ async def print_batch_documents(db: Database, caller: Caller, key: str, batch_id
 
 async def fetch_print(db: Database, caller: Caller, token: str) -> bytes:
     """With the rights of whoever fetches it, and the documents as they are now."""
-    asked = await db.first(prints.by_token(caller.tenant_id, token))
+    asked = await db.first(prints.by_token(caller.tenant_id, token)) if token.isprintable() else None
     if asked is None:
         raise not_found("This print")
     definition = await _printing(db, caller, asked.conversion_key)

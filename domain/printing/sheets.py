@@ -7,9 +7,8 @@ from decimal import Decimal
 from heapq import nlargest
 from typing import Any, NamedTuple
 
-from iso4217 import Currency
-
 from db.codes import DocumentStatus
+from domain.documents.money import MINOR_UNITS
 from domain.printing.printable import Party, Printable, PrintedLine
 from domain.printing.reports import INVOICE
 
@@ -107,7 +106,7 @@ def _summary(document: Printable) -> dict[str, list[list[str]]]:
 
 
 def _minor_unit(document: Printable) -> int:
-    return int(Currency(document.currency).exponent or 0)
+    return -MINOR_UNITS[document.currency].adjusted()
 
 
 def _figure(value: Decimal, least_places: int = 0) -> str:
