@@ -1,0 +1,89 @@
+import io
+
+from pypdf import PdfReader
+
+from domain import limits
+from tests.documents.steps import refusal, void
+from tests.support.builders import COMPANY, INVOICING, PRINTING, ids, line, order, orders
+
+
+async def print_url(api, documents, conversion=PRINTING):
+    return (await api.do("printDocuments", "url", conversion=conversion, documentIds=ids(documents))).url
+
+
+async def pages_at(api, url):
+    response = await api.site.http.get(url, headers=api.headers)
+    assert (response.status_code, response.headers["content-type"]) == (200, "application/pdf")
+    return [page.extract_text() for page in PdfReader(io.BytesIO(response.content)).pages]
+
+
+async def test_a_print_is_one_pdf_in_which_each_invoice_starts_a_page(api):
+    seller = {"code": COMPANY, "name": "Acme Ltd", "address": "1 Quay", "taxId": "GB111", "paymentDays": 30}
+    await api.do("saveCompany", input=seller)
+    buyer = {"accountName": "Alder #1 *Ltd*", "accountTaxId": "GB222", "buyerReference": "PO 7"}
+    saved = await api.stocked(
+        order("SO-1", line(3, price="33.5", taxPercent="10"), currency="JPY", **buyer),
+        order("SO-2", line(1, price="1.2"), currency="KWD"),
+    )
+    await api.convert(saved, options={"documentDate": "2026-01-31"})
+
+    second, first = await pages_at(api, await print_url(api, (await api.documents())[::-1] * 2))
+
+    for shown in ("INV-000001", "Acme Ltd", "1 Quay", "GB111", *buyer.values(), "2 March 2026", "SO-1"):
+        assert shown in first
+    assert "TotalJPY111" in "".join(first.split())
+    assert all(shown in second for shown in ("INV-000002", "1.200"))
+    assert (await api.call("batches", "totalCount")).totalCount == 1
+
+
+async def test_a_prints_url_needs_credentials_that_reach_its_documents(api, site):
+    url = await print_url(api, await api.save(order("OLD-1", kind="Invoice")))
+    outsiders = [
+        await site.tenant("other"),
+        await site.user(api, "VIEWER", scopes=[{"company": COMPANY, "branch": "SOUTH"}]),
+    ]
+
+    assert (await site.http.get(url)).status_code == 401
+    for outsider in outsiders:
+        assert (await site.http.get(url, headers=outsider.headers)).status_code == 404
+    for unknown in ("/prints/unknown.pdf", "/prints/%00.pdf"):
+        assert (await site.http.get(unknown, headers=api.headers)).status_code == 404
+
+
+async def test_the_definition_chooses_the_report_and_what_may_be_printed(api, site):
+    (source,) = await api.stocked(order("SO-1", line(price="77.77")))
+    await api.convert([source])
+    (invoice,) = await api.documents()
+    await void(api, invoice)
+    cases = [
+        (PRINTING, [invoice.id], "CRITERIA_NOT_MET"),
+        (PRINTING, [source.id], "NOT_FOUND"),
+        (PRINTING, ["0"], "NOT_FOUND"),
+        (PRINTING, [], "INVALID_INPUT"),
+        (PRINTING, [invoice.id] * 1001, "LIMIT_EXCEEDED"),
+        (INVOICING, [source.id], "INVALID_INPUT"),
+        ("unknown", [source.id], "CONVERSION_NOT_AVAILABLE"),
+    ]
+    for key, wanted, code in cases:
+        assert (await refusal(api, "printDocuments", conversion=key, documentIds=wanted)).code == code
+
+    await api.define("copies", type="PRINT", sourceKind="Invoice", report="quantities", criteria=[])
+    viewer = await site.user(api, "VIEWER")
+    (page,) = await pages_at(viewer, await print_url(viewer, [invoice], "copies"))
+    assert ("VOID" in page, "77.77" in page) == (True, False)
+
+
+async def test_a_batchs_standing_documents_are_printed_in_parts_without_listing_them(api, site, monkeypatch):
+    monkeypatch.setattr(limits, "RECORDS_IN_PRINT_OR_VOID", 2)
+    batch = await api.submit(await api.stocked(*orders(4)))
+    asked = {"conversion": PRINTING, "batchId": batch.id}
+    assert (await refusal(api, "printBatchDocuments", **asked)).code == "INVALID_INPUT"
+    await site.work()
+    await void(api, (await api.documents())[1])
+
+    last = await api.do("printBatchDocuments", "url totalParts", **asked, part=2)
+
+    (page,) = await pages_at(api, last.url)
+    assert (last.totalParts, "INV-000004" in page) == (2, True)
+    assert (await refusal(api, "printBatchDocuments", **asked, part=3)).path == ["part"]
+    assert (await refusal(api, "printBatchDocuments", **asked | {"batchId": "0"})).code == "NOT_FOUND"
