@@ -87,7 +87,8 @@ def newest_first(reach: Reach, wanted: BatchFilter) -> Listing[BatchRow]:
 
 
 def unfinished(reach: Reach, wanted: BatchFilter) -> Statement[BatchRow]:
-    query = _VISIBLE.where(_matching(wanted), _batch.completed_at.is_(None)).order_by(_batch.id)
+    query = _VISIBLE.where(_matching(wanted), _batch.quiet_since > func.now(), _batch.completed_at.is_(None))
+    query = query.order_by(unindexed(_batch.id))
     return Compiled(query)(**reach.values).returning(BatchRow)
 
 
@@ -102,18 +103,17 @@ class Watching:
         return self._rows(**self._reach.values, ids=ids).returning(BatchRow)
 
     def versions(self, since: dt.datetime | None, margin: dt.timedelta) -> Statement[Any]:
-        """The time now, and the ids and versions of the batches that are open or have lately ended."""
+        """The time now, and the ids and versions of the batches that are open or have lately changed."""
         return self._versions(**self._reach.values, since=since, margin=margin)
 
 
 @lru_cache(maxsize=256)
 def _watch_queries(wanted: BatchFilter) -> tuple[Compiled, Compiled]:
     since = func.coalesce(scope.parameter("since", Moment), func.now()) - scope.parameter("margin", Interval)
-    is_recent = or_(_batch.completed_at.is_(None), _batch.completed_at > since)
     versions = select(func.now(), func.array_agg(_batch.id), func.array_agg(_batch.version))
     return (
         Compiled(_VISIBLE.where(_matching(wanted), _batch.id == any_(scope.ids))),
-        Compiled(versions.where(_in_reach, _matching(wanted), is_recent)),
+        Compiled(versions.where(_in_reach, _matching(wanted), _batch.quiet_since > since)),
     )
 
 

@@ -40,7 +40,7 @@ def lock_most_urgent() -> Statement[BatchRow]:
 
 def lock_open_drafts(tenant_id: int, unchanged_for: dt.timedelta) -> Statement[BatchRow]:
     return sql(
-        f"""select {_ROW} from batches b where tenant_id = $tenant and completed_at is null
+        f"""select {_ROW} from batches b where tenant_id = $tenant and quiet_since = 'infinity'
             and status = 'DRAFT'
             and updated_at < now() - $age::interval
         order by id for no key update""",
@@ -63,6 +63,8 @@ def set_number(batch_id: int, number: str) -> Statement[Any]:
 
 
 _SAVE = f"""update batches b set {", ".join(f"{name} = ${name}" for name in _STATE)}, version = version + 1,
+    quiet_since = case when $completed_at::timestamptz is null or $task::text is not null then 'infinity'
+        else clock_timestamp() end,
     updated_at = case when $moved then clock_timestamp() else updated_at end where id = $id
     returning {_ROW}"""
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Text, and_, column, func, null, or_, select
+from sqlalchemy import Text, column, func, null, or_, select
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from db import scope
@@ -32,7 +32,7 @@ class Branch(NamedTuple):
 
 
 _own_branches = select(branches.c.branch).where(
-    and_(branches.c.company == companies.c.code, scope.in_reach(branches))
+    branches.c.tenant_id == scope.tenant_id, branches.c.company == companies.c.code, scope.in_reach(branches)
 )
 _VISIBLE = Compiled(
     select(

@@ -109,9 +109,9 @@ def holds(condition: Condition, fields: Fields = DOCUMENT_FIELDS) -> ColumnEleme
     ]
     match condition.operator:
         case Operator.IN:
-            return _among(value, given)
+            return among(value, given)
         case Operator.NOT_IN:
-            return or_(value.is_(None), not_(_among(value, given).self_group()))
+            return or_(value.is_(None), not_(among(value, given).self_group()))
         case Operator.IS_SET:
             return value.is_not(None)
         case Operator.IS_EMPTY:
@@ -126,6 +126,7 @@ def holds(condition: Condition, fields: Fields = DOCUMENT_FIELDS) -> ColumnEleme
 
 
 def matches(match: Match) -> ColumnElement[bool]:
+    """All of the match but its numbers and dates, which an index can serve."""
     wanted, c = match.filter, documents.c
     parts = [all_hold(wanted.where)]
     parts += [or_(known_column(rule.field).is_(None), holds(rule)) for rule in match.lenient]
@@ -133,12 +134,10 @@ def matches(match: Match) -> ColumnElement[bool]:
         parts.append(c.company == wanted.company)
     if wanted.branch is not None:
         parts.append(c.branch == wanted.branch)
-    if wanted.numbers is not None:
-        parts.append(_among(c.number, wanted.numbers))
     if wanted.search:
         parts.append(mentions(wanted.search, c.number, c.account, c.account_name, c.buyer_reference))
     if match.excluded_ids:
-        parts.append(not_(_among(c.id, match.excluded_ids).self_group()))
+        parts.append(not_(among(c.id, match.excluded_ids).self_group()))
     if match.newest_id is not None:
         parts.append(c.id <= match.newest_id)
     return and_(*parts)
@@ -154,9 +153,7 @@ def dated(match: Match, date: ColumnElement[Any]) -> ColumnElement[bool]:
     if periods := match.periods:
         parts.append(date.between(min(p.first for p in periods), max(p.last for p in periods)))
     if len(periods) > 1:
-        each = (
-            and_(_among(documents.c.company, p.companies), date.between(p.first, p.last)) for p in periods
-        )
+        each = (and_(among(documents.c.company, p.companies), date.between(p.first, p.last)) for p in periods)
         parts.append(or_(*each))
     return and_(true(), *parts)
 
@@ -166,6 +163,6 @@ def mentions(search: str, *texts: ColumnElement[Any]) -> ColumnElement[bool]:
     return or_(*(text.collate("default").icontains(search.strip(), autoescape=True) for text in texts))
 
 
-def _among(value: ColumnElement[Any], given: Iterable[Any]) -> ColumnElement[bool]:
+def among(value: ColumnElement[Any], given: Iterable[Any]) -> ColumnElement[bool]:
     element = Text() if value.type.python_type is str else value.type
     return value == any_(literal(list(given), ARRAY(element)))

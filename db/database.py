@@ -85,12 +85,15 @@ async def connect(
     url: str, signals: Signals, *, idle_seconds: float, pool_size: int = 12
 ) -> AsyncIterator[Database]:
     """Connects on first use. An idle transaction is ended, so that a frozen process holds no lock."""
-    idle = {"idle_in_transaction_session_timeout": str(round(idle_seconds * 1000))}
+    bounds = {
+        "idle_in_transaction_session_timeout": f"{idle_seconds * 1000:.0f}",
+        "statement_timeout": "10min",
+    }
     async with AsyncExitStack() as stack:
         pools = []
         for settings in (
             plans.QUERY_SETTINGS | {"statement_timeout": "60s"},
-            plans.TRANSACTION_SETTINGS | idle,
+            plans.TRANSACTION_SETTINGS | bounds,
         ):
             pool = await asyncpg.create_pool(
                 url,

@@ -1,7 +1,7 @@
 """Lists of documents and lines: what there is, and what can be converted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from enum import auto
 from typing import Any
@@ -29,7 +29,7 @@ from db.conversions import ConversionRow
 from db.document_lines import LineRow
 from db.documents import DocumentRow
 from db.paging import Listing
-from db.plans import looked_up
+from db.plans import looked_up, only_filtering, unindexed
 from db.rows import columns
 from db.scope import Reach
 from db.sources import SourceHead
@@ -75,36 +75,48 @@ class Found:
         return [leading[order.field], self.id]
 
 
-def of_kind(reach: Reach, kind: str, match: Match) -> Found:
-    where = and_(
-        scope.in_reach(tables.documents),
+def of_kind(reach: Reach, kind: str, match: Match, *more: ColumnElement[bool]) -> Found:
+    by_date = and_(
         _document.tenant_id == scope.tenant_id,
         _document.kind == kind,
-        conditions.matches(match),
         conditions.dated(match, _document.date),
     )
-    return Found(reach, where, _document.date, _document.id)
+    where = and_(_leading(match, by_date), _filtering(match, *more))
+    return Found(reach, where, _document.date, unindexed(_document.id))
 
 
 def sources_of(reach: Reach, conversion: ConversionRow, match: Match) -> Found:
     """What meets the criteria and, unless the conversion only prints, has something available."""
     if conversion.pending_quantity_field is None:
-        found = of_kind(reach, conversion.source_kind, match)
-        return replace(found, where=and_(found.where, conditions.all_hold(conversion.criteria)))
-    where = and_(
+        return of_kind(reach, conversion.source_kind, match, conditions.all_hold(conversion.criteria))
+    by_date = and_(
         _open.tenant_id == scope.tenant_id,
         _open.kind == conversion.source_kind,
         _open.field == conversion.pending_quantity_field,
-        # A list of numbers finds its documents first; otherwise the open ones lead.
-        looked_up(_open.document_id, _document.id)
-        if match.filter.numbers
-        else looked_up(_document.id, _open.document_id),
-        scope.in_reach(tables.documents),
-        sources.convertible(conversion.criteria),
-        conditions.matches(match),
         conditions.dated(match, _open.date),
     )
-    return Found(reach, where, _open.date, _open.document_id)
+    first, second = (
+        (_document.id, _open.document_id)
+        if match.filter.numbers is not None
+        else (_open.document_id, _document.id)
+    )
+    where = and_(
+        _leading(match, by_date),
+        looked_up(second, first),
+        _filtering(match, sources.convertible(conversion.criteria)),
+    )
+    return Found(reach, where, _open.date, unindexed(_open.document_id))
+
+
+def _leading(match: Match, by_date: ColumnElement[bool]) -> ColumnElement[bool]:
+    """What finds the rows: a list of numbers if there is one, and else the index by date."""
+    if match.filter.numbers is None:
+        return by_date
+    return and_(conditions.among(_document.number, match.filter.numbers), only_filtering(by_date))
+
+
+def _filtering(match: Match, *more: ColumnElement[bool]) -> ColumnElement[bool]:
+    return only_filtering(scope.in_reach(tables.documents), conditions.matches(match), *more)
 
 
 def document_list(found: Found, order: Order) -> Listing[DocumentRow]:
@@ -147,7 +159,7 @@ def held_list(reach: Reach, kind: str, field: str | None, line_ids: Sequence[int
         select(*columns(HeldRow, tables.document_lines, held=pool.held, field=pool.field))
         .select_from(document_lines.with_document.join(tables.pools, looked_up(_line.id, pool.line_id)))
         .where(pool.held > pools.ZERO, pool.field == pools.field)
-        .where(_document.kind == kind, scope.in_reach(tables.documents))
+        .where(only_filtering(_document.kind == kind), scope.in_reach(tables.documents))
     )
     if line_ids is not None:
         query = query.where(pool.line_id == any_(literal(list(line_ids), ARRAY(BigInteger))))

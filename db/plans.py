@@ -5,18 +5,20 @@ such a plan reads all of it for every row it looks up, until autovacuum next ana
 scans are switched off, and queries leave the planner no way but the intended one:
 
 - A join is written `t.key = any(array[other.key])`. Only a lookup in t's index can serve that.
-- A test that is not meant to find the rows is written `t.column + 0 = …` or `is not distinct from`,
-  which no index can serve.
+- A test that is not meant to find the rows is written in a way that no index can serve: `t.column + 0`,
+  `is not distinct from`, or `(…) is true`.
 """
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, any_, literal_column
+from sqlalchemy import ColumnElement, and_, any_, literal_column, true
 from sqlalchemy.dialects.postgresql import array
+from sqlalchemy.sql.elements import Grouping
 
 QUERY_SETTINGS = {
     "jit": "off",
     "enable_seqscan": "off",
+    "enable_bitmapscan": "off",  # unlike an index scan, it never learns to skip dead entries
     "random_page_cost": "1.1",
     "cpu_index_tuple_cost": "0.05",
     "plan_cache_mode": "force_custom_plan",
@@ -25,7 +27,6 @@ QUERY_SETTINGS = {
 TRANSACTION_SETTINGS = QUERY_SETTINGS | {
     "enable_hashjoin": "off",
     "enable_mergejoin": "off",
-    "enable_bitmapscan": "off",
     "enable_material": "off",
     "enable_memoize": "off",
     "plan_cache_mode": "force_generic_plan",
@@ -41,3 +42,7 @@ def looked_up(indexed: ColumnElement[Any], key: ColumnElement[Any]) -> ColumnEle
 
 def unindexed(number: ColumnElement[Any]) -> ColumnElement[Any]:
     return number + literal_column("0")
+
+
+def only_filtering(*tests: ColumnElement[bool]) -> ColumnElement[bool]:
+    return Grouping(and_(*tests)).is_(true())

@@ -11,14 +11,13 @@ from sqlalchemy import (
     FromClause,
     Integer,
     Text,
-    and_,
     any_,
     bindparam,
     or_,
 )
 from sqlalchemy.dialects.postgresql import ARRAY
 
-from db.plans import unindexed
+from db.plans import only_filtering
 
 _SEPARATOR = "\n"  # no code can contain it
 
@@ -82,4 +81,4 @@ def allows(conversion_key: ColumnElement[Any]) -> ColumnElement[bool]:
 
 def in_reach(table: FromClause) -> ColumnElement[bool]:
     """For a table with a tenant, company and branch. A query that needs an index by tenant says so itself."""
-    return and_(unindexed(table.c.tenant_id) == tenant_id, covers(table.c.company, table.c.branch))
+    return only_filtering(table.c.tenant_id == tenant_id, covers(table.c.company, table.c.branch))

@@ -14,7 +14,12 @@ def row_id(given: str) -> int:
 
 
 def row_ids(given: Iterable[str]) -> list[int]:
-    return [row_id(each) for each in given]
+    """Each that is no id gets a number of its own, so that it is reported by itself."""
+    return [row_id(each) or -position for position, each in enumerate(given)]
+
+
+def shown(number: int | None) -> int | None:
+    return number if number and number > NO_ROW else None
 
 
 def batch_line_id(batch_id: int, line_id: int) -> str:

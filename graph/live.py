@@ -23,7 +23,7 @@ from db.scope import Reach
 POLL_SECONDS = 1.0
 SECONDS_BETWEEN_STATES = 0.09  # of one batch, unless it has finished
 
-# A batch's end is stamped before it commits, so a poll looks back further than the one before it.
+# A change is stamped before it commits, so a poll looks back further than the one before it.
 _COMMIT_MARGIN = dt.timedelta(minutes=2)
 
 log = structlog.get_logger()

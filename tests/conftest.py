@@ -3,6 +3,7 @@
 import asyncio
 
 import pytest
+import structlog
 
 from cli.embedded import embedded_servers
 from db.audit import audit
@@ -10,6 +11,11 @@ from db.migrate import migrate
 from db.tables import metadata
 from tests.support.gate import Gate
 from tests.support.site import open_site
+
+# The default renderer takes a second over each traceback.
+structlog.configure(
+    processors=[structlog.processors.format_exc_info, structlog.processors.KeyValueRenderer()]
+)
 
 
 @pytest.fixture(scope="session")

@@ -35,7 +35,7 @@ async def submit_picked(
     records, rejected = await picking.screen(
         tx, submission.caller.reach, definition, selection, *path, lock=True
     )
-    if not records:
+    if not records and part.is_last and not part.draft_ids:  # the whole submission has nothing
         raise Refusal(*rejected[: limits.LISTED_FAULTS])
     receipt = Receipt(records_submitted=len(records), rejected_records=rejected)
     receipt.staging_in_background = _is_staged_in_background(submission, records, *path)

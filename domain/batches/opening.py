@@ -16,6 +16,7 @@ from db.sources import OpenLine
 from db.tenants import Clock
 from domain.access.caller import Caller
 from domain.batches import lifecycle
+from domain.batches.ordering import put_in_order
 from domain.batches.problems import ProblemCount
 from domain.batches.selection import Choice
 from domain.conversions import options
@@ -128,9 +129,7 @@ async def hand_over(tx: Transaction, batch: BatchRow, *, needs_staging: bool) ->
     if needs_staging:
         lifecycle.assign(batch, Task.STAGE)
     else:
-        consolidates = options.consolidates(batch.options)
-        if batch.needs_sorting or consolidates:
-            await tx.run(batch_lines.sort(batch.id, by_account=consolidates))
+        await put_in_order(tx, batch)
         lifecycle.mark_staged(batch)
     tx.wakes_workers = True
     return await batches.save(tx, batch)

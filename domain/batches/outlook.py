@@ -8,6 +8,8 @@ from db.codes import BatchStatus, LineStatus
 
 STUCK_AFTER = dt.timedelta(minutes=15)
 
+_LONGEST_ESTIMATE_SECONDS = 365 * 86_400
+
 
 def looks_stuck(batch: BatchRow) -> bool:
     if batch.is_finished or batch.due_at is None:
@@ -20,7 +22,8 @@ def estimated_completion(batch: BatchRow) -> dt.datetime | None:
     done = batch.ended_lines - batch.ended_before_running
     if batch.status is not BatchStatus.PROCESSING or batch.running_since is None or done <= 0:
         return None
-    return batch.now + (batch.now - batch.running_since) * min(batch.pending_lines / done, 10_000)
+    seconds_left = (batch.now - batch.running_since).total_seconds() * batch.pending_lines / done
+    return batch.now + dt.timedelta(seconds=min(seconds_left, _LONGEST_ESTIMATE_SECONDS))
 
 
 def counted_lines(batch: BatchRow, statuses: Set[LineStatus] | None) -> int | None:

@@ -57,7 +57,7 @@ async def screen(
 
     for position, document_id in enumerate(selection.document_ids):
         if (head := heads.get(document_id)) is None:
-            message = f"{definition.source_kind} {document_id} {NO_ACCESS}"
+            message = f"This {definition.source_kind} {NO_ACCESS}"
             rejected[document_id] = Fault(
                 Reason.NOT_FOUND, message, (*path, "documentIds", position), document_id
             )
@@ -67,7 +67,7 @@ async def screen(
     quantities: defaultdict[int, dict[int, Decimal | None]] = defaultdict(dict)
     for position, (line_id, quantity) in enumerate(selection.lines):
         if (head := heads.get(owner_of.get(line_id, 0))) is None:
-            message = f"Line {line_id} {NO_ACCESS}"
+            message = f"This line {NO_ACCESS}"
             rejected["line", line_id] = Fault(
                 Reason.NOT_FOUND, message, (*path, "lines", position), line_id=line_id
             )

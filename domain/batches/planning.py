@@ -1,7 +1,6 @@
 """Cutting a batch's pending lines into chunks."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 from db import batch_lines
 from db.batch_lines import Span
@@ -29,16 +28,16 @@ def position(cursor: int, in_hand: Chunk | None) -> Position:
 
 def units(spans: Sequence[Span], *, consolidate: bool) -> list[Unit]:
     result: list[Unit] = []
-    for _, group in groupby(
-        spans, lambda s: invoice_key(s.document_id, s.account, s.currency, consolidate=consolidate)
-    ):
-        lines = limits.LINES_IN_DOCUMENT
-        for span in group:
-            if lines + span.line_count > limits.LINES_IN_DOCUMENT:
-                result.append([])
-                lines = 0
-            result[-1].append(span)
-            lines += span.line_count
+    key, lines = None, 0
+    for span in spans:
+        own_key = invoice_key(span.document_id, span.account, span.currency, consolidate=consolidate)
+        is_deleted = span.currency is None  # it must not come between the records of its account
+        belongs = own_key == key or (consolidate and is_deleted and result)
+        if not belongs or lines + span.line_count > limits.LINES_IN_DOCUMENT:
+            result.append([])
+            key, lines = own_key, 0
+        result[-1].append(span)
+        lines += span.line_count
     return result
 
 

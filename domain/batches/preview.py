@@ -58,7 +58,8 @@ async def preview(session: Session, caller: Caller, selection: Selection) -> Pre
         _add_totals(result, taken)
         result.document_dates |= set(map(submission.document_date, {r.head.company for r in records}))
         result.changed_lines += chosen.changed
-        result.unavailable_lines += picking.unavailable(chosen.choices, selection, _PATH)
+        if selection.all_matching is None:  # a match that has nothing left is simply no match
+            result.unavailable_lines += picking.unavailable(chosen.choices, selection, _PATH)
         result.short_of_stock += await shelves.shortages(taken) if shelves else []
         for listed in (
             result.changed_lines,

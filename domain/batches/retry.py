@@ -7,6 +7,7 @@ from db.batch_lines import FailedLine, Outcome, Span
 from db.batch_row import BatchRow
 from db.codes import BatchStatus, LineStatus, Reason, Task
 from db.database import Transaction, transactional
+from db.errors import Conflict
 from domain.access.caller import Caller
 from domain.batches import lifecycle
 from domain.batches.control import find_batch, lock_batch, wrong_moment
@@ -48,6 +49,8 @@ async def retry_failed_lines(tx: Transaction, caller: Caller, batch_id: int) -> 
         batch.modified_by = caller.user_id
     if refused := obstacle(batch):
         raise refused
+    if batch.failed_lines and not spans:
+        raise Conflict  # they failed just now, after the search for them
     lifecycle.retry(batch)
     tx.wakes_workers = True
     await _reserve_again(tx, batch, spans)

@@ -14,7 +14,7 @@ from domain.batches.opening import Submission
 from domain.batches.receipt import Receipt
 from domain.conversions import filters
 
-NOTHING_MATCHED = "No record matched the filter with anything left to convert."
+NOTHING_MATCHED = "No record matched with anything left to convert."
 
 
 @dataclass(frozen=True, slots=True)

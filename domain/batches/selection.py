@@ -127,4 +127,4 @@ def line_name(document_number: str, line_number: int, item: str) -> str:
 
 
 def criteria_message(number: str, status: str) -> str:
-    return f"{number} does not meet this conversion's criteria. Its status is {status}; check that first."
+    return f"{number} (status {status}) does not meet the criteria in this conversion's definition."

@@ -52,6 +52,8 @@ async def _do_task(db: Database, worker: Worker, batch: BatchRow) -> None:
 @transactional
 async def _fail(tx: Transaction, leased: BatchRow, worker: Worker, reason: Reason, message: str) -> None:
     batch = await lock_leased(tx, leased)
+    if batch.task is not leased.task:  # it was cancelled meanwhile
+        return
     if batch.task is Task.CONVERT:
         lifecycle.fail_attempt(
             batch, reason, f"Attempt {batch.attempt_count} could not run. {message}", worker.backoff

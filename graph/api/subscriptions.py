@@ -5,7 +5,6 @@ from collections.abc import AsyncGenerator, Collection
 from dataclasses import replace
 
 import strawberry
-from graphql import GraphQLError
 
 from db import batch_lists, tenants
 from db.batch_row import BatchRow
@@ -16,6 +15,7 @@ from graph import ids
 from graph.api.batches import BatchId, Filter
 from graph.context import Info
 from graph.describe import field
+from graph.transport.errors import Failure, coded
 from graph.types.batches import Batch, to_batch_filter
 
 
@@ -29,7 +29,7 @@ async def _progress(info: Info, id: BatchId) -> AsyncGenerator[BatchRow, None]:
         while not batch.is_finished:
             newer = await mailbox.take()
             if newer is None:
-                raise GraphQLError(f"{batch.number} has been deleted.", extensions={"code": "BATCH_DELETED"})
+                raise coded(Failure.BATCH_DELETED, f"{batch.number} has been deleted.")
             if newer.version > batch.version:
                 batch = newer
                 yield batch

@@ -24,6 +24,7 @@ class Failure(Code):
 
     UNAUTHENTICATED = auto()
     UNAVAILABLE = auto()
+    BATCH_DELETED = auto()
     INTERNAL = auto()
 
 

@@ -9,6 +9,7 @@ import strawberry
 from db.codes import Reason
 from domain.errors import Fault, Refusal
 from graph.describe import field
+from graph.ids import shown
 
 
 @strawberry.type(description="One thing that is wrong with a request.")
@@ -19,10 +20,8 @@ class UserError:
         "Where it lies, starting with the argument's name.",
         lambda root: [str(step) for step in root.path] or None,
     )
-    document_id: strawberry.ID | None = field(
-        "The document concerned.", lambda root: root.document_id or None
-    )
-    line_id: strawberry.ID | None = field("The document line concerned.", lambda root: root.line_id or None)
+    document_id: strawberry.ID | None = field("The document concerned.", lambda root: shown(root.document_id))
+    line_id: strawberry.ID | None = field("The document line concerned.", lambda root: shown(root.line_id))
 
 
 @dataclass(frozen=True, slots=True)

@@ -56,7 +56,8 @@ def to_selection(given: SelectionInput) -> Selection:
 
 
 def _to_picks(given: list[LinePickInput]) -> list[LinePick]:
-    return [LinePick(ids.row_id(pick.line_id), filled(pick).get("quantity")) for pick in given]
+    line_ids = ids.row_ids(pick.line_id for pick in given)
+    return [LinePick(i, filled(pick).get("quantity")) for i, pick in zip(line_ids, given, strict=True)]
 
 
 @strawberry.input(description="A selection to convert, and how.")

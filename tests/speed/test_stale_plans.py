@@ -1,0 +1,65 @@
+"""Plans made for nearly empty tables must still follow their indexes once the tables have filled."""
+
+import pytest
+
+from db.tables import metadata
+from tests.speed.meter import rows_read
+from tests.support.builders import BRANCH, COMPANY, INVOICING, RECEIVING, ids, line, order, pick
+from tests.support.client import DOCUMENT
+
+HISTORY_ORDERS = 1_500
+
+
+async def everyday_work(api, site, prefix):
+    def new(number, *lines, **fields):
+        return order(f"{prefix}-{number}", *lines, account="A", date="2026-01-01", **fields)
+
+    given = [new(1), new(2, line(), line()), new(3, line(item="NONE")), new(4)]
+    await api.stock(TEA=1000)
+    await api.save(*given)
+    elsewhere = [{"pendingQuantityField": "pendingInvoiceQuantity", "quantity": "1"}]
+    *saved, spare = await api.save(new(1, line(12, convertedElsewhere=elsewhere)), *given[1:])
+    await api.call(
+        "previewConversion", "lines", selection={"conversion": INVOICING, "documentIds": ids(saved)}
+    )
+    await api.control("cancelBatch", await api.submit(saved))
+    await api.do("deleteBatch", batchId=(await api.submit(saved)).id)
+    batch = await api.convert(saved, lines=[pick(saved[1].lines.nodes[0], 2)], options={"consolidate": True})
+    await api.control("retryFailedLines", batch)
+    await api.call("heldQuantities", "nodes { batches { id } }", conversion=INVOICING)
+    await site.work()
+    await api.lines(batch)
+    await api.call("batch", f"resultDocuments {{ nodes {{ {DOCUMENT} }} }}", id=batch.id)
+    await api.control("voidBatchDocuments", batch)
+    await api.convert(allMatching={"dateTo": "2026-01-01", "company": COMPANY, "branch": BRANCH})
+    await api.convert(await api.save(new(5, kind="PurchaseOrder")), conversion=RECEIVING)
+    await api.do("deleteBatchLine", lineId=(await api.lines(batch))[0].id)
+    await api.do("deleteDocument", documentId=(await api.save(new(6)))[0].id)
+    await api.call("sourceLines", "nodes { id }", conversion=INVOICING, filter={"numbers": [spare.number]})
+
+
+@pytest.fixture
+async def no_autovacuum(site):
+    for table in metadata.tables:
+        await site.sql(f"alter table {table} set (autovacuum_enabled = off)")
+    yield
+    for table in metadata.tables:
+        await site.sql(f"alter table {table} reset (autovacuum_enabled)")
+
+
+@pytest.mark.parametrize("analysed_when", ["empty", "small"])
+async def test_small_work_reads_no_history(api, site, no_autovacuum, analysed_when):
+    await site.sql("vacuum full analyze")
+    await everyday_work(api, site, "early")
+    if analysed_when == "small":
+        await site.sql("analyze")
+        await everyday_work(api, site, "again")
+    history = [order(f"H-{n}", line(item=f"ITEM-{n}"), line(), branch="SOUTH") for n in range(HISTORY_ORDERS)]
+    await api.convert((await api.stocked(*history))[: HISTORY_ORDERS // 2])
+    await everyday_work(api, site, "settling")  # the first read of an index also clears its dead entries
+
+    with rows_read() as counts:
+        await everyday_work(api, site, "late")
+
+    wasteful = {" ".join(text.split()) for count, text in counts if count > HISTORY_ORDERS // 3}
+    assert not wasteful, "\n".join(wasteful)
