@@ -77,7 +77,7 @@ users = Table(
     identity(),
     tenant(),
     required("name", Text),
-    required("identity", Code),  # "key:" and the name, or "oidc:" and the token's subject
+    required("identity", Code),  # "key:" and the name, or "oidc:", the issuer, "#" and the subject
     UniqueConstraint("tenant_id", "identity"),
 )
 
@@ -97,6 +97,7 @@ credentials = Table(
     optional("default_branch", Code),
     optional("expires_at", Moment),
     optional("revoked_at", Moment),
+    optional("token_issued_at", Moment),  # of the token that these rights came from
     stamp("created_at"),
     UniqueConstraint("secret_hash"),
     Index("credentials_by_user", "user_id"),
@@ -178,7 +179,8 @@ documents = Table(
     optional("seller_address", Text),
     optional("seller_tax_id", Text),
     UniqueConstraint("number", "tenant_id", "kind", "company"),
-    Index("documents_by_date", "tenant_id", "kind", "date", "id"),
+    # With the plain id, the planner might read all of this index to find one document.
+    Index("documents_by_date", "tenant_id", "kind", "date", text("(id + 0)")),
     Index("documents_by_batch", "batch_id", "id", postgresql_where=text("batch_id is not null")),
 )
 
@@ -231,7 +233,7 @@ open_documents = Table(
     required("kind", Code),
     required("date", Date),
     PrimaryKeyConstraint("document_id", "field"),
-    Index("open_documents_by_date", "tenant_id", "kind", "field", "date", "document_id"),
+    Index("open_documents_by_date", "tenant_id", "kind", "field", "date", text("(document_id + 0)")),
 )
 
 stock = Table(
@@ -358,10 +360,12 @@ batches = Table(
     optional("queued_at", Moment),
     optional("started_at", Moment),
     optional("completed_at", Moment),
+    # When it last changed, or infinity while it has work ahead. Unlike updated_at, no chunk rewrites it.
+    required("quiet_since", Moment, default="'infinity'"),
     UniqueConstraint("tenant_id", "number"),
     CheckConstraint("pending_lines >= 0 and failed_lines >= 0", name="counters_are_not_negative"),
     Index("batches_by_tenant", "tenant_id", "id"),
-    Index("batches_by_completion", "tenant_id", "completed_at"),
+    Index("batches_by_activity", "tenant_id", "quiet_since"),
     Index("batches_due", "due_at", postgresql_where=text("due_at is not null")),
     postgresql_with={"fillfactor": 50},
 )
@@ -484,4 +488,55 @@ events = Table(
     required("data", JSONB),
     stamp("created_at"),
     Index("events_in_order", "tenant_id", "position", unique=True),
+)
+
+event_heads = Table(
+    "event_heads",
+    metadata,
+    tenant(),
+    counter("position", BigInteger),  # the last one given out
+    PrimaryKeyConstraint("tenant_id"),
+)
+
+webhooks = Table(
+    "webhooks",
+    metadata,
+    identity(),
+    tenant(),
+    required("url", Text),
+    optional("label", Text),
+    required("event_types", ARRAY(Text)),
+    required("active", Boolean),
+    required("secret", Text),
+    optional("previous_secret", Text),
+    optional("previous_secret_expires_at", Moment),
+    required("position", BigInteger),  # events up to here have their deliveries
+    stamp("created_at"),
+    Index("webhooks_by_tenant", "tenant_id", "id"),
+)
+
+webhook_deliveries = Table(
+    "webhook_deliveries",
+    metadata,
+    identity(),
+    required("webhook_id", BigInteger, ForeignKey("webhooks.id", ondelete="CASCADE")),
+    required("event_id", BigInteger),
+    # Random, so that a database restored from a backup never repeats one for another event.
+    required("message_id", Code, default="('msg_'::text || gen_random_uuid())"),
+    required("status", Code, default="'PENDING'"),
+    counter("attempt_count"),
+    optional("next_attempt_at", Moment),  # during an attempt, the end of its lease
+    optional("last_attempt_at", Moment),
+    optional("response_status", Integer),
+    optional("error", Text),
+    stamp("created_at"),
+    Index("webhook_deliveries_in_order", "webhook_id", "id"),
+    Index(
+        "webhook_deliveries_due",
+        "webhook_id",
+        "next_attempt_at",
+        "id",
+        postgresql_where=text("next_attempt_at is not null"),
+    ),
+    Index("webhook_deliveries_ended", "last_attempt_at", postgresql_where=text("next_attempt_at is null")),
 )

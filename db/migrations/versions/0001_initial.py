@@ -100,7 +100,9 @@ def upgrade() -> None:
         ["batch_id", "id"],
         postgresql_where=sa.text("batch_id is not null"),
     )
-    op.create_index("documents_by_date", "documents", ["tenant_id", "kind", "date", "id"])
+    op.create_index(
+        "documents_by_date", "documents", ["tenant_id", "kind", "date", sa.literal_column("(id + 0)")]
+    )
     op.create_table(
         "events",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
@@ -125,7 +127,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("document_id", "field"),
     )
     op.create_index(
-        "open_documents_by_date", "open_documents", ["tenant_id", "kind", "field", "date", "document_id"]
+        "open_documents_by_date",
+        "open_documents",
+        ["tenant_id", "kind", "field", "date", sa.literal_column("(document_id + 0)")],
     )
     op.create_table(
         "picks",
@@ -238,6 +242,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("tenant_id", "key"),
     )
     op.create_table(
+        "event_heads",
+        sa.Column("tenant_id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.BigInteger(), server_default=sa.text("0"), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"],
+            ["tenants.id"],
+        ),
+        sa.PrimaryKeyConstraint("tenant_id"),
+    )
+    op.create_table(
         "job_runs",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
         sa.Column("tenant_id", sa.Integer(), nullable=False),
@@ -303,6 +317,26 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("tenant_id", "identity"),
     )
+    op.create_table(
+        "webhooks",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("tenant_id", sa.Integer(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("label", sa.Text()),
+        sa.Column("event_types", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("active", sa.Boolean(), nullable=False),
+        sa.Column("secret", sa.Text(), nullable=False),
+        sa.Column("previous_secret", sa.Text()),
+        sa.Column("previous_secret_expires_at", sa.DateTime(timezone=True)),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"],
+            ["tenants.id"],
+        ),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index("webhooks_by_tenant", "webhooks", ["tenant_id", "id"])
     op.create_table(
         "batches",
         sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
@@ -376,6 +410,9 @@ def upgrade() -> None:
         sa.Column("queued_at", sa.DateTime(timezone=True)),
         sa.Column("started_at", sa.DateTime(timezone=True)),
         sa.Column("completed_at", sa.DateTime(timezone=True)),
+        sa.Column(
+            "quiet_since", sa.DateTime(timezone=True), server_default=sa.text("'infinity'"), nullable=False
+        ),
         sa.CheckConstraint("pending_lines >= 0 and failed_lines >= 0", name="counters_are_not_negative"),
         sa.ForeignKeyConstraint(
             ["created_by"],
@@ -393,7 +430,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("tenant_id", "number"),
         postgresql_with={"fillfactor": 50},
     )
-    op.create_index("batches_by_completion", "batches", ["tenant_id", "completed_at"])
+    op.create_index("batches_by_activity", "batches", ["tenant_id", "quiet_since"])
     op.create_index("batches_by_tenant", "batches", ["tenant_id", "id"])
     op.create_index("batches_due", "batches", ["due_at"], postgresql_where=sa.text("due_at is not null"))
     op.create_table(
@@ -410,6 +447,7 @@ def upgrade() -> None:
         sa.Column("default_branch", sa.Text(collation="C")),
         sa.Column("expires_at", sa.DateTime(timezone=True)),
         sa.Column("revoked_at", sa.DateTime(timezone=True)),
+        sa.Column("token_issued_at", sa.DateTime(timezone=True)),
         sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.ForeignKeyConstraint(
             ["tenant_id"],
@@ -446,6 +484,40 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("user_id", "key", "part"),
     )
+    op.create_table(
+        "webhook_deliveries",
+        sa.Column("id", sa.BigInteger(), sa.Identity(always=False), nullable=False),
+        sa.Column("webhook_id", sa.BigInteger(), nullable=False),
+        sa.Column("event_id", sa.BigInteger(), nullable=False),
+        sa.Column(
+            "message_id",
+            sa.Text(collation="C"),
+            server_default=sa.text("('msg_'::text || gen_random_uuid())"),
+            nullable=False,
+        ),
+        sa.Column("status", sa.Text(collation="C"), server_default=sa.text("'PENDING'"), nullable=False),
+        sa.Column("attempt_count", sa.Integer(), server_default=sa.text("0"), nullable=False),
+        sa.Column("next_attempt_at", sa.DateTime(timezone=True)),
+        sa.Column("last_attempt_at", sa.DateTime(timezone=True)),
+        sa.Column("response_status", sa.Integer()),
+        sa.Column("error", sa.Text()),
+        sa.Column("created_at", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.ForeignKeyConstraint(["webhook_id"], ["webhooks.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(
+        "webhook_deliveries_due",
+        "webhook_deliveries",
+        ["webhook_id", "next_attempt_at", "id"],
+        postgresql_where=sa.text("next_attempt_at is not null"),
+    )
+    op.create_index(
+        "webhook_deliveries_ended",
+        "webhook_deliveries",
+        ["last_attempt_at"],
+        postgresql_where=sa.text("next_attempt_at is null"),
+    )
+    op.create_index("webhook_deliveries_in_order", "webhook_deliveries", ["webhook_id", "id"])
     op.create_table(
         "batch_problems",
         sa.Column("batch_id", sa.BigInteger(), nullable=False),
