@@ -27,7 +27,7 @@ from db import pools, scope
 from db.batch_row import BatchRow
 from db.codes import BatchStatus, LineStatus, Reason, Task
 from db.paging import Listing
-from db.plans import looked_up, unindexed
+from db.plans import looked_up, only_filtering, unindexed
 from db.rows import columns
 from db.scope import Reach
 from db.statement import Compiled, Statement
@@ -66,6 +66,17 @@ _BY_IDS = Compiled(_VISIBLE.where(_batch.id == any_(scope.ids)).order_by(_batch.
 
 def by_ids(reach: Reach, ids: Sequence[int]) -> Statement[BatchRow]:
     return _BY_IDS(**reach.values, ids=ids).returning(BatchRow)
+
+
+_OUT_OF_REACH = Compiled(
+    select(_batch.id).where(
+        _batch.id == any_(scope.ids), _batch.task.is_distinct_from(Task.DELETE), ~only_filtering(_in_reach)
+    )
+)
+
+
+def out_of_reach(reach: Reach, ids: Sequence[int]) -> Statement[int]:
+    return _OUT_OF_REACH(**reach.values, ids=ids).returning(int)
 
 
 def _matching(wanted: BatchFilter) -> ColumnElement[bool]:

@@ -49,8 +49,8 @@ class Database(Session):
         self.signals = signals
 
     async def fetch(self, text: str, arguments: Sequence[Any]) -> Sequence[Any]:
-        with translated_errors():
-            async with self._queries.acquire(timeout=WAIT_FOR_CONNECTION_SECONDS) as connection:
+        async with _borrowed(self._queries) as connection:
+            with translated_errors():
                 records: Sequence[Any] = await connection.fetch(text, *arguments)
         return records
 
@@ -63,21 +63,30 @@ class Database(Session):
     @asynccontextmanager
     async def transaction(self, prelude: str = "") -> AsyncIterator[Transaction]:
         """Commits if the block ends normally. `prelude` is SQL that travels with the BEGIN."""
-        with translated_errors():
-            connection = await self._transactions.acquire(timeout=WAIT_FOR_CONNECTION_SECONDS)
-        tx = Transaction(connection)
-        try:
-            await tx.command(f"begin; {prelude}")
-            yield tx
-            await tx.command("commit")
-        except BaseException:
-            with suppress(DatabaseUnavailable):
-                await tx.command("rollback")
-            raise
-        finally:
-            with suppress(DatabaseUnavailable), translated_errors():
-                await self._transactions.release(connection)
+        async with _borrowed(self._transactions) as connection:
+            tx = Transaction(connection)
+            try:
+                await tx.command(f"begin; {prelude}")
+                yield tx
+                await tx.command("commit")
+            except BaseException:
+                with suppress(DatabaseUnavailable):
+                    await tx.command("rollback")
+                raise
         self.signals.announce(tx.changed_batches, wake_workers=tx.wakes_workers)
+
+
+@asynccontextmanager
+async def _borrowed(pool: Any) -> AsyncIterator[Any]:
+    with translated_errors():
+        # Not the pool's own timeout, which on Python 3.11 can swallow a cancellation.
+        async with asyncio.timeout(WAIT_FOR_CONNECTION_SECONDS):
+            connection = await pool.acquire()
+    try:
+        yield connection
+    finally:
+        with suppress(DatabaseUnavailable), translated_errors():
+            await pool.release(connection)
 
 
 @asynccontextmanager

@@ -1,7 +1,7 @@
 """What goes through Redis after a commit. All of it is a hint: a lost signal only costs time."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Collection
+from collections.abc import AsyncIterator, Callable, Collection, Coroutine
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
@@ -29,6 +29,16 @@ def open_redis(url: str) -> ArqRedis:
     return ArqRedis(
         pool, job_serializer=orjson.dumps, job_deserializer=orjson.loads, default_queue_name=QUEUE
     )
+
+
+async def stoppable(loop: Coroutine[Any, Any, None]) -> None:
+    """Run an endless loop that uses Redis, whose client on Python 3.11 can swallow a single cancellation."""
+    task = asyncio.create_task(loop)
+    try:
+        await asyncio.shield(task)
+    finally:
+        while task.cancel():
+            await asyncio.wait([task], timeout=0.05)
 
 
 class Signals:
@@ -82,8 +92,8 @@ async def _send_when_set(flag: asyncio.Event, send: Callable[[], Any]) -> None:
 async def open_signals(url: str) -> AsyncIterator[Signals]:
     signals = Signals(open_redis(url))
     senders = [
-        asyncio.create_task(_send_when_set(signals._has_changes, signals._publish)),
-        asyncio.create_task(_send_when_set(signals._has_work, signals._wake)),
+        asyncio.create_task(stoppable(_send_when_set(signals._has_changes, signals._publish))),
+        asyncio.create_task(stoppable(_send_when_set(signals._has_work, signals._wake))),
     ]
     try:
         yield signals

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from contextlib import suppress
 from decimal import Decimal
 from functools import cache
 from typing import Any
@@ -110,6 +111,14 @@ def payment_days(value: int | None, *path: str | int) -> None:
 def date(value: dt.date | None, *path: str | int) -> None:
     if value is not None and value.year not in _YEARS:
         raise _wrong(path, f"must lie in the years {_YEARS[0]} to {_YEARS[-1]}, and is {value}")
+
+
+def as_date(value: object) -> dt.date | None:
+    """The day, if `value` is one written like 2030-01-31."""
+    with suppress(ValueError):
+        if isinstance(value, str) and (day := dt.date.fromisoformat(value)).isoformat() == value:
+            return day
+    return None
 
 
 def time_zone(value: str | None, *path: str | int) -> None:

@@ -1,6 +1,7 @@
 """IDs in the API are row ids, written as text."""
 
 import re
+import zlib
 from collections.abc import Iterable
 
 NO_ROW = 0
@@ -15,7 +16,7 @@ def row_id(given: str) -> int:
 
 def row_ids(given: Iterable[str]) -> list[int]:
     """Each that is no id gets a number of its own, so that it is reported by itself."""
-    return [row_id(each) or -position for position, each in enumerate(given)]
+    return [row_id(each) or -zlib.crc32(each.encode(errors="replace")) for each in given]
 
 
 def shown(number: int | None) -> int | None:

@@ -19,6 +19,7 @@ from db.batch_row import BatchRow
 from db.database import Database
 from db.errors import DatabaseUnavailable
 from db.scope import Reach
+from db.signals import stoppable
 
 POLL_SECONDS = 1.0
 SECONDS_BETWEEN_STATES = 0.09  # of one batch, unless it has finished
@@ -121,7 +122,7 @@ class Hub:
         )  # by tenant
 
     async def run(self) -> None:
-        await self._db.signals.listen(self._notice)
+        await stoppable(self._db.signals.listen(self._notice))
 
     def _notice(self, tenant_id: int, batch_id: int) -> None:
         for watch in self._watches.get(tenant_id, {}).values():

@@ -7,7 +7,7 @@ import arq
 import orjson
 import structlog
 
-from db.signals import REDIS_ERRORS, WAKE_JOB
+from db.signals import REDIS_ERRORS, WAKE_JOB, stoppable
 from jobs.duties import Duty
 
 POLL_SECONDS = 0.02  # the wait for ARQ to notice a wake-up is most of a small batch's time
@@ -16,6 +16,10 @@ log = structlog.get_logger()
 
 
 async def serve_wake_ups(redis: arq.ArqRedis, work: Duty) -> None:
+    await stoppable(_serve(redis, work))
+
+
+async def _serve(redis: arq.ArqRedis, work: Duty) -> None:
     """ARQ's worker ends at the first Redis error, so a new one is started after each."""
 
     async def wake(ctx: dict[Any, Any], *args: Any, **kwargs: Any) -> None:

@@ -3,7 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass, replace
 
-from db import locks, submissions, tenants
+from db import batch_lists, locks, submissions, tenants
 from db.codes import Reason, Role
 from db.database import Transaction, transactional
 from db.submissions import SubmissionRow
@@ -51,6 +51,10 @@ async def submit(tx: Transaction, caller: Caller, request: Request) -> Receipt:
 
     await tx.run(locks.submission_key(caller.user_id, request.key))
     earlier = await tx.all(submissions.parts(caller.user_id, request.key, request.part))
+    batch_ids = sorted({batch_id for call in earlier for batch_id in call.batch_ids})
+    if batch_ids and await tx.all(batch_lists.out_of_reach(caller.reach, batch_ids)):
+        message = "You used this submission key with a credential that has another scope. Use a new key."
+        raise refusal(Reason.SUBMISSION_KEY_REUSED, message, "input", "submissionKey")
     for call in earlier:
         is_this_part = call.part == request.part
         if call.terms != terms or (is_this_part and call.selection != picks):
@@ -67,8 +71,7 @@ async def submit(tx: Transaction, caller: Caller, request: Request) -> Receipt:
             tx, submission, selection.all_matching, selection.excluded_ids, *_SELECTION
         )
     else:
-        draft_ids = sorted({batch_id for call in earlier for batch_id in call.batch_ids})
-        part = Part(request.part, is_last=len(earlier) + 1 == request.total_parts, draft_ids=draft_ids)
+        part = Part(request.part, is_last=len(earlier) + 1 == request.total_parts, draft_ids=batch_ids)
         receipt = await submit_picked(tx, submission, selection, part, *_SELECTION)
     call = SubmissionRow(request.part, terms, picks, receipt.batch_ids, receipt.as_json())
     await tx.run(submissions.add(caller.user_id, request.key, call))

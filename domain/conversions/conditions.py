@@ -57,9 +57,6 @@ def _unmet_form(field: str, kind: type, value: str) -> str | None:
         return f"one of {', '.join(DocumentStatus)}"
     if kind is Decimal and not re.fullmatch(conditions.NUMBER, value):
         return "a number such as 12.5"
-    if kind is dt.date:
-        try:
-            dt.date.fromisoformat(value)
-        except ValueError:
-            return "a date such as 2030-01-31"
+    if kind is dt.date and checks.as_date(value) is None:
+        return "a date such as 2030-01-31"
     return None

@@ -1,6 +1,5 @@
 """The typed options that a submission may set."""
 
-import datetime as dt
 import math
 from typing import Any
 
@@ -61,15 +60,8 @@ def check_value(option: Option, value: Any, *path: str | int) -> None:
         case OptionType.CHOICE:
             fits, expected = value in option.choices, f"one of {', '.join(option.choices)}"
         case OptionType.DATE:
-            day = _as_date(value)
+            day = checks.as_date(value)
             checks.date(day, *path)
             fits, expected = day is not None, "a date such as 2030-01-31"
     if not fits:
         raise invalid(f"The option {option.key} must be {expected}, and is {checks.quoted(value)}.", *path)
-
-
-def _as_date(value: Any) -> dt.date | None:
-    try:
-        return dt.date.fromisoformat(value)
-    except (TypeError, ValueError):
-        return None

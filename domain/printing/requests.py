@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from db import batch_lists, finding, prints
+from db import batch_lists, conversions, documents, finding, prints
 from db.codes import ConversionType, Reason
 from db.conditions import Match
 from db.conversions import ConversionRow
@@ -59,12 +59,18 @@ async def print_batch_documents(db: Database, caller: Caller, key: str, batch_id
 async def fetch_print(db: Database, caller: Caller, token: str) -> bytes:
     """With the rights of whoever fetches it, and the documents as they are now."""
     asked = await db.first(prints.by_token(caller.tenant_id, token)) if token.isprintable() else None
-    if asked is None:
+    if asked is None or not await _is_in_reach(db, caller, asked):
         raise not_found("This print")
     definition = await _printing(db, caller, asked.conversion_key)
     rows = await named_documents(db, caller.reach, asked.document_ids)
     check_line_count(rows)
     return await render_pdf(definition.report or "", await printables(db, rows))
+
+
+async def _is_in_reach(db: Database, caller: Caller, asked: PrintRow) -> bool:
+    visible = await db.all(documents.by_ids(caller.reach, asked.document_ids))
+    definition = await db.first(conversions.by_key(caller.reach, asked.conversion_key))
+    return definition is not None and len(visible) == len(asked.document_ids)
 
 
 async def _printing(db: Database, caller: Caller, key: str) -> ConversionRow:

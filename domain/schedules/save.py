@@ -46,6 +46,9 @@ async def _checked(tx: Transaction, caller: Caller, schedule: ScheduleRow, *, is
     timing.check_cron(schedule.cron, "input", "cron")
     checks.time_zone(schedule.time_zone, "input", "timeZone")
     check_filter(schedule.filter, "input", "filter")
+    company, places = schedule.filter.company, caller.reach.places
+    if company and places is not None and all(place.company != company for place in places):
+        raise refusal(Reason.FORBIDDEN, f"You have no access to {company}.", "input", "filter", "company")
     check_rules(schedule.filter_rules or (), "input", "filterRules")
     given_options = checks.json_object(schedule.options, "input", "options")
     if schedule.active or is_new:  # one whose conversion is gone can still be switched off
