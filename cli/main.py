@@ -1,5 +1,7 @@
 """The `batchwright` command."""
 
+from collections.abc import Callable
+
 import typer
 
 from cli.client import conversions, exporting, importing, submitting, watching
@@ -37,13 +39,14 @@ for name, summary in SERVER_COMMANDS.items():
         context_settings={"allow_extra_args": True, "ignore_unknown_options": True},
     )(_hand_over_to_server)
 
-for name, command in {
+CLIENT_COMMANDS: dict[str, Callable[..., None]] = {
     "import": importing.import_files,
     "submit": submitting.submit,
     "watch": watching.watch,
     "export": exporting.export,
     "conversion": conversions.conversion,
-}.items():
+}
+for name, command in CLIENT_COMMANDS.items():
     app.command(name, rich_help_panel="Client commands (set BATCHWRIGHT_URL and BATCHWRIGHT_API_KEY)")(
         command
     )

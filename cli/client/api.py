@@ -59,6 +59,8 @@ class Api:
 
     def failure(self, response: httpx.Response) -> Stop:
         match _json_object(response):
+            case {"errors": [{"message": "Not Found" | "Method Not Allowed"}]}:
+                pass  # no such route, so the address has a path too many
             case {"errors": [{"message": str(message), "extensions": {"code": code}}, *_] as errors}:
                 if code == "UNAVAILABLE" or response.status_code == httpx.codes.TOO_MANY_REQUESTS:
                     return Unreachable(message)

@@ -167,7 +167,7 @@ def test_stock_is_a_level_a_row_and_never_given_twice(files):
 
 def test_a_reading_can_move_between_threads(files):
     with read_stock(files.write("item,onHand\nA,1\n"), STOCK) as reading, ThreadPoolExecutor() as pool:
-        assert pool.submit(next, reading).result().name == "A"
+        assert pool.submit(next, iter(reading)).result().name == "A"
 
 
 def test_a_document_past_the_line_limit_is_a_problem(files):
