@@ -1,0 +1,183 @@
+import datetime as dt
+
+from domain.batches import lease
+from tests.batches.steps import (
+    after,
+    count_of,
+    counts,
+    from_now,
+    held,
+    job_runs,
+    outcomes,
+    pass_time,
+    running_order,
+    save_many,
+    schedule,
+    very_large_from,
+)
+from tests.support.builders import (
+    INVOICING,
+    SCHEDULED_INVOICING,
+    codes,
+    condition,
+    line,
+    order,
+    orders,
+    pick,
+)
+
+
+async def half_staged(api, site):
+    """A select-all of 520 orders, with one slice of them staged."""
+    await save_many(api, orders(520))
+    batch = await api.submit(allMatching={})
+    while not batch.totalLines:
+        assert await site.turn()
+        batch = await api.batch(batch)
+    assert (batch.status, batch.totalLines) == ("DRAFT", 500)
+    return batch
+
+
+async def test_select_all_answers_with_a_numbered_draft_for_each_place_with_a_match(api, site):
+    route = {"attributes": {"route": "R1"}}
+    *_, excluded = await api.stocked(
+        order("SO-1", **route),
+        order("SO-2", date="2026-01-01", **route),
+        order("SO-3", branch="SOUTH", **route),
+        order("SO-4", branch="WEST"),
+        order("SO-5", **route),
+    )
+
+    wanted = {"where": [condition("attributes.route", "IN", "R1")]}
+    receipt = (await api.try_submit(allMatching=wanted, excludeDocumentIds=[excluded.id])).receipt
+
+    assert (receipt.stagingInBackground, receipt.recordsSubmitted) == (True, 3)
+    assert [(batch.number, batch.status, batch.branch) for batch in receipt.batches] == [
+        ("CVB-000001", "DRAFT", "NORTH"),
+        ("CVB-000002", "DRAFT", "SOUTH"),
+    ]
+    await site.work()
+    assert [await running_order(api, batch) for batch in receipt.batches] == [
+        [("SO-2", 1), ("SO-1", 1)],
+        [("SO-3", 1)],
+    ]
+
+
+async def test_staging_leaves_out_what_is_newer_or_no_longer_available(api, site):
+    taken, partly, _, deleted = await api.stocked(*orders(4, lines=2))
+    batch = await api.submit(allMatching={})
+
+    await schedule(api, [taken], lines=[pick(partly.lines.nodes[0]), pick(partly.lines.nodes[1], 3)])
+    await api.save(order("SO-3", line(), line(), status="ON_HOLD"), order("NEW", date="2020-01-01"))
+    await api.do("deleteDocument", documentId=deleted.id)
+    await site.work()
+
+    assert await running_order(api, batch) == [("SO-2", 2)]
+    assert (await api.batch(batch)).processedQuantity == 7
+
+
+async def test_staging_goes_on_after_a_crash_however_late(api, site):
+    batch = await half_staged(api, site)
+    assert await lease.claim(site.db, site.worker)  # and is never heard of again
+    assert await site.turn() is None
+
+    await pass_time(site, days=40)
+    await site.work()
+
+    batch = await api.batch(batch)
+    assert (batch.status, counts(batch), batch.attemptCount) == ("COMPLETED", {"succeeded": 520}, 1)
+    assert [run.kind for run in await job_runs(api)] == ["STAGING", "BATCH_ATTEMPT"]
+
+
+async def test_staging_that_fails_ends_the_batch_and_releases_what_was_staged(api, site):
+    batch = await half_staged(api, site)
+
+    await api.define(active=False)
+    await site.work()
+    await api.define(active=True)
+
+    batch = await api.batch(batch)
+    assert (batch.status, batch.isFinished, counts(batch)) == ("FAILED", True, {"failed": 500})
+    assert "Staging failed" in batch.errorMessage
+    assert await count_of(api, "heldQuantities", conversion=INVOICING) == 0
+    assert [(run.kind, run.status) for run in await job_runs(api)] == [("STAGING", "FAILED")]
+
+
+async def test_cancel_during_staging_releases_what_was_staged_and_stages_no_more(api, site):
+    batch = await after(api, "cancelBatch", await half_staged(api, site))
+
+    assert (batch.status, counts(batch), await site.turn()) == ("CANCELLED", {"cancelled": 500}, None)
+    assert await count_of(api, "sourceDocuments", conversion=INVOICING) == 520
+
+
+async def test_no_match_gives_one_empty_completed_batch_that_its_creator_sees(api, site):
+    await api.stocked(order("SO-1", branch="SOUTH"))
+    north = [{"company": "ACME", "branch": "NORTH"}]
+    clerk, colleague = [await site.user(api, name=name, scopes=north) for name in ("clerk", "colleague")]
+
+    for wanted, is_shared in (({}, False), ({"company": "ACME", "branch": "SOUTH"}, False), (north[0], True)):
+        batch = await clerk.submit(allMatching=wanted)
+
+        assert (batch.status, batch.isFinished, batch.totalLines) == ("COMPLETED", True, 0)
+        assert "No record" in batch.errorMessage
+        assert (batch.company, batch.branch) == (wanted.get("company"), wanted.get("branch"))
+        assert bool(await colleague.batch(batch)) is is_shared
+
+
+async def test_a_select_all_whose_matches_are_gone_by_staging_completes_empty(api, site):
+    saved = await api.stocked(order("SO-1"))
+    batch = await api.submit(allMatching={})
+
+    await api.convert(saved)
+
+    batch = await api.batch(batch)
+    assert (batch.status, batch.totalLines, "No record" in batch.errorMessage) == ("COMPLETED", 0, True)
+
+
+async def test_a_select_all_with_run_at_is_staged_now_and_waits(api, site):
+    saved = await api.stocked(*orders(2))
+    batch = await schedule(api, allMatching={})
+
+    await site.work()
+
+    assert ((await api.batch(batch)).status, await held(api, *saved)) == ("SCHEDULED", [10, 10])
+
+
+async def test_a_date_preset_is_resolved_once_in_the_companys_time_zone(api, site):
+    today = dt.datetime.now(dt.timezone(dt.timedelta(hours=14))).date()
+    await api.stocked(*(order(f"AGE-{n}", date=str(today - dt.timedelta(n))) for n in range(3)))
+    await api.do("saveCompany", input={"code": "ACME", "timeZone": "Etc/GMT-14"})
+    batch = await api.submit(allMatching={"datePreset": "TODAY"})
+
+    await api.do("saveCompany", input={"code": "ACME", "timeZone": "Etc/GMT+12"})  # a day or two earlier
+    await site.work()
+
+    assert await running_order(api, batch) == [("AGE-0", 1)]
+    assert (await api.documents())[0].date == str(today)
+
+
+async def test_picks_above_the_staging_limit_are_staged_by_a_worker_with_unavailable_lines_skipped(api, site):
+    await api.define(syncStagingLimit=2)
+    taken, whole, partly = await api.stocked(*orders(2), order("SO-3", line(), line()))
+    await schedule(api, [taken])
+
+    receipt = (await api.try_submit([taken, whole], lines=[pick(partly.lines.nodes[1], 4)])).receipt
+    (batch,) = receipt.batches
+    assert (receipt.stagingInBackground, batch.status, await held(api, whole)) == (True, "DRAFT", [0])
+
+    await site.work()
+    assert await outcomes(api, batch) == [("SKIPPED", "HELD_BY_ANOTHER_BATCH"), *[("SUCCEEDED", None)] * 2]
+    batch = await api.batch(batch)
+    assert (batch.processingMode, batch.processedQuantity) == ("LINE_LEVEL", 14)
+
+
+async def test_very_many_picked_lines_are_staged_by_a_worker_but_never_with_run_at(api, monkeypatch):
+    very_large_from(monkeypatch, 3)
+    await api.define(SCHEDULED_INVOICING, syncStagingLimit=1)
+    saved = await api.stocked(*orders(6))
+
+    too_many = await api.try_submit(saved[:4], conversion=SCHEDULED_INVOICING, runAt=from_now(hours=1))
+
+    assert codes(too_many.errors) == ["LIMIT_EXCEEDED"]
+    assert counts(await schedule(api, saved[4:])) == {"pending": 2}
+    assert (await api.try_submit(saved[:4])).receipt.stagingInBackground

@@ -1,0 +1,61 @@
+import asyncio
+
+import pytest
+
+from tests.support.client import Client
+from tests.support.site import free_port
+
+
+def assert_clear_failure(result, cause):
+    assert (result.returncode, result.stdout) == (1, "")
+    assert cause in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+async def test_tenant_create_prints_only_an_admin_key_for_a_tenant_with_the_built_in_definitions(site):
+    created = await site.command("tenant", "create", "north", "--time-zone", "Europe/Oslo")
+
+    (key,) = created.stdout.splitlines()
+    admin = Client(site, key)
+    assert (created.returncode, (await admin.call("viewer", "role")).role) == (0, "ADMIN")
+    assert await admin.call("tenant", "name timeZone") == {"name": "north", "timeZone": "Europe/Oslo"}
+    assert len(await admin.call("conversions", "key")) == 4
+
+
+async def test_tenant_create_says_why_it_refuses(api, site):
+    taken, unknown_zone = await asyncio.gather(
+        site.command("tenant", "create", "main"), site.command("tenant", "create", "x", "--time-zone", "Mars")
+    )
+
+    assert_clear_failure(taken, "exists already")
+    assert_clear_failure(unknown_zone, "Mars")
+
+
+def database_named(site, name):
+    address, _, query = site.urls.database_url.partition("?")
+    return f"{address.rpartition('/')[0]}/{name}?{query}"
+
+
+@pytest.fixture
+async def empty_database(site):
+    await site.sql("create database empty template template0")
+    yield database_named(site, "empty")
+    await site.sql("drop database empty with (force)")
+
+
+async def test_migrate_prepares_an_empty_database_also_when_run_twice_at_once(site, empty_database):
+    def run(*arguments):
+        return site.command(*arguments, database_url=empty_database)
+
+    assert_clear_failure(await run("tenant", "create", "north"), "batchwright migrate")
+
+    assert [each.returncode for each in await asyncio.gather(run("migrate"), run("migrate"))] == [0, 0]
+    assert (await run("tenant", "create", "north")).returncode == 0
+
+
+async def test_migrate_names_a_database_that_it_cannot_reach_but_not_its_password(site):
+    urls = f"postgresql://me:hush@127.0.0.1:{free_port()}/x", database_named(site, "missing")
+
+    for result in await asyncio.gather(*(site.command("migrate", database_url=url) for url in urls)):
+        assert_clear_failure(result, "BATCHWRIGHT_DATABASE_URL")
+        assert "hush" not in result.stderr
