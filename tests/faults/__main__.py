@@ -17,9 +17,9 @@ LONGEST_TAKEOVER_SECONDS = LEASE_SECONDS + 5
 
 
 def summary(run, seconds):
-    waits = run.resumed_after
+    waits, faults = run.resumed_after, run.injected
     return f"""\
-{run.injected.total():,} faults of {len(run.injected)} kinds over {run.ledger.lines:,} lines, in {seconds:.0f} s
+{faults.total():,} faults of {len(faults)} kinds over {run.ledger.lines:,} lines, in {seconds:.0f} s
 {len(run.api.accepted):,} submissions, {run.ticks:,} schedule ticks, {len(run.subscribers.newest):,} batches
 {run.api.resends:,} requests sent again, {len(run.cluster.processes) - len(run.cluster.services):,} restarts
 {run.subscribers.finished:,} subscribers saw their batch end

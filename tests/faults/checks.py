@@ -1,4 +1,4 @@
-"""What must hold when the work is done. Each check yields what is wrong, and none uses the product's queries."""
+"""What must hold when the work is done, read straight from the tables. Each check yields what is wrong."""
 
 from collections import defaultdict
 

@@ -35,12 +35,15 @@ class Cluster:
 
     async def start(self, workers, apis):
         """The first API server springs no trap, so that its subscribers can be held to every message."""
-        self.workers = [self._service(f"worker{n}", ["worker"], self.traps) for n in range(workers)]
-        self.apis = [
-            self._service(f"api{n}", ["serve", "--port", "0"], self.traps if n else None) for n in range(apis)
-        ]
+        for _ in range(workers):
+            self.add_worker()
+        for n in range(apis):
+            self.apis.append(self._service(f"api{n}", ["serve", "--port", "0"], self.traps if n else None))
         for service in self.services:
             await service.up()
+
+    def add_worker(self):
+        self.workers.append(self._service(f"worker{len(self.workers)}", ["worker"], self.traps))
 
     def _service(self, name, arguments, traps):
         settings = environment(self.urls, lease_seconds=LEASE_SECONDS, backoff_seconds=1)

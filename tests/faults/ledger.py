@@ -42,9 +42,9 @@ class Ledger:
         saved = await self._save(sales + purchases)
         self.recent.extend(saved[: len(sales)])
 
-    async def sell_aside(self, count, trick=None):
+    async def sell_aside(self, count, trick=None, lines=5):
         """Orders of the side company. With a `trick`, the middle one can never be converted."""
-        sales = [self._order(ITEMS[:5], company=SIDE_COMPANY) for _ in range(count)]
+        sales = [self._order(ITEMS[:lines], company=SIDE_COMPANY) for _ in range(count)]
         if trick:
             sales[count // 2]["attributes"] = {"trick": trick}
         return await self._save(sales)

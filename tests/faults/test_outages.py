@@ -37,7 +37,7 @@ class Shop:
     async def check_all_is_invoiced_with_no_restart(self):
         await comes_true(checks.open_batches, self.cluster)
         assert await problems_at_rest(self.cluster, self.ledger, self.api.accepted) == []
-        assert [process.exit_code for process in self.cluster.processes] == [None, None]
+        assert {process.exit_code for process in self.cluster.processes} == {None}
 
 
 @asynccontextmanager
@@ -109,6 +109,24 @@ async def test_a_worker_that_wakes_without_its_lease_commits_nothing(shop):
     assert (await shop.api.batch(batch)).succeededLines == paused.succeededLines
     assert len(await shop.api.documents()) * 5 == paused.succeededLines
     await shop.api.control("resumeBatch", batch)
+    await shop.check_all_is_invoiced_with_no_restart()
+
+
+async def test_a_worker_frozen_in_the_middle_of_a_statement_loses_its_locks(shop):
+    """Its answer is too large for the socket, so PostgreSQL sees it as busy, and never as idle."""
+    cluster, api = shop.cluster, shop.api
+    await api.define(syncStagingLimit=1)
+    await api.submit(await shop.ledger.sell_aside(2))  # so that the worker has its statements prepared
+    await comes_true(checks.open_batches, cluster)
+    orders = await shop.ledger.sell_aside(400, lines=20)
+    frozen = await cluster.workers[0].up()
+
+    async with cluster.database() as db, db.transaction("lock table pools"):
+        await api.submit(orders)
+        await eventually(lambda: cluster.sql("select 1 from pg_locks where not granted"))
+        frozen.send(SIGSTOP)
+    cluster.add_worker()
+
     await shop.check_all_is_invoiced_with_no_restart()
 
 
