@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Annotated, Any, Generic, TypeVar
 
 import orjson
-from pydantic import Field, TypeAdapter
+from pydantic import AfterValidator, Field, TypeAdapter
 from sqlalchemy import BigInteger, ColumnElement, Select, any_, func, literal, null, select, true, tuple_
 
 from db import scope
@@ -18,9 +18,10 @@ from db.statement import Compiled
 
 Row = TypeVar("Row")
 
+_DECIMAL = r"^-?[0-9]{1,40}(\.[0-9]{1,20})?(E[+-][0-9]{1,2})?$"  # well within what PostgreSQL can hold
 _KEY_PARSERS: dict[type[Any], TypeAdapter[Any]] = {
     int: TypeAdapter(Annotated[int, Field(ge=0, lt=2**63)]),
-    Decimal: TypeAdapter(Annotated[Decimal, Field(max_digits=60)]),
+    Decimal: TypeAdapter(Annotated[str, Field(pattern=_DECIMAL), AfterValidator(Decimal)]),
     str: TypeAdapter(Annotated[str, Field(pattern=r"^[^\x00]*$")]),
     dt.date: TypeAdapter(dt.date),
 }

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -13,6 +14,11 @@ from domain.checks import quoted
 
 _DECIMAL = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,9})?")
 _LONGEST_DECIMAL = 100
+# Checked first, since fromisoformat reads "2030013199" as a day, and "T18.5" as half a second past 18:00.
+_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_MOMENT = re.compile(
+    _DATE.pattern + r"[T ][0-9]{2}:[0-9]{2}(:[0-9]{2}(\.[0-9]+)?)?(Z|[+-][0-9]{2}:[0-5][0-9])"
+)
 
 
 def parse_decimal(value: object) -> Decimal:
@@ -29,23 +35,18 @@ def _decimal_literal(node: ValueNode, variables: Any = None) -> Decimal:
     )
 
 
-def _parse_date(value: Any) -> dt.date:
-    try:
-        return dt.date.fromisoformat(value)
-    except (TypeError, ValueError):
-        raise ValueError(f'{quoted(value)} is not a date such as "2030-01-31".') from None
+def _parse_date(value: object) -> dt.date:
+    if isinstance(value, str) and _DATE.fullmatch(value):
+        with suppress(ValueError):
+            return dt.date.fromisoformat(value)
+    raise ValueError(f'{quoted(value)} is not a date such as "2030-01-31".')
 
 
-def _parse_moment(value: Any) -> dt.datetime:
-    try:
-        moment = dt.datetime.fromisoformat(value.upper())
-        if moment.tzinfo is None:
-            raise ValueError("no offset")
-        return moment.astimezone(dt.UTC)
-    except (AttributeError, ValueError, OverflowError):
-        raise ValueError(
-            f'{quoted(value)} is not a time with an offset, such as "2030-01-31T18:00:00Z".'
-        ) from None
+def _parse_moment(value: object) -> dt.datetime:
+    if isinstance(value, str) and _MOMENT.fullmatch(value.upper()):
+        with suppress(ValueError, OverflowError):
+            return dt.datetime.fromisoformat(value.upper()).astimezone(dt.UTC)
+    raise ValueError(f'{quoted(value)} is not a time with an offset, such as "2030-01-31T18:00:00Z".')
 
 
 SCALARS: dict[object, Any] = {

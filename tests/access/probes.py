@@ -1,0 +1,160 @@
+"""For each field and route, the least role that may use it and calls that reach for a world's data.
+
+In this order, every call succeeds for someone who has the right to it.
+"""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from graphql import build_schema, get_named_type, is_leaf_type
+
+from tests.support.builders import PRINTING, condition, line, order, pick
+
+SCHEMA = build_schema((Path(__file__).parents[2] / "schema.graphql").read_text())
+ROOTS = (SCHEMA.query_type, SCHEMA.mutation_type, SCHEMA.subscription_type)
+FIELDS = {name: field for root in ROOTS for name, field in root.fields.items()}
+ROLES = VIEWER, OPERATOR, ADMIN = "VIEWER", "OPERATOR", "ADMIN"
+
+# They need no credential, so they must tell nothing of any tenant.
+PUBLIC_ROUTES = {"/healthz", "/readyz", "/", "/console/{path:path}"}
+
+
+class Probe(NamedTuple):
+    name: str  # of a root field, or a route's path
+    role: str
+    arguments: dict  # of the field, or of the HTTP request
+
+    @property
+    def is_route(self):
+        return self.name.startswith("/")
+
+    @property
+    def writes(self):
+        return self.name in SCHEMA.mutation_type.fields or self.arguments.get("method") == "POST"
+
+
+def probes(world):
+    return [*_queries(world), *_subscriptions(world), *_routes(world), *_mutations(world)]
+
+
+def _probes(role, name, *calls):
+    return [Probe(name, role, arguments) for arguments in calls or [{}]]
+
+
+def _selections(w):
+    return [
+        {"conversion": w.conversion, **picked}
+        for picked in (
+            {"lines": [pick(w.free.lines.nodes[0], "0.001")]},
+            {"documentIds": [w.free.id], "seen": [pick(w.free.lines.nodes[0], 1)]},
+        )
+    ]
+
+
+def _queries(w):
+    using = {"conversion": w.conversion}
+    filters = [{}, {"filter": w.place}, {"filter": {"numbers": [w.free.number], "search": w.name}}]
+    sources = [using | each for each in filters]
+    everything = [using | {"allMatching": where} for where in ({}, w.place)]
+    rules = [condition("account", "IS_SET")]
+    for name in ("viewer", "tenant", "companies", "actions", "schedules", "schedulePresets"):
+        yield from _probes(VIEWER, name)
+    for name in ("apiKeys", "series"):
+        yield from _probes(ADMIN, name)
+    for name, calls in {
+        "conversions": [{"includeInactive": True}],
+        "conversion": [{"key": w.conversion}],
+        "filterValues": [using | {"field": f} for f in ("company", "branch", "account", "attributes.route")],
+        "filterRuleMatches": [each | {"filterRules": rules} for each in sources],
+        "sourceDocuments": [*sources, {"conversion": w.printing}],
+        "sourceLines": sources,
+        "heldQuantities": [using, using | {"lineIds": [w.held.lines.nodes[0].id]}],
+        "previewConversion": [{"selection": each} for each in (*_selections(w), *everything)],
+        "document": [{"id": w.held.id}, {"id": w.invoice.id}],
+        "documents": [{"kind": "Invoice"}, *({"kind": "SalesOrder"} | each for each in filters)],
+        "stockLevels": [w.place | {"items": [w.item]}],
+        "batch": [{"id": w.failed.id}, {"id": w.queued.id}],
+        "batches": [{}, {"filter": w.place | using}],
+        "batchLine": [{"id": w.batch_line}],
+        "schedule": [{"key": w.name}],
+        "cronRuns": [{"cron": "0 0 29 2 *"}],
+        "jobRuns": [{}, {"batchId": w.failed.id}],
+    }.items():
+        yield from _probes(VIEWER, name, *calls)
+
+
+def _subscriptions(w):
+    yield from _probes(VIEWER, "batchProgress", {"id": w.queued.id})
+    yield from _probes(VIEWER, "batchesChanged")
+
+
+def _routes(w):
+    yield from _probes(VIEWER, "/prints/{token}.pdf", {"method": "GET", "url": w.print_url})
+    for file in ("lines.csv", "lines.jsonl", "documents.csv", "documents.jsonl"):
+        download = {"method": "GET", "url": f"/batches/{w.failed.id}/{file}"}
+        yield from _probes(VIEWER, f"/batches/{{id}}/{file}", download)
+    start = f"{w.company},{w.branch},{w.item}"
+    files = {
+        "stock": f"company,branch,item,onHand\n{start},700\n",
+        "documents": "company,branch,item,number,date,currency,quantity,unitPrice\n"
+        f"{start},{w.name}-imported,2026-03-02,GBP,4,2\n",
+    }
+    for subject, content in files.items():
+        for path in (f"/imports/{subject}/preview", f"/imports/{subject}"):
+            yield from _probes(OPERATOR, path, {"method": "POST", "url": path, "content": content})
+
+
+def _mutations(w):
+    printing = [{"conversion": key, "batchId": w.failed.id} for key in (w.printing, PRINTING)]
+    yield from _probes(VIEWER, "printBatchDocuments", *printing)
+    yield from _probes(VIEWER, "printDocuments", {"conversion": w.printing, "documentIds": [w.invoice.id]})
+    schedule = {"key": f"{w.name}-new", "conversion": w.conversion, "cron": "0 0 29 2 *"}
+    for name, calls in {
+        "saveDocuments": [{"documents": [order(w.spare.number, line(3, w.item), **w.place)]}],
+        "setStock": [{"levels": [w.place | {"item": w.item, "onHand": "500"}]}],
+        "holdDocuments": [{"documentIds": [w.spare.id]}],
+        "deleteDocument": [{"documentId": w.spare.id}],
+        "submitConversion": [
+            {"input": {"selection": selection, "submissionKey": f"probe-{n}"}}
+            for n, selection in enumerate(_selections(w))
+        ],
+        "voidDocuments": [{"documentIds": [w.invoice.id], "holdSources": True}],
+        "retryFailedLines": [{"batchId": w.failed.id}],
+        "resumeBatch": [{"batchId": w.paused.id}],
+        "pauseBatch": [{"batchId": w.paused.id}],
+        "cancelBatch": [{"batchId": w.queued.id}],
+        "voidBatchDocuments": [{"batchId": w.queued.id}],
+        "deleteBatchLine": [{"lineId": w.batch_line}],
+        "deleteBatch": [{"batchId": w.doomed.id}],
+        "saveSchedule": [{"input": schedule}],
+        "deleteSchedule": [{"key": w.name}],
+    }.items():
+        yield from _probes(OPERATOR, name, *calls)
+    for name, arguments in {
+        "saveTenant": {"input": {"timeZone": "UTC"}},
+        "saveCompany": {"input": {"code": w.company, "name": "Renamed"}},
+        "saveSeries": {"input": {"company": w.company, "kind": "Invoice", "pattern": "NEW-{number}"}},
+        "saveConversion": {"input": {"key": w.conversion, "chunkSize": 7}},
+        "createApiKey": {"input": {"userName": "newcomer", "role": VIEWER}},
+        "revokeApiKey": {"apiKeyId": w.key_id},
+    }.items():
+        yield from _probes(ADMIN, name, arguments)
+
+
+def selection_of(field, conversion, *, opened=None, depth=99):
+    """Everything below a field. A type that recurs, or lies past `depth`, shows only its plain fields."""
+    type_, opened = get_named_type(field.type), set() if opened is None else opened
+    if is_leaf_type(type_):
+        return ""
+    goes_on = depth > 0 and (type_.name not in opened or type_.name.endswith(("Connection", "Edge")))
+    opened.add(type_.name)
+    known = {"first": "8", "conversion": f'"{conversion}"'}
+    parts = []
+    for name, inner in type_.fields.items():
+        given = ", ".join(f"{argument}: {known[argument]}" for argument in inner.args if argument in known)
+        head = f"{name}({given})" if given else name
+        if is_leaf_type(get_named_type(inner.type)):
+            parts.append(head)
+        elif goes_on and (below := selection_of(inner, conversion, opened=opened, depth=depth - 1)):
+            parts.append(f"{head} {{ {below} }}")
+    return " ".join(parts)

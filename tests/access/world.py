@@ -1,0 +1,80 @@
+"""One of everything that the API can show, made in one company and branch."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from tests.support.builders import BRANCH, COMPANY, PRINTING, SCHEDULED_INVOICING, line, order
+
+
+@dataclass
+class World:
+    name: str
+    company: str
+    branch: str
+    conversion: str
+    printing: str
+    free: Any  # orders: one that nothing has touched, one to delete, one that `queued` holds
+    spare: Any
+    held: Any
+    invoice: Any
+    failed: Any  # batches: one that made `invoice` and failed a line, and three open ones
+    queued: Any
+    paused: Any
+    doomed: Any
+    batch_line: str
+    print_url: str
+    key_id: str
+
+    @property
+    def place(self):
+        return {"company": self.company, "branch": self.branch}
+
+    @property
+    def item(self):
+        return f"{self.name}-item"
+
+
+async def make_world(
+    admin,
+    name,
+    *,
+    company=COMPANY,
+    branch=BRANCH,
+    conversion=SCHEDULED_INVOICING,
+    printing=PRINTING,
+    document_text="ordinary",
+    work_text="ordinary",
+):
+    """`document_text` is written all over its documents, and `work_text` on its batches and schedule."""
+    site, item, place = admin.site, f"{name}-item", {"company": company, "branch": branch}
+    texts = {"account": document_text, "accountName": document_text, "attributes": {"route": document_text}}
+    items = [item, f"{document_text}-unstocked", *[item] * 5]
+    await admin.stock(**place, **{item: 1_000})
+    sold, short, free, spare, held, *waiting = await admin.save(
+        *(
+            order(f"{name}-{n}", line(item=each, description=document_text), **place, **texts)
+            for n, each in enumerate(items)
+        )
+    )
+
+    async def submit(*records):
+        key = f"{work_text}-{records[0].id}"
+        return await admin.submit(records, conversion=conversion, label=work_text, key=key)
+
+    failed = await submit(sold, short)
+    await site.work()
+    queued, paused, doomed = [await submit(each) for each in (held, *waiting)]
+    for batch in (queued, paused, doomed):  # so that making another world does not run them
+        await admin.do("pauseBatch", batchId=batch.id)
+    invoice = (await admin.lines(failed))[0].resultDocument
+
+    schedule = {"key": name, "conversion": conversion, "cron": "0 0 29 2 *", "label": work_text}
+    await admin.do("saveSchedule", input=schedule | {"filter": place})
+    printed = await admin.do("printDocuments", "url", conversion=printing, documentIds=[invoice.id])
+    return World(
+        *(name, company, branch, conversion, printing, free, spare, held, invoice),
+        *(failed, queued, paused, doomed),
+        batch_line=(await admin.lines(doomed))[0].id,
+        print_url=printed.url,
+        key_id=(await site.user(admin, name=work_text)).key_id,
+    )

@@ -1,0 +1,133 @@
+"""Every ```graphql example in the README and the docs is valid, and runs without an error.
+
+A page's examples run in order, as the admin of a tenant with the demo's kind of data. Variables stand in a
+```json block directly after their example. Whatever stands where an ID goes is replaced by a real one.
+"""
+
+import datetime as dt
+import json
+import re
+from pathlib import Path
+
+import pytest
+from graphql import (
+    FieldNode,
+    OperationType,
+    StringValueNode,
+    TypeInfo,
+    TypeInfoVisitor,
+    Visitor,
+    get_named_type,
+    get_operation_ast,
+    parse,
+    print_ast,
+    validate,
+    visit,
+)
+
+from cli import sample_data
+from domain.access.api_keys import authenticate
+from domain.documents.companies import save_company
+from domain.documents.save import save_documents
+from domain.documents.stock import set_stock
+from tests.access.probes import SCHEMA
+from tests.access.world import make_world
+from tests.support.client import parse as parse_json
+
+ROOT = Path(__file__).parents[2]
+EXAMPLE = re.compile(r"```graphql\n(.*?)```\s*(?:```json\n(.*?)```)?", re.DOTALL)
+PAGES = [
+    page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) if EXAMPLE.search(page.read_text())
+]
+
+
+async def demo_tenant(site):
+    admin = await site.tenant("demo")
+    caller, today = await authenticate(site.db, admin.key), dt.datetime.now(dt.UTC).date()
+    await save_company(site.db, caller, sample_data.COMPANY, sample_data.COMPANY_DETAILS)
+    await set_stock(site.db, caller, sample_data.stock())
+    for kind, prefix in (("SalesOrder", "SO"), ("PurchaseOrder", "PO")):
+        await save_documents(site.db, caller, sample_data.orders(kind, prefix, 30, today))
+    return admin
+
+
+def real_id(world, field, name):
+    """One that suits the argument or input field `name`, somewhere in the root field `field`."""
+    wants_results = field.startswith(("print", "void", "retry"))
+    if name == "batchId" or (name == "id" and field in ("batch", "batchProgress")):
+        return (world.failed if wants_results else world.paused).id
+    if field in ("batchLine", "deleteBatchLine"):
+        return world.batch_line
+    if name in ("id", "documentId", "documentIds", "excludeDocumentIds"):
+        return (world.invoice if wants_results else world.free).id
+    source_line = world.free.lines.nodes[0].id
+    return {"lineId": source_line, "lineIds": source_line, "apiKeyId": world.key_id}[name]
+
+
+class RealIds(Visitor):
+    """Puts real ids in an example's text and variables."""
+
+    def __init__(self, world, variables):
+        super().__init__()
+        self.world, self.variables, self.types = world, variables, TypeInfo(SCHEMA)
+
+    def enter_argument(self, node, key, parent, path, ancestors):
+        fields = [each for each in (*ancestors, parent) if isinstance(each, FieldNode)]
+        self.field, self.name = fields[0].name.value, node.name.value
+
+    def enter_object_field(self, node, *_):
+        self.name = node.name.value
+
+    def enter_string_value(self, node, *_):
+        if get_named_type(self.types.get_input_type()).name == "ID":
+            return StringValueNode(value=real_id(self.world, self.field, self.name))
+        return None
+
+    enter_int_value = enter_string_value
+
+    def enter_variable(self, node, key, *_):
+        if key != "variable" and (name := node.name.value) in self.variables:  # a use, not the declaration
+            self.variables[name] = self.filled(self.variables[name], self.types.get_input_type(), self.name)
+
+    def filled(self, value, type_, name):
+        type_ = get_named_type(type_)
+        if isinstance(value, list):
+            return [self.filled(each, type_, name) for each in value]
+        if isinstance(value, dict) and hasattr(type_, "fields"):
+            return {key: self.filled(each, type_.fields[key].type, key) for key, each in value.items()}
+        return real_id(self.world, self.field, name) if type_.name == "ID" else value
+
+
+async def run(admin, document, variables):
+    """The response, or a subscription's first."""
+    if get_operation_ast(document).operation is not OperationType.SUBSCRIPTION:
+        return await admin.raw(print_ast(document), **variables)
+    body = {"query": print_ast(document), "variables": variables}
+    headers = admin.headers | {"Accept": "text/event-stream"}
+    async with admin.site.http.stream("POST", "/graphql", json=body, headers=headers) as response:
+        async for text in response.aiter_lines():
+            if text.startswith("data:"):
+                return parse_json(text.removeprefix("data:"))
+    raise AssertionError("the subscription sent nothing")
+
+
+def test_the_readme_has_examples():
+    assert ROOT / "README.md" in PAGES
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+async def test_the_examples_of_a_page_are_valid_and_run(site, page):
+    admin = await demo_tenant(site)
+    for position, (text, variables) in enumerate(EXAMPLE.findall(page.read_text())):
+        document = parse(text)
+        assert validate(SCHEMA, document) == [], text
+        world = await make_world(admin, f"example-{position}", company="EXAMPLES")
+        ids = RealIds(world, json.loads(variables or "{}"))
+        document = visit(document, TypeInfoVisitor(ids.types, ids))
+
+        response = await run(admin, document, ids.variables)
+        assert "errors" not in response, text
+        for value in response.data.values():
+            assert value is not None, text
+            assert not (isinstance(value, dict) and value.get("errors")), (text, value)
+        await site.work()
