@@ -16,6 +16,7 @@ A document's lock guards its lines, their pools and the batch lines that point a
 later statement than the one that locks: a statement that waited still sees them as they were before.
 """
 
+import datetime as dt
 from typing import Any
 
 from db.statement import Statement, sql
@@ -45,3 +46,15 @@ def deleted_sources(batch_id: int) -> Statement[Any]:
 
 def _named(space: int, name: str) -> Statement[Any]:
     return sql("select pg_advisory_xact_lock($space::int, hashtext($name))", space=space, name=name)
+
+
+def end_stalled_sessions(patience: dt.timedelta) -> Statement[Any]:
+    """Frees the locks of a process that froze in the middle of a message, which no timeout setting covers."""
+    return sql(
+        """select pg_terminate_backend(pid) from pg_stat_activity
+        where (datname, usename, application_name)
+                = (current_database(), current_user, current_setting('application_name'))
+            and state = 'active' and wait_event in ('ClientRead', 'ClientWrite')
+            and state_change < now() - $patience::interval""",
+        patience=patience,
+    )

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import asyncpg
 from alembic import command
@@ -13,7 +14,7 @@ from sqlalchemy import Connection, NullPool, text
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from db import locks
-from db.session import Session
+from db.session import Session, translated_errors
 from db.statement import sql
 
 
@@ -25,10 +26,11 @@ def alembic_config(connection: Connection | None = None) -> Config:
 
 @asynccontextmanager
 async def alembic_connection(url: str) -> AsyncIterator[AsyncConnection]:
-    # asyncpg reads the URL itself, since SQLAlchemy does not know `sslmode`.
-    engine = create_async_engine(
-        "postgresql+asyncpg://", async_creator=lambda: asyncpg.connect(url, timeout=10), poolclass=NullPool
-    )
+    async def connect() -> Any:  # asyncpg reads the URL itself, since SQLAlchemy does not know `sslmode`
+        with translated_errors():
+            return await asyncpg.connect(url, timeout=10)
+
+    engine = create_async_engine("postgresql+asyncpg://", async_creator=connect, poolclass=NullPool)
     async with engine.begin() as connection:
         yield connection
 

@@ -5,6 +5,7 @@ from functools import partial
 
 import structlog
 
+from db import locks
 from db.database import Database
 from domain.batches.lease import Worker
 from domain.reconcile import reconcile_due
@@ -14,6 +15,7 @@ from jobs.runner import Runner
 from jobs.wake_ups import serve_wake_ups
 
 SWEEP_SECONDS = 0.5
+STALL_SECONDS = 1
 SCHEDULE_SECONDS = 1
 RECONCILE_CHECK_SECONDS = 60
 
@@ -26,6 +28,7 @@ async def run_worker(db: Database, worker: Worker, stop: asyncio.Event) -> None:
         duties = [
             serve_wake_ups(db.signals.redis, partial(survive, "wake-up", runner.work)),
             every(SWEEP_SECONDS, "sweep", runner.sweep),
+            every(STALL_SECONDS, "stalls", lambda: db.run(locks.end_stalled_sessions(worker.lease))),
             every(SCHEDULE_SECONDS, "schedules", partial(fire_due_schedules, db, worker.name)),
             every(RECONCILE_CHECK_SECONDS, "reconcile", partial(reconcile_due, db, worker.name)),
         ]

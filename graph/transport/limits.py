@@ -5,6 +5,7 @@ MESSAGE_MEGABYTES = 16
 MESSAGE_BYTES = MESSAGE_MEGABYTES * 1024 * 1024
 JSON_NESTING = 64
 JSON_VALUES = 1_000_000
+JSON_OBJECTS = 125_000  # the largest sound input has 50,000 picks and 50,000 seen lines
 NUMBER_CHARACTERS = 100
 
 # The text of one query. Selections and aliases are counted with every fragment written out.

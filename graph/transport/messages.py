@@ -71,6 +71,8 @@ def _check_structure(unescaped: bytes) -> None:
     structure = b"".join(punctuation.split(b'"')[::2])
     if structure.count(b",") >= limits.JSON_VALUES or len(structure) > 3 * limits.JSON_VALUES:
         raise _too_much(f"The request has more than the limit of {limits.JSON_VALUES:,} JSON values.")
+    if structure.count(b"{") > limits.JSON_OBJECTS:
+        raise _too_much(f"The request has more than the limit of {limits.JSON_OBJECTS:,} JSON objects.")
     steps = array("b", structure.translate(_NESTING_STEPS, b","))
     if max(accumulate(steps), default=0) > limits.JSON_NESTING:
         raise _too_much(f"The request's JSON is nested deeper than the limit of {limits.JSON_NESTING}.")
