@@ -1,7 +1,45 @@
 """The web console's files."""
 
-from starlette.routing import BaseRoute
+from pathlib import Path
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.staticfiles import StaticFiles
+
+_FOLDER = Path(__file__).parents[1] / "console"
+
+_POLICY = (
+    "default-src 'none'",
+    "script-src 'self'",
+    "style-src 'self'",
+    "img-src 'self'",
+    "connect-src 'self'",
+    "frame-src blob:",  # the print preview
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+    "require-trusted-types-for 'script'",  # the browser itself refuses to read a string as markup
+    "trusted-types 'none'",
+)
+_HEADERS = {
+    "Content-Security-Policy": "; ".join(_POLICY),
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Permissions-Policy": "camera=(), geolocation=(), microphone=()",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+    "Cache-Control": "no-cache",  # checked by ETag, so an upgrade never mixes old modules with new
+}
 
 
-def routes() -> list[BaseRoute]:
-    return []
+def routes() -> list[Route]:
+    files = StaticFiles(directory=_FOLDER)
+
+    async def serve(request: Request) -> Response:
+        response = await files.get_response(request.path_params.get("path", "index.html"), request.scope)
+        response.headers.update(_HEADERS)
+        return response
+
+    return [Route("/", serve), Route("/console/{path:path}", serve)]

@@ -1,0 +1,75 @@
+/** Requests to the API, and the two ways in which they fail. */
+
+/** @import { Operation, UserError } from "./types.js" */
+import { credential, expire } from "./session.js";
+
+const PATIENCE_MS = 60_000;
+
+/** No answer came, so the request may or may not have been carried out. */
+export class Unanswered extends Error {
+  constructor(message = "The server did not answer. Check your connection and try again.") {
+    super(message);
+  }
+}
+
+/** The server said no. */
+export class Refused extends Error {
+  /** @param {UserError[]} errors @param {any} [body] the whole answer */
+  constructor(errors, body) {
+    super(errors[0].message);
+    this.errors = errors;
+    this.body = body;
+  }
+}
+
+/** @param {{ errors: { message: string, extensions?: { code?: string } }[] }} body */
+function failure(body) {
+  const errors = body.errors.map(({ message, extensions }) => ({ message, code: extensions?.code ?? "" }));
+  return errors[0].code === "UNAVAILABLE" ? new Unanswered(errors[0].message) : new Refused(errors, body);
+}
+
+/** @param {string} path @param {RequestInit} init @param {"json" | "blob"} form @returns {Promise<any>} */
+export async function request(path, init, form) {
+  const headers = { authorization: `Bearer ${credential()}`, ...init.headers };
+  let response, body;
+  try {
+    response = await fetch(path, { ...init, headers });
+    body = await response[response.ok ? form : "json"]();
+  } catch {
+    throw new Unanswered();
+  }
+  if (response.ok) return body;
+  if (response.status === 401) expire();
+  throw body.errors ? failure(body) : new Unanswered();
+}
+
+/**
+ * @template T
+ * @param {Operation<T>} query @param {object} [variables] @param {AbortSignal} [signal]
+ * @returns {Promise<T>}
+ */
+export async function ask(query, variables = {}, signal) {
+  const init = {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify({ query, variables }),
+    signal: signal ?? AbortSignal.timeout(PATIENCE_MS),
+  };
+  const body = await request("/graphql", init, "json");
+  if (body.errors) throw failure(body);
+  return body.data;
+}
+
+/**
+ * Runs a mutation whose one field has the alias `payload`, and throws its errors.
+ * @template T
+ * @param {Operation<T>} mutation @param {object} variables
+ * @returns {Promise<T>}
+ */
+export async function change(mutation, variables) {
+  const { payload } = /** @type {{ payload: T & { errors: UserError[] } }} */ (
+    await ask(mutation, variables)
+  );
+  if (payload.errors.length) throw new Refused(payload.errors);
+  return payload;
+}

@@ -1,0 +1,93 @@
+/** The shapes of what the console asks the API for. Decimals and dates are strings. */
+
+/**
+ * A GraphQL operation, with the type of its data.
+ * @template T
+ * @typedef {string & { data?: T }} Operation
+ */
+
+/**
+ * @template T
+ * @typedef {{ nodes: T[], totalCount: number, pageInfo: { hasNextPage: boolean, endCursor: string | null } }} Page
+ */
+
+/**
+ * @typedef {{ code: string, message: string, documentId?: string | null, lineId?: string | null }} UserError
+ * @typedef {{ name: string }} User
+ * @typedef {{ id: string, number: string }} Numbered
+ * @typedef {{ company: string, branch: string | null }} Scope
+ * @typedef {{ code: string, name: string | null, branches: string[] }} Company
+ * @typedef {{ user: User, role: string, defaultCompany: string | null, defaultBranch: string | null }} Viewer
+ * @typedef {{ id: string, user: User, hint: string, role: string, scopes: Scope[] | null,
+ *   conversions: string[] | null, createdAt: string, expiresAt: string | null, revokedAt: string | null }} ApiKey
+ */
+
+/**
+ * @typedef {{ field: string, operator: string, values: string[] }} Condition
+ * @typedef {{ field: string, label: string }} ShownField
+ * @typedef {{ key: string, label: string, type: string, default: unknown, required: boolean,
+ *   choices: string[] }} Option
+ * @typedef {{ key: string, displayName: string, type: string, sourceKind: string, targetKind: string | null,
+ *   wholeDocument: boolean, excludeErrors: boolean, filters: ShownField[], columns: ShownField[],
+ *   options: Option[], filterRules: Condition[] }} Conversion
+ * @typedef {Omit<Conversion, "options"> & { active: boolean, usable: boolean, actionName: string | null,
+ *   ownOptions: Option[], criteria: Condition[] }} Definition
+ * @typedef {{ company?: string | null, branch?: string | null, datePreset?: string, dateFrom?: string,
+ *   dateTo?: string, numbers?: string[] | null, search?: string | null, where: Condition[] }} Filter
+ */
+
+/**
+ * @typedef {{ id: string, kind: string, number: string, status: string, company: string, branch: string,
+ *   date: string, account: string | null, accountName: string | null, buyerReference: string | null,
+ *   currency: string, attributes: Record<string, unknown>, netAmount: string, taxAmount: string,
+ *   totalAmount: string }} DocumentHead
+ * @typedef {DocumentHead & { accountAddress: string | null, accountTaxId: string | null,
+ *   dueDate: string | null, batch: Numbered | null }} WholeDocument
+ * @typedef {{ id: string, number: number, item: string, description: string | null, quantity: string,
+ *   unit: string | null, unitPrice: string }} Line
+ * @typedef {Line & { discountPercent: string, taxPercent: string, netAmount: string,
+ *   sourceLine: { document: Numbered } | null, targetLines: { document: Numbered }[] }} DocumentLine
+ * @typedef {{ id: string, number: number, quantities: { available: string } }} OpenLine
+ * @typedef {DocumentHead & { lines?: { nodes: OpenLine[] } }} SourceRecord
+ * @typedef {Line & { document: Numbered & Pick<DocumentHead, "account" | "accountName" | "currency">,
+ *   quantities: { pending: string, held: string, available: string } }} SourceLine
+ */
+
+/**
+ * @typedef {{ lineId: string, askedQuantity: string, takenQuantity: string }} ChangedLine
+ * @typedef {{ records: number, lines: number, quantity: string, value: { amount: string, currency: string }[],
+ *   documentDate: string | null, unavailableLines: UserError[], shortOfStock: UserError[],
+ *   rejectedRecords: UserError[] }} Preview
+ * @typedef {{ batches: Run[], stagingInBackground: boolean, recordsSubmitted: number, linesQueued: number,
+ *   linesExcluded: number, failedValidation: number, totalQuantity: string, changedLines: ChangedLine[],
+ *   rejectedRecords: UserError[] }} Receipt
+ */
+
+/**
+ * @typedef {{ id: string, number: string, label: string, status: string, version: number, isFinished: boolean,
+ *   looksStuck: boolean, company: string | null, branch: string | null, totalLines: number,
+ *   pendingLines: number, succeededLines: number, failedLines: number, skippedLines: number,
+ *   cancelledLines: number, requestedQuantity: string, processedQuantity: string,
+ *   estimatedCompletionAt: string | null, runAt: string | null, nextAttemptAt: string | null,
+ *   queuedAt: string | null, startedAt: string | null, completedAt: string | null }} Run
+ * @typedef {{ reason: string, lines: number, example: string }} Problem
+ * @typedef {Run & { canRetry: boolean, canCancel: boolean, canPause: boolean, canResume: boolean,
+ *   errorMessage: string | null, conversionKey: string, actionName: string | null, sourceKind: string,
+ *   targetKind: string, pendingQuantityField: string, quantityPool: string, processingMode: string,
+ *   submissionKey: string, options: Record<string, unknown>, payload: unknown, documentDate: string,
+ *   priority: number, chunkSize: number, attemptCount: number, maxAttempts: number,
+ *   leaseOwner: string | null, leaseExpiresAt: string | null, createdAt: string, updatedAt: string,
+ *   createdBy: User, modifiedBy: User, owner: User, problems: Problem[] }} Batch
+ * @typedef {{ id: string, sequence: number, status: string, sourceDocument: { id: string } | null,
+ *   sourceDocumentNumber: string, sourceLineNumber: number, item: string, requestedQuantity: string,
+ *   processedQuantity: string, resultDocument: Numbered | null, reason: string | null,
+ *   validationMessage: string | null, errorMessage: string | null, attemptCount: number, createdAt: string,
+ *   completedAt: string | null }} BatchLine
+ * @typedef {{ id: string, kind: string, status: string, subject: string, batch: { id: string } | null,
+ *   worker: string, message: string | null, startedAt: string, finishedAt: string | null }} JobRun
+ * @typedef {{ key: string, conversionKey: string, label: string | null, cron: string, timeZone: string,
+ *   active: boolean, filter: Filter, filterRules: Condition[] | null, owner: User, nextRuns: string[],
+ *   lastRunAt: string | null, lastError: string | null }} Schedule
+ */
+
+export {};

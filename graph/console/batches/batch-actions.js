@@ -1,0 +1,61 @@
+/** The buttons of a batch's page. */
+
+/** @import { Batch, Operation } from "../api/types.js" */
+import { change, request } from "../api/http.js";
+import { CANCEL, DELETE_BATCH, PAUSE, RESUME, RETRY } from "../operations/batches.js";
+import { address } from "../shell/router.js";
+import { button, menu, saveFile } from "../ui/controls.js";
+import { confirmed } from "../ui/dialog.js";
+import { toast } from "../ui/feedback.js";
+
+const EXPORTS = {
+  "lines.csv": "Lines as CSV",
+  "lines.jsonl": "Lines as JSON Lines",
+  "documents.csv": "Documents as CSV",
+  "documents.jsonl": "Documents as JSON Lines",
+};
+
+/** Those that depend on where the batch stands. @param {Batch} batch @param {(batch: Batch) => void} show */
+export function controlButtons({ id, number, canRetry, canPause, canResume, canCancel }, show) {
+  /** @param {Operation<{ batch: Batch }>} mutation */
+  const control = (mutation) => async () => show((await change(mutation, { id })).batch);
+  const cancel = () =>
+    confirmed(
+      `Cancel ${number}?`,
+      "Lines that have not run are released. Documents that were already made stay.",
+      "Cancel batch",
+      control(CANCEL),
+    );
+  return [
+    canRetry && button("Retry failed lines", control(RETRY), "primary"),
+    canResume && button("Resume", control(RESUME), "primary"),
+    canPause && button("Pause", control(PAUSE)),
+    canCancel && button("Cancel batch", cancel),
+  ];
+}
+
+/** @param {Batch} batch */
+export function exportMenu({ id, number }) {
+  /** @param {string} file */
+  async function download(file) {
+    toast("Preparing the file…");
+    saveFile(await request(`/batches/${id}/${file}`, {}, "blob"), `${number}-${file}`);
+  }
+  return menu(
+    "Export",
+    Object.entries(EXPORTS).map(([file, label]) => button(label, () => download(file))),
+  );
+}
+
+/** @param {Batch} batch */
+export function deleteButton({ id, number }) {
+  const consequence =
+    "The batch and its lines are removed, and what they hold is released. Documents that were made stay.";
+  return button("Delete", () =>
+    confirmed(`Delete ${number}?`, consequence, "Delete batch", async () => {
+      await change(DELETE_BATCH, { id });
+      toast(`${number} was deleted.`);
+      location.replace(address("runs"));
+    }),
+  );
+}

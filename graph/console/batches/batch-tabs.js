@@ -1,0 +1,129 @@
+/** The lists and details under a batch's summary. */
+
+/** @import { Batch, BatchLine } from "../api/types.js" */
+/** @import { Column } from "../ui/table.js" */
+import { ask } from "../api/http.js";
+import { documentLink, fieldColumn, jsonText } from "../documents/fields.js";
+import { BATCH_DOCUMENTS, BATCH_LINES } from "../operations/batches.js";
+import { address } from "../shell/router.js";
+import { h } from "../ui/dom.js";
+import { badge, emptyState } from "../ui/feedback.js";
+import { day, moment, number, words } from "../ui/format.js";
+import { facts, link } from "../ui/page.js";
+import { PagedTable } from "../ui/paged-table.js";
+
+/** @type {Record<string, string[]>} */
+const LINE_STATUSES = {
+  pending: ["PENDING", "PROCESSING"],
+  succeeded: ["SUCCEEDED"],
+  failed: ["FAILED"],
+  skipped: ["SKIPPED"],
+  cancelled: ["CANCELLED"],
+};
+const DOCUMENT_FIELDS = {
+  number: "Number",
+  status: "Status",
+  date: "Date",
+  account: "Account",
+  netAmount: "Net",
+  taxAmount: "Tax",
+  totalAmount: "Total",
+};
+
+export const LINE_GROUPS = {
+  "": "All",
+  ...Object.fromEntries(Object.keys(LINE_STATUSES).map((name) => [name, words(name)])),
+};
+
+/** @param {BatchLine} line */
+export const lineName = (line) => `${line.sourceDocumentNumber} line ${line.sourceLineNumber}`;
+
+/** @type {Column<BatchLine>[]} */
+const LINE_COLUMNS = [
+  { label: "No.", look: "figure minor", cell: (line) => number(line.sequence) },
+  { label: "Source", look: "lead", cell: (line) => link(address("lines", line.id), lineName(line)) },
+  { label: "Status", look: "aside", cell: (line) => badge(line.status) },
+  { label: "Item", cell: (line) => line.item },
+  { label: "Requested", look: "figure", cell: (line) => number(line.requestedQuantity) },
+  { label: "Processed", look: "figure", cell: (line) => number(line.processedQuantity) },
+  { label: "Result", cell: (line) => documentLink(line.resultDocument) },
+  {
+    label: "Message",
+    look: "prose span message",
+    cell: (line) => line.errorMessage ?? line.validationMessage,
+  },
+];
+
+/** @param {string} id @param {string} group @param {string | null} reason @param {AbortSignal} signal */
+export const linesTable = (id, group, reason, signal) =>
+  new PagedTable({
+    noun: "line",
+    columns: LINE_COLUMNS,
+    load: async (page, turn) =>
+      (await ask(BATCH_LINES, { id, status: LINE_STATUSES[group], reason, ...page }, turn)).batch?.lines,
+    empty: () =>
+      emptyState(
+        "No lines here",
+        group || reason ? "Choose All to see the batch's other lines." : "Nothing is staged in this batch.",
+      ),
+    signal,
+  });
+
+/** @param {string} id @param {AbortSignal} signal */
+export const documentsTable = (id, signal) =>
+  new PagedTable({
+    noun: "document",
+    columns: Object.entries(DOCUMENT_FIELDS).map(([field, label]) => ({ label, ...fieldColumn(field) })),
+    load: async (page, turn) => (await ask(BATCH_DOCUMENTS, { id, ...page }, turn)).batch?.resultDocuments,
+    empty: () => emptyState("No documents yet", "The documents that this batch makes appear here."),
+    signal,
+  });
+
+/** @param {string} title @param {Parameters<typeof facts>[0]} entries */
+const group = (title, entries) => h("section", "stack", h("h2", "", title), facts(entries));
+
+/** @param {Batch} batch */
+export const details = (batch) =>
+  h(
+    "div",
+    "padded stack loose",
+    group("Conversion", {
+      Definition: link(address("convert", batch.conversionKey), batch.conversionKey),
+      From: words(batch.sourceKind),
+      To: words(batch.targetKind),
+      Action: batch.actionName,
+      "Document date": day(batch.documentDate),
+      "Processing mode": words(batch.processingMode),
+      "Pending quantity field": batch.pendingQuantityField,
+      "Quantity pool": batch.quantityPool,
+      "Requested quantity": number(batch.requestedQuantity),
+      "Processed quantity": number(batch.processedQuantity),
+    }),
+    group("Timeline", {
+      Submitted: `${moment(batch.createdAt)} by ${batch.createdBy.name}`,
+      "Scheduled for": moment(batch.runAt),
+      Queued: moment(batch.queuedAt),
+      Started: moment(batch.startedAt),
+      Completed: moment(batch.completedAt),
+      "Last moved": moment(batch.updatedAt),
+      "Last controlled by": batch.modifiedBy.name,
+      Owner: batch.owner.name,
+    }),
+    group("Running", {
+      Priority: number(batch.priority),
+      "Chunk size": number(batch.chunkSize),
+      Attempts: `${batch.attemptCount} of ${batch.maxAttempts}`,
+      "Next attempt": moment(batch.nextAttemptAt),
+      Worker: batch.leaseOwner,
+      "Lease expires": moment(batch.leaseExpiresAt),
+      "Job runs": link(
+        address("jobs", "", new URLSearchParams({ batch: batch.id })),
+        "Show this batch's jobs",
+      ),
+    }),
+    group("Submission", {
+      "Submission key": h("code", "", batch.submissionKey),
+      Options: h("code", "", jsonText(batch.options)),
+      Selection: h("code", "", jsonText(batch.payload)),
+    }),
+  );

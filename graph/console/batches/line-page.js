@@ -1,0 +1,70 @@
+/** One batch line, and what became of it. */
+
+/** @import { Visit } from "../shell/router.js" */
+import { ask, change } from "../api/http.js";
+import { documentLink } from "../documents/fields.js";
+import { DELETE_BATCH_LINE, ONE_BATCH_LINE } from "../operations/batches.js";
+import { hasRole } from "../shell/roles.js";
+import { address } from "../shell/router.js";
+import { button } from "../ui/controls.js";
+import { confirmed } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { badge, notice } from "../ui/feedback.js";
+import { moment, number, words } from "../ui/format.js";
+import { facts, link, notFound, pageHeader, panel } from "../ui/page.js";
+import { lineName } from "./batch-tabs.js";
+import { batchLink } from "./runs.js";
+
+/** @param {Visit} visit */
+export async function batchLinePage({ id, viewer, signal }) {
+  const { batchLine: line } = await ask(ONE_BATCH_LINE, { id }, signal);
+  if (!line) return notFound("Line");
+  const { batch, sourceDocument, sourceDocumentNumber } = line;
+  const remove = () =>
+    confirmed(
+      `Delete ${lineName(line)} from ${batch.number}?`,
+      "What it holds is released, and any document that it made stays. To stop the work, cancel the batch instead.",
+      "Delete line",
+      async () => {
+        await change(DELETE_BATCH_LINE, { id });
+        location.replace(address("batches", batch.id));
+      },
+    );
+  /** @param {string} title @param {Parameters<typeof facts>[0]} entries */
+  const group = (title, entries) => panel(title, facts(entries, "ledger"));
+  return [
+    pageHeader(lineName(line), {
+      above: [link(address("runs"), "Runs"), " / ", batchLink(batch)],
+      beside: badge(line.status),
+      below: batch.label,
+      actions: hasRole(viewer, "OPERATOR") && button("Delete", remove),
+    }),
+    line.errorMessage && notice("bad", [h("b", "", "Error"), h("p", "", line.errorMessage)]),
+    line.validationMessage &&
+      notice("warn", [h("b", "", "Validation message"), h("p", "", line.validationMessage)]),
+    h(
+      "div",
+      "panels",
+      group("Source", {
+        Document: sourceDocument
+          ? documentLink({ ...sourceDocument, number: sourceDocumentNumber })
+          : `${sourceDocumentNumber} (deleted)`,
+        Line: line.sourceLineNumber,
+        Item: line.item,
+        "Place in the batch": number(line.sequence),
+      }),
+      group("Quantities and result", {
+        Requested: number(line.requestedQuantity),
+        Processed: number(line.processedQuantity),
+        "Result document": documentLink(line.resultDocument),
+        Cause: line.reason && words(line.reason),
+      }),
+      group("Attempts and timeline", {
+        Attempts: line.attemptCount,
+        Staged: moment(line.createdAt),
+        Ended: moment(line.completedAt),
+        "Line id": line.id,
+      }),
+    ),
+  ];
+}

@@ -1,0 +1,185 @@
+/** The Convert screen. */
+
+/** @import { Company, Conversion, Receipt } from "../api/types.js" */
+/** @import { Visit } from "../shell/router.js" */
+/** @import { Screen } from "./screen.js" */
+import { ask } from "../api/http.js";
+import { subscribe } from "../api/live.js";
+import { runsList } from "../batches/runs.js";
+import { printDocuments } from "../documents/print.js";
+import { RUNS_CHANGED } from "../operations/batches.js";
+import { CONVERSIONS, FILTER_VALUES } from "../operations/converting.js";
+import { scheduleDialog } from "../schedules/schedule-dialog.js";
+import { hasRole } from "../shell/roles.js";
+import { address, setQuery } from "../shell/router.js";
+import { button, menu, tabs } from "../ui/controls.js";
+import { dialog } from "../ui/dialog.js";
+import { draw, h } from "../ui/dom.js";
+import { capitalised, nounOf, plural, words } from "../ui/format.js";
+import { deadEnd, link, pageHeader } from "../ui/page.js";
+import { throttled, turns } from "../ui/timing.js";
+import { filterChips, searchBox } from "./filter-bar.js";
+import { Filters } from "./filters.js";
+import { linesTab } from "./lines-tab.js";
+import { showReceipt } from "./receipt.js";
+import { recordsTab } from "./records-tab.js";
+import { SelectionBar } from "./selection-bar.js";
+import { Selection } from "./selection.js";
+import { submit } from "./submit.js";
+
+const LAST_USED = "batchwright.conversion";
+const USUAL = "sales.order-to-invoice";
+const RECHECK_MS = 3_000;
+
+/** So that a look at a document, and the way back, costs no ticks. @type {{ view: string, work: Work } | null} */
+let left = null;
+
+/** @typedef {Pick<Screen, "selection" | "options" | "lineNames">} Work */
+
+/** @param {Visit} visit */
+export async function convertPage(visit) {
+  const { conversions, companies } = await ask(CONVERSIONS, {}, visit.signal);
+  const byKey = (/** @type {string | null} */ key) => conversions.find((each) => each.key === key);
+  const conversion = visit.id
+    ? byKey(visit.id)
+    : (byKey(localStorage.getItem(LAST_USED)) ?? byKey(USUAL) ?? conversions[0]);
+  if (!conversion)
+    return deadEnd(
+      "Conversion not available",
+      "Its definition is inactive, incomplete or not open to your key. Ask an admin to check it.",
+      conversions.map(({ key, displayName }) => link(address("convert", key), displayName, "button")),
+    );
+  localStorage.setItem(LAST_USED, conversion.key);
+  history.replaceState(null, "", address("convert", conversion.key, visit.query));
+  return convertScreen(visit, conversion, conversions, await withinRules(conversion, companies));
+}
+
+/** The companies and branches that the definition's filter rules offer. @param {Conversion} conversion @param {Company[]} companies */
+async function withinRules({ key, filterRules }, companies) {
+  const [offersCompany, offersBranch] = await Promise.all(
+    ["company", "branch"].map(async (field) => {
+      if (!filterRules.some((rule) => rule.field === field)) return () => true;
+      const { filterValues } = await ask(FILTER_VALUES, { conversion: key, field, first: 1_000 });
+      return (/** @type {string} */ code) => filterValues.some(({ value }) => value === code);
+    }),
+  );
+  return companies
+    .filter(({ code }) => offersCompany(code))
+    .map((company) => ({ ...company, branches: company.branches.filter(offersBranch) }));
+}
+
+/** Resolves to whether to go on. @param {Screen} screen */
+async function settleSelection({ noun, selection }) {
+  if (selection.isEmpty) return true;
+  const advice = selection.all
+    ? `Every matching ${noun} is selected. If you keep the selection, it follows the new filters.`
+    : "What you ticked can stay selected, even where the list no longer shows it.";
+  const clear = { label: "Clear selection", run: () => selection.reset() };
+  return Boolean(
+    await dialog("Keep your selection?", h("p", "", advice), [
+      clear,
+      { label: "Keep selection", look: "primary" },
+    ]),
+  );
+}
+
+/** @param {Visit} visit @param {Conversion} conversion @param {Conversion[]} conversions @param {Company[]} companies */
+function convertScreen({ query, viewer, signal }, conversion, conversions, companies) {
+  const prints = conversion.type === "PRINT";
+  const noun = nounOf(conversion.sourceKind);
+  const filters = new Filters(query, conversion, companies, viewer);
+  const view = () => JSON.stringify([conversion, filters.filter]);
+  const work =
+    left?.view === view()
+      ? left.work
+      : { selection: new Selection(conversion), options: {}, lineNames: new Map() };
+  const { selection } = work;
+  signal.addEventListener("abort", () => (left = { view: view(), work }));
+
+  /** @type {Screen} */
+  const screen = { ...work, conversion, noun, filters, warnings: new Map(), refilter, signal };
+  const bar = new SelectionBar(screen, prints || hasRole(viewer, "OPERATOR") ? act : null);
+  const chips = h("div", "actions");
+  const search = searchBox(screen, "search", `Search ${plural(noun)}`);
+  const lineSearch = searchBox(screen, "item", "Search items");
+  const nextTab = turns(signal);
+
+  const names = {
+    records: capitalised(plural(noun)),
+    ...(!prints && { lines: `${capitalised(noun)} lines`, runs: "Recent runs" }),
+  };
+  const lists = tabs(names, (tab, panel) => {
+    const turn = nextTab();
+    const { company, branch } = filters;
+    filters.apply({ tab: tab === "records" ? [] : tab });
+    setQuery(query);
+    draw(chips, filterChips(screen));
+    lineSearch.hidden = tab !== "lines" && !filters.lineSearch;
+    bar.element.hidden = tab === "runs";
+    bar.countsLines = tab === "lines";
+    bar.show();
+    if (tab === "runs")
+      draw(panel, runsList({ conversion: conversion.key, company, branch }, query.get("status"), turn));
+    else if (tab === "lines") draw(panel, linesTab(screen, turn));
+    else
+      draw(
+        panel,
+        recordsTab(screen, turn, (matching) => bar.setMatching(matching)),
+      );
+  });
+
+  function reload() {
+    lists.open(query.get("tab"));
+    bar.outdate();
+  }
+
+  /** @type {Screen["refilter"]} */
+  async function refilter(changes) {
+    if (await settleSelection(screen)) {
+      filters.apply(changes);
+      bar.setMatching(null);
+      reload();
+    }
+    for (const box of [search, lineSearch])
+      if (box.value.trim() !== (query.get(box.name) ?? "")) box.value = query.get(box.name) ?? "";
+  }
+
+  async function act() {
+    if (prints) return printDocuments(conversion.key, [...selection.recordIds]);
+    const ofAllMatching = selection.all;
+    /** @type {Receipt | null} */
+    const receipt = await (conversion.type === "SCHEDULE" ? scheduleDialog(screen) : submit(screen));
+    if (!receipt) return;
+    selection.reset();
+    if (signal.aborted) return;
+    lists.open("runs");
+    showReceipt(screen, receipt, ofAllMatching);
+  }
+
+  // Another batch may take what is ticked here.
+  const recheck = throttled(() => selection.all || bar.check(), RECHECK_MS);
+  if (!prints) subscribe(RUNS_CHANGED, {}, signal, recheck);
+  lists.open(query.get("tab"));
+
+  const switchTo = (/** @type {string} */ key) => {
+    const carried = new URLSearchParams(query);
+    carried.delete("tab");
+    location.hash = address("convert", key, carried);
+  };
+  const others = conversions.filter((each) => each !== conversion);
+  const below = `${words(conversion.sourceKind)} → ${conversion.targetKind ? words(conversion.targetKind) : "PDF"}`;
+  const actions = [
+    button("Refresh", reload),
+    others.length > 0 &&
+      menu(
+        "Switch conversion",
+        others.map(({ key, displayName }) => button(displayName, () => switchTo(key))),
+      ),
+  ];
+  return [
+    pageHeader(conversion.displayName, { below, actions }),
+    h("div", { class: "toolbar", role: "search" }, chips, h("div", "actions searches", lineSearch, search)),
+    lists.element,
+    bar.element,
+  ];
+}

@@ -1,0 +1,88 @@
+/** Choosing a filter's values, or a range of days. */
+
+/** @import { ShownField } from "../api/types.js" */
+/** @import { Screen } from "./screen.js" */
+import { ask } from "../api/http.js";
+import { FILTER_VALUES } from "../operations/converting.js";
+import { dialog } from "../ui/dialog.js";
+import { draw, h } from "../ui/dom.js";
+import { errorState, loading } from "../ui/feedback.js";
+import { number } from "../ui/format.js";
+import { checkboxes, field, input } from "../ui/forms.js";
+import { debounced, turns } from "../ui/timing.js";
+import { CUSTOM_DATES } from "./filters.js";
+
+const MOST_VALUES = 100;
+
+/** @param {Screen} screen @param {ShownField & { values: string[] }} shown */
+export async function chooseValues({ conversion, filters, refilter, signal }, shown) {
+  const ticked = new Set(shown.values);
+  const draft = { search: null };
+  const list = h("div", "value-list", loading());
+  const nextTurn = turns(signal);
+
+  async function load() {
+    const turn = nextTurn();
+    const asked = {
+      conversion: conversion.key,
+      field: shown.field,
+      filter: filters.filter,
+      first: MOST_VALUES,
+    };
+    try {
+      const { filterValues } = await ask(FILTER_VALUES, { ...asked, ...draft }, turn);
+      const absent = [...ticked].filter((value) => !filterValues.some((each) => each.value === value));
+      const offered = checkboxes(ticked, [
+        ...absent.map((value) => /** @type {[string, string]} */ ([value, value])),
+        ...filterValues.map(({ value, label, records }) => {
+          const text = [
+            h("span", "", label ? `${label} (${value})` : value),
+            h("small", "", number(records)),
+          ];
+          return /** @type {[string, Node[]]} */ ([value, text]);
+        }),
+      ]);
+      draw(
+        list,
+        offered,
+        !filterValues.length && h("p", "muted", "No values match. Try another search or a wider date range."),
+        filterValues.length === MOST_VALUES && h("p", "muted", "Search to find the less frequent values."),
+      );
+    } catch (error) {
+      if (!turn.aborted) draw(list, errorState(error, load));
+    }
+  }
+
+  load();
+  const search = input(draft, "search", {
+    type: "search",
+    "aria-label": "Search values",
+    placeholder: "Search",
+  });
+  search.addEventListener("input", debounced(load));
+  const answer = await dialog(
+    `Filter by ${shown.label}`,
+    [search, list],
+    [{ label: "Cancel" }, { label: "Apply", look: "primary" }],
+  );
+  if (answer === "Apply") await refilter({ [`is.${shown.field}`]: [...ticked] });
+}
+
+/** @param {Screen} screen */
+export async function chooseDates({ filters, refilter }) {
+  const draft = { from: filters.query.get("from"), to: filters.query.get("to") };
+  const run = () => {
+    if (draft.from && draft.to && draft.from > draft.to) throw new Error("The first day is after the last.");
+  };
+  const body = h(
+    "div",
+    "fields",
+    field("From", input(draft, "from", { type: "date" })),
+    field("To", input(draft, "to", { type: "date" })),
+  );
+  const answer = await dialog("Custom range", body, [
+    { label: "Cancel" },
+    { label: "Apply", look: "primary", run },
+  ]);
+  if (answer === "Apply") await refilter({ date: CUSTOM_DATES, from: draft.from ?? [], to: draft.to ?? [] });
+}

@@ -1,0 +1,104 @@
+/** The Convert screen's filters, search and sort. They are kept as its URL's query. */
+
+/** @import { Company, Conversion, Filter, Viewer } from "../api/types.js" */
+
+export const ANY_DATE = "ANY";
+export const CUSTOM_DATES = "CUSTOM";
+export const DATE_PRESETS = ["TODAY", "YESTERDAY", "LAST_7_DAYS", "LAST_30_DAYS", "THIS_MONTH", "LAST_MONTH"];
+
+const ALWAYS_SHOWN = ["company", "branch", "date"];
+
+/** @typedef {Record<string, string | string[]>} Changes an empty list removes its name */
+
+export class Filters {
+  #conversion;
+  #companies;
+  #viewer;
+
+  /** @param {URLSearchParams} query @param {Conversion} conversion @param {Company[]} companies @param {Viewer} viewer */
+  constructor(query, conversion, companies, viewer) {
+    this.query = query;
+    this.#conversion = conversion;
+    this.#companies = companies;
+    this.#viewer = viewer;
+  }
+
+  /** @param {Changes} changes */
+  apply(changes) {
+    for (const [name, values] of Object.entries(changes)) {
+      this.query.delete(name);
+      for (const value of [values].flat()) this.query.append(name, value);
+    }
+  }
+
+  /** The definition's label for a filter, if it offers it. @param {string} field */
+  label(field) {
+    return this.#conversion.filters.find((filter) => filter.field === field)?.label;
+  }
+
+  get companies() {
+    return this.#companies.map(({ code }) => code);
+  }
+
+  get branches() {
+    const { company } = this;
+    const covered = this.#companies.filter(({ code }) => !company || code === company);
+    return [...new Set(covered.flatMap(({ branches }) => branches))];
+  }
+
+  get company() {
+    return this.#place("company", this.#viewer.defaultCompany, this.companies);
+  }
+
+  get branch() {
+    return this.#place("branch", this.#viewer.defaultBranch, this.branches);
+  }
+
+  get dates() {
+    return this.label("date") ? (this.query.get("date") ?? "TODAY") : ANY_DATE;
+  }
+
+  /** The filters that can be added, each with the values chosen for it. */
+  get optional() {
+    return this.#conversion.filters
+      .filter(({ field }) => !ALWAYS_SHOWN.includes(field))
+      .map((shown) => ({ ...shown, values: this.query.getAll(`is.${shown.field}`) }));
+  }
+
+  /** @returns {Changes} */
+  get cleared() {
+    const names = ["search", "item", ...this.optional.map(({ field }) => `is.${field}`)];
+    return Object.fromEntries(names.filter((name) => this.query.has(name)).map((name) => [name, []]));
+  }
+
+  get lineSearch() {
+    return this.query.get("item");
+  }
+
+  get orderBy() {
+    return { field: this.query.get("sort") ?? "DATE", descending: this.query.has("descending") };
+  }
+
+  /** @returns {Filter} */
+  get undated() {
+    const where = this.optional
+      .filter(({ values }) => values.length)
+      .map(({ field, values }) => ({ field, operator: "IN", values }));
+    return { company: this.company, branch: this.branch, search: this.query.get("search"), where };
+  }
+
+  /** @returns {Filter} */
+  get filter() {
+    const { dates, undated, query } = this;
+    if (dates === ANY_DATE) return undated;
+    if (dates !== CUSTOM_DATES) return { ...undated, datePreset: dates };
+    return { ...undated, dateFrom: query.get("from") ?? undefined, dateTo: query.get("to") ?? undefined };
+  }
+
+  /** An empty value in the URL means all. @param {string} field @param {string | null} usual @param {string[]} offered */
+  #place(field, usual, offered) {
+    if (!this.label(field)) return null;
+    const chosen = this.query.get(field) ?? offered.find((code) => code === usual);
+    return chosen || (offered.length === 1 ? offered[0] : null);
+  }
+}

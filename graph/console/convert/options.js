@@ -1,0 +1,19 @@
+/** A control for each of the definition's options. */
+
+/** @import { Option } from "../api/types.js" */
+/** @import { Draft } from "../ui/forms.js" */
+import { checkbox, field, input, select, verbatim } from "../ui/forms.js";
+
+/** @param {Option} option @param {Draft} values @param {string} key where in `values` it goes */
+export function optionInput({ type, choices, required }, values, key) {
+  if (type === "CHOICE") return select(values, key, verbatim(["", ...choices]), { required });
+  return input(values, key, { type: type.toLowerCase(), step: type === "NUMBER" && "any", required });
+}
+
+/** @param {Option[]} options @param {Draft} values */
+export const optionFields = (options, values) =>
+  options.map((option) => {
+    const { key, label, type } = option;
+    values[key] ??= option.default ?? (type === "BOOLEAN" ? false : null);
+    return type === "BOOLEAN" ? checkbox(values, key, label) : field(label, optionInput(option, values, key));
+  });

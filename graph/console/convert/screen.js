@@ -1,0 +1,20 @@
+/** What the parts of the Convert screen share. */
+
+/** @import { Conversion } from "../api/types.js" */
+/** @import { Changes, Filters } from "./filters.js" */
+/** @import { Selection } from "./selection.js" */
+
+/**
+ * @typedef {object} Screen
+ * @property {Conversion} conversion
+ * @property {string} noun what a source is called, such as "order"
+ * @property {Filters} filters
+ * @property {Selection} selection
+ * @property {Record<string, unknown>} options
+ * @property {Map<string, string>} lineNames of the lines that were shown, by id
+ * @property {Map<string, string>} warnings a status such as SHORT_OF_STOCK, by line id
+ * @property {(changes: Changes) => Promise<void>} refilter asks about the selection first
+ * @property {AbortSignal} signal
+ */
+
+export {};

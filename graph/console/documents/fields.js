@@ -1,0 +1,39 @@
+/** Showing a document's fields. */
+
+/** @import { DocumentHead, Numbered } from "../api/types.js" */
+/** @import { Child } from "../ui/dom.js" */
+import { address } from "../shell/router.js";
+import { badge } from "../ui/feedback.js";
+import { day, money } from "../ui/format.js";
+import { link } from "../ui/page.js";
+
+/** @param {Numbered | null} target */
+export const documentLink = (target) => target && link(address("documents", target.id), target.number);
+
+/** @param {unknown} value */
+export const jsonText = (value) =>
+  value == null || typeof value === "string" ? value : JSON.stringify(value);
+
+/** @param {DocumentHead} head @param {string} field as in a condition @returns {Child} */
+export function fieldValue(head, field) {
+  if (field.startsWith("attributes.")) return jsonText(head.attributes[field.slice("attributes.".length)]);
+  const value = /** @type {string} */ (head[/** @type {keyof DocumentHead} */ (field)]);
+  if (field.endsWith("Amount")) return money(value, head.currency);
+  if (field === "number") return documentLink(head);
+  if (field === "date") return day(value);
+  if (field === "status") return badge(value);
+  return field === "account" ? (head.accountName ?? value) : value;
+}
+
+/** @param {string} field */
+export function fieldColumn(field) {
+  const look =
+    field === "number"
+      ? "lead"
+      : field.endsWith("Amount")
+        ? "figure"
+        : field.startsWith("account")
+          ? "prose"
+          : "";
+  return { look, cell: (/** @type {DocumentHead} */ head) => fieldValue(head, field) };
+}

@@ -1,0 +1,69 @@
+/** Choosing which column, or which fixed value, gives each field. */
+
+/** @import { Field, Look, Upload } from "./upload.js" */
+import { fieldName } from "../ui/conditions.js";
+import { h } from "../ui/dom.js";
+import { counted } from "../ui/format.js";
+import { input, select, verbatim } from "../ui/forms.js";
+import { table } from "../ui/table.js";
+
+/** @param {Upload} upload @param {Look} look */
+export function mappingTables({ columns, constants }, look) {
+  const headers = verbatim(look.headers.filter(Boolean));
+  const unlisted = Object.keys(look.columns).filter(
+    (name) => !look.fields.some((field) => field.name === name),
+  );
+  const fields = [...look.fields, ...unlisted.map((name) => ({ name, required: false, ofLine: false }))];
+
+  /** @param {Field} field */
+  function row({ name, required }) {
+    const label = fieldName(name);
+    const sample = h("span", "muted");
+    const chosen = { header: look.columns[name] };
+    const column = select(chosen, "header", [["", "No column"], ...headers], {
+      "aria-label": `Column for ${label}`,
+    });
+    const constant = input(constants, name, { "aria-label": `Fixed value for ${label}` });
+
+    function show() {
+      const index = look.headers.indexOf(chosen.header);
+      const values = new Set(look.rows.map((cells) => cells[index]).filter(Boolean));
+      sample.textContent = [...values].slice(0, 3).join(" · ");
+      column.required = required && !constants[name];
+    }
+    column.addEventListener("input", () => {
+      columns[name] = chosen.header;
+      show();
+    });
+    constant.addEventListener("input", show);
+    show();
+    return { label: [label, required && h("span", "muted", " (required)")], column, constant, sample };
+  }
+
+  /** @param {string} name @param {Field[]} listed */
+  const mapping = (name, listed) =>
+    table(
+      name,
+      [
+        { label: "Field", look: "lead", cell: ({ label }) => label },
+        { label: "Column in the file", look: "half", cell: ({ column }) => column },
+        { label: "Or a fixed value", look: "half", cell: ({ constant }) => constant },
+        { label: "First values", look: "prose span", cell: ({ sample }) => sample },
+      ],
+      listed.map(row),
+    );
+  const main = fields.filter(({ name, required }) => required || name in look.columns);
+  const others = fields.filter((field) => !main.includes(field));
+  return h(
+    "div",
+    "mapping",
+    mapping("Fields", main),
+    others.length > 0 &&
+      h(
+        "details",
+        "",
+        h("summary", "", counted(others.length, "more field")),
+        mapping("More fields", others),
+      ),
+  );
+}

@@ -1,0 +1,75 @@
+/** Reading, following and controlling batches. */
+
+/** @import { Batch, BatchLine, DocumentHead, JobRun, Numbered, Operation, Page, Run } from "../api/types.js" */
+import { DOCUMENT_HEAD, ERRORS, PAGE, RUN } from "./parts.js";
+
+const WHOLE_BATCH = `${RUN} canRetry canCancel canPause canResume errorMessage conversionKey actionName
+  sourceKind targetKind pendingQuantityField quantityPool processingMode submissionKey options payload
+  documentDate priority chunkSize attemptCount maxAttempts leaseOwner leaseExpiresAt createdAt updatedAt
+  createdBy { name } modifiedBy { name } owner { name } problems { reason lines example }`;
+const BATCH_LINE = `id sequence status sourceDocument { id } sourceDocumentNumber sourceLineNumber item
+  requestedQuantity processedQuantity resultDocument { id number } reason validationMessage errorMessage
+  attemptCount createdAt completedAt`;
+
+/** @type {Operation<{ batches: Page<Run> }>} */
+export const RUNS = `query Runs($filter: BatchFilter, $first: Int!, $after: String) {
+  batches(filter: $filter, first: $first, after: $after) { ${PAGE} nodes { ${RUN} } }
+}`;
+
+/** @type {Operation<{ batchesChanged: Run }>} */
+export const RUNS_CHANGED = `subscription RunsChanged($filter: BatchFilter) {
+  batchesChanged(filter: $filter) { ${RUN} }
+}`;
+
+/** @type {Operation<{ batch: Batch | null, conversions: { key: string, type: string, sourceKind: string }[] }>} */
+export const BATCH = `query Batch($id: ID!) {
+  batch(id: $id) { ${WHOLE_BATCH} }
+  conversions { key type sourceKind }
+}`;
+
+/** @type {Operation<{ batchProgress: Batch }>} */
+export const BATCH_PROGRESS = `subscription BatchProgress($id: ID!) {
+  batchProgress(id: $id) { ${WHOLE_BATCH} }
+}`;
+
+/** @type {Operation<{ batch: { lines: Page<BatchLine> } | null }>} */
+export const BATCH_LINES = `query BatchLines(
+  $id: ID!, $status: [LineStatus!], $reason: Reason, $first: Int!, $after: String
+) {
+  batch(id: $id) {
+    lines(status: $status, reason: $reason, first: $first, after: $after) { ${PAGE} nodes { ${BATCH_LINE} } }
+  }
+}`;
+
+/** @type {Operation<{ batch: { resultDocuments: Page<DocumentHead> } | null }>} */
+export const BATCH_DOCUMENTS = `query BatchDocuments($id: ID!, $first: Int!, $after: String) {
+  batch(id: $id) { resultDocuments(first: $first, after: $after) { ${PAGE} nodes { ${DOCUMENT_HEAD} } } }
+}`;
+
+/** @type {Operation<{ batchLine: BatchLine & { batch: Numbered & { label: string } } | null }>} */
+export const ONE_BATCH_LINE = `query BatchLine($id: ID!) {
+  batchLine(id: $id) { ${BATCH_LINE} batch { id number label } }
+}`;
+
+/** @param {string} field @returns {Operation<{ batch: Batch }>} */
+const control = (field) => `mutation Control($id: ID!) {
+  payload: ${field}(batchId: $id) { ${ERRORS} batch { ${WHOLE_BATCH} } }
+}`;
+
+export const RETRY = control("retryFailedLines");
+export const CANCEL = control("cancelBatch");
+export const PAUSE = control("pauseBatch");
+export const RESUME = control("resumeBatch");
+
+export const DELETE_BATCH = `mutation DeleteBatch($id: ID!) { payload: deleteBatch(batchId: $id) { ${ERRORS} } }`;
+
+export const DELETE_BATCH_LINE = `mutation DeleteBatchLine($id: ID!) {
+  payload: deleteBatchLine(lineId: $id) { ${ERRORS} }
+}`;
+
+/** @type {Operation<{ jobRuns: Page<JobRun> }>} */
+export const JOB_RUNS = `query JobRuns($kind: JobKind, $status: JobStatus, $batchId: ID, $first: Int!, $after: String) {
+  jobRuns(kind: $kind, status: $status, batchId: $batchId, first: $first, after: $after) {
+    ${PAGE} nodes { id kind status subject batch { id } worker message startedAt finishedAt }
+  }
+}`;

@@ -1,0 +1,73 @@
+/** Finding sources and submitting them. */
+
+/** @import { Company, Conversion, OpenLine, Operation, Page } from "../api/types.js" */
+/** @import { Preview, Receipt, SourceLine, SourceRecord } from "../api/types.js" */
+import { CONVERSION, DOCUMENT_HEAD, ERRORS, LINE, OPTION, PAGE, RUN } from "./parts.js";
+
+const OPEN_LINE = "id number quantities(conversion: $conversion) { available }";
+const FAULT = "{ code message documentId lineId }";
+
+/** @type {Operation<{ conversions: Conversion[], companies: Company[] }>} */
+export const CONVERSIONS = `query Conversions {
+  conversions { ${CONVERSION} options ${OPTION} }
+  companies { code name branches }
+}`;
+
+/** @type {Operation<{ filterValues: { value: string, label: string | null, records: number }[] }>} */
+export const FILTER_VALUES = `query FilterValues(
+  $conversion: String!, $field: String!, $filter: DocumentFilter, $search: String, $first: Int!
+) {
+  filterValues(conversion: $conversion, field: $field, filter: $filter, search: $search, first: $first) {
+    value label records
+  }
+}`;
+
+/** @type {Operation<{ sourceDocuments: Page<SourceRecord> }>} */
+export const SOURCE_RECORDS = `query SourceRecords(
+  $conversion: String!, $filter: DocumentFilter, $orderBy: DocumentOrder, $prints: Boolean!,
+  $first: Int!, $after: String
+) {
+  sourceDocuments(conversion: $conversion, filter: $filter, orderBy: $orderBy, first: $first, after: $after) {
+    ${PAGE} nodes { ${DOCUMENT_HEAD} lines(first: 50) @skip(if: $prints) { nodes { ${OPEN_LINE} } } }
+  }
+}`;
+
+/** @type {Operation<{ sourceLines: Page<SourceLine> }>} */
+export const SOURCE_LINES = `query SourceLines(
+  $conversion: String!, $filter: DocumentFilter, $orderBy: DocumentOrder, $search: String,
+  $first: Int!, $after: String
+) {
+  sourceLines(
+    conversion: $conversion, filter: $filter, orderBy: $orderBy, search: $search, first: $first, after: $after
+  ) {
+    ${PAGE}
+    nodes {
+      ${LINE} document { id number account accountName currency }
+      quantities(conversion: $conversion) { pending held available }
+    }
+  }
+}`;
+
+/** @type {Operation<{ document: { lines: Page<OpenLine> } | null }>} */
+export const OPEN_LINES = `query OpenLines($conversion: String!, $id: ID!, $after: String) {
+  document(id: $id) { lines(first: 1000, after: $after) { ${PAGE} nodes { ${OPEN_LINE} } } }
+}`;
+
+/** @type {Operation<{ previewConversion: Preview }>} */
+export const PREVIEW = `query Preview($selection: SelectionInput!) {
+  previewConversion(selection: $selection) {
+    records lines quantity value { amount currency } documentDate
+    unavailableLines ${FAULT} shortOfStock ${FAULT} rejectedRecords ${FAULT}
+  }
+}`;
+
+/** @type {Operation<{ receipt: Receipt }>} */
+export const SUBMIT = `mutation Submit($input: SubmitConversionInput!) {
+  payload: submitConversion(input: $input) {
+    ${ERRORS}
+    receipt {
+      batches { ${RUN} } stagingInBackground recordsSubmitted linesQueued linesExcluded failedValidation
+      totalQuantity changedLines { lineId askedQuantity takenQuantity } rejectedRecords ${FAULT}
+    }
+  }
+}`;

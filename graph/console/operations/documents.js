@@ -1,0 +1,38 @@
+/** Reading and printing documents. */
+
+/** @import { DocumentLine, Operation, Page, WholeDocument } from "../api/types.js" */
+import { DOCUMENT_HEAD, ERRORS, LINE, PAGE } from "./parts.js";
+
+/**
+ * @type {Operation<{ document: WholeDocument | null,
+ *   conversions: { key: string, type: string, sourceKind: string }[] }>}
+ */
+export const DOCUMENT = `query Document($id: ID!) {
+  document(id: $id) { ${DOCUMENT_HEAD} accountAddress accountTaxId dueDate batch { id number } }
+  conversions { key type sourceKind }
+}`;
+
+/** @type {Operation<{ document: { lines: Page<DocumentLine> } | null }>} */
+export const DOCUMENT_LINES = `query DocumentLines($id: ID!, $first: Int!, $after: String) {
+  document(id: $id) {
+    lines(first: $first, after: $after) {
+      ${PAGE}
+      nodes {
+        ${LINE} discountPercent taxPercent netAmount
+        sourceLine { document { id number } } targetLines { document { id number } }
+      }
+    }
+  }
+}`;
+
+/** @type {Operation<{ url: string, totalParts: number }>} */
+export const PRINT = `mutation Print($conversion: String!, $documentIds: [ID!]!) {
+  payload: printDocuments(conversion: $conversion, documentIds: $documentIds) { ${ERRORS} url totalParts }
+}`;
+
+/** @type {Operation<{ url: string, totalParts: number }>} */
+export const PRINT_BATCH = `mutation PrintBatch($conversion: String!, $batchId: ID!, $part: Int!) {
+  payload: printBatchDocuments(conversion: $conversion, batchId: $batchId, part: $part) {
+    ${ERRORS} url totalParts
+  }
+}`;

@@ -1,0 +1,14 @@
+/** Selections that several operations share. */
+
+export const ERRORS = "errors { code message documentId lineId }";
+export const PAGE = "totalCount pageInfo { hasNextPage endCursor }";
+export const CONDITION = "{ field operator values }";
+export const DOCUMENT_HEAD = `id kind number status company branch date account accountName buyerReference
+  currency attributes netAmount taxAmount totalAmount`;
+export const LINE = "id number item description quantity unit unitPrice";
+export const RUN = `id number label status version isFinished looksStuck company branch totalLines pendingLines
+  succeededLines failedLines skippedLines cancelledLines requestedQuantity processedQuantity
+  estimatedCompletionAt runAt nextAttemptAt queuedAt startedAt completedAt`;
+export const OPTION = "{ key label type default required choices }";
+export const CONVERSION = `key displayName type sourceKind targetKind wholeDocument excludeErrors
+  filters { field label } columns { field label } filterRules ${CONDITION}`;

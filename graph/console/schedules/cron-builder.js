@@ -1,0 +1,114 @@
+/** Choosing when a schedule repeats: a preset, or one built from its parts. */
+
+/** @import { Draft } from "../ui/forms.js" */
+import { ask } from "../api/http.js";
+import { CRON_RUNS } from "../operations/schedules.js";
+import { draw, h } from "../ui/dom.js";
+import { messageOf } from "../ui/feedback.js";
+import { checkboxes, field, input, select, verbatim } from "../ui/forms.js";
+import { debounced, turns } from "../ui/timing.js";
+
+const CUSTOM = "custom";
+const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
+const MONTH_DAYS = verbatim(Array.from({ length: 28 }, (_, index) => String(index + 1)));
+const FREQUENCIES = {
+  hour: "Every hour",
+  day: "Every day",
+  week: "Every week",
+  month: "Every month",
+  cron: "By a cron expression",
+};
+
+/** @param {Draft} draft its `cron` is kept up to date @param {string} frequency the one to start on */
+function builder(draft, frequency) {
+  const parts = { frequency, time: "18:00", minute: 0, monthDay: "1", weekdays: new Set(["MON"]) };
+  const region = h("div", "contents");
+
+  function compose() {
+    const [hour, minute] = (parts.time ?? "").split(":").map(Number);
+    draft.cron =
+      {
+        hour: `${parts.minute} * * * *`,
+        day: `${minute} ${hour} * * *`,
+        week: `${minute} ${hour} * * ${[...parts.weekdays].join(",")}`,
+        month: `${minute} ${hour} ${parts.monthDay} * *`,
+      }[parts.frequency] ?? draft.cron;
+  }
+
+  function drawParts() {
+    const time = field("At", input(parts, "time", { type: "time", required: true }));
+    const days = checkboxes(
+      parts.weekdays,
+      WEEKDAYS.map((name) => [name.toUpperCase(), name]),
+    );
+    const controls = {
+      hour: field("At minute", input(parts, "minute", { type: "number", min: 0, max: 59, required: true })),
+      day: time,
+      week: [time, h("div", { class: "actions whole", role: "group", "aria-label": "Days" }, days)],
+      month: [field("On day", select(parts, "monthDay", [...MONTH_DAYS, ["L", "Last"]])), time],
+      cron: field(
+        "Cron expression",
+        input(draft, "cron", { required: true }),
+        "Minute, hour, day, month, weekday",
+      ),
+    };
+    draw(region, controls[/** @type {keyof controls} */ (parts.frequency)]);
+  }
+
+  compose();
+  drawParts();
+  const frequencies = select(parts, "frequency", Object.entries(FREQUENCIES), { onchange: drawParts });
+  return h(
+    "fieldset",
+    { oninput: compose },
+    h("legend", "", "Build a schedule"),
+    h("div", "fields", field("Repeats", frequencies), region),
+  );
+}
+
+/** @param {{ cron: string, timeZone: string }} draft @param {{ label: string, cron: string }[]} presets */
+export function cronEditor(draft, presets) {
+  const choice = { preset: presets.some(({ cron }) => cron === draft.cron) ? draft.cron : CUSTOM };
+  const custom = h("div", "", choice.preset === CUSTOM && builder(draft, "cron"));
+  const upcoming = h("p", { class: "muted", role: "status" });
+  const nextTurn = turns();
+
+  async function showUpcoming() {
+    const turn = nextTurn();
+    const { cron, timeZone } = draft;
+    try {
+      const { cronRuns } = await ask(CRON_RUNS, { cron: cron ?? "", timeZone }, turn);
+      const style = new Intl.DateTimeFormat(undefined, {
+        weekday: "short",
+        month: "short",
+        day: "numeric",
+        hour: "numeric",
+        minute: "2-digit",
+        timeZone,
+      });
+      draw(upcoming, "Next runs: ", cronRuns.map((time) => style.format(new Date(time))).join(" · "));
+    } catch (error) {
+      if (!turn.aborted) draw(upcoming, h("span", "bad", messageOf(error)));
+    }
+  }
+
+  const choices = [...presets, { cron: CUSTOM, label: "Custom schedule…" }];
+  const preset = select(
+    choice,
+    "preset",
+    choices.map(({ cron, label }) => [cron, label]),
+  );
+  preset.addEventListener("input", () => {
+    if (choice.preset !== CUSTOM) draft.cron = choice.preset;
+    draw(custom, choice.preset === CUSTOM && builder(draft, "day"));
+  });
+  const zones = verbatim([...new Set([draft.timeZone, "UTC", ...Intl.supportedValuesOf("timeZone")])]);
+  showUpcoming();
+  return h(
+    "div",
+    { class: "stack", oninput: debounced(showUpcoming) },
+    h("div", "fields", field("Schedule", preset), field("Time zone", select(draft, "timeZone", zones))),
+    custom,
+    upcoming,
+  );
+}

@@ -1,0 +1,49 @@
+/** The list of conversion definitions. */
+
+/** @import { Definition } from "../api/types.js" */
+/** @import { Visit } from "../shell/router.js" */
+/** @import { Column } from "../ui/table.js" */
+import { ask } from "../api/http.js";
+import { DEFINITIONS } from "../operations/setup.js";
+import { address } from "../shell/router.js";
+import { h } from "../ui/dom.js";
+import { badge } from "../ui/feedback.js";
+import { words } from "../ui/format.js";
+import { link, notFound, pageHeader } from "../ui/page.js";
+import { table, twoLines } from "../ui/table.js";
+import { definitionForm } from "./definition-form.js";
+
+/** @type {Column<Definition>[]} */
+const COLUMNS = [
+  {
+    label: "Definition",
+    look: "lead prose",
+    cell: ({ key, displayName }) => twoLines(link(address("definitions", key), displayName), key),
+  },
+  {
+    label: "Status",
+    look: "aside",
+    cell: ({ active, usable }) => badge(usable ? "ACTIVE" : active ? "NOT_USABLE" : "INACTIVE"),
+  },
+  { label: "Type", cell: ({ type }) => words(type) },
+  { label: "From", cell: ({ sourceKind }) => words(sourceKind) },
+  { label: "To", cell: ({ targetKind }) => targetKind && words(targetKind) },
+  { label: "Action", cell: ({ actionName }) => actionName },
+];
+
+/** @param {Visit} visit */
+export async function definitionsPage({ id, query, signal }) {
+  const { conversions, actions } = await ask(DEFINITIONS, {}, signal);
+  const chosen = conversions.find(({ key }) => key === id);
+  if (chosen || query.has("new")) return definitionForm(chosen, conversions, actions);
+  if (id) return notFound("Definition");
+  const create = link(
+    address("definitions", "", new URLSearchParams({ new: "1" })),
+    "New definition",
+    "button primary",
+  );
+  return [
+    pageHeader("Definitions", { below: "Which documents become which, and how.", actions: create }),
+    h("section", "card", table("Definitions", COLUMNS, conversions)),
+  ];
+}

@@ -1,0 +1,68 @@
+/** The tenant's API keys. */
+
+/** @import { ApiKey } from "../api/types.js" */
+/** @import { Visit } from "../shell/router.js" */
+/** @import { Column } from "../ui/table.js" */
+import { ask, change } from "../api/http.js";
+import { KEYS, REVOKE_KEY } from "../operations/setup.js";
+import { button } from "../ui/controls.js";
+import { confirmed } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { badge, emptyState } from "../ui/feedback.js";
+import { moment, place, secondsBetween, words } from "../ui/format.js";
+import { pageHeader } from "../ui/page.js";
+import { PagedTable } from "../ui/paged-table.js";
+import { createKey } from "./key-dialog.js";
+
+/** @param {ApiKey} key */
+const statusOf = ({ revokedAt, expiresAt }) =>
+  revokedAt ? "REVOKED" : expiresAt && secondsBetween(expiresAt) > 0 ? "EXPIRED" : "ACTIVE";
+
+/** @param {string[] | null | undefined} limits */
+const limitsText = (limits) => (limits ? limits.join(", ") || "None" : "All");
+
+/** @param {Visit} visit */
+export function keysPage({ signal }) {
+  /** @param {ApiKey} key */
+  function revokeButton({ id, user, hint }) {
+    const revoke = async () => {
+      const consequence = "It stops working at once, and so do the schedules that were saved with it.";
+      if (
+        await confirmed(`Revoke the key of ${user.name}?`, consequence, "Revoke key", () =>
+          change(REVOKE_KEY, { id }),
+        )
+      )
+        list.reload();
+    };
+    return button("Revoke", revoke, {
+      class: "quiet",
+      "aria-label": `Revoke the key of ${user.name} ending ${hint}`,
+    });
+  }
+
+  /** @type {Column<ApiKey>[]} */
+  const columns = [
+    { label: "User", look: "lead prose", cell: ({ user }) => user.name },
+    { label: "Status", look: "aside", cell: (key) => badge(statusOf(key)) },
+    { label: "Key", cell: ({ hint }) => h("code", "", `…${hint}`) },
+    { label: "Role", cell: ({ role }) => words(role) },
+    { label: "Branches", look: "prose", cell: ({ scopes }) => limitsText(scopes?.map(place)) },
+    { label: "Conversions", look: "prose", cell: ({ conversions }) => limitsText(conversions) },
+    { label: "Made", look: "minor", cell: ({ createdAt }) => moment(createdAt) },
+    { label: "Expires", cell: ({ expiresAt }) => moment(expiresAt) ?? "Never" },
+    { label: "Actions", look: "figure span", cell: (key) => statusOf(key) === "ACTIVE" && revokeButton(key) },
+  ];
+  /** @type {PagedTable<ApiKey>} */
+  const list = new PagedTable({
+    noun: "key",
+    columns,
+    load: async (page, turn) => (await ask(KEYS, page, turn)).apiKeys,
+    empty: () => emptyState("No keys yet", "Make one for each person or system that needs access."),
+    signal,
+  });
+  const actions = button("New key", () => createKey().then(() => list.reload()), "primary");
+  return [
+    pageHeader("Keys", { below: "Who can sign in, and what they may do.", actions }),
+    h("section", "card", list.element),
+  ];
+}

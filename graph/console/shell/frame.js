@@ -1,0 +1,66 @@
+/** What surrounds every view: the top bar, and the banner for a lost connection. */
+
+/** @import { Viewer } from "../api/types.js" */
+/** @import { View } from "./router.js" */
+import { connection } from "../api/live.js";
+import { signOut } from "../api/session.js";
+import { button, menu } from "../ui/controls.js";
+import { draw, h } from "../ui/dom.js";
+import { toasts } from "../ui/feedback.js";
+import { words } from "../ui/format.js";
+import { deadEnd, link, notFound } from "../ui/page.js";
+import { hasRole } from "./roles.js";
+import { address, startRouter } from "./router.js";
+import { SECTIONS } from "./sections.js";
+import { switchTheme } from "./theme.js";
+
+export const brand = () =>
+  h("span", "brand", h("img", { src: "/console/icon.svg", alt: "", width: 24, height: 24 }), "Batchwright");
+
+function connectionBanner() {
+  const banner = h("div", { class: "offline", role: "status" });
+  connection.addEventListener("lost", () => {
+    if (!banner.textContent)
+      banner.textContent = "Connection lost. Reconnecting… What you see may be out of date.";
+  });
+  connection.addEventListener("restored", () => draw(banner));
+  return banner;
+}
+
+/** @param {Viewer} viewer @param {string} tenant */
+export function showFrame(viewer, tenant) {
+  const main = h("main", { class: "stack", tabindex: -1 });
+  const offered = SECTIONS.filter(({ label, role = "VIEWER" }) => label && hasRole(viewer, role));
+  const links = offered.map(({ path, label, onPhone }) =>
+    link(address(path), label, onPhone ? "" : "wide-only"),
+  );
+  const account = menu(
+    [h("span", "wide-only", viewer.user.name), h("span", "narrow-only", "More")],
+    [
+      h("p", "", `${viewer.user.name} · ${words(viewer.role)} of ${tenant}`),
+      offered
+        .filter(({ onPhone }) => !onPhone)
+        .map(({ path, label }) => link(address(path), label, "narrow-only")),
+      button("Switch light and dark", switchTheme),
+      button("Sign out", () => signOut()),
+    ],
+    { class: "quiet" },
+  );
+
+  /** @param {string} path @returns {View} */
+  function enter(path) {
+    const section = SECTIONS.find((each) => each.path === (path || "convert"));
+    const marked = section?.under ?? section?.path;
+    links.forEach((each, index) => (each.ariaCurrent = offered[index].path === marked ? "page" : null));
+    if (!section) return () => notFound("Page");
+    const { view, role = "VIEWER" } = section;
+    if (hasRole(viewer, role)) return view;
+    return () =>
+      deadEnd("Not allowed", `This page needs the ${role.toLowerCase()} role. Ask an admin for it.`);
+  }
+
+  const bar = h("div", "top-bar", brand(), h("nav", { "aria-label": "Sections" }, links), account);
+  const skip = button("Skip to content", () => main.focus(), "skip");
+  draw(document.body, h("header", "", skip, bar, connectionBanner()), main, toasts);
+  startRouter(main, viewer, enter);
+}

@@ -1,0 +1,8 @@
+/** What to offer whom. The server has the last word. */
+
+/** @import { Viewer } from "../api/types.js" */
+
+export const ROLES = ["VIEWER", "OPERATOR", "ADMIN"];
+
+/** @param {Viewer} viewer @param {string} role */
+export const hasRole = (viewer, role) => ROLES.indexOf(viewer.role) >= ROLES.indexOf(role);

@@ -1,0 +1,74 @@
+/** Modal dialogs. */
+
+/** @import { Child } from "./dom.js" */
+import { draw, h, uniqueId } from "./dom.js";
+import { errorNotice } from "./feedback.js";
+
+/**
+ * @typedef {object} Choice
+ * @property {string} label
+ * @property {"primary" | "danger"} [look] marks the choice that checks the form, and that Enter takes
+ * @property {() => unknown} [run] if it throws, the dialog stays open and shows why
+ * @property {boolean} [stays] whether the dialog stays open afterwards
+ */
+
+/**
+ * @param {string} title @param {Child} body @param {Choice[]} choices @param {string} [size] "wide" or "full"
+ * @returns {Promise<string>} the label of the choice that closed it, or "" after Escape
+ */
+export function dialog(title, body, choices, size = "") {
+  const heading = h("h2", { id: uniqueId() }, title);
+  const problem = h("div");
+  let working = false;
+
+  /** @param {Choice} choice @param {HTMLElement} pressed */
+  async function take({ label, look, run, stays }, pressed) {
+    if (working || (look && !form.reportValidity())) return;
+    working = true;
+    pressed.ariaBusy = "true";
+    try {
+      await run?.();
+      if (!stays) element.close(label);
+    } catch (error) {
+      draw(problem, errorNotice(error));
+      problem.scrollIntoView({ block: "nearest" });
+    } finally {
+      working = false;
+      pressed.ariaBusy = null;
+    }
+  }
+
+  const buttons = choices.map((choice) => {
+    const control = h(
+      "button",
+      { type: choice.look ? "submit" : "button", class: choice.look },
+      choice.label,
+    );
+    control.addEventListener("click", (event) => {
+      event.preventDefault();
+      take(choice, control);
+    });
+    return control;
+  });
+  const content = h("div", { class: "body stack", tabindex: 0 }, body, problem);
+  const form = h("form", { method: "dialog" }, heading, content, h("div", "actions", buttons));
+  const element = h("dialog", { class: size, "aria-labelledby": heading.id }, form);
+  document.body.append(element);
+  element.showModal();
+  /** @type {HTMLElement} */ (content.querySelector("input:enabled, select") ?? buttons[0]).focus();
+  return new Promise((resolve) =>
+    element.addEventListener("close", () => {
+      element.remove();
+      resolve(element.returnValue);
+    }),
+  );
+}
+
+/**
+ * Asks before something that cannot be undone. Resolves to whether it was done.
+ * @param {string} question @param {string} consequence @param {string} label @param {() => unknown} run
+ */
+export async function confirmed(question, consequence, label, run) {
+  const choices = /** @type {Choice[]} */ ([{ label: "Go back" }, { label, look: "danger", run }]);
+  return (await dialog(question, h("p", "", consequence), choices)) === label;
+}

@@ -1,0 +1,112 @@
+/** A table over one of the API's lists, which loads a page at a time. */
+
+/** @import { Page } from "../api/types.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { Column } from "./table.js" */
+import { button } from "./controls.js";
+import { draw, h, patch } from "./dom.js";
+import { errorState, loading } from "./feedback.js";
+import { counted, number, plural, words } from "./format.js";
+import { table, tableRows } from "./table.js";
+import { turns } from "./timing.js";
+
+const PAGE_SIZE = 50;
+const LARGEST_PAGE = 1_000;
+
+/**
+ * @template T
+ * @typedef {object} Listing
+ * @property {string} noun what one row is
+ * @property {Column<T>[]} columns
+ * @property {(page: { first: number, after?: string | null }, signal: AbortSignal) =>
+ *   Promise<Page<T> | undefined>} load undefined if the list's owner is gone
+ * @property {() => Child} empty
+ * @property {AbortSignal} signal
+ * @property {() => void} [onRows] called after rows were added or replaced
+ */
+
+/** @template T */
+export class PagedTable {
+  element = h("div");
+  /** @type {T[]} */
+  rows = [];
+  total = 0;
+  #body = h("tbody");
+  #footer = h("div", "table-footer");
+  #loading = false;
+  #listing;
+  #nextTurn;
+
+  /** @param {Listing<T>} listing */
+  constructor(listing) {
+    this.#listing = listing;
+    this.#nextTurn = turns(listing.signal);
+    this.reload();
+  }
+
+  /** Starts again from the first page. */
+  async reload() {
+    this.rows = [];
+    draw(this.element, loading());
+    try {
+      await this.#load(PAGE_SIZE);
+    } catch (error) {
+      draw(
+        this.element,
+        errorState(error, () => this.reload()),
+      );
+    }
+  }
+
+  /** Brings the rows up to date in place. If that fails, the old ones stay until the next time. */
+  refresh() {
+    if (this.#loading) this.#stale = true;
+    else if (this.rows.length <= LARGEST_PAGE)
+      this.#load(Math.max(this.rows.length, PAGE_SIZE)).catch(() => {});
+  }
+  #stale = false;
+
+  redraw() {
+    patch(this.#body, tableRows(this.#listing.columns, this.rows));
+  }
+
+  /** @param {number} first @param {string | null} [after] */
+  async #load(first, after) {
+    const signal = this.#nextTurn();
+    [this.#loading, this.#stale] = [true, false];
+    try {
+      const page = await this.#listing.load({ first, after }, signal);
+      if (!signal.aborted) this.#show(page, Boolean(after));
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    } finally {
+      if (!signal.aborted) {
+        this.#loading = false;
+        if (this.#stale) this.refresh();
+      }
+    }
+  }
+
+  /** @param {Page<T> | undefined} page @param {boolean} follows */
+  #show(page, follows) {
+    const { noun, columns, empty, onRows } = this.#listing;
+    const nodes = page?.nodes ?? [];
+    this.rows = follows ? [...this.rows, ...nodes] : nodes;
+    this.total = page?.totalCount ?? 0;
+    if (!this.rows.length) draw(this.element, empty());
+    else if (follows) this.#body.append(...tableRows(columns, nodes));
+    else if (this.element.contains(this.#body)) this.redraw();
+    else {
+      const shown = table(words(plural(noun)), columns, nodes);
+      this.#body = shown.getElementsByTagName("tbody")[0];
+      draw(this.element, shown, this.#footer);
+    }
+    const cursor = page?.pageInfo.hasNextPage && page.pageInfo.endCursor;
+    draw(
+      this.#footer,
+      h("span", "", cursor && `${number(this.rows.length)} of `, counted(this.total, noun)),
+      cursor && button("Show more", () => this.#load(2 * PAGE_SIZE, cursor)),
+    );
+    onRows?.();
+  }
+}
