@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from typing import TypeVar
 
 from db import batch_lists, finding
 from db.batch_lists import BatchLineRow
+from db.document_lines import LineRow
 from db.documents import DocumentRow
 from db.paging import Listing
+from db.rows import names
 from db.scope import Reach
 from db.statement import Statement, sql
 
@@ -33,17 +34,7 @@ def document_numbers(ids: Sequence[int]) -> Statement[tuple[int, str]]:
 
 
 @dataclass(slots=True)
-class TracedLine:
-    document_id: int
-    number: int
-    item: str
-    description: str | None
-    quantity: Decimal
-    unit: str | None
-    unit_price: Decimal
-    discount_percent: Decimal
-    tax_percent: Decimal
-    net: Decimal
+class TracedLine(LineRow):
     source_document_number: str | None
     source_line_number: int | None
 
@@ -51,12 +42,10 @@ class TracedLine:
 def traced_lines(document_ids: Sequence[int]) -> Statement[TracedLine]:
     """The lines of visible made documents, each with where it came from."""
     return sql(
-        """select l.document_id, l.number, l.item, l.description, l.quantity, l.unit, l.unit_price,
-            l.discount_percent, l.tax_percent, l.net, source.document_number, source.line_number
-        from document_lines l left join lateral (
-            select d.number as document_number, s.number as line_number
-            from document_lines s join documents d on d.id = s.document_id
-            where s.id = l.source_line_id limit 1
+        f"""select {names(LineRow)}, source.* from document_lines l left join lateral (
+            select (select d.number from documents d where d.id = s.document_id) as source_document_number,
+                s.number as source_line_number
+            from document_lines s where s.id = l.source_line_id limit 1
         ) source on true
         where l.document_id = any($ids) order by l.document_id, l.number""",
         ids=document_ids,

@@ -62,7 +62,8 @@ def import_files(
                 say_json({"file": str(file)} | report)
             else:
                 _tell(file, report, "stock level" if stock else "document")
-            if "errors" in report:
+            for error in report.get("errors", ()):
+                warn(f"{file}: {error['message']}")
                 exit_code = Exit.REFUSED
     raise typer.Exit(exit_code)
 
@@ -110,8 +111,6 @@ def _tell(file: Path, report: Json, noun: str) -> None:
         warn(f"{file}: {_placed(problem)}")
     if unlisted := report.get("problemCount", 0) - len(problems):
         warn(f"{file}: {counted(unlisted, 'more problem')} not listed")
-    for error in report.get("errors", ()):
-        warn(f"{file}: {error['message']}")
     if "errors" not in report:
         counts = ", ".join(f"{report[key]:,} {key}" for key in ("created", "changed", "unchanged", "skipped"))
         say(f"{file}: {counted(report['total'], noun)}: {counts}")
