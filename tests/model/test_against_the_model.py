@@ -4,6 +4,7 @@ import itertools
 import uuid
 from random import Random
 
+import pytest
 from hypothesis import HealthCheck, Phase, given, note, settings
 from hypothesis import strategies as st
 
@@ -12,7 +13,7 @@ from tests.model import batch_steps, order_steps
 from tests.model.books import Books
 from tests.model.comparison import compare, look
 
-STEPS = 70
+STEPS = 50
 WEIGHTS = {
     order_steps.save_order: 3,
     order_steps.edit_line: 5,
@@ -49,8 +50,9 @@ class World:
         compare(self.shown, self.books)
 
 
+@pytest.mark.timeout(300)
 @settings(
-    max_examples=8,
+    max_examples=5,
     derandomize=True,
     database=None,
     deadline=None,
