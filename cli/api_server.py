@@ -33,7 +33,8 @@ class _Server(uvicorn.Server):
 
 
 async def run_api(db: Database, settings: Settings, listener: socket.socket, stop: asyncio.Event) -> None:
-    app = create_app(db, TransportSettings(settings.allowed_origins, settings.requests_per_second))
+    transport = TransportSettings(settings.allowed_origins, settings.requests_per_second)
+    app = create_app(db, transport, settings.oidc, settings.webhook_allowed_networks)
     server = _Server(uvicorn.Config(app, log_config=None, **UVICORN_OPTIONS))
 
     async def stop_server() -> None:

@@ -26,4 +26,5 @@ def configure_logs(level: str) -> None:
         )
     )
     logging.basicConfig(handlers=[libraries], level=logging.WARNING, force=True)
+    logging.captureWarnings(True)
     logging.getLogger("arq").setLevel(logging.ERROR)  # it warns of each wake-up that expired unused

@@ -6,16 +6,24 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import TypeVar
 
+import structlog
 import uvloop
 
 from cli.embedded import ServerUrls, embedded_servers
 from cli.logs import configure_logs
-from cli.settings import Settings
+from cli.settings import PREFIX, Settings
 from db import migrate
 from db.database import Database, connect
+from db.errors import DatabaseUnavailable
+from db.readiness import explained_failures, is_migrated
 from db.signals import open_signals
 
 Result = TypeVar("Result")
+
+_PATIENCE_SECONDS = 10
+_RETRY_SECONDS = 1
+
+log = structlog.get_logger()
 
 
 class NotMigrated(Exception):
@@ -25,6 +33,11 @@ class NotMigrated(Exception):
         )
 
 
+def migrate_database(urls: ServerUrls) -> None:
+    with explained_failures():
+        uvloop.run(migrate.migrate(urls.database_url))
+
+
 @contextmanager
 def servers(settings: Settings) -> Iterator[ServerUrls]:
     """The servers that the settings name, or else embedded ones, which are kept migrated."""
@@ -32,7 +45,7 @@ def servers(settings: Settings) -> Iterator[ServerUrls]:
         yield ServerUrls(settings.database_url, settings.redis_url)
         return
     with embedded_servers(settings.data_dir) as urls:
-        uvloop.run(migrate.migrate(urls.database_url))
+        migrate_database(urls)
         yield urls
 
 
@@ -56,8 +69,27 @@ def with_database(settings: Settings, work: Callable[[Database], Awaitable[Resul
 
 
 async def require_migrated(db: Database) -> None:
-    if not await migrate.is_current(db):
+    if not await is_migrated(db, _PATIENCE_SECONDS):
         raise NotMigrated
+
+
+async def wait_for_database(db: Database, stop: asyncio.Event) -> None:
+    """Until it is ready or `stop` is set. Logs each new reason for waiting once."""
+    logged = None
+    while not stop.is_set():
+        try:
+            await require_migrated(db)
+        except NotMigrated as error:
+            reason = str(error)
+        except DatabaseUnavailable as error:
+            reason = f"Cannot use the database: {error.__cause__}. Check {PREFIX}DATABASE_URL."
+        else:
+            log.info("database_ready")
+            return
+        if reason != logged:
+            log.error("waiting_for_database", reason=reason)
+            logged = reason
+        await asyncio.sleep(_RETRY_SECONDS)
 
 
 def stop_on_signal() -> asyncio.Event:

@@ -1,5 +1,6 @@
 """The commands that run beside the database."""
 
+import asyncio
 import datetime as dt
 import os
 import socket
@@ -7,13 +8,19 @@ from typing import Annotated
 
 import structlog
 import typer
-import uvloop
 
 from cli.api_server import listen, run_api
-from cli.runtime import require_migrated, servers, stop_on_signal, with_database
+from cli.metrics import serving_metrics
+from cli.runtime import (
+    migrate_database,
+    require_migrated,
+    servers,
+    stop_on_signal,
+    wait_for_database,
+    with_database,
+)
 from cli.settings import Settings
 from db import audit as auditor
-from db import migrate as migrations
 from db.database import Database
 from domain.access import tenants
 from domain.batches.lease import Worker
@@ -38,7 +45,9 @@ def serve(
 
     async def work(db: Database) -> None:
         log.info("serving", host=host, port=listener.getsockname()[1])
-        await run_api(db, settings, listener, stop_on_signal())
+        stop = stop_on_signal()
+        with serving_metrics(db, settings):
+            await asyncio.gather(run_api(db, settings, listener, stop), wait_for_database(db, stop))
 
     with listen(host, port) as listener:
         with_database(settings, work)
@@ -47,13 +56,21 @@ def serve(
 def worker() -> None:
     """Run one worker. Start more for more throughput."""
     settings = Settings()
-    with_database(settings, lambda db: run_worker(db, this_worker(settings), stop_on_signal()))
+
+    async def work(db: Database) -> None:
+        stop = stop_on_signal()
+        with serving_metrics(db, settings):
+            await wait_for_database(db, stop)
+            if not stop.is_set():
+                await run_worker(db, this_worker(settings), stop, settings.webhooks)
+
+    with_database(settings, work)
 
 
 def migrate() -> None:
     """Create the database's tables, or bring them up to date."""
     with servers(Settings()) as urls:
-        uvloop.run(migrations.migrate(urls.database_url))
+        migrate_database(urls)
     typer.echo("The database is up to date.", err=True)
 
 

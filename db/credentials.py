@@ -2,17 +2,18 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Any
 
-from sqlalchemy import BigInteger, LargeBinary, and_, func, or_, select
+from sqlalchemy import BigInteger, LargeBinary, Text, and_, func, or_, select
 
 from db import scope
 from db.codes import Role
 from db.paging import Listing
-from db.rows import columns
+from db.rows import columns, names
 from db.scope import Place
 from db.statement import Compiled, Statement, sql
-from db.tables import credentials, users
+from db.tables import credentials, tenants, users
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,14 @@ class CredentialRow:
     hint: str | None
     created_at: dt.datetime
     revoked_at: dt.datetime | None
+
+
+_GRANTED = names(Grant)
+_GRANTED_VALUES = ", ".join(f"${field.name}" for field in fields(Grant))
+
+
+def values_of(grant: Grant) -> dict[str, Any]:
+    return {field.name: getattr(grant, field.name) for field in fields(Grant)}
 
 
 _ROWS = select(*columns(CredentialRow, credentials, user_name=users.c.name)).select_from(
@@ -75,20 +84,13 @@ def api_keys(tenant_id: int) -> Listing[CredentialRow]:
 
 def create_key(tenant_id: int, user_id: int, secret_hash: bytes, hint: str, grant: Grant) -> Statement[int]:
     return sql(
-        """insert into credentials (tenant_id, user_id, secret_hash, hint, role, scopes, conversions,
-            default_company, default_branch, expires_at)
-        values ($tenant, $user, $hash, $hint, $role, $scopes, $conversions, $company, $branch, $expires_at)
-        returning id""",
+        f"""insert into credentials (tenant_id, user_id, secret_hash, hint, {_GRANTED})
+        values ($tenant, $user, $hash, $hint, {_GRANTED_VALUES}) returning id""",
         tenant=tenant_id,
         user=user_id,
         hash=secret_hash,
         hint=hint,
-        role=grant.role,
-        scopes=grant.scopes,
-        conversions=grant.conversions,
-        company=grant.default_company,
-        branch=grant.default_branch,
-        expires_at=grant.expires_at,
+        **values_of(grant),
     ).returning(int)
 
 
@@ -96,6 +98,57 @@ def revoke(tenant_id: int, credential_id: int) -> Statement[int]:
     return sql(
         """update credentials set revoked_at = coalesce(revoked_at, now())
         where tenant_id = $tenant and id = $id and secret_hash is not null returning id""",
+        tenant=tenant_id,
+        id=credential_id,
+    ).returning(int)
+
+
+@dataclass(frozen=True, slots=True)
+class OidcUserRow(CredentialRow):
+    identity: str
+    token_issued_at: dt.datetime
+
+
+_OIDC_USERS = _ROWS.add_columns(users.c.identity, credentials.c.token_issued_at).where(
+    credentials.c.secret_hash.is_(None)
+)
+_OIDC_USER = Compiled(
+    _OIDC_USERS.join(tenants, tenants.c.id == users.c.tenant_id).where(
+        tenants.c.name == scope.parameter("tenant", Text),
+        users.c.identity == scope.parameter("identity", Text),
+    )
+)
+
+
+def oidc_user(tenant_name: str, identity: str) -> Statement[OidcUserRow]:
+    return _OIDC_USER(tenant=tenant_name, identity=identity).returning(OidcUserRow)
+
+
+def oidc_users(tenant_id: int) -> Listing[OidcUserRow]:
+    query = _OIDC_USERS.where(credentials.c.tenant_id == tenant_id)
+    return Listing(query, OidcUserRow, [credentials.c.id], descending=True)
+
+
+def remember_rights(tenant_id: int, user_id: int, grant: Grant, issued_at: dt.datetime) -> Statement[Any]:
+    """Changes nothing if the stored rights came from a newer token."""
+    return sql(
+        f"""insert into credentials (tenant_id, user_id, token_issued_at, {_GRANTED})
+        values ($tenant, $user, $issued_at, {_GRANTED_VALUES})
+        on conflict (user_id) where secret_hash is null do update
+            set token_issued_at = $issued_at, ({_GRANTED}) = ({_GRANTED_VALUES})
+            where credentials.token_issued_at <= $issued_at""",
+        tenant=tenant_id,
+        user=user_id,
+        issued_at=issued_at,
+        **values_of(grant),
+    )
+
+
+def set_blocked(tenant_id: int, credential_id: int, is_blocked: bool) -> Statement[int]:
+    return sql(
+        """update credentials set revoked_at = case when $blocked then coalesce(revoked_at, now()) end
+        where tenant_id = $tenant and id = $id and secret_hash is null returning id""",
+        blocked=is_blocked,
         tenant=tenant_id,
         id=credential_id,
     ).returning(int)

@@ -10,16 +10,24 @@ from starlette.applications import Starlette
 from db.database import Database
 from domain.access import api_keys
 from domain.access.caller import Caller
-from graph.context import Context
+from domain.access.oidc import Oidc, OidcSettings
+from domain.webhooks.addresses import Networks
 from graph.live import Hub
 from graph.routes import console, exports, health, imports, prints
 from graph.schema import schema
 from graph.transport import EXCEPTION_HANDLERS, Gate, TransportSettings, graphql_routes, middleware
+from graph.webhook_context import WebhookContext
 
 
-def create_app(db: Database, settings: TransportSettings) -> Starlette:
+def create_app(
+    db: Database,
+    settings: TransportSettings,
+    oidc: OidcSettings | None = None,
+    webhook_networks: Networks = (),
+) -> Starlette:
     hub = Hub(db)
-    gate: Gate[Caller] = Gate(partial(api_keys.authenticate, db), settings)
+    authenticate = Oidc(db, oidc).authenticate if oidc else partial(api_keys.authenticate, db)
+    gate: Gate[Caller] = Gate(authenticate, settings)
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
@@ -29,7 +37,7 @@ def create_app(db: Database, settings: TransportSettings) -> Starlette:
 
     return Starlette(
         routes=[
-            *graphql_routes(schema, gate, partial(Context, db, hub)),
+            *graphql_routes(schema, gate, partial(WebhookContext, db, hub, webhook_networks)),
             *prints.routes(db, gate),
             *imports.routes(db, gate),
             *exports.routes(db, gate),

@@ -3,12 +3,38 @@
 from strawberry.tools import merge_types
 
 import graph.types.enums  # noqa: F401  (describes the enumerations before anything uses them)
-from graph.api import access, batches, conversions, documents, finding, job_runs, printing, schedules, setup
+from graph.api import (
+    access,
+    batches,
+    conversions,
+    documents,
+    feed,
+    finding,
+    job_runs,
+    oidc_users,
+    printing,
+    schedules,
+    setup,
+    webhooks,
+)
 from graph.api.subscriptions import Subscription
 from graph.transport import build_schema
 from graph.types.scalars import SCALARS
 
-_SUBJECTS = (access, setup, conversions, finding, documents, batches, printing, schedules, job_runs)
+_SUBJECTS = (
+    access,
+    setup,
+    conversions,
+    finding,
+    documents,
+    batches,
+    printing,
+    schedules,
+    job_runs,
+    feed,
+    webhooks,
+    oidc_users,
+)
 
 
 def _root(name: str, description: str) -> type:

@@ -10,6 +10,9 @@ from db.database import Database
 from domain.batches.lease import Worker
 from domain.reconcile import reconcile_due
 from domain.schedules.fire import fire_due_schedules
+from domain.webhooks.deliver import prune_deliveries
+from domain.webhooks.policy import DEFAULT_POLICY, WebhookPolicy
+from jobs.courier import send_webhooks
 from jobs.duties import every, survive
 from jobs.runner import Runner
 from jobs.wake_ups import serve_wake_ups
@@ -18,11 +21,14 @@ SWEEP_SECONDS = 0.5
 STALL_SECONDS = 1
 SCHEDULE_SECONDS = 1
 RECONCILE_CHECK_SECONDS = 60
+PRUNE_SECONDS = 3_600
 
 log = structlog.get_logger()
 
 
-async def run_worker(db: Database, worker: Worker, stop: asyncio.Event) -> None:
+async def run_worker(
+    db: Database, worker: Worker, stop: asyncio.Event, webhooks: WebhookPolicy = DEFAULT_POLICY
+) -> None:
     runner = Runner(db, worker)
     async with asyncio.TaskGroup() as group:
         duties = [
@@ -31,6 +37,8 @@ async def run_worker(db: Database, worker: Worker, stop: asyncio.Event) -> None:
             every(STALL_SECONDS, "stalls", lambda: db.run(locks.end_stalled_sessions(worker.lease))),
             every(SCHEDULE_SECONDS, "schedules", partial(fire_due_schedules, db, worker.name)),
             every(RECONCILE_CHECK_SECONDS, "reconcile", partial(reconcile_due, db, worker.name)),
+            send_webhooks(db, webhooks),
+            every(PRUNE_SECONDS, "prune deliveries", partial(prune_deliveries, db)),
         ]
         tasks = [group.create_task(duty) for duty in duties]
         log.info("worker_started", worker=worker.name)

@@ -1,14 +1,12 @@
 """Probes for whatever runs the server. They need no credential and tell nothing about any tenant."""
 
-import asyncio
-
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from db import migrate
 from db.database import Database
 from db.errors import DatabaseUnavailable
+from db.readiness import is_migrated
 
 _PATIENCE_SECONDS = 3
 
@@ -19,9 +17,8 @@ def routes(db: Database) -> list[Route]:
 
     async def ready(request: Request) -> Response:
         try:
-            async with asyncio.timeout(_PATIENCE_SECONDS):
-                status = "ready" if await migrate.is_current(db) else "database needs migrating"
-        except (DatabaseUnavailable, TimeoutError):
+            status = "ready" if await is_migrated(db, _PATIENCE_SECONDS) else "database needs migrating"
+        except DatabaseUnavailable:
             status = "database unavailable"
         return JSONResponse({"status": status}, 200 if status == "ready" else 503)
 

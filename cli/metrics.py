@@ -1,0 +1,66 @@
+"""Prometheus metrics, on a port of their own."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from prometheus_client import REGISTRY, CollectorRegistry, start_http_server
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from cli.api_server import PortInUse
+from cli.settings import PREFIX, Settings
+from db.backlog import Backlog, backlog
+from db.database import Database
+from db.errors import DatabaseUnavailable
+from db.readiness import explained_failures
+
+_PATIENCE_SECONDS = 3
+
+
+class _Queue(Collector):
+    """Asks the database at each scrape, from the metrics server's thread."""
+
+    def __init__(self, db: Database) -> None:
+        self._db, self._loop = db, asyncio.get_running_loop()
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        waiting = asyncio.run_coroutine_threadsafe(self._read(), self._loop).result()
+        yield GaugeMetricFamily("batchwright_database_up", "1 if the database answered.", bool(waiting))
+        if waiting:
+            for name, description, value in (
+                ("queue_batches", "Batches that are due or running.", waiting.batches),
+                ("queue_lines", "Pending lines of those batches.", waiting.lines),
+                ("queue_age_seconds", "The longest present wait for a worker.", waiting.longest_wait_seconds),
+                ("webhook_backlog", "Webhook deliveries that are pending.", waiting.webhook_deliveries),
+            ):
+                yield GaugeMetricFamily(f"batchwright_{name}", description, value)
+
+    async def _read(self) -> Backlog | None:
+        try:
+            with explained_failures():
+                return await asyncio.wait_for(self._db.one(backlog()), _PATIENCE_SECONDS)
+        except DatabaseUnavailable:
+            return None
+
+
+@contextmanager
+def serving_metrics(db: Database, settings: Settings) -> Iterator[None]:
+    if settings.metrics_port is None:
+        yield
+        return
+    registry = CollectorRegistry()
+    registry.register(REGISTRY)
+    registry.register(_Queue(db))
+    try:
+        server, _ = start_http_server(settings.metrics_port, settings.metrics_host, registry)
+    except OSError as error:
+        raise PortInUse(
+            f"Cannot serve metrics on {settings.metrics_host}:{settings.metrics_port}: {error.strerror}. "
+            f"Give each process its own {PREFIX}METRICS_PORT."
+        ) from None
+    with server:
+        try:
+            yield
+        finally:
+            server.shutdown()

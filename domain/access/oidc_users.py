@@ -1,0 +1,77 @@
+"""The users that tokens have named. Their last-seen rights are kept, since schedules run without a token."""
+
+import datetime as dt
+from dataclasses import dataclass, replace
+
+from db import credentials, tenants
+from db.codes import Role
+from db.credentials import Grant, OidcUserRow
+from db.database import Transaction, transactional
+from db.paging import Listing
+from db.session import Session
+from domain import checks
+from domain.access.caller import Caller
+from domain.errors import invalid, not_found
+
+_NO_RIGHTS = Grant(Role.VIEWER, scopes=(), conversions=[])
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """Whom a genuine token names."""
+
+    tenant_name: str
+    identity: str
+    name: str
+    issued_at: dt.datetime
+
+
+def identity(issuer: str, subject: str) -> str:
+    return f"oidc:{issuer}#{subject}"
+
+
+def subject_of(user: OidcUserRow) -> str:
+    return user.identity.partition("#")[2]
+
+
+async def admit(session: Session, seen: Sighting, grant: Grant, expires_at: dt.datetime) -> Caller:
+    """The caller has the token's rights, even where a newer token has been seen with others."""
+    lookup = credentials.oidc_user(seen.tenant_name, seen.identity)
+    user = await session.first(lookup)
+    if user is None:
+        tenant = await session.first(tenants.by_name(seen.tenant_name))
+        if tenant is None:
+            raise invalid(f"There is no tenant named {checks.quoted(seen.tenant_name)}.")
+        user_id = await session.one(credentials.name_user(tenant.id, seen.identity, seen.name))
+        await session.run(credentials.remember_rights(tenant.id, user_id, grant, seen.issued_at))
+        user = await session.one(lookup)
+    if user.revoked_at:
+        raise invalid("An admin has blocked this user.")
+    if user.user_name != seen.name:
+        await session.run(credentials.name_user(user.tenant_id, seen.identity, seen.name))
+    await _remember(session, user, grant, seen.issued_at)
+    granted = credentials.values_of(replace(grant, expires_at=expires_at))
+    return Caller.holding(replace(user, user_name=seen.name, **granted))
+
+
+async def withdraw_rights(session: Session, seen: Sighting) -> None:
+    if user := await session.first(credentials.oidc_user(seen.tenant_name, seen.identity)):
+        await _remember(session, user, _NO_RIGHTS, seen.issued_at)
+
+
+async def _remember(session: Session, user: OidcUserRow, grant: Grant, issued_at: dt.datetime) -> None:
+    is_changed = replace(user, **credentials.values_of(grant)) != user
+    if is_changed and user.token_issued_at <= issued_at:
+        await session.run(credentials.remember_rights(user.tenant_id, user.user_id, grant, issued_at))
+
+
+def list_oidc_users(caller: Caller) -> Listing[OidcUserRow]:
+    caller.require(Role.ADMIN)
+    return credentials.oidc_users(caller.tenant_id)
+
+
+@transactional
+async def set_blocked(tx: Transaction, caller: Caller, oidc_user_id: int, is_blocked: bool) -> None:
+    caller.require(Role.ADMIN)
+    if await tx.first(credentials.set_blocked(caller.tenant_id, oidc_user_id, is_blocked)) is None:
+        raise not_found("This OIDC user", "oidcUserId")

@@ -1,0 +1,132 @@
+"""An admin's management of webhook endpoints."""
+
+import asyncio
+import base64
+import datetime as dt
+import secrets
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import httpx
+
+from db import deliveries, events, webhooks
+from db.codes import Role
+from db.database import Database, Transaction, transactional
+from db.paging import Listing
+from db.session import Session
+from db.webhooks import WebhookRow
+from domain import checks, limits
+from domain.access.caller import Caller
+from domain.errors import invalid, not_found
+from domain.patch import Changes, patched
+from domain.webhooks.addresses import AddressRefused, Networks, permitted_addresses
+
+MOST_WEBHOOKS = 20
+LONGEST_OVERLAP_HOURS = 168
+
+_LOOKUP_SECONDS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Saved:
+    webhook: WebhookRow
+    secret: str | None = None
+
+
+def list_webhooks(caller: Caller) -> Listing[WebhookRow]:
+    caller.require(Role.ADMIN)
+    return webhooks.of_tenant(caller.tenant_id)
+
+
+async def find_webhook(session: Session, caller: Caller, webhook_id: int) -> WebhookRow | None:
+    caller.require(Role.ADMIN)
+    return await session.first(webhooks.by_id(caller.tenant_id, webhook_id))
+
+
+async def create_webhook(db: Database, caller: Caller, given: Changes, allowed: Networks) -> Saved:
+    caller.require(Role.ADMIN)
+    webhook = _checked(patched(WebhookRow(), given))
+    await _check_url(webhook.url, allowed)
+    await events.put_in_order(db, caller.tenant_id)  # so that what has happened already is not sent
+    secret = _new_secret()
+    async with db.transaction() as tx:
+        head = await tx.one(events.lock_head(caller.tenant_id))
+        limits.at_most(MOST_WEBHOOKS, await list_webhooks(caller).count(tx) + 1, "webhooks in a tenant")
+        return Saved(await tx.one(webhooks.create(caller.tenant_id, webhook, secret, head)), secret)
+
+
+async def change_webhook(
+    db: Database, caller: Caller, webhook_id: int, changes: Changes, allowed: Networks
+) -> Saved:
+    caller.require(Role.ADMIN)
+    if changes.get("url") is not None:
+        await _check_url(changes["url"], allowed)
+    async with db.transaction() as tx:
+        webhook = _checked(patched(await _locked(tx, caller, webhook_id), changes))
+        await tx.run(webhooks.save(webhook))
+    return Saved(webhook)
+
+
+@transactional
+async def rotate_secret(tx: Transaction, caller: Caller, webhook_id: int, overlap_hours: int) -> Saved:
+    caller.require(Role.ADMIN)
+    checks.between(overlap_hours, 0, LONGEST_OVERLAP_HOURS, "overlapHours")
+    await _locked(tx, caller, webhook_id)
+    secret, overlap = _new_secret(), dt.timedelta(hours=overlap_hours)
+    return Saved(await tx.one(webhooks.replace_secret(webhook_id, secret, overlap)), secret)
+
+
+@transactional
+async def delete_webhook(tx: Transaction, caller: Caller, webhook_id: int) -> None:
+    caller.require(Role.ADMIN)
+    await _locked(tx, caller, webhook_id)
+    await tx.run(webhooks.delete(webhook_id))
+
+
+@transactional
+async def redeliver(tx: Transaction, caller: Caller, webhook_id: int, delivery_id: int | None) -> int:
+    caller.require(Role.ADMIN)
+    await _locked(tx, caller, webhook_id)
+    count = await tx.one(deliveries.restart(webhook_id, delivery_id))
+    if delivery_id is not None and not count:
+        raise not_found("This delivery", "deliveryId")
+    return count
+
+
+async def _locked(tx: Transaction, caller: Caller, webhook_id: int) -> WebhookRow:
+    webhook = await tx.first(webhooks.by_id(caller.tenant_id, webhook_id, lock=True))
+    if webhook is None:
+        raise not_found("This webhook", "webhookId")
+    return webhook
+
+
+def _new_secret() -> str:
+    return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+
+
+def _checked(webhook: WebhookRow) -> WebhookRow:
+    if not webhook.event_types:
+        raise invalid("A webhook needs at least one event type.", "input", "eventTypes")
+    label = checks.text(webhook.label, "input", "label", longest=200)
+    return replace(webhook, label=label, event_types=tuple(dict.fromkeys(webhook.event_types)))
+
+
+async def _check_url(text: str, allowed: Networks) -> None:
+    checks.code(text, "input", "url", longest=2_000)
+    try:
+        url = httpx.URL(text)
+        is_valid = url.scheme in ("http", "https") and bool(url.host) and (url.port or 0) in range(2**16)
+    except (httpx.InvalidURL, ValueError):
+        is_valid = False
+    if not is_valid:
+        raise invalid(
+            "url must be a whole http or https URL, such as https://example.com/hook.", "input", "url"
+        )
+    if url.userinfo:
+        raise invalid("url must hold no user name or password. Check the signature instead.", "input", "url")
+    try:
+        # Only an early warning: every delivery checks again, and by then the name may exist.
+        with suppress(OSError):
+            await asyncio.wait_for(permitted_addresses(url.raw_host, allowed), _LOOKUP_SECONDS)
+    except AddressRefused as refused:
+        raise invalid(str(refused), "input", "url") from None

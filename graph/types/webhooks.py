@@ -1,0 +1,93 @@
+"""Webhook endpoints and their deliveries."""
+
+import datetime as dt
+from functools import partial
+from typing import Annotated
+
+import strawberry
+
+from db import deliveries
+from db.codes import EventType
+from db.deliveries import DeliveryStatus
+from db.webhooks import WebhookRow
+from graph.context import Info
+from graph.describe import argument, enumeration, field, optional
+from graph.types.errors import UserError, errors_field, part_of_result
+from graph.types.pages import After, Connection, First, Pages, paged_within
+
+enumeration(
+    DeliveryStatus,
+    "Where a webhook delivery stands.",
+    PENDING="Being sent, or waiting for its next attempt.",
+    DELIVERED="The endpoint answered with a status from 200 to 299.",
+    FAILED="Every attempt failed. It can be redelivered.",
+)
+
+
+@strawberry.type(description="The sending of one event to one endpoint.")
+class WebhookDelivery:
+    id: strawberry.ID = field("Its id.")
+    message_id: str = field("The webhook-id header, which is the same in every attempt.")
+    type: EventType = field("What it tells of.")
+    status: DeliveryStatus = field("Where it stands.")
+    attempt_count: int = field("Attempts since it was made or last redelivered.")
+    created_at: dt.datetime = field("When it was made.")
+    last_attempt_at: dt.datetime | None = field("When the last attempt began.")
+    next_attempt_at: dt.datetime | None = field("When the next attempt is due.")
+    response_status: int | None = field("The HTTP status of the last attempt, if it got an answer.")
+    error: str | None = field("Why the last attempt failed.")
+
+
+def _deliveries(
+    root: WebhookRow,
+    info: Info,
+    status: Annotated[DeliveryStatus | None, argument("Only those that stand so.")] = None,
+    first: First = 50,
+    after: After = None,
+) -> Pages:
+    listing = partial(deliveries.newest_first, status)
+    return paged_within(info, ("deliveries", status), listing, root.id, first, after)
+
+
+@strawberry.type(description="An endpoint that is told of events, without its secret.")
+class Webhook:
+    id: strawberry.ID = field("Its id.")
+    url: str = field("Where events are posted.")
+    label: str | None = field("A name for it.")
+    event_types: list[EventType] = field("The events that it gets.")
+    active: bool = field("While false, its events wait.")
+    previous_secret_expires_at: dt.datetime | None = field("Until when the secret before this one signs too.")
+    created_at: dt.datetime = field("When it was made. It gets no earlier event.")
+    deliveries: Connection[WebhookDelivery] = field("Its delivery log, newest first.", _deliveries)
+
+
+@strawberry.input(description="A new webhook.")
+class WebhookInput:
+    url: str = field("A public http or https URL.")
+    event_types: list[EventType] = field("The events that it gets.")
+    label: str | None = optional("A name for it.")
+
+
+@strawberry.input(description="Changes to a webhook. What is left out stays as it is.")
+class WebhookChangesInput:
+    url: str | None = optional("A public http or https URL. Waiting deliveries go there too.")
+    event_types: list[EventType] | None = optional("The events that it gets.")
+    label: str | None = optional("A name for it.")
+    active: bool | None = optional("While false, its events wait.")
+
+
+@strawberry.type(description="The answer to changeWebhook.")
+class WebhookPayload:
+    webhook: Webhook | None = part_of_result("The webhook as it is now.", "webhook")
+    errors: list[UserError] = errors_field()
+
+
+@strawberry.type(description="The answer to createWebhook and rotateWebhookSecret.")
+class WebhookSecretPayload(WebhookPayload):
+    secret: str | None = part_of_result("What signs its deliveries. It is shown only this once.", "secret")
+
+
+@strawberry.type(description="The answer to redeliverWebhook.")
+class RedeliveryPayload:
+    result: int | None = field("How many deliveries start again.", name="deliveryCount")
+    errors: list[UserError] = errors_field()
