@@ -10,15 +10,12 @@ import strawberry
 from graphql import FloatValueNode, IntValueNode, StringValueNode, ValueNode
 from strawberry.scalars import JSON
 
-from domain.checks import quoted
+from domain.checks import as_date, quoted
 
 _DECIMAL = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,9})?")
 _LONGEST_DECIMAL = 100
-# Checked first, since fromisoformat reads "2030013199" as a day, and "T18.5" as half a second past 18:00.
-_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
-_MOMENT = re.compile(
-    _DATE.pattern + r"[T ][0-9]{2}:[0-9]{2}(:[0-9]{2}(\.[0-9]+)?)?(Z|[+-][0-9]{2}:[0-5][0-9])"
-)
+# Checked first, since fromisoformat reads "T18.5" as half a second past 18:00.
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:[0-5]\d)", re.ASCII)
 
 
 def parse_decimal(value: object) -> Decimal:
@@ -36,9 +33,8 @@ def _decimal_literal(node: ValueNode, variables: Any = None) -> Decimal:
 
 
 def _parse_date(value: object) -> dt.date:
-    if isinstance(value, str) and _DATE.fullmatch(value):
-        with suppress(ValueError):
-            return dt.date.fromisoformat(value)
+    if day := as_date(value):
+        return day
     raise ValueError(f'{quoted(value)} is not a date such as "2030-01-31".')
 
 

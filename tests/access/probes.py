@@ -59,8 +59,9 @@ def _queries(w):
     rules = [condition("account", "IS_SET")]
     for name in ("viewer", "tenant", "companies", "actions", "schedules", "schedulePresets"):
         yield from _probes(VIEWER, name)
-    for name in ("apiKeys", "series"):
+    for name in ("apiKeys", "series", "oidcUsers", "webhooks"):
         yield from _probes(ADMIN, name)
+    yield from _probes(ADMIN, "webhook", {"id": w.webhook.id})
     for name, calls in {
         "conversions": [{"includeInactive": True}],
         "conversion": [{"key": w.conversion}],
@@ -72,6 +73,7 @@ def _queries(w):
         "previewConversion": [{"selection": each} for each in (*_selections(w), *everything)],
         "document": [{"id": w.held.id}, {"id": w.invoice.id}],
         "documents": [{"kind": "Invoice"}, *({"kind": "SalesOrder"} | each for each in filters)],
+        "documentChanges": [{}, {"first": 1}],
         "stockLevels": [w.place | {"items": [w.item]}],
         "batch": [{"id": w.failed.id}, {"id": w.queued.id}],
         "batches": [{}, {"filter": w.place | using}],
@@ -130,6 +132,7 @@ def _mutations(w):
         "deleteSchedule": [{"key": w.name}],
     }.items():
         yield from _probes(OPERATOR, name, *calls)
+    hook = {"webhookId": w.webhook.id}
     for name, arguments in {
         "saveTenant": {"input": {"timeZone": "UTC"}},
         "saveCompany": {"input": {"code": w.company, "name": "Renamed"}},
@@ -137,6 +140,12 @@ def _mutations(w):
         "saveConversion": {"input": {"key": w.conversion, "chunkSize": 7}},
         "createApiKey": {"input": {"userName": "newcomer", "role": VIEWER}},
         "revokeApiKey": {"apiKeyId": w.key_id},
+        "setOidcUserBlocked": {"oidcUserId": w.oidc_user_id, "blocked": True},
+        "createWebhook": {"input": {"url": w.webhook.url, "eventTypes": ["BATCH_FINISHED"]}},
+        "changeWebhook": hook | {"input": {"active": False}},
+        "rotateWebhookSecret": hook,
+        "redeliverWebhook": hook | {"deliveryId": w.webhook.deliveries.nodes[0].id},
+        "deleteWebhook": hook,
     }.items():
         yield from _probes(ADMIN, name, arguments)
 

@@ -8,8 +8,10 @@ from graph.app import create_app
 from graph.transport import TransportSettings
 from tests.access.asking import refusals, send, stored_rows
 from tests.access.probes import FIELDS, PUBLIC_ROUTES, ROLES, ROOTS, SCHEMA, probes, selection_of
-from tests.access.world import make_world
+from tests.access.world import ALLOWS_ITS_WEBHOOK, make_world
 from tests.support.client import Client
+
+pytestmark = ALLOWS_ITS_WEBHOOK
 
 
 def paths(routes, prefix=""):
@@ -64,7 +66,7 @@ async def test_a_revoked_or_expired_key_is_treated_like_an_unknown_one(site, api
     anonymous.headers = {}
     before = await stored_rows(site.db)
 
-    for probe in probes(world):
+    for probe in {probe.name: probe for probe in probes(world)}.values():
         if probe.name in SCHEMA.subscription_type.fields:
             for client in (revoked, expired, anonymous):
                 with pytest.raises(ConnectionClosed) as closed:

@@ -11,7 +11,7 @@ import pytest
 from db.tables import metadata
 from tests.access.asking import refusals, send, stored_rows, text_of
 from tests.access.probes import probes
-from tests.access.world import World, make_world
+from tests.access.world import ALLOWS_ITS_WEBHOOK, World, make_world
 from tests.support.builders import BRANCH, COMPANY, PRINTING, SCHEDULED_INVOICING
 from tests.support.client import Client
 
@@ -29,6 +29,7 @@ ORPHANS = """
     delete from pools where line_id not in (select id from document_lines);
     delete from batch_lines where batch_id not in (select id from batches);
     delete from batch_problems where batch_id not in (select id from batches);
+    delete from webhook_deliveries where webhook_id not in (select id from webhooks);
     delete from submissions where not batch_ids && array(select id from batches);
     delete from prints where not document_ids && array(select id from documents);"""
 
@@ -110,6 +111,7 @@ def verdict(probe, answer):
     return "done" if probe.writes and not refusals(answer) else answer
 
 
+@ALLOWS_ITS_WEBHOOK
 @pytest.mark.corrupts_data
 @pytest.mark.parametrize("arrange", [another_tenant, another_company, another_branch, another_conversion])
 async def test_an_outsider_changes_nothing_and_cannot_tell_that_it_exists(site, api, arrange):

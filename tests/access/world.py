@@ -1,9 +1,21 @@
 """One of everything that the API can show, made in one company and branch."""
 
+import datetime as dt
 from dataclasses import dataclass
 from typing import Any
 
+import pytest
+
+from db.codes import Role
+from db.credentials import Grant
+from domain.access import oidc_users
+from domain.webhooks.deliver import queue_deliveries
 from tests.support.builders import BRANCH, COMPANY, PRINTING, SCHEDULED_INVOICING, line, order
+
+# A world's webhook points at the site itself, and nothing is ever sent to it.
+ALLOWS_ITS_WEBHOOK = pytest.mark.parametrize(
+    "settings", [{"webhook_allowed_networks": "127.0.0.1/32"}], ids=[""]
+)
 
 
 @dataclass
@@ -24,6 +36,8 @@ class World:
     batch_line: str
     print_url: str
     key_id: str
+    oidc_user_id: str
+    webhook: Any
 
     @property
     def place(self):
@@ -45,10 +59,12 @@ async def make_world(
     document_text="ordinary",
     work_text="ordinary",
 ):
-    """`document_text` is written all over its documents, and `work_text` on its batches and schedule."""
+    """`document_text` is written all over its documents, and `work_text` on everything else."""
     site, item, place = admin.site, f"{name}-item", {"company": company, "branch": branch}
     texts = {"account": document_text, "accountName": document_text, "attributes": {"route": document_text}}
     items = [item, f"{document_text}-unstocked", *[item] * 5]
+    endpoint = {"url": f"{site.url}/hook", "eventTypes": ["DOCUMENTS_CREATED"], "label": work_text}
+    webhook = (await admin.do("createWebhook", "webhook { id }", input=endpoint)).webhook
     await admin.stock(**place, **{item: 1_000})
     sold, short, free, spare, held, *waiting = await admin.save(
         *(
@@ -71,10 +87,19 @@ async def make_world(
     schedule = {"key": name, "conversion": conversion, "cron": "0 0 29 2 *", "label": work_text}
     await admin.do("saveSchedule", input=schedule | {"filter": place})
     printed = await admin.do("printDocuments", "url", conversion=printing, documentIds=[invoice.id])
+    await queue_deliveries(site.db)
     return World(
         *(name, company, branch, conversion, printing, free, spare, held, invoice),
         *(failed, queued, paused, doomed),
         batch_line=(await admin.lines(doomed))[0].id,
         print_url=printed.url,
         key_id=(await site.user(admin, name=work_text)).key_id,
+        oidc_user_id=await _oidc_user(admin, work_text),
+        webhook=await admin.call("webhook", "id url deliveries { nodes { id } }", id=webhook.id),
     )
+
+
+async def _oidc_user(admin, name):
+    tenant, now = await admin.call("tenant", "name"), dt.datetime.now(dt.UTC)
+    seen = oidc_users.Sighting(tenant.name, oidc_users.identity("issuer", name), name, now)
+    return (await oidc_users.admit(admin.site.db, seen, Grant(Role.VIEWER), now)).credential_id

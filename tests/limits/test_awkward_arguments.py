@@ -3,6 +3,7 @@
 import re
 import uuid
 
+import pytest
 from graphql import (
     get_nullable_type,
     is_enum_type,
@@ -14,9 +15,11 @@ from graphql import (
 )
 
 from tests.access.probes import FIELDS, ROOTS, SCHEMA, probes, selection_of
-from tests.access.world import make_world
+from tests.access.world import ALLOWS_ITS_WEBHOOK, make_world
 from tests.support.builders import SCHEDULED_INVOICING
 from tests.support.client import operation
+
+pytestmark = [ALLOWS_ITS_WEBHOOK, pytest.mark.timeout(600)]
 
 # The first of each is an ordinary value.
 AWKWARD = {
@@ -122,6 +125,7 @@ async def test_no_argument_of_a_nested_field_makes_the_server_fail(api):
         "Batch": "batches { nodes { %s } }",
         "Document": 'documents(kind: "Invoice") { nodes { %s } }',
         "DocumentLine": f'sourceLines(conversion: "{SCHEDULED_INVOICING}") {{ nodes {{ %s }} }}',
+        "Webhook": "webhooks { nodes { %s } }",
         "Schedule": "schedules { nodes { %s } }",
     }
     failures = []

@@ -9,7 +9,7 @@ import pytest
 from domain import checks, limits
 from graph.transport import limits as transport_limits
 from tests.access.probes import FIELDS, probes
-from tests.access.world import make_world
+from tests.access.world import ALLOWS_ITS_WEBHOOK, make_world
 from tests.limits.refusals import assert_past_limit, past_limit
 from tests.support.builders import (
     BRANCH,
@@ -24,6 +24,7 @@ from tests.support.builders import (
 )
 
 
+@ALLOWS_ITS_WEBHOOK
 async def test_every_list_has_pages_of_at_most_1000(api):
     paged = {p.name: p.arguments for p in probes(await make_world(api, "any")) if not p.is_route}
     paged = {name: arguments for name, arguments in paged.items() if "first" in FIELDS[name].args}

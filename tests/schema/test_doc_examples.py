@@ -1,7 +1,8 @@
 """Every ```graphql example in the README and the docs is valid, and runs without an error.
 
 A page's examples run in order, as the admin of a tenant with the demo's kind of data. Variables stand in a
-```json block directly after their example. Whatever stands where an ID goes is replaced by a real one.
+```json block directly after their example. Whatever stands where an ID goes is replaced by a real one,
+and a webhook's URL by the site's own.
 """
 
 import datetime as dt
@@ -12,6 +13,7 @@ from pathlib import Path
 import pytest
 from graphql import (
     FieldNode,
+    GraphQLID,
     OperationType,
     StringValueNode,
     TypeInfo,
@@ -31,7 +33,7 @@ from domain.documents.companies import save_company
 from domain.documents.save import save_documents
 from domain.documents.stock import set_stock
 from tests.access.probes import SCHEMA
-from tests.access.world import make_world
+from tests.access.world import ALLOWS_ITS_WEBHOOK, make_world
 from tests.support.client import parse as parse_json
 
 ROOT = Path(__file__).parents[2]
@@ -51,9 +53,11 @@ async def demo_tenant(site):
     return admin
 
 
-def real_id(world, field, name):
-    """One that suits the argument or input field `name`, somewhere in the root field `field`."""
+def stand_in(world, field, name):
+    """A real value for the argument or input field `name`, somewhere in the root field `field`."""
     wants_results = field.startswith(("print", "void", "retry"))
+    if name == "webhookId" or (name, field) == ("id", "webhook"):
+        return world.webhook.id
     if name == "batchId" or (name == "id" and field in ("batch", "batchProgress")):
         return (world.failed if wants_results else world.paused).id
     if field in ("batchLine", "deleteBatchLine"):
@@ -61,14 +65,22 @@ def real_id(world, field, name):
     if name in ("id", "documentId", "documentIds", "excludeDocumentIds"):
         return (world.invoice if wants_results else world.free).id
     source_line = world.free.lines.nodes[0].id
-    return {"lineId": source_line, "lineIds": source_line, "apiKeyId": world.key_id}[name]
+    return {
+        "lineId": source_line,
+        "lineIds": source_line,
+        "apiKeyId": world.key_id,
+        "oidcUserId": world.oidc_user_id,
+        "deliveryId": world.webhook.deliveries.nodes[0].id,
+        "url": world.webhook.url,
+    }[name]
 
 
-class RealIds(Visitor):
+class StandIns(Visitor):
     """Puts real ids in an example's text and variables."""
 
     def __init__(self, world, variables):
         super().__init__()
+        self.field = self.name = None
         self.world, self.variables, self.types = world, variables, TypeInfo(SCHEMA)
 
     def enter_argument(self, node, key, parent, path, ancestors):
@@ -79,8 +91,8 @@ class RealIds(Visitor):
         self.name = node.name.value
 
     def enter_string_value(self, node, *_):
-        if get_named_type(self.types.get_input_type()).name == "ID":
-            return StringValueNode(value=real_id(self.world, self.field, self.name))
+        if get_named_type(self.types.get_input_type()) is GraphQLID or self.name == "url":
+            return StringValueNode(value=stand_in(self.world, self.field, self.name))
         return None
 
     enter_int_value = enter_string_value
@@ -95,7 +107,7 @@ class RealIds(Visitor):
             return [self.filled(each, type_, name) for each in value]
         if isinstance(value, dict) and hasattr(type_, "fields"):
             return {key: self.filled(each, type_.fields[key].type, key) for key, each in value.items()}
-        return real_id(self.world, self.field, name) if type_.name == "ID" else value
+        return stand_in(self.world, self.field, name) if type_ is GraphQLID or name == "url" else value
 
 
 async def run(admin, document, variables):
@@ -115,6 +127,7 @@ def test_the_readme_has_examples():
     assert ROOT / "README.md" in PAGES
 
 
+@ALLOWS_ITS_WEBHOOK
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 async def test_the_examples_of_a_page_are_valid_and_run(site, page):
     admin = await demo_tenant(site)
@@ -122,7 +135,7 @@ async def test_the_examples_of_a_page_are_valid_and_run(site, page):
         document = parse(text)
         assert validate(SCHEMA, document) == [], text
         world = await make_world(admin, f"example-{position}", company="EXAMPLES")
-        ids = RealIds(world, json.loads(variables or "{}"))
+        ids = StandIns(world, json.loads(variables or "{}"))
         document = visit(document, TypeInfoVisitor(ids.types, ids))
 
         response = await run(admin, document, ids.variables)
