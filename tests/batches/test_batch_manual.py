@@ -25,4 +25,4 @@ def test_every_error_code_is_explained_once():
     explained = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/errors.md").read_text(), re.MULTILINE)
     closes = re.findall(r"\b(?:4\d{3}|10\d\d)\b", (ROOT / "graph/transport/websocket.py").read_text())
 
-    assert sorted(explained) == sorted({*Reason, *Failure, "BATCH_DELETED", *closes})
+    assert sorted(explained) == sorted({*Reason, *Failure, *closes})

@@ -10,6 +10,7 @@ from tests.batches.steps import (
     finished,
     held,
     invoices,
+    job_runs,
     one_chunk_a_turn,
     outcomes,
     with_trick,
@@ -48,6 +49,7 @@ async def test_the_chunk_in_hand_reads_processing_and_nothing_of_it_shows_until_
         running = await api.batch(batch)
         assert (counts(running), running.leaseOwner) == ({"succeeded": 2, "pending": 3}, "test-worker")
         assert (await invoices(api), await api.on_hand("TEA")) == (2, 999_980)
+        assert [(run.status, run.finishedAt) for run in await job_runs(api)] == [("RUNNING", None)]
 
     batch = await api.batch(batch)
     assert (batch.status, batch.leaseOwner) == ("COMPLETED", None)

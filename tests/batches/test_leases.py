@@ -1,9 +1,11 @@
 import asyncio
+import datetime as dt
 import signal
 from dataclasses import replace
 
 from domain.batches import lease
 from tests.batches.steps import (
+    chunk_waiting_for_stock,
     counts,
     finished,
     invoices,
@@ -41,6 +43,23 @@ async def test_a_worker_that_has_lost_its_lease_commits_nothing(api, site, gate)
     await pass_time(site, minutes=1)
     await site.work()
     await assert_each_invoiced_once(api, batch, 3)
+
+
+async def test_a_worker_renews_its_lease_through_a_slow_chunk(api, site):
+    batch = await api.submit(await api.stocked(*orders(1)))
+    site.worker = replace(site.worker, lease=dt.timedelta(seconds=1))
+
+    async def expiry():
+        return (await api.call("batch", "leaseExpiresAt", id=batch.id)).leaseExpiresAt
+
+    async def is_renewed():
+        return await expiry() > first
+
+    async with chunk_waiting_for_stock(site):
+        first = await expiry()
+        await eventually(is_renewed)
+
+    await assert_each_invoiced_once(api, batch, 1)
 
 
 async def test_another_process_finishes_the_batch_of_a_killed_worker(api, site, gate):

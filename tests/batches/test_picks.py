@@ -128,8 +128,8 @@ async def test_missing_foreign_and_out_of_scope_records_are_rejected_alike(api, 
 
     alone = await clerk.try_submit(documentIds=unseen, lines=lines)
     assert (codes(alone.errors), await count_of(api, "batches")) == (["NOT_FOUND"] * 6, 0)
-    assert len({error.message.replace(error.documentId, "") for error in alone.errors[:4]}) == 1
-    assert len({(e.message.replace(e.lineId, ""), e.documentId) for e in alone.errors[4:]}) == 1
+    assert len({error.message for error in alone.errors[:4]}) == 1
+    assert len({(e.message, e.documentId) for e in alone.errors[4:]}) == 1
 
     receipt = (await clerk.try_submit(documentIds=[*unseen, good.id], lines=lines)).receipt
     assert (receipt.rejectedRecords, receipt.failedValidation, receipt.linesQueued) == (alone.errors, 6, 1)

@@ -11,6 +11,7 @@ from tests.batches.steps import (
     refused,
     save_many,
     schedule,
+    sessions_wait,
     very_large_from,
     with_trick,
 )
@@ -84,6 +85,22 @@ async def test_a_running_batch_takes_up_its_retried_lines_and_just_goes_on(api, 
 
     batch = await api.batch(batch)
     assert (batch.status, batch.attemptCount, await invoices(api)) == ("COMPLETED", 1, 3)
+
+
+async def test_a_retry_that_waits_while_a_chunk_fails_its_lines_takes_those_lines(api, site, gate):
+    await api.define(actionName="tricky")
+    batch = await api.submit(await api.save(order("SO-1", attributes=gate.attributes)))
+
+    async with chunk_in_hand(site, gate), site.db.transaction("select from batches for no key update"):
+        await api.stock(TEA=10)  # too late for this chunk
+        gate.open()
+        await sessions_wait(site)
+        retrying = asyncio.create_task(after(api, RETRY, batch))
+        await sessions_wait(site, 2)
+    await retrying
+    await site.work()
+
+    assert (await api.batch(batch)).status == "COMPLETED"
 
 
 async def test_a_retry_leaves_cancelled_lines_cancelled(api, site, monkeypatch):

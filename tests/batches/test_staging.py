@@ -27,13 +27,17 @@ from tests.support.builders import (
 )
 
 
-async def half_staged(api, site):
-    """A select-all of 520 orders, with one slice of them staged."""
-    await save_many(api, orders(520))
+async def first_slice_of(api, site, documents):
+    await save_many(api, documents)
     batch = await api.submit(allMatching={})
     while not batch.totalLines:
         assert await site.turn()
         batch = await api.batch(batch)
+    return batch
+
+
+async def half_staged(api, site):
+    batch = await first_slice_of(api, site, orders(520))
     assert (batch.status, batch.totalLines) == ("DRAFT", 500)
     return batch
 
@@ -74,6 +78,12 @@ async def test_staging_leaves_out_what_is_newer_or_no_longer_available(api, site
 
     assert await running_order(api, batch) == [("SO-2", 2)]
     assert (await api.batch(batch)).processedQuantity == 7
+
+
+async def test_a_slice_is_whole_records_up_to_ten_thousand_lines(api, site):
+    batch = await first_slice_of(api, site, orders(2, lines=5_001))
+
+    assert (batch.status, batch.totalLines) == ("DRAFT", 5_001)
 
 
 async def test_staging_goes_on_after_a_crash_however_late(api, site):
