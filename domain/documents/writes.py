@@ -32,6 +32,7 @@ class Writes:
         self._changed_lines: list[tuple[Any, ...]] = []
         self._removed_line_ids: list[int] = []
         self._elsewhere: list[pools.Elsewhere] = []
+        self._places_left: list[events.Touched] = []  # whoever sees only the old branch is told too
 
     def create(self, document_id: int, new: Checked) -> int:
         self._note_pools(document_id, editing.elsewhere_totals(None, new))
@@ -67,6 +68,8 @@ class Writes:
                 is_changed = True
         if is_changed:
             self.changed_headers.append(header)
+            if header.branch != old.branch:
+                self._places_left.append(events.Touched(old.id, old.company, old.branch))
             self._removed_line_ids += [line.id for line in old_lines.values()]
             self._note_pools(old.id, totals)
         return old.id
@@ -89,7 +92,7 @@ class Writes:
             events.add_by_place(
                 tenant_id,
                 EventType.DOCUMENTS_SAVED,
-                [events.Touched(h.id, h.company, h.branch) for h in headers],
+                [events.Touched(h.id, h.company, h.branch) for h in headers] + self._places_left,
             ),
         )
         if self._elsewhere:
