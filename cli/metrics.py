@@ -39,7 +39,8 @@ class _Queue(Collector):
     async def _read(self) -> Backlog | None:
         try:
             with explained_failures():
-                return await asyncio.wait_for(self._db.one(backlog()), _PATIENCE_SECONDS)
+                async with asyncio.timeout(_PATIENCE_SECONDS):
+                    return await self._db.one(backlog())
         except DatabaseUnavailable:
             return None
 

@@ -64,6 +64,7 @@ _CHANGES = (
 _position, _ordinal, _head = (scope.parameter(name, BigInteger) for name in ("position", "ordinal", "head"))
 _AFTER = Compiled(
     _CHANGES.where(
+        events.c.tenant_id == scope.tenant_id,
         scope.in_reach(events),
         events.c.type == any_(scope.parameter("types", ARRAY(Text))),
         events.c.position.between(_position, _head),

@@ -9,6 +9,7 @@ from sqlalchemy import select
 
 from db.codes import Code, EventType
 from db.paging import Listing
+from db.plans import looked_up
 from db.rows import Json, columns
 from db.statement import Statement, sql
 from db.tables import events, webhook_deliveries
@@ -36,7 +37,7 @@ class DeliveryRow:
 
 _delivery = webhook_deliveries.c
 _ROWS = select(*columns(DeliveryRow, webhook_deliveries, type=events.c.type)).select_from(
-    webhook_deliveries.join(events, events.c.id == _delivery.event_id)
+    webhook_deliveries.join(events, looked_up(events.c.id, _delivery.event_id))
 )
 
 
@@ -85,7 +86,7 @@ def claim(webhook_id: int, limit: int, lease: dt.timedelta) -> Statement[Claimed
         """update webhook_deliveries d set attempt_count = attempt_count + 1, last_attempt_at = now(),
             next_attempt_at = now() + $lease::interval
         from webhooks w, events e
-        where w.id = $webhook and w.active and e.id = d.event_id and d.id = any(array(
+        where w.id = $webhook and w.active and e.id = any(array[d.event_id]) and d.id = any(array(
             select id from webhook_deliveries where webhook_id = $webhook and next_attempt_at <= now()
             order by next_attempt_at, id limit $limit for no key update skip locked))
         returning d.id, w.id, d.message_id, d.attempt_count, d.next_attempt_at, w.url,

@@ -52,6 +52,15 @@ def _is_public(address: Address) -> bool:
     return address.is_global and not address.is_multicast and not any(address in each for each in _SPECIAL)
 
 
+def is_refused_literal(host: bytes, allowed: Networks) -> bool:
+    """Whether the host is itself a refused address, in any spelling that the system reads."""
+    try:
+        found = socket.getaddrinfo(host, None, flags=socket.AI_NUMERICHOST)
+    except socket.gaierror:
+        return False
+    return not is_permitted(ip_address(found[0][4][0]), allowed)
+
+
 async def permitted_addresses(host: bytes, allowed: Networks) -> list[Address]:
     """Connect to one of these, never to the name: a second lookup could give another answer."""
     found = await asyncio.get_running_loop().run_in_executor(

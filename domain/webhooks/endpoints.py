@@ -1,10 +1,8 @@
 """An admin's management of webhook endpoints."""
 
-import asyncio
 import base64
 import datetime as dt
 import secrets
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import httpx
@@ -19,12 +17,10 @@ from domain import checks, limits
 from domain.access.caller import Caller
 from domain.errors import invalid, not_found
 from domain.patch import Changes, patched
-from domain.webhooks.addresses import AddressRefused, Networks, permitted_addresses
+from domain.webhooks.addresses import AddressRefused, Networks, is_refused_literal
 
 MOST_WEBHOOKS = 20
 LONGEST_OVERLAP_HOURS = 168
-
-_LOOKUP_SECONDS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +42,7 @@ async def find_webhook(session: Session, caller: Caller, webhook_id: int) -> Web
 async def create_webhook(db: Database, caller: Caller, given: Changes, allowed: Networks) -> Saved:
     caller.require(Role.ADMIN)
     webhook = _checked(patched(WebhookRow(), given))
-    await _check_url(webhook.url, allowed)
+    _check_url(webhook.url, allowed)
     await events.put_in_order(db, caller.tenant_id)  # so that what has happened already is not sent
     secret = _new_secret()
     async with db.transaction() as tx:
@@ -60,7 +56,7 @@ async def change_webhook(
 ) -> Saved:
     caller.require(Role.ADMIN)
     if changes.get("url") is not None:
-        await _check_url(changes["url"], allowed)
+        _check_url(changes["url"], allowed)
     async with db.transaction() as tx:
         webhook = _checked(patched(await _locked(tx, caller, webhook_id), changes))
         await tx.run(webhooks.save(webhook))
@@ -111,7 +107,7 @@ def _checked(webhook: WebhookRow) -> WebhookRow:
     return replace(webhook, label=label, event_types=tuple(dict.fromkeys(webhook.event_types)))
 
 
-async def _check_url(text: str, allowed: Networks) -> None:
+def _check_url(text: str, allowed: Networks) -> None:
     checks.code(text, "input", "url", longest=2_000)
     try:
         url = httpx.URL(text)
@@ -124,9 +120,5 @@ async def _check_url(text: str, allowed: Networks) -> None:
         )
     if url.userinfo:
         raise invalid("url must hold no user name or password. Check the signature instead.", "input", "url")
-    try:
-        # Only an early warning: every delivery checks again, and by then the name may exist.
-        with suppress(OSError):
-            await asyncio.wait_for(permitted_addresses(url.raw_host, allowed), _LOOKUP_SECONDS)
-    except AddressRefused as refused:
-        raise invalid(str(refused), "input", "url") from None
+    if is_refused_literal(url.raw_host, allowed):  # a name is checked each time that it is looked up
+        raise invalid(str(AddressRefused()), "input", "url")
