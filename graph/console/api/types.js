@@ -8,7 +8,7 @@
 
 /**
  * @template T
- * @typedef {{ nodes: T[], totalCount: number, pageInfo: { hasNextPage: boolean, endCursor: string | null } }} Page
+ * @typedef {{ nodes: T[], totalCount?: number, pageInfo: { hasNextPage: boolean, endCursor: string | null } }} Page
  */
 
 /**

@@ -120,6 +120,6 @@ export function runsList(scope, wanted, signal) {
 
 /** @param {Visit} visit */
 export const runsPage = ({ query, signal }) => [
-  pageHeader("Runs", { below: "Every batch that you may see, newest first and live." }),
+  pageHeader("Runs", { below: "Every batch, live and newest first." }),
   h("section", "card", runsList({}, query.get("status"), signal)),
 ];

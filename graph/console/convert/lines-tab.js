@@ -5,7 +5,7 @@
 /** @import { Screen } from "./screen.js" */
 import { ask } from "../api/http.js";
 import { documentLink } from "../documents/fields.js";
-import { SOURCE_LINES } from "../operations/converting.js";
+import { LINE_COUNT, SOURCE_LINES } from "../operations/converting.js";
 import { h, patch } from "../ui/dom.js";
 import { badge, toast } from "../ui/feedback.js";
 import { capitalised, money, number } from "../ui/format.js";
@@ -137,6 +137,11 @@ export function linesTab(screen, signal) {
         lineNames.set(line.id, nameOf(line));
       }
       return sourceLines;
+    },
+    count: async (turn) => {
+      const { filter, lineSearch: search } = filters;
+      return (await ask(LINE_COUNT, { conversion: conversion.key, filter, search }, turn)).sourceLines
+        .totalCount;
     },
     empty: () => nothingMatches(screen),
     onRows: showSelection,

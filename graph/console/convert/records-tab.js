@@ -4,14 +4,14 @@
 /** @import { Screen } from "./screen.js" */
 import { ask } from "../api/http.js";
 import { fieldColumn } from "../documents/fields.js";
-import { SOURCE_RECORDS } from "../operations/converting.js";
+import { RECORD_COUNT, SOURCE_RECORDS } from "../operations/converting.js";
 import { h } from "../ui/dom.js";
 import { toast } from "../ui/feedback.js";
 import { plural } from "../ui/format.js";
 import { PagedTable } from "../ui/paged-table.js";
 import { coverageOf, heading, nothingMatches, showTick, tickBox } from "./source-table.js";
 
-/** @param {Screen} screen @param {AbortSignal} signal @param {(total: number) => void} onCounted */
+/** @param {Screen} screen @param {AbortSignal} signal @param {(total: number | null) => void} onCounted */
 export function recordsTab(screen, signal, onCounted) {
   const { conversion, filters, noun, selection, lineNames } = screen;
   const prints = conversion.type === "PRINT";
@@ -24,7 +24,7 @@ export function recordsTab(screen, signal, onCounted) {
       list.rows.map(({ id }) => id),
       true,
     );
-    if (!prints || list.rows.length < list.total) toast("Only the loaded records were selected.");
+    if (!prints || list.rows.length !== list.total) toast("Only the loaded records were selected.");
   });
 
   /** @param {SourceRecord} record */
@@ -67,6 +67,9 @@ export function recordsTab(screen, signal, onCounted) {
         await ask(SOURCE_RECORDS, { conversion: conversion.key, filter, orderBy, prints, ...page }, turn)
       ).sourceDocuments;
     },
+    count: async (turn) =>
+      (await ask(RECORD_COUNT, { conversion: conversion.key, filter: filters.filter }, turn)).sourceDocuments
+        .totalCount,
     empty: () => nothingMatches(screen),
     onRows: () => {
       showSelection();

@@ -2,7 +2,7 @@
 
 /** @import { Preview } from "../api/types.js" */
 /** @import { Screen } from "./screen.js" */
-import { ask, Unanswered } from "../api/http.js";
+import { ask, Refused } from "../api/http.js";
 import { connection } from "../api/live.js";
 import { PREVIEW } from "../operations/converting.js";
 import { button } from "../ui/controls.js";
@@ -28,6 +28,8 @@ export class SelectionBar {
   #failure = h("div");
   #totals = h("div", { class: "totals", role: "status" });
   #checkSoon = debounced(() => this.check());
+  /** @type {Promise<unknown>} */
+  #addingUp = Promise.resolve();
   #screen;
   #nextTurn;
   #clear;
@@ -68,18 +70,25 @@ export class SelectionBar {
 
   /** Has the server say what submitting would do. */
   async check() {
-    const { conversion, filters, options, selection } = this.#screen;
-    if (selection.isEmpty || conversion.type === "PRINT") return;
+    const { conversion, filters, options, selection, signal } = this.#screen;
+    if (signal.aborted || selection.isEmpty || conversion.type === "PRINT") return;
     const turn = this.#nextTurn();
     try {
       const picked = await selection.toInput(filters.filter);
       if (!picked) return;
-      const { previewConversion } = await ask(PREVIEW, { selection: { ...picked, options } }, turn);
+      // Adding up every match can take seconds, and the server goes on after an abort: ask one at a time.
+      if (selection.all) await this.#addingUp;
+      if (turn.aborted) return;
+      const answer = ask(PREVIEW, { selection: { ...picked, options } }, signal);
+      if (selection.all) this.#addingUp = answer.catch(() => {});
+      const { previewConversion } = await answer;
+      if (turn.aborted) return;
       if (JSON.stringify(previewConversion) !== JSON.stringify(this.#preview))
         this.#showPreview(previewConversion);
     } catch (error) {
       if (turn.aborted) return;
       this.#preview = null;
+      this.#warnings.inert = false;
       draw(this.#warnings, errorNotice(error));
     }
   }
@@ -100,7 +109,7 @@ export class SelectionBar {
     const detail = preview
       ? [
           counted(preview.lines, "line"),
-          `${number(preview.quantity)} units`,
+          `${number(preview.quantity)} ${Number(preview.quantity) === 1 ? "unit" : "units"}`,
           ...preview.value.map(({ amount, currency }) => `${money(amount, currency)} net`),
           preview.documentDate && `dated ${day(preview.documentDate)}`,
         ]
@@ -133,7 +142,10 @@ export class SelectionBar {
     warnings.clear();
     for (const { lineId } of preview?.shortOfStock ?? []) warnings.set(lineId ?? "", "SHORT_OF_STOCK");
     for (const { lineId } of preview?.unavailableLines ?? []) warnings.set(lineId ?? "", "UNAVAILABLE");
-    draw(this.#warnings, preview && selectionWarnings(this.#screen, preview));
+    // Old warnings stay, dimmed, until the new ones come, so that the bar does not jump with every tick.
+    this.#warnings.inert = !preview;
+    if (preview || selection.isEmpty)
+      draw(this.#warnings, preview && selectionWarnings(this.#screen, preview));
     selection.dispatchEvent(new Event("checked"));
     this.show();
   }

@@ -62,7 +62,7 @@ export async function documentPage({ id, signal }) {
     }),
     h(
       "section",
-      "card padded stack",
+      "card padded stack document-head",
       figures({
         Net: money(shown.netAmount, currency),
         Tax: money(shown.taxAmount, currency),
@@ -76,8 +76,8 @@ export async function documentPage({ id, signal }) {
         "Tax id": shown.accountTaxId,
         "Buyer's reference": shown.buyerReference,
         "Made by": shown.batch && batchLink(shown.batch),
+        ...Object.fromEntries(attributes),
       }),
-      attributes.length > 0 && facts(Object.fromEntries(attributes)),
     ),
     h("section", "card", lines.element),
   ];

@@ -7,6 +7,9 @@ import { badge } from "../ui/feedback.js";
 import { day, money } from "../ui/format.js";
 import { link } from "../ui/page.js";
 
+/** @type {Record<string, string>} */
+const LOOKS = { number: "lead", status: "aside", date: "", company: "", branch: "", currency: "" };
+
 /** @param {Numbered | null} target */
 export const documentLink = (target) => target && link(address("documents", target.id), target.number);
 
@@ -15,7 +18,7 @@ export const jsonText = (value) =>
   value == null || typeof value === "string" ? value : JSON.stringify(value);
 
 /** @param {DocumentHead} head @param {string} field as in a condition @returns {Child} */
-export function fieldValue(head, field) {
+function fieldValue(head, field) {
   if (field.startsWith("attributes.")) return jsonText(head.attributes[field.slice("attributes.".length)]);
   const value = /** @type {string} */ (head[/** @type {keyof DocumentHead} */ (field)]);
   if (field.endsWith("Amount")) return money(value, head.currency);
@@ -26,14 +29,7 @@ export function fieldValue(head, field) {
 }
 
 /** @param {string} field */
-export function fieldColumn(field) {
-  const look =
-    field === "number"
-      ? "lead"
-      : field.endsWith("Amount")
-        ? "figure"
-        : field.startsWith("account")
-          ? "prose"
-          : "";
-  return { look, cell: (/** @type {DocumentHead} */ head) => fieldValue(head, field) };
-}
+export const fieldColumn = (field) => ({
+  look: field.endsWith("Amount") ? "figure" : (LOOKS[field] ?? "prose"),
+  cell: (/** @type {DocumentHead} */ head) => fieldValue(head, field),
+});

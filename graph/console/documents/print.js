@@ -15,7 +15,7 @@ async function preview(url, title, hasNext) {
   const pdf = await request(url, {}, "blob");
   const src = URL.createObjectURL(pdf);
   const body = navigator.pdfViewerEnabled
-    ? h("iframe", { src, title: "The printed documents" })
+    ? h("iframe", { src: `${src}#navpanes=0&view=FitH`, title: "The printed documents" })
     : emptyState("The PDF is ready", "This browser cannot show it here. Download it to read or print it.");
   const download = { label: "Download PDF", stays: true, run: () => saveFile(pdf, "documents.pdf") };
   const choices = [{ label: "Close" }, ...(hasNext ? [{ label: NEXT_PART }] : [])];

@@ -121,7 +121,14 @@ export function importPage({ query, signal }) {
     draw(outcome);
     draw(mapping, file && loading("Reading the file…"));
     if (!file) return;
-    const upload = { file, subject, notation, columns: {}, constants: {} };
+    /** @type {Upload} */
+    const upload = {
+      file,
+      subject,
+      notation,
+      columns: {},
+      constants: subject === "documents" ? { kind: "SalesOrder" } : {},
+    };
     const content = await lookAt(upload).then(
       (seen) => {
         const start = button(

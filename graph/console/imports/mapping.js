@@ -52,7 +52,7 @@ export function mappingTables({ columns, constants }, look) {
       ],
       listed.map(row),
     );
-  const main = fields.filter(({ name, required }) => required || name in look.columns);
+  const main = fields.filter(({ name, required }) => required || name in look.columns || name in constants);
   const others = fields.filter((field) => !main.includes(field));
   return h(
     "div",

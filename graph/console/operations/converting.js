@@ -2,7 +2,7 @@
 
 /** @import { Company, Conversion, OpenLine, Operation, Page } from "../api/types.js" */
 /** @import { Preview, Receipt, SourceLine, SourceRecord } from "../api/types.js" */
-import { CONVERSION, DOCUMENT_HEAD, ERRORS, LINE, OPTION, PAGE, RUN } from "./parts.js";
+import { CONVERSION, DOCUMENT_HEAD, ERRORS, LINE, OPTION, PAGE_INFO, RUN } from "./parts.js";
 
 const OPEN_LINE = "id number quantities(conversion: $conversion) { available }";
 const FAULT = "{ code message documentId lineId }";
@@ -28,7 +28,7 @@ export const SOURCE_RECORDS = `query SourceRecords(
   $first: Int!, $after: String
 ) {
   sourceDocuments(conversion: $conversion, filter: $filter, orderBy: $orderBy, first: $first, after: $after) {
-    ${PAGE} nodes { ${DOCUMENT_HEAD} lines(first: 50) @skip(if: $prints) { nodes { ${OPEN_LINE} } } }
+    ${PAGE_INFO} nodes { ${DOCUMENT_HEAD} lines(first: 50) @skip(if: $prints) { nodes { ${OPEN_LINE} } } }
   }
 }`;
 
@@ -40,7 +40,7 @@ export const SOURCE_LINES = `query SourceLines(
   sourceLines(
     conversion: $conversion, filter: $filter, orderBy: $orderBy, search: $search, first: $first, after: $after
   ) {
-    ${PAGE}
+    ${PAGE_INFO}
     nodes {
       ${LINE} document { id number account accountName currency }
       quantities(conversion: $conversion) { pending held available }
@@ -48,9 +48,19 @@ export const SOURCE_LINES = `query SourceLines(
   }
 }`;
 
+/** @type {Operation<{ sourceDocuments: { totalCount: number } }>} */
+export const RECORD_COUNT = `query RecordCount($conversion: String!, $filter: DocumentFilter) {
+  sourceDocuments(conversion: $conversion, filter: $filter, first: 1) { totalCount }
+}`;
+
+/** @type {Operation<{ sourceLines: { totalCount: number } }>} */
+export const LINE_COUNT = `query LineCount($conversion: String!, $filter: DocumentFilter, $search: String) {
+  sourceLines(conversion: $conversion, filter: $filter, search: $search, first: 1) { totalCount }
+}`;
+
 /** @type {Operation<{ document: { lines: Page<OpenLine> } | null }>} */
 export const OPEN_LINES = `query OpenLines($conversion: String!, $id: ID!, $after: String) {
-  document(id: $id) { lines(first: 1000, after: $after) { ${PAGE} nodes { ${OPEN_LINE} } } }
+  document(id: $id) { lines(first: 1000, after: $after) { ${PAGE_INFO} nodes { ${OPEN_LINE} } } }
 }`;
 
 /** @type {Operation<{ previewConversion: Preview }>} */

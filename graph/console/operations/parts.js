@@ -1,7 +1,8 @@
 /** Selections that several operations share. */
 
 export const ERRORS = "errors { code message documentId lineId }";
-export const PAGE = "totalCount pageInfo { hasNextPage endCursor }";
+export const PAGE_INFO = "pageInfo { hasNextPage endCursor }";
+export const PAGE = `totalCount ${PAGE_INFO}`;
 export const CONDITION = "{ field operator values }";
 export const DOCUMENT_HEAD = `id kind number status company branch date account accountName buyerReference
   currency attributes netAmount taxAmount totalAmount`;

@@ -16,8 +16,8 @@ import { repeatFields } from "./repeat-form.js";
 
 const MODES = {
   now: ["Run now", "The batch is queued at once."],
-  once: ["Run once at a specific time", "The selection is reserved now and converted then."],
-  repeat: ["Repeat on a schedule", "Each run converts what matches the filters then."],
+  once: ["Run once, at a set time", "The selection is reserved now and converted then."],
+  repeat: ["Repeat on a schedule", "Each run goes by the filters, not by what is ticked."],
 };
 const USUAL_CRON = "0 18 * * 1-5";
 

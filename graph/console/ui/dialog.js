@@ -53,6 +53,8 @@ export function dialog(title, body, choices, size = "") {
   const content = h("div", { class: "body stack", tabindex: 0 }, body, problem);
   const form = h("form", { method: "dialog" }, heading, content, h("div", "actions", buttons));
   const element = h("dialog", { class: size, "aria-labelledby": heading.id }, form);
+  // Escape must not hide work that is going on, whose outcome would then be lost.
+  element.addEventListener("cancel", (event) => working && event.preventDefault());
   document.body.append(element);
   element.showModal();
   /** @type {HTMLElement} */ (content.querySelector("input:enabled, select") ?? buttons[0]).focus();

@@ -20,9 +20,10 @@ const LARGEST_PAGE = 1_000;
  * @property {Column<T>[]} columns
  * @property {(page: { first: number, after?: string | null }, signal: AbortSignal) =>
  *   Promise<Page<T> | undefined>} load undefined if the list's owner is gone
+ * @property {(signal: AbortSignal) => Promise<number>} [count] where counting is slow, so rows need not wait
  * @property {() => Child} empty
  * @property {AbortSignal} signal
- * @property {() => void} [onRows] called after rows were added or replaced
+ * @property {() => void} [onRows] called after the rows or the total have changed
  */
 
 /** @template T */
@@ -30,10 +31,14 @@ export class PagedTable {
   element = h("div");
   /** @type {T[]} */
   rows = [];
-  total = 0;
+  /** Null until it is known. @type {number | null} */
+  total = null;
+  /** @type {string | null} */
+  #cursor = null;
   #body = h("tbody");
   #footer = h("div", "table-footer");
   #loading = false;
+  #stale = false;
   #listing;
   #nextTurn;
 
@@ -47,9 +52,11 @@ export class PagedTable {
   /** Starts again from the first page. */
   async reload() {
     this.rows = [];
+    this.total = null;
     draw(this.element, loading());
     try {
       await this.#load(PAGE_SIZE);
+      this.#count();
     } catch (error) {
       draw(
         this.element,
@@ -64,7 +71,6 @@ export class PagedTable {
     else if (this.rows.length <= LARGEST_PAGE)
       this.#load(Math.max(this.rows.length, PAGE_SIZE)).catch(() => {});
   }
-  #stale = false;
 
   redraw() {
     patch(this.#body, tableRows(this.#listing.columns, this.rows));
@@ -89,10 +95,11 @@ export class PagedTable {
 
   /** @param {Page<T> | undefined} page @param {boolean} follows */
   #show(page, follows) {
-    const { noun, columns, empty, onRows } = this.#listing;
+    const { noun, columns, empty } = this.#listing;
     const nodes = page?.nodes ?? [];
     this.rows = follows ? [...this.rows, ...nodes] : nodes;
-    this.total = page?.totalCount ?? 0;
+    this.#cursor = page?.pageInfo.hasNextPage ? page.pageInfo.endCursor : null;
+    this.total = this.#cursor ? (page?.totalCount ?? this.total) : this.rows.length;
     if (!this.rows.length) draw(this.element, empty());
     else if (follows) this.#body.append(...tableRows(columns, nodes));
     else if (this.element.contains(this.#body)) this.redraw();
@@ -101,10 +108,24 @@ export class PagedTable {
       this.#body = shown.getElementsByTagName("tbody")[0];
       draw(this.element, shown, this.#footer);
     }
-    const cursor = page?.pageInfo.hasNextPage && page.pageInfo.endCursor;
+    this.#showFooter();
+  }
+
+  /** The rows are of use without a total, so a failure here is not shown. */
+  async #count() {
+    const { count, signal } = this.#listing;
+    if (!count || this.total !== null || signal.aborted) return;
+    this.total = await count(signal).catch(() => this.total);
+    if (!signal.aborted) this.#showFooter();
+  }
+
+  #showFooter() {
+    const { noun, onRows } = this.#listing;
+    const cursor = this.#cursor;
+    const ofTotal = this.total === null ? `many ${plural(noun)}` : counted(this.total, noun);
     draw(
       this.#footer,
-      h("span", "", cursor && `${number(this.rows.length)} of `, counted(this.total, noun)),
+      h("span", "", cursor && `${number(this.rows.length)} of `, ofTotal),
       cursor && button("Show more", () => this.#load(2 * PAGE_SIZE, cursor)),
     );
     onRows?.();

@@ -1,0 +1,20 @@
+"""Running the npm tools and scripts of this folder."""
+
+import subprocess
+
+from tests.e2e.console import HERE, ROOT
+
+
+def run(*command):
+    """Its output. It must succeed."""
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def tool(name, *arguments):
+    return run(HERE / "node_modules/.bin" / name, *arguments)
+
+
+def script(name):
+    return ["node", HERE / "scripts" / name]

@@ -1,0 +1,25 @@
+"""What must hold of every view."""
+
+import pytest
+
+from tests.e2e.console import DESKTOP, HERE, PHONE
+from tests.e2e.tour import tour
+
+SERIOUS_VIOLATIONS = """async () =>
+    (await axe.run({ iframes: false, resultTypes: ["violations"] })).violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .map(({ id, nodes }) => `${id}: ${nodes[0].html}`)"""
+
+
+@pytest.mark.timeout(600)
+async def test_every_view_is_accessible_fits_a_phone_and_shows_markup_as_text(console, site, api):
+    page, found = console.page, []
+    await page.add_init_script(path=HERE / "node_modules/axe-core/axe.min.js")
+    async for view in tour(console, site, api):
+        for size, scheme in ((PHONE, "light"), (DESKTOP, "dark"), (DESKTOP, "light")):
+            await page.set_viewport_size(size)
+            await page.emulate_media(color_scheme=scheme)
+            faults = await page.evaluate(SERIOUS_VIOLATIONS) + await console.sideways_scrollers()
+            found += [(view, size["width"], scheme, fault) for fault in faults]
+        assert await page.locator("img[src=x]").count() == 0
+    assert found == []

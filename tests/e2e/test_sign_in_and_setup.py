@@ -1,0 +1,106 @@
+"""Credentials, roles, and the admin's pages."""
+
+from playwright.async_api import expect
+
+from tests.e2e.data import SOUTH, fresh
+from tests.support.builders import INVOICING
+
+
+async def test_the_link_signs_in_and_its_key_reaches_no_url_or_history(console, api):
+    page, urls = console.page, []
+    page.on("request", lambda request: urls.append(request.url))
+    page.on("websocket", lambda socket: urls.append(socket.url))
+    await console.sign_in(api)
+    await page.reload()
+    await console.shows("Invoice sales orders")
+    history = await (await page.context.new_cdp_session(page)).send("Page.getNavigationHistory")
+    urls += [page.url, *(entry["url"] for entry in history["entries"])]
+    assert [url for url in urls if api.key in url] == []
+    assert await page.evaluate("Object.values(localStorage)") == [INVOICING]
+
+
+async def test_a_wrong_key_a_revoked_key_and_signing_out_lead_to_the_form(console, site, api):
+    clerk = await site.user(api)
+
+    async def sign_in(key):
+        await console.field("API key or token").fill(key)
+        await console.press("Sign in")
+
+    await console.page.goto(f"{console.url}/#/runs")
+    await sign_in("wrong")
+    await console.shows("unknown, expired or revoked")
+    await sign_in(clerk.key)
+    await console.shows("No batches yet")
+    await api.do("revokeApiKey", apiKeyId=clerk.key_id)
+    await console.shows("unknown, expired or revoked")
+    await sign_in((await site.user(api)).key)
+    await console.press("clerk", "Sign out")
+    await console.shows("API key or token")
+    assert await console.page.evaluate("Object.values({ ...sessionStorage, ...localStorage })") == []
+
+
+async def test_an_admin_makes_a_viewers_key_that_sees_one_branch_and_changes_nothing(console, api):
+    await api.stocked(fresh("SO-1"), fresh("SO-2", **SOUTH))
+    await console.sign_in(api, "keys")
+    await console.press("New key")
+    await console.field("User name").fill("auditor")
+    await console.field("Role").select_option("VIEWER")
+    await console.field("ACME / SOUTH").check()
+    await console.answer("Make key")
+    secret = await console.field("Key").input_value()
+
+    await console.page.goto(f"{console.url}/#key={secret}")
+    await console.shows("Your key can look, but not convert")
+    await expect(console.rows.get_by_role("link")).to_have_text(["SO-2"])
+    await expect(console.page.locator("nav a")).to_have_text(["Convert", "Runs", "Schedules", "Jobs"])
+    await console.go("keys")
+    await console.shows("This page needs the admin role")
+
+
+async def test_a_new_definition_draws_its_own_screen(console, site, api):
+    await api.save(fresh("SO-1", buyerReference="PO-77"))
+    await console.sign_in(api, "definitions")
+    await console.follow("New definition")
+    await console.press("Add column", "Add option")
+    for label, text in {
+        "Name": "Deliver orders",
+        "Key": "sales.deliver",
+        "Source kind": "SalesOrder",
+        "Target kind": "DeliveryNote",
+        "Pending quantity field": "pendingDeliveryQuantity",
+        "Column 5 field": "buyerReference",
+        "Column 5 label": "Their order",
+        "Option 1 key": "carrier",
+        "Option 1 label": "Carrier",
+    }.items():
+        await console.field(label).fill(text)
+    await console.press("Save definition")
+    await expect(console.row("Deliver orders")).to_contain_text("Active")
+    await console.follow("Invoice sales orders")
+    await console.field("Active").uncheck()
+    await console.press("Save definition")
+    await expect(console.row("Invoice sales orders")).to_contain_text("Inactive")
+
+    await console.go(f"convert/{INVOICING}")
+    await console.shows("Conversion not available")
+    await console.follow("Deliver orders")
+    await expect(console.rows.locator("[data-label='Their order']")).to_have_text("PO-77")
+    await console.tick("SO-1")
+    await console.field("Carrier").fill("Van 2")
+    await console.press("Convert 1 order to delivery notes")
+    await console.shows("Lines queued")
+    assert (await api.call("batches", "nodes { options }")).nodes[0].options.carrier == "Van 2"
+
+
+async def test_the_console_is_served_under_a_strict_policy_and_only_from_its_folder(site):
+    for path in ("/", "/console/main.js"):
+        response = await site.http.get(path)
+        policy = response.headers["content-security-policy"]
+        assert response.status_code == 200 and response.headers["x-content-type-options"] == "nosniff"
+        assert (
+            "default-src 'none'" in policy and "frame-ancestors 'none'" in policy and "unsafe" not in policy
+        )
+        unchanged = await site.http.get(path, headers={"if-none-match": response.headers["etag"]})
+        assert unchanged.status_code == 304
+    for path in ("/console/%2e%2e/app.py", "/console//etc/passwd", "/console/ui", "/console/%00", "/nothing"):
+        assert (await site.http.get(path)).status_code == 404
