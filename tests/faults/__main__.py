@@ -20,9 +20,10 @@ def summary(run, seconds):
     waits, faults = run.resumed_after, run.injected
     return f"""\
 {faults.total():,} faults of {len(faults)} kinds over {run.ledger.lines:,} lines, in {seconds:.0f} s
+{run.converted_under_faults:,} batch lines had succeeded by the last fault
 {len(run.api.accepted):,} submissions, {run.ticks:,} schedule ticks, {len(run.subscribers.newest):,} batches
 {run.api.resends:,} requests sent again, {len(run.cluster.processes) - len(run.cluster.services):,} restarts
-{run.subscribers.finished:,} subscribers saw their batch end
+{run.subscribers.finished:,} subscribers saw their batch end, {len(run.inbox.received):,} webhooks arrived
 Work resumed {statistics.median(waits):.1f} s after a worker's death (median of {len(waits)}), \
 {max(waits):.1f} s at most, with a lease of {LEASE_SECONDS} s"""
 

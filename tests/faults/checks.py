@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from db.audit import audit
 
-_PROVOKED = ("a faulty record", "ActionOverran")  # the errors that the tricky action is there to cause
+_PROVOKED = ("a faulty record", "ActionOverran", "waiting_for_database")  # by the faults themselves
 
 
 async def units(cluster, ledger):
@@ -48,6 +48,31 @@ async def whole_chunks(cluster):
     for number, counted, results, made in rows:
         if not counted == results == made:
             yield f"{number} counts {counted}, its lines say {results} and its documents {made}"
+
+
+async def events(cluster):
+    for document_id, times in await cluster.sql(
+        """select id, count(told.id) from (select id from documents where batch_id is not null) made
+        full join (select unnest(document_ids) as id from events where type = 'DOCUMENTS_CREATED') told
+            using (id)
+        group by id having count(told.id) <> 1 or count(made.id) <> 1"""
+    ):
+        yield f"document {document_id} is in {times} events, or was never made"
+
+
+async def webhooks(cluster, inbox):
+    """Each batch's last ending has arrived. A repeat has the id of the first, and an id has one body."""
+    messages = {}
+    for message_id, batch in inbox.received:
+        if messages.setdefault(message_id, batch) != batch:
+            yield f"{message_id} came with two bodies"
+    told = {(b["number"], b["status"], b["succeededLines"], b["failedLines"]) for b in messages.values()}
+    for row in await cluster.sql("select number, status, succeeded_lines, failed_lines from batches"):
+        if tuple(row) not in told:
+            yield f"nothing told of {tuple(row)}"
+    ((endings,),) = await cluster.sql("select count(*) from events where type = 'BATCH_FINISHED'")
+    if endings != len(messages):
+        yield f"{endings} endings came under {len(messages)} ids"
 
 
 async def reservations(cluster):
@@ -96,7 +121,7 @@ async def last_states(cluster, subscribers):
 
 
 async def processes(cluster):
-    """None has ended by itself, or logged an error that no action provoked."""
+    """None has ended by itself, or logged an error that no fault explains."""
     for process in cluster.processes:
         if process.ended_by_itself:
             yield f"{process.log.name} ended with {process.exit_code}"

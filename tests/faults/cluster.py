@@ -19,6 +19,13 @@ from tests.faults.traps import Traps
 from tests.support.site import environment
 
 LEASE_SECONDS = 3
+SETTINGS = {
+    "lease_seconds": LEASE_SECONDS,
+    "backoff_seconds": 1,
+    "webhook_allowed_networks": "127.0.0.1/32",
+    "webhook_backoff_seconds": 0.2,
+    "webhook_timeout_seconds": 2,
+}
 
 
 class Cluster:
@@ -46,8 +53,7 @@ class Cluster:
         self.workers.append(self._service(f"worker{len(self.workers)}", ["worker"], self.traps))
 
     def _service(self, name, arguments, traps):
-        settings = environment(self.urls, lease_seconds=LEASE_SECONDS, backoff_seconds=1)
-        service = Service(name, arguments, settings, self._logs, traps)
+        service = Service(name, arguments, environment(self.urls, **SETTINGS), self._logs, traps)
         supervisor = asyncio.create_task(service.supervise())
         self._stack.push_async_callback(lambda: (supervisor.cancel(), asyncio.wait([supervisor]))[1])
         return service

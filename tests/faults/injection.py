@@ -87,9 +87,10 @@ async def _trick(trick, run):
 
 
 async def seconds_to_resume(run):
-    """Kill a worker in a chunk, and time the wait for more of its batch's lines to end."""
-    held = "select id, pending_lines from batches where lease_owner like '%:' || $1 and status = 'PROCESSING'"
-    moved = "select status from batches where id = $1 and pending_lines < $2"
+    """Kill a worker just before a chunk commits, and time the wait for more of its batch's lines to end."""
+    held = """select id, pending_lines, processed_quantity from batches
+        where lease_owner like '%:' || $1 and status = 'PROCESSING'"""
+    moved = "select 1 from batches where id = $1 and (pending_lines < $2 or processed_quantity > $3)"
     while True:
         pid = await run.cluster.traps.victim(run.cluster.traps.arm(SIGKILL, "before", "chunk"))
         died_at = time.monotonic()

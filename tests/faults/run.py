@@ -14,10 +14,12 @@ from tests.faults.ledger import Ledger
 from tests.faults.resending import ResendingClient
 from tests.faults.subscribers import Subscribers
 from tests.faults.verdict import comes_true, problems_at_rest, problems_of
+from tests.faults.webhook_inbox import open_inbox
 from tests.support.builders import COMPANY, RECEIVING, SCHEDULED_INVOICING, condition
 
 CLERKS = 3
 FAULTS_AT_ONCE = 3
+LONGEST_QUEUE = 12  # traffic waits above it, so that a slow machine is not buried
 LINES_IN_SAVE = range(60, 3_000)  # never none, so that a trap always has work to wait for
 
 
@@ -37,7 +39,11 @@ class Run:
 
     async def problems(self, folder):
         """Carry out the run. What cannot wait for the end, such as a 500, is raised."""
-        async with open_cluster(folder) as self.cluster, asyncio.TaskGroup() as tasks:
+        async with (
+            open_inbox(self._random("inbox")) as self.inbox,
+            open_cluster(folder) as self.cluster,
+            asyncio.TaskGroup() as tasks,
+        ):
             await self._set_up(tasks)
             watching = tasks.create_task(self.subscribers.watch_all())
             await self.ledger.sell(LINES_IN_SAVE.start)
@@ -46,9 +52,13 @@ class Run:
                     traffic.create_task(self._repeat(pause, step))
                 await self._inject()
                 self._is_closing = True
+                ((self.converted_under_faults,),) = await self.cluster.sql(
+                    "select sum(succeeded_lines) from batches"
+                )
             await self._finish_the_work()
             await comes_true(checks.last_states, self.cluster, self.subscribers)
             watching.cancel()
+            await comes_true(checks.webhooks, self.cluster, self.inbox)
             return [
                 *await problems_at_rest(self.cluster, self.ledger, self.api.accepted),
                 *await problems_of(checks.ticks(self.cluster, self.ticks)),
@@ -72,6 +82,7 @@ class Run:
             checksStock=True,
             maxLineAttempts=2,
         )
+        await api.do("createWebhook", input={"url": self.inbox.url, "eventTypes": ["BATCH_FINISHED"]})
         leap_days = {"cron": "0 0 29 2 *", "filter": {"company": COMPANY, "branch": "WEST"}}
         await api.do("saveSchedule", input={"key": "west", "conversion": SCHEDULED_INVOICING, **leap_days})
 
@@ -81,14 +92,18 @@ class Run:
 
     async def _repeat(self, pause, step):
         while not self._is_closing:
-            await step()
+            ((queue,),) = await self.cluster.sql("select count(*) from batches where due_at <= now()")
+            if queue <= LONGEST_QUEUE:
+                await step()
             await asyncio.sleep(pause)
 
     async def _sell(self):
         """Orders arrive in step with the faults, and a little ahead, so that the last ones meet some too."""
-        share = min(1, (self.injected.total() + FAULTS_AT_ONCE) / self._faults)
-        behind = round(self._lines * share) - self.ledger.lines
+        behind = self._lines_due(faults_ahead=FAULTS_AT_ONCE) - self.ledger.lines
         await self.ledger.sell(max(LINES_IN_SAVE.start, min(behind, LINES_IN_SAVE.stop)))
+
+    def _lines_due(self, faults_ahead=0):
+        return self._lines * min(self.injected.total() + faults_ahead, self._faults) // self._faults
 
     async def _tick(self):
         """Cron is too slow for a test, so this makes the schedule due, each time for another minute."""
@@ -110,6 +125,8 @@ class Run:
                     raise AssertionError(f"the fault '{name}' did not come to its end") from None
                 self.injected[name] += 1
                 await asyncio.sleep(self.random.uniform(0, 0.5))
+                while self.ledger.lines < self._lines_due():
+                    await asyncio.sleep(0.1)
 
         for number in itertools.count():
             if (left := self._faults - self.injected.total()) <= 0:
@@ -121,8 +138,6 @@ class Run:
             self.resumed_after.append(await seconds_to_resume(self))
 
     async def _finish_the_work(self):
-        while self.ledger.lines < self._lines:
-            await self._sell()
         await comes_true(checks.ticks, self.cluster, self.ticks)
         paused = await self.api.call("batches", "nodes { id }", filter={"status": ["PAUSED"]})
         for batch in paused.nodes:  # by a call that timed out, and arrived after its resume

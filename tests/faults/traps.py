@@ -1,17 +1,19 @@
 """Stopping a process at a commit, without a hook in the product.
 
-A trap is a file. The first process whose transaction passes through the trap's module takes the file, and
+A trap is a file. The first process whose transaction passes through the trap's stage takes the file, and
 signals itself just before or just after that transaction's COMMIT.
 """
 
 import os
+import re
 import signal
 import traceback
 from contextlib import suppress
 
-from db.database import Transaction
+from db.database import Database, Transaction
 from tests.support.site import eventually
 
+# Each is known by a module, or a function, that is on the stack when it runs a statement.
 STAGES = {
     "submission": "domain.batches.submit",
     "staging": "domain.batches.staging",
@@ -20,7 +22,10 @@ STAGES = {
     "retry": "domain.batches.retry",
     "void": "domain.batches.voiding",
     "schedule": "domain.schedules.fire",
+    "webhook's queueing": "domain.webhooks.deliver.queue_deliveries",
+    "webhook's result": "domain.webhooks.deliver._attempt",
 }
+_WRITE = re.compile(r"\b(insert into|update .+ set)\b")
 
 
 class Traps:
@@ -42,7 +47,7 @@ class Traps:
 
     def install(self):
         """Make this process liable to spring them."""
-        fetch, command = Transaction.fetch, Transaction.command
+        fetch, command, fetch_alone = Transaction.fetch, Transaction.command, Database.fetch
 
         async def noting_fetch(tx, *arguments):
             tx.traps = getattr(tx, "traps", set()) | self._in_the_way()
@@ -54,11 +59,22 @@ class Traps:
             await command(tx, text)
             self._spring(traps, "after")
 
+        async def trapped_fetch_alone(db, text, *arguments):  # a write on its own is its own commit
+            traps = self._in_the_way() if _WRITE.search(text) else ()
+            self._spring(traps, "before")
+            rows = await fetch_alone(db, text, *arguments)
+            self._spring(traps, "after")
+            return rows
+
         Transaction.fetch, Transaction.command = noting_fetch, trapped_command
+        Database.fetch = trapped_fetch_alone
 
     def _in_the_way(self):
         armed = [trap.name for trap in self._armed.iterdir()]
-        callers = {frame.f_globals["__name__"] for frame, _ in traceback.walk_stack(None)} if armed else ()
+        callers = set()
+        for frame, _ in traceback.walk_stack(None) if armed else ():
+            module = frame.f_globals["__name__"]
+            callers |= {module, f"{module}.{frame.f_code.co_name}"}
         return {name for name in armed if STAGES[name.split("-")[2]] in callers}
 
     def _spring(self, names, now):

@@ -32,6 +32,7 @@ async def problems_at_rest(cluster, ledger, accepted):
         checks.stock(cluster, ledger),
         checks.series(cluster),
         checks.whole_chunks(cluster),
+        checks.events(cluster),
         checks.reservations(cluster),
         checks.submissions(cluster, accepted),
         checks.processes(cluster),
