@@ -71,17 +71,9 @@ async def _drop_connections(run):
     )
 
 
-async def _finished(run, batch):
-    async def is_finished():
-        await asyncio.sleep(0.2)
-        return (await run.api.batch(batch)).isFinished
-
-    await eventually(is_finished, seconds=90)
-
-
 async def _trick(trick, run):
     batch = await run.api.submit(await run.ledger.sell_aside(5, trick), conversion=TRICKY_INVOICING)
-    await _finished(run, batch)
+    await run.api.finished(batch)
     faulty = (await run.api.lines(batch))[10:15]
     assert {line.reason for line in faulty} == {"UNEXPECTED_ERROR"}, faulty
 

@@ -51,3 +51,8 @@ class ResendingClient(Client):
         if payload.receipt:
             self.accepted.setdefault(key, set()).update(int(batch.id) for batch in payload.receipt.batches)
         return payload
+
+    async def finished(self, batch):
+        async with asyncio.timeout(120):
+            while not (await self.batch(batch)).isFinished:
+                await asyncio.sleep(0.2)

@@ -104,10 +104,11 @@ async def test_a_worker_that_wakes_without_its_lease_commits_nothing(shop):
     paused = (await shop.api.control("pauseBatch", batch)).batch
 
     worker.send(SIGCONT)
-    await eventually(lambda: "lease_lost" in worker.log.read_text())
+    later = await shop.api.submit(await shop.ledger.sell_aside(1))
+    await shop.api.finished(later)  # so the only worker is past its old turn
 
     assert (await shop.api.batch(batch)).succeededLines == paused.succeededLines
-    assert len(await shop.api.documents()) * 5 == paused.succeededLines
+    assert len(await shop.api.documents()) * 5 == paused.succeededLines + later.totalLines
     await shop.api.control("resumeBatch", batch)
     await shop.check_all_is_invoiced_with_no_restart()
 

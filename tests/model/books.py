@@ -153,7 +153,7 @@ class Books:
 
     def _bill(self, claim):
         line, before = claim.line, self.billed(claim.line)
-        amount = claim.converted * line.price * (1 - line.discount / 100)
+        amount = claim.converted * line.price * Fraction(100 - line.discount, 100)
         so_far = rounded(amount + sum(each.amount for each in before), line.order.currency)
         return Billed(line, claim.converted, amount, so_far - sum(each.net for each in before))
 
