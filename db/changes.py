@@ -5,7 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, ColumnElement, Text, any_, func, select, true, tuple_
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    FromClause,
+    Select,
+    Text,
+    any_,
+    case,
+    func,
+    literal_column,
+    select,
+    true,
+    tuple_,
+)
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from db import scope
@@ -36,42 +49,59 @@ class ChangeRow:
     number: str | None
 
 
-_each = (
-    func.unnest(events.c.document_ids).table_valued("id", with_ordinality="ordinal").render_derived("told")
-)
-
-
-def _name(part: str) -> ColumnElement[Any]:
-    """A deletion keeps the document's kind and number itself."""
-    present = select(documents.c[part]).where(documents.c.id == _each.c.id).correlate(_each)
-    return func.coalesce(present.scalar_subquery(), events.c.data.op("->>", return_type=Text)(part))
-
-
-_CHANGES = (
-    select(
-        *columns(
-            ChangeRow,
-            events,
-            ordinal=_each.c.ordinal,
-            document_id=_each.c.id,
-            kind=_name("kind"),
-            number=_name("number"),
-        )
+def _changes_of(source: FromClause) -> Select[Any]:
+    each = (
+        func.unnest(source.c.document_ids)
+        .table_valued("id", with_ordinality="ordinal")
+        .render_derived("told")
     )
-    .select_from(events.join(_each, true()))
-    .order_by(events.c.position, _each.c.ordinal)
-)
-_position, _ordinal, _head = (scope.parameter(name, BigInteger) for name in ("position", "ordinal", "head"))
-_AFTER = Compiled(
-    _CHANGES.where(
-        events.c.tenant_id == scope.tenant_id,
-        scope.in_reach(events),
-        events.c.type == any_(scope.parameter("types", ARRAY(Text))),
-        events.c.position.between(_position, _head),
-        tuple_(events.c.position, _each.c.ordinal) > tuple_(_position, _ordinal),
-    ).limit(scope.parameter("limit", BigInteger))
-)
-_OF_EVENT = Compiled(_CHANGES.where(events.c.id == scope.parameter("event", BigInteger)))
+
+    def name(part: str) -> ColumnElement[Any]:
+        """A deletion keeps the document's kind and number itself."""
+        present = select(documents.c[part]).where(documents.c.id == each.c.id).correlate(each)
+        return func.coalesce(present.scalar_subquery(), source.c.data.op("->>", return_type=Text)(part))
+
+    computed = {
+        "ordinal": each.c.ordinal,
+        "document_id": each.c.id,
+        "kind": name("kind"),
+        "number": name("number"),
+    }
+    return (
+        select(*columns(ChangeRow, source, **computed))
+        .select_from(source.join(each, true()))
+        .order_by(source.c.position, each.c.ordinal)
+    )
+
+
+def _page() -> Select[Any]:
+    """Unnests only the events that can fill the page, whatever the planner thinks of the table's size."""
+    position, ordinal, head, limit = (
+        scope.parameter(name, BigInteger) for name in ("position", "ordinal", "head", "limit")
+    )
+    size = func.cardinality(events.c.document_ids, type_=BigInteger)
+    following = (
+        select(
+            events, (func.sum(size).over(order_by=events.c.position, rows=(None, 0)) - size).label("before")
+        )
+        .where(
+            events.c.tenant_id == scope.tenant_id,
+            events.c.position.between(position, head),
+            scope.in_reach(events),
+            events.c.type == any_(scope.parameter("types", ARRAY(Text))),
+            size > case((events.c.position == position, ordinal), else_=literal_column("0")),
+        )
+        .order_by(events.c.position)
+        .limit(limit)
+        .subquery("following")
+    )
+    changes = _changes_of(following)
+    is_after = tuple_(following.c.position, changes.selected_columns.ordinal) > tuple_(position, ordinal)
+    return changes.where(following.c.before < ordinal + limit, is_after).limit(limit)
+
+
+_AFTER = Compiled(_page())
+_OF_EVENT = Compiled(_changes_of(events).where(events.c.id == scope.parameter("event", BigInteger)))
 
 
 def after(

@@ -112,7 +112,7 @@ def record(
     return sql(
         """update webhook_deliveries set status = $status, next_attempt_at = now() + $wait::interval,
             response_status = $response, error = $error
-        where id = $id and next_attempt_at = $leased_until""",
+        where id = $id and next_attempt_at is not distinct from $leased_until""",
         status=status,
         wait=wait,
         response=outcome.response_status,

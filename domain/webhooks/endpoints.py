@@ -2,6 +2,7 @@
 
 import base64
 import datetime as dt
+import re
 import secrets
 from dataclasses import dataclass, replace
 
@@ -21,6 +22,8 @@ from domain.webhooks.addresses import AddressRefused, Networks, is_refused_liter
 
 MOST_WEBHOOKS = 20
 LONGEST_OVERLAP_HOURS = 168
+
+_HOST = re.compile(rb"[A-Za-z0-9_.:-]{1,253}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +114,8 @@ def _check_url(text: str, allowed: Networks) -> None:
     checks.code(text, "input", "url", longest=2_000)
     try:
         url = httpx.URL(text)
-        is_valid = url.scheme in ("http", "https") and bool(url.host) and (url.port or 0) in range(2**16)
+        has_port = url.port is None or 0 < url.port < 2**16
+        is_valid = has_port and url.scheme in ("http", "https") and _HOST.fullmatch(url.raw_host)
     except (httpx.InvalidURL, ValueError):
         is_valid = False
     if not is_valid:
