@@ -5,6 +5,9 @@ const FAREWELL = "batchwright.farewell";
 
 export const credential = () => sessionStorage.getItem(NAME) ?? localStorage.getItem(NAME);
 
+// A tab must never go on showing one user's data under another's credential.
+addEventListener("storage", ({ key }) => key === NAME && !sessionStorage.getItem(NAME) && location.reload());
+
 /** @param {string} secret @param {boolean} outlivesTab */
 export function keepCredential(secret, outlivesTab) {
   (outlivesTab ? localStorage : sessionStorage).setItem(NAME, secret);

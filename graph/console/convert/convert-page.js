@@ -1,6 +1,6 @@
 /** The Convert screen. */
 
-/** @import { Company, Conversion, Receipt } from "../api/types.js" */
+/** @import { Conversion, Receipt } from "../api/types.js" */
 /** @import { Visit } from "../shell/router.js" */
 /** @import { Screen } from "./screen.js" */
 import { ask } from "../api/http.js";
@@ -8,17 +8,18 @@ import { subscribe } from "../api/live.js";
 import { runsList } from "../batches/runs.js";
 import { printDocuments } from "../documents/print.js";
 import { RUNS_CHANGED } from "../operations/batches.js";
-import { CONVERSIONS, FILTER_VALUES } from "../operations/converting.js";
+import { CONVERSIONS } from "../operations/converting.js";
 import { scheduleDialog } from "../schedules/schedule-dialog.js";
 import { hasRole } from "../shell/roles.js";
 import { address, setQuery } from "../shell/router.js";
 import { button, menu, tabs } from "../ui/controls.js";
-import { dialog } from "../ui/dialog.js";
+
 import { draw, h } from "../ui/dom.js";
 import { capitalised, nounOf, plural, words } from "../ui/format.js";
 import { deadEnd, link, pageHeader } from "../ui/page.js";
 import { throttled, turns } from "../ui/timing.js";
-import { filterChips, searchBox } from "./filter-bar.js";
+import { filterChips, placesInRules, searchBox } from "./filter-bar.js";
+import { settleSelection } from "./filter-dialogs.js";
 import { Filters } from "./filters.js";
 import { linesTab } from "./lines-tab.js";
 import { showReceipt } from "./receipt.js";
@@ -51,43 +52,20 @@ export async function convertPage(visit) {
     );
   localStorage.setItem(LAST_USED, conversion.key);
   history.replaceState(null, "", address("convert", conversion.key, visit.query));
-  return convertScreen(visit, conversion, conversions, await withinRules(conversion, companies));
-}
-
-/** The companies and branches that the definition's filter rules offer. @param {Conversion} conversion @param {Company[]} companies */
-async function withinRules({ key, filterRules }, companies) {
-  const [offersCompany, offersBranch] = await Promise.all(
-    ["company", "branch"].map(async (field) => {
-      if (!filterRules.some((rule) => rule.field === field)) return () => true;
-      const { filterValues } = await ask(FILTER_VALUES, { conversion: key, field, first: 1_000 });
-      return (/** @type {string} */ code) => filterValues.some(({ value }) => value === code);
-    }),
-  );
-  return companies
-    .filter(({ code }) => offersCompany(code))
-    .map((company) => ({ ...company, branches: company.branches.filter(offersBranch) }));
-}
-
-/** Resolves to whether to go on. @param {Screen} screen */
-async function settleSelection({ noun, selection }) {
-  if (selection.isEmpty) return true;
-  const advice = selection.all
-    ? `Every matching ${noun} is selected. If you keep the selection, it follows the new filters.`
-    : "What you ticked can stay selected, even where the list no longer shows it.";
-  const clear = { label: "Clear selection", run: () => selection.reset() };
-  return Boolean(
-    await dialog("Keep your selection?", h("p", "", advice), [
-      clear,
-      { label: "Keep selection", look: "primary" },
-    ]),
+  return convertScreen(
+    visit,
+    conversion,
+    conversions,
+    new Filters(visit.query, conversion, companies, visit.viewer),
+    await placesInRules(conversion),
   );
 }
 
-/** @param {Visit} visit @param {Conversion} conversion @param {Conversion[]} conversions @param {Company[]} companies */
-function convertScreen({ query, viewer, signal }, conversion, conversions, companies) {
+/** @param {Visit} visit @param {Conversion} conversion @param {Conversion[]} conversions @param {Filters} filters @param {Screen["ruledPlaces"]} ruledPlaces */
+function convertScreen({ query, viewer, signal }, conversion, conversions, filters, ruledPlaces) {
   const prints = conversion.type === "PRINT";
   const noun = nounOf(conversion.sourceKind);
-  const filters = new Filters(query, conversion, companies, viewer);
+
   const view = () => JSON.stringify([conversion, filters.filter]);
   const work =
     left?.view === view()
@@ -97,7 +75,7 @@ function convertScreen({ query, viewer, signal }, conversion, conversions, compa
   signal.addEventListener("abort", () => (left = { view: view(), work }));
 
   /** @type {Screen} */
-  const screen = { ...work, conversion, noun, filters, warnings: new Map(), refilter, signal };
+  const screen = { ...work, conversion, noun, filters, ruledPlaces, warnings: new Map(), refilter, signal };
   const bar = new SelectionBar(screen, prints || hasRole(viewer, "OPERATOR") ? act : null);
   const chips = h("div", "actions");
   const search = searchBox(screen, "search", `Search ${plural(noun)}`);

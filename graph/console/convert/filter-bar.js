@@ -1,6 +1,9 @@
 /** The row of filter chips, and the search boxes. */
 
+/** @import { Conversion } from "../api/types.js" */
 /** @import { Screen } from "./screen.js" */
+import { ask } from "../api/http.js";
+import { FILTER_VALUES } from "../operations/converting.js";
 import { button, menu } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { day, words } from "../ui/format.js";
@@ -14,12 +17,25 @@ const chipText = (label, value) => [h("span", "muted", label), " ", h("b", "", v
 /** @param {string} dates */
 const datesText = (dates) => (dates === ANY_DATE ? "Any date" : words(dates));
 
+/** @param {Conversion} conversion */
+export async function placesInRules({ key, filterRules }) {
+  /** @type {Screen["ruledPlaces"]} */
+  const allowed = {};
+  for (const field of ["company", "branch"]) {
+    if (!filterRules.some((rule) => rule.field === field)) continue;
+    const { filterValues } = await ask(FILTER_VALUES, { conversion: key, field, first: 1_000 });
+    allowed[field] = filterValues.map(({ value }) => value);
+  }
+  return allowed;
+}
+
 /** @param {Screen} screen @param {"company" | "branch"} field @param {string[]} offered */
-function placeChip({ filters, refilter }, field, offered) {
+function placeChip({ filters, refilter, ruledPlaces }, field, offered) {
   const label = filters.label(field);
   const chosen = filters[field];
   if (!label || (offered.length < 2 && chosen === (offered[0] ?? null))) return null;
-  const items = ["", ...offered].map((code) =>
+  const allowed = offered.filter((code) => ruledPlaces[field]?.includes(code) ?? true);
+  const items = ["", ...allowed].map((code) =>
     button(code || "All", () => refilter({ branch: "", [field]: code })),
   );
   return menu(chipText(label, chosen ?? "All"), items, { class: "chip", name: field });

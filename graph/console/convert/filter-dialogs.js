@@ -1,4 +1,4 @@
-/** Choosing a filter's values, or a range of days. */
+/** The dialogs of the filter bar: a filter's values, a range of days, and what becomes of the selection. */
 
 /** @import { ShownField } from "../api/types.js" */
 /** @import { Screen } from "./screen.js" */
@@ -85,4 +85,19 @@ export async function chooseDates({ filters, refilter }) {
     { label: "Apply", look: "primary", run },
   ]);
   if (answer === "Apply") await refilter({ date: CUSTOM_DATES, from: draft.from ?? [], to: draft.to ?? [] });
+}
+
+/** Resolves to whether to go on. @param {Screen} screen */
+export async function settleSelection({ noun, selection }) {
+  if (selection.isEmpty) return true;
+  const advice = selection.all
+    ? `Every matching ${noun} is selected. If you keep the selection, it follows the new filters.`
+    : "What you ticked can stay selected, even where the list no longer shows it.";
+  const clear = { label: "Clear selection", run: () => selection.reset() };
+  return Boolean(
+    await dialog("Keep your selection?", h("p", "", advice), [
+      clear,
+      { label: "Keep selection", look: "primary" },
+    ]),
+  );
 }

@@ -156,14 +156,13 @@ export class SelectionBar {
     try {
       await act();
     } catch (error) {
-      await this.check();
-      if (!this.#preview?.unavailableLines.length || error instanceof Unanswered)
-        draw(this.#failure, errorNotice(error));
-      else
+      if (error instanceof Refused && error.errors[0].code === "LINES_UNAVAILABLE") {
         draw(
           this.#failure,
           notice("bad", "Nothing was submitted. Remove the unavailable lines and try again."),
         );
+        await this.check();
+      } else draw(this.#failure, errorNotice(error));
     }
   }
 }

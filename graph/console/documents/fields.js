@@ -8,7 +8,7 @@ import { day, money } from "../ui/format.js";
 import { link } from "../ui/page.js";
 
 /** @type {Record<string, string>} */
-const LOOKS = { number: "lead", status: "aside", date: "", company: "", branch: "", currency: "" };
+const LOOKS = { number: "lead", status: "", date: "", company: "", branch: "", currency: "" };
 
 /** @param {Numbered | null} target */
 export const documentLink = (target) => target && link(address("documents", target.id), target.number);

@@ -30,7 +30,7 @@ export const rowProblems = ({ problems, problemCount }) =>
     table(
       "Problems",
       [
-        { label: "Row", look: "figure", cell: ({ row }) => row },
+        { label: "Row", cell: ({ row }) => row },
         { label: "Column", cell: ({ column }) => column },
         { label: "Belongs to", cell: ({ document }) => document },
         { label: "Problem", look: "prose span message", cell: ({ message }) => message },

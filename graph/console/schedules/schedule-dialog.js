@@ -84,7 +84,9 @@ export async function scheduleDialog(screen) {
     const timing = { cron, timeZone: timeZone === usualZone ? null : timeZone };
     // A fixed document date would be given to every future run.
     const taken = { filter: filters.undated, filterRules, options: { ...options, documentDate: null } };
-    await change(SAVE_SCHEDULE, { input: { key, conversion: conversion.key, label, ...timing, ...taken } });
+    await change(SAVE_SCHEDULE, {
+      input: { key, conversion: conversion.key, label: label ?? conversion.displayName, ...timing, ...taken },
+    });
     selection.reset();
     toast("The schedule is saved.");
     location.hash = address("schedules");

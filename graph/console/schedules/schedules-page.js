@@ -17,6 +17,7 @@ import { field, input } from "../ui/forms.js";
 import { link, pageHeader } from "../ui/page.js";
 import { PagedTable } from "../ui/paged-table.js";
 import { twoLines } from "../ui/table.js";
+import { cronText } from "./cron-text.js";
 import { filterText, repeatFields } from "./repeat-form.js";
 
 /** @typedef {{ label: string, cron: string }[]} Presets */
@@ -107,7 +108,9 @@ export async function schedulesPage({ viewer, signal }) {
       label: "Repeats",
       cell: ({ cron, timeZone }) =>
         twoLines(
-          schedulePresets.find((preset) => preset.cron === cron)?.label ?? h("code", "", cron),
+          schedulePresets.find((preset) => preset.cron === cron)?.label ??
+            cronText(cron) ??
+            h("code", "", cron),
           timeZone,
         ),
     },

@@ -59,7 +59,8 @@ function optionRow(option, name) {
       option.type === "BOOLEAN"
         ? checkbox(option, "default", "On by default")
         : optionInput({ ...option, required: false }, option, "default");
-    if (option.type !== "BOOLEAN") control.ariaLabel = control.title = `${name} default`;
+    if (option.type !== "BOOLEAN")
+      Object.assign(control, { ariaLabel: `${name} default`, placeholder: "Default" });
     draw(usual, control);
   };
   const drawByType = () => {
