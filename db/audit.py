@@ -69,11 +69,10 @@ INVARIANTS = {
         where bl.status <> 'SUCCEEDED' or bl.result_document_id is distinct from d.id""",
     "made documents are announced once": """
         select format('document %s is %s, with %s events', id, coalesce(d.number, 'gone'), coalesce(times, 0))
-        from (select id, tenant_id, number, created_at from documents where batch_id is not null) d
+        from (select id, number from documents where batch_id is not null) d
         full join (select told as id, count(*) as times from events, unnest(document_ids) told
             where type = 'DOCUMENTS_CREATED' group by 1) e using (id)
-        left join (select tenant_id, min(created_at) as since from events group by 1) kept using (tenant_id)
-        where d.number is null or times > 1 or times is null and d.created_at > kept.since""",
+        where d.number is null or times is distinct from 1""",
     "every open batch will be taken up": """
         select format('batch %s is %s with nothing due', number, status) from batches
         where (task is null) <> (due_at is null) or task is null and completed_at is null
