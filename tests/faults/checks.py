@@ -4,7 +4,12 @@ from collections import defaultdict
 
 from db.audit import audit
 
-_PROVOKED = ("a faulty record", "ActionOverran", "waiting_for_database")  # by the faults themselves
+_PROVOKED = (
+    "a faulty record",
+    "ActionOverran",
+    "waiting_for_database",
+    "Unclosed Pipeline",  # the Redis client's remark on a connection that timed out as it was put away
+)
 
 
 async def units(cluster, ledger):
