@@ -1,6 +1,7 @@
 """From settings to running connections."""
 
 import asyncio
+import gc
 import signal
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -64,6 +65,9 @@ def with_database(settings: Settings, work: Callable[[Database], Awaitable[Resul
             return await work(db)
 
     configure_logs(settings.log_level)
+    # Rows come by the ten thousand and form no cycles, so the default collector searches them in vain.
+    gc.freeze()
+    gc.set_threshold(50_000)
     with servers(settings) as urls:
         return uvloop.run(run(urls))
 

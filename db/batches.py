@@ -29,11 +29,12 @@ def lock(*ids: int) -> Statement[BatchRow]:
 
 
 def lock_most_urgent() -> Statement[BatchRow]:
-    """Tenants take turns. Within one: giving quantity back, then priority, then the longest wait."""
+    """Tenants take turns. Within one: releases, priority, a dead worker's batch, the longest wait."""
     return sql(
         f"""select {_ROW} from batches b join tenants t on t.id = b.tenant_id
         where b.due_at <= now() and (b.lease_expires_at is null or b.lease_expires_at <= now())
-        order by t.last_turn_at, b.task not in ('CANCEL', 'FAIL'), b.priority, b.last_turn_at, b.id
+        order by t.last_turn_at, b.task not in ('CANCEL', 'FAIL'), b.priority,
+            b.lease_expires_at is null, b.last_turn_at, b.id
         limit 1 for no key update of b skip locked"""
     ).returning(BatchRow)
 
