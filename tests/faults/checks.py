@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from db.audit import audit
+from tests.faults.ledger import SCARCE
 
 _PROVOKED = (
     "a faulty record",
@@ -83,6 +84,16 @@ async def webhooks(cluster, inbox):
 async def reservations(cluster):
     for line_id, held in await cluster.sql("select line_id, held from pools where held <> 0"):
         yield f"line {line_id} still has {held} held"
+
+
+async def promised_once(cluster):
+    """No order is edited, so a line with stock falls short only if another batch reserved it too."""
+    for row in await cluster.sql(
+        """select batch_id, message from batch_lines
+        where reason = 'NOTHING_PRODUCED' or reason = 'PARTLY_CONVERTED' and item <> $1""",
+        SCARCE,
+    ):
+        yield "batch {}: {}".format(*row)
 
 
 async def submissions(cluster, accepted):

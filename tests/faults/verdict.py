@@ -34,6 +34,7 @@ async def problems_at_rest(cluster, ledger, accepted):
         checks.whole_chunks(cluster),
         checks.events(cluster),
         checks.reservations(cluster),
+        checks.promised_once(cluster),
         checks.submissions(cluster, accepted),
         checks.processes(cluster),
         checks.auditor(cluster),
