@@ -12,7 +12,7 @@ from db.paging import Listing
 from db.rows import Json, columns, names
 from db.scope import Reach
 from db.statement import Compiled, Statement, sql
-from db.tables import schedules
+from db.tables import credentials, schedules
 from db.whole_rows import insert, upsert
 
 
@@ -38,10 +38,17 @@ class ScheduleRow:
 _schedule = schedules.c
 _company, _branch = (_schedule.filter.op("->>", return_type=Text)(part) for part in ("company", "branch"))
 
-# A schedule lies where its filter does.
+_saved_with = (
+    select(credentials.c.scopes).where(credentials.c.id == _schedule.credential_id).scalar_subquery()
+)
+
+# A schedule lies where its filter does. Its owner also sees it, unless through a narrower credential.
 _VISIBLE = select(*columns(ScheduleRow, schedules)).where(
     and_(_schedule.tenant_id == scope.tenant_id, scope.allows(_schedule.conversion_key)),
-    or_(scope.covers(_company, _branch), _schedule.owner_id == scope.user_id),
+    or_(
+        scope.covers(_company, _branch),
+        and_(_schedule.owner_id == scope.user_id, scope.includes(_saved_with)),
+    ),
 )
 _BY_KEY = Compiled(_VISIBLE.where(_schedule.key == scope.parameter("key", Text)))
 

@@ -15,7 +15,7 @@ from sqlalchemy import (
     bindparam,
     or_,
 )
-from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 from db.plans import only_filtering
 
@@ -49,6 +49,7 @@ class Reach:
         return {
             "tenant_id": self.tenant_id,
             "user_id": self.user_id,
+            "places": self.places,
             "everywhere": self.places is None,
             "companies": [place.company for place in places if place.branch is None],
             "branches": [place.company + _SEPARATOR + place.branch for place in places if place.branch],
@@ -77,6 +78,11 @@ def covers(company: ColumnElement[Any], branch: ColumnElement[Any]) -> ColumnEle
 
 def allows(conversion_key: ColumnElement[Any]) -> ColumnElement[bool]:
     return or_(_every_conversion, conversion_key == any_(_conversion_keys))
+
+
+def includes(scopes: ColumnElement[Any]) -> ColumnElement[bool]:
+    """Whether the caller has every one of a credential's scopes."""
+    return parameter("places", JSONB).contains(scopes)
 
 
 def in_reach(table: FromClause) -> ColumnElement[bool]:

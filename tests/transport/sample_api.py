@@ -124,7 +124,10 @@ class Progress:
     @strawberry.field
     async def held(self, info: strawberry.Info) -> bool:
         info.context.world.calls["held"] += 1
-        return await info.context.world.released.wait()
+        try:
+            return await info.context.world.released.wait()
+        finally:
+            info.context.world.calls["held ended"] += 1
 
 
 @strawberry.type

@@ -187,3 +187,13 @@ async def test_the_query_cache_keeps_the_most_recently_used_within_its_size(monk
     for params in (a, b, a, c):
         await cache.load(params)
     assert [cache.cached(params) is not None for params in (a, b, c)] == [True, False, True]
+
+
+async def test_a_query_stops_when_its_client_has_gone(sample):
+    asking = asyncio.create_task(sample.ask("{ progress { held } }"))
+    await eventually(lambda: sample.world.calls["held"])
+
+    asking.cancel()
+
+    await eventually(lambda: sample.world.calls["held ended"])
+    assert not sample.world.released.is_set()
