@@ -44,7 +44,7 @@ class Installation:
 
     def command(self, *arguments: str) -> str:
         return subprocess.check_output(
-            [sys.executable, "-m", "cli", *arguments], env=self._environment(), text=True
+            [sys.executable, "-m", "cli", *arguments], env=self._environment(), text=True, stderr=self.log
         )
 
     def spawn(self, module: str, *arguments: str) -> psutil.Process:

@@ -99,9 +99,8 @@ async def _print(site: Installation, invoices: int) -> tuple[float, float]:
     client = site.client
     _, made = await client.convert(documentIds=await site.new_orders([5] * invoices))
     started = time.perf_counter()
-    asked = await client.ask(
-        f'mutation {{ printBatchDocuments(conversion: "sales.print-invoice", batchId: {made["id"]}) {{ url }} }}'
-    )
+    arguments = f'conversion: "sales.print-invoice", batchId: {made["id"]}'
+    asked = await client.ask(f"mutation {{ printBatchDocuments({arguments}) {{ url }} }}")
     download = asyncio.create_task(_succeeded(client.http.get(asked["url"])))
     slowest = 0.0
     while not download.done():

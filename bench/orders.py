@@ -21,7 +21,7 @@ def even(lines: int, per_order: int = 5) -> list[int]:
 
 
 def uneven(lines: int, chance: random.Random, sample: Path | None) -> list[int]:
-    """Order sizes from the first column of a CSV file with a row a line, or else with a wholesaler's long tail."""
+    """Sizes as in a CSV file whose first column names each line's order, or else with a long tail."""
     if sample:
         with sample.open(newline="") as file:
             sizes: Iterator[int] = itertools.cycle(

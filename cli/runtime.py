@@ -56,7 +56,6 @@ async def database(urls: ServerUrls, settings: Settings) -> AsyncIterator[Databa
         open_signals(urls.redis_url) as signals,
         connect(urls.database_url, signals, idle_seconds=settings.lease_seconds) as db,
     ):
-        await asyncio.sleep(0)  # lets the senders of signals start: one cancelled before that logs a warning
         yield db
 
 

@@ -31,9 +31,9 @@ def open_redis(url: str) -> ArqRedis:
     )
 
 
-async def stoppable(loop: Coroutine[Any, Any, None]) -> None:
+async def stoppable(loop: Callable[..., Coroutine[Any, Any, None]], *arguments: Any) -> None:
     """Run an endless loop that uses Redis, whose client on Python 3.11 can swallow a single cancellation."""
-    task = asyncio.create_task(loop)
+    task = asyncio.create_task(loop(*arguments))
     try:
         await asyncio.shield(task)
     finally:
@@ -92,8 +92,8 @@ async def _send_when_set(flag: asyncio.Event, send: Callable[[], Any]) -> None:
 async def open_signals(url: str) -> AsyncIterator[Signals]:
     signals = Signals(open_redis(url))
     senders = [
-        asyncio.create_task(stoppable(_send_when_set(signals._has_changes, signals._publish))),
-        asyncio.create_task(stoppable(_send_when_set(signals._has_work, signals._wake))),
+        asyncio.create_task(stoppable(_send_when_set, signals._has_changes, signals._publish)),
+        asyncio.create_task(stoppable(_send_when_set, signals._has_work, signals._wake)),
     ]
     try:
         yield signals

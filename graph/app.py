@@ -12,11 +12,11 @@ from domain.access import api_keys
 from domain.access.caller import Caller
 from domain.access.oidc import Oidc, OidcSettings
 from domain.webhooks.addresses import Networks
+from graph.context import Context
 from graph.live import Hub
 from graph.routes import console, exports, health, imports, prints
 from graph.schema import schema
 from graph.transport import EXCEPTION_HANDLERS, Gate, TransportSettings, graphql_routes, middleware
-from graph.webhook_context import WebhookContext
 
 
 def create_app(
@@ -37,7 +37,7 @@ def create_app(
 
     return Starlette(
         routes=[
-            *graphql_routes(schema, gate, partial(WebhookContext, db, hub, webhook_networks)),
+            *graphql_routes(schema, gate, partial(Context, db, hub, webhook_networks)),
             *prints.routes(db, gate),
             *imports.routes(db, gate),
             *exports.routes(db, gate),

@@ -11,6 +11,7 @@ from db.database import Database
 from db.session import Session
 from db.statement import Statement
 from domain.access.caller import Caller
+from domain.webhooks.addresses import Networks
 from graph.live import Hub
 
 Value = TypeVar("Value")
@@ -21,8 +22,9 @@ _QUERIES_AT_ONCE = 2
 class Context(Session):
     """Also the session for plain reads. Few run at once, so that one operation cannot fill the pool."""
 
-    def __init__(self, db: Database, hub: Hub, caller: Caller) -> None:
+    def __init__(self, db: Database, hub: Hub, webhook_networks: Networks, caller: Caller) -> None:
         self.db, self.hub, self.caller, self.reach = db, hub, caller, caller.reach
+        self.webhook_networks = webhook_networks  # the private ones that the operator allows
         self._turns = asyncio.Semaphore(_QUERIES_AT_ONCE)
         self._loaders: dict[Hashable, DataLoader[Any, Any]] = {}
 

@@ -122,7 +122,7 @@ class Hub:
         )  # by tenant
 
     async def run(self) -> None:
-        await stoppable(self._db.signals.listen(self._notice))
+        await stoppable(self._db.signals.listen, self._notice)
 
     def _notice(self, tenant_id: int, batch_id: int) -> None:
         for watch in self._watches.get(tenant_id, {}).values():

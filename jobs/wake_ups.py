@@ -16,7 +16,7 @@ log = structlog.get_logger()
 
 
 async def serve_wake_ups(redis: arq.ArqRedis, work: Duty) -> None:
-    await stoppable(_serve(redis, work))
+    await stoppable(_serve, redis, work)
 
 
 async def _serve(redis: arq.ArqRedis, work: Duty) -> None:

@@ -49,18 +49,17 @@ class Batch:
     processed_quantity: Decimal
 
 
+async def find_batch(info: strawberry.Info, id: strawberry.ID) -> Any:
+    secret = info.context["request"].headers["authorization"].removeprefix("Bearer ")
+    async with sessions() as session:
+        secret_hash = hashlib.sha256(secret.encode()).digest()
+        credential: Any = await session.scalar(select(CredentialModel).filter_by(secret_hash=secret_hash))
+        return await session.scalar(select(BatchModel).filter_by(id=int(id), tenant_id=credential.tenant_id))
+
+
 @strawberry.type
 class Query:
-    @strawberry.field(graphql_type=Batch | None)
-    async def batch(self, info: strawberry.Info, id: strawberry.ID) -> Any:
-        secret = info.context["request"].headers["authorization"].removeprefix("Bearer ")
-        async with sessions() as session:
-            credential: Any = await session.scalar(
-                select(CredentialModel).filter_by(secret_hash=hashlib.sha256(secret.encode()).digest())
-            )
-            return await session.scalar(
-                select(BatchModel).filter_by(id=int(id), tenant_id=credential.tenant_id)
-            )
+    batch: Batch | None = strawberry.field(resolver=find_batch)
 
 
 resumed = asyncio.Event()

@@ -6,6 +6,7 @@ import strawberry
 
 from domain.webhooks import endpoints
 from graph import ids
+from graph.context import Info
 from graph.describe import argument, field, given
 from graph.types.errors import Answer, DeletePayload, answer
 from graph.types.pages import After, Connection, First, Pages, paged
@@ -17,9 +18,7 @@ from graph.types.webhooks import (
     WebhookPayload,
     WebhookSecretPayload,
 )
-from graph.webhook_context import WebhookContext
 
-Info = strawberry.Info[WebhookContext, None]
 WebhookId = Annotated[strawberry.ID, argument("The webhook.")]
 
 
@@ -34,7 +33,7 @@ def _webhook(info: Info, id: WebhookId) -> Any:
 async def _create(info: Info, input: Annotated[WebhookInput, argument("The endpoint.")]) -> Answer:
     context = info.context
     return await answer(
-        endpoints.create_webhook(context.db, context.caller, given(input), context.allowed_networks)
+        endpoints.create_webhook(context.db, context.caller, given(input), context.webhook_networks)
     )
 
 
@@ -43,7 +42,7 @@ async def _change(
 ) -> Answer:
     context, row_id = info.context, ids.row_id(webhook_id)
     return await answer(
-        endpoints.change_webhook(context.db, context.caller, row_id, given(input), context.allowed_networks)
+        endpoints.change_webhook(context.db, context.caller, row_id, given(input), context.webhook_networks)
     )
 
 
