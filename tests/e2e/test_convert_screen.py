@@ -219,3 +219,17 @@ async def test_an_order_is_invoiced_by_keyboard_alone(console, api):
     await console.shows("Lines queued")
     await tab_to(console.button("Open batch"), "Enter")
     await expect(console.page.get_by_role("heading", name="CVB-000001", exact=True)).to_be_focused()
+
+
+async def test_a_list_that_fails_to_load_says_so_and_tries_again_with_its_custom_range(console, api):
+    await api.stocked(*(fresh(f"SO-{days}", date=days_ago(days)) for days in (0, 40, 50, 60)))
+    await console.sign_in(api)
+    await console.page.route("**/graphql", lambda route: route.abort())
+    await console.choose("date", "Custom range…")
+    await console.field("From").fill(days_ago(50))
+    await console.field("To").fill(days_ago(40))
+    await console.answer("Apply")
+    await expect(console.page.get_by_role("alert")).to_contain_text("Check your connection")
+    await console.page.unroute("**/graphql")
+    await console.press("Try again")
+    await expect(console.rows.get_by_role("link")).to_have_text(["SO-50", "SO-40"])

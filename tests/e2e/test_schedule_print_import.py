@@ -64,7 +64,7 @@ async def test_a_single_run_is_refused_in_the_past_and_reserved_for_the_future(c
 
 
 async def test_invoices_are_previewed_and_downloaded_without_a_batch(console, api):
-    await api.convert(await api.stocked(*fresh_orders(3)))
+    batch = await api.convert(await api.stocked(*fresh_orders(3)))
     await console.sign_in(api, f"convert/{PRINTING}")
     await console.tick("all invoices")
     await console.untick("INV-000002")
@@ -75,6 +75,10 @@ async def test_invoices_are_previewed_and_downloaded_without_a_batch(console, ap
     first, second = PdfReader(await (await started.value).path()).pages
     assert "INV-000001" in first.extract_text() and "INV-000003" in second.extract_text()
     assert (await api.call("batches", "totalCount")).totalCount == 1
+
+    await console.go(f"batches/{batch.id}?tab=documents")
+    await console.press("Print these documents")
+    await expect(console.page.get_by_title("The printed documents")).to_be_visible()
 
 
 async def test_an_import_maps_columns_lists_faulty_rows_and_can_skip_them(console, api):

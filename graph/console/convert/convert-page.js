@@ -57,7 +57,7 @@ export async function convertPage(visit) {
     conversion,
     conversions,
     new Filters(visit.query, conversion, companies, visit.viewer),
-    await placesInRules(conversion),
+    await placesInRules(conversion, visit.signal),
   );
 }
 

@@ -17,13 +17,13 @@ const chipText = (label, value) => [h("span", "muted", label), " ", h("b", "", v
 /** @param {string} dates */
 const datesText = (dates) => (dates === ANY_DATE ? "Any date" : words(dates));
 
-/** @param {Conversion} conversion */
-export async function placesInRules({ key, filterRules }) {
+/** @param {Conversion} conversion @param {AbortSignal} signal */
+export async function placesInRules({ key, filterRules }, signal) {
   /** @type {Screen["ruledPlaces"]} */
   const allowed = {};
   for (const field of ["company", "branch"]) {
     if (!filterRules.some((rule) => rule.field === field)) continue;
-    const { filterValues } = await ask(FILTER_VALUES, { conversion: key, field, first: 1_000 });
+    const { filterValues } = await ask(FILTER_VALUES, { conversion: key, field, first: 1_000 }, signal);
     allowed[field] = filterValues.map(({ value }) => value);
   }
   return allowed;

@@ -28,8 +28,6 @@ export class SelectionBar {
   #failure = h("div");
   #totals = h("div", { class: "totals", role: "status" });
   #checkSoon = debounced(() => this.check());
-  /** @type {Promise<unknown>} */
-  #addingUp = Promise.resolve();
   #screen;
   #nextTurn;
   #clear;
@@ -70,19 +68,13 @@ export class SelectionBar {
 
   /** Has the server say what submitting would do. */
   async check() {
-    const { conversion, filters, options, selection, signal } = this.#screen;
-    if (signal.aborted || selection.isEmpty || conversion.type === "PRINT") return;
+    const { conversion, filters, options, selection } = this.#screen;
+    if (selection.isEmpty || conversion.type === "PRINT") return;
     const turn = this.#nextTurn();
     try {
       const picked = await selection.toInput(filters.filter);
       if (!picked) return;
-      // Adding up every match can take seconds, and the server goes on after an abort: ask one at a time.
-      if (selection.all) await this.#addingUp;
-      if (turn.aborted) return;
-      const answer = ask(PREVIEW, { selection: { ...picked, options } }, signal);
-      if (selection.all) this.#addingUp = answer.catch(() => {});
-      const { previewConversion } = await answer;
-      if (turn.aborted) return;
+      const { previewConversion } = await ask(PREVIEW, { selection: { ...picked, options } }, turn);
       if (JSON.stringify(previewConversion) !== JSON.stringify(this.#preview))
         this.#showPreview(previewConversion);
     } catch (error) {

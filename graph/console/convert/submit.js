@@ -38,13 +38,13 @@ async function send(input, waits = RESEND_AFTER_MS) {
 
 /** @param {Screen} screen @param {{ runAt?: string, label?: string | null }} [extras] */
 export async function submit({ filters, options, selection }, extras = {}) {
-  const wish = JSON.stringify([selection.version, selection.all && filters.filter, options, extras]);
+  const wish = () => JSON.stringify([selection.version, selection.all && filters.filter, options, extras]);
   let call = unanswered.get(selection);
-  if (call?.wish !== wish) {
+  if (call?.wish !== wish()) {
     const picked = await selection.toInput(filters.filter);
     if (!picked) throw new Error("Nothing is selected.");
     call = {
-      wish,
+      wish: wish(),
       input: { selection: { ...picked, options: { ...options } }, submissionKey: randomKey(), ...extras },
     };
     unanswered.set(selection, call);
