@@ -1,5 +1,7 @@
 """Steps that submit, run and control batches, each taken through the API and in the model."""
 
+from fractions import Fraction
+
 from tests.model.books import Batch
 from tests.model.comparison import BRANCHES
 from tests.model.order_steps import some_quantity, text
@@ -14,6 +16,19 @@ async def submit(world, random):
         line: random.choice([None, some_quantity(random, most=3), some_quantity(random, most=3)])
         for line in random.sample(lines, random.randint(0 if records else 1, 3))
     }
+    await _submit(world, records, picks)
+
+
+async def submit_instalment(world, random):
+    """A little of a line that has been billed before, if there is one, so that roundings pile up."""
+    books = world.books
+    if lines := [line for order in books.orders for line in order.lines if books.available(line)]:
+        line = random.choice([line for line in lines if books.converted(line)] or lines)
+        await _submit(world, [], {line: Fraction(random.randint(1, 7), 8)})
+
+
+async def _submit(world, records, picks):
+    books = world.books
     claims = books.claims(records, picks)
     request = {
         "records": records,

@@ -19,7 +19,7 @@ def some_quantity(random, most=8):
 
 
 def _some_price(random):
-    return Fraction(random.randint(-2_000, 20_000), random.choice([1, 200, 1_000, 1_000_000]))
+    return Fraction(random.randint(-2_000, 20_000), random.choice([200, 2_000, 1_000_000]))
 
 
 def _new_line(order, random):

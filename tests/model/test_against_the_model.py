@@ -1,4 +1,4 @@
-"""Random histories, taken through the API and compared with the model after every step."""
+"""Random histories, taken through the API and compared with the model as they go."""
 
 import itertools
 import uuid
@@ -13,7 +13,8 @@ from tests.model import batch_steps, order_steps
 from tests.model.books import Books
 from tests.model.comparison import compare, look
 
-STEPS = 50
+STEPS = 80
+STEPS_BETWEEN_LOOKS = 4  # a look costs several times what a step does
 WEIGHTS = {
     order_steps.save_order: 3,
     order_steps.edit_line: 5,
@@ -22,10 +23,11 @@ WEIGHTS = {
     order_steps.delete_order: 1,
     order_steps.count_stock: 3,
     order_steps.void_invoice: 2,
-    batch_steps.submit: 7,
+    batch_steps.submit: 5,
+    batch_steps.submit_instalment: 4,
     batch_steps.submit_again: 1,
     batch_steps.select_all: 1,
-    batch_steps.take_turn: 10,
+    batch_steps.take_turn: 13,
     batch_steps.cancel: 1,
     batch_steps.retry: 3,
     batch_steps.pause_or_resume: 2,
@@ -42,17 +44,22 @@ class World:
         self.site, self.api, self.excludes_errors = site, api, excludes_errors
         self.books, self.shown, self.accepted = Books(), None, []
         self.serials, self.priorities = itertools.count(1), list(range(100))
+        self._taken = itertools.count()
 
     async def take(self, step, random):
         note(step.__name__)
         await step(self, random)
+        if next(self._taken) % STEPS_BETWEEN_LOOKS == 0:
+            await self.compare()
+
+    async def compare(self):
         self.shown = await look(self.api)
         compare(self.shown, self.books)
 
 
 @pytest.mark.timeout(300)
 @settings(
-    max_examples=5,
+    max_examples=4,
     derandomize=True,
     database=None,
     deadline=None,
@@ -71,5 +78,6 @@ async def test_quantities_stock_and_money_follow_the_model(
             await world.take(step, random)
         while any(batch.state == "OPEN" for batch in world.books.batches):
             await world.take(batch_steps.take_turn, random)
+        await world.compare()
     finally:
         await site.work()  # the next history's turns must find nothing of this one's
