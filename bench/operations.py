@@ -13,15 +13,16 @@ from bench import figures, orders
 from bench.client import INVOICING, Client
 from bench.conversion import LINES
 from bench.installation import Installation, Options, installation
+from domain.batches.picking import LINES_IN_SLICE
 
 
 async def bulk_operations(options: Options) -> None:
     rates: defaultdict[str, list[float]] = defaultdict(list)
 
-    async def timed(name: str, operation: Awaitable[Any]) -> Any:
+    async def timed(name: str, operation: Awaitable[Any], lines: int = LINES) -> Any:
         started = time.perf_counter()
         result = await operation
-        rates[name].append(LINES / (time.perf_counter() - started))
+        rates[name].append(lines / (time.perf_counter() - started))
         return result
 
     async with installation(options) as site:
@@ -43,9 +44,11 @@ async def bulk_operations(options: Options) -> None:
                     f"Export of {what}", _succeeded(client.http.get(f"/batches/{made['id']}/{what}.csv"))
                 )
             await timed("Void", _void(client, made["id"]))
-            _, failed = await client.convert(documentIds=await site.new_orders(orders.even(LINES), failing=1))
-            site.workers[0].suspend()  # so that only the reserving is timed
-            await timed("Retry", _retry(client, failed["id"]))
+            _, failed = await client.convert(
+                documentIds=await site.new_orders(orders.even(LINES_IN_SLICE), failing=1)
+            )
+            site.workers[0].suspend()  # so that only the reserving, of one slice, is timed
+            await timed("Retry", _retry(client, failed["id"]), LINES_IN_SLICE)
             site.workers[0].resume()
             await client.wait_for(failed["id"])
     own = median(rates.pop(""))
@@ -84,7 +87,7 @@ async def _retry(client: Client, batch_id: str) -> None:
     retried = await client.ask(
         f"mutation {{ retryFailedLines(batchId: {batch_id}) {{ batch {{ pendingLines }} }} }}"
     )
-    assert retried["batch"]["pendingLines"] == LINES
+    assert retried["batch"]["pendingLines"] == LINES_IN_SLICE
 
 
 async def printing(options: Options) -> None:

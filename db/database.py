@@ -79,9 +79,7 @@ class Database(Session):
 @asynccontextmanager
 async def _borrowed(pool: Any) -> AsyncIterator[Any]:
     with translated_errors():
-        # Not the pool's own timeout, which on Python 3.11 can swallow a cancellation.
-        async with asyncio.timeout(WAIT_FOR_CONNECTION_SECONDS):
-            connection = await pool.acquire()
+        connection = await pool.acquire(timeout=WAIT_FOR_CONNECTION_SECONDS)
     try:
         yield connection
     finally:
