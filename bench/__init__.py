@@ -1,1 +1,1 @@
-"""Benchmarks. Every figure is a ratio of two things measured in the same run."""
+"""Benchmarks. Most figures are a ratio of two things measured in the same run."""

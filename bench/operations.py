@@ -13,7 +13,7 @@ from bench import figures, orders
 from bench.client import INVOICING, Client
 from bench.conversion import LINES
 from bench.installation import Installation, Options, installation
-from domain.batches.picking import LINES_IN_SLICE
+from domain.slicing import LINES_IN_SLICE
 
 
 async def bulk_operations(options: Options) -> None:

@@ -46,7 +46,7 @@ def demo(
         stop = stop_on_signal()
         async with asyncio.TaskGroup() as group:
             group.create_task(run_api(db, settings, listener, stop))
-            group.create_task(run_worker(db, this_worker(settings), stop))
+            group.create_task(run_worker(db, this_worker(settings), stop, settings.webhooks))
             key, caller = await _admin(db, data_dir / "demo-key")
             await _convert_first_batch(db, caller, stop)
             _print_welcome(f"http://127.0.0.1:{listener.getsockname()[1]}", key, data_dir)

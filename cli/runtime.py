@@ -34,6 +34,10 @@ class NotMigrated(Exception):
         )
 
 
+def database_trouble(error: DatabaseUnavailable) -> str:
+    return f"Cannot use the database: {error.__cause__}. Check {PREFIX}DATABASE_URL."
+
+
 def migrate_database(urls: ServerUrls) -> None:
     with explained_failures():
         uvloop.run(migrate.migrate(urls.database_url))
@@ -86,7 +90,7 @@ async def wait_for_database(db: Database, stop: asyncio.Event) -> None:
         except NotMigrated as error:
             reason = str(error)
         except DatabaseUnavailable as error:
-            reason = f"Cannot use the database: {error.__cause__}. Check {PREFIX}DATABASE_URL."
+            reason = database_trouble(error)
         else:
             log.info("database_ready")
             return

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from cli import demo, server_commands
 from cli.api_server import PortInUse
 from cli.embedded import EmbeddedError
-from cli.runtime import NotMigrated
+from cli.runtime import NotMigrated, database_trouble
 from cli.settings import PREFIX
 from db.errors import DatabaseUnavailable
 from domain.errors import Refusal
@@ -35,7 +35,7 @@ def main() -> None:
     except ValidationError as invalid:  # without the values, which may hold a password
         sys.exit("\n".join(_setting_problem(error["loc"], error["msg"]) for error in invalid.errors()))
     except DatabaseUnavailable as error:
-        sys.exit(f"Cannot use the database: {error.__cause__}. Check {PREFIX}DATABASE_URL.")
+        sys.exit(database_trouble(error))
     except (Refusal, EmbeddedError, NotMigrated, PortInUse) as error:
         sys.exit(str(error))
 

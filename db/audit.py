@@ -138,14 +138,15 @@ INVARIANTS = {
     "open documents are listed": """
         select format('document %s for %s', document_id, field) from open_documents o full join (
             select distinct d.id as document_id, c.pending_quantity_field as field,
-                d.tenant_id, d.kind, d.date
+                d.tenant_id, d.kind, d.company, d.branch, d.date
             from documents d join document_lines l on l.document_id = d.id
             join conversions c on (c.tenant_id, c.source_kind) = (d.tenant_id, d.kind)
             left join pools p on p.line_id = l.id and p.field = c.pending_quantity_field
             where c.pending_quantity_field is not null
                 and l.quantity > coalesce(p.converted + p.elsewhere + p.held, 0)) e
         using (document_id, field)
-        where (o.tenant_id, o.kind, o.date) is distinct from (e.tenant_id, e.kind, e.date)""",
+        where (o.tenant_id, o.kind, o.company, o.branch, o.date)
+            is distinct from (e.tenant_id, e.kind, e.company, e.branch, e.date)""",
 }
 
 

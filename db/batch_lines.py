@@ -40,28 +40,52 @@ def insert(batch_id: int, lines: Sequence[NewLine]) -> Statement[Any]:
     )
 
 
-def already_in(batch_ids: Sequence[int], line_ids: Sequence[int]) -> Statement[int]:
+def _is_line(line_id: str, batch_id: str) -> str:
+    """Finds `bl` by its whole primary key, in a form that the index by batch cannot serve."""
+    return f"(bl.line_id, bl.batch_id) between ({line_id}, {batch_id}) and ({line_id}, {batch_id})"
+
+
+_EACH = _is_line("given.line_id", "$batch::bigint")
+
+
+@dataclass(slots=True)
+class Joined:
+    line_id: int
+    batch_id: int
+    requested_quantity: Decimal
+
+
+def already_in(batch_ids: Sequence[int], line_ids: Sequence[int]) -> Statement[Joined]:
     return sql(
-        """select line_id from batch_lines
-        where line_id = any($lines) and batch_id + 0 = any($batches::bigint[])""",
+        f"""select bl.line_id, bl.batch_id, bl.requested_quantity
+        from unnest($lines::bigint[]) l(id) cross join unnest($batches::bigint[]) b(id),
+            lateral (select * from batch_lines bl where {_is_line("l.id", "b.id")} offset 0) bl""",
         lines=line_ids,
         batches=batch_ids,
-    ).returning(int)
+    ).returning(Joined)
+
+
+def lower(batch_id: int, releases: Sequence[pools.Shift]) -> Statement[Any]:
+    return sql(
+        f"""update batch_lines bl set requested_quantity = bl.requested_quantity - given.released
+        from $releases given where {_EACH}""",
+        batch=batch_id,
+        releases=Rows(pools.Shift, releases),
+    )
 
 
 def sort(batch_id: int, *, by_account: bool) -> Statement[Any]:
     """Renumber the lines oldest record first. With `by_account`, an account's records follow its oldest."""
     return sql(
-        """update batch_lines bl set sequence = sorted.sequence from (
+        f"""update batch_lines bl set sequence = given.sequence from (
             select line_id, row_number() over (order by leader, age) as sequence from (
                 select line_id, age, min(age) over (partition by account, currency, loner) as leader from (
                     select bl.line_id, d.account, d.currency,
                         case when not $by_account or d.account is null then bl.document_id end as loner,
                         row_number() over (order by d.date, bl.document_id, bl.line_number) as age
                     from batch_lines bl left join documents d on d.id = any(array[bl.document_id])
-                    where bl.batch_id = $batch) aged) led) sorted
-        where bl.line_id = any(array[sorted.line_id]) and bl.batch_id + 0 = $batch
-            and bl.sequence <> sorted.sequence""",
+                    where bl.batch_id = $batch) aged) led) given
+        where {_EACH} and bl.sequence <> given.sequence""",
         by_account=by_account,
         batch=batch_id,
     )
@@ -193,9 +217,6 @@ class Outcome(NamedTuple):
     message: str | None = None
     processed_quantity: Decimal = Decimal(0)
     result_document_id: int | None = None
-
-
-_EACH = "bl.line_id = any(array[given.line_id]) and bl.batch_id + 0 = $batch"
 
 
 def record(batch_id: int, outcomes: Sequence[Outcome]) -> Statement[Any]:

@@ -33,8 +33,9 @@ def lock_most_urgent() -> Statement[BatchRow]:
     return sql(
         f"""select {_ROW} from batches b join tenants t on t.id = b.tenant_id
         where b.due_at <= now() and (b.lease_expires_at is null or b.lease_expires_at <= now())
-        order by t.last_turn_at, b.task not in ('CANCEL', 'FAIL'), b.priority,
-            b.lease_expires_at is null, b.last_turn_at, b.id
+        order by t.last_turn_at,
+            not (b.task in ('CANCEL', 'FAIL') or b.task = 'DELETE' and b.pending_lines > 0),
+            b.priority, b.lease_expires_at is null, b.last_turn_at, b.id
         limit 1 for no key update of b skip locked"""
     ).returning(BatchRow)
 
@@ -190,6 +191,7 @@ def lookup(batch_id: int) -> Statement[Lookup]:
 
 
 def end_lookup(batch_id: int) -> Statement[Any]:
+    """The marker reads back as an empty Match, so the batch still shows as a select-all."""
     return sql("""update batches set matching = '{"done": true}' where id = $id""", id=batch_id)
 
 

@@ -7,7 +7,21 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import ColumnElement, Numeric, Text, and_, any_, case, cast, func, literal, not_, or_, true
+from sqlalchemy import (
+    ColumnElement,
+    FromClause,
+    Numeric,
+    Text,
+    and_,
+    case,
+    cast,
+    func,
+    literal,
+    not_,
+    or_,
+    select,
+    true,
+)
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from db.codes import DatePreset, Operator
@@ -109,9 +123,9 @@ def holds(condition: Condition, fields: Fields = DOCUMENT_FIELDS) -> ColumnEleme
     ]
     match condition.operator:
         case Operator.IN:
-            return among(value, given)
+            return _among(value, given)
         case Operator.NOT_IN:
-            return or_(value.is_(None), not_(among(value, given).self_group()))
+            return or_(value.is_(None), not_(_among(value, given).self_group()))
         case Operator.IS_SET:
             return value.is_not(None)
         case Operator.IS_EMPTY:
@@ -128,19 +142,20 @@ def holds(condition: Condition, fields: Fields = DOCUMENT_FIELDS) -> ColumnEleme
 def matches(match: Match) -> ColumnElement[bool]:
     """All of the match but its numbers and dates, which an index can serve."""
     wanted, c = match.filter, documents.c
-    parts = [all_hold(wanted.where)]
+    parts = [all_hold(wanted.where), placed(match, documents)]
     parts += [or_(known_column(rule.field).is_(None), holds(rule)) for rule in match.lenient]
-    if wanted.company is not None:
-        parts.append(c.company == wanted.company)
-    if wanted.branch is not None:
-        parts.append(c.branch == wanted.branch)
     if wanted.search:
         parts.append(mentions(wanted.search, c.number, c.account, c.account_name, c.buyer_reference))
     if match.excluded_ids:
-        parts.append(not_(among(c.id, match.excluded_ids).self_group()))
+        parts.append(not_(_among(c.id, match.excluded_ids).self_group()))
     if match.newest_id is not None:
         parts.append(c.id <= match.newest_id)
     return and_(*parts)
+
+
+def placed(match: Match, table: FromClause) -> ColumnElement[bool]:
+    wanted = {table.c.company: match.filter.company, table.c.branch: match.filter.branch}
+    return and_(true(), *(column == value for column, value in wanted.items() if value is not None))
 
 
 def dated(match: Match, date: ColumnElement[Any]) -> ColumnElement[bool]:
@@ -153,7 +168,9 @@ def dated(match: Match, date: ColumnElement[Any]) -> ColumnElement[bool]:
     if periods := match.periods:
         parts.append(date.between(min(p.first for p in periods), max(p.last for p in periods)))
     if len(periods) > 1:
-        each = (and_(among(documents.c.company, p.companies), date.between(p.first, p.last)) for p in periods)
+        each = (
+            and_(_among(documents.c.company, p.companies), date.between(p.first, p.last)) for p in periods
+        )
         parts.append(or_(*each))
     return and_(true(), *parts)
 
@@ -163,6 +180,7 @@ def mentions(search: str, *texts: ColumnElement[Any]) -> ColumnElement[bool]:
     return or_(*(text.collate("default").icontains(search.strip(), autoescape=True) for text in texts))
 
 
-def among(value: ColumnElement[Any], given: Iterable[Any]) -> ColumnElement[bool]:
+def _among(value: ColumnElement[Any], given: Iterable[Any]) -> ColumnElement[bool]:
     element = Text() if value.type.python_type is str else value.type
-    return value == any_(literal(list(given), ARRAY(element)))
+    # As a subquery it is hashed. A prepared `= any(…)` would walk the whole list for every row.
+    return value.in_(select(func.unnest(literal(list(given), ARRAY(element)))))

@@ -14,6 +14,7 @@ from db.errors import Conflict, DatabaseUnavailable
 from db.session import Session, translated_errors
 from db.signals import Signals
 
+POOL_SIZE = 12  # of each of the two pools
 CONFLICT_ATTEMPTS = 6
 WAIT_FOR_CONNECTION_SECONDS = 30
 
@@ -89,7 +90,10 @@ async def _borrowed(pool: Any) -> AsyncIterator[Any]:
 
 @asynccontextmanager
 async def connect(
-    url: str, signals: Signals, *, idle_seconds: float, pool_size: int = 12
+    url: str,
+    signals: Signals,
+    *,
+    idle_seconds: float,
 ) -> AsyncIterator[Database]:
     """Connects on first use. An idle transaction is ended, so that a frozen process holds no lock."""
     bounds = {
@@ -105,7 +109,7 @@ async def connect(
             pool = await asyncpg.create_pool(
                 url,
                 min_size=0,
-                max_size=pool_size,
+                max_size=POOL_SIZE,
                 timeout=5,
                 init=_use_json,
                 reset=_keep_session,

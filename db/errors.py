@@ -4,8 +4,15 @@
 class DatabaseUnavailable(Exception):
     """PostgreSQL cannot be reached or is too busy. Nobody's input is at fault: try again later."""
 
-    def __init__(self) -> None:
-        super().__init__("The database is not available at the moment. Try again in a few seconds.")
+    def __str__(self) -> str:
+        return "The database is not available at the moment. Try again in a few seconds."
+
+
+class TookTooLong(DatabaseUnavailable):
+    """A statement ran into its time limit."""
+
+    def __str__(self) -> str:
+        return "The database took too long over this. Try again later, or with a narrower filter."
 
 
 class Conflict(DatabaseUnavailable):

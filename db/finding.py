@@ -93,6 +93,7 @@ def sources_of(reach: Reach, conversion: ConversionRow, match: Match) -> Found:
         _open.tenant_id == scope.tenant_id,
         _open.kind == conversion.source_kind,
         _open.field == conversion.pending_quantity_field,
+        conditions.placed(match, tables.open_documents),
         conditions.dated(match, _open.date),
     )
     first, second = (
@@ -112,7 +113,9 @@ def _leading(match: Match, by_date: ColumnElement[bool]) -> ColumnElement[bool]:
     """What finds the rows: a list of numbers if there is one, and else the index by date."""
     if match.filter.numbers is None:
         return by_date
-    return and_(conditions.among(_document.number, match.filter.numbers), only_filtering(by_date))
+    return and_(
+        _document.number == any_(literal(list(match.filter.numbers), ARRAY(Text))), only_filtering(by_date)
+    )
 
 
 def _filtering(match: Match, *more: ColumnElement[bool]) -> ColumnElement[bool]:
@@ -136,7 +139,7 @@ def line_list(
     )
     query = select(*document_lines.line_columns).where(
         found.where,
-        conditions.all_hold(where, conditions.LINE_FIELDS),
+        only_filtering(conditions.all_hold(where, conditions.LINE_FIELDS)),
         conditions.mentions(search, _line.item, _line.description) if search else true(),
     )
     if field is not None:

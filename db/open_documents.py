@@ -7,20 +7,21 @@ from sqlalchemy import ColumnElement, Select, Text, and_, any_, delete, literal_
 from sqlalchemy.dialects.postgresql import insert
 
 from db import pools, scope
+from db.batch_row import BatchRow
 from db.statement import Compiled, Statement, sql, together
 from db.tables import conversions, document_lines, documents, open_documents
 
 _kind = scope.parameter("kind", Text)
 
 
-def has_available(document_id: ColumnElement[Any], field: ColumnElement[Any]) -> ColumnElement[bool]:
+def _has_available(document_id: ColumnElement[Any], field: ColumnElement[Any]) -> ColumnElement[bool]:
     lines: Select[Any] = select(literal_column("true")).select_from(pools.with_pool(document_lines, field))
     found = lines.where(document_lines.c.document_id == document_id, pools.available > literal_column("0"))
     # A scalar subquery, unlike EXISTS, is never turned into a join that reads every line.
     return found.limit(literal_column("1")).correlate_except(document_lines).scalar_subquery().is_not(None)
 
 
-def expected() -> Select[Any]:
+def _expected() -> Select[Any]:
     """What the table should hold."""
     field = conversions.c.pending_quantity_field
     consumed = and_(
@@ -30,19 +31,28 @@ def expected() -> Select[Any]:
         select(field).where(consumed, field.is_not(None)).distinct().correlate(documents).lateral("fields")
     )
     return (
-        select(documents.c.id, fields.c[0], documents.c.tenant_id, documents.c.kind, documents.c.date)
+        select(
+            documents.c.id,
+            fields.c[0],
+            documents.c.tenant_id,
+            documents.c.kind,
+            documents.c.company,
+            documents.c.branch,
+            documents.c.date,
+        )
         .select_from(documents.join(fields, literal_column("true")))
-        .where(has_available(documents.c.id, fields.c[0]))
+        .where(_has_available(documents.c.id, fields.c[0]))
     )
 
 
 def _opening(*chosen: ColumnElement[bool]) -> Compiled:
-    adding = insert(open_documents).from_select(list(open_documents.c), expected().where(*chosen))
+    adding = insert(open_documents).from_select(list(open_documents.c), _expected().where(*chosen))
     return Compiled(
         adding.on_conflict_do_update(
             index_elements=list(open_documents.primary_key),
-            set_={"date": adding.excluded.date},
-            where=open_documents.c.date != adding.excluded.date,
+            set_={"branch": adding.excluded.branch, "date": adding.excluded.date},
+            where=(open_documents.c.branch != adding.excluded.branch)
+            | (open_documents.c.date != adding.excluded.date),
         )
     )
 
@@ -52,7 +62,7 @@ _OPEN_KIND = _opening(documents.c.tenant_id == scope.tenant_id, documents.c.kind
 _CLOSE = Compiled(
     delete(open_documents).where(
         open_documents.c.document_id == any_(scope.ids),
-        ~has_available(open_documents.c.document_id, open_documents.c.field),
+        ~_has_available(open_documents.c.document_id, open_documents.c.field),
     )
 )
 
@@ -71,18 +81,20 @@ def refresh(document_ids: Sequence[int]) -> Statement[Any]:
     return together(open_available(document_ids), close_exhausted(document_ids))
 
 
-def open_new(tenant_id: int, kind: str, date: object, document_ids: Sequence[int]) -> Statement[Any]:
+def open_made(batch: BatchRow, document_ids: Sequence[int]) -> Statement[Any]:
     """For documents that the same statement inserts, of which everything is available."""
     return sql(
-        """insert into open_documents (document_id, field, tenant_id, kind, date)
-        select unnest($ids::bigint[]), pending_quantity_field, tenant_id, source_kind, $date::date
-        from (select distinct tenant_id, source_kind, pending_quantity_field from conversions
-            where tenant_id = $tenant and source_kind = $kind
-                and pending_quantity_field is not null) consumed""",
+        """insert into open_documents (document_id, field, tenant_id, kind, company, branch, date)
+        select unnest($ids::bigint[]), field, $tenant::int, $kind::text, $company, $branch, $date::date
+        from (select distinct pending_quantity_field as field from conversions
+            where tenant_id = $tenant::int and source_kind = $kind::text) consumed
+        where field is not null""",
         ids=document_ids,
-        date=date,
-        tenant=tenant_id,
-        kind=kind,
+        tenant=batch.tenant_id,
+        kind=batch.target_kind,
+        company=batch.company,
+        branch=batch.branch,
+        date=batch.document_date,
     )
 
 

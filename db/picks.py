@@ -2,7 +2,6 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from sqlalchemy import BigInteger, func, insert, literal, true
@@ -13,7 +12,7 @@ from db.statement import Compiled, Rows, Statement, sql
 from db.tables import documents, picks
 
 
-class NewPick(NamedTuple):
+class PickRow(NamedTuple):
     date: dt.date
     document_id: int
     part: int
@@ -22,18 +21,8 @@ class NewPick(NamedTuple):
     lines: Json
 
 
-@dataclass(slots=True)
-class PickRow:
-    date: dt.date
-    document_id: int
-    part: int
-    line_count: int
-    whole: bool
-    lines: Json
-
-
-def add(batch_id: int, new: Sequence[NewPick]) -> Statement[Any]:
-    return sql("insert into picks select $batch, * from $picks p", batch=batch_id, picks=Rows(NewPick, new))
+def add(batch_id: int, new: Sequence[PickRow]) -> Statement[Any]:
+    return sql("insert into picks select $batch, * from $picks p", batch=batch_id, picks=Rows(PickRow, new))
 
 
 def add_found(batch_id: int, found: Found) -> Statement[Any]:

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, FromClause, Numeric, Text, and_, any_, func, literal_column, select
 
 from db import scope
-from db.plans import looked_up
+from db.document_lines import with_document
+from db.plans import looked_up, only_filtering
 from db.rows import columns
 from db.statement import Compiled, Rows, Statement, sql
-from db.tables import document_lines, pools
+from db.tables import document_lines, documents, pools
 
 field = scope.parameter("field", Text)
 
@@ -58,13 +59,14 @@ _QUANTITIES = Compiled(
             elsewhere=or_zero(pools.c.elsewhere),
         )
     )
-    .select_from(with_pool(document_lines))
+    .select_from(with_pool(with_document))
     .where(document_lines.c.id == any_(scope.ids))
+    .where(only_filtering(documents.c.kind == scope.parameter("kind", Text), field.is_not(None)))
 )
 
 
-def quantities(pool_field: str, line_ids: Sequence[int]) -> Statement[Quantities]:
-    return _QUANTITIES(field=pool_field, ids=line_ids).returning(Quantities)
+def quantities(kind: str, pool_field: str | None, line_ids: Sequence[int]) -> Statement[Quantities]:
+    return _QUANTITIES(kind=kind, field=pool_field, ids=line_ids).returning(Quantities)
 
 
 @dataclass(slots=True)

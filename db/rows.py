@@ -25,12 +25,14 @@ def names(shape: type[Any]) -> str:
 
 
 def reader(shape: Any) -> Callable[[Any], Any]:
-    return _reader(shape)
+    return _reader(shape)  # as Any, since mypy does not take a generic class for a hashable key
 
 
 @cache
 def _reader(shape: Any) -> Callable[[Any], Any]:
     build: Any = shape
+    if hasattr(shape, "_make"):
+        return lambda record: build._make(record)
     if not is_dataclass(shape):
         return (lambda record: build(record[0])) if _needs_parsing(shape) else itemgetter(0)
     parsers = [

@@ -10,9 +10,9 @@ from db import scope
 from db.conditions import EVERYTHING, Condition, DocumentFilter
 from db.paging import Listing
 from db.rows import Json, columns, names
-from db.scope import Reach
+from db.scope import Place, Reach
 from db.statement import Compiled, Statement, sql
-from db.tables import credentials, schedules
+from db.tables import schedules
 from db.whole_rows import insert, upsert
 
 
@@ -29,6 +29,7 @@ class ScheduleRow:
     active: bool = True
     filter: DocumentFilter = EVERYTHING
     filter_rules: tuple[Condition, ...] | None = None  # None: the definition's
+    scopes: tuple[Place, ...] | None = None  # of whoever last set the filter; no run goes beyond them
     options: Json | None = None
     next_run_at: dt.datetime | None = None
     last_run_at: dt.datetime | None = None
@@ -38,16 +39,12 @@ class ScheduleRow:
 _schedule = schedules.c
 _company, _branch = (_schedule.filter.op("->>", return_type=Text)(part) for part in ("company", "branch"))
 
-_saved_with = (
-    select(credentials.c.scopes).where(credentials.c.id == _schedule.credential_id).scalar_subquery()
-)
-
-# A schedule lies where its filter does. Its owner also sees it, unless through a narrower credential.
+# A schedule lies where its filter does, and within its scopes.
 _VISIBLE = select(*columns(ScheduleRow, schedules)).where(
     and_(_schedule.tenant_id == scope.tenant_id, scope.allows(_schedule.conversion_key)),
     or_(
         scope.covers(_company, _branch),
-        and_(_schedule.owner_id == scope.user_id, scope.includes(_saved_with)),
+        scope.includes(_schedule.scopes),
     ),
 )
 _BY_KEY = Compiled(_VISIBLE.where(_schedule.key == scope.parameter("key", Text)))

@@ -42,6 +42,18 @@ class Reach:
         """Equal for callers who see the same. Only one with limited places sees more as a creator."""
         return replace(self, user_id=0) if self.places is None else self
 
+    def within(self, bounds: tuple[Place, ...] | None) -> "Reach":
+        if bounds is None or self.places is None:
+            return replace(self, places=self.places if bounds is None else bounds)
+        common = (
+            own if own.branch else bound
+            for own in self.places
+            for bound in bounds
+            if own.company == bound.company
+            and (own.branch == bound.branch or None in (own.branch, bound.branch))
+        )
+        return replace(self, places=tuple(common))
+
     @cached_property
     def values(self) -> dict[str, Any]:
         """The parameters of the expressions below."""
@@ -81,7 +93,7 @@ def allows(conversion_key: ColumnElement[Any]) -> ColumnElement[bool]:
 
 
 def includes(scopes: ColumnElement[Any]) -> ColumnElement[bool]:
-    """Whether the caller has every one of a credential's scopes."""
+    """Whether the caller has every one of these scopes."""
     return parameter("places", JSONB).contains(scopes)
 
 

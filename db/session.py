@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import asyncpg
 
-from db.errors import Conflict, DatabaseUnavailable, UnstorableText
+from db.errors import Conflict, DatabaseUnavailable, TookTooLong, UnstorableText
 from db.statement import Statement, together
 
 Row = TypeVar("Row")
@@ -41,6 +41,8 @@ class translated_errors:
             raise Conflict from error
         if isinstance(error, _BAD_TEXT) or isinstance(error.__cause__, UnicodeError):
             raise UnstorableText from error
+        if isinstance(error, asyncpg.QueryCanceledError):
+            raise TookTooLong from error
         if isinstance(error, _OUT_OF_REACH):
             raise DatabaseUnavailable from error
 

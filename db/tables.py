@@ -231,8 +231,20 @@ open_documents = Table(
     required("field", Code),
     required("tenant_id", Integer),
     required("kind", Code),
+    required("company", Code),
+    required("branch", Code),
     required("date", Date),
     PrimaryKeyConstraint("document_id", "field"),
+    Index(
+        "open_documents_by_branch",
+        "tenant_id",
+        "kind",
+        "field",
+        "company",
+        "branch",
+        "date",
+        text("(document_id + 0)"),
+    ),
     Index("open_documents_by_date", "tenant_id", "kind", "field", "date", text("(document_id + 0)")),
 )
 
@@ -435,6 +447,7 @@ schedules = Table(
     required("filter", JSONB),
     optional("filter_rules", JSONB),
     optional("options", JSONB),
+    optional("scopes", JSONB),
     user("owner_id"),
     required("credential_id", BigInteger, ForeignKey("credentials.id")),
     optional("next_run_at", Moment),

@@ -14,6 +14,7 @@ from domain import limits
 from domain.errors import Path, Refusal, invalid
 
 CODE_LENGTH = 100
+LABEL_LENGTH = 200
 TEXT_LENGTH = 1_000
 
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
@@ -133,7 +134,7 @@ def _time_zones() -> set[str]:
 
 def json_object(value: Any, *path: str | int) -> dict[str, Any]:
     """The object as it will read once stored."""
-    if not value and value in (None, {}):
+    if value is None or value == {}:
         return {}
     if not isinstance(value, dict):
         raise _wrong(path, "must be a JSON object")

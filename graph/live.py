@@ -117,9 +117,8 @@ class _Watch:
 class Hub:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._watches: defaultdict[int, dict[tuple[Reach, BatchFilter], _Watch]] = defaultdict(
-            dict
-        )  # by tenant
+        # By tenant, then by rights and filter.
+        self._watches: defaultdict[int, dict[tuple[Reach, BatchFilter], _Watch]] = defaultdict(dict)
 
     async def run(self) -> None:
         await stoppable(self._db.signals.listen, self._notice)

@@ -61,7 +61,7 @@ async def withdraw_rights(session: Session, seen: Sighting) -> None:
 
 async def _remember(session: Session, user: OidcUserRow, grant: Grant, issued_at: dt.datetime) -> None:
     is_changed = replace(user, **credentials.values_of(grant)) != user
-    if is_changed and user.token_issued_at <= issued_at:
+    if issued_at > user.token_issued_at or (is_changed and issued_at == user.token_issued_at):
         await session.run(credentials.remember_rights(user.tenant_id, user.user_id, grant, issued_at))
 
 

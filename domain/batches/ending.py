@@ -7,7 +7,6 @@ from db.batch_row import BatchRow
 from db.codes import BatchStatus, EventType, Task
 from db.database import Transaction
 from domain.batches import lifecycle
-from domain.batches.ordering import put_in_order
 
 log = structlog.get_logger()
 
@@ -31,8 +30,6 @@ async def finish_if_done(tx: Transaction, batch_id: int, *, found_none_pending: 
 
 
 async def finish(tx: Transaction, batch: BatchRow, note: str | None = None) -> None:
-    if batch.queued_at is None and batch.failed_lines:  # it failed as a draft, and may be retried
-        await put_in_order(tx, batch)
     lifecycle.finish(batch)
     batch.error_message = note or batch.error_message
     told = {

@@ -13,12 +13,13 @@ from db.sources import OpenLine
 from domain import limits
 from domain.batches import opening, picking
 from domain.batches.opening import Submission
+from domain.batches.picking import Chosen
 from domain.batches.receipt import Receipt
 from domain.batches.selection import Choice, Picked, Selection
 from domain.errors import Fault, Refusal, refusal
 from domain.wording import counted
 
-Place = tuple[str | None, str | None]
+CompanyBranch = tuple[str | None, str | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,13 +42,15 @@ async def submit_picked(
     receipt.staging_in_background = _is_staged_in_background(submission, records, *path)
     drafts = await _lock_drafts(tx, part.draft_ids)
 
-    by_place: defaultdict[Place, list[Picked]] = defaultdict(list)
+    by_place: defaultdict[CompanyBranch, list[Picked]] = defaultdict(list)
     for record in records:
         by_place[record.head.company, record.head.branch].append(record)
-    choices: defaultdict[Place, list[Choice[OpenLine]]] = defaultdict(list)
+    choices: defaultdict[CompanyBranch, list[Choice[OpenLine]]] = defaultdict(list)
+    chosen: Chosen[OpenLine] = Chosen()
     if not receipt.staging_in_background:
-        for choice in await _choose(tx, submission, selection, records, part, receipt, *path):
-            choices[choice.record.head.company, choice.record.head.branch].append(choice)
+        chosen = await _choose(tx, submission, selection, records, part, receipt, *path)
+    for choice in chosen.choices:
+        choices[choice.record.head.company, choice.record.head.branch].append(choice)
 
     opened = []
     for place, own in sorted(by_place.items()):
@@ -61,6 +64,7 @@ async def submit_picked(
             await _leave_for_staging(tx, draft, own, part.number)
         else:
             await opening.reserve(tx, draft, choices[place])
+            await opening.lower(tx, draft, chosen.lowered)
 
     for draft in drafts.values():
         if part.is_last:
@@ -84,7 +88,7 @@ def _is_staged_in_background(submission: Submission, records: Sequence[Picked], 
     return lines > limits.LINES_STAGED_AT_ONCE or (most_records is not None and len(records) > most_records)
 
 
-async def _lock_drafts(tx: Transaction, draft_ids: Sequence[int]) -> dict[Place, BatchRow]:
+async def _lock_drafts(tx: Transaction, draft_ids: Sequence[int]) -> dict[CompanyBranch, BatchRow]:
     drafts = await tx.all(batches.lock(*draft_ids)) if draft_ids else []
     if len(drafts) < len(draft_ids) or any(d.status is not BatchStatus.DRAFT or d.task for d in drafts):
         message = (
@@ -102,7 +106,7 @@ async def _choose(
     part: Part,
     receipt: Receipt,
     *path: str,
-) -> list[Choice[OpenLine]]:
+) -> Chosen[OpenLine]:
     conversion = submission.conversion
     chosen = await picking.choose_lines(
         tx, OpenLine, conversion.field, records, seen=dict(selection.seen), joining=part.draft_ids
@@ -117,14 +121,14 @@ async def _choose(
     receipt.lines_excluded = len(faults)
     receipt.lines_queued = len(chosen.choices) - len(faults)
     receipt.total_quantity = sum((choice.quantity for choice in chosen.choices), Decimal(0))
-    return chosen.choices
+    return chosen
 
 
 async def _leave_for_staging(tx: Transaction, draft: BatchRow, records: Sequence[Picked], part: int) -> None:
     if any(record.lines for record in records):
         draft.processing_mode = ProcessingMode.LINE_LEVEL
     rows = [
-        picks.NewPick(
+        picks.PickRow(
             r.head.date, r.head.id, part, r.most_lines, r.whole, {str(i): q for i, q in r.lines.items()}
         )
         for r in records

@@ -132,6 +132,10 @@ def waits_for_attempt(batch: BatchRow) -> bool:
     return batch.status is FAILED and batch.next_attempt_at is not None
 
 
+def failed_as_draft(batch: BatchRow) -> bool:
+    return batch.failure is not None and batch.queued_at is None
+
+
 def retry(batch: BatchRow) -> None:
     """A batch that is queued or running just goes on."""
     if batch.is_finished:
@@ -148,7 +152,7 @@ def end_status(batch: BatchRow) -> BatchStatus:
     was_cancelled_unstaged = batch.status is CANCELLING and batch.queued_at is None
     if batch.cancelled_lines or was_cancelled_unstaged:
         return CANCELLED
-    if not batch.failed_lines and not (batch.failure and batch.queued_at is None):
+    if not batch.failed_lines and not failed_as_draft(batch):
         return COMPLETED
     return WITH_ERRORS if batch.succeeded_lines else FAILED
 

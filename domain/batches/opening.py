@@ -4,6 +4,7 @@ import datetime as dt
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
 from db import batch_lines, batches, open_documents, pools
 from db.batch_lines import NewLine
@@ -16,7 +17,7 @@ from db.sources import OpenLine
 from db.tenants import Clock
 from domain.access.caller import Caller
 from domain.batches import lifecycle
-from domain.batches.ordering import put_in_order
+from domain.batches.picking import Lowered
 from domain.batches.problems import ProblemCount
 from domain.batches.selection import Choice
 from domain.conversions import options
@@ -59,7 +60,7 @@ async def open_draft(
     conversion, definition = submission.conversion, submission.conversion.definition
     terms = Terms(
         tenant_id=submission.caller.tenant_id,
-        number=secrets.token_hex(),
+        number=secrets.token_hex(),  # unique, until give_numbers replaces it
         label=submission.label or definition.display_name,
         conversion_key=definition.key,
         action_name=definition.action_name,
@@ -124,12 +125,30 @@ async def reserve(tx: Transaction, batch: BatchRow, choices: Sequence[Choice[Ope
     await tx.run(open_documents.close_exhausted(list({choice.line.document_id for choice in choices})))
 
 
+async def lower(tx: Transaction, batch: BatchRow, lowered: Sequence[Lowered]) -> None:
+    own = [each for each in lowered if each.line.batch_id == batch.id]
+    if not own:
+        return
+    batch.processing_mode = ProcessingMode.LINE_LEVEL
+    releases = [pools.Shift(each.line.line_id, each.line.requested_quantity - each.quantity) for each in own]
+    await tx.run(
+        batches.count(
+            batch.id, batches.Tally(requested_quantity=-sum((r.released for r in releases), Decimal(0)))
+        ),
+        batch_lines.lower(batch.id, releases),
+        pools.shift(batch.pending_quantity_field, releases),
+    )
+    await tx.run(open_documents.open_available(list({each.document_id for each in own})))
+
+
 async def hand_over(tx: Transaction, batch: BatchRow, *, needs_staging: bool) -> BatchRow:
     """Nothing more will be picked for this draft: a worker stages it, or else runs it."""
     if needs_staging:
         lifecycle.assign(batch, Task.STAGE)
     else:
-        await put_in_order(tx, batch)
+        consolidates = options.consolidates(batch.options)
+        if batch.needs_sorting or consolidates:
+            await tx.run(batch_lines.sort(batch.id, by_account=consolidates))
         lifecycle.mark_staged(batch)
     tx.wakes_workers = True
     return await batches.save(tx, batch)

@@ -1,11 +1,11 @@
 """Loading what a selection names."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from operator import attrgetter
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple
 
 from db import batch_lines, document_lines, sources
 from db.codes import Reason
@@ -15,11 +15,6 @@ from db.session import Session
 from db.sources import SourceHead
 from domain.batches.selection import ChangedLine, Choice, Line, Picked, Selection, choose, criteria_message
 from domain.errors import NO_ACCESS, Fault, Path
-
-RECORDS_IN_SLICE = 500
-LINES_IN_SLICE = 10_000
-
-Item = TypeVar("Item")
 
 
 async def load_heads(
@@ -78,10 +73,19 @@ async def screen(
     return oldest_first(list(picked.values())), list(rejected.values())
 
 
+class Lowered(NamedTuple):
+    """A line that joined with an earlier part and is now picked for less. The smaller wins, in any order."""
+
+    line: batch_lines.Joined
+    document_id: int
+    quantity: Decimal
+
+
 @dataclass(slots=True)
 class Chosen(Generic[Line]):
     choices: list[Choice[Line]] = field(default_factory=list)
     changed: list[ChangedLine] = field(default_factory=list)
+    lowered: list[Lowered] = field(default_factory=list)
 
 
 async def choose_lines(
@@ -97,11 +101,10 @@ async def choose_lines(
     whole_ids = [record.head.id for record in records if record.whole]
     single_ids = [line_id for record in records if not record.whole for line_id in record.lines]
     lines = await session.all(sources.lines(shape, pool_field, whole_ids, single_ids))
-    joined = (
-        set(await session.all(batch_lines.already_in(joining, [line.id for line in lines])))
-        if joining
-        else ()
+    earlier = (
+        await session.all(batch_lines.already_in(joining, [line.id for line in lines])) if joining else []
     )
+    joined = {line.line_id: line for line in earlier}
     by_record: defaultdict[int, list[Line]] = defaultdict(list)
     begun = set()
     for line in sorted(lines, key=attrgetter("number")):
@@ -112,6 +115,9 @@ async def choose_lines(
 
     chosen: Chosen[Line] = Chosen()
     for record in records:
+        for line_id in record.lines.keys() & joined.keys():
+            if 0 < (asked := record.lines[line_id] or 0) < joined[line_id].requested_quantity:
+                chosen.lowered.append(Lowered(joined[line_id], record.head.id, Decimal(asked)))
         choices = choose(record, by_record[record.head.id], seen, chosen.changed)
         if record.head.id in begun:  # an earlier part took what it had, so it is not a record with nothing
             choices = [choice for choice in choices if not choice.fault or choice.line.id in record.lines]
@@ -135,20 +141,3 @@ def unavailable(choices: Sequence[Choice[Line]], selection: Selection, *path: st
         )
         for fault in faults
     ]
-
-
-def slices(
-    items: Sequence[Item],
-    sizes: Sequence[int],
-    most_records: int = RECORDS_IN_SLICE,
-    most_lines: int = LINES_IN_SLICE,
-) -> Iterator[Sequence[Item]]:
-    """Runs of records that are small enough to hold in memory and to write in one transaction."""
-    start = lines = 0
-    for position, size in enumerate(sizes):
-        if position > start and (position - start == most_records or lines + size > most_lines):
-            yield items[start:position]
-            start, lines = position, 0
-        lines += size
-    if items:
-        yield items[start:]

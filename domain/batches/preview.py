@@ -12,7 +12,7 @@ from db.conversions import ConversionRow
 from db.scope import Reach
 from db.session import Session
 from db.sources import PricedLine
-from domain import limits
+from domain import limits, slicing
 from domain.access.caller import Caller
 from domain.batches import picking
 from domain.batches.opening import Submission
@@ -77,13 +77,13 @@ async def _record_slices(
     if selection.all_matching is None:
         records, rejected = await picking.screen(session, reach, definition, selection, _PATH, lock=False)
         result.rejected_records = rejected[: limits.LISTED_FAULTS]
-        for part in picking.slices(records, [record.most_lines for record in records]):
+        for part in slicing.slices(records, [record.most_lines for record in records]):
             yield part
         return
     match = await filters.resolve(session, reach.tenant_id, selection.all_matching, _PATH, "allMatching")
     found = finding.sources_of(reach, definition, replace(match, excluded_ids=tuple(selection.excluded_ids)))
     async for heads in finding.source_heads(found).in_pages(session, 2_000):
-        for part in picking.slices([Picked(head) for head in heads], [head.line_count for head in heads]):
+        for part in slicing.slices([Picked(head) for head in heads], [head.line_count for head in heads]):
             yield part
 
 

@@ -13,12 +13,12 @@ from domain.batches import lifecycle
 from domain.batches.control import find_batch, lock_batch, wrong_moment
 from domain.batches.ending import finish_if_done, recount
 from domain.batches.lease import lock_leased
-from domain.batches.picking import LINES_IN_SLICE
 from domain.batches.problems import ProblemCount
 from domain.batches.selection import line_name
 from domain.batches.settling import lock_sources
 from domain.conversions.usable import usable
 from domain.errors import Refusal, refusal
+from domain.slicing import LINES_IN_SLICE
 from domain.wording import plain
 
 _NOT_NOW = (BatchStatus.SCHEDULED, BatchStatus.DRAFT, BatchStatus.PAUSED, BatchStatus.CANCELLING)
@@ -32,6 +32,9 @@ def obstacle(batch: BatchRow) -> Refusal | None:
         return refusal(
             Reason.BATCH_BUSY, f"{batch.number} is still being wound up. Try again shortly.", "batchId"
         )
+    if lifecycle.failed_as_draft(batch):  # its lines are only a part of what was submitted
+        message = f"{batch.number} failed before all of its lines were staged. Submit the selection again."
+        return refusal(Reason.BATCH_FINISHED, message, "batchId")
     if not batch.failed_lines and not lifecycle.waits_for_attempt(batch):
         return refusal(Reason.NO_FAILED_LINES, f"{batch.number} has no failed lines to retry.", "batchId")
     return None

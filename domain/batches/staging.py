@@ -8,6 +8,7 @@ from db.database import Transaction, transactional
 from db.picks import PickRow
 from db.scope import Place, Reach
 from db.sources import OpenLine, SourceHead
+from domain import slicing
 from domain.batches import opening, picking
 from domain.batches.ending import finish
 from domain.batches.lease import lock_leased
@@ -23,13 +24,14 @@ async def stage_slice(tx: Transaction, leased: BatchRow) -> None:
     definition = await usable(tx, reach, leased.conversion_key)
     lookup = await tx.one(batches.lookup(leased.id))
     if lookup.matching and not lookup.is_done:
-        await lock_leased(tx, leased)
         found = finding.sources_of(reach, definition, lookup.matching)
-        await tx.run(picks.add_found(leased.id, found), batches.end_lookup(leased.id))
+        await tx.run(picks.add_found(leased.id, found))
+        await lock_leased(tx, leased)  # only now, so that a long lookup delays no cancel
+        await tx.run(batches.end_lookup(leased.id))
         return
 
-    waiting = await tx.all(picks.oldest(leased.id, picking.RECORDS_IN_SLICE + 1))
-    taken = next(picking.slices(waiting, [pick.line_count for pick in waiting]), [])
+    waiting = await tx.all(picks.oldest(leased.id, slicing.RECORDS_IN_SLICE + 1))
+    taken = next(slicing.slices(waiting, [pick.line_count for pick in waiting]), [])
     heads = await picking.load_heads(tx, reach, definition, [pick.document_id for pick in taken], lock=True)
     records = _merged([pick for pick in taken if pick.document_id in heads], heads)
     batch = await lock_leased(tx, leased)
@@ -40,6 +42,7 @@ async def stage_slice(tx: Transaction, leased: BatchRow) -> None:
     if lookup.matching:  # nobody picked these, so what cannot be converted is simply not a match
         choices = [choice for choice in choices if choice.record.head.meets_criteria and not choice.fault]
     await opening.reserve(tx, batch, choices)
+    await opening.lower(tx, batch, chosen.lowered)
 
     if taken:
         await tx.run(picks.remove_through(batch.id, taken[-1]))

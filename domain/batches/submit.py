@@ -37,7 +37,7 @@ class Request:
 @transactional
 async def submit(tx: Transaction, caller: Caller, request: Request) -> Receipt:
     caller.require(Role.OPERATOR)
-    checks.code(request.key, "input", "submissionKey", longest=200)
+    checks.code(request.key, "input", "submissionKey", longest=checks.LABEL_LENGTH)
     selection = request.selection
     terms = digest(
         selection.conversion,
@@ -101,7 +101,7 @@ async def _checked(tx: Transaction, caller: Caller, request: Request) -> Submiss
         clock,
         request.key,
         options.checked(conversion.definition, selection.options, *_SELECTION, "options"),
-        checks.text(request.label, "input", "label", longest=200),
+        checks.text(request.label, "input", "label", longest=checks.LABEL_LENGTH),
         request.priority,
         request.run_at,
         request.total_parts,

@@ -45,7 +45,7 @@ def make(
     writes = [
         documents.insert_made(origin, headers),
         document_lines.insert_made(lines),
-        open_documents.open_new(batch.tenant_id, batch.target_kind, batch.document_date, ids),
+        open_documents.open_made(batch, ids),
         events.add(batch.tenant_id, EventType.DOCUMENTS_CREATED, batch.company, batch.branch, ids),
     ]
     return [*writes, stock.move(store, list(map(Amount._make, moved.items())))] if moved else writes

@@ -6,7 +6,7 @@ from db import batches, job_runs
 from db.batch_row import BatchRow
 from db.codes import Reason, Task
 from db.database import Database, Transaction, transactional
-from db.errors import DatabaseUnavailable
+from db.errors import DatabaseUnavailable, TookTooLong
 from domain.batches import lifecycle
 from domain.batches.converting import convert_some
 from domain.batches.lease import LeaseLost, Worker, lock_leased, renewing
@@ -38,6 +38,8 @@ async def _do_task(db: Database, worker: Worker, batch: BatchRow) -> None:
                 await void_slice(db, batch)
             case _:
                 await release_slice(db, batch)
+    except TookTooLong as error:
+        await _fail(db, batch, worker, Reason.UNEXPECTED_ERROR, str(error))
     except (LeaseLost, DatabaseUnavailable):
         raise
     except Refusal as refused:

@@ -4,8 +4,9 @@ from db import batches, documents, job_runs
 from db.batch_row import BatchRow
 from db.codes import Reason, Task
 from db.database import Transaction, transactional
+from domain import slicing
 from domain.access.caller import Caller
-from domain.batches import lifecycle, picking
+from domain.batches import lifecycle
 from domain.batches.control import lock_batch
 from domain.batches.lease import lock_leased
 from domain.documents.void import void_where_allowed
@@ -24,12 +25,8 @@ async def void_batch_documents(tx: Transaction, caller: Caller, batch_id: int, *
     if batch.task is not Task.VOID:
         batch.job_run_id = None
     lifecycle.assign(batch, Task.VOID)
-    batch.void_after, batch.void_holds_sources, batch.void_refusals, batch.void_message = (
-        0,
-        hold_sources,
-        0,
-        None,
-    )
+    batch.void_after = batch.void_refusals = 0
+    batch.void_holds_sources, batch.void_message = hold_sources, None
     tx.wakes_workers = True
     await batches.save(tx, batch)
 
@@ -38,9 +35,9 @@ async def void_batch_documents(tx: Transaction, caller: Caller, batch_id: int, *
 async def void_slice(tx: Transaction, leased: BatchRow) -> None:
     """A document that may not be voided is left standing, and counted."""
     standing = await tx.all(
-        documents.standing_in_batch(leased.id, leased.void_after, picking.RECORDS_IN_SLICE)
+        documents.standing_in_batch(leased.id, leased.void_after, slicing.RECORDS_IN_SLICE)
     )
-    ids = next(picking.slices([d.id for d in standing], [d.line_count for d in standing]), [])
+    ids = next(slicing.slices([d.id for d in standing], [d.line_count for d in standing]), [])
     faults = await void_where_allowed(tx, leased.tenant_id, ids, hold_sources=leased.void_holds_sources)
     batch = await lock_leased(tx, leased)
     batch.void_refusals += len(faults)

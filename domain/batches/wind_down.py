@@ -9,8 +9,8 @@ from db.database import Database, Transaction, transactional
 from domain import limits
 from domain.batches import planning
 from domain.batches.ending import finish_if_done
-from domain.batches.picking import LINES_IN_SLICE
 from domain.batches.settling import Ending, lock_sources, settle
+from domain.slicing import LINES_IN_SLICE
 
 _WINDING_DOWN = (Task.CANCEL, Task.FAIL, Task.DELETE)
 

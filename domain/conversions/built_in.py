@@ -5,6 +5,7 @@ from dataclasses import replace
 from db.codes import ConversionType, DocumentStatus, Operator
 from db.conditions import Condition
 from db.conversions import ConversionRow, ShownField
+from domain.printing import reports
 
 _COMPANY = ShownField("company", "Company")
 _BRANCH = ShownField("branch", "Branch")
@@ -63,6 +64,6 @@ BUILT_IN = (
         display_name="Print invoices",
         type=ConversionType.PRINT,
         source_kind="Invoice",
-        report="invoice",
+        report=reports.INVOICE,
     ),
 )

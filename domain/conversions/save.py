@@ -14,7 +14,7 @@ from domain.conversions.built_in import BLANK
 from domain.conversions.conditions import check_field, check_rules
 from domain.errors import invalid
 from domain.patch import Changes, patched
-from domain.printing.reports import REPORTS
+from domain.printing.reports import INVOICE, REPORTS
 
 _MOST_ENTRIES = 50
 _FIXED_BY_A_BATCH = {
@@ -87,7 +87,7 @@ def _checked_report(definition: ConversionRow) -> str | None:
         raise invalid("A PRINT conversion has no targetKind and no pendingQuantityField.", "input", "type")
     if definition.report not in (None, *REPORTS):
         raise invalid(f"report must be one of {', '.join(REPORTS)}.", "input", "report")
-    return definition.report or "invoice"
+    return definition.report or INVOICE
 
 
 def _checked_option(option: Option, position: int) -> Option:

@@ -35,6 +35,7 @@ async def save_documents(
     limits.at_most(limits.DOCUMENTS_IN_SAVE, given, "documents in one call", "documents")
     limits.at_most(limits.LINES_IN_SAVE, sum(len(d.lines) for d in given), "lines in one call", "documents")
     saved = await write_documents(tx, caller, given)
+    saved.faults = [_named(fault, given) for fault in saved.faults]
     if saved.faults and not skip_invalid:
         raise Refusal(*saved.faults)
     return saved
@@ -52,7 +53,7 @@ async def write_documents(tx: Transaction, caller: Caller, given: Sequence[Docum
                 raise invalid("It is given twice in this call.", "number")
             sound[key] = position, check_document(document, kinds)
         except Refusal as refused:
-            faults[position] = _placed(refused, position, document)
+            faults[position] = _placed(refused, position)
 
     stored = await _lock_stored(tx, caller.tenant_id, list(sound))
     headers = [checked.header for _, checked in sound.values()]
@@ -73,7 +74,7 @@ async def write_documents(tx: Transaction, caller: Caller, given: Sequence[Docum
                 _check_number_is_free(key, kinds, all_series)
                 saved.ids.append(writes.create(next(new_ids), checked))
         except Refusal as refused:
-            faults[position] = _placed(refused, position, given[position])
+            faults[position] = _placed(refused, position)
 
     await writes.run(tx, caller.tenant_id)
     saved.faults = [faults[position] for position in sorted(faults)]
@@ -81,10 +82,14 @@ async def write_documents(tx: Transaction, caller: Caller, given: Sequence[Docum
     return saved
 
 
-def _placed(refused: Refusal, position: int, document: DocumentInput) -> Fault:
+def _placed(refused: Refusal, position: int) -> Fault:
     (fault,) = refused.faults
-    message = f"Document {checks.quoted(document.number)}: {fault.message}"
-    return replace(fault, message=message, path=("documents", position, *fault.path))
+    return replace(fault, path=("documents", position, *fault.path))
+
+
+def _named(fault: Fault, given: Sequence[DocumentInput]) -> Fault:
+    number = given[int(fault.path[1])].number
+    return replace(fault, message=f"Document {checks.quoted(number)}: {fault.message}")
 
 
 async def _lock_stored(tx: Transaction, tenant_id: int, keys: Sequence[Key]) -> dict[Key, Stored]:

@@ -12,6 +12,7 @@ from db.session import Session
 from domain.documents import money, terms
 from domain.exports.formats import cells, csv_bytes, json_lines
 from domain.exports.lines import PAGE_LINES
+from domain.slicing import slices
 
 PAGE_DOCUMENTS = 500
 
@@ -89,17 +90,8 @@ def _record(document: DocumentRow, lines: list[TracedLine]) -> dict[str, object]
 
 async def _pages(session: Session, reach: Reach, batch_id: int) -> AsyncIterator[Page]:
     async for documents in exports.made_documents(reach, batch_id).in_pages(session, PAGE_DOCUMENTS):
-        for group in _groups_of_few_lines(documents):
+        for group in slices(documents, [each.line_count for each in documents], PAGE_DOCUMENTS, PAGE_LINES):
             lines = defaultdict(list)
             for line in await session.all(exports.traced_lines([document.id for document in group])):
                 lines[line.document_id].append(line)
             yield [(document, lines[document.id]) for document in group]
-
-
-def _groups_of_few_lines(documents: list[DocumentRow]) -> Iterator[list[DocumentRow]]:
-    start = line_count = 0
-    for end, document in enumerate(documents, 1):
-        line_count += document.line_count
-        if line_count >= PAGE_LINES or end == len(documents):
-            yield documents[start:end]
-            start, line_count = end, 0

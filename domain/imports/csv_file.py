@@ -16,8 +16,7 @@ MAX_ROW_CHARACTERS = 100_000
 def csv_rows(path: Path, encoding: str | None, separator: str) -> Generator[Row, None, None]:
     encoding = encoding or "UTF-8"
     try:
-        # Undecodable bytes are kept until their row is known.
-        file = path.open(encoding=encoding, errors="surrogateescape")
+        file = path.open(encoding=encoding)
     except (LookupError, ValueError):
         raise _encoding_refusal(f"{quoted(encoding)} is not a text encoding.") from None
     number = 1
@@ -31,7 +30,6 @@ def csv_rows(path: Path, encoding: str | None, separator: str) -> Generator[Row,
             if row_size > MAX_ROW_CHARACTERS:
                 raise _too_long(number, within_quotes=row_size > len(line))
             if not line.isascii():
-                line.encode()  # raises if any bytes were undecodable
                 line = normalized(line.removeprefix("\ufeff"))
             yield padding_after_quote.sub(r"\1", line) if '" ' in line else line
 
@@ -43,7 +41,7 @@ def csv_rows(path: Path, encoding: str | None, separator: str) -> Generator[Row,
                 number += 1
                 row_size = 0
         except UnicodeError:
-            raise _encoding_refusal(f"Row {number} is not {encoding} text.") from None
+            raise _encoding_refusal(f"The file is not {encoding} text.") from None
         except csv.Error:
             raise FileRefusal(
                 f"Row {number} has a quote that is not closed at the end of its cell. "

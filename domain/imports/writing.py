@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from db import stock
 from db.database import Transaction, transactional
-from domain import checks
 from domain.access.caller import Caller
 from domain.documents.inputs import DocumentInput, StockInput
 from domain.documents.save import write_documents
@@ -68,13 +67,7 @@ def _next_slice(entries: Iterator[Entry[Any]]) -> list[Entry[Any]]:
 
 async def write_document_slice(tx: Transaction, caller: Caller, given: Sequence[DocumentInput]) -> Written:
     saved = await write_documents(tx, caller, given)
-    return Written([_unnamed(fault, given) for fault in saved.faults], saved.created, saved.changed)
-
-
-def _unnamed(fault: Fault, given: Sequence[DocumentInput]) -> Fault:
-    """A problem names its document apart from its message."""
-    number = given[int(fault.path[1])].number
-    return replace(fault, message=fault.message.removeprefix(f"Document {checks.quoted(number)}: "))
+    return Written(saved.faults, saved.created, saved.changed)
 
 
 async def write_stock_slice(tx: Transaction, caller: Caller, given: Sequence[StockInput]) -> Written:

@@ -8,9 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from subprocess import PIPE
 
-from domain.errors import invalid
 from domain.printing.printable import Printable
-from domain.printing.reports import REPORTS
 
 RENDERS_AT_ONCE = 2
 
@@ -23,10 +21,6 @@ class PrintFailed(Exception):
 
 async def render_pdf(report: str, documents: Sequence[Printable]) -> bytes:
     """One PDF in which each document starts a page. Cancelling the call ends the work."""
-    if report not in REPORTS:
-        raise invalid(f"There is no report named {report!r}. Use one of: {', '.join(REPORTS)}.")
-    if not documents:
-        raise invalid("There are no documents to print.")
     async with _turns(asyncio.get_running_loop()):
         return await _run_typesetter(report, documents)
 

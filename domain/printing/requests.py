@@ -13,13 +13,13 @@ from db.documents import DocumentRow
 from db.prints import PrintRow
 from domain import checks, limits
 from domain.access.caller import Caller
-from domain.batches.picking import slices
 from domain.batches.selection import criteria_message
 from domain.conversions.usable import usable
 from domain.documents.lookup import check_line_count, named_documents
 from domain.errors import Fault, Refusal, invalid, not_found
 from domain.printing.loading import printables
 from domain.printing.render import render_pdf
+from domain.slicing import slices
 
 
 @dataclass(frozen=True, slots=True)

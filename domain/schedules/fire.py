@@ -7,7 +7,7 @@ import structlog
 from db import credentials, job_runs, schedules, tenants
 from db.codes import JobKind, Reason, Role
 from db.database import Database, Transaction, transactional
-from db.errors import DatabaseUnavailable
+from db.errors import DatabaseUnavailable, TookTooLong
 from db.schedules import ScheduleRow
 from db.tenants import Clock
 from domain.access.caller import Caller
@@ -26,10 +26,10 @@ async def fire_due_schedules(db: Database, worker: str) -> None:
     for schedule in await db.all(schedules.due()):
         try:
             await _fire(db, schedule, worker)
+        except (Refusal, TookTooLong) as refused:
+            await _fire(db, schedule, worker, error=str(refused))
         except DatabaseUnavailable:
             raise
-        except Refusal as refused:
-            await _fire(db, schedule, worker, error=str(refused))
         except Exception:
             log.exception("schedule_failed", schedule=schedule.key)
             await _fire(
@@ -83,8 +83,9 @@ async def _owner(tx: Transaction, schedule: ScheduleRow) -> Caller:
     valid = await tx.all(credentials.valid_of_user(schedule.owner_id))
     valid.sort(key=lambda credential: credential.id != schedule.credential_id)
     for owner in map(Caller.holding, valid):
-        if owner.has(Role.OPERATOR):
-            return owner
+        reach = owner.reach.within(schedule.scopes)
+        if owner.has(Role.OPERATOR) and reach.places != ():
+            return replace(owner, reach=reach)
     raise refusal(
-        Reason.FORBIDDEN, "The schedule's owner may no longer submit. Save it again to take it over."
+        Reason.FORBIDDEN, "The schedule's owner may no longer submit there. Save it again to take it over."
     )

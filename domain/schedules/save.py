@@ -27,6 +27,8 @@ async def save_schedule(tx: Transaction, caller: Caller, key: str, changes: Chan
         raise refusal(Reason.FORBIDDEN, "This key cannot be used. Choose another.", "input", "key")
     owner_id, credential_id = caller.user_id, int(caller.credential_id)
     schedule = patched(before or ScheduleRow(caller.tenant_id, key, owner_id, credential_id), changes)
+    if before is None or changes.get("filter") is not None:  # no other edit may widen what it takes
+        schedule = replace(schedule, scopes=caller.reach.places)
     schedule = await _checked(tx, caller, schedule, is_new=before is None)
 
     clock = await tx.one(tenants.clock(caller.tenant_id))
@@ -42,7 +44,7 @@ async def _checked(tx: Transaction, caller: Caller, schedule: ScheduleRow, *, is
         if not value:
             raise invalid(f"A schedule needs a {name}.", "input", name)
     checks.name(schedule.conversion_key, "input", "conversion")
-    checks.text(schedule.label, "input", "label", longest=200)
+    checks.text(schedule.label, "input", "label", longest=checks.LABEL_LENGTH)
     timing.check_cron(schedule.cron, "input", "cron")
     checks.time_zone(schedule.time_zone, "input", "timeZone")
     check_filter(schedule.filter, "input", "filter")
@@ -51,6 +53,11 @@ async def _checked(tx: Transaction, caller: Caller, schedule: ScheduleRow, *, is
         raise refusal(Reason.FORBIDDEN, f"You have no access to {company}.", "input", "filter", "company")
     check_rules(schedule.filter_rules or (), "input", "filterRules")
     given_options = checks.json_object(schedule.options, "input", "options")
+    if given_options.get(options.DOCUMENT_DATE.key) is not None:
+        message = (
+            "A repeating schedule cannot have a documentDate: each run dates its documents on its own day."
+        )
+        raise invalid(message, "input", "options", options.DOCUMENT_DATE.key)
     if schedule.active or is_new:  # one whose conversion is gone can still be switched off
         definition = await usable(tx, caller.reach, schedule.conversion_key, "input", "conversion")
         require_schedulable(definition, "input", "conversion")

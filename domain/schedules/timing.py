@@ -27,7 +27,7 @@ PRESETS = {
 
 
 def check_cron(cron: str, *path: str) -> None:
-    checks.text(cron, *path, longest=200)
+    checks.text(cron, *path, longest=checks.LABEL_LENGTH)
     try:
         if len(cron.split()) != 5:
             raise CronSimError("It needs five fields: minute, hour, day of month, month and day of week")

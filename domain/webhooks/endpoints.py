@@ -106,7 +106,7 @@ def _new_secret() -> str:
 def _checked(webhook: WebhookRow) -> WebhookRow:
     if not webhook.event_types:
         raise invalid("A webhook needs at least one event type.", "input", "eventTypes")
-    label = checks.text(webhook.label, "input", "label", longest=200)
+    label = checks.text(webhook.label, "input", "label", longest=checks.LABEL_LENGTH)
     return replace(webhook, label=label, event_types=tuple(dict.fromkeys(webhook.event_types)))
 
 

@@ -110,7 +110,7 @@ class Mutation:
         _controlling(cancel_batch),
     )
     pause_batch: BatchPayload = field(
-        "Stops a batch between chunks. It keeps its reservations.", _controlling(pause_batch)
+        "Stops a batch, undoing a chunk in hand. It keeps its reservations.", _controlling(pause_batch)
     )
     resume_batch: BatchPayload = field("Queues a paused batch again.", _controlling(resume_batch))
     void_batch_documents: BatchPayload = field(

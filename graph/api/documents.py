@@ -62,7 +62,10 @@ async def _stock_levels(
 
 async def _save(
     info: Info,
-    documents: Annotated[list[DocumentInput], argument("2,000 documents and 20,000 lines at most.")],
+    documents: Annotated[
+        list[DocumentInput],
+        argument(f"{limits.DOCUMENTS_IN_SAVE:,} documents and {limits.LINES_IN_SAVE:,} lines at most."),
+    ],
     skip_invalid: Annotated[
         bool, argument("Save the sound documents, and list the others as rejected.")
     ] = False,
@@ -95,7 +98,8 @@ async def _hold(
 
 
 async def _set_stock(
-    info: Info, levels: Annotated[list[StockLevelInput], argument("20,000 at most.")]
+    info: Info,
+    levels: Annotated[list[StockLevelInput], argument(f"{limits.STOCK_LEVELS_IN_SAVE:,} at most.")],
 ) -> Answer:
     given = [inputs.StockInput(**filled(level)) for level in levels]
     return await answer(set_stock(info.context.db, info.context.caller, given))

@@ -1,6 +1,6 @@
 """Webhooks."""
 
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 import strawberry
 
@@ -23,7 +23,7 @@ WebhookId = Annotated[strawberry.ID, argument("The webhook.")]
 
 
 def _webhooks(info: Info, first: First = 50, after: After = None) -> Pages:
-    return paged(cast(Any, info), endpoints.list_webhooks(info.context.caller), first, after)
+    return paged(info, endpoints.list_webhooks(info.context.caller), first, after)
 
 
 def _webhook(info: Info, id: WebhookId) -> Any:

@@ -1,6 +1,6 @@
 """Everything between the socket and the resolvers: protocols, credentials, limits and errors."""
 
-from graph.transport.gate import Authenticate, Caller, Gate
+from graph.transport.gate import Gate
 from graph.transport.middleware import EXCEPTION_HANDLERS, middleware
 from graph.transport.routes import graphql_routes
 from graph.transport.schema import build_schema
@@ -9,8 +9,6 @@ from graph.transport.settings import UVICORN_OPTIONS, TransportSettings
 __all__ = [
     "EXCEPTION_HANDLERS",
     "UVICORN_OPTIONS",
-    "Authenticate",
-    "Caller",
     "Gate",
     "TransportSettings",
     "build_schema",

@@ -67,7 +67,7 @@ class CredentialWatch:
             except (DatabaseUnavailable, TimeoutError):
                 continue  # an outage is no verdict on the credential
             except Exception:
-                log.exception("credential check failed")
+                log.exception("credential_check_failed")
 
     async def _check(self, token: str) -> None:
         streams = self._watched[token]

@@ -95,7 +95,7 @@ def _is_bad_argument(cause: Exception) -> bool:
 
 
 def _masked(cause: Exception) -> Json:
-    log.error("unexpected error", exc_info=cause)
+    log.error("unexpected_error", exc_info=cause)
     request_id = structlog.contextvars.get_contextvars().get("request_id")
     return {
         "message": f"The server failed unexpectedly. Its log has the cause under request {request_id}.",

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import strawberry
 from strawberry.scalars import JSON
 
-from db import document_lines, pools
+from db import conversions, document_lines, pools
 from db.codes import DocumentStatus
 from db.document_lines import LineRow
 from db.documents import DocumentRow
-from domain.conversions.usable import converting
+from domain.conversions.usable import not_available
 from domain.documents import money, terms
 from graph import lookups
 from graph.context import Info
@@ -37,8 +37,11 @@ def _quantities(root: LineRow, info: Info, conversion: ConversionKey) -> Any:
     context = info.context
 
     async def load_all(ids: list[int]) -> list[pools.Quantities]:
-        pool_field = (await converting(context, context.reach, conversion, "conversion")).field
-        found = {row.id: row for row in await context.all(pools.quantities(pool_field, ids))}
+        definition = await context.first(conversions.by_key(context.reach, conversion))
+        if definition is None:
+            raise not_available(conversion, "conversion")
+        reading = pools.quantities(definition.source_kind, definition.pending_quantity_field, ids)
+        found = {row.id: row for row in await context.all(reading)}
         return [found.get(each) or pools.Quantities(each, *[Decimal(0)] * 5) for each in ids]
 
     return context.load(("quantities", conversion), root.id, load_all)
@@ -72,7 +75,10 @@ class DocumentLine:
     target_lines: list["DocumentLine"] = field(
         "The lines made from it, on void documents too.", _target_lines
     )
-    quantities: LineQuantities = field("What is pending, held and available to a conversion.", _quantities)
+    quantities: LineQuantities = field(
+        "What is pending, held and available to a conversion. All zero if that takes another kind.",
+        _quantities,
+    )
 
 
 class _Rate(NamedTuple):

@@ -94,3 +94,21 @@ async def test_a_part_cannot_revive_a_cancelled_or_deleted_draft(api):
     assert codes((await api.try_submit([second], **part(2))).errors) == ["BATCH_FINISHED"]
 
     assert (await held(api, first, second), await count_of(api, "batches")) == ([0, 0], 0)
+
+
+async def test_a_line_pick_overrides_its_records_pick_in_whichever_part_it_comes(api, site):
+    for n, line_comes_first in enumerate((True, False)):
+        (source,) = await api.stocked(order(f"SO-{n}"))
+        parts = [{"lines": [pick(source.lines.nodes[0], 3)]}, {"documentIds": [source.id]}]
+
+        for part, picks in enumerate(parts if line_comes_first else parts[::-1], 1):
+            batch = await api.submit(key=f"key-{n}", part=part, totalParts=2, **picks)
+        await site.work()
+
+        batch = await api.batch(batch)
+        assert (batch.requestedQuantity, batch.processedQuantity, batch.processingMode) == (
+            3,
+            3,
+            "LINE_LEVEL",
+        )
+        assert (await api.quantities(source))[0].available == 7

@@ -140,7 +140,7 @@ async def test_a_very_large_retry_goes_on_in_slices_and_still_makes_one_invoice_
     assert (counts(await api.batch(batch)), await invoices(api)) == ({"succeeded": 9}, 3)
 
 
-async def test_a_batch_that_failed_as_a_draft_is_put_in_order_by_its_retry(api, site):
+async def test_a_batch_that_failed_as_a_draft_is_not_retried_since_it_lacks_lines(api, site):
     await save_many(api, [order(f"SO-{n}", account="AB"[n % 2]) for n in range(501)])
     batch = await api.submit(allMatching={}, options={"consolidate": True})
     while not (await api.batch(batch)).totalLines:
@@ -149,7 +149,11 @@ async def test_a_batch_that_failed_as_a_draft_is_put_in_order_by_its_retry(api, 
     await site.work()
     await api.define(active=True)
 
-    await after(api, RETRY, batch)
-    await site.work()
+    refused = await api.control(RETRY, batch)
 
-    assert await invoices(api) == 2
+    assert (refused.errors[0].code, refused.batch.status, refused.batch.canRetry) == (
+        "BATCH_FINISHED",
+        "FAILED",
+        False,
+    )
+    assert (await api.convert(allMatching={})).succeededLines == 501

@@ -1,6 +1,6 @@
 import asyncio
 
-from domain.batches import picking
+from domain import slicing
 from tests.documents.steps import (
     BILLING,
     DELIVERING,
@@ -117,7 +117,7 @@ async def test_only_made_documents_can_be_voided_and_a_thousand_at_once(api):
 
 
 async def test_a_batchs_documents_are_voided_in_the_background(api, site, monkeypatch):
-    monkeypatch.setattr(picking, "RECORDS_IN_SLICE", 2)
+    monkeypatch.setattr(slicing, "RECORDS_IN_SLICE", 2)
     await api.stock(TEA=60)
     *saved, other = await api.save(*orders(6))
     batch = await api.submit(saved)

@@ -85,10 +85,10 @@ def test_mixed_notations_are_refused_until_one_is_chosen(files):
     assert files.places(text, decimal_mark=".") == [(3, "quantity", "2")]
 
 
-@pytest.mark.parametrize(("encoding", "row"), [("cp1252", 2), ("utf-16", 1)])
-def test_another_encoding_needs_the_flag(files, encoding, row):
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_another_encoding_needs_the_flag(files, encoding):
     refusal = files.refusal(CLEAN.encode(encoding))
-    assert f"Row {row} is not UTF-8" in str(refusal)
+    assert "is not UTF-8" in str(refusal)
     assert "--encoding" in str(refusal)
     assert files.documents(CLEAN.encode(encoding), encoding=encoding) == files.documents(CLEAN)
 

@@ -133,7 +133,7 @@ async def test_schedules_run_with_the_newest_rights_until_an_admin_blocks_the_us
         "saveSchedule", input={"key": "nightly", "conversion": SCHEDULED_INVOICING, "cron": "0 2 * * *"}
     )
     before = await row_version()
-    assert (await status(bearer()), await row_version(), await runs()) == (200, before, True)
+    assert (await status(old), await row_version(), await runs()) == (200, before, True)
 
     for lesser, answer in (("VIEWER", 200), (None, 401)):
         assert await status(bearer(batchwright_role=lesser)) == answer

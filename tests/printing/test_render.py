@@ -6,7 +6,6 @@ import io
 import pytest
 from pypdf import PdfReader
 
-from domain.errors import Refusal
 from domain.printing.render import RENDERS_AT_ONCE, PrintFailed, render_pdf
 from tests.printing.samples import invoice, long_invoice
 
@@ -57,13 +56,3 @@ async def test_a_process_that_dies_is_a_clear_error(processes):
     (await processes.started.get()).kill()
     with pytest.raises(PrintFailed, match="could not be made: exit status -9"):
         await render
-
-
-async def test_an_unknown_report_is_refused_with_the_choices():
-    with pytest.raises(Refusal, match="invoice, quantities"):
-        await render_pdf("label", [invoice()])
-
-
-async def test_printing_nothing_is_refused():
-    with pytest.raises(Refusal, match="no documents"):
-        await render_pdf("invoice", [])

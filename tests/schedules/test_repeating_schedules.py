@@ -203,6 +203,35 @@ async def test_a_run_has_its_owners_present_rights_and_stops_when_they_are_revok
     assert "may no longer submit" in await tick()
 
     await site.user(api, scopes=[{"company": COMPANY, "branch": "SOUTH"}])
+    assert "may no longer submit" in await tick()
+
+    await api.stocked(order("SO-4"))
+    await site.user(api)
     assert await tick() is None
-    assert await offered(api) == ["SO-3"]
+    assert await offered(api) == ["SO-2", "SO-3"]
     assert [batch.createdBy.name for batch in await batches(api)] == ["clerk"] * 2
+
+
+async def test_only_setting_its_filter_can_widen_a_schedule(api, site, tick):
+    await api.stocked(order("SO-1"), order("SO-2", branch="SOUTH"))
+    clerk = await site.user(api, scopes=[{"company": COMPANY, "branch": "NORTH"}])
+    await save_schedule(clerk)
+
+    await api.do("saveSchedule", input={"key": "nightly", "label": "Renamed"})
+    await tick()
+    assert await offered(api) == ["SO-2"]
+    assert (await clerk.call("schedule", "label", key="nightly")).label == "Renamed"
+
+    await api.do("saveSchedule", input={"key": "nightly", "filter": {}})
+    await tick()
+    assert await offered(api) == []
+
+
+async def test_a_repeating_schedule_cannot_fix_the_document_date(api):
+    await save_schedule(api)
+
+    refused = await api.call(
+        "saveSchedule", input={"key": "nightly", "options": {"documentDate": "2026-01-31"}}
+    )
+
+    assert [(each.code, each.path[-1]) for each in refused.errors] == [("INVALID_INPUT", "documentDate")]

@@ -123,8 +123,15 @@ def upgrade() -> None:
         sa.Column("field", sa.Text(collation="C"), nullable=False),
         sa.Column("tenant_id", sa.Integer(), nullable=False),
         sa.Column("kind", sa.Text(collation="C"), nullable=False),
+        sa.Column("company", sa.Text(collation="C"), nullable=False),
+        sa.Column("branch", sa.Text(collation="C"), nullable=False),
         sa.Column("date", sa.Date(), nullable=False),
         sa.PrimaryKeyConstraint("document_id", "field"),
+    )
+    op.create_index(
+        "open_documents_by_branch",
+        "open_documents",
+        ["tenant_id", "kind", "field", "company", "branch", "date", sa.literal_column("(document_id + 0)")],
     )
     op.create_index(
         "open_documents_by_date",
@@ -539,6 +546,7 @@ def upgrade() -> None:
         sa.Column("filter", postgresql.JSONB(), nullable=False),
         sa.Column("filter_rules", postgresql.JSONB()),
         sa.Column("options", postgresql.JSONB()),
+        sa.Column("scopes", postgresql.JSONB()),
         sa.Column("owner_id", sa.BigInteger(), nullable=False),
         sa.Column("credential_id", sa.BigInteger(), nullable=False),
         sa.Column("next_run_at", sa.DateTime(timezone=True)),
