@@ -69,9 +69,9 @@ def with_database(settings: Settings, work: Callable[[Database], Awaitable[Resul
             return await work(db)
 
     configure_logs(settings.log_level)
-    # Rows come by the ten thousand and form no cycles, so the default collector searches them in vain.
+    # Rows come by the ten thousand, so collect seldom; but then in full, or old requests would pile up.
     gc.freeze()
-    gc.set_threshold(50_000)
+    gc.set_threshold(50_000, 1, 1)
     with servers(settings) as urls:
         return uvloop.run(run(urls))
 
