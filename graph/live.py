@@ -23,6 +23,7 @@ from db.signals import stoppable
 
 POLL_SECONDS = 1.0
 SECONDS_BETWEEN_STATES = 0.09  # of one batch, unless it has finished
+MESSAGES_A_SECOND = 5_000  # a larger audience gets fewer states, so that following leaves room for converting
 
 # A change is stamped before it commits, so a poll looks back further than the one before it.
 _COMMIT_MARGIN = dt.timedelta(minutes=2)
@@ -105,11 +106,12 @@ class _Watch:
                 version, when = self._delivered.get(batch_id, (-1, 0.0))
                 if row.version == version:
                     continue
-                if not row.is_finished and (wait := when + SECONDS_BETWEEN_STATES - now) > 0:
+                receivers += self.mailboxes.get(None, ())
+                pause = max(SECONDS_BETWEEN_STATES, len(receivers) / MESSAGES_A_SECOND)
+                if not row.is_finished and (wait := when + pause - now) > 0:
                     asyncio.get_running_loop().call_later(wait, self.notice, batch_id)
                     continue
                 self._delivered[batch_id] = row.version, now
-                receivers += self.mailboxes.get(None, ())
             for mailbox in receivers:
                 mailbox.put(batch_id, row)
 

@@ -68,10 +68,8 @@ async def submit_picked(
 
     for draft in drafts.values():
         if part.is_last:
-            has_picks = receipt.staging_in_background or bool(part.draft_ids)
-            await opening.hand_over(
-                tx, draft, needs_staging=has_picks and bool(await tx.all(picks.oldest(draft.id, 1)))
-            )
+            waiting = await tx.all(picks.oldest(draft.id, 1)) if draft.id in part.draft_ids else []
+            await opening.hand_over(tx, draft, needs_staging=receipt.staging_in_background or bool(waiting))
         else:
             await batches.save(tx, draft)
     await opening.give_numbers(tx, submission, opened)
