@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from db.batches import COUNTED
 from db.database import Database
-from db.pools import OWNED
 from db.statement import sql
 
 EXAMPLES = 20
@@ -36,9 +35,13 @@ INVARIANTS = {
         select format('the pool %s of line %s has the quantity %s', p.field, p.line_id, p.quantity)
         from pools p left join document_lines l on l.id = p.line_id
         where p.quantity is distinct from l.quantity""",
-    "every reservation belongs to a pending line": f"""
-        select format('line %s has %s held, and pending batch lines reserve %s', p.line_id, p.held, {OWNED})
-        from pools p where p.held <> {OWNED}""",
+    "every reservation belongs to a pending line": """
+        select format('line %s has %s held, and pending batch lines reserve %s', line_id, held, owned)
+        from pools left join (
+            select line_id, pending_quantity_field as field, sum(bl.requested_quantity) as owned
+            from batch_lines bl join batches b on b.id = bl.batch_id
+            where bl.status = 'PENDING' group by 1, 2) o using (line_id, field)
+        where held <> coalesce(owned, 0)""",
     "every pending line is reserved by an open batch": """
         select format('batch %s, sequence %s', bl.batch_id, bl.sequence)
         from batch_lines bl left join batches b on b.id = bl.batch_id

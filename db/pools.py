@@ -148,16 +148,17 @@ def delete(line_ids: Sequence[int]) -> Statement[Any]:
 
 
 # What the pending batch lines hold of the pool `p`.
-OWNED = """(select coalesce(sum(bl.requested_quantity), 0)
-from batch_lines bl join batches b on b.id = bl.batch_id
+_OWNED = """(select coalesce(sum(bl.requested_quantity), 0)
+from batch_lines bl join batches b on b.id = any(array[bl.batch_id])
     where bl.line_id = p.line_id and bl.status = 'PENDING' and b.pending_quantity_field = p.field)"""
 
 
 def documents_with_orphans(tenant_id: int, limit: int) -> Statement[int]:
     return sql(
         f"""select distinct d.id from pools p
-        join document_lines l on l.id = p.line_id join documents d on d.id = l.document_id
-        where p.held > 0 and d.tenant_id = $tenant and p.held > {OWNED} limit $limit""",
+        join document_lines l on l.id = any(array[p.line_id])
+        join documents d on d.id = any(array[l.document_id])
+        where p.held > 0 and d.tenant_id + 0 = $tenant and p.held > {_OWNED} limit $limit""",
         tenant=tenant_id,
         limit=limit,
     ).returning(int)
@@ -165,8 +166,8 @@ def documents_with_orphans(tenant_id: int, limit: int) -> Statement[int]:
 
 def release_orphans(document_ids: Sequence[int]) -> Statement[int]:
     return sql(
-        f"""update pools p set held = {OWNED} from document_lines l
+        f"""update pools p set held = {_OWNED} from document_lines l
         where l.document_id = any($ids) and p.line_id = any(array[l.id])
-            and p.held > {OWNED} returning p.line_id""",
+            and p.held > {_OWNED} returning p.line_id""",
         ids=document_ids,
     ).returning(int)
