@@ -27,4 +27,5 @@ def configure_logs(level: str) -> None:
     )
     logging.basicConfig(handlers=[libraries], level=logging.WARNING, force=True)
     logging.captureWarnings(True)
-    logging.getLogger("arq").setLevel(logging.ERROR)  # it warns of each wake-up that expired unused
+    # ARQ reports each wake-up that expired or was cut short, which is harmless. Real failures log themselves.
+    logging.getLogger("arq").setLevel(logging.CRITICAL)
