@@ -1,21 +1,7 @@
 """Keeps one caller from using up what all callers share."""
 
-import asyncio
 import time
 from collections import Counter
-from weakref import WeakValueDictionary
-
-from graph.transport import limits
-
-
-class Turns:
-    """Lets a few pieces of work run at once under each key. The others wait, in order."""
-
-    def __init__(self) -> None:
-        self._in_use: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
-
-    def of(self, key: str) -> asyncio.Semaphore:
-        return self._in_use.setdefault(key, asyncio.Semaphore(limits.RUNNING_OPERATIONS))
 
 
 class RateLimit:

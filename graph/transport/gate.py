@@ -7,7 +7,9 @@ from typing import Generic, Protocol, TypeVar
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-from graph.transport.fairness import RateLimit, Turns
+from db.slots import Slots
+from graph.transport import limits
+from graph.transport.fairness import RateLimit
 from graph.transport.settings import TransportSettings
 
 
@@ -42,7 +44,7 @@ class Gate(Generic[C]):
     def __init__(self, authenticate: Authenticate[C], settings: TransportSettings) -> None:
         self.settings = settings
         self._authenticate = authenticate
-        self._lookups = Turns()
+        self._lookups = Slots(limits.RUNNING_OPERATIONS)
         self._rate = RateLimit(settings.requests_per_second)
 
     async def admit(self, request: Request) -> C:
@@ -70,5 +72,5 @@ class Gate(Generic[C]):
     async def identify(self, token: str) -> C | None:
         if not token or not token.isascii() or not token.isprintable():
             return None
-        async with self._lookups.of(token):
+        async with self._lookups.one_for(token):
             return await self._authenticate(token)

@@ -8,9 +8,10 @@ import strawberry
 from graphql import GraphQLError, OperationType
 from strawberry.execution.is_awaitable import optimized_is_awaitable
 
+from db.slots import Slots
+from graph.transport import limits
 from graph.transport.errors import InvalidOperation
 from graph.transport.executor import BoundedExecutor
-from graph.transport.fairness import Turns
 from graph.transport.gate import C
 from graph.transport.messages import Params
 from graph.transport.queries import Queries
@@ -31,13 +32,13 @@ class Operations(Generic[C]):
         self._schema = schema._schema
         self._make_context = make_context
         self._queries = Queries(self._schema)
-        self._turns = Turns()
+        self._slots = Slots(limits.RUNNING_OPERATIONS)
 
     async def prepare(self, caller: C, params: Params) -> Operation[C]:
         """Check the query, its variables and its cost. No resolver runs."""
         query = self._queries.cached(params)
         if query is None:
-            async with self._turns.of(caller.credential_id):
+            async with self._slots.one_for(caller.credential_id):
                 query = await self._queries.load(params)
         executor = BoundedExecutor.build(
             self._schema,
@@ -57,5 +58,5 @@ class Operations(Generic[C]):
 
     async def run(self, operation: Operation[C]) -> str:
         """The response to a query or a mutation, as JSON."""
-        async with self._turns.of(operation.caller.credential_id):
+        async with self._slots.one_for(operation.caller.credential_id):
             return await operation.executor.respond()

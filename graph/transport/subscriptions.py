@@ -10,10 +10,11 @@ from weakref import WeakValueDictionary
 from graphql import ExecutionResult, create_source_event_stream
 from prometheus_client import Gauge
 
+from db.slots import Slots
+from graph.transport import limits
 from graph.transport.credentials import CredentialWatch
 from graph.transport.errors import limit_exceeded
 from graph.transport.executor import BoundedExecutor
-from graph.transport.fairness import Turns
 from graph.transport.gate import C, Gate
 from graph.transport.messages import encode, encode_failure
 from graph.transport.operations import Operation
@@ -53,7 +54,7 @@ class Subscriptions(Generic[C]):
         self._credentials = CredentialWatch(gate)
         self._open: Counter[str] = Counter()
         self._audiences: WeakValueDictionary[Hashable, _Audience] = WeakValueDictionary()
-        self._turns = Turns()
+        self._slots = Slots(limits.RUNNING_OPERATIONS)
 
     async def run(self, operation: Operation[C], token: str, send: Send) -> None:
         """Send each event's response as JSON until the source ends. Raises whatever ends it early."""
@@ -78,7 +79,7 @@ class Subscriptions(Generic[C]):
         return response
 
     async def _respond(self, operation: Operation[C], event: object) -> str:
-        async with self._turns.of(operation.caller.credential_id):
+        async with self._slots.one_for(operation.caller.credential_id):
             executor = cast(BoundedExecutor, operation.executor.build_per_event_executor(event))
             executor.context_value = self._make_context(operation.caller)
             return await executor.respond()
