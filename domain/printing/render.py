@@ -4,13 +4,10 @@ import asyncio
 import pickle
 import sys
 from collections.abc import Sequence
-from functools import lru_cache
 from pathlib import Path
 from subprocess import PIPE
 
 from domain.printing.printable import Printable
-
-RENDERS_AT_ONCE = 2
 
 _IMPORT_ROOT = Path(__file__).parents[2]
 
@@ -21,11 +18,6 @@ class PrintFailed(Exception):
 
 async def render_pdf(report: str, documents: Sequence[Printable]) -> bytes:
     """One PDF in which each document starts a page. Cancelling the call ends the work."""
-    async with _turns(asyncio.get_running_loop()):
-        return await _run_typesetter(report, documents)
-
-
-async def _run_typesetter(report: str, documents: Sequence[Printable]) -> bytes:
     pickles = []
     for document in documents:
         pickles.append(pickle.dumps(document))
@@ -44,9 +36,3 @@ async def _run_typesetter(report: str, documents: Sequence[Printable]) -> bytes:
         cause = complaint.decode(errors="replace").strip().rpartition("\n")[2]
         raise PrintFailed(f"The PDF could not be made: {cause or f'exit status {process.returncode}'}")
     return pdf
-
-
-@lru_cache(maxsize=1)
-def _turns(loop: asyncio.AbstractEventLoop) -> asyncio.Semaphore:
-    """Cached by loop, because a semaphore serves only one."""
-    return asyncio.Semaphore(RENDERS_AT_ONCE)

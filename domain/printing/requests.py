@@ -1,4 +1,4 @@
-"""Asking for a print, and fetching it."""
+"""Asking for a print, and finding it again."""
 
 import secrets
 from collections.abc import Sequence
@@ -17,8 +17,6 @@ from domain.batches.selection import criteria_message
 from domain.conversions.usable import usable
 from domain.documents.lookup import check_line_count, named_documents
 from domain.errors import Fault, Refusal, invalid, not_found
-from domain.printing.loading import printables
-from domain.printing.render import render_pdf
 from domain.slicing import slices
 
 
@@ -56,15 +54,13 @@ async def print_batch_documents(db: Database, caller: Caller, key: str, batch_id
     return Print(await _remember(db, caller, key, parts[part - 1]), len(parts))
 
 
-async def fetch_print(db: Database, caller: Caller, token: str) -> bytes:
-    """With the rights of whoever fetches it, and the documents as they are now."""
+async def find_print(db: Database, caller: Caller, token: str) -> tuple[str, list[DocumentRow]]:
+    """Its report and its documents."""
     asked = await db.first(prints.by_token(caller.tenant_id, token)) if token.isprintable() else None
     if asked is None or not await _is_in_reach(db, caller, asked):
         raise not_found("This print")
     definition = await _printing(db, caller, asked.conversion_key)
-    rows = await named_documents(db, caller.reach, asked.document_ids)
-    check_line_count(rows)
-    return await render_pdf(definition.report or "", await printables(db, rows))
+    return definition.report or "", await named_documents(db, caller.reach, asked.document_ids)
 
 
 async def _is_in_reach(db: Database, caller: Caller, asked: PrintRow) -> bool:

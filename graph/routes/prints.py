@@ -8,9 +8,9 @@ from starlette.routing import Route
 
 from db.database import Database
 from domain.access.caller import Caller
+from domain.printing.printer import Printer
 from domain.printing.render import PrintFailed
-from domain.printing.requests import fetch_print
-from graph.transport import Gate
+from graph.transport import Gate, while_wanted
 
 _PATH = "/prints/{token}.pdf"
 
@@ -22,10 +22,12 @@ def print_url(token: str) -> str:
 
 
 def routes(db: Database, gate: Gate[Caller]) -> list[Route]:
+    printer = Printer(db)
+
     async def download(request: Request) -> Response:
         caller = await gate.admit(request)
         try:
-            pdf = await fetch_print(db, caller, request.path_params["token"])
+            pdf = await while_wanted(request, printer.pdf(caller, request.path_params["token"]))
         except PrintFailed as failure:
             log.exception("print_failed")
             raise HTTPException(422, f"These documents could not be printed. {failure}") from failure

@@ -1,6 +1,7 @@
 """Everything between the socket and the resolvers: protocols, credentials, limits and errors."""
 
 from graph.transport.gate import Gate
+from graph.transport.hang_up import while_wanted
 from graph.transport.middleware import EXCEPTION_HANDLERS, middleware
 from graph.transport.routes import graphql_routes
 from graph.transport.schema import build_schema
@@ -14,4 +15,5 @@ __all__ = [
     "build_schema",
     "graphql_routes",
     "middleware",
+    "while_wanted",
 ]

@@ -1,25 +1,23 @@
 """GraphQL over HTTP: POST and GET, answered with one response or with a stream."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Generic
 
 from graphql import GraphQLError, OperationType
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import Response
 
 from graph.transport import limits
 from graph.transport.errors import InvalidOperation, Json
 from graph.transport.gate import C, Gate, bearer_token
+from graph.transport.hang_up import while_wanted
 from graph.transport.messages import decode, encode_failure, read_params
 from graph.transport.negotiation import GRAPHQL_RESPONSE, JSON, Accepted, negotiate
 from graph.transport.operations import Operations
 from graph.transport.streams import StreamResponse
 from graph.transport.subscriptions import Send, Subscriptions
-
-_CLIENT_CHECK_SECONDS = 0.5
 
 
 class HttpEndpoint(Generic[C]):
@@ -47,7 +45,7 @@ class HttpEndpoint(Generic[C]):
             raise HTTPException(405, "A mutation must be sent with POST.", {"Allow": "POST"})
         running = self._operations.run(operation)
         is_query = operation.type is OperationType.QUERY
-        return self._single(accepted, await (_while_wanted(request, running) if is_query else running), 200)
+        return self._single(accepted, await (while_wanted(request, running) if is_query else running), 200)
 
     def _single(self, accepted: Accepted, json: str, status: int) -> Response:
         if accepted.single is None:
@@ -60,18 +58,6 @@ class HttpEndpoint(Generic[C]):
                 406, "A subscription needs a WebSocket, or an Accept of text/event-stream or multipart/mixed."
             )
         return StreamResponse(accepted.stream, produce, self._gate.settings.keep_alive_seconds)
-
-
-async def _while_wanted(request: Request, running: Awaitable[str]) -> str:
-    """Stops a long query whose client has gone."""
-    task = asyncio.ensure_future(running)
-    try:
-        while not (await asyncio.wait([task], timeout=_CLIENT_CHECK_SECONDS))[0]:
-            if await request.is_disconnected():
-                raise ClientDisconnect
-        return task.result()
-    finally:
-        task.cancel()
 
 
 def _query_string(request: Request) -> Json:

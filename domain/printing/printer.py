@@ -1,0 +1,42 @@
+"""Making the PDFs of many tenants side by side."""
+
+from collections.abc import Sequence
+
+from db.database import Database
+from db.documents import DocumentRow
+from db.scope import Reach
+from db.slots import Lanes
+from domain.access.caller import Caller
+from domain.documents.lookup import check_line_count, named_documents
+from domain.printing.loading import printables
+from domain.printing.printable import Printable
+from domain.printing.render import render_pdf
+from domain.printing.requests import find_print
+from domain.slicing import slices
+
+SMALL_DOCUMENTS = 20
+SMALL_LINES = 250
+
+_LINES_LOADED_AT_ONCE = 1_000
+
+
+class Printer:
+    """One for each process."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._lanes = Lanes(each=1, total=2)
+
+    async def pdf(self, caller: Caller, token: str) -> bytes:
+        """With the rights of whoever fetches it, and the documents as they are now."""
+        report, rows = await find_print(self._db, caller, token)
+        is_small = len(rows) <= SMALL_DOCUMENTS and sum(row.line_count for row in rows) <= SMALL_LINES
+        async with self._lanes.one_for(caller.tenant_id, is_small=is_small):
+            return await render_pdf(report, await self._load(caller.reach, rows))
+
+    async def _load(self, reach: Reach, earlier: Sequence[DocumentRow]) -> list[Printable]:
+        """The documents may have changed while the print waited. Slices let other requests in."""
+        rows = await named_documents(self._db, reach, [row.id for row in earlier])
+        check_line_count(rows)
+        pieces = slices(rows, [row.line_count for row in rows], most_lines=_LINES_LOADED_AT_ONCE)
+        return [document for piece in pieces for document in await printables(self._db, piece)]
