@@ -34,6 +34,7 @@ def csv_rows(path: Path, encoding: str | None, separator: str) -> Generator[Row,
             yield padding_after_quote.sub(r"\1", line) if '" ' in line else line
 
     with file:
+        file.seek(0)  # On macOS, all who open a /dev/fd path share one position.
         try:
             # Strict, or a stray quote would swallow the rows after it unnoticed.
             for cells in csv.reader(lines(file), delimiter=separator, skipinitialspace=True, strict=True):

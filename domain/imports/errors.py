@@ -24,6 +24,16 @@ class FileRefusal(Refusal):
         self.headers: Sequence[str] = ()  # the file's, if reading got that far
 
 
+class NoRoom(Exception):
+    """The server's disk does not take the file or its working copy."""
+
+    def __init__(self, cause: object) -> None:
+        super().__init__(
+            f"The server could not keep the file in its temporary folder: {cause}. Nothing was imported. "
+            "Its operator can free space there, or name another folder in TMPDIR."
+        )
+
+
 @dataclass(frozen=True, slots=True)
 class Problem:
     """One fault, which spoils the document or stock level that it is in."""

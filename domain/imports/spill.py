@@ -7,6 +7,7 @@ from itertools import groupby, islice
 from operator import itemgetter
 
 from domain.imports.cells import Row
+from domain.imports.errors import NoRoom
 
 Key = tuple[str, str]  # a document's number and its scope; the scope is "" if the row does not give it all
 
@@ -23,6 +24,15 @@ class Spill:
 
     def fill(self, rows: Iterable[tuple[Key, Row]]) -> int:
         """Takes all the rows, and returns the number of groups."""
+        try:
+            return self._store(rows)
+        except sqlite3.OperationalError as error:
+            # A spent quota is an I/O error. The low byte is the code without its detail.
+            if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+                raise NoRoom(error) from error
+            raise
+
+    def _store(self, rows: Iterable[tuple[Key, Row]]) -> int:
         self._db.executemany("INSERT INTO runs (name, scope, rows) VALUES (?, ?, ?)", _runs(rows))
         # A row without a scope may belong to any namesake, so none of them may go on without it.
         self._db.execute("UPDATE runs SET scope = '' WHERE name IN (SELECT name FROM runs WHERE scope = '')")

@@ -22,11 +22,18 @@ MAX_CPU_SECONDS = 180
 def workbook_rows(path: Path, sheet: str | None, finder: HeaderFinder) -> Generator[Row, None, None]:
     command = [sys.executable, "-P", "-m", "domain.imports.workbook_child"]
     pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as child:
+    with (
+        path.open("rb") as file,  # An upload has no name by which the child could open it.
+        subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, pass_fds=[file.fileno()]
+        ) as child,
+    ):
         assert child.stdin and child.stdout
         try:
             with child.stdin:
-                child.stdin.write(orjson.dumps([str(path), sheet, finder.subject.name, list(finder.mapped)]))
+                child.stdin.write(
+                    orjson.dumps([file.fileno(), sheet, finder.subject.name, list(finder.mapped)])
+                )
             for line in child.stdout:
                 if not line.endswith(b"\n"):
                     break  # the child died as it wrote

@@ -23,9 +23,10 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_CPU, (MAX_CPU_SECONDS, MAX_CPU_SECONDS))
     if sys.platform == "linux":  # macOS refuses a limit this low
         resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_MB << 20, MAX_MEMORY_MB << 20))
-    path, sheet, subject, mapped = orjson.loads(sys.stdin.buffer.read())
+    descriptor, sheet, subject, mapped = orjson.loads(sys.stdin.buffer.read())
+    path = Path(f"/dev/fd/{descriptor}")
     try:
-        for row in filter(filled_cells, _rows(Path(path), sheet, HeaderFinder(Subject[subject], mapped))):
+        for row in filter(filled_cells, _rows(path, sheet, HeaderFinder(Subject[subject], mapped))):
             _send(row)
     except FileRefusal as refusal:
         _send({"message": str(refusal), "option": refusal.option, "choices": refusal.choices})

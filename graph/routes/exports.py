@@ -1,5 +1,6 @@
 """Downloading a batch's lines or documents."""
 
+from collections.abc import AsyncIterator
 from functools import partial
 from urllib.parse import quote
 
@@ -8,6 +9,7 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from db.database import Database
+from db.slots import Slots
 from domain.access.caller import Caller
 from domain.exports.export import FILES, export_batch
 from graph import ids
@@ -15,6 +17,17 @@ from graph.transport import Gate
 
 
 def routes(db: Database, gate: Gate[Caller]) -> list[Route]:
+    slots = Slots(each=1, total=4)
+
+    async def shared(tenant_id: int, pages: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+        """A slot is held while a page is made, and never while a slow client reads it."""
+        while True:
+            async with slots.one_for(tenant_id):
+                page = await anext(pages, None)
+            if page is None:
+                return
+            yield page
+
     async def download(file: str, request: Request) -> Response:
         caller = await gate.admit(request)
         export = await export_batch(db, caller.reach, ids.row_id(request.path_params["id"]), file)
@@ -25,6 +38,8 @@ def routes(db: Database, gate: Gate[Caller]) -> list[Route]:
         }
         media_type = "text/csv" if file.endswith(".csv") else "application/x-ndjson"
         # If the content raises, the connection drops before the last chunk, which every client reports.
-        return StreamingResponse(export.content, headers=headers, media_type=media_type)
+        return StreamingResponse(
+            shared(caller.tenant_id, export.content), headers=headers, media_type=media_type
+        )
 
     return [Route(f"/batches/{{id}}/{file}", partial(download, file)) for file in FILES]

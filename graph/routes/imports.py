@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import asdict
 from functools import partial
 
+import structlog
 from starlette.datastructures import QueryParams
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -15,11 +16,12 @@ from db.codes import Reason
 from db.database import Database
 from domain.access.caller import Caller
 from domain.errors import invalid
-from domain.imports.errors import FileRefusal, quoted
+from domain.imports.errors import FileRefusal, NoRoom, quoted
 from domain.imports.fields import Subject
-from domain.imports.importer import Importer, TooManyFiles, Upload
+from domain.imports.importer import Importer, Upload
 from domain.imports.options import ImportOptions
 from domain.imports.report import FileHasProblems, Report
+from domain.imports.uploads import TooManyFiles
 from graph.transport import Gate
 
 _SILENCE_SECONDS = 60
@@ -34,6 +36,8 @@ _PARAMETERS = {  # by the attribute of ImportOptions
 _SKIP_INVALID = "skipInvalid"
 
 Handler = Callable[[Caller, Upload, QueryParams], Awaitable[Response]]
+
+log = structlog.get_logger()
 
 
 def routes(db: Database, gate: Gate[Caller]) -> list[Route]:
@@ -73,6 +77,9 @@ def routes(db: Database, gate: Gate[Caller]) -> list[Route]:
             return _file_refusal(refused)
         except TooManyFiles as busy:
             raise HTTPException(429, str(busy), {"Retry-After": "5"}) from busy
+        except NoRoom as full:
+            log.error("no_room_for_import", cause=str(full.__cause__))
+            raise HTTPException(507, str(full)) from full
 
     return [
         Route(f"/imports/{subject.name.lower()}{suffix}", partial(receive, subject, handle), methods=["POST"])

@@ -36,6 +36,7 @@ _CODE_OF_STATUS: dict[int, Code] = {
     429: Reason.LIMIT_EXCEEDED,
     500: Failure.INTERNAL,
     503: Failure.UNAVAILABLE,
+    507: Failure.UNAVAILABLE,
 }
 
 

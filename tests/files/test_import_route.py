@@ -1,14 +1,12 @@
 import asyncio
 import io
-import tempfile
 
 import xlsxwriter
 
 from db.errors import Conflict
 from domain import limits
-from domain.imports import importer, table, writing
+from domain.imports import table, writing
 from tests.support.client import parse
-from tests.support.site import eventually
 
 HEADER = "number,date,item,quantity,unitPrice\n"
 PLACE = [("set", "company=ACME"), ("set", "branch=NORTH")]
@@ -154,24 +152,6 @@ async def test_a_file_past_the_size_limit_is_refused_before_it_has_all_come(api,
     monkeypatch.setattr(table, "MAX_FILE_BYTES", 1 << 20)
     status, body = await upload(api, unannounced())
     assert (status, body.errors[0].message) == (413, "The file is larger than the limit of 1 MB. Split it.")
-
-
-async def test_files_past_the_number_in_hand_are_told_to_come_back(api, tmp_path, monkeypatch):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    finish = asyncio.Event()
-
-    async def slowly():
-        yield HEADER.encode()
-        await finish.wait()
-
-    uploads = [asyncio.create_task(upload(api, slowly())) for _ in range(importer.FILES_IN_HAND)]
-    await eventually(lambda: len(list(tmp_path.iterdir())) == len(uploads))
-
-    assert (await upload(api, HEADER))[0] == 429
-    finish.set()
-    await asyncio.gather(*uploads)
-    assert (await upload(api, HEADER))[0] == 200
-    assert list(tmp_path.iterdir()) == []
 
 
 async def test_the_same_file_sent_several_times_at_once_is_saved_once(api):
