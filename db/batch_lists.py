@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
+from itertools import product
 from typing import Any
 
 from sqlalchemy import (
@@ -79,53 +79,62 @@ def out_of_reach(reach: Reach, ids: Sequence[int]) -> Statement[int]:
     return _OUT_OF_REACH(**reach.values, ids=ids).returning(int)
 
 
+_FILTERED_COLUMNS = {  # by the attribute of BatchFilter
+    "conversion": _batch.conversion_key,
+    "company": _batch.company,
+    "branch": _batch.branch,
+    "submission_key": _batch.submission_key,
+    "number": _batch.number,
+}
+
+
 def _matching(wanted: BatchFilter) -> ColumnElement[bool]:
-    equal = {
-        _batch.conversion_key: wanted.conversion,
-        _batch.company: wanted.company,
-        _batch.branch: wanted.branch,
-        _batch.submission_key: wanted.submission_key,
-        _batch.number: wanted.number,
-    }
+    equal = ((column, getattr(wanted, name)) for name, column in _FILTERED_COLUMNS.items())
     return and_(
         true() if wanted.status is None else _batch.status == any_(literal(list(wanted.status), ARRAY(Text))),
-        *(column == value for column, value in equal.items() if value is not None),
+        *(column == value for column, value in equal if value is not None),
     )
+
+
+def filters_passed_by(batch: BatchRow) -> list[BatchFilter]:
+    """All those without statuses. They are few, so subscribers can be looked up instead of tried in turn."""
+    choices = ({None, getattr(batch, column.name)} for column in _FILTERED_COLUMNS.values())
+    return [BatchFilter(**dict(zip(_FILTERED_COLUMNS, values, strict=True))) for values in product(*choices)]
 
 
 def newest_first(reach: Reach, wanted: BatchFilter) -> Listing[BatchRow]:
     return Listing(_VISIBLE.where(_matching(wanted)), BatchRow, [_batch.id], reach.values, descending=True)
 
 
-def unfinished(reach: Reach, wanted: BatchFilter) -> Statement[BatchRow]:
-    query = _VISIBLE.where(_matching(wanted), _batch.quiet_since > func.now(), _batch.completed_at.is_(None))
-    query = query.order_by(unindexed(_batch.id))
-    return Compiled(query)(**reach.values).returning(BatchRow)
-
-
-class Watching:
-    """The two queries with which one caller and filter are followed."""
-
-    def __init__(self, reach: Reach, wanted: BatchFilter) -> None:
-        self._reach = reach
-        self._rows, self._versions = _watch_queries(wanted)
-
-    def rows(self, ids: Sequence[int]) -> Statement[BatchRow]:
-        return self._rows(**self._reach.values, ids=ids).returning(BatchRow)
-
-    def versions(self, since: dt.datetime | None, margin: dt.timedelta) -> Statement[Any]:
-        """The time now, and the ids and versions of the batches that are open or have lately changed."""
-        return self._versions(**self._reach.values, since=since, margin=margin)
-
-
-@lru_cache(maxsize=256)
-def _watch_queries(wanted: BatchFilter) -> tuple[Compiled, Compiled]:
-    since = func.coalesce(scope.parameter("since", Moment), func.now()) - scope.parameter("margin", Interval)
-    versions = select(func.now(), func.array_agg(_batch.id), func.array_agg(_batch.version))
-    return (
-        Compiled(_VISIBLE.where(_matching(wanted), _batch.id == any_(scope.ids))),
-        Compiled(versions.where(_in_reach, _matching(wanted), _batch.quiet_since > since)),
+_UNFINISHED = Compiled(
+    _VISIBLE.where(_batch.quiet_since > func.now(), _batch.completed_at.is_(None))
+    .where(
+        *(
+            or_(scope.parameter(name, Text).is_(None), column == scope.parameter(name, Text))
+            for name, column in _FILTERED_COLUMNS.items()
+        )
     )
+    .order_by(unindexed(_batch.id))
+)
+
+
+def unfinished(reach: Reach, wanted: BatchFilter) -> Statement[BatchRow]:
+    """With any status."""
+    values = {name: getattr(wanted, name) for name in _FILTERED_COLUMNS}
+    return _UNFINISHED(**reach.values, **values).returning(BatchRow)
+
+
+_since = func.coalesce(scope.parameter("since", Moment), func.now()) - scope.parameter("margin", Interval)
+_VERSIONS = Compiled(
+    select(func.now(), func.array_agg(_batch.id), func.array_agg(_batch.version)).where(
+        _in_reach, _batch.quiet_since > _since
+    )
+)
+
+
+def versions(tenant_id: int, since: dt.datetime | None, margin: dt.timedelta) -> Statement[Any]:
+    """The time now, and the ids and versions of the batches that are open or have lately changed."""
+    return _VERSIONS(**Reach(tenant_id).values, since=since, margin=margin)
 
 
 @dataclass(slots=True)

@@ -21,7 +21,7 @@ from graph.types.batches import Batch, to_batch_filter
 
 async def _progress(info: Info, id: BatchId) -> AsyncGenerator[BatchRow, None]:
     context, batch_id = info.context, ids.row_id(id)
-    with context.hub.listening(context.reach, batch_lists.BatchFilter(), batch_id) as mailbox:
+    with context.hub.listening(context.reach, batch_id) as mailbox:
         batch = await context.first(batch_lists.by_ids(context.reach, [batch_id]))
         if batch is None:
             raise not_found("This batch", "id")
@@ -62,7 +62,7 @@ class _News:
 async def _changes(info: Info, filter: Filter = None) -> AsyncGenerator[BatchRow, None]:
     context, wanted = info.context, to_batch_filter(filter)
     any_status = replace(wanted, status=None)
-    with context.hub.listening(context.reach, any_status, None) as mailbox:
+    with context.hub.listening(context.reach, any_status) as mailbox:
         news = _News(wanted.status, (await context.one(tenants.clock(context.caller.tenant_id))).now)
         for batch in await context.all(batch_lists.unfinished(context.reach, any_status)):
             if news.includes(batch, at_start=True):

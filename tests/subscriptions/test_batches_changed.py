@@ -1,6 +1,6 @@
 from contextlib import asynccontextmanager
 
-from graph.live import Mailbox
+from graph.watch import Mailbox
 from tests.batches.steps import after, pass_time, schedule
 from tests.support.builders import order, orders
 
