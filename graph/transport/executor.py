@@ -5,17 +5,26 @@ from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 from typing import Any
 
-from graphql import ExecutionResult, GraphQLError, GraphQLObjectType, GraphQLOutputType, get_named_type
+from graphql import (
+    ExecutionResult,
+    GraphQLError,
+    GraphQLLeafType,
+    GraphQLObjectType,
+    GraphQLOutputType,
+    get_named_type,
+)
 from graphql.execution.collect_fields import FieldDetailsList, GroupedFieldSet
 from graphql.pyutils import Path
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 
 from graph.transport import limits
 from graph.transport.errors import Json, describe_all, limit_exceeded
-from graph.transport.messages import encode
+from graph.transport.messages import encode, encoded_size
 from graph.transport.schema import PLAIN_FIELD
 
 FIELDS_BETWEEN_PAUSES = 5_000
+
+_PUNCTUATION_BYTES = len('"":,')  # of each field
 
 
 class BoundedExecutor(StrawberryGraphQLCoreExecutionContext):
@@ -23,6 +32,7 @@ class BoundedExecutor(StrawberryGraphQLCoreExecutionContext):
 
     _nodes = 0
     _fields = 0
+    _bytes = 0
     _overflow: GraphQLError | None = None
     _fields_since_pause = 0
     _pause: asyncio.Task[None] | None = None
@@ -45,6 +55,7 @@ class BoundedExecutor(StrawberryGraphQLCoreExecutionContext):
         self._fields += len(grouped_field_set)
         if self._fields > limits.RESULT_FIELDS:
             raise self._too_large(f"{limits.RESULT_FIELDS:,} fields")
+        self._count_bytes(sum(map(len, grouped_field_set)) + _PUNCTUATION_BYTES * len(grouped_field_set))
         return super().execute_fields(parent_type, source_value, path, grouped_field_set, position_context)
 
     def execute_field(
@@ -60,13 +71,22 @@ class BoundedExecutor(StrawberryGraphQLCoreExecutionContext):
         if field and (plain := field.extensions.get(PLAIN_FIELD)):
             try:
                 value = getattr(source, plain.attribute)
-                if value is not None:
-                    return plain.serialize(value)
-                if plain.nullable:
-                    return None
+                value = None if value is None else plain.serialize(value)
+                size = encoded_size(value)
             except Exception:
                 pass  # the long way meets the same error, and reports it in its place
+            else:
+                if value is not None or plain.nullable:
+                    self._count_bytes(size)
+                    return value
+        if self._overflow:  # Nothing more is loaded for a result that will not be sent.
+            raise limit_exceeded(self._overflow.message)
         return super().execute_field(parent_type, source, field_details_list, path, position_context)
+
+    def complete_leaf_value(self, return_type: GraphQLLeafType, result: Any) -> Any:  # type: ignore[override]
+        value = super().complete_leaf_value(return_type, result)
+        self._count_bytes(encoded_size(value))
+        return value
 
     def complete_iterable_value(
         self,
@@ -105,6 +125,12 @@ class BoundedExecutor(StrawberryGraphQLCoreExecutionContext):
         await asyncio.shield(pause)
         completed = complete()
         return await completed if self.is_awaitable(completed) else completed
+
+    def _count_bytes(self, size: int) -> None:
+        """Aliases share one value until the result is encoded, so its size is known before it is spent."""
+        self._bytes += size
+        if self._bytes > limits.RESULT_MEGABYTES << 20:
+            raise self._too_large(f"{limits.RESULT_MEGABYTES} MB")
 
     def _too_large(self, limit: str) -> GraphQLError:
         message = (

@@ -18,6 +18,7 @@ ALIASES = 200
 # One result. A node is an object in a list.
 NODES = 200_000
 RESULT_FIELDS = 4_000_000
+RESULT_MEGABYTES = 64
 RESULT_ERRORS = 100
 
 # One credential. Operations past RUNNING_OPERATIONS wait their turn; the rest is refused.

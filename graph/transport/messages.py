@@ -61,6 +61,10 @@ def encode(value: object) -> str:
     return orjson.dumps(value, default=_exact_number).decode()
 
 
+def encoded_size(value: object) -> int:
+    return len(orjson.dumps(value, _exact_number))
+
+
 def encode_failure(error: Exception) -> str:
     return encode({"errors": describe(error)})
 
