@@ -80,6 +80,7 @@ class State:
     void_holds_sources: bool
     void_refusals: int
     void_message: str | None
+    previewed: str | None  # the snapshot of the preview that it keeps to
     needs_sorting: bool  # its lines did not arrive in the order in which they must run
     has_deleted_lines: bool  # the counters include lines that are gone
     running_since: dt.datetime | None

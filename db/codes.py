@@ -38,6 +38,8 @@ class Reason(Code):
     BATCH_BUSY = auto()
     BATCH_FINISHED = auto()
     DOCUMENT_LOCKED = auto()
+    SELECTION_CHANGED = auto()
+    SAVE_IGNORED = auto()
 
 
 class Role(Code):

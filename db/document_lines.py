@@ -61,7 +61,7 @@ line_columns = columns(LineRow, document_lines)
 
 
 def _visible() -> Select[Any]:
-    return select(*line_columns).select_from(with_document).where(scope.in_reach(documents))
+    return select(*line_columns).select_from(with_document).where(scope.sees_document)
 
 
 _BY_IDS = Compiled(_visible().where(document_lines.c.id == any_(scope.ids)))
@@ -139,3 +139,10 @@ def insert_made(lines: Sequence[MadeLine]) -> Statement[Any]:
 
 def delete(line_ids: Sequence[int]) -> Statement[Any]:
     return sql("delete from document_lines where id = any($ids)", ids=line_ids)
+
+
+def unused_ids(count: int) -> Statement[int]:
+    """Ids that no line will ever have."""
+    return sql(
+        "select nextval('document_lines_id_seq') from generate_series(1, $count)", count=count
+    ).returning(int)

@@ -39,7 +39,11 @@ class DocumentRow:
     taxes: Json
     source_updated_at: dt.datetime | None
     created_at: dt.datetime
+    created_by: int | None
+    is_held_here: bool
     batch_id: int | None
+    batch_number: str | None
+    conversion_key: str | None
     source_field: str | None
     stock_sign: int | None
     seller_name: str | None
@@ -96,7 +100,7 @@ row_columns = columns(
 
 
 def visible() -> Select[Any]:
-    return select(*row_columns).where(scope.in_reach(documents))
+    return select(*row_columns).where(scope.sees_document)
 
 
 _BY_IDS = Compiled(visible().where(documents.c.id == any_(scope.ids)))
@@ -140,18 +144,26 @@ def new_ids(count: int) -> Statement[list[int]]:
     return sql(f"select {new_ids_sql('$count')}", count=count).returning(list[int])
 
 
-def insert_saved(tenant_id: int, headers: Sequence[Header]) -> Statement[Any]:
+def insert_saved(tenant_id: int, user_id: int, headers: Sequence[Header]) -> Statement[Any]:
     return sql(
-        f"insert into documents (tenant_id, {_HEADER}) select $tenant, * from $headers h",
+        f"insert into documents (tenant_id, created_by, {_HEADER}) select $tenant, $user, * from $headers h",
         tenant=tenant_id,
+        user=user_id,
         headers=Rows(Header, headers),
     )
 
 
-def replace(headers: Sequence[Header]) -> Statement[Any]:
+def replace(
+    headers: Sequence[Header], edited_ids: Sequence[int], repriced_ids: Sequence[int]
+) -> Statement[Any]:
     changes = ", ".join(f"{name} = h.{name}" for name in Header._fields[1:])
     return sql(
-        f"update documents d set {changes} from $headers h where d.id = any(array[h.id])",
+        f"""update documents d set {changes},
+            edited_in = case when d.id = any($edited) then pg_current_xact_id() else edited_in end,
+            repriced_in = case when d.id = any($repriced) then pg_current_xact_id() else repriced_in end
+        from $headers h where d.id = any(array[h.id])""",
+        edited=edited_ids,
+        repriced=repriced_ids,
         headers=Rows(Header, headers),
     )
 
@@ -160,7 +172,10 @@ class Origin(NamedTuple):
     """Where a run of made documents comes from."""
 
     tenant_id: int
+    created_by: int
     batch_id: int
+    batch_number: str
+    conversion_key: str
     source_field: str
     stock_sign: int
     series_run: str
@@ -172,9 +187,10 @@ _MADE = ", ".join(
     for name in Header._fields
 )
 _INSERT_MADE = f"""
-    insert into documents ({_HEADER}, tenant_id, batch_id, source_field, stock_sign, series_run, serial,
-        seller_name, seller_address, seller_tax_id)
-    select {_MADE}, $tenant_id::int, $batch_id, $source_field, $stock_sign, $series_run,
+    insert into documents ({_HEADER}, tenant_id, created_by, batch_id, batch_number, conversion_key,
+        source_field, stock_sign, series_run, serial, seller_name, seller_address, seller_tax_id)
+    select {_MADE}, $tenant_id::int, $created_by, $batch_id, $batch_number, $conversion_key,
+        $source_field, $stock_sign, $series_run,
         $first_serial::bigint + row_number() over (order by h.id) - 1, c.name, c.address, c.tax_id
     from $headers h left join companies c on c.tenant_id = $tenant_id::int and c.code = h.company"""
 
@@ -184,12 +200,52 @@ def insert_made(origin: Origin, headers: Sequence[Header]) -> Statement[Any]:
     return sql(_INSERT_MADE, **origin._asdict(), headers=Rows(Header, headers))
 
 
-def set_status(ids: Sequence[int], status: DocumentStatus) -> Statement[Any]:
-    return sql("update documents set status = $status where id = any($ids)", status=status, ids=ids)
+def void(ids: Sequence[int]) -> Statement[Any]:
+    return sql("update documents set status = 'VOID' where id = any($ids)", ids=ids)
+
+
+def set_held(ids: Sequence[int], *, is_held: bool) -> Statement[Any]:
+    """Moves between CONFIRMED and ON_HOLD only, so that a release never confirms a draft."""
+    return sql(
+        """update documents set is_held_here = $held, edited_in = default, status = case
+            when status not in ('CONFIRMED', 'ON_HOLD') then status
+            when $held then 'ON_HOLD' else 'CONFIRMED' end
+        where id = any($ids)""",
+        held=is_held,
+        ids=ids,
+    )
 
 
 def delete(document_id: int) -> Statement[Any]:
     return sql("delete from documents where id = $id", id=document_id)
+
+
+def remember_deletion(document_id: int) -> Statement[Any]:
+    return sql(
+        """insert into deleted_documents
+        select number, tenant_id, kind, company, coalesce(source_updated_at, now())
+        from documents where id = $id on conflict (number, tenant_id, kind, company)
+        do update set source_updated_at = excluded.source_updated_at""",
+        id=document_id,
+    )
+
+
+@dataclass(slots=True)
+class Deletion:
+    kind: str
+    company: str
+    number: str
+    source_updated_at: dt.datetime
+
+
+def deletions(tenant_id: int, keys: Sequence[Key]) -> Statement[Deletion]:
+    return sql(
+        """select k.*, d.source_updated_at from $keys k join deleted_documents d
+        on d.number = any(array[k.number])
+            and (d.tenant_id, d.kind, d.company) = ($tenant, k.kind, k.company)""",
+        keys=Rows(Key, keys),
+        tenant=tenant_id,
+    ).returning(Deletion)
 
 
 @dataclass(slots=True)

@@ -1,5 +1,6 @@
 """The outbox. An event gets its position after it has committed, so positions appear strictly in order."""
 
+import datetime as dt
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -89,3 +90,11 @@ async def put_in_order(db: Database, tenant_id: int) -> int:
             head = await tx.one(_position_waiting(tenant_id, before))
         any_waiting = head - before == POSITIONED_AT_ONCE
     return int(head)
+
+
+def happened_at(tenant_id: int, position: int) -> Statement[dt.datetime]:
+    return sql(
+        "select created_at from events where tenant_id = $tenant and position = $position",
+        tenant=tenant_id,
+        position=position,
+    ).returning(dt.datetime)

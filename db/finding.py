@@ -119,7 +119,7 @@ def _leading(match: Match, by_date: ColumnElement[bool]) -> ColumnElement[bool]:
 
 
 def _filtering(match: Match, *more: ColumnElement[bool]) -> ColumnElement[bool]:
-    return only_filtering(scope.in_reach(tables.documents), conditions.matches(match), *more)
+    return only_filtering(scope.sees_document, conditions.matches(match), *more)
 
 
 def document_list(found: Found, order: Order) -> Listing[DocumentRow]:
@@ -162,7 +162,7 @@ def held_list(reach: Reach, kind: str, field: str | None, line_ids: Sequence[int
         select(*columns(HeldRow, tables.document_lines, held=pool.held, field=pool.field))
         .select_from(document_lines.with_document.join(tables.pools, looked_up(_line.id, pool.line_id)))
         .where(pool.held > pools.ZERO, pool.field == pools.field)
-        .where(only_filtering(_document.kind == kind), scope.in_reach(tables.documents))
+        .where(only_filtering(_document.kind == kind), scope.sees_document)
     )
     if line_ids is not None:
         query = query.where(pool.line_id == any_(literal(list(line_ids), ARRAY(BigInteger))))

@@ -3,7 +3,7 @@
 Every transaction takes what it needs in this order, so none waits for another in a circle:
 
 1. the tenant's setup (shared by all, owned by a change to definitions or series)
-2. a schedule, then a submission key
+2. a schedule, then a submission key; or the companies that are to gain a branch
 3. documents, by id; then the lock that stands in for deleted ones
 4. stock, by company, branch and item
 5. a document series
@@ -17,11 +17,12 @@ later statement than the one that locks: a statement that waited still sees them
 """
 
 import datetime as dt
+from collections.abc import Collection
 from typing import Any
 
 from db.statement import Statement, sql
 
-_MIGRATION, _SETUP, _SUBMISSION, _DELETED_SOURCES = range(4)
+_MIGRATION, _SETUP, _SUBMISSION, _DELETED_SOURCES, _NEW_PLACES = range(5)
 
 MIGRATION = f"select pg_advisory_xact_lock({_MIGRATION}, 0)"
 
@@ -42,6 +43,14 @@ def submission_key(user_id: int, key: str) -> Statement[Any]:
 def deleted_sources(batch_id: int) -> Statement[Any]:
     """Guards the batch's lines whose document is no longer there to be locked."""
     return _named(_DELETED_SOURCES, str(batch_id))
+
+
+def new_places(tenant_id: int, companies: Collection[str]) -> Statement[Any]:
+    return sql(
+        "select pg_advisory_xact_lock($space::int, hashtext(name)) from unnest($names::text[]) name",
+        space=_NEW_PLACES,
+        names=sorted(f"{tenant_id}:{company}" for company in companies),
+    )
 
 
 def _named(space: int, name: str) -> Statement[Any]:

@@ -19,6 +19,7 @@ class PickRow(NamedTuple):
     line_count: int
     whole: bool
     lines: Json
+    document_number: str
 
 
 def add(batch_id: int, new: Sequence[PickRow]) -> Statement[Any]:
@@ -34,14 +35,15 @@ def add_found(batch_id: int, found: Found) -> Statement[Any]:
         documents.c.line_count,
         true(),
         func.jsonb_build_object(),
+        documents.c.number,
     )
     return Compiled(insert(picks).from_select(list(picks.c), each))(**found.reach.values)
 
 
 def oldest(batch_id: int, limit: int) -> Statement[PickRow]:
     return sql(
-        """select date, document_id, part, line_count, whole, lines from picks where batch_id = $batch
-        order by date, document_id, part limit $limit""",
+        """select date, document_id, part, line_count, whole, lines, document_number from picks
+        where batch_id = $batch order by date, document_id, part limit $limit""",
         batch=batch_id,
         limit=limit,
     ).returning(PickRow)

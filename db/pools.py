@@ -98,7 +98,8 @@ def hold(pool_field: str, holds: Sequence[Hold]) -> Statement[Any]:
     return sql(
         """insert into pools (line_id, field, quantity, held)
         select line_id, $field, line_quantity, quantity from $holds h
-        on conflict (line_id, field) do update set held = pools.held + excluded.held""",
+        on conflict (line_id, field) do update
+            set held = pools.held + excluded.held, changed_in = default""",
         field=pool_field,
         holds=Rows(Hold, holds),
     )
@@ -116,7 +117,8 @@ def shift(pool_field: str, shifts: Sequence[Shift]) -> Statement[Any]:
     """At most one shift a line."""
     return sql(
         """update pools p set held = p.held - s.released, converted = p.converted + s.converted,
-            billed_amount = p.billed_amount + s.billed_amount, billed_net = p.billed_net + s.billed_net
+            billed_amount = p.billed_amount + s.billed_amount, billed_net = p.billed_net + s.billed_net,
+            changed_in = default
         from $shifts s where p.line_id = any(array[s.line_id]) and p.field is not distinct from $field""",
         field=pool_field,
         shifts=Rows(Shift, shifts),
@@ -166,7 +168,7 @@ def documents_with_orphans(tenant_id: int, limit: int) -> Statement[int]:
 
 def release_orphans(document_ids: Sequence[int]) -> Statement[int]:
     return sql(
-        f"""update pools p set held = {_OWNED} from document_lines l
+        f"""update pools p set held = {_OWNED}, changed_in = default from document_lines l
         where l.document_id = any($ids) and p.line_id = any(array[l.id])
             and p.held > {_OWNED} returning p.line_id""",
         ids=document_ids,

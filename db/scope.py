@@ -13,11 +13,14 @@ from sqlalchemy import (
     Text,
     any_,
     bindparam,
+    func,
     or_,
+    select,
 )
-from sqlalchemy.dialects.postgresql import ARRAY, JSONB
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB, array
 
 from db.plans import only_filtering
+from db.tables import conversions, documents
 
 _SEPARATOR = "\n"  # no code can contain it
 
@@ -53,6 +56,9 @@ class Reach:
             and (own.branch == bound.branch or None in (own.branch, bound.branch))
         )
         return replace(self, places=tuple(common))
+
+    def allows(self, conversion_key: str | None) -> bool:
+        return self.conversions is None or conversion_key in self.conversions
 
     @cached_property
     def values(self) -> dict[str, Any]:
@@ -100,3 +106,14 @@ def includes(scopes: ColumnElement[Any]) -> ColumnElement[bool]:
 def in_reach(table: FromClause) -> ColumnElement[bool]:
     """For a table with a tenant, company and branch. A query that needs an index by tenant says so itself."""
     return only_filtering(table.c.tenant_id == tenant_id, covers(table.c.company, table.c.branch))
+
+
+def _sees_kind(kind: ColumnElement[Any]) -> ColumnElement[bool]:
+    """A caller who is limited to some conversions sees only the kinds that they take or make."""
+    own = select(func.unnest(array([conversions.c.source_kind, conversions.c.target_kind]))).where(
+        conversions.c.tenant_id == tenant_id, conversions.c.key == any_(_conversion_keys)
+    )
+    return or_(_every_conversion, kind == any_(func.array(own.correlate(None).scalar_subquery())))
+
+
+sees_document = in_reach(documents) & only_filtering(_sees_kind(documents.c.kind))

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from sqlalchemy import BigInteger, ColumnElement, Text, and_, any_, func, select, union_all
 from sqlalchemy.dialects.postgresql import ARRAY
 
-from db import pools, scope
+from db import pools, previews, scope
 from db.codes import DocumentStatus
 from db.conditions import Condition, all_hold
 from db.rows import Json, columns
@@ -43,6 +43,7 @@ class Source(SourceHead):
     buyer_reference: str | None
     payment_days: int | None
     attributes: Json
+    is_repriced: bool  # since the batch's preview
 
 
 @dataclass(slots=True)
@@ -76,17 +77,30 @@ def convertible(criteria: Criteria) -> ColumnElement[bool]:
 
 
 def heads(
-    shape: type[Head], reach: Reach, kind: str, criteria: Criteria, ids: Sequence[int], *, lock: bool
+    shape: type[Head],
+    reach: Reach,
+    kind: str,
+    criteria: Criteria,
+    ids: Sequence[int],
+    *,
+    lock: bool,
+    previewed: str | None = None,
 ) -> Statement[Head]:
     key: Any = shape
-    return _heads(key, criteria, lock)(**reach.values, kind=kind, ids=ids).returning(shape)
+    return _heads(key, criteria, lock)(**reach.values, kind=kind, ids=ids, previewed=previewed).returning(
+        shape
+    )
 
 
 @lru_cache(maxsize=256)
 def _heads(shape: Any, criteria: Criteria, lock: bool) -> Compiled:
+    computed = {
+        "meets_criteria": func.coalesce(convertible(criteria), False),
+        "is_repriced": previews.is_unseen(documents.c.repriced_in),
+    }
     query = (
-        select(*columns(shape, documents, meets_criteria=func.coalesce(convertible(criteria), False)))
-        .where(documents.c.id == any_(scope.ids), scope.in_reach(documents))
+        select(*columns(shape, documents, **computed))
+        .where(documents.c.id == any_(scope.ids), scope.sees_document)
         .where(documents.c.kind.is_not_distinct_from(scope.parameter("kind", Text)))
         .order_by(documents.c.id)
     )

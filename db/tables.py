@@ -24,11 +24,19 @@ from sqlalchemy import (
     text,
 )
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
+from sqlalchemy.types import UserDefinedType
 
 metadata = MetaData()
 
 Code = Text(collation="C")  # compared byte by byte: fast, and the same on every server
 Moment = DateTime(timezone=True)
+
+
+class TransactionId(UserDefinedType[int]):
+    cache_ok = True
+
+    def get_col_spec(self, **options: Any) -> str:
+        return "xid8"
 
 
 def required(name: str, type_: Any, *args: Any, default: str | None = None) -> Column[Any]:
@@ -53,6 +61,11 @@ def user(name: str) -> Column[Any]:
 
 def stamp(name: str) -> Column[Any]:
     return required(name, Moment, default="now()")
+
+
+def written_in(name: str) -> Column[Any]:
+    """The transaction that last changed something, from which db/previews.py tells what a preview saw."""
+    return Column(name, TransactionId, server_default=text("pg_current_xact_id()"))
 
 
 def counter(name: str, type_: Any = Integer) -> Column[Any]:
@@ -169,8 +182,14 @@ documents = Table(
     required("taxes", JSONB),  # rate -> [net, tax]
     optional("source_updated_at", Moment),
     stamp("created_at"),
+    optional("created_by", BigInteger),
+    required("is_held_here", Boolean, default="false"),  # only a release lifts this hold, and no save
+    written_in("edited_in"),
+    optional("repriced_in", TransactionId),
     # The rest is set on the documents that the engine makes.
     optional("batch_id", BigInteger),
+    optional("batch_number", Code),
+    optional("conversion_key", Code),
     optional("source_field", Code),
     optional("stock_sign", SmallInteger),  # what each stocked unit did to stock: -1, 0 or 1
     optional("series_run", Code),  # the series' edition and year, within which serials have no gap
@@ -182,6 +201,28 @@ documents = Table(
     # With the plain id, the planner might read all of this index to find one document.
     Index("documents_by_date", "tenant_id", "kind", "date", text("(id + 0)")),
     Index("documents_by_batch", "batch_id", "id", postgresql_where=text("batch_id is not null")),
+)
+
+# What is remembered of a deleted document, so that an older save does not bring it back.
+deleted_documents = Table(
+    "deleted_documents",
+    metadata,
+    required("number", Code),
+    required("tenant_id", Integer),
+    required("kind", Code),
+    required("company", Code),
+    required("source_updated_at", Moment),  # the document's last, or else the time of its deletion
+    PrimaryKeyConstraint("number", "tenant_id", "kind", "company"),
+)
+
+# Every name that a saved attribute has had. It has no key, so that no save waits for another to commit.
+attribute_names = Table(
+    "attribute_names",
+    metadata,
+    required("tenant_id", Integer),
+    required("folded", Code),
+    required("name", Code),
+    Index("attribute_names_by_spelling", "tenant_id", "folded"),
 )
 
 document_lines = Table(
@@ -217,6 +258,7 @@ pools = Table(
     counter("held", Numeric),
     counter("billed_amount", Numeric),  # of the non-void target lines, unrounded
     counter("billed_net", Numeric),
+    written_in("changed_in"),
     PrimaryKeyConstraint("line_id", "field"),
     CheckConstraint("converted + elsewhere <= quantity", name="nothing_is_converted_twice"),
     CheckConstraint("converted >= 0 and elsewhere >= 0 and held >= 0", name="pool_is_not_negative"),
@@ -365,6 +407,7 @@ batches = Table(
     required("void_holds_sources", Boolean, default="false"),
     counter("void_refusals"),
     optional("void_message", Text),
+    optional("previewed", Text),
     required("needs_sorting", Boolean, default="false"),
     required("has_deleted_lines", Boolean, default="false"),
     optional("running_since", Moment),
@@ -431,6 +474,7 @@ picks = Table(
     required("line_count", Integer),
     required("whole", Boolean),
     required("lines", JSONB),  # line id -> quantity, or null for all that is available
+    required("document_number", Code),
     PrimaryKeyConstraint("batch_id", "date", "document_id", "part"),
 )
 

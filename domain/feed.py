@@ -5,14 +5,15 @@ import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from db import changes, events
+from db import changes, conversions, events
 from db.changes import ChangeRow, Mark
 from db.codes import EventType
 from db.database import Database
 from db.scope import Reach
+from domain import limits
 from domain.errors import invalid
 
-_CURSOR = struct.Struct(">IQI")  # tenant, position, ordinal
+_PLACE = struct.Struct(">IQI")  # tenant, position, ordinal
 _START = Mark(1)
 
 
@@ -28,25 +29,51 @@ async def read_changes(
 ) -> FeedPage:
     head = await events.put_in_order(db, reach.tenant_id)
     end = Mark(head + 1)
-    mark = _START if after is None else _mark(after, reach.tenant_id)
-    if mark > end:
-        message = "after lies past the end of the feed, as when a backup was restored. Read from the start."
-        raise invalid(message, "after")
-    wanted = list(EventType) if types is None else types
-    found = await db.all(changes.after(reach, mark, head, wanted, first + 1))
+    mark = _START if after is None else await _mark(db, after, reach.tenant_id, end)
+    found = await _visible(db, reach, mark, head, list(EventType) if types is None else types, first + 1)
     rows, has_more = found[:first], len(found) > first
     if not has_more:
         mark = end  # past what this reader cannot see, so that the next call need not skip it again
     elif rows:
         mark = Mark(rows[-1].position, rows[-1].ordinal)
-    return FeedPage(rows, base64.urlsafe_b64encode(_CURSOR.pack(reach.tenant_id, *mark)).decode(), has_more)
+    cursor = _PLACE.pack(reach.tenant_id, *mark) + await _witness(db, reach.tenant_id, mark)
+    return FeedPage(rows, base64.urlsafe_b64encode(cursor).decode(), has_more)
 
 
-def _mark(cursor: str, tenant_id: int) -> Mark:
+async def _visible(
+    db: Database, reach: Reach, mark: Mark, head: int, types: Sequence[EventType], count: int
+) -> list[ChangeRow]:
+    if reach.conversions is None:
+        return await db.all(changes.after(reach, mark, head, types, count))
+    # One event may tell of several kinds, so the rows are sifted here.
+    own = await db.all(conversions.visible(reach))
+    kinds = {kind for each in own for kind in (each.source_kind, each.target_kind) if kind}
+    rows: list[ChangeRow] = []
+    while kinds and len(rows) < count:
+        page = await db.all(changes.after(reach, mark, head, types, limits.PAGE_SIZE))
+        if not page:
+            break
+        rows += [row for row in page if row.kind in kinds]
+        mark = Mark(page[-1].position, page[-1].ordinal)
+    return rows
+
+
+async def _witness(db: Database, tenant_id: int, mark: Mark) -> bytes:
+    """When the last event before the mark happened. After a restore, another event takes its position."""
+    moment = await db.first(events.happened_at(tenant_id, mark.position - (not mark.ordinal)))
+    return struct.pack(">d", moment.timestamp()) if moment else b""
+
+
+async def _mark(db: Database, cursor: str, tenant_id: int, end: Mark) -> Mark:
     try:
-        owner, position, ordinal = _CURSOR.unpack(base64.urlsafe_b64decode(cursor))
+        given = base64.urlsafe_b64decode(cursor)
+        owner, position, ordinal = _PLACE.unpack_from(given)
     except (ValueError, struct.error):
         owner = None
     if owner != tenant_id:
         raise invalid("after is not a cursor of this feed. Use a cursor that it gave.", "after")
-    return Mark(position, ordinal)
+    mark, witness = Mark(position, ordinal), given[_PLACE.size :]
+    if mark > end or (witness and witness != await _witness(db, tenant_id, mark)):
+        message = "after lies in a time that was lost when a backup was restored. Read again from the start."
+        raise invalid(message, "after")
+    return mark

@@ -20,7 +20,7 @@ def line(info: Info, line_id: int | None) -> Any:
     return info.context.row("line", line_id, partial(document_lines.by_ids, info.context.reach))
 
 
-def user(info: Info, user_id: int) -> Any:
+def user(info: Info, user_id: int | None) -> Any:
     return info.context.row("user", user_id, partial(credentials.users_by_ids, info.context.caller.tenant_id))
 
 

@@ -106,11 +106,15 @@ def _report(api: Api, response: httpx.Response) -> Json:
 def _tell(file: Path, report: Json, noun: str) -> None:
     if ignored := report.get("ignoredColumns"):
         warn(f"{file}: ignored columns: {', '.join(ignored)}")
-    problems = report.get("problems", [])
-    for problem in problems:
-        warn(f"{file}: {_placed(problem)}")
-    if unlisted := report.get("problemCount", 0) - len(problems):
-        warn(f"{file}: {counted(unlisted, 'more problem')} not listed")
+    for key, count, what in (
+        ("problems", "problemCount", "problem"),
+        ("ignored", "ignoredCount", "ignored save"),
+    ):
+        listed = report.get(key, [])
+        for problem in listed:
+            warn(f"{file}: {_placed(problem)}")
+        if unlisted := report.get(count, 0) - len(listed):
+            warn(f"{file}: {counted(unlisted, f'more {what}')} not listed")
     if "errors" not in report:
         counts = ", ".join(f"{report[key]:,} {key}" for key in ("created", "changed", "unchanged", "skipped"))
         say(f"{file}: {counted(report['total'], noun)}: {counts}")

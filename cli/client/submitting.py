@@ -17,7 +17,8 @@ _SUBMIT = f"""mutation($input: SubmitConversionInput!) {{ submitConversion(input
     receipt {{ replayed recordsSubmitted batches {{ {BATCH} }} }} {USER_ERRORS}
 }} }}"""
 _PREVIEW = """query($selection: SelectionInput!) { previewConversion(selection: $selection) {
-    records lines quantity documentDate value { amount currency } shortOfStock { message documentId lineId }
+    token records lines quantity documentDate value { amount currency }
+    shortOfStock { message documentId lineId }
 } }"""
 _SHORTAGES_SHOWN = 5
 _DAY = ["%Y-%m-%d"]
@@ -52,6 +53,10 @@ def submit(
     ] = None,
     key: Annotated[str | None, typer.Option(help="Your own unique key, which makes a resend safe.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would be converted.")] = False,
+    preview_token: Annotated[
+        str | None,
+        typer.Option(metavar="TOKEN", help="Convert no more than the dry run with this token showed."),
+    ] = None,
     wait: Annotated[bool, typer.Option(help="Follow the batches to their end.")] = True,
     patience: Patience = PATIENCE_SECONDS,
     as_json: AsJson = False,
@@ -72,6 +77,7 @@ def submit(
             "conversion": conversion,
             "allMatching": matching,
             "options": typed_options(api, conversion, options or ()),
+            **_given(previewToken=preview_token),
         }
         terms = _given(label=label, priority=priority, runAt=_moment(run_at))
         if dry_run:
@@ -123,4 +129,5 @@ def _tell_preview(preview: Json, as_json: bool) -> None:
         say(f"Stock is short for at least {counted(len(short), 'line')}:")
     for line in short[:_SHORTAGES_SHOWN]:
         say(f"  {line['message']}")
+    say(f"To convert no more than this, submit with --preview-token={preview['token']}")
     return None

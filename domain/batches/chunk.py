@@ -67,7 +67,15 @@ class OpenChunk:
         ids = [span.document_id for span in spans]
         async with AsyncExitStack() as stack:
             tx = await stack.enter_async_context(db.transaction(locks.share_setup(batch.tenant_id)))
-            reading = sources.heads(Source, run.reach, batch.source_kind, definition.criteria, ids, lock=True)
+            reading = sources.heads(
+                Source,
+                run.reach,
+                batch.source_kind,
+                definition.criteria,
+                ids,
+                lock=True,
+                previewed=batch.previewed,
+            )
             found = {source.id: source for source in await tx.all(reading)}
             if len(found) < len(ids):
                 await tx.run(locks.deleted_sources(batch.id))

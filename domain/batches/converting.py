@@ -14,7 +14,7 @@ from domain.batches.chunk import OpenChunk, Run
 from domain.batches.ending import finish_if_done
 from domain.batches.lease import Worker, take_in_hand
 from domain.batches.planning import Chunk, position, spans_of
-from domain.batches.retry import retry_slice
+from domain.batches.retry import regroup, retry_slice
 from domain.conversions.usable import usable
 
 TURN_SECONDS = 0.1  # then the batch gives way to any other that is due
@@ -25,6 +25,8 @@ async def convert_some(db: Database, worker: Worker, batch: BatchRow) -> None:
         await faults.charge_for_death(db, batch)
     elif batch.retry_after is not None:
         await retry_slice(db, batch)
+    elif batch.needs_sorting:
+        await regroup(db, batch)
     else:
         run, planned = await _plan(db, batch, worker)
         if planned and faults.is_suspect(batch, planned[0]):

@@ -43,6 +43,7 @@ async def finish(tx: Transaction, batch: BatchRow, note: str | None = None) -> N
         "failedLines": batch.failed_lines,
         "skippedLines": batch.skipped_lines,
         "cancelledLines": batch.cancelled_lines,
+        "shortLines": batch.short_lines,
     }
     await batches.save(
         tx,

@@ -11,7 +11,7 @@ from db.codes import BatchStatus, ProcessingMode, Reason
 from db.database import Transaction
 from db.sources import OpenLine
 from domain import limits
-from domain.batches import opening, picking
+from domain.batches import opening, picking, preview_token
 from domain.batches.opening import Submission
 from domain.batches.picking import Chosen
 from domain.batches.receipt import Receipt
@@ -36,10 +36,17 @@ async def submit_picked(
     records, rejected = await picking.screen(
         tx, submission.caller.reach, definition, selection, *path, lock=True
     )
+    in_background = _is_staged_in_background(submission, records, *path)
+    if not in_background:
+        field = submission.conversion.field
+        changed = await preview_token.changed_since(tx, submission.previewed, field, records, part.draft_ids)
+        records = [record for record in records if record.head.id not in changed]
+        rejected += changed.values()
     if not records and part.is_last and not part.draft_ids:  # the whole submission has nothing
         raise Refusal(*rejected[: limits.LISTED_FAULTS])
-    receipt = Receipt(records_submitted=len(records), rejected_records=rejected)
-    receipt.staging_in_background = _is_staged_in_background(submission, records, *path)
+    receipt = Receipt(
+        staging_in_background=in_background, records_submitted=len(records), rejected_records=rejected
+    )
     drafts = await _lock_drafts(tx, part.draft_ids)
 
     by_place: defaultdict[CompanyBranch, list[Picked]] = defaultdict(list)
@@ -60,11 +67,11 @@ async def submit_picked(
             opened.append(drafts[place])
         draft = drafts[place]
         draft.needs_sorting = submission.total_parts > 1
+        opening.keep_to_preview(draft, submission)
         if receipt.staging_in_background:
             await _leave_for_staging(tx, draft, own, part.number)
         else:
-            await opening.reserve(tx, draft, choices[place])
-            await opening.lower(tx, draft, chosen.lowered)
+            await opening.fill(tx, draft, Chosen(choices[place], lowered=chosen.lowered))
 
     for draft in drafts.values():
         if part.is_last:
@@ -127,7 +134,13 @@ async def _leave_for_staging(tx: Transaction, draft: BatchRow, records: Sequence
         draft.processing_mode = ProcessingMode.LINE_LEVEL
     rows = [
         picks.PickRow(
-            r.head.date, r.head.id, part, r.most_lines, r.whole, {str(i): q for i, q in r.lines.items()}
+            r.head.date,
+            r.head.id,
+            part,
+            r.most_lines,
+            r.whole,
+            {str(i): q for i, q in r.lines.items()},
+            r.head.number,
         )
         for r in records
     ]

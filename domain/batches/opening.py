@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from db import batch_lines, batches, open_documents, pools
+from db import batch_lines, batches, open_documents, pools, previews
 from db.batch_lines import NewLine
 from db.batch_row import BatchRow, Terms
-from db.codes import LineStatus, ProcessingMode, Task
+from db.codes import LineStatus, ProcessingMode, Reason, Task
 from db.conditions import Match
 from db.database import Transaction
 from db.rows import Json
@@ -17,7 +17,7 @@ from db.sources import OpenLine
 from db.tenants import Clock
 from domain.access.caller import Caller
 from domain.batches import lifecycle
-from domain.batches.picking import Lowered
+from domain.batches.picking import Chosen, Lowered
 from domain.batches.problems import ProblemCount
 from domain.batches.selection import Choice
 from domain.conversions import options
@@ -41,6 +41,7 @@ class Submission:
     priority: int = DEFAULT_PRIORITY
     run_at: dt.datetime | None = None
     total_parts: int = 1
+    previewed: str | None = None
 
     def document_date(self, company: str | None) -> dt.date:
         if chosen := self.options.get(options.DOCUMENT_DATE.key):
@@ -83,6 +84,12 @@ async def open_draft(
     return await tx.one(batches.create(terms, matching))
 
 
+def keep_to_preview(draft: BatchRow, submission: Submission) -> None:
+    """Where each part has its own preview, the oldest covers them all."""
+    if submission.previewed:
+        draft.previewed = previews.older(submission.previewed, draft.previewed)
+
+
 async def give_numbers(tx: Transaction, submission: Submission, drafts: Sequence[BatchRow]) -> None:
     """Do this last: the tenant's other submissions wait from here until the commit."""
     year = local_day(submission.clock.now, submission.clock.tenant_zone).year
@@ -94,8 +101,14 @@ async def give_numbers(tx: Transaction, submission: Submission, drafts: Sequence
         await tx.run(batches.set_number(batch.id, batch.number))
 
 
-async def reserve(tx: Transaction, batch: BatchRow, choices: Sequence[Choice[OpenLine]]) -> None:
-    """Add the lines to a locked draft, which the caller then saves. Unavailable ones are skipped."""
+async def fill(tx: Transaction, batch: BatchRow, chosen: Chosen[OpenLine]) -> None:
+    """Add what one part chose to a locked draft, which the caller then saves."""
+    await _reserve(tx, batch, chosen.choices)
+    await _lower(tx, batch, chosen.lowered)
+
+
+async def _reserve(tx: Transaction, batch: BatchRow, choices: Sequence[Choice[OpenLine]]) -> None:
+    """A line that is gone fails, as it would have in its chunk. Other unavailable ones are skipped."""
     lines, holds, problems = [], [], ProblemCount()
     tally = batches.Tally()
     for sequence, choice in enumerate(choices, batch.last_sequence + 1):
@@ -110,13 +123,16 @@ async def reserve(tx: Transaction, batch: BatchRow, choices: Sequence[Choice[Ope
             line.unit,
         )
         if fault:
-            lines.append(NewLine(*source, choice.quantity, LineStatus.SKIPPED, fault.code, fault.message))
+            is_gone = fault.code is Reason.NOT_FOUND
+            status = LineStatus.FAILED if is_gone else LineStatus.SKIPPED
+            lines.append(NewLine(*source, choice.quantity, status, fault.code, fault.message))
+            tally.failed_lines += is_gone
             problems.add(fault.code, fault.message)
         else:
             lines.append(NewLine(*source, choice.quantity, LineStatus.PENDING, None, None))
             holds.append(pools.Hold(line.id, line.quantity, choice.quantity))
             tally.requested_quantity += choice.quantity
-    tally.pending_lines, tally.skipped_lines = len(holds), len(lines) - len(holds)
+    tally.pending_lines, tally.skipped_lines = len(holds), len(lines) - len(holds) - tally.failed_lines
     batch.last_sequence += len(lines)
     if any(choice.record.lines for choice in choices):
         batch.processing_mode = ProcessingMode.LINE_LEVEL
@@ -125,7 +141,7 @@ async def reserve(tx: Transaction, batch: BatchRow, choices: Sequence[Choice[Ope
     await tx.run(open_documents.close_exhausted(list({choice.line.document_id for choice in choices})))
 
 
-async def lower(tx: Transaction, batch: BatchRow, lowered: Sequence[Lowered]) -> None:
+async def _lower(tx: Transaction, batch: BatchRow, lowered: Sequence[Lowered]) -> None:
     own = [each for each in lowered if each.line.batch_id == batch.id]
     if not own:
         return
@@ -141,14 +157,19 @@ async def lower(tx: Transaction, batch: BatchRow, lowered: Sequence[Lowered]) ->
     await tx.run(open_documents.open_available(list({each.document_id for each in own})))
 
 
+async def put_in_order(tx: Transaction, batch: BatchRow) -> None:
+    """Renumber the lines of a locked batch, which the caller then saves."""
+    await tx.run(batch_lines.sort(batch.id, by_account=options.consolidates(batch.options)))
+    batch.needs_sorting, batch.cursor, batch.careful_until = False, 0, 0
+
+
 async def hand_over(tx: Transaction, batch: BatchRow, *, needs_staging: bool) -> BatchRow:
     """Nothing more will be picked for this draft: a worker stages it, or else runs it."""
     if needs_staging:
         lifecycle.assign(batch, Task.STAGE)
     else:
-        consolidates = options.consolidates(batch.options)
-        if batch.needs_sorting or consolidates:
-            await tx.run(batch_lines.sort(batch.id, by_account=consolidates))
+        if batch.needs_sorting or options.consolidates(batch.options):
+            await put_in_order(tx, batch)
         lifecycle.mark_staged(batch)
     tx.wakes_workers = True
     return await batches.save(tx, batch)

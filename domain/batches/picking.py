@@ -9,12 +9,28 @@ from typing import Generic, NamedTuple
 
 from db import batch_lines, document_lines, sources
 from db.codes import Reason
+from db.conditions import Match
 from db.conversions import ConversionRow
 from db.scope import Reach
 from db.session import Session
 from db.sources import SourceHead
 from domain.batches.selection import ChangedLine, Choice, Line, Picked, Selection, choose, criteria_message
+from domain.conversions import filters, spelling
 from domain.errors import NO_ACCESS, Fault, Path
+
+
+async def match_of(
+    session: Session, reach: Reach, definition: ConversionRow, selection: Selection, *path: str
+) -> Match | None:
+    """What a select-all looks for. Refuses a selection that a slip in spelling would widen or empty."""
+    kind, wanted = definition.source_kind, selection.all_matching
+    await spelling.check_attributes(session, reach, kind, definition.criteria, *path, "conversion")
+    if wanted is None:
+        return None
+    match = await filters.resolve(session, reach, kind, wanted, *path, "allMatching")
+    await spelling.check_place(session, reach, wanted, *path, "allMatching")
+    await spelling.check_numbers(session, reach, kind, wanted, *path, "allMatching", "numbers")
+    return replace(match, excluded_ids=tuple(selection.excluded_ids))
 
 
 async def load_heads(

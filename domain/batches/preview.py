@@ -3,21 +3,22 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from decimal import Decimal
 
-from db import finding, stock, tenants
+from db import finding, previews, stock, tenants
 from db.codes import Reason
+from db.conditions import Match
 from db.conversions import ConversionRow
 from db.scope import Reach
 from db.session import Session
 from db.sources import PricedLine
 from domain import limits, slicing
 from domain.access.caller import Caller
-from domain.batches import picking
+from domain.batches import picking, preview_token
 from domain.batches.opening import Submission
 from domain.batches.selection import ChangedLine, Choice, Picked, Selection, check_selection, line_name
-from domain.conversions import filters, options
+from domain.conversions import options
 from domain.conversions.actions import registry
 from domain.conversions.actions.api import StockUse
 from domain.conversions.actions.invoice import Shelf
@@ -30,6 +31,7 @@ _PATH = "selection"
 
 @dataclass(slots=True)
 class Preview:
+    token: str
     records: int = 0
     lines: int = 0
     quantity: Decimal = Decimal(0)
@@ -51,8 +53,11 @@ async def preview(session: Session, caller: Caller, selection: Selection) -> Pre
     )
     shelves = _Shelves(session, caller.reach) if registry.stock_use(definition) is StockUse.TAKES else None
 
-    result, seen = Preview(), dict(selection.seen)
-    async for records in _record_slices(session, caller.reach, definition, selection, result):
+    match = await picking.match_of(session, caller.reach, definition, selection, _PATH)
+    snapshot = await session.one(previews.snapshot())
+    result = Preview(preview_token.issue(snapshot, caller.reach, definition, selection, match))
+    seen = dict(selection.seen)
+    async for records in _record_slices(session, caller.reach, definition, selection, match, result):
         chosen = await picking.choose_lines(session, PricedLine, conversion.field, records, seen=seen)
         taken = [choice for choice in chosen.choices if not choice.fault]
         _add_totals(result, taken)
@@ -72,16 +77,20 @@ async def preview(session: Session, caller: Caller, selection: Selection) -> Pre
 
 
 async def _record_slices(
-    session: Session, reach: Reach, definition: ConversionRow, selection: Selection, result: Preview
+    session: Session,
+    reach: Reach,
+    definition: ConversionRow,
+    selection: Selection,
+    match: Match | None,
+    result: Preview,
 ) -> AsyncIterator[Sequence[Picked]]:
-    if selection.all_matching is None:
+    if match is None:
         records, rejected = await picking.screen(session, reach, definition, selection, _PATH, lock=False)
         result.rejected_records = rejected[: limits.LISTED_FAULTS]
         for part in slicing.slices(records, [record.most_lines for record in records]):
             yield part
         return
-    match = await filters.resolve(session, reach.tenant_id, selection.all_matching, _PATH, "allMatching")
-    found = finding.sources_of(reach, definition, replace(match, excluded_ids=tuple(selection.excluded_ids)))
+    found = finding.sources_of(reach, definition, match)
     async for heads in finding.source_heads(found).in_pages(session, 2_000):
         for part in slicing.slices([Picked(head) for head in heads], [head.line_count for head in heads]):
             yield part

@@ -13,9 +13,11 @@ from domain.batches import lifecycle
 from domain.batches.control import find_batch, lock_batch, wrong_moment
 from domain.batches.ending import finish_if_done, recount
 from domain.batches.lease import lock_leased
+from domain.batches.opening import put_in_order
 from domain.batches.problems import ProblemCount
 from domain.batches.selection import line_name
 from domain.batches.settling import lock_sources
+from domain.conversions.options import consolidates
 from domain.conversions.usable import usable
 from domain.errors import Refusal, refusal
 from domain.slicing import LINES_IN_SLICE
@@ -55,6 +57,7 @@ async def retry_failed_lines(tx: Transaction, caller: Caller, batch_id: int) -> 
     if batch.failed_lines and not spans:
         raise Conflict  # they failed just now, after the search for them
     lifecycle.retry(batch)
+    batch.needs_sorting = consolidates(batch.options)  # a failed record may have got another account
     tx.wakes_workers = True
     await _reserve_again(tx, batch, spans)
 
@@ -66,6 +69,14 @@ async def retry_slice(tx: Transaction, leased: BatchRow) -> None:
     batch = await lock_leased(tx, leased)
     if batch.retry_after == leased.retry_after:  # else it was cancelled, or retried anew
         await _reserve_again(tx, batch, spans)
+
+
+@transactional
+async def regroup(tx: Transaction, leased: BatchRow) -> None:
+    """Brings each account's records together again. Only a worker may, between two chunks."""
+    batch = await lock_leased(tx, leased)
+    await put_in_order(tx, batch)
+    await batches.save(tx, batch)
 
 
 async def _lock_failed(tx: Transaction, batch: BatchRow, after: int) -> list[Span]:
@@ -107,7 +118,7 @@ async def _reserve_again(tx: Transaction, batch: BatchRow, spans: Sequence[Span]
 
 def _why_not(line: FailedLine) -> str | None:
     if not line.source_exists:
-        return "it has been deleted."
+        return "it has been deleted or moved."
     if not line.is_unchanged:
         return "its branch, item or unit has changed. Submit it anew."
     if not line.available:

@@ -1,18 +1,16 @@
 """Submitting everything that a filter matches. The batches open at once, and a worker fills them."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
 from db import documents, finding
 from db.batch_row import BatchRow
-from db.conditions import DocumentFilter, Match
+from db.conditions import Match
 from db.database import Transaction
 from db.rows import Json
 from domain.batches import opening
 from domain.batches.ending import finish
 from domain.batches.opening import Submission
 from domain.batches.receipt import Receipt
-from domain.conversions import filters
 
 NOTHING_MATCHED = "No record matched with anything left to convert."
 
@@ -23,16 +21,13 @@ class Opened:
     records: int
 
 
-async def submit_matching(
-    tx: Transaction, submission: Submission, wanted: DocumentFilter, excluded_ids: Sequence[int], *path: str
-) -> Receipt:
-    match = await filters.resolve(tx, submission.caller.tenant_id, wanted, *path, "allMatching")
-    match = replace(match, excluded_ids=tuple(excluded_ids))
+async def submit_matching(tx: Transaction, submission: Submission, match: Match) -> Receipt:
     opened = await open_matching(tx, submission, match)
     if opened.batches:
         return Receipt(
             [b.id for b in opened.batches], staging_in_background=True, records_submitted=opened.records
         )
+    wanted = match.filter
     empty = await opening.open_draft(tx, submission, wanted.company, wanted.branch, _described(match))
     await opening.give_numbers(tx, submission, [empty])
     await finish(tx, empty, NOTHING_MATCHED)
@@ -48,6 +43,7 @@ async def open_matching(tx: Transaction, submission: Submission, match: Match) -
     for place in places:
         own = replace(match, filter=replace(match.filter, company=place.company, branch=place.branch))
         draft = await opening.open_draft(tx, submission, place.company, place.branch, _described(match), own)
+        opening.keep_to_preview(draft, submission)
         drafts.append(await opening.hand_over(tx, draft, needs_staging=True))
     await opening.give_numbers(tx, submission, drafts)
     return Opened(drafts, sum(place.records for place in places))

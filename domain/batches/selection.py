@@ -31,6 +31,7 @@ class Selection:
     excluded_ids: Sequence[int] = ()
     options: Any = None
     seen: Sequence[LinePick] = ()
+    preview_token: str | None = None
 
 
 @dataclass(slots=True)
@@ -123,7 +124,15 @@ def _unavailable(head: SourceHead, line: OpenLine, asked: Decimal | None) -> Fau
 
 
 def line_name(document_number: str, line_number: int, item: str) -> str:
-    return f"{document_number} line {line_number} ({item})"
+    """A line that was gone before it could be staged has no number."""
+    return f"{document_number} line {line_number} ({item})" if line_number else document_number
+
+
+def changed_message(number: str) -> str:
+    return (
+        f"{number} is left out, since it has arrived, changed or been taken by another batch "
+        "after the preview. Preview it again."
+    )
 
 
 def criteria_message(number: str, status: str) -> str:

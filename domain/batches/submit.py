@@ -9,6 +9,7 @@ from db.database import Transaction, transactional
 from db.submissions import SubmissionRow
 from domain import checks, limits
 from domain.access.caller import Caller
+from domain.batches import picking, preview_token
 from domain.batches.hand_picked import Part, submit_picked
 from domain.batches.opening import DEFAULT_PRIORITY, Submission
 from domain.batches.receipt import Receipt, digest
@@ -66,10 +67,12 @@ async def submit(tx: Transaction, caller: Caller, request: Request) -> Receipt:
             return Receipt.replay(call.receipt)
 
     submission = await _checked(tx, caller, request)
-    if selection.all_matching is not None:
-        receipt = await submit_matching(
-            tx, submission, selection.all_matching, selection.excluded_ids, *_SELECTION
-        )
+    definition = submission.conversion.definition
+    match = await picking.match_of(tx, caller.reach, definition, selection, *_SELECTION)
+    previewed = preview_token.redeem(caller.reach, definition, selection, match, *_SELECTION)
+    submission = replace(submission, previewed=previewed)
+    if match is not None:
+        receipt = await submit_matching(tx, submission, match)
     else:
         part = Part(request.part, is_last=len(earlier) + 1 == request.total_parts, draft_ids=batch_ids)
         receipt = await submit_picked(tx, submission, selection, part, *_SELECTION)

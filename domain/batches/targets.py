@@ -39,7 +39,15 @@ def make(
         headers.append(_header(batch, store, document_id, number, draft, sources))
 
     origin = Origin(
-        batch.tenant_id, batch.id, batch.pending_quantity_field, stock_use, drawn.run, drawn.first_serial
+        batch.tenant_id,
+        batch.created_by,
+        batch.id,
+        batch.number,
+        batch.conversion_key,
+        batch.pending_quantity_field,
+        stock_use,
+        drawn.run,
+        drawn.first_serial,
     )
     ids = drawn.document_ids
     writes = [

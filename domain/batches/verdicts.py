@@ -12,10 +12,11 @@ from db.conversions import ConversionRow
 from db.rows import Json
 from db.sources import Source
 from domain import checks
-from domain.batches.selection import criteria_message, line_name
+from domain.batches.selection import changed_message, criteria_message, line_name
 from domain.batches.settling import Ending
 from domain.conversions.actions import registry
 from domain.conversions.actions.api import Line, Record, Result, Verdict, Work
+from domain.conversions.options import consolidates
 from domain.wording import plain
 
 Converted = tuple[WorkLine, Ending]
@@ -47,6 +48,10 @@ class Decision:
         self._definition = definition
         self._options = MappingProxyType(options)
         self._action = registry.find(definition.action_name)
+        # A batch that consolidates goes on doing so, even once its definition runs record by record.
+        self._in_bulk = bool(self._action and self._action.bulk) and (
+            definition.bulk_execution or consolidates(options)
+        )
         self._offered: dict[int, WorkLine] = {}
         offers: dict[int, list[Line]] = {}
         for line in lines:
@@ -78,6 +83,8 @@ class Decision:
                 Reason.CRITERIA_NOT_MET,
                 criteria_message(source.number, source.status),
             )
+        if source.is_repriced:  # skipped, since a retry would bill a price that nobody has seen
+            return Ending(line, LineStatus.SKIPPED, Reason.SELECTION_CHANGED, changed_message(source.number))
         if self._action is None:
             name = self._definition.action_name
             why = f"the action {name} is not installed" if name else "the definition names no action"
@@ -92,13 +99,12 @@ class Decision:
     def ask_action(self, on_hand: dict[str, Decimal] | None) -> None:
         if self._action is None or not self._records:
             return
-        in_bulk = registry.runs_in_bulk(self._definition)
         stock = None if on_hand is None else MappingProxyType(on_hand)
-        for records in [self._records] if in_bulk else [[record] for record in self._records]:
+        for records in [self._records] if self._in_bulk else [[record] for record in self._records]:
             asked = {line.id: self._offered[line.id] for record in records for line in record.lines}
             result = self._action.convert(Work(records, self._options, stock))
             quantities = self._checked_quantities(result, asked)
-            if not in_bulk and (verdict := _spoiler(result, asked, quantities)):
+            if not self._in_bulk and (verdict := _spoiler(result, asked, quantities)):
                 self.endings += [Ending(line, LineStatus.FAILED, *verdict) for line in asked.values()]
                 continue
             endings = {

@@ -8,9 +8,11 @@ from zoneinfo import ZoneInfo
 from db import tenants
 from db.codes import DatePreset
 from db.conditions import DocumentFilter, Match, Period
+from db.scope import Reach
 from db.session import Session
 from db.tenants import Clock
 from domain import checks, limits
+from domain.conversions import spelling
 from domain.conversions.conditions import check_conditions
 
 _DAY = dt.timedelta(days=1)
@@ -48,12 +50,13 @@ def check_filter(given: DocumentFilter, *path: str) -> None:
     check_conditions(given.where, *path, "where")
 
 
-async def resolve(session: Session, tenant_id: int, given: DocumentFilter, *path: str) -> Match:
+async def resolve(session: Session, reach: Reach, kind: str, given: DocumentFilter, *path: str) -> Match:
     """Check the filter, and fix its date preset to the days that it means now in each company."""
     check_filter(given, *path)
+    await spelling.check_attributes(session, reach, kind, given.where, *path, "where")
     if given.date_preset is None:
         return Match(given)
-    clock = await session.one(tenants.clock(tenant_id))
+    clock = await session.one(tenants.clock(reach.tenant_id))
     return Match(replace(given, date_preset=None), _periods(given.date_preset, given.company, clock))
 
 

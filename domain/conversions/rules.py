@@ -16,13 +16,12 @@ from domain.errors import Refusal
 
 
 def for_repeating_run(given: DocumentFilter, rules: Sequence[Condition]) -> Match:
-    """Drops the dates. On a field that the filter leaves empty, a rule keeps records without a value."""
-    where = tuple(condition for condition in given.where if condition.field != "date")
+    """On a field that the filter leaves empty, a rule keeps records without a value."""
     named = {"company": given.company, "branch": given.branch, "number": given.numbers}
-    is_set = {field for field, value in named.items() if value is not None} | {c.field for c in where}
+    is_set = {field for field, value in named.items() if value is not None} | {c.field for c in given.where}
     strict = tuple(rule for rule in rules if rule.field in is_set)
-    undated = replace(given, date_from=None, date_to=None, date_preset=None, where=where + strict)
-    return Match(undated, lenient=tuple(rule for rule in rules if rule.field not in is_set))
+    lenient = tuple(rule for rule in rules if rule.field not in is_set)
+    return Match(replace(given, where=given.where + strict), lenient=lenient)
 
 
 async def offered_values(
@@ -38,7 +37,7 @@ async def offered_values(
     definition = await usable(session, reach, key, "conversion")
     check_field(field, "field")
     checks.text(search, "search")
-    match = await filters.resolve(session, reach.tenant_id, given, "filter")
+    match = await filters.resolve(session, reach, definition.source_kind, given, "filter")
     others = tuple(condition for condition in given.where if condition.field != field)
     own_rules = tuple(rule for rule in definition.filter_rules if rule.field == field)
     wider = replace(
@@ -73,7 +72,7 @@ async def rule_matches(
             errors[rule] = str(refused)
     valid = [rule for rule in rules if rule not in errors]
     found = finding.sources_of(
-        reach, definition, await filters.resolve(session, reach.tenant_id, given, "filter")
+        reach, definition, await filters.resolve(session, reach, definition.source_kind, given, "filter")
     )
     counts = (
         dict(zip(valid, await session.one(finding.count_by_rule(found, valid)), strict=True)) if valid else {}

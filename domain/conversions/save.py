@@ -8,10 +8,15 @@ from db.conversions import ConversionRow, Option
 from db.database import Transaction, changes_setup
 from domain import checks, limits
 from domain.access.caller import Caller
-from domain.conversions import options
+from domain.conversions import options, spelling
+from domain.conversions.actions import registry
+from domain.conversions.actions.api import StockUse
 from domain.conversions.actions.invoice import CONSOLIDATE
 from domain.conversions.built_in import BLANK
 from domain.conversions.conditions import check_field, check_rules
+from domain.conversions.routes import check_no_second_route
+from domain.documents.kinds import Kinds
+from domain.documents.places import other_spelling
 from domain.errors import invalid
 from domain.patch import Changes, patched
 from domain.printing.reports import INVOICE, REPORTS
@@ -28,8 +33,14 @@ _FIXED_BY_A_BATCH = {
 async def save_conversion(tx: Transaction, caller: Caller, key: str, changes: Changes) -> ConversionRow:
     caller.require(Role.ADMIN)
     checks.name(key, "input", "key")
-    before = await tx.first(conversions.by_key(caller.reach, key))
+    stored = {row.key: row for row in await tx.all(conversions.visible(caller.reach))}
+    before = stored.get(key)
     after = _checked(patched(before or replace(BLANK, key=key, display_name=key), changes))
+    _check_kinds(after, Kinds(stored.values()))
+    if after.active:  # one that has gone wrong can always be switched off
+        _check_action(after)
+        for name, given in (("criteria", after.criteria), ("filterRules", after.filter_rules)):
+            await spelling.check_attributes(tx, caller.reach, after.source_kind, given, "input", name)
     altered = [
         name
         for field, name in _FIXED_BY_A_BATCH.items()
@@ -39,6 +50,7 @@ async def save_conversion(tx: Transaction, caller: Caller, key: str, changes: Ch
     if altered and has_batches:
         message = f"{altered[0]} is fixed, since {key} has batches. Create another definition instead."
         raise invalid(message, "input", altered[0])
+    await check_no_second_route(tx, caller.tenant_id, [*stored.values()], [*(stored | {key: after}).values()])
     await tx.run(conversions.save(caller.tenant_id, after))
     if altered:
         await tx.run(open_documents.follow_definitions(caller.tenant_id, after.source_kind))
@@ -78,6 +90,24 @@ def _checked(definition: ConversionRow) -> ConversionRow:
         options=own_options,
         report=_checked_report(definition),
     )
+
+
+def _check_kinds(definition: ConversionRow, kinds: Kinds) -> None:
+    for name, kind in (("sourceKind", definition.source_kind), ("targetKind", definition.target_kind)):
+        if kind and (other := other_spelling(kind, kinds.known)):
+            raise invalid(f"The kind {kind} differs from {other} only in case. Use that.", "input", name)
+
+
+def _check_action(definition: ConversionRow) -> None:
+    name, action = definition.action_name, registry.find(definition.action_name)
+    if name and action is None:
+        message = (
+            f"There is no action {name}. Those installed are: {', '.join(sorted(registry.installed()))}."
+        )
+        raise invalid(message, "input", "actionName")
+    if definition.checks_stock and action and action.stock_use is not StockUse.TAKES:
+        message = f"The action {name} takes no stock, so it cannot check any. Switch the stock check off."
+        raise invalid(message, "input", "checksStock")
 
 
 def _checked_report(definition: ConversionRow) -> str | None:

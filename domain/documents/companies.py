@@ -8,6 +8,7 @@ from db.companies import CompanyRow
 from db.database import Transaction, changes_setup
 from domain import checks
 from domain.access.caller import Caller
+from domain.documents.places import Places
 from domain.patch import Changes, patched
 from domain.schedules.timing import follow_time_zones
 
@@ -17,6 +18,7 @@ async def save_company(tx: Transaction, caller: Caller, code: str, changes: Chan
     caller.require(Role.ADMIN)
     checks.code(code, "input", "code")
     stored = {company.code: company for company in await tx.all(companies.visible(caller.reach))}
+    Places(stored.values()).check_company(code, "input", "code")
     company = patched(stored.get(code) or CompanyRow(code), changes)
     company = replace(
         company,

@@ -5,6 +5,7 @@ from db.codes import EventType, Reason, Role
 from db.database import Transaction, transactional
 from domain.access.caller import Caller
 from domain.documents import editing
+from domain.documents.kinds import load_kinds
 from domain.errors import not_found, refusal
 
 
@@ -16,6 +17,7 @@ async def delete_document(tx: Transaction, caller: Caller, document_id: int) -> 
     document = await tx.first(documents.by_ids(caller.reach, [document_id]))
     if document is None:
         raise not_found("This document", "documentId")
+    (await load_kinds(tx, caller.tenant_id)).check_writable(caller.reach, document.kind, "documentId")
     editing.check_not_made(document, "documentId")
     if editing.is_converted(await tx.all(pools.of_documents([document_id]))):
         message = f"{document.number} has been converted, so it cannot be deleted. Save it as CLOSED instead."
@@ -24,6 +26,7 @@ async def delete_document(tx: Transaction, caller: Caller, document_id: int) -> 
     named = {"kind": document.kind, "number": document.number}
     await tx.run(
         documents.delete(document_id),
+        documents.remember_deletion(document_id),
         document_lines.delete(line_ids),
         pools.delete(line_ids),
         events.add(

@@ -1,15 +1,16 @@
 """What may change in a document that conversions have touched."""
 
+import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from db.codes import Reason
+from db.codes import DocumentStatus, Reason
 from db.document_lines import LineRow
 from db.documents import DocumentRow
 from db.pools import Pool
 from domain.documents.validation import Checked
-from domain.errors import Refusal, refusal
+from domain.errors import Fault, Refusal, refusal
 from domain.wording import plain
 
 
@@ -29,6 +30,30 @@ def check_not_made(document: DocumentRow, *path: str) -> None:
         raise _locked(
             "A batch made this document, so it cannot be changed or deleted. Void it instead.", *path
         )
+
+
+def stays_deleted(new: Checked, deleted_as_of: dt.datetime | None) -> Fault | None:
+    stamp = new.header.source_updated_at
+    if stamp and deleted_as_of and stamp <= deleted_as_of:
+        message = f"It stays deleted. Only a version newer than {deleted_as_of.isoformat()} brings it back."
+        return Fault(Reason.SAVE_IGNORED, message, ("sourceUpdatedAt",))
+    return None
+
+
+def is_outdated(old: DocumentRow, edit: Checked) -> Fault | None:
+    stamp = edit.header.source_updated_at
+    if stamp and old.source_updated_at and stamp < old.source_updated_at:
+        message = (
+            f"Nothing was saved, since the stored version of {old.source_updated_at.isoformat()} is newer."
+        )
+        return Fault(Reason.SAVE_IGNORED, message, ("sourceUpdatedAt",), old.id)
+    return None
+
+
+def stays_held(old: DocumentRow, edit: Checked) -> Fault | None:
+    if old.is_held_here and not edit.keeps_status and edit.header.status == DocumentStatus.CONFIRMED:
+        return Fault(Reason.SAVE_IGNORED, "It stays on hold until someone releases it.", ("status",), old.id)
+    return None
 
 
 def is_converted(pools: Sequence[Pool]) -> bool:

@@ -7,13 +7,16 @@ from db.codes import DocumentStatus, EventType, Role
 from db.database import Transaction, transactional
 from db.documents import DocumentRow
 from domain.access.caller import Caller
+from domain.documents.kinds import load_kinds
 from domain.documents.lookup import named_documents
 
 
 @transactional
 async def hold_documents(tx: Transaction, caller: Caller, ids: Sequence[int], *, on_hold: bool) -> None:
     caller.require(Role.OPERATOR)
-    await named_documents(tx, caller.reach, ids)
+    kinds = await load_kinds(tx, caller.tenant_id)
+    for row in await named_documents(tx, caller.reach, ids):
+        kinds.check_writable(caller.reach, row.kind, "documentIds", ids.index(row.id))
     await tx.run(documents.lock(caller.tenant_id, ids))
     await switch_hold(tx, caller.tenant_id, await named_documents(tx, caller.reach, ids), on_hold=on_hold)
 
@@ -21,12 +24,11 @@ async def hold_documents(tx: Transaction, caller: Caller, ids: Sequence[int], *,
 async def switch_hold(
     tx: Transaction, tenant_id: int, locked: Sequence[DocumentRow], *, on_hold: bool
 ) -> None:
-    """Moves between CONFIRMED and ON_HOLD only, so that a release never confirms a draft."""
-    before, after = DocumentStatus.ON_HOLD, DocumentStatus.CONFIRMED
-    if on_hold:
-        before, after = after, before
+    """The hold also covers a document that a save has set aside, so that the next save cannot confirm it."""
+    before = DocumentStatus.CONFIRMED if on_hold else DocumentStatus.ON_HOLD
+    switched = [row.id for row in locked if row.status is before or row.is_held_here != on_hold]
     touched = [events.Touched(row.id, row.company, row.branch) for row in locked if row.status is before]
     await tx.run(
-        documents.set_status([row.id for row in touched], after),
+        documents.set_held(switched, is_held=on_hold),
         events.add_by_place(tenant_id, EventType.DOCUMENTS_SAVED, touched),
     )

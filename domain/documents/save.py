@@ -10,10 +10,11 @@ from db.documents import Header, Key
 from db.series import SeriesRow
 from domain import checks, limits
 from domain.access.caller import Caller
-from domain.documents import numbering
+from domain.documents import editing, numbering
 from domain.documents.editing import Stored
 from domain.documents.inputs import DocumentInput
 from domain.documents.kinds import Kinds, load_kinds
+from domain.documents.places import check_covered, load_places
 from domain.documents.validation import Checked, check_document
 from domain.documents.writes import Writes
 from domain.errors import Fault, Refusal, invalid, refusal
@@ -23,6 +24,7 @@ from domain.errors import Fault, Refusal, invalid, refusal
 class Saved:
     ids: list[int] = field(default_factory=list)  # of the sound documents, in the order given
     faults: list[Fault] = field(default_factory=list)  # one for each of the others
+    ignored: list[Fault] = field(default_factory=list)  # saves that were sound, but not followed in full
     created: int = 0
     changed: int = 0
 
@@ -36,6 +38,7 @@ async def save_documents(
     limits.at_most(limits.LINES_IN_SAVE, sum(len(d.lines) for d in given), "lines in one call", "documents")
     saved = await write_documents(tx, caller, given)
     saved.faults = [_named(fault, given) for fault in saved.faults]
+    saved.ignored = [_named(notice, given) for notice in saved.ignored]
     if saved.faults and not skip_invalid:
         raise Refusal(*saved.faults)
     return saved
@@ -51,16 +54,19 @@ async def write_documents(tx: Transaction, caller: Caller, given: Sequence[Docum
             key = Key(document.kind, document.company, document.number)
             if key in sound:
                 raise invalid("It is given twice in this call.", "number")
+            kinds.check_writable(caller.reach, document.kind, "kind")
             sound[key] = position, check_document(document, kinds)
         except Refusal as refused:
             faults[position] = _placed(refused, position)
 
+    named = {(checked.header.company, checked.header.branch) for _, checked in sound.values()}
+    places = await load_places(tx, caller.tenant_id, named)
     stored = await _lock_stored(tx, caller.tenant_id, list(sound))
-    headers = [checked.header for _, checked in sound.values()]
-    places = {(d.company, d.branch) for d in headers} | {
-        (s.document.company, s.document.branch) for s in stored.values()
-    }
-    covered = set(await tx.all(companies.covered(caller.reach, places)))
+    left = {(s.document.company, s.document.branch) for s in stored.values()}
+    covered = set(await tx.all(companies.covered(caller.reach, named | left)))
+    stamped = [key for key, (_, new) in sound.items() if new.header.source_updated_at and key not in stored]
+    deletions = await tx.all(documents.deletions(caller.tenant_id, stamped)) if stamped else []
+    deleted_at = {Key(d.kind, d.company, d.number): d.source_updated_at for d in deletions}
     all_series = {(s.company, s.kind): s for s in await tx.all(series.of_tenant(caller.tenant_id))}
     new_ids = iter(await tx.one(documents.new_ids(len(sound) - len(stored))))
 
@@ -68,15 +74,19 @@ async def write_documents(tx: Transaction, caller: Caller, given: Sequence[Docum
     for key, (position, checked) in sound.items():
         try:
             _check_access(checked.header, stored.get(key), covered)
+            places.admit(checked.header.company, checked.header.branch)
             if key in stored:
-                saved.ids.append(writes.edit(stored[key], checked))
-            else:
+                why_ignored = writes.edit(stored[key], checked)
+                saved.ids.append(stored[key].document.id)
+            elif not (why_ignored := editing.stays_deleted(checked, deleted_at.get(key))):
                 _check_number_is_free(key, kinds, all_series)
                 saved.ids.append(writes.create(next(new_ids), checked))
+            if why_ignored:
+                saved.ignored.append(replace(why_ignored, path=("documents", position, *why_ignored.path)))
         except Refusal as refused:
             faults[position] = _placed(refused, position)
 
-    await writes.run(tx, caller.tenant_id)
+    await writes.run(tx, caller.tenant_id, caller.user_id)
     saved.faults = [faults[position] for position in sorted(faults)]
     saved.created, saved.changed = len(writes.new_headers), len(writes.changed_headers)
     return saved
@@ -103,9 +113,7 @@ async def _lock_stored(tx: Transaction, tenant_id: int, keys: Sequence[Key]) -> 
 
 
 def _check_access(header: Header, stored: Stored | None, covered: set[tuple[str, str]]) -> None:
-    if (header.company, header.branch) not in covered:
-        message = f"You have no access to branch {header.branch} of {header.company}."
-        raise refusal(Reason.FORBIDDEN, message, "branch")
+    check_covered(header.company, header.branch, covered)
     if stored and (stored.document.company, stored.document.branch) not in covered:
         raise refusal(
             Reason.FORBIDDEN, "This number belongs to a document that you have no access to.", "number"

@@ -11,6 +11,7 @@ from domain import checks
 from domain.access.caller import Caller
 from domain.documents import numbering
 from domain.documents.kinds import load_kinds
+from domain.documents.places import load_places
 from domain.errors import invalid
 from domain.patch import Changes, patched
 
@@ -88,4 +89,6 @@ async def _checked_key(
     kinds = await load_kinds(tx, caller.tenant_id)
     if kind not in kinds.known:
         raise invalid(kinds.explain_unknown(checks.quoted(kind)), "input", "kind")
-    return checks.code(company, "input", "company"), kind
+    checks.code(company, "input", "company")
+    (await load_places(tx, caller.tenant_id)).check_company(company, "input", "company")
+    return company, kind

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 from db import companies, stock
@@ -12,6 +13,7 @@ from db.stock import Amount, Store
 from domain import checks, limits
 from domain.access.caller import Caller
 from domain.documents.inputs import StockInput
+from domain.documents.places import check_covered, load_places
 from domain.errors import Fault, Refusal, invalid, refusal
 from domain.wording import plain
 
@@ -41,12 +43,17 @@ async def write_stock(tx: Transaction, caller: Caller, levels: Sequence[StockInp
             faults += refused.faults
 
     covered = set(await tx.all(companies.covered(caller.reach, by_branch)))
-    await tx.run(*companies.name_branches(caller.tenant_id, [b for b in by_branch if b in covered]))
+    places = await load_places(tx, caller.tenant_id, covered)
+    for branch, items in list(by_branch.items()):
+        try:
+            check_covered(*branch, covered)
+            places.admit(*branch)
+        except Refusal as refused:
+            (fault,) = refused.faults
+            faults += [replace(fault, path=("levels", n, *fault.path)) for n, _ in items.values()]
+            del by_branch[branch]
+    await tx.run(*companies.name_branches(caller.tenant_id, by_branch))
     for branch, items in sorted(by_branch.items()):
-        if branch not in covered:
-            message = f"You have no access to branch {branch.branch} of {branch.company}."
-            faults += [Fault(Reason.FORBIDDEN, message, ("levels", n, "branch")) for n, _ in items.values()]
-            continue
         store = Store(caller.tenant_id, *branch)
         moves = []
         for stored in await tx.all(stock.lock_creating(store, list(items))):

@@ -25,8 +25,14 @@ Quantities = dict[str, Decimal]  # by item
 @transactional
 async def void_documents(tx: Transaction, caller: Caller, ids: Sequence[int], *, hold_sources: bool) -> None:
     caller.require(Role.OPERATOR)
-    check_line_count(await named_documents(tx, caller.reach, ids))
-    if faults := await void_where_allowed(tx, caller.tenant_id, ids, hold_sources=hold_sources):
+    rows = await named_documents(tx, caller.reach, ids)
+    check_line_count(rows)
+    not_own = [
+        Fault(Reason.FORBIDDEN, f"None of your conversions made {row.number}.", document_id=row.id)
+        for row in rows
+        if not caller.reach.allows(row.conversion_key)
+    ]
+    if faults := not_own or await void_where_allowed(tx, caller.tenant_id, ids, hold_sources=hold_sources):
         raise Refusal(*(replace(f, path=("documentIds", ids.index(f.document_id))) for f in faults))
 
 
@@ -68,12 +74,12 @@ async def void_where_allowed(
         await tx.run(pools.shift(field, shifts))
     touched = [events.Touched(row.id, row.company, row.branch) for row in voided]
     await tx.run(
-        documents.set_status([row.id for row in voided], DocumentStatus.VOID),
+        documents.void([row.id for row in voided]),
         events.add_by_place(tenant_id, EventType.DOCUMENTS_VOIDED, touched),
         open_documents.open_available(list(set(source_of.values()))),
     )
     if hold_sources:
-        void_ids = set(ids) - {fault.document_id for fault in faults}
+        void_ids = {row.id for row in voided}
         sources = {source_of.get(line.source_line_id or 0) for i in void_ids for line in lines[i]} - void_ids
         await switch_hold(tx, tenant_id, [row for row in rows.values() if row.id in sources], on_hold=True)
     return faults

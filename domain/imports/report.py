@@ -19,6 +19,8 @@ class Report:
     unchanged: int = 0
     skipped: int = 0
     problem_count: int = 0
+    ignored_count: int = 0
+    ignored: list[Problem] = field(default_factory=list)  # sound entries that were not followed in full
     _first_problems: list[Problem] = field(default_factory=list)
     _further_problems: list[Problem] = field(default_factory=list)
 
@@ -29,6 +31,10 @@ class Report:
         if self.skipped <= LISTED_FAULTS:
             self._first_problems.append(problems[0])
         self._further_problems += problems[1 : 1 + LISTED_FAULTS - len(self._further_problems)]
+
+    def ignore(self, notices: Sequence[Problem]) -> None:
+        self.ignored_count += len(notices)
+        self.ignored += notices[: LISTED_FAULTS - len(self.ignored)]
 
     @property
     def problems(self) -> list[Problem]:

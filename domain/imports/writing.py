@@ -15,6 +15,7 @@ from domain.documents.save import write_documents
 from domain.documents.stock import write_stock
 from domain.errors import Fault
 from domain.imports.entries import Entry
+from domain.imports.errors import Problem
 from domain.imports.reader import Reading
 from domain.imports.report import FileHasProblems, Report
 
@@ -26,6 +27,7 @@ class Written(NamedTuple):
     faults: Sequence[Fault]  # one for each value that was left out; its position is second in the path
     created: int
     changed: int
+    ignored: Sequence[Fault] = ()
 
 
 Write = Callable[[Transaction, Caller, Sequence[Any]], Awaitable[Written]]
@@ -41,8 +43,8 @@ async def write_entries(
         readable = [entry for entry in piece if not entry.problems]
         written = await write(tx, caller, [entry.value for entry in readable])
         for fault in written.faults:
-            entry = readable[int(fault.path[1])]
-            entry.problems = [entry.locate(replace(fault, path=fault.path[2:]))]
+            readable[int(fault.path[1])].problems = [_located(fault, readable)]
+        report.ignore([_located(notice, readable) for notice in written.ignored])
         for entry in piece:
             if entry.problems:
                 report.skip(entry.problems)
@@ -52,6 +54,10 @@ async def write_entries(
         raise FileHasProblems(report)
     report.unchanged = report.total - report.created - report.changed - report.skipped
     return report
+
+
+def _located(fault: Fault, entries: Sequence[Entry[Any]]) -> Problem:
+    return entries[int(fault.path[1])].locate(replace(fault, path=fault.path[2:]))
 
 
 def _next_slice(entries: Iterator[Entry[Any]]) -> list[Entry[Any]]:
@@ -67,7 +73,7 @@ def _next_slice(entries: Iterator[Entry[Any]]) -> list[Entry[Any]]:
 
 async def write_document_slice(tx: Transaction, caller: Caller, given: Sequence[DocumentInput]) -> Written:
     saved = await write_documents(tx, caller, given)
-    return Written(saved.faults, saved.created, saved.changed)
+    return Written(saved.faults, saved.created, saved.changed, saved.ignored)
 
 
 async def write_stock_slice(tx: Transaction, caller: Caller, given: Sequence[StockInput]) -> Written:

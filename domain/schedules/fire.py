@@ -13,7 +13,7 @@ from db.tenants import Clock
 from domain.access.caller import Caller
 from domain.batches import select_all
 from domain.batches.opening import Submission
-from domain.conversions import options, rules
+from domain.conversions import options, rules, spelling
 from domain.conversions.conditions import check_rules
 from domain.conversions.usable import converting, require_schedulable
 from domain.errors import Refusal, refusal
@@ -60,6 +60,8 @@ async def _run(tx: Transaction, schedule: ScheduleRow, clock: Clock) -> str:
     require_schedulable(definition)
     own_rules = definition.filter_rules if schedule.filter_rules is None else schedule.filter_rules
     check_rules(own_rules, "filterRules")
+    every_condition = (*definition.criteria, *schedule.filter.where, *own_rules)
+    await spelling.check_attributes(tx, owner.reach, definition.source_kind, every_condition)
     submission = Submission(
         owner,
         conversion,
@@ -69,7 +71,7 @@ async def _run(tx: Transaction, schedule: ScheduleRow, clock: Clock) -> str:
         options=options.checked(definition, schedule.options, "options"),
     )
     opened = await select_all.open_matching(
-        tx, submission, rules.for_repeating_run(schedule.filter, own_rules)
+        tx, submission, rules.for_repeating_run(timing.due_filter(schedule, clock), own_rules)
     )
     return (
         f"Started {', '.join(batch.number for batch in opened.batches)}."

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from db import schedules, tenants
 from db.codes import Reason, Role
+from db.conditions import DocumentFilter
 from db.database import Transaction, transactional
 from db.schedules import ScheduleRow
 from domain import checks
 from domain.access.caller import Caller
-from domain.conversions import options
+from domain.conversions import options, spelling
 from domain.conversions.conditions import check_rules
 from domain.conversions.filters import check_filter
 from domain.conversions.usable import require_schedulable, usable
@@ -48,6 +49,7 @@ async def _checked(tx: Transaction, caller: Caller, schedule: ScheduleRow, *, is
     timing.check_cron(schedule.cron, "input", "cron")
     checks.time_zone(schedule.time_zone, "input", "timeZone")
     check_filter(schedule.filter, "input", "filter")
+    _check_no_fixed_dates(schedule.filter)
     company, places = schedule.filter.company, caller.reach.places
     if company and places is not None and all(place.company != company for place in places):
         raise refusal(Reason.FORBIDDEN, f"You have no access to {company}.", "input", "filter", "company")
@@ -62,7 +64,21 @@ async def _checked(tx: Transaction, caller: Caller, schedule: ScheduleRow, *, is
         definition = await usable(tx, caller.reach, schedule.conversion_key, "input", "conversion")
         require_schedulable(definition, "input", "conversion")
         options.checked(definition, given_options, "input", "options")
+        await spelling.check_place(tx, caller.reach, schedule.filter, "input", "filter")
+        given = (*schedule.filter.where, *(schedule.filter_rules or ()))
+        await spelling.check_attributes(tx, caller.reach, definition.source_kind, given, "input", "filter")
     return replace(schedule, options=given_options)
+
+
+def _check_no_fixed_dates(wanted: DocumentFilter) -> None:
+    on_date = any(condition.field == "date" for condition in wanted.where)
+    for name, is_given in (("dateFrom", wanted.date_from), ("dateTo", wanted.date_to), ("where", on_date)):
+        if is_given:
+            message = (
+                "A repeating schedule cannot have fixed dates. Give a date preset, such as last month, "
+                "or no dates."
+            )
+            raise invalid(message, "input", "filter", name)
 
 
 @transactional

@@ -8,10 +8,12 @@ from zoneinfo import ZoneInfo
 from cronsim import CronSim, CronSimError
 
 from db import schedules, tenants
+from db.conditions import DocumentFilter
 from db.database import Transaction
 from db.schedules import ScheduleRow
 from db.tenants import Clock
 from domain import checks
+from domain.conversions.filters import local_day, preset_days
 from domain.errors import invalid
 
 PRESETS = {
@@ -52,6 +54,18 @@ def rescheduled(schedule: ScheduleRow, clock: Clock) -> ScheduleRow:
     """Counts from now, so ticks that were missed in an outage fire once."""
     upcoming = ticks(schedule.cron, zone_of(schedule, clock), clock.now)
     return replace(schedule, next_run_at=next(upcoming, None) if schedule.active else None)
+
+
+def due_filter(schedule: ScheduleRow, clock: Clock) -> DocumentFilter:
+    """The filter, with its preset as the days that it meant at the ticks now due, however late they fire."""
+    preset, zone = schedule.filter.date_preset, zone_of(schedule, clock)
+    if preset is None or schedule.next_run_at is None:
+        return schedule.filter
+    just_after = (clock.now + dt.timedelta(seconds=1)).astimezone(ZoneInfo(zone))
+    latest = max(next(CronSim(schedule.cron, just_after, reverse=True)), schedule.next_run_at)
+    first, _ = preset_days(preset, local_day(schedule.next_run_at, zone))
+    _, last = preset_days(preset, local_day(latest, zone))
+    return replace(schedule.filter, date_from=first, date_to=last, date_preset=None)
 
 
 def is_due(schedule: ScheduleRow, clock: Clock) -> bool:

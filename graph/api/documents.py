@@ -41,8 +41,11 @@ async def _documents(
     first: First = 50,
     after: After = None,
 ) -> Pages:
-    match = await filters.resolve(info.context, info.context.caller.tenant_id, to_filter(filter), "filter")
-    found = finding.of_kind(info.context.reach, checks.code(kind, "kind"), match)
+    context = info.context
+    match = await filters.resolve(
+        context, context.reach, checks.code(kind, "kind"), to_filter(filter), "filter"
+    )
+    found = finding.of_kind(context.reach, kind, match)
     return paged(info, finding.document_list(found, to_order(order_by)), first, after)
 
 
@@ -111,10 +114,16 @@ def _written(root: Answer, info: Info) -> Any:
 
 @strawberry.type(description="The answer to writing documents.")
 class DocumentsPayload:
-    documents: list[Document] = field("As they are now, in the order given.", _written)
+    documents: list[Document] = field(
+        "As they are now, in the order given, less any that stay deleted.", _written
+    )
     rejected: list[UserError] = field(
         "With skipInvalid, one entry for each document left out.",
         lambda root: root.result.faults if root.result else [],
+    )
+    ignored: list[UserError] = field(
+        "Each save that was older than what is stored or deleted, or that left a hold in place.",
+        lambda root: root.result.ignored if root.result else [],
     )
     errors: list[UserError] = errors_field()
 
@@ -141,6 +150,6 @@ class Mutation:
         "Voids documents that batches made, all or none, and gives their quantity and stock back.", _void
     )
     hold_documents: DocumentsPayload = field(
-        "Moves documents from CONFIRMED to ON_HOLD, or back. Others stay as they are.", _hold
+        "Moves documents from CONFIRMED to ON_HOLD, or back. No save lifts such a hold.", _hold
     )
     set_stock: StockPayload = field("Sets stock levels, all or none.", _set_stock)

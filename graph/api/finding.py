@@ -36,7 +36,7 @@ async def _sources(
 ) -> tuple[ConversionRow, finding.Found]:
     context = info.context
     definition = await usable(context, context.reach, key, "conversion")
-    match = await filters.resolve(context, context.caller.tenant_id, to_filter(wanted), "filter")
+    match = await filters.resolve(context, context.reach, definition.source_kind, to_filter(wanted), "filter")
     return definition, finding.sources_of(context.reach, definition, match)
 
 

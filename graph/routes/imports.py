@@ -140,6 +140,8 @@ def _report_body(report: Report) -> dict[str, object]:
         "ignoredColumns": report.ignored_columns,
         "problemCount": report.problem_count,
         "problems": [asdict(problem) for problem in report.problems],
+        "ignoredCount": report.ignored_count,
+        "ignored": [asdict(notice) for notice in report.ignored],
     }
 
 

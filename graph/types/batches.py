@@ -33,12 +33,16 @@ class Problem:
 class BatchLine:
     id: strawberry.ID = field("Its id.", lambda root: ids.batch_line_id(root.batch_id, root.line_id))
     batch: "Batch" = field("The batch that it is in.", follow(lookups.batch, "batch_id"))
-    sequence: int = field("Its place in the order of running. It is final once the batch leaves DRAFT.")
+    sequence: int = field(
+        "Its place in the order of running. Staging, and retrying a consolidation, may change it."
+    )
     status: LineStatus = field("Where it stands.")
     source_document: Document | None = field("Null once deleted.", follow(lookups.document, "document_id"))
     source_line: DocumentLine | None = field("Null once deleted.", follow(lookups.line, "line_id"))
     document_number: str = field("The source document's number.", name="sourceDocumentNumber")
-    line_number: int = field("The source line's number.", name="sourceLineNumber")
+    line_number: int = field(
+        "The source line's number. Zero if it was gone before it was staged.", name="sourceLineNumber"
+    )
     item: str = field("The item that was reserved.")
     requested_quantity: Decimal = field("What it reserved. Zero if it was skipped on submission.")
     processed_quantity: Decimal = field("What was really converted.")

@@ -17,6 +17,7 @@ from domain.documents import money, terms
 from graph import lookups
 from graph.context import Info
 from graph.describe import field
+from graph.types.access import User
 from graph.types.filters import ConversionKey
 from graph.types.pages import After, Connection, First, Pages, paged_within
 
@@ -129,6 +130,11 @@ class Document:
     )
     source_updated_at: dt.datetime | None = field("When the system that owns it last changed it, if it said.")
     created_at: dt.datetime = field("When it was first saved, or made.")
+    created_by: User | None = field(
+        "Who first saved it, or submitted the batch that made it. Null if that was not recorded.",
+        lookups.follow(lookups.user, "created_by"),
+    )
+    batch_number: str | None = field("The number of the batch that made it, even if that is deleted.")
     batch: Annotated["Batch", strawberry.lazy("graph.types.batches")] | None = field(
         "The batch that made it, unless that is deleted.", lookups.follow(lookups.batch, "batch_id")
     )

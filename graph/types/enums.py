@@ -33,6 +33,8 @@ enumeration(
     BATCH_BUSY="The batch's present status does not allow it.",
     BATCH_FINISHED="The batch has finished.",
     DOCUMENT_LOCKED="The change would contradict what is converted, held or numbered.",
+    SELECTION_CHANGED="The record, or the selection itself, is not as the preview saw it.",
+    SAVE_IGNORED="A save was older than what is stored, or would have lifted a hold.",
 )
 enumeration(
     codes.Role,

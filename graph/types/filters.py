@@ -63,9 +63,9 @@ def to_filter(given: DocumentFilter | None) -> conditions.DocumentFilter:
 class SavedFilter:
     company: str | None = field("Only this company's documents.")
     branch: str | None = field("Only this branch's documents.")
-    date_from: dt.date | None = field("The first day. A repeating run ignores it.")
-    date_to: dt.date | None = field("The last day. A repeating run ignores it.")
-    date_preset: DatePreset | None = field("The range of days. A repeating run ignores it.")
+    date_from: dt.date | None = field("Always null: a schedule has no fixed dates.")
+    date_to: dt.date | None = field("Always null: a schedule has no fixed dates.")
+    date_preset: DatePreset | None = field("The range of days, as each run finds it.")
     numbers: list[str] | None = field("Only documents with these numbers.")
     search: str | None = field("The text to search for.")
     where: list[Condition] = field("Further conditions.")

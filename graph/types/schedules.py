@@ -61,7 +61,7 @@ class Schedule:
     cron: str = field("When it fires, as five cron fields.")
     time_zone: str = field("The zone that the cron fields are read in.", _time_zone)
     active: bool = field("Whether it fires.")
-    filter: SavedFilter = field("What each run takes, dates aside.")
+    filter: SavedFilter = field("What each run takes.")
     filter_rules: list[Condition] | None = field("Its own rules. Null if it follows the definition's.")
     options: JSON = field("The options of its batches.", lambda root: root.options or {})
     owner: User = field(
@@ -82,7 +82,9 @@ class ScheduleInput:
     cron: str | None = optional("Minute, hour, day of month, month and day of week. Needed when new.")
     time_zone: str | None = optional("Left out when new, or null: that of the filter's company.")
     active: bool | None = optional("True when new.")
-    filter: DocumentFilter | None = optional("What each run takes. Its dates are ignored.")
+    filter: DocumentFilter | None = optional(
+        "What each run takes. It may have a datePreset, but no fixed dates."
+    )
     filter_rules: list[ConditionInput] | None = optional("Left out when new, or null: the definition's.")
     options: JSON | None = optional("An object with values for the conversion's options.")
 

@@ -40,6 +40,9 @@ class SelectionInput:
     exclude_document_ids: list[strawberry.ID] | None = optional("Records to leave out of allMatching.")
     options: JSON | None = optional("An object with values for the conversion's options.")
     seen: list[LinePickInput] | None = optional("What the user saw as available. It only feeds changedLines.")
+    preview_token: str | None = optional(
+        "The token of this selection's preview. Records that have arrived or changed since are left out."
+    )
 
 
 def to_selection(given: SelectionInput) -> Selection:
@@ -52,6 +55,7 @@ def to_selection(given: SelectionInput) -> Selection:
         ids.row_ids(values.get("exclude_document_ids", ())),
         values.get("options"),
         _to_picks(values.get("seen", ())),
+        values.get("preview_token"),
     )
 
 
@@ -105,7 +109,9 @@ class Receipt:
     )
     total_quantity: Decimal = field("The quantity reserved.")
     changed_lines: list[ChangedLine] = field("Lines taken for another quantity than you expected.")
-    rejected_records: list[UserError] = field("Records that are missing or do not meet the criteria.")
+    rejected_records: list[UserError] = field(
+        "Records that are missing, do not meet the criteria, or have changed since the preview."
+    )
 
 
 class _Money(NamedTuple):
@@ -123,6 +129,7 @@ class Money:
     description=f"What a submission would do. Totals are exact, and lists stop at {limits.LISTED_FAULTS:,}."
 )
 class Preview:
+    token: str = field("Submit it as previewToken, to convert no more than is counted here.")
     records: int = field("Records with something to reserve.")
     lines: int = field("Lines that would be reserved.")
     quantity: Decimal = field("The quantity that would be reserved.")
