@@ -44,7 +44,7 @@ async def check_no_second_route(
     was_open, is_open = (routes_of(d for d in each if d.active) for each in (before, after))
     ever_open = routes_of(after)
     for route in sorted(is_open.keys() - was_open.keys()):
-        twice = f"A {route.source_kind} could become a {route.target_kind} twice"
+        twice = f"{route.source_kind} could be converted to {route.target_kind} twice"
         sharing = "make the first step of both routes consume the same pending quantity"
         if keys := sorted(key for rival in _rivals(route, is_open) for key in is_open[rival]):
             remedy = f"Switch off {' and '.join(keys)}, or {sharing}."
@@ -54,6 +54,6 @@ async def check_no_second_route(
             number := await session.first(lineage.gone_another_way(tenant_id, *route))
         ):
             message = (
-                f"{twice}: {number} has become one by another route. Save all such as CLOSED, or {sharing}."
+                f"{twice}: {number} has gone there by another route. Save all such as CLOSED, or {sharing}."
             )
             raise invalid(message, "input")

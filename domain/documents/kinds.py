@@ -32,7 +32,7 @@ class Kinds:
         if reach.conversions is not None and not any(
             d.source_kind == kind and d.target_kind and reach.allows(d.key) for d in self._definitions
         ):
-            message = f"You may not change a {kind}, since none of your conversions converts one."
+            message = f"You may not change the kind {kind}, since none of your conversions converts it."
             raise refusal(Reason.FORBIDDEN, message, *path)
 
     def explain_unknown(self, quoted_kind: str) -> str:

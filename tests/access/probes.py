@@ -162,6 +162,8 @@ def selection_of(field, conversion, *, opened=None, depth=99):
     for name, inner in type_.fields.items():
         given = ", ".join(f"{argument}: {known[argument]}" for argument in inner.args if argument in known)
         head = f"{name}({given})" if given else name
+        if (type_.name, name) == ("Preview", "token"):  # it differs from one moment to the next
+            continue
         if is_leaf_type(get_named_type(inner.type)):
             parts.append(head)
         elif goes_on and (below := selection_of(inner, conversion, opened=opened, depth=depth - 1)):

@@ -18,8 +18,8 @@ from tests.support.client import Client
 SECRET = "classified"
 SECRET_TEXTS = {"document_text": SECRET, "work_text": SECRET}
 
-# Documents and stock belong to no conversion, so a key that is limited only by conversion may change them.
-DOCUMENT_WRITES = {"saveDocuments", "setStock", "holdDocuments", "deleteDocument", "voidDocuments"}
+# A key that is limited by conversion may change stock, and any document of a kind that it converts.
+DOCUMENT_WRITES = {"saveDocuments", "setStock", "holdDocuments", "deleteDocument"}
 DOCUMENT_WRITES |= {"/imports/documents", "/imports/stock"}
 
 # Rows that are placed by their parent alone.
@@ -42,8 +42,8 @@ class Scene:
     allowed: set = frozenset()
 
 
-def erasing(column, value):
-    tables = (table for table in metadata.tables.values() if column in table.c)
+def erasing(column, value, but=None):
+    tables = (table for table in metadata.tables.values() if column in table.c and table.name != but)
     return "".join(f"delete from {table.name} where {column} = '{value}';" for table in tables)
 
 
@@ -86,7 +86,8 @@ async def another_conversion(site, api):
         api, "theirs", conversion="their.invoice", printing="their.print", work_text=SECRET
     )
     await make_world(api, "ours")
-    erasure = f"""{erasing("conversion_key", "their.invoice")} {erasing("conversion_key", "their.print")}
+    erasure = f"""{erasing("conversion_key", "their.invoice", but="documents")}
+        {erasing("conversion_key", "their.print")}
         delete from conversions where key like 'their.%';
         delete from events where data ->> 'conversionKey' = 'their.invoice';"""
     outsider = await site.user(api, conversions=[SCHEDULED_INVOICING, PRINTING])

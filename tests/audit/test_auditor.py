@@ -69,8 +69,8 @@ DAMAGE = {
         "update batches set status = 'CANCELLED' where label = 'waiting'",
     ],
     "no record waits for a batch that has ended": [
-        "insert into picks select id, current_date, 1, 1, 1, true, '{}' from batches where label = 'done'",
-        "insert into picks values (0, current_date, 1, 1, 1, true, '{}')",
+        "insert into picks select id, now(), 1, 1, 1, true, '{}', 'SO' from batches where label = 'done'",
+        "insert into picks values (0, current_date, 1, 1, 1, true, '{}', 'SO')",
     ],
     "numbers have no gap and no duplicate": [
         f"delete from documents where id = {MADE}",

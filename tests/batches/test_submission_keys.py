@@ -1,5 +1,5 @@
 from tests.batches.steps import NO_SUCH_ID, count_of, held
-from tests.support.builders import SCHEDULED_INVOICING, codes, ids, order, orders, pick
+from tests.support.builders import SCHEDULED_INVOICING, codes, condition, ids, order, orders, pick
 
 
 def without_state(receipt):
@@ -32,10 +32,10 @@ async def test_a_repeat_gets_the_first_receipt_whatever_has_happened_since(api, 
 
 async def test_a_repeated_select_all_takes_nothing_that_has_come_since(api, site):
     await api.stocked(order("SO-1"))
-    batch = await api.convert(key="k", allMatching={"numbers": ["SO-1", "SO-2"]})
+    batch = await api.convert(key="k", allMatching={"where": [condition("number", "IN", "SO-1", "SO-2")]})
     (later,) = await api.save(order("SO-2"))
 
-    again = await api.convert(key="k", allMatching={"numbers": ["SO-2", "SO-1"]})
+    again = await api.convert(key="k", allMatching={"where": [condition("number", "IN", "SO-2", "SO-1")]})
 
     assert (again, (await api.quantities(later))[0].available) == (batch, 10)
     assert codes((await api.try_submit(key="k", allMatching={})).errors) == ["SUBMISSION_KEY_REUSED"]

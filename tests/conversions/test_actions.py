@@ -11,7 +11,7 @@ CONSOLIDATE = {"consolidate": True}
 async def install(api, monkeypatch, convert, **traits):
     action = type("Custom", (Action,), {"convert": staticmethod(convert), **traits})()
     monkeypatch.setitem(registry.installed(), "custom", action)
-    await api.define(actionName="custom")
+    await api.define(actionName="custom", checksStock=action.stock_use is StockUse.TAKES)
 
 
 async def sizes(api):
@@ -19,7 +19,7 @@ async def sizes(api):
 
 
 async def test_copy_makes_one_document_a_record_and_moves_no_stock(api):
-    await api.define(actionName="copy", targetKind="Quote")
+    await api.define(actionName="copy", checksStock=False, targetKind="Quote")
     await api.stock(TEA=1)
 
     await api.convert(await api.save(*orders(2, lines=2, account="A")))

@@ -126,7 +126,7 @@ async def test_an_unusable_definition_is_not_available(api):
 
 async def test_lines_fail_while_the_action_is_missing_and_a_retry_uses_the_new_one(api, site):
     for source, action in zip(await api.stocked(*orders(2)), (None, "not-installed"), strict=True):
-        await api.define(actionName=action)
+        await site.sql("update conversions set action_name = $1", action)  # as after removing a plug-in
         batch = await api.convert([source])
         assert [(each.status, each.reason) for each in await api.lines(batch)] == [
             ("FAILED", "ACTION_MISSING")
@@ -165,7 +165,9 @@ async def test_a_batch_keeps_its_limits_and_reads_criteria_and_the_stock_check_a
 
 async def test_conversions_share_a_pool_exactly_when_they_consume_the_same_field(api):
     (source,) = await api.stocked(order("SO-1", line(10)))
-    await define_chain(api)
+    await api.define(
+        DELIVERING, sourceKind="SalesOrder", targetKind="DeliveryNote", pendingQuantityField="own"
+    )
     same = {"sourceKind": "SalesOrder", "pendingQuantityField": "pendingInvoiceQuantity"}
     await api.define("cash", **same, targetKind="CashSale", actionName="copy")
 

@@ -65,6 +65,8 @@ async def preview(api, records=(), **fields):
 
 async def define_chain(api):
     """Order to delivery note, which takes stock, and delivery note to invoice, which does not."""
+    for direct in (INVOICING, SCHEDULED_INVOICING):
+        await api.define(direct, active=False)
     await api.define(
         DELIVERING,
         sourceKind="SalesOrder",

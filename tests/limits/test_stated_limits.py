@@ -115,6 +115,7 @@ def _sized_calls():
 
 
 async def test_other_lists_are_taken_at_their_limit_and_refused_past_it(api):
+    await api.save(order("SO-0"))
     for limit, mutation, arguments in _sized_calls():
         await past_limit(api, mutation, f"{limit:,}", **arguments(limit + 1))
         await api.do(mutation, **arguments(limit))

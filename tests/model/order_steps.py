@@ -101,6 +101,8 @@ async def hold_or_confirm(world, random):
     on_hold = [order for order in world.books.orders if order.status == "ON_HOLD"]
     order = random.choice(on_hold or world.books.orders)
     order.status = "CONFIRMED" if on_hold else "ON_HOLD"
+    if on_hold:
+        await world.api.do("holdDocuments", documentIds=[order.id], onHold=False)
     await _save(world, order, order.lines)
 
 
@@ -127,9 +129,9 @@ async def void_invoice(world, random):
         chosen, holds_source = random.choice(shown), random.random() < 0.2
         await world.api.do("voidDocuments", documentIds=[chosen.id], holdSources=holds_source)
         (invoice,) = (each for each in world.books.invoices if each.number == chosen.number)
-        world.books.void(invoice)
-        if holds_source and any(world.books.exists(each.line) for each in invoice.lines):
+        if holds_source and not invoice.is_void:
             invoice.order.status = "ON_HOLD"
+        world.books.void(invoice)
 
 
 def _is_converted(world, lines):

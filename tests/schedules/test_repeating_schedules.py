@@ -32,11 +32,8 @@ async def runs(api):
 
 
 async def test_a_run_takes_what_matches_then_whatever_its_date(api, tick):
-    dates = {"datePreset": "TODAY", "dateFrom": "2099-01-01", "where": [condition("date", "IN")]}
     await api.stocked(order("SO-1", account="A"), order("SO-2", company="BETA"))
-    await save_schedule(
-        api, label="Nightly", filter={"company": COMPANY, **dates}, options={"consolidate": True}
-    )
+    await save_schedule(api, label="Nightly", filter={"company": COMPANY}, options={"consolidate": True})
     await api.stocked(order("SO-3", account="A"), order("SO-4", branch="SOUTH"))
     assert (len(await offered(api)), await batches(api)) == (4, [])
 
@@ -135,7 +132,7 @@ async def test_a_schedule_that_cannot_work_is_refused(api):
 
 async def test_a_schedule_changes_only_as_told_and_can_be_switched_off_or_deleted(api, tick):
     await api.stocked(*orders(2))
-    await save_schedule(api, filter={"numbers": ["SO-2"], "dateTo": "2026-01-01", "datePreset": "TODAY"})
+    await save_schedule(api, filter={"numbers": ["SO-2"], "search": "so"})
 
     off = await api.do("saveSchedule", "schedule { nextRuns }", input={"key": "nightly", "active": False})
     await tick()
@@ -143,8 +140,8 @@ async def test_a_schedule_changes_only_as_told_and_can_be_switched_off_or_delete
 
     await api.do("saveSchedule", input={"key": "nightly", "active": True})
     await tick()
-    kept = await api.call("schedule", "filter { dateTo datePreset }", key="nightly")
-    assert (list(kept.filter.values()), await offered(api)) == (["2026-01-01", "TODAY"], ["SO-1"])
+    kept = await api.call("schedule", "filter { numbers search }", key="nightly")
+    assert (list(kept.filter.values()), await offered(api)) == ([["SO-2"], "so"], ["SO-1"])
 
     await api.do("deleteSchedule", key="nightly")
     assert (await refusal(api, "deleteSchedule", key="nightly")).code == "NOT_FOUND"

@@ -22,7 +22,11 @@ export const counts = ({ created, changed, unchanged, skipped, ignoredColumns })
   );
 
 /** @param {Report} report @returns {Child} */
-export const rowProblems = ({ problems, problemCount }) =>
+export const rowProblems = (report) =>
+  notes([...report.problems, ...report.ignored], report.problemCount + report.ignoredCount);
+
+/** @param {Report["problems"]} problems @param {number} problemCount @returns {Child} */
+const notes = (problems, problemCount) =>
   problems.length > 0 &&
   h(
     "section",

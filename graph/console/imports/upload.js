@@ -14,7 +14,8 @@ import { request } from "../api/http.js";
  * @typedef {{ headers: string[], rows: string[][], columns: Record<string, string>, fields: Field[] }} Look
  * @typedef {{ row: number, column: string | null, document: string | null, message: string }} RowProblem
  * @typedef {{ total: number, created: number, changed: number, unchanged: number, skipped: number,
- *   ignoredColumns: string[], problemCount: number, problems: RowProblem[] }} Report
+ *   ignoredColumns: string[], problemCount: number, problems: RowProblem[],
+ *   ignoredCount: number, ignored: RowProblem[] }} Report
  */
 
 /** @param {Upload} upload @param {string} suffix @param {string[][]} more */
