@@ -4,12 +4,10 @@ from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import NamedTuple
 
-from iso4217 import Currency
+from domain.documents.currencies import MINOR_UNITS
 
 # Wide enough that no product or sum of accepted inputs is ever rounded by accident.
 EXACT = Context(prec=100, rounding=ROUND_HALF_UP)
-
-MINOR_UNITS = {c.code: Decimal(1).scaleb(-c.exponent) for c in Currency if c.exponent is not None}
 
 Taxes = dict[str, list[str]]  # rate -> [net, tax]
 

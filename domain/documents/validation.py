@@ -8,6 +8,7 @@ from db.document_lines import SavedLine
 from db.documents import Header
 from domain import checks, limits
 from domain.documents import money
+from domain.documents.currencies import MINOR_UNITS
 from domain.documents.inputs import DocumentInput, LineInput
 from domain.documents.kinds import Kinds
 from domain.errors import invalid
@@ -26,7 +27,7 @@ def check_document(given: DocumentInput, kinds: Kinds) -> Checked:
     if given.kind not in kinds.known:
         raise invalid(kinds.explain_unknown(checks.quoted(given.kind)), "kind")
     currency = given.currency.upper()
-    if currency not in money.MINOR_UNITS:
+    if currency not in MINOR_UNITS:
         message = f"currency must be an ISO 4217 code such as GBP, and is {checks.quoted(given.currency)}."
         raise invalid(message, "currency")
     if given.status is DocumentStatus.VOID:

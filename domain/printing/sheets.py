@@ -8,7 +8,7 @@ from heapq import nlargest
 from typing import Any, NamedTuple
 
 from db.codes import DocumentStatus
-from domain.documents.money import MINOR_UNITS
+from domain.documents.currencies import MINOR_UNITS
 from domain.printing.printable import Party, Printable, PrintedLine
 from domain.printing.reports import INVOICE
 

@@ -117,13 +117,15 @@ async def test_new_work_builds_on_the_stored_documents(just_upgraded):
     last_third = await convert(api, orders["SO-THIRDS"])
     assert (last_third.number, last_third["netAmount"]) == ("2024/0015", "0.34")
     assert (await convert(api, orders["SO-MERGED-3"], "2025-02-03")).number == "2025/0002"
+    assert (await convert(api, orders["SO-BGN-OPEN"]))["totalAmount"] == "24.00"
     note = (await by_number(chain, "DeliveryNote"))["DN-000002"]
     billed = await convert(chain, note, conversion="sales.delivery-to-invoice")
     assert (billed.number, billed["totalAmount"]) == ("INV-000002", "24.00")
 
     stock = await api.on_hand("RICE")
-    mixed = next(invoice for invoice in await invoices(api) if orders_of(invoice)[0] == "SO-MIXED")
-    printed = await api.do("printDocuments", "url", conversion=PRINTING, documentIds=[mixed.id])
+    standing = [invoice for invoice in await invoices(api) if invoice.status == "CONFIRMED"]
+    mixed = next(invoice for invoice in standing if orders_of(invoice)[0] == "SO-MIXED")
+    printed = await api.do("printDocuments", "url", conversion=PRINTING, documentIds=ids(standing))
     for url in (printed.url, RECORDED.facts.printUrl):
         assert (await just_upgraded.http.get(url, headers=api.headers)).content.startswith(b"%PDF")
     await api.do("voidDocuments", documentIds=[mixed.id])
