@@ -40,6 +40,15 @@ class ClaimMapping:
         shown = name if isinstance(name, str) and name.strip() else claims["sub"]
         return "".join(filter(str.isprintable, shown))[: checks.CODE_LENGTH]
 
+    def require_whole(self, claims: Claims) -> None:
+        """Refuses a token whose issuer left a claim of rights out, since no default may stand in for it."""
+        for name in (self.role_claim, self.scopes_claim, self.conversions_claim):
+            if _is_left_out(claims, name):
+                raise invalid(
+                    f"The issuer left the claim {name} out of the token, as it does for a user in too many "
+                    "groups. Have it send only the groups that are assigned to this application."
+                )
+
     def grant_of(self, claims: Claims) -> Grant:
         """Refuses a token with no role or with a malformed claim."""
         held = {self.roles.get(value) for value in _texts(claims, self.role_claim, ())}
@@ -70,6 +79,15 @@ def _claim(claims: Claims, name: str) -> Any:
     for step in name.split("."):
         value = value.get(step) if isinstance(value, dict) else None
     return value
+
+
+def _is_left_out(claims: Claims, name: str) -> bool:
+    """OIDC lists such claims in `_claim_names`. For groups, Entra may send `hasgroups` in its place."""
+    listed = claims.get("_claim_names")
+    left_out = set(listed) if isinstance(listed, dict) else set()
+    if claims.get("hasgroups"):
+        left_out.add("groups")
+    return _claim(claims, name) is None and not left_out.isdisjoint({name, name.partition(".")[0]})
 
 
 def _code(claims: Claims, name: str) -> str | None:

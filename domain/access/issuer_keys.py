@@ -18,6 +18,13 @@ _FETCH_SECONDS = 5
 log = structlog.get_logger()
 
 
+class IssuerUnavailable(Exception):
+    """Nothing can be said of the token, so it is neither taken nor refused."""
+
+    def __init__(self) -> None:
+        super().__init__("The token cannot be checked, since its issuer's keys cannot be fetched. Try again.")
+
+
 class IssuerKeys:
     def __init__(self, issuer: str, refetch_seconds: float) -> None:
         self._issuer, self._refetch_seconds = issuer, refetch_seconds
@@ -36,7 +43,10 @@ class IssuerKeys:
             self._fetching = asyncio.create_task(self._refresh())
         if self._fetching and not (key and self._is_failing):  # a known key does not wait out an outage
             await asyncio.shield(self._fetching)
-        return self._known(key_id)
+        key = self._known(key_id)
+        if key is None and self._is_failing:
+            raise IssuerUnavailable
+        return key
 
     def _known(self, key_id: str | None) -> jwt.PyJWK | None:
         if key_id is None and len(self._keys) == 1:

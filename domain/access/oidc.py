@@ -71,6 +71,7 @@ class Oidc:
             mapping.name_of(claims),
             _moment(claims, "iat") if "iat" in claims else now,
         )
+        mapping.require_whole(claims)  # such a token says nothing of rights, so it withdraws none
         try:
             grant = mapping.grant_of(claims)
         except Refusal:

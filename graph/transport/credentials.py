@@ -8,8 +8,10 @@ from datetime import UTC, datetime
 from typing import Any
 
 import structlog
+from starlette.exceptions import HTTPException
 
 from db.errors import DatabaseUnavailable
+from domain.access.issuer_keys import IssuerUnavailable
 from graph.transport.errors import Failure, coded
 from graph.transport.gate import Caller, Gate
 
@@ -18,6 +20,16 @@ log = structlog.get_logger()
 LOOKUP_TIMEOUT_SECONDS = 10
 
 Streams = dict[asyncio.Timeout, Caller]
+
+_AT_ONCE = 0
+
+
+def seconds_left(caller: Caller) -> float | None:
+    return (caller.expires_at - datetime.now(UTC)).total_seconds() if caller.expires_at else None
+
+
+def _has_expired(caller: Caller) -> bool:
+    return caller.expires_at is not None and caller.expires_at <= datetime.now(UTC)
 
 
 class CredentialWatch:
@@ -30,9 +42,11 @@ class CredentialWatch:
 
     @asynccontextmanager
     async def while_valid(self, token: str, caller: Caller) -> AsyncIterator[None]:
-        """Interrupt the block with an UNAUTHENTICATED error once the credential no longer holds."""
-        expiry = caller.expires_at
-        deadline = asyncio.timeout((expiry - datetime.now(UTC)).total_seconds() if expiry else None)
+        """Interrupt the block with an UNAUTHENTICATED error once the credential no longer holds.
+
+        At expiry that is a 401, which closes a WebSocket, since its client can go on with a fresh token.
+        """
+        deadline = asyncio.timeout(seconds_left(caller))
         streams = self._streams_of(token)
         try:
             async with deadline:
@@ -41,10 +55,11 @@ class CredentialWatch:
         except TimeoutError:
             if not deadline.expired():
                 raise
-            raise coded(
-                Failure.UNAUTHENTICATED,
-                "The credential has expired, been revoked or changed. Subscribe again with a valid one.",
-            ) from None
+            advice = "Subscribe again with a valid one."
+            if deadline.when() == _AT_ONCE and not _has_expired(caller):
+                message = f"The credential has been revoked or changed. {advice}"
+                raise coded(Failure.UNAUTHENTICATED, message) from None
+            raise HTTPException(401, f"The credential has expired. {advice}") from None
         finally:
             del streams[deadline]
 
@@ -64,7 +79,7 @@ class CredentialWatch:
                 return
             try:
                 await self._check(token)
-            except (DatabaseUnavailable, TimeoutError):
+            except (DatabaseUnavailable, IssuerUnavailable, TimeoutError):
                 continue  # an outage is no verdict on the credential
             except Exception:
                 log.exception("credential_check_failed")
@@ -76,4 +91,4 @@ class CredentialWatch:
             current = await self._gate.identify(token)
         for deadline in earlier & streams.keys():
             if (current is None or current.rights != streams[deadline].rights) and not deadline.expired():
-                deadline.reschedule(0)
+                deadline.reschedule(_AT_ONCE)

@@ -8,6 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from db.slots import Slots
+from domain.access.issuer_keys import IssuerUnavailable
 from graph.transport import limits
 from graph.transport.fairness import RateLimit
 from graph.transport.settings import TransportSettings
@@ -48,11 +49,14 @@ class Gate(Generic[C]):
         self._rate = RateLimit(settings.requests_per_second)
 
     async def admit(self, request: Request) -> C:
-        """The request's caller. Raises HTTPException 401 or 429."""
+        """The request's caller. Raises HTTPException 401, 429 or 503."""
         return await self.admit_token(bearer_token(request.headers.get("authorization")))
 
     async def admit_token(self, token: str) -> C:
-        caller = await self.identify(token)
+        try:
+            caller = await self.identify(token)
+        except IssuerUnavailable as error:
+            raise HTTPException(503, str(error), {"Retry-After": "5"}) from None
         if caller is None:
             raise HTTPException(
                 401,

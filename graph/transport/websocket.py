@@ -11,6 +11,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from db.errors import DatabaseUnavailable
 from domain.errors import Refusal
 from graph.transport import limits
+from graph.transport.credentials import seconds_left
 from graph.transport.errors import Json, describe, limit_exceeded
 from graph.transport.gate import C, Gate, bearer_token
 from graph.transport.messages import Params, decode, encode, read_params
@@ -19,6 +20,7 @@ from graph.transport.subscriptions import Subscriptions
 
 PROTOCOL = "graphql-transport-ws"
 REASON_BYTES = 123  # all that a close frame can hold
+LAST_ANSWERS_SECONDS = 5
 
 
 class _Close(Exception):
@@ -39,6 +41,7 @@ class Connection(Generic[C]):
         self._subscriptions = subscriptions
         self._token = ""
         self._running: dict[str, asyncio.Task[None]] = {}
+        self._refused = asyncio.Event()  # an operation has found the token no longer valid
 
     async def serve(self) -> None:
         speaks_protocol = PROTOCOL in self._socket.scope["subprotocols"]
@@ -47,14 +50,15 @@ class Connection(Generic[C]):
             await self._converse() if speaks_protocol else _Close(4406, f"Use the {PROTOCOL} subprotocol.")
         )
         if closing:
-            with suppress(WebSocketDisconnect, RuntimeError):  # see _send
-                await self._socket.close(closing.code, closing.reason)
+            await self._close(closing)
 
     async def _converse(self) -> _Close | None:
         """Handle messages until the client leaves, or until there is a reason to close."""
         async with asyncio.TaskGroup() as tasks:
+            watching = None
             try:
-                await self._initialise(await self._first_payload())
+                caller = await self._initialise(await self._first_payload())
+                watching = tasks.create_task(self._close_when_lapsed(seconds_left(caller)))
                 while True:
                     await self._handle(await self._receive(), tasks)
             except WebSocketDisconnect:
@@ -64,8 +68,18 @@ class Connection(Generic[C]):
             except _Close as closing:
                 return closing
             finally:
-                for task in self._running.values():
+                for task in filter(None, (watching, *self._running.values())):
                     task.cancel()
+
+    async def _close_when_lapsed(self, seconds: float | None) -> None:
+        """A client gives up an operation that gets an error. After a 4403 it starts that one again."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._refused.wait(), seconds)
+        if self._running:  # a mutation that has begun should be answered, or it would be sent again
+            await asyncio.wait(self._running.values(), timeout=LAST_ANSWERS_SECONDS)
+        await self._close(
+            _Close(4403, "The credential has expired or been revoked. Connect with a valid one.")
+        )
 
     async def _receive(self) -> Json:
         """The next message that is not a ping or a pong."""
@@ -96,17 +110,18 @@ class Connection(Generic[C]):
                 raise _Close(4401, "Unauthorized")
         raise _Close(4400, "The first message must be connection_init, with an object as its payload.")
 
-    async def _initialise(self, payload: Json) -> None:
+    async def _initialise(self, payload: Json) -> C:
         given = (value for name, value in payload.items() if name.lower() == "authorization")
         self._token = bearer_token(next(given, None) or self._socket.headers.get("authorization"))
         try:
-            await self._gate.admit_token(self._token)
+            caller = await self._gate.admit_token(self._token)
         except HTTPException as error:
             raise _Close(4403 if error.status_code == 401 else 1013, error.detail) from None
         except Exception as error:
             code = 1013 if isinstance(error, DatabaseUnavailable) else 4500
             raise _Close(code, describe(error)[0]["message"]) from None
         await self._send('{"type":"connection_ack"}')
+        return caller
 
     async def _handle(self, message: Json, tasks: asyncio.TaskGroup) -> None:
         match message:
@@ -139,11 +154,18 @@ class Connection(Generic[C]):
                 await send_next(await self._operations.run(operation))
             last = encode({"type": "complete", "id": id})
         except Exception as error:
+            if isinstance(error, HTTPException) and error.status_code == 401:
+                self._refused.set()
+                return
             last = _error_message(id, error)
         # The client may have completed this id, and used it again, while a resolver was cleaning up.
         if self._running.get(id) is asyncio.current_task():
             del self._running[id]
             await self._send(last)
+
+    async def _close(self, closing: _Close) -> None:
+        with suppress(WebSocketDisconnect, RuntimeError):  # see _send
+            await self._socket.close(closing.code, closing.reason)
 
     async def _send(self, text: str) -> None:
         # Starlette and uvicorn raise RuntimeError on a socket that has closed. The reader hears of it too.

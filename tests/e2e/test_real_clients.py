@@ -1,6 +1,7 @@
 """The reference implementations of each transport, against the real server."""
 
 import asyncio
+import datetime as dt
 import json
 
 import pytest
@@ -35,3 +36,16 @@ async def test_a_real_client_follows_a_batch_to_its_end(site, api, transport):
         "COMPLETED",
         120,
     )
+
+
+async def test_the_documented_client_outlives_its_token(site, api):
+    batch = await api.submit(await api.stocked(*orders(1)))
+    expiring = await site.user(api, expiresAt=(dt.datetime.now(dt.UTC) + dt.timedelta(seconds=6)).isoformat())
+    arguments = (f"{site.url.replace('http', 'ws')}/graphql", batch.id, expiring.key, api.key)
+    client = await asyncio.create_subprocess_exec(
+        *script("renew.js"), *arguments, stdout=asyncio.subprocess.PIPE
+    )
+    assert [await client.stdout.readline() for _ in range(2)] == [b"QUEUED 1\n", b"QUEUED 0\n"]
+    await site.work()
+    rest, _ = await client.communicate()
+    assert (client.returncode, rest.splitlines()[-1]) == (0, b"COMPLETED 0")

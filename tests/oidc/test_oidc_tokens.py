@@ -111,14 +111,6 @@ async def test_keys_rotate_and_outlast_an_outage_of_the_issuer(issuer, bearer, m
     assert await status(bearer("ES256")) == 200
 
 
-async def test_a_stream_ends_when_its_token_expires(bearer):
-    await status(bearer())
-    async with bearer(exp=time.time() + 4).subscribe("batchesChanged", "__typename") as stream:
-        async for _ in stream:
-            pass
-    assert stream.error.extensions.code == "UNAUTHENTICATED"
-
-
 async def test_schedules_run_with_the_newest_rights_until_an_admin_blocks_the_user(site, api, bearer):
     async def runs():
         await site.sql("update schedules set next_run_at = now()")

@@ -165,7 +165,7 @@ async def test_a_stream_ends_at_expiry_even_during_an_outage(sample):
         await socket.start(PROGRESS)
         await socket.progress()
         sample.world.lookup_failure = "outage"
-        assert await socket.error_code() == "UNAUTHENTICATED"
+        assert await socket.closed_with() == 4403
         assert datetime.now(UTC) >= expiry - timedelta(seconds=0.01)
 
 

@@ -1,3 +1,5 @@
+from datetime import UTC, datetime, timedelta
+
 import pytest
 from sample_api import User
 from sample_client import eventually
@@ -113,7 +115,13 @@ async def test_an_operation_on_an_old_socket_uses_the_current_credential(sample)
 
         del sample.world.users["north"]
         await socket.start("mutation { advance }")
-        assert (await socket.error_code(), sample.world.version) == ("UNAUTHENTICATED", 0)
+        assert (await socket.closed_with(), sample.world.version) == (4403, 0)
+
+
+async def test_an_idle_socket_closes_at_expiry(sample):
+    sample.world.users["north"] = User("1", "north", datetime.now(UTC) + timedelta(seconds=0.3))
+    async with sample.socket() as socket:
+        assert await socket.closed_with() == 4403
 
 
 @pytest.mark.parametrize("transport_settings", [{"allowed_origins": ("https://app.example",)}])
