@@ -5,11 +5,12 @@ from collections.abc import Callable
 import strawberry
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
-from strawberry.http.websocket_origin import is_same_origin, normalize_allowed_origins, normalize_origin
+from strawberry.http.websocket_origin import normalize_allowed_origins
 
 from graph.transport.gate import C, Gate
 from graph.transport.http import HttpEndpoint
 from graph.transport.operations import Operations
+from graph.transport.origins import require_allowed_origin
 from graph.transport.subscriptions import Subscriptions
 from graph.transport.websocket import Connection
 
@@ -25,22 +26,10 @@ def graphql_routes(
     origins = normalize_allowed_origins(gate.settings.allowed_origins)
 
     async def serve_socket(socket: WebSocket) -> None:
-        if _comes_from(socket, origins):
-            await Connection(socket, gate, operations, subscriptions).serve()
-        else:
-            await socket.close()  # before the handshake ends, this is HTTP 403
+        require_allowed_origin(socket, origins)
+        await Connection(socket, gate, operations, subscriptions).serve()
 
     return [
         Route(PATH, HttpEndpoint(gate, operations, subscriptions).serve, methods=["GET", "POST"]),
         WebSocketRoute(PATH, serve_socket),
     ]
-
-
-def _comes_from(socket: WebSocket, origins: frozenset[str]) -> bool:
-    """CORS does not cover WebSockets. Only browsers send an Origin."""
-    origin = socket.headers.get("origin")
-    return (
-        origin is None
-        or is_same_origin(origin, socket.headers.get("host"))
-        or not origins.isdisjoint({"*", normalize_origin(origin)})
-    )

@@ -1,8 +1,10 @@
+import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from sample_api import User
 from sample_client import eventually
+from structlog.testing import capture_logs
 from websockets.exceptions import InvalidStatus
 
 from graph.transport import limits
@@ -118,10 +120,14 @@ async def test_an_operation_on_an_old_socket_uses_the_current_credential(sample)
         assert (await socket.closed_with(), sample.world.version) == (4403, 0)
 
 
-async def test_an_idle_socket_closes_at_expiry(sample):
-    sample.world.users["north"] = User("1", "north", datetime.now(UTC) + timedelta(seconds=0.3))
-    async with sample.socket() as socket:
-        assert await socket.closed_with() == 4403
+async def test_a_socket_closes_at_expiry_once_it_has_answered_what_is_running(sample):
+    sample.world.users["north"] = User("1", "north", datetime.now(UTC) + timedelta(seconds=1))
+    async with sample.socket() as busy, sample.socket() as idle:
+        await busy.start("{ progress { held } }")
+        assert await idle.closed_with() == 4403
+        sample.world.released.set()
+        assert await busy.progress() == {"held": True}
+        assert await busy.closed_with() == 4403
 
 
 @pytest.mark.parametrize("transport_settings", [{"allowed_origins": ("https://app.example",)}])
@@ -132,3 +138,12 @@ async def test_a_browser_connects_only_from_this_origin_or_a_listed_one(sample):
     for origin in ["https://other.example", "null", "http://127.0.0.1:1"]:
         with pytest.raises(InvalidStatus, match="403"):
             await sample.connect(origin=origin)
+
+
+async def test_a_refused_origin_is_explained_in_the_answer_and_the_log(sample):
+    with capture_logs() as log, pytest.raises(InvalidStatus) as refused:
+        await sample.connect(origin="https://billing.example")
+    (error,) = json.loads(refused.value.response.body)["errors"]
+    for part in ("https://billing.example", "127.0.0.1:", "Host header", "BATCHWRIGHT_ALLOWED_ORIGINS"):
+        assert part in error["message"]
+    assert [line["hint"] for line in log if line["event"] == "websocket_origin_refused"] == [error["message"]]
