@@ -3,6 +3,7 @@ import time
 from itertools import pairwise
 
 import pytest
+from websockets.exceptions import ConnectionClosedError
 
 from tests.batches.steps import NO_SUCH_ID, after, counts, from_now, one_chunk_a_turn, save_many
 from tests.support.builders import orders
@@ -145,7 +146,9 @@ async def test_streams_end_when_their_credential_is_revoked_or_expires_and_other
         await asyncio.gather(anext(progress), anext(changes))
         await api.do("revokeApiKey", apiKeyId=revoked.key_id)
 
-        for stream in (expired, progress, changes):
+        with pytest.raises(ConnectionClosedError, match="4403"):
+            await rest(expired)
+        for stream in (progress, changes):
             await rest(stream)
             assert stream.error.extensions.code == "UNAUTHENTICATED"
         await site.work()
