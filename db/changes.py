@@ -100,8 +100,14 @@ def _page() -> Select[Any]:
     return changes.where(following.c.before < ordinal + limit, is_after).limit(limit)
 
 
+def _part_of_event() -> Select[Any]:
+    event, first, last = (scope.parameter(name, BigInteger) for name in ("event", "first", "last"))
+    changes = _changes_of(events)
+    return changes.where(events.c.id == event, changes.selected_columns.ordinal.between(first, last))
+
+
 _AFTER = Compiled(_page())
-_OF_EVENT = Compiled(_changes_of(events).where(events.c.id == scope.parameter("event", BigInteger)))
+_OF_EVENT = Compiled(_part_of_event())
 
 
 def after(
@@ -110,5 +116,5 @@ def after(
     return _AFTER(**reach.values, **mark._asdict(), head=head, types=types, limit=limit).returning(ChangeRow)
 
 
-def of_event(event_id: int) -> Statement[ChangeRow]:
-    return _OF_EVENT(event=event_id).returning(ChangeRow)
+def of_event(event_id: int, first_ordinal: int, last_ordinal: int) -> Statement[ChangeRow]:
+    return _OF_EVENT(event=event_id, first=first_ordinal, last=last_ordinal).returning(ChangeRow)

@@ -1,9 +1,10 @@
-"""Webhook deliveries: one for each endpoint and event."""
+"""Webhook deliveries: one for each endpoint and event, or for each part of a large event."""
 
 import datetime as dt
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import auto
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import select
 
@@ -11,7 +12,7 @@ from db.codes import Code, EventType
 from db.paging import Listing
 from db.plans import looked_up
 from db.rows import Json, columns
-from db.statement import Statement, sql
+from db.statement import Rows, Statement, sql
 from db.tables import events, webhook_deliveries
 
 
@@ -73,6 +74,8 @@ class Claimed:
     url: str
     secrets: list[str]
     event_id: int
+    first_ordinal: int
+    last_ordinal: int
     type: EventType
     happened_at: dt.datetime
     company: str | None
@@ -86,23 +89,49 @@ def claim(webhook_id: int, limit: int, lease: dt.timedelta) -> Statement[Claimed
         """update webhook_deliveries d set attempt_count = attempt_count + 1, last_attempt_at = now(),
             next_attempt_at = now() + $lease::interval
         from webhooks w, events e
-        where w.id = $webhook and w.active and e.id = any(array[d.event_id]) and d.id = any(array(
+        where w.id = $webhook and w.active and (w.throttled_until > now()) is not true
+            and e.id = any(array[d.event_id]) and d.id = any(array(
             select id from webhook_deliveries where webhook_id = $webhook and next_attempt_at <= now()
             order by next_attempt_at, id limit $limit for no key update skip locked))
         returning d.id, w.id, d.message_id, d.attempt_count, d.next_attempt_at, w.url,
             case when w.previous_secret_expires_at > now() then array[w.secret, w.previous_secret]
                 else array[w.secret] end,
-            e.id, e.type, e.created_at, e.company, e.branch, e.data""",
+            e.id, coalesce(d.first_ordinal, 1), coalesce(d.last_ordinal, cardinality(e.document_ids)),
+            e.type, e.created_at, e.company, e.branch, e.data""",
         lease=lease,
         webhook=webhook_id,
         limit=limit,
     ).returning(Claimed)
 
 
+class Part(NamedTuple):
+    first_ordinal: int
+    last_ordinal: int
+
+
+def split(delivery: Claimed, parts: Sequence[Part]) -> Statement[int]:
+    """It keeps the first part, and the others become new deliveries. No row if the lease has passed on."""
+    return sql(
+        """with kept as (update webhook_deliveries set first_ordinal = $first, last_ordinal = $last
+            where id = $id and next_attempt_at = $leased_until returning *),
+        added as (insert into webhook_deliveries
+                (webhook_id, event_id, first_ordinal, last_ordinal, next_attempt_at)
+            select webhook_id, event_id, p.first_ordinal, p.last_ordinal, created_at
+            from kept, $others p order by p.first_ordinal)
+        select id from kept""",
+        first=parts[0].first_ordinal,
+        last=parts[0].last_ordinal,
+        id=delivery.id,
+        leased_until=delivery.leased_until,
+        others=Rows(Part, parts[1:]),
+    ).returning(int)
+
+
 @dataclass(frozen=True, slots=True)
 class Outcome:
     response_status: int | None = None
     error: str | None = None
+    retry_after: dt.timedelta | None = None
 
 
 def record(

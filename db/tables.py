@@ -568,6 +568,7 @@ webhooks = Table(
     optional("previous_secret", Text),
     optional("previous_secret_expires_at", Moment),
     required("position", BigInteger),  # events up to here have their deliveries
+    optional("throttled_until", Moment),
     stamp("created_at"),
     Index("webhooks_by_tenant", "tenant_id", "id"),
 )
@@ -578,6 +579,8 @@ webhook_deliveries = Table(
     identity(),
     required("webhook_id", BigInteger, ForeignKey("webhooks.id", ondelete="CASCADE")),
     required("event_id", BigInteger),
+    optional("first_ordinal", Integer),  # of the event's documents that it tells of; null for all
+    optional("last_ordinal", Integer),
     # Random, so that a database restored from a backup never repeats one for another event.
     required("message_id", Code, default="('msg_'::text || gen_random_uuid())"),
     required("status", Code, default="'PENDING'"),

@@ -22,6 +22,7 @@ class WebhookRow:
     label: str | None = None
     event_types: tuple[EventType, ...] = ()
     active: bool = True
+    throttled_until: dt.datetime | None = None
     previous_secret_expires_at: dt.datetime | None = None
     created_at: dt.datetime | None = None
 
@@ -60,13 +61,33 @@ def create(tenant_id: int, webhook: WebhookRow, secret: str, position: int) -> S
     ).returning(WebhookRow)
 
 
-def save(webhook: WebhookRow) -> Statement[Any]:
+def save(webhook: WebhookRow) -> Statement[WebhookRow]:
     return sql(
-        """update webhooks set url = $url, label = $label, event_types = $types, active = $active
-        where id = $id""",
+        f"""update webhooks set url = $url, label = $label, event_types = $types, active = $active,
+            throttled_until = case when url = $url then throttled_until end
+        where id = $id returning {_ROW}""",
         **_chosen(webhook),
         id=webhook.id,
+    ).returning(WebhookRow)
+
+
+def switch_off(webhook_id: int, url: str) -> Statement[Any]:
+    """Unless it has been given another URL since this one answered."""
+    return sql("update webhooks set active = false where id = $id and url = $url", id=webhook_id, url=url)
+
+
+def throttle(webhook_id: int, url: str, pause: dt.timedelta) -> Statement[Any]:
+    return sql(
+        """update webhooks set throttled_until = greatest(throttled_until, now() + $pause::interval)
+        where id = $id and url = $url""",
+        pause=pause,
+        id=webhook_id,
+        url=url,
     )
+
+
+def end_throttling(webhook_id: int) -> Statement[Any]:
+    return sql("update webhooks set throttled_until = null where id = $id", id=webhook_id)
 
 
 def replace_secret(webhook_id: int, secret: str, overlap: dt.timedelta) -> Statement[WebhookRow]:

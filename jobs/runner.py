@@ -32,9 +32,12 @@ class Runner:
                 await take_turn(self._db, self._worker, self._leased)
             await self._give_up()
 
+    def is_busy(self) -> bool:
+        return self._busy.locked()
+
     async def sweep(self) -> None:
         """Finds what no wake-up announced: lost ones, lapsed leases, and batches whose time has come."""
-        if not self._busy.locked():
+        if not self.is_busy():
             await self.work()
 
     async def stop(self) -> None:

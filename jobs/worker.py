@@ -11,6 +11,7 @@ from domain.batches.lease import Worker
 from domain.reconcile import reconcile_due
 from domain.schedules.fire import fire_due_schedules
 from domain.webhooks.deliver import prune_deliveries
+from domain.webhooks.pace import Pace
 from domain.webhooks.policy import DEFAULT_POLICY, WebhookPolicy
 from jobs.courier import send_webhooks
 from jobs.duties import every, survive
@@ -37,7 +38,7 @@ async def run_worker(
             every(STALL_SECONDS, "stalls", lambda: db.run(locks.end_stalled_sessions(worker.lease))),
             every(SCHEDULE_SECONDS, "schedules", partial(fire_due_schedules, db, worker.name)),
             every(RECONCILE_CHECK_SECONDS, "reconcile", partial(reconcile_due, db, worker.name)),
-            send_webhooks(db, webhooks),
+            send_webhooks(db, webhooks, Pace(runner.is_busy)),
             every(PRUNE_SECONDS, "prune deliveries", partial(prune_deliveries, db)),
         ]
         tasks = [group.create_task(duty) for duty in duties]

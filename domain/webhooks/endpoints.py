@@ -62,8 +62,7 @@ async def change_webhook(
         _check_url(changes["url"], allowed)
     async with db.transaction() as tx:
         webhook = _checked(patched(await _locked(tx, caller, webhook_id), changes))
-        await tx.run(webhooks.save(webhook))
-    return Saved(webhook)
+        return Saved(await tx.one(webhooks.save(webhook)))
 
 
 @transactional
@@ -89,6 +88,7 @@ async def redeliver(tx: Transaction, caller: Caller, webhook_id: int, delivery_i
     count = await tx.one(deliveries.restart(webhook_id, delivery_id))
     if delivery_id is not None and not count:
         raise not_found("This delivery", "deliveryId")
+    await tx.run(webhooks.end_throttling(webhook_id))
     return count
 
 

@@ -8,11 +8,31 @@ from standardwebhooks.webhooks import Webhook
 
 from db.changes import ChangeRow
 from db.codes import EventType
-from db.deliveries import Claimed
+from db.deliveries import Claimed, Part
+from domain.slicing import slices
+
+MOST_BYTES = 20_000
+
+
+def parts(delivery: Claimed, changes: Sequence[ChangeRow]) -> list[Part]:
+    """Runs of the changes, each of which makes a body of less than MOST_BYTES."""
+    room = MOST_BYTES - len(body(delivery, []))
+    runs = slices(changes, [_most_bytes_of(row) for row in changes], len(changes), room)
+    return [Part(run[0].ordinal, run[-1].ordinal) for run in runs]
+
+
+def _most_bytes_of(row: ChangeRow) -> int:
+    """With its comma. Deleting the document makes its names null, which must not burst a part."""
+    told = _document(row)
+    return 1 + max(len(orjson.dumps(each)) for each in (told, told | {"kind": None, "number": None}))
+
+
+def _document(row: ChangeRow) -> dict[str, str | None]:
+    return {"id": str(row.document_id), "kind": row.kind, "number": row.number}
 
 
 def body(delivery: Claimed, changes: Sequence[ChangeRow]) -> bytes:
-    documents = [{"id": str(row.document_id), "kind": row.kind, "number": row.number} for row in changes]
+    documents = [_document(row) for row in changes]
     subject = (
         {"batch": delivery.data} if delivery.type is EventType.BATCH_FINISHED else {"documents": documents}
     )

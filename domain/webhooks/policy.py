@@ -1,12 +1,18 @@
 """What the operator decides about webhooks, and when a delivery is tried again."""
 
 import datetime as dt
+import random
 from dataclasses import dataclass
+from http import HTTPStatus
 
+from db.deliveries import Outcome
 from domain.webhooks.addresses import Networks
 
 LONGEST_WAIT = dt.timedelta(hours=1)
 TRIED_FOR = dt.timedelta(days=3)
+JITTER = 0.25  # the most that is added to a wait, as a share of it
+
+_UNDER_LOAD = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.BAD_GATEWAY, HTTPStatus.GATEWAY_TIMEOUT)
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,23 @@ class WebhookPolicy:
         for _ in range(attempts - 1):
             wait, waited = min(2 * wait, LONGEST_WAIT), waited + wait
         return wait if waited < TRIED_FOR else None
+
+    def next_wait(self, attempts: int, outcome: Outcome) -> dt.timedelta | None:
+        """Of a delivery that has just failed. None if that was its last attempt."""
+        wait = self.wait_after(attempts)
+        return wait and _jittered(wait, outcome)
+
+    def pause(self, outcome: Outcome) -> dt.timedelta | None:
+        """Of the whole endpoint. It does not grow, or one delivery that always fails would stop the rest."""
+        status = outcome.response_status
+        if status in _UNDER_LOAD or (status == HTTPStatus.SERVICE_UNAVAILABLE and outcome.retry_after):
+            return outcome.retry_after or dt.timedelta(seconds=self.backoff_seconds)
+        return None
+
+
+def _jittered(wait: dt.timedelta, outcome: Outcome) -> dt.timedelta:
+    """Deliveries that failed together are not tried again together."""
+    return max(wait, outcome.retry_after or wait) + wait * random.uniform(0, JITTER)
 
 
 DEFAULT_POLICY = WebhookPolicy()

@@ -1,9 +1,12 @@
 """One HTTP request to an endpoint, bounded in time and in what is read of the answer."""
 
 import asyncio
+import datetime as dt
 import socket
+import time
 from collections.abc import Mapping
 from contextlib import suppress
+from email.utils import parsedate_to_datetime
 from functools import cache
 
 import httpx
@@ -13,6 +16,7 @@ from domain.webhooks.addresses import Address, AddressRefused, permitted_address
 from domain.webhooks.policy import WebhookPolicy
 
 EXCERPT_BYTES = 500
+LONGEST_RETRY_AFTER_SECONDS = 86_400
 
 _tls_context = cache(httpx.create_ssl_context)
 
@@ -55,14 +59,32 @@ async def _post_to(
     async with httpx.AsyncHTTPTransport(verify=_tls_context()) as transport:
         response = await transport.handle_async_request(request)
         try:
-            return Outcome(response.status_code, None if response.is_success else await _complaint(response))
+            if response.is_success:
+                return Outcome(response.status_code)
+            asked = retry_after(response.headers.get("retry-after", ""))
+            return Outcome(response.status_code, await _complaint(response), asked)
         finally:
             await response.aclose()
+
+
+def retry_after(header: str) -> dt.timedelta | None:
+    """The header gives seconds or an HTTP date. Anything else, or a past time, asks for nothing."""
+    try:
+        if header.isdecimal():
+            seconds = float(header)
+        else:
+            moment = parsedate_to_datetime(header)
+            seconds = moment.replace(tzinfo=moment.tzinfo or dt.UTC).timestamp() - time.time()
+    except (ValueError, OverflowError):
+        return None
+    return dt.timedelta(seconds=min(seconds, LONGEST_RETRY_AFTER_SECONDS)) if seconds > 0 else None
 
 
 async def _complaint(response: httpx.Response) -> str:
     if response.is_redirect:
         return "The endpoint answered with a redirect, which is never followed. Give the final URL."
+    if response.status_code == httpx.codes.GONE:
+        return "The endpoint answered 410 Gone, so the webhook was switched off. Set active to go on."
     excerpt = await anext(response.aiter_raw(EXCERPT_BYTES), b"")
     said = excerpt.decode(errors="replace").replace("\0", "")
     return f"The endpoint answered {response.status_code}. {said}".strip()

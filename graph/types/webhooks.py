@@ -24,7 +24,7 @@ enumeration(
 )
 
 
-@strawberry.type(description="The sending of one event to one endpoint.")
+@strawberry.type(description="The sending of one event, or of part of a large one, to one endpoint.")
 class WebhookDelivery:
     id: strawberry.ID = field("Its id.")
     message_id: str = field("The webhook-id header, which is the same in every attempt.")
@@ -55,7 +55,8 @@ class Webhook:
     url: str = field("Where events are posted.")
     label: str | None = field("A name for it.")
     event_types: list[EventType] = field("The events that it gets.")
-    active: bool = field("While false, its events wait.")
+    active: bool = field("While false, its events wait. An answer of 410 Gone makes it false.")
+    throttled_until: dt.datetime | None = field("Until when its events wait, since it asked for a pause.")
     previous_secret_expires_at: dt.datetime | None = field("Until when the secret before this one signs too.")
     created_at: dt.datetime = field("When it was made. It gets no earlier event.")
     deliveries: Connection[WebhookDelivery] = field("Its delivery log, newest first.", _deliveries)

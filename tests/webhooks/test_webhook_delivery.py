@@ -14,6 +14,7 @@ from standardwebhooks.webhooks import Webhook, WebhookVerificationError
 from cli.settings import Settings
 from domain.webhooks import post
 from domain.webhooks.deliver import deliver_due, prune_deliveries, queue_deliveries
+from domain.webhooks.pace import Pace
 from tests.support.builders import codes, ids, order, orders
 from tests.support.site import eventually
 from tests.webhooks.receiver import QUICK, all_are, create_webhook, deliveries
@@ -23,8 +24,8 @@ POLICY = Settings(**QUICK).webhooks
 
 async def send(site, policy=POLICY):
     """What a worker does at one poll."""
-    for webhook_id in await queue_deliveries(site.db):
-        await deliver_due(site.db, webhook_id, policy)
+    for endpoint in await queue_deliveries(site.db):
+        await deliver_due(site.db, endpoint, policy, Pace(lambda: False))
 
 
 async def test_a_receiver_that_was_down_gets_every_event_signed(site, api, new_receiver):
