@@ -5,7 +5,7 @@ from pathlib import Path
 
 import uvloop
 
-from bench import api_cost, conversion, figures, latency, operations, scale
+from bench import api_cost, conversion, figures, latency, neighbours, operations, scale
 from bench.installation import Options
 
 BENCHMARKS = {
@@ -16,6 +16,7 @@ BENCHMARKS = {
     "subscribers": api_cost.subscribers,
     "operations": operations.bulk_operations,
     "printing": operations.printing,
+    "neighbours": neighbours.beside_each_load,
     "workers": conversion.more_workers,
     "scale": scale.large_batches,
 }

@@ -45,6 +45,22 @@ class Client:
     async def change(self, mutation: str, arguments: str) -> None:
         await self.ask(f"mutation {{ {mutation}({arguments}) {{ errors {{ message }} }} }}")
 
+    async def colleague(self, name: str) -> "Client":
+        given = f'input: {{userName: "{name}", role: OPERATOR}}'
+        return Client(
+            self.url, (await self.ask(f"mutation {{ createApiKey({given}) {{ secret }} }}"))["secret"]
+        )
+
+    async def upload(self, content: bytes | AsyncIterator[bytes]) -> None:
+        (await self.http.post("/imports/documents", content=content)).raise_for_status()
+
+    async def download(self, path: str) -> None:
+        (await self.http.get(path)).raise_for_status()
+
+    async def print_url(self, batch_id: str) -> str:
+        arguments = f'conversion: "sales.print-invoice", batchId: {batch_id}'
+        return str((await self.ask(f"mutation {{ printBatchDocuments({arguments}) {{ url }} }}"))["url"])
+
     async def stock_up(self, branch: str = "MAIN") -> None:
         place = {"company": orders.COMPANY, "branch": branch}
         levels = [place | {"item": item, "onHand": "1000000000"} for item in orders.ITEMS]
@@ -97,17 +113,17 @@ class Client:
         async with websockets.connect(
             url, subprotocols=[protocol], proxy=None, open_timeout=120, ping_interval=None
         ) as socket:
-            await _send(socket, type="connection_init", payload={"authorization": f"Bearer {self.key}"})
+            await send(socket, type="connection_init", payload={"authorization": f"Bearer {self.key}"})
             await socket.recv()
             yield socket
 
 
-async def _send(socket: websockets.ClientConnection, **message: Any) -> None:
+async def send(socket: websockets.ClientConnection, **message: Any) -> None:
     await socket.send(orjson.dumps(message), text=True)
 
 
 async def states(socket: websockets.ClientConnection, batch_id: str) -> AsyncIterator[Any]:
-    await _send(
+    await send(
         socket, id=batch_id, type="subscribe", payload={"query": PROGRESS, "variables": {"id": batch_id}}
     )
     while (message := orjson.loads(await socket.recv()))["type"] == "next":

@@ -38,6 +38,7 @@ class Installation:
     chance: random.Random
     stack: ExitStack
     log: IO[bytes]
+    settings: dict[str, str]
     client: Client = field(init=False)
     api: psutil.Process = field(init=False)
     workers: list[psutil.Process] = field(default_factory=list)
@@ -56,7 +57,7 @@ class Installation:
         return psutil.Process(process.pid)
 
     def _environment(self) -> dict[str, str]:
-        own = {"DATABASE_URL": self.urls.database_url, "REDIS_URL": self.urls.redis_url}
+        own = {"DATABASE_URL": self.urls.database_url, "REDIS_URL": self.urls.redis_url, **self.settings}
         return os.environ | {f"BATCHWRIGHT_{name}": value for name, value in own.items()}
 
     async def start_worker(self) -> None:
@@ -64,6 +65,14 @@ class Installation:
         self.workers.append(worker)
         while len(worker.net_connections("unix")) < 4:  # it has reached both servers
             await asyncio.sleep(0.1)
+
+    async def until_quiet(self) -> None:
+        """Until the API has worked off what it was sent, or for a minute."""
+        for _ in range(120):
+            with cpu_seconds(self.api) as spent:
+                await asyncio.sleep(0.5)
+            if spent[0] < 0.05:
+                return
 
     async def new_orders(self, sizes: list[int], **details: Any) -> list[str]:
         return await self.client.save(orders.documents(sizes, self.chance, **details))
@@ -84,7 +93,7 @@ async def until_serving(client: Client) -> None:
 
 
 @asynccontextmanager
-async def installation(options: Options) -> AsyncIterator[Installation]:
+async def installation(options: Options, **settings: str) -> AsyncIterator[Installation]:
     """With one worker, stock, and one small batch behind it."""
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="batchwright-bench-"))
@@ -93,6 +102,7 @@ async def installation(options: Options) -> AsyncIterator[Installation]:
             random.Random(options.seed),
             stack,
             stack.enter_context(LOG.open("ab")),
+            settings,
         )
         site.command("migrate")
         port = free_port()

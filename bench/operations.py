@@ -1,8 +1,6 @@
 """The other bulk operations, against conversion; and printing."""
 
 import asyncio
-import csv
-import io
 import time
 from collections import defaultdict
 from collections.abc import Awaitable
@@ -31,7 +29,8 @@ async def bulk_operations(options: Options) -> None:
             ids = await timed(
                 "`saveDocuments`", client.save(list(orders.documents(orders.even(LINES), site.chance)))
             )
-            await timed("Import", _succeeded(client.http.post("/imports/documents", content=_csv_file(site))))
+            file = orders.csv_file(orders.documents(orders.even(LINES), site.chance))
+            await timed("Import", client.upload(file))
             preview = (
                 "query($s: SelectionInput!) { previewConversion(selection: $s) { lines value { amount } } }"
             )
@@ -40,9 +39,7 @@ async def bulk_operations(options: Options) -> None:
             await timed("Cancel", client.change("cancelBatch", f"batchId: {held}"))
             _, made = await timed("", client.convert(documentIds=ids))
             for what in ("lines", "documents"):
-                await timed(
-                    f"Export of {what}", _succeeded(client.http.get(f"/batches/{made['id']}/{what}.csv"))
-                )
+                await timed(f"Export of {what}", client.download(f"/batches/{made['id']}/{what}.csv"))
             await timed("Void", _void(client, made["id"]))
             _, failed = await client.convert(
                 documentIds=await site.new_orders(orders.even(LINES_IN_SLICE), failing=1)
@@ -56,25 +53,6 @@ async def bulk_operations(options: Options) -> None:
         figures.at_least(
             f"{name}, against conversion", median(measured) / own, 1, figures.rates(median(measured), own)
         )
-
-
-async def _succeeded(request: Awaitable[Any]) -> None:
-    (await request).raise_for_status()
-
-
-def _csv_file(site: Installation) -> bytes:
-    rows = [
-        {name: value for name, value in document.items() if isinstance(value, str)}
-        | line
-        | {"number": document["number"]}
-        for document in orders.documents(orders.even(LINES), site.chance)
-        for line in document["lines"]
-    ]
-    file = io.StringIO()
-    writer = csv.DictWriter(file, list(rows[0]))
-    writer.writeheader()
-    writer.writerows(rows)
-    return file.getvalue().encode()
 
 
 async def _void(client: Client, batch_id: str) -> None:
@@ -102,9 +80,7 @@ async def _print(site: Installation, invoices: int) -> tuple[float, float]:
     client = site.client
     _, made = await client.convert(documentIds=await site.new_orders([5] * invoices))
     started = time.perf_counter()
-    arguments = f'conversion: "sales.print-invoice", batchId: {made["id"]}'
-    asked = await client.ask(f"mutation {{ printBatchDocuments({arguments}) {{ url }} }}")
-    download = asyncio.create_task(_succeeded(client.http.get(asked["url"])))
+    download = asyncio.create_task(client.download(await client.print_url(made["id"])))
     slowest = 0.0
     while not download.done():
         sent = time.perf_counter()

@@ -1,6 +1,7 @@
 """Seeded orders to convert."""
 
 import csv
+import io
 import itertools
 import random
 from collections import Counter
@@ -58,6 +59,21 @@ def documents(
             "attributes": {"route": f"R{account % 7}"},
             "lines": [_line(number, chance, failing) for number in range(1, size + 1)],
         }
+
+
+def csv_file(given: Iterable[dict[str, Any]]) -> bytes:
+    rows = [
+        {name: value for name, value in document.items() if isinstance(value, str)}
+        | line
+        | {"number": document["number"]}
+        for document in given
+        for line in document["lines"]
+    ]
+    file = io.StringIO()
+    writer = csv.DictWriter(file, list(rows[0]))
+    writer.writeheader()
+    writer.writerows(rows)
+    return file.getvalue().encode()
 
 
 def _line(number: int, chance: random.Random, failing: float) -> dict[str, Any]:
