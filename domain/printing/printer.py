@@ -18,6 +18,7 @@ SMALL_DOCUMENTS = 20
 SMALL_LINES = 250
 
 _LINES_LOADED_AT_ONCE = 1_000
+_LARGE_NICENESS = 10  # A large print leaves the processor to requests and workers.
 
 
 class Printer:
@@ -32,7 +33,8 @@ class Printer:
         report, rows = await find_print(self._db, caller, token)
         is_small = len(rows) <= SMALL_DOCUMENTS and sum(row.line_count for row in rows) <= SMALL_LINES
         async with self._lanes.one_for(caller.tenant_id, is_small=is_small):
-            return await render_pdf(report, await self._load(caller.reach, rows))
+            documents = await self._load(caller.reach, rows)
+            return await render_pdf(report, documents, 0 if is_small else _LARGE_NICENESS)
 
     async def _load(self, reach: Reach, earlier: Sequence[DocumentRow]) -> list[Printable]:
         """The documents may have changed while the print waited. Slices let other requests in."""

@@ -16,13 +16,13 @@ class PrintFailed(Exception):
     """The typesetter gave no PDF."""
 
 
-async def render_pdf(report: str, documents: Sequence[Printable]) -> bytes:
+async def render_pdf(report: str, documents: Sequence[Printable], niceness: int = 0) -> bytes:
     """One PDF in which each document starts a page. Cancelling the call ends the work."""
     pickles = []
     for document in documents:
         pickles.append(pickle.dumps(document))
         await asyncio.sleep(0)  # Pickling them all at once would stall the event loop.
-    command = [sys.executable, "-m", "domain.printing.typesetter", report, str(len(documents))]
+    command = [sys.executable, "-m", "domain.printing.typesetter", report, str(niceness), str(len(documents))]
     process = await asyncio.create_subprocess_exec(
         *command, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=_IMPORT_ROOT
     )

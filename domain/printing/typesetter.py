@@ -1,6 +1,7 @@
 """The process that makes one PDF: pickled documents on standard input, the PDF on standard output."""
 
 import io
+import os
 import pickle
 import sys
 from collections.abc import Iterable
@@ -28,7 +29,8 @@ def make_pdf(report: str, documents: Iterable[Printable]) -> bytes:
 
 
 def main() -> None:
-    report, count = sys.argv[1:]
+    report, niceness, count = sys.argv[1:]
+    os.nice(int(niceness))
     documents = [pickle.load(sys.stdin.buffer) for _ in range(int(count))]
     try:
         sys.stdout.buffer.write(make_pdf(report, documents))
