@@ -12,6 +12,7 @@ from db.conditions import Match
 from db.conversions import ConversionRow
 from db.scope import Reach
 from db.session import Session
+from db.slots import Slots
 from db.sources import PricedLine
 from domain import limits, slicing
 from domain.access.caller import Caller
@@ -27,6 +28,10 @@ from domain.documents import money
 from domain.errors import Fault
 
 _PATH = "selection"
+
+# Pricing runs on the API's event loop, so a tenant's previews price one short slice at a time.
+_SLICE_LINES = 500
+_slots = Slots(each=1)
 
 
 @dataclass(slots=True)
@@ -58,7 +63,8 @@ async def preview(session: Session, caller: Caller, selection: Selection) -> Pre
     result = Preview(preview_token.issue(snapshot, caller.reach, definition, selection, match))
     seen = dict(selection.seen)
     async for records in _record_slices(session, caller.reach, definition, selection, match, result):
-        chosen = await picking.choose_lines(session, PricedLine, conversion.field, records, seen=seen)
+        async with _slots.one_for(caller.tenant_id):
+            chosen = await picking.choose_lines(session, PricedLine, conversion.field, records, seen=seen)
         taken = [choice for choice in chosen.choices if not choice.fault]
         _add_totals(result, taken)
         result.document_dates |= set(map(submission.document_date, {r.head.company for r in records}))
@@ -87,12 +93,16 @@ async def _record_slices(
     if match is None:
         records, rejected = await picking.screen(session, reach, definition, selection, _PATH, lock=False)
         result.rejected_records = rejected[: limits.LISTED_FAULTS]
-        for part in slicing.slices(records, [record.most_lines for record in records]):
+        for part in slicing.slices(
+            records, [record.most_lines for record in records], most_lines=_SLICE_LINES
+        ):
             yield part
         return
     found = finding.sources_of(reach, definition, match)
     async for heads in finding.source_heads(found).in_pages(session, 2_000):
-        for part in slicing.slices([Picked(head) for head in heads], [head.line_count for head in heads]):
+        for part in slicing.slices(
+            [Picked(head) for head in heads], [head.line_count for head in heads], most_lines=_SLICE_LINES
+        ):
             yield part
 
 

@@ -8,7 +8,7 @@ from db.scope import Reach
 from db.session import Session
 from domain.exports.formats import cells, csv_bytes, json_lines
 
-PAGE_LINES = 2_000
+PAGE_LINES = 500  # Other requests wait while a page is made.
 
 _STORED = {
     "sequence": "sequence",
