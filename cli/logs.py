@@ -27,5 +27,3 @@ def configure_logs(level: str) -> None:
     )
     logging.basicConfig(handlers=[libraries], level=logging.WARNING, force=True)
     logging.captureWarnings(True)
-    # ARQ reports each wake-up that expired or was cut short, which is harmless. Real failures log themselves.
-    logging.getLogger("arq").setLevel(logging.CRITICAL)

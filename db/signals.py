@@ -1,6 +1,7 @@
 """What goes through Redis after a commit. All of it is a hint: a lost signal only costs time."""
 
 import asyncio
+import datetime as dt
 from collections.abc import AsyncIterator, Callable, Collection, Coroutine
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -9,6 +10,7 @@ import orjson
 import structlog
 from arq import ArqRedis
 from redis.asyncio import ConnectionPool
+from redis.asyncio.connection import parse_url
 from redis.exceptions import RedisError
 
 QUEUE = "batchwright:wake"
@@ -17,18 +19,38 @@ REDIS_ERRORS = (RedisError, OSError)
 
 _CHANNEL = "batchwright:batches"
 _TIMEOUT_SECONDS = 2.0  # a frozen Redis answers nothing, so every call needs one
-_WAKE_UP_LIFE_SECONDS = 30
+# ARQ counts a job that expires as a failure, so the queue is bounded by its length and not by age.
+_WAKE_UPS_WAITING = 64
+_WAKE_UP_LIFE = dt.timedelta(days=365)
 
 log = structlog.get_logger()
 
 
+def serialize_job(job: dict[str, Any]) -> bytes:
+    """ARQ also passes it the exception of a job that it could not start."""
+    return orjson.dumps(job, default=repr)
+
+
 def open_redis(url: str) -> ArqRedis:
-    pool = ConnectionPool.from_url(
-        url, socket_timeout=_TIMEOUT_SECONDS, socket_connect_timeout=_TIMEOUT_SECONDS
-    )
+    options: dict[str, Any] = {"socket_timeout": _TIMEOUT_SECONDS, "socket_connect_timeout": _TIMEOUT_SECONDS}
+    if url.startswith("rediss://"):  # the client would accept any host's certificate
+        options["ssl_check_hostname"] = parse_url(url).get("ssl_cert_reqs") != "none"
+    pool = ConnectionPool.from_url(url, **options)
     return ArqRedis(
-        pool, job_serializer=orjson.dumps, job_deserializer=orjson.loads, default_queue_name=QUEUE
+        pool, job_serializer=serialize_job, job_deserializer=orjson.loads, default_queue_name=QUEUE
     )
+
+
+def check_redis_url(url: str) -> None:
+    """The client looks at the parameters only when it first needs a connection."""
+    try:
+        open_redis(url).connection_pool.make_connection()  # type: ignore[no-untyped-call]
+    except (TypeError, RedisError) as error:
+        raise ValueError(f"has a parameter that cannot be honoured: {error}") from None
+
+
+def warn_of_outage(error: Exception) -> None:
+    log.warning("redis_unreachable", error=type(error).__name__, cause=str(error))
 
 
 async def stoppable(loop: Callable[..., Coroutine[Any, Any, None]], *arguments: Any) -> None:
@@ -74,7 +96,8 @@ class Signals:
         await self.redis.publish(_CHANNEL, orjson.dumps(changed))
 
     async def _wake(self) -> None:
-        await self.redis.enqueue_job(WAKE_JOB, _expires=_WAKE_UP_LIFE_SECONDS)
+        if await self.redis.zcard(QUEUE) < _WAKE_UPS_WAITING:
+            await self.redis.enqueue_job(WAKE_JOB, _expires=_WAKE_UP_LIFE)
 
 
 async def _send_when_set(flag: asyncio.Event, send: Callable[[], Any]) -> None:
@@ -84,7 +107,7 @@ async def _send_when_set(flag: asyncio.Event, send: Callable[[], Any]) -> None:
         try:
             await send()
         except REDIS_ERRORS as error:
-            log.warning("redis_unreachable", error=type(error).__name__)
+            warn_of_outage(error)
             await asyncio.sleep(1)
 
 
