@@ -21,7 +21,6 @@ from db.signals import open_signals
 
 Result = TypeVar("Result")
 
-_PATIENCE_SECONDS = 10
 _RETRY_SECONDS = 1
 
 log = structlog.get_logger()
@@ -77,14 +76,23 @@ def with_database(settings: Settings, work: Callable[[Database], Awaitable[Resul
 
 
 async def require_migrated(db: Database) -> None:
-    if not await is_migrated(db, _PATIENCE_SECONDS):
+    if not await is_migrated(db):
         raise NotMigrated
 
 
 async def wait_for_database(db: Database, stop: asyncio.Event) -> None:
-    """Until it is ready or `stop` is set. Logs each new reason for waiting once."""
+    """Until it is ready or `stop` is set."""
+    async with asyncio.TaskGroup() as group:
+        either = [group.create_task(_until_ready(db)), group.create_task(stop.wait())]
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        for task in either:
+            task.cancel()
+
+
+async def _until_ready(db: Database) -> None:
+    """Logs each new reason for waiting once."""
     logged = None
-    while not stop.is_set():
+    while True:
         try:
             await require_migrated(db)
         except NotMigrated as error:

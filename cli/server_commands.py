@@ -69,9 +69,10 @@ def worker() -> None:
 
 def migrate() -> None:
     """Create the database's tables, or bring them up to date."""
-    with servers(Settings()) as urls:
+    settings = Settings()
+    with servers(settings) as urls:
         migrate_database(urls)
-    typer.echo("The database is up to date.", err=True)
+    typer.echo(f"Migrated {settings.database_name}. It is up to date.", err=True)
 
 
 def audit() -> None:
@@ -81,7 +82,9 @@ def audit() -> None:
         await require_migrated(db)
         return await auditor.audit(db)
 
-    violations = with_database(Settings(), work)
+    settings = Settings()
+    violations = with_database(settings, work)
+    typer.echo(f"Audited {settings.database_name}.", err=True)
     for violation in violations:
         typer.echo(f"Broken: {violation.invariant}: {violation.detail}")
     if violations:

@@ -10,7 +10,9 @@ from pydantic import BeforeValidator, Field, IPvAnyNetwork, field_validator, mod
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from redis.asyncio.connection import parse_url
 
+from db.address import Address
 from db.codes import Role
+from db.signals import check_redis_url
 from domain.access.claims import ClaimMapping
 from domain.access.oidc import OidcSettings
 from domain.webhooks.policy import DEFAULT_POLICY, WebhookPolicy
@@ -63,6 +65,13 @@ class Settings(BaseSettings):
     oidc_default_conversions: Words = ()
 
     @property
+    def database_name(self) -> str:
+        """Without a password."""
+        if self.database_url is None:
+            return f"the embedded database in {self.data_dir.resolve()}"
+        return f"the database {Address(self.database_url).name}"
+
+    @property
     def webhooks(self) -> WebhookPolicy:
         return WebhookPolicy(**self._prefixed("webhook_", WebhookPolicy))
 
@@ -91,6 +100,7 @@ class Settings(BaseSettings):
                 raise ValueError(_ESCAPE) from None
             if parts.netloc.count("@") > 1 or "@" in parts.path + parts.fragment:
                 raise ValueError(_ESCAPE)
+            Address(url)
         return url
 
     @field_validator("redis_url")
@@ -103,6 +113,7 @@ class Settings(BaseSettings):
                 parse_url(url)
             except ValueError:
                 raise ValueError(_ESCAPE) from None
+            check_redis_url(url)
         return url
 
     @field_validator("oidc_issuer")

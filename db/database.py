@@ -1,58 +1,65 @@
-"""Connections and transactions."""
+"""Single statements and transactions."""
 
 import asyncio
 import random
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from dataclasses import dataclass, replace
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
-import asyncpg
-import orjson
-
 from db import locks, plans
-from db.errors import Conflict, DatabaseUnavailable
-from db.session import Session, translated_errors
+from db.connection_pool import ConnectionPool
+from db.connections import open_pools
+from db.errors import Blocked, Conflict, DatabaseUnavailable, Duplicate
+from db.link import Link
+from db.session import Session
+from db.shares import Tenant
 from db.signals import Signals
 
-POOL_SIZE = 12  # of each of the two pools
 CONFLICT_ATTEMPTS = 6
-WAIT_FOR_CONNECTION_SECONDS = 30
-
-_SESSION_SETTINGS = {
-    "application_name": "batchwright",
-    "timezone": "UTC",
-    "default_transaction_isolation": "read committed",
-}
 
 
 class Transaction(Session):
-    def __init__(self, connection: Any) -> None:
-        self._connection = connection
+    def __init__(self, link: Link) -> None:
+        self._link = link
         self.changed_batches: set[tuple[int, int]] = set()  # (tenant, batch), announced after the commit
         self.wakes_workers = False
 
     async def fetch(self, text: str, arguments: Sequence[Any]) -> Sequence[Any]:
-        with translated_errors():
-            records: Sequence[Any] = await self._connection.fetch(text, *arguments)
+        with self._link as connection:
+            records: Sequence[Any] = await connection.fetch(text, *arguments)
         return records
 
     async def command(self, text: str) -> None:
-        with translated_errors():
-            await self._connection.execute(text)
+        with self._link as connection:
+            await connection.execute(text)
 
 
+@dataclass(eq=False)
 class Database(Session):
     """Runs single statements itself. Transactions have their own pool, so readers cannot starve writers."""
 
-    def __init__(self, queries: Any, transactions: Any, signals: Signals) -> None:
-        self._queries = queries
-        self._transactions = transactions
-        self.signals = signals
+    _queries: ConnectionPool
+    _transactions: ConnectionPool
+    signals: Signals
+    tenant: Tenant = None
+    is_impatient: bool = False
+
+    def serving(self, tenant_id: int) -> "Database":
+        """The same database, with each call counted against this tenant's share of the connections."""
+        return Database(self._queries, self._transactions, self.signals, tenant_id, self.is_impatient)
+
+    def impatient(self) -> "Database":
+        """The same database, where a transaction raises Blocked rather than wait long for a lock."""
+        return replace(self, is_impatient=True)
 
     async def fetch(self, text: str, arguments: Sequence[Any]) -> Sequence[Any]:
-        async with _borrowed(self._queries) as connection:
-            with translated_errors():
+        link = await self._queries.borrow(self.tenant)
+        try:
+            with link as connection:
                 records: Sequence[Any] = await connection.fetch(text, *arguments)
+        finally:
+            self._queries.give_back(link, self.tenant)
         return records
 
     def snapshot(self) -> AbstractAsyncContextManager[Transaction]:
@@ -64,75 +71,26 @@ class Database(Session):
     @asynccontextmanager
     async def transaction(self, prelude: str = "") -> AsyncIterator[Transaction]:
         """Commits if the block ends normally. `prelude` is SQL that travels with the BEGIN."""
-        async with _borrowed(self._transactions) as connection:
-            tx = Transaction(connection)
-            try:
-                await tx.command(f"begin; {prelude}")
-                yield tx
-                await tx.command("commit")
-            except BaseException:
-                with suppress(DatabaseUnavailable):
-                    await tx.command("rollback")
-                raise
+        link = await self._transactions.borrow(self.tenant)
+        tx = Transaction(link)
+        try:
+            await tx.command(f"begin; {locks.IMPATIENCE if self.is_impatient else ''}{prelude}")
+            yield tx
+            await tx.command("commit")
+        except Exception:
+            with suppress(DatabaseUnavailable):
+                await tx.command("rollback")
+            raise
+        finally:
+            self._transactions.give_back(link, self.tenant)
         self.signals.announce(tx.changed_batches, wake_workers=tx.wakes_workers)
 
 
 @asynccontextmanager
-async def _borrowed(pool: Any) -> AsyncIterator[Any]:
-    with translated_errors():
-        connection = await pool.acquire(timeout=WAIT_FOR_CONNECTION_SECONDS)
-    try:
-        yield connection
-    finally:
-        with suppress(DatabaseUnavailable), translated_errors():
-            await pool.release(connection)
-
-
-@asynccontextmanager
-async def connect(
-    url: str,
-    signals: Signals,
-    *,
-    idle_seconds: float,
-) -> AsyncIterator[Database]:
+async def connect(url: str, signals: Signals, *, idle_seconds: float) -> AsyncIterator[Database]:
     """Connects on first use. An idle transaction is ended, so that a frozen process holds no lock."""
-    bounds = {
-        "idle_in_transaction_session_timeout": f"{idle_seconds * 1000:.0f}",
-        "statement_timeout": "10min",
-    }
-    async with AsyncExitStack() as stack:
-        pools = []
-        for settings in (
-            plans.QUERY_SETTINGS | {"statement_timeout": "60s"},
-            plans.TRANSACTION_SETTINGS | bounds,
-        ):
-            pool = await asyncpg.create_pool(
-                url,
-                min_size=0,
-                max_size=POOL_SIZE,
-                timeout=5,
-                init=_use_json,
-                reset=_keep_session,
-                statement_cache_size=500,
-                server_settings=settings | _SESSION_SETTINGS,
-            )
-            stack.callback(pool.terminate)
-            pools.append(pool)
-        yield Database(pools[0], pools[1], signals)
-
-
-async def _use_json(connection: Any) -> None:
-    await connection.set_type_codec(
-        "jsonb",
-        schema="pg_catalog",
-        format="binary",  # a version byte, then the text
-        encoder=lambda value: b"\x01" + orjson.dumps(value, default=str),
-        decoder=lambda data: orjson.loads(data[1:]),
-    )
-
-
-async def _keep_session(connection: Any) -> None:
-    """Nothing outlives a transaction, so the driver's reset would be a wasted round trip."""
+    async with open_pools(url, idle_seconds) as (queries, transactions):
+        yield Database(queries, transactions, signals)
 
 
 class InTenant(Protocol):
@@ -163,14 +121,21 @@ def _retrying(
     work: Work[Actor, Arguments, Result], lock: Callable[[int], str]
 ) -> UseCase[Actor, Arguments, Result]:
     async def run(db: Database, actor: Actor, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        async def once() -> Result:
-            async with db.transaction(lock(actor.tenant_id)) as tx:
-                return await work(tx, actor, *args, **kwargs)
-
-        for attempt in range(1, CONFLICT_ATTEMPTS):
-            with suppress(Conflict):
-                return await once()
+        db = db.serving(actor.tenant_id)
+        lost_keys: set[str | None] = set()
+        for attempt in range(1, CONFLICT_ATTEMPTS + 1):
+            try:
+                async with db.transaction(lock(actor.tenant_id)) as tx:
+                    return await work(tx, actor, *args, **kwargs)
+            except Duplicate as duplicate:
+                # The winner's row is there to be seen now, so losing the same key again is no race.
+                if duplicate.constraint not in locks.RACES or duplicate.key in lost_keys:
+                    raise
+                lost_keys.add(duplicate.key)
+            except Conflict as conflict:
+                if attempt == CONFLICT_ATTEMPTS or (db.is_impatient and isinstance(conflict, Blocked)):
+                    raise
             await asyncio.sleep(random.uniform(0, 0.02 * 2**attempt))
-        return await once()
+        raise Conflict
 
     return run

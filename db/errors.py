@@ -19,6 +19,26 @@ class Conflict(DatabaseUnavailable):
     """The transaction lost a race with another one and was rolled back. It is safe to run it again."""
 
 
+class Blocked(Conflict):
+    """It gave up waiting for a lock."""
+
+
+class ReadOnly(DatabaseUnavailable):
+    """The server takes no writes, as during a failover."""
+
+
+class ServerFull(DatabaseUnavailable):
+    """The server has no place for another connection."""
+
+
+class Duplicate(Exception):
+    """A write broke a unique constraint. Unless it lost a known race, that is a fault and will not pass."""
+
+    def __init__(self, constraint: str | None, key: str | None) -> None:
+        super().__init__(f"A write broke the unique constraint {constraint}.")
+        self.constraint, self.key = constraint, key
+
+
 class UnstorableText(Exception):
     """A value holds a character that PostgreSQL cannot store."""
 

@@ -26,6 +26,13 @@ _MIGRATION, _SETUP, _SUBMISSION, _DELETED_SOURCES, _NEW_PLACES = range(5)
 
 MIGRATION = f"select pg_advisory_xact_lock({_MIGRATION}, 0)"
 
+# Long enough to queue behind another worker's chunk, and no longer than a turn.
+IMPATIENCE = "set local lock_timeout = '100ms'; "
+
+# A row that does not exist yet cannot be locked, so two calls may both set out to create it. The loser
+# starts again and finds it. Every other insert is made under a lock, or says what to do on a conflict.
+RACES = ("documents_number_tenant_id_kind_company_key", "schedules_pkey")
+
 
 def share_setup(tenant_id: int) -> str:
     return f"select pg_advisory_xact_lock_shared({_SETUP}, {tenant_id:d})"

@@ -6,7 +6,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import asyncpg
 from alembic import command
 from alembic.config import Config
 from alembic.script import ScriptDirectory
@@ -14,8 +13,11 @@ from sqlalchemy import Connection, NullPool, text
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from db import locks
-from db.session import Session, translated_errors
+from db.address import Address
+from db.link import open_link
+from db.session import Session
 from db.statement import sql
+from db.watchdog import watching
 
 
 def alembic_config(connection: Connection | None = None) -> Config:
@@ -26,13 +28,17 @@ def alembic_config(connection: Connection | None = None) -> Config:
 
 @asynccontextmanager
 async def alembic_connection(url: str) -> AsyncIterator[AsyncConnection]:
-    async def connect() -> Any:  # asyncpg reads the URL itself, since SQLAlchemy does not know `sslmode`
-        with translated_errors():
-            return await asyncpg.connect(url, timeout=10)
+    address = Address(url)
+    async with watching(address) as watched:
+        link = await open_link(address, {}, watched)
 
-    engine = create_async_engine("postgresql+asyncpg://", async_creator=connect, poolclass=NullPool)
-    async with engine.begin() as connection:
-        yield connection
+        async def connect() -> Any:
+            return link.connection
+
+        engine = create_async_engine("postgresql+asyncpg://", async_creator=connect, poolclass=NullPool)
+        with link:
+            async with engine.begin() as connection:
+                yield connection
 
 
 async def migrate(url: str) -> None:

@@ -1,6 +1,5 @@
 """Whether the database can be used, and if not, why, in one line."""
 
-import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,8 +8,11 @@ from alembic.util import CommandError
 from sqlalchemy.exc import DBAPIError
 
 from db import migrate
-from db.errors import DatabaseUnavailable
+from db.database import Database
+from db.errors import DatabaseUnavailable, ReadOnly
 from db.session import Session, translated_errors
+
+_EMPTY_WRITE = "update tenants set name = name where false"
 
 
 @contextmanager
@@ -29,8 +31,18 @@ def explained_failures() -> Iterator[None]:
         raise DatabaseUnavailable from ConnectionError("a newer version of Batchwright has migrated it")
 
 
-async def is_migrated(session: Session, patience_seconds: float) -> bool:
+async def is_migrated(session: Session) -> bool:
     """Raises DatabaseUnavailable, whose cause says what is wrong."""
     with explained_failures():
-        async with asyncio.timeout(patience_seconds):
-            return await migrate.is_current(session)
+        return await migrate.is_current(session)
+
+
+async def takes_writes(db: Database) -> bool:
+    """Both pools are tried, since their connections may be from before and after a failover."""
+    with explained_failures():
+        try:
+            await db.fetch(_EMPTY_WRITE, ())
+            async with db.transaction(_EMPTY_WRITE):
+                return True
+        except ReadOnly:
+            return False

@@ -1,17 +1,17 @@
 """Running statements, with the driver's failures put into the product's terms."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import asyncpg
 
-from db.errors import Conflict, DatabaseUnavailable, TookTooLong, UnstorableText
+from db.errors import Blocked, Conflict, DatabaseUnavailable, Duplicate, ReadOnly, TookTooLong, UnstorableText
 from db.statement import Statement, together
 
 Row = TypeVar("Row")
 
-_LOST_RACE = (asyncpg.DeadlockDetectedError, asyncpg.LockNotAvailableError, asyncpg.UniqueViolationError)
 _BAD_TEXT = (asyncpg.CharacterNotInRepertoireError, asyncpg.UntranslatableCharacterError)
 _OUT_OF_REACH = (
     OSError,
@@ -21,30 +21,34 @@ _OUT_OF_REACH = (
     asyncpg.OperatorInterventionError,
     asyncpg.InsufficientResourcesError,
     asyncpg.IdleInTransactionSessionTimeoutError,
-    asyncpg.ReadOnlySQLTransactionError,
-    asyncpg.InvalidAuthorizationSpecificationError,
-    asyncpg.InvalidCatalogNameError,
     asyncpg.UndefinedTableError,  # not migrated yet
 )
 
 
-class translated_errors:
-    """Wraps calls to the driver. A class, since a generator-based context manager is slow on this path."""
+def translate(error: Exception) -> Exception | None:
+    if isinstance(error, asyncpg.UniqueViolationError):
+        return Duplicate(error.constraint_name, error.detail)
+    if isinstance(error, asyncpg.LockNotAvailableError):
+        return Blocked()
+    if isinstance(error, asyncpg.DeadlockDetectedError):
+        return Conflict()
+    if isinstance(error, _BAD_TEXT) or isinstance(error.__cause__, UnicodeError):
+        return UnstorableText()
+    if isinstance(error, asyncpg.QueryCanceledError):
+        return TookTooLong()
+    if isinstance(error, asyncpg.ReadOnlySQLTransactionError):
+        return ReadOnly()
+    return DatabaseUnavailable() if isinstance(error, _OUT_OF_REACH) else None
 
-    def __enter__(self) -> None:
-        pass
 
-    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if error is None:
-            return
-        if isinstance(error, _LOST_RACE):
-            raise Conflict from error
-        if isinstance(error, _BAD_TEXT) or isinstance(error.__cause__, UnicodeError):
-            raise UnstorableText from error
-        if isinstance(error, asyncpg.QueryCanceledError):
-            raise TookTooLong from error
-        if isinstance(error, _OUT_OF_REACH):
-            raise DatabaseUnavailable from error
+@contextmanager
+def translated_errors() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if translated := translate(error):
+            raise translated from error
+        raise
 
 
 class Session(ABC):

@@ -23,7 +23,8 @@ class Context(Session):
     """Also the session for plain reads. Few run at once, so that one operation cannot fill the pool."""
 
     def __init__(self, db: Database, hub: Hub, webhook_networks: Networks, caller: Caller) -> None:
-        self.db, self.hub, self.caller, self.reach = db, hub, caller, caller.reach
+        self.db = db.serving(caller.tenant_id)
+        self.hub, self.caller, self.reach = hub, caller, caller.reach
         self.webhook_networks = webhook_networks  # the private ones that the operator allows
         self._turns = asyncio.Semaphore(_QUERIES_AT_ONCE)
         self._loaders: dict[Hashable, DataLoader[Any, Any]] = {}

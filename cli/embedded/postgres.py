@@ -59,6 +59,10 @@ class PostgresServer:
         self._daemon.stop(signal.SIGQUIT if immediate else signal.SIGINT)
         self._socket.withdraw()
 
+    @property
+    def pid(self) -> int | None:
+        return self._daemon.pid
+
     def binary(self, name: str) -> Path:
         """A program, such as pg_dump, of the major version that the data was made with."""
         major = self._lines_of("PG_VERSION")

@@ -30,7 +30,8 @@ def routes(db: Database, gate: Gate[Caller]) -> list[Route]:
 
     async def download(file: str, request: Request) -> Response:
         caller = await gate.admit(request)
-        export = await export_batch(db, caller.reach, ids.row_id(request.path_params["id"]), file)
+        batch_id = ids.row_id(request.path_params["id"])
+        export = await export_batch(db.serving(caller.tenant_id), caller.reach, batch_id, file)
         headers = {
             "Content-Disposition": f'attachment; filename="{quote(export.file_name, safe="")}"',
             "Cache-Control": "no-store",

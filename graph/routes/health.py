@@ -1,12 +1,14 @@
 """Probes for whatever runs the server. They need no credential and tell nothing about any tenant."""
 
+import asyncio
+
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from db.database import Database
 from db.errors import DatabaseUnavailable
-from db.readiness import is_migrated
+from db.readiness import is_migrated, takes_writes
 
 _PATIENCE_SECONDS = 3
 
@@ -17,9 +19,16 @@ def routes(db: Database) -> list[Route]:
 
     async def ready(request: Request) -> Response:
         try:
-            status = "ready" if await is_migrated(db, _PATIENCE_SECONDS) else "database needs migrating"
-        except DatabaseUnavailable:
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                status = await _status(db)
+        except (DatabaseUnavailable, TimeoutError):
             status = "database unavailable"
         return JSONResponse({"status": status}, 200 if status == "ready" else 503)
 
     return [Route("/healthz", alive), Route("/readyz", ready)]
+
+
+async def _status(db: Database) -> str:
+    if not await is_migrated(db):
+        return "database needs migrating"
+    return "ready" if await takes_writes(db) else "database is read-only"

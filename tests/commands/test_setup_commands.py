@@ -59,3 +59,26 @@ async def test_migrate_names_a_database_that_it_cannot_reach_but_not_its_passwor
     for result in await asyncio.gather(*(site.command("migrate", database_url=url) for url in urls)):
         assert_clear_failure(result, "BATCHWRIGHT_DATABASE_URL")
         assert "hush" not in result.stderr
+
+
+async def test_migrate_and_audit_name_their_database_but_not_its_password(site, empty_database):
+    url = empty_database.replace("batchwright@", "batchwright:hush@") + "&password=hush&sslpassword=hush"
+
+    for command in ("migrate", "audit"):
+        result = await site.command(command, database_url=url)
+        assert result.returncode == 0 and "/empty?host=/" in result.stderr
+        assert "hush" not in result.stdout + result.stderr
+
+
+async def test_audit_says_when_it_used_an_embedded_database(site, tmp_path):
+    result = await site.command("audit", database_url="", redis_url="", data_dir=tmp_path)
+
+    assert result.stderr == f"Audited the embedded database in {tmp_path}.\n"
+
+
+async def test_a_database_that_is_not_utf8_is_refused(site):
+    await site.sql("create database ascii template template0 encoding 'SQL_ASCII' locale 'C'")
+    url = database_named(site, "ascii")
+
+    for result in await asyncio.gather(*(site.command(c, database_url=url) for c in ("migrate", "audit"))):
+        assert_clear_failure(result, "its encoding is SQL_ASCII, and must be UTF8")

@@ -3,10 +3,11 @@
 import asyncio
 import os
 import signal
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 
 import asyncpg
 import httpx
+import psutil
 
 from cli import runtime
 from cli.embedded import PostgresServer, RedisServer, ServerUrls
@@ -26,6 +27,8 @@ SETTINGS = {
     "webhook_backoff_seconds": 0.2,
     "webhook_timeout_seconds": 2,
 }
+DROP_CONNECTIONS = """select pg_terminate_backend(pid) from pg_stat_activity
+    where backend_type = 'client backend' and pid <> pg_backend_pid()"""
 
 
 class Cluster:
@@ -81,8 +84,11 @@ class Cluster:
     async def sql(self, text, *arguments):
         """On a connection that no fault cuts in the middle of a statement."""
         async with self._postgres_in_use:
-            self._connection = self._connection or await asyncpg.connect(self.urls.database_url)
-            return await self._connection.fetch(text, *arguments)
+            return await self._sql(text, *arguments)
+
+    async def _sql(self, text, *arguments):
+        self._connection = self._connection or await asyncpg.connect(self.urls.database_url)
+        return await self._connection.fetch(text, *arguments)
 
     def disconnect(self):
         if self._connection:
@@ -97,6 +103,35 @@ class Cluster:
             await _to_its_end(self.postgres.stop, immediate=True)
             yield
             await _to_its_end(self.postgres.start)
+
+    @asynccontextmanager
+    async def postgres_frozen(self):
+        """Its kernel still accepts connections and acknowledges what is sent."""
+        async with self._postgres_in_use:
+            server = psutil.Process(self.postgres.pid)
+            with _frozen([server]), _frozen(server.children()):
+                yield
+
+    @asynccontextmanager
+    async def connections_silent(self):
+        """The product's idle connections stay open and answer nothing, while new ones work."""
+        async with self._postgres_in_use:
+            backends = await self._sql(
+                """select pid from pg_stat_activity
+                where application_name = 'batchwright' and state = 'idle' """
+            )
+            pids = {pid for (pid,) in backends}
+            with _frozen([each for each in psutil.Process(self.postgres.pid).children() if each.pid in pids]):
+                yield
+
+    @asynccontextmanager
+    async def postgres_read_only(self):
+        """As when a failover leads to a standby: sessions that began then stay read-only afterwards."""
+        async with self._postgres_in_use:
+            await self._sql("alter database batchwright set default_transaction_read_only = on")
+            await self._sql(DROP_CONNECTIONS)
+            yield
+            await self._sql("alter database batchwright reset default_transaction_read_only")
 
     @asynccontextmanager
     async def redis_down(self):
@@ -119,6 +154,19 @@ class Cluster:
             redis = open_redis(self.urls.redis_url)
             yield redis
             await redis.connection_pool.disconnect()
+
+
+@contextmanager
+def _frozen(processes):
+    try:
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.suspend()
+        yield
+    finally:
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.resume()
 
 
 async def _to_its_end(call, **options):

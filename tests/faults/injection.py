@@ -6,7 +6,8 @@ from functools import partial
 from signal import SIGCONT, SIGKILL, SIGSTOP, SIGTERM
 
 from db.signals import WAKE_JOB
-from tests.faults.cluster import LEASE_SECONDS
+from db.watchdog import SILENCE_SECONDS
+from tests.faults.cluster import DROP_CONNECTIONS, LEASE_SECONDS
 from tests.faults.traps import STAGES
 from tests.support.site import eventually
 
@@ -53,6 +54,12 @@ async def _outage(name, longest_seconds, run):
         await asyncio.sleep(run.random.uniform(0, longest_seconds))
 
 
+async def _silence(name, run):
+    """For long enough that the processes give their connections up."""
+    async with getattr(run.cluster, name)():
+        await asyncio.sleep(SILENCE_SECONDS + 2)
+
+
 async def _flush_redis(run):
     async with run.cluster.redis_client() as redis:
         await redis.flushall()
@@ -65,10 +72,7 @@ async def _duplicate_jobs(run):
 
 
 async def _drop_connections(run):
-    await run.cluster.sql(
-        """select pg_terminate_backend(pid) from pg_stat_activity
-        where backend_type = 'client backend' and pid <> pg_backend_pid()"""
-    )
+    await run.cluster.sql(DROP_CONNECTIONS)
 
 
 async def _trick(trick, run):
@@ -105,6 +109,9 @@ FAULTS = {
     "jobs delivered twice": _duplicate_jobs,
     "connections dropped": _drop_connections,
     "PostgreSQL crashed": partial(_outage, "postgres_down", 0.5),
+    "PostgreSQL read-only": partial(_outage, "postgres_read_only", 3),
+    "PostgreSQL frozen": partial(_silence, "postgres_frozen"),
+    "connections silent": partial(_silence, "connections_silent"),
     **{f"action: {trick}": partial(_trick, trick) for trick in ("raise", "hang", "kill")},
     **{
         f"{verb} {moment} the commit of a {stage}": partial(_at_commit, sign, moment, stage)

@@ -42,8 +42,12 @@ def rows_read():
         return records
 
     async def measure_alone(db, text, arguments):
-        async with db._queries.acquire() as connection, connection.transaction():
-            return await measure(Transaction(connection), text, arguments)
+        link = await db._queries.borrow(None)
+        try:
+            async with link.connection.transaction():
+                return await measure(Transaction(link), text, arguments)
+        finally:
+            db._queries.give_back(link, None)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Transaction, "fetch", measure)
