@@ -167,6 +167,16 @@ def renew_lease(batch_id: int, token: int, duration: dt.timedelta) -> Statement[
     )
 
 
+def postpone(batch_id: int, token: int, delay: dt.timedelta) -> Statement[Any]:
+    return sql(
+        """update batches set due_at = clock_timestamp() + $delay::interval
+        where id = $id and lease_token = $token""",
+        delay=delay,
+        id=batch_id,
+        token=token,
+    )
+
+
 def release_lease(batch_id: int, token: int) -> Statement[Any]:
     return sql(
         """update batches set lease_owner = null, lease_expires_at = null, lease_token = lease_token + 1,

@@ -61,6 +61,12 @@ def claim_reconcile(interval: dt.timedelta) -> Statement[int]:
     ).returning(int)
 
 
+def backdate_reconcile(tenant_id: int, age: dt.timedelta) -> Statement[Any]:
+    return sql(
+        "update tenants set reconciled_at = now() - $age::interval where id = $id", age=age, id=tenant_id
+    )
+
+
 @dataclass(slots=True)
 class Clock:
     """The database's time, and the zones that turn it into each company's day."""

@@ -5,12 +5,14 @@ import datetime as dt
 from db import batches, documents, job_runs, open_documents, pools, prints, tenants
 from db.codes import JobKind, Reason, Task
 from db.database import Database, Transaction, transactional
+from db.errors import Blocked
 from db.scope import Reach
 from domain.batches import lifecycle
 from domain.batches.outlook import STUCK_AFTER
 from domain.wording import counted
 
 INTERVAL = dt.timedelta(hours=1)
+POSTPONEMENT = dt.timedelta(minutes=1)
 WAIT_FOR_PARTS = dt.timedelta(hours=1)
 JOB_RUNS_KEPT = dt.timedelta(days=30)
 PRINTS_KEPT = dt.timedelta(days=1)
@@ -20,7 +22,10 @@ _DOCUMENTS_AT_ONCE = 1_000
 
 async def reconcile_due(db: Database, worker: str) -> None:
     while (tenant_id := await db.first(tenants.claim_reconcile(INTERVAL))) is not None:
-        await reconcile(db, Reach(tenant_id), worker)
+        try:
+            await reconcile(db, Reach(tenant_id), worker)
+        except Blocked:
+            await db.run(tenants.backdate_reconcile(tenant_id, INTERVAL - POSTPONEMENT))
 
 
 async def reconcile(db: Database, tenant: Reach, worker: str) -> None:

@@ -29,7 +29,7 @@ class Runner:
                 self._leased = await lease.claim(self._db, self._worker, self._leased)
                 if self._leased is None:
                     return
-                await take_turn(self._db, self._worker, self._leased)
+                await take_turn(self._db.impatient(), self._worker, self._leased)
             await self._give_up()
 
     def is_busy(self) -> bool:

@@ -36,8 +36,8 @@ async def run_worker(
             serve_wake_ups(db.signals.redis, partial(survive, "wake-up", runner.work)),
             every(SWEEP_SECONDS, "sweep", runner.sweep),
             every(STALL_SECONDS, "stalls", lambda: db.run(locks.end_stalled_sessions(worker.lease))),
-            every(SCHEDULE_SECONDS, "schedules", partial(fire_due_schedules, db, worker.name)),
-            every(RECONCILE_CHECK_SECONDS, "reconcile", partial(reconcile_due, db, worker.name)),
+            every(SCHEDULE_SECONDS, "schedules", partial(fire_due_schedules, db.impatient(), worker.name)),
+            every(RECONCILE_CHECK_SECONDS, "reconcile", partial(reconcile_due, db.impatient(), worker.name)),
             send_webhooks(db, webhooks, Pace(runner.is_busy)),
             every(PRUNE_SECONDS, "prune deliveries", partial(prune_deliveries, db)),
         ]

@@ -13,6 +13,8 @@ from db.database import Database, Transaction
 from db.errors import DatabaseUnavailable
 from domain.batches import lifecycle
 
+POSTPONEMENT = dt.timedelta(seconds=0.5)
+
 _JOB_KINDS = {Task.STAGE: JobKind.STAGING, Task.VOID: JobKind.VOIDING}
 
 
@@ -59,6 +61,12 @@ async def _start_job(tx: Transaction, worker: Worker, batch: BatchRow, kind: Job
     return await tx.one(
         job_runs.start(job_runs.Job(batch.tenant_id, kind, batch.number, worker.name, batch.id, *where))
     )
+
+
+async def postpone(db: Database, leased: BatchRow) -> None:
+    """For a batch whose rows are locked. One that moved just now has probably only met another's chunk."""
+    if leased.now - leased.updated_at > POSTPONEMENT:
+        await db.run(batches.postpone(leased.id, leased.lease_token, POSTPONEMENT))
 
 
 async def release(db: Database, batch: BatchRow) -> None:

@@ -6,10 +6,10 @@ from db import batches, job_runs
 from db.batch_row import BatchRow
 from db.codes import Reason, Task
 from db.database import Database, Transaction, transactional
-from db.errors import DatabaseUnavailable, TookTooLong
+from db.errors import Blocked, DatabaseUnavailable, TookTooLong
 from domain.batches import lifecycle
 from domain.batches.converting import convert_some
-from domain.batches.lease import LeaseLost, Worker, lock_leased, renewing
+from domain.batches.lease import LeaseLost, Worker, lock_leased, postpone, renewing
 from domain.batches.staging import stage_slice
 from domain.batches.voiding import void_slice
 from domain.batches.wind_down import release_slice
@@ -25,6 +25,9 @@ async def take_turn(db: Database, worker: Worker, batch: BatchRow) -> None:
                 await _do_task(db, worker, batch)
         except LeaseLost:
             log.info("lease_lost")
+        except Blocked:
+            log.debug("batch_postponed")
+            await postpone(db, batch)
 
 
 async def _do_task(db: Database, worker: Worker, batch: BatchRow) -> None:

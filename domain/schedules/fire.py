@@ -7,7 +7,7 @@ import structlog
 from db import credentials, job_runs, schedules, tenants
 from db.codes import JobKind, Reason, Role
 from db.database import Database, Transaction, transactional
-from db.errors import DatabaseUnavailable, TookTooLong
+from db.errors import Blocked, DatabaseUnavailable, TookTooLong
 from db.schedules import ScheduleRow
 from db.tenants import Clock
 from domain.access.caller import Caller
@@ -23,18 +23,25 @@ log = structlog.get_logger()
 
 
 async def fire_due_schedules(db: Database, worker: str) -> None:
+    blocked_tenants: set[int] = set()  # their schedules stay due
     for schedule in await db.all(schedules.due()):
-        try:
-            await _fire(db, schedule, worker)
-        except (Refusal, TookTooLong) as refused:
-            await _fire(db, schedule, worker, error=str(refused))
-        except DatabaseUnavailable:
-            raise
-        except Exception:
-            log.exception("schedule_failed", schedule=schedule.key)
-            await _fire(
-                db, schedule, worker, error="The run met an unexpected error. The worker's log has it."
-            )
+        if schedule.tenant_id not in blocked_tenants:
+            try:
+                await _fire_or_record_failure(db, schedule, worker)
+            except Blocked:
+                blocked_tenants.add(schedule.tenant_id)
+
+
+async def _fire_or_record_failure(db: Database, schedule: ScheduleRow, worker: str) -> None:
+    try:
+        await _fire(db, schedule, worker)
+    except (Refusal, TookTooLong) as refused:
+        await _fire(db, schedule, worker, error=str(refused))
+    except DatabaseUnavailable:
+        raise
+    except Exception:
+        log.exception("schedule_failed", schedule=schedule.key)
+        await _fire(db, schedule, worker, error="The run met an unexpected error. The worker's log has it.")
 
 
 @transactional
