@@ -63,7 +63,7 @@ class Hub:
             self._tenants[reach.tenant_id] = _Tenant(self._db, reach.tenant_id)
         watches = self._tenants[reach.tenant_id].watches
         if reach.shared not in watches:
-            watches[reach.shared] = Watch(self._db, reach.shared)
+            watches[reach.shared] = Watch(self._db.serving(reach.tenant_id), reach.shared)
         watch, mailbox = watches[reach.shared], Mailbox()
         watch.add(topic, mailbox)
         try:

@@ -17,7 +17,7 @@ async def send_webhooks(db: Database, policy: WebhookPolicy, pace: Pace) -> None
     in_hand: set[int] = set()
 
     async def serve(endpoint: Outstanding) -> None:
-        await survive("webhook", partial(deliver_due, db, endpoint, policy, pace))
+        await survive("webhook", partial(deliver_due, db.serving(endpoint.tenant_id), endpoint, policy, pace))
         in_hand.remove(endpoint.id)
 
     async def poll() -> None:
