@@ -30,15 +30,17 @@ class Printer:
 
     async def pdf(self, caller: Caller, token: str) -> bytes:
         """With the rights of whoever fetches it, and the documents as they are now."""
-        report, rows = await find_print(self._db, caller, token)
+        db = self._db.serving(caller.tenant_id)
+        report, rows = await find_print(db, caller, token)
         is_small = len(rows) <= SMALL_DOCUMENTS and sum(row.line_count for row in rows) <= SMALL_LINES
         async with self._lanes.one_for(caller.tenant_id, is_small=is_small):
-            documents = await self._load(caller.reach, rows)
+            documents = await _load(db, caller.reach, rows)
             return await render_pdf(report, documents, 0 if is_small else _LARGE_NICENESS)
 
-    async def _load(self, reach: Reach, earlier: Sequence[DocumentRow]) -> list[Printable]:
-        """The documents may have changed while the print waited. Slices let other requests in."""
-        rows = await named_documents(self._db, reach, [row.id for row in earlier])
-        check_line_count(rows)
-        pieces = slices(rows, [row.line_count for row in rows], most_lines=_LINES_LOADED_AT_ONCE)
-        return [document for piece in pieces for document in await printables(self._db, piece)]
+
+async def _load(db: Database, reach: Reach, earlier: Sequence[DocumentRow]) -> list[Printable]:
+    """The documents may have changed while the print waited. Slices let other requests in."""
+    rows = await named_documents(db, reach, [row.id for row in earlier])
+    check_line_count(rows)
+    pieces = slices(rows, [row.line_count for row in rows], most_lines=_LINES_LOADED_AT_ONCE)
+    return [document for piece in pieces for document in await printables(db, piece)]
