@@ -1,108 +1,28 @@
 """A small model of quantities, stock and money. It shares no code with the product, and stores no total."""
 
-import math
 from collections import Counter
-from dataclasses import dataclass, field
-from fractions import Fraction
-from itertools import groupby
+from dataclasses import replace
 
-MINOR_UNITS = {"GBP": 100, "JPY": 1, "KWD": 1000}
+from tests.model import money
+from tests.model.documents import PREFIXES
 
-
-def rounded(amount, currency):
-    units = math.floor(abs(amount) * MINOR_UNITS[currency] + Fraction(1, 2))
-    return Fraction(units if amount > 0 else -units, MINOR_UNITS[currency])
-
-
-@dataclass(eq=False)
-class Order:
-    number: str
-    branch: str
-    date: str
-    currency: str
-    status: str = "CONFIRMED"
-    lines: list = field(default_factory=list)
-    id: str = ""
-
-
-@dataclass(eq=False)
-class Line:
-    order: Order
-    number: int
-    item: str
-    quantity: Fraction
-    price: Fraction
-    discount: Fraction
-    tax: Fraction
-    stocked: bool
-    elsewhere: Fraction = Fraction(0)
-    id: str = ""
-
-
-@dataclass(eq=False)
-class Claim:
-    """A batch line."""
-
-    line: Line
-    item: str
-    first_asked: Fraction
-    reserved: Fraction
-    status: str
-    converted: Fraction = Fraction(0)
-
-
-@dataclass(eq=False)
-class Batch:
-    claims: list
-    state: str = "OPEN"  # or PAUSED, or the status that it ended with
-    id: str = ""
-
-    @property
-    def is_finished(self):
-        return self.state not in ("OPEN", "PAUSED")
-
-    def having(self, status):
-        return [claim for claim in self.claims if claim.status == status]
-
-    def finish_if_done(self):
-        if self.having("PENDING"):
-            return
-        if self.having("CANCELLED"):
-            self.state = "CANCELLED"
-        elif self.having("FAILED"):
-            self.state = "COMPLETED_WITH_ERRORS" if self.having("SUCCEEDED") else "FAILED"
-        else:
-            self.state = "COMPLETED"
-
-
-@dataclass(eq=False)
-class Billed:
-    line: Line
-    quantity: Fraction
-    amount: Fraction
-    net: Fraction
-
-
-@dataclass(eq=False)
-class Invoice:
-    number: str
-    order: Order
-    lines: list
-    tax: Fraction
-    is_void: bool = False
+TODAY = "9999-12-31"  # made documents all have one date, so any date will do to put them in order
 
 
 class Books:
     def __init__(self):
-        self.orders, self.batches, self.invoices = [], [], []
+        self.documents, self.batches = [], []  # each in the order of making
         self.stock = Counter()  # by (branch, item)
 
-    def billed(self, line):
-        standing = (invoice for invoice in self.invoices if not invoice.is_void)
-        return [each for invoice in standing for each in invoice.lines if each.line is line]
+    def of_kind(self, kind):
+        return [document for document in self.documents if document.kind == kind]
+
+    def parts(self, line):
+        standing = (document for document in self.documents if document.status != "VOID")
+        return [each for document in standing for each in document.lines if each.source is line]
 
     def converted(self, line):
-        return sum(each.quantity for each in self.billed(line))
+        return sum(each.quantity for each in self.parts(line))
 
     def pending(self, line):
         return line.quantity - self.converted(line) - line.elsewhere
@@ -113,65 +33,77 @@ class Books:
     def available(self, line):
         return max(self.pending(line) - self.held(line), 0)
 
+    def is_converted(self, lines):
+        return any(self.converted(line) or line.elsewhere for line in lines)
+
+    def is_committed(self, lines):
+        return self.is_converted(lines) or any(map(self.held, lines))
+
     def exists(self, line):
-        return line.order in self.orders and line in line.order.lines
+        return line is not None and line.document in self.documents and line in line.document.lines
 
-    def claims(self, records, picks):
-        """What a selection takes, in running order. `picks` maps a line to its quantity, or to None."""
-        claims = []
-        for order in sorted(self.orders, key=lambda order: order.date):
-            has_nothing = not any(map(self.available, order.lines))
-            for line in order.lines if order.status == "CONFIRMED" else ():
-                asked = picks.get(line)
-                taken = self.available(line) if asked is None else min(asked, self.available(line))
-                if line in picks or (order in records and (taken or has_nothing)):
-                    claims.append(Claim(line, line.item, taken, taken, "PENDING" if taken else "SKIPPED"))
-        return claims
+    def put_in_order(self, batch):
+        """Oldest record first, except that a group follows its oldest. Deleted records go last."""
+        oldest_first = sorted(self.documents, key=lambda document: document.date)
+        claimed = {claim.record for claim in batch.claims}
+        records = [record for record in oldest_first if record in claimed]
+        groups = [batch.group_of(record) for record in records]
+        records.sort(key=lambda record: groups.index(batch.group_of(record)))
+        places = {record: place for place, record in enumerate(records)}
+        batch.claims.sort(key=lambda claim: (places.get(claim.record, len(places)), claim.line_number))
+        batch.regroups = False
 
-    def run(self, claims):
-        for order, own in groupby(claims, lambda claim: claim.line.order):
-            if lines := [self._bill(claim) for claim in own if self._settle(claim)]:
-                nets = Counter()
-                for each in lines:
-                    nets[each.line.tax] += each.net
-                tax = sum(rounded(net * rate / 100, order.currency) for rate, net in nets.items())
-                self.invoices.append(Invoice(f"INV-{len(self.invoices) + 1:06}", order, lines, tax))
+    def run(self, batch, claims):
+        conversion, groups = batch.submission.conversion, {}
+        for claim in claims:
+            if self._settle(conversion, claim):
+                groups.setdefault(batch.group_of(claim.record), []).append(claim)
+        for own in groups.values():
+            self._make(conversion, own)
 
-    def _settle(self, claim):
+    def _settle(self, conversion, claim):
         line = claim.line
-        if not self.exists(line) or line.order.status != "CONFIRMED":
+        if not self.exists(line) or claim.record.status != "CONFIRMED":
             claim.status = "FAILED"
         elif not self.pending(line):
             claim.status = "SKIPPED"
         else:
             claim.converted = min(claim.reserved, self.pending(line))
-            if line.stocked:
-                claim.converted = min(claim.converted, self.stock[line.order.branch, line.item])
-                self.stock[line.order.branch, line.item] -= claim.converted
+            if line.stocked and conversion.takes_stock:
+                claim.converted = min(claim.converted, self.stock[claim.record.branch, line.item])
+                self.stock[claim.record.branch, line.item] -= claim.converted
             claim.status = "SUCCEEDED" if claim.converted else "FAILED"
         return claim.converted
 
-    def _bill(self, claim):
-        line, before = claim.line, self.billed(claim.line)
-        amount = claim.converted * line.price * Fraction(100 - line.discount, 100)
-        so_far = rounded(amount + sum(each.amount for each in before), line.order.currency)
-        return Billed(line, claim.converted, amount, so_far - sum(each.net for each in before))
-
-    def cancel(self, batch):
-        for claim in batch.having("PENDING"):
-            claim.status = "CANCELLED"
-        batch.finish_if_done()
+    def _make(self, conversion, claims):
+        kind = conversion.target_kind
+        number = f"{PREFIXES[kind]}-{len(self.of_kind(kind)) + 1:06}"
+        made = replace(
+            claims[0].record, kind=kind, number=number, date=TODAY, lines=[], made_by=conversion, id=""
+        )
+        for position, claim in enumerate(claims, 1):
+            own = {"document": made, "number": position, "quantity": claim.converted, "source": claim.line}
+            part = replace(claim.line, **own, elsewhere=0, id="")
+            part.carried = money.carried(part, self.parts(claim.line))
+            made.lines.append(part)
+        self.documents.append(made)
 
     def retry(self, batch):
         for claim in batch.having("FAILED"):
             line = claim.line
-            if self.exists(line) and line.item == claim.item and self.available(line):
+            is_unchanged = self.exists(line) and (line.item, claim.record.branch) == (
+                claim.item,
+                batch.branch,
+            )
+            if is_unchanged and self.available(line):
                 claim.reserved, claim.status = min(claim.first_asked, self.available(line)), "PENDING"
-        batch.state = "OPEN"
+        batch.state, batch.regroups = "OPEN", batch.submission.consolidates
         batch.finish_if_done()
 
-    def void(self, invoice):
-        for each in () if invoice.is_void else invoice.lines:
-            if each.line.stocked:
-                self.stock[invoice.order.branch, each.line.item] += each.quantity
-        invoice.is_void = True
+    def void(self, made, *, holds_sources):
+        for line in () if made.status == "VOID" else made.lines:
+            if line.stocked and made.made_by.takes_stock:
+                self.stock[made.branch, line.item] += line.quantity
+            if holds_sources:
+                line.source.document.status = "ON_HOLD"
+        made.status = "VOID"

@@ -2,74 +2,93 @@
 
 from fractions import Fraction
 
-from tests.support.builders import COMPANY, INVOICING
+from tests.model import money
+from tests.model.documents import BRANCHES, CONVERSIONS, INVOICE, ITEMS, NOTE, ORDER
+from tests.support.builders import COMPANY
 
-BRANCHES, ITEMS = ("NORTH", "SOUTH"), ("TEA", "RICE", "SALT")
-
-_EVERYTHING = """query($company: String!, $items: [String!]!, $conversion: String!) {
-    orders: documents(kind: "SalesOrder", first: 200) { nodes { id status lines { nodes {
-        id quantities(conversion: $conversion) { pending held available convertedHere } } } } }
-    invoices: documents(kind: "Invoice", first: 200) { nodes { id number status netAmount taxAmount
-        lines { nodes { sourceLine { id } quantity netAmount } } } }
-    batches(first: 200) { nodes { id status isFinished lines(first: 200) { nodes {
-        id sourceDocumentNumber sourceLineNumber status requestedQuantity processedQuantity } } } }
-    NORTH: stockLevels(company: $company, branch: "NORTH", items: $items) { item onHand }
-    SOUTH: stockLevels(company: $company, branch: "SOUTH", items: $items) { item onHand }
-}"""
+_KINDS = ORDER, NOTE, INVOICE
+_HEADER = "status", "branch", "account", "currency"
+_TOTALS = "netAmount", "taxAmount", "totalAmount"
+_LINE = {  # each number of a line, by the API's name
+    "quantity": lambda line: line.quantity,
+    "unitPrice": lambda line: line.price,
+    "netAmount": money.net,
+}
+_CONSUMERS = {conversion.source_kind: conversion.key for conversion in CONVERSIONS}
 
 
-async def look(api):
-    response = await api.raw(_EVERYTHING, company=COMPANY, items=ITEMS, conversion=INVOICING)
+def _documents_of(kind):
+    pool = f'quantities(conversion: "{_CONSUMERS.get(kind)}") {{ pending held available convertedHere }}'
+    line = f"id item sourceLine {{ id }} {' '.join(_LINE)} {pool if kind in _CONSUMERS else ''}"
+    return f"""{kind}: documents(kind: "{kind}", first: 150) {{ nodes {{
+        id number {" ".join(_HEADER + _TOTALS)} lines(first: 40) {{ nodes {{ {line} }} }} }} }}"""
+
+
+_EVERYTHING = f"""query($company: String!, $items: [String!]!) {{
+    {" ".join(map(_documents_of, _KINDS))}
+    batches(first: 100) {{ nodes {{ id status isFinished lines(first: 100) {{ nodes {{
+        sourceDocumentNumber sourceLineNumber status requestedQuantity processedQuantity }} }} }} }}
+    NORTH: stockLevels(company: $company, branch: "NORTH", items: $items) {{ item onHand }}
+    SOUTH: stockLevels(company: $company, branch: "SOUTH", items: $items) {{ item onHand }}
+}}"""
+
+
+async def compare(api, books):
+    response = await api.raw(_EVERYTHING, company=COMPANY, items=ITEMS)
     assert "errors" not in response, response.errors
-    return response.data
+    shown = response.data
 
-
-def compare(shown, books):
-    assert {order.id: _shown_order(order) for order in shown.orders.nodes} == {
-        order.id: _order(order, books) for order in books.orders
-    }
     assert {batch.id: _shown_batch(batch) for batch in shown.batches.nodes} == {
         batch.id: _batch(batch) for batch in books.batches
     }
-    assert {invoice.number: _shown_invoice(invoice) for invoice in shown.invoices.nodes} == {
-        invoice.number: _invoice(invoice) for invoice in books.invoices
-    }
+    documents = {document.number: document for kind in _KINDS for document in shown[kind].nodes}
+    assert documents.keys() == {document.number for document in books.documents}
+    for document in books.documents:
+        _learn_ids(document, documents[document.number])
+        assert _shown_document(documents[document.number]) == _document(document, books)
     levels = {(branch, level.item): Fraction(level.onHand) for branch in BRANCHES for level in shown[branch]}
     assert {place: on_hand for place, on_hand in levels.items() if on_hand} == dict(+books.stock)
 
 
-def _shown_order(order):
-    return order.status, [(line.id, *map(Fraction, line.quantities.values())) for line in order.lines.nodes]
+def _learn_ids(document, shown):
+    """The model knows a made document by its number, and needs ids to name it in later steps."""
+    document.id = document.id or shown.id
+    for line, shown_line in zip(document.lines, shown.lines.nodes, strict=False):
+        line.id = line.id or shown_line.id
 
 
-def _order(order, books):
+def _shown_document(shown):
+    header = {name: shown[name] for name in ("id", "number", *_HEADER)}
+    totals = {name: Fraction(shown[name]) for name in _TOTALS}
+    return header | totals | {"lines": [_shown_line(line) for line in shown.lines.nodes]}
+
+
+def _document(document, books):
+    header = {name: getattr(document, name) for name in ("id", "number", *_HEADER)}
+    return header | money.totals(document) | {"lines": [_line(line, books) for line in document.lines]}
+
+
+def _shown_line(shown):
+    pool = [Fraction(quantity) for quantity in shown.get("quantities", {}).values()]
+    source_id = shown.sourceLine and shown.sourceLine.id
+    return shown.id, shown.item, source_id, {name: Fraction(shown[name]) for name in _LINE}, pool
+
+
+def _line(line, books):
     measures = books.pending, books.held, books.available, books.converted
-    return order.status, [(line.id, *(measure(line) for measure in measures)) for line in order.lines]
+    pool = [measure(line) for measure in measures if line.document.kind in _CONSUMERS]
+    source_id = line.source.id if books.exists(line.source) else None  # a void frees its source for removal
+    return line.id, line.item, source_id, {name: measure(line) for name, measure in _LINE.items()}, pool
 
 
 def _shown_batch(batch):
-    return batch.status if batch.isFinished or batch.status == "PAUSED" else "OPEN", [
+    """The lines' order shows in the stock and the numbers that they get."""
+    lines = [
         (c.sourceDocumentNumber, c.sourceLineNumber, c.status, c.requestedQuantity, c.processedQuantity)
         for c in batch.lines.nodes
     ]
+    return batch.status if batch.isFinished or batch.status in ("DRAFT", "PAUSED") else "OPEN", sorted(lines)
 
 
 def _batch(batch):
-    return batch.state, [
-        (c.line.order.number, c.line.number, c.status, c.reserved, c.converted) for c in batch.claims
-    ]
-
-
-def _shown_invoice(invoice):
-    lines = [
-        (each.sourceLine and each.sourceLine.id, each.quantity, each.netAmount)
-        for each in invoice.lines.nodes
-    ]
-    if invoice.status == "VOID":  # its source lines may since have been removed
-        lines = [each[1:] for each in lines]
-    return invoice.netAmount, invoice.taxAmount, lines
-
-
-def _invoice(invoice):
-    lines = [(each.line.id, each.quantity, each.net)[invoice.is_void :] for each in invoice.lines]
-    return sum(each.net for each in invoice.lines), invoice.tax, lines
+    return batch.state, sorted((*c.name, c.status, c.reserved, c.converted) for c in batch.claims)

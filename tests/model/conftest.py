@@ -2,4 +2,6 @@
 
 import pytest
 
-pytest.register_assert_rewrite("tests.model.batch_steps", "tests.model.comparison", "tests.model.order_steps")
+_ASSERTING = "batch_steps", "comparison", "order_steps", "stock_steps", "submit_steps"
+
+pytest.register_assert_rewrite(*(f"tests.model.{name}" for name in _ASSERTING))

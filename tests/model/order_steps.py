@@ -1,21 +1,12 @@
-"""Steps that change orders and stock, each taken through the API and in the model."""
+"""Steps that change orders, each taken through the API and in the model."""
 
-from copy import copy
-from decimal import Decimal
+from dataclasses import replace
 from fractions import Fraction
 
-from tests.model.books import MINOR_UNITS, Line, Order
-from tests.model.comparison import BRANCHES, ITEMS
+from tests.model.choices import some_quantity, text
+from tests.model.documents import ACCOUNTS, BRANCHES, FIELD, ITEMS, ORDER, Document, Line
 from tests.support import builders
 from tests.support.builders import codes
-
-
-def text(number):
-    return f"{Decimal(number.numerator) / number.denominator:f}"
-
-
-def some_quantity(random, most=8):
-    return Fraction(random.randint(1, most * 8), 8) if random.random() < 0.3 else random.randint(1, most)
 
 
 def _some_price(random):
@@ -30,20 +21,19 @@ def _new_line(order, random):
 
 
 def _line_input(line):
-    elsewhere = {"pendingQuantityField": "pendingInvoiceQuantity", "quantity": text(line.elsewhere)}
     return builders.line(
         *(text(line.quantity), line.item, text(line.price)),
         number=line.number,
         discountPercent=text(line.discount),
         taxPercent=text(line.tax),
         stocked=line.stocked,
-        convertedElsewhere=[elsewhere],
+        convertedElsewhere=[{"pendingQuantityField": FIELD, "quantity": text(line.elsewhere)}],
     )
 
 
 async def _save(world, order, lines, *, is_locked=False):
     """Returns whether it was saved."""
-    header = {name: getattr(order, name) for name in ("branch", "date", "currency", "status")}
+    header = {name: getattr(order, name) for name in ("branch", "date", "currency", "account", "status")}
     document = builders.order(order.number, *map(_line_input, lines), **header)
     payload = await world.api.call(
         "saveDocuments", "documents { id lines { nodes { id } } }", documents=[document]
@@ -56,19 +46,45 @@ async def _save(world, order, lines, *, is_locked=False):
     return not is_locked
 
 
+def _some_order(world, random):
+    """Often one that waits to be staged or retried, since nothing locks it against the edit."""
+    orders, batches = world.books.of_kind(ORDER), world.books.batches
+    waiting = {record for batch in batches for part in batch.unstaged for record in part.touched}
+    waiting |= {claim.record for batch in batches for claim in batch.having("FAILED")}
+    free = [order for order in orders if order in waiting and not world.books.is_committed(order.lines)]
+    return random.choice(free if free and random.random() < 0.7 else orders)
+
+
 async def save_order(world, random):
-    date, currency = f"2026-03-0{random.randint(1, 3)}", random.choice(list(MINOR_UNITS))
-    order = Order(f"SO-{next(world.serials)}", random.choice(BRANCHES), date, currency)
+    number, date = f"SO-{next(world.serials)}", f"2026-03-0{random.randint(1, 3)}"
+    currency, account = random.choice(world.plan.currencies), random.choice(ACCOUNTS)
+    order = Document(ORDER, number, random.choice(world.plan.branches), date, currency, account)
     for _ in range(random.randint(1, 3)):
         order.lines.append(_new_line(order, random))
     await _save(world, order, order.lines)
-    world.books.orders.append(order)
+    world.books.documents.append(order)
+
+
+async def _edit_header(world, order, **changes):
+    is_locked = world.books.is_committed(order.lines)
+    if await _save(world, replace(order, **changes), order.lines, is_locked=is_locked):
+        vars(order).update(changes)
+
+
+async def change_account(world, random):
+    order = _some_order(world, random)
+    await _edit_header(world, order, account=random.choice([a for a in ACCOUNTS if a != order.account]))
+
+
+async def move_order(world, random):
+    order = _some_order(world, random)
+    await _edit_header(world, order, branch=random.choice([b for b in BRANCHES if b != order.branch]))
 
 
 async def edit_line(world, random):
-    books, order = world.books, random.choice(world.books.orders)
+    books, order = world.books, random.choice(world.books.of_kind(ORDER))
     line = random.choice(order.lines)
-    edited = copy(line)
+    edited = replace(line)
     match random.choice(["quantity", "quantity", "price", "item", "elsewhere"]):
         case "quantity":
             edited.quantity = max(some_quantity(random), line.elsewhere)
@@ -78,61 +94,41 @@ async def edit_line(world, random):
             edited.item = random.choice(ITEMS)
         case "elsewhere":
             edited.elsewhere = random.choice([0, min(1, line.quantity), line.quantity])
-    is_committed = books.held(line) or books.converted(line) or line.elsewhere
     is_locked = edited.quantity < books.converted(line) + edited.elsewhere or (
-        edited.item != line.item and bool(is_committed)
+        edited.item != line.item and books.is_committed([line])
     )
     if await _save(world, order, [edited if x is line else x for x in order.lines], is_locked=is_locked):
         vars(line).update(vars(edited))
 
 
 async def add_or_remove_line(world, random):
-    order = random.choice(world.books.orders)
+    order = _some_order(world, random)
     line = random.choice(order.lines)
     if len(order.lines) == 1:
         lines, is_locked = [line, _new_line(order, random)], False
     else:
-        lines, is_locked = [x for x in order.lines if x is not line], _is_converted(world, [line])
+        lines, is_locked = [x for x in order.lines if x is not line], world.books.is_converted([line])
     if await _save(world, order, lines, is_locked=is_locked):
         order.lines = lines
 
 
-async def hold_or_confirm(world, random):
-    on_hold = [order for order in world.books.orders if order.status == "ON_HOLD"]
-    order = random.choice(on_hold or world.books.orders)
-    order.status = "CONFIRMED" if on_hold else "ON_HOLD"
-    if on_hold:
-        await world.api.do("holdDocuments", documentIds=[order.id], onHold=False)
-    await _save(world, order, order.lines)
+async def hold_or_release(world, random):
+    """A save sets the hold. A release lifts that and a void's, which may be on a made document."""
+    if on_hold := [document for document in world.books.documents if document.status == "ON_HOLD"]:
+        document = random.choice(on_hold)
+        await world.api.do("holdDocuments", documentIds=[document.id], onHold=False)
+        document.status = "CONFIRMED"
+    else:
+        order = random.choice(world.books.of_kind(ORDER))
+        order.status = "ON_HOLD"
+        await _save(world, order, order.lines)
 
 
 async def delete_order(world, random):
-    order = random.choice(world.books.orders)
-    is_locked = _is_converted(world, order.lines)
+    order = _some_order(world, random)
+    is_locked = world.books.is_converted(order.lines)
     payload = await world.api.call("deleteDocument", documentId=order.id)
     assert codes(payload.errors) == ["DOCUMENT_LOCKED"] * is_locked
     if not is_locked:
-        world.books.orders.remove(order)
+        world.books.documents.remove(order)
     await save_order(world, random)
-
-
-async def count_stock(world, random):
-    branch = random.choice(BRANCHES)
-    levels = {item: some_quantity(random, most=15) for item in random.sample(ITEMS, 2)}
-    await world.api.stock(branch=branch, **{item: text(on_hand) for item, on_hand in levels.items()})
-    for item, on_hand in levels.items():
-        world.books.stock[branch, item] = on_hand
-
-
-async def void_invoice(world, random):
-    if shown := world.shown.invoices.nodes:
-        chosen, holds_source = random.choice(shown), random.random() < 0.2
-        await world.api.do("voidDocuments", documentIds=[chosen.id], holdSources=holds_source)
-        (invoice,) = (each for each in world.books.invoices if each.number == chosen.number)
-        if holds_source and not invoice.is_void:
-            invoice.order.status = "ON_HOLD"
-        world.books.void(invoice)
-
-
-def _is_converted(world, lines):
-    return any(world.books.converted(line) or line.elsewhere for line in lines)

@@ -1,83 +1,96 @@
-"""Random histories, taken through the API and compared with the model as they go."""
+"""Random histories, taken through the API and compared with the model as they go.
 
-import itertools
-import uuid
+A new field goes into documents.py, money.py, order_steps.py and the tables in comparison.py. A new kind of
+document is a `Conversion` there, and a new step is a function with a weight here.
+"""
+
 from random import Random
 
 import pytest
-from hypothesis import HealthCheck, Phase, given, note, settings
-from hypothesis import strategies as st
 
 from domain.batches import converting
-from tests.model import batch_steps, order_steps
-from tests.model.books import Books
-from tests.model.comparison import compare, look
+from tests.model import batch_steps, order_steps, stock_steps, submit_steps
+from tests.model.comparison import compare
+from tests.model.documents import CONVERSIONS, DELIVER_ORDER, INVOICE_NOTE
+from tests.model.world import Plan, World
 
 STEPS = 80
-STEPS_BETWEEN_LOOKS = 4  # a look costs several times what a step does
-WEIGHTS = {
+SEEDS = range(1)  # raise it for a longer search
+USUAL = {
     order_steps.save_order: 3,
-    order_steps.edit_line: 5,
+    order_steps.edit_line: 4,
+    order_steps.change_account: 1,
+    order_steps.move_order: 1,
     order_steps.add_or_remove_line: 1,
-    order_steps.hold_or_confirm: 1,
+    order_steps.hold_or_release: 1,
     order_steps.delete_order: 1,
-    order_steps.count_stock: 3,
-    order_steps.void_invoice: 2,
-    batch_steps.submit: 5,
-    batch_steps.submit_instalment: 4,
-    batch_steps.submit_again: 1,
-    batch_steps.select_all: 1,
-    batch_steps.take_turn: 13,
+    stock_steps.count_stock: 3,
+    stock_steps.void: 2,
+    submit_steps.submit: 4,
+    submit_steps.submit_instalment: 3,
+    submit_steps.submit_part: 2,
+    submit_steps.submit_again: 1,
+    submit_steps.select_all: 1,
+    batch_steps.take_turn: 12,
+    batch_steps.work: 1,
     batch_steps.cancel: 1,
     batch_steps.retry: 3,
-    batch_steps.pause_or_resume: 2,
+    batch_steps.pause_or_resume: 1,
     batch_steps.delete_batch: 1,
     batch_steps.delete_batch_line: 1,
 }
-OPENING = [order_steps.save_order] * 3 + [order_steps.count_stock] * 2
+PLANS = {
+    "instalments": Plan(
+        USUAL | {submit_steps.submit_instalment: 8, stock_steps.count_stock: 5},
+        chunk_size=3,
+        excludes_errors=False,
+    ),
+    "parts": Plan(
+        USUAL
+        | {submit_steps.submit_part: 14, submit_steps.submit: 1, submit_steps.change_staging_limit: 3}
+        | {order_steps.save_order: 6, order_steps.move_order: 2, order_steps.delete_order: 2},
+        chunk_size=50,
+        excludes_errors=True,
+        consolidating=0.3,
+        staging_limits=(0, 0, 2, None),
+        first_orders=6,
+    ),
+    "consolidation": Plan(
+        USUAL
+        | {order_steps.change_account: 8, batch_steps.retry: 6, batch_steps.work: 4}
+        | {submit_steps.submit_instalment: 0, submit_steps.select_all: 3, stock_steps.count_stock: 5},
+        chunk_size=1,
+        excludes_errors=True,
+        consolidating=1,
+        branches=("NORTH",),
+        currencies=("GBP", "GBP", "GBP", "JPY"),
+        first_orders=10,
+    ),
+    "chains": Plan(
+        USUAL
+        | {stock_steps.void: 5, stock_steps.count_stock: 6, batch_steps.work: 4}
+        | {submit_steps.select_all: 3, submit_steps.change_staging_limit: 1},
+        chunk_size=50,
+        excludes_errors=False,
+        conversions=(*CONVERSIONS, DELIVER_ORDER, INVOICE_NOTE, INVOICE_NOTE),
+        consolidating=0.4,
+        staging_limits=(None, 1),
+        currencies=("GBP", "KWD"),
+        first_orders=5,
+    ),
+}
 
 
-class World:
-    """One tenant, and its model."""
-
-    def __init__(self, site, api, excludes_errors):
-        self.site, self.api, self.excludes_errors = site, api, excludes_errors
-        self.books, self.shown, self.accepted = Books(), None, []
-        self.serials, self.priorities = itertools.count(1), list(range(100))
-        self._taken = itertools.count()
-
-    async def take(self, step, random):
-        note(step.__name__)
-        await step(self, random)
-        if next(self._taken) % STEPS_BETWEEN_LOOKS == 0:
-            await self.compare()
-
-    async def compare(self):
-        self.shown = await look(self.api)
-        compare(self.shown, self.books)
-
-
-@pytest.mark.timeout(300)
-@settings(
-    max_examples=4,
-    derandomize=True,
-    database=None,
-    deadline=None,
-    phases=[Phase.generate],  # a history is too slow to shrink
-    suppress_health_check=list(HealthCheck),
-)
-@given(seed=st.integers(), chunk_size=st.sampled_from([1, 3, 50]), excludes_errors=st.booleans())
-async def test_quantities_stock_and_money_follow_the_model(
-    site, monkeypatch, seed, chunk_size, excludes_errors
-):
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("plan", PLANS.values(), ids=PLANS)
+async def test_quantities_stock_and_money_follow_the_model(site, api, monkeypatch, plan, seed):
     monkeypatch.setattr(converting, "TURN_SECONDS", 0)  # one chunk a turn, so that steps fall between chunks
-    world, random = World(site, await site.tenant(uuid.uuid4().hex), excludes_errors), Random(seed)
-    await world.api.define(chunkSize=chunk_size, excludeErrors=excludes_errors)
-    try:
-        for step in OPENING + random.choices(list(WEIGHTS), list(WEIGHTS.values()), k=STEPS):
-            await world.take(step, random)
-        while any(batch.state == "OPEN" for batch in world.books.batches):
-            await world.take(batch_steps.take_turn, random)
-        await world.compare()
-    finally:
-        await site.work()  # the next history's turns must find nothing of this one's
+    world, random = World(site, api, plan), Random(seed)
+    await world.define()
+    opening = [order_steps.save_order] * plan.first_orders + [stock_steps.count_stock] * len(plan.branches)
+
+    for step in opening + random.choices(list(plan.weights), list(plan.weights.values()), k=STEPS):
+        await world.take(step, random)
+    await world.take(batch_steps.work, random)
+
+    await compare(api, world.books)
