@@ -20,17 +20,17 @@ _QUERIES_AT_ONCE = 2
 
 
 class Context(Session):
-    """Also the session for plain reads. Few run at once, so that one operation cannot fill the pool."""
+    """It is also the session for reads. It runs few at once, so that one operation cannot fill the pool."""
 
     def __init__(self, db: Database, hub: Hub, webhook_networks: Networks, caller: Caller) -> None:
         self.db = db.serving(caller.tenant_id)
         self.hub, self.caller, self.reach = hub, caller, caller.reach
-        self.webhook_networks = webhook_networks  # the private ones that the operator allows
-        self._turns = asyncio.Semaphore(_QUERIES_AT_ONCE)
+        self.webhook_networks = webhook_networks  # The private networks that webhooks may call.
+        self._query_slots = asyncio.Semaphore(_QUERIES_AT_ONCE)
         self._loaders: dict[Hashable, DataLoader[Any, Any]] = {}
 
     async def fetch(self, text: str, arguments: Sequence[Any]) -> Sequence[Any]:
-        async with self._turns:
+        async with self._query_slots:
             return await self.db.fetch(text, arguments)
 
     def load(

@@ -89,7 +89,7 @@ def _entry(error: Exception, blames_input: bool) -> Json:
 
 
 def _is_bad_argument(cause: Exception) -> bool:
-    """Some arguments prove wrong only as their field runs. Such an error points into the query."""
+    """Some arguments are checked only when their field runs. Their errors carry a place in the query."""
     return isinstance(cause, StrawberryInputCoercionError) or (
         isinstance(cause, GraphQLError) and bool(cause.nodes)
     )

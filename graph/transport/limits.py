@@ -5,7 +5,7 @@ MESSAGE_MEGABYTES = 16
 MESSAGE_BYTES = MESSAGE_MEGABYTES * 1024 * 1024
 JSON_NESTING = 64
 JSON_VALUES = 1_000_000
-JSON_OBJECTS = 125_000  # the largest sound input has 50,000 picks and 50,000 seen lines
+JSON_OBJECTS = 125_000  # The largest valid input has 50,000 picks and 50,000 seen lines.
 NUMBER_CHARACTERS = 100
 
 # The text of one query. Selections and aliases are counted with every fragment written out.
@@ -21,7 +21,7 @@ RESULT_FIELDS = 4_000_000
 RESULT_MEGABYTES = 64
 RESULT_ERRORS = 100
 
-# One credential. Operations past RUNNING_OPERATIONS wait their turn; the rest is refused.
+# One credential. Operations past RUNNING_OPERATIONS wait. Anything past the other limits is refused.
 REQUESTS_PER_SECOND = 5_000
 SUBSCRIPTIONS = 5_000
 RUNNING_OPERATIONS = 8

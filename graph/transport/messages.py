@@ -15,7 +15,7 @@ from domain.errors import Refusal, invalid, refusal
 from graph.transport import limits
 from graph.transport.errors import Json, describe
 
-INT_CHARACTERS = 18  # orjson writes no int past 64 bits
+INT_CHARACTERS = 18  # orjson cannot write an integer past 64 bits.
 
 _SURROGATE_ESCAPE = re.compile(rb"\\u[dD][89a-fA-F]")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{},'))
@@ -49,7 +49,7 @@ def decode(raw: bytes) -> Any:
     try:
         value = _DECODER.decode(raw.decode())
         if _SURROGATE_ESCAPE.search(unescaped):
-            encode(value)  # fails on half a surrogate pair, which no later step could store or send
+            encode(value)  # This fails on half a surrogate pair, which could not be stored or sent.
     except (UnicodeDecodeError, orjson.JSONEncodeError):
         raise invalid("The request is not valid UTF-8 text.") from None
     except json.JSONDecodeError as error:

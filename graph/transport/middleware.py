@@ -67,7 +67,7 @@ class RequestLog:
             return await self._app(scope, receive, send_with_id)
         except Exception as error:
             if status is not None or scope["type"] != "http":
-                raise  # too late for an answer: the server drops the connection, so the client can tell
+                raise  # The response has begun, so only a dropped connection can show the failure.
             return await _error_response(error, 500)(scope, receive, send_with_id)
         finally:
             milliseconds = round((time.perf_counter() - started) * 1000, 1)
@@ -96,7 +96,7 @@ async def _on_outage(request: Request, error: Exception) -> Response:
 
 
 async def _on_disconnect(request: Request, error: Exception) -> Response:
-    return Response(status_code=499)  # only the log sees it
+    return Response(status_code=499)  # The client has gone, so this status is only for the log.
 
 
 EXCEPTION_HANDLERS: dict[Any, ExceptionHandler] = {

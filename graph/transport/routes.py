@@ -7,12 +7,12 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 from strawberry.http.websocket_origin import normalize_allowed_origins
 
-from graph.transport.gate import C, Gate
-from graph.transport.http import HttpEndpoint
-from graph.transport.operations import Operations
-from graph.transport.origins import require_allowed_origin
-from graph.transport.subscriptions import Subscriptions
-from graph.transport.websocket import Connection
+from graph.transport.admission.gate import C, Gate
+from graph.transport.admission.origins import require_allowed_origin
+from graph.transport.execution.operations import Operations
+from graph.transport.execution.subscriptions import Subscriptions
+from graph.transport.protocols.http import HttpEndpoint
+from graph.transport.protocols.websocket import Connection
 
 PATH = "/graphql"
 

@@ -20,11 +20,11 @@ UVICORN_OPTIONS: dict[str, Any] = {
     "http": "httptools",
     "ws": "websockets-sansio",
     "ws_max_size": limits.MESSAGE_BYTES,
-    "ws_per_message_deflate": False,  # it would compress one shared message again for each subscriber
-    "ws_ping_interval": 15,  # the keep-alive of an idle socket
+    "ws_per_message_deflate": False,  # It would compress a shared message again for each subscriber.
+    "ws_ping_interval": 15,  # Pings keep an idle socket open.
     "ws_ping_timeout": 60,
-    "timeout_graceful_shutdown": 5,  # an HTTP stream may never end by itself
-    # uvicorn's own request lines show query strings, and so variables.
+    "timeout_graceful_shutdown": 5,  # An HTTP stream may never end by itself.
+    # uvicorn's own access log shows query strings, which can hold a request's variables.
     "access_log": False,
     "log_level": "warning",
     "server_header": False,

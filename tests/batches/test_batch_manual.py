@@ -23,6 +23,7 @@ def test_the_state_diagram_has_exactly_the_transitions_of_the_lifecycle():
 
 def test_every_error_code_is_explained_once():
     explained = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/errors.md").read_text(), re.MULTILINE)
-    closes = re.findall(r"\b(?:4\d{3}|10\d\d)\b", (ROOT / "graph/transport/websocket.py").read_text())
+    source = (ROOT / "graph/transport/protocols/websocket.py").read_text()
+    closes = re.findall(r"\b(?:4\d{3}|10\d\d)\b", source)
 
     assert sorted(explained) == sorted({*Reason, *Failure, *closes})

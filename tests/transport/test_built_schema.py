@@ -8,8 +8,8 @@ import strawberry
 from sample_api import Mutation, Subscription, User
 
 from graph.transport import build_schema
+from graph.transport.execution.operations import Operations
 from graph.transport.messages import Params
-from graph.transport.operations import Operations
 
 
 def make_query():

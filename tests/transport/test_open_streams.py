@@ -108,7 +108,7 @@ async def test_an_event_runs_once_for_each_set_of_rights_and_variables(sample):
 
 
 async def test_a_shared_response_is_forgotten_soon(sample, monkeypatch):
-    monkeypatch.setattr("graph.transport.subscriptions.SHARED_SECONDS", 0)
+    monkeypatch.setattr("graph.transport.execution.subscriptions.SHARED_SECONDS", 0)
     async with sample.socket() as socket:
         for id in "12":
             await socket.start("subscription { progress { seenBy } }", id=id)

@@ -9,7 +9,8 @@ from sample_api import SCHEMA
 from sample_client import code_of, eventually
 
 from domain.errors import Refusal
-from graph.transport import limits, queries
+from graph.transport import limits
+from graph.transport.execution import query_cache
 from graph.transport.messages import Params, decode
 
 
@@ -123,7 +124,7 @@ async def test_plain_lists_and_wide_results_are_bounded_as_they_run(sample, monk
 
 
 async def test_others_are_served_while_a_large_result_is_built(sample, monkeypatch):
-    monkeypatch.setattr("graph.transport.executor.FIELDS_BETWEEN_PAUSES", 10)
+    monkeypatch.setattr("graph.transport.execution.executor.FIELDS_BETWEEN_PAUSES", 10)
     await sample.ask("{ __typename }")
     large = asyncio.create_task(
         sample.ask("{ progress { seenBy } item { plain(size: 200) { plain(size: 20) { id } } } }")
@@ -181,8 +182,8 @@ async def test_open_operations_are_limited_per_socket(sample, monkeypatch):
 
 
 async def test_the_query_cache_keeps_the_most_recently_used_within_its_size(monkeypatch):
-    monkeypatch.setattr(queries, "CACHED_CHARACTERS", 30)
-    cache = queries.Queries(SCHEMA._schema)
+    monkeypatch.setattr(query_cache, "CACHED_CHARACTERS", 30)
+    cache = query_cache.QueryCache(SCHEMA._schema)
     a, b, c = (Params(f"{{{alias}:__typename}}", {}, None) for alias in "abc")
     for params in (a, b, a, c):
         await cache.load(params)

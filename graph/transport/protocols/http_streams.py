@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from starlette import types
 from starlette.responses import StreamingResponse
 
+from graph.transport.execution.subscriptions import Send
 from graph.transport.messages import encode_failure
-from graph.transport.subscriptions import Send
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ SSE = Framing(
     closing="event: complete\ndata:\n\n",
 )
 
-# A part ends with the next boundary, since a client hands it on only when it has seen that.
+# A part ends with the next boundary, since a client delivers a part only after reading that boundary.
 _PART = "\r\nContent-Type: application/json\r\n\r\n%s\r\n--graphql"
 MULTIPART = Framing(
     content_type='multipart/mixed; boundary="graphql"; subscriptionSpec="1.0"',
@@ -60,7 +60,8 @@ class StreamResponse(StreamingResponse):
 
         await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
         await write(self._framing.opening)
-        # Plain tasks are cancelled once, which lets a resolver's cleanup wait; Starlette's scopes do not.
+        # Starlette's cancel scopes would also cancel each await in a resolver's cleanup.
+        # A plain task is cancelled only once, so the cleanup can finish.
         async with asyncio.TaskGroup() as group:
             tasks = [
                 group.create_task(self._send_messages(write)),

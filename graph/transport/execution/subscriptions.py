@@ -1,4 +1,4 @@
-"""Runs subscriptions. Those that ask the same with the same rights share the work for each event."""
+"""Runs subscriptions. Subscribers with the same query and rights share one response to each event."""
 
 import asyncio
 from collections import Counter
@@ -12,12 +12,12 @@ from prometheus_client import Gauge
 
 from db.slots import Slots
 from graph.transport import limits
-from graph.transport.credentials import CredentialWatch
+from graph.transport.admission.credential_watch import CredentialWatch
+from graph.transport.admission.gate import C, Gate
 from graph.transport.errors import limit_exceeded
-from graph.transport.executor import BoundedExecutor
-from graph.transport.gate import C, Gate
+from graph.transport.execution.executor import BoundedExecutor
+from graph.transport.execution.operations import Operation
 from graph.transport.messages import encode, encode_failure
-from graph.transport.operations import Operation
 
 SUBSCRIBERS = Gauge("batchwright_subscribers", "Open GraphQL subscriptions.")
 

@@ -1,4 +1,4 @@
-"""Keeps one caller from using up what all callers share."""
+"""Limits the requests a second, so that one caller cannot use up the server."""
 
 import time
 from collections import Counter

@@ -12,8 +12,8 @@ from starlette.exceptions import HTTPException
 
 from db.errors import DatabaseUnavailable
 from domain.access.issuer_keys import IssuerUnavailable
+from graph.transport.admission.gate import Caller, Gate
 from graph.transport.errors import Failure, coded
-from graph.transport.gate import Caller, Gate
 
 log = structlog.get_logger()
 
@@ -21,7 +21,7 @@ LOOKUP_TIMEOUT_SECONDS = 10
 
 Streams = dict[asyncio.Timeout, Caller]
 
-_AT_ONCE = 0
+_AT_ONCE = 0  # A deadline in the past, which interrupts its stream immediately.
 
 
 def seconds_left(caller: Caller) -> float | None:
@@ -66,7 +66,8 @@ class CredentialWatch:
     def _streams_of(self, token: str) -> Streams:
         if token not in self._watched:
             self._watched[token] = {}
-            task = asyncio.create_task(self._watch(token), context=Context())  # it serves no one request
+            # The task outlives this request, so an empty context keeps the request's id out of its log.
+            task = asyncio.create_task(self._watch(token), context=Context())
             self._tasks.add(task)
             task.add_done_callback(self._tasks.discard)
         return self._watched[token]
@@ -80,13 +81,14 @@ class CredentialWatch:
             try:
                 await self._check(token)
             except (DatabaseUnavailable, IssuerUnavailable, TimeoutError):
-                continue  # an outage is no verdict on the credential
+                continue  # An outage says nothing about the credential, so its streams stay open.
             except Exception:
                 log.exception("credential_check_failed")
 
     async def _check(self, token: str) -> None:
         streams = self._watched[token]
-        earlier = set(streams)  # a stream that opens during the lookup may know of newer rights
+        # A stream that opens during the lookup is left alone, since its rights may be newer than the answer.
+        earlier = set(streams)
         async with asyncio.timeout(LOOKUP_TIMEOUT_SECONDS):
             current = await self._gate.identify(token)
         for deadline in earlier & streams.keys():

@@ -11,15 +11,15 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from db.errors import DatabaseUnavailable
 from domain.errors import Refusal
 from graph.transport import limits
-from graph.transport.credentials import seconds_left
+from graph.transport.admission.credential_watch import seconds_left
+from graph.transport.admission.gate import C, Gate, bearer_token
 from graph.transport.errors import Json, describe, limit_exceeded
-from graph.transport.gate import C, Gate, bearer_token
+from graph.transport.execution.operations import Operations
+from graph.transport.execution.subscriptions import Subscriptions
 from graph.transport.messages import Params, decode, encode, read_params
-from graph.transport.operations import Operations
-from graph.transport.subscriptions import Subscriptions
 
 PROTOCOL = "graphql-transport-ws"
-REASON_BYTES = 123  # all that a close frame can hold
+REASON_BYTES = 123  # A close frame holds no longer reason.
 LAST_ANSWERS_SECONDS = 5
 
 
@@ -41,7 +41,7 @@ class Connection(Generic[C]):
         self._subscriptions = subscriptions
         self._token = ""
         self._running: dict[str, asyncio.Task[None]] = {}
-        self._refused = asyncio.Event()  # an operation has found the token no longer valid
+        self._refused = asyncio.Event()  # It is set when an operation finds the token invalid.
 
     async def serve(self) -> None:
         speaks_protocol = PROTOCOL in self._socket.scope["subprotocols"]
@@ -72,10 +72,10 @@ class Connection(Generic[C]):
                     task.cancel()
 
     async def _close_when_lapsed(self, seconds: float | None) -> None:
-        """A client gives up an operation that gets an error. After a 4403 it starts that one again."""
+        """Closes with 4403, after which a client reconnects and resubscribes. After an error it would not."""
         with suppress(TimeoutError):
             await asyncio.wait_for(self._refused.wait(), seconds)
-        if self._running:  # a mutation that has begun should be answered, or it would be sent again
+        if self._running:  # A mutation that has begun is answered first, or the client would send it again.
             await asyncio.wait(self._running.values(), timeout=LAST_ANSWERS_SECONDS)
         await self._close(
             _Close(4403, "The credential has expired or been revoked. Connect with a valid one.")
@@ -164,11 +164,12 @@ class Connection(Generic[C]):
             await self._send(last)
 
     async def _close(self, closing: _Close) -> None:
-        with suppress(WebSocketDisconnect, RuntimeError):  # see _send
+        with suppress(WebSocketDisconnect, RuntimeError):  # The socket may have closed already.
             await self._socket.close(closing.code, closing.reason)
 
     async def _send(self, text: str) -> None:
-        # Starlette and uvicorn raise RuntimeError on a socket that has closed. The reader hears of it too.
+        # Starlette and uvicorn raise RuntimeError on a closed socket.
+        # It is ignored here, because _receive sees the disconnect and ends the connection.
         try:  # noqa: SIM105 (this is the hottest path, and suppress() costs three calls)
             await self._socket.send({"type": "websocket.send", "text": text})
         except (WebSocketDisconnect, RuntimeError):

@@ -10,14 +10,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from graph.transport import limits
+from graph.transport.admission.gate import C, Gate, bearer_token
 from graph.transport.errors import InvalidOperation, Json
-from graph.transport.gate import C, Gate, bearer_token
-from graph.transport.hang_up import while_wanted
+from graph.transport.execution.operations import Operations
+from graph.transport.execution.subscriptions import Send, Subscriptions
 from graph.transport.messages import decode, encode_failure, read_params
-from graph.transport.negotiation import GRAPHQL_RESPONSE, JSON, Accepted, negotiate
-from graph.transport.operations import Operations
-from graph.transport.streams import StreamResponse
-from graph.transport.subscriptions import Send, Subscriptions
+from graph.transport.protocols.accept_header import GRAPHQL_RESPONSE, JSON, Accepted, negotiate
+from graph.transport.protocols.hang_up import while_wanted
+from graph.transport.protocols.http_streams import StreamResponse
 
 
 class HttpEndpoint(Generic[C]):

@@ -59,7 +59,7 @@ def _count_nodes(pages: list[Page], variables: VariableValues) -> int:
 def measure(schema: GraphQLSchema, document: DocumentNode, operation: OperationDefinitionNode) -> list[Page]:
     """The operation's pages. Refuses an operation that is too deep or too wide."""
     root = schema.get_root_type(operation.operation)
-    assert root  # validation has seen to it
+    assert root  # Validation refuses an operation whose root type is missing.
     return _Walk(schema, document).pages(root, [operation.selection_set], depth=1, connection=None)
 
 

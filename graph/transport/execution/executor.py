@@ -1,4 +1,4 @@
-"""Runs an operation within the limits on a result, and lets others in while it builds a large one."""
+"""Runs an operation within the limits on a result, and pauses during a large one to serve others."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable
@@ -19,16 +19,16 @@ from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 
 from graph.transport import limits
 from graph.transport.errors import Json, describe_all, limit_exceeded
+from graph.transport.execution.schema import PLAIN_FIELD
 from graph.transport.messages import encode, encoded_size
-from graph.transport.schema import PLAIN_FIELD
 
 FIELDS_BETWEEN_PAUSES = 5_000
 
-_PUNCTUATION_BYTES = len('"":,')  # of each field
+_PUNCTUATION_BYTES = len('"":,')  # JSON adds these to each field's name.
 
 
 class BoundedExecutor(StrawberryGraphQLCoreExecutionContext):
-    """Counts by list and by object, since lists without `first` cannot be sized in advance."""
+    """Counts the result as it is built, since a list without `first` cannot be sized in advance."""
 
     _nodes = 0
     _fields = 0
@@ -74,7 +74,7 @@ class BoundedExecutor(StrawberryGraphQLCoreExecutionContext):
                 value = None if value is None else plain.serialize(value)
                 size = encoded_size(value)
             except Exception:
-                pass  # the long way meets the same error, and reports it in its place
+                pass  # The stock executor below raises the same error, and reports it with its path.
             else:
                 if value is not None or plain.nullable:
                     self._count_bytes(size)
@@ -127,7 +127,7 @@ class BoundedExecutor(StrawberryGraphQLCoreExecutionContext):
         return await completed if self.is_awaitable(completed) else completed
 
     def _count_bytes(self, size: int) -> None:
-        """Aliases share one value until the result is encoded, so its size is known before it is spent."""
+        """Counts before encoding, because aliases can repeat one large value until memory runs out."""
         self._bytes += size
         if self._bytes > limits.RESULT_MEGABYTES << 20:
             raise self._too_large(f"{limits.RESULT_MEGABYTES} MB")
@@ -138,14 +138,15 @@ class BoundedExecutor(StrawberryGraphQLCoreExecutionContext):
             "Whatever a mutation has written stays written."
         )
         self._overflow = limit_exceeded(message)
-        return limit_exceeded(message)  # a new one each time, or its traceback would grow with each raise
+        # Each raise gets a new error, since the traceback of a reused one would keep growing.
+        return limit_exceeded(message)
 
 
 async def _pause_after(previous: Awaitable[None] | None) -> None:
     """Lists wait in groups, not singly, so that a DataLoader still gets many keys at once."""
     if previous:
         await previous
-    await asyncio.sleep(0)  # the group before runs now
+    await asyncio.sleep(0)  # This lets the previous group of lists run before the pause starts.
     await asyncio.sleep(0.002)
 
 

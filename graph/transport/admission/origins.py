@@ -24,5 +24,6 @@ def require_allowed_origin(socket: WebSocket, allowed: frozenset[str]) -> None:
         "Behind a proxy, pass the browser's Host header on (nginx: proxy_set_header Host $http_host). "
         "For a page of another site, add its origin to BATCHWRIGHT_ALLOWED_ORIGINS."
     )
-    log.warning("websocket_origin_refused", hint=hint)  # a browser hides the answer from the page
+    # The hint is logged too, because a browser does not show the page why its socket was refused.
+    log.warning("websocket_origin_refused", hint=hint)
     raise HTTPException(403, hint)

@@ -21,8 +21,8 @@ from strawberry.schema.schema import validate_document
 
 from graph.transport import limits
 from graph.transport.errors import InvalidOperation, limit_exceeded
+from graph.transport.execution.query_size import Page, measure, too_deep
 from graph.transport.messages import INT_CHARACTERS, Params
-from graph.transport.shape import Page, measure, too_deep
 
 CACHED_CHARACTERS = 500_000
 
@@ -34,7 +34,7 @@ class Query:
     pages: list[Page]
 
 
-class Queries:
+class QueryCache:
     """The queries used most recently, up to a total length of text."""
 
     def __init__(self, schema: GraphQLSchema) -> None:
@@ -64,7 +64,7 @@ class Queries:
 
 
 class _LiteralsRule(ValidationRule):
-    """Refuses what a response could not give back."""
+    """Refuses an integer literal past 64 bits, since orjson could not write it in a response."""
 
     def enter_int_value(self, node: IntValueNode, *_: object) -> None:
         if len(node.value) > INT_CHARACTERS:
@@ -94,7 +94,7 @@ def _parse(text: str) -> DocumentNode:
     try:
         return parse(text, max_lexical_tokens=limits.QUERY_TOKENS, max_comments=limits.QUERY_TOKENS)
     except GraphQLSyntaxError as error:
-        # The parser tells its limits from bad syntax only in words.
+        # The parser raises the same class for its limits as for bad syntax, so only the message differs.
         if error.description.startswith("Document contains more than"):
             raise limit_exceeded(
                 f"The query has more than the limit of {limits.QUERY_TOKENS:,} tokens. {advice}"

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from db.slots import Slots
 from domain.access.issuer_keys import IssuerUnavailable
 from graph.transport import limits
-from graph.transport.fairness import RateLimit
+from graph.transport.admission.rate_limit import RateLimit
 from graph.transport.settings import TransportSettings
 
 

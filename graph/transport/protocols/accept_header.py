@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from starlette.exceptions import HTTPException
 
-from graph.transport.streams import MULTIPART, SSE, Framing
+from graph.transport.protocols.http_streams import MULTIPART, SSE, Framing
 
 JSON = "application/json"
 GRAPHQL_RESPONSE = "application/graphql-response+json"

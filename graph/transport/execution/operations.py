@@ -1,4 +1,4 @@
-"""Turns a request into an operation that is ready to run, the same way for every protocol."""
+"""Prepares a request as an operation and runs it, the same way for every protocol."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,12 +10,12 @@ from strawberry.execution.is_awaitable import optimized_is_awaitable
 
 from db.slots import Slots
 from graph.transport import limits
+from graph.transport.admission.gate import C
 from graph.transport.errors import InvalidOperation
-from graph.transport.executor import BoundedExecutor
-from graph.transport.gate import C
+from graph.transport.execution.executor import BoundedExecutor
+from graph.transport.execution.query_cache import QueryCache
+from graph.transport.execution.query_size import check_node_count
 from graph.transport.messages import Params
-from graph.transport.queries import Queries
-from graph.transport.shape import check_node_count
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class Operations(Generic[C]):
         # Schema.execute cannot keep a parsed query, nor give each event of a subscription its own context.
         self._schema = schema._schema
         self._make_context = make_context
-        self._queries = Queries(self._schema)
+        self._queries = QueryCache(self._schema)
         self._slots = Slots(limits.RUNNING_OPERATIONS)
 
     async def prepare(self, caller: C, params: Params) -> Operation[C]:

@@ -1,4 +1,4 @@
-"""Builds the Strawberry schema, and settles once what Strawberry would work out again for every value."""
+"""Builds the Strawberry schema, and precomputes what Strawberry would look up again for every value."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING

@@ -1,0 +1,1 @@
+"""Who may call: credentials, their rate limit, and the origins of WebSockets."""

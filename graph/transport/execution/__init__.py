@@ -1,0 +1,1 @@
+"""Checking and running an operation, the same way for every protocol."""

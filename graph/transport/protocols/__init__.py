@@ -1,0 +1,1 @@
+"""How operations arrive and responses leave: HTTP, HTTP streams and WebSockets."""
