@@ -39,6 +39,10 @@ def check_cron(cron: str, *path: str) -> None:
         raise invalid(f"{checks.quoted(cron)} is not a usable cron expression. {error}.", *path) from None
 
 
+def in_words(cron: str) -> str:
+    return CronSim(cron, dt.datetime.now(dt.UTC)).explain()
+
+
 def ticks(cron: str, zone: str, after: dt.datetime) -> Iterator[dt.datetime]:
     for tick in CronSim(cron, after.astimezone(ZoneInfo(zone))):
         # In the hour that a clock change repeats, the next time on the wall may already have passed.

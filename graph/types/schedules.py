@@ -59,6 +59,7 @@ class Schedule:
     conversion_key: str = field("The conversion that it submits.")
     label: str | None = field("The label of its batches.")
     cron: str = field("When it fires, as five cron fields.")
+    cron_text: str = field("When it fires, in English.", lambda root: timing.in_words(root.cron))
     time_zone: str = field("The zone that the cron fields are read in.", _time_zone)
     active: bool = field("Whether it fires.")
     filter: SavedFilter = field("What each run takes.")

@@ -31,7 +31,7 @@ async def test_a_repeating_schedule_is_built_with_its_own_rules_then_changed(con
     await console.field("At").fill("07:30")
     await expect(console.page.get_by_text("Next runs")).to_contain_text("7:30")
     await console.answer("Confirm")
-    await expect(console.row("Twice a week")).to_contain_text("Mon, Thu at 07:30")
+    await expect(console.row("Twice a week")).to_contain_text("At 07:30 on Monday and Thursday")
     (saved,) = (await api.call("schedules", SCHEDULES)).nodes
     assert (saved.cron, saved.filter) == ("30 7 * * MON,THU", {"branch": "NORTH", "datePreset": None})
     assert saved.filterRules == [condition("attributes.route", "IN", "Coast", "City")]

@@ -104,6 +104,14 @@ async def test_presets_and_cron_runs_say_when_a_schedule_would_fire(api, monkeyp
         assert (await api.error_of("cronRuns", **{"cron": "0 * * * *"} | wrong))[0] == "INVALID_INPUT"
 
 
+async def test_a_schedule_says_in_words_when_it_fires(api):
+    await save_schedule(api, cron="0 6 * * 1#2")
+
+    schedule = await api.call("schedule", "cronText", key="nightly")
+
+    assert schedule.cronText == "At 06:00 on the second Monday of the month"
+
+
 async def test_a_schedule_that_cannot_work_is_refused(api):
     crons = [
         None,

@@ -85,9 +85,9 @@
  *   completedAt: string | null }} BatchLine
  * @typedef {{ id: string, kind: string, status: string, subject: string, batch: { id: string } | null,
  *   worker: string, message: string | null, startedAt: string, finishedAt: string | null }} JobRun
- * @typedef {{ key: string, conversionKey: string, label: string | null, cron: string, timeZone: string,
- *   active: boolean, filter: Filter, filterRules: Condition[] | null, owner: User, nextRuns: string[],
- *   lastRunAt: string | null, lastError: string | null }} Schedule
+ * @typedef {{ key: string, conversionKey: string, label: string | null, cron: string, cronText: string,
+ *   timeZone: string, active: boolean, filter: Filter, filterRules: Condition[] | null, owner: User,
+ *   nextRuns: string[], lastRunAt: string | null, lastError: string | null }} Schedule
  */
 
 export {};

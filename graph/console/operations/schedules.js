@@ -8,7 +8,8 @@ export const SCHEDULES = `query Schedules($first: Int!, $after: String) {
   schedules(first: $first, after: $after) {
     ${PAGE}
     nodes {
-      key conversionKey label cron timeZone active owner { name } nextRuns(count: 1) lastRunAt lastError
+      key conversionKey label cron cronText timeZone active owner { name }
+      nextRuns(count: 1) lastRunAt lastError
       filter { company branch numbers search where ${CONDITION} } filterRules ${CONDITION}
     }
   }

@@ -17,7 +17,6 @@ import { field, input } from "../ui/forms.js";
 import { link, pageHeader } from "../ui/page.js";
 import { PagedTable } from "../ui/paged-table.js";
 import { twoLines } from "../ui/table.js";
-import { cronText } from "./cron-text.js";
 import { filterText, repeatFields } from "./repeat-form.js";
 
 /** @typedef {{ label: string, cron: string }[]} Presets */
@@ -106,13 +105,9 @@ export async function schedulesPage({ viewer, signal }) {
     },
     {
       label: "Repeats",
-      cell: ({ cron, timeZone }) =>
-        twoLines(
-          schedulePresets.find((preset) => preset.cron === cron)?.label ??
-            cronText(cron) ??
-            h("code", "", cron),
-          timeZone,
-        ),
+      look: "prose",
+      cell: ({ cron, cronText, timeZone }) =>
+        twoLines(schedulePresets.find((preset) => preset.cron === cron)?.label ?? cronText, timeZone),
     },
     { label: "Next run", cell: ({ nextRuns }) => briefMoment(nextRuns[0]) },
     { label: "Last run", cell: ({ lastRunAt }) => briefMoment(lastRunAt) ?? "Never" },
