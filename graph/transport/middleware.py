@@ -79,30 +79,18 @@ def _error_response(error: Exception, status: int, headers: Mapping[str, str] | 
     return Response(encode_failure(error), status, headers, "application/json")
 
 
-async def _on_http_exception(request: Request, error: Any) -> Response:
-    return _error_response(error, error.status_code, error.headers)
-
-
-async def _on_refusal(request: Request, error: Any) -> Response:
-    return _error_response(error, _STATUS_OF_REASON.get(error.code, 400))
-
-
-async def _on_bad_text(request: Request, error: Exception) -> Response:
-    return _error_response(error, 400)
-
-
-async def _on_outage(request: Request, error: Exception) -> Response:
-    return _error_response(error, 503, {"Retry-After": "2"})
-
-
-async def _on_disconnect(request: Request, error: Exception) -> Response:
+async def _on_expected_error(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return _error_response(error, error.status_code, error.headers)
+    if isinstance(error, Refusal):
+        return _error_response(error, _STATUS_OF_REASON.get(error.code, 400))
+    if isinstance(error, DatabaseUnavailable):
+        return _error_response(error, 503, {"Retry-After": "2"})
+    if isinstance(error, UnstorableText):
+        return _error_response(error, 400)
     return Response(status_code=499)  # The client has gone, so this status is only for the log.
 
 
-EXCEPTION_HANDLERS: dict[Any, ExceptionHandler] = {
-    HTTPException: _on_http_exception,
-    Refusal: _on_refusal,
-    UnstorableText: _on_bad_text,
-    DatabaseUnavailable: _on_outage,
-    ClientDisconnect: _on_disconnect,
-}
+EXCEPTION_HANDLERS: dict[Any, ExceptionHandler] = dict.fromkeys(
+    (HTTPException, Refusal, DatabaseUnavailable, UnstorableText, ClientDisconnect), _on_expected_error
+)
