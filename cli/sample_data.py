@@ -69,7 +69,7 @@ def _order(kind: str, number: str, date: dt.date, chance: random.Random) -> Docu
             chance.sample(_ITEMS, chance.randint(1, 8)), 1
         )
     ]
-    return DocumentInput(
+    return DocumentInput.from_flat(
         kind=kind,
         number=number,
         company=COMPANY,

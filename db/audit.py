@@ -145,7 +145,11 @@ INVARIANTS = {
             from documents d join document_lines l on l.document_id = d.id
             join conversions c on (c.tenant_id, c.source_kind) = (d.tenant_id, d.kind)
             left join pools p on p.line_id = l.id and p.field = c.pending_quantity_field
-            where c.pending_quantity_field is not null
+            where c.pending_quantity_field is not null and d.status <> 'VOID'
+                and (d.status not in ('CLOSED', 'CANCELLED') or not exists (
+                    select from jsonb_array_elements(c.criteria) rule where rule ->> 'field' = 'status'
+                        and rule ->> 'operator'
+                            = case when rule -> 'values' ? d.status then 'NOT_IN' else 'IN' end))
                 and l.quantity > coalesce(p.converted + p.elsewhere + p.held, 0)) e
         using (document_id, field)
         where (o.tenant_id, o.kind, o.company, o.branch, o.date)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from sqlalchemy import BigInteger, ColumnElement, FromClause, Integer, Text, any_, func, select
 
 from db import pools, scope
-from db.batch_row import BatchRow
+from db.batch_row import BatchRow, HeldLine
 from db.codes import LineStatus
 from db.plans import looked_up
 from db.rows import columns
@@ -79,8 +79,8 @@ def sort(batch_id: int, *, by_account: bool) -> Statement[Any]:
     return sql(
         f"""update batch_lines bl set sequence = given.sequence from (
             select line_id, row_number() over (order by leader, age) as sequence from (
-                select line_id, age, min(age) over (partition by account, currency, loner) as leader from (
-                    select bl.line_id, d.account, d.currency,
+                select line_id, age, min(age) over (partition by account, loner) as leader from (
+                    select bl.line_id, d.account,
                         case when not $by_account or d.account is null then bl.document_id end as loner,
                         row_number() over (order by d.date, bl.document_id, bl.line_number) as age
                     from batch_lines bl left join documents d on d.id = any(array[bl.document_id])
@@ -100,13 +100,13 @@ class Span:
     last: int
     line_count: int
     account: str | None
-    currency: str | None
+    is_deleted: bool
 
 
 def ahead(batch_id: int, status: LineStatus, after: int, limit: int) -> Statement[Span]:
     """The next `limit` lines with that status, by record. The limit may cut the last record short."""
     return sql(
-        """select spans.*, d.account, d.currency from (
+        """select spans.*, d.account, d.id is null from (
             select document_id, min(sequence) as first, max(sequence), count(*) from (
                 select document_id, sequence from batch_lines
                 where batch_id = $batch and sequence > $after and status = $status
@@ -118,34 +118,6 @@ def ahead(batch_id: int, status: LineStatus, after: int, limit: int) -> Statemen
         status=status,
         limit=limit,
     ).returning(Span)
-
-
-@dataclass(slots=True)
-class HeldLine:
-    sequence: int
-    line_id: int
-    document_id: int
-    document_number: str
-    line_number: int
-    item: str
-    requested_quantity: Decimal
-    attempt_count: int
-
-
-@dataclass(slots=True)
-class WorkLine(HeldLine):
-    """With its source as it is now. If that is deleted, only `source_exists` means anything."""
-
-    source_exists: bool
-    description: str | None
-    unit: str | None
-    unit_price: Decimal
-    discount_percent: Decimal
-    tax_percent: Decimal
-    stocked: bool
-    pending: Decimal
-    billed_amount: Decimal
-    billed_net: Decimal
 
 
 @dataclass(slots=True)
@@ -180,10 +152,7 @@ def within(shape: type[Line], batch: BatchRow, status: LineStatus, spans: Sequen
 def _within(shape: Any) -> Compiled:
     line, source = batch_lines.c, document_lines.c
     branch = select(documents.c.branch).where(documents.c.id == line.document_id).scalar_subquery()
-    copied = ("description", "unit", "unit_price", "discount_percent", "tax_percent", "stocked")
     computed: dict[str, ColumnElement[Any]] = {
-        **{name: source[name] for name in copied},
-        **pools.billed,
         "source_exists": source.id.is_not(None),
         "pending": pools.pending,
         "available": pools.available,

@@ -159,7 +159,7 @@ class BatchLineRow:
 
 _in_hand = and_(
     _line.status == LineStatus.PENDING,
-    _line.sequence.between(_batch.hand_first, _batch.hand_last),
+    _line.sequence.between(_batch.chunk_first, _batch.chunk_last),
     _batch.lease_expires_at > func.now(),
 )
 _line_status = case((_in_hand, literal(LineStatus.PROCESSING, Text)), else_=_line.status)

@@ -1,11 +1,12 @@
-"""A batch, in three parts: the terms fixed at submission, the counters, and the state that changes."""
+"""A batch (the terms fixed at submission, its counters and the state that changes) and its lines."""
 
 import datetime as dt
 from dataclasses import dataclass
 from decimal import Decimal
 
-from db.codes import BatchStatus, ProcessingMode, Reason, Task
-from db.rows import Json
+from db.codes import BatchStatus, LineStatus, ProcessingMode, Reason, Task
+from db.model.documents import ZERO
+from db.model.fields import Json
 
 
 @dataclass
@@ -55,6 +56,16 @@ class Counters:
 
 
 @dataclass
+class Voiding:
+    """How far the voiding of a finished batch's documents has come."""
+
+    holds_sources: bool
+    after_id: int = 0
+    refusals: int = 0
+    message: str | None = None
+
+
+@dataclass
 class State:
     status: BatchStatus
     processing_mode: ProcessingMode
@@ -72,14 +83,11 @@ class State:
     lease_token: int  # grows whenever the lease changes hands
     last_sequence: int
     cursor: int  # where to look for pending lines first; only a hint
-    hand_first: int  # the sequences of the chunk in hand, or zero
-    hand_last: int
-    careful_until: int  # up to this sequence records run singly, since a worker died on one of them
+    chunk_first: int  # the sequences of the chunk in hand, or zero
+    chunk_last: int
+    suspect_until: int  # up to this sequence records run singly, since a worker died on one of them
     retry_after: int | None  # a retry still has failed lines to reserve, past this sequence
-    void_after: int
-    void_holds_sources: bool
-    void_refusals: int
-    void_message: str | None
+    voiding: Voiding | None
     previewed: str | None  # the snapshot of the preview that it keeps to
     needs_sorting: bool  # its lines did not arrive in the order in which they must run
     has_deleted_lines: bool  # the counters include lines that are gone
@@ -106,3 +114,30 @@ class BatchRow(State, Counters, Terms):
     def share_key(self) -> tuple[int, int]:
         """Equal for two reads of the same state."""
         return self.id, self.version
+
+
+@dataclass(slots=True)
+class HeldLine:
+    """A pending line of a batch."""
+
+    line_id: int
+    document_id: int
+    document_number: str
+    line_number: int
+    item: str
+    requested_quantity: Decimal
+    attempt_count: int
+
+
+@dataclass(slots=True)
+class LineResult:
+    """What becomes of a pending line. With the status PENDING it only loses an attempt."""
+
+    line: HeldLine
+    status: LineStatus
+    reason: Reason | None = None
+    message: str | None = None
+    processed: Decimal = ZERO
+    result_document_id: int | None = None
+    amount: Decimal = ZERO  # the target line's, unrounded
+    net: Decimal = ZERO

@@ -29,7 +29,15 @@ def lock(*ids: int) -> Statement[BatchRow]:
 
 
 def lock_most_urgent() -> Statement[BatchRow]:
-    """Tenants take turns. Within one: releases, priority, a dead worker's batch, the longest wait."""
+    """The due batch that a worker should take next.
+
+    The tenant that has waited longest goes first, so that none can crowd out another. Within a tenant:
+
+    1. A batch that is releasing its lines, since other submissions may be waiting for them.
+    2. The lowest priority number.
+    3. A batch whose worker died, since it has already lost a whole lease.
+    4. The one that has waited longest.
+    """
     return sql(
         f"""select {_ROW} from batches b join tenants t on t.id = b.tenant_id
         where b.due_at <= now() and (b.lease_expires_at is null or b.lease_expires_at <= now())
@@ -103,13 +111,13 @@ class Position:
     """Where a worker stands in a batch: the end of what is done, and the chunk now in hand."""
 
     cursor: int
-    hand_first: int = 0
-    hand_last: int = 0
+    chunk_first: int = 0
+    chunk_last: int = 0
 
 
 _COUNT = f"""update batches set {", ".join(f"{name} = {name} + ${name}" for name in _COUNTERS)}, {_CHANGED},
-        cursor = coalesce($cursor, cursor), hand_first = coalesce($hand_first, hand_first),
-        hand_last = coalesce($hand_last, hand_last)
+        cursor = coalesce($cursor, cursor), chunk_first = coalesce($chunk_first, chunk_first),
+        chunk_last = coalesce($chunk_last, chunk_last)
     where id = $id and lease_token = coalesce($token, lease_token) returning status, pending_lines"""
 
 
@@ -121,8 +129,8 @@ def count(
         _COUNT,
         **{name: getattr(tally, name) for name in _COUNTERS},
         cursor=position and position.cursor,
-        hand_first=position and position.hand_first,
-        hand_last=position and position.hand_last,
+        chunk_first=position and position.chunk_first,
+        chunk_last=position and position.chunk_last,
         id=batch_id,
         token=token,
     ).returning(Progress)
@@ -147,11 +155,11 @@ def recount(batch_id: int) -> Statement[BatchRow]:
 def stand_at(batch_id: int, token: int, position: Position) -> Statement[BatchStatus]:
     """Returns nothing if the lease has passed on."""
     return sql(
-        """update batches set cursor = $cursor, hand_first = $first, hand_last = $last
+        """update batches set cursor = $cursor, chunk_first = $first, chunk_last = $last
         where id = $id and lease_token = $token returning status""",
         cursor=position.cursor,
-        first=position.hand_first,
-        last=position.hand_last,
+        first=position.chunk_first,
+        last=position.chunk_last,
         id=batch_id,
         token=token,
     ).returning(BatchStatus)
@@ -180,7 +188,7 @@ def postpone(batch_id: int, token: int, delay: dt.timedelta) -> Statement[Any]:
 def release_lease(batch_id: int, token: int) -> Statement[Any]:
     return sql(
         """update batches set lease_owner = null, lease_expires_at = null, lease_token = lease_token + 1,
-            hand_first = 0, hand_last = 0, last_turn_at = clock_timestamp(), version = version + 1
+            chunk_first = 0, chunk_last = 0, last_turn_at = clock_timestamp(), version = version + 1
         where id = $id and lease_token = $token returning id""",
         id=batch_id,
         token=token,

@@ -1,29 +1,18 @@
 """Companies and their branches."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from sqlalchemy import Text, column, func, null, or_, select
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from db import scope
+from db.model.setup import CompanyRow
 from db.rows import columns
 from db.scope import Reach
 from db.statement import Compiled, Rows, Statement, sql
 from db.tables import branches, companies
 from db.whole_rows import upsert
-
-
-@dataclass(frozen=True, slots=True)
-class CompanyRow:
-    code: str
-    name: str | None = None
-    address: str | None = None
-    tax_id: str | None = None
-    payment_days: int | None = None
-    time_zone: str | None = None
-    branches: tuple[str, ...] = ()
 
 
 class Branch(NamedTuple):

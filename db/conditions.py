@@ -17,6 +17,7 @@ from sqlalchemy import (
     cast,
     func,
     literal,
+    literal_column,
     not_,
     or_,
     select,
@@ -32,6 +33,8 @@ NUMBER = r"^-?[0-9]{1,30}(\.[0-9]{1,30})?$"
 
 Fields = Mapping[str, ColumnElement[Any]]
 
+account_name = documents.c.buyer.op("->>", return_type=Text)(literal_column("'name'")).self_group()
+
 DOCUMENT_FIELDS: Fields = {
     "number": documents.c.number,
     "status": documents.c.status,
@@ -39,7 +42,7 @@ DOCUMENT_FIELDS: Fields = {
     "branch": documents.c.branch,
     "date": documents.c.date,
     "account": documents.c.account,
-    "accountName": documents.c.account_name,
+    "accountName": account_name,
     "buyerReference": documents.c.buyer_reference,
     "currency": documents.c.currency,
     "netAmount": documents.c.net,
@@ -145,7 +148,7 @@ def matches(match: Match) -> ColumnElement[bool]:
     parts = [all_hold(wanted.where), placed(match, documents)]
     parts += [or_(known_column(rule.field).is_(None), holds(rule)) for rule in match.lenient]
     if wanted.search:
-        parts.append(mentions(wanted.search, c.number, c.account, c.account_name, c.buyer_reference))
+        parts.append(mentions(wanted.search, c.number, c.account, account_name, c.buyer_reference))
     if match.excluded_ids:
         parts.append(not_(_among(c.id, match.excluded_ids).self_group()))
     if match.newest_id is not None:

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 from sqlalchemy import select
 
 from db.codes import Code, EventType
+from db.model.fields import Json
 from db.paging import Listing
 from db.plans import looked_up
-from db.rows import Json, columns
+from db.rows import columns
 from db.statement import Rows, Statement, sql
 from db.tables import events, webhook_deliveries
 

@@ -2,62 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import Select, any_, select
 
 from db import scope
+from db.model.documents import Line
+from db.model.fields import declared
 from db.paging import Listing
 from db.plans import looked_up
-from db.rows import columns, names
+from db.rows import assignments, columns, names, reader
 from db.scope import Reach
 from db.statement import Compiled, Rows, Statement, sql
 from db.tables import document_lines, documents
 
-
-@dataclass(slots=True)
-class LineRow:
-    id: int
-    document_id: int
-    number: int
-    item: str
-    description: str | None
-    quantity: Decimal
-    unit: str | None
-    unit_price: Decimal
-    discount_percent: Decimal
-    tax_percent: Decimal
-    stocked: bool
-    net: Decimal
-    source_line_id: int | None
-
-
-class SavedLine(NamedTuple):
-    number: int
-    item: str
-    description: str | None
-    quantity: Decimal
-    unit: str | None
-    unit_price: Decimal
-    discount_percent: Decimal
-    tax_percent: Decimal
-    stocked: bool
-    net: Decimal
-
-
-class MadeLine(NamedTuple):
-    """The rest of the line is copied from its source."""
-
-    document_id: int
-    number: int
-    source_line_id: int
-    quantity: Decimal
-    net: Decimal
-
-
 with_document = document_lines.join(documents, looked_up(documents.c.id, document_lines.c.document_id))
-line_columns = columns(LineRow, document_lines)
+line_columns = columns(Line, document_lines)
 
 
 def _visible() -> Select[Any]:
@@ -70,27 +30,27 @@ _BY_SOURCES = Compiled(
 )
 
 
-def by_ids(reach: Reach, ids: Sequence[int]) -> Statement[LineRow]:
-    return _BY_IDS(**reach.values, ids=ids).returning(LineRow)
+def by_ids(reach: Reach, ids: Sequence[int]) -> Statement[Line]:
+    return _BY_IDS(**reach.values, ids=ids).returning(Line)
 
 
-def by_sources(reach: Reach, source_line_ids: Sequence[int]) -> Statement[LineRow]:
-    return _BY_SOURCES(**reach.values, ids=source_line_ids).returning(LineRow)
+def by_sources(reach: Reach, source_line_ids: Sequence[int]) -> Statement[Line]:
+    return _BY_SOURCES(**reach.values, ids=source_line_ids).returning(Line)
 
 
-def by_number() -> Listing[LineRow]:
+def by_number() -> Listing[Line]:
     """Of documents that the caller has been shown."""
     return Listing(
-        select(*line_columns), LineRow, [document_lines.c.number], parent=document_lines.c.document_id
+        select(*line_columns), Line, [document_lines.c.number], parent=document_lines.c.document_id
     )
 
 
-def of_documents(document_ids: Sequence[int]) -> Statement[LineRow]:
+def of_documents(document_ids: Sequence[int]) -> Statement[Line]:
     return sql(
-        f"""select {names(LineRow)} from document_lines where document_id = any($ids)
+        f"""select {names(Line)} from document_lines where document_id = any($ids)
         order by document_id, number""",
         ids=document_ids,
-    ).returning(LineRow)
+    ).returning(Line)
 
 
 @dataclass(slots=True)
@@ -108,32 +68,40 @@ def owners(line_ids: Sequence[int]) -> Statement[Owner]:
     ).returning(Owner)
 
 
-_SAVED = ", ".join(("document_id", *SavedLine._fields))
-# Lines, each with the id of its document in front.
-PlacedLines = Sequence[tuple[Any, ...]]
-_Placed = NamedTuple("_Placed", [("document_id", int), *SavedLine.__annotations__.items()])  # type: ignore[misc]
+def with_sources(document_ids: Sequence[int]) -> Statement[Line]:
+    """As `of_documents`, and each with the numbers of where it came from."""
+
+    def read(record: Sequence[Any]) -> Line:
+        line: Line = reader(Line)(record[:-2])
+        line.source_document_number, line.source_line_number = record[-2:]
+        return line
+
+    statement = sql(
+        f"""select {names(Line)}, source.* from document_lines l left join lateral (
+            select (select d.number from documents d where d.id = s.document_id) as source_document_number,
+                s.number as source_line_number
+            from document_lines s where s.id = l.source_line_id limit 1
+        ) source on true
+        where l.document_id = any($ids) order by l.document_id, l.number""",
+        ids=document_ids,
+    )
+    return Statement(statement.text, statement.arguments, read)
 
 
-def insert_saved(lines: PlacedLines) -> Statement[Any]:
-    return sql(f"insert into document_lines ({_SAVED}) select * from $lines l", lines=Rows(_Placed, lines))
+_WRITTEN = ", ".join(field.name for field in declared(Line) if field.name != "id")
 
 
-def replace(lines: PlacedLines) -> Statement[Any]:
-    changes = ", ".join(f"{name} = s.{name}" for name in SavedLine._fields[1:])
+def insert(lines: Sequence[Line]) -> Statement[Any]:
     return sql(
-        f"""update document_lines l set {changes} from $lines s
-        where l.document_id = any(array[s.document_id]) and l.number = s.number""",
-        lines=Rows(_Placed, lines),
+        f"insert into document_lines ({_WRITTEN}) select {_WRITTEN} from $lines l", lines=Rows(Line, lines)
     )
 
 
-def insert_made(lines: Sequence[MadeLine]) -> Statement[Any]:
+def replace(lines: Sequence[Line]) -> Statement[Any]:
     return sql(
-        f"""insert into document_lines ({_SAVED}, source_line_id)
-        select m.document_id, m.number, s.item, s.description, m.quantity, s.unit, s.unit_price,
-            s.discount_percent, s.tax_percent, s.stocked, m.net, s.id
-        from $lines m, lateral (select * from document_lines where id = m.source_line_id offset 0) s""",
-        lines=Rows(MadeLine, lines),
+        f"""update document_lines l set {assignments(Line, "given")} from $lines given
+        where l.id = any(array[given.id])""",
+        lines=Rows(Line, lines),
     )
 
 

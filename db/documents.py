@@ -6,74 +6,15 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, and_, any_, case, func, select
+from sqlalchemy import JSON, Select, and_, any_, cast, func, select
 
 from db import scope
-from db.codes import DocumentStatus
-from db.rows import Json, columns, names
+from db.model.documents import Document
+from db.model.fields import declared
+from db.rows import assignments, columns, names
 from db.scope import Reach
 from db.statement import Compiled, Rows, Statement, sql
 from db.tables import companies, documents
-
-
-@dataclass(slots=True)
-class DocumentRow:
-    id: int
-    kind: str
-    company: str
-    branch: str
-    number: str
-    status: DocumentStatus
-    date: dt.date
-    currency: str
-    account: str | None
-    account_name: str | None
-    account_address: str | None
-    account_tax_id: str | None
-    buyer_reference: str | None
-    payment_days: int | None
-    attributes: Json
-    line_count: int
-    net: Decimal
-    tax: Decimal
-    taxes: Json
-    source_updated_at: dt.datetime | None
-    created_at: dt.datetime
-    created_by: int | None
-    is_held_here: bool
-    batch_id: int | None
-    batch_number: str | None
-    conversion_key: str | None
-    source_field: str | None
-    stock_sign: int | None
-    seller_name: str | None
-    seller_address: str | None
-    seller_tax_id: str | None
-
-
-class Header(NamedTuple):
-    """What is written of a document, whoever makes it."""
-
-    id: int
-    kind: str
-    company: str
-    branch: str
-    number: str
-    status: str
-    date: dt.date
-    currency: str
-    account: str | None
-    account_name: str | None
-    account_address: str | None
-    account_tax_id: str | None
-    buyer_reference: str | None
-    payment_days: int | None
-    attributes: Json
-    line_count: int
-    net: Decimal
-    tax: Decimal
-    taxes: Json
-    source_updated_at: dt.datetime | None = None
 
 
 class Key(NamedTuple):
@@ -82,21 +23,15 @@ class Key(NamedTuple):
     number: str
 
 
-_HEADER = ", ".join(Header._fields)
-
-
-def _seller(detail: str) -> ColumnElement[Any]:
-    """A made document keeps its own copy of the seller. A saved one shows the company as it is now."""
-    own = and_(companies.c.tenant_id == documents.c.tenant_id, companies.c.code == documents.c.company)
-    present = select(companies.c[detail]).where(own).correlate(documents).scalar_subquery()
-    return case((documents.c.batch_id.is_(None), present), else_=documents.c[f"seller_{detail}"])
-
-
-row_columns = columns(
-    DocumentRow,
-    documents,
-    **{f"seller_{detail}": _seller(detail) for detail in ("name", "address", "tax_id")},
+_own_company = and_(companies.c.tenant_id == documents.c.tenant_id, companies.c.code == documents.c.company)
+issuer = (
+    select(func.row_to_json(companies.table_valued()))
+    .where(_own_company)
+    .correlate(documents)
+    .scalar_subquery()
 )
+# A made document keeps its own copy of the seller. A saved one shows the company as it is now.
+row_columns = columns(Document, documents, seller=func.coalesce(cast(documents.c.seller, JSON), issuer))
 
 
 def visible() -> Select[Any]:
@@ -107,8 +42,8 @@ _BY_IDS = Compiled(visible().where(documents.c.id == any_(scope.ids)))
 _NEWEST_ID = Compiled(select(func.coalesce(func.max(documents.c.id), 0)))
 
 
-def by_ids(reach: Reach, ids: Sequence[int]) -> Statement[DocumentRow]:
-    return _BY_IDS(**reach.values, ids=ids).returning(DocumentRow)
+def by_ids(reach: Reach, ids: Sequence[int]) -> Statement[Document]:
+    return _BY_IDS(**reach.values, ids=ids).returning(Document)
 
 
 def newest_id() -> Statement[int]:
@@ -123,17 +58,17 @@ def lock(tenant_id: int, ids: Sequence[int]) -> Statement[int]:
     ).returning(int)
 
 
-def lock_by_keys(tenant_id: int, keys: Sequence[Key]) -> Statement[DocumentRow]:
+def lock_by_keys(tenant_id: int, keys: Sequence[Key]) -> Statement[Document]:
     """Ignores scope, since a number is taken whoever can see it."""
     return sql(
-        f"""select {names(DocumentRow)} from documents where id = any(array(
+        f"""select {names(Document)} from documents where id = any(array(
             select (select id from documents d where (d.number, d.company) = (k.number, k.company)
                 and (d.tenant_id, d.kind) is not distinct from ($tenant::int, k.kind))
             from $keys k))
         order by id for update""",
         tenant=tenant_id,
         keys=Rows(Key, keys),
-    ).returning(DocumentRow)
+    ).returning(Document)
 
 
 def new_ids_sql(count: str) -> str:
@@ -144,60 +79,29 @@ def new_ids(count: int) -> Statement[list[int]]:
     return sql(f"select {new_ids_sql('$count')}", count=count).returning(list[int])
 
 
-def insert_saved(tenant_id: int, user_id: int, headers: Sequence[Header]) -> Statement[Any]:
+_WRITTEN = ", ".join(field.name for field in declared(Document) if field.name != "created_at")
+
+
+def insert(tenant_id: int, new: Sequence[Document]) -> Statement[Any]:
     return sql(
-        f"insert into documents (tenant_id, created_by, {_HEADER}) select $tenant, $user, * from $headers h",
+        f"insert into documents (tenant_id, {_WRITTEN}) select $tenant, {_WRITTEN} from $new d",
         tenant=tenant_id,
-        user=user_id,
-        headers=Rows(Header, headers),
+        new=Rows(Document, new),
     )
 
 
 def replace(
-    headers: Sequence[Header], edited_ids: Sequence[int], repriced_ids: Sequence[int]
+    changed: Sequence[Document], edited_ids: Sequence[int], repriced_ids: Sequence[int]
 ) -> Statement[Any]:
-    changes = ", ".join(f"{name} = h.{name}" for name in Header._fields[1:])
     return sql(
-        f"""update documents d set {changes},
+        f"""update documents d set {assignments(Document, "given")},
             edited_in = case when d.id = any($edited) then pg_current_xact_id() else edited_in end,
             repriced_in = case when d.id = any($repriced) then pg_current_xact_id() else repriced_in end
-        from $headers h where d.id = any(array[h.id])""",
+        from $changed given where d.id = any(array[given.id])""",
         edited=edited_ids,
         repriced=repriced_ids,
-        headers=Rows(Header, headers),
+        changed=Rows(Document, changed),
     )
-
-
-class Origin(NamedTuple):
-    """Where a run of made documents comes from."""
-
-    tenant_id: int
-    created_by: int
-    batch_id: int
-    batch_number: str
-    conversion_key: str
-    source_field: str
-    stock_sign: int
-    series_run: str
-    first_serial: int
-
-
-_MADE = ", ".join(
-    "coalesce(h.payment_days, c.payment_days)" if name == "payment_days" else f"h.{name}"
-    for name in Header._fields
-)
-_INSERT_MADE = f"""
-    insert into documents ({_HEADER}, tenant_id, created_by, batch_id, batch_number, conversion_key,
-        source_field, stock_sign, series_run, serial, seller_name, seller_address, seller_tax_id)
-    select {_MADE}, $tenant_id::int, $created_by, $batch_id, $batch_number, $conversion_key,
-        $source_field, $stock_sign, $series_run,
-        $first_serial::bigint + row_number() over (order by h.id) - 1, c.name, c.address, c.tax_id
-    from $headers h left join companies c on c.tenant_id = $tenant_id::int and c.code = h.company"""
-
-
-def insert_made(origin: Origin, headers: Sequence[Header]) -> Statement[Any]:
-    """The ids must rise with the serials."""
-    return sql(_INSERT_MADE, **origin._asdict(), headers=Rows(Header, headers))
 
 
 def void(ids: Sequence[int]) -> Statement[Any]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from db.codes import EventType
 from db.database import Database
-from db.rows import Json
+from db.model.fields import Json
 from db.statement import Rows, Statement, sql
 
 POSITIONED_AT_ONCE = 5_000

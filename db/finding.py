@@ -26,13 +26,12 @@ from db import conditions, document_lines, documents, pools, scope, sources, tab
 from db.codes import Code
 from db.conditions import Condition, Match
 from db.conversions import ConversionRow
-from db.document_lines import LineRow
-from db.documents import DocumentRow
+from db.model.documents import ZERO, Document, Line
+from db.model.sources import SourceHead
 from db.paging import Listing
 from db.plans import looked_up, only_filtering, unindexed
 from db.rows import columns
 from db.scope import Reach
-from db.sources import SourceHead
 from db.statement import Compiled, Statement
 
 _document, _line, _open = tables.documents.c, tables.document_lines.c, tables.open_documents.c
@@ -68,7 +67,7 @@ class Found:
             SortField.DATE: self.date,
             SortField.NUMBER: _document.number,
             SortField.ACCOUNT: func.coalesce(
-                _document.account_name, _document.account.collate("default"), ""
+                conditions.account_name, _document.account.collate("default"), ""
             ),
             SortField.NET_AMOUNT: _document.net,
         }
@@ -122,18 +121,18 @@ def _filtering(match: Match, *more: ColumnElement[bool]) -> ColumnElement[bool]:
     return only_filtering(scope.sees_document, conditions.matches(match), *more)
 
 
-def document_list(found: Found, order: Order) -> Listing[DocumentRow]:
+def document_list(found: Found, order: Order) -> Listing[Document]:
     query = found.select(*documents.row_columns)
-    return Listing(query, DocumentRow, found.sort_keys(order), found.reach.values, order.descending)
+    return Listing(query, Document, found.sort_keys(order), found.reach.values, order.descending)
 
 
-def made_by_batches(reach: Reach) -> Listing[DocumentRow]:
-    return Listing(documents.visible(), DocumentRow, [_document.id], reach.values, parent=_document.batch_id)
+def made_by_batches(reach: Reach) -> Listing[Document]:
+    return Listing(documents.visible(), Document, [_document.id], reach.values, parent=_document.batch_id)
 
 
 def line_list(
     found: Found, field: str | None, where: Sequence[Condition], search: str | None, order: Order
-) -> Listing[LineRow]:
+) -> Listing[Line]:
     lines: FromClause = tables.documents.join(
         tables.document_lines, looked_up(_line.document_id, _document.id)
     )
@@ -146,14 +145,14 @@ def line_list(
         lines, query = pools.with_pool(lines), query.where(pools.available > 0)
     keys = [*found.sort_keys(order), _line.number]
     return Listing(
-        query.select_from(lines), LineRow, keys, found.reach.values | {"field": field}, order.descending
+        query.select_from(lines), Line, keys, found.reach.values | {"field": field}, order.descending
     )
 
 
 @dataclass(slots=True)
-class HeldRow(LineRow):
-    held: Decimal
-    field: str
+class HeldRow(Line):
+    held: Decimal = ZERO
+    field: str = ""
 
 
 def held_list(reach: Reach, kind: str, field: str | None, line_ids: Sequence[int] | None) -> Listing[HeldRow]:
@@ -191,7 +190,7 @@ class ValueCount:
 
 def count_by_value(found: Found, field: str, search: str | None, limit: int) -> Statement[ValueCount]:
     """The values in `field`, most frequent first."""
-    label = _document.account_name if field == "account" else literal("")
+    label = conditions.account_name if field == "account" else literal("")
     pairs = found.select(
         cast(conditions.known_column(field), Text).label("value"), label.label("label")
     ).subquery()

@@ -1,13 +1,26 @@
-"""The index of documents that have something available. Whatever changes availability refreshes it."""
+"""The index of documents with something left to convert. Whatever changes that refreshes it."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, Text, and_, any_, delete, literal_column, select
+from sqlalchemy import (
+    Boolean,
+    ColumnElement,
+    Select,
+    Text,
+    and_,
+    any_,
+    delete,
+    func,
+    literal_column,
+    or_,
+    select,
+)
 from sqlalchemy.dialects.postgresql import insert
 
 from db import pools, scope
 from db.batch_row import BatchRow
+from db.codes import DocumentStatus
 from db.statement import Compiled, Statement, sql, together
 from db.tables import conversions, document_lines, documents, open_documents
 
@@ -21,28 +34,36 @@ def _has_available(document_id: ColumnElement[Any], field: ColumnElement[Any]) -
     return found.limit(literal_column("1")).correlate_except(document_lines).scalar_subquery().is_not(None)
 
 
+def _could_take(status: ColumnElement[Any]) -> ColumnElement[bool]:
+    """Whether a definition's criteria leave room for the status. Only those that end a document count."""
+    rules_out: ColumnElement[Any] = literal_column(
+        """'$[*] ? (@.field == "status" && (@.operator == "IN" && !(@.values[*] == $status)
+            || @.operator == "NOT_IN" && @.values[*] == $status))'"""
+    )
+    named = func.jsonb_build_object(literal_column("'status'"), status)
+    is_ended = or_(status == DocumentStatus.CLOSED, status == DocumentStatus.CANCELLED)
+    is_ruled_out = is_ended & func.jsonb_path_exists(conversions.c.criteria, rules_out, named, type_=Boolean)
+    return (status != DocumentStatus.VOID) & ~is_ruled_out
+
+
 def _expected() -> Select[Any]:
     """What the table should hold."""
-    field = conversions.c.pending_quantity_field
-    consumed = and_(
-        conversions.c.tenant_id == documents.c.tenant_id, conversions.c.source_kind == documents.c.kind
-    )
-    fields = (
-        select(field).where(consumed, field.is_not(None)).distinct().correlate(documents).lateral("fields")
-    )
+    field, own = conversions.c.pending_quantity_field, documents.c
+    consumed = and_(conversions.c.tenant_id == own.tenant_id, conversions.c.source_kind == own.kind)
+    fields = select(field).where(consumed, field.is_not(None), _could_take(own.status))
+    each = fields.distinct().correlate(documents).lateral("fields")
     return (
-        select(
-            documents.c.id,
-            fields.c[0],
-            documents.c.tenant_id,
-            documents.c.kind,
-            documents.c.company,
-            documents.c.branch,
-            documents.c.date,
-        )
-        .select_from(documents.join(fields, literal_column("true")))
-        .where(_has_available(documents.c.id, fields.c[0]))
+        select(own.id, each.c[0], own.tenant_id, own.kind, own.company, own.branch, own.date)
+        .select_from(documents.join(each, literal_column("true")))
+        .where(_has_available(own.id, each.c[0]))
     )
+
+
+def _closing(chosen: ColumnElement[bool]) -> Compiled:
+    expected, listed = _expected(), open_documents.c
+    own = expected.where(documents.c.id == listed.document_id, expected.selected_columns[1] == listed.field)
+    found = own.with_only_columns(documents.c.id).correlate(open_documents).scalar_subquery()
+    return Compiled(delete(open_documents).where(chosen, found.is_(None)))
 
 
 def _opening(*chosen: ColumnElement[bool]) -> Compiled:
@@ -59,7 +80,9 @@ def _opening(*chosen: ColumnElement[bool]) -> Compiled:
 
 _OPEN = _opening(documents.c.id == any_(scope.ids))
 _OPEN_KIND = _opening(documents.c.tenant_id == scope.tenant_id, documents.c.kind == _kind)
-_CLOSE = Compiled(
+_CLOSE = _closing(open_documents.c.document_id == any_(scope.ids))
+_CLOSE_TENANT = _closing(open_documents.c.tenant_id == scope.tenant_id)
+_CLOSE_EXHAUSTED = Compiled(
     delete(open_documents).where(
         open_documents.c.document_id == any_(scope.ids),
         ~_has_available(open_documents.c.document_id, open_documents.c.field),
@@ -69,7 +92,7 @@ _CLOSE = Compiled(
 
 def close_exhausted(document_ids: Sequence[int]) -> Statement[Any]:
     """Enough after a change that can only have made less available."""
-    return _CLOSE(ids=document_ids)
+    return _CLOSE_EXHAUSTED(ids=document_ids)
 
 
 def open_available(document_ids: Sequence[int]) -> Statement[Any]:
@@ -78,7 +101,7 @@ def open_available(document_ids: Sequence[int]) -> Statement[Any]:
 
 
 def refresh(document_ids: Sequence[int]) -> Statement[Any]:
-    return together(open_available(document_ids), close_exhausted(document_ids))
+    return together(open_available(document_ids), _CLOSE(ids=document_ids))
 
 
 def open_made(batch: BatchRow, document_ids: Sequence[int]) -> Statement[Any]:
@@ -99,11 +122,5 @@ def open_made(batch: BatchRow, document_ids: Sequence[int]) -> Statement[Any]:
 
 
 def follow_definitions(tenant_id: int, kind: str) -> Statement[Any]:
-    """After a definition has begun to consume a field of `kind`, or has stopped consuming any."""
-    unconsumed = sql(
-        """delete from open_documents o where tenant_id = $tenant and not exists (select from conversions c
-            where c.tenant_id = o.tenant_id and c.source_kind = o.kind
-                and c.pending_quantity_field = o.field)""",
-        tenant=tenant_id,
-    )
-    return together(_OPEN_KIND(tenant_id=tenant_id, kind=kind), unconsumed)
+    """After a definition has changed what it consumes, or its criteria."""
+    return together(_OPEN_KIND(tenant_id=tenant_id, kind=kind), _CLOSE_TENANT(tenant_id=tenant_id))

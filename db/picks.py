@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import BigInteger, func, insert, literal, true
 
 from db.finding import Found
-from db.rows import Json
+from db.model.fields import Json
 from db.statement import Compiled, Rows, Statement, sql
 from db.tables import documents, picks
 

@@ -8,8 +8,9 @@ from sqlalchemy import Text, and_, or_, select
 
 from db import scope
 from db.conditions import EVERYTHING, Condition, DocumentFilter
+from db.model.fields import Json
 from db.paging import Listing
-from db.rows import Json, columns, names
+from db.rows import columns, names
 from db.scope import Place, Reach
 from db.statement import Compiled, Statement, sql
 from db.tables import schedules

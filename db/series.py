@@ -4,22 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from db.documents import new_ids_sql
-from db.rows import Json, names
+from db.model.setup import ALL_YEARS, SeriesRow
+from db.rows import names
 from db.statement import Statement, sql
-
-ALL_YEARS = "all"
-
-
-@dataclass(slots=True)
-class SeriesRow:
-    company: str
-    kind: str
-    pattern: str
-    width: int
-    first_number: int
-    yearly_restart: bool
-    edition: int
-    issued: Json
 
 
 @dataclass(slots=True)

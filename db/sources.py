@@ -1,74 +1,27 @@
 """Source documents and their lines, as submitting and converting read them."""
 
-import datetime as dt
 from collections.abc import Sequence
-from dataclasses import dataclass
-from decimal import Decimal
 from functools import cache, lru_cache
 from typing import Any, TypeVar
 
-from sqlalchemy import BigInteger, ColumnElement, Text, and_, any_, func, select, union_all
+from sqlalchemy import BigInteger, ColumnElement, Text, and_, any_, func, select, tuple_, union_all
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from db import pools, previews, scope
-from db.codes import DocumentStatus
+from db.codes import DocumentStatus, LineStatus
 from db.conditions import Condition, all_hold
-from db.rows import Json, columns
+from db.documents import issuer
+from db.model.sources import OpenLine, Source, SourceHead, SourceLine
+from db.rows import columns
 from db.scope import Reach
 from db.statement import Compiled, Statement
-from db.tables import document_lines, documents
+from db.tables import batch_lines, document_lines, documents
 
 Criteria = tuple[Condition, ...]
 
 
-@dataclass(slots=True)
-class SourceHead:
-    id: int
-    number: str
-    status: str
-    company: str
-    branch: str
-    date: dt.date
-    currency: str
-    line_count: int
-    meets_criteria: bool
-
-
-@dataclass(slots=True)
-class Source(SourceHead):
-    account: str | None
-    account_name: str | None
-    account_address: str | None
-    account_tax_id: str | None
-    buyer_reference: str | None
-    payment_days: int | None
-    attributes: Json
-    is_repriced: bool  # since the batch's preview
-
-
-@dataclass(slots=True)
-class OpenLine:
-    id: int
-    document_id: int
-    number: int
-    item: str
-    unit: str | None
-    quantity: Decimal
-    pending: Decimal
-    available: Decimal
-
-
-@dataclass(slots=True)
-class PricedLine(OpenLine):
-    unit_price: Decimal
-    discount_percent: Decimal
-    stocked: bool
-    billed_amount: Decimal
-    billed_net: Decimal
-
-
-Head = TypeVar("Head", bound=SourceHead)
-Line = TypeVar("Line", bound=OpenLine)
+Head = TypeVar("Head", SourceHead, Source)
+Shape = TypeVar("Shape", OpenLine, SourceLine)
 
 
 def convertible(criteria: Criteria) -> ColumnElement[bool]:
@@ -97,6 +50,7 @@ def _heads(shape: Any, criteria: Criteria, lock: bool) -> Compiled:
     computed = {
         "meets_criteria": func.coalesce(convertible(criteria), False),
         "is_repriced": previews.is_unseen(documents.c.repriced_in),
+        "issuer": issuer,
     }
     query = (
         select(*columns(shape, documents, **computed))
@@ -108,17 +62,32 @@ def _heads(shape: Any, criteria: Criteria, lock: bool) -> Compiled:
 
 
 def lines(
-    shape: type[Line], field: str, document_ids: Sequence[int], line_ids: Sequence[int]
-) -> Statement[Line]:
+    shape: type[Shape],
+    field: str,
+    document_ids: Sequence[int],
+    line_ids: Sequence[int] = (),
+    batch_id: int = 0,
+) -> Statement[Shape]:
     """Every line of the documents, and the further lines named."""
     key: Any = shape
-    return _lines(key)(field=field, ids=document_ids, line_ids=line_ids).returning(shape)
+    return _lines(key)(field=field, ids=document_ids, line_ids=line_ids, batch=batch_id).returning(shape)
 
 
 @cache
 def _lines(shape: Any) -> Compiled:
-    chosen = columns(shape, document_lines, pending=pools.pending, available=pools.available, **pools.billed)
-    query = select(*chosen).select_from(pools.with_pool(document_lines))
+    claim, joined = batch_lines.c, pools.with_pool(document_lines)
+    if shape is SourceLine:
+        # As a range over the whole primary key, which the index by batch cannot serve.
+        key = tuple_(document_lines.c.id, scope.parameter("batch", BigInteger))
+        is_own = tuple_(claim.line_id, claim.batch_id).between(key, key)
+        joined = joined.outerjoin(batch_lines, is_own & (claim.status == LineStatus.PENDING))
+    computed = {
+        "pending": pools.pending,
+        "available": pools.available,
+        "reserved": claim.requested_quantity,
+        "attempt_count": claim.attempt_count,
+    }
+    query = select(*columns(shape, document_lines, **computed, **pools.billed)).select_from(joined)
     named = document_lines.c.id == any_(scope.parameter("line_ids", ARRAY(BigInteger)))
     return Compiled(
         union_all(query.where(document_lines.c.document_id == any_(scope.ids)), query.where(named))

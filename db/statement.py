@@ -3,16 +3,17 @@
 import datetime as dt
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from decimal import Decimal
 from functools import cache, lru_cache
 from itertools import count
-from typing import Any, Generic, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Generic, NamedTuple, TypeVar, get_args, get_type_hints
 
 import orjson
 from sqlalchemy.dialects.postgresql import asyncpg
 from sqlalchemy.sql import ClauseElement
 
+from db.model.fields import Json, declared, values_of
 from db.rows import reader
 
 Row = TypeVar("Row", covariant=True)
@@ -36,10 +37,10 @@ class Statement(Generic[Row]):
 
 
 class Rows(NamedTuple):
-    """Named tuples that a statement reads as a table. They travel as one array per column."""
+    """Named tuples or dataclasses that a statement reads as a table. They travel as one array per column."""
 
     shape: type[Any]
-    rows: Sequence[tuple[Any, ...]]
+    rows: Sequence[Any]
 
 
 def sql(text: str, /, **values: Any) -> Statement[Any]:
@@ -53,25 +54,34 @@ def sql(text: str, /, **values: Any) -> Statement[Any]:
     return Statement(_numbered(text, shapes), arguments, tuple)
 
 
-def _arrays(shape: Any, rows: Sequence[tuple[Any, ...]]) -> list[Any]:
+def _arrays(shape: Any, rows: Sequence[Any]) -> list[Any]:
     types = _column_types(shape).values()
-    columns = zip(*rows, strict=True) if rows else [()] * len(types)
-    return [
-        _array_literal(column) if type_ in _SQL_TYPES.values() else column
-        for type_, column in zip(types, columns, strict=True)
-    ]
+    tuples = map(values_of(shape), rows) if is_dataclass(shape) else rows
+    columns = zip(*tuples, strict=True) if rows else [()] * len(types)
+    return [_array(type_, column) for type_, column in zip(types, columns, strict=True)]
 
 
-def _array_literal(column: Sequence[Any]) -> str:
-    """Several times as fast as the driver's encoding. Without free text, a JSON array needs no escaping."""
+def _array(type_: str, column: Sequence[Any]) -> Any:
+    if type_ == "text":
+        return column
+    if type_ == "jsonb":  # as texts, since the driver would take a list for a further dimension
+        return [None if value is None else orjson.dumps(value, default=str).decode() for value in column]
+    # Several times as fast as the driver's encoding. Without free text, a JSON array needs no escaping.
     return f"{{{orjson.dumps(column, default=str).decode()[1:-1]}}}"
 
 
 @cache
 def _column_types(shape: Any) -> dict[str, str]:
+    if is_dataclass(shape):
+        types = {field.name: field.type for field in declared(shape)}
+    else:
+        types = {
+            name: dict if hint == Json else (get_args(hint) or (hint,))[0]
+            for name, hint in get_type_hints(shape).items()
+        }
     return {
-        name: "jsonb" if get_origin(hint) is dict else _SQL_TYPES.get((get_args(hint) or (hint,))[0], "text")
-        for name, hint in get_type_hints(shape).items()
+        name: "text" if issubclass(type_, str) else _SQL_TYPES.get(type_, "jsonb")
+        for name, type_ in types.items()
     }
 
 
@@ -84,7 +94,7 @@ def _numbered(text: str, shapes: tuple[tuple[str, Any], ...]) -> str:
             places[name] = f"${next(numbers)}"
         else:
             types = _column_types(shape)
-            casts = (f"text::{t}[]" if t in _SQL_TYPES.values() else f"{t}[]" for t in types.values())
+            casts = (f"text::{t}[]" if t in _SQL_TYPES.values() else f"text[]::{t}[]" for t in types.values())
             arrays = ", ".join(f"${next(numbers)}::{cast}" for cast in casts)
             places[name] = f"(select * from unnest({arrays}) as given({', '.join(types)}))"
     return re.sub(r"\$([a-z_]+)", lambda match: places[match[1]], text)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from db.rows import Json
+from db.model.fields import Json
 from db.statement import Statement, sql
 from db.tables import submissions
 from db.whole_rows import insert

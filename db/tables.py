@@ -1,5 +1,8 @@
 """Every table. Rows that are written by the thousand have no foreign keys: the auditor checks those links."""
 
+import datetime as dt
+from decimal import Decimal
+from enum import Enum
 from typing import Any
 
 from sqlalchemy import (
@@ -26,6 +29,9 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 from sqlalchemy.types import UserDefinedType
 
+from db.model.documents import GivenHeader, GivenLine
+from db.model.fields import Form, declared
+
 metadata = MetaData()
 
 Code = Text(collation="C")  # compared byte by byte: fast, and the same on every server
@@ -45,6 +51,16 @@ def required(name: str, type_: Any, *args: Any, default: str | None = None) -> C
 
 def optional(name: str, type_: Any, *args: Any) -> Column[Any]:
     return Column(name, type_, *args)
+
+
+def columns_of(shape: type[Any]) -> list[Column[Any]]:
+    types = {str: Text, int: Integer, bool: Boolean, Decimal: Numeric, dt.date: Date, dt.datetime: Moment}
+    columns = []
+    for field in declared(shape):
+        is_code = field.form is Form.CODE or issubclass(field.type, Enum)
+        type_: Any = Code if is_code else types.get(field.type, JSONB)
+        columns.append(Column(field.name, type_, nullable=field.is_nullable))
+    return columns
 
 
 def identity(type_: Any = BigInteger) -> Column[Any]:
@@ -162,41 +178,25 @@ documents = Table(
     metadata,
     identity(),
     required("tenant_id", Integer),
-    required("kind", Code),
-    required("company", Code),
-    required("branch", Code),
-    required("number", Code),
+    *columns_of(GivenHeader),
     required("status", Code),
-    required("date", Date),
-    required("currency", Code),
-    optional("account", Code),
-    optional("account_name", Text),
-    optional("account_address", Text),
-    optional("account_tax_id", Text),
-    optional("buyer_reference", Text),
-    optional("payment_days", Integer),
-    required("attributes", JSONB),
+    optional("seller", JSONB),
     required("line_count", Integer),
     required("net", Numeric),
     required("tax", Numeric),
-    required("taxes", JSONB),  # rate -> [net, tax]
-    optional("source_updated_at", Moment),
+    required("tax_by_rate", JSONB),
     stamp("created_at"),
     optional("created_by", BigInteger),
-    required("is_held_here", Boolean, default="false"),  # only a release lifts this hold, and no save
+    required("is_held_here", Boolean, default="false"),
     written_in("edited_in"),
     optional("repriced_in", TransactionId),
-    # The rest is set on the documents that the engine makes.
     optional("batch_id", BigInteger),
     optional("batch_number", Code),
     optional("conversion_key", Code),
     optional("source_field", Code),
-    optional("stock_sign", SmallInteger),  # what each stocked unit did to stock: -1, 0 or 1
-    optional("series_run", Code),  # the series' edition and year, within which serials have no gap
+    optional("stock_sign", SmallInteger),
+    optional("series_run", Code),
     optional("serial", BigInteger),
-    optional("seller_name", Text),
-    optional("seller_address", Text),
-    optional("seller_tax_id", Text),
     UniqueConstraint("number", "tenant_id", "kind", "company"),
     # With the plain id, the planner might read all of this index to find one document.
     Index("documents_by_date", "tenant_id", "kind", "date", text("(id + 0)")),
@@ -230,15 +230,7 @@ document_lines = Table(
     metadata,
     identity(),
     required("document_id", BigInteger),
-    required("number", Integer),
-    required("item", Code),
-    optional("description", Text),
-    required("quantity", Numeric),
-    optional("unit", Code),
-    required("unit_price", Numeric),
-    required("discount_percent", Numeric),
-    required("tax_percent", Numeric),
-    required("stocked", Boolean),
+    *columns_of(GivenLine),
     required("net", Numeric),
     optional("source_line_id", BigInteger),
     UniqueConstraint("document_id", "number"),
@@ -343,7 +335,7 @@ submissions = Table(
     required("selection", LargeBinary),  # a digest of this part's own selection
     required("batch_ids", ARRAY(BigInteger)),
     required("receipt", JSONB),
-    stamp("created_at"),
+    stamp("created_at"),  # only for whoever looks into a disputed key
     PrimaryKeyConstraint("user_id", "key", "part"),
 )
 
@@ -399,14 +391,11 @@ batches = Table(
     counter("lease_token"),
     counter("last_sequence"),
     counter("cursor"),
-    counter("hand_first"),
-    counter("hand_last"),
-    counter("careful_until"),
+    counter("chunk_first"),
+    counter("chunk_last"),
+    counter("suspect_until"),
     optional("retry_after", Integer),
-    counter("void_after", BigInteger),
-    required("void_holds_sources", Boolean, default="false"),
-    counter("void_refusals"),
-    optional("void_message", Text),
+    optional("voiding", JSONB),
     optional("previewed", Text),
     required("needs_sorting", Boolean, default="false"),
     required("has_deleted_lines", Boolean, default="false"),

@@ -4,6 +4,7 @@ import datetime as dt
 from dataclasses import dataclass
 from typing import Any
 
+from db.model.setup import Clock
 from db.rows import names
 from db.statement import Statement, sql
 
@@ -65,18 +66,6 @@ def backdate_reconcile(tenant_id: int, age: dt.timedelta) -> Statement[Any]:
     return sql(
         "update tenants set reconciled_at = now() - $age::interval where id = $id", age=age, id=tenant_id
     )
-
-
-@dataclass(slots=True)
-class Clock:
-    """The database's time, and the zones that turn it into each company's day."""
-
-    now: dt.datetime
-    tenant_zone: str
-    company_zones: dict[str, str]
-
-    def zone(self, company: str | None) -> str:
-        return self.company_zones.get(company or "", self.tenant_zone)
 
 
 def clock(tenant_id: int) -> Statement[Clock]:

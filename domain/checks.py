@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from decimal import Decimal
 from functools import cache
@@ -9,7 +10,9 @@ from typing import Any
 from zoneinfo import available_timezones
 
 import orjson
+from pydantic.alias_generators import to_camel
 
+from db.model.fields import Form, declared
 from domain import limits
 from domain.errors import Path, Refusal, invalid
 
@@ -100,18 +103,20 @@ def percent(value: Decimal | None, *path: str | int) -> Decimal:
     return checked
 
 
-def between(value: int | None, lowest: int, highest: int, *path: str | int) -> None:
+def between(value: int | None, lowest: int, highest: int, *path: str | int) -> int | None:
     if value is not None and not lowest <= value <= highest:
         raise _wrong(path, f"must be from {lowest:,} to {highest:,}, and is {value:,}")
+    return value
 
 
-def payment_days(value: int | None, *path: str | int) -> None:
-    between(value, 0, 3_650, *path)
+def payment_days(value: int | None, *path: str | int) -> int | None:
+    return between(value, 0, 3_650, *path)
 
 
-def date(value: dt.date | None, *path: str | int) -> None:
+def date(value: dt.date | None, *path: str | int) -> dt.date | None:
     if value is not None and value.year not in _YEARS:
         raise _wrong(path, f"must lie in the years {_YEARS[0]} to {_YEARS[-1]}, and is {value}")
+    return value
 
 
 def as_date(value: object) -> dt.date | None:
@@ -153,3 +158,40 @@ def _as_double(number: Decimal) -> float:
     if len(number.as_tuple().digits) > _DOUBLE_DIGITS:
         raise ValueError(f"{number} has more than {_DOUBLE_DIGITS} digits. Send it as text")
     return float(number)
+
+
+def corrections(value: object, shape: Any, *path: str | int, prefix: str = "") -> dict[str, Any]:
+    """Checks the fields of `shape` by their annotations. Returns those that are to be stored otherwise."""
+    changes = {}
+    for name, api_name, check in _checks_of(shape, prefix):
+        given = getattr(value, name)
+        if given is not None and (checked := check(given, *path, api_name)) is not given:
+            changes[name] = checked
+    return changes
+
+
+_BY_FORM: dict[object, Callable[..., Any]] = {
+    str: text,
+    dict: json_object,
+    Decimal: amount,
+    dt.date: date,
+    dt.datetime: date,
+    Form.CODE: code,
+    Form.DAYS: payment_days,
+    Form.ORDINAL: lambda value, *path: between(value, 1, 2**31 - 1, *path),
+    Form.PERCENT: percent,
+    Form.QUANTITY: above_zero,
+}
+
+
+@cache
+def _checks_of(shape: Any, prefix: str) -> list[tuple[str, str, Callable[..., Any]]]:
+    return [
+        (
+            field.name,
+            to_camel(prefix + field.name),
+            optional_code if field.form is Form.CODE and field.is_nullable else _BY_FORM[field.form],
+        )
+        for field in declared(shape)
+        if field.form in _BY_FORM
+    ]

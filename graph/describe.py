@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import Enum
+from operator import attrgetter
 from typing import Any
 
 import strawberry
@@ -12,6 +13,12 @@ def field(description: str, resolver: Callable[..., Any] | None = None, **option
     """Its type is its annotation in the class. A resolver returns rows, and `root` is the parent row."""
     made: Any = strawberry.field(description=description, **options)
     return made(resolver) if resolver else made
+
+
+def read(path: str) -> Callable[..., Any]:
+    """A resolver for an attribute of the row, such as "buyer.name"."""
+    get = attrgetter(path)
+    return lambda root: get(root)
 
 
 def optional(description: str, **options: Any) -> Any:

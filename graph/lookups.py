@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from db import batch_lists, credentials, document_lines, documents
+from db.model.documents import Document
 from graph.context import Info
 
 
@@ -24,7 +25,7 @@ def user(info: Info, user_id: int | None) -> Any:
     return info.context.row("user", user_id, partial(credentials.users_by_ids, info.context.caller.tenant_id))
 
 
-async def documents_in_order(info: Info, ids: Sequence[int]) -> list[documents.DocumentRow]:
+async def documents_in_order(info: Info, ids: Sequence[int]) -> list[Document]:
     rows = {row.id: row for row in await info.context.all(documents.by_ids(info.context.reach, ids))}
     return [rows[each] for each in ids if each in rows]
 

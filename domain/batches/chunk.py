@@ -1,6 +1,6 @@
 """Converting one chunk, in one transaction: lock, load, decide, write."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,14 +10,14 @@ from typing import Any
 from prometheus_client import Histogram
 
 from db import batch_lines, locks, sources, stock
-from db.batch_lines import Span, WorkLine
-from db.batch_row import BatchRow
+from db.batch_lines import Span
+from db.batch_row import BatchRow, HeldLine
 from db.batches import Position
 from db.codes import BatchStatus, LineStatus
 from db.conversions import ConversionRow
 from db.database import Database, Transaction
+from db.model.sources import Source, SourceLine
 from db.scope import Reach
-from db.sources import Source
 from db.statement import Statement
 from db.stock import Store
 from domain.batches import targets
@@ -56,8 +56,8 @@ class Run:
 class OpenChunk:
     """A chunk whose sources are locked and loaded. `convert` or `close` ends its transaction."""
 
-    def __init__(self, run: Run, tx: Transaction, ending: AsyncExitStack, decision: Decision) -> None:
-        self._run, self._tx, self._ending, self._decision = run, tx, ending, decision
+    def __init__(self, run: Run, tx: Transaction, transaction: AsyncExitStack, decision: Decision) -> None:
+        self._run, self._tx, self._transaction, self._decision = run, tx, transaction, decision
         self._store = Store(run.batch.tenant_id, run.batch.company or "", run.batch.branch or "")
         self._stock_use = registry.stock_use(run.definition)
 
@@ -79,27 +79,26 @@ class OpenChunk:
             found = {source.id: source for source in await tx.all(reading)}
             if len(found) < len(ids):
                 await tx.run(locks.deleted_sources(batch.id))
-            lines = await tx.all(batch_lines.within(WorkLine, batch, LineStatus.PENDING, spans))
-            decision = Decision(definition, batch.options, found, lines)
+            decision = Decision(batch, definition, found, *await _load_lines(tx, batch, spans, found))
             return cls(run, tx, stack.pop_all(), decision)
 
     async def convert(self, position: Position) -> BatchStatus:
         with CHUNK_SECONDS.time():
-            async with self._ending:
+            async with self._transaction:
                 await self._ask_action()
-                writes = await self._make_targets() if self._decision.drafts else []
-                endings = self._decision.endings
+                writes = await self._make_targets() if self._decision.documents else []
+                results = list(self._decision.results.values())
                 return await settle(
-                    self._tx, self._run.batch, endings, *writes, position=position, is_attempt=True
+                    self._tx, self._run.batch, results, *writes, position=position, is_attempt=True
                 )
 
     async def rehearse(self) -> None:
         """Only find out whether the action can cope with these records."""
-        async with self._ending:
+        async with self._transaction:
             await self._ask_action()
 
     async def close(self) -> None:
-        await self._ending.aclose()
+        await self._transaction.aclose()
 
     async def _ask_action(self) -> None:
         on_hand = await _lock_stock(self._tx, self._store, self._stock_use, self._decision.stocked_items())
@@ -117,9 +116,27 @@ class OpenChunk:
             batch.target_kind,
             year=batch.document_date.year,
             branch=batch.branch,
-            count=len(self._decision.drafts),
+            count=len(self._decision.documents),
         )
         return targets.make(batch, store, self._stock_use, self._decision, drawn)
+
+
+async def _load_lines(
+    tx: Transaction, batch: BatchRow, spans: Sequence[Span], found: Collection[int]
+) -> tuple[list[SourceLine], list[HeldLine]]:
+    """The source lines that the batch has reserved, in running order, and its lines whose source is gone."""
+    every = await tx.all(
+        sources.lines(SourceLine, batch.pending_quantity_field, list(found), batch_id=batch.id)
+    )
+    place = {span.document_id: span.first for span in spans}
+    lines = sorted(
+        (line for line in every if line.reserved), key=lambda line: (place[line.document_id], line.number)
+    )
+    if len(lines) == sum(span.line_count for span in spans):
+        return lines, []
+    present = {line.id for line in lines}
+    pending = await tx.all(batch_lines.within(HeldLine, batch, LineStatus.PENDING, spans))
+    return lines, [held for held in pending if held.line_id not in present]
 
 
 async def _lock_stock(

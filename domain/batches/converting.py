@@ -21,7 +21,7 @@ TURN_SECONDS = 0.1  # then the batch gives way to any other that is due
 
 
 async def convert_some(db: Database, worker: Worker, batch: BatchRow) -> None:
-    if batch.hand_last:
+    if batch.chunk_last:
         await faults.charge_for_death(db, batch)
     elif batch.retry_after is not None:
         await retry_slice(db, batch)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import structlog
 
 from db import batch_lines
-from db.batch_lines import HeldLine, Span
-from db.batch_row import BatchRow
+from db.batch_lines import Span
+from db.batch_row import BatchRow, HeldLine, LineResult
 from db.batches import Position
 from db.codes import LineStatus, Reason
 from db.database import Database, Transaction, transactional
@@ -15,7 +15,7 @@ from domain import limits
 from domain.batches.chunk import OpenChunk, Run
 from domain.batches.lease import LeaseLost, take_in_hand
 from domain.batches.planning import Chunk, position, spans_of
-from domain.batches.settling import Ending, lock_sources, settle
+from domain.batches.settling import lock_sources, settle
 from domain.conversions.actions.isolation import ActionOverran
 
 log = structlog.get_logger()
@@ -23,7 +23,7 @@ log = structlog.get_logger()
 
 def is_suspect(batch: BatchRow, chunk: Chunk) -> bool:
     """Whether a worker died with these records in hand."""
-    return spans_of(chunk)[0].first <= batch.careful_until
+    return spans_of(chunk)[0].first <= batch.suspect_until
 
 
 async def isolate(db: Database, run: Run, chunk: Chunk, error: Exception) -> None:
@@ -71,9 +71,9 @@ def _blame(error: Exception) -> str:
 
 async def charge_for_death(db: Database, batch: BatchRow) -> None:
     """The last worker died while it was trying suspect records singly, so the one in hand pays."""
-    before = batch.hand_first - 1
+    before = batch.chunk_first - 1
     ahead = await db.all(batch_lines.ahead(batch.id, LineStatus.PENDING, before, limits.LINES_IN_DOCUMENT))
-    if in_hand := [span for span in ahead if span.first <= batch.hand_last]:
+    if in_hand := [span for span in ahead if span.first <= batch.chunk_last]:
         await _charge(db, batch, in_hand, "its worker died while converting it", batch.cursor)
 
 
@@ -81,15 +81,15 @@ async def charge_for_death(db: Database, batch: BatchRow) -> None:
 async def _charge(tx: Transaction, batch: BatchRow, spans: Sequence[Span], cause: str, cursor: int) -> None:
     """Each line loses an attempt, and fails if that was its last."""
     await lock_sources(tx, batch, spans)
-    endings = []
+    results = []
     for line in await tx.all(batch_lines.within(HeldLine, batch, LineStatus.PENDING, spans)):
         attempts = line.attempt_count + 1
         if attempts < batch.max_line_attempts:
-            endings.append(Ending(line, LineStatus.PENDING))
+            results.append(LineResult(line, LineStatus.PENDING))
         else:
             message = (
                 f"{line.document_number} was given up after attempt {attempts}: {cause}. "
                 "The worker's log has the details. Retry once the cause is fixed."
             )
-            endings.append(Ending(line, LineStatus.FAILED, Reason.UNEXPECTED_ERROR, message))
-    await settle(tx, batch, endings, position=Position(cursor), is_attempt=True)
+            results.append(LineResult(line, LineStatus.FAILED, Reason.UNEXPECTED_ERROR, message))
+    await settle(tx, batch, results, position=Position(cursor), is_attempt=True)

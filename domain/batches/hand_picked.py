@@ -9,7 +9,7 @@ from db import batches, picks
 from db.batch_row import BatchRow
 from db.codes import BatchStatus, ProcessingMode, Reason
 from db.database import Transaction
-from db.sources import OpenLine
+from db.model.sources import OpenLine
 from domain import limits
 from domain.batches import opening, picking, preview_token
 from domain.batches.opening import Submission

@@ -48,8 +48,8 @@ async def claim(db: Database, worker: Worker, giving_up: BatchRow | None = None)
             batch.job_run_id = await _start_job(tx, worker, batch, JobKind.BATCH_ATTEMPT)
         elif batch.task in _JOB_KINDS and batch.job_run_id is None:
             batch.job_run_id = await _start_job(tx, worker, batch, _JOB_KINDS[batch.task])
-        if batch.hand_last > batch.careful_until:  # its last worker died with a whole chunk in hand
-            batch.careful_until, batch.hand_first, batch.hand_last = batch.hand_last, 0, 0
+        if batch.chunk_last > batch.suspect_until:  # its last worker died with a whole chunk in hand
+            batch.suspect_until, batch.chunk_first, batch.chunk_last = batch.chunk_last, 0, 0
         batch.lease_owner, batch.lease_expires_at = worker.name, batch.now + worker.lease
         batch.lease_token += 1
         batch.last_turn_at = batch.now

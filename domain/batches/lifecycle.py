@@ -56,7 +56,7 @@ def assign(batch: BatchRow, task: Task | None, due_at: dt.datetime | None = None
     batch.due_at = (due_at or batch.now) if task else None
     batch.lease_owner = batch.lease_expires_at = None
     batch.lease_token += 1
-    batch.hand_first = batch.hand_last = 0
+    batch.chunk_first = batch.chunk_last = 0
 
 
 def has_live_lease(batch: BatchRow) -> bool:
@@ -139,7 +139,7 @@ def failed_as_draft(batch: BatchRow) -> bool:
 def retry(batch: BatchRow) -> None:
     """A batch that is queued or running just goes on."""
     if batch.is_finished:
-        batch.attempt_count = batch.cursor = batch.careful_until = 0
+        batch.attempt_count = batch.cursor = batch.suspect_until = 0
         batch.completed_at = batch.failure = batch.error_message = batch.queued_at = None
     elif waits_for_attempt(batch):
         batch.next_attempt_at = batch.now

@@ -12,9 +12,9 @@ from db.batch_row import BatchRow, Terms
 from db.codes import LineStatus, ProcessingMode, Reason, Task
 from db.conditions import Match
 from db.database import Transaction
-from db.rows import Json
-from db.sources import OpenLine
-from db.tenants import Clock
+from db.model.fields import Json
+from db.model.setup import Clock
+from db.model.sources import OpenLine
 from domain.access.caller import Caller
 from domain.batches import lifecycle
 from domain.batches.picking import Chosen, Lowered
@@ -160,7 +160,7 @@ async def _lower(tx: Transaction, batch: BatchRow, lowered: Sequence[Lowered]) -
 async def put_in_order(tx: Transaction, batch: BatchRow) -> None:
     """Renumber the lines of a locked batch, which the caller then saves."""
     await tx.run(batch_lines.sort(batch.id, by_account=options.consolidates(batch.options)))
-    batch.needs_sorting, batch.cursor, batch.careful_until = False, 0, 0
+    batch.needs_sorting, batch.cursor, batch.suspect_until = False, 0, 0
 
 
 async def hand_over(tx: Transaction, batch: BatchRow, *, needs_staging: bool) -> BatchRow:

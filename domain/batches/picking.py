@@ -11,9 +11,9 @@ from db import batch_lines, document_lines, sources
 from db.codes import Reason
 from db.conditions import Match
 from db.conversions import ConversionRow
+from db.model.sources import SourceHead
 from db.scope import Reach
 from db.session import Session
-from db.sources import SourceHead
 from domain.batches.selection import ChangedLine, Choice, Line, Picked, Selection, choose, criteria_message
 from domain.conversions import filters, spelling
 from domain.errors import NO_ACCESS, Fault, Path
@@ -134,7 +134,7 @@ async def choose_lines(
         for line_id in record.lines.keys() & joined.keys():
             if 0 < (asked := record.lines[line_id] or 0) < joined[line_id].requested_quantity:
                 chosen.lowered.append(Lowered(joined[line_id], record.head.id, Decimal(asked)))
-        choices = choose(record, by_record[record.head.id], seen, chosen.changed)
+        choices: list[Choice[Line]] = choose(record, by_record[record.head.id], seen, chosen.changed)
         if record.head.id in begun:  # an earlier part took what it had, so it is not a record with nothing
             choices = [choice for choice in choices if not choice.fault or choice.line.id in record.lines]
         chosen.choices += choices

@@ -10,7 +10,6 @@ from db.codes import LineStatus
 from db.session import Session
 from domain import limits
 from domain.conversions import options
-from domain.conversions.actions.invoice import invoice_key
 
 Unit = list[Span]  # records that must be converted together
 Chunk = list[Unit]
@@ -27,15 +26,15 @@ def position(cursor: int, in_hand: Chunk | None) -> Position:
 
 
 def units(spans: Sequence[Span], *, consolidate: bool) -> list[Unit]:
+    """An account's records go to the action together, which decides what to merge."""
     result: list[Unit] = []
-    key, lines = None, 0
+    account, lines = None, 0
     for span in spans:
-        own_key = invoice_key(span.document_id, span.account, span.currency, consolidate=consolidate)
-        is_deleted = span.currency is None  # it must not come between the records of its account
-        belongs = own_key == key or (consolidate and is_deleted and result)
+        # A deleted record must not come between the records of its account.
+        belongs = consolidate and result and (span.is_deleted or (span.account and span.account == account))
         if not belongs or lines + span.line_count > limits.LINES_IN_DOCUMENT:
             result.append([])
-            key, lines = own_key, 0
+            account, lines = span.account, 0
         result[-1].append(span)
         lines += span.line_count
     return result

@@ -5,15 +5,17 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import groupby
 
-from db import finding, previews, stock, tenants
+from db import finding, previews, sources, stock, tenants
 from db.codes import Reason
 from db.conditions import Match
 from db.conversions import ConversionRow
+from db.model.documents import EXACT
+from db.model.sources import Source, SourceLine
 from db.scope import Reach
 from db.session import Session
 from db.slots import Slots
-from db.sources import PricedLine
 from domain import limits, slicing
 from domain.access.caller import Caller
 from domain.batches import picking, preview_token
@@ -24,7 +26,7 @@ from domain.conversions.actions import registry
 from domain.conversions.actions.api import StockUse
 from domain.conversions.actions.invoice import Shelf
 from domain.conversions.usable import converting
-from domain.documents import money
+from domain.documents.compose import compose
 from domain.errors import Fault
 
 _PATH = "selection"
@@ -64,9 +66,11 @@ async def preview(session: Session, caller: Caller, selection: Selection) -> Pre
     seen = dict(selection.seen)
     async for records in _record_slices(session, caller.reach, definition, selection, match, result):
         async with _slots.one_for(caller.tenant_id):
-            chosen = await picking.choose_lines(session, PricedLine, conversion.field, records, seen=seen)
+            chosen = await picking.choose_lines(session, SourceLine, conversion.field, records, seen=seen)
         taken = [choice for choice in chosen.choices if not choice.fault]
-        _add_totals(result, taken)
+        ids = [record.head.id for record in records]
+        reading = sources.heads(Source, caller.reach, definition.source_kind, (), ids, lock=False)
+        _add_totals(result, submission, taken, {source.id: source for source in await session.all(reading)})
         result.document_dates |= set(map(submission.document_date, {r.head.company for r in records}))
         result.changed_lines += chosen.changed
         if selection.all_matching is None:  # a match that has nothing left is simply no match
@@ -106,15 +110,18 @@ async def _record_slices(
             yield part
 
 
-def _add_totals(result: Preview, taken: Sequence[Choice[PricedLine]]) -> None:
-    result.records += len({choice.line.document_id for choice in taken})
-    result.lines += len(taken)
-    for choice in taken:
-        line, currency = choice.line, choice.record.head.currency
-        amount = money.line_amount(choice.quantity, line.unit_price, line.discount_percent)
-        net = money.instalment(amount, line.billed_amount, line.billed_net, currency)
-        result.value[currency] = money.EXACT.add(result.value.get(currency, 0), net)
-        result.quantity += choice.quantity
+def _add_totals(
+    result: Preview, submission: Submission, taken: Sequence[Choice[SourceLine]], found: dict[int, Source]
+) -> None:
+    for document_id, choices in groupby(taken, lambda choice: choice.line.document_id):
+        if source := found.get(document_id):  # unless it was deleted just now
+            lines = [(choice.line, choice.quantity) for choice in choices]
+            date = submission.document_date(source.company)
+            document = compose(submission.conversion.target_kind, date, lines, found)
+            result.records += 1
+            result.lines += len(lines)
+            result.quantity += sum(quantity for _, quantity in lines)
+            result.value[source.currency] = EXACT.add(result.value.get(source.currency, 0), document.net)
 
 
 class _Shelves:
@@ -125,8 +132,8 @@ class _Shelves:
         self._on_hand: defaultdict[tuple[str, str], dict[str, Decimal]] = defaultdict(dict)
         self._shelves: dict[tuple[str, str], Shelf] = {}
 
-    async def shortages(self, taken: Sequence[Choice[PricedLine]]) -> list[Fault]:
-        by_place: defaultdict[tuple[str, str], list[Choice[PricedLine]]] = defaultdict(list)
+    async def shortages(self, taken: Sequence[Choice[SourceLine]]) -> list[Fault]:
+        by_place: defaultdict[tuple[str, str], list[Choice[SourceLine]]] = defaultdict(list)
         for choice in taken:
             if choice.line.stocked:
                 by_place[choice.record.head.company, choice.record.head.branch].append(choice)

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from db.rows import Json
+from db.model.fields import Json
 from domain.batches.selection import ChangedLine
 from domain.errors import Fault
 

@@ -6,7 +6,7 @@ from db import documents, finding
 from db.batch_row import BatchRow
 from db.conditions import Match
 from db.database import Transaction
-from db.rows import Json
+from db.model.fields import Json
 from domain.batches import opening
 from domain.batches.ending import finish
 from domain.batches.opening import Submission

@@ -7,12 +7,12 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from db.codes import Reason
 from db.conditions import DocumentFilter
-from db.sources import OpenLine, SourceHead
+from db.model.sources import OpenLine, SourceHead, SourceLine
 from domain import checks, limits
 from domain.errors import Fault, Path, invalid
 from domain.wording import plain
 
-Line = TypeVar("Line", bound=OpenLine)
+Line = TypeVar("Line", OpenLine, SourceLine)
 
 _NOTHING = Decimal(0)
 
@@ -110,7 +110,7 @@ def choose(
     return choices
 
 
-def _unavailable(head: SourceHead, line: OpenLine, asked: Decimal | None) -> Fault | None:
+def _unavailable(head: SourceHead, line: OpenLine | SourceLine, asked: Decimal | None) -> Fault | None:
     if asked is not None and asked <= 0:
         code, why = Reason.INVALID_QUANTITY, f"was asked for at {plain(asked)}. Ask for more than zero."
     elif line.pending <= 0:

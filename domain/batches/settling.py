@@ -1,17 +1,15 @@
 """Ending pending lines. Every way in which a reservation is given up passes through here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any
 
 from prometheus_client import Counter
 
 from db import batch_lines, batches, documents, locks, open_documents, pools
-from db.batch_lines import HeldLine, Outcome, Span
-from db.batch_row import BatchRow
+from db.batch_lines import Outcome, Span
+from db.batch_row import BatchRow, LineResult
 from db.batches import Position, Tally
-from db.codes import BatchStatus, LineStatus, Reason
+from db.codes import BatchStatus, LineStatus
 from db.database import Transaction
 from db.statement import Statement, together
 from domain.batches.ending import finish_if_done
@@ -19,22 +17,6 @@ from domain.batches.lease import LeaseLost
 from domain.batches.problems import ProblemCount
 
 LINES_ENDED = Counter("batchwright_lines", "Batch lines ended by this process", ["status"])
-
-_ZERO = Decimal(0)
-
-
-@dataclass(slots=True)
-class Ending:
-    """What becomes of a pending line. With the status PENDING it only loses an attempt."""
-
-    line: HeldLine
-    status: LineStatus
-    reason: Reason | None = None
-    message: str | None = None
-    processed: Decimal = _ZERO
-    result_document_id: int | None = None
-    amount: Decimal = _ZERO  # the target line's, unrounded
-    net: Decimal = _ZERO
 
 
 async def lock_sources(tx: Transaction, batch: BatchRow, spans: Sequence[Span]) -> None:
@@ -49,27 +31,27 @@ async def lock_documents(tx: Transaction, batch: BatchRow, ids: Sequence[int]) -
 async def settle(
     tx: Transaction,
     batch: BatchRow,
-    endings: Sequence[Ending],
+    results: Sequence[LineResult],
     *others: Statement[Any],
     position: Position,
     is_attempt: bool,
 ) -> BatchStatus:
-    """Write the endings and `others` in one statement, provided that the lease is as `batch` has it."""
+    """Write the results and `others` in one statement, provided that the lease is as `batch` has it."""
     outcomes, shifts, freed = [], [], set()
     tally, problems = Tally(), ProblemCount()
     ended = dict.fromkeys(LineStatus, 0)
-    for ending in endings:
-        line, status, processed = ending.line, ending.status, ending.processed
+    for result in results:
+        line, status, processed = result.line, result.status, result.processed
         attempts = line.attempt_count + is_attempt
         outcomes.append(
             Outcome(
                 line.line_id,
                 status,
                 attempts,
-                ending.reason,
-                ending.message,
+                result.reason,
+                result.message,
                 processed,
-                ending.result_document_id,
+                result.result_document_id,
             )
         )
         if status is LineStatus.PENDING:
@@ -77,12 +59,12 @@ async def settle(
         ended[status] += 1
         tally.processed_quantity += processed
         shifts.append(
-            pools.Shift(line.line_id, line.requested_quantity, processed, ending.amount, ending.net)
+            pools.Shift(line.line_id, line.requested_quantity, processed, result.amount, result.net)
         )
         if processed != line.requested_quantity:
             freed.add(line.document_id)
-        if ending.reason:
-            problems.add(ending.reason, ending.message or "")
+        if result.reason:
+            problems.add(result.reason, result.message or "")
             tally.short_lines += status is LineStatus.SUCCEEDED
 
     tally.pending_lines = -len(shifts)

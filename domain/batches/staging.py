@@ -9,9 +9,9 @@ from db import batch_lines, batches, document_lines, finding, job_runs, picks
 from db.batch_row import BatchRow
 from db.codes import Reason
 from db.database import Transaction, transactional
+from db.model.sources import OpenLine, SourceHead
 from db.picks import PickRow
 from db.scope import Place, Reach
-from db.sources import OpenLine, SourceHead
 from domain import slicing
 from domain.batches import opening, picking, preview_token
 from domain.batches.ending import finish
@@ -110,9 +110,7 @@ async def _lost(
 
 def _stand_in(pick: PickRow, line_id: int, has_record: bool) -> Choice[OpenLine]:
     what = "lost a picked line" if has_record else "was deleted or moved to another branch"
-    head = SourceHead(
-        pick.document_id, pick.document_number, "", "", "", pick.date, "", 0, meets_criteria=False
-    )
+    head = SourceHead(pick.document_id, pick.document_number, "", "", "", pick.date, 0, meets_criteria=False)
     line = OpenLine(line_id, pick.document_id, 0, "", None, _NOTHING, _NOTHING, _NOTHING)
     fault = Fault(Reason.NOT_FOUND, f"{pick.document_number} {what} after it was submitted.")
     return Choice(Picked(head), line, _NOTHING, fault)

@@ -1,20 +1,15 @@
-"""Turning an action's drafts into priced, numbered documents."""
+"""Numbering and storing the documents that a chunk makes."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
 from db import document_lines, documents, events, open_documents, stock
 from db.batch_row import BatchRow
-from db.codes import DocumentStatus, EventType
-from db.document_lines import MadeLine
-from db.documents import Header, Origin
-from db.rows import Json
-from db.sources import Source
+from db.codes import EventType
 from db.statement import Statement
 from db.stock import Amount, Store
-from domain.batches.verdicts import Decision, Draft
+from domain.batches.verdicts import Decision
 from domain.conversions.actions.api import StockUse
 from domain.documents import money
 from domain.documents.series import Draw
@@ -23,89 +18,26 @@ from domain.documents.series import Draw
 def make(
     batch: BatchRow, store: Store, stock_use: StockUse, decision: Decision, drawn: Draw
 ) -> list[Statement[Any]]:
-    """The writes that create the documents. Also tells each converted line's ending what it came to."""
-    headers, lines = [], []
+    """The writes that create the documents. Also tells each converted line's result what it came to."""
+    made, ids = decision.documents, drawn.document_ids
     moved: defaultdict[str, Decimal] = defaultdict(Decimal)
-    for draft, document_id, number in zip(decision.drafts, drawn.document_ids, drawn.numbers, strict=True):
-        sources = [decision.sources[i] for i in dict.fromkeys(line.document_id for line, _ in draft.lines)]
-        currency = sources[0].currency
-        for position, (line, ending) in enumerate(draft.lines, 1):
-            ending.result_document_id = document_id
-            ending.amount = money.line_amount(ending.processed, line.unit_price, line.discount_percent)
-            ending.net = money.instalment(ending.amount, line.billed_amount, line.billed_net, currency)
-            lines.append(MadeLine(document_id, position, line.line_id, ending.processed, ending.net))
+    for position, document in enumerate(made):
+        document.id, document.number = ids[position], drawn.numbers[position]
+        document.series_run, document.serial = drawn.run, drawn.first_serial + position
+        document.batch_id, document.batch_number = batch.id, batch.number
+        document.conversion_key, document.created_by = batch.conversion_key, batch.created_by
+        document.source_field, document.stock_sign = batch.pending_quantity_field, stock_use
+        for line in document.lines:
+            result = decision.results[line.source_line_id or 0]
+            line.document_id = result.result_document_id = document.id
+            result.amount, result.net = money.line_amount(line), line.net
             if stock_use and line.stocked:
-                moved[line.item] += ending.processed * stock_use
-        headers.append(_header(batch, store, document_id, number, draft, sources))
+                moved[line.item] += line.quantity * stock_use
 
-    origin = Origin(
-        batch.tenant_id,
-        batch.created_by,
-        batch.id,
-        batch.number,
-        batch.conversion_key,
-        batch.pending_quantity_field,
-        stock_use,
-        drawn.run,
-        drawn.first_serial,
-    )
-    ids = drawn.document_ids
     writes = [
-        documents.insert_made(origin, headers),
-        document_lines.insert_made(lines),
+        documents.insert(batch.tenant_id, made),
+        document_lines.insert([line for document in made for line in document.lines]),
         open_documents.open_made(batch, ids),
         events.add(batch.tenant_id, EventType.DOCUMENTS_CREATED, batch.company, batch.branch, ids),
     ]
     return [*writes, stock.move(store, list(map(Amount._make, moved.items())))] if moved else writes
-
-
-def _header(
-    batch: BatchRow, store: Store, document_id: int, number: str, draft: Draft, sources: Sequence[Source]
-) -> Header:
-    newest = sources[-1]
-    taxed_nets = [(line.tax_percent, ending.net) for line, ending in draft.lines]
-    return Header(
-        document_id,
-        batch.target_kind,
-        store.company,
-        store.branch,
-        number,
-        DocumentStatus.CONFIRMED,
-        batch.document_date,
-        newest.currency,
-        newest.account,
-        *(_buyer(newest) if len(sources) == 1 else _shared_buyer(sources)),
-        _shared_attributes(sources) | draft.attributes,
-        len(draft.lines),
-        *money.totals(taxed_nets, newest.currency),
-    )
-
-
-Buyer = tuple[str | None, str | None, str | None, str | None, int | None]
-
-
-def _buyer(source: Source) -> Buyer:
-    return (
-        source.account_name,
-        source.account_address,
-        source.account_tax_id,
-        source.buyer_reference,
-        source.payment_days,
-    )
-
-
-def _shared_buyer(sources: Sequence[Source]) -> Buyer:
-    """The latest details given, a reference only if all agree, and the shortest payment term."""
-    names, addresses, tax_ids, references, terms = zip(*map(_buyer, sources), strict=True)
-    name, address, tax_id = (
-        next(filter(None, reversed(given)), None) for given in (names, addresses, tax_ids)
-    )
-    reference = references[0] if len(set(references)) == 1 else None
-    return name, address, tax_id, reference, min((days for days in terms if days is not None), default=None)
-
-
-def _shared_attributes(sources: Sequence[Source]) -> Json:
-    shared = sources[0].attributes
-    for source in sources[1:]:
-        shared = {key: value for key, value in shared.items() if source.attributes.get(key, ...) == value}
-    return shared

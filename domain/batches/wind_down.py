@@ -1,15 +1,14 @@
 """Releasing the pending lines of a batch that is cancelled, failed for good or deleted, a slice at a time."""
 
 from db import batch_lines, batches, job_runs, picks
-from db.batch_lines import HeldLine
-from db.batch_row import BatchRow
+from db.batch_row import BatchRow, HeldLine, LineResult
 from db.batches import Position
 from db.codes import LineStatus, Task
 from db.database import Database, Transaction, transactional
 from domain import limits
 from domain.batches import planning
 from domain.batches.ending import finish_if_done
-from domain.batches.settling import Ending, lock_sources, settle
+from domain.batches.settling import lock_sources, settle
 from domain.slicing import LINES_IN_SLICE
 
 _WINDING_DOWN = (Task.CANCEL, Task.FAIL, Task.DELETE)
@@ -36,7 +35,7 @@ async def release_slice(tx: Transaction, seen: BatchRow) -> BatchRow | None:
     if spans:
         lines = await tx.all(batch_lines.within(HeldLine, batch, LineStatus.PENDING, spans))
         position = Position(max(span.last for span in spans))
-        await settle(tx, batch, [_ending(batch, line) for line in lines], position=position, is_attempt=False)
+        await settle(tx, batch, [_result(batch, line) for line in lines], position=position, is_attempt=False)
     elif batch.task is not Task.DELETE:
         await finish_if_done(tx, batch.id, found_none_pending=True)
     elif not await tx.one(batch_lines.delete_some(batch.id, LINES_IN_SLICE)):
@@ -46,8 +45,8 @@ async def release_slice(tx: Transaction, seen: BatchRow) -> BatchRow | None:
     return batch if batch and batch.task in _WINDING_DOWN else None
 
 
-def _ending(batch: BatchRow, line: HeldLine) -> Ending:
+def _result(batch: BatchRow, line: HeldLine) -> LineResult:
     if batch.task is Task.FAIL:
         message = f"{line.document_number} was not converted. {batch.error_message}"
-        return Ending(line, LineStatus.FAILED, batch.failure, message)
-    return Ending(line, LineStatus.CANCELLED)
+        return LineResult(line, LineStatus.FAILED, batch.failure, message)
+    return LineResult(line, LineStatus.CANCELLED)

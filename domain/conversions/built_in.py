@@ -5,6 +5,7 @@ from dataclasses import replace
 from db.codes import ConversionType, DocumentStatus, Operator
 from db.conditions import Condition
 from db.conversions import ConversionRow, ShownField
+from domain.documents import kinds
 from domain.printing import reports
 
 _COMPANY = ShownField("company", "Company")
@@ -34,8 +35,8 @@ _ORDER_TO_INVOICE = replace(
     BLANK,
     key="sales.order-to-invoice",
     display_name="Invoice sales orders",
-    source_kind="SalesOrder",
-    target_kind="Invoice",
+    source_kind=kinds.SALES_ORDER,
+    target_kind=kinds.INVOICE,
     pending_quantity_field="pendingInvoiceQuantity",
     action_name="invoice",
     checks_stock=True,
@@ -53,8 +54,8 @@ BUILT_IN = (
         BLANK,
         key="procurement.order-to-receipt",
         display_name="Receive purchase orders",
-        source_kind="PurchaseOrder",
-        target_kind="GoodsReceipt",
+        source_kind=kinds.PURCHASE_ORDER,
+        target_kind=kinds.GOODS_RECEIPT,
         pending_quantity_field="pendingReceiptQuantity",
         action_name="receive",
     ),
@@ -63,7 +64,7 @@ BUILT_IN = (
         key="sales.print-invoice",
         display_name="Print invoices",
         type=ConversionType.PRINT,
-        source_kind="Invoice",
+        source_kind=kinds.INVOICE,
         report=reports.INVOICE,
     ),
 )

@@ -8,9 +8,9 @@ from zoneinfo import ZoneInfo
 from db import tenants
 from db.codes import DatePreset
 from db.conditions import DocumentFilter, Match, Period
+from db.model.setup import Clock
 from db.scope import Reach
 from db.session import Session
-from db.tenants import Clock
 from domain import checks, limits
 from domain.conversions import spelling
 from domain.conversions.conditions import check_conditions

@@ -5,7 +5,7 @@ from typing import Any
 
 from db.codes import OptionType
 from db.conversions import ConversionRow, Option
-from db.rows import Json
+from db.model.fields import Json
 from domain import checks
 from domain.conversions.actions import registry
 from domain.conversions.actions.invoice import CONSOLIDATE

@@ -52,7 +52,7 @@ async def save_conversion(tx: Transaction, caller: Caller, key: str, changes: Ch
         raise invalid(message, "input", altered[0])
     await check_no_second_route(tx, caller.tenant_id, [*stored.values()], [*(stored | {key: after}).values()])
     await tx.run(conversions.save(caller.tenant_id, after))
-    if altered:
+    if altered or (before and before.criteria != after.criteria):
         await tx.run(open_documents.follow_definitions(caller.tenant_id, after.source_kind))
     return await tx.one(conversions.by_key(caller.reach, key))
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from db import companies
 from db.codes import Role
-from db.companies import CompanyRow
 from db.database import Transaction, changes_setup
+from db.model.documents import Party
+from db.model.setup import CompanyRow
 from domain import checks
 from domain.access.caller import Caller
 from domain.documents.places import Places
@@ -19,13 +20,8 @@ async def save_company(tx: Transaction, caller: Caller, code: str, changes: Chan
     checks.code(code, "input", "code")
     stored = {company.code: company for company in await tx.all(companies.visible(caller.reach))}
     Places(stored.values()).check_company(code, "input", "code")
-    company = patched(stored.get(code) or CompanyRow(code), changes)
-    company = replace(
-        company,
-        name=checks.text(company.name, "input", "name"),
-        address=checks.text(company.address, "input", "address"),
-        tax_id=checks.optional_code(company.tax_id, "input", "taxId"),
-    )
+    company = patched(stored.get(code) or CompanyRow(code=code), changes)
+    company = replace(company, **checks.corrections(company, Party, "input"))
     checks.payment_days(company.payment_days, "input", "paymentDays")
     checks.time_zone(company.time_zone, "input", "timeZone")
     await tx.run(companies.save(caller.tenant_id, company))

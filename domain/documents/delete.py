@@ -5,7 +5,7 @@ from db.codes import EventType, Reason, Role
 from db.database import Transaction, transactional
 from domain.access.caller import Caller
 from domain.documents import editing
-from domain.documents.kinds import load_kinds
+from domain.documents.loading import load_kinds
 from domain.errors import not_found, refusal
 
 

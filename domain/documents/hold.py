@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from db import documents, events
 from db.codes import DocumentStatus, EventType, Role
 from db.database import Transaction, transactional
-from db.documents import DocumentRow
+from db.model.documents import Document
 from domain.access.caller import Caller
-from domain.documents.kinds import load_kinds
-from domain.documents.lookup import named_documents
+from domain.documents.loading import load_kinds, named_documents
 
 
 @transactional
@@ -21,9 +20,7 @@ async def hold_documents(tx: Transaction, caller: Caller, ids: Sequence[int], *,
     await switch_hold(tx, caller.tenant_id, await named_documents(tx, caller.reach, ids), on_hold=on_hold)
 
 
-async def switch_hold(
-    tx: Transaction, tenant_id: int, locked: Sequence[DocumentRow], *, on_hold: bool
-) -> None:
+async def switch_hold(tx: Transaction, tenant_id: int, locked: Sequence[Document], *, on_hold: bool) -> None:
     """The hold also covers a document that a save has set aside, so that the next save cannot confirm it."""
     before = DocumentStatus.CONFIRMED if on_hold else DocumentStatus.ON_HOLD
     switched = [row.id for row in locked if row.status is before or row.is_held_here != on_hold]

@@ -1,46 +1,32 @@
 """Documents and stock as callers give them, before any check."""
 
-import datetime as dt
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from typing import Any
 
 from db.codes import DocumentStatus
+from db.model.documents import GivenHeader, GivenLine, Party
+
+BUYER_PREFIX = "account_"  # callers give the buyer's details flat, as accountName and so on
 
 
-@dataclass(slots=True, kw_only=True)
-class LineInput:
-    number: int
-    item: str
-    quantity: Decimal
-    unit_price: Decimal
-    description: str | None = None
-    unit: str | None = None
-    discount_percent: Decimal | None = None
-    tax_percent: Decimal | None = None
-    stocked: bool = True
+@dataclass(slots=True)
+class LineInput(GivenLine):
     # (pending quantity field, total so far). A field that is left out stays as it was.
     converted_elsewhere: Sequence[tuple[str, Decimal]] = ()
 
 
-@dataclass(slots=True, kw_only=True)
-class DocumentInput:
-    kind: str
-    number: str
-    company: str
-    branch: str
-    date: dt.date
-    currency: str
-    lines: Sequence[LineInput]
-    status: DocumentStatus | None = None
-    source_updated_at: dt.datetime | None = None
-    account: str | None = None
-    account_name: str | None = None
-    account_address: str | None = None
-    account_tax_id: str | None = None
-    buyer_reference: str | None = None
-    payment_days: int | None = None
-    attributes: Mapping[str, object] | None = None
+@dataclass(slots=True)
+class DocumentInput(GivenHeader):
+    status: DocumentStatus | None = None  # None: unchanged
+    lines: Sequence[LineInput] = ()
+
+    @classmethod
+    def from_flat(cls, **values: Any) -> "DocumentInput":
+        names = [name for name in values if name.startswith(BUYER_PREFIX)]
+        buyer = Party(**{name.removeprefix(BUYER_PREFIX): values.pop(name) for name in names})
+        return cls(**values, buyer=buyer)
 
 
 @dataclass(slots=True, kw_only=True)

@@ -1,17 +1,10 @@
 """The money rules: exact decimals, rounded half away from zero to the currency's minor unit."""
 
-from collections.abc import Iterable
-from decimal import ROUND_HALF_UP, Context, Decimal
-from typing import NamedTuple
+from decimal import Decimal
 
+from db.model.documents import EXACT, ZERO, Document, GivenLine, Tax
 from domain.documents.currencies import MINOR_UNITS
-
-# Wide enough that no product or sum of accepted inputs is ever rounded by accident.
-EXACT = Context(prec=100, rounding=ROUND_HALF_UP)
-
-Taxes = dict[str, list[str]]  # rate -> [net, tax]
-
-_ZERO = Decimal(0)
+from domain.wording import plain
 
 
 def rounded(amount: Decimal, currency: str) -> Decimal:
@@ -22,10 +15,10 @@ def percent_of(amount: Decimal, percent: Decimal) -> Decimal:
     return EXACT.multiply(amount, percent).scaleb(-2, EXACT)
 
 
-def line_amount(quantity: Decimal, unit_price: Decimal, discount_percent: Decimal) -> Decimal:
+def line_amount(line: GivenLine) -> Decimal:
     """Unrounded."""
-    gross = EXACT.multiply(quantity, unit_price)
-    return percent_of(gross, 100 - discount_percent) if discount_percent else gross
+    gross = EXACT.multiply(line.quantity, line.unit_price)
+    return percent_of(gross, 100 - line.discount_percent) if line.discount_percent else gross
 
 
 def instalment(amount: Decimal, billed_amount: Decimal, billed_net: Decimal, currency: str) -> Decimal:
@@ -35,26 +28,18 @@ def instalment(amount: Decimal, billed_amount: Decimal, billed_net: Decimal, cur
     return rounded(EXACT.subtract(net, billed_net), currency) if billed_net else net
 
 
-class Totals(NamedTuple):
-    net: Decimal
-    tax: Decimal
-    taxes: Taxes
-
-
-def totals(taxed_nets: Iterable[tuple[Decimal, Decimal]], currency: str) -> Totals:
-    """From each line's (tax percent, net). Tax is rounded once a rate, as EN 16931 has it."""
+def add_up(document: Document) -> None:
+    """Sets the document's totals from its lines. Tax is rounded once a rate, as EN 16931 has it."""
     net_by_rate: dict[Decimal, Decimal] = {}
-    for rate, line_net in taxed_nets:
-        net_by_rate[rate] = EXACT.add(net_by_rate.get(rate, _ZERO), line_net)
-    net = tax = _ZERO
-    taxes = {}
-    for rate, rate_net in net_by_rate.items():
-        rate_tax = EXACT.plus(rounded(percent_of(rate_net, rate), currency))  # plus turns -0 into 0
-        net, tax = EXACT.add(net, rate_net), EXACT.add(tax, rate_tax)
-        taxes[f"{rate.normalize():f}"] = [str(rate_net), str(rate_tax)]
-    return Totals(net, tax, taxes)
-
-
-def tax_by_rate(taxes: Taxes) -> list[tuple[Decimal, Decimal, Decimal]]:
-    """(percent, net, tax) from what `totals` stored, lowest rate first."""
-    return sorted((Decimal(rate), Decimal(net), Decimal(tax)) for rate, (net, tax) in taxes.items())
+    for line in document.lines:
+        net_by_rate[line.tax_percent] = EXACT.add(net_by_rate.get(line.tax_percent, ZERO), line.net)
+    document.line_count, document.net, document.tax, document.tax_by_rate = (
+        len(document.lines),
+        ZERO,
+        ZERO,
+        (),
+    )
+    for rate, net in sorted(net_by_rate.items()):
+        tax = EXACT.plus(rounded(percent_of(net, rate), document.currency))  # plus turns -0 into 0
+        document.net, document.tax = EXACT.add(document.net, net), EXACT.add(document.tax, tax)
+        document.tax_by_rate += (Tax(Decimal(plain(rate)), net, tax),)

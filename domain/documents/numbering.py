@@ -2,20 +2,19 @@
 
 import re
 
-from db.series import ALL_YEARS, SeriesRow
+from db.model.setup import ALL_YEARS, SeriesRow
 from domain import checks
+from domain.documents.kinds import traits
 from domain.errors import invalid
 
 BATCHES = ""  # the company and kind of the series that numbers a tenant's batches
 
-_PREFIXES = {"Invoice": "INV", "GoodsReceipt": "GRN", BATCHES: "CVB"}
 _PLACEHOLDER = re.compile(r"(\{number\}|\{year\}|\{branch\})")
 _NO_DIVIDER = re.compile(r"\{branch\}(\d|\{year\})*\{number\}|\{number\}(\d|\{year\})*\{branch\}")
 
 
 def default_series(company: str, kind: str) -> SeriesRow:
-    capitals = re.sub("[^A-Z]", "", kind)
-    prefix = _PREFIXES.get(kind) or (capitals if len(capitals) > 1 else kind[:3].upper())
+    prefix = "CVB" if kind == BATCHES else traits(kind).prefix
     return SeriesRow(company, kind, prefix + "-{number}", 6, 1, False, 0, {})
 
 

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 
 from db import companies, locks
 from db.codes import Reason
-from db.companies import CompanyRow
 from db.database import Transaction
+from db.model.setup import CompanyRow
 from db.scope import Reach
 from domain.checks import quoted
 from domain.errors import invalid, refusal

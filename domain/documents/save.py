@@ -6,14 +6,16 @@ from dataclasses import dataclass, field, replace
 from db import companies, document_lines, documents, pools, series
 from db.codes import Reason, Role
 from db.database import Transaction, transactional
-from db.documents import Header, Key
-from db.series import SeriesRow
+from db.documents import Key
+from db.model.documents import Document
+from db.model.setup import SeriesRow
 from domain import checks, limits
 from domain.access.caller import Caller
 from domain.documents import editing, numbering
 from domain.documents.editing import Stored
 from domain.documents.inputs import DocumentInput
-from domain.documents.kinds import Kinds, load_kinds
+from domain.documents.kinds import Kinds
+from domain.documents.loading import load_kinds
 from domain.documents.places import check_covered, load_places
 from domain.documents.validation import Checked, check_document
 from domain.documents.writes import Writes
@@ -59,22 +61,22 @@ async def write_documents(tx: Transaction, caller: Caller, given: Sequence[Docum
         except Refusal as refused:
             faults[position] = _placed(refused, position)
 
-    named = {(checked.header.company, checked.header.branch) for _, checked in sound.values()}
+    named = {(checked.document.company, checked.document.branch) for _, checked in sound.values()}
     places = await load_places(tx, caller.tenant_id, named)
     stored = await _lock_stored(tx, caller.tenant_id, list(sound))
     left = {(s.document.company, s.document.branch) for s in stored.values()}
     covered = set(await tx.all(companies.covered(caller.reach, named | left)))
-    stamped = [key for key, (_, new) in sound.items() if new.header.source_updated_at and key not in stored]
+    stamped = [key for key, (_, new) in sound.items() if new.document.source_updated_at and key not in stored]
     deletions = await tx.all(documents.deletions(caller.tenant_id, stamped)) if stamped else []
     deleted_at = {Key(d.kind, d.company, d.number): d.source_updated_at for d in deletions}
     all_series = {(s.company, s.kind): s for s in await tx.all(series.of_tenant(caller.tenant_id))}
     new_ids = iter(await tx.one(documents.new_ids(len(sound) - len(stored))))
 
-    saved, writes = Saved(), Writes()
+    saved, writes = Saved(), Writes(caller.tenant_id, caller.user_id)
     for key, (position, checked) in sound.items():
         try:
-            _check_access(checked.header, stored.get(key), covered)
-            places.admit(checked.header.company, checked.header.branch)
+            _check_access(checked.document, stored.get(key), covered)
+            places.admit(checked.document.company, checked.document.branch)
             if key in stored:
                 why_ignored = writes.edit(stored[key], checked)
                 saved.ids.append(stored[key].document.id)
@@ -86,9 +88,9 @@ async def write_documents(tx: Transaction, caller: Caller, given: Sequence[Docum
         except Refusal as refused:
             faults[position] = _placed(refused, position)
 
-    await writes.run(tx, caller.tenant_id, caller.user_id)
+    await writes.run(tx)
     saved.faults = [faults[position] for position in sorted(faults)]
-    saved.created, saved.changed = len(writes.new_headers), len(writes.changed_headers)
+    saved.created, saved.changed = len(writes.created), len(writes.changed)
     return saved
 
 
@@ -106,13 +108,13 @@ async def _lock_stored(tx: Transaction, tenant_id: int, keys: Sequence[Key]) -> 
     stored = {row.id: Stored(row) for row in await tx.all(documents.lock_by_keys(tenant_id, keys))}
     if stored:
         for line in await tx.all(document_lines.of_documents(list(stored))):
-            stored[line.document_id].lines.append(line)
+            stored[line.document_id].document.lines.append(line)
         for pool in await tx.all(pools.of_documents(list(stored))):
             stored[pool.document_id].pools.append(pool)
     return {Key(s.document.kind, s.document.company, s.document.number): s for s in stored.values()}
 
 
-def _check_access(header: Header, stored: Stored | None, covered: set[tuple[str, str]]) -> None:
+def _check_access(header: Document, stored: Stored | None, covered: set[tuple[str, str]]) -> None:
     check_covered(header.company, header.branch, covered)
     if stored and (stored.document.company, stored.document.branch) not in covered:
         raise refusal(

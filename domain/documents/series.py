@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from db import batches, documents, series
 from db.codes import Role
 from db.database import Transaction, changes_setup
-from db.series import SeriesRow
+from db.model.setup import SeriesRow
 from db.session import Session
 from domain import checks
 from domain.access.caller import Caller
 from domain.documents import numbering
-from domain.documents.kinds import load_kinds
+from domain.documents.loading import load_kinds
 from domain.documents.places import load_places
 from domain.errors import invalid
 from domain.patch import Changes, patched
@@ -86,9 +86,7 @@ async def _checked_key(
         raise invalid(
             "Give a company and a kind for document numbers, or neither for batch numbers.", "input"
         )
-    kinds = await load_kinds(tx, caller.tenant_id)
-    if kind not in kinds.known:
-        raise invalid(kinds.explain_unknown(checks.quoted(kind)), "input", "kind")
+    (await load_kinds(tx, caller.tenant_id)).check_known(kind, "input", "kind")
     checks.code(company, "input", "company")
     (await load_places(tx, caller.tenant_id)).check_company(company, "input", "company")
     return company, kind

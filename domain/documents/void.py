@@ -8,14 +8,13 @@ from decimal import Decimal
 from db import document_lines, documents, events, open_documents, pools, stock
 from db.codes import DocumentStatus, EventType, Reason, Role
 from db.database import Transaction, transactional
-from db.document_lines import LineRow
-from db.documents import DocumentRow
+from db.model.documents import EXACT, Document, Line
 from db.scope import Reach
 from db.stock import Amount, Store
 from domain.access.caller import Caller
 from domain.documents import money
 from domain.documents.hold import switch_hold
-from domain.documents.lookup import check_line_count, named_documents
+from domain.documents.loading import check_line_count, named_documents
 from domain.errors import Fault, Refusal
 from domain.wording import plain
 
@@ -40,7 +39,7 @@ async def void_where_allowed(
     tx: Transaction, tenant_id: int, ids: Sequence[int], *, hold_sources: bool
 ) -> list[Fault]:
     """Voids what it may, and returns why not for the others."""
-    lines: defaultdict[int, list[LineRow]] = defaultdict(list)
+    lines: defaultdict[int, list[Line]] = defaultdict(list)
     for line in await tx.all(document_lines.of_documents(ids)):  # a made document's lines never change
         lines[line.document_id].append(line)
     source_line_ids = [line.source_line_id or 0 for own in lines.values() for line in own]
@@ -76,8 +75,8 @@ async def void_where_allowed(
     await tx.run(
         documents.void([row.id for row in voided]),
         events.add_by_place(tenant_id, EventType.DOCUMENTS_VOIDED, touched),
-        open_documents.open_available(list(set(source_of.values()))),
     )
+    await tx.run(open_documents.refresh(everything))
     if hold_sources:
         void_ids = {row.id for row in voided}
         sources = {source_of.get(line.source_line_id or 0) for i in void_ids for line in lines[i]} - void_ids
@@ -85,7 +84,7 @@ async def void_where_allowed(
     return faults
 
 
-def _stock_to_return(document: DocumentRow, lines: Sequence[LineRow]) -> Quantities:
+def _stock_to_return(document: Document, lines: Sequence[Line]) -> Quantities:
     returns: Quantities = defaultdict(Decimal)
     for line in lines:
         if line.stocked and document.stock_sign:
@@ -94,7 +93,7 @@ def _stock_to_return(document: DocumentRow, lines: Sequence[LineRow]) -> Quantit
 
 
 async def _lock_stock(
-    tx: Transaction, tenant_id: int, rows: Sequence[DocumentRow], returns: dict[int, Quantities]
+    tx: Transaction, tenant_id: int, rows: Sequence[Document], returns: dict[int, Quantities]
 ) -> dict[Store, Quantities]:
     items: defaultdict[Store, set[str]] = defaultdict(set)
     for row in rows:
@@ -105,7 +104,7 @@ async def _lock_stock(
     }
 
 
-def _obstacle(document: DocumentRow, in_use: bool, returns: Quantities, on_hand: Quantities) -> Fault | None:
+def _obstacle(document: Document, in_use: bool, returns: Quantities, on_hand: Quantities) -> Fault | None:
     def refused(code: Reason, why: str) -> Fault:
         return Fault(code, f"{document.number} cannot be voided: {why}", document_id=document.id)
 
@@ -120,17 +119,15 @@ def _obstacle(document: DocumentRow, in_use: bool, returns: Quantities, on_hand:
     return None
 
 
-def _pool_shifts(
-    voided: Sequence[DocumentRow], lines: dict[int, list[LineRow]]
-) -> dict[str, list[pools.Shift]]:
-    less = money.EXACT.subtract
+def _pool_shifts(voided: Sequence[Document], lines: dict[int, list[Line]]) -> dict[str, list[pools.Shift]]:
+    less = EXACT.subtract
     shifts: defaultdict[str, dict[int, pools.Shift]] = defaultdict(dict)
     for row in voided:
         by_line = shifts[row.source_field or ""]
         for line in lines[row.id]:
             source_id = line.source_line_id or 0
             so_far = by_line.get(source_id) or pools.Shift(source_id, Decimal(0))
-            amount = money.line_amount(line.quantity, line.unit_price, line.discount_percent)
+            amount = money.line_amount(line)
             by_line[source_id] = so_far._replace(
                 converted=so_far.converted - line.quantity,
                 billed_amount=less(so_far.billed_amount, amount),

@@ -1,8 +1,9 @@
 """Turning the rows of one document or stock level into its input, or into problems."""
 
-import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple, TypeVar
+
+from pydantic.alias_generators import to_snake
 
 from db.codes import Reason
 from domain.documents.inputs import DocumentInput, LineInput, StockInput
@@ -81,8 +82,8 @@ class Assembler:
         lines = self._read_lines(rows) if complete else []
         document = None
         if not self._faults:
-            attributes = self._head.take_nested(head) or None
-            document = DocumentInput(
+            attributes = self._head.take_nested(head)
+            document = DocumentInput.from_flat(
                 **head, attributes=attributes, lines=[LineInput(**line) for line in lines]
             )
         return self._entry(document, head, rows, field_rows)
@@ -190,4 +191,4 @@ def _choice(field: Field, choices: Mapping[Notation, str]) -> str:
 def _argument(name: str) -> str:
     if name.startswith((f"{ATTRIBUTES}.", f"{CONVERTED_ELSEWHERE}.")):
         return name
-    return re.sub("[A-Z]", r"_\g<0>", name).lower()
+    return to_snake(name)

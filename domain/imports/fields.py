@@ -1,10 +1,18 @@
 """The fields that a file can give, and how their names are matched."""
 
+import datetime as dt
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import Enum
 
+from pydantic.alias_generators import to_camel
+
+from db.model.documents import GivenHeader, GivenLine, Party
+from db.model.fields import Form, declared
+from domain.documents.inputs import BUYER_PREFIX
+from domain.documents.kinds import SALES_ORDER
 from domain.imports.cells import Cell, read_answer, read_status, read_text
 from domain.imports.dates import read_date, read_moment
 from domain.imports.notation import DATE_ORDER, DECIMAL_MARK, Notation
@@ -40,32 +48,43 @@ class Field:
     default: str | None = None  # for when neither a column nor a constant gives it
 
 
+_FORMATS: dict[object, Format] = {
+    str: TEXT,
+    bool: ANSWER,
+    Decimal: PRICE,
+    dt.date: DATE,
+    dt.datetime: MOMENT,
+    Form.CODE: TEXT,
+    Form.DAYS: WHOLE_NUMBER,
+    Form.PERCENT: PERCENTAGE,
+    Form.QUANTITY: NUMBER,
+}
+
+
+def _fields_of(shape: type, *, prefix: str = "", of_line: bool = False) -> list[Field]:
+    """Each field of the model that one cell can hold."""
+    return [
+        Field(
+            to_camel(prefix + each.name),
+            _FORMATS[each.form],
+            each.is_required,
+            of_line,
+            _DEFAULTS.get(each.name),
+        )
+        for each in declared(shape)
+        if each.form in _FORMATS
+    ]
+
+
+_DEFAULTS = {"kind": SALES_ORDER}
 _DOCUMENT_FIELDS = (
-    Field("kind", required=True, default="SalesOrder"),
-    Field("number", required=True),
-    Field("company", required=True),
-    Field("branch", required=True),
-    Field("date", DATE, required=True),
-    Field("currency", required=True),
+    *_fields_of(GivenHeader),
     Field("status", STATUS),
-    Field("sourceUpdatedAt", MOMENT),
-    Field("account"),
-    Field("accountName"),
-    Field("accountAddress"),
-    Field("accountTaxId"),
-    Field("buyerReference"),
-    Field("paymentDays", WHOLE_NUMBER),
+    *_fields_of(Party, prefix=BUYER_PREFIX),
     Field(f"{ATTRIBUTES}.route"),
     Field(f"{ATTRIBUTES}.salesExecutive"),
     Field("line", WHOLE_NUMBER, of_line=True),
-    Field("item", required=True, of_line=True),
-    Field("description", of_line=True),
-    Field("quantity", NUMBER, required=True, of_line=True),
-    Field("unit", of_line=True),
-    Field("unitPrice", PRICE, required=True, of_line=True),
-    Field("discountPercent", PERCENTAGE, of_line=True),
-    Field("taxPercent", PERCENTAGE, of_line=True),
-    Field("stocked", ANSWER, of_line=True),
+    *_fields_of(GivenLine, of_line=True),
     Field(f"{CONVERTED_ELSEWHERE}.pendingInvoiceQuantity", NUMBER, of_line=True),
     Field(f"{CONVERTED_ELSEWHERE}.pendingReceiptQuantity", NUMBER, of_line=True),
 )

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 
 from db.database import Database
-from db.documents import DocumentRow
+from db.model.documents import Document
 from db.scope import Reach
 from db.slots import Lanes
 from domain.access.caller import Caller
-from domain.documents.lookup import check_line_count, named_documents
-from domain.printing.loading import printables
-from domain.printing.printable import Printable
+from domain.documents.loading import check_line_count, named_documents, with_lines
 from domain.printing.render import render_pdf
 from domain.printing.requests import find_print
 from domain.slicing import slices
@@ -38,9 +36,9 @@ class Printer:
             return await render_pdf(report, documents, 0 if is_small else _LARGE_NICENESS)
 
 
-async def _load(db: Database, reach: Reach, earlier: Sequence[DocumentRow]) -> list[Printable]:
+async def _load(db: Database, reach: Reach, earlier: Sequence[Document]) -> list[Document]:
     """The documents may have changed while the print waited. Slices let other requests in."""
     rows = await named_documents(db, reach, [row.id for row in earlier])
     check_line_count(rows)
     pieces = slices(rows, [row.line_count for row in rows], most_lines=_LINES_LOADED_AT_ONCE)
-    return [document for piece in pieces for document in await printables(db, piece)]
+    return [document for piece in pieces for document in await with_lines(db, piece)]

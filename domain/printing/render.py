@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from subprocess import PIPE
 
-from domain.printing.printable import Printable
+from db.model.documents import Document
 
 _IMPORT_ROOT = Path(__file__).parents[2]
 
@@ -16,7 +16,7 @@ class PrintFailed(Exception):
     """The typesetter gave no PDF."""
 
 
-async def render_pdf(report: str, documents: Sequence[Printable], niceness: int = 0) -> bytes:
+async def render_pdf(report: str, documents: Sequence[Document], niceness: int = 0) -> bytes:
     """One PDF in which each document starts a page. Cancelling the call ends the work."""
     pickles = []
     for document in documents:

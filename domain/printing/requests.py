@@ -9,13 +9,13 @@ from db.codes import ConversionType, Reason
 from db.conditions import Match
 from db.conversions import ConversionRow
 from db.database import Database
-from db.documents import DocumentRow
+from db.model.documents import Document
 from db.prints import PrintRow
 from domain import checks, limits
 from domain.access.caller import Caller
 from domain.batches.selection import criteria_message
 from domain.conversions.usable import usable
-from domain.documents.lookup import check_line_count, named_documents
+from domain.documents.loading import check_line_count, named_documents
 from domain.errors import Fault, Refusal, invalid, not_found
 from domain.slicing import slices
 
@@ -54,7 +54,7 @@ async def print_batch_documents(db: Database, caller: Caller, key: str, batch_id
     return Print(await _remember(db, caller, key, parts[part - 1]), len(parts))
 
 
-async def find_print(db: Database, caller: Caller, token: str) -> tuple[str, list[DocumentRow]]:
+async def find_print(db: Database, caller: Caller, token: str) -> tuple[str, list[Document]]:
     """Its report and its documents."""
     asked = await db.first(prints.by_token(caller.tenant_id, token)) if token.isprintable() else None
     if asked is None or not await _is_in_reach(db, caller, asked):
@@ -77,7 +77,7 @@ async def _printing(db: Database, caller: Caller, key: str) -> ConversionRow:
 
 
 async def _check_printable(
-    db: Database, caller: Caller, definition: ConversionRow, rows: Sequence[DocumentRow], ids: Sequence[int]
+    db: Database, caller: Caller, definition: ConversionRow, rows: Sequence[Document], ids: Sequence[int]
 ) -> None:
     printable = set(await db.all(finding.among(finding.sources_of(caller.reach, definition, Match()), ids)))
     faults = []

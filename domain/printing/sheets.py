@@ -1,15 +1,16 @@
 """What a report says about a document, as plain text for the template to arrange."""
 
 import datetime as dt
-import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from heapq import nlargest
 from typing import Any, NamedTuple
 
 from db.codes import DocumentStatus
+from db.model.documents import NOBODY, Document, Line, Party
 from domain.documents.currencies import MINOR_UNITS
-from domain.printing.printable import Party, Printable, PrintedLine
+from domain.documents.kinds import traits
 from domain.printing.reports import INVOICE
 
 Sheet = dict[str, Any]  # JSON, as report.typ reads it.
@@ -20,19 +21,22 @@ _MARKED_STATUSES = (DocumentStatus.DRAFT, DocumentStatus.CANCELLED, DocumentStat
 class _Column(NamedTuple):
     heading: str
     role: str  # A "figure" never wraps, a "label" may, and "prose" takes the width that is left.
-    cell: Callable[[PrintedLine], str | None]
+    cell: Callable[[Line], str | None]
 
 
-def compose(report: str, document: Printable) -> Sheet:
+def compose(report: str, document: Document) -> Sheet:
     priced = report == INVOICE
-    sources = {line.source_number for line in document.lines}
+    sources = {line.source_document_number for line in document.lines}
     shared_source = next(iter(sources)) if len(sources) == 1 else None
     columns = _columns(document, priced=priced, with_source=len(sources) > 1)
+    company = document.seller or NOBODY
+    parties = replace(company, name=company.name or document.company), document.buyer
+    seller, buyer = reversed(parties) if traits(document.kind).is_bought else parties
     return {
-        "title": _title(document.kind),
+        "title": traits(document.kind).title,
         "number": document.number,
         "mark": document.status if document.status in _MARKED_STATUSES else None,
-        "parties": [_party("Seller", document.seller), _party("Buyer", document.buyer)],
+        "parties": [_party("Seller", seller), _party("Buyer", buyer)],
         "facts": _facts(document, priced=priced, source=shared_source),
         "columns": [{"heading": column.heading, "role": column.role} for column in columns],
         "rows": [[column.cell(line) or "" for column in columns] for line in document.lines],
@@ -45,17 +49,12 @@ def longest_cells(rows: Sequence[Sequence[str]]) -> list[list[str]]:
     return [nlargest(3, dict.fromkeys(cells), key=len) for cells in zip(*rows, strict=True)]
 
 
-def _title(kind: str) -> str:
-    """SalesOrder reads "Sales Order"."""
-    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", kind)
-
-
 def _party(role: str, party: Party) -> dict[str, str]:
     details = [party.address, party.tax_id and f"Tax ID: {party.tax_id}"]
     return {"role": role, "name": party.name or "", "details": "\n".join(filter(None, details))}
 
 
-def _facts(document: Printable, *, priced: bool, source: str | None) -> list[list[str]]:
+def _facts(document: Document, *, priced: bool, source: str | None) -> list[list[str]]:
     facts = {"Date": _day(document.date)}
     if priced and document.due_date:
         facts["Due date"] = _day(document.due_date)
@@ -70,14 +69,14 @@ def _facts(document: Printable, *, priced: bool, source: str | None) -> list[lis
     return [[label, value] for label, value in (facts | references).items() if value]
 
 
-def _columns(document: Printable, *, priced: bool, with_source: bool) -> list[_Column]:
+def _columns(document: Document, *, priced: bool, with_source: bool) -> list[_Column]:
     lines = document.lines
     places = _minor_unit(document)
     described = any(line.description for line in lines)
     discounted = any(line.discount_percent for line in lines)
     wanted = [
         (True, _Column("No.", "figure", lambda line: str(line.number))),
-        (with_source, _Column("Based on", "label", lambda line: line.source_number)),
+        (with_source, _Column("Based on", "label", lambda line: line.source_document_number)),
         (True, _Column("Item", "label" if described else "prose", lambda line: line.item)),
         (described, _Column("Description", "prose", lambda line: line.description)),
         (True, _Column("Quantity", "figure", lambda line: _figure(line.quantity))),
@@ -90,12 +89,12 @@ def _columns(document: Printable, *, priced: bool, with_source: bool) -> list[_C
     return [column for shown, column in wanted if shown]
 
 
-def _summary(document: Printable) -> dict[str, list[list[str]]]:
+def _summary(document: Document) -> dict[str, list[list[str]]]:
     places = _minor_unit(document)
     return {
         "taxes": [
-            [_percent(rate.percent), _figure(rate.net, places), _figure(rate.tax, places)]
-            for rate in document.taxes
+            [_percent(rate.percent), _figure(rate.net_amount, places), _figure(rate.tax_amount, places)]
+            for rate in document.tax_by_rate
         ],
         "totals": [
             ["Net total", _figure(document.net, places)],
@@ -105,7 +104,7 @@ def _summary(document: Printable) -> dict[str, list[list[str]]]:
     }
 
 
-def _minor_unit(document: Printable) -> int:
+def _minor_unit(document: Document) -> int:
     return -MINOR_UNITS[document.currency].adjusted()
 
 
@@ -119,7 +118,7 @@ def _percent(value: Decimal) -> str:
     return f"{_figure(value)}%"
 
 
-def _discount(line: PrintedLine) -> str | None:
+def _discount(line: Line) -> str | None:
     return _percent(line.discount_percent) if line.discount_percent else None
 
 

@@ -9,14 +9,14 @@ from collections.abc import Iterable
 from pypdf import PdfReader, PdfWriter
 from typst import TypstError
 
+from db.model.documents import Document
 from domain.printing.engine import typeset
 from domain.printing.glyphs import legible
 from domain.printing.pieces import pieces
-from domain.printing.printable import Printable
 from domain.printing.sheets import compose
 
 
-def make_pdf(report: str, documents: Iterable[Printable]) -> bytes:
+def make_pdf(report: str, documents: Iterable[Document]) -> bytes:
     merged = PdfWriter()
     merged.pdf_header = "%PDF-1.7"
     merged.metadata = {"/Producer": "Batchwright"}

@@ -8,8 +8,8 @@ from db import credentials, job_runs, schedules, tenants
 from db.codes import JobKind, Reason, Role
 from db.database import Database, Transaction, transactional
 from db.errors import Blocked, DatabaseUnavailable, TookTooLong
+from db.model.setup import Clock
 from db.schedules import ScheduleRow
-from db.tenants import Clock
 from domain.access.caller import Caller
 from domain.batches import select_all
 from domain.batches.opening import Submission

@@ -10,8 +10,8 @@ from cronsim import CronSim, CronSimError
 from db import schedules, tenants
 from db.conditions import DocumentFilter
 from db.database import Transaction
+from db.model.setup import Clock
 from db.schedules import ScheduleRow
-from db.tenants import Clock
 from domain import checks
 from domain.conversions.filters import local_day, preset_days
 from domain.errors import invalid

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import strawberry
 
 from db import companies, tenants
-from db.series import SeriesRow
+from db.model.setup import SeriesRow
 from domain.access.tenants import save_tenant
 from domain.documents.companies import save_company
 from domain.documents.series import list_series, save_series

@@ -128,7 +128,9 @@ class Batch:
         "Why it could not run, a summary of a bad end, or that nothing matched."
     )
     is_voiding: bool = field("Whether its documents are being voided.", lambda root: root.task is Task.VOID)
-    void_message: str | None = field("How the last voidBatchDocuments went.")
+    void_message: str | None = field(
+        "How the last voidBatchDocuments went.", lambda root: root.voiding and root.voiding.message
+    )
 
     conversion_key: str = field("The definition that it runs.")
     action_name: str | None = field("The definition's action at the time of submission.")

@@ -54,7 +54,7 @@ class DocumentInput:
 
 
 def to_document(given: DocumentInput) -> inputs.DocumentInput:
-    return inputs.DocumentInput(**filled(given, lines=[_to_line(line) for line in given.lines]))
+    return inputs.DocumentInput.from_flat(**filled(given, lines=[_to_line(line) for line in given.lines]))
 
 
 def _to_line(given: DocumentLineInput) -> inputs.LineInput:

@@ -3,20 +3,18 @@
 import datetime as dt
 from decimal import Decimal
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any
 
 import strawberry
 from strawberry.scalars import JSON
 
 from db import conversions, document_lines, pools
 from db.codes import DocumentStatus
-from db.document_lines import LineRow
-from db.documents import DocumentRow
+from db.model import documents as model
 from domain.conversions.usable import not_available
-from domain.documents import money, terms
 from graph import lookups
 from graph.context import Info
-from graph.describe import field
+from graph.describe import field, read
 from graph.types.access import User
 from graph.types.filters import ConversionKey
 from graph.types.pages import After, Connection, First, Pages, paged_within
@@ -34,7 +32,7 @@ class LineQuantities:
     elsewhere: Decimal = field("What another system has converted.", name="convertedElsewhere")
 
 
-def _quantities(root: LineRow, info: Info, conversion: ConversionKey) -> Any:
+def _quantities(root: model.Line, info: Info, conversion: ConversionKey) -> Any:
     context = info.context
 
     async def load_all(ids: list[int]) -> list[pools.Quantities]:
@@ -48,7 +46,7 @@ def _quantities(root: LineRow, info: Info, conversion: ConversionKey) -> Any:
     return context.load(("quantities", conversion), root.id, load_all)
 
 
-def _target_lines(root: LineRow, info: Info) -> Any:
+def _target_lines(root: model.Line, info: Info) -> Any:
     return info.context.children(
         "source_line_id", root.id, partial(document_lines.by_sources, info.context.reach)
     )
@@ -82,12 +80,6 @@ class DocumentLine:
     )
 
 
-class _Rate(NamedTuple):
-    percent: Decimal
-    net_amount: Decimal
-    tax_amount: Decimal
-
-
 @strawberry.type(description="A document's tax at one rate.")
 class TaxByRate:
     percent: Decimal = field("The rate.")
@@ -95,7 +87,7 @@ class TaxByRate:
     tax_amount: Decimal = field("The tax on that sum, rounded once.")
 
 
-def _lines(root: DocumentRow, info: Info, first: First = 50, after: After = None) -> Pages:
+def _lines(root: model.Document, info: Info, first: First = 50, after: After = None) -> Pages:
     pages = paged_within(info, "document lines", document_lines.by_number, root.id, first, after)
     pages.count = lambda: root.line_count
     return pages
@@ -110,24 +102,28 @@ class Document:
     company: str = field("The code of the company that it belongs to.")
     branch: str = field("The code of the branch that it belongs to.")
     account: str | None = field("The customer's or supplier's code.")
-    account_name: str | None = field("The customer's or supplier's name.")
-    account_address: str | None = field("Their postal address.")
-    account_tax_id: str | None = field("Their tax registration number.")
+    account_name: str | None = field("The customer's or supplier's name.", read("buyer.name"))
+    account_address: str | None = field("Their postal address.", read("buyer.address"))
+    account_tax_id: str | None = field("Their tax registration number.", read("buyer.tax_id"))
     buyer_reference: str | None = field("The buyer's own reference, such as their order number.")
-    seller_name: str | None = field("The company's name. A made document keeps it as it was.")
-    seller_address: str | None = field("The company's address. A made document keeps it as it was.")
-    seller_tax_id: str | None = field("The company's tax number. A made document keeps it as it was.")
+    seller_name: str | None = field(
+        "The company's name. A made document keeps it as it was.", read("seller.name")
+    )
+    seller_address: str | None = field(
+        "The company's address. A made document keeps it as it was.", read("seller.address")
+    )
+    seller_tax_id: str | None = field(
+        "The company's tax number. A made document keeps it as it was.", read("seller.tax_id")
+    )
     date: dt.date = field("The document's date.")
     payment_days: int | None = field("Days from its date until payment is due.")
-    due_date: dt.date | None = field("Its date plus paymentDays.", lambda root: terms.due_date(root))
+    due_date: dt.date | None = field("Its date plus paymentDays.")
     currency: str = field("An ISO 4217 code.")
     attributes: JSON = field("Further values to filter by, such as route and salesExecutive.")
     net: Decimal = field("The sum of its lines' nets.", name="netAmount")
     tax: Decimal = field("The sum of the tax at each rate.", name="taxAmount")
-    total_amount: Decimal = field("Net plus tax.", lambda root: terms.total(root))
-    tax_by_rate: list[TaxByRate] = field(
-        "Lowest rate first.", lambda root: list(map(_Rate._make, money.tax_by_rate(root.taxes)))
-    )
+    total: Decimal = field("Net plus tax.", name="totalAmount")
+    tax_by_rate: list[TaxByRate] = field("Lowest rate first.")
     source_updated_at: dt.datetime | None = field("When the system that owns it last changed it, if it said.")
     created_at: dt.datetime = field("When it was first saved, or made.")
     created_by: User | None = field(

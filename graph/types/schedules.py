@@ -8,8 +8,8 @@ import strawberry
 from strawberry.scalars import JSON
 
 from db import tenants
+from db.model.setup import Clock
 from db.schedules import ScheduleRow
-from db.tenants import Clock
 from domain import checks
 from domain.schedules import timing
 from graph import lookups

@@ -19,8 +19,8 @@ STOCK = ImportOptions(constants={"company": "ACME", "branch": "North"})
 
 def test_every_listed_field_reaches_the_input(files):
     header = ",".join(field.name.upper() for field in Subject.DOCUMENTS.fields)
-    head = "PurchaseOrder,P1,Co,Br,2026-03-14,EUR,on hold,2026-03-14 10:00,C1,Name,Street,T1,Ref,30,R1,Sam"
-    (document,) = files.documents(f"{header},attributes.dock\n{head},10,A,Bolt,5,kg,2.5,10%,20,no,1,2,D4\n")
+    head = "PurchaseOrder,P1,Co,Br,2026-03-14,EUR,C1,Ref,30,2026-03-14 10:00,on hold,Name,Street,T1,R1,Sam"
+    (document,) = files.documents(f"{header},attributes.dock\n{head},10,A,5,2.5,Bolt,kg,10%,20,no,1,2,D4\n")
     line = LineInput(
         number=10,
         item="A",
@@ -33,7 +33,7 @@ def test_every_listed_field_reaches_the_input(files):
         stocked=False,
         converted_elsewhere=(("pendingInvoiceQuantity", 1), ("pendingReceiptQuantity", 2)),
     )
-    assert document == DocumentInput(
+    assert document == DocumentInput.from_flat(
         kind="PurchaseOrder",
         number="P1",
         company="Co",

@@ -4,11 +4,11 @@ import datetime as dt
 from dataclasses import replace
 from decimal import Decimal
 
-from domain.printing.printable import Party, Printable, PrintedLine, PrintedTax
+from db.model.documents import Document, Line, Party, Tax
 
 
 def line(number=1, **changes):
-    ordinary = PrintedLine(
+    ordinary = Line(
         number=number,
         item=f"BOLT-{number:05}",
         description="Hexagon bolt, zinc plated",
@@ -18,18 +18,18 @@ def line(number=1, **changes):
         discount_percent=Decimal(0),
         tax_percent=Decimal("19.00"),
         net=Decimal("1254.00"),
-        source_number="SO-1042",
+        source_document_number="SO-1042",
     )
     return replace(ordinary, **changes)
 
 
 def invoice(*lines, **changes):
-    ordinary = Printable(
+    ordinary = Document(
         kind="Invoice",
         number="INV-000017",
         status="CONFIRMED",
         date=dt.date(2026, 3, 5),
-        due_date=dt.date(2026, 4, 4),
+        company="NORDKAI",
         payment_days=30,
         currency="EUR",
         branch="Hamburg",
@@ -38,13 +38,12 @@ def invoice(*lines, **changes):
         seller=Party("Nordkai Fasteners GmbH", "Speicherweg 12\n20457 Hamburg\nGermany", "DE123456789"),
         buyer=Party("Mühlbach Maschinenbau AG", "Werkstraße 4\r\n70173 Stuttgart", "DE987654321"),
         lines=lines or [line()],
-        taxes=[
-            PrintedTax(Decimal(7), Decimal("200.00"), Decimal("14.00")),
-            PrintedTax(Decimal(19), Decimal("2508.00"), Decimal("476.52")),
+        tax_by_rate=[
+            Tax(Decimal(7), Decimal("200.00"), Decimal("14.00")),
+            Tax(Decimal(19), Decimal("2508.00"), Decimal("476.52")),
         ],
         net=Decimal("2708.00"),
         tax=Decimal("490.52"),
-        total=Decimal("3198.52"),
     )
     return replace(ordinary, **changes)
 

@@ -9,9 +9,9 @@ import pytest
 import typst
 from pypdf import PdfReader
 
+from db.model.documents import Party
 from domain.printing import engine
 from domain.printing.pieces import PIECE_SIZE
-from domain.printing.printable import Party
 from domain.printing.typesetter import make_pdf
 from tests.printing.samples import invoice, line, long_invoice
 
@@ -71,7 +71,7 @@ def test_the_quantities_report_shows_no_money():
 
 def test_what_a_document_lacks_is_left_out():
     nobody = Party(None, None, None)
-    bare = line(description=None, unit=None, source_number=None)
+    bare = line(description=None, unit=None, source_document_number=None)
     absent = dict.fromkeys(["due_date", "payment_days", "account", "buyer_reference"])
     [text] = pages(invoice(bare, seller=nobody, buyer=nobody, **absent))
     assert "1 BOLT-00001 12 104.50" in text
@@ -79,12 +79,12 @@ def test_what_a_document_lacks_is_left_out():
 
 
 def test_a_document_without_lines_prints():
-    [text] = pages(replace(invoice(), lines=[], taxes=[]))
+    [text] = pages(replace(invoice(), lines=[], tax_by_rate=[]))
     assert "Total EUR" in text
 
 
 def test_a_consolidated_invoice_names_the_order_of_each_line():
-    [text] = pages(invoice(line(1, source_number="SO-1"), line(2, source_number="SO-2")))
+    [text] = pages(invoice(line(1, source_document_number="SO-1"), line(2, source_document_number="SO-2")))
     assert "1 SO-1 BOLT-00001" in text
     assert "2 SO-2 BOLT-00002" in text
 

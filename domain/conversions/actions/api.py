@@ -15,6 +15,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from db.codes import OptionType, Reason
 from db.conversions import Option
+from db.model.documents import Line
 
 __all__ = ["Action", "Line", "Option", "OptionType", "Reason", "Record", "Result", "StockUse", "Work"]
 
@@ -27,17 +28,6 @@ class StockUse(IntEnum):
     ADDS = 1
 
 
-class Line(NamedTuple):
-    id: int
-    number: int
-    item: str
-    description: str | None
-    quantity: Decimal  # the most that may be converted
-    unit: str | None
-    unit_price: Decimal
-    stocked: bool
-
-
 class Record(NamedTuple):
     number: str
     company: str
@@ -46,7 +36,7 @@ class Record(NamedTuple):
     currency: str
     account: str | None
     attributes: Mapping[str, Any]
-    lines: Sequence[Line]
+    lines: Sequence[Line]  # the quantity of each is the most that may be converted
 
 
 class Work(NamedTuple):

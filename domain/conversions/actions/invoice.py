@@ -9,13 +9,6 @@ from domain.wording import plain
 CONSOLIDATE = Option("consolidate", "One invoice per account", OptionType.BOOLEAN, default=False)
 
 
-def invoice_key(
-    record: Hashable, account: str | None, currency: str | None, *, consolidate: bool
-) -> Hashable:
-    """Records with the same key share an invoice. Those without an account never do."""
-    return (account, currency) if consolidate and account is not None else record
-
-
 class Shelf:
     """Hands out a branch's stock to lines in turn."""
 
@@ -53,8 +46,10 @@ class Invoice(Action):
         consolidate = work.options.get(CONSOLIDATE.key) is True
         invoices: dict[Hashable, list[tuple[Line, Decimal]]] = {}
         for record in work.records:
-            key = invoice_key(record.number, record.account, record.currency, consolidate=consolidate)
-            invoice = invoices.setdefault(key, [])
+            is_merged = consolidate and record.account is not None
+            invoice = invoices.setdefault(
+                (record.account, record.currency) if is_merged else record.number, []
+            )
             for line in record.lines:
                 quantity = line.quantity
                 if shelf and line.stocked:

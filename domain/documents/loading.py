@@ -1,17 +1,18 @@
-"""Finding the documents that a call names by id."""
+"""Reading what a use case works on: the documents that a call names, their lines, and the tenant's kinds."""
 
 from collections.abc import Sequence
 
-from db import documents
+from db import conversions, document_lines, documents
 from db.codes import Reason
-from db.documents import DocumentRow
+from db.model.documents import Document
 from db.scope import Reach
 from db.session import Session
 from domain import limits
+from domain.documents.kinds import Kinds
 from domain.errors import NO_ACCESS, Fault, Refusal
 
 
-async def named_documents(session: Session, reach: Reach, ids: Sequence[int]) -> list[DocumentRow]:
+async def named_documents(session: Session, reach: Reach, ids: Sequence[int]) -> list[Document]:
     """In the order given, each once. Refuses the call if any is missing or out of reach."""
     limits.at_most(limits.RECORDS_IN_PRINT_OR_VOID, ids, "documents in one call", "documentIds")
     found = {row.id: row for row in await session.all(documents.by_ids(reach, ids))}
@@ -25,6 +26,18 @@ async def named_documents(session: Session, reach: Reach, ids: Sequence[int]) ->
     return [found[document_id] for document_id in dict.fromkeys(ids)]
 
 
-def check_line_count(rows: Sequence[DocumentRow]) -> None:
+def check_line_count(rows: Sequence[Document]) -> None:
     count = sum(row.line_count for row in rows)
     limits.at_most(limits.LINES_IN_PRINT_OR_VOID, count, "lines in one call", "documentIds")
+
+
+async def with_lines(session: Session, rows: Sequence[Document]) -> Sequence[Document]:
+    """Makes the documents whole."""
+    by_id = {row.id: row for row in rows}
+    for line in await session.all(document_lines.with_sources(list(by_id))):
+        by_id[line.document_id].lines.append(line)
+    return rows
+
+
+async def load_kinds(session: Session, tenant_id: int) -> Kinds:
+    return Kinds(await session.all(conversions.visible(Reach(tenant_id))))

@@ -1,0 +1,1 @@
+"""Plain values. Nothing here knows SQL, so the pure rules may import all of it."""

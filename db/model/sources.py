@@ -1,0 +1,57 @@
+"""Documents and lines as sources of a conversion."""
+
+import datetime as dt
+from dataclasses import dataclass
+from decimal import Decimal
+
+from db.model.documents import ZERO, Document, Line
+from db.model.setup import CompanyRow
+
+
+@dataclass(slots=True)
+class SourceHead:
+    """The little that reserving needs of a document."""
+
+    id: int
+    number: str
+    status: str
+    company: str
+    branch: str
+    date: dt.date
+    line_count: int
+    meets_criteria: bool
+
+
+@dataclass(slots=True)
+class OpenLine:
+    """The little that reserving needs of a line."""
+
+    id: int
+    document_id: int
+    number: int
+    item: str
+    unit: str | None
+    quantity: Decimal
+    pending: Decimal
+    available: Decimal
+
+
+@dataclass(slots=True)
+class SourceLine(Line):
+    """A line with its pool, and with what one batch has reserved of it."""
+
+    pending: Decimal = ZERO
+    available: Decimal = ZERO
+    billed_amount: Decimal = ZERO  # of its standing parts, unrounded
+    billed_net: Decimal = ZERO
+    reserved: Decimal | None = None
+    attempt_count: int = 0
+
+
+@dataclass(slots=True)
+class Source(Document):
+    """A document with all else that composing its target needs."""
+
+    meets_criteria: bool = True
+    is_repriced: bool = False  # since the batch's preview
+    issuer: CompanyRow = CompanyRow(code="")  # noqa: RUF009  (its company, as it is now)
