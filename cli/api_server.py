@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import uvicorn
 
 from cli.settings import Settings
-from db.database import Database
+from db.core.database import Database
 from graph.app import create_app
 from graph.transport import UVICORN_OPTIONS, TransportSettings
 

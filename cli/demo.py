@@ -15,17 +15,18 @@ from cli.api_server import listen, run_api
 from cli.runtime import stop_on_signal, with_database
 from cli.server_commands import Port, this_worker
 from cli.settings import Settings
-from db import batch_lists, tenants
-from db.conditions import DocumentFilter
-from db.database import Database
+from db.batches import batch_lists
+from db.core.database import Database
+from db.model.conditions import DocumentFilter
+from db.setup import tenants
 from domain.access import api_keys
 from domain.access.caller import Caller
 from domain.access.tenants import create_tenant, issue_admin_key
-from domain.batches.selection import Selection
-from domain.batches.submit import Request, submit
-from domain.documents.companies import save_company
-from domain.documents.save import save_documents
-from domain.documents.stock import set_stock
+from domain.batches.submit.selection import Selection
+from domain.batches.submit.submit import Request, submit
+from domain.documents.saving.save import save_documents
+from domain.setup.companies import save_company
+from domain.setup.stock import set_stock
 from jobs.worker import run_worker
 
 TENANT = "demo"

@@ -10,10 +10,10 @@ from prometheus_client.registry import Collector
 
 from cli.api_server import PortInUse
 from cli.settings import PREFIX, Settings
-from db.backlog import Backlog, backlog
-from db.database import Database
-from db.errors import DatabaseUnavailable
-from db.readiness import explained_failures
+from db.batches.backlog import Backlog, backlog
+from db.core.database import Database
+from db.core.errors import DatabaseUnavailable
+from db.core.readiness import explained_failures
 
 _PATIENCE_SECONDS = 3
 

@@ -14,10 +14,10 @@ from cli.embedded import ServerUrls, embedded_servers
 from cli.logs import configure_logs
 from cli.settings import PREFIX, Settings
 from db import migrate
-from db.database import Database, connect
-from db.errors import DatabaseUnavailable
-from db.readiness import explained_failures, is_migrated
-from db.signals import open_signals
+from db.core.database import Database, connect
+from db.core.errors import DatabaseUnavailable
+from db.core.readiness import explained_failures, is_migrated
+from db.core.signals import open_signals
 
 Result = TypeVar("Result")
 

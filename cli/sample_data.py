@@ -4,7 +4,7 @@ import datetime as dt
 import random
 from decimal import Decimal
 
-from domain.documents.inputs import DocumentInput, LineInput, StockInput
+from domain.documents.saving.inputs import DocumentInput, LineInput, StockInput
 
 COMPANY = "HARBOUR"
 COMPANY_DETAILS = {

@@ -20,8 +20,8 @@ from cli.runtime import (
     with_database,
 )
 from cli.settings import Settings
-from db import audit as auditor
-from db.database import Database
+from db import invariants as auditor
+from db.core.database import Database
 from domain.access import tenants
 from domain.batches.lease import Worker
 from jobs.worker import run_worker

@@ -10,7 +10,7 @@ from cli.api_server import PortInUse
 from cli.embedded import EmbeddedError
 from cli.runtime import NotMigrated, database_trouble
 from cli.settings import PREFIX
-from db.errors import DatabaseUnavailable
+from db.core.errors import DatabaseUnavailable
 from domain.errors import Refusal
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)

@@ -10,9 +10,9 @@ from pydantic import BeforeValidator, Field, IPvAnyNetwork, field_validator, mod
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from redis.asyncio.connection import parse_url
 
-from db.address import Address
-from db.codes import Role
-from db.signals import check_redis_url
+from db.core.connections.address import Address
+from db.core.signals import check_redis_url
+from db.model.codes import Role
 from domain.access.claims import ClaimMapping
 from domain.access.oidc import OidcSettings
 from domain.webhooks.policy import DEFAULT_POLICY, WebhookPolicy

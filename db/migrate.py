@@ -12,12 +12,12 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, NullPool, text
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
-from db import locks
-from db.address import Address
-from db.link import open_link
-from db.session import Session
-from db.statement import sql
-from db.watchdog import watching
+from db.core import locks
+from db.core.connections.address import Address
+from db.core.connections.link import open_link
+from db.core.connections.watchdog import watching
+from db.core.session import Session
+from db.core.statement import sql
 
 
 def alembic_config(connection: Connection | None = None) -> Config:

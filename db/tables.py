@@ -80,7 +80,7 @@ def stamp(name: str) -> Column[Any]:
 
 
 def written_in(name: str) -> Column[Any]:
-    """The transaction that last changed something, from which db/previews.py tells what a preview saw."""
+    """The transaction that last changed something, which tells whether a preview saw the change."""
     return Column(name, TransactionId, server_default=text("pg_current_xact_id()"))
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from db.codes import Reason
+from db.model.codes import Reason
 
 Path = tuple[str | int, ...]
 

@@ -5,11 +5,12 @@ import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from db import changes, conversions, events
-from db.changes import ChangeRow, Mark
-from db.codes import EventType
-from db.database import Database
-from db.scope import Reach
+from db.core.database import Database
+from db.model.access import Reach
+from db.model.codes import EventType
+from db.outbox import changes, events
+from db.outbox.changes import ChangeRow, Mark
+from db.setup import conversions
 from domain import limits
 from domain.errors import invalid
 

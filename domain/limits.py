@@ -2,7 +2,7 @@
 
 from collections.abc import Sized
 
-from db.codes import Reason
+from db.model.codes import Reason
 from domain.errors import refusal
 
 PAGE_SIZE = 1_000

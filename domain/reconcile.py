@@ -2,13 +2,15 @@
 
 import datetime as dt
 
-from db import batches, documents, job_runs, open_documents, pools, prints, tenants
-from db.codes import JobKind, Reason, Task
-from db.database import Database, Transaction, transactional
-from db.errors import Blocked
-from db.scope import Reach
+from db.batches import batches, job_runs
+from db.core.database import Database, Transaction, transactional
+from db.core.errors import Blocked
+from db.documents import documents, open_documents, pools, prints
+from db.model.access import Reach
+from db.model.codes import JobKind, Reason, Task
+from db.setup import tenants
 from domain.batches import lifecycle
-from domain.batches.outlook import STUCK_AFTER
+from domain.batches.progress import STUCK_AFTER
 from domain.wording import counted
 
 INTERVAL = dt.timedelta(hours=1)

@@ -7,7 +7,7 @@ from functools import partial
 
 from starlette.applications import Starlette
 
-from db.database import Database
+from db.core.database import Database
 from domain.access import api_keys
 from domain.access.caller import Caller
 from domain.access.oidc import Oidc, OidcSettings

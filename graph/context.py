@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 import strawberry
 from strawberry.dataloader import DataLoader
 
-from db.database import Database
-from db.session import Session
-from db.statement import Statement
+from db.core.database import Database
+from db.core.session import Session
+from db.core.statement import Statement
 from domain.access.caller import Caller
 from domain.webhooks.addresses import Networks
 from graph.live import Hub

@@ -9,10 +9,10 @@ import datetime as dt
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from db import batch_lists
-from db.database import Database
-from db.scope import Reach
-from db.signals import stoppable
+from db.batches import batch_lists
+from db.core.database import Database
+from db.core.signals import stoppable
+from db.model.access import Reach
 from graph.watch import Mailbox, Topic, Watch, surviving
 
 POLL_SECONDS = 1.0

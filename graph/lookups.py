@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from db import batch_lists, credentials, document_lines, documents
+from db.batches import batch_lists
+from db.documents import document_lines, documents
 from db.model.documents import Document
+from db.setup import credentials
 from graph.context import Info
 
 

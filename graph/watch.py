@@ -8,12 +8,12 @@ from typing import Any
 
 import structlog
 
-from db import batch_lists
-from db.batch_lists import BatchFilter
-from db.batch_row import BatchRow
-from db.database import Database
-from db.errors import DatabaseUnavailable
-from db.scope import Reach
+from db.batches import batch_lists
+from db.batches.batch_lists import BatchFilter
+from db.core.database import Database
+from db.core.errors import DatabaseUnavailable
+from db.model.access import Reach
+from db.model.batches import BatchRow
 
 SECONDS_BETWEEN_STATES = 0.09  # of one batch, unless it has finished
 MESSAGES_A_SECOND = 5_000  # a larger audience gets fewer states, so that following leaves room for converting

@@ -3,8 +3,8 @@
 import asyncio
 from functools import partial
 
-from db.database import Database
-from db.webhooks import Outstanding
+from db.core.database import Database
+from db.outbox.webhooks import Outstanding
 from domain.webhooks.deliver import deliver_due, queue_deliveries
 from domain.webhooks.pace import Pace
 from domain.webhooks.policy import WebhookPolicy

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 
 import structlog
 
-from db.errors import DatabaseUnavailable
+from db.core.errors import DatabaseUnavailable
 
 Duty = Callable[[], Awaitable[object]]
 

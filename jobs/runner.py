@@ -4,12 +4,12 @@ import asyncio
 import time
 from contextlib import suppress
 
-from db.batch_row import BatchRow
-from db.database import Database
-from db.errors import DatabaseUnavailable
+from db.core.database import Database
+from db.core.errors import DatabaseUnavailable
+from db.model.batches import BatchRow
 from domain.batches import lease
 from domain.batches.lease import Worker
-from domain.batches.turn import take_turn
+from domain.batches.run.turn import take_turn
 
 SPELL_SECONDS = 5.0
 

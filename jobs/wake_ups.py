@@ -6,7 +6,7 @@ from typing import Any
 import arq
 import orjson
 
-from db.signals import REDIS_ERRORS, WAKE_JOB, serialize_job, stoppable, warn_of_outage
+from db.core.signals import REDIS_ERRORS, WAKE_JOB, serialize_job, stoppable, warn_of_outage
 from jobs.duties import Duty
 
 POLL_SECONDS = 0.02  # the wait for ARQ to notice a wake-up is most of a small batch's time

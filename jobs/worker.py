@@ -5,8 +5,8 @@ from functools import partial
 
 import structlog
 
-from db import locks
-from db.database import Database
+from db.core import locks
+from db.core.database import Database
 from domain.batches.lease import Worker
 from domain.reconcile import reconcile_due
 from domain.schedules.fire import fire_due_schedules

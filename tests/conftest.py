@@ -6,7 +6,7 @@ import pytest
 import structlog
 
 from cli.embedded import embedded_servers
-from db.audit import audit
+from db.invariants import audit
 from db.migrate import migrate
 from db.tables import metadata
 from tests.support.gate import Gate

@@ -8,7 +8,7 @@ import datetime as dt
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-from db.codes import DocumentStatus
+from db.model.codes import DocumentStatus
 from db.model.fields import Code, Days, Json, Ordinal, Percent, Quantity
 
 ZERO = Decimal(0)

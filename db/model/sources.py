@@ -55,3 +55,15 @@ class Source(Document):
     meets_criteria: bool = True
     is_repriced: bool = False  # since the batch's preview
     issuer: CompanyRow = CompanyRow(code="")  # noqa: RUF009  (its company, as it is now)
+
+
+@dataclass(slots=True)
+class Pool:
+    """What has become of one line's quantity, for one pending-quantity field."""
+
+    line_id: int
+    document_id: int
+    field: str
+    converted: Decimal
+    elsewhere: Decimal
+    held: Decimal

@@ -4,12 +4,12 @@ import hashlib
 import secrets
 from dataclasses import dataclass, replace
 
-from db import credentials, tenants
-from db.codes import Role
-from db.credentials import CredentialRow, Grant
-from db.database import Transaction, transactional
-from db.paging import Listing
-from db.session import Session
+from db.core.database import Transaction, transactional
+from db.core.paging import Listing
+from db.core.session import Session
+from db.model.access import CredentialRow, Grant
+from db.model.codes import Role
+from db.setup import credentials, tenants
 from domain import checks, limits
 from domain.access.caller import Caller
 from domain.errors import invalid, not_found

@@ -4,9 +4,8 @@ import datetime as dt
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from db.codes import Reason, Role
-from db.credentials import CredentialRow
-from db.scope import Place, Reach
+from db.model.access import CredentialRow, Place, Reach
+from db.model.codes import Reason, Role
 from domain.errors import refusal
 
 _RANK = {Role.VIEWER: 0, Role.OPERATOR: 1, Role.ADMIN: 2}

@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from db.codes import Role
-from db.credentials import Grant
-from db.scope import Place
+from db.model.access import Grant, Place
+from db.model.codes import Role
 from domain import checks
 from domain.errors import invalid
 

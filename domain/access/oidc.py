@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import jwt
 import structlog
 
-from db.session import Session
+from db.core.session import Session
 from domain import checks
 from domain.access import api_keys, oidc_users
 from domain.access.caller import Caller

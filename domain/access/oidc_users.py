@@ -3,12 +3,13 @@
 import datetime as dt
 from dataclasses import dataclass, replace
 
-from db import credentials, tenants
-from db.codes import Role
-from db.credentials import Grant, OidcUserRow
-from db.database import Transaction, transactional
-from db.paging import Listing
-from db.session import Session
+from db.core.database import Transaction, transactional
+from db.core.paging import Listing
+from db.core.session import Session
+from db.model.access import Grant
+from db.model.codes import Role
+from db.setup import credentials, tenants
+from db.setup.credentials import OidcUserRow
 from domain import checks
 from domain.access.caller import Caller
 from domain.errors import invalid, not_found

@@ -1,10 +1,10 @@
 """Creating a tenant and changing its settings."""
 
-from db import conversions, tenants
-from db.codes import Role
-from db.credentials import Grant
-from db.database import Database, Transaction, changes_setup
-from db.tenants import TenantRow
+from db.core.database import Database, Transaction, changes_setup
+from db.model.access import Grant
+from db.model.codes import Role
+from db.setup import conversions, tenants
+from db.setup.tenants import TenantRow
 from domain import checks
 from domain.access import api_keys
 from domain.access.caller import Caller

@@ -6,11 +6,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
-from db import batches, job_runs, tenants
-from db.batch_row import BatchRow
-from db.codes import BatchStatus, JobKind, Task
-from db.database import Database, Transaction
-from db.errors import DatabaseUnavailable
+from db.batches import batches, job_runs
+from db.core.database import Database, Transaction
+from db.core.errors import DatabaseUnavailable
+from db.model.batches import BatchRow
+from db.model.codes import BatchStatus, JobKind, Task
+from db.setup import tenants
 from domain.batches import lifecycle
 
 POSTPONEMENT = dt.timedelta(seconds=0.5)

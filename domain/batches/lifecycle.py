@@ -3,8 +3,8 @@
 import datetime as dt
 from enum import Enum, auto
 
-from db.batch_row import BatchRow
-from db.codes import BatchStatus, Reason, Task
+from db.model.batches import BatchRow
+from db.model.codes import BatchStatus, Reason, Task
 
 DRAFT, SCHEDULED, QUEUED = BatchStatus.DRAFT, BatchStatus.SCHEDULED, BatchStatus.QUEUED
 PROCESSING, PAUSED, CANCELLING = BatchStatus.PROCESSING, BatchStatus.PAUSED, BatchStatus.CANCELLING

@@ -5,16 +5,18 @@ from typing import Any
 
 from prometheus_client import Counter
 
-from db import batch_lines, batches, documents, locks, open_documents, pools
-from db.batch_lines import Outcome, Span
-from db.batch_row import BatchRow, LineResult
-from db.batches import Position, Tally
-from db.codes import BatchStatus, LineStatus
-from db.database import Transaction
-from db.statement import Statement, together
-from domain.batches.ending import finish_if_done
+from db.batches import batch_lines, batches
+from db.batches.batch_lines import Outcome, Span
+from db.batches.batches import Position, Tally
+from db.core import locks
+from db.core.database import Transaction
+from db.core.statement import Statement, together
+from db.documents import documents, open_documents, pools
+from db.model.batches import BatchRow, LineResult
+from db.model.codes import BatchStatus, LineStatus
+from domain.batches.finishing import finish_if_done
 from domain.batches.lease import LeaseLost
-from domain.batches.problems import ProblemCount
+from domain.batches.problem_count import ProblemCount
 
 LINES_ENDED = Counter("batchwright_lines", "Batch lines ended by this process", ["status"])
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from db.codes import ConversionType, DocumentStatus, Operator
-from db.conditions import Condition
-from db.conversions import ConversionRow, ShownField
+from db.model.codes import ConversionType, DocumentStatus, Operator
+from db.model.conditions import Condition
+from db.model.conversions import ConversionRow, ShownField
 from domain.documents import kinds
 from domain.printing import reports
 

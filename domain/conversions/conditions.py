@@ -5,9 +5,10 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from db import conditions
-from db.codes import DocumentStatus, Operator, Reason
-from db.conditions import DOCUMENT_FIELDS, Condition, Fields
+from db.documents import conditions
+from db.documents.conditions import DOCUMENT_FIELDS, Fields
+from db.model.codes import DocumentStatus, Operator, Reason
+from db.model.conditions import NUMBER, Condition
 from domain import checks, limits
 from domain.errors import Path, Refusal, invalid, refusal
 
@@ -55,7 +56,7 @@ def _check(condition: Condition, path: Path, fields: Fields) -> None:
 def _unmet_form(field: str, kind: type, value: str) -> str | None:
     if field == "status" and value not in DocumentStatus.__members__:
         return f"one of {', '.join(DocumentStatus)}"
-    if kind is Decimal and not re.fullmatch(conditions.NUMBER, value):
+    if kind is Decimal and not re.fullmatch(NUMBER, value):
         return "a number such as 12.5"
     if kind is dt.date and checks.as_date(value) is None:
         return "a date such as 2030-01-31"

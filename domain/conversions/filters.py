@@ -3,40 +3,17 @@
 import datetime as dt
 from collections import defaultdict
 from dataclasses import replace
-from zoneinfo import ZoneInfo
 
-from db import tenants
-from db.codes import DatePreset
-from db.conditions import DocumentFilter, Match, Period
+from db.core.session import Session
+from db.model.access import Reach
+from db.model.codes import DatePreset
+from db.model.conditions import DocumentFilter, Match, Period
 from db.model.setup import Clock
-from db.scope import Reach
-from db.session import Session
+from db.setup import tenants
 from domain import checks, limits
 from domain.conversions import spelling
 from domain.conversions.conditions import check_conditions
-
-_DAY = dt.timedelta(days=1)
-
-
-def local_day(moment: dt.datetime, zone: str) -> dt.date:
-    return moment.astimezone(ZoneInfo(zone)).date()
-
-
-def preset_days(preset: DatePreset, today: dt.date) -> tuple[dt.date, dt.date]:
-    month_start = today.replace(day=1)
-    match preset:
-        case DatePreset.TODAY:
-            return today, today
-        case DatePreset.YESTERDAY:
-            return today - _DAY, today - _DAY
-        case DatePreset.LAST_7_DAYS:
-            return today - 6 * _DAY, today
-        case DatePreset.LAST_30_DAYS:
-            return today - 29 * _DAY, today
-        case DatePreset.THIS_MONTH:
-            return month_start, (month_start + 31 * _DAY).replace(day=1) - _DAY
-        case DatePreset.LAST_MONTH:
-            return (month_start - _DAY).replace(day=1), month_start - _DAY
+from domain.days import local_day, preset_days
 
 
 def check_filter(given: DocumentFilter, *path: str) -> None:

@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from db.codes import OptionType
-from db.conversions import ConversionRow, Option
+from db.model.codes import OptionType
+from db.model.conversions import ConversionRow, Option
 from db.model.fields import Json
 from domain import checks
 from domain.conversions.actions import registry

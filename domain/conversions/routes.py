@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from db import lineage
-from db.conversions import ConversionRow
-from db.session import Session
+from db.core.session import Session
+from db.documents import lineage
+from db.model.conversions import ConversionRow
 from domain.errors import invalid
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from db import finding
-from db.conditions import Condition, DocumentFilter, Match
-from db.finding import ValueCount
-from db.scope import Reach
-from db.session import Session
+from db.core.session import Session
+from db.documents import finding
+from db.documents.finding import ValueCount
+from db.model.access import Reach
+from db.model.conditions import Condition, DocumentFilter, Match
 from domain import checks, limits
 from domain.conversions import filters
 from domain.conversions.conditions import check_field, check_rules

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
-from db import batches, conversions, open_documents
-from db.codes import ConversionType, OptionType, Role
-from db.conversions import ConversionRow, Option
-from db.database import Transaction, changes_setup
+from db.batches import batches
+from db.core.database import Transaction, changes_setup
+from db.documents import open_documents
+from db.model.codes import ConversionType, OptionType, Role
+from db.model.conversions import ConversionRow, Option
+from db.setup import conversions
 from domain import checks, limits
 from domain.access.caller import Caller
 from domain.conversions import options, spelling
@@ -16,10 +18,10 @@ from domain.conversions.built_in import BLANK
 from domain.conversions.conditions import check_field, check_rules
 from domain.conversions.routes import check_no_second_route
 from domain.documents.kinds import Kinds
-from domain.documents.places import other_spelling
 from domain.errors import invalid
 from domain.patch import Changes, patched
 from domain.printing.reports import INVOICE, REPORTS
+from domain.setup.places import other_spelling
 
 _MOST_ENTRIES = 50
 _FIXED_BY_A_BATCH = {

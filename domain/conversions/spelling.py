@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from itertools import product
 
-from db import companies, finding, spellings
-from db.codes import Operator, Reason
-from db.conditions import ATTRIBUTE, Condition, DocumentFilter, Match
-from db.scope import Reach
-from db.session import Session
+from db.core.session import Session
+from db.documents import finding, spellings
+from db.model.access import Reach
+from db.model.codes import Operator, Reason
+from db.model.conditions import ATTRIBUTE, Condition, DocumentFilter, Match
+from db.setup import companies
 from domain.checks import quoted
-from domain.documents.places import other_spelling
 from domain.errors import NO_ACCESS, invalid, refusal
+from domain.setup.places import other_spelling
 
 
 async def check_attributes(

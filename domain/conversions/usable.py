@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from db import conversions
-from db.codes import ConversionType, Reason
-from db.conversions import ConversionRow
-from db.scope import Reach
-from db.session import Session
+from db.core.session import Session
+from db.model.access import Reach
+from db.model.codes import ConversionType, Reason
+from db.model.conversions import ConversionRow
+from db.setup import conversions
 from domain import checks
 from domain.errors import Refusal, refusal
 

@@ -1,1 +1,1 @@
-"""Documents, stock, companies and number series."""
+"""Documents: their kinds and money, composing a target, and saving, holding, deleting and voiding."""

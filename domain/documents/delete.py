@@ -1,11 +1,12 @@
 """Deleting a saved document."""
 
-from db import document_lines, documents, events, open_documents, pools
-from db.codes import EventType, Reason, Role
-from db.database import Transaction, transactional
+from db.core.database import Transaction, transactional
+from db.documents import document_lines, documents, open_documents, pools
+from db.model.codes import EventType, Reason, Role
+from db.outbox import events
 from domain.access.caller import Caller
-from domain.documents import editing
 from domain.documents.loading import load_kinds
+from domain.documents.saving import editing
 from domain.errors import not_found, refusal
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from db import documents, events
-from db.codes import DocumentStatus, EventType, Role
-from db.database import Transaction, transactional
+from db.core.database import Transaction, transactional
+from db.documents import documents
+from db.model.codes import DocumentStatus, EventType, Role
 from db.model.documents import Document
+from db.outbox import events
 from domain.access.caller import Caller
 from domain.documents.loading import load_kinds, named_documents
 

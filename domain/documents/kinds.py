@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from db.codes import Reason
-from db.conversions import ConversionRow
-from db.scope import Reach
+from db.model.access import Reach
+from db.model.codes import Reason
+from db.model.conversions import ConversionRow
 from domain.checks import quoted
 from domain.errors import invalid, refusal
 

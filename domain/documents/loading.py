@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from db import conversions, document_lines, documents
-from db.codes import Reason
+from db.core.session import Session
+from db.documents import document_lines, documents
+from db.model.access import Reach
+from db.model.codes import Reason
 from db.model.documents import Document
-from db.scope import Reach
-from db.session import Session
+from db.setup import conversions
 from domain import limits
 from domain.documents.kinds import Kinds
 from domain.errors import NO_ACCESS, Fault, Refusal

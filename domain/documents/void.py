@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from db import document_lines, documents, events, open_documents, pools, stock
-from db.codes import DocumentStatus, EventType, Reason, Role
-from db.database import Transaction, transactional
+from db.core.database import Transaction, transactional
+from db.documents import document_lines, documents, open_documents, pools, stock
+from db.documents.stock import Amount, Store
+from db.model.access import Reach
+from db.model.codes import DocumentStatus, EventType, Reason, Role
 from db.model.documents import EXACT, Document, Line
-from db.scope import Reach
-from db.stock import Amount, Store
+from db.outbox import events
 from domain.access.caller import Caller
 from domain.documents import money
 from domain.documents.hold import switch_hold

@@ -5,11 +5,11 @@ from operator import attrgetter, itemgetter
 
 from pydantic.alias_generators import to_camel
 
-from db import exports
+from db.core.session import Session
+from db.documents import exports
+from db.model.access import Reach
 from db.model.documents import Document, GivenHeader, GivenLine, Party
 from db.model.fields import declared
-from db.scope import Reach
-from db.session import Session
 from domain.documents.loading import with_lines
 from domain.exports.formats import cells, csv_bytes, json_lines
 from domain.exports.lines import PAGE_LINES

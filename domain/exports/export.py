@@ -3,10 +3,10 @@
 from collections.abc import AsyncIterator, Callable
 from typing import NamedTuple
 
-from db import batch_lists
-from db.codes import BatchStatus, Reason
-from db.scope import Reach
-from db.session import Session
+from db.batches import batch_lists
+from db.core.session import Session
+from db.model.access import Reach
+from db.model.codes import BatchStatus, Reason
 from domain.errors import not_found, refusal
 from domain.exports import documents, lines
 

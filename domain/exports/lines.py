@@ -3,9 +3,9 @@
 from collections.abc import AsyncIterator
 from operator import attrgetter
 
-from db import exports
-from db.scope import Reach
-from db.session import Session
+from db.core.session import Session
+from db.documents import exports
+from db.model.access import Reach
 from domain.exports.formats import cells, csv_bytes, json_lines
 
 PAGE_LINES = 500  # Other requests wait while a page is made.

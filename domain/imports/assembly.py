@@ -5,14 +5,15 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic.alias_generators import to_snake
 
-from db.codes import Reason
-from domain.documents.inputs import DocumentInput, LineInput, StockInput
-from domain.imports.cells import Cell, Row, shown
+from db.model.codes import Reason
+from domain.checks import quoted
+from domain.documents.saving.inputs import DocumentInput, LineInput, StockInput
 from domain.imports.entries import Entry
-from domain.imports.errors import Problem, UnreadableCell, quoted
+from domain.imports.errors import Problem, UnreadableCell
 from domain.imports.fields import ATTRIBUTES, CONVERTED_ELSEWHERE, Field, Subject, folded
 from domain.imports.mapping import FieldMapping
-from domain.imports.notation import Notation
+from domain.imports.values.cells import Cell, Row, shown
+from domain.imports.values.notation import Notation
 from domain.limits import LINES_IN_DOCUMENT
 
 MAX_DOCUMENT_BYTES = 16 * 1024 * 1024

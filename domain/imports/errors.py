@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from db.codes import Reason
+from db.model.codes import Reason
 from domain.errors import Fault, Refusal
 
 
@@ -51,12 +51,6 @@ class UnreadableCell(Exception):
     def __str__(self) -> str:
         cell, complaint = self.args
         return f"{quoted(cell)} {complaint}."
-
-
-def quoted(value: object) -> str:
-    """A value for a message: short, and with control characters escaped."""
-    text = str(value)
-    return repr(text if len(text) <= 60 else text[:60] + "…")
 
 
 def past_limit(message: str) -> FileRefusal:

@@ -11,12 +11,12 @@ from pydantic.alias_generators import to_camel
 
 from db.model.documents import GivenHeader, GivenLine, Party
 from db.model.fields import Form, declared
-from domain.documents.inputs import BUYER_PREFIX
 from domain.documents.kinds import SALES_ORDER
-from domain.imports.cells import Cell, read_answer, read_status, read_text
-from domain.imports.dates import read_date, read_moment
-from domain.imports.notation import DATE_ORDER, DECIMAL_MARK, Notation
-from domain.imports.numbers import read_number, read_percentage, read_price, read_whole_number
+from domain.documents.saving.inputs import BUYER_PREFIX
+from domain.imports.values.cells import Cell, read_answer, read_status, read_text
+from domain.imports.values.dates import read_date, read_moment
+from domain.imports.values.notation import DATE_ORDER, DECIMAL_MARK, Notation
+from domain.imports.values.numbers import read_number, read_percentage, read_price, read_whole_number
 
 ATTRIBUTES = "attributes"
 CONVERTED_ELSEWHERE = "convertedElsewhere"

@@ -6,16 +6,16 @@ from contextlib import AbstractAsyncContextManager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from db.codes import Role
-from db.database import Database
-from db.slots import Lanes, Slots
+from db.core.database import Database
+from db.core.slots import Lanes, Slots
+from db.model.codes import Role
 from domain.access.caller import Caller
 from domain.imports.fields import Subject
 from domain.imports.options import ImportOptions
 from domain.imports.preview import Preview, preview_file
 from domain.imports.reader import Reading, read_documents, read_stock
 from domain.imports.report import Report
-from domain.imports.table import check_file_size
+from domain.imports.tables.table import check_file_size
 from domain.imports.uploads import Uploads
 from domain.imports.writing import Write, write_document_slice, write_entries, write_stock_slice
 

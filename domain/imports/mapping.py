@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from domain.imports.cells import PADDING, normalized
-from domain.imports.errors import FileRefusal, UnreadableCell, quoted
+from domain.checks import quoted
+from domain.imports.errors import FileRefusal, UnreadableCell
 from domain.imports.fields import Field, Subject, folded
-from domain.imports.notation import Evidence
 from domain.imports.options import ImportOptions
+from domain.imports.values.cells import PADDING, normalized
+from domain.imports.values.notation import Evidence
 
 
 @dataclass(frozen=True, slots=True)

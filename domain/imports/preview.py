@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from domain.imports.cells import shown
 from domain.imports.fields import Subject
 from domain.imports.mapping import map_fields
 from domain.imports.options import ImportOptions
-from domain.imports.table import open_table
+from domain.imports.tables.table import open_table
+from domain.imports.values.cells import shown
 
 PREVIEW_ROWS = 5
 

@@ -6,17 +6,17 @@ from itertools import starmap
 from pathlib import Path
 from typing import Generic, Self, TypeVar
 
-from domain.documents.inputs import DocumentInput, StockInput
+from domain.checks import quoted
+from domain.documents.saving.inputs import DocumentInput, StockInput
 from domain.imports.assembly import MAX_DOCUMENT_BYTES, Assembler
-from domain.imports.cells import Cell, Row, shown
 from domain.imports.entries import Entry
-from domain.imports.errors import quoted
 from domain.imports.fields import Subject
 from domain.imports.mapping import FieldMapping, map_fields
-from domain.imports.notation import DATE_ORDER, DECIMAL_MARK, Evidence, Notation
 from domain.imports.options import ImportOptions
-from domain.imports.spill import Key, Spill
-from domain.imports.table import Table, open_table
+from domain.imports.tables.spill import Key, Spill
+from domain.imports.tables.table import Table, open_table
+from domain.imports.values.cells import Cell, Row, shown
+from domain.imports.values.notation import DATE_ORDER, DECIMAL_MARK, Evidence, Notation
 from domain.limits import LINES_IN_DOCUMENT
 
 T = TypeVar("T")

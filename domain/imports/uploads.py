@@ -8,7 +8,7 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from domain.imports.errors import NoRoom
-from domain.imports.table import check_file_size
+from domain.imports.tables.table import check_file_size
 
 # These bound the disk that one process uses.
 FILES_IN_HAND = 16

@@ -7,17 +7,17 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from db import stock
-from db.database import Transaction, transactional
+from db.core.database import Transaction, transactional
+from db.documents import stock
 from domain.access.caller import Caller
-from domain.documents.inputs import DocumentInput, StockInput
-from domain.documents.save import write_documents
-from domain.documents.stock import write_stock
+from domain.documents.saving.inputs import DocumentInput, StockInput
+from domain.documents.saving.save import write_documents
 from domain.errors import Fault
 from domain.imports.entries import Entry
 from domain.imports.errors import Problem
 from domain.imports.reader import Reading
 from domain.imports.report import FileHasProblems, Report
+from domain.setup.stock import write_stock
 
 # Small enough that neither other requests nor the open transaction wait long for one slice.
 SLICE_ROWS = 2_000

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from db.database import Database
+from db.core.database import Database
+from db.core.slots import Lanes
+from db.model.access import Reach
 from db.model.documents import Document
-from db.scope import Reach
-from db.slots import Lanes
 from domain.access.caller import Caller
 from domain.documents.loading import check_line_count, named_documents, with_lines
 from domain.printing.render import render_pdf

@@ -4,16 +4,18 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from db import batch_lists, conversions, documents, finding, prints
-from db.codes import ConversionType, Reason
-from db.conditions import Match
-from db.conversions import ConversionRow
-from db.database import Database
+from db.batches import batch_lists
+from db.core.database import Database
+from db.documents import documents, finding, prints
+from db.documents.prints import PrintRow
+from db.model.codes import ConversionType, Reason
+from db.model.conditions import Match
+from db.model.conversions import ConversionRow
 from db.model.documents import Document
-from db.prints import PrintRow
+from db.setup import conversions
 from domain import checks, limits
 from domain.access.caller import Caller
-from domain.batches.selection import criteria_message
+from domain.batches.submit.selection import criteria_message
 from domain.conversions.usable import usable
 from domain.documents.loading import check_line_count, named_documents
 from domain.errors import Fault, Refusal, invalid, not_found

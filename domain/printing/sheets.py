@@ -7,7 +7,7 @@ from decimal import Decimal
 from heapq import nlargest
 from typing import Any, NamedTuple
 
-from db.codes import DocumentStatus
+from db.model.codes import DocumentStatus
 from db.model.documents import NOBODY, Document, Line, Party
 from domain.documents.currencies import MINOR_UNITS
 from domain.documents.kinds import traits

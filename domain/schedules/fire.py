@@ -4,15 +4,16 @@ from dataclasses import replace
 
 import structlog
 
-from db import credentials, job_runs, schedules, tenants
-from db.codes import JobKind, Reason, Role
-from db.database import Database, Transaction, transactional
-from db.errors import Blocked, DatabaseUnavailable, TookTooLong
+from db.batches import job_runs
+from db.core.database import Database, Transaction, transactional
+from db.core.errors import Blocked, DatabaseUnavailable, TookTooLong
+from db.model.codes import JobKind, Reason, Role
 from db.model.setup import Clock
-from db.schedules import ScheduleRow
+from db.setup import credentials, schedules, tenants
+from db.setup.schedules import ScheduleRow
 from domain.access.caller import Caller
-from domain.batches import select_all
-from domain.batches.opening import Submission
+from domain.batches.submit import select_all
+from domain.batches.submit.drafts import Submission
 from domain.conversions import options, rules, spelling
 from domain.conversions.conditions import check_rules
 from domain.conversions.usable import converting, require_schedulable

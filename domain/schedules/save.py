@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from db import schedules, tenants
-from db.codes import Reason, Role
-from db.conditions import DocumentFilter
-from db.database import Transaction, transactional
-from db.schedules import ScheduleRow
+from db.core.database import Transaction, transactional
+from db.model.codes import Reason, Role
+from db.model.conditions import DocumentFilter
+from db.setup import schedules, tenants
+from db.setup.schedules import ScheduleRow
 from domain import checks
 from domain.access.caller import Caller
 from domain.conversions import options, spelling

@@ -7,13 +7,13 @@ from zoneinfo import ZoneInfo
 
 from cronsim import CronSim, CronSimError
 
-from db import schedules, tenants
-from db.conditions import DocumentFilter
-from db.database import Transaction
+from db.core.database import Transaction
+from db.model.conditions import DocumentFilter
 from db.model.setup import Clock
-from db.schedules import ScheduleRow
+from db.setup import schedules, tenants
+from db.setup.schedules import ScheduleRow
 from domain import checks
-from domain.conversions.filters import local_day, preset_days
+from domain.days import local_day, preset_days
 from domain.errors import invalid
 
 PRESETS = {

@@ -6,10 +6,10 @@ from http import HTTPStatus
 
 import structlog
 
-from db import changes, deliveries, events, webhooks
-from db.database import Database
-from db.deliveries import Claimed, DeliveryStatus, Outcome
-from db.webhooks import Outstanding
+from db.core.database import Database
+from db.outbox import changes, deliveries, events, webhooks
+from db.outbox.deliveries import Claimed, DeliveryStatus, Outcome
+from db.outbox.webhooks import Outstanding
 from domain.webhooks import message
 from domain.webhooks.pace import Pace
 from domain.webhooks.policy import WebhookPolicy

@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 
 import httpx
 
-from db import deliveries, events, webhooks
-from db.codes import Role
-from db.database import Database, Transaction, transactional
-from db.paging import Listing
-from db.session import Session
-from db.webhooks import WebhookRow
+from db.core.database import Database, Transaction, transactional
+from db.core.paging import Listing
+from db.core.session import Session
+from db.model.codes import Role
+from db.outbox import deliveries, events, webhooks
+from db.outbox.webhooks import WebhookRow
 from domain import checks, limits
 from domain.access.caller import Caller
 from domain.errors import invalid, not_found

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import orjson
 from standardwebhooks.webhooks import Webhook
 
-from db.changes import ChangeRow
-from db.codes import EventType
-from db.deliveries import Claimed, Part
+from db.model.codes import EventType
+from db.outbox.changes import ChangeRow
+from db.outbox.deliveries import Claimed, Part
 from domain.slicing import slices
 
 MOST_BYTES = 20_000

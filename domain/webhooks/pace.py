@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 
-from db.slots import Slots
+from db.core.slots import Slots
 
 DELIVERIES_A_SECOND = 200
 DELIVERIES_A_SECOND_WHILE_CONVERTING = 25

@@ -5,7 +5,7 @@ import random
 from dataclasses import dataclass
 from http import HTTPStatus
 
-from db.deliveries import Outcome
+from db.outbox.deliveries import Outcome
 from domain.webhooks.addresses import Networks
 
 LONGEST_WAIT = dt.timedelta(hours=1)

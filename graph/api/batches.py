@@ -7,14 +7,14 @@ from typing import Annotated, Any
 
 import strawberry
 
-from db import batch_lists
-from db.database import Database
+from db.batches import batch_lists
+from db.core.database import Database
 from domain.access.caller import Caller
-from domain.batches.control import cancel_batch, pause_batch, resume_batch
-from domain.batches.delete import delete_batch, delete_batch_line
-from domain.batches.retry import retry_failed_lines
-from domain.batches.submit import submit
-from domain.batches.voiding import void_batch_documents
+from domain.batches.control.control import cancel_batch, pause_batch, resume_batch
+from domain.batches.control.delete import delete_batch, delete_batch_line
+from domain.batches.control.retry import retry_failed_lines
+from domain.batches.control.voiding import void_batch_documents
+from domain.batches.submit.submit import submit
 from graph import ids, lookups
 from graph.api.documents import HoldSources
 from graph.context import Info

@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 import strawberry
 
-from db import conversions
-from db.conversions import ConversionRow
+from db.model.conversions import ConversionRow
+from db.setup import conversions
 from domain.conversions import rules
 from domain.conversions.actions import registry
 from domain.conversions.save import save_conversion

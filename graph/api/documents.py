@@ -4,16 +4,16 @@ from typing import Annotated, Any
 
 import strawberry
 
-from db import finding, stock
-from db.stock import Level
+from db.documents import finding, stock
+from db.documents.stock import Level
 from domain import checks, limits
 from domain.conversions import filters
-from domain.documents import inputs
 from domain.documents.delete import delete_document
 from domain.documents.hold import hold_documents
-from domain.documents.save import Saved, save_documents
-from domain.documents.stock import set_stock
+from domain.documents.saving import inputs
+from domain.documents.saving.save import Saved, save_documents
 from domain.documents.void import void_documents
+from domain.setup.stock import set_stock
 from graph import ids, lookups
 from graph.context import Info
 from graph.describe import argument, field, filled

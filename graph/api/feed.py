@@ -4,7 +4,7 @@ from typing import Annotated
 
 import strawberry
 
-from db.codes import EventType
+from db.model.codes import EventType
 from domain.feed import FeedPage, read_changes
 from graph.context import Info
 from graph.describe import argument, field

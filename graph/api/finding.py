@@ -4,11 +4,11 @@ from typing import Annotated, Any
 
 import strawberry
 
-from db import finding
-from db.conditions import LINE_FIELDS
-from db.conversions import ConversionRow
+from db.documents import finding
+from db.documents.conditions import LINE_FIELDS
+from db.model.conversions import ConversionRow
 from domain import checks, limits
-from domain.batches.preview import preview
+from domain.batches.submit.preview import preview
 from domain.conversions import filters
 from domain.conversions.conditions import check_conditions
 from domain.conversions.usable import usable

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import strawberry
 
-from db import job_runs
-from db.codes import JobKind, JobStatus
+from db.batches import job_runs
+from db.model.codes import JobKind, JobStatus
 from graph import ids, lookups
 from graph.context import Info
 from graph.describe import argument, field

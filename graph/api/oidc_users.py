@@ -5,8 +5,8 @@ from typing import Annotated
 
 import strawberry
 
-from db.codes import Role
-from db.credentials import UserRow
+from db.model.codes import Role
+from db.setup.credentials import UserRow
 from domain.access import oidc_users
 from graph import ids
 from graph.context import Info

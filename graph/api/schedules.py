@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import strawberry
 
-from db import schedules
+from db.setup import schedules
 from domain import checks
 from domain.schedules import timing
 from domain.schedules.save import delete_schedule, save_schedule

@@ -4,11 +4,11 @@ from typing import Annotated, Any
 
 import strawberry
 
-from db import companies, tenants
 from db.model.setup import SeriesRow
+from db.setup import companies, tenants
 from domain.access.tenants import save_tenant
-from domain.documents.companies import save_company
-from domain.documents.series import list_series, save_series
+from domain.setup.companies import save_company
+from domain.setup.series import list_series, save_series
 from graph.context import Info
 from graph.describe import argument, field, filled, given, optional
 from graph.types.errors import Answer, UserError, answer, errors_field

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import strawberry
 
-from db import batch_lists, tenants
-from db.batch_row import BatchRow
-from db.codes import BatchStatus
+from db.batches import batch_lists
+from db.model.batches import BatchRow
+from db.model.codes import BatchStatus
+from db.setup import tenants
 from domain.batches import lifecycle
 from domain.errors import not_found
 from graph import ids

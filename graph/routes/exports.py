@@ -8,8 +8,8 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
-from db.database import Database
-from db.slots import Slots
+from db.core.database import Database
+from db.core.slots import Slots
 from domain.access.caller import Caller
 from domain.exports.export import FILES, export_batch
 from graph import ids

@@ -6,9 +6,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from db.database import Database
-from db.errors import DatabaseUnavailable
-from db.readiness import is_migrated, takes_writes
+from db.core.database import Database
+from db.core.errors import DatabaseUnavailable
+from db.core.readiness import is_migrated, takes_writes
 
 _PATIENCE_SECONDS = 3
 

@@ -12,11 +12,12 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from db.codes import Reason
-from db.database import Database
+from db.core.database import Database
+from db.model.codes import Reason
 from domain.access.caller import Caller
+from domain.checks import quoted
 from domain.errors import invalid
-from domain.imports.errors import FileRefusal, NoRoom, quoted
+from domain.imports.errors import FileRefusal, NoRoom
 from domain.imports.fields import Subject
 from domain.imports.importer import Importer, Upload
 from domain.imports.options import ImportOptions

@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from db.database import Database
+from db.core.database import Database
 from domain.access.caller import Caller
 from domain.printing.printer import Printer
 from domain.printing.render import PrintFailed

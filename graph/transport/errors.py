@@ -9,8 +9,8 @@ from graphql import GraphQLError
 from starlette.exceptions import HTTPException
 from strawberry.exceptions import StrawberryInputCoercionError
 
-from db.codes import Code, Reason
-from db.errors import DatabaseUnavailable, UnstorableText
+from db.core.errors import DatabaseUnavailable, UnstorableText
+from db.model.codes import Code, Reason
 from domain.errors import Refusal
 from graph.transport import limits
 

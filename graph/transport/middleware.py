@@ -14,8 +14,8 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, ExceptionHandler, Message, Receive, Scope, Send
 from strawberry.http.websocket_origin import normalize_allowed_origins
 
-from db.codes import Reason
-from db.errors import DatabaseUnavailable, UnstorableText
+from db.core.errors import DatabaseUnavailable, UnstorableText
+from db.model.codes import Reason
 from domain.errors import Refusal
 from graph.transport.messages import encode_failure
 from graph.transport.settings import TransportSettings

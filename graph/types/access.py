@@ -4,9 +4,9 @@ import datetime as dt
 
 import strawberry
 
-from db.codes import Role
-from db.credentials import Grant, UserRow
-from db.scope import Place
+from db.model.access import Grant, Place
+from db.model.codes import Role
+from db.setup.credentials import UserRow
 from graph.describe import field, filled, optional
 
 

@@ -8,10 +8,13 @@ from typing import Annotated, Any
 import strawberry
 from strawberry.scalars import JSON
 
-from db import batch_lists, conversions, finding, problems
-from db.batch_row import BatchRow
-from db.codes import BatchStatus, LineStatus, ProcessingMode, Reason, Role, Task
-from domain.batches import lifecycle, outlook, retry
+from db.batches import batch_lists, problems
+from db.documents import finding
+from db.model.batches import BatchRow
+from db.model.codes import BatchStatus, LineStatus, ProcessingMode, Reason, Role, Task
+from db.setup import conversions
+from domain.batches import lifecycle, progress
+from domain.batches.control import retry
 from domain.conversions.usable import is_usable, quantity_pool
 from graph import ids, lookups
 from graph.context import Info
@@ -73,7 +76,7 @@ def _lines(
     statuses = None if status is None else frozenset(status)
     listing = partial(batch_lists.lines, info.context.reach, statuses, reason)
     pages = paged_within(info, ("batch lines", statuses, reason), listing, root.id, first, after)
-    if reason is None and (known := outlook.counted_lines(root, statuses)) is not None:
+    if reason is None and (known := progress.counted_lines(root, statuses)) is not None:
         pages.count = lambda: known
     return pages
 
@@ -122,7 +125,7 @@ class Batch:
     can_pause: bool = field("Whether you can pause it now.", _may(lifecycle.Cause.PAUSED))
     can_resume: bool = field("Whether you can resume it now.", _may(lifecycle.Cause.RESUMED))
     looks_stuck: bool = field(
-        "Whether it should be moving and has not for 15 minutes.", lambda root: outlook.looks_stuck(root)
+        "Whether it should be moving and has not for 15 minutes.", lambda root: progress.looks_stuck(root)
     )
     error_message: str | None = field(
         "Why it could not run, a summary of a bad end, or that nothing matched."
@@ -162,7 +165,7 @@ class Batch:
     processed_quantity: Decimal = field("What its lines really converted.")
     estimated_completion_at: dt.datetime | None = field(
         "When it will end at its pace so far. Null unless it is processing.",
-        lambda root: outlook.estimated_completion(root),
+        lambda root: progress.estimated_completion(root),
     )
 
     attempt_count: int = field("Attempts begun since it was submitted or last retried.")

@@ -5,8 +5,8 @@ from typing import Any
 import strawberry
 from strawberry.scalars import JSON
 
-from db import conversions
-from db.codes import ConversionType, OptionType
+from db.model import conversions
+from db.model.codes import ConversionType, OptionType
 from domain.conversions import options
 from domain.conversions.actions import registry
 from domain.conversions.usable import is_usable, quantity_pool

@@ -6,8 +6,8 @@ from decimal import Decimal
 import strawberry
 from strawberry.scalars import JSON
 
-from db.codes import DocumentStatus
-from domain.documents import inputs
+from db.model.codes import DocumentStatus
+from domain.documents.saving import inputs
 from graph.describe import field, filled, optional
 
 

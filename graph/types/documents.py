@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import strawberry
 from strawberry.scalars import JSON
 
-from db import conversions, document_lines, pools
-from db.codes import DocumentStatus
+from db.documents import document_lines, pools
 from db.model import documents as model
+from db.model.codes import DocumentStatus
+from db.setup import conversions
 from domain.conversions.usable import not_available
 from graph import lookups
 from graph.context import Info

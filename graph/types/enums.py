@@ -1,7 +1,7 @@
 """The enumerations, described."""
 
-from db import codes
-from db.finding import SortField
+from db.documents.finding import SortField
+from db.model import codes
 from graph.describe import enumeration
 
 enumeration(

@@ -6,7 +6,7 @@ from typing import Any
 
 import strawberry
 
-from db.codes import Reason
+from db.model.codes import Reason
 from domain.errors import Fault, Refusal
 from graph.describe import field
 from graph.ids import shown

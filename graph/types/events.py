@@ -4,7 +4,7 @@ import datetime as dt
 
 import strawberry
 
-from db.codes import EventType
+from db.model.codes import EventType
 from graph import lookups
 from graph.describe import enumeration, field
 from graph.types.documents import Document

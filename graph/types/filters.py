@@ -6,10 +6,11 @@ from typing import Annotated
 
 import strawberry
 
-from db import conditions, finding
-from db.codes import DatePreset, Operator
-from db.conditions import DOCUMENT_FIELDS, LINE_FIELDS
-from db.finding import SortField
+from db.documents import finding
+from db.documents.conditions import DOCUMENT_FIELDS, LINE_FIELDS
+from db.documents.finding import SortField
+from db.model import conditions
+from db.model.codes import DatePreset, Operator
 from graph.describe import argument, field, filled, optional
 
 _FIELD = (

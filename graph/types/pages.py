@@ -7,7 +7,7 @@ from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
 import strawberry
 
-from db.paging import BadCursor, Listing, Page
+from db.core.paging import BadCursor, Listing, Page
 from domain import checks, limits
 from domain.errors import invalid
 from graph.context import Info

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 import strawberry
 from strawberry.scalars import JSON
 
-from db import tenants
 from db.model.setup import Clock
-from db.schedules import ScheduleRow
+from db.setup import tenants
+from db.setup.schedules import ScheduleRow
 from domain import checks
 from domain.schedules import timing
 from graph import lookups

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import strawberry
 from strawberry.scalars import JSON
 
-from db import batch_lists
+from db.batches import batch_lists
 from domain import limits
-from domain.batches import receipt
-from domain.batches.opening import DEFAULT_PRIORITY
-from domain.batches.selection import LinePick, Selection
-from domain.batches.submit import Request
+from domain.batches.submit import receipt
+from domain.batches.submit.drafts import DEFAULT_PRIORITY
+from domain.batches.submit.selection import LinePick, Selection
+from domain.batches.submit.submit import Request
 from graph import ids
 from graph.context import Info
 from graph.describe import field, filled, optional

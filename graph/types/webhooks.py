@@ -6,10 +6,10 @@ from typing import Annotated
 
 import strawberry
 
-from db import deliveries
-from db.codes import EventType
-from db.deliveries import DeliveryStatus
-from db.webhooks import WebhookRow
+from db.model.codes import EventType
+from db.outbox import deliveries
+from db.outbox.deliveries import DeliveryStatus
+from db.outbox.webhooks import WebhookRow
 from graph.context import Info
 from graph.describe import argument, enumeration, field, optional
 from graph.types.errors import UserError, errors_field, part_of_result

@@ -6,8 +6,8 @@ from typing import Any
 
 import pytest
 
-from db.codes import Role
-from db.credentials import Grant
+from db.model.access import Grant
+from db.model.codes import Role
 from domain.access import oidc_users
 from domain.webhooks.deliver import queue_deliveries
 from tests.support.builders import BRANCH, COMPANY, PRINTING, SCHEDULED_INVOICING, line, order

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from db.audit import EXAMPLES, INVARIANTS, audit
+from db.invariants import EXAMPLES, INVARIANTS, audit
 from tests.support.builders import SCHEDULED_INVOICING, line, order, orders
 
 OTHER_TENANT = "(select id from tenants where name = 'other')"

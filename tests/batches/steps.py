@@ -102,14 +102,14 @@ async def sessions_wait(site, count=1):
 
 
 def one_chunk_a_turn(monkeypatch):
-    monkeypatch.setattr("domain.batches.converting.TURN_SECONDS", 0)
+    monkeypatch.setattr("domain.batches.run.converting.TURN_SECONDS", 0)
 
 
 def very_large_from(monkeypatch, lines):
     """Above this many lines a batch counts as very large, and goes in slices of two lines."""
     monkeypatch.setattr("domain.limits.LINES_STAGED_AT_ONCE", lines)
     for module in ("wind_down", "retry"):
-        monkeypatch.setattr(f"domain.batches.{module}.LINES_IN_SLICE", 2)
+        monkeypatch.setattr(f"domain.batches.control.{module}.LINES_IN_SLICE", 2)
 
 
 async def with_trick(api, attributes, *, count=3, at=2, **definition):

@@ -2,7 +2,7 @@ import re
 from itertools import product
 from pathlib import Path
 
-from db.codes import Reason
+from db.model.codes import Reason
 from domain.batches.lifecycle import END_STATUSES, TRANSITIONS
 from graph.transport.errors import Failure
 

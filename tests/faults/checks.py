@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from db.audit import audit
+from db.invariants import audit
 from tests.faults.ledger import SCARCE
 
 _PROVOKED = (

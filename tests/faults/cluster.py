@@ -12,8 +12,8 @@ import psutil
 from cli import runtime
 from cli.embedded import PostgresServer, RedisServer, ServerUrls
 from cli.settings import Settings
+from db.core.signals import open_redis
 from db.migrate import migrate
-from db.signals import open_redis
 from domain.access.tenants import create_tenant
 from tests.faults.processes import Service
 from tests.faults.traps import Traps

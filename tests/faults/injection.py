@@ -5,8 +5,8 @@ import time
 from functools import partial
 from signal import SIGCONT, SIGKILL, SIGSTOP, SIGTERM
 
-from db.signals import WAKE_JOB
-from db.watchdog import SILENCE_SECONDS
+from db.core.connections.watchdog import SILENCE_SECONDS
+from db.core.signals import WAKE_JOB
 from tests.faults.cluster import DROP_CONNECTIONS, LEASE_SECONDS
 from tests.faults.traps import STAGES
 from tests.support.site import eventually

@@ -10,17 +10,17 @@ import signal
 import traceback
 from contextlib import suppress
 
-from db.database import Database, Transaction
+from db.core.database import Database, Transaction
 from tests.support.site import eventually
 
 # Each is known by a module, or a function, that is on the stack when it runs a statement.
 STAGES = {
-    "submission": "domain.batches.submit",
-    "staging": "domain.batches.staging",
-    "chunk": "domain.batches.chunk",
-    "cancel": "domain.batches.wind_down",
-    "retry": "domain.batches.retry",
-    "void": "domain.batches.voiding",
+    "submission": "domain.batches.submit.submit",
+    "staging": "domain.batches.submit.staging",
+    "chunk": "domain.batches.run.chunk",
+    "cancel": "domain.batches.control.wind_down",
+    "retry": "domain.batches.control.retry",
+    "void": "domain.batches.control.voiding",
     "schedule": "domain.schedules.fire",
     "webhook's queueing": "domain.webhooks.deliver.queue_deliveries",
     "webhook's result": "domain.webhooks.deliver._attempt",

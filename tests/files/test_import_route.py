@@ -3,9 +3,10 @@ import io
 
 import xlsxwriter
 
-from db.errors import Conflict
+from db.core.errors import Conflict
 from domain import limits
-from domain.imports import table, writing
+from domain.imports import writing
+from domain.imports.tables import table
 from tests.support.client import parse
 
 HEADER = "number,date,item,quantity,unitPrice\n"

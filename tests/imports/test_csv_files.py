@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from db.codes import Reason
+from db.model.codes import Reason
 from domain.imports.errors import FileRefusal
 from domain.imports.options import ImportOptions
 from domain.imports.reader import read_documents
-from domain.imports.table import MAX_FILE_BYTES
+from domain.imports.tables.table import MAX_FILE_BYTES
 
 HEADER = "number,date,item,quantity,unitPrice\n"
 CLEAN = HEADER + "007,2026-03-14,Café,1200,1234.5\n007,2026-03-14,0042,2,0.25\n8,2026-04-03,B,3.5,-10\n"

@@ -5,8 +5,8 @@ from decimal import Decimal
 
 import pytest
 
-from db.codes import DocumentStatus, Reason
-from domain.documents.inputs import DocumentInput, LineInput, StockInput
+from db.model.codes import DocumentStatus, Reason
+from domain.documents.saving.inputs import DocumentInput, LineInput, StockInput
 from domain.errors import Fault
 from domain.imports.fields import Subject
 from domain.imports.options import ImportOptions

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 import xlsxwriter
 
-from db.codes import Reason
+from db.model.codes import Reason
 
 HEADER = ["number", "date", "item", "quantity", "unitPrice"]
 TABLE = [HEADER, [17850, (dt.date(2026, 3, 4), "dd/mm/yyyy"), "007", 1.234, 0.1 + 0.2]]

@@ -10,8 +10,8 @@ from graphql import parse_value
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from db.codes import Operator
-from db.conditions import DOCUMENT_FIELDS
+from db.documents.conditions import DOCUMENT_FIELDS
+from db.model.codes import Operator
 from domain import checks
 from domain.errors import Refusal
 from graph import ids

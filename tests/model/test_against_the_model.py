@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from domain.batches import converting
+from domain.batches.run import converting
 from tests.model import batch_steps, order_steps, stock_steps, submit_steps
 from tests.model.comparison import compare
 from tests.model.documents import CONVERSIONS, DELIVER_ORDER, INVOICE_NOTE

@@ -1,6 +1,6 @@
 import asyncio
 
-from domain.batches import picking
+from domain.batches.submit import picking
 from tests.support.builders import INVOICING, orders
 
 

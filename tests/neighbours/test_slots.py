@@ -1,6 +1,6 @@
 import asyncio
 
-from db.slots import Slots
+from db.core.slots import Slots
 
 
 async def test_owners_alternate_however_much_one_has_waiting():

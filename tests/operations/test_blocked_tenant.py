@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from db import locks
-from db.connection_pool import POOL_SIZE
+from db.core import locks
+from db.core.connections.connection_pool import POOL_SIZE
 from domain.reconcile import reconcile_due
 from tests.batches.steps import after, finished, invoices, sessions_wait, very_large_from
 from tests.support.builders import COMPANY, SCHEDULED_INVOICING, orders

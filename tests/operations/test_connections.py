@@ -9,7 +9,7 @@ import pytest
 from cli import runtime
 from cli.embedded import ServerUrls
 from cli.settings import Settings
-from db.errors import DatabaseUnavailable
+from db.core.errors import DatabaseUnavailable
 from tests.support.site import eventually
 
 
@@ -40,7 +40,7 @@ async def test_calls_queue_while_the_server_is_out_of_connections(limited):
 
 
 async def test_an_idle_process_leaves_connections_to_a_new_one(limited, monkeypatch):
-    monkeypatch.setattr("db.connection_pool.SPARE_IDLE_SECONDS", 0.5)
+    monkeypatch.setattr("db.core.connections.connection_pool.SPARE_IDLE_SECONDS", 0.5)
     async with limited() as api, limited() as worker:
         await asyncio.gather(*(query(api) for _ in range(20)))
 
@@ -52,7 +52,7 @@ async def test_an_idle_process_leaves_connections_to_a_new_one(limited, monkeypa
 async def test_the_wait_for_a_connection_has_an_end(limited, monkeypatch):
     async with limited() as api, limited() as worker:
         await asyncio.gather(*(query(api) for _ in range(20)))
-        monkeypatch.setattr("db.connection_pool.WAIT_SECONDS", 0.3)
+        monkeypatch.setattr("db.core.connections.connection_pool.WAIT_SECONDS", 0.3)
 
         with pytest.raises(DatabaseUnavailable) as refused:
             await query(worker)
@@ -62,7 +62,7 @@ async def test_the_wait_for_a_connection_has_an_end(limited, monkeypatch):
 
 async def test_a_statement_that_works_or_waits_for_a_lock_is_not_taken_for_a_dead_one(site, monkeypatch):
     for name, seconds in {"LOOK": 0.1, "OVERDUE": 0.2, "SILENCE": 1}.items():
-        monkeypatch.setattr(f"db.watchdog.{name}_SECONDS", seconds)
+        monkeypatch.setattr(f"db.core.connections.watchdog.{name}_SECONDS", seconds)
 
     async with site.db.transaction("lock table stock") as tx:
         waiting = asyncio.create_task(site.sql("select count(*) from stock"))
@@ -72,8 +72,8 @@ async def test_a_statement_that_works_or_waits_for_a_lock_is_not_taken_for_a_dea
 
 
 async def test_a_statement_that_the_server_fails_to_end_is_given_up(site, monkeypatch):
-    monkeypatch.setattr("db.connections.STATEMENT_IN_TRANSACTION_SECONDS", 1)
-    monkeypatch.setattr("db.connections.GRACE_SECONDS", 0)
+    monkeypatch.setattr("db.core.connections.open_pools.STATEMENT_IN_TRANSACTION_SECONDS", 1)
+    monkeypatch.setattr("db.core.connections.open_pools.GRACE_SECONDS", 0)
 
     async with runtime.database(site.urls, Settings()) as db:
         with pytest.raises(DatabaseUnavailable) as refused:

@@ -14,8 +14,8 @@ from redis.exceptions import RedisError
 from cli import runtime
 from cli.embedded import ServerUrls
 from cli.settings import Settings
-from db.errors import DatabaseUnavailable
-from db.signals import open_redis
+from db.core.errors import DatabaseUnavailable
+from db.core.signals import open_redis
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import asyncio
 
 from arq.constants import job_key_prefix
 
-from db.signals import QUEUE, WAKE_JOB
+from db.core.signals import QUEUE, WAKE_JOB
 from jobs.wake_ups import serve_wake_ups
 from tests.support.site import eventually
 

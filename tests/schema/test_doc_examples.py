@@ -29,9 +29,9 @@ from graphql import (
 
 from cli import sample_data
 from domain.access.api_keys import authenticate
-from domain.documents.companies import save_company
-from domain.documents.save import save_documents
-from domain.documents.stock import set_stock
+from domain.documents.saving.save import save_documents
+from domain.setup.companies import save_company
+from domain.setup.stock import set_stock
 from tests.access.probes import SCHEMA
 from tests.access.world import ALLOWS_ITS_WEBHOOK, make_world
 from tests.support.client import parse as parse_json

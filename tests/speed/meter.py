@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from db.database import Database, Transaction
+from db.core.database import Database, Transaction
 
 _ROWS_READ = """select coalesce(sum(pg_stat_get_xact_tuples_returned(oid)), 0)::bigint from pg_class
     where relnamespace = 'public'::regnamespace"""

@@ -1,6 +1,6 @@
 import pytest
 
-from domain.batches import converting
+from domain.batches.run import converting
 from tests.speed.meter import statements
 from tests.support.builders import INVOICING, SCHEDULED_INVOICING, line, order, orders
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from db import schedules, tenants
+from db.setup import schedules, tenants
 
 _QUERIES = ((tenants, tenants.clock, "clock_timestamp()"), (schedules, schedules.due, "now()"))
 

@@ -15,11 +15,11 @@ import pytest
 from cli import runtime
 from cli.api_server import listen, run_api
 from cli.settings import Settings
-from db.scope import Reach
+from db.model.access import Reach
 from domain.access.tenants import create_tenant
 from domain.batches import lease
 from domain.batches.lease import Worker
-from domain.batches.turn import take_turn
+from domain.batches.run.turn import take_turn
 from jobs.worker import run_worker
 from tests.support.client import Client
 

@@ -14,7 +14,7 @@ from starlette.responses import PlainTextResponse
 from starlette.routing import Route
 from strawberry.scalars import JSON
 
-from db.errors import DatabaseUnavailable
+from db.core.errors import DatabaseUnavailable
 from domain.errors import not_found
 from graph.transport import EXCEPTION_HANDLERS, Gate, build_schema, graphql_routes, middleware
 

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from db import events
-from db.codes import EventType
+from db.model.codes import EventType
+from db.outbox import events
 from tests.support.builders import BRANCH, COMPANY, ids, order, orders
 
 PAGE = "nodes { type documentId number branch document { status } } cursor hasMore"

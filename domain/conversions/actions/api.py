@@ -13,8 +13,8 @@ from decimal import Decimal
 from enum import IntEnum
 from typing import Any, ClassVar, NamedTuple
 
-from db.codes import OptionType, Reason
-from db.conversions import Option
+from db.model.codes import OptionType, Reason
+from db.model.conversions import Option
 from db.model.documents import Line
 
 __all__ = ["Action", "Line", "Option", "OptionType", "Reason", "Record", "Result", "StockUse", "Work"]

@@ -5,7 +5,7 @@ from importlib.metadata import entry_points
 
 import structlog
 
-from db.conversions import ConversionRow
+from db.model.conversions import ConversionRow
 from domain.conversions.actions.api import Action, StockUse
 from domain.conversions.actions.copy import Copy, Receive
 from domain.conversions.actions.invoice import Invoice

@@ -10,7 +10,7 @@ from typing import Any
 import structlog
 from starlette.exceptions import HTTPException
 
-from db.errors import DatabaseUnavailable
+from db.core.errors import DatabaseUnavailable
 from domain.access.issuer_keys import IssuerUnavailable
 from graph.transport.admission.gate import Caller, Gate
 from graph.transport.errors import Failure, coded

@@ -7,7 +7,7 @@ from typing import Generic, Protocol, TypeVar
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
-from db.slots import Slots
+from db.core.slots import Slots
 from domain.access.issuer_keys import IssuerUnavailable
 from graph.transport import limits
 from graph.transport.admission.rate_limit import RateLimit

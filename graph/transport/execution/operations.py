@@ -8,7 +8,7 @@ import strawberry
 from graphql import GraphQLError, OperationType
 from strawberry.execution.is_awaitable import optimized_is_awaitable
 
-from db.slots import Slots
+from db.core.slots import Slots
 from graph.transport import limits
 from graph.transport.admission.gate import C
 from graph.transport.errors import InvalidOperation

@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from graphql import ExecutionResult, create_source_event_stream
 from prometheus_client import Gauge
 
-from db.slots import Slots
+from db.core.slots import Slots
 from graph.transport import limits
 from graph.transport.admission.credential_watch import CredentialWatch
 from graph.transport.admission.gate import C, Gate

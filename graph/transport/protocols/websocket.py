@@ -8,7 +8,7 @@ from graphql import OperationType
 from starlette.exceptions import HTTPException
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from db.errors import DatabaseUnavailable
+from db.core.errors import DatabaseUnavailable
 from domain.errors import Refusal
 from graph.transport import limits
 from graph.transport.admission.credential_watch import seconds_left

@@ -1,0 +1,1 @@
+"""Queries on batches, their lines, submissions and job runs."""

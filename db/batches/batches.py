@@ -1,0 +1,235 @@
+"""Batches: locking and writing."""
+
+import datetime as dt
+from dataclasses import dataclass, fields
+from decimal import Decimal
+from typing import Any
+
+from db.core.database import Transaction
+from db.core.statement import Statement, sql, together
+from db.model.batches import BatchRow, Counters, State, Terms
+from db.model.codes import WINDING_DOWN, BatchStatus
+from db.model.conditions import Match
+
+_ROW = ", ".join("clock_timestamp()" if f.name == "now" else f"b.{f.name}" for f in fields(BatchRow))
+_STATE = [field.name for field in fields(State)]
+_TERMS = [field.name for field in fields(Terms)]
+_COUNTERS = [field.name for field in fields(Counters)]
+_CHANGED = "version = version + 1, updated_at = clock_timestamp()"
+
+
+def by_id(batch_id: int) -> Statement[BatchRow]:
+    return sql(f"select {_ROW} from batches b where id = $id", id=batch_id).returning(BatchRow)
+
+
+def lock(*ids: int) -> Statement[BatchRow]:
+    return sql(
+        f"select {_ROW} from batches b where id = any($ids) order by id for no key update", ids=ids
+    ).returning(BatchRow)
+
+
+def lock_most_urgent() -> Statement[BatchRow]:
+    """The due batch that a worker should take next.
+
+    The tenant that has waited longest goes first, so that none can crowd out another. Within a tenant:
+
+    1. A batch that is releasing its lines, since other submissions may be waiting for them.
+    2. The lowest priority number.
+    3. A batch whose worker died, since it has already lost a whole lease.
+    4. The one that has waited longest.
+    """
+    return sql(
+        f"""select {_ROW} from batches b join tenants t on t.id = b.tenant_id
+        where b.due_at <= now() and (b.lease_expires_at is null or b.lease_expires_at <= now())
+        order by t.last_turn_at,
+            not (b.task = any($winding_down) and (b.task <> 'DELETE' or b.pending_lines > 0)),
+            b.priority, b.lease_expires_at is null, b.last_turn_at, b.id
+        limit 1 for no key update of b skip locked""",
+        winding_down=WINDING_DOWN,
+    ).returning(BatchRow)
+
+
+def lock_open_drafts(tenant_id: int, unchanged_for: dt.timedelta) -> Statement[BatchRow]:
+    return sql(
+        f"""select {_ROW} from batches b where tenant_id = $tenant and quiet_since = 'infinity'
+            and status = 'DRAFT'
+            and updated_at < now() - $age::interval
+        order by id for no key update""",
+        tenant=tenant_id,
+        age=unchanged_for,
+    ).returning(BatchRow)
+
+
+def create(terms: Terms, matching: Match | None) -> Statement[BatchRow]:
+    return sql(
+        f"""insert into batches as b ({", ".join(_TERMS)}, modified_by, matching)
+        values ({", ".join(f"${name}" for name in _TERMS)}, $created_by, $matching) returning {_ROW}""",
+        **vars(terms),
+        matching=matching,
+    ).returning(BatchRow)
+
+
+def set_number(batch_id: int, number: str) -> Statement[Any]:
+    return sql("update batches set number = $number where id = $id", number=number, id=batch_id)
+
+
+_SAVE = f"""update batches b set {", ".join(f"{name} = ${name}" for name in _STATE)}, version = version + 1,
+    quiet_since = case when $completed_at::timestamptz is null or $task::text is not null then 'infinity'
+        else clock_timestamp() end,
+    updated_at = case when $moved then clock_timestamp() else updated_at end where id = $id
+    returning {_ROW}"""
+
+
+async def save(tx: Transaction, batch: BatchRow, *others: Statement[Any], moved: bool = True) -> BatchRow:
+    """Write and announce the state of a locked batch. A lease that only changes hands has not `moved` it."""
+    tx.changed_batches.add((batch.tenant_id, batch.id))
+    state = {name: getattr(batch, name) for name in _STATE}
+    return await tx.one(together(sql(_SAVE, **state, moved=moved, id=batch.id).returning(BatchRow), *others))
+
+
+@dataclass(slots=True)
+class Tally:
+    """Differences to a batch's counters."""
+
+    pending_lines: int = 0
+    succeeded_lines: int = 0
+    failed_lines: int = 0
+    skipped_lines: int = 0
+    cancelled_lines: int = 0
+    short_lines: int = 0
+    requested_quantity: Decimal = Decimal(0)
+    processed_quantity: Decimal = Decimal(0)
+
+
+@dataclass(slots=True)
+class Progress:
+    status: BatchStatus
+    pending_lines: int
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """Where a worker stands in a batch: the end of what is done, and the chunk now in hand."""
+
+    cursor: int
+    chunk_first: int = 0
+    chunk_last: int = 0
+
+
+_COUNT = f"""update batches set {", ".join(f"{name} = {name} + ${name}" for name in _COUNTERS)}, {_CHANGED},
+        cursor = coalesce($cursor, cursor), chunk_first = coalesce($chunk_first, chunk_first),
+        chunk_last = coalesce($chunk_last, chunk_last)
+    where id = $id and lease_token = coalesce($token, lease_token) returning status, pending_lines"""
+
+
+def count(
+    batch_id: int, tally: Tally, token: int | None = None, position: Position | None = None
+) -> Statement[Progress]:
+    """Move the counters. With a `token` this is the fence: it returns nothing if the lease has passed on."""
+    return sql(
+        _COUNT,
+        **{name: getattr(tally, name) for name in _COUNTERS},
+        cursor=position and position.cursor,
+        chunk_first=position and position.chunk_first,
+        chunk_last=position and position.chunk_last,
+        id=batch_id,
+        token=token,
+    ).returning(Progress)
+
+
+# The counters of the batch `b`, from its lines.
+COUNTED = """(select count(*) filter (where status = 'PENDING'), count(*) filter (where status = 'SUCCEEDED'),
+    count(*) filter (where status = 'FAILED'), count(*) filter (where status = 'SKIPPED'),
+    count(*) filter (where status = 'CANCELLED'), count(*) filter (where reason = 'PARTLY_CONVERTED'),
+    coalesce(sum(requested_quantity), 0), coalesce(sum(processed_quantity), 0)
+    from batch_lines where batch_id = b.id)"""
+
+
+def recount(batch_id: int) -> Statement[BatchRow]:
+    return sql(
+        f"""update batches b set ({", ".join(_COUNTERS)}) = {COUNTED}, has_deleted_lines = false
+        where id = $id returning {_ROW}""",
+        id=batch_id,
+    ).returning(BatchRow)
+
+
+def stand_at(batch_id: int, token: int, position: Position) -> Statement[BatchStatus]:
+    """Returns nothing if the lease has passed on."""
+    return sql(
+        """update batches set cursor = $cursor, chunk_first = $first, chunk_last = $last
+        where id = $id and lease_token = $token returning status""",
+        cursor=position.cursor,
+        first=position.chunk_first,
+        last=position.chunk_last,
+        id=batch_id,
+        token=token,
+    ).returning(BatchStatus)
+
+
+def renew_lease(batch_id: int, token: int, duration: dt.timedelta) -> Statement[Any]:
+    return sql(
+        """update batches set lease_expires_at = clock_timestamp() + $duration::interval
+        where id = $id and lease_token = $token and lease_owner is not null""",
+        duration=duration,
+        id=batch_id,
+        token=token,
+    )
+
+
+def postpone(batch_id: int, token: int, delay: dt.timedelta) -> Statement[Any]:
+    return sql(
+        """update batches set due_at = clock_timestamp() + $delay::interval
+        where id = $id and lease_token = $token""",
+        delay=delay,
+        id=batch_id,
+        token=token,
+    )
+
+
+def release_lease(batch_id: int, token: int) -> Statement[Any]:
+    return sql(
+        """update batches set lease_owner = null, lease_expires_at = null, lease_token = lease_token + 1,
+            chunk_first = 0, chunk_last = 0, last_turn_at = clock_timestamp(), version = version + 1
+        where id = $id and lease_token = $token returning id""",
+        id=batch_id,
+        token=token,
+    )
+
+
+@dataclass(slots=True)
+class Lookup:
+    matching: Match | None
+    is_done: bool
+
+
+def lookup(batch_id: int) -> Statement[Lookup]:
+    """What a select-all has to find. A hand-picked batch has no `matching`."""
+    return sql(
+        "select matching, matching ? 'done' is true from batches where id = $id", id=batch_id
+    ).returning(Lookup)
+
+
+def end_lookup(batch_id: int) -> Statement[Any]:
+    """The marker reads back as an empty Match, so the batch still shows as a select-all."""
+    return sql("""update batches set matching = '{"done": true}' where id = $id""", id=batch_id)
+
+
+def delete(batch_id: int) -> Statement[Any]:
+    return sql("delete from batches where id = $id", id=batch_id)
+
+
+def any_of_conversion(tenant_id: int, conversion_key: str) -> Statement[bool]:
+    return sql(
+        "select exists (select from batches where tenant_id = $tenant and conversion_key = $key)",
+        tenant=tenant_id,
+        key=conversion_key,
+    ).returning(bool)
+
+
+def highest_serial(tenant_id: int, pattern: str) -> Statement[Decimal]:
+    return sql(
+        """select coalesce(max(substring(number from $pattern::text)::numeric), 0)
+        from batches where tenant_id = $tenant""",
+        pattern=pattern,
+        tenant=tenant_id,
+    ).returning(Decimal)

@@ -1,0 +1,64 @@
+"""Records that wait to be staged in the background."""
+
+import datetime as dt
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import BigInteger, func, insert, literal, true
+
+from db.core.statement import Compiled, Rows, Statement, sql
+from db.documents.finding import Found
+from db.model.fields import Json
+from db.tables import documents, picks
+
+
+class PickRow(NamedTuple):
+    date: dt.date
+    document_id: int
+    part: int
+    line_count: int
+    whole: bool
+    lines: Json
+    document_number: str
+
+
+def add(batch_id: int, new: Sequence[PickRow]) -> Statement[Any]:
+    return sql("insert into picks select $batch, * from $picks p", batch=batch_id, picks=Rows(PickRow, new))
+
+
+def add_found(batch_id: int, found: Found) -> Statement[Any]:
+    each = found.select(
+        literal(batch_id, BigInteger),
+        found.date,
+        found.id,
+        1,
+        documents.c.line_count,
+        true(),
+        func.jsonb_build_object(),
+        documents.c.number,
+    )
+    return Compiled(insert(picks).from_select(list(picks.c), each))(**found.reach.values)
+
+
+def oldest(batch_id: int, limit: int) -> Statement[PickRow]:
+    return sql(
+        """select date, document_id, part, line_count, whole, lines, document_number from picks
+        where batch_id = $batch order by date, document_id, part limit $limit""",
+        batch=batch_id,
+        limit=limit,
+    ).returning(PickRow)
+
+
+def remove_through(batch_id: int, last: PickRow) -> Statement[Any]:
+    return sql(
+        """delete from picks
+        where batch_id = $batch and (date, document_id, part) <= ($date, $document, $part)""",
+        batch=batch_id,
+        date=last.date,
+        document=last.document_id,
+        part=last.part,
+    )
+
+
+def remove_all(batch_id: int) -> Statement[Any]:
+    return sql("delete from picks where batch_id = $batch", batch=batch_id)

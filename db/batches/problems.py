@@ -1,0 +1,52 @@
+"""How many of a batch's lines failed, were skipped or fell short, by reason."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from db.core.statement import Rows, Statement, sql
+from db.model.codes import Reason
+
+
+@dataclass(slots=True)
+class ProblemRow:
+    batch_id: int
+    reason: Reason
+    lines: int
+    example: str
+
+
+class Change(NamedTuple):
+    reason: str
+    lines: int
+    example: str
+
+
+def of_batches(batch_ids: Sequence[int]) -> Statement[ProblemRow]:
+    """Largest first."""
+    return sql(
+        """select batch_id, reason, lines, example from batch_problems
+        where batch_id = any($ids) and lines > 0 order by lines desc, reason""",
+        ids=batch_ids,
+    ).returning(ProblemRow)
+
+
+def add(batch_id: int, changes: Sequence[Change]) -> Statement[Any]:
+    # Selecting from the batch adds nothing to one that is gone, where the foreign key would raise.
+    return sql(
+        """insert into batch_problems as p select b.id, c.* from batches b, $changes c where b.id = $batch
+        on conflict (batch_id, reason) do update set lines = p.lines + excluded.lines,
+            example = coalesce(nullif(excluded.example, ''), p.example)""",
+        batch=batch_id,
+        changes=Rows(Change, changes),
+    )
+
+
+def recount(batch_id: int) -> Statement[Any]:
+    return sql(
+        """update batch_problems p set (lines, example) = (select count(*), coalesce(min(message), '')
+            from batch_lines bl where bl.batch_id = p.batch_id and bl.reason = p.reason
+                and status <> 'PENDING')
+        where batch_id = $batch""",
+        batch=batch_id,
+    )

@@ -1,0 +1,1 @@
+"""What every query stands on: statements, rows, sessions, transactions, paging, plans, locks and signals."""

@@ -1,0 +1,1 @@
+"""Opening, lending and watching connections to PostgreSQL."""

@@ -1,0 +1,141 @@
+"""Single statements and transactions."""
+
+import asyncio
+import random
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
+from dataclasses import dataclass, replace
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+
+from db.core import locks, plans
+from db.core.connections.connection_pool import ConnectionPool
+from db.core.connections.link import Link
+from db.core.connections.open_pools import open_pools
+from db.core.connections.shares import Tenant
+from db.core.errors import Blocked, Conflict, DatabaseUnavailable, Duplicate
+from db.core.session import Session
+from db.core.signals import Signals
+
+CONFLICT_ATTEMPTS = 6
+
+
+class Transaction(Session):
+    def __init__(self, link: Link) -> None:
+        self._link = link
+        self.changed_batches: set[tuple[int, int]] = set()  # (tenant, batch), announced after the commit
+        self.wakes_workers = False
+
+    async def fetch(self, text: str, arguments: Sequence[Any]) -> Sequence[Any]:
+        with self._link as connection:
+            records: Sequence[Any] = await connection.fetch(text, *arguments)
+        return records
+
+    async def command(self, text: str) -> None:
+        with self._link as connection:
+            await connection.execute(text)
+
+
+@dataclass(eq=False)
+class Database(Session):
+    """Runs single statements itself. Transactions have their own pool, so readers cannot starve writers."""
+
+    _queries: ConnectionPool
+    _transactions: ConnectionPool
+    signals: Signals
+    tenant: Tenant = None
+    is_impatient: bool = False
+
+    def serving(self, tenant_id: int) -> "Database":
+        """The same database, with each call counted against this tenant's share of the connections."""
+        return Database(self._queries, self._transactions, self.signals, tenant_id, self.is_impatient)
+
+    def impatient(self) -> "Database":
+        """The same database, where a transaction raises Blocked rather than wait long for a lock."""
+        return replace(self, is_impatient=True)
+
+    async def fetch(self, text: str, arguments: Sequence[Any]) -> Sequence[Any]:
+        link = await self._queries.borrow(self.tenant)
+        try:
+            with link as connection:
+                records: Sequence[Any] = await connection.fetch(text, *arguments)
+        finally:
+            self._queries.give_back(link, self.tenant)
+        return records
+
+    def snapshot(self) -> AbstractAsyncContextManager[Transaction]:
+        """For reading whole tables as of one moment, with the planner left free."""
+        return self.transaction(
+            f"set transaction isolation level repeatable read, read only; {plans.FREE_PLANNER}"
+        )
+
+    @asynccontextmanager
+    async def transaction(self, prelude: str = "") -> AsyncIterator[Transaction]:
+        """Commits if the block ends normally. `prelude` is SQL that travels with the BEGIN."""
+        link = await self._transactions.borrow(self.tenant)
+        tx = Transaction(link)
+        try:
+            await tx.command(f"begin; {locks.IMPATIENCE if self.is_impatient else ''}{prelude}")
+            yield tx
+            await tx.command("commit")
+        except Exception:
+            with suppress(DatabaseUnavailable):
+                await tx.command("rollback")
+            raise
+        finally:
+            self._transactions.give_back(link, self.tenant)
+        self.signals.announce(tx.changed_batches, wake_workers=tx.wakes_workers)
+
+
+@asynccontextmanager
+async def connect(url: str, signals: Signals, *, idle_seconds: float) -> AsyncIterator[Database]:
+    """Connects on first use. An idle transaction is ended, so that a frozen process holds no lock."""
+    async with open_pools(url, idle_seconds) as (queries, transactions):
+        yield Database(queries, transactions, signals)
+
+
+class InTenant(Protocol):
+    @property
+    def tenant_id(self) -> int: ...
+
+
+Actor = TypeVar("Actor", bound=InTenant)
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+Work = Callable[Concatenate[Transaction, Actor, Arguments], Awaitable[Result]]
+UseCase = Callable[Concatenate[Database, Actor, Arguments], Coroutine[Any, Any, Result]]
+
+
+def transactional(work: Work[Actor, Arguments, Result]) -> UseCase[Actor, Arguments, Result]:
+    """Run `work` in one transaction, during which the tenant's definitions and series stay as they are."""
+    return _retrying(work, locks.share_setup)
+
+
+def changes_setup(work: Work[Actor, Arguments, Result]) -> UseCase[Actor, Arguments, Result]:
+    """Run `work` in one transaction, while no other writes for the tenant."""
+    return _retrying(work, locks.own_setup)
+
+
+def _retrying(
+    work: Work[Actor, Arguments, Result], lock: Callable[[int], str]
+) -> UseCase[Actor, Arguments, Result]:
+    async def run(db: Database, actor: Actor, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        db = db.serving(actor.tenant_id)
+        lost_keys: set[str | None] = set()
+        for attempt in range(1, CONFLICT_ATTEMPTS + 1):
+            try:
+                async with db.transaction(lock(actor.tenant_id)) as tx:
+                    return await work(tx, actor, *args, **kwargs)
+            except Duplicate as duplicate:
+                # The winner's row is there to be seen now, so losing the same key again is no race.
+                if duplicate.constraint not in locks.RACES or duplicate.key in lost_keys:
+                    raise
+                lost_keys.add(duplicate.key)
+            except Conflict as conflict:
+                if attempt == CONFLICT_ATTEMPTS or (db.is_impatient and isinstance(conflict, Blocked)):
+                    raise
+            await asyncio.sleep(random.uniform(0, 0.02 * 2**attempt))
+        raise Conflict
+
+    return run

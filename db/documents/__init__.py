@@ -1,0 +1,1 @@
+"""Queries on documents, their lines, their quantities and stock."""

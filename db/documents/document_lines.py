@@ -1,0 +1,116 @@
+"""The lines of documents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Select, any_, select
+
+from db.core import scope
+from db.core.paging import Listing
+from db.core.plans import looked_up
+from db.core.rows import assignments, columns, names, reader
+from db.core.statement import Compiled, Rows, Statement, sql
+from db.model.access import Reach
+from db.model.documents import Line
+from db.model.fields import declared
+from db.tables import document_lines, documents
+
+with_document = document_lines.join(documents, looked_up(documents.c.id, document_lines.c.document_id))
+line_columns = columns(Line, document_lines)
+
+
+def _visible() -> Select[Any]:
+    return select(*line_columns).select_from(with_document).where(scope.sees_document)
+
+
+_BY_IDS = Compiled(_visible().where(document_lines.c.id == any_(scope.ids)))
+_BY_SOURCES = Compiled(
+    _visible().where(document_lines.c.source_line_id == any_(scope.ids)).order_by(document_lines.c.id)
+)
+
+
+def by_ids(reach: Reach, ids: Sequence[int]) -> Statement[Line]:
+    return _BY_IDS(**reach.values, ids=ids).returning(Line)
+
+
+def by_sources(reach: Reach, source_line_ids: Sequence[int]) -> Statement[Line]:
+    return _BY_SOURCES(**reach.values, ids=source_line_ids).returning(Line)
+
+
+def by_number() -> Listing[Line]:
+    """Of documents that the caller has been shown."""
+    return Listing(
+        select(*line_columns), Line, [document_lines.c.number], parent=document_lines.c.document_id
+    )
+
+
+def of_documents(document_ids: Sequence[int]) -> Statement[Line]:
+    return sql(
+        f"""select {names(Line)} from document_lines where document_id = any($ids)
+        order by document_id, number""",
+        ids=document_ids,
+    ).returning(Line)
+
+
+@dataclass(slots=True)
+class Owner:
+    line_id: int
+    document_id: int
+    document_number: str
+
+
+def owners(line_ids: Sequence[int]) -> Statement[Owner]:
+    return sql(
+        """select l.id, d.id, d.number from document_lines l
+        join documents d on d.id = any(array[l.document_id]) where l.id = any($ids)""",
+        ids=line_ids,
+    ).returning(Owner)
+
+
+def with_sources(document_ids: Sequence[int]) -> Statement[Line]:
+    """As `of_documents`, and each with the numbers of where it came from."""
+
+    def read(record: Sequence[Any]) -> Line:
+        line: Line = reader(Line)(record[:-2])
+        line.source_document_number, line.source_line_number = record[-2:]
+        return line
+
+    statement = sql(
+        f"""select {names(Line)}, source.* from document_lines l left join lateral (
+            select (select d.number from documents d where d.id = s.document_id) as source_document_number,
+                s.number as source_line_number
+            from document_lines s where s.id = l.source_line_id limit 1
+        ) source on true
+        where l.document_id = any($ids) order by l.document_id, l.number""",
+        ids=document_ids,
+    )
+    return Statement(statement.text, statement.arguments, read)
+
+
+_WRITTEN = ", ".join(field.name for field in declared(Line) if field.name != "id")
+
+
+def insert(lines: Sequence[Line]) -> Statement[Any]:
+    return sql(
+        f"insert into document_lines ({_WRITTEN}) select {_WRITTEN} from $lines l", lines=Rows(Line, lines)
+    )
+
+
+def replace(lines: Sequence[Line]) -> Statement[Any]:
+    return sql(
+        f"""update document_lines l set {assignments(Line, "given")} from $lines given
+        where l.id = any(array[given.id])""",
+        lines=Rows(Line, lines),
+    )
+
+
+def delete(line_ids: Sequence[int]) -> Statement[Any]:
+    return sql("delete from document_lines where id = any($ids)", ids=line_ids)
+
+
+def unused_ids(count: int) -> Statement[int]:
+    """Ids that no line will ever have."""
+    return sql(
+        "select nextval('document_lines_id_seq') from generate_series(1, $count)", count=count
+    ).returning(int)

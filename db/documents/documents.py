@@ -1,0 +1,181 @@
+"""Documents."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from sqlalchemy import JSON, Select, and_, any_, cast, func, select
+
+from db.core import scope
+from db.core.rows import assignments, columns, names
+from db.core.statement import Compiled, Rows, Statement, sql
+from db.model.access import Reach
+from db.model.documents import Document
+from db.model.fields import declared
+from db.tables import companies, documents
+
+
+class Key(NamedTuple):
+    kind: str
+    company: str
+    number: str
+
+
+_own_company = and_(companies.c.tenant_id == documents.c.tenant_id, companies.c.code == documents.c.company)
+issuer = (
+    select(func.row_to_json(companies.table_valued()))
+    .where(_own_company)
+    .correlate(documents)
+    .scalar_subquery()
+)
+# A made document keeps its own copy of the seller. A saved one shows the company as it is now.
+row_columns = columns(Document, documents, seller=func.coalesce(cast(documents.c.seller, JSON), issuer))
+
+
+def visible() -> Select[Any]:
+    return select(*row_columns).where(scope.sees_document)
+
+
+_BY_IDS = Compiled(visible().where(documents.c.id == any_(scope.ids)))
+_NEWEST_ID = Compiled(select(func.coalesce(func.max(documents.c.id), 0)))
+
+
+def by_ids(reach: Reach, ids: Sequence[int]) -> Statement[Document]:
+    return _BY_IDS(**reach.values, ids=ids).returning(Document)
+
+
+def newest_id() -> Statement[int]:
+    return _NEWEST_ID().returning(int)
+
+
+def lock(tenant_id: int, ids: Sequence[int]) -> Statement[int]:
+    return sql(
+        "select id from documents where id = any($ids) and tenant_id + 0 = $tenant order by id for update",
+        ids=ids,
+        tenant=tenant_id,
+    ).returning(int)
+
+
+def lock_by_keys(tenant_id: int, keys: Sequence[Key]) -> Statement[Document]:
+    """Ignores scope, since a number is taken whoever can see it."""
+    return sql(
+        f"""select {names(Document)} from documents where id = any(array(
+            select (select id from documents d where (d.number, d.company) = (k.number, k.company)
+                and (d.tenant_id, d.kind) is not distinct from ($tenant::int, k.kind))
+            from $keys k))
+        order by id for update""",
+        tenant=tenant_id,
+        keys=Rows(Key, keys),
+    ).returning(Document)
+
+
+def new_ids_sql(count: str) -> str:
+    return f"array(select nextval('documents_id_seq') from generate_series(1, {count}))"
+
+
+def new_ids(count: int) -> Statement[list[int]]:
+    return sql(f"select {new_ids_sql('$count')}", count=count).returning(list[int])
+
+
+_WRITTEN = ", ".join(field.name for field in declared(Document) if field.name != "created_at")
+
+
+def insert(tenant_id: int, new: Sequence[Document]) -> Statement[Any]:
+    return sql(
+        f"insert into documents (tenant_id, {_WRITTEN}) select $tenant, {_WRITTEN} from $new d",
+        tenant=tenant_id,
+        new=Rows(Document, new),
+    )
+
+
+def replace(
+    changed: Sequence[Document], edited_ids: Sequence[int], repriced_ids: Sequence[int]
+) -> Statement[Any]:
+    return sql(
+        f"""update documents d set {assignments(Document, "given")},
+            edited_in = case when d.id = any($edited) then pg_current_xact_id() else edited_in end,
+            repriced_in = case when d.id = any($repriced) then pg_current_xact_id() else repriced_in end
+        from $changed given where d.id = any(array[given.id])""",
+        edited=edited_ids,
+        repriced=repriced_ids,
+        changed=Rows(Document, changed),
+    )
+
+
+def void(ids: Sequence[int]) -> Statement[Any]:
+    return sql("update documents set status = 'VOID' where id = any($ids)", ids=ids)
+
+
+def set_held(ids: Sequence[int], *, is_held: bool) -> Statement[Any]:
+    """Moves between CONFIRMED and ON_HOLD only, so that a release never confirms a draft."""
+    return sql(
+        """update documents set is_held_here = $held, edited_in = default, status = case
+            when status not in ('CONFIRMED', 'ON_HOLD') then status
+            when $held then 'ON_HOLD' else 'CONFIRMED' end
+        where id = any($ids)""",
+        held=is_held,
+        ids=ids,
+    )
+
+
+def delete(document_id: int) -> Statement[Any]:
+    return sql("delete from documents where id = $id", id=document_id)
+
+
+def remember_deletion(document_id: int) -> Statement[Any]:
+    return sql(
+        """insert into deleted_documents
+        select number, tenant_id, kind, company, coalesce(source_updated_at, now())
+        from documents where id = $id on conflict (number, tenant_id, kind, company)
+        do update set source_updated_at = excluded.source_updated_at""",
+        id=document_id,
+    )
+
+
+@dataclass(slots=True)
+class Deletion:
+    kind: str
+    company: str
+    number: str
+    source_updated_at: dt.datetime
+
+
+def deletions(tenant_id: int, keys: Sequence[Key]) -> Statement[Deletion]:
+    return sql(
+        """select k.*, d.source_updated_at from $keys k join deleted_documents d
+        on d.number = any(array[k.number])
+            and (d.tenant_id, d.kind, d.company) = ($tenant, k.kind, k.company)""",
+        keys=Rows(Key, keys),
+        tenant=tenant_id,
+    ).returning(Deletion)
+
+
+@dataclass(slots=True)
+class Sized:
+    id: int
+    line_count: int
+
+
+def standing_in_batch(batch_id: int, after_id: int, limit: int) -> Statement[Sized]:
+    """The next documents that the batch made and that are not void."""
+    return sql(
+        """select id, line_count from documents where batch_id = $batch and id > $after and status <> 'VOID'
+        order by id limit $limit""",
+        batch=batch_id,
+        after=after_id,
+        limit=limit,
+    ).returning(Sized)
+
+
+def highest_serial(tenant_id: int, company: str, kind: str, pattern: str) -> Statement[Decimal]:
+    """The largest number that the first group of the regular expression finds in a document's number."""
+    return sql(
+        """select coalesce(max(substring(number from $pattern::text)::numeric), 0) from documents
+        where tenant_id = $tenant and kind = $kind and company = $company""",
+        pattern=pattern,
+        tenant=tenant_id,
+        kind=kind,
+        company=company,
+    ).returning(Decimal)

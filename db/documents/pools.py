@@ -1,0 +1,166 @@
+"""Pools: how much of a line is converted and held, and from that how much is pending and available."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, FromClause, Numeric, Text, and_, any_, func, literal_column, select
+
+from db.core import scope
+from db.core.plans import looked_up, only_filtering
+from db.core.rows import columns
+from db.core.statement import Compiled, Rows, Statement, sql
+from db.documents.document_lines import with_document
+from db.model.sources import Pool
+from db.tables import document_lines, documents, pools
+
+field = scope.parameter("field", Text)
+
+ZERO = literal_column("0", Numeric)
+
+
+def or_zero(value: ColumnElement[Any]) -> ColumnElement[Any]:
+    return func.coalesce(value, ZERO)
+
+
+# These read a line joined to its pool by `with_pool`.
+held = or_zero(pools.c.held)
+pending = document_lines.c.quantity - or_zero(pools.c.converted + pools.c.elsewhere)
+available = func.greatest(pending - held, ZERO, type_=Numeric)
+billed = {"billed_amount": or_zero(pools.c.billed_amount), "billed_net": or_zero(pools.c.billed_net)}
+
+
+def with_pool(lines: FromClause, pool_field: ColumnElement[Any] = field) -> FromClause:
+    own = and_(
+        looked_up(pools.c.line_id, document_lines.c.id), pools.c.field.is_not_distinct_from(pool_field)
+    )
+    return lines.outerjoin(pools, own)
+
+
+@dataclass(slots=True)
+class Quantities:
+    id: int
+    pending: Decimal
+    held: Decimal
+    available: Decimal
+    converted: Decimal
+    elsewhere: Decimal
+
+
+_QUANTITIES = Compiled(
+    select(
+        *columns(
+            Quantities,
+            document_lines,
+            pending=pending,
+            held=held,
+            available=available,
+            converted=or_zero(pools.c.converted),
+            elsewhere=or_zero(pools.c.elsewhere),
+        )
+    )
+    .select_from(with_pool(with_document))
+    .where(document_lines.c.id == any_(scope.ids))
+    .where(only_filtering(documents.c.kind == scope.parameter("kind", Text), field.is_not(None)))
+)
+
+
+def quantities(kind: str, pool_field: str | None, line_ids: Sequence[int]) -> Statement[Quantities]:
+    return _QUANTITIES(kind=kind, field=pool_field, ids=line_ids).returning(Quantities)
+
+
+def of_documents(document_ids: Sequence[int]) -> Statement[Pool]:
+    return sql(
+        """select p.line_id, l.document_id, p.field, p.converted, p.elsewhere, p.held
+        from document_lines l join pools p on p.line_id = any(array[l.id])
+        where l.document_id = any($ids)""",
+        ids=document_ids,
+    ).returning(Pool)
+
+
+class Hold(NamedTuple):
+    line_id: int
+    line_quantity: Decimal
+    quantity: Decimal
+
+
+def hold(pool_field: str, holds: Sequence[Hold]) -> Statement[Any]:
+    return sql(
+        """insert into pools (line_id, field, quantity, held)
+        select line_id, $field, line_quantity, quantity from $holds h
+        on conflict (line_id, field) do update
+            set held = pools.held + excluded.held, changed_in = default""",
+        field=pool_field,
+        holds=Rows(Hold, holds),
+    )
+
+
+class Shift(NamedTuple):
+    line_id: int
+    released: Decimal
+    converted: Decimal = Decimal(0)
+    billed_amount: Decimal = Decimal(0)
+    billed_net: Decimal = Decimal(0)
+
+
+def shift(pool_field: str, shifts: Sequence[Shift]) -> Statement[Any]:
+    """At most one shift a line."""
+    return sql(
+        """update pools p set held = p.held - s.released, converted = p.converted + s.converted,
+            billed_amount = p.billed_amount + s.billed_amount, billed_net = p.billed_net + s.billed_net,
+            changed_in = default
+        from $shifts s where p.line_id = any(array[s.line_id]) and p.field is not distinct from $field""",
+        field=pool_field,
+        shifts=Rows(Shift, shifts),
+    )
+
+
+class Elsewhere(NamedTuple):
+    document_id: int
+    line_number: int
+    field: str
+    quantity: Decimal
+
+
+def follow_lines(totals: Sequence[Elsewhere]) -> Statement[Any]:
+    """Set what is converted elsewhere, and take over each line's present quantity."""
+    return sql(
+        """insert into pools (line_id, field, quantity, elsewhere)
+        select l.id, t.field, l.quantity, t.quantity
+        from $totals t join document_lines l on l.document_id = any(array[t.document_id])
+            and l.number = t.line_number
+        on conflict (line_id, field) do update
+            set quantity = excluded.quantity, elsewhere = excluded.elsewhere""",
+        totals=Rows(Elsewhere, totals),
+    )
+
+
+def delete(line_ids: Sequence[int]) -> Statement[Any]:
+    return sql("delete from pools where line_id = any($ids)", ids=line_ids)
+
+
+# What the pending batch lines hold of the pool `p`.
+_OWNED = """(select coalesce(sum(bl.requested_quantity), 0)
+from batch_lines bl join batches b on b.id = any(array[bl.batch_id])
+    where bl.line_id = p.line_id and bl.status = 'PENDING' and b.pending_quantity_field = p.field)"""
+
+
+def documents_with_orphans(tenant_id: int, limit: int) -> Statement[int]:
+    return sql(
+        f"""select distinct d.id from pools p
+        join document_lines l on l.id = any(array[p.line_id])
+        join documents d on d.id = any(array[l.document_id])
+        where p.held > 0 and d.tenant_id + 0 = $tenant and p.held > {_OWNED} limit $limit""",
+        tenant=tenant_id,
+        limit=limit,
+    ).returning(int)
+
+
+def release_orphans(document_ids: Sequence[int]) -> Statement[int]:
+    return sql(
+        f"""update pools p set held = {_OWNED}, changed_in = default from document_lines l
+        where l.document_id = any($ids) and p.line_id = any(array[l.id])
+            and p.held > {_OWNED} returning p.line_id""",
+        ids=document_ids,
+    ).returning(int)

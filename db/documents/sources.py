@@ -1,0 +1,96 @@
+"""Source documents and their lines, as submitting and converting read them."""
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Any, TypeVar
+
+from sqlalchemy import BigInteger, ColumnElement, Text, and_, any_, func, select, tuple_, union_all
+from sqlalchemy.dialects.postgresql import ARRAY
+
+from db.core import scope
+from db.core.rows import columns
+from db.core.statement import Compiled, Statement
+from db.documents import pools, previews
+from db.documents.conditions import all_hold
+from db.documents.documents import issuer
+from db.model.access import Reach
+from db.model.codes import DocumentStatus, LineStatus
+from db.model.conditions import Condition
+from db.model.sources import OpenLine, Source, SourceHead, SourceLine
+from db.tables import batch_lines, document_lines, documents
+
+Criteria = tuple[Condition, ...]
+
+
+Head = TypeVar("Head", SourceHead, Source)
+Shape = TypeVar("Shape", bound=OpenLine | SourceLine)
+
+
+def convertible(criteria: Criteria) -> ColumnElement[bool]:
+    """Whatever the criteria say, a void document is never converted."""
+    return and_(documents.c.status != DocumentStatus.VOID, all_hold(criteria))
+
+
+def heads(
+    shape: type[Head],
+    reach: Reach,
+    kind: str,
+    criteria: Criteria,
+    ids: Sequence[int],
+    *,
+    lock: bool,
+    previewed: str | None = None,
+) -> Statement[Head]:
+    key: Any = shape
+    return _heads(key, criteria, lock)(**reach.values, kind=kind, ids=ids, previewed=previewed).returning(
+        shape
+    )
+
+
+@lru_cache(maxsize=256)
+def _heads(shape: Any, criteria: Criteria, lock: bool) -> Compiled:
+    computed = {
+        "meets_criteria": func.coalesce(convertible(criteria), False),
+        "is_repriced": previews.is_unseen(documents.c.repriced_in),
+        "issuer": issuer,
+    }
+    query = (
+        select(*columns(shape, documents, **computed))
+        .where(documents.c.id == any_(scope.ids), scope.sees_document)
+        .where(documents.c.kind.is_not_distinct_from(scope.parameter("kind", Text)))
+        .order_by(documents.c.id)
+    )
+    return Compiled(query.with_for_update() if lock else query)
+
+
+def lines(
+    shape: type[Shape],
+    field: str,
+    document_ids: Sequence[int],
+    line_ids: Sequence[int] = (),
+    batch_id: int = 0,
+) -> Statement[Shape]:
+    """Every line of the documents, and the further lines named."""
+    key: Any = shape
+    return _lines(key)(field=field, ids=document_ids, line_ids=line_ids, batch=batch_id).returning(shape)
+
+
+@cache
+def _lines(shape: Any) -> Compiled:
+    claim, joined = batch_lines.c, pools.with_pool(document_lines)
+    if shape is SourceLine:
+        # As a range over the whole primary key, which the index by batch cannot serve.
+        key = tuple_(document_lines.c.id, scope.parameter("batch", BigInteger))
+        is_own = tuple_(claim.line_id, claim.batch_id).between(key, key)
+        joined = joined.outerjoin(batch_lines, is_own & (claim.status == LineStatus.PENDING))
+    computed = {
+        "pending": pools.pending,
+        "available": pools.available,
+        "reserved": claim.requested_quantity,
+        "attempt_count": claim.attempt_count,
+    }
+    query = select(*columns(shape, document_lines, **computed, **pools.billed)).select_from(joined)
+    named = document_lines.c.id == any_(scope.parameter("line_ids", ARRAY(BigInteger)))
+    return Compiled(
+        union_all(query.where(document_lines.c.document_id == any_(scope.ids)), query.where(named))
+    )

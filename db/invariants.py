@@ -1,0 +1,175 @@
+"""The promises, checked against the stored data by queries that derive everything afresh."""
+
+from dataclasses import dataclass
+
+from db.batches.batches import COUNTED
+from db.core.database import Database
+from db.core.statement import sql
+
+EXAMPLES = 20
+
+_MADE_LINES = "document_lines l join documents d on d.id = l.document_id and d.batch_id is not null"
+_AMOUNT = "l.quantity * l.unit_price * (100 - l.discount_percent) * 0.01"
+
+# The name of each invariant, and a query with a row of text for each violation.
+INVARIANTS = {
+    "nothing is converted twice": f"""
+        select format('line %s has %s of %s converted for %s',
+            s.id, made + coalesce(elsewhere, 0), s.quantity, source_field)
+        from (select source_line_id, source_field, sum(l.quantity) as made from {_MADE_LINES}
+            where d.status <> 'VOID' group by 1, 2) m
+        join document_lines s on s.id = m.source_line_id
+        left join pools p on p.line_id = s.id and p.field = source_field
+        where made + coalesce(elsewhere, 0) > s.quantity""",
+    "pools match the documents made": f"""
+        select format('line %s records %s converted for %s, and its targets have %s for %s',
+            coalesce(p.line_id, source_line_id), p.converted, p.billed_net, m.quantity, m.net)
+        from pools p full join (
+            select source_line_id, source_field, sum(l.quantity) as quantity, sum(l.net) as net,
+                sum({_AMOUNT}) as amount
+            from {_MADE_LINES} where d.status <> 'VOID' group by 1, 2) m
+        on p.line_id = source_line_id and p.field = source_field
+        where (p.converted, p.billed_net, p.billed_amount)
+            is distinct from (coalesce(m.quantity, 0), coalesce(m.net, 0), coalesce(m.amount, 0))""",
+    "pools follow their lines": """
+        select format('the pool %s of line %s has the quantity %s', p.field, p.line_id, p.quantity)
+        from pools p left join document_lines l on l.id = p.line_id
+        where p.quantity is distinct from l.quantity""",
+    "every reservation belongs to a pending line": """
+        select format('line %s has %s held, and pending batch lines reserve %s', line_id, held, owned)
+        from pools left join (
+            select line_id, pending_quantity_field as field, sum(bl.requested_quantity) as owned
+            from batch_lines bl join batches b on b.id = bl.batch_id
+            where bl.status = 'PENDING' group by 1, 2) o using (line_id, field)
+        where held <> coalesce(owned, 0)""",
+    "every pending line is reserved by an open batch": """
+        select format('batch %s, sequence %s', bl.batch_id, bl.sequence)
+        from batch_lines bl left join batches b on b.id = bl.batch_id
+        left join document_lines l on l.id = bl.line_id
+        left join pools p on p.line_id = l.id and p.field = b.pending_quantity_field
+        where b.id is null or bl.status = 'PENDING'
+            and (b.completed_at is not null or l.id is not null and p.line_id is null)""",
+    "counters match the lines": f"""
+        select format('batch %s', number) from batches b
+        where not has_deleted_lines and task is distinct from 'DELETE'
+            and (pending_lines, succeeded_lines, failed_lines, skipped_lines, cancelled_lines, short_lines,
+                requested_quantity, processed_quantity) <> {COUNTED}""",
+    "problems match the lines": """
+        select format('batch %s counts %s lines for %s, and has %s', b.number, p.lines, reason, l.lines)
+        from batch_problems p full join (
+            select batch_id, reason, count(*) as lines from batch_lines where reason is not null
+            group by 1, 2) l
+        using (batch_id, reason) join batches b on b.id = batch_id
+        where not has_deleted_lines and task is distinct from 'DELETE'
+            and coalesce(p.lines, 0) <> coalesce(l.lines, 0)""",
+    "every succeeded line has its target line": """
+        select format('batch %s, sequence %s', bl.batch_id, bl.sequence) from batch_lines bl
+        left join document_lines l on l.document_id = bl.result_document_id and l.source_line_id = bl.line_id
+        where bl.status = 'SUCCEEDED' and l.quantity is distinct from bl.processed_quantity""",
+    "no batch line is converted twice": f"""
+        select format('line %s of document %s (%s)', l.number, d.id, d.number) from {_MADE_LINES}
+        join batch_lines bl on (bl.line_id, bl.batch_id) = (l.source_line_id, d.batch_id)
+        where bl.status <> 'SUCCEEDED' or bl.result_document_id is distinct from d.id""",
+    "made documents are announced once": """
+        select format('document %s is %s, with %s events', id, coalesce(d.number, 'gone'), coalesce(times, 0))
+        from (select id, number from documents where batch_id is not null) d
+        full join (select told as id, count(*) as times from events, unnest(document_ids) told
+            where type = 'DOCUMENTS_CREATED' group by 1) e using (id)
+        where d.number is null or times is distinct from 1""",
+    "every open batch will be taken up": """
+        select format('batch %s is %s with nothing due', number, status) from batches
+        where (task is null) <> (due_at is null) or task is null and completed_at is null
+            and status <> 'PAUSED' and (status <> 'DRAFT' or matching is not null)""",
+    "end statuses are true": """
+        select format('batch %s is %s', number, status) from batches
+        where status <> 'FAILED' and (completed_at is not null)
+                <> (status in ('COMPLETED', 'COMPLETED_WITH_ERRORS', 'CANCELLED'))
+            or status = 'COMPLETED' and failed_lines + cancelled_lines > 0""",
+    "no record waits for a batch that has ended": """
+        select format('batch %s', batch_id) from (select distinct batch_id from picks) p
+        left join batches b on b.id = batch_id where b.id is null or b.completed_at is not null""",
+    "numbers have no gap and no duplicate": """
+        select format('%s numbers of %s run from %s to %s, and there are %s',
+            kind, company, min(serial), max(serial), count(*))
+        from documents where batch_id is not null group by tenant_id, company, kind, series_run
+        having count(*) <> max(serial) - min(serial) + 1 or count(*) <> count(distinct serial)""",
+    "numbers show their serial": """
+        select format('document %s (%s) has the serial %s', id, number, serial) from documents
+        where batch_id is not null and (strpos(number, serial::text) > 0) is not true""",
+    "no made document is missing": """
+        select format('the %s series of %s has issued %s numbers, and %s documents have one',
+            s.kind, s.company, run.value, d.documents)
+        from series s cross join jsonb_each_text(s.issued) run left join (
+            select tenant_id, company, kind, series_run, count(*) as documents, min(serial) as first
+            from documents where batch_id is not null group by 1, 2, 3, 4) d
+        on (d.tenant_id, d.company, d.kind, d.series_run) = (s.tenant_id, s.company, s.kind,
+            s.edition || '/' || run.key)
+        where s.kind <> '' and (d.documents, d.first) is distinct from (run.value::bigint, s.first_number)""",
+    "totals match the lines": """
+        select format('document %s (%s)', coalesce(d.id, l.document_id), d.number)
+        from documents d full join (
+            select document_id, sum(lines) as lines, sum(net) as net,
+                array_agg(net * tax_percent * 0.01) as unrounded_taxes
+            from (select document_id, tax_percent, count(*) as lines, sum(net) as net
+                from document_lines group by 1, 2) rates group by 1) l on l.document_id = d.id
+        where (d.line_count, d.net, d.tax) is distinct from
+            (l.lines, l.net, (select sum(round(tax, scale(d.net))) from unnest(unrounded_taxes) tax))""",
+    "targets stay in their source's place": f"""
+        select format('document %s (%s)', d.id, d.number) from {_MADE_LINES}
+        join document_lines s on s.id = l.source_line_id join documents o on o.id = s.document_id
+        where d.status <> 'VOID' and (d.tenant_id, d.company, d.branch, d.account, d.currency, l.item)
+            is distinct from (o.tenant_id, o.company, o.branch, o.account, o.currency, s.item)""",
+    "batches stay in their place": """
+        select format('batch %s holds a line of document %s (%s)', b.number, d.id, d.number)
+        from batch_lines bl join batches b on b.id = bl.batch_id
+        join document_lines l on l.id = bl.line_id join documents d on d.id = l.document_id
+        where (d.tenant_id, d.company) is distinct from (b.tenant_id, b.company)
+            or bl.status = 'PENDING' and d.branch is distinct from b.branch
+        union all
+        select format('batch %s made document %s (%s)', b.number, d.id, d.number)
+        from documents d join batches b on b.id = d.batch_id
+        where (d.tenant_id, d.company, d.branch) is distinct from (b.tenant_id, b.company, b.branch)""",
+    "users stay in their tenant": """
+        select format('user %s has %s in tenant %s', u.id, what, used.tenant_id) from (
+            select 'a credential' as what, tenant_id, user_id from credentials
+            union select 'a batch', tenant_id, created_by from batches
+            union select 'a schedule', tenant_id, owner_id from schedules) used
+        join users u on u.id = user_id where u.tenant_id <> used.tenant_id""",
+    "stock is not negative": """
+        select format('%s at %s has %s', item, branch, on_hand) from stock
+        where on_hand < 0 or on_hand = 'NaN'""",
+    "open documents are listed": """
+        select format('document %s for %s', document_id, field) from open_documents o full join (
+            select distinct d.id as document_id, c.pending_quantity_field as field,
+                d.tenant_id, d.kind, d.company, d.branch, d.date
+            from documents d join document_lines l on l.document_id = d.id
+            join conversions c on (c.tenant_id, c.source_kind) = (d.tenant_id, d.kind)
+            left join pools p on p.line_id = l.id and p.field = c.pending_quantity_field
+            where c.pending_quantity_field is not null and d.status <> 'VOID'
+                and (d.status not in ('CLOSED', 'CANCELLED') or not exists (
+                    select from jsonb_array_elements(c.criteria) rule where rule ->> 'field' = 'status'
+                        and rule ->> 'operator'
+                            = case when rule -> 'values' ? d.status then 'NOT_IN' else 'IN' end))
+                and l.quantity > coalesce(p.converted + p.elsewhere + p.held, 0)) e
+        using (document_id, field)
+        where (o.tenant_id, o.kind, o.company, o.branch, o.date)
+            is distinct from (e.tenant_id, e.kind, e.company, e.branch, e.date)""",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Violation:
+    invariant: str
+    detail: str
+
+
+async def audit(db: Database) -> list[Violation]:
+    """A few examples of each fault. It reads one snapshot, so it can run beside live work."""
+    violations = []
+    async with db.snapshot() as tx:
+        for invariant, query in INVARIANTS.items():
+            # Materialized, or the limit would win a plan that is quick only if violations are common.
+            examples = f"with found as materialized ({query}) select * from found limit {EXAMPLES}"
+            details = await tx.all(sql(examples).returning(str))
+            violations += [Violation(invariant, detail) for detail in details]
+    return violations

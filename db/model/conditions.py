@@ -1,0 +1,52 @@
+"""One language for filters, criteria and filter rules."""
+
+import datetime as dt
+import re
+from dataclasses import dataclass
+
+from db.model.codes import DatePreset, Operator
+
+ATTRIBUTE = re.compile(r"attributes\.([^\x00-\x1f\ud800-\udfff]{1,100})")
+NUMBER = r"^-?[0-9]{1,30}(\.[0-9]{1,30})?$"
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    field: str
+    operator: Operator
+    values: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentFilter:
+    company: str | None = None
+    branch: str | None = None
+    date_from: dt.date | None = None
+    date_to: dt.date | None = None
+    date_preset: DatePreset | None = None
+    numbers: tuple[str, ...] | None = None
+    search: str | None = None
+    where: tuple[Condition, ...] = ()
+
+
+EVERYTHING = DocumentFilter()
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    """What a date preset came to for the companies that share a day."""
+
+    companies: tuple[str, ...]
+    first: dt.date
+    last: dt.date
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """A filter with nothing left that depends on the clock."""
+
+    filter: DocumentFilter = EVERYTHING
+    periods: tuple[Period, ...] = ()
+    lenient: tuple[Condition, ...] = ()  # also met by a record with no value in the field
+    excluded_ids: tuple[int, ...] = ()
+    newest_id: int | None = None

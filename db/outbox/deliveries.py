@@ -1,0 +1,174 @@
+"""Webhook deliveries: one for each endpoint and event, or for each part of a large event."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import auto
+from typing import Any, NamedTuple
+
+from sqlalchemy import select
+
+from db.core.paging import Listing
+from db.core.plans import looked_up
+from db.core.rows import columns
+from db.core.statement import Rows, Statement, sql
+from db.model.codes import Code, EventType
+from db.model.fields import Json
+from db.tables import events, webhook_deliveries
+
+
+class DeliveryStatus(Code):
+    PENDING = auto()
+    DELIVERED = auto()
+    FAILED = auto()
+
+
+@dataclass(slots=True)
+class DeliveryRow:
+    id: int
+    message_id: str
+    type: EventType
+    status: DeliveryStatus
+    attempt_count: int
+    next_attempt_at: dt.datetime | None
+    last_attempt_at: dt.datetime | None
+    response_status: int | None
+    error: str | None
+    created_at: dt.datetime
+
+
+_delivery = webhook_deliveries.c
+_ROWS = select(*columns(DeliveryRow, webhook_deliveries, type=events.c.type)).select_from(
+    webhook_deliveries.join(events, looked_up(events.c.id, _delivery.event_id))
+)
+
+
+def newest_first(status: DeliveryStatus | None) -> Listing[DeliveryRow]:
+    query = _ROWS.where(_delivery.status == status) if status else _ROWS
+    return Listing(query, DeliveryRow, [_delivery.id], descending=True, parent=_delivery.webhook_id)
+
+
+def add_for_new_events(webhook_id: int, limit: int) -> Statement[Any]:
+    """Moves the endpoint's position in the same statement, so that no event is taken twice or never."""
+    return sql(
+        """with endpoint as (select tenant_id, position, event_types from webhooks
+            where id = $id for no key update skip locked),
+        news as (select e.*, e.type = any(w.event_types) as is_wanted from endpoint w, lateral (
+            select id, position, type from events where tenant_id = w.tenant_id and position > w.position
+            order by position limit $limit) e),
+        added as (insert into webhook_deliveries (webhook_id, event_id, next_attempt_at)
+            select $id, id, now() from news where is_wanted order by position)
+        update webhooks set position = (select max(position) from news)
+        where id = $id and exists (select from news)""",
+        id=webhook_id,
+        limit=limit,
+    )
+
+
+@dataclass(slots=True)
+class Claimed:
+    id: int
+    webhook_id: int
+    message_id: str
+    attempt_count: int
+    leased_until: dt.datetime
+    url: str
+    secrets: list[str]
+    event_id: int
+    first_ordinal: int
+    last_ordinal: int
+    type: EventType
+    happened_at: dt.datetime
+    company: str | None
+    branch: str | None
+    data: Json
+
+
+def claim(webhook_id: int, limit: int, lease: dt.timedelta) -> Statement[Claimed]:
+    """A claimed delivery falls due again when its lease ends, unless its outcome is recorded first."""
+    return sql(
+        """update webhook_deliveries d set attempt_count = attempt_count + 1, last_attempt_at = now(),
+            next_attempt_at = now() + $lease::interval
+        from webhooks w, events e
+        where w.id = $webhook and w.active and (w.throttled_until > now()) is not true
+            and e.id = any(array[d.event_id]) and d.id = any(array(
+            select id from webhook_deliveries where webhook_id = $webhook and next_attempt_at <= now()
+            order by next_attempt_at, id limit $limit for no key update skip locked))
+        returning d.id, w.id, d.message_id, d.attempt_count, d.next_attempt_at, w.url,
+            case when w.previous_secret_expires_at > now() then array[w.secret, w.previous_secret]
+                else array[w.secret] end,
+            e.id, coalesce(d.first_ordinal, 1), coalesce(d.last_ordinal, cardinality(e.document_ids)),
+            e.type, e.created_at, e.company, e.branch, e.data""",
+        lease=lease,
+        webhook=webhook_id,
+        limit=limit,
+    ).returning(Claimed)
+
+
+class Part(NamedTuple):
+    first_ordinal: int
+    last_ordinal: int
+
+
+def split(delivery: Claimed, parts: Sequence[Part]) -> Statement[int]:
+    """It keeps the first part, and the others become new deliveries. No row if the lease has passed on."""
+    return sql(
+        """with kept as (update webhook_deliveries set first_ordinal = $first, last_ordinal = $last
+            where id = $id and next_attempt_at = $leased_until returning *),
+        added as (insert into webhook_deliveries
+                (webhook_id, event_id, first_ordinal, last_ordinal, next_attempt_at)
+            select webhook_id, event_id, p.first_ordinal, p.last_ordinal, created_at
+            from kept, $others p order by p.first_ordinal)
+        select id from kept""",
+        first=parts[0].first_ordinal,
+        last=parts[0].last_ordinal,
+        id=delivery.id,
+        leased_until=delivery.leased_until,
+        others=Rows(Part, parts[1:]),
+    ).returning(int)
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    response_status: int | None = None
+    error: str | None = None
+    retry_after: dt.timedelta | None = None
+
+
+def record(
+    delivery: Claimed, outcome: Outcome, status: DeliveryStatus, wait: dt.timedelta | None
+) -> Statement[Any]:
+    """Changes nothing if the lease has passed on."""
+    return sql(
+        """update webhook_deliveries set status = $status, next_attempt_at = now() + $wait::interval,
+            response_status = $response, error = $error
+        where id = $id and next_attempt_at is not distinct from $leased_until""",
+        status=status,
+        wait=wait,
+        response=outcome.response_status,
+        error=outcome.error,
+        id=delivery.id,
+        leased_until=delivery.leased_until,
+    )
+
+
+def restart(webhook_id: int, delivery_id: int | None) -> Statement[int]:
+    """The one delivery, or without an id all that have not arrived. Returns how many."""
+    return sql(
+        """with restarted as (
+            update webhook_deliveries set status = 'PENDING', attempt_count = 0, next_attempt_at = now()
+            where webhook_id = $webhook and coalesce(id = $id, status <> 'DELIVERED') returning id)
+        select count(*) from restarted""",
+        webhook=webhook_id,
+        id=delivery_id,
+    ).returning(int)
+
+
+def prune(age: dt.timedelta, limit: int) -> Statement[int]:
+    return sql(
+        """delete from webhook_deliveries where id = any(array(select id from webhook_deliveries
+            where next_attempt_at is null and last_attempt_at < now() - $age::interval
+            limit $limit for update skip locked)) returning id""",
+        age=age,
+        limit=limit,
+    ).returning(int)

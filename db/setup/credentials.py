@@ -1,0 +1,146 @@
+"""Users and their credentials."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+from sqlalchemy import BigInteger, LargeBinary, Text, and_, func, or_, select
+
+from db.core import scope
+from db.core.paging import Listing
+from db.core.rows import columns, names
+from db.core.statement import Compiled, Statement, sql
+from db.model.access import CredentialRow, Grant
+from db.tables import credentials, tenants, users
+
+_GRANTED = names(Grant)
+_GRANTED_VALUES = ", ".join(f"${field.name}" for field in fields(Grant))
+
+
+def values_of(grant: Grant) -> dict[str, Any]:
+    return {field.name: getattr(grant, field.name) for field in fields(Grant)}
+
+
+_ROWS = select(*columns(CredentialRow, credentials, user_name=users.c.name)).select_from(
+    credentials.join(users)
+)
+_VALID = _ROWS.where(
+    credentials.c.revoked_at.is_(None),
+    or_(credentials.c.expires_at.is_(None), credentials.c.expires_at > func.now()),
+)
+_BY_HASH = Compiled(_VALID.where(credentials.c.secret_hash == scope.parameter("hash", LargeBinary)))
+_OF_USER = Compiled(
+    _VALID.where(credentials.c.user_id == scope.parameter("user", BigInteger)).order_by(
+        credentials.c.id.desc()
+    )
+)
+
+
+def valid_by_hash(secret_hash: bytes) -> Statement[CredentialRow]:
+    return _BY_HASH(hash=secret_hash).returning(CredentialRow)
+
+
+def valid_of_user(user_id: int) -> Statement[CredentialRow]:
+    """Newest first."""
+    return _OF_USER(user=user_id).returning(CredentialRow)
+
+
+def api_keys(tenant_id: int) -> Listing[CredentialRow]:
+    query = _ROWS.where(and_(credentials.c.tenant_id == tenant_id, credentials.c.secret_hash.is_not(None)))
+    return Listing(query, CredentialRow, [credentials.c.id], descending=True)
+
+
+def create_key(tenant_id: int, user_id: int, secret_hash: bytes, hint: str, grant: Grant) -> Statement[int]:
+    return sql(
+        f"""insert into credentials (tenant_id, user_id, secret_hash, hint, {_GRANTED})
+        values ($tenant, $user, $hash, $hint, {_GRANTED_VALUES}) returning id""",
+        tenant=tenant_id,
+        user=user_id,
+        hash=secret_hash,
+        hint=hint,
+        **values_of(grant),
+    ).returning(int)
+
+
+def revoke(tenant_id: int, credential_id: int) -> Statement[int]:
+    return sql(
+        """update credentials set revoked_at = coalesce(revoked_at, now())
+        where tenant_id = $tenant and id = $id and secret_hash is not null returning id""",
+        tenant=tenant_id,
+        id=credential_id,
+    ).returning(int)
+
+
+@dataclass(frozen=True, slots=True)
+class OidcUserRow(CredentialRow):
+    identity: str
+    token_issued_at: dt.datetime
+
+
+_OIDC_USERS = _ROWS.add_columns(users.c.identity, credentials.c.token_issued_at).where(
+    credentials.c.secret_hash.is_(None)
+)
+_OIDC_USER = Compiled(
+    _OIDC_USERS.join(tenants, tenants.c.id == users.c.tenant_id).where(
+        tenants.c.name == scope.parameter("tenant", Text),
+        users.c.identity == scope.parameter("identity", Text),
+    )
+)
+
+
+def oidc_user(tenant_name: str, identity: str) -> Statement[OidcUserRow]:
+    return _OIDC_USER(tenant=tenant_name, identity=identity).returning(OidcUserRow)
+
+
+def oidc_users(tenant_id: int) -> Listing[OidcUserRow]:
+    query = _OIDC_USERS.where(credentials.c.tenant_id == tenant_id)
+    return Listing(query, OidcUserRow, [credentials.c.id], descending=True)
+
+
+def remember_rights(tenant_id: int, user_id: int, grant: Grant, issued_at: dt.datetime) -> Statement[Any]:
+    """Changes nothing if the stored rights came from a newer token."""
+    return sql(
+        f"""insert into credentials (tenant_id, user_id, token_issued_at, {_GRANTED})
+        values ($tenant, $user, $issued_at, {_GRANTED_VALUES})
+        on conflict (user_id) where secret_hash is null do update
+            set token_issued_at = $issued_at, ({_GRANTED}) = ({_GRANTED_VALUES})
+            where credentials.token_issued_at <= $issued_at""",
+        tenant=tenant_id,
+        user=user_id,
+        issued_at=issued_at,
+        **values_of(grant),
+    )
+
+
+def set_blocked(tenant_id: int, credential_id: int, is_blocked: bool) -> Statement[int]:
+    return sql(
+        """update credentials set revoked_at = case when $blocked then coalesce(revoked_at, now()) end
+        where tenant_id = $tenant and id = $id and secret_hash is null returning id""",
+        blocked=is_blocked,
+        tenant=tenant_id,
+        id=credential_id,
+    ).returning(int)
+
+
+@dataclass(slots=True)
+class UserRow:
+    id: int
+    name: str
+
+
+def name_user(tenant_id: int, identity: str, name: str) -> Statement[int]:
+    """The user with this identity, who comes to exist when first named."""
+    return sql(
+        """insert into users (tenant_id, identity, name) values ($tenant, $identity, $name)
+        on conflict (tenant_id, identity) do update set name = excluded.name returning id""",
+        tenant=tenant_id,
+        identity=identity,
+        name=name,
+    ).returning(int)
+
+
+def users_by_ids(tenant_id: int, ids: Sequence[int]) -> Statement[UserRow]:
+    return sql(
+        "select id, name from users where tenant_id = $tenant and id = any($ids)", tenant=tenant_id, ids=ids
+    ).returning(UserRow)

@@ -1,0 +1,1 @@
+"""What users do to a batch: cancel, pause, retry, void and delete."""

@@ -1,0 +1,79 @@
+"""Cancelling, pausing and resuming a batch."""
+
+from db.batches import batch_lists, batches, job_runs
+from db.core.database import Database, Transaction, transactional
+from db.model.batches import BatchRow
+from db.model.codes import BatchStatus, Reason, Role
+from domain.access.caller import Caller
+from domain.batches import lifecycle
+from domain.batches.control.wind_down import wind_down_now
+from domain.batches.lifecycle import Cause
+from domain.errors import Refusal, not_found, refusal
+
+
+async def find_batch(tx: Transaction, caller: Caller, batch_id: int) -> BatchRow:
+    caller.require(Role.OPERATOR)
+    batch = await tx.first(batch_lists.by_ids(caller.reach, [batch_id]))
+    if batch is None:
+        raise not_found("This batch", "batchId")
+    return batch
+
+
+async def lock_batch(tx: Transaction, caller: Caller, batch_id: int) -> BatchRow:
+    """For a change in the caller's name."""
+    await find_batch(tx, caller, batch_id)
+    await tx.run(batches.lock(batch_id))
+    batch = await find_batch(tx, caller, batch_id)
+    batch.modified_by = caller.user_id
+    return batch
+
+
+def wrong_moment(batch: BatchRow, wish: str) -> Refusal:
+    if batch.is_finished:
+        message = f"{batch.number} has finished as {batch.status}, so it cannot be {wish}."
+        return refusal(Reason.BATCH_FINISHED, message, "batchId")
+    if batch.status is BatchStatus.SCHEDULED:
+        message = f"{batch.number} is waiting for its run time, so it cannot be {wish}. You can cancel it."
+        return refusal(Reason.BATCH_SCHEDULED, message, "batchId")
+    return refusal(
+        Reason.BATCH_BUSY, f"{batch.number} is {batch.status}, so it cannot be {wish} now.", "batchId"
+    )
+
+
+async def cancel_batch(db: Database, caller: Caller, batch_id: int) -> None:
+    await wind_down_now(db, await _request_cancel(db, caller, batch_id))
+
+
+@transactional
+async def _request_cancel(tx: Transaction, caller: Caller, batch_id: int) -> BatchRow:
+    batch = await lock_batch(tx, caller, batch_id)
+    if batch.status is BatchStatus.CANCELLING:
+        return batch
+    if not lifecycle.allows(batch, Cause.CANCEL_REQUESTED):
+        raise wrong_moment(batch, "cancelled")
+    lifecycle.request_cancel(batch)
+    return await batches.save(tx, batch)
+
+
+@transactional
+async def pause_batch(tx: Transaction, caller: Caller, batch_id: int) -> None:
+    """Takes the lease away, so a chunk in hand rolls back and nothing changes once this has answered."""
+    batch = await lock_batch(tx, caller, batch_id)
+    if batch.status is BatchStatus.PAUSED:
+        return
+    if not lifecycle.allows(batch, Cause.PAUSED):
+        raise wrong_moment(batch, "paused")
+    lifecycle.pause(batch)
+    await batches.save(tx, batch, job_runs.end(batch.job_run_id, "Paused."))
+
+
+@transactional
+async def resume_batch(tx: Transaction, caller: Caller, batch_id: int) -> None:
+    batch = await lock_batch(tx, caller, batch_id)
+    if batch.status in (BatchStatus.QUEUED, BatchStatus.PROCESSING):
+        return
+    if not lifecycle.allows(batch, Cause.RESUMED):
+        raise wrong_moment(batch, "resumed")
+    lifecycle.resume(batch)
+    tx.wakes_workers = True
+    await batches.save(tx, batch)

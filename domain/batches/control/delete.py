@@ -1,0 +1,52 @@
+"""Deleting a batch, or one of its lines. The documents that it made stay."""
+
+from db.batches import batch_lines, batch_lists, batches
+from db.core.database import Database, Transaction, transactional
+from db.documents import open_documents, pools
+from db.model.batches import BatchRow
+from db.model.codes import LineStatus, Reason, Role, Task
+from domain.access.caller import Caller
+from domain.batches import lifecycle
+from domain.batches.control.control import lock_batch
+from domain.batches.control.wind_down import wind_down_now
+from domain.batches.finishing import recount
+from domain.batches.settling import lock_documents
+from domain.errors import not_found, refusal
+
+
+async def delete_batch(db: Database, caller: Caller, batch_id: int) -> None:
+    await wind_down_now(db, await _hide(db, caller, batch_id))
+
+
+@transactional
+async def _hide(tx: Transaction, caller: Caller, batch_id: int) -> BatchRow:
+    batch = await lock_batch(tx, caller, batch_id)
+    if batch.task is Task.VOID:
+        message = f"The documents of {batch.number} are being voided. Delete it once that is done."
+        raise refusal(Reason.BATCH_BUSY, message, "batchId")
+    lifecycle.assign(batch, Task.DELETE)
+    return await batches.save(tx, batch)
+
+
+@transactional
+async def delete_batch_line(tx: Transaction, caller: Caller, batch_id: int, line_id: int) -> None:
+    caller.require(Role.OPERATOR)
+    line = await tx.first(batch_lists.line(caller.reach, batch_id, line_id))
+    seen = await tx.first(batches.by_id(batch_id))
+    if line is None or seen is None:
+        raise not_found("This batch line", "lineId")
+    await lock_documents(tx, seen, [line.document_id])
+    batch = await lock_batch(tx, caller, batch_id)
+    removed = await tx.first(batch_lines.delete(batch_id, line_id))
+    if removed is None:
+        raise not_found("This batch line", "lineId")
+    if removed.status is LineStatus.PENDING:
+        await tx.run(
+            pools.shift(batch.pending_quantity_field, [pools.Shift(line_id, removed.requested_quantity)])
+        )
+        await tx.run(open_documents.open_available([line.document_id]))
+    if batch.is_finished:
+        batch.has_deleted_lines = True
+    else:
+        await recount(tx, batch)
+    await batches.save(tx, batch)

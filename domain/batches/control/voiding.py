@@ -1,0 +1,55 @@
+"""Voiding all of a batch's documents, in the background."""
+
+from dataclasses import replace
+
+from db.batches import batches, job_runs
+from db.core.database import Transaction, transactional
+from db.documents import documents
+from db.model.batches import BatchRow, Voiding
+from db.model.codes import Reason, Task
+from domain import slicing
+from domain.access.caller import Caller
+from domain.batches import lifecycle
+from domain.batches.control.control import lock_batch
+from domain.batches.lease import lock_leased
+from domain.documents.void import void_where_allowed
+from domain.errors import refusal
+from domain.wording import counted
+
+
+@transactional
+async def void_batch_documents(tx: Transaction, caller: Caller, batch_id: int, *, hold_sources: bool) -> None:
+    batch = await lock_batch(tx, caller, batch_id)
+    if not batch.is_finished:
+        message = (
+            f"{batch.number} may still make documents. Let it finish, or cancel it, before voiding them."
+        )
+        raise refusal(Reason.BATCH_BUSY, message, "batchId")
+    if batch.task is not Task.VOID:
+        batch.job_run_id = None
+    lifecycle.assign(batch, Task.VOID)
+    batch.voiding = Voiding(hold_sources)
+    tx.wakes_workers = True
+    await batches.save(tx, batch)
+
+
+@transactional
+async def void_slice(tx: Transaction, leased: BatchRow) -> None:
+    """A document that may not be voided is left standing, and counted."""
+    assert leased.voiding
+    job = replace(leased.voiding)  # a copy, since a conflict runs this again
+    standing = await tx.all(documents.standing_in_batch(leased.id, job.after_id, slicing.RECORDS_IN_SLICE))
+    ids = next(slicing.slices([d.id for d in standing], [d.line_count for d in standing]), [])
+    faults = await void_where_allowed(tx, leased.tenant_id, ids, hold_sources=job.holds_sources)
+    batch = await lock_leased(tx, leased)
+    batch.voiding = job
+    job.refusals += len(faults)
+    job.message = job.message or next((fault.message for fault in faults), None)
+    if ids:
+        job.after_id = ids[-1]
+        await batches.save(tx, batch)
+        return
+    stayed = f"{counted(job.refusals, 'document')} stayed. The first: {job.message}"
+    job.message = stayed if job.refusals else "All of its documents are void."
+    lifecycle.assign(batch, None)
+    await batches.save(tx, batch, job_runs.end(batch.job_run_id, job.message, failed=job.refusals > 0))

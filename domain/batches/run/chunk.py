@@ -1,0 +1,152 @@
+"""Converting one chunk, in one transaction: lock, load, decide, write."""
+
+from collections.abc import Collection, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from prometheus_client import Histogram
+
+from db.batches import batch_lines
+from db.batches.batch_lines import Span
+from db.batches.batches import Position
+from db.core import locks
+from db.core.database import Database, Transaction
+from db.core.statement import Statement
+from db.documents import sources, stock
+from db.documents.stock import Store
+from db.model.access import Reach
+from db.model.batches import BatchRow, HeldLine
+from db.model.codes import BatchStatus, LineStatus
+from db.model.conversions import ConversionRow
+from db.model.sources import Source, SourceLine
+from domain.batches.run import targets
+from domain.batches.run.verdicts import Decision
+from domain.batches.settling import settle
+from domain.conversions.actions import registry
+from domain.conversions.actions.api import StockUse
+from domain.conversions.actions.isolation import call_in_thread
+from domain.setup import series
+
+CHUNK_SECONDS = Histogram(
+    "batchwright_chunk_seconds",
+    "Time to decide, write and commit one chunk",
+    buckets=(0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 20),
+)
+
+
+@dataclass(frozen=True)
+class Run:
+    """A leased batch, with its definition as it is during this turn."""
+
+    batch: BatchRow
+    definition: ConversionRow
+    action_seconds: float
+
+    @cached_property
+    def reach(self) -> Reach:
+        return Reach(self.batch.tenant_id)
+
+    @property
+    def is_built_in(self) -> bool:
+        """The built-in actions are known to be quick."""
+        return self.definition.action_name in registry.BUILT_IN
+
+
+class OpenChunk:
+    """A chunk whose sources are locked and loaded. `convert` or `close` ends its transaction."""
+
+    def __init__(self, run: Run, tx: Transaction, transaction: AsyncExitStack, decision: Decision) -> None:
+        self._run, self._tx, self._transaction, self._decision = run, tx, transaction, decision
+        self._store = Store(run.batch.tenant_id, run.batch.company or "", run.batch.branch or "")
+        self._stock_use = registry.stock_use(run.definition)
+
+    @classmethod
+    async def load(cls, db: Database, run: Run, spans: Sequence[Span]) -> "OpenChunk":
+        batch, definition = run.batch, run.definition
+        ids = [span.document_id for span in spans]
+        async with AsyncExitStack() as stack:
+            tx = await stack.enter_async_context(db.transaction(locks.share_setup(batch.tenant_id)))
+            reading = sources.heads(
+                Source,
+                run.reach,
+                batch.source_kind,
+                definition.criteria,
+                ids,
+                lock=True,
+                previewed=batch.previewed,
+            )
+            found = {source.id: source for source in await tx.all(reading)}
+            if len(found) < len(ids):
+                await tx.run(locks.deleted_sources(batch.id))
+            decision = Decision(batch, definition, found, *await _load_lines(tx, batch, spans, found))
+            return cls(run, tx, stack.pop_all(), decision)
+
+    async def convert(self, position: Position) -> BatchStatus:
+        with CHUNK_SECONDS.time():
+            async with self._transaction:
+                await self._ask_action()
+                writes = await self._make_targets() if self._decision.documents else []
+                results = list(self._decision.results.values())
+                return await settle(
+                    self._tx, self._run.batch, results, *writes, position=position, is_attempt=True
+                )
+
+    async def rehearse(self) -> None:
+        """Only find out whether the action can cope with these records."""
+        async with self._transaction:
+            await self._ask_action()
+
+    async def close(self) -> None:
+        await self._transaction.aclose()
+
+    async def _ask_action(self) -> None:
+        on_hand = await _lock_stock(self._tx, self._store, self._stock_use, self._decision.stocked_items())
+        if self._run.is_built_in:
+            self._decision.ask_action(on_hand)
+        else:
+            await call_in_thread(lambda: self._decision.ask_action(on_hand), self._run.action_seconds)
+
+    async def _make_targets(self) -> list[Statement[Any]]:
+        batch, store = self._run.batch, self._store
+        drawn = await series.draw(
+            self._tx,
+            batch.tenant_id,
+            store.company,
+            batch.target_kind,
+            year=batch.document_date.year,
+            branch=batch.branch,
+            count=len(self._decision.documents),
+        )
+        return targets.make(batch, store, self._stock_use, self._decision, drawn)
+
+
+async def _load_lines(
+    tx: Transaction, batch: BatchRow, spans: Sequence[Span], found: Collection[int]
+) -> tuple[list[SourceLine], list[HeldLine]]:
+    """The source lines that the batch has reserved, in running order, and its lines whose source is gone."""
+    every = await tx.all(
+        sources.lines(SourceLine, batch.pending_quantity_field, list(found), batch_id=batch.id)
+    )
+    place = {span.document_id: span.first for span in spans}
+    lines = sorted(
+        (line for line in every if line.reserved), key=lambda line: (place[line.document_id], line.number)
+    )
+    if len(lines) == sum(span.line_count for span in spans):
+        return lines, []
+    present = {line.id for line in lines}
+    pending = await tx.all(batch_lines.within(HeldLine, batch, LineStatus.PENDING, spans))
+    return lines, [held for held in pending if held.line_id not in present]
+
+
+async def _lock_stock(
+    tx: Transaction, store: Store, use: StockUse, items: list[str]
+) -> dict[str, Decimal] | None:
+    """Returns the levels if the action has to keep within them."""
+    if use is StockUse.ADDS:
+        await tx.run(stock.lock_creating(store, items))
+    if use is not StockUse.TAKES:
+        return None
+    return {level.item: level.on_hand for level in await tx.all(stock.lock(store, items))}

@@ -1,0 +1,176 @@
+"""Opening a submission's batches, filling them and handing them to the workers."""
+
+import datetime as dt
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from db.batches import batch_lines, batches
+from db.batches.batch_lines import NewLine
+from db.core.database import Transaction
+from db.documents import open_documents, pools, previews
+from db.model.batches import BatchRow, Terms
+from db.model.codes import LineStatus, ProcessingMode, Reason, Task
+from db.model.conditions import Match
+from db.model.fields import Json
+from db.model.setup import Clock
+from db.model.sources import OpenLine
+from domain.access.caller import Caller
+from domain.batches import lifecycle
+from domain.batches.problem_count import ProblemCount
+from domain.batches.submit.picking import Chosen, Lowered
+from domain.batches.submit.selection import Choice
+from domain.conversions import options
+from domain.conversions.usable import Converting
+from domain.days import local_day
+from domain.setup import numbering, series
+
+DEFAULT_PRIORITY = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    """What all the batches of one submission share."""
+
+    caller: Caller
+    conversion: Converting
+    clock: Clock
+    key: str
+    options: Json
+    label: str | None = None
+    priority: int = DEFAULT_PRIORITY
+    run_at: dt.datetime | None = None
+    total_parts: int = 1
+    previewed: str | None = None
+
+    def document_date(self, company: str | None) -> dt.date:
+        if chosen := self.options.get(options.DOCUMENT_DATE.key):
+            return dt.date.fromisoformat(chosen)
+        return local_day(self.run_at or self.clock.now, self.clock.zone(company))
+
+
+async def open_draft(
+    tx: Transaction,
+    submission: Submission,
+    company: str | None,
+    branch: str | None,
+    picked: Json,
+    matching: Match | None = None,
+) -> BatchRow:
+    """An empty batch, still to be given its number. `picked` describes the selection, for troubleshooting."""
+    conversion, definition = submission.conversion, submission.conversion.definition
+    terms = Terms(
+        tenant_id=submission.caller.tenant_id,
+        number=secrets.token_hex(),  # unique, until give_numbers replaces it
+        label=submission.label or definition.display_name,
+        conversion_key=definition.key,
+        action_name=definition.action_name,
+        source_kind=definition.source_kind,
+        target_kind=conversion.target_kind,
+        pending_quantity_field=conversion.field,
+        company=company,
+        branch=branch,
+        submission_key=submission.key,
+        options=submission.options,
+        payload={"conversion": definition.key, "totalParts": submission.total_parts, **picked},
+        document_date=submission.document_date(company),
+        priority=submission.priority,
+        chunk_size=definition.chunk_size,
+        max_attempts=definition.max_attempts,
+        max_line_attempts=definition.max_line_attempts,
+        run_at=submission.run_at,
+        created_by=submission.caller.user_id,
+    )
+    return await tx.one(batches.create(terms, matching))
+
+
+def keep_to_preview(draft: BatchRow, submission: Submission) -> None:
+    """Where each part has its own preview, the oldest covers them all."""
+    if submission.previewed:
+        draft.previewed = previews.older(submission.previewed, draft.previewed)
+
+
+async def give_numbers(tx: Transaction, submission: Submission, drafts: Sequence[BatchRow]) -> None:
+    """Do this last: the tenant's other submissions wait from here until the commit."""
+    year = local_day(submission.clock.now, submission.clock.tenant_zone).year
+    for batch in drafts:
+        key = numbering.BATCHES, numbering.BATCHES
+        (batch.number,) = (
+            await series.draw(tx, batch.tenant_id, *key, year=year, branch=batch.branch, count=1)
+        ).numbers
+        await tx.run(batches.set_number(batch.id, batch.number))
+
+
+async def fill(tx: Transaction, batch: BatchRow, chosen: Chosen[OpenLine]) -> None:
+    """Add what one part chose to a locked draft, which the caller then saves."""
+    await _reserve(tx, batch, chosen.choices)
+    await _lower(tx, batch, chosen.lowered)
+
+
+async def _reserve(tx: Transaction, batch: BatchRow, choices: Sequence[Choice[OpenLine]]) -> None:
+    """A line that is gone fails, as it would have in its chunk. Other unavailable ones are skipped."""
+    lines, holds, problems = [], [], ProblemCount()
+    tally = batches.Tally()
+    for sequence, choice in enumerate(choices, batch.last_sequence + 1):
+        line, fault = choice.line, choice.fault
+        source = (
+            sequence,
+            line.id,
+            line.document_id,
+            choice.record.head.number,
+            line.number,
+            line.item,
+            line.unit,
+        )
+        if fault:
+            is_gone = fault.code is Reason.NOT_FOUND
+            status = LineStatus.FAILED if is_gone else LineStatus.SKIPPED
+            lines.append(NewLine(*source, choice.quantity, status, fault.code, fault.message))
+            tally.failed_lines += is_gone
+            problems.add(fault.code, fault.message)
+        else:
+            lines.append(NewLine(*source, choice.quantity, LineStatus.PENDING, None, None))
+            holds.append(pools.Hold(line.id, line.quantity, choice.quantity))
+            tally.requested_quantity += choice.quantity
+    tally.pending_lines, tally.skipped_lines = len(holds), len(lines) - len(holds) - tally.failed_lines
+    batch.last_sequence += len(lines)
+    if any(choice.record.lines for choice in choices):
+        batch.processing_mode = ProcessingMode.LINE_LEVEL
+    writes = batch_lines.insert(batch.id, lines), pools.hold(batch.pending_quantity_field, holds)
+    await tx.run(batches.count(batch.id, tally), *writes, *problems.writes(batch.id))
+    await tx.run(open_documents.close_exhausted(list({choice.line.document_id for choice in choices})))
+
+
+async def _lower(tx: Transaction, batch: BatchRow, lowered: Sequence[Lowered]) -> None:
+    own = [each for each in lowered if each.line.batch_id == batch.id]
+    if not own:
+        return
+    batch.processing_mode = ProcessingMode.LINE_LEVEL
+    releases = [pools.Shift(each.line.line_id, each.line.requested_quantity - each.quantity) for each in own]
+    await tx.run(
+        batches.count(
+            batch.id, batches.Tally(requested_quantity=-sum((r.released for r in releases), Decimal(0)))
+        ),
+        batch_lines.lower(batch.id, releases),
+        pools.shift(batch.pending_quantity_field, releases),
+    )
+    await tx.run(open_documents.open_available(list({each.document_id for each in own})))
+
+
+async def put_in_order(tx: Transaction, batch: BatchRow) -> None:
+    """Renumber the lines of a locked batch, which the caller then saves."""
+    await tx.run(batch_lines.sort(batch.id, by_account=options.consolidates(batch.options)))
+    batch.needs_sorting, batch.cursor, batch.suspect_until = False, 0, 0
+
+
+async def hand_over(tx: Transaction, batch: BatchRow, *, needs_staging: bool) -> BatchRow:
+    """Nothing more will be picked for this draft: a worker stages it, or else runs it."""
+    if needs_staging:
+        lifecycle.assign(batch, Task.STAGE)
+    else:
+        if batch.needs_sorting or options.consolidates(batch.options):
+            await put_in_order(tx, batch)
+        lifecycle.mark_staged(batch)
+    tx.wakes_workers = True
+    return await batches.save(tx, batch)

@@ -1,0 +1,68 @@
+"""Submitting everything that a filter matches. The batches open at once, and a worker fills them."""
+
+from dataclasses import asdict, dataclass, replace
+
+from db.core.database import Transaction
+from db.documents import documents, finding
+from db.model.batches import BatchRow
+from db.model.conditions import Match
+from db.model.fields import Json
+from domain.batches.finishing import finish
+from domain.batches.submit import drafts
+from domain.batches.submit.drafts import Submission
+from domain.batches.submit.receipt import Receipt
+
+NOTHING_MATCHED = "No record matched with anything left to convert."
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    batches: list[BatchRow]
+    records: int
+
+
+async def submit_matching(tx: Transaction, submission: Submission, match: Match) -> Receipt:
+    opened = await open_matching(tx, submission, match)
+    if opened.batches:
+        return Receipt(
+            [b.id for b in opened.batches], staging_in_background=True, records_submitted=opened.records
+        )
+    wanted = match.filter
+    empty = await drafts.open_draft(tx, submission, wanted.company, wanted.branch, _described(match))
+    await drafts.give_numbers(tx, submission, [empty])
+    await finish(tx, empty, NOTHING_MATCHED)
+    return Receipt([empty.id])
+
+
+async def open_matching(tx: Transaction, submission: Submission, match: Match) -> Opened:
+    """A draft for each company and branch that has a match."""
+    match = replace(match, newest_id=await tx.one(documents.newest_id()))
+    found = finding.sources_of(submission.caller.reach, submission.conversion.definition, match)
+    places = await tx.all(finding.count_by_place(found))
+    opened = []
+    for place in places:
+        own = replace(match, filter=replace(match.filter, company=place.company, branch=place.branch))
+        draft = await drafts.open_draft(tx, submission, place.company, place.branch, _described(match), own)
+        drafts.keep_to_preview(draft, submission)
+        opened.append(await drafts.hand_over(tx, draft, needs_staging=True))
+    await drafts.give_numbers(tx, submission, opened)
+    return Opened(opened, sum(place.records for place in places))
+
+
+def _described(match: Match) -> Json:
+    """Lists are given by their length: they can be huge, and can name documents of other branches."""
+    wanted = match.filter
+    days = next(((period.first, period.last) for period in match.periods), (wanted.date_from, wanted.date_to))
+    described = {
+        "company": wanted.company,
+        "branch": wanted.branch,
+        "dateFrom": days[0],
+        "dateTo": days[1],
+        "search": wanted.search,
+        "numbers": wanted.numbers and len(wanted.numbers),
+        "where": [asdict(replace(condition, values=condition.values[:20])) for condition in wanted.where],
+    }
+    return {
+        "allMatching": {k: value for k, value in described.items() if value},
+        "excluded": len(match.excluded_ids),
+    }

@@ -1,0 +1,113 @@
+"""Submitting a selection."""
+
+import datetime as dt
+from dataclasses import dataclass, replace
+
+from db.batches import batch_lists, submissions
+from db.batches.submissions import SubmissionRow
+from db.core import locks
+from db.core.database import Transaction, transactional
+from db.model.codes import Reason, Role
+from db.setup import tenants
+from domain import checks, limits
+from domain.access.caller import Caller
+from domain.batches.submit import picking, preview_token
+from domain.batches.submit.drafts import DEFAULT_PRIORITY, Submission
+from domain.batches.submit.hand_picked import Part, submit_picked
+from domain.batches.submit.receipt import Receipt, digest
+from domain.batches.submit.select_all import submit_matching
+from domain.batches.submit.selection import Selection, check_selection
+from domain.conversions import options
+from domain.conversions.usable import converting, require_schedulable
+from domain.errors import invalid, refusal
+
+PAST_TOLERANCE = dt.timedelta(minutes=5)
+
+_SELECTION = ("input", "selection")
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    selection: Selection
+    key: str
+    label: str | None = None
+    priority: int = DEFAULT_PRIORITY
+    run_at: dt.datetime | None = None
+    part: int = 1
+    total_parts: int = 1
+
+
+@transactional
+async def submit(tx: Transaction, caller: Caller, request: Request) -> Receipt:
+    caller.require(Role.OPERATOR)
+    checks.code(request.key, "input", "submissionKey", longest=checks.LABEL_LENGTH)
+    selection = request.selection
+    terms = digest(
+        selection.conversion,
+        selection.options or {},
+        request.label,
+        request.priority,
+        request.run_at,
+        request.total_parts,
+    )
+    picks = digest(replace(selection, options=None))
+
+    await tx.run(locks.submission_key(caller.user_id, request.key))
+    earlier = await tx.all(submissions.parts(caller.user_id, request.key, request.part))
+    batch_ids = sorted({batch_id for call in earlier for batch_id in call.batch_ids})
+    if batch_ids and await tx.all(batch_lists.out_of_reach(caller.reach, batch_ids)):
+        message = "You used this submission key with a credential that has another scope. Use a new key."
+        raise refusal(Reason.SUBMISSION_KEY_REUSED, message, "input", "submissionKey")
+    for call in earlier:
+        is_this_part = call.part == request.part
+        if call.terms != terms or (is_this_part and call.selection != picks):
+            message = (
+                "This submission key was used with other input. Send the same input again, or use a new key."
+            )
+            raise refusal(Reason.SUBMISSION_KEY_REUSED, message, "input", "submissionKey")
+        if is_this_part:
+            return Receipt.replay(call.receipt)
+
+    submission = await _checked(tx, caller, request)
+    definition = submission.conversion.definition
+    match = await picking.match_of(tx, caller.reach, definition, selection, *_SELECTION)
+    previewed = preview_token.redeem(caller.reach, definition, selection, match, *_SELECTION)
+    submission = replace(submission, previewed=previewed)
+    if match is not None:
+        receipt = await submit_matching(tx, submission, match)
+    else:
+        part = Part(request.part, is_last=len(earlier) + 1 == request.total_parts, draft_ids=batch_ids)
+        receipt = await submit_picked(tx, submission, selection, part, *_SELECTION)
+    call = SubmissionRow(request.part, terms, picks, receipt.batch_ids, receipt.as_json())
+    await tx.run(submissions.add(caller.user_id, request.key, call))
+    return receipt
+
+
+async def _checked(tx: Transaction, caller: Caller, request: Request) -> Submission:
+    selection = request.selection
+    conversion = await converting(tx, caller.reach, selection.conversion, *_SELECTION, "conversion")
+    check_selection(selection, *_SELECTION)
+    checks.between(request.total_parts, 1, limits.PARTS, "input", "totalParts")
+    checks.between(request.part, 1, request.total_parts, "input", "part")
+    if selection.all_matching is not None and request.total_parts > 1:
+        raise invalid(
+            "allMatching takes any number of records in one call, so it has no parts.", "input", "totalParts"
+        )
+    clock = await tx.one(tenants.clock(caller.tenant_id))
+    if request.run_at:
+        require_schedulable(conversion.definition, "input", "runAt")
+        if request.run_at < clock.now - PAST_TOLERANCE:
+            message = f"runAt is more than five minutes ago; it is now {clock.now:%Y-%m-%d %H:%M} UTC."
+            raise refusal(Reason.RUN_TIME_IN_PAST, message, "input", "runAt")
+        checks.date(request.run_at, "input", "runAt")
+    return Submission(
+        caller,
+        conversion,
+        clock,
+        request.key,
+        options.checked(conversion.definition, selection.options, *_SELECTION, "options"),
+        checks.text(request.label, "input", "label", longest=checks.LABEL_LENGTH),
+        request.priority,
+        request.run_at,
+        request.total_parts,
+    )

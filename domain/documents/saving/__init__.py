@@ -1,0 +1,1 @@
+"""Checking and storing the documents that callers give."""

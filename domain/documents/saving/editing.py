@@ -1,0 +1,100 @@
+"""What may change in a document that conversions have touched."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from db.model.codes import DocumentStatus, Reason
+from db.model.documents import Document
+from db.model.sources import Pool
+from domain.documents.saving.validation import Checked
+from domain.errors import Fault, Refusal, refusal
+from domain.wording import plain
+
+
+@dataclass(slots=True)
+class Stored:
+    document: Document
+    pools: list[Pool] = field(default_factory=list)
+
+
+def _locked(message: str, *path: str | int) -> Refusal:
+    return refusal(Reason.DOCUMENT_LOCKED, message, *path)
+
+
+def check_not_made(document: Document, *path: str) -> None:
+    if document.batch_id is not None:
+        raise _locked(
+            "A batch made this document, so it cannot be changed or deleted. Void it instead.", *path
+        )
+
+
+def stays_deleted(new: Checked, deleted_as_of: dt.datetime | None) -> Fault | None:
+    stamp = new.document.source_updated_at
+    if stamp and deleted_as_of and stamp <= deleted_as_of:
+        message = f"It stays deleted. Only a version newer than {deleted_as_of.isoformat()} brings it back."
+        return Fault(Reason.SAVE_IGNORED, message, ("sourceUpdatedAt",))
+    return None
+
+
+def is_outdated(old: Document, edit: Checked) -> Fault | None:
+    stamp = edit.document.source_updated_at
+    if stamp and old.source_updated_at and stamp < old.source_updated_at:
+        message = (
+            f"Nothing was saved, since the stored version of {old.source_updated_at.isoformat()} is newer."
+        )
+        return Fault(Reason.SAVE_IGNORED, message, ("sourceUpdatedAt",), old.id)
+    return None
+
+
+def stays_held(old: Document, edit: Checked) -> Fault | None:
+    if old.is_held_here and not edit.keeps_status and edit.document.status == DocumentStatus.CONFIRMED:
+        return Fault(Reason.SAVE_IGNORED, "It stays on hold until someone releases it.", ("status",), old.id)
+    return None
+
+
+def is_converted(pools: Sequence[Pool]) -> bool:
+    return any(pool.converted or pool.elsewhere for pool in pools)
+
+
+def check_edit(stored: Stored, edit: Checked) -> None:
+    committed = [pool for pool in stored.pools if pool.held or pool.converted or pool.elsewhere]
+    if not committed:
+        return
+    for name in ("branch", "account", "currency"):
+        if getattr(edit.document, name) != getattr(stored.document, name):
+            raise _locked(f"The {name} cannot change once part of the document is held or converted.", name)
+    old_lines = {line.id: line for line in stored.document.lines}
+    positions = {line.number: position for position, line in enumerate(edit.document.lines)}
+    for pool in committed:
+        old = old_lines[pool.line_id]
+        position = positions.get(old.number)
+        if position is None:
+            if is_converted([pool]):
+                raise _locked(f"Line {old.number} has been converted, so it cannot be removed.", "lines")
+            continue
+        for name in ("item", "unit"):
+            if getattr(edit.document.lines[position], name) != getattr(old, name):
+                message = f"The {name} of line {old.number} cannot change once it is held or converted."
+                raise _locked(message, "lines", position, name)
+
+
+def elsewhere_totals(stored: Stored | None, edit: Checked) -> dict[tuple[int, str], Decimal]:
+    """What each pool has converted elsewhere after the edit. Refuses a quantity below what is converted."""
+    numbers = {line.id: line.number for line in stored.document.lines} if stored else {}
+    pools = {(numbers[pool.line_id], pool.field): pool for pool in stored.pools} if stored else {}
+    if not pools and not edit.elsewhere:
+        return {}
+    positions = {line.number: position for position, line in enumerate(edit.document.lines)}
+    totals = {key: pool.elsewhere for key, pool in pools.items() if key[0] in positions} | edit.elsewhere
+    for key, elsewhere in totals.items():
+        here = pools[key].converted if key in pools else Decimal(0)
+        position = positions[key[0]]
+        if (quantity := edit.document.lines[position].quantity) < here + elsewhere:
+            raise _locked(
+                f"Line {key[0]} has {plain(here)} converted here and {plain(elsewhere)} elsewhere, "
+                f"so its quantity cannot be {plain(quantity)}.",
+                *("lines", position, "quantity"),
+            )
+    return totals

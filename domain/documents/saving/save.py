@@ -1,0 +1,135 @@
+"""Creating and replacing documents."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from db.core.database import Transaction, transactional
+from db.documents import document_lines, documents, pools
+from db.documents.documents import Key
+from db.model.codes import Reason, Role
+from db.model.documents import Document
+from db.model.setup import SeriesRow
+from db.setup import companies, series
+from domain import checks, limits
+from domain.access.caller import Caller
+from domain.documents.kinds import Kinds
+from domain.documents.loading import load_kinds
+from domain.documents.saving import editing
+from domain.documents.saving.editing import Stored
+from domain.documents.saving.inputs import DocumentInput
+from domain.documents.saving.validation import Checked, check_document
+from domain.documents.saving.writes import Writes
+from domain.errors import Fault, Refusal, invalid, refusal
+from domain.setup import numbering
+from domain.setup.places import check_covered, load_places
+
+
+@dataclass(slots=True)
+class Saved:
+    ids: list[int] = field(default_factory=list)  # of the sound documents, in the order given
+    faults: list[Fault] = field(default_factory=list)  # one for each of the others
+    ignored: list[Fault] = field(default_factory=list)  # saves that were sound, but not followed in full
+    created: int = 0
+    changed: int = 0
+
+
+@transactional
+async def save_documents(
+    tx: Transaction, caller: Caller, given: Sequence[DocumentInput], *, skip_invalid: bool = False
+) -> Saved:
+    caller.require(Role.OPERATOR)
+    limits.at_most(limits.DOCUMENTS_IN_SAVE, given, "documents in one call", "documents")
+    limits.at_most(limits.LINES_IN_SAVE, sum(len(d.lines) for d in given), "lines in one call", "documents")
+    saved = await write_documents(tx, caller, given)
+    saved.faults = [_named(fault, given) for fault in saved.faults]
+    saved.ignored = [_named(notice, given) for notice in saved.ignored]
+    if saved.faults and not skip_invalid:
+        raise Refusal(*saved.faults)
+    return saved
+
+
+async def write_documents(tx: Transaction, caller: Caller, given: Sequence[DocumentInput]) -> Saved:
+    """Writes the sound documents and reports the others."""
+    kinds = await load_kinds(tx, caller.tenant_id)
+    faults: dict[int, Fault] = {}
+    sound: dict[Key, tuple[int, Checked]] = {}
+    for position, document in enumerate(given):
+        try:
+            key = Key(document.kind, document.company, document.number)
+            if key in sound:
+                raise invalid("It is given twice in this call.", "number")
+            kinds.check_writable(caller.reach, document.kind, "kind")
+            sound[key] = position, check_document(document, kinds)
+        except Refusal as refused:
+            faults[position] = _placed(refused, position)
+
+    named = {(checked.document.company, checked.document.branch) for _, checked in sound.values()}
+    places = await load_places(tx, caller.tenant_id, named)
+    stored = await _lock_stored(tx, caller.tenant_id, list(sound))
+    left = {(s.document.company, s.document.branch) for s in stored.values()}
+    covered = set(await tx.all(companies.covered(caller.reach, named | left)))
+    stamped = [key for key, (_, new) in sound.items() if new.document.source_updated_at and key not in stored]
+    deletions = await tx.all(documents.deletions(caller.tenant_id, stamped)) if stamped else []
+    deleted_at = {Key(d.kind, d.company, d.number): d.source_updated_at for d in deletions}
+    all_series = {(s.company, s.kind): s for s in await tx.all(series.of_tenant(caller.tenant_id))}
+    new_ids = iter(await tx.one(documents.new_ids(len(sound) - len(stored))))
+
+    saved, writes = Saved(), Writes(caller.tenant_id, caller.user_id)
+    for key, (position, checked) in sound.items():
+        try:
+            _check_access(checked.document, stored.get(key), covered)
+            places.admit(checked.document.company, checked.document.branch)
+            if key in stored:
+                why_ignored = writes.edit(stored[key], checked)
+                saved.ids.append(stored[key].document.id)
+            elif not (why_ignored := editing.stays_deleted(checked, deleted_at.get(key))):
+                _check_number_is_free(key, kinds, all_series)
+                saved.ids.append(writes.create(next(new_ids), checked))
+            if why_ignored:
+                saved.ignored.append(replace(why_ignored, path=("documents", position, *why_ignored.path)))
+        except Refusal as refused:
+            faults[position] = _placed(refused, position)
+
+    await writes.run(tx)
+    saved.faults = [faults[position] for position in sorted(faults)]
+    saved.created, saved.changed = len(writes.created), len(writes.changed)
+    return saved
+
+
+def _placed(refused: Refusal, position: int) -> Fault:
+    (fault,) = refused.faults
+    return replace(fault, path=("documents", position, *fault.path))
+
+
+def _named(fault: Fault, given: Sequence[DocumentInput]) -> Fault:
+    number = given[int(fault.path[1])].number
+    return replace(fault, message=f"Document {checks.quoted(number)}: {fault.message}")
+
+
+async def _lock_stored(tx: Transaction, tenant_id: int, keys: Sequence[Key]) -> dict[Key, Stored]:
+    stored = {row.id: Stored(row) for row in await tx.all(documents.lock_by_keys(tenant_id, keys))}
+    if stored:
+        for line in await tx.all(document_lines.of_documents(list(stored))):
+            stored[line.document_id].document.lines.append(line)
+        for pool in await tx.all(pools.of_documents(list(stored))):
+            stored[pool.document_id].pools.append(pool)
+    return {Key(s.document.kind, s.document.company, s.document.number): s for s in stored.values()}
+
+
+def _check_access(header: Document, stored: Stored | None, covered: set[tuple[str, str]]) -> None:
+    check_covered(header.company, header.branch, covered)
+    if stored and (stored.document.company, stored.document.branch) not in covered:
+        raise refusal(
+            Reason.FORBIDDEN, "This number belongs to a document that you have no access to.", "number"
+        )
+
+
+def _check_number_is_free(key: Key, kinds: Kinds, all_series: dict[tuple[str, str], SeriesRow]) -> None:
+    own = all_series.get((key.company, key.kind))
+    if own is None and key.kind in kinds.made:
+        own = numbering.default_series(key.company, key.kind)
+    if own and numbering.could_issue(own, key.number):
+        message = (
+            f"The series {own.pattern} could still issue this number. Use another, or start the series later."
+        )
+        raise refusal(Reason.DOCUMENT_LOCKED, message, "number")

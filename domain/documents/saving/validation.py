@@ -1,0 +1,78 @@
+"""Checking one given document by itself, and pricing it."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import TypeVar
+
+from db.model.codes import DocumentStatus
+from db.model.documents import Document, GivenHeader, GivenLine, Line, Party
+from db.model.fields import copier
+from domain import checks, limits
+from domain.documents import money
+from domain.documents.currencies import MINOR_UNITS
+from domain.documents.kinds import Kinds
+from domain.documents.saving.inputs import BUYER_PREFIX, DocumentInput, LineInput
+from domain.errors import invalid
+
+Value = TypeVar("Value")
+
+_copy_header = copier(Document, GivenHeader)
+_copy_line = copier(Line, GivenLine)
+
+
+@dataclass(slots=True)
+class Checked:
+    document: Document
+    keeps_status: bool
+    elsewhere: dict[tuple[int, str], Decimal]  # by line number and field
+
+
+def check_document(given: DocumentInput, kinds: Kinds) -> Checked:
+    """Raises at the first fault, with a path that starts inside the document."""
+    kinds.check_known(given.kind, "kind")
+    if given.currency.upper() not in MINOR_UNITS:
+        message = f"currency must be an ISO 4217 code such as GBP, and is {checks.quoted(given.currency)}."
+        raise invalid(message, "currency")
+    if given.status is DocumentStatus.VOID:
+        raise invalid(
+            "Only voiding makes a document VOID. To withdraw this one, save it as CANCELLED.", "status"
+        )
+    if not given.lines:
+        raise invalid("A document needs at least one line.", "lines")
+    limits.at_most(limits.LINES_IN_DOCUMENT, given.lines, "lines in a document", "lines")
+
+    document = _corrected(_copy_header(given), GivenHeader)
+    document.buyer = replace(given.buyer, **checks.corrections(given.buyer, Party, prefix=BUYER_PREFIX))
+    document.currency, document.status = given.currency.upper(), given.status or DocumentStatus.CONFIRMED
+    lines: dict[int, Line] = {}
+    elsewhere: dict[tuple[int, str], Decimal] = {}
+    for position, given_line in enumerate(given.lines):
+        if given_line.number in lines:
+            raise invalid(f"Line number {given_line.number} is used twice.", "lines", position, "number")
+        line = lines[given_line.number] = _corrected(_copy_line(given_line), GivenLine, "lines", position)
+        line.net = money.rounded(money.line_amount(line), document.currency)
+        if given_line.converted_elsewhere:
+            elsewhere |= _checked_elsewhere(given_line, position, kinds.fields[given.kind])
+    document.lines = list(lines.values())
+    money.add_up(document)
+    return Checked(document, given.status is None, elsewhere)
+
+
+def _corrected(value: Value, shape: type, *path: str | int) -> Value:
+    for name, checked in checks.corrections(value, shape, *path).items():
+        setattr(value, name, checked)
+    return value
+
+
+def _checked_elsewhere(line: LineInput, position: int, fields: set[str]) -> dict[tuple[int, str], Decimal]:
+    totals: dict[tuple[int, str], Decimal] = {}
+    for index, (field, quantity) in enumerate(line.converted_elsewhere):
+        path = ("lines", position, "convertedElsewhere", index)
+        if field not in fields:
+            known = ", ".join(sorted(fields)) or "none"
+            message = f"No conversion consumes {checks.quoted(field)} of this kind. Its fields are: {known}."
+            raise invalid(message, *path, "pendingQuantityField")
+        if (line.number, field) in totals:
+            raise invalid(f"{field} is given twice.", *path, "pendingQuantityField")
+        totals[line.number, field] = checks.at_least_zero(quantity, *path, "quantity")
+    return totals

@@ -1,0 +1,117 @@
+"""Working out the least that a save has to write."""
+
+from decimal import Decimal
+from functools import partial
+from operator import attrgetter
+
+import orjson
+
+from db.core.database import Transaction
+from db.documents import document_lines, documents, open_documents, pools, spellings
+from db.model.codes import DocumentStatus, EventType
+from db.model.documents import Document, Line
+from db.model.fields import values_of
+from db.outbox import events
+from db.setup import companies
+from db.setup.companies import Branch
+from domain.documents.saving import editing
+from domain.documents.saving.editing import Stored
+from domain.documents.saving.validation import Checked
+from domain.errors import Fault
+
+_KEPT = ("id", "is_held_here", "created_at", "created_by", "source_updated_at")
+
+_row = values_of(Document)
+_price = attrgetter("unit_price", "discount_percent", "tax_percent")
+_as_json = partial(orjson.dumps, option=orjson.OPT_SORT_KEYS)
+
+
+class Writes:
+    """`create` and `edit` refuse before they have noted anything."""
+
+    def __init__(self, tenant_id: int, user_id: int) -> None:
+        self._tenant_id, self._user_id = tenant_id, user_id
+        self.created: list[Document] = []
+        self.changed: list[Document] = []
+        self._new_lines: list[Line] = []
+        self._changed_lines: list[Line] = []
+        self._removed_line_ids: list[int] = []
+        self._edited_ids: list[int] = []  # those changed in more than their sourceUpdatedAt
+        self._repriced_ids: set[int] = set()
+        self._elsewhere: list[pools.Elsewhere] = []
+        self._places_left: list[events.Touched] = []  # whoever sees only the old branch is told too
+
+    def create(self, document_id: int, new: Checked) -> int:
+        self._note_pools(document_id, editing.elsewhere_totals(None, new))
+        new.document.id, new.document.created_by = document_id, self._user_id
+        self.created.append(new.document)
+        self._note_lines([], new.document)
+        return document_id
+
+    def edit(self, stored: Stored, edit: Checked) -> Fault | None:
+        """Returns what it has ignored."""
+        old, new = stored.document, edit.document
+        editing.check_not_made(old, "number")
+        if outdated := editing.is_outdated(old, edit):
+            return outdated
+        editing.check_edit(stored, edit)
+        totals = editing.elsewhere_totals(stored, edit)
+
+        stamp, held = new.source_updated_at or old.source_updated_at, editing.stays_held(old, edit)
+        new.status = old.status if edit.keeps_status else DocumentStatus.ON_HOLD if held else new.status
+        for name in _KEPT:
+            setattr(new, name, getattr(old, name))
+        numbers = {line.id: line.number for line in old.lines}
+        old_totals = {(numbers[pool.line_id], pool.field): pool.elsewhere for pool in stored.pools}
+        is_edited = (
+            self._note_lines(old.lines, new)
+            or _row(new) != _row(old)
+            or _as_json(new.attributes) != _as_json(old.attributes)  # to Python, 1 equals true
+            or any(old_totals.get(key, 0) != q for key, q in totals.items())
+        )
+        if is_edited:
+            self._edited_ids.append(old.id)
+            self._note_pools(old.id, totals)
+        if is_edited or stamp != old.source_updated_at:
+            new.source_updated_at = stamp
+            self.changed.append(new)
+        if new.branch != old.branch:
+            self._places_left.append(events.Touched(old.id, old.company, old.branch))
+        return held
+
+    def _note_lines(self, stored: list[Line], document: Document) -> bool:
+        """Returns whether any differs."""
+        left, differs = {line.number: line for line in stored}, False
+        for line in document.lines:
+            old = left.pop(line.number, None)
+            line.id, line.document_id = old.id if old else 0, document.id
+            if line != old:
+                (self._changed_lines if old else self._new_lines).append(line)
+                differs = True
+                if old and _price(line) != _price(old):
+                    self._repriced_ids.add(document.id)
+        self._removed_line_ids += [line.id for line in left.values()]
+        return differs or bool(left)
+
+    def _note_pools(self, document_id: int, totals: dict[tuple[int, str], Decimal]) -> None:
+        self._elsewhere += [pools.Elsewhere(document_id, *key, total) for key, total in totals.items()]
+
+    async def run(self, tx: Transaction) -> None:
+        tenant_id, written = self._tenant_id, self.created + self.changed
+        if not written:
+            return
+        touched = [events.Touched(each.id, each.company, each.branch) for each in written]
+        await tx.run(*companies.name_branches(tenant_id, {Branch(d.company, d.branch) for d in written}))
+        await tx.run(
+            documents.insert(tenant_id, self.created),
+            documents.replace(self.changed, self._edited_ids, list(self._repriced_ids)),
+            spellings.note_attributes(tenant_id, {name for each in written for name in each.attributes}),
+            document_lines.insert(self._new_lines),
+            document_lines.replace(self._changed_lines),
+            document_lines.delete(self._removed_line_ids),
+            pools.delete(self._removed_line_ids),
+            events.add_by_place(tenant_id, EventType.DOCUMENTS_SAVED, touched + self._places_left),
+        )
+        if self._elsewhere:
+            await tx.run(pools.follow_lines(self._elsewhere))
+        await tx.run(open_documents.refresh([each.id for each in written]))

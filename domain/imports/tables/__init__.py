@@ -1,0 +1,1 @@
+"""Reading a CSV file or a workbook as rows of cells."""

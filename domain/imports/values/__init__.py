@@ -1,0 +1,1 @@
+"""Reading one cell as a text, number or date."""

@@ -1,0 +1,1 @@
+"""Companies, branches, number series and stock."""

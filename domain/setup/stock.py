@@ -1,0 +1,85 @@
+"""Setting stock on hand."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from db.core.database import Transaction, transactional
+from db.documents import stock
+from db.documents.stock import Amount, Store
+from db.model.codes import Reason, Role
+from db.setup import companies
+from db.setup.companies import Branch
+from domain import checks, limits
+from domain.access.caller import Caller
+from domain.documents.saving.inputs import StockInput
+from domain.errors import Fault, Refusal, invalid, refusal
+from domain.setup.places import check_covered, load_places
+from domain.wording import plain
+
+
+@transactional
+async def set_stock(tx: Transaction, caller: Caller, levels: Sequence[StockInput]) -> None:
+    caller.require(Role.OPERATOR)
+    limits.at_most(limits.STOCK_LEVELS_IN_SAVE, levels, "stock levels in one call", "levels")
+    if faults := await write_stock(tx, caller, levels):
+        raise Refusal(*faults[: limits.LISTED_FAULTS])
+
+
+async def write_stock(tx: Transaction, caller: Caller, levels: Sequence[StockInput]) -> list[Fault]:
+    """Writes the sound levels and returns the faults of the others."""
+    faults: list[Fault] = []
+    by_branch: defaultdict[Branch, dict[str, tuple[int, Decimal]]] = defaultdict(dict)
+    for position, level in enumerate(levels):
+        try:
+            on_hand = _checked(level, position)
+            items = by_branch[Branch(level.company, level.branch)]
+            if level.item in items:
+                raise invalid(
+                    f"Item {level.item} is given twice for this branch.", "levels", position, "item"
+                )
+            items[level.item] = position, on_hand
+        except Refusal as refused:
+            faults += refused.faults
+
+    covered = set(await tx.all(companies.covered(caller.reach, by_branch)))
+    places = await load_places(tx, caller.tenant_id, covered)
+    for branch, items in list(by_branch.items()):
+        try:
+            check_covered(*branch, covered)
+            places.admit(*branch)
+        except Refusal as refused:
+            (fault,) = refused.faults
+            faults += [replace(fault, path=("levels", n, *fault.path)) for n, _ in items.values()]
+            del by_branch[branch]
+    await tx.run(*companies.name_branches(caller.tenant_id, by_branch))
+    for branch, items in sorted(by_branch.items()):
+        store = Store(caller.tenant_id, *branch)
+        moves = []
+        for stored in await tx.all(stock.lock_creating(store, list(items))):
+            position, on_hand = items[stored.item]
+            try:
+                _check_unchanged(levels[position], position, stored.on_hand)
+                moves.append(Amount(stored.item, on_hand - stored.on_hand))
+            except Refusal as refused:
+                faults += refused.faults
+        await tx.run(stock.move(store, moves))
+    return sorted(faults, key=lambda fault: fault.path[1])
+
+
+def _checked(level: StockInput, position: int) -> Decimal:
+    checks.code(level.company, "levels", position, "company")
+    checks.code(level.branch, "levels", position, "branch")
+    checks.code(level.item, "levels", position, "item")
+    if level.expected_on_hand is not None:
+        checks.at_least_zero(level.expected_on_hand, "levels", position, "expectedOnHand")
+    return checks.at_least_zero(level.on_hand, "levels", position, "onHand")
+
+
+def _check_unchanged(level: StockInput, position: int, stored: Decimal) -> None:
+    if level.expected_on_hand not in (None, stored):
+        message = (
+            f"Item {level.item} has {plain(stored)} on hand, not what you expected. Read it again first."
+        )
+        raise refusal(Reason.STOCK_CHANGED, message, "levels", position, "expectedOnHand")
