@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from db.model.codes import Reason
+from domain.checks import quoted
 from domain.errors import Fault, Refusal
 
 
