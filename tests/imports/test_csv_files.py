@@ -56,7 +56,7 @@ def test_an_untidy_file_reads_like_a_clean_one(files, name):
 def test_an_ambiguous_date_needs_the_flag(files):
     text = HEADER + "1,03/04/2026,A,1,1\n"
     refusal = files.refusal(text)
-    assert "'03/04/2026' in row 2, column 'date'" in str(refusal)
+    assert '"03/04/2026" in row 2, column "date"' in str(refusal)
     assert "--date-order dmy" in str(refusal)
     assert (refusal.option, refusal.headers) == ("date_order", HEADER.strip().split(","))
     assert files.documents(text, date_order="mdy")[0].date == dt.date(2026, 3, 4)
@@ -81,7 +81,7 @@ def test_the_last_row_can_settle_the_first(files):
 
 def test_mixed_notations_are_refused_until_one_is_chosen(files):
     text = HEADER + '1,2026-03-14,A,1.5,1\n2,2026-03-14,A,"2,5",1\n'
-    assert "'1.5' in row 2, column 'quantity' but '2,5' in row 3" in str(files.refusal(text))
+    assert '"1.5" in row 2, column "quantity" but "2,5" in row 3' in str(files.refusal(text))
     assert files.places(text, decimal_mark=".") == [(3, "quantity", "2")]
 
 

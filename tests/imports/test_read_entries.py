@@ -79,7 +79,7 @@ def test_a_problem_spoils_its_whole_document_and_no_other(files):
     (problem,) = spoiled.problems
     assert (spoiled.value, sound.value.number) == (None, "2")
     assert (problem.row, problem.column, problem.document) == (6, "Quantity", "1")
-    assert "'lots' is not a number" in problem.message
+    assert '"lots" is not a number' in problem.message
 
 
 @pytest.mark.parametrize(
@@ -128,10 +128,10 @@ def test_a_fault_found_on_saving_is_traced_to_its_cell(files, path, place):
     ("header", "options", "advice"),
     [
         ("Order,item", {}, "--map number=COLUMN, or give every row one value with --set number=VALUE"),
-        ("number,item", {"columns": {"item": "Code"}}, "no column 'Code'"),
-        ("number,item", {"columns": {"colour": "item"}}, "'colour' is not a field"),
+        ("number,item", {"columns": {"item": "Code"}}, 'no column "Code"'),
+        ("number,item", {"columns": {"colour": "item"}}, '"colour" is not a field'),
         ("number,item,ITEM", {}, "More than one column could be item"),
-        ("number,item", {"constants": {"date": "soon"}}, "--set date=VALUE, 'soon' is not a date"),
+        ("number,item", {"constants": {"date": "soon"}}, '--set date=VALUE, "soon" is not a date'),
         ("number,item", {"constants": {"date": "03/04/2026"}}, "--date-order"),
     ],
 )

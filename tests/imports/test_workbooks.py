@@ -51,7 +51,7 @@ def test_two_sheets_of_data_need_the_flag(files):
     assert "--sheet" in str(refusal)
     assert (refusal.option, refusal.choices) == ("sheet", ["March", "April"])
     assert len(files.documents(content, sheet="march")) == 1
-    assert "no sheet 'May'" in str(files.refusal(content, sheet="May"))
+    assert 'no sheet "May"' in str(files.refusal(content, sheet="May"))
 
 
 def test_an_empty_workbook_is_refused(files):

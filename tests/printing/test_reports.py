@@ -72,7 +72,7 @@ def test_the_quantities_report_shows_no_money():
 def test_what_a_document_lacks_is_left_out():
     nobody = Party(None, None, None)
     bare = line(description=None, unit=None, source_document_number=None)
-    absent = dict.fromkeys(["due_date", "payment_days", "account", "buyer_reference"])
+    absent = dict.fromkeys(["payment_days", "account", "buyer_reference"])
     [text] = pages(invoice(bare, seller=nobody, buyer=nobody, **absent))
     assert "1 BOLT-00001 12 104.50" in text
     assert not re.search("none|taxid|description|buyer|duedate", squeezed(text).lower())
