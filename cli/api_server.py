@@ -10,7 +10,7 @@ import uvicorn
 from cli.settings import Settings
 from db.core.database import Database
 from graph.app import create_app
-from graph.transport import UVICORN_OPTIONS, TransportSettings
+from graph.transport.settings import UVICORN_OPTIONS, TransportSettings
 
 
 class PortInUse(Exception):

@@ -75,9 +75,13 @@ def with_database(settings: Settings, work: Callable[[Database], Awaitable[Resul
         return uvloop.run(run(urls))
 
 
-async def require_migrated(db: Database) -> None:
-    if not await is_migrated(db):
-        raise NotMigrated
+def with_migrated_database(settings: Settings, work: Callable[[Database], Awaitable[Result]]) -> Result:
+    async def checked(db: Database) -> Result:
+        if not await is_migrated(db):
+            raise NotMigrated
+        return await work(db)
+
+    return with_database(settings, checked)
 
 
 async def wait_for_database(db: Database, stop: asyncio.Event) -> None:
@@ -94,14 +98,12 @@ async def _until_ready(db: Database) -> None:
     logged = None
     while True:
         try:
-            await require_migrated(db)
-        except NotMigrated as error:
-            reason = str(error)
+            if await is_migrated(db):
+                log.info("database_ready")
+                return
+            reason = str(NotMigrated())
         except DatabaseUnavailable as error:
             reason = database_trouble(error)
-        else:
-            log.info("database_ready")
-            return
         if reason != logged:
             log.error("waiting_for_database", reason=reason)
             logged = reason

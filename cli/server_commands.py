@@ -13,11 +13,11 @@ from cli.api_server import listen, run_api
 from cli.metrics import serving_metrics
 from cli.runtime import (
     migrate_database,
-    require_migrated,
     servers,
     stop_on_signal,
     wait_for_database,
     with_database,
+    with_migrated_database,
 )
 from cli.settings import Settings
 from db import invariants as auditor
@@ -77,13 +77,8 @@ def migrate() -> None:
 
 def audit() -> None:
     """Check the promises against the stored data. Exits with 1 if any is broken."""
-
-    async def work(db: Database) -> list[auditor.Violation]:
-        await require_migrated(db)
-        return await auditor.audit(db)
-
     settings = Settings()
-    violations = with_database(settings, work)
+    violations = with_migrated_database(settings, auditor.audit)
     typer.echo(f"Audited {settings.database_name}.", err=True)
     for violation in violations:
         typer.echo(f"Broken: {violation.invariant}: {violation.detail}")
@@ -96,19 +91,9 @@ def create_tenant(
     name: TenantName, time_zone: Annotated[str, typer.Option(help="Such as Europe/London.")] = "UTC"
 ) -> None:
     """Make a tenant with the built-in definitions, and print its admin key."""
-
-    async def work(db: Database) -> str:
-        await require_migrated(db)
-        return await tenants.create_tenant(db, name, time_zone)
-
-    typer.echo(with_database(Settings(), work))
+    typer.echo(with_migrated_database(Settings(), lambda db: tenants.create_tenant(db, name, time_zone)))
 
 
 def issue_key(name: TenantName) -> None:
     """Print a new admin key for a tenant."""
-
-    async def work(db: Database) -> str:
-        await require_migrated(db)
-        return await tenants.issue_admin_key(db, name)
-
-    typer.echo(with_database(Settings(), work))
+    typer.echo(with_migrated_database(Settings(), lambda db: tenants.issue_admin_key(db, name)))

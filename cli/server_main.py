@@ -5,26 +5,21 @@ import sys
 import typer
 from pydantic import ValidationError
 
-from cli import demo, server_commands
 from cli.api_server import PortInUse
+from cli.demo import demo
 from cli.embedded import EmbeddedError
 from cli.runtime import NotMigrated, database_trouble
+from cli.server_commands import audit, create_tenant, issue_key, migrate, serve, worker
 from cli.settings import PREFIX
 from db.core.errors import DatabaseUnavailable
 from domain.errors import Refusal
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 tenant = typer.Typer(help="Create tenants and recover their admin access.", no_args_is_help=True)
-tenant.command("create")(server_commands.create_tenant)
-tenant.command("key")(server_commands.issue_key)
+tenant.command("create")(create_tenant)
+tenant.command("key")(issue_key)
 
-app.command()(demo.demo)
-for command in (
-    server_commands.serve,
-    server_commands.worker,
-    server_commands.migrate,
-    server_commands.audit,
-):
+for command in (demo, serve, worker, migrate, audit):
     app.command()(command)
 app.add_typer(tenant, name="tenant")
 

@@ -29,6 +29,9 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 from sqlalchemy.types import UserDefinedType
 
+from db.model.access import Grant
+from db.model.batches import Counters, State, Terms
+from db.model.conversions import ConversionRow
 from db.model.documents import GivenHeader, GivenLine
 from db.model.fields import Form, declared
 
@@ -53,14 +56,16 @@ def optional(name: str, type_: Any, *args: Any) -> Column[Any]:
     return Column(name, type_, *args)
 
 
-def columns_of(shape: type[Any]) -> list[Column[Any]]:
+def columns_of(shape: type[Any], *own: Column[Any], codes: str = "", without: str = "") -> list[Column[Any]]:
+    """A column for each field. `own` and `codes` give what the annotations do not say."""
     types = {str: Text, int: Integer, bool: Boolean, Decimal: Numeric, dt.date: Date, dt.datetime: Moment}
-    columns = []
+    columns = {}
     for field in declared(shape):
-        is_code = field.form is Form.CODE or issubclass(field.type, Enum)
+        is_code = field.form is Form.CODE or issubclass(field.type, Enum) or field.name in codes.split()
         type_: Any = Code if is_code else types.get(field.type, JSONB)
-        columns.append(Column(field.name, type_, nullable=field.is_nullable))
-    return columns
+        if field.name != without:
+            columns[field.name] = Column(field.name, type_, nullable=field.is_nullable)
+    return [*(columns | {column.name: column for column in own}).values()]
 
 
 def identity(type_: Any = BigInteger) -> Column[Any]:
@@ -119,12 +124,7 @@ credentials = Table(
     user("user_id"),
     optional("secret_hash", LargeBinary),
     optional("hint", Text),
-    required("role", Code),
-    optional("scopes", JSONB),
-    optional("conversions", ARRAY(Text)),
-    optional("default_company", Code),
-    optional("default_branch", Code),
-    optional("expires_at", Moment),
+    *columns_of(Grant, optional("conversions", ARRAY(Text)), codes="default_company default_branch"),
     optional("revoked_at", Moment),
     optional("token_issued_at", Moment),  # of the token that these rights came from
     stamp("created_at"),
@@ -299,29 +299,11 @@ conversions = Table(
     "conversions",
     metadata,
     tenant(),
-    required("key", Code),
-    required("display_name", Text),
-    required("type", Code),
-    required("active", Boolean),
-    required("source_kind", Code),
-    optional("target_kind", Code),
-    optional("pending_quantity_field", Code),
-    optional("action_name", Code),
-    optional("report", Code),
-    required("whole_document", Boolean),
-    required("exclude_errors", Boolean),
-    required("checks_stock", Boolean),
-    required("bulk_execution", Boolean),
-    required("transaction_per_record", Boolean),
-    optional("sync_staging_limit", Integer),
-    required("chunk_size", Integer),
-    required("max_attempts", Integer),
-    required("max_line_attempts", Integer),
-    required("filters", JSONB),
-    required("columns", JSONB),
-    required("options", JSONB),
-    required("criteria", JSONB),
-    required("filter_rules", JSONB),
+    *columns_of(
+        ConversionRow,
+        codes="key source_kind target_kind pending_quantity_field action_name report",
+        without="switched_on",
+    ),
     PrimaryKeyConstraint("tenant_id", "key"),
 )
 
@@ -343,67 +325,36 @@ batches = Table(
     "batches",
     metadata,
     identity(),
-    tenant(),
-    required("number", Code),
-    required("label", Text),
-    required("conversion_key", Code),
-    optional("action_name", Code),
-    required("source_kind", Code),
-    required("target_kind", Code),
-    required("pending_quantity_field", Code),
-    optional("company", Code),
-    optional("branch", Code),
-    required("submission_key", Code),
-    required("options", JSONB),
-    required("payload", JSONB),
+    *columns_of(
+        Terms,
+        tenant(),
+        user("created_by"),
+        codes="""number conversion_key action_name source_kind target_kind pending_quantity_field
+            company branch submission_key""",
+    ),
     optional("matching", JSONB),  # what a select-all still has to look up
-    required("document_date", Date),
-    required("priority", Integer),
-    required("chunk_size", Integer),
-    required("max_attempts", Integer),
-    required("max_line_attempts", Integer),
-    optional("run_at", Moment),
-    user("created_by"),
     stamp("created_at"),
     counter("version"),
     stamp("updated_at"),
-    counter("pending_lines"),
-    counter("succeeded_lines"),
-    counter("failed_lines"),
-    counter("skipped_lines"),
-    counter("cancelled_lines"),
-    counter("short_lines"),
-    counter("requested_quantity", Numeric),
-    counter("processed_quantity", Numeric),
-    required("status", Code, default="'DRAFT'"),
-    required("processing_mode", Code, default="'RECORD_LEVEL'"),
-    user("modified_by"),
-    optional("error_message", Text),
-    optional("failure", Code),
-    optional("task", Code),
-    optional("due_at", Moment),
-    stamp("last_turn_at"),
-    counter("attempt_count"),
-    optional("next_attempt_at", Moment),
-    optional("job_run_id", BigInteger),
-    optional("lease_owner", Text),
-    optional("lease_expires_at", Moment),
-    counter("lease_token"),
-    counter("last_sequence"),
-    counter("cursor"),
-    counter("chunk_first"),
-    counter("chunk_last"),
-    counter("suspect_until"),
-    optional("retry_after", Integer),
-    optional("voiding", JSONB),
-    optional("previewed", Text),
-    required("needs_sorting", Boolean, default="false"),
-    required("has_deleted_lines", Boolean, default="false"),
-    optional("running_since", Moment),
-    counter("ended_before_running"),
-    optional("queued_at", Moment),
-    optional("started_at", Moment),
-    optional("completed_at", Moment),
+    *(counter(column.name, column.type) for column in columns_of(Counters)),
+    *columns_of(
+        State,
+        required("status", Code, default="'DRAFT'"),
+        required("processing_mode", Code, default="'RECORD_LEVEL'"),
+        user("modified_by"),
+        stamp("last_turn_at"),
+        counter("attempt_count"),
+        optional("job_run_id", BigInteger),
+        counter("lease_token"),
+        counter("last_sequence"),
+        counter("cursor"),
+        counter("chunk_first"),
+        counter("chunk_last"),
+        counter("suspect_until"),
+        required("needs_sorting", Boolean, default="false"),
+        required("has_deleted_lines", Boolean, default="false"),
+        counter("ended_before_running"),
+    ),
     # When it last changed, or infinity while it has work ahead. Unlike updated_at, no chunk rewrites it.
     required("quiet_since", Moment, default="'infinity'"),
     UniqueConstraint("tenant_id", "number"),

@@ -9,14 +9,16 @@ from starlette.applications import Starlette
 
 from db.core.database import Database
 from domain.access import api_keys
-from domain.access.caller import Caller
 from domain.access.oidc import Oidc, OidcSettings
 from domain.webhooks.addresses import Networks
 from graph.context import Context
 from graph.live import Hub
 from graph.routes import console, exports, health, imports, prints
 from graph.schema import schema
-from graph.transport import EXCEPTION_HANDLERS, Gate, TransportSettings, graphql_routes, middleware
+from graph.transport.admission.gate import Gate
+from graph.transport.middleware import EXCEPTION_HANDLERS, middleware
+from graph.transport.routes import graphql_routes
+from graph.transport.settings import TransportSettings
 
 
 def create_app(
@@ -27,7 +29,7 @@ def create_app(
 ) -> Starlette:
     hub = Hub(db)
     authenticate = Oidc(db, oidc).authenticate if oidc else partial(api_keys.authenticate, db)
-    gate: Gate[Caller] = Gate(authenticate, settings)
+    gate = Gate(authenticate, settings)
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:

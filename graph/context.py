@@ -52,9 +52,9 @@ class Context(Session):
         return None if row_id is None else self.load(name, row_id, load_all)
 
     def children(
-        self, parent: str, parent_id: int, of: Callable[[list[int]], Statement[Any]]
+        self, parent: str, parent_id: int, of: Callable[[list[int]], Statement[Any]], variant: str = ""
     ) -> Awaitable[Any]:
-        """The rows whose attribute `parent` is this id."""
+        """The rows whose attribute `parent` is this id. `variant` tells apart queries for the same parent."""
 
         async def load_all(ids: list[int]) -> list[list[Any]]:
             rows: dict[int, list[Any]] = {each: [] for each in ids}
@@ -62,7 +62,7 @@ class Context(Session):
                 rows[getattr(row, parent)].append(row)
             return [rows[each] for each in ids]
 
-        return self.load(parent, parent_id, load_all)
+        return self.load((parent, variant), parent_id, load_all)
 
 
 Info = strawberry.Info[Context, None]

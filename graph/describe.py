@@ -8,6 +8,8 @@ from typing import Any
 import strawberry
 from strawberry.types.enum import StrawberryEnumDefinition
 
+argument = strawberry.argument
+
 
 def field(description: str, resolver: Callable[..., Any] | None = None, **options: Any) -> Any:
     """Its type is its annotation in the class. A resolver returns rows, and `root` is the parent row."""
@@ -24,10 +26,6 @@ def read(path: str) -> Callable[..., Any]:
 def optional(description: str, **options: Any) -> Any:
     """An input field that may be left out. Read such an input with `given` or `filled`."""
     return field(description, default=strawberry.UNSET, **options)
-
-
-def argument(description: str, **options: Any) -> Any:
-    return strawberry.argument(description=description, **options)
 
 
 def enumeration(values: type[Enum], description: str, *, name: str | None = None, **each: str) -> None:

@@ -1,40 +1,17 @@
-"""The schema, put together from its subjects."""
+"""The schema, put together from the Query and Mutation class of every module in graph/api."""
+
+from importlib import import_module
+from pkgutil import iter_modules
 
 from strawberry.tools import merge_types
 
 import graph.types.enums  # noqa: F401  (describes the enumerations before anything uses them)
-from graph.api import (
-    access,
-    batches,
-    conversions,
-    documents,
-    feed,
-    finding,
-    job_runs,
-    oidc_users,
-    printing,
-    schedules,
-    setup,
-    webhooks,
-)
+from graph import api
 from graph.api.subscriptions import Subscription
-from graph.transport import build_schema
+from graph.transport.execution.schema import build_schema
 from graph.types.scalars import SCALARS
 
-_SUBJECTS = (
-    access,
-    setup,
-    conversions,
-    finding,
-    documents,
-    batches,
-    printing,
-    schedules,
-    job_runs,
-    feed,
-    webhooks,
-    oidc_users,
-)
+_SUBJECTS = [import_module(module.name) for module in iter_modules(api.__path__, "graph.api.")]
 
 
 def _root(name: str, description: str) -> type:

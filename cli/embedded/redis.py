@@ -7,7 +7,6 @@ from urllib.parse import quote
 
 from cli.embedded.binaries import Search, find_redis
 from cli.embedded.daemon import Daemon
-from cli.embedded.errors import EmbeddedError
 from cli.embedded.sockets import PrivateSocket
 
 SOCKET = "redis.sock"
@@ -23,10 +22,8 @@ class RedisServer:
         self.url = f"unix://{quote(str(self._socket.path))}"
 
     @property
-    def pid(self) -> int:
-        if pid := self._daemon.pid:
-            return pid
-        raise EmbeddedError("Redis has not started.")
+    def pid(self) -> int | None:
+        return self._daemon.pid
 
     def start(self) -> None:
         """Start the server, or adopt the one that runs in this folder."""

@@ -212,19 +212,14 @@ def reopen(batch_id: int, holds: Sequence[pools.Hold]) -> Statement[Any]:
     )
 
 
-@dataclass(slots=True)
-class Removed:
-    status: LineStatus
-    requested_quantity: Decimal
-
-
-def delete(batch_id: int, line_id: int) -> Statement[Removed]:
+def delete(batch_id: int, line_id: int) -> Statement[tuple[str, Decimal]]:
+    """Returns the line's status and reserved quantity."""
     return sql(
         """delete from batch_lines where line_id = $line and batch_id + 0 = $batch
         returning status, requested_quantity""",
         line=line_id,
         batch=batch_id,
-    ).returning(Removed)
+    )
 
 
 def delete_some(batch_id: int, limit: int) -> Statement[bool]:

@@ -30,7 +30,7 @@ from db.core.rows import columns
 from db.core.statement import Compiled, Statement
 from db.documents import pools
 from db.model.access import Reach
-from db.model.batches import BatchRow
+from db.model.batches import BatchRow, HeldLine
 from db.model.codes import BatchStatus, LineStatus, Reason, Task
 from db.tables import Moment, batch_lines, batches
 
@@ -139,21 +139,14 @@ def versions(tenant_id: int, since: dt.datetime | None, margin: dt.timedelta) ->
 
 
 @dataclass(slots=True)
-class BatchLineRow:
+class BatchLineRow(HeldLine):
     batch_id: int
-    line_id: int
     sequence: int
     status: LineStatus
-    document_id: int
-    document_number: str
-    line_number: int
-    item: str
-    requested_quantity: Decimal
     processed_quantity: Decimal
     result_document_id: int | None
     reason: Reason | None
     message: str | None
-    attempt_count: int
     created_at: dt.datetime
     completed_at: dt.datetime | None
 

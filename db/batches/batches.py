@@ -1,7 +1,7 @@
 """Batches: locking and writing."""
 
 import datetime as dt
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from decimal import Decimal
 from typing import Any
 
@@ -156,11 +156,9 @@ def recount(batch_id: int) -> Statement[BatchRow]:
 def stand_at(batch_id: int, token: int, position: Position) -> Statement[BatchStatus]:
     """Returns nothing if the lease has passed on."""
     return sql(
-        """update batches set cursor = $cursor, chunk_first = $first, chunk_last = $last
+        """update batches set cursor = $cursor, chunk_first = $chunk_first, chunk_last = $chunk_last
         where id = $id and lease_token = $token returning status""",
-        cursor=position.cursor,
-        first=position.chunk_first,
-        last=position.chunk_last,
+        **asdict(position),
         id=batch_id,
         token=token,
     ).returning(BatchStatus)

@@ -10,6 +10,7 @@ from db.core import scope
 from db.core.paging import Listing
 from db.core.rows import columns
 from db.core.statement import Statement, sql
+from db.core.whole_rows import insert
 from db.model.access import Reach
 from db.model.codes import JobKind, JobStatus
 from db.tables import job_runs
@@ -41,20 +42,7 @@ class JobRunRow:
 
 
 def start(job: Job) -> Statement[int]:
-    return sql(
-        """insert into job_runs (tenant_id, kind, status, subject, worker, batch_id, conversion_key,
-            company, branch)
-        values ($tenant, $kind, 'RUNNING', $subject, $worker, $batch, $conversion, $company, $branch)
-        returning id""",
-        tenant=job.tenant_id,
-        kind=job.kind,
-        subject=job.subject,
-        worker=job.worker,
-        batch=job.batch_id,
-        conversion=job.conversion_key,
-        company=job.company,
-        branch=job.branch,
-    ).returning(int)
+    return insert(job_runs, job, status=JobStatus.RUNNING, returning="id").returning(int)
 
 
 def end(run_id: int | None, message: str | None, *, failed: bool = False) -> Statement[Any]:

@@ -8,9 +8,9 @@ from sqlalchemy import Table
 from db.core.statement import Statement, sql
 
 
-def insert(table: Table, row: Any, **more: Any) -> Statement[Any]:
+def insert(table: Table, row: Any, *, returning: str = "", **more: Any) -> Statement[Any]:
     values = _values(table, row) | more
-    return sql(_insert(table, values), **values)
+    return sql(_insert(table, values) + (returning and f" returning {returning}"), **values)
 
 
 def upsert(table: Table, row: Any, **more: Any) -> Statement[Any]:

@@ -41,19 +41,10 @@ def by_id(tenant_id: int, webhook_id: int, *, lock: bool = False) -> Statement[W
     return sql(query, tenant=tenant_id, id=webhook_id).returning(WebhookRow)
 
 
-def _chosen(webhook: WebhookRow) -> dict[str, Any]:
-    return {
-        "url": webhook.url,
-        "label": webhook.label,
-        "types": webhook.event_types,
-        "active": webhook.active,
-    }
-
-
 def create(tenant_id: int, webhook: WebhookRow, secret: str, position: int) -> Statement[WebhookRow]:
     return sql(
         f"""insert into webhooks (tenant_id, url, label, event_types, active, secret, position)
-        values ($tenant, $url, $label, $types, $active, $secret, $position) returning {_ROW}""",
+        values ($tenant, $url, $label, $event_types, $active, $secret, $position) returning {_ROW}""",
         tenant=tenant_id,
         **_chosen(webhook),
         secret=secret,
@@ -63,12 +54,16 @@ def create(tenant_id: int, webhook: WebhookRow, secret: str, position: int) -> S
 
 def save(webhook: WebhookRow) -> Statement[WebhookRow]:
     return sql(
-        f"""update webhooks set url = $url, label = $label, event_types = $types, active = $active,
+        f"""update webhooks set url = $url, label = $label, event_types = $event_types, active = $active,
             throttled_until = case when url = $url then throttled_until end
         where id = $id returning {_ROW}""",
         **_chosen(webhook),
         id=webhook.id,
     ).returning(WebhookRow)
+
+
+def _chosen(webhook: WebhookRow) -> dict[str, Any]:
+    return {name: getattr(webhook, name) for name in ("url", "label", "event_types", "active")}
 
 
 def switch_off(webhook_id: int, url: str) -> Statement[Any]:

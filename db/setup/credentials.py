@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from sqlalchemy import BigInteger, LargeBinary, Text, and_, func, or_, select
+from sqlalchemy import BigInteger, LargeBinary, Text, func, or_, select
 
 from db.core import scope
 from db.core.paging import Listing
 from db.core.rows import columns, names
 from db.core.statement import Compiled, Statement, sql
+from db.core.whole_rows import insert
 from db.model.access import CredentialRow, Grant
 from db.tables import credentials, tenants, users
 
@@ -47,20 +48,13 @@ def valid_of_user(user_id: int) -> Statement[CredentialRow]:
 
 
 def api_keys(tenant_id: int) -> Listing[CredentialRow]:
-    query = _ROWS.where(and_(credentials.c.tenant_id == tenant_id, credentials.c.secret_hash.is_not(None)))
+    query = _ROWS.where(credentials.c.tenant_id == tenant_id, credentials.c.secret_hash.is_not(None))
     return Listing(query, CredentialRow, [credentials.c.id], descending=True)
 
 
 def create_key(tenant_id: int, user_id: int, secret_hash: bytes, hint: str, grant: Grant) -> Statement[int]:
-    return sql(
-        f"""insert into credentials (tenant_id, user_id, secret_hash, hint, {_GRANTED})
-        values ($tenant, $user, $hash, $hint, {_GRANTED_VALUES}) returning id""",
-        tenant=tenant_id,
-        user=user_id,
-        hash=secret_hash,
-        hint=hint,
-        **values_of(grant),
-    ).returning(int)
+    key = {"tenant_id": tenant_id, "user_id": user_id, "secret_hash": secret_hash, "hint": hint}
+    return insert(credentials, grant, returning="id", **key).returning(int)
 
 
 def revoke(tenant_id: int, credential_id: int) -> Statement[int]:

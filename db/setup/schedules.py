@@ -4,7 +4,7 @@ import datetime as dt
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Text, and_, or_, select
+from sqlalchemy import Text, or_, select
 
 from db.core import scope
 from db.core.paging import Listing
@@ -42,11 +42,9 @@ _company, _branch = (_schedule.filter.op("->>", return_type=Text)(part) for part
 
 # A schedule lies where its filter does, and within its scopes.
 _VISIBLE = select(*columns(ScheduleRow, schedules)).where(
-    and_(_schedule.tenant_id == scope.tenant_id, scope.allows(_schedule.conversion_key)),
-    or_(
-        scope.covers(_company, _branch),
-        scope.includes(_schedule.scopes),
-    ),
+    _schedule.tenant_id == scope.tenant_id,
+    scope.allows(_schedule.conversion_key),
+    or_(scope.covers(_company, _branch), scope.includes(_schedule.scopes)),
 )
 _BY_KEY = Compiled(_VISIBLE.where(_schedule.key == scope.parameter("key", Text)))
 

@@ -27,13 +27,9 @@ class Caller:
         if credential.role is not Role.ADMIN:
             conversions = None if credential.conversions is None else tuple(credential.conversions)
             reach = Reach(credential.tenant_id, credential.user_id, credential.scopes, conversions)
-        home = (
-            Place(credential.default_company, credential.default_branch)
-            if credential.default_company
-            else None
-        )
-        if home is None and reach.places and len(reach.places) == 1:
-            home = reach.places[0]
+        home = reach.places[0] if reach.places and len(reach.places) == 1 else None
+        if credential.default_company:
+            home = Place(credential.default_company, credential.default_branch)
         return cls(
             str(credential.id),
             credential.user_name,

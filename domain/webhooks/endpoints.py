@@ -76,14 +76,12 @@ async def rotate_secret(tx: Transaction, caller: Caller, webhook_id: int, overla
 
 @transactional
 async def delete_webhook(tx: Transaction, caller: Caller, webhook_id: int) -> None:
-    caller.require(Role.ADMIN)
     await _locked(tx, caller, webhook_id)
     await tx.run(webhooks.delete(webhook_id))
 
 
 @transactional
 async def redeliver(tx: Transaction, caller: Caller, webhook_id: int, delivery_id: int | None) -> int:
-    caller.require(Role.ADMIN)
     await _locked(tx, caller, webhook_id)
     count = await tx.one(deliveries.restart(webhook_id, delivery_id))
     if delivery_id is not None and not count:
@@ -93,6 +91,7 @@ async def redeliver(tx: Transaction, caller: Caller, webhook_id: int, delivery_i
 
 
 async def _locked(tx: Transaction, caller: Caller, webhook_id: int) -> WebhookRow:
+    caller.require(Role.ADMIN)
     webhook = await tx.first(webhooks.by_id(caller.tenant_id, webhook_id, lock=True))
     if webhook is None:
         raise not_found("This webhook", "webhookId")

@@ -35,7 +35,8 @@ class WebhookPolicy:
     def next_wait(self, attempts: int, outcome: Outcome) -> dt.timedelta | None:
         """Of a delivery that has just failed. None if that was its last attempt."""
         wait = self.wait_after(attempts)
-        return wait and _jittered(wait, outcome)
+        # The jitter keeps deliveries that failed together from being tried again together.
+        return wait and max(wait, outcome.retry_after or wait) + wait * random.uniform(0, JITTER)
 
     def pause(self, outcome: Outcome) -> dt.timedelta | None:
         """Of the whole endpoint. It does not grow, or one delivery that always fails would stop the rest."""
@@ -43,11 +44,6 @@ class WebhookPolicy:
         if status in _UNDER_LOAD or (status == HTTPStatus.SERVICE_UNAVAILABLE and outcome.retry_after):
             return outcome.retry_after or dt.timedelta(seconds=self.backoff_seconds)
         return None
-
-
-def _jittered(wait: dt.timedelta, outcome: Outcome) -> dt.timedelta:
-    """Deliveries that failed together are not tried again together."""
-    return max(wait, outcome.retry_after or wait) + wait * random.uniform(0, JITTER)
 
 
 DEFAULT_POLICY = WebhookPolicy()

@@ -10,13 +10,12 @@ from starlette.routing import Route
 
 from db.core.database import Database
 from db.core.slots import Slots
-from domain.access.caller import Caller
 from domain.exports.export import FILES, export_batch
 from graph import ids
-from graph.transport import Gate
+from graph.transport.admission.gate import Gate
 
 
-def routes(db: Database, gate: Gate[Caller]) -> list[Route]:
+def routes(db: Database, gate: Gate) -> list[Route]:
     slots = Slots(each=1, total=4)
 
     async def shared(tenant_id: int, pages: AsyncIterator[bytes]) -> AsyncIterator[bytes]:

@@ -23,7 +23,7 @@ from domain.imports.importer import Importer, Upload
 from domain.imports.options import ImportOptions
 from domain.imports.report import FileHasProblems, Report
 from domain.imports.uploads import TooManyFiles
-from graph.transport import Gate
+from graph.transport.admission.gate import Gate
 
 _SILENCE_SECONDS = 60
 _PARAMETERS = {  # by the attribute of ImportOptions
@@ -41,7 +41,7 @@ Handler = Callable[[Caller, Upload, QueryParams], Awaitable[Response]]
 log = structlog.get_logger()
 
 
-def routes(db: Database, gate: Gate[Caller]) -> list[Route]:
+def routes(db: Database, gate: Gate) -> list[Route]:
     importer = Importer(db)
 
     async def run(caller: Caller, upload: Upload, query: QueryParams) -> Response:

@@ -7,10 +7,10 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from db.core.database import Database
-from domain.access.caller import Caller
 from domain.printing.printer import Printer
 from domain.printing.render import PrintFailed
-from graph.transport import Gate, while_wanted
+from graph.transport.admission.gate import Gate
+from graph.transport.protocols.hang_up import while_wanted
 
 _PATH = "/prints/{token}.pdf"
 
@@ -21,7 +21,7 @@ def print_url(token: str) -> str:
     return _PATH.format(token=token)
 
 
-def routes(db: Database, gate: Gate[Caller]) -> list[Route]:
+def routes(db: Database, gate: Gate) -> list[Route]:
     printer = Printer(db)
 
     async def download(request: Request) -> Response:

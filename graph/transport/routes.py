@@ -7,7 +7,8 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 from strawberry.http.websocket_origin import normalize_allowed_origins
 
-from graph.transport.admission.gate import C, Gate
+from domain.access.caller import Caller
+from graph.transport.admission.gate import Gate
 from graph.transport.admission.origins import require_allowed_origin
 from graph.transport.execution.operations import Operations
 from graph.transport.execution.subscriptions import Subscriptions
@@ -18,7 +19,7 @@ PATH = "/graphql"
 
 
 def graphql_routes(
-    schema: strawberry.Schema, gate: Gate[C], make_context: Callable[[C], object]
+    schema: strawberry.Schema, gate: Gate, make_context: Callable[[Caller], object]
 ) -> list[BaseRoute]:
     """`make_context` is called for each operation, and again for each event of a subscription."""
     operations = Operations(schema, make_context)

@@ -1,5 +1,6 @@
 """Batches and their lines."""
 
+import asyncio
 import datetime as dt
 from decimal import Decimal
 from functools import partial
@@ -194,21 +195,11 @@ class Batch:
     )
 
 
-def _holders(root: finding.HeldRow, info: Info) -> Any:
-    context = info.context
-
-    async def load_all(line_ids: list[int]) -> list[list[BatchRow]]:
-        holders = await context.all(batch_lists.holders(context.reach, root.field, line_ids))
-        rows = {
-            row.id: row
-            for row in await context.all(batch_lists.by_ids(context.reach, [h.batch_id for h in holders]))
-        }
-        held_by: dict[int, list[BatchRow]] = {line_id: [] for line_id in line_ids}
-        for holder in holders:
-            held_by[holder.line_id] += filter(None, [rows.get(holder.batch_id)])
-        return [held_by[line_id] for line_id in line_ids]
-
-    return context.load(("holders", root.field), root.id, load_all)
+async def _holders(root: finding.HeldRow, info: Info) -> list[BatchRow]:
+    of_lines = partial(batch_lists.holders, info.context.reach, root.field)
+    holders = await info.context.children("line_id", root.id, of_lines, root.field)
+    found = await asyncio.gather(*(lookups.batch(info, holder.batch_id) for holder in holders))
+    return [batch for batch in found if batch]
 
 
 @strawberry.type(description="What open batches have reserved of one line.")

@@ -32,16 +32,13 @@ class Answer:
     errors: Sequence[Fault] = ()
 
 
-_DONE = object()
-
-
-async def answer(use_case: Awaitable[Any], *, result: Any = _DONE) -> Answer:
+async def answer(use_case: Awaitable[Any], *, result: Any = None) -> Answer:
     """Run a use case. `result` stands in for that of one that returns nothing."""
     try:
         returned = await use_case
     except Refusal as refused:
         return Answer(errors=refused.faults)
-    return Answer(returned if result is _DONE else result)
+    return Answer(returned if result is None else result)
 
 
 def errors_field() -> Any:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable
 from functools import cached_property
-from typing import Annotated, Any, Generic, NamedTuple, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 import strawberry
 
@@ -67,11 +67,6 @@ def paged_within(
     )
 
 
-class _Edge(NamedTuple):
-    node: Any
-    cursor: str
-
-
 @strawberry.type(description="Where a page lies in its list. Lists are paged forwards only.")
 class PageInfo:
     has_more: bool = field("Whether another page follows.", name="hasNextPage")
@@ -96,7 +91,7 @@ async def _nodes(root: Pages) -> Any:
 
 async def _edges(root: Pages) -> Any:
     page = await root.page
-    return [_Edge(row, page.cursor(position)) for position, row in enumerate(page.rows)]
+    return [Edge(node=row, cursor=page.cursor(position)) for position, row in enumerate(page.rows)]
 
 
 @strawberry.type(description="One page of a list.")

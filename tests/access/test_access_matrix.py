@@ -5,7 +5,7 @@ from graphql import is_introspection_type, is_object_type
 from websockets import ConnectionClosed
 
 from graph.app import create_app
-from graph.transport import TransportSettings
+from graph.transport.settings import TransportSettings
 from tests.access.asking import refusals, send, stored_rows
 from tests.access.probes import FIELDS, PUBLIC_ROUTES, ROLES, ROOTS, SCHEMA, probes, selection_of
 from tests.access.world import ALLOWS_ITS_WEBHOOK, make_world

@@ -7,7 +7,7 @@ import uvicorn
 from sample_api import World, create_app
 from sample_client import Api, eventually
 
-from graph.transport import UVICORN_OPTIONS, TransportSettings
+from graph.transport.settings import UVICORN_OPTIONS, TransportSettings
 
 
 @pytest.fixture

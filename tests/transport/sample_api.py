@@ -16,7 +16,10 @@ from strawberry.scalars import JSON
 
 from db.core.errors import DatabaseUnavailable
 from domain.errors import not_found
-from graph.transport import EXCEPTION_HANDLERS, Gate, build_schema, graphql_routes, middleware
+from graph.transport.admission.gate import Gate
+from graph.transport.execution.schema import build_schema
+from graph.transport.middleware import EXCEPTION_HANDLERS, middleware
+from graph.transport.routes import graphql_routes
 
 FAILURES = {
     "refusal": lambda: not_found("Batch 7"),

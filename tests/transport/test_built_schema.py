@@ -7,8 +7,8 @@ import pytest
 import strawberry
 from sample_api import Mutation, Subscription, User
 
-from graph.transport import build_schema
 from graph.transport.execution.operations import Operations
+from graph.transport.execution.schema import build_schema
 from graph.transport.messages import Params
 
 

@@ -40,10 +40,9 @@ async def delete_batch_line(tx: Transaction, caller: Caller, batch_id: int, line
     removed = await tx.first(batch_lines.delete(batch_id, line_id))
     if removed is None:
         raise not_found("This batch line", "lineId")
-    if removed.status is LineStatus.PENDING:
-        await tx.run(
-            pools.shift(batch.pending_quantity_field, [pools.Shift(line_id, removed.requested_quantity)])
-        )
+    status, reserved = removed
+    if status == LineStatus.PENDING:
+        await tx.run(pools.shift(batch.pending_quantity_field, [pools.Shift(line_id, reserved)]))
         await tx.run(open_documents.open_available([line.document_id]))
     if batch.is_finished:
         batch.has_deleted_lines = True

@@ -13,13 +13,14 @@ import { draw, h, patch } from "../ui/dom.js";
 import { badge, notice } from "../ui/feedback.js";
 import { counted, number, place, words } from "../ui/format.js";
 import { figures, link, notFound, pageHeader } from "../ui/page.js";
-import { throttled, turns } from "../ui/timing.js";
+import { throttled, supersedingSignals } from "../ui/timing.js";
 import { controlButtons, deleteButton, exportMenu } from "./batch-actions.js";
 import { details, documentsTable, LINE_GROUPS, linesTable } from "./batch-tabs.js";
 import { outlook, progressBar } from "./progress.js";
 import { tally } from "./runs.js";
 
 const LIST_REFRESH_MS = 1_000;
+const HARMLESS_REASONS = ["PARTLY_CONVERTED", "NOTHING_PRODUCED", "NOTHING_PENDING", "HELD_BY_ANOTHER_BATCH"];
 
 /** @param {Batch} batch */
 const summary = (batch) => [
@@ -41,11 +42,7 @@ const summary = (batch) => [
 
 /** @param {Problem} problem @param {(reason: string) => void} showLines */
 function problemNotice({ reason, lines, example }, showLines) {
-  const tone = ["PARTLY_CONVERTED", "NOTHING_PRODUCED", "NOTHING_PENDING", "HELD_BY_ANOTHER_BATCH"].includes(
-    reason,
-  )
-    ? "warn"
-    : "bad";
+  const tone = HARMLESS_REASONS.includes(reason) ? "warn" : "bad";
   const show = button("Show lines", () => showLines(reason), {
     "aria-label": `Show lines: ${words(reason)}`,
   });
@@ -92,7 +89,7 @@ export async function batchPage({ id, query, viewer, signal }) {
   const progress = h("section", { class: "card padded stack", "aria-label": "Progress" });
   const problems = h("section", { class: "stack", "aria-label": "Problems by cause" });
   const printer = printerOf(found.conversions, batch.targetKind);
-  const nextTab = turns(signal);
+  const nextTabSignal = supersedingSignals(signal);
   const refreshSoon = throttled(() => refreshTab(), LIST_REFRESH_MS);
 
   /** @param {string} newGroup @param {string | null} newReason */
@@ -103,13 +100,13 @@ export async function batchPage({ id, query, viewer, signal }) {
   }
 
   const lists = tabs({ lines: "Lines", documents: "Documents", details: "Details" }, (tab, panel) => {
-    const turn = nextTab();
+    const tabSignal = nextTabSignal();
     updateQuery({ tab: tab === "lines" ? null : tab });
     if (tab === "details") {
       refreshTab = () => patch(panel, details(batch));
       return draw(panel, details(batch));
     }
-    const list = tab === "lines" ? linesTable(id, group, reason, turn) : documentsTable(id, turn);
+    const list = tab === "lines" ? linesTable(id, group, reason, tabSignal) : documentsTable(id, tabSignal);
     const tools =
       tab === "lines"
         ? [

@@ -59,8 +59,8 @@ export const linesTable = (id, group, reason, signal) =>
   new PagedTable({
     noun: "line",
     columns: LINE_COLUMNS,
-    load: async (page, turn) =>
-      (await ask(BATCH_LINES, { id, status: LINE_STATUSES[group], reason, ...page }, turn)).batch?.lines,
+    load: async (page, signal) =>
+      (await ask(BATCH_LINES, { id, status: LINE_STATUSES[group], reason, ...page }, signal)).batch?.lines,
     empty: () =>
       emptyState(
         "No lines here",
@@ -74,7 +74,8 @@ export const documentsTable = (id, signal) =>
   new PagedTable({
     noun: "document",
     columns: Object.entries(DOCUMENT_FIELDS).map(([field, label]) => ({ label, ...fieldColumn(field) })),
-    load: async (page, turn) => (await ask(BATCH_DOCUMENTS, { id, ...page }, turn)).batch?.resultDocuments,
+    load: async (page, signal) =>
+      (await ask(BATCH_DOCUMENTS, { id, ...page }, signal)).batch?.resultDocuments,
     empty: () => emptyState("No documents yet", "The documents that this batch makes appear here."),
     signal,
   });

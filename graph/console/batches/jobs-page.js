@@ -44,7 +44,7 @@ export function jobsPage({ query, signal }) {
   const list = new PagedTable({
     noun: "job",
     columns: COLUMNS,
-    load: async (page, turn) => (await ask(JOB_RUNS, { ...filter, batchId, ...page }, turn)).jobRuns,
+    load: async (page, signal) => (await ask(JOB_RUNS, { ...filter, batchId, ...page }, signal)).jobRuns,
     empty: () =>
       emptyState(
         "No jobs match",

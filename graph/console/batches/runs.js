@@ -88,8 +88,8 @@ export function runsList(scope, wanted, signal) {
       ...column,
       cell: (/** @type {Run} */ run) => column.cell(newest(run)),
     })),
-    load: async (page, turn) =>
-      (await ask(RUNS, { filter: { ...scope, status: GROUPS[group].status }, ...page }, turn)).batches,
+    load: async (page, signal) =>
+      (await ask(RUNS, { filter: { ...scope, status: GROUPS[group].status }, ...page }, signal)).batches,
     empty: () =>
       group
         ? emptyState("No batches with this status", "Choose All to see the others.")

@@ -17,7 +17,7 @@ import { button, menu, tabs } from "../ui/controls.js";
 import { draw, h } from "../ui/dom.js";
 import { capitalised, nounOf, plural, words } from "../ui/format.js";
 import { deadEnd, link, pageHeader } from "../ui/page.js";
-import { throttled, turns } from "../ui/timing.js";
+import { throttled, supersedingSignals } from "../ui/timing.js";
 import { filterChips, placesInRules, searchBox } from "./filter-bar.js";
 import { settleSelection } from "./filter-dialogs.js";
 import { Filters } from "./filters.js";
@@ -80,14 +80,14 @@ function convertScreen({ query, viewer, signal }, conversion, conversions, filte
   const chips = h("div", "actions");
   const search = searchBox(screen, "search", `Search ${plural(noun)}`);
   const lineSearch = searchBox(screen, "item", "Search items");
-  const nextTab = turns(signal);
+  const nextTabSignal = supersedingSignals(signal);
 
   const names = {
     records: capitalised(plural(noun)),
     ...(!prints && { lines: `${capitalised(noun)} lines`, runs: "Recent runs" }),
   };
   const lists = tabs(names, (tab, panel) => {
-    const turn = nextTab();
+    const tabSignal = nextTabSignal();
     const { company, branch } = filters;
     filters.apply({ tab: tab === "records" ? [] : tab });
     setQuery(query);
@@ -97,12 +97,12 @@ function convertScreen({ query, viewer, signal }, conversion, conversions, filte
     bar.countsLines = tab === "lines";
     bar.show();
     if (tab === "runs")
-      draw(panel, runsList({ conversion: conversion.key, company, branch }, query.get("status"), turn));
-    else if (tab === "lines") draw(panel, linesTab(screen, turn));
+      draw(panel, runsList({ conversion: conversion.key, company, branch }, query.get("status"), tabSignal));
+    else if (tab === "lines") draw(panel, linesTab(screen, tabSignal));
     else
       draw(
         panel,
-        recordsTab(screen, turn, (matching) => bar.setMatching(matching)),
+        recordsTab(screen, tabSignal, (matching) => bar.setMatching(matching)),
       );
   });
 

@@ -4,12 +4,12 @@
 /** @import { Screen } from "./screen.js" */
 import { ask } from "../api/http.js";
 import { FILTER_VALUES } from "../operations/converting.js";
-import { dialog } from "../ui/dialog.js";
+import { dialog, formDialog } from "../ui/dialog.js";
 import { draw, h } from "../ui/dom.js";
 import { errorState, loading } from "../ui/feedback.js";
 import { number } from "../ui/format.js";
 import { checkboxes, field, input } from "../ui/forms.js";
-import { debounced, turns } from "../ui/timing.js";
+import { debounced, supersedingSignals } from "../ui/timing.js";
 import { CUSTOM_DATES } from "./filters.js";
 
 const MOST_VALUES = 100;
@@ -19,10 +19,10 @@ export async function chooseValues({ conversion, filters, refilter, signal }, sh
   const ticked = new Set(shown.values);
   const draft = { search: null };
   const list = h("div", "value-list", loading());
-  const nextTurn = turns(signal);
+  const nextSignal = supersedingSignals(signal);
 
   async function load() {
-    const turn = nextTurn();
+    const loadSignal = nextSignal();
     const asked = {
       conversion: conversion.key,
       field: shown.field,
@@ -30,7 +30,7 @@ export async function chooseValues({ conversion, filters, refilter, signal }, sh
       first: MOST_VALUES,
     };
     try {
-      const { filterValues } = await ask(FILTER_VALUES, { ...asked, ...draft }, turn);
+      const { filterValues } = await ask(FILTER_VALUES, { ...asked, ...draft }, loadSignal);
       const absent = [...ticked].filter((value) => !filterValues.some((each) => each.value === value));
       const offered = checkboxes(ticked, [
         ...absent.map((value) => /** @type {[string, string]} */ ([value, value])),
@@ -49,7 +49,7 @@ export async function chooseValues({ conversion, filters, refilter, signal }, sh
         filterValues.length === MOST_VALUES && h("p", "muted", "Search to find the less frequent values."),
       );
     } catch (error) {
-      if (!turn.aborted) draw(list, errorState(error, load));
+      if (!loadSignal.aborted) draw(list, errorState(error, load));
     }
   }
 
@@ -60,12 +60,8 @@ export async function chooseValues({ conversion, filters, refilter, signal }, sh
     placeholder: "Search",
   });
   search.addEventListener("input", debounced(load));
-  const answer = await dialog(
-    `Filter by ${shown.label}`,
-    [search, list],
-    [{ label: "Cancel" }, { label: "Apply", look: "primary" }],
-  );
-  if (answer === "Apply") await refilter({ [`is.${shown.field}`]: [...ticked] });
+  if (await formDialog(`Filter by ${shown.label}`, [search, list], "Apply"))
+    await refilter({ [`is.${shown.field}`]: [...ticked] });
 }
 
 /** @param {Screen} screen */
@@ -80,11 +76,8 @@ export async function chooseDates({ filters, refilter }) {
     field("From", input(draft, "from", { type: "date" })),
     field("To", input(draft, "to", { type: "date" })),
   );
-  const answer = await dialog("Custom range", body, [
-    { label: "Cancel" },
-    { label: "Apply", look: "primary", run },
-  ]);
-  if (answer === "Apply") await refilter({ date: CUSTOM_DATES, from: draft.from ?? [], to: draft.to ?? [] });
+  if (await formDialog("Custom range", body, "Apply", run))
+    await refilter({ date: CUSTOM_DATES, from: draft.from ?? [], to: draft.to ?? [] });
 }
 
 /** Resolves to whether to go on. @param {Screen} screen */

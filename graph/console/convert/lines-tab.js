@@ -10,7 +10,7 @@ import { h, patch } from "../ui/dom.js";
 import { badge, toast } from "../ui/feedback.js";
 import { capitalised, money, number } from "../ui/format.js";
 import { PagedTable } from "../ui/paged-table.js";
-import { coverageOf, heading, nothingMatches, showTick, tickBox } from "./source-table.js";
+import { coverageOf, heading, nothingMatches, showTick, tickBox, tickColumn } from "./source-table.js";
 
 const QUANTITY = /^\d*\.?\d{1,6}$/;
 
@@ -88,12 +88,7 @@ export function linesTab(screen, signal) {
 
   /** @type {Column<SourceLine>[]} */
   const columns = [
-    {
-      label: "",
-      look: "tick",
-      header: h("label", "", tickAll, h("span", "narrow-only", "All")),
-      cell: (line) => h("label", "", controlsOf(line).box),
-    },
+    tickColumn(tickAll, (line) => controlsOf(line).box),
     {
       ...heading(screen, "number", capitalised(noun)),
       look: "lead",
@@ -125,12 +120,12 @@ export function linesTab(screen, signal) {
   const list = new PagedTable({
     noun: "line",
     columns,
-    load: async (page, turn) => {
+    load: async (page, signal) => {
       const { filter, orderBy, lineSearch: search } = filters;
       const { sourceLines } = await ask(
         SOURCE_LINES,
         { conversion: conversion.key, filter, orderBy, search, ...page },
-        turn,
+        signal,
       );
       for (const line of sourceLines.nodes) {
         selection.noteSeen(line.document.id, [line]);
@@ -138,9 +133,9 @@ export function linesTab(screen, signal) {
       }
       return sourceLines;
     },
-    count: async (turn) => {
+    count: async (signal) => {
       const { filter, lineSearch: search } = filters;
-      return (await ask(LINE_COUNT, { conversion: conversion.key, filter, search }, turn)).sourceLines
+      return (await ask(LINE_COUNT, { conversion: conversion.key, filter, search }, signal)).sourceLines
         .totalCount;
     },
     empty: () => nothingMatches(screen),

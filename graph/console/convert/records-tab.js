@@ -5,11 +5,10 @@
 import { ask } from "../api/http.js";
 import { fieldColumn } from "../documents/fields.js";
 import { RECORD_COUNT, SOURCE_RECORDS } from "../operations/converting.js";
-import { h } from "../ui/dom.js";
 import { toast } from "../ui/feedback.js";
 import { plural } from "../ui/format.js";
 import { PagedTable } from "../ui/paged-table.js";
-import { coverageOf, heading, nothingMatches, showTick, tickBox } from "./source-table.js";
+import { coverageOf, heading, nothingMatches, showTick, tickBox, tickColumn } from "./source-table.js";
 
 /** @param {Screen} screen @param {AbortSignal} signal @param {(total: number | null) => void} onCounted */
 export function recordsTab(screen, signal, onCounted) {
@@ -31,11 +30,7 @@ export function recordsTab(screen, signal, onCounted) {
   function tick({ id, number, lines }) {
     selection.noteSeen(id, lines?.nodes ?? []);
     for (const line of lines?.nodes ?? []) lineNames.set(line.id, `${number} line ${line.number}`);
-    return h(
-      "label",
-      "",
-      tickBox(`Select ${number}`, (ticked) => selection.setRecords([id], ticked), id),
-    );
+    return tickBox(`Select ${number}`, (ticked) => selection.setRecords([id], ticked), id);
   }
 
   function showSelection() {
@@ -53,23 +48,18 @@ export function recordsTab(screen, signal, onCounted) {
   const list = new PagedTable({
     noun,
     columns: [
-      {
-        label: "",
-        look: "tick",
-        header: h("label", "", tickAll, h("span", "narrow-only", "All")),
-        cell: tick,
-      },
+      tickColumn(tickAll, tick),
       ...shown.map(({ field, label }) => ({ ...heading(screen, field, label), ...fieldColumn(field) })),
     ],
-    load: async (page, turn) => {
+    load: async (page, signal) => {
       const { filter, orderBy } = filters;
       return (
-        await ask(SOURCE_RECORDS, { conversion: conversion.key, filter, orderBy, prints, ...page }, turn)
+        await ask(SOURCE_RECORDS, { conversion: conversion.key, filter, orderBy, prints, ...page }, signal)
       ).sourceDocuments;
     },
-    count: async (turn) =>
-      (await ask(RECORD_COUNT, { conversion: conversion.key, filter: filters.filter }, turn)).sourceDocuments
-        .totalCount,
+    count: async (signal) =>
+      (await ask(RECORD_COUNT, { conversion: conversion.key, filter: filters.filter }, signal))
+        .sourceDocuments.totalCount,
     empty: () => nothingMatches(screen),
     onRows: () => {
       showSelection();

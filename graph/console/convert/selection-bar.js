@@ -9,7 +9,7 @@ import { button } from "../ui/controls.js";
 import { draw, h } from "../ui/dom.js";
 import { errorNotice, notice } from "../ui/feedback.js";
 import { counted, day, money, number, plural, words } from "../ui/format.js";
-import { debounced, turns } from "../ui/timing.js";
+import { debounced, supersedingSignals } from "../ui/timing.js";
 import { optionFields } from "./options.js";
 import { selectionWarnings } from "./warnings.js";
 
@@ -29,7 +29,7 @@ export class SelectionBar {
   #totals = h("div", { class: "totals", role: "status" });
   #checkSoon = debounced(() => this.check());
   #screen;
-  #nextTurn;
+  #nextSignal;
   #clear;
   #main;
 
@@ -37,7 +37,7 @@ export class SelectionBar {
   constructor(screen, act) {
     const { conversion, options, selection, signal } = screen;
     this.#screen = screen;
-    this.#nextTurn = turns(signal);
+    this.#nextSignal = supersedingSignals(signal);
     const form = h(
       "form",
       { class: "options", onsubmit: (/** @type {Event} */ event) => event.preventDefault() },
@@ -60,7 +60,7 @@ export class SelectionBar {
 
   /** After the selection, or what it means, has changed. */
   outdate() {
-    this.#nextTurn();
+    this.#nextSignal();
     draw(this.#failure);
     this.#showPreview(null);
     this.#checkSoon();
@@ -70,15 +70,15 @@ export class SelectionBar {
   async check() {
     const { conversion, filters, options, selection } = this.#screen;
     if (selection.isEmpty || conversion.type === "PRINT") return;
-    const turn = this.#nextTurn();
+    const signal = this.#nextSignal();
     try {
       const picked = await selection.toInput(filters.filter);
       if (!picked) return;
-      const { previewConversion } = await ask(PREVIEW, { selection: { ...picked, options } }, turn);
+      const { previewConversion } = await ask(PREVIEW, { selection: { ...picked, options } }, signal);
       if (JSON.stringify(previewConversion) !== JSON.stringify(this.#preview))
         this.#showPreview(previewConversion);
     } catch (error) {
-      if (turn.aborted) return;
+      if (signal.aborted) return;
       this.#preview = null;
       this.#warnings.inert = false;
       draw(this.#warnings, errorNotice(error));

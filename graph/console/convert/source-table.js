@@ -27,6 +27,14 @@ export function tickBox(label, onTick, id) {
   return box;
 }
 
+/** @template T @param {HTMLElement} tickAll @param {(row: T) => HTMLElement} boxOf */
+export const tickColumn = (tickAll, boxOf) => ({
+  label: "",
+  look: "tick",
+  header: h("label", "", tickAll, h("span", "narrow-only", "All")),
+  cell: (/** @type {T} */ row) => h("label", "", boxOf(row)),
+});
+
 /** @param {HTMLInputElement} box @param {string} coverage "whole", "part" or "none" */
 export function showTick(box, coverage) {
   box.checked = coverage === "whole";

@@ -49,7 +49,7 @@ export async function documentPage({ id, signal }) {
   const lines = new PagedTable({
     noun: "line",
     columns: columns(currency),
-    load: async (page, turn) => (await ask(DOCUMENT_LINES, { id, ...page }, turn)).document?.lines,
+    load: async (page, signal) => (await ask(DOCUMENT_LINES, { id, ...page }, signal)).document?.lines,
     empty: () => emptyState("No lines", "This document has no lines."),
     signal,
   });

@@ -10,7 +10,7 @@ import { errorNotice, loading, notice } from "../ui/feedback.js";
 import { counted } from "../ui/format.js";
 import { field, input, select } from "../ui/forms.js";
 import { link, pageHeader } from "../ui/page.js";
-import { turns } from "../ui/timing.js";
+import { supersedingSignals } from "../ui/timing.js";
 import { mappingTables } from "./mapping.js";
 import { counts, rowProblems } from "./report.js";
 import { importFile, lookAt } from "./upload.js";
@@ -55,7 +55,7 @@ export function importPage({ query, signal }) {
   const picker = h("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods", onchange: look });
   const settings = h("div", "fields", notationFields(notation));
   const [mapping, outcome] = [h("div"), h("div", "stack")];
-  const nextTurn = turns(signal);
+  const nextSignal = supersedingSignals(signal);
 
   /** Where the server names the choices that would settle it, each is a button. @param {unknown} error @param {() => unknown} again */
   function refusal(error, again) {
@@ -117,7 +117,7 @@ export function importPage({ query, signal }) {
   }
 
   async function look() {
-    const [turn, file] = [nextTurn(), picker.files?.[0]];
+    const [loadSignal, file] = [nextSignal(), picker.files?.[0]];
     draw(outcome);
     draw(mapping, file && loading("Reading the file…"));
     if (!file) return;
@@ -148,7 +148,7 @@ export function importPage({ query, signal }) {
       },
       (error) => refusal(error, look),
     );
-    if (!turn.aborted) draw(mapping, content);
+    if (!loadSignal.aborted) draw(mapping, content);
   }
 
   // These two change what the headers are.

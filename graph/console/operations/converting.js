@@ -2,10 +2,9 @@
 
 /** @import { Company, Conversion, OpenLine, Operation, Page } from "../api/types.js" */
 /** @import { Preview, Receipt, SourceLine, SourceRecord } from "../api/types.js" */
-import { CONVERSION, DOCUMENT_HEAD, ERRORS, LINE, OPTION, PAGE_INFO, RUN } from "./parts.js";
+import { CONVERSION, DOCUMENT_HEAD, ERRORS, FAULT, LINE, OPTION, PAGE_INFO, RUN } from "./parts.js";
 
 const OPEN_LINE = "id number quantities(conversion: $conversion) { available }";
-const FAULT = "{ code message documentId lineId }";
 
 /** @type {Operation<{ conversions: Conversion[], companies: Company[] }>} */
 export const CONVERSIONS = `query Conversions {

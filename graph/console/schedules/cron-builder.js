@@ -6,7 +6,7 @@ import { CRON_RUNS } from "../operations/schedules.js";
 import { draw, h } from "../ui/dom.js";
 import { messageOf } from "../ui/feedback.js";
 import { checkboxes, field, input, select, verbatim } from "../ui/forms.js";
-import { debounced, turns } from "../ui/timing.js";
+import { debounced, supersedingSignals } from "../ui/timing.js";
 
 const CUSTOM = "custom";
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
@@ -71,13 +71,13 @@ export function cronEditor(draft, presets) {
   const choice = { preset: presets.some(({ cron }) => cron === draft.cron) ? draft.cron : CUSTOM };
   const custom = h("div", "", choice.preset === CUSTOM && builder(draft, "cron"));
   const upcoming = h("p", { class: "muted", role: "status" });
-  const nextTurn = turns();
+  const nextSignal = supersedingSignals();
 
   async function showUpcoming() {
-    const turn = nextTurn();
+    const signal = nextSignal();
     const { cron, timeZone } = draft;
     try {
-      const { cronRuns } = await ask(CRON_RUNS, { cron: cron ?? "", timeZone }, turn);
+      const { cronRuns } = await ask(CRON_RUNS, { cron: cron ?? "", timeZone }, signal);
       const style = new Intl.DateTimeFormat(undefined, {
         weekday: "short",
         month: "short",
@@ -88,7 +88,7 @@ export function cronEditor(draft, presets) {
       });
       draw(upcoming, "Next runs: ", cronRuns.map((time) => style.format(new Date(time))).join(" · "));
     } catch (error) {
-      if (!turn.aborted) draw(upcoming, h("span", "bad", messageOf(error)));
+      if (!signal.aborted) draw(upcoming, h("span", "bad", messageOf(error)));
     }
   }
 

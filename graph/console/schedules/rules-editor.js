@@ -8,7 +8,7 @@ import { button } from "../ui/controls.js";
 import { draw, h } from "../ui/dom.js";
 import { badge, messageOf } from "../ui/feedback.js";
 import { counted } from "../ui/format.js";
-import { debounced, turns } from "../ui/timing.js";
+import { debounced, supersedingSignals } from "../ui/timing.js";
 
 /**
  * @param {{ filterRules: Condition[] | null }} draft null while it follows the definition
@@ -16,7 +16,7 @@ import { debounced, turns } from "../ui/timing.js";
  */
 export function rulesEditor(draft, conversion, filter, explanation) {
   const editor = h("div");
-  const nextTurn = turns();
+  const nextSignal = supersedingSignals();
   const restore = button("Use the definition's rules", () => {
     draft.filterRules = null;
     start();
@@ -27,7 +27,7 @@ export function rulesEditor(draft, conversion, filter, explanation) {
   const remarks = new Map();
 
   async function count() {
-    const turn = nextTurn();
+    const signal = nextSignal();
     const asked = rules.filter(({ field }) => field);
     if (!asked.length) return;
     /** @param {number} index @param {Parameters<typeof draw>[1]} content */
@@ -36,7 +36,7 @@ export function rulesEditor(draft, conversion, filter, explanation) {
       const { filterRuleMatches } = await ask(
         RULE_MATCHES,
         { conversion: conversion.key, filter, rules: asked },
-        turn,
+        signal,
       );
       filterRuleMatches.forEach(({ records, error }, index) =>
         remark(
@@ -45,7 +45,7 @@ export function rulesEditor(draft, conversion, filter, explanation) {
         ),
       );
     } catch (error) {
-      if (!turn.aborted) asked.forEach((_, index) => remark(index, messageOf(error)));
+      if (!signal.aborted) asked.forEach((_, index) => remark(index, messageOf(error)));
     }
   }
 

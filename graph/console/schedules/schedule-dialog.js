@@ -7,7 +7,7 @@ import { randomKey, submit } from "../convert/submit.js";
 import { RULE_MATCHES, SAVE_SCHEDULE, SCHEDULING } from "../operations/schedules.js";
 import { address } from "../shell/router.js";
 import { conditionText } from "../ui/conditions.js";
-import { dialog } from "../ui/dialog.js";
+import { formDialog } from "../ui/dialog.js";
 import { draw, h } from "../ui/dom.js";
 import { badge, toast } from "../ui/feedback.js";
 import { counted } from "../ui/format.js";
@@ -108,11 +108,6 @@ export async function scheduleDialog(screen) {
   });
   drawFields();
   const body = [h("div", { class: "choices", role: "radiogroup", "aria-label": "When" }, modes), fields];
-  await dialog(
-    "When should this run?",
-    body,
-    [{ label: "Cancel" }, { label: "Confirm", look: "primary", run }],
-    "wide",
-  );
+  await formDialog("When should this run?", body, "Confirm", run, "wide");
   return receipt;
 }

@@ -9,7 +9,7 @@ import { DELETE_SCHEDULE, SAVE_SCHEDULE, SCHEDULES, SCHEDULING } from "../operat
 import { hasRole } from "../shell/roles.js";
 import { address } from "../shell/router.js";
 import { button } from "../ui/controls.js";
-import { confirmed, dialog } from "../ui/dialog.js";
+import { confirmed, formDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { badge, emptyState } from "../ui/feedback.js";
 import { briefMoment } from "../ui/format.js";
@@ -45,12 +45,7 @@ function edit(schedule, conversions, presets) {
     change(SAVE_SCHEDULE, {
       input: { ...draft, timeZone: draft.timeZone === timeZone ? undefined : draft.timeZone },
     });
-  return dialog(
-    "Edit schedule",
-    body,
-    [{ label: "Cancel" }, { label: "Save", look: "primary", run }],
-    "wide",
-  );
+  return formDialog("Edit schedule", body, "Save", run, "wide");
 }
 
 /** @param {Visit} visit */
@@ -119,7 +114,7 @@ export async function schedulesPage({ viewer, signal }) {
   const list = new PagedTable({
     noun: "schedule",
     columns,
-    load: async (page, turn) => (await ask(SCHEDULES, page, turn)).schedules,
+    load: async (page, signal) => (await ask(SCHEDULES, page, signal)).schedules,
     empty: () =>
       emptyState(
         "No schedules yet",

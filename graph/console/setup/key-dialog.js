@@ -5,7 +5,7 @@ import { ask, change } from "../api/http.js";
 import { CONVERSIONS } from "../operations/converting.js";
 import { CREATE_KEY } from "../operations/setup.js";
 import { ROLES } from "../shell/roles.js";
-import { dialog } from "../ui/dialog.js";
+import { dialog, formDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { place } from "../ui/format.js";
 import { checkboxes, field, input, select, worded } from "../ui/forms.js";
@@ -72,11 +72,6 @@ export async function createKey() {
     field("Starts on", select(draft, "home", [["", "Every branch"], ...scopeChoices])),
     field("Expires", input(draft, "expiresAt", { type: "datetime-local" }), "Leave it empty for never."),
   );
-  await dialog(
-    "New key",
-    [fields, limits],
-    [{ label: "Cancel" }, { label: "Make key", look: "primary", run }],
-    "wide",
-  );
+  await formDialog("New key", [fields, limits], "Make key", run, "wide");
   if (secret) await showSecret(secret);
 }

@@ -56,7 +56,7 @@ export function keysPage({ signal }) {
   const list = new PagedTable({
     noun: "key",
     columns,
-    load: async (page, turn) => (await ask(KEYS, page, turn)).apiKeys,
+    load: async (page, signal) => (await ask(KEYS, page, signal)).apiKeys,
     empty: () => emptyState("No keys yet", "Make one for each person or system that needs access."),
     signal,
   });

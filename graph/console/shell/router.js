@@ -5,7 +5,7 @@
 import { draw } from "../ui/dom.js";
 import { errorState, loading } from "../ui/feedback.js";
 import { pageHeader } from "../ui/page.js";
-import { turns } from "../ui/timing.js";
+import { supersedingSignals } from "../ui/timing.js";
 
 /**
  * @typedef {object} Visit
@@ -44,11 +44,11 @@ export function updateQuery(changes) {
 
 /** @param {HTMLElement} main @param {Viewer} viewer @param {(section: string) => View} enter */
 export function startRouter(main, viewer, enter) {
-  const nextTurn = turns();
+  const nextSignal = supersedingSignals();
 
   async function show() {
     const { section, id, query } = current();
-    const signal = nextTurn();
+    const signal = nextSignal();
     for (const open of document.querySelectorAll("dialog")) open.close();
     draw(main, loading());
     let content;

@@ -67,6 +67,13 @@ export function dialog(title, body, choices, size = "") {
 }
 
 /**
+ * A dialog with Cancel and one button that checks the form. Resolves to whether that button closed it.
+ * @param {string} title @param {Child} body @param {string} label @param {Choice["run"]} [run] @param {string} [size]
+ */
+export const formDialog = async (title, body, label, run, size) =>
+  (await dialog(title, body, [{ label: "Cancel" }, { label, look: "primary", run }], size)) === label;
+
+/**
  * Asks before something that cannot be undone. Resolves to whether it was done.
  * @param {string} question @param {string} consequence @param {string} label @param {() => unknown} run
  */

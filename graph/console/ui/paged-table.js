@@ -8,7 +8,7 @@ import { draw, h, patch } from "./dom.js";
 import { errorState, loading } from "./feedback.js";
 import { counted, number, plural, words } from "./format.js";
 import { table, tableRows } from "./table.js";
-import { turns } from "./timing.js";
+import { supersedingSignals } from "./timing.js";
 
 const PAGE_SIZE = 50;
 const LARGEST_PAGE = 1_000;
@@ -40,12 +40,12 @@ export class PagedTable {
   #loading = false;
   #stale = false;
   #listing;
-  #nextTurn;
+  #nextSignal;
 
   /** @param {Listing<T>} listing */
   constructor(listing) {
     this.#listing = listing;
-    this.#nextTurn = turns(listing.signal);
+    this.#nextSignal = supersedingSignals(listing.signal);
     this.reload();
   }
 
@@ -78,7 +78,7 @@ export class PagedTable {
 
   /** @param {number} first @param {string | null} [after] */
   async #load(first, after) {
-    const signal = this.#nextTurn();
+    const signal = this.#nextSignal();
     [this.#loading, this.#stale] = [true, false];
     try {
       const page = await this.#listing.load({ first, after }, signal);

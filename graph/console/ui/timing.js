@@ -25,8 +25,8 @@ export function every(ms, signal, run) {
   const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : document.hidden || run()), ms);
 }
 
-/** Gives signals, each of which aborts the one before. @param {AbortSignal} [parent] */
-export function turns(parent) {
+/** Gives a new signal on each call and aborts the one before, so that a late answer is dropped. @param {AbortSignal} [parent] */
+export function supersedingSignals(parent) {
   let current = new AbortController();
   return () => {
     current.abort();

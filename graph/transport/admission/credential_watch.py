@@ -5,14 +5,14 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from contextvars import Context
 from datetime import UTC, datetime
-from typing import Any
 
 import structlog
 from starlette.exceptions import HTTPException
 
 from db.core.errors import DatabaseUnavailable
+from domain.access.caller import Caller
 from domain.access.issuer_keys import IssuerUnavailable
-from graph.transport.admission.gate import Caller, Gate
+from graph.transport.admission.gate import Gate
 from graph.transport.errors import Failure, coded
 
 log = structlog.get_logger()
@@ -35,7 +35,7 @@ def _has_expired(caller: Caller) -> bool:
 class CredentialWatch:
     """Looks each token up again every few seconds, once for all the streams that use it."""
 
-    def __init__(self, gate: Gate[Any]) -> None:
+    def __init__(self, gate: Gate) -> None:
         self._gate = gate
         self._watched: dict[str, Streams] = {}
         self._tasks: set[asyncio.Task[None]] = set()

@@ -1,36 +1,19 @@
 """Who is calling, and whether they may call now."""
 
-from collections.abc import Awaitable, Callable, Hashable
-from datetime import datetime
-from typing import Generic, Protocol, TypeVar
+from collections.abc import Awaitable, Callable
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from db.core.slots import Slots
+from domain.access.caller import Caller
 from domain.access.issuer_keys import IssuerUnavailable
 from graph.transport import limits
 from graph.transport.admission.rate_limit import RateLimit
 from graph.transport.settings import TransportSettings
 
-
-class Caller(Protocol):
-    @property
-    def credential_id(self) -> str:
-        """What rate limits and subscriptions are counted by."""
-
-    @property
-    def rights(self) -> Hashable:
-        """Equal for callers who see the same data."""
-
-    @property
-    def expires_at(self) -> datetime | None: ...
-
-
-C = TypeVar("C", bound=Caller)
-
 # From a bearer token to its caller; None when it is unknown, expired or revoked.
-Authenticate = Callable[[str], Awaitable[C | None]]
+Authenticate = Callable[[str], Awaitable[Caller | None]]
 
 
 def bearer_token(authorization: object) -> str:
@@ -41,18 +24,18 @@ def bearer_token(authorization: object) -> str:
     return token.strip() if scheme.lower() == "bearer" else ""
 
 
-class Gate(Generic[C]):
-    def __init__(self, authenticate: Authenticate[C], settings: TransportSettings) -> None:
+class Gate:
+    def __init__(self, authenticate: Authenticate, settings: TransportSettings) -> None:
         self.settings = settings
         self._authenticate = authenticate
         self._lookups = Slots(limits.RUNNING_OPERATIONS)
         self._rate = RateLimit(settings.requests_per_second)
 
-    async def admit(self, request: Request) -> C:
+    async def admit(self, request: Request) -> Caller:
         """The request's caller. Raises HTTPException 401, 429 or 503."""
         return await self.admit_token(bearer_token(request.headers.get("authorization")))
 
-    async def admit_token(self, token: str) -> C:
+    async def admit_token(self, token: str) -> Caller:
         try:
             caller = await self.identify(token)
         except IssuerUnavailable as error:
@@ -73,7 +56,7 @@ class Gate(Generic[C]):
             )
         return caller
 
-    async def identify(self, token: str) -> C | None:
+    async def identify(self, token: str) -> Caller | None:
         if not token or not token.isascii() or not token.isprintable():
             return None
         async with self._lookups.one_for(token):

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, cast
+from typing import cast
 
 import strawberry
 from graphql import GraphQLError, OperationType
 from strawberry.execution.is_awaitable import optimized_is_awaitable
 
 from db.core.slots import Slots
+from domain.access.caller import Caller
 from graph.transport import limits
-from graph.transport.admission.gate import C
 from graph.transport.errors import InvalidOperation
 from graph.transport.execution.executor import BoundedExecutor
 from graph.transport.execution.query_cache import QueryCache
@@ -19,22 +19,22 @@ from graph.transport.messages import Params
 
 
 @dataclass(frozen=True, slots=True)
-class Operation(Generic[C]):
-    caller: C
+class Operation:
+    caller: Caller
     params: Params
     type: OperationType
     executor: BoundedExecutor
 
 
-class Operations(Generic[C]):
-    def __init__(self, schema: strawberry.Schema, make_context: Callable[[C], object]) -> None:
+class Operations:
+    def __init__(self, schema: strawberry.Schema, make_context: Callable[[Caller], object]) -> None:
         # Schema.execute cannot keep a parsed query, nor give each event of a subscription its own context.
         self._schema = schema._schema
         self._make_context = make_context
         self._queries = QueryCache(self._schema)
         self._slots = Slots(limits.RUNNING_OPERATIONS)
 
-    async def prepare(self, caller: C, params: Params) -> Operation[C]:
+    async def prepare(self, caller: Caller, params: Params) -> Operation:
         """Check the query, its variables and its cost. No resolver runs."""
         query = self._queries.cached(params)
         if query is None:
@@ -56,7 +56,7 @@ class Operations(Generic[C]):
             raise InvalidOperation([error]) from None
         return Operation(caller, params, query.type, cast(BoundedExecutor, executor))
 
-    async def run(self, operation: Operation[C]) -> str:
+    async def run(self, operation: Operation) -> str:
         """The response to a query or a mutation, as JSON."""
         async with self._slots.one_for(operation.caller.credential_id):
             return await operation.executor.respond()

@@ -4,16 +4,17 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncGenerator, Awaitable, Callable, Hashable, Iterator
 from contextlib import aclosing, contextmanager
-from typing import Any, Generic, cast
+from typing import Any, cast
 from weakref import WeakValueDictionary
 
 from graphql import ExecutionResult, create_source_event_stream
 from prometheus_client import Gauge
 
 from db.core.slots import Slots
+from domain.access.caller import Caller
 from graph.transport import limits
 from graph.transport.admission.credential_watch import CredentialWatch
-from graph.transport.admission.gate import C, Gate
+from graph.transport.admission.gate import Gate
 from graph.transport.errors import limit_exceeded
 from graph.transport.execution.executor import BoundedExecutor
 from graph.transport.execution.operations import Operation
@@ -47,8 +48,8 @@ class _Audience(dict[Hashable, _SharedResponse]):
     """The recent responses of one selection for one set of rights, by their event's `share_key`."""
 
 
-class Subscriptions(Generic[C]):
-    def __init__(self, gate: Gate[C], make_context: Callable[[C], object]) -> None:
+class Subscriptions:
+    def __init__(self, gate: Gate, make_context: Callable[[Caller], object]) -> None:
         self._make_context = make_context
         self._limit = gate.settings.subscriptions_per_credential
         self._credentials = CredentialWatch(gate)
@@ -56,7 +57,7 @@ class Subscriptions(Generic[C]):
         self._audiences: WeakValueDictionary[Hashable, _Audience] = WeakValueDictionary()
         self._slots = Slots(limits.RUNNING_OPERATIONS)
 
-    async def run(self, operation: Operation[C], token: str, send: Send) -> None:
+    async def run(self, operation: Operation, token: str, send: Send) -> None:
         """Send each event's response as JSON until the source ends. Raises whatever ends it early."""
         caller, params = operation.caller, operation.params
         audience = self._audiences.setdefault(
@@ -73,12 +74,12 @@ class Subscriptions(Generic[C]):
                     await response.ready.wait()
                     await send(response.json)
 
-    def _share(self, audience: _Audience, operation: Operation[C], event: Any) -> _SharedResponse:
+    def _share(self, audience: _Audience, operation: Operation, event: Any) -> _SharedResponse:
         response = audience[event.share_key] = _SharedResponse(self._respond(operation, event))
         asyncio.get_running_loop().call_later(SHARED_SECONDS, audience.pop, event.share_key)
         return response
 
-    async def _respond(self, operation: Operation[C], event: object) -> str:
+    async def _respond(self, operation: Operation, event: object) -> str:
         async with self._slots.one_for(operation.caller.credential_id):
             executor = cast(BoundedExecutor, operation.executor.build_per_event_executor(event))
             executor.context_value = self._make_context(operation.caller)

@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Generic
 
 from graphql import GraphQLError, OperationType
 from starlette.exceptions import HTTPException
@@ -10,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from graph.transport import limits
-from graph.transport.admission.gate import C, Gate, bearer_token
+from graph.transport.admission.gate import Gate, bearer_token
 from graph.transport.errors import InvalidOperation, Json
 from graph.transport.execution.operations import Operations
 from graph.transport.execution.subscriptions import Send, Subscriptions
@@ -20,8 +19,8 @@ from graph.transport.protocols.hang_up import while_wanted
 from graph.transport.protocols.http_streams import StreamResponse
 
 
-class HttpEndpoint(Generic[C]):
-    def __init__(self, gate: Gate[C], operations: Operations[C], subscriptions: Subscriptions[C]) -> None:
+class HttpEndpoint:
+    def __init__(self, gate: Gate, operations: Operations, subscriptions: Subscriptions) -> None:
         self._gate = gate
         self._operations = operations
         self._subscriptions = subscriptions

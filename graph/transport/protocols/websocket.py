@@ -2,17 +2,17 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Generic
 
 from graphql import OperationType
 from starlette.exceptions import HTTPException
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from db.core.errors import DatabaseUnavailable
+from domain.access.caller import Caller
 from domain.errors import Refusal
 from graph.transport import limits
 from graph.transport.admission.credential_watch import seconds_left
-from graph.transport.admission.gate import C, Gate, bearer_token
+from graph.transport.admission.gate import Gate, bearer_token
 from graph.transport.errors import Json, describe, limit_exceeded
 from graph.transport.execution.operations import Operations
 from graph.transport.execution.subscriptions import Subscriptions
@@ -29,11 +29,11 @@ class _Close(Exception):
         self.reason = reason.encode()[:REASON_BYTES].decode(errors="ignore")
 
 
-class Connection(Generic[C]):
+class Connection:
     """One socket. It keeps the token, never the caller, so that each operation is admitted afresh."""
 
     def __init__(
-        self, socket: WebSocket, gate: Gate[C], operations: Operations[C], subscriptions: Subscriptions[C]
+        self, socket: WebSocket, gate: Gate, operations: Operations, subscriptions: Subscriptions
     ) -> None:
         self._socket = socket
         self._gate = gate
@@ -110,7 +110,7 @@ class Connection(Generic[C]):
                 raise _Close(4401, "Unauthorized")
         raise _Close(4400, "The first message must be connection_init, with an object as its payload.")
 
-    async def _initialise(self, payload: Json) -> C:
+    async def _initialise(self, payload: Json) -> Caller:
         given = (value for name, value in payload.items() if name.lower() == "authorization")
         self._token = bearer_token(next(given, None) or self._socket.headers.get("authorization"))
         try:

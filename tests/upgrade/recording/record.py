@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from db.audit import audit
 from history import make_history
 from open_work import leave_work_open
 from questions import ask_everything
@@ -16,7 +17,6 @@ from recorder import Recorder
 
 from cli.embedded import embedded_servers
 from cli.embedded.binaries import find_postgres
-from db.audit import audit
 from db.migrate import migrate
 from tests.support.site import open_site
 from tests.webhooks.receiver import QUICK
