@@ -68,7 +68,7 @@ def with_database(settings: Settings, work: Callable[[Database], Awaitable[Resul
             return await work(db)
 
     configure_logs(settings.log_level)
-    # Rows come by the ten thousand, so collect seldom; but then in full, or old requests would pile up.
+    # Loading many rows would trigger the collector often, so it runs seldom but over all generations.
     gc.freeze()
     gc.set_threshold(50_000, 1, 1)
     with servers(settings) as urls:

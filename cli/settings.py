@@ -21,7 +21,7 @@ from graph.transport.limits import REQUESTS_PER_SECOND
 PREFIX = "BATCHWRIGHT_"
 
 _CLAIMS = ClaimMapping()
-_ESCAPE = "is not a valid URL. Percent-encode any / ? # @ [ ] or , in its password"
+_NEEDS_ESCAPING = "is not a valid URL. Percent-encode any / ? # @ [ ] or , in its password"
 
 
 def _words(value: Any) -> Any:
@@ -97,9 +97,9 @@ class Settings(BaseSettings):
                 for server in parts.netloc.split("@", 1)[-1].split(","):
                     _ = urlsplit(f"//{server}").port
             except ValueError:
-                raise ValueError(_ESCAPE) from None
+                raise ValueError(_NEEDS_ESCAPING) from None
             if parts.netloc.count("@") > 1 or "@" in parts.path + parts.fragment:
-                raise ValueError(_ESCAPE)
+                raise ValueError(_NEEDS_ESCAPING)
             Address(url)
         return url
 
@@ -112,7 +112,7 @@ class Settings(BaseSettings):
             try:
                 parse_url(url)
             except ValueError:
-                raise ValueError(_ESCAPE) from None
+                raise ValueError(_NEEDS_ESCAPING) from None
             check_redis_url(url)
         return url
 

@@ -14,7 +14,7 @@ from db.setup import conversions
 from domain import limits
 from domain.errors import invalid
 
-_PLACE = struct.Struct(">IQI")  # tenant, position, ordinal
+_CURSOR = struct.Struct(">IQI")  # tenant, position, ordinal
 _START = Mark(1)
 
 
@@ -30,14 +30,14 @@ async def read_changes(
 ) -> FeedPage:
     head = await events.put_in_order(db, reach.tenant_id)
     end = Mark(head + 1)
-    mark = _START if after is None else await _mark(db, after, reach.tenant_id, end)
+    mark = _START if after is None else await _read_cursor(db, after, reach.tenant_id, end)
     found = await _visible(db, reach, mark, head, list(EventType) if types is None else types, first + 1)
     rows, has_more = found[:first], len(found) > first
     if not has_more:
         mark = end  # past what this reader cannot see, so that the next call need not skip it again
     elif rows:
         mark = Mark(rows[-1].position, rows[-1].ordinal)
-    cursor = _PLACE.pack(reach.tenant_id, *mark) + await _witness(db, reach.tenant_id, mark)
+    cursor = _CURSOR.pack(reach.tenant_id, *mark) + await _timestamp_before(db, reach.tenant_id, mark)
     return FeedPage(rows, base64.urlsafe_b64encode(cursor).decode(), has_more)
 
 
@@ -59,22 +59,22 @@ async def _visible(
     return rows
 
 
-async def _witness(db: Database, tenant_id: int, mark: Mark) -> bytes:
-    """When the last event before the mark happened. After a restore, another event takes its position."""
+async def _timestamp_before(db: Database, tenant_id: int, mark: Mark) -> bytes:
+    """A cursor holds the time of its last event, to detect that a restore has reused that position."""
     moment = await db.first(events.happened_at(tenant_id, mark.position - (not mark.ordinal)))
     return struct.pack(">d", moment.timestamp()) if moment else b""
 
 
-async def _mark(db: Database, cursor: str, tenant_id: int, end: Mark) -> Mark:
+async def _read_cursor(db: Database, cursor: str, tenant_id: int, end: Mark) -> Mark:
     try:
         given = base64.urlsafe_b64decode(cursor)
-        owner, position, ordinal = _PLACE.unpack_from(given)
+        owner, position, ordinal = _CURSOR.unpack_from(given)
     except (ValueError, struct.error):
         owner = None
     if owner != tenant_id:
         raise invalid("after is not a cursor of this feed. Use a cursor that it gave.", "after")
-    mark, witness = Mark(position, ordinal), given[_PLACE.size :]
-    if mark > end or (witness and witness != await _witness(db, tenant_id, mark)):
+    mark, timestamp = Mark(position, ordinal), given[_CURSOR.size :]
+    if mark > end or (timestamp and timestamp != await _timestamp_before(db, tenant_id, mark)):
         message = "after lies in a time that was lost when a backup was restored. Read again from the start."
         raise invalid(message, "after")
     return mark

@@ -10,12 +10,12 @@ _ROW_ID = re.compile(r"[0-9]{1,18}")
 
 
 def row_id(given: str) -> int:
-    """Text that is no id names nothing, like any other unknown id."""
+    """Malformed text gives an id that no row has, so it is reported as not found."""
     return int(given) if _ROW_ID.fullmatch(given) else NO_ROW
 
 
 def row_ids(given: Iterable[str]) -> list[int]:
-    """Each that is no id gets a number of its own, so that it is reported by itself."""
+    """Each malformed id gets its own negative number, so that each is reported as not found."""
     return [row_id(each) or -zlib.crc32(each.encode(errors="replace")) for each in given]
 
 

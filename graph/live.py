@@ -13,7 +13,7 @@ from db.batches import batch_lists
 from db.core.database import Database
 from db.core.signals import stoppable
 from db.model.access import Reach
-from graph.watch import Mailbox, Topic, Watch, surviving
+from graph.watch import Mailbox, Topic, Watch, ignoring_failures
 
 POLL_SECONDS = 1.0
 
@@ -33,7 +33,7 @@ class _Tenant:
         versions: dict[int, int] = {}
         while True:
             await asyncio.sleep(POLL_SECONDS)
-            with surviving():
+            with ignoring_failures():
                 polled_at, ids, found = await db.one(
                     batch_lists.versions(tenant_id, polled_at, _COMMIT_MARGIN)
                 )
@@ -58,7 +58,7 @@ class Hub:
 
     @contextmanager
     def listening(self, reach: Reach, topic: Topic) -> Iterator[Mailbox]:
-        """Read the present state after entering, so that nothing falls between."""
+        """Read the present state only after entering, so that no change is missed in between."""
         if reach.tenant_id not in self._tenants:
             self._tenants[reach.tenant_id] = _Tenant(self._db, reach.tenant_id)
         watches = self._tenants[reach.tenant_id].watches

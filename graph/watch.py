@@ -24,7 +24,7 @@ log = structlog.get_logger()
 
 
 @contextmanager
-def surviving() -> Iterator[None]:
+def ignoring_failures() -> Iterator[None]:
     """The next poll finds whatever a failed read has missed."""
     try:
         yield
@@ -85,7 +85,7 @@ class Watch:
             self._has_stale.set()
 
     def catch_up(self, versions: Mapping[int, int], changed: Iterable[int]) -> None:
-        """Takes a poll: the tenant's open and lately changed batches, and those that differ from the last."""
+        """Reads again whatever a poll shows to be newer than what was delivered, or to be gone."""
         self._delivered = {i: last for i, last in self._delivered.items() if i in versions}
         gone = self._by_id.keys() - versions.keys()
         for batch_id in [*changed, *gone, *self._stale]:
@@ -96,7 +96,7 @@ class Watch:
         while await self._has_stale.wait():
             self._has_stale.clear()
             stale, self._stale = self._stale, set()
-            with surviving():
+            with ignoring_failures():
                 found = await self._db.all(batch_lists.by_ids(self._reach, list(stale)))
                 rows = {row.id: row for row in found}
                 for batch_id in sorted(stale):

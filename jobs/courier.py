@@ -14,16 +14,16 @@ POLL_SECONDS = 0.5
 
 
 async def send_webhooks(db: Database, policy: WebhookPolicy, pace: Pace) -> None:
-    in_hand: set[int] = set()
+    being_served: set[int] = set()
 
     async def serve(endpoint: Outstanding) -> None:
         await survive("webhook", partial(deliver_due, db.serving(endpoint.tenant_id), endpoint, policy, pace))
-        in_hand.remove(endpoint.id)
+        being_served.remove(endpoint.id)
 
     async def poll() -> None:
         for endpoint in await queue_deliveries(db):
-            if endpoint.id not in in_hand:
-                in_hand.add(endpoint.id)
+            if endpoint.id not in being_served:
+                being_served.add(endpoint.id)
                 senders.create_task(serve(endpoint))
 
     async with asyncio.TaskGroup() as senders:

@@ -11,7 +11,7 @@ from domain.batches import lease
 from domain.batches.lease import Worker
 from domain.batches.run.turn import take_turn
 
-SPELL_SECONDS = 5.0
+LONGEST_RUN_SECONDS = 5.0
 
 
 class Runner:
@@ -24,13 +24,13 @@ class Runner:
     async def work(self) -> None:
         """Take turns until nothing is due, or for a few seconds and then leave a wake-up for the rest."""
         async with self._busy:
-            ends_at = time.monotonic() + SPELL_SECONDS
+            ends_at = time.monotonic() + LONGEST_RUN_SECONDS
             while not self._is_stopping and time.monotonic() < ends_at:
                 self._leased = await lease.claim(self._db, self._worker, self._leased)
                 if self._leased is None:
                     return
                 await take_turn(self._db.impatient(), self._worker, self._leased)
-            await self._give_up()
+            await self._release_lease()
 
     def is_busy(self) -> bool:
         return self._busy.locked()
@@ -45,9 +45,9 @@ class Runner:
         self._is_stopping = True
         async with self._busy:
             with suppress(DatabaseUnavailable):
-                await self._give_up()
+                await self._release_lease()
 
-    async def _give_up(self) -> None:
+    async def _release_lease(self) -> None:
         if self._leased:
             await lease.release(self._db, self._leased)
             self._leased = None

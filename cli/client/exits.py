@@ -43,6 +43,6 @@ def not_found(what: str) -> Stop:
 
 
 def worst_outcome(batches: Sequence[Mapping[str, Any]]) -> Exit:
-    """Of finished batches."""
+    """The exit code for batches that have all finished."""
     outcomes = (Exit[batch["status"]] for batch in batches if batch["status"] != "COMPLETED")
     return max(outcomes, default=Exit.OK)

@@ -56,7 +56,7 @@ def export(
             try:
                 size = _save(response, output) if output else _print(response)
             except BrokenPipeError:
-                raise  # the reader has had enough, and the argument parser ends quietly on this
+                raise  # the reader has closed the pipe, on which Typer exits quietly
             except OSError as error:
                 raise usage(f"Cannot write {output or 'the output'}: {error.strerror}.") from None
     if as_json:

@@ -39,7 +39,7 @@ def watch(
 
 
 def follow(api: Api, batches: Sequence[Json], patience: int) -> None:
-    """Updates the batches in place until all have finished. Polling has nothing to lose in a restart."""
+    """Updates the batches in place until all have finished. It polls, which survives a server restart."""
     if unfinished := [batch for batch in batches if not batch["isFinished"]]:
         warn(f"Following {', '.join(batch['number'] for batch in unfinished)}. Ctrl-C only stops watching.")
     pause = _FIRST_PAUSE_SECONDS

@@ -46,7 +46,7 @@ def _is_line(line_id: str, batch_id: str) -> str:
     return f"(bl.line_id, bl.batch_id) between ({line_id}, {batch_id}) and ({line_id}, {batch_id})"
 
 
-_EACH = _is_line("given.line_id", "$batch::bigint")
+_IS_GIVEN_LINE = _is_line("given.line_id", "$batch::bigint")
 
 
 @dataclass(slots=True)
@@ -69,7 +69,7 @@ def already_in(batch_ids: Sequence[int], line_ids: Sequence[int]) -> Statement[J
 def lower(batch_id: int, releases: Sequence[pools.Shift]) -> Statement[Any]:
     return sql(
         f"""update batch_lines bl set requested_quantity = bl.requested_quantity - given.released
-        from $releases given where {_EACH}""",
+        from $releases given where {_IS_GIVEN_LINE}""",
         batch=batch_id,
         releases=Rows(pools.Shift, releases),
     )
@@ -86,7 +86,7 @@ def sort(batch_id: int, *, by_account: bool) -> Statement[Any]:
                         row_number() over (order by d.date, bl.document_id, bl.line_number) as age
                     from batch_lines bl left join documents d on d.id = any(array[bl.document_id])
                     where bl.batch_id = $batch) aged) led) given
-        where {_EACH} and bl.sequence <> given.sequence""",
+        where {_IS_GIVEN_LINE} and bl.sequence <> given.sequence""",
         by_account=by_account,
         batch=batch_id,
     )
@@ -94,7 +94,7 @@ def sort(batch_id: int, *, by_account: bool) -> Statement[Any]:
 
 @dataclass(slots=True)
 class Span:
-    """The lines of one record that a look ahead found."""
+    """The sequences that one record's lines have in a batch, as `ahead` finds them."""
 
     document_id: int
     first: int
@@ -195,7 +195,7 @@ def record(batch_id: int, outcomes: Sequence[Outcome]) -> Statement[Any]:
             reason = given.reason, message = given.message, processed_quantity = given.processed_quantity,
             result_document_id = given.result_document_id,
             completed_at = case when given.status <> 'PENDING' then now() end
-        from $outcomes given where {_EACH}""",
+        from $outcomes given where {_IS_GIVEN_LINE}""",
         batch=batch_id,
         outcomes=Rows(Outcome, outcomes),
     )
@@ -206,7 +206,7 @@ def reopen(batch_id: int, holds: Sequence[pools.Hold]) -> Statement[Any]:
         f"""update batch_lines bl set status = 'PENDING', attempt_count = 0, reason = null, message = null,
             completed_at = null, requested_quantity = given.quantity,
             first_quantity = coalesce(bl.first_quantity, bl.requested_quantity)
-        from $holds given where {_EACH}""",
+        from $holds given where {_IS_GIVEN_LINE}""",
         batch=batch_id,
         holds=Rows(pools.Hold, holds),
     )

@@ -51,7 +51,7 @@ _in_reach = and_(
     _batch.tenant_id == scope.tenant_id,
     _batch.task.is_distinct_from(Task.DELETE),
     scope.allows(_batch.conversion_key),
-    # A select-all that found nothing takes its filter's place, which may be wider than its creator's.
+    # An empty select-all may name no company or branch. Its creator sees it, whatever their scope.
     or_(
         scope.covers(_batch.company, _batch.branch),
         and_(
@@ -98,7 +98,7 @@ def _matching(wanted: BatchFilter) -> ColumnElement[bool]:
 
 
 def filters_passed_by(batch: BatchRow) -> list[BatchFilter]:
-    """All those without statuses. They are few, so subscribers can be looked up instead of tried in turn."""
+    """Every filter without statuses that matches. They are few, so subscribers are looked up by them."""
     choices = ({None, getattr(batch, column.name)} for column in _FILTERED_COLUMNS.values())
     return [BatchFilter(**dict(zip(_FILTERED_COLUMNS, values, strict=True))) for values in product(*choices)]
 
@@ -120,7 +120,7 @@ _UNFINISHED = Compiled(
 
 
 def unfinished(reach: Reach, wanted: BatchFilter) -> Statement[BatchRow]:
-    """With any status."""
+    """Ignores the filter's statuses."""
     values = {name: getattr(wanted, name) for name in _FILTERED_COLUMNS}
     return _UNFINISHED(**reach.values, **values).returning(BatchRow)
 

@@ -81,7 +81,7 @@ _SAVE = f"""update batches b set {", ".join(f"{name} = ${name}" for name in _STA
 
 
 async def save(tx: Transaction, batch: BatchRow, *others: Statement[Any], moved: bool = True) -> BatchRow:
-    """Write and announce the state of a locked batch. A lease that only changes hands has not `moved` it."""
+    """Write and announce the state of a locked batch. Only if it has `moved` does updated_at change."""
     tx.changed_batches.add((batch.tenant_id, batch.id))
     state = {name: getattr(batch, name) for name in _STATE}
     return await tx.one(together(sql(_SAVE, **state, moved=moved, id=batch.id).returning(BatchRow), *others))
@@ -125,7 +125,7 @@ _COUNT = f"""update batches set {", ".join(f"{name} = {name} + ${name}" for name
 def count(
     batch_id: int, tally: Tally, token: int | None = None, position: Position | None = None
 ) -> Statement[Progress]:
-    """Move the counters. With a `token` this is the fence: it returns nothing if the lease has passed on."""
+    """Move the counters. Given a lease `token`, it changes and returns nothing once that lease is lost."""
     return sql(
         _COUNT,
         **{name: getattr(tally, name) for name in _COUNTERS},
@@ -153,8 +153,8 @@ def recount(batch_id: int) -> Statement[BatchRow]:
     ).returning(BatchRow)
 
 
-def stand_at(batch_id: int, token: int, position: Position) -> Statement[BatchStatus]:
-    """Returns nothing if the lease has passed on."""
+def set_position(batch_id: int, token: int, position: Position) -> Statement[BatchStatus]:
+    """Returns nothing if the lease is lost."""
     return sql(
         """update batches set cursor = $cursor, chunk_first = $chunk_first, chunk_last = $chunk_last
         where id = $id and lease_token = $token returning status""",

@@ -32,7 +32,7 @@ def of_batches(batch_ids: Sequence[int]) -> Statement[ProblemRow]:
 
 
 def add(batch_id: int, changes: Sequence[Change]) -> Statement[Any]:
-    # Selecting from the batch adds nothing to one that is gone, where the foreign key would raise.
+    # The id is selected from batches, so that a deleted batch gets no row instead of a foreign key error.
     return sql(
         """insert into batch_problems as p select b.id, c.* from batches b, $changes c where b.id = $batch
         on conflict (batch_id, reason) do update set lines = p.lines + excluded.lines,

@@ -128,7 +128,7 @@ def _retrying(
                 async with db.transaction(lock(actor.tenant_id)) as tx:
                     return await work(tx, actor, *args, **kwargs)
             except Duplicate as duplicate:
-                # The winner's row is there to be seen now, so losing the same key again is no race.
+                # A retry sees the row that won a race, so a second failure on the same key is a real fault.
                 if duplicate.constraint not in locks.RACES or duplicate.key in lost_keys:
                     raise
                 lost_keys.add(duplicate.key)

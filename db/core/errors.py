@@ -32,7 +32,7 @@ class ServerFull(DatabaseUnavailable):
 
 
 class Duplicate(Exception):
-    """A write broke a unique constraint. Unless it lost a known race, that is a fault and will not pass."""
+    """A write broke a unique constraint. Trying again helps only for those in locks.RACES."""
 
     def __init__(self, constraint: str | None, key: str | None) -> None:
         super().__init__(f"A write broke the unique constraint {constraint}.")

@@ -95,7 +95,7 @@ class Listing(Generic[Row]):
     def _beyond(self, last: Sequence[ColumnElement[Any]]) -> list[ColumnElement[bool]]:
         keys, bound = tuple_(*self.keys), tuple_(*last)
         conditions = [keys < bound if self.descending else keys > bound]
-        if len(last) > 2:  # the last key is another table's, and an index can only seek by the others
+        if len(last) > 2:  # the last key is in another table, so an index needs a bound without it
             keys, bound = tuple_(*self.keys[:-1]), tuple_(*last[:-1])
             conditions.append(keys <= bound if self.descending else keys >= bound)
         return conditions

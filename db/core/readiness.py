@@ -17,7 +17,7 @@ _EMPTY_WRITE = "update tenants set name = name where false"
 
 @contextmanager
 def explained_failures() -> Iterator[None]:
-    """For first contact, when any error of the driver means that the URL or the server's setup is wrong."""
+    """Reports any error of the driver as DatabaseUnavailable, since at startup it means a wrong setup."""
     try:
         with translated_errors():
             yield

@@ -57,7 +57,7 @@ def _changes_of(source: FromClause) -> Select[Any]:
     )
 
     def name(part: str) -> ColumnElement[Any]:
-        """A deletion keeps the document's kind and number itself."""
+        """From the document or, for a deletion, from the event, which stores them."""
         present = select(documents.c[part]).where(documents.c.id == each.c.id).correlate(each)
         return func.coalesce(present.scalar_subquery(), source.c.data.op("->>", return_type=Text)(part))
 

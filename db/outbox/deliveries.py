@@ -111,7 +111,7 @@ class Part(NamedTuple):
 
 
 def split(delivery: Claimed, parts: Sequence[Part]) -> Statement[int]:
-    """It keeps the first part, and the others become new deliveries. No row if the lease has passed on."""
+    """It keeps the first part, and the others become new deliveries. No row if the lease is lost."""
     return sql(
         """with kept as (update webhook_deliveries set first_ordinal = $first, last_ordinal = $last
             where id = $id and next_attempt_at = $leased_until returning *),
@@ -138,7 +138,7 @@ class Outcome:
 def record(
     delivery: Claimed, outcome: Outcome, status: DeliveryStatus, wait: dt.timedelta | None
 ) -> Statement[Any]:
-    """Changes nothing if the lease has passed on."""
+    """Changes nothing if the lease is lost."""
     return sql(
         """update webhook_deliveries set status = $status, next_attempt_at = now() + $wait::interval,
             response_status = $response, error = $error

@@ -60,7 +60,7 @@ def lock_head(tenant_id: int) -> Statement[int]:
 
 
 def _position_waiting(tenant_id: int, head: int) -> Statement[int]:
-    # By id, since the changes to one document are written under its lock and so have rising ids.
+    # Ordering by id keeps one document's events in order, since they are written under its lock.
     return sql(
         """with positioned as (
             update events e set position = $head::bigint + w.n

@@ -67,7 +67,7 @@ def _chosen(webhook: WebhookRow) -> dict[str, Any]:
 
 
 def switch_off(webhook_id: int, url: str) -> Statement[Any]:
-    """Unless it has been given another URL since this one answered."""
+    """Does nothing if the URL has changed, since the answer came from the old one."""
     return sql("update webhooks set active = false where id = $id and url = $url", id=webhook_id, url=url)
 
 

@@ -40,7 +40,7 @@ class ScheduleRow:
 _schedule = schedules.c
 _company, _branch = (_schedule.filter.op("->>", return_type=Text)(part) for part in ("company", "branch"))
 
-# A schedule lies where its filter does, and within its scopes.
+# A caller sees a schedule if they cover its filter's company and branch, or all of its scopes.
 _VISIBLE = select(*columns(ScheduleRow, schedules)).where(
     _schedule.tenant_id == scope.tenant_id,
     scope.allows(_schedule.conversion_key),

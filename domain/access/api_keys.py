@@ -15,7 +15,7 @@ from domain.access.caller import Caller
 from domain.errors import invalid, not_found
 
 PREFIX = "bw_"
-_MOST_LIMITS = 1_000
+_LONGEST_LIST = 1_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ def _digest(secret: str) -> bytes:
 
 async def authenticate(session: Session, secret: str) -> Caller | None:
     credential = await session.first(credentials.valid_by_hash(_digest(secret)))
-    return Caller.holding(credential) if credential else None
+    return Caller.from_credential(credential) if credential else None
 
 
 async def issue(session: Session, tenant_id: int, user_name: str, grant: Grant) -> NewKey:
@@ -57,8 +57,8 @@ def _checked(grant: Grant) -> Grant:
     if grant.role is Role.ADMIN and (grant.scopes is not None or grant.conversions is not None):
         message = "An ADMIN key always covers the whole tenant. Leave out scopes and conversions."
         raise invalid(message, "input", "role")
-    limits.at_most(_MOST_LIMITS, grant.scopes or (), "scopes", "input", "scopes")
-    limits.at_most(_MOST_LIMITS, grant.conversions or (), "conversions", "input", "conversions")
+    limits.at_most(_LONGEST_LIST, grant.scopes or (), "scopes", "input", "scopes")
+    limits.at_most(_LONGEST_LIST, grant.conversions or (), "conversions", "input", "conversions")
     for position, place in enumerate(grant.scopes or ()):
         checks.code(place.company, "input", "scopes", position, "company")
         if place.branch is not None:

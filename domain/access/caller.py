@@ -22,7 +22,7 @@ class Caller:
     expires_at: dt.datetime | None
 
     @classmethod
-    def holding(cls, credential: CredentialRow) -> "Caller":
+    def from_credential(cls, credential: CredentialRow) -> "Caller":
         reach = Reach(credential.tenant_id, credential.user_id)
         if credential.role is not Role.ADMIN:
             conversions = None if credential.conversions is None else tuple(credential.conversions)

@@ -39,7 +39,7 @@ class ClaimMapping:
         shown = name if isinstance(name, str) and name.strip() else claims["sub"]
         return "".join(filter(str.isprintable, shown))[: checks.CODE_LENGTH]
 
-    def require_whole(self, claims: Claims) -> None:
+    def require_claims_of_rights(self, claims: Claims) -> None:
         """Refuses a token whose issuer left a claim of rights out, since no default may stand in for it."""
         for name in (self.role_claim, self.scopes_claim, self.conversions_claim):
             if _is_left_out(claims, name):

@@ -19,7 +19,7 @@ log = structlog.get_logger()
 
 
 class IssuerUnavailable(Exception):
-    """Nothing can be said of the token, so it is neither taken nor refused."""
+    """The issuer's keys cannot be fetched, so the caller is told to try again rather than refused."""
 
     def __init__(self) -> None:
         super().__init__("The token cannot be checked, since its issuer's keys cannot be fetched. Try again.")
@@ -66,7 +66,7 @@ class IssuerKeys:
 
     async def _fetch(self) -> list[jwt.PyJWK]:
         is_secure = self._issuer.startswith("https://")  # otherwise it is on loopback, and needs no proxy
-        # Making a client reads the certificate store.
+        # Making a client reads the certificate store, which would block the event loop.
         async with await asyncio.to_thread(httpx.AsyncClient, trust_env=is_secure) as client:
             found = await _object_at(client, f"{self._issuer.rstrip('/')}/.well-known/openid-configuration")
             if found.get("issuer") != self._issuer:

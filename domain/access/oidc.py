@@ -65,19 +65,19 @@ class Oidc:
         expires_at = _moment(claims, "exp")
         if expires_at <= now:  # the leeway is only for a token that seems not to be valid yet
             raise invalid("The token has expired.")
-        sighting = oidc_users.Sighting(
+        user = oidc_users.TokenUser(
             mapping.tenant_of(claims),
             oidc_users.identity(self._settings.issuer, checks.code(claims["sub"], "sub", longest=255)),
             mapping.name_of(claims),
             _moment(claims, "iat") if "iat" in claims else now,
         )
-        mapping.require_whole(claims)  # such a token says nothing of rights, so it withdraws none
+        mapping.require_claims_of_rights(claims)  # first, so that a cut-off token withdraws no rights
         try:
             grant = mapping.grant_of(claims)
         except Refusal:
-            await oidc_users.withdraw_rights(self._session, sighting)
+            await oidc_users.withdraw_rights(self._session, user)
             raise
-        return await oidc_users.admit(self._session, sighting, grant, expires_at)
+        return await oidc_users.admit(self._session, user, grant, expires_at)
 
 
 def _moment(claims: Claims, name: str) -> dt.datetime:

@@ -18,8 +18,8 @@ _NO_RIGHTS = Grant(Role.VIEWER, scopes=(), conversions=[])
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
-    """Whom a genuine token names."""
+class TokenUser:
+    """The user that a verified token names."""
 
     tenant_name: str
     identity: str
@@ -35,7 +35,7 @@ def subject_of(user: OidcUserRow) -> str:
     return user.identity.partition("#")[2]
 
 
-async def admit(session: Session, seen: Sighting, grant: Grant, expires_at: dt.datetime) -> Caller:
+async def admit(session: Session, seen: TokenUser, grant: Grant, expires_at: dt.datetime) -> Caller:
     """The caller has the token's rights, even where a newer token has been seen with others."""
     lookup = credentials.oidc_user(seen.tenant_name, seen.identity)
     user = await session.first(lookup)
@@ -52,10 +52,10 @@ async def admit(session: Session, seen: Sighting, grant: Grant, expires_at: dt.d
         await session.run(credentials.name_user(user.tenant_id, seen.identity, seen.name))
     await _remember(session, user, grant, seen.issued_at)
     granted = credentials.values_of(replace(grant, expires_at=expires_at))
-    return Caller.holding(replace(user, user_name=seen.name, **granted))
+    return Caller.from_credential(replace(user, user_name=seen.name, **granted))
 
 
-async def withdraw_rights(session: Session, seen: Sighting) -> None:
+async def withdraw_rights(session: Session, seen: TokenUser) -> None:
     if user := await session.first(credentials.oidc_user(seen.tenant_name, seen.identity)):
         await _remember(session, user, _NO_RIGHTS, seen.issued_at)
 

@@ -24,8 +24,8 @@ async def finish_if_done(tx: Transaction, batch_id: int, *, found_none_pending: 
         return BatchStatus.CANCELLED
     if found_none_pending and batch.pending_lines:  # a retry has just added some, or the counter is wrong
         batch = await recount(tx, batch)
-    is_running_out = batch.task in (Task.CONVERT, Task.CANCEL, Task.FAIL) and batch.retry_after is None
-    if is_running_out and not batch.pending_lines:
+    ends_with_last_line = batch.task in (Task.CONVERT, Task.CANCEL, Task.FAIL) and batch.retry_after is None
+    if ends_with_last_line and not batch.pending_lines:
         await finish(tx, batch)
     return batch.status
 
@@ -33,7 +33,7 @@ async def finish_if_done(tx: Transaction, batch_id: int, *, found_none_pending: 
 async def finish(tx: Transaction, batch: BatchRow, note: str | None = None) -> None:
     lifecycle.finish(batch)
     batch.error_message = note or batch.error_message
-    told = {
+    event_data = {
         "id": str(batch.id),
         "number": batch.number,
         "status": batch.status,
@@ -51,6 +51,6 @@ async def finish(tx: Transaction, batch: BatchRow, note: str | None = None) -> N
         batch,
         picks.remove_all(batch.id),
         job_runs.end(batch.job_run_id, lifecycle.summary(batch), failed=batch.status is BatchStatus.FAILED),
-        events.add(batch.tenant_id, EventType.BATCH_FINISHED, batch.company, batch.branch, data=told),
+        events.add(batch.tenant_id, EventType.BATCH_FINISHED, batch.company, batch.branch, data=event_data),
     )
     log.info("batch_finished", batch_id=batch.id, batch=batch.number, status=batch.status)

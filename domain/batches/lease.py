@@ -35,14 +35,14 @@ class LeaseLost(Exception):
     """Another worker has the batch, or a user has stopped it. Raised in a transaction, it undoes that."""
 
 
-async def claim(db: Database, worker: Worker, giving_up: BatchRow | None = None) -> BatchRow | None:
+async def claim(db: Database, worker: Worker, releasing: BatchRow | None = None) -> BatchRow | None:
     """Lease the most urgent batch that is due, which may be the one just given up."""
     async with db.transaction() as tx:
-        was_released = giving_up is not None and await _release(tx, giving_up)
+        was_released = releasing is not None and await _release(tx, releasing)
         batch = await tx.first(batches.lock_most_urgent())
         if batch is None:
             return None
-        tx.wakes_workers = giving_up is None or (was_released and giving_up.id != batch.id)  # more may be due
+        tx.wakes_workers = releasing is None or (was_released and releasing.id != batch.id)  # more may be due
         is_starting = batch.task is Task.CONVERT and batch.status is not BatchStatus.PROCESSING
         if is_starting:
             lifecycle.start(batch)
@@ -65,7 +65,7 @@ async def _start_job(tx: Transaction, worker: Worker, batch: BatchRow, kind: Job
 
 
 async def postpone(db: Database, leased: BatchRow) -> None:
-    """For a batch whose rows are locked. One that moved just now has probably only met another's chunk."""
+    """Delays a batch whose rows are locked, unless it has just moved: then the lock is probably brief."""
     if leased.now - leased.updated_at > POSTPONEMENT:
         await db.run(batches.postpone(leased.id, leased.lease_token, POSTPONEMENT))
 
@@ -88,8 +88,8 @@ async def lock_leased(tx: Transaction, leased: BatchRow) -> BatchRow:
 
 
 async def take_in_hand(tx: Transaction, leased: BatchRow, position: batches.Position) -> bool:
-    """Tells whoever takes over what a dead worker was doing. Returns whether the batch is to go on."""
-    status = await tx.first(batches.stand_at(leased.id, leased.lease_token, position))
+    """Records the chunk, for the next worker to suspect if this one dies. Returns whether to run it."""
+    status = await tx.first(batches.set_position(leased.id, leased.lease_token, position))
     if status is None:
         raise LeaseLost
     return status is BatchStatus.PROCESSING

@@ -92,7 +92,7 @@ async def _owner(tx: Transaction, schedule: ScheduleRow) -> Caller:
     """With the credential that saved the schedule or, once that has lapsed, the owner's newest."""
     valid = await tx.all(credentials.valid_of_user(schedule.owner_id))
     valid.sort(key=lambda credential: credential.id != schedule.credential_id)
-    for owner in map(Caller.holding, valid):
+    for owner in map(Caller.from_credential, valid):
         reach = owner.reach.within(schedule.scopes)
         if owner.has(Role.OPERATOR) and reach.places != ():
             return replace(owner, reach=reach)

@@ -28,7 +28,7 @@ async def save_schedule(tx: Transaction, caller: Caller, key: str, changes: Chan
         raise refusal(Reason.FORBIDDEN, "This key cannot be used. Choose another.", "input", "key")
     owner_id, credential_id = caller.user_id, int(caller.credential_id)
     schedule = patched(before or ScheduleRow(caller.tenant_id, key, owner_id, credential_id), changes)
-    if before is None or changes.get("filter") is not None:  # no other edit may widen what it takes
+    if before is None or changes.get("filter") is not None:  # only a new filter takes the saver's scopes
         schedule = replace(schedule, scopes=caller.reach.places)
     schedule = await _checked(tx, caller, schedule, is_new=before is None)
 

@@ -44,21 +44,21 @@ async def deliver_due(db: Database, endpoint: Outstanding, policy: WebhookPolicy
 
 
 async def _attempt(db: Database, delivery: Claimed, policy: WebhookPolicy) -> bool:
-    told = await db.all(changes.of_event(delivery.event_id, delivery.first_ordinal, delivery.last_ordinal))
-    parts = message.parts(delivery, told)
+    rows = await db.all(changes.of_event(delivery.event_id, delivery.first_ordinal, delivery.last_ordinal))
+    parts = message.parts(delivery, rows)
     if len(parts) > 1:
         if not await db.first(deliveries.split(delivery, parts)):
             return False
-        told = [row for row in told if row.ordinal <= parts[0].last_ordinal]
-    content = message.body(delivery, told)
+        rows = [row for row in rows if row.ordinal <= parts[0].last_ordinal]
+    content = message.body(delivery, rows)
     outcome = await post(delivery.url, message.headers(delivery, content), content, policy)
-    await _heed(db, delivery, outcome, policy)
+    await _slow_endpoint(db, delivery, outcome, policy)
     await _record(db, delivery, outcome, policy)
     return outcome.error is None
 
 
-async def _heed(db: Database, delivery: Claimed, outcome: Outcome, policy: WebhookPolicy) -> None:
-    """Some answers speak for the whole endpoint."""
+async def _slow_endpoint(db: Database, delivery: Claimed, outcome: Outcome, policy: WebhookPolicy) -> None:
+    """410 switches the endpoint off, and an answer that shows overload pauses all its deliveries."""
     if outcome.response_status == HTTPStatus.GONE:
         await db.run(webhooks.switch_off(delivery.webhook_id, delivery.url))
     elif pause := policy.pause(outcome):

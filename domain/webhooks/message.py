@@ -22,9 +22,9 @@ def parts(delivery: Claimed, changes: Sequence[ChangeRow]) -> list[Part]:
 
 
 def _most_bytes_of(row: ChangeRow) -> int:
-    """With its comma. Deleting the document makes its names null, which must not burst a part."""
-    told = _document(row)
-    return 1 + max(len(orjson.dumps(each)) for each in (told, told | {"kind": None, "number": None}))
+    """Counts the comma, and allows for the nulls that replace its names if the document is deleted."""
+    entry = _document(row)
+    return 1 + max(len(orjson.dumps(each)) for each in (entry, entry | {"kind": None, "number": None}))
 
 
 def _document(row: ChangeRow) -> dict[str, str | None]:

@@ -33,13 +33,13 @@ class WebhookPolicy:
         return wait if waited < TRIED_FOR else None
 
     def next_wait(self, attempts: int, outcome: Outcome) -> dt.timedelta | None:
-        """Of a delivery that has just failed. None if that was its last attempt."""
+        """The wait for a delivery that has just failed. None if that was its last attempt."""
         wait = self.wait_after(attempts)
         # The jitter keeps deliveries that failed together from being tried again together.
         return wait and max(wait, outcome.retry_after or wait) + wait * random.uniform(0, JITTER)
 
     def pause(self, outcome: Outcome) -> dt.timedelta | None:
-        """Of the whole endpoint. It does not grow, or one delivery that always fails would stop the rest."""
+        """For the whole endpoint. It does not grow, or one failing delivery would hold up all others."""
         status = outcome.response_status
         if status in _UNDER_LOAD or (status == HTTPStatus.SERVICE_UNAVAILABLE and outcome.retry_after):
             return outcome.retry_after or dt.timedelta(seconds=self.backoff_seconds)

@@ -62,7 +62,7 @@ async def _post_to(
             if response.is_success:
                 return Outcome(response.status_code)
             asked = retry_after(response.headers.get("retry-after", ""))
-            return Outcome(response.status_code, await _complaint(response), asked)
+            return Outcome(response.status_code, await _error_text(response), asked)
         finally:
             await response.aclose()
 
@@ -80,7 +80,7 @@ def retry_after(header: str) -> dt.timedelta | None:
     return dt.timedelta(seconds=min(seconds, LONGEST_RETRY_AFTER_SECONDS)) if seconds > 0 else None
 
 
-async def _complaint(response: httpx.Response) -> str:
+async def _error_text(response: httpx.Response) -> str:
     if response.is_redirect:
         return "The endpoint answered with a redirect, which is never followed. Give the final URL."
     if response.status_code == httpx.codes.GONE:

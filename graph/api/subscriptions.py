@@ -36,7 +36,7 @@ async def _progress(info: Info, id: BatchId) -> AsyncGenerator[BatchRow, None]:
                 yield batch
 
 
-class _News:
+class _NewsFilter:
     """Decides which states a `batchesChanged` subscriber is sent."""
 
     def __init__(self, statuses: Collection[BatchStatus] | None, since: dt.datetime) -> None:
@@ -64,7 +64,7 @@ async def _changes(info: Info, filter: Filter = None) -> AsyncGenerator[BatchRow
     context, wanted = info.context, to_batch_filter(filter)
     any_status = replace(wanted, status=None)
     with context.hub.listening(context.reach, any_status) as mailbox:
-        news = _News(wanted.status, (await context.one(tenants.clock(context.caller.tenant_id))).now)
+        news = _NewsFilter(wanted.status, (await context.one(tenants.clock(context.caller.tenant_id))).now)
         for batch in await context.all(batch_lists.unfinished(context.reach, any_status)):
             if news.includes(batch, at_start=True):
                 yield batch

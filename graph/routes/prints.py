@@ -10,7 +10,7 @@ from db.core.database import Database
 from domain.printing.printer import Printer
 from domain.printing.render import PrintFailed
 from graph.transport.admission.gate import Gate
-from graph.transport.protocols.hang_up import while_wanted
+from graph.transport.protocols.hang_up import until_hang_up
 
 _PATH = "/prints/{token}.pdf"
 
@@ -27,7 +27,7 @@ def routes(db: Database, gate: Gate) -> list[Route]:
     async def download(request: Request) -> Response:
         caller = await gate.admit(request)
         try:
-            pdf = await while_wanted(request, printer.pdf(caller, request.path_params["token"]))
+            pdf = await until_hang_up(request, printer.pdf(caller, request.path_params["token"]))
         except PrintFailed as failure:
             log.exception("print_failed")
             raise HTTPException(422, f"These documents could not be printed. {failure}") from failure

@@ -100,7 +100,7 @@ def _can_retry(root: BatchRow, info: Info) -> Any:
         usable = {row.key for row in await context.all(conversions.visible(context.reach)) if is_usable(row)}
         return [key in usable for key in keys]
 
-    is_possible = context.caller.has(Role.OPERATOR) and retry.obstacle(root) is None
+    is_possible = context.caller.has(Role.OPERATOR) and retry.why_refused(root) is None
     return is_possible and context.load("usable", root.conversion_key, are_usable)
 
 

@@ -101,5 +101,5 @@ async def make_world(
 
 async def _oidc_user(admin, name):
     tenant, now = await admin.call("tenant", "name"), dt.datetime.now(dt.UTC)
-    seen = oidc_users.Sighting(tenant.name, oidc_users.identity("issuer", name), name, now)
+    seen = oidc_users.TokenUser(tenant.name, oidc_users.identity("issuer", name), name, now)
     return (await oidc_users.admit(admin.site.db, seen, Grant(Role.VIEWER), now)).credential_id

@@ -11,8 +11,8 @@ from db.core.errors import DatabaseUnavailable, ServerFull
 CONNECT_SECONDS = 5
 LONGEST_CONNECT_SECONDS = 30
 
-# The watchdog does the work of the first five, and the name is always the product's.
-_NEEDLESS = (
+# The watchdog finds dead connections without keepalives, and the application's name is fixed.
+_IGNORED = (
     *("keepalives", "keepalives_idle", "keepalives_interval", "keepalives_count", "tcp_user_timeout"),
     "fallback_application_name",
 )
@@ -33,7 +33,7 @@ _FIXED: dict[str, tuple[tuple[str, ...], str]] = {
     "client_encoding": (("utf8", "utf-8", "auto"), "all text is UTF-8"),
     "pgbouncer": (("false",), "use the URL of a direct connection, not of a pooler"),
 }
-_NAMING = ("host", "port", "dbname", "database")
+_SHOWN_IN_NAME = ("host", "port", "dbname", "database")
 
 
 class Address:
@@ -54,11 +54,11 @@ class Address:
         self._urls = [
             f"postgresql://{login}{at}{host}{parts.path}?{urlencode(parameters)}" for host in hosts.split(",")
         ]
-        naming = urlencode({key: parameters[key] for key in _NAMING if key in parameters}, safe="/,:")
+        naming = urlencode({key: parameters[key] for key in _SHOWN_IN_NAME if key in parameters}, safe="/,:")
         self.name = f"postgresql://{hosts}{parts.path}?{naming}".removesuffix("?")
 
     async def connect(self, settings: dict[str, str]) -> Any:
-        """To the first host that will have it, beginning with the one that did last time."""
+        """Tries each host in order, starting with the one that last accepted a connection."""
         failures: list[Exception] = []
         for url in list(self._urls):
             try:
@@ -80,7 +80,7 @@ class Address:
 
 
 def _drop_fixed(parameters: dict[str, str]) -> None:
-    for name in _NEEDLESS:
+    for name in _IGNORED:
         parameters.pop(name, None)
     for name, (honoured, advice) in _FIXED.items():
         if name in parameters and parameters.pop(name).lower() not in honoured:
@@ -88,7 +88,7 @@ def _drop_fixed(parameters: dict[str, str]) -> None:
 
 
 def _connect_seconds(given: str) -> int:
-    """To libpq 0 means for ever, which nothing here may take."""
+    """To libpq 0 means no limit. Here it means the longest wait, so that no call hangs."""
     if not given.isdecimal():
         raise ValueError("its connect_timeout must be a whole number of seconds")
     return min(int(given) or LONGEST_CONNECT_SECONDS, LONGEST_CONNECT_SECONDS)

@@ -13,11 +13,11 @@ from db.core.errors import DatabaseUnavailable, ServerFull
 
 POOL_SIZE = 12
 WAIT_SECONDS = 30
-# Another process may need the server's places. The last connection stays longer, since a new one is slow.
+# Idle connections close, to leave room for other processes. The last stays longer, since connecting is slow.
 SPARE_IDLE_SECONDS = 5
 LAST_IDLE_SECONDS = 30
 
-_KNOCK_SECONDS = 0.25  # between attempts on a full server
+_RETRY_SECONDS = 0.25  # between attempts on a full server
 _WARNING_SECONDS = 60
 
 log = structlog.get_logger()
@@ -28,12 +28,12 @@ class ConnectionPool:
         self._open_link = open_link
         self.sibling = self  # the process's other pool
         self._shares = Shares(POOL_SIZE)
-        self._idle: list[Link] = []  # the last in is the first out, so that the spare ones grow old
+        self._idle: list[Link] = []  # the newest is lent first, so that spare ones stay idle and close
         self._lent = 0
         self._queue, self._returned = asyncio.Lock(), asyncio.Event()  # for while the server is full
-        self._knock_at = self._warn_at = 0.0
-        self._owes_a_place = False
-        self._tidying: set[asyncio.Task[None]] = set()
+        self._retry_at = self._warn_at = 0.0
+        self._must_close_one = False
+        self._rollbacks: set[asyncio.Task[None]] = set()
 
     async def borrow(self, tenant: Tenant) -> Link:
         has_place = self._shares.take(tenant)
@@ -55,16 +55,17 @@ class ConnectionPool:
 
     def give_back(self, link: Link, tenant: Tenant) -> None:
         if not link.connection.is_closed() and (link.is_interrupted or link.connection.is_in_transaction()):
-            tidying = asyncio.create_task(self._tidy(link, tenant))  # a cancelled caller is not kept waiting
-            self._tidying.add(tidying)
-            tidying.add_done_callback(self._tidying.remove)
+            # It runs in a task, so that a cancelled caller is not kept waiting.
+            rollback = asyncio.create_task(self._roll_back(link, tenant))
+            self._rollbacks.add(rollback)
+            rollback.add_done_callback(self._rollbacks.remove)
             return
-        if link.is_reusable and not self._owes_a_place:
+        if link.is_reusable and not self._must_close_one:
             self._idle.append(link)
             self._returned.set()
         else:
             link.close()
-            self._owes_a_place = False
+            self._must_close_one = False
         self._lent -= 1
         self._shares.give_back(tenant)
 
@@ -87,20 +88,20 @@ class ConnectionPool:
         return None
 
     async def _find_link(self) -> Link:
-        if not self._queue.locked() and (link := self._take_idle() or await self._knock()):
+        if not self._queue.locked() and (link := self._take_idle() or await self._try_connect()):
             return link
         async with self._queue:
             while True:
-                if time.monotonic() >= self._knock_at and (link := await self._knock()):
+                if time.monotonic() >= self._retry_at and (link := await self._try_connect()):
                     return link
                 if link := self._take_idle():
                     return link
                 self._returned.clear()
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(_KNOCK_SECONDS):
+                    async with asyncio.timeout(_RETRY_SECONDS):
                         await self._returned.wait()
 
-    async def _knock(self) -> Link | None:
+    async def _try_connect(self) -> Link | None:
         """A new connection, unless the server is full."""
         try:
             return await self._open_link()
@@ -109,14 +110,15 @@ class ConnectionPool:
             if now >= self._warn_at:
                 log.warning("database_full", cause=str(full.__cause__))
                 self._warn_at = now + _WARNING_SECONDS
-            self._knock_at = now + _KNOCK_SECONDS
-            if not self._lent and not self._idle:  # nothing will be returned here, so the sibling makes room
-                self.sibling._owes_a_place = self.sibling._lent > 0 and not self.sibling._idle
+            self._retry_at = now + _RETRY_SECONDS
+            # An empty pool has no connection to wait for, so the other pool must close one of its own.
+            if not self._lent and not self._idle:
+                self.sibling._must_close_one = self.sibling._lent > 0 and not self.sibling._idle
                 self.sibling.close_idle()
             return None
 
-    async def _tidy(self, link: Link, tenant: Tenant) -> None:
-        """The driver first sees the cancelled statement to its end."""
+    async def _roll_back(self, link: Link, tenant: Tenant) -> None:
+        """The driver waits for a cancelled statement to end before it sends the rollback."""
         try:
             with link as connection:
                 await connection.execute("rollback")

@@ -10,8 +10,8 @@ from db.core.connections.address import Address
 from db.core.errors import DatabaseUnavailable, ReadOnly
 from db.core.session import translate
 
-# A proxy may greet with a process id of its own, so the server is asked.
-_INTRODUCTION = """select pid, backend_start, current_setting('server_encoding'),
+# The process id is queried, because a proxy may announce its own in the handshake.
+_SESSION_FACTS = """select pid, backend_start, current_setting('server_encoding'),
     current_setting('transaction_read_only')::bool from pg_stat_get_activity(pg_backend_pid())"""
 
 
@@ -25,7 +25,7 @@ class Link:
         self.heard_at = 0.0  # the last sign that the call is under way, or else the end of the last one
         self.is_interrupted = False  # a call was cancelled, and its answer may still come
         self.is_read_only = False
-        self._verdict: str | None = None
+        self._close_reason: str | None = None
 
     def __enter__(self) -> Any:
         self.asked_at = self.heard_at = time.monotonic()
@@ -37,20 +37,20 @@ class Link:
             return
         if not isinstance(error, Exception):
             self.is_interrupted = True
-        elif self._verdict:
-            raise DatabaseUnavailable from TimeoutError(self._verdict)
+        elif self._close_reason:
+            raise DatabaseUnavailable from TimeoutError(self._close_reason)
         elif translated := translate(error):
             self.is_read_only |= isinstance(translated, ReadOnly)
             raise translated from error
 
     @property
     def is_reusable(self) -> bool:
-        """A read-only session may stay so after a failover has ended, which only a new one finds out."""
+        """A read-only session is not reused, since after a failover only a new one finds the primary."""
         return not (self.is_read_only or self.connection.is_closed())
 
-    def close(self, verdict: str | None = None) -> None:
-        """Waits for nothing. A call that is under way fails, with the verdict as its cause."""
-        self._verdict = verdict
+    def close(self, reason: str | None = None) -> None:
+        """Waits for nothing. A call that is under way fails, with the reason as its cause."""
+        self._close_reason = reason
         self.connection.terminate()
 
 
@@ -61,7 +61,7 @@ async def open_link(
     watched.add(link)
     try:
         with link as connection:
-            pid, started_at, encoding, link.is_read_only = await connection.fetchrow(_INTRODUCTION)
+            pid, started_at, encoding, link.is_read_only = await connection.fetchrow(_SESSION_FACTS)
             link.backend = pid, started_at
             await connection.set_type_codec(
                 "jsonb",

@@ -19,7 +19,7 @@ _SESSION_SETTINGS = {
     "application_name": "batchwright",
     "timezone": "UTC",
     "default_transaction_isolation": "read committed",
-    "idle_session_timeout": "2min",  # frees the place of a connection whose end the server never heard of
+    "idle_session_timeout": "2min",  # so that the server drops a connection whose client has vanished
 }
 
 

@@ -7,7 +7,7 @@ Tenant = int | None  # None: the process itself, as when it looks up a credentia
 
 
 class Shares:
-    """A tenant gets another place while it holds less than twice what is free: alone, two thirds of all.
+    """A tenant gets another place while it holds less than twice the free ones, so two thirds at most.
 
     With the fixed share of `Slots`, two stuck tenants could take every place, or one alone would get few.
     """

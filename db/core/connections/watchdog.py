@@ -40,16 +40,16 @@ class Watchdog:
                 if link.asked_at and now - link.asked_at > link.longest_call_seconds:
                     link.close("it did not end a statement at its time limit")
             if overdue := [link for link in self._waiting() if now - link.heard_at >= OVERDUE_SECONDS]:
-                await self._look_into(overdue)
+                await self._check_overdue(overdue)
 
     def _waiting(self) -> list[Link]:
         return [link for link in self.links if link.asked_at and not link.connection.is_closed()]
 
-    async def _look_into(self, overdue: list[Link]) -> None:
+    async def _check_overdue(self, overdue: list[Link]) -> None:
         try:
             await self._ask_server(overdue)
         except ServerFull:
-            self._close_idle()  # which makes room for the next look
+            self._close_idle()  # to leave the server room for the next probe
         except DatabaseUnavailable as error:
             if not isinstance(error.__cause__, asyncpg.PostgresError):  # a server that refuses is alive
                 self._close_silent(overdue)
@@ -74,7 +74,7 @@ class Watchdog:
         for link in silent:
             link.close("it does not answer")
         if silent:
-            self._close_idle()  # they have probably gone the same way
+            self._close_idle()  # the idle connections are probably dead too
         return silent
 
 

@@ -20,7 +20,7 @@ async def find_batch(tx: Transaction, caller: Caller, batch_id: int) -> BatchRow
 
 
 async def lock_batch(tx: Transaction, caller: Caller, batch_id: int) -> BatchRow:
-    """For a change in the caller's name."""
+    """Locks a batch that the caller may control, and notes them as the last to change it."""
     await find_batch(tx, caller, batch_id)
     await tx.run(batches.lock(batch_id))
     batch = await find_batch(tx, caller, batch_id)
@@ -28,15 +28,15 @@ async def lock_batch(tx: Transaction, caller: Caller, batch_id: int) -> BatchRow
     return batch
 
 
-def wrong_moment(batch: BatchRow, wish: str) -> Refusal:
+def refusal_for_status(batch: BatchRow, verb: str) -> Refusal:
     if batch.is_finished:
-        message = f"{batch.number} has finished as {batch.status}, so it cannot be {wish}."
+        message = f"{batch.number} has finished as {batch.status}, so it cannot be {verb}."
         return refusal(Reason.BATCH_FINISHED, message, "batchId")
     if batch.status is BatchStatus.SCHEDULED:
-        message = f"{batch.number} is waiting for its run time, so it cannot be {wish}. You can cancel it."
+        message = f"{batch.number} is waiting for its run time, so it cannot be {verb}. You can cancel it."
         return refusal(Reason.BATCH_SCHEDULED, message, "batchId")
     return refusal(
-        Reason.BATCH_BUSY, f"{batch.number} is {batch.status}, so it cannot be {wish} now.", "batchId"
+        Reason.BATCH_BUSY, f"{batch.number} is {batch.status}, so it cannot be {verb} now.", "batchId"
     )
 
 
@@ -50,7 +50,7 @@ async def _request_cancel(tx: Transaction, caller: Caller, batch_id: int) -> Bat
     if batch.status is BatchStatus.CANCELLING:
         return batch
     if not lifecycle.allows(batch, Cause.CANCEL_REQUESTED):
-        raise wrong_moment(batch, "cancelled")
+        raise refusal_for_status(batch, "cancelled")
     lifecycle.request_cancel(batch)
     return await batches.save(tx, batch)
 
@@ -62,7 +62,7 @@ async def pause_batch(tx: Transaction, caller: Caller, batch_id: int) -> None:
     if batch.status is BatchStatus.PAUSED:
         return
     if not lifecycle.allows(batch, Cause.PAUSED):
-        raise wrong_moment(batch, "paused")
+        raise refusal_for_status(batch, "paused")
     lifecycle.pause(batch)
     await batches.save(tx, batch, job_runs.end(batch.job_run_id, "Paused."))
 
@@ -73,7 +73,7 @@ async def resume_batch(tx: Transaction, caller: Caller, batch_id: int) -> None:
     if batch.status in (BatchStatus.QUEUED, BatchStatus.PROCESSING):
         return
     if not lifecycle.allows(batch, Cause.RESUMED):
-        raise wrong_moment(batch, "resumed")
+        raise refusal_for_status(batch, "resumed")
     lifecycle.resume(batch)
     tx.wakes_workers = True
     await batches.save(tx, batch)

@@ -15,11 +15,11 @@ from domain.errors import not_found, refusal
 
 
 async def delete_batch(db: Database, caller: Caller, batch_id: int) -> None:
-    await wind_down_now(db, await _hide(db, caller, batch_id))
+    await wind_down_now(db, await _mark_for_deletion(db, caller, batch_id))
 
 
 @transactional
-async def _hide(tx: Transaction, caller: Caller, batch_id: int) -> BatchRow:
+async def _mark_for_deletion(tx: Transaction, caller: Caller, batch_id: int) -> BatchRow:
     batch = await lock_batch(tx, caller, batch_id)
     if batch.task is Task.VOID:
         message = f"The documents of {batch.number} are being voided. Delete it once that is done."

@@ -11,7 +11,7 @@ from db.model.batches import BatchRow
 from db.model.codes import BatchStatus, LineStatus, Reason, Task
 from domain.access.caller import Caller
 from domain.batches import lifecycle
-from domain.batches.control.control import find_batch, lock_batch, wrong_moment
+from domain.batches.control.control import find_batch, lock_batch, refusal_for_status
 from domain.batches.finishing import finish_if_done, recount
 from domain.batches.lease import lock_leased
 from domain.batches.problem_count import ProblemCount
@@ -24,13 +24,13 @@ from domain.errors import Refusal, refusal
 from domain.slicing import LINES_IN_SLICE
 from domain.wording import plain
 
-_NOT_NOW = (BatchStatus.SCHEDULED, BatchStatus.DRAFT, BatchStatus.PAUSED, BatchStatus.CANCELLING)
+_NOT_RETRYABLE = (BatchStatus.SCHEDULED, BatchStatus.DRAFT, BatchStatus.PAUSED, BatchStatus.CANCELLING)
 
 
-def obstacle(batch: BatchRow) -> Refusal | None:
-    """Why the batch cannot be retried now, its definition aside."""
-    if batch.status in _NOT_NOW:
-        return wrong_moment(batch, "retried")
+def why_refused(batch: BatchRow) -> Refusal | None:
+    """None if its state allows a retry. The caller checks that its definition is usable."""
+    if batch.status in _NOT_RETRYABLE:
+        return refusal_for_status(batch, "retried")
     if batch.task in (Task.FAIL, Task.VOID):
         return refusal(
             Reason.BATCH_BUSY, f"{batch.number} is still being wound up. Try again shortly.", "batchId"
@@ -53,7 +53,7 @@ async def retry_failed_lines(tx: Transaction, caller: Caller, batch_id: int) -> 
     if batch.has_deleted_lines:
         batch = await recount(tx, batch)
         batch.modified_by = caller.user_id
-    if refused := obstacle(batch):
+    if refused := why_refused(batch):
         raise refused
     if batch.failed_lines and not spans:
         raise Conflict  # they failed just now, after the search for them
@@ -92,7 +92,7 @@ async def _reserve_again(tx: Transaction, batch: BatchRow, spans: Sequence[Span]
     tally, problems = batches.Tally(), ProblemCount()
     for line in lines:
         problems.remove(line.reason)
-        if why := _why_not(line):
+        if why := _why_not_reservable(line):
             message = f"{line_name(line.document_number, line.line_number, line.item)} was not retried: {why}"
             skipped.append(
                 Outcome(line.line_id, LineStatus.FAILED, line.attempt_count, Reason.RETRY_SKIPPED, message)
@@ -117,7 +117,7 @@ async def _reserve_again(tx: Transaction, batch: BatchRow, spans: Sequence[Span]
     await finish_if_done(tx, batch.id)
 
 
-def _why_not(line: FailedLine) -> str | None:
+def _why_not_reservable(line: FailedLine) -> str | None:
     if not line.source_exists:
         return "it has been deleted or moved."
     if not line.is_unchanged:

@@ -1,7 +1,7 @@
 /** The credential that this tab is signed in with. */
 
 const NAME = "batchwright.credential";
-const FAREWELL = "batchwright.farewell";
+const SIGN_OUT_REASON = "batchwright.farewell";
 
 export const credential = () => sessionStorage.getItem(NAME) ?? localStorage.getItem(NAME);
 
@@ -26,7 +26,7 @@ export function adoptLinkedKey() {
 export function signOut(reason = "") {
   sessionStorage.removeItem(NAME);
   localStorage.removeItem(NAME);
-  sessionStorage.setItem(FAREWELL, reason);
+  sessionStorage.setItem(SIGN_OUT_REASON, reason);
   location.reload();
 }
 
@@ -34,7 +34,7 @@ export const expire = () =>
   signOut("Your key or token is unknown, expired or revoked. Sign in with another.");
 
 export function takeSignOutReason() {
-  const reason = sessionStorage.getItem(FAREWELL);
-  sessionStorage.removeItem(FAREWELL);
+  const reason = sessionStorage.getItem(SIGN_OUT_REASON);
+  sessionStorage.removeItem(SIGN_OUT_REASON);
   return reason;
 }

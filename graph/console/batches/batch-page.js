@@ -16,7 +16,7 @@ import { figures, link, notFound, pageHeader } from "../ui/page.js";
 import { throttled, supersedingSignals } from "../ui/timing.js";
 import { controlButtons, deleteButton, exportMenu } from "./batch-actions.js";
 import { details, documentsTable, LINE_GROUPS, linesTable } from "./batch-tabs.js";
-import { outlook, progressBar } from "./progress.js";
+import { progressText, progressBar } from "./progress.js";
 import { tally } from "./runs.js";
 
 const LIST_REFRESH_MS = 1_000;
@@ -36,7 +36,7 @@ const summary = (batch) => [
   h(
     "p",
     batch.looksStuck ? "warn" : "muted",
-    [outlook(batch), batch.errorMessage].filter(Boolean).join(" · "),
+    [progressText(batch), batch.errorMessage].filter(Boolean).join(" · "),
   ),
 ];
 

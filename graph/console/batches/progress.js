@@ -24,7 +24,7 @@ export function progressBar(run) {
 }
 
 /** What the batch waits for, the time left, or the time it took. @param {Run} run */
-export function outlook(run) {
+export function progressText(run) {
   const { status, startedAt, completedAt, estimatedCompletionAt, nextAttemptAt } = run;
   if (run.isFinished)
     return startedAt && completedAt && `Took ${duration(secondsBetween(startedAt, completedAt))}`;

@@ -16,7 +16,7 @@ import { facts, link, pageHeader } from "../ui/page.js";
 import { PagedTable } from "../ui/paged-table.js";
 import { twoLines } from "../ui/table.js";
 import { every, throttled } from "../ui/timing.js";
-import { outlook, progressBar } from "./progress.js";
+import { progressText, progressBar } from "./progress.js";
 
 // No event tells of a deleted batch, or of one that has come to look stuck.
 const SWEEP_MS = 15_000;
@@ -45,7 +45,7 @@ const COLUMNS = [
     cell: (run) => twoLines(batchLink(run), [run.label, place(run)].filter(Boolean).join(" · ")),
   },
   { label: "Status", look: "aside", cell: (run) => badge(run.status) },
-  { label: "Progress", look: "span gauge", cell: (run) => twoLines(progressBar(run), outlook(run)) },
+  { label: "Progress", look: "span gauge", cell: (run) => twoLines(progressBar(run), progressText(run)) },
   { label: "Lines", look: "figure", cell: (run) => number(run.totalLines) },
   { label: "Succeeded", look: "figure", cell: (run) => tally(run.succeededLines, "") },
   { label: "Failed", look: "figure", cell: (run) => tally(run.failedLines, "bad") },
@@ -77,7 +77,7 @@ async function showLatest(scope) {
 /** @param {object} scope a BatchFilter @param {string | null} wanted the group to start on @param {AbortSignal} signal */
 export function runsList(scope, wanted, signal) {
   let group = Object.keys(GROUPS).find((name) => name === wanted) ?? "";
-  /** A list may be older than an event that overtook it. @type {Map<string, Run>} */
+  /** Each batch's latest event, which may be newer than the loaded list. @type {Map<string, Run>} */
   const heard = new Map();
   const newest = (/** @type {Run} */ run) =>
     ((heard.get(run.id)?.version ?? -1) > run.version && heard.get(run.id)) || run;

@@ -19,7 +19,7 @@ import { capitalised, nounOf, plural, words } from "../ui/format.js";
 import { deadEnd, link, pageHeader } from "../ui/page.js";
 import { throttled, supersedingSignals } from "../ui/timing.js";
 import { filterChips, placesInRules, searchBox } from "./filter-bar.js";
-import { settleSelection } from "./filter-dialogs.js";
+import { askAboutSelection } from "./filter-dialogs.js";
 import { Filters } from "./filters.js";
 import { linesTab } from "./lines-tab.js";
 import { showReceipt } from "./receipt.js";
@@ -32,8 +32,8 @@ const LAST_USED = "batchwright.conversion";
 const USUAL = "sales.order-to-invoice";
 const RECHECK_MS = 3_000;
 
-/** So that a look at a document, and the way back, costs no ticks. @type {{ view: string, work: Work } | null} */
-let left = null;
+/** Kept on leaving, so that the ticks are still there after a look at a document. @type {{ view: string, work: Work } | null} */
+let lastVisit = null;
 
 /** @typedef {Pick<Screen, "selection" | "options" | "lineNames">} Work */
 
@@ -61,21 +61,21 @@ export async function convertPage(visit) {
   );
 }
 
-/** @param {Visit} visit @param {Conversion} conversion @param {Conversion[]} conversions @param {Filters} filters @param {Screen["ruledPlaces"]} ruledPlaces */
-function convertScreen({ query, viewer, signal }, conversion, conversions, filters, ruledPlaces) {
+/** @param {Visit} visit @param {Conversion} conversion @param {Conversion[]} conversions @param {Filters} filters @param {Screen["allowedPlaces"]} allowedPlaces */
+function convertScreen({ query, viewer, signal }, conversion, conversions, filters, allowedPlaces) {
   const prints = conversion.type === "PRINT";
   const noun = nounOf(conversion.sourceKind);
 
   const view = () => JSON.stringify([conversion, filters.filter]);
   const work =
-    left?.view === view()
-      ? left.work
+    lastVisit?.view === view()
+      ? lastVisit.work
       : { selection: new Selection(conversion), options: {}, lineNames: new Map() };
   const { selection } = work;
-  signal.addEventListener("abort", () => (left = { view: view(), work }));
+  signal.addEventListener("abort", () => (lastVisit = { view: view(), work }));
 
   /** @type {Screen} */
-  const screen = { ...work, conversion, noun, filters, ruledPlaces, warnings: new Map(), refilter, signal };
+  const screen = { ...work, conversion, noun, filters, allowedPlaces, warnings: new Map(), refilter, signal };
   const bar = new SelectionBar(screen, prints || hasRole(viewer, "OPERATOR") ? act : null);
   const chips = h("div", "actions");
   const search = searchBox(screen, "search", `Search ${plural(noun)}`);
@@ -113,7 +113,7 @@ function convertScreen({ query, viewer, signal }, conversion, conversions, filte
 
   /** @type {Screen["refilter"]} */
   async function refilter(changes) {
-    if (await settleSelection(screen)) {
+    if (await askAboutSelection(screen)) {
       filters.apply(changes);
       bar.setMatching(null);
       reload();

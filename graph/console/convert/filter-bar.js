@@ -19,7 +19,7 @@ const datesText = (dates) => (dates === ANY_DATE ? "Any date" : words(dates));
 
 /** @param {Conversion} conversion @param {AbortSignal} signal */
 export async function placesInRules({ key, filterRules }, signal) {
-  /** @type {Screen["ruledPlaces"]} */
+  /** @type {Screen["allowedPlaces"]} */
   const allowed = {};
   for (const field of ["company", "branch"]) {
     if (!filterRules.some((rule) => rule.field === field)) continue;
@@ -30,11 +30,11 @@ export async function placesInRules({ key, filterRules }, signal) {
 }
 
 /** @param {Screen} screen @param {"company" | "branch"} field @param {string[]} offered */
-function placeChip({ filters, refilter, ruledPlaces }, field, offered) {
+function placeChip({ filters, refilter, allowedPlaces }, field, offered) {
   const label = filters.label(field);
   const chosen = filters[field];
   if (!label || (offered.length < 2 && chosen === (offered[0] ?? null))) return null;
-  const allowed = offered.filter((code) => ruledPlaces[field]?.includes(code) ?? true);
+  const allowed = offered.filter((code) => allowedPlaces[field]?.includes(code) ?? true);
   const items = ["", ...allowed].map((code) =>
     button(code || "All", () => refilter({ branch: "", [field]: code })),
   );

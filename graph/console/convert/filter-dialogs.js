@@ -81,7 +81,7 @@ export async function chooseDates({ filters, refilter }) {
 }
 
 /** Resolves to whether to go on. @param {Screen} screen */
-export async function settleSelection({ noun, selection }) {
+export async function askAboutSelection({ noun, selection }) {
   if (selection.isEmpty) return true;
   const advice = selection.all
     ? `Every matching ${noun} is selected. If you keep the selection, it follows the new filters.`

@@ -34,7 +34,7 @@ function rowControls({ selection, warnings }, line) {
   });
   let isUsable = true;
 
-  // What is not a quantity unticks the line, so that a slip never converts the whole of it.
+  // An invalid quantity unticks the line, so that a typing error never converts all of it.
   quantity.addEventListener("input", () => {
     isUsable = QUANTITY.test(quantity.value) && quantity.valueAsNumber > 0;
     if (quantity.valueAsNumber > Number(available)) quantity.value = available;

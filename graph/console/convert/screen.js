@@ -9,7 +9,7 @@
  * @property {Conversion} conversion
  * @property {string} noun what a source is called, such as "order"
  * @property {Filters} filters
- * @property {Record<string, string[] | undefined>} ruledPlaces the companies and branches that filter rules allow
+ * @property {Record<string, string[] | undefined>} allowedPlaces the companies and branches that filter rules allow
  * @property {Selection} selection
  * @property {Record<string, unknown>} options
  * @property {Map<string, string>} lineNames of the lines that were shown, by id

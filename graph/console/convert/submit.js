@@ -8,9 +8,9 @@ import { SUBMIT } from "../operations/converting.js";
 const RESEND_AFTER_MS = [500, 2_000];
 
 /**
- * Calls that got no answer. The same wish is sent again with the same key and input, so the server replays its
- * receipt if the first did arrive.
- * @type {WeakMap<Selection, { wish: string, input: object }>}
+ * Calls that got no answer. An unchanged submission is sent again with the same key and input, so the
+ * server replays its receipt if the first did arrive.
+ * @type {WeakMap<Selection, { fingerprint: string, input: object }>}
  */
 const unanswered = new WeakMap();
 
@@ -38,13 +38,14 @@ async function send(input, waits = RESEND_AFTER_MS) {
 
 /** @param {Screen} screen @param {{ runAt?: string, label?: string | null }} [extras] */
 export async function submit({ filters, options, selection }, extras = {}) {
-  const wish = () => JSON.stringify([selection.version, selection.all && filters.filter, options, extras]);
+  const fingerprint = () =>
+    JSON.stringify([selection.version, selection.all && filters.filter, options, extras]);
   let call = unanswered.get(selection);
-  if (call?.wish !== wish()) {
+  if (call?.fingerprint !== fingerprint()) {
     const picked = await selection.toInput(filters.filter);
     if (!picked) throw new Error("Nothing is selected.");
     call = {
-      wish: wish(),
+      fingerprint: fingerprint(),
       input: { selection: { ...picked, options: { ...options } }, submissionKey: randomKey(), ...extras },
     };
     unanswered.set(selection, call);

@@ -13,7 +13,7 @@ import { link, pageHeader } from "../ui/page.js";
 import { supersedingSignals } from "../ui/timing.js";
 import { mappingTables } from "./mapping.js";
 import { counts, rowProblems } from "./report.js";
-import { importFile, lookAt } from "./upload.js";
+import { importFile, previewFile } from "./upload.js";
 
 const SUBJECTS = { documents: "Documents", stock: "Stock levels" };
 const ADVICE = {
@@ -52,7 +52,7 @@ export function importPage({ query, signal }) {
   /** @type {Upload["notation"]} */
   const notation = {};
   const advice = h("p", "muted", ADVICE[subject]);
-  const picker = h("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods", onchange: look });
+  const picker = h("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods", onchange: readFile });
   const settings = h("div", "fields", notationFields(notation));
   const [mapping, outcome] = [h("div"), h("div", "stack")];
   const nextSignal = supersedingSignals(signal);
@@ -116,7 +116,7 @@ export function importPage({ query, signal }) {
     outcome.firstElementChild?.scrollIntoView({ block: "center" });
   }
 
-  async function look() {
+  async function readFile() {
     const [loadSignal, file] = [nextSignal(), picker.files?.[0]];
     draw(outcome);
     draw(mapping, file && loading("Reading the file…"));
@@ -129,7 +129,7 @@ export function importPage({ query, signal }) {
       columns: {},
       constants: subject === "documents" ? { kind: "SalesOrder" } : {},
     };
-    const content = await lookAt(upload).then(
+    const content = await previewFile(upload).then(
       (seen) => {
         const start = button(
           `Import ${SUBJECTS[subject].toLowerCase()}`,
@@ -146,20 +146,20 @@ export function importPage({ query, signal }) {
         );
         return form;
       },
-      (error) => refusal(error, look),
+      (error) => refusal(error, readFile),
     );
     if (!loadSignal.aborted) draw(mapping, content);
   }
 
-  // These two change what the headers are.
-  settings.addEventListener("change", ({ target }) => target instanceof HTMLInputElement && look());
+  // The encoding and the sheet change the headers, so the file is read again.
+  settings.addEventListener("change", ({ target }) => target instanceof HTMLInputElement && readFile());
   // A browser reports no change when the same file is chosen again, corrected or not.
   picker.addEventListener("click", () => (picker.value = ""));
   const subjects = segments("What the file holds", SUBJECTS, subject, (value) => {
     subject = /** @type {keyof SUBJECTS} */ (value);
     advice.textContent = ADVICE[subject];
     updateQuery({ of: subject });
-    look();
+    readFile();
   });
   return [
     pageHeader("Import", { below: "Load documents or stock levels from a CSV file or a workbook." }),

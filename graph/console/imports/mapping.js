@@ -1,33 +1,33 @@
 /** Choosing which column, or which fixed value, gives each field. */
 
-/** @import { Field, Look, Upload } from "./upload.js" */
+/** @import { Field, FilePreview, Upload } from "./upload.js" */
 import { fieldName } from "../ui/conditions.js";
 import { h } from "../ui/dom.js";
 import { counted } from "../ui/format.js";
 import { input, select, verbatim } from "../ui/forms.js";
 import { table } from "../ui/table.js";
 
-/** @param {Upload} upload @param {Look} look */
-export function mappingTables({ columns, constants }, look) {
-  const headers = verbatim(look.headers.filter(Boolean));
-  const unlisted = Object.keys(look.columns).filter(
-    (name) => !look.fields.some((field) => field.name === name),
+/** @param {Upload} upload @param {FilePreview} file */
+export function mappingTables({ columns, constants }, file) {
+  const headers = verbatim(file.headers.filter(Boolean));
+  const unlisted = Object.keys(file.columns).filter(
+    (name) => !file.fields.some((field) => field.name === name),
   );
-  const fields = [...look.fields, ...unlisted.map((name) => ({ name, required: false, ofLine: false }))];
+  const fields = [...file.fields, ...unlisted.map((name) => ({ name, required: false, ofLine: false }))];
 
   /** @param {Field} field */
   function row({ name, required }) {
     const label = fieldName(name);
     const sample = h("span", "muted");
-    const chosen = { header: look.columns[name] };
+    const chosen = { header: file.columns[name] };
     const column = select(chosen, "header", [["", "No column"], ...headers], {
       "aria-label": `Column for ${label}`,
     });
     const constant = input(constants, name, { "aria-label": `Fixed value for ${label}` });
 
     function show() {
-      const index = look.headers.indexOf(chosen.header);
-      const values = new Set(look.rows.map((cells) => cells[index]).filter(Boolean));
+      const index = file.headers.indexOf(chosen.header);
+      const values = new Set(file.rows.map((cells) => cells[index]).filter(Boolean));
       sample.textContent = [...values].slice(0, 3).join(" · ");
       column.required = required && !constants[name];
     }
@@ -52,7 +52,7 @@ export function mappingTables({ columns, constants }, look) {
       ],
       listed.map(row),
     );
-  const main = fields.filter(({ name, required }) => required || name in look.columns || name in constants);
+  const main = fields.filter(({ name, required }) => required || name in file.columns || name in constants);
   const others = fields.filter((field) => !main.includes(field));
   return h(
     "div",

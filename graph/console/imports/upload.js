@@ -11,7 +11,7 @@ import { request } from "../api/http.js";
  * @property {Record<string, string | null>} constants field → the value for rows that give none
  *
  * @typedef {{ name: string, required: boolean, ofLine: boolean }} Field
- * @typedef {{ headers: string[], rows: string[][], columns: Record<string, string>, fields: Field[] }} Look
+ * @typedef {{ headers: string[], rows: string[][], columns: Record<string, string>, fields: Field[] }} FilePreview
  * @typedef {{ row: number, column: string | null, document: string | null, message: string }} RowProblem
  * @typedef {{ total: number, created: number, changed: number, unchanged: number, skipped: number,
  *   ignoredColumns: string[], problemCount: number, problems: RowProblem[],
@@ -27,8 +27,8 @@ function post({ file, subject, notation, columns, constants }, suffix, more) {
   return request(`/imports/${subject}${suffix}?${query}`, { method: "POST", body: file }, "json");
 }
 
-/** @param {Upload} upload @returns {Promise<Look>} */
-export const lookAt = (upload) => post(upload, "/preview", []);
+/** @param {Upload} upload @returns {Promise<FilePreview>} */
+export const previewFile = (upload) => post(upload, "/preview", []);
 
 /** @param {Upload} upload @param {boolean} skipInvalid @returns {Promise<Report>} */
 export const importFile = (upload, skipInvalid) => post(upload, "", [["skipInvalid", String(skipInvalid)]]);

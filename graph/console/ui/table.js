@@ -1,4 +1,4 @@
-/** Tables, which turn into cards on a narrow screen. */
+/** Tables, which become cards on a narrow screen. */
 
 /** @import { Child } from "./dom.js" */
 import { h } from "./dom.js";

@@ -11,7 +11,7 @@ Result = TypeVar("Result")
 _CHECK_SECONDS = 0.5
 
 
-async def while_wanted(request: Request, work: Awaitable[Result]) -> Result:
+async def until_hang_up(request: Request, work: Awaitable[Result]) -> Result:
     """Cancels the work if the client hangs up. Any body must have been read by now."""
     task = asyncio.ensure_future(work)
     try:

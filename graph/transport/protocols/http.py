@@ -15,7 +15,7 @@ from graph.transport.execution.operations import Operations
 from graph.transport.execution.subscriptions import Send, Subscriptions
 from graph.transport.messages import decode, encode_failure, read_params
 from graph.transport.protocols.accept_header import GRAPHQL_RESPONSE, JSON, Accepted, negotiate
-from graph.transport.protocols.hang_up import while_wanted
+from graph.transport.protocols.hang_up import until_hang_up
 from graph.transport.protocols.http_streams import StreamResponse
 
 
@@ -44,7 +44,7 @@ class HttpEndpoint:
             raise HTTPException(405, "A mutation must be sent with POST.", {"Allow": "POST"})
         running = self._operations.run(operation)
         is_query = operation.type is OperationType.QUERY
-        return self._single(accepted, await (while_wanted(request, running) if is_query else running), 200)
+        return self._single(accepted, await (until_hang_up(request, running) if is_query else running), 200)
 
     def _single(self, accepted: Accepted, json: str, status: int) -> Response:
         if accepted.single is None:

@@ -141,10 +141,10 @@ class Connection:
                 raise _Close(4400, "Expected subscribe or complete with a string id, or ping or pong.")
 
     async def _run(self, id: str, params: Params) -> None:
-        opening = f'{{"type":"next","id":{encode(id)},"payload":'
+        prefix = f'{{"type":"next","id":{encode(id)},"payload":'
 
         async def send_next(response: str) -> None:
-            await self._send(f"{opening}{response}}}")
+            await self._send(f"{prefix}{response}}}")
 
         try:
             operation = await self._operations.prepare(await self._gate.admit_token(self._token), params)
