@@ -10,8 +10,8 @@ import time
 import traceback
 from pathlib import Path
 
-from tests.faults.cluster import LEASE_SECONDS
-from tests.faults.run import Run
+from tests.faults.harness.cluster import LEASE_SECONDS
+from tests.faults.harness.run import Run
 
 LONGEST_TAKEOVER_SECONDS = LEASE_SECONDS + 5
 

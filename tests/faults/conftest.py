@@ -1,6 +1,6 @@
 import pytest
 
-from tests.faults.shop import open_shop
+from tests.faults.harness.shop import open_shop
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ import asyncio
 import subprocess
 from signal import SIGCONT, SIGSTOP
 
-from tests.faults import checks
-from tests.faults.shop import open_shop
-from tests.faults.verdict import comes_true
+from tests.faults.harness import checks
+from tests.faults.harness.shop import open_shop
+from tests.faults.harness.verdict import comes_true
 from tests.support.builders import INVOICING
 from tests.support.client import operation, parse
 from tests.support.site import eventually

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.faults.injection import FAULTS
-from tests.faults.run import Run
+from tests.faults.harness.injection import FAULTS
+from tests.faults.harness.run import Run
 
 
 @pytest.mark.timeout(400)

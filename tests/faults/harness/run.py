@@ -6,15 +6,15 @@ from collections import Counter
 from random import Random
 from signal import SIGCONT, SIGSTOP
 
-from tests.faults import checks
-from tests.faults.clerks import Clerk
-from tests.faults.cluster import open_cluster
-from tests.faults.injection import FAULTS, TRICKY_INVOICING, seconds_to_resume
-from tests.faults.ledger import Ledger
-from tests.faults.resending import ResendingClient
-from tests.faults.subscribers import Subscribers
-from tests.faults.verdict import comes_true, problems_at_rest, problems_of
-from tests.faults.webhook_inbox import open_inbox
+from tests.faults.harness import checks
+from tests.faults.harness.clerks import Clerk
+from tests.faults.harness.cluster import open_cluster
+from tests.faults.harness.injection import FAULTS, TRICKY_INVOICING, seconds_to_resume
+from tests.faults.harness.ledger import Ledger
+from tests.faults.harness.resending import ResendingClient
+from tests.faults.harness.subscribers import Subscribers
+from tests.faults.harness.verdict import comes_true, problems_at_rest, problems_of
+from tests.faults.harness.webhook_inbox import open_inbox
 from tests.support.builders import COMPANY, RECEIVING, SCHEDULED_INVOICING, condition
 
 CLERKS = 3

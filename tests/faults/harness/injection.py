@@ -7,8 +7,8 @@ from signal import SIGCONT, SIGKILL, SIGSTOP, SIGTERM
 
 from db.core.connections.watchdog import SILENCE_SECONDS
 from db.core.signals import WAKE_JOB
-from tests.faults.cluster import DROP_CONNECTIONS, LEASE_SECONDS
-from tests.faults.traps import STAGES
+from tests.faults.harness.cluster import DROP_CONNECTIONS, LEASE_SECONDS
+from tests.faults.harness.traps import STAGES
 from tests.support.site import eventually
 
 TRICKY_INVOICING = "sales.tricky-invoice"

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from db.invariants import audit
-from tests.faults.ledger import SCARCE
+from tests.faults.harness.ledger import SCARCE
 
 _PROVOKED = (
     "a faulty record",

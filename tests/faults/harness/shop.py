@@ -4,11 +4,11 @@ from contextlib import asynccontextmanager
 from random import Random
 from signal import SIGSTOP
 
-from tests.faults import checks
-from tests.faults.cluster import open_cluster
-from tests.faults.ledger import Ledger
-from tests.faults.resending import ResendingClient
-from tests.faults.verdict import comes_true, problems_at_rest
+from tests.faults.harness import checks
+from tests.faults.harness.cluster import open_cluster
+from tests.faults.harness.ledger import Ledger
+from tests.faults.harness.resending import ResendingClient
+from tests.faults.harness.verdict import comes_true, problems_at_rest
 
 
 class Shop:

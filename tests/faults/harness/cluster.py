@@ -15,8 +15,8 @@ from cli.settings import Settings
 from db.core.signals import open_redis
 from db.migrate import migrate
 from domain.access.tenants import create_tenant
-from tests.faults.processes import Service
-from tests.faults.traps import Traps
+from tests.faults.harness.processes import Service
+from tests.faults.harness.traps import Traps
 from tests.support.site import environment
 
 LEASE_SECONDS = 3

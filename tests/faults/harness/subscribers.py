@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from websockets.exceptions import ConnectionClosed, InvalidMessage
 
-from tests.faults.resending import is_retryable
+from tests.faults.harness.resending import is_retryable
 from tests.support.client import Client
 
 STATE = "id version status isFinished isVoiding pendingLines succeededLines failedLines cancelledLines"

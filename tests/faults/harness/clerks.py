@@ -4,7 +4,7 @@ import asyncio
 import datetime as dt
 import uuid
 
-from tests.faults.ledger import BRANCHES
+from tests.faults.harness.ledger import BRANCHES
 from tests.support.builders import COMPANY, INVOICING, RECEIVING, SCHEDULED_INVOICING, codes, pick
 
 # What a sound request can meet when others have been quicker.

@@ -3,7 +3,7 @@
 import asyncio
 import time
 
-from tests.faults import checks
+from tests.faults.harness import checks
 
 EXAMPLES = 5
 
