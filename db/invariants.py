@@ -9,28 +9,35 @@ from db.core.statement import sql
 EXAMPLES = 20
 
 _MADE_LINES = "document_lines l join documents d on d.id = l.document_id and d.batch_id is not null"
-_AMOUNT = "l.quantity * l.unit_price * (100 - l.discount_percent) * 0.01"
+# Each line of a standing credit note that rebills (c), with its invoice's line (l) and that invoice (d).
+_REBILLED = """documents n join document_lines c on c.document_id = n.id and n.rebills and n.status <> 'VOID'
+    join document_lines l on l.id = c.source_line_id join documents d on d.id = l.document_id"""
+# What standing targets have taken of each line, less what was rebilled.
+_TAKEN = f"""(select source_line_id, source_field, sum(quantity) as quantity, sum(amount) as amount,
+        sum(exact) as exact from (
+    select l.source_line_id, d.source_field, l.quantity, l.amount, l.exact_amount as exact
+    from {_MADE_LINES} where d.status <> 'VOID'
+    union all
+    select l.source_line_id, d.source_field, -c.quantity, -c.amount,
+        -l.exact_amount * c.quantity / round(l.quantity, 30)
+    from {_REBILLED}) each group by 1, 2)"""
+_SHARES = "jsonb_path_query(d.adjustments, '$[*].shares[*]') share"
 
 # The name of each invariant, and a query with a row of text for each violation.
 INVARIANTS = {
     "nothing is converted twice": f"""
         select format('line %s has %s of %s converted for %s',
-            s.id, made + coalesce(elsewhere, 0), s.quantity, source_field)
-        from (select source_line_id, source_field, sum(l.quantity) as made from {_MADE_LINES}
-            where d.status <> 'VOID' group by 1, 2) m
-        join document_lines s on s.id = m.source_line_id
+            s.id, m.quantity + coalesce(elsewhere, 0), s.quantity, source_field)
+        from {_TAKEN} m join document_lines s on s.id = m.source_line_id
         left join pools p on p.line_id = s.id and p.field = source_field
-        where made + coalesce(elsewhere, 0) > s.quantity""",
+        where m.quantity + coalesce(elsewhere, 0) > s.quantity""",
     "pools match the documents made": f"""
         select format('line %s records %s converted for %s, and its targets have %s for %s',
-            coalesce(p.line_id, source_line_id), p.converted, p.billed_net, m.quantity, m.net)
-        from pools p full join (
-            select source_line_id, source_field, sum(l.quantity) as quantity, sum(l.net) as net,
-                sum({_AMOUNT}) as amount
-            from {_MADE_LINES} where d.status <> 'VOID' group by 1, 2) m
-        on p.line_id = source_line_id and p.field = source_field
-        where (p.converted, p.billed_net, p.billed_amount)
-            is distinct from (coalesce(m.quantity, 0), coalesce(m.net, 0), coalesce(m.amount, 0))""",
+            coalesce(p.line_id, source_line_id), p.converted, p.billed_net, m.quantity, m.amount)
+        from pools p full join {_TAKEN} m on p.line_id = source_line_id and p.field = source_field
+        where (coalesce(p.converted, 0), coalesce(p.billed_net, 0))
+                <> (coalesce(m.quantity, 0), coalesce(m.amount, 0))
+            or abs(coalesce(p.billed_amount, 0) - coalesce(m.exact, 0)) > 1e-20""",
     "pools follow their lines": """
         select format('the pool %s of line %s has the quantity %s', p.field, p.line_id, p.quantity)
         from pools p left join document_lines l on l.id = p.line_id
@@ -69,7 +76,8 @@ INVARIANTS = {
     "no batch line is converted twice": f"""
         select format('line %s of document %s (%s)', l.number, d.id, d.number) from {_MADE_LINES}
         join batch_lines bl on (bl.line_id, bl.batch_id) = (l.source_line_id, d.batch_id)
-        where bl.status <> 'SUCCEEDED' or bl.result_document_id is distinct from d.id""",
+        where (bl.status <> 'SUCCEEDED' or bl.result_document_id is distinct from d.id)
+            and least(l.unit_price, l.exact_amount) >= 0""",
     "made documents are announced once": """
         select format('document %s is %s, with %s events', id, coalesce(d.number, 'gone'), coalesce(times, 0))
         from (select id, number from documents where batch_id is not null) d
@@ -105,19 +113,27 @@ INVARIANTS = {
         on (d.tenant_id, d.company, d.kind, d.series_run) = (s.tenant_id, s.company, s.kind,
             s.edition || '/' || run.key)
         where s.kind <> '' and (d.documents, d.first) is distinct from (run.value::bigint, s.first_number)""",
-    "totals match the lines": """
+    "totals match the lines": f"""
         select format('document %s (%s)', coalesce(d.id, l.document_id), d.number)
         from documents d full join (
             select document_id, sum(lines) as lines, sum(net) as net,
                 array_agg(net * tax_percent * 0.01) as unrounded_taxes
             from (select document_id, tax_percent, count(*) as lines, sum(net) as net
                 from document_lines group by 1, 2) rates group by 1) l on l.document_id = d.id
-        where (d.line_count, d.net, d.tax) is distinct from
-            (l.lines, l.net, (select sum(round(tax, scale(d.net))) from unnest(unrounded_taxes) tax))""",
+        where (d.line_count, d.net, d.tax) is distinct from (
+            l.lines,
+            l.net + (select coalesce(sum((share ->> 'net')::numeric), 0) from {_SHARES}),
+            case when d.adjustments = '[]' and d.taxes = '[]' and d.stated_total is null
+                    and not d.prices_include_tax and (d.kind <> 'CreditNote' or d.batch_id is null)
+                then (select coalesce(sum(round(tax, scale(d.net))), 0) from unnest(unrounded_taxes) tax)
+                else (select sum((t ->> 'tax_amount')::numeric) from jsonb_array_elements(d.tax_by_rate) t)
+            end)""",
     "targets stay in their source's place": f"""
         select format('document %s (%s)', d.id, d.number) from {_MADE_LINES}
         join document_lines s on s.id = l.source_line_id join documents o on o.id = s.document_id
-        where d.status <> 'VOID' and (d.tenant_id, d.company, d.branch, d.account, d.currency, l.item)
+        left join (select distinct l.id from {_REBILLED}) rebilled on rebilled.id = l.id
+        where d.status <> 'VOID' and rebilled.id is null
+            and (d.tenant_id, d.company, d.branch, d.account, d.currency, l.item)
             is distinct from (o.tenant_id, o.company, o.branch, o.account, o.currency, s.item)""",
     "batches stay in their place": """
         select format('batch %s holds a line of document %s (%s)', b.number, d.id, d.number)
@@ -146,6 +162,7 @@ INVARIANTS = {
             join conversions c on (c.tenant_id, c.source_kind) = (d.tenant_id, d.kind)
             left join pools p on p.line_id = l.id and p.field = c.pending_quantity_field
             where c.pending_quantity_field is not null and d.status <> 'VOID'
+                and d.kind not in ('Invoice', 'CreditNote')
                 and (d.status not in ('CLOSED', 'CANCELLED') or not exists (
                     select from jsonb_array_elements(c.criteria) rule where rule ->> 'field' = 'status'
                         and rule ->> 'operator'

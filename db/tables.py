@@ -34,6 +34,7 @@ from db.model.batches import Counters, State, Terms
 from db.model.conversions import ConversionRow
 from db.model.documents import GivenHeader, GivenLine
 from db.model.fields import Form, declared
+from db.model.setup import AccountRow, CompanyRow
 
 metadata = MetaData()
 
@@ -61,7 +62,11 @@ def columns_of(shape: type[Any], *own: Column[Any], codes: str = "", without: st
     types = {str: Text, int: Integer, bool: Boolean, Decimal: Numeric, dt.date: Date, dt.datetime: Moment}
     columns = {}
     for field in declared(shape):
-        is_code = field.form is Form.CODE or issubclass(field.type, Enum) or field.name in codes.split()
+        is_code = (
+            field.form in (Form.CODE, Form.CURRENCY)
+            or issubclass(field.type, Enum)
+            or field.name in codes.split()
+        )
         type_: Any = Code if is_code else types.get(field.type, JSONB)
         if field.name != without:
             columns[field.name] = Column(field.name, type_, nullable=field.is_nullable)
@@ -139,13 +144,18 @@ companies = Table(
     "companies",
     metadata,
     tenant(),
-    required("code", Code),
-    optional("name", Text),
-    optional("address", Text),
-    optional("tax_id", Text),
-    optional("payment_days", Integer),
-    optional("time_zone", Text),
+    *columns_of(CompanyRow, without="branches"),
     PrimaryKeyConstraint("tenant_id", "code"),
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    tenant(),
+    *columns_of(AccountRow),
+    written_in("edited_in"),
+    PrimaryKeyConstraint("code", "tenant_id", "company"),
+    Index("accounts_by_company", "tenant_id", "company", text("(code || '')")),
 )
 
 branches = Table(
@@ -185,6 +195,7 @@ documents = Table(
     required("net", Numeric),
     required("tax", Numeric),
     required("tax_by_rate", JSONB),
+    required("rounding", Numeric),
     stamp("created_at"),
     optional("created_by", BigInteger),
     required("is_held_here", Boolean, default="false"),
@@ -197,6 +208,12 @@ documents = Table(
     optional("stock_sign", SmallInteger),
     optional("series_run", Code),
     optional("serial", BigInteger),
+    optional("source_number", Code),
+    optional("source_date", Date),
+    optional("language", Text),
+    optional("invoice_format", Code),
+    optional("credit_reason", Text),
+    required("rebills", Boolean),
     UniqueConstraint("number", "tenant_id", "kind", "company"),
     # With the plain id, the planner might read all of this index to find one document.
     Index("documents_by_date", "tenant_id", "kind", "date", text("(id + 0)")),
@@ -212,6 +229,7 @@ deleted_documents = Table(
     required("kind", Code),
     required("company", Code),
     required("source_updated_at", Moment),  # the document's last, or else the time of its deletion
+    optional("content", LargeBinary),  # a digest, for saves that do not say how old they are
     PrimaryKeyConstraint("number", "tenant_id", "kind", "company"),
 )
 
@@ -220,9 +238,8 @@ attribute_names = Table(
     "attribute_names",
     metadata,
     required("tenant_id", Integer),
-    required("folded", Code),
     required("name", Code),
-    Index("attribute_names_by_spelling", "tenant_id", "folded"),
+    Index("attribute_names_in_order", "tenant_id", "name"),
 )
 
 document_lines = Table(
@@ -233,6 +250,9 @@ document_lines = Table(
     *columns_of(GivenLine),
     required("net", Numeric),
     optional("source_line_id", BigInteger),
+    optional("exact_amount", Numeric),
+    optional("order_number", Code),
+    optional("buyer_reference", Text),
     UniqueConstraint("document_id", "number"),
     CheckConstraint("quantity > 0", name="quantity_is_positive"),
     Index("document_lines_by_source", "source_line_id", postgresql_where=text("source_line_id is not null")),
@@ -250,6 +270,7 @@ pools = Table(
     counter("held", Numeric),
     counter("billed_amount", Numeric),  # of the non-void target lines, unrounded
     counter("billed_net", Numeric),
+    required("was_rebilled", Boolean, default="false"),
     written_in("changed_in"),
     PrimaryKeyConstraint("line_id", "field"),
     CheckConstraint("converted + elsewhere <= quantity", name="nothing_is_converted_twice"),
@@ -415,6 +436,7 @@ picks = Table(
     required("whole", Boolean),
     required("lines", JSONB),  # line id -> quantity, or null for all that is available
     required("document_number", Code),
+    required("items", JSONB, default="'{}'"),  # line id -> the item that it had when it was picked
     PrimaryKeyConstraint("batch_id", "date", "document_id", "part"),
 )
 

@@ -10,19 +10,24 @@ from typing import Any
 from zoneinfo import available_timezones
 
 import orjson
+import pycountry
 from pydantic.alias_generators import to_camel
 
 from db.model.fields import Form, declared
 from domain import limits
+from domain.documents.currencies import MINOR_UNITS
 from domain.errors import Path, Refusal, invalid
 
 CODE_LENGTH = 100
 LABEL_LENGTH = 200
 TEXT_LENGTH = 1_000
+LANGUAGES = ("en", "de", "fr")
 
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 _NOT_IN_CODES = re.compile(r"[\x00-\x1f\ud800-\udfff]")
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.-]{0,59}")
+_EMAIL = re.compile(r'[^\s@<>,;:"()]+@[^\s@<>,;:"()]+')
+_ENDPOINT = re.compile(r"[0-9A-Za-z]{2,4}:\S.*")
 _MILLIONTH = Decimal("0.000001")
 _TOO_LARGE = Decimal(10**12)
 _DOUBLE_DIGITS = 17
@@ -95,9 +100,7 @@ def above_zero(value: Decimal, *path: str | int) -> Decimal:
     return checked
 
 
-def percent(value: Decimal | None, *path: str | int) -> Decimal:
-    if not value:
-        return Decimal(0)
+def percent(value: Decimal, *path: str | int) -> Decimal:
     if not 0 <= (checked := amount(value, *path)) <= 100:
         raise _wrong(path, f"must be from 0 to 100, and is {value}")
     return checked
@@ -125,6 +128,41 @@ def as_date(value: object) -> dt.date | None:
         if isinstance(value, str) and (day := dt.date.fromisoformat(value)).isoformat() == value:
             return day
     return None
+
+
+def currency(value: str, *path: str | int) -> str:
+    if value.upper() not in MINOR_UNITS:
+        raise _wrong(path, f"must be an ISO 4217 code such as GBP, and is {quoted(value)}")
+    return value.upper()
+
+
+def country(value: str, *path: str | int) -> str:
+    if value.upper() not in _countries():
+        raise _wrong(path, f"must be an ISO 3166-1 code of two letters, such as DE, and is {quoted(value)}")
+    return value.upper()
+
+
+@cache
+def _countries() -> set[str]:
+    return {each.alpha_2 for each in pycountry.countries} | {"XI", "XK"}  # Northern Ireland and Kosovo
+
+
+def language(value: str, *path: str | int) -> str:
+    if value.lower() not in LANGUAGES:
+        raise _wrong(path, f"must be one of {', '.join(LANGUAGES)}, and is {quoted(value)}")
+    return value.lower()
+
+
+def email(value: str, *path: str | int) -> str:
+    if not _EMAIL.fullmatch(code(value.strip(), *path, longest=254)):
+        raise _wrong(path, f"must be one e-mail address, and is {quoted(value)}")
+    return value.strip()
+
+
+def endpoint(value: str, *path: str | int) -> str:
+    if not _ENDPOINT.fullmatch(code(value, *path, longest=260)):
+        raise _wrong(path, f"must be a scheme and an id, such as 9930:DE123456789, and is {quoted(value)}")
+    return value
 
 
 def time_zone(value: str | None, *path: str | int) -> None:
@@ -163,10 +201,11 @@ def _as_double(number: Decimal) -> float:
 def corrections(value: object, shape: Any, *path: str | int, prefix: str = "") -> dict[str, Any]:
     """Checks the fields of `shape` by their annotations. Returns those that are to be stored otherwise."""
     changes = {}
-    for name, api_name, check in _checks_of(shape, prefix):
-        given = getattr(value, name)
-        if given is not None and (checked := check(given, *path, api_name)) is not given:
-            changes[name] = checked
+    for name, api_name, check, may_be_blank in _checks_of(shape, prefix):
+        if (given := getattr(value, name)) is not None:
+            checked = None if may_be_blank and not given.strip() else check(given, *path, api_name)
+            if checked is not given:
+                changes[name] = checked
     return changes
 
 
@@ -177,6 +216,11 @@ _BY_FORM: dict[object, Callable[..., Any]] = {
     dt.date: date,
     dt.datetime: date,
     Form.CODE: code,
+    Form.COUNTRY: country,
+    Form.CURRENCY: currency,
+    Form.EMAIL: email,
+    Form.ENDPOINT: endpoint,
+    Form.LANGUAGE: language,
     Form.DAYS: payment_days,
     Form.ORDINAL: lambda value, *path: between(value, 1, 2**31 - 1, *path),
     Form.PERCENT: percent,
@@ -185,12 +229,13 @@ _BY_FORM: dict[object, Callable[..., Any]] = {
 
 
 @cache
-def _checks_of(shape: Any, prefix: str) -> list[tuple[str, str, Callable[..., Any]]]:
+def _checks_of(shape: Any, prefix: str) -> list[tuple[str, str, Callable[..., Any], bool]]:
     return [
         (
             field.name,
             to_camel(prefix + field.name),
-            optional_code if field.form is Form.CODE and field.is_nullable else _BY_FORM[field.form],
+            _BY_FORM[field.form],
+            field.is_nullable and field.type is str,
         )
         for field in declared(shape)
         if field.form in _BY_FORM

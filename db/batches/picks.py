@@ -20,6 +20,7 @@ class PickRow(NamedTuple):
     whole: bool
     lines: Json
     document_number: str
+    items: Json
 
 
 def add(batch_id: int, new: Sequence[PickRow]) -> Statement[Any]:
@@ -36,13 +37,14 @@ def add_found(batch_id: int, found: Found) -> Statement[Any]:
         true(),
         func.jsonb_build_object(),
         documents.c.number,
+        func.jsonb_build_object(),
     )
     return Compiled(insert(picks).from_select(list(picks.c), each))(**found.reach.values)
 
 
 def oldest(batch_id: int, limit: int) -> Statement[PickRow]:
     return sql(
-        """select date, document_id, part, line_count, whole, lines, document_number from picks
+        """select date, document_id, part, line_count, whole, lines, document_number, items from picks
         where batch_id = $batch order by date, document_id, part limit $limit""",
         batch=batch_id,
         limit=limit,

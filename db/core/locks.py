@@ -4,7 +4,7 @@ Every transaction takes what it needs in this order, so none waits for another i
 
 1. the tenant's setup (shared by all, owned by a change to definitions or series)
 2. a schedule, then a submission key; or the companies that are to gain a branch
-3. documents, by id; then the lock that stands in for deleted ones
+3. documents, by id; then the lock that stands in for deleted ones; then a target kind with rival routes
 4. stock, by company, branch and item
 5. a document series
 6. batches, by id
@@ -22,7 +22,7 @@ from typing import Any
 
 from db.core.statement import Statement, sql
 
-_MIGRATION, _SETUP, _SUBMISSION, _DELETED_SOURCES, _NEW_PLACES = range(5)
+_MIGRATION, _SETUP, _SUBMISSION, _DELETED_SOURCES, _NEW_PLACES, _RIVAL_ROUTES = range(6)
 
 MIGRATION = f"select pg_advisory_xact_lock({_MIGRATION}, 0)"
 
@@ -50,6 +50,10 @@ def submission_key(user_id: int, key: str) -> Statement[Any]:
 def deleted_sources(batch_id: int) -> Statement[Any]:
     """Guards the batch's lines whose document is no longer there to be locked."""
     return _named(_DELETED_SOURCES, str(batch_id))
+
+
+def rival_routes(tenant_id: int, target_kind: str) -> Statement[Any]:
+    return _named(_RIVAL_ROUTES, f"{tenant_id}:{target_kind}")
 
 
 def new_places(tenant_id: int, companies: Collection[str]) -> Statement[Any]:

@@ -54,7 +54,7 @@ def in_reach(table: FromClause) -> ColumnElement[bool]:
     return only_filtering(table.c.tenant_id == tenant_id, covers(table.c.company, table.c.branch))
 
 
-def _sees_kind(kind: ColumnElement[Any]) -> ColumnElement[bool]:
+def sees_kind(kind: ColumnElement[Any]) -> ColumnElement[bool]:
     """A caller who is limited to some conversions sees only the kinds that they take or make."""
     own = select(func.unnest(array([conversions.c.source_kind, conversions.c.target_kind]))).where(
         conversions.c.tenant_id == tenant_id, conversions.c.key == any_(_conversion_keys)
@@ -62,4 +62,4 @@ def _sees_kind(kind: ColumnElement[Any]) -> ColumnElement[bool]:
     return or_(_every_conversion, kind == any_(func.array(own.correlate(None).scalar_subquery())))
 
 
-sees_document = in_reach(documents) & only_filtering(_sees_kind(documents.c.kind))
+sees_document = in_reach(documents) & only_filtering(sees_kind(documents.c.kind))

@@ -123,13 +123,12 @@ def dated(match: Match, date: ColumnElement[Any]) -> ColumnElement[bool]:
         parts.append(date >= match.filter.date_from)
     if match.filter.date_to:
         parts.append(date <= match.filter.date_to)
-    if periods := match.periods:
+    for periods in filter(None, (match.periods, match.latest)):
         parts.append(date.between(min(p.first for p in periods), max(p.last for p in periods)))
-    if len(periods) > 1:
         each = (
             and_(_among(documents.c.company, p.companies), date.between(p.first, p.last)) for p in periods
         )
-        parts.append(or_(*each))
+        parts += [or_(*each)] if len(periods) > 1 else []
     return and_(true(), *parts)
 
 

@@ -57,13 +57,12 @@ def of_documents(document_ids: Sequence[int]) -> Statement[Line]:
 class Owner:
     line_id: int
     document_id: int
-    document_number: str
+    item: str
 
 
 def owners(line_ids: Sequence[int]) -> Statement[Owner]:
     return sql(
-        """select l.id, d.id, d.number from document_lines l
-        join documents d on d.id = any(array[l.document_id]) where l.id = any($ids)""",
+        """select id, document_id, item from document_lines where id = any($ids)""",
         ids=line_ids,
     ).returning(Owner)
 

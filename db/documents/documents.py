@@ -1,6 +1,5 @@
 """Documents."""
 
-import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -9,12 +8,13 @@ from typing import Any, NamedTuple
 from sqlalchemy import JSON, Select, and_, any_, cast, func, select
 
 from db.core import scope
+from db.core.plans import looked_up
 from db.core.rows import assignments, columns, names
 from db.core.statement import Compiled, Rows, Statement, sql
 from db.model.access import Reach
-from db.model.documents import Document
+from db.model.documents import Deletion, Document
 from db.model.fields import declared
-from db.tables import companies, documents
+from db.tables import accounts, companies, documents
 
 
 class Key(NamedTuple):
@@ -24,6 +24,11 @@ class Key(NamedTuple):
 
 
 _own_company = and_(companies.c.tenant_id == documents.c.tenant_id, companies.c.code == documents.c.company)
+own_account = and_(
+    looked_up(accounts.c.code, documents.c.account),
+    accounts.c.tenant_id == documents.c.tenant_id,
+    accounts.c.company == documents.c.company,
+)
 issuer = (
     select(func.row_to_json(companies.table_valued()))
     .where(_own_company)
@@ -124,27 +129,20 @@ def delete(document_id: int) -> Statement[Any]:
     return sql("delete from documents where id = $id", id=document_id)
 
 
-def remember_deletion(document_id: int) -> Statement[Any]:
+def remember_deletion(document_id: int, content: bytes) -> Statement[Any]:
     return sql(
         """insert into deleted_documents
-        select number, tenant_id, kind, company, coalesce(source_updated_at, now())
+        select number, tenant_id, kind, company, coalesce(source_updated_at, now()), $content
         from documents where id = $id on conflict (number, tenant_id, kind, company)
-        do update set source_updated_at = excluded.source_updated_at""",
+        do update set source_updated_at = excluded.source_updated_at, content = excluded.content""",
+        content=content,
         id=document_id,
     )
 
 
-@dataclass(slots=True)
-class Deletion:
-    kind: str
-    company: str
-    number: str
-    source_updated_at: dt.datetime
-
-
 def deletions(tenant_id: int, keys: Sequence[Key]) -> Statement[Deletion]:
     return sql(
-        """select k.*, d.source_updated_at from $keys k join deleted_documents d
+        """select k.*, d.source_updated_at, d.content from $keys k join deleted_documents d
         on d.number = any(array[k.number])
             and (d.tenant_id, d.kind, d.company) = ($tenant, k.kind, k.company)""",
         keys=Rows(Key, keys),

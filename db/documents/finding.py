@@ -28,12 +28,13 @@ from db.core.paging import Listing
 from db.core.plans import looked_up, only_filtering, unindexed
 from db.core.rows import columns
 from db.core.statement import Compiled, Statement
-from db.documents import conditions, document_lines, documents, pools, sources
+from db.documents import conditions, document_lines, documents, open_documents, pools, sources
 from db.model.access import Reach
 from db.model.codes import Code
 from db.model.conditions import Condition, Match
 from db.model.conversions import ConversionRow
 from db.model.documents import ZERO, Document, Line
+from db.model.kinds import traits
 from db.model.sources import SourceHead
 
 _document, _line, _open = tables.documents.c, tables.document_lines.c, tables.open_documents.c
@@ -90,6 +91,11 @@ def sources_of(reach: Reach, conversion: ConversionRow, match: Match) -> Found:
     """What meets the criteria and, unless the conversion only prints, has something available."""
     if conversion.pending_quantity_field is None:
         return of_kind(reach, conversion.source_kind, match, conditions.all_hold(conversion.criteria))
+    if traits(conversion.source_kind).is_booked:  # these are not in open_documents
+        is_open = open_documents.has_available(_document.id, literal(conversion.pending_quantity_field))
+        return of_kind(
+            reach, conversion.source_kind, match, sources.convertible(conversion.criteria), is_open
+        )
     by_date = and_(
         _open.tenant_id == scope.tenant_id,
         _open.kind == conversion.source_kind,
@@ -175,11 +181,16 @@ class PlaceCount:
     company: str
     branch: str
     records: int
+    older_records: int
 
 
-def count_by_place(found: Found) -> Statement[PlaceCount]:
+def count_by_place(found: Found, older_up_to: int) -> Statement[PlaceCount]:
     place = (_document.company, _document.branch)
-    query = found.select(*place, func.count()).group_by(*place).order_by(*place)
+    query = (
+        found.select(*place, func.count(), func.count().filter(_document.id <= older_up_to))
+        .group_by(*place)
+        .order_by(*place)
+    )
     return Compiled(query)(**found.reach.values).returning(PlaceCount)
 
 

@@ -1,28 +1,47 @@
 """Following made lines back to where they came from."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
 from db.core.statement import Statement, sql
 
 
-def gone_another_way(tenant_id: int, source_kind: str, field: str, target_kind: str) -> Statement[str]:
-    """A source that became a target without consuming `field`, and could again by consuming it."""
+def source_document_ids(document_ids: Sequence[int]) -> Statement[int]:
     return sql(
-        """with recursive steps as (
-            select l.source_line_id as line_id, d.source_field from documents d
-            join document_lines l on l.document_id = any(array[d.id])
-            where d.tenant_id = $tenant and d.kind = $target and d.status <> 'VOID'
+        """select distinct s.document_id from document_lines l
+        join document_lines s on s.id = any(array[l.source_line_id]) where l.document_id = any($ids)""",
+        ids=document_ids,
+    ).returning(int)
+
+
+@dataclass(slots=True)
+class Room:
+    line_id: int
+    origin_id: int  # the saved line that it goes back to
+    quantity: Decimal
+
+
+def room(line_ids: Sequence[int], target_kind: str, rival_fields: Sequence[str]) -> Statement[Room]:
+    """How much of each line's origin has not reached the target kind by any route, here or elsewhere."""
+    return sql(
+        """with recursive up as (
+            select id as line_id, id, source_line_id, quantity from document_lines where id = any($ids)
             union all
-            select l.source_line_id, d.source_field from steps
-            join document_lines l on l.id = any(array[steps.line_id])
-            join documents d on d.id = any(array[l.document_id]))
-        select d.number from steps
-        join document_lines l on l.id = any(array[steps.line_id])
-        join documents d on d.id = any(array[l.document_id])
-        left join pools p on p.line_id = any(array[l.id]) and p.field is not distinct from $field
-        where d.kind is not distinct from $source and steps.source_field <> $field
-            and (d.status not in ('CLOSED', 'CANCELLED') or p.converted > 0)
-        limit 1""",
-        tenant=tenant_id,
-        source=source_kind,
-        field=field,
+            select up.line_id, l.id, l.source_line_id, l.quantity from up
+            join document_lines l on l.id = any(array[up.source_line_id])),
+        down as (
+            select distinct id as origin_id, id, 0::numeric as reached from up where source_line_id is null
+            union all
+            select down.origin_id, l.id, l.quantity
+                * case when d.kind = $target then 1 when d.rebills and down.reached > 0 then -1 else 0 end
+            from down join document_lines l on l.source_line_id = any(array[down.id])
+            join documents d on d.id = any(array[l.document_id]) where d.status <> 'VOID')
+        select line_id, id, quantity - (select sum(reached) from down where origin_id = up.id)
+            - (select coalesce(max(elsewhere), 0) from pools p
+                where p.line_id = up.id and p.field || '' = any($fields))
+        from up where source_line_id is null""",
+        ids=line_ids,
         target=target_kind,
-    ).returning(str)
+        fields=rival_fields,
+    ).returning(Room)

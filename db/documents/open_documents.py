@@ -1,4 +1,7 @@
-"""The index of documents with something left to convert. Whatever changes that refreshes it."""
+"""The index of documents with something left to convert. Whatever changes that refreshes it.
+
+Invoices and credit notes are left out. Few are ever converted, so listing them would only slow their making.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -23,12 +26,13 @@ from db.core.statement import Compiled, Statement, sql, together
 from db.documents import pools
 from db.model.batches import BatchRow
 from db.model.codes import DocumentStatus
+from db.model.kinds import BOOKED
 from db.tables import conversions, document_lines, documents, open_documents
 
 _kind = scope.parameter("kind", Text)
 
 
-def _has_available(document_id: ColumnElement[Any], field: ColumnElement[Any]) -> ColumnElement[bool]:
+def has_available(document_id: ColumnElement[Any], field: ColumnElement[Any]) -> ColumnElement[bool]:
     lines: Select[Any] = select(literal_column("true")).select_from(pools.with_pool(document_lines, field))
     found = lines.where(document_lines.c.document_id == document_id, pools.available > literal_column("0"))
     # A scalar subquery, unlike EXISTS, is never turned into a join that reads every line.
@@ -56,7 +60,7 @@ def _expected() -> Select[Any]:
     return (
         select(own.id, each.c[0], own.tenant_id, own.kind, own.company, own.branch, own.date)
         .select_from(documents.join(each, literal_column("true")))
-        .where(_has_available(own.id, each.c[0]))
+        .where(*(own.kind != kind for kind in BOOKED), has_available(own.id, each.c[0]))
     )
 
 
@@ -86,7 +90,7 @@ _CLOSE_TENANT = _closing(open_documents.c.tenant_id == scope.tenant_id)
 _CLOSE_EXHAUSTED = Compiled(
     delete(open_documents).where(
         open_documents.c.document_id == any_(scope.ids),
-        ~_has_available(open_documents.c.document_id, open_documents.c.field),
+        ~has_available(open_documents.c.document_id, open_documents.c.field),
     )
 )
 

@@ -12,6 +12,7 @@ from db.core.plans import looked_up, only_filtering
 from db.core.rows import columns
 from db.core.statement import Compiled, Rows, Statement, sql
 from db.documents.document_lines import with_document
+from db.model.documents import EXACT, Line
 from db.model.sources import Pool
 from db.tables import document_lines, documents, pools
 
@@ -103,16 +104,43 @@ class Shift(NamedTuple):
     billed_amount: Decimal = Decimal(0)
     billed_net: Decimal = Decimal(0)
 
+    @classmethod
+    def making(cls, line: Line) -> "Shift":
+        """For a made line that had no reservation."""
+        zero = Decimal(0)
+        return cls(
+            line.source_line_id or 0, zero, line.quantity, line.exact_amount or zero, line.amount or zero
+        )
+
+    @classmethod
+    def undoing(cls, line: Line) -> "Shift":
+        line_id, *changes = cls.making(line)
+        return cls(line_id, *map(EXACT.minus, changes))
+
 
 def shift(pool_field: str, shifts: Sequence[Shift]) -> Statement[Any]:
-    """At most one shift a line."""
+    """Shifts of the same line are added up."""
+    by_line = {each.line_id: each for each in shifts}
+    if len(by_line) < len(shifts):
+        by_line = {line_id: Shift(line_id, Decimal(0)) for line_id in by_line}
+        for line_id, *changes in shifts:
+            by_line[line_id] = Shift(line_id, *map(EXACT.add, by_line[line_id][1:], changes))
     return sql(
         """update pools p set held = p.held - s.released, converted = p.converted + s.converted,
             billed_amount = p.billed_amount + s.billed_amount, billed_net = p.billed_net + s.billed_net,
             changed_in = default
         from $shifts s where p.line_id = any(array[s.line_id]) and p.field is not distinct from $field""",
         field=pool_field,
-        shifts=Rows(Shift, shifts),
+        shifts=Rows(Shift, list(by_line.values())),
+    )
+
+
+def note_rebilled(pool_field: str, line_ids: Sequence[int]) -> Statement[Any]:
+    return sql(
+        """update pools set was_rebilled = true
+        where line_id = any($ids) and field is not distinct from $field""",
+        ids=line_ids,
+        field=pool_field,
     )
 
 

@@ -5,6 +5,7 @@ and pools note the transaction that last changed them. A time would not do, sinc
 before the preview may commit after it.
 """
 
+import datetime as dt
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,12 +18,14 @@ from db.core.plans import looked_up, unindexed
 from db.core.statement import Compiled, Statement, sql
 from db.documents import pools
 from db.documents.document_lines import with_document
+from db.documents.documents import own_account
 
 _snapshot = scope.parameter("previewed", Text).op("::")(literal_column("pg_snapshot"))
 
 
-def snapshot() -> Statement[str]:
-    return sql("select pg_current_snapshot()::text").returning(str)
+def snapshot() -> Statement[tuple[str, dt.datetime]]:
+    """With the server's start, since a snapshot means nothing to another server or to a restored one."""
+    return sql("select pg_current_snapshot()::text, pg_postmaster_start_time()")
 
 
 def older(one: str, other: str | None) -> str:
@@ -42,10 +45,11 @@ def _changed_records() -> Compiled:
         unindexed(joined.batch_id) == any_(scope.parameter("batch_ids", ARRAY(BigInteger))),
     )
     is_moved = is_unseen(tables.pools.c.changed_in) & in_own_batch.limit(1).scalar_subquery().is_(None)
+    account = select(tables.accounts.c.edited_in).where(own_account).scalar_subquery()
     changed = (
         select(line.document_id)
         .select_from(pools.with_pool(with_document))
-        .where(or_(is_unseen(tables.documents.c.edited_in), is_moved))
+        .where(or_(is_unseen(tables.documents.c.edited_in), is_unseen(account), is_moved))
     )
     named = line.id == any_(scope.parameter("line_ids", ARRAY(BigInteger)))
     return Compiled(changed.where(line.document_id == any_(scope.ids)).union(changed.where(named)))
@@ -57,7 +61,7 @@ _CHANGED_RECORDS = _changed_records()
 def changed_records(
     previewed: str, field: str, document_ids: Sequence[int], line_ids: Sequence[int], batch_ids: Sequence[int]
 ) -> Statement[int]:
-    """Those that were edited, or whose picked lines anyone but these batches has held, converted or freed."""
+    """Those that were edited, or their account, or whose picked lines have moved outside these batches."""
     return _CHANGED_RECORDS(
         previewed=previewed, field=field, ids=document_ids, line_ids=line_ids, batch_ids=batch_ids
     ).returning(int)

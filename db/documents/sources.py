@@ -7,17 +7,18 @@ from typing import Any, TypeVar
 from sqlalchemy import BigInteger, ColumnElement, Text, and_, any_, func, select, tuple_, union_all
 from sqlalchemy.dialects.postgresql import ARRAY
 
+from db import tables
 from db.core import scope
 from db.core.rows import columns
 from db.core.statement import Compiled, Statement
 from db.documents import pools, previews
 from db.documents.conditions import all_hold
-from db.documents.documents import issuer
+from db.documents.documents import issuer, own_account
 from db.model.access import Reach
 from db.model.codes import DocumentStatus, LineStatus
 from db.model.conditions import Condition
 from db.model.sources import OpenLine, Source, SourceHead, SourceLine
-from db.tables import batch_lines, document_lines, documents
+from db.tables import accounts, batch_lines, document_lines, documents
 
 Criteria = tuple[Condition, ...]
 
@@ -53,6 +54,7 @@ def _heads(shape: Any, criteria: Criteria, lock: bool) -> Compiled:
         "meets_criteria": func.coalesce(convertible(criteria), False),
         "is_repriced": previews.is_unseen(documents.c.repriced_in),
         "issuer": issuer,
+        "customer": select(func.row_to_json(accounts.table_valued())).where(own_account).scalar_subquery(),
     }
     query = (
         select(*columns(shape, documents, **computed))
@@ -77,7 +79,7 @@ def lines(
 
 @cache
 def _lines(shape: Any) -> Compiled:
-    claim, joined = batch_lines.c, pools.with_pool(document_lines)
+    claim, pool, joined = batch_lines.c, tables.pools.c, pools.with_pool(document_lines)
     if shape is SourceLine:
         # As a range over the whole primary key, which the index by batch cannot serve.
         key = tuple_(document_lines.c.id, scope.parameter("batch", BigInteger))
@@ -86,6 +88,8 @@ def _lines(shape: Any) -> Compiled:
     computed = {
         "pending": pools.pending,
         "available": pools.available,
+        "elsewhere": pools.or_zero(pool.elsewhere),
+        "has_parts": func.coalesce((pool.converted > pools.ZERO) | pool.was_rebilled, False),
         "reserved": claim.requested_quantity,
         "attempt_count": claim.attempt_count,
     }

@@ -1,15 +1,18 @@
 """Looking for what a caller may have meant."""
 
-from collections.abc import Collection
-from typing import Any, NamedTuple
+from collections.abc import Collection, Sequence
+from typing import Any
 
-from sqlalchemy import Text, func, literal
+from sqlalchemy import ColumnElement, Text, func, literal, select
+from sqlalchemy.dialects.postgresql import ARRAY
 
-from db.core.statement import Compiled, Rows, Statement, sql
+from db.core.statement import Compiled, Statement, sql
+from db.documents.conditions import known_column
 from db.documents.finding import Found
 from db.tables import documents
 
 _LONGEST_NAME = 100  # that a condition can have
+_MOST_NAMES = 2_000  # a tenant with more uses attribute names as data
 
 
 def folded(text: str) -> str:
@@ -17,27 +20,36 @@ def folded(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold()))
 
 
-class _Name(NamedTuple):
-    folded: str
-    name: str
-
-
 def note_attributes(tenant_id: int, names: Collection[str]) -> Statement[Any]:
     return sql(
-        """insert into attribute_names select $tenant, * from $names n
-        where (select true from attribute_names a where a.tenant_id = $tenant
-            and a.folded = any(array[n.folded]) and a.name = n.name limit 1) is null""",
+        """insert into attribute_names select $tenant, given from unnest($names::text[]) given
+        where (select true from attribute_names
+            where tenant_id = $tenant and name = given limit 1) is null""",
         tenant=tenant_id,
-        names=Rows(_Name, [_Name(folded(name), name) for name in names if len(name) <= _LONGEST_NAME]),
+        names=[name for name in names if len(name) <= _LONGEST_NAME],
     )
 
 
-def attributes_like(tenant_id: int, names: Collection[str]) -> Statement[str]:
+def attribute_names(tenant_id: int) -> Statement[str]:
     return sql(
-        "select distinct name from attribute_names where tenant_id = $tenant and folded = any($folded)",
+        "select distinct name from attribute_names where tenant_id = $tenant order by name limit $limit",
         tenant=tenant_id,
-        folded=[folded(name) for name in names],
+        limit=_MOST_NAMES,
     ).returning(str)
+
+
+def value_like(found: Found, field: str, values: Sequence[str]) -> Statement[tuple[str, str]]:
+    """A document's number and value, where that differs from one of `values` only in case or a final .0."""
+
+    def loose(text: ColumnElement[Any]) -> ColumnElement[Any]:
+        return func.regexp_replace(func.lower(func.btrim(text.collate("default"))), r"\.0+$", "")
+
+    own, given = (
+        known_column(field),
+        func.unnest(literal(list(values), ARRAY(Text)), type_=Text).column_valued(),
+    )
+    query = found.select(documents.c.number, own).where(loose(own).in_(select(loose(given))))
+    return Compiled(query.limit(1))(**found.reach.values)
 
 
 def any_number(found: Found) -> Statement[str]:

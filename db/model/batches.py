@@ -139,5 +139,5 @@ class LineResult:
     message: str | None = None
     processed: Decimal = ZERO
     result_document_id: int | None = None
-    amount: Decimal = ZERO  # the target line's, unrounded
-    net: Decimal = ZERO
+    exact_amount: Decimal = ZERO  # these two are the target line's
+    amount: Decimal = ZERO

@@ -40,6 +40,12 @@ class Reason(Code):
     DOCUMENT_LOCKED = auto()
     SELECTION_CHANGED = auto()
     SAVE_IGNORED = auto()
+    DATED_BEFORE_SOURCE = auto()
+    PERIOD_CLOSED = auto()
+    NEGATIVE_TOTAL = auto()
+    WAITS_FOR_GOODS = auto()
+    TOTAL_MISMATCH = auto()
+    INCOMPLETE = auto()
 
 
 class Role(Code):
@@ -55,6 +61,33 @@ class DocumentStatus(Code):
     CLOSED = auto()
     CANCELLED = auto()
     VOID = auto()
+
+
+class TaxCategory(Code):
+    STANDARD = auto()
+    ZERO_RATED = auto()
+    EXEMPT = auto()
+    REVERSE_CHARGE = auto()
+    INTRA_COMMUNITY = auto()
+    EXPORT = auto()
+    OUT_OF_SCOPE = auto()
+
+
+class AdjustmentType(Code):
+    ALLOWANCE = auto()
+    CHARGE = auto()
+
+
+class AdjustmentBilling(Code):
+    PRO_RATA = auto()
+    FIRST = auto()
+
+
+class InvoiceFormat(Code):
+    PDF = auto()
+    FACTUR_X = auto()
+    PEPPOL = auto()
+    XRECHNUNG = auto()
 
 
 class ConversionType(Code):

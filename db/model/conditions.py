@@ -34,7 +34,7 @@ EVERYTHING = DocumentFilter()
 
 @dataclass(frozen=True, slots=True)
 class Period:
-    """What a date preset came to for the companies that share a day."""
+    """A range of days, for the companies that share it."""
 
     companies: tuple[str, ...]
     first: dt.date
@@ -49,4 +49,5 @@ class Match:
     periods: tuple[Period, ...] = ()
     lenient: tuple[Condition, ...] = ()  # also met by a record with no value in the field
     excluded_ids: tuple[int, ...] = ()
+    latest: tuple[Period, ...] = ()  # up to the date that the targets will have
     newest_id: int | None = None

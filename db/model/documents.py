@@ -5,11 +5,24 @@ further code.
 """
 
 import datetime as dt
+from calendar import monthrange
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-from db.model.codes import DocumentStatus
-from db.model.fields import Code, Days, Json, Ordinal, Percent, Quantity
+from db.model.codes import AdjustmentBilling, AdjustmentType, DocumentStatus, InvoiceFormat, TaxCategory
+from db.model.fields import (
+    Code,
+    Country,
+    Currency,
+    Days,
+    Email,
+    Endpoint,
+    Json,
+    Language,
+    Ordinal,
+    Percent,
+    Quantity,
+)
 
 ZERO = Decimal(0)
 # Wide enough that no product or sum of accepted inputs is ever rounded by accident.
@@ -21,13 +34,42 @@ class Party:
     name: str | None = None
     address: str | None = None
     tax_id: Code | None = None
+    city: str | None = None
+    postal_code: Code | None = None
+    region: str | None = None
+    country: Country | None = None
+    email: Email | None = None
+    endpoint: Endpoint | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Seller(Party):
+    registration_id: Code | None = None
+    contact_name: str | None = None
+    phone: Code | None = None
+    iban: Code | None = None
+    bic: Code | None = None
+    currency: Currency | None = None
+    footer: str | None = None
 
 
 NOBODY = Party()
 
+Rate = tuple[Decimal | None, TaxCategory | None]  # a tax percent and category, as far as they are stated
+
+
+class Taxed:
+    __slots__ = ()
+    tax_percent: Decimal | None
+    tax_category: TaxCategory | None
+
+    @property
+    def rate(self) -> Rate:
+        return self.tax_percent, self.tax_category
+
 
 @dataclass(slots=True)
-class GivenLine:
+class GivenLine(Taxed):
     """What a caller says of a line."""
 
     number: Ordinal
@@ -37,8 +79,14 @@ class GivenLine:
     description: str | None = None
     unit: Code | None = None
     discount_percent: Percent = ZERO
-    tax_percent: Percent = ZERO
+    tax_percent: Percent | None = None
     stocked: bool = True
+    amount: Decimal | None = None  # wins over the price; on a made line, what it was billed for
+    tax_category: TaxCategory | None = None
+
+    @property
+    def is_negative(self) -> bool:
+        return (self.amount or self.unit_price) < 0
 
 
 @dataclass(slots=True)
@@ -46,18 +94,81 @@ class Line(GivenLine):
     id: int = 0
     document_id: int = 0
     net: Decimal = ZERO
+    # The rest is set on made lines.
     source_line_id: int | None = None
+    exact_amount: Decimal | None = None  # before rounding
+    order_number: str | None = None  # these two only where orders were merged
+    buyer_reference: str | None = None
     source_document_number: str | None = field(default=None, kw_only=True)
     source_line_number: int | None = field(default=None, kw_only=True)
 
 
 @dataclass(slots=True)
+class Share(Taxed):
+    """The part of an adjustment that is taxed at one rate. An allowance's is negative."""
+
+    tax_percent: Decimal | None
+    tax_category: TaxCategory | None
+    amount: Decimal
+    net: Decimal = ZERO
+
+
+@dataclass(slots=True)
+class GivenAdjustment(Taxed):
+    """An allowance or charge on a whole document. Without a rate it follows the lines' rates."""
+
+    type: AdjustmentType
+    reason: str
+    amount: Decimal | None = None
+    percent: Percent | None = None
+    tax_percent: Percent | None = None
+    tax_category: TaxCategory | None = None
+    billing: AdjustmentBilling | None = None
+
+    @property
+    def has_own_rate(self) -> bool:
+        return self.rate != (None, None)
+
+    @property
+    def sign(self) -> int:
+        return -1 if self.type is AdjustmentType.ALLOWANCE else 1
+
+
+@dataclass(slots=True)
+class Adjustment(GivenAdjustment):
+    shares: tuple[Share, ...] = ()
+    # The rest is set on made documents.
+    source_id: int | None = None
+    source_position: int | None = None
+    order_number: str | None = None  # only where orders were merged
+
+    @property
+    def billed_amount(self) -> Decimal:
+        return sum(share.amount for share in self.shares) * self.sign + ZERO
+
+    @property
+    def net_amount(self) -> Decimal:
+        return sum(share.net for share in self.shares) * self.sign + ZERO
+
+
+@dataclass(slots=True)
+class DocumentTax:
+    """A tax on a whole document, in place of its lines' rates. An amount wins over a percent."""
+
+    name: str | None
+    percent: Percent | None = None
+    amount: Decimal | None = None
+
+
+@dataclass(slots=True)
 class Tax:
-    """A document's tax at one rate."""
+    """A document's tax in one category and at one rate."""
 
     percent: Decimal
     net_amount: Decimal
     tax_amount: Decimal
+    category: TaxCategory = TaxCategory.STANDARD
+    name: str | None = None
 
 
 @dataclass(slots=True)
@@ -69,27 +180,43 @@ class GivenHeader:
     company: Code
     branch: Code
     date: dt.date
-    currency: Code
+    currency: Currency
     account: Code | None = None
     buyer: Party = NOBODY  # the account's details, also where the account is a supplier
     buyer_reference: str | None = None
     payment_days: Days | None = None
     attributes: Json = field(default_factory=dict)
     source_updated_at: dt.datetime | None = None
+    note: str | None = None
+    delivery_date: dt.date | None = None
+    due_at_month_end: bool | None = None
+    prepaid: bool = False
+    prices_include_tax: bool = False
+    tax_category: TaxCategory | None = None
+    tax_exemption_reason: str | None = None
+    exchange_rate: Quantity | None = None
+    adjustments: tuple[Adjustment, ...] = ()
+    taxes: tuple[DocumentTax, ...] = ()
+    stated_total: Decimal | None = None
+
+    @property
+    def states_its_tax(self) -> bool:
+        return bool(self.taxes) or self.stated_total is not None
 
 
 @dataclass(slots=True)
 class Document(GivenHeader):
-    """Lists read only its row. `documents.loading.with_lines` makes it whole."""
+    """Lists read only its row. `with_lines` in domain/documents/loading.py makes it whole."""
 
     id: int = 0
     status: DocumentStatus = DocumentStatus.CONFIRMED
     is_held_here: bool = False  # only a release lifts this hold, and no save
-    seller: Party | None = None  # a made document's own copy; a saved one is read with its company's
+    seller: Seller | None = None  # a made document's own copy; a saved one is read with its company's
     line_count: int = 0
     net: Decimal = ZERO
     tax: Decimal = ZERO
     tax_by_rate: tuple[Tax, ...] = ()  # lowest rate first
+    rounding: Decimal = ZERO
     created_at: dt.datetime | None = None
     created_by: int | None = None
     # The rest is set on the documents that the engine makes.
@@ -100,6 +227,12 @@ class Document(GivenHeader):
     stock_sign: int | None = None  # what each stocked unit did to stock: -1, 0 or 1
     series_run: str | None = None  # the series' edition and year, within which serials have no gap
     serial: int | None = None
+    source_number: str | None = None  # these two unless it has several sources
+    source_date: dt.date | None = None
+    language: Language | None = None
+    invoice_format: InvoiceFormat | None = None
+    credit_reason: str | None = None
+    rebills: bool = False  # a credit note that made its quantity pending on the order again
     lines: list[Line] = field(default_factory=list, kw_only=True)
 
     @property
@@ -107,5 +240,24 @@ class Document(GivenHeader):
         return EXACT.add(self.net, self.tax)
 
     @property
+    def due_amount(self) -> Decimal:
+        payable = EXACT.add(self.total, self.rounding)
+        return ZERO.quantize(payable) if self.prepaid else payable
+
+    @property
     def due_date(self) -> dt.date | None:
-        return None if self.payment_days is None else self.date + dt.timedelta(self.payment_days)
+        if self.payment_days is None and not self.due_at_month_end:
+            return None
+        due = self.date + dt.timedelta(self.payment_days or 0)
+        return due.replace(day=monthrange(due.year, due.month)[1]) if self.due_at_month_end else due
+
+
+@dataclass(slots=True)
+class Deletion:
+    """What is remembered of a deleted document."""
+
+    kind: str
+    company: str
+    number: str
+    source_updated_at: dt.datetime
+    content: bytes | None

@@ -16,13 +16,23 @@ Shape = TypeVar("Shape")
 
 class Form(Enum):
     CODE = auto()
+    COUNTRY = auto()
+    CURRENCY = auto()
     DAYS = auto()
+    EMAIL = auto()
+    ENDPOINT = auto()
+    LANGUAGE = auto()
     ORDINAL = auto()
     PERCENT = auto()
     QUANTITY = auto()
 
 
 Code = Annotated[str, Form.CODE]  # a short text that identifies something; a plain str is free text
+Country = Annotated[str, Form.COUNTRY]
+Currency = Annotated[str, Form.CURRENCY]
+Email = Annotated[str, Form.EMAIL]
+Endpoint = Annotated[str, Form.ENDPOINT]
+Language = Annotated[str, Form.LANGUAGE]
 Days = Annotated[int, Form.DAYS]
 Ordinal = Annotated[int, Form.ORDINAL]
 Percent = Annotated[Decimal, Form.PERCENT]

@@ -1,20 +1,39 @@
-"""A tenant's companies and number series, and the clock that they go by."""
+"""A tenant's companies, accounts and number series, and the clock that they go by."""
 
 import datetime as dt
 from dataclasses import dataclass
 
-from db.model.documents import Party
-from db.model.fields import Code, Days, Json
+from db.model.codes import InvoiceFormat, TaxCategory
+from db.model.documents import Party, Seller
+from db.model.fields import Code, Days, Json, Language, Percent
 
 ALL_YEARS = "all"
 
 
 @dataclass(frozen=True, slots=True)
-class CompanyRow(Party):
+class CompanyRow(Seller):
     code: Code = ""
     payment_days: Days | None = None
     time_zone: str | None = None
+    language: Language | None = None
+    default_tax_percent: Percent | None = None
+    invoice_format: InvoiceFormat | None = None
+    closed_through: dt.date | None = None
     branches: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class AccountRow(Party):
+    """A customer of one company."""
+
+    company: Code = ""
+    code: Code = ""
+    buyer_reference: str | None = None
+    payment_days: Days | None = None
+    due_at_month_end: bool | None = None
+    tax_category: TaxCategory | None = None
+    language: Language | None = None
+    invoice_format: InvoiceFormat | None = None
 
 
 @dataclass(slots=True)
@@ -36,6 +55,7 @@ class Clock:
     now: dt.datetime
     tenant_zone: str
     company_zones: dict[str, str]
+    closed_days: dict[str, str]  # the last closed day of each company that has one
 
     def zone(self, company: str | None) -> str:
         return self.company_zones.get(company or "", self.tenant_zone)

@@ -1,11 +1,11 @@
 """Documents and lines as sources of a conversion."""
 
 import datetime as dt
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from db.model.documents import ZERO, Document, Line
-from db.model.setup import CompanyRow
+from db.model.setup import AccountRow, CompanyRow
 
 
 @dataclass(slots=True)
@@ -42,10 +42,13 @@ class SourceLine(Line):
 
     pending: Decimal = ZERO
     available: Decimal = ZERO
+    elsewhere: Decimal = ZERO
     billed_amount: Decimal = ZERO  # of its standing parts, unrounded
-    billed_net: Decimal = ZERO
+    billed_net: Decimal = ZERO  # the same as they were billed, and so with tax where prices include it
+    has_parts: bool = False
     reserved: Decimal | None = None
     attempt_count: int = 0
+    room: Decimal | None = field(default=None, kw_only=True)  # what other routes to the target have left
 
 
 @dataclass(slots=True)
@@ -55,6 +58,11 @@ class Source(Document):
     meets_criteria: bool = True
     is_repriced: bool = False  # since the batch's preview
     issuer: CompanyRow = CompanyRow(code="")  # noqa: RUF009  (its company, as it is now)
+    customer: AccountRow | None = None
+    lines: list[SourceLine] = field(default_factory=list, kw_only=True)  # type: ignore[assignment]
+    # What standing targets carry of it, and what credit notes have given back. Only loaded where it matters.
+    earlier_parts: list[Document] = field(default_factory=list, kw_only=True)
+    rebilled_parts: list[Document] = field(default_factory=list, kw_only=True)
 
 
 @dataclass(slots=True)

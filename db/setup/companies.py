@@ -45,19 +45,21 @@ def save(tenant_id: int, company: CompanyRow) -> Statement[Any]:
     return upsert(companies, company, tenant_id=tenant_id)
 
 
-def name_branches(tenant_id: int, named: Collection[Branch]) -> list[Statement[Any]]:
+def name_companies(tenant_id: int, codes: Collection[str]) -> Statement[Any]:
     """Companies and branches come to exist when first named."""
-    values = {"tenant": tenant_id, "named": Rows(Branch, sorted(named))}
+    return sql(
+        """insert into companies (tenant_id, code) select $tenant, unnest($codes::text[])
+        on conflict do nothing""",
+        tenant=tenant_id,
+        codes=sorted(codes),
+    )
+
+
+def name_branches(tenant_id: int, named: Collection[Branch]) -> list[Statement[Any]]:
+    adding = "insert into branches select $tenant, company, branch from $named n on conflict do nothing"
     return [
-        sql(
-            """insert into companies (tenant_id, code) select $tenant, company from $named n
-            on conflict do nothing""",
-            **values,
-        ),
-        sql(
-            "insert into branches select $tenant, company, branch from $named n on conflict do nothing",
-            **values,
-        ),
+        name_companies(tenant_id, {each.company for each in named}),
+        sql(adding, tenant=tenant_id, named=Rows(Branch, sorted(named))),
     ]
 
 

@@ -72,7 +72,9 @@ def clock(tenant_id: int) -> Statement[Clock]:
     return sql(
         """select clock_timestamp(), t.time_zone,
             (select coalesce(jsonb_object_agg(code, coalesce(c.time_zone, t.time_zone)), '{}')
-            from companies c where c.tenant_id = t.id)
+            from companies c where c.tenant_id = t.id),
+            (select coalesce(jsonb_object_agg(code, closed_through), '{}')
+            from companies c where c.tenant_id = t.id and closed_through is not null)
         from tenants t where t.id = $id""",
         id=tenant_id,
     ).returning(Clock)

@@ -61,7 +61,7 @@ async def settle(
         ended[status] += 1
         tally.processed_quantity += processed
         shifts.append(
-            pools.Shift(line.line_id, line.requested_quantity, processed, result.amount, result.net)
+            pools.Shift(line.line_id, line.requested_quantity, processed, result.exact_amount, result.amount)
         )
         if processed != line.requested_quantity:
             freed.add(line.document_id)

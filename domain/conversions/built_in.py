@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from db.model import kinds
 from db.model.codes import ConversionType, DocumentStatus, Operator
 from db.model.conditions import Condition
 from db.model.conversions import ConversionRow, ShownField
-from domain.documents import kinds
 from domain.printing import reports
 
 _COMPANY = ShownField("company", "Company")
@@ -42,8 +42,25 @@ _ORDER_TO_INVOICE = replace(
     checks_stock=True,
 )
 
+_INVOICE_TO_CREDIT_NOTE = replace(
+    BLANK,
+    key="sales.invoice-to-credit-note",
+    display_name="Credit invoices",
+    source_kind=kinds.INVOICE,
+    target_kind=kinds.CREDIT_NOTE,
+    pending_quantity_field="pendingCreditQuantity",
+    action_name="credit",
+)
+
 BUILT_IN = (
     _ORDER_TO_INVOICE,
+    _INVOICE_TO_CREDIT_NOTE,
+    replace(
+        _INVOICE_TO_CREDIT_NOTE,
+        key="sales.return-to-credit-note",
+        display_name="Credit returns",
+        source_kind=kinds.SALES_RETURN,
+    ),
     replace(
         _ORDER_TO_INVOICE,
         key="sales.scheduled-invoice",

@@ -2,11 +2,11 @@
 
 import datetime as dt
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 
 from db.core.session import Session
 from db.model.access import Reach
-from db.model.codes import DatePreset
 from db.model.conditions import DocumentFilter, Match, Period
 from db.model.setup import Clock
 from db.setup import tenants
@@ -34,11 +34,18 @@ async def resolve(session: Session, reach: Reach, kind: str, given: DocumentFilt
     if given.date_preset is None:
         return Match(given)
     clock = await session.one(tenants.clock(reach.tenant_id))
-    return Match(replace(given, date_preset=None), _periods(given.date_preset, given.company, clock))
+    preset = given.date_preset
+    days = periods(
+        given.company, clock, lambda code: preset_days(preset, local_day(clock.now, clock.zone(code)))
+    )
+    return Match(replace(given, date_preset=None), days)
 
 
-def _periods(preset: DatePreset, company: str | None, clock: Clock) -> tuple[Period, ...]:
+def periods(
+    company: str | None, clock: Clock, days_of: Callable[[str], tuple[dt.date, dt.date]]
+) -> tuple[Period, ...]:
+    """For one company, or for all, grouped by the days that they come to."""
     sharing: defaultdict[tuple[dt.date, dt.date], list[str]] = defaultdict(list)
     for code in [company] if company else list(clock.company_zones) or [""]:
-        sharing[preset_days(preset, local_day(clock.now, clock.zone(code)))].append(code)
-    return tuple(Period(tuple(codes), *days) for days, codes in sharing.items())
+        sharing[days_of(code)].append(code)
+    return tuple(Period(tuple(codes) if len(sharing) > 1 else (), *days) for days, codes in sharing.items())

@@ -7,6 +7,7 @@ from db.model.codes import OptionType
 from db.model.conversions import ConversionRow, Option
 from db.model.fields import Json
 from domain import checks
+from domain.conversions import crediting
 from domain.conversions.actions import registry
 from domain.conversions.actions.invoice import CONSOLIDATE
 from domain.errors import invalid
@@ -15,11 +16,16 @@ DOCUMENT_DATE = Option("documentDate", "Document date", OptionType.DATE)
 
 
 def offered(definition: ConversionRow) -> list[Option]:
-    """The engine's option, the action's, and the definition's own, which win where keys are the same."""
+    """The engine's options, the action's, and the definition's own, which win where keys are the same."""
     if definition.target_kind is None:
         return []
     action = registry.find(definition.action_name)
-    every = (DOCUMENT_DATE, *(action.options if action else ()), *definition.options)
+    every = (
+        DOCUMENT_DATE,
+        *crediting.offered(definition),
+        *(action.options if action else ()),
+        *definition.options,
+    )
     return list({option.key: option for option in every}.values())
 
 

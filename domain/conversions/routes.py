@@ -1,11 +1,9 @@
 """The ways from one kind of document to another. Two with their own quantities would convert a unit twice."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from db.core.session import Session
-from db.documents import lineage
 from db.model.conversions import ConversionRow
 from domain.errors import invalid
 
@@ -37,23 +35,20 @@ def _rivals(route: Route, routes: Iterable[Route]) -> Iterator[Route]:
     return (other for other in routes if other != route and other._replace(field=route.field) == route)
 
 
-async def check_no_second_route(
-    session: Session, tenant_id: int, before: Sequence[ConversionRow], after: Sequence[ConversionRow]
-) -> None:
+def check_no_second_route(before: Iterable[ConversionRow], after: Iterable[ConversionRow]) -> None:
     """Looks only at the routes that a change opens, so that rivals can be switched off one by one."""
     was_open, is_open = (routes_of(d for d in each if d.active) for each in (before, after))
-    ever_open = routes_of(after)
     for route in sorted(is_open.keys() - was_open.keys()):
-        twice = f"{route.source_kind} could be converted to {route.target_kind} twice"
-        sharing = "make the first step of both routes consume the same pending quantity"
         if keys := sorted(key for rival in _rivals(route, is_open) for key in is_open[rival]):
-            remedy = f"Switch off {' and '.join(keys)}, or {sharing}."
-            message = f"{twice}, by routes with quantities of their own. {remedy}"
-            raise invalid(message, "input")
-        if any(_rivals(route, ever_open)) and (
-            number := await session.first(lineage.gone_another_way(tenant_id, *route))
-        ):
             message = (
-                f"{twice}: {number} has gone there by another route. Save all such as CLOSED, or {sharing}."
+                f"{route.source_kind} could be converted to {route.target_kind} twice, by routes with "
+                f"quantities of their own. Switch off {' and '.join(keys)}, or make the first step of both "
+                "routes consume the same pending quantity."
             )
             raise invalid(message, "input")
+
+
+def rival_fields(definitions: Iterable[ConversionRow], target_kind: str | None) -> list[str]:
+    """The quantities that begin rival routes to the kind, open or not. No pool keeps those apart."""
+    routes = [route for route in routes_of(definitions) if route.target_kind == target_kind]
+    return sorted({route.field for route in routes if any(_rivals(route, routes))})

@@ -10,7 +10,7 @@ from db.model.conversions import ConversionRow, Option
 from db.setup import conversions
 from domain import checks, limits
 from domain.access.caller import Caller
-from domain.conversions import options, spelling
+from domain.conversions import crediting, options, spelling
 from domain.conversions.actions import registry
 from domain.conversions.actions.api import StockUse
 from domain.conversions.actions.invoice import CONSOLIDATE
@@ -52,7 +52,7 @@ async def save_conversion(tx: Transaction, caller: Caller, key: str, changes: Ch
     if altered and has_batches:
         message = f"{altered[0]} is fixed, since {key} has batches. Create another definition instead."
         raise invalid(message, "input", altered[0])
-    await check_no_second_route(tx, caller.tenant_id, [*stored.values()], [*(stored | {key: after}).values()])
+    check_no_second_route(stored.values(), (stored | {key: after}).values())
     await tx.run(conversions.save(caller.tenant_id, after))
     if altered or (before and before.criteria != after.criteria):
         await tx.run(open_documents.follow_definitions(caller.tenant_id, after.source_kind))
@@ -83,7 +83,7 @@ def _checked(definition: ConversionRow) -> ConversionRow:
             check_field(entry.field, "input", name, position, "field")
             checks.code(entry.label, "input", name, position, "label")
     limits.at_most(_MOST_ENTRIES, definition.options, "options", "input", "options")
-    own_options = tuple(_checked_option(option, n) for n, option in enumerate(definition.options))
+    own_options = tuple(_checked_option(option, n, definition) for n, option in enumerate(definition.options))
     if len({option.key for option in own_options}) < len(own_options):
         raise invalid("Two options have the same key.", "input", "options")
     return replace(
@@ -122,7 +122,7 @@ def _checked_report(definition: ConversionRow) -> str | None:
     return definition.report or INVOICE
 
 
-def _checked_option(option: Option, position: int) -> Option:
+def _checked_option(option: Option, position: int, definition: ConversionRow) -> Option:
     path = ("input", "options", position)
     checks.name(option.key, *path, "key")
     checks.code(option.label, *path, "label")
@@ -131,7 +131,7 @@ def _checked_option(option: Option, position: int) -> Option:
         checks.code(choice, *path, "choices", index)
     if (option.type is OptionType.CHOICE) != bool(option.choices):
         raise invalid("An option has choices if, and only if, its type is CHOICE.", *path, "choices")
-    for reserved in (options.DOCUMENT_DATE, CONSOLIDATE):
+    for reserved in (options.DOCUMENT_DATE, CONSOLIDATE, *crediting.offered(definition)):
         if option.key == reserved.key and option.type is not reserved.type:
             raise invalid(f"The option {reserved.key} is always of type {reserved.type}.", *path, "type")
     default = checks.json_object({"value": option.default}, *path, "default")["value"]

@@ -8,6 +8,7 @@ from db.model.codes import ConversionType, Reason
 from db.model.conversions import ConversionRow
 from db.setup import conversions
 from domain import checks
+from domain.conversions.routes import rival_fields
 from domain.errors import Refusal, refusal
 
 
@@ -18,6 +19,7 @@ class Converting:
     definition: ConversionRow
     target_kind: str
     field: str
+    rival_fields: list[str]
 
 
 def quantity_pool(source_kind: str, field: str) -> str:
@@ -43,17 +45,23 @@ def not_available(key: str, *path: str) -> Refusal:
 
 async def usable(session: Session, reach: Reach, key: str, *path: str) -> ConversionRow:
     checks.text(key, *path or ["conversion"])
-    definition = await session.first(conversions.by_key(reach, key))
+    return _checked(await session.first(conversions.by_key(reach, key)), key, *path)
+
+
+def _checked(definition: ConversionRow | None, key: str, *path: str) -> ConversionRow:
     if definition is None or not is_usable(definition):
         raise not_available(key, *path)
     return definition
 
 
 async def converting(session: Session, reach: Reach, key: str, *path: str) -> Converting:
-    definition = await usable(session, reach, key, *path)
+    checks.text(key, *path or ["conversion"])
+    every = {each.key: each for each in await session.all(conversions.visible(Reach(reach.tenant_id)))}
+    definition = _checked(every.get(key) if reach.allows(key) else None, key, *path)
     if not (definition.target_kind and definition.pending_quantity_field):
         raise refusal(Reason.INVALID_INPUT, f"{key} prints and converts nothing. Use printDocuments.", *path)
-    return Converting(definition, definition.target_kind, definition.pending_quantity_field)
+    rivals = rival_fields(every.values(), definition.target_kind)
+    return Converting(definition, definition.target_kind, definition.pending_quantity_field, rivals)
 
 
 def require_schedulable(definition: ConversionRow, *path: str) -> None:

@@ -5,9 +5,11 @@ from db.documents import document_lines, documents, open_documents, pools
 from db.model.codes import EventType, Reason, Role
 from db.outbox import events
 from domain.access.caller import Caller
-from domain.documents.loading import load_kinds
+from domain.documents import closing
+from domain.documents.loading import load_kinds, with_lines
 from domain.documents.saving import editing
 from domain.errors import not_found, refusal
+from domain.setup.places import load_places
 
 
 @transactional
@@ -23,11 +25,15 @@ async def delete_document(tx: Transaction, caller: Caller, document_id: int) -> 
     if editing.is_converted(await tx.all(pools.of_documents([document_id]))):
         message = f"{document.number} has been converted, so it cannot be deleted. Save it as CLOSED instead."
         raise refusal(Reason.DOCUMENT_LOCKED, message, "documentId")
-    line_ids = [line.id for line in await tx.all(document_lines.of_documents([document_id]))]
+    closing.check_changeable(
+        document, (await load_places(tx, caller.tenant_id)).company(document.company), "documentId"
+    )
+    await with_lines(tx, [document])
+    line_ids = [line.id for line in document.lines]
     named = {"kind": document.kind, "number": document.number}
     await tx.run(
         documents.delete(document_id),
-        documents.remember_deletion(document_id),
+        documents.remember_deletion(document_id, editing.content_of(document)),
         document_lines.delete(line_ids),
         pools.delete(line_ids),
         events.add(

@@ -8,15 +8,18 @@ from db.model.codes import DocumentStatus, EventType, Role
 from db.model.documents import Document
 from db.outbox import events
 from domain.access.caller import Caller
+from domain.documents import closing
 from domain.documents.loading import load_kinds, named_documents
+from domain.setup.places import load_places
 
 
 @transactional
 async def hold_documents(tx: Transaction, caller: Caller, ids: Sequence[int], *, on_hold: bool) -> None:
     caller.require(Role.OPERATOR)
-    kinds = await load_kinds(tx, caller.tenant_id)
+    kinds, places = await load_kinds(tx, caller.tenant_id), await load_places(tx, caller.tenant_id)
     for row in await named_documents(tx, caller.reach, ids):
         kinds.check_writable(caller.reach, row.kind, "documentIds", ids.index(row.id))
+        closing.check_changeable(row, places.company(row.company), "documentIds", ids.index(row.id))
     await tx.run(documents.lock(caller.tenant_id, ids))
     await switch_hold(tx, caller.tenant_id, await named_documents(tx, caller.reach, ids), on_hold=on_hold)
 

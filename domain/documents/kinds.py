@@ -1,48 +1,19 @@
-"""Kinds of document: the traits of each, and what a tenant's definitions do with them."""
+"""The kinds of document that a tenant knows, and what its definitions do with them."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from db.model.access import Reach
 from db.model.codes import Reason
 from db.model.conversions import ConversionRow
+from db.model.kinds import BUILT_IN
 from domain.checks import quoted
 from domain.errors import invalid, refusal
-
-SALES_ORDER, INVOICE = "SalesOrder", "Invoice"
-PURCHASE_ORDER, GOODS_RECEIPT = "PurchaseOrder", "GoodsReceipt"
-
-
-@dataclass(frozen=True, slots=True)
-class Traits:
-    title: str
-    prefix: str  # of its default series
-    is_bought: bool = False  # the account is the seller, and the company the buyer
-
-
-_BUILT_IN = {
-    SALES_ORDER: Traits("Sales Order", "SO"),
-    INVOICE: Traits("Invoice", "INV"),
-    PURCHASE_ORDER: Traits("Purchase Order", "PO", is_bought=True),
-    GOODS_RECEIPT: Traits("Goods Receipt", "GRN", is_bought=True),
-}
-
-
-def traits(kind: str) -> Traits:
-    """Those of a tenant's own kind come from its name: DeliveryNote is "Delivery Note" and DN."""
-    if built_in := _BUILT_IN.get(kind):
-        return built_in
-    capitals = re.sub("[^A-Z]", "", kind)
-    return Traits(
-        re.sub("(?<=[a-z])(?=[A-Z])", " ", kind), capitals if len(capitals) > 1 else kind[:3].upper()
-    )
 
 
 class Kinds:
     def __init__(self, definitions: Iterable[ConversionRow]) -> None:
-        self.known = set(_BUILT_IN)
+        self.known = set(BUILT_IN)
         self.made: set[str] = set()
         self.fields: defaultdict[str, set[str]] = defaultdict(set)  # the pending-quantity fields of each kind
         self._converting: defaultdict[str, set[str]] = defaultdict(set)  # the definitions that convert each

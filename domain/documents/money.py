@@ -1,45 +1,70 @@
-"""The money rules: exact decimals, rounded half away from zero to the currency's minor unit."""
+"""Arithmetic on money: exact decimals, rounded half away from zero to the currency's minor unit."""
 
+from collections.abc import Sequence
 from decimal import Decimal
+from functools import reduce
 
-from db.model.documents import EXACT, ZERO, Document, GivenLine, Tax
+from db.model.documents import EXACT, ZERO, Document, GivenLine
 from domain.documents.currencies import MINOR_UNITS
-from domain.wording import plain
+
+# A third has no exact decimal. It is kept to 30 places, and a sum is read to 20, so that thirds add up.
+_KEPT, _READ = Decimal("1e-30"), Decimal("1e-20")
 
 
 def rounded(amount: Decimal, currency: str) -> Decimal:
-    return EXACT.quantize(amount, MINOR_UNITS[currency])
+    return EXACT.quantize(amount, MINOR_UNITS[currency]) or 0 * MINOR_UNITS[currency]  # never -0
+
+
+def total(amounts: Sequence[Decimal]) -> Decimal:
+    return reduce(EXACT.add, amounts, ZERO)
 
 
 def percent_of(amount: Decimal, percent: Decimal) -> Decimal:
     return EXACT.multiply(amount, percent).scaleb(-2, EXACT)
 
 
-def line_amount(line: GivenLine) -> Decimal:
-    """Unrounded."""
-    gross = EXACT.multiply(line.quantity, line.unit_price)
+def fraction_of(amount: Decimal, part: Decimal, whole: Decimal) -> Decimal:
+    if part == whole:
+        return amount
+    exact = EXACT.divide(EXACT.multiply(amount, part), whole)
+    return exact if exact == (kept := EXACT.quantize(exact, _KEPT)) else kept
+
+
+def worth(line: GivenLine, quantity: Decimal) -> Decimal:
+    """Of so much of the line, unrounded."""
+    if line.amount is not None:
+        return fraction_of(line.amount, quantity, line.quantity)
+    gross = EXACT.multiply(quantity, line.unit_price)
     return percent_of(gross, 100 - line.discount_percent) if line.discount_percent else gross
 
 
-def instalment(amount: Decimal, billed_amount: Decimal, billed_net: Decimal, currency: str) -> Decimal:
-    """The net for one more part of a line, such that all its parts add up to their rounded sum."""
-    net = rounded(EXACT.add(billed_amount, amount), currency)
-    # `billed_net` may carry the decimals of a currency that the source had before a void.
-    return rounded(EXACT.subtract(net, billed_net), currency) if billed_net else net
+def amount_of(line: GivenLine, currency: str) -> Decimal:
+    """What the line comes to, with tax where prices include it."""
+    return rounded(worth(line, line.quantity), currency) if line.amount is None else line.amount
 
 
-def add_up(document: Document) -> None:
-    """Sets the document's totals from its lines. Tax is rounded once a rate, as EN 16931 has it."""
-    net_by_rate: dict[Decimal, Decimal] = {}
-    for line in document.lines:
-        net_by_rate[line.tax_percent] = EXACT.add(net_by_rate.get(line.tax_percent, ZERO), line.net)
-    document.line_count, document.net, document.tax, document.tax_by_rate = (
-        len(document.lines),
-        ZERO,
-        ZERO,
-        (),
-    )
-    for rate, net in sorted(net_by_rate.items()):
-        tax = EXACT.plus(rounded(percent_of(net, rate), document.currency))  # plus turns -0 into 0
-        document.net, document.tax = EXACT.add(document.net, net), EXACT.add(document.tax, tax)
-        document.tax_by_rate += (Tax(Decimal(plain(rate)), net, tax),)
+def instalment(exact: Decimal, exact_before: Decimal, billed_before: Decimal, currency: str) -> Decimal:
+    """The amount of one more part of a line, such that all its parts add up to their rounded sum."""
+    if not exact_before and not billed_before:
+        return rounded(exact, currency)
+    so_far = rounded(EXACT.quantize(EXACT.add(exact_before, exact), _READ), currency)
+    # `billed_before` may carry the decimals of a currency that the source had before a void.
+    return rounded(EXACT.subtract(so_far, billed_before), currency)
+
+
+def share_out(amount: Decimal, weights: Sequence[Decimal], currency: str) -> list[Decimal]:
+    """Rounded shares that add up to the amount. Where the weights add up to nothing, the first takes all."""
+    whole, so_far, given, shares = total(weights), ZERO, ZERO, []
+    for weight in weights:
+        so_far = EXACT.add(so_far, weight)
+        due = rounded(fraction_of(amount, so_far, whole) if whole else amount, currency)
+        shares.append(EXACT.subtract(due, given))
+        given = due
+    return shares
+
+
+def tax_in_company_currency(document: Document) -> Decimal | None:
+    currency = document.seller and document.seller.currency
+    if document.exchange_rate is None or not currency:
+        return None
+    return rounded(EXACT.multiply(document.tax, document.exchange_rate), currency)

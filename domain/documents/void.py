@@ -6,17 +6,20 @@ from dataclasses import replace
 from decimal import Decimal
 
 from db.core.database import Transaction, transactional
-from db.documents import document_lines, documents, open_documents, pools, stock
+from db.documents import documents, lineage, open_documents, pools, stock
 from db.documents.stock import Amount, Store
 from db.model.access import Reach
 from db.model.codes import DocumentStatus, EventType, Reason, Role
-from db.model.documents import EXACT, Document, Line
+from db.model.documents import Document
+from db.model.kinds import INVOICE, traits
+from db.model.setup import CompanyRow
 from db.outbox import events
 from domain.access.caller import Caller
-from domain.documents import money
+from domain.documents import closing, rebilling
 from domain.documents.hold import switch_hold
-from domain.documents.loading import check_line_count, named_documents
+from domain.documents.loading import check_line_count, named_documents, with_lines
 from domain.errors import Fault, Refusal
+from domain.setup.places import load_places
 from domain.wording import plain
 
 Quantities = dict[str, Decimal]  # by item
@@ -40,26 +43,29 @@ async def void_where_allowed(
     tx: Transaction, tenant_id: int, ids: Sequence[int], *, hold_sources: bool
 ) -> list[Fault]:
     """Voids what it may, and returns why not for the others."""
-    lines: defaultdict[int, list[Line]] = defaultdict(list)
-    for line in await tx.all(document_lines.of_documents(ids)):  # a made document's lines never change
-        lines[line.document_id].append(line)
-    source_line_ids = [line.source_line_id or 0 for own in lines.values() for line in own]
-    source_of = {o.line_id: o.document_id for o in await tx.all(document_lines.owners(source_line_ids))}
-    everything = list({*ids, *source_of.values()})
+    reach = Reach(tenant_id)
+    source_ids = await tx.all(lineage.source_document_ids(ids))  # a made document's lines never change
+    rebills = any(row.rebills for row in await tx.all(documents.by_ids(reach, ids)))
+    everything = list(
+        {*ids, *source_ids, *(await tx.all(lineage.source_document_ids(source_ids)) if rebills else ())}
+    )
     await tx.run(documents.lock(tenant_id, everything))
-    rows = {row.id: row for row in await tx.all(documents.by_ids(Reach(tenant_id), everything))}
-    in_use = {p.document_id for p in await tx.all(pools.of_documents(ids)) if p.converted or p.held}
-
+    rows = {row.id: row for row in await tx.all(documents.by_ids(reach, everything))}
     standing = [
         rows[i] for i in dict.fromkeys(ids) if i in rows and rows[i].status is not DocumentStatus.VOID
     ]
-    returns = {row.id: _stock_to_return(row, lines[row.id]) for row in standing}
+    await with_lines(tx, standing)
+    in_use = {p.document_id for p in await tx.all(pools.of_documents(ids)) if p.converted or p.held}
+    places = await load_places(tx, tenant_id)
+
+    returns = {row.id: _stock_to_return(row) for row in standing}
     before = await _lock_stock(tx, tenant_id, standing, returns)
     on_hand = {store: dict(levels) for store, levels in before.items()}
     faults, voided = [], []
     for row in standing:
         levels = on_hand[Store(tenant_id, row.company, row.branch)]
-        if fault := _obstacle(row, row.id in in_use, returns[row.id], levels):
+        fault = _obstacle(row, places.company(row.company), row.id in in_use, returns[row.id], levels)
+        if fault := fault or (await _undo_rebilling(tx, tenant_id, row, rows) if row.rebills else None):
             faults.append(fault)
             continue
         voided.append(row)
@@ -70,24 +76,37 @@ async def void_where_allowed(
         await tx.run(
             stock.move(store, [Amount(item, now - before[store][item]) for item, now in levels.items()])
         )
-    for field, shifts in _pool_shifts(voided, lines).items():
-        await tx.run(pools.shift(field, shifts))
+    for field in {row.source_field or "" for row in voided}:
+        lines = [line for row in voided if row.source_field == field for line in row.lines]
+        await tx.run(pools.shift(field, [pools.Shift.undoing(line) for line in lines]))
+    void_ids = [row.id for row in voided]
     touched = [events.Touched(row.id, row.company, row.branch) for row in voided]
     await tx.run(
-        documents.void([row.id for row in voided]),
-        events.add_by_place(tenant_id, EventType.DOCUMENTS_VOIDED, touched),
+        documents.void(void_ids), events.add_by_place(tenant_id, EventType.DOCUMENTS_VOIDED, touched)
     )
     await tx.run(open_documents.refresh(everything))
     if hold_sources:
-        void_ids = {row.id for row in voided}
-        sources = {source_of.get(line.source_line_id or 0) for i in void_ids for line in lines[i]} - void_ids
-        await switch_hold(tx, tenant_id, [row for row in rows.values() if row.id in sources], on_hold=True)
+        held_ids = set(await tx.all(lineage.source_document_ids(void_ids))) - set(void_ids)
+        held = [rows[i] for i in sorted(held_ids) if not traits(rows[i].kind).is_booked]
+        await switch_hold(tx, tenant_id, held, on_hold=True)
     return faults
 
 
-def _stock_to_return(document: Document, lines: Sequence[Line]) -> Quantities:
+async def _undo_rebilling(
+    tx: Transaction, tenant_id: int, credit: Document, rows: dict[int, Document]
+) -> Fault | None:
+    (invoice_id,) = await tx.all(lineage.source_document_ids([credit.id]))
+    (invoice,) = await with_lines(tx, [replace(rows[invoice_id], lines=[])])
+    if not await rebilling.is_still_free(tx, tenant_id, credit, invoice, rows):
+        why = "what it gave back to its order has been held, billed again or changed since."
+        return _refused(credit, Reason.DOCUMENT_LOCKED, why)
+    await rebilling.move(tx, [(credit, invoice)], 1)
+    return None
+
+
+def _stock_to_return(document: Document) -> Quantities:
     returns: Quantities = defaultdict(Decimal)
-    for line in lines:
+    for line in document.lines:
         if line.stocked and document.stock_sign:
             returns[line.item] -= document.stock_sign * line.quantity
     return returns
@@ -105,33 +124,26 @@ async def _lock_stock(
     }
 
 
-def _obstacle(document: Document, in_use: bool, returns: Quantities, on_hand: Quantities) -> Fault | None:
-    def refused(code: Reason, why: str) -> Fault:
-        return Fault(code, f"{document.number} cannot be voided: {why}", document_id=document.id)
+def _refused(document: Document, code: Reason, why: str) -> Fault:
+    return Fault(code, f"{document.number} cannot be voided: {why}", document_id=document.id)
 
+
+def _obstacle(
+    document: Document, company: CompanyRow, in_use: bool, returns: Quantities, on_hand: Quantities
+) -> Fault | None:
+    is_invoice = document.kind == INVOICE
     if document.batch_id is None:
-        return refused(Reason.INVALID_INPUT, "no batch made it. Save it as CANCELLED, or delete it.")
+        return _refused(
+            document, Reason.INVALID_INPUT, "no batch made it. Save it as CANCELLED, or delete it."
+        )
+    if closed := closing.is_closed(company.code, company.closed_through, document.date):
+        return _refused(document, closed.code, closed.message + " Credit it instead." * is_invoice)
     if in_use:
-        return refused(Reason.DOCUMENT_LOCKED, "it is itself converted or held. Void or cancel that first.")
+        why = "it is itself converted or held. Void or cancel that first."
+        credited = "it is credited, converted or held. Credit the rest of it instead."
+        return _refused(document, Reason.DOCUMENT_LOCKED, credited if is_invoice else why)
     for item, quantity in returns.items():
         if on_hand[item] + quantity < 0:
             why = f"it added {plain(-quantity)} of {item} to stock, and only {plain(on_hand[item])} is left."
-            return refused(Reason.NO_STOCK, why)
+            return _refused(document, Reason.NO_STOCK, why)
     return None
-
-
-def _pool_shifts(voided: Sequence[Document], lines: dict[int, list[Line]]) -> dict[str, list[pools.Shift]]:
-    less = EXACT.subtract
-    shifts: defaultdict[str, dict[int, pools.Shift]] = defaultdict(dict)
-    for row in voided:
-        by_line = shifts[row.source_field or ""]
-        for line in lines[row.id]:
-            source_id = line.source_line_id or 0
-            so_far = by_line.get(source_id) or pools.Shift(source_id, Decimal(0))
-            amount = money.line_amount(line)
-            by_line[source_id] = so_far._replace(
-                converted=so_far.converted - line.quantity,
-                billed_amount=less(so_far.billed_amount, amount),
-                billed_net=less(so_far.billed_net, line.net),
-            )
-    return {field: list(by_line.values()) for field, by_line in shifts.items()}

@@ -33,7 +33,7 @@ _HEAD = {
     **{
         f.api_name: f.name
         for f in declared(GivenHeader)
-        if f.name not in ("buyer", "attributes", "source_updated_at")
+        if f.name not in ("buyer", "attributes", "source_updated_at", "adjustments", "taxes")
     },
     **_party("account", "buyer"),
     "status": "status",

@@ -11,7 +11,7 @@ from pydantic.alias_generators import to_camel
 
 from db.model.documents import GivenHeader, GivenLine, Party
 from db.model.fields import Form, declared
-from domain.documents.kinds import SALES_ORDER
+from db.model.kinds import SALES_ORDER
 from domain.documents.saving.inputs import BUYER_PREFIX
 from domain.imports.values.cells import Cell, read_answer, read_status, read_text
 from domain.imports.values.dates import read_date, read_moment
@@ -55,6 +55,7 @@ _FORMATS: dict[object, Format] = {
     dt.date: DATE,
     dt.datetime: MOMENT,
     Form.CODE: TEXT,
+    Form.CURRENCY: TEXT,
     Form.DAYS: WHOLE_NUMBER,
     Form.PERCENT: PERCENTAGE,
     Form.QUANTITY: NUMBER,
@@ -84,7 +85,7 @@ _DOCUMENT_FIELDS = (
     Field(f"{ATTRIBUTES}.route"),
     Field(f"{ATTRIBUTES}.salesExecutive"),
     Field("line", WHOLE_NUMBER, of_line=True),
-    *_fields_of(GivenLine, of_line=True),
+    *(each for each in _fields_of(GivenLine, of_line=True) if each.name != "amount"),
     Field(f"{CONVERTED_ELSEWHERE}.pendingInvoiceQuantity", NUMBER, of_line=True),
     Field(f"{CONVERTED_ELSEWHERE}.pendingReceiptQuantity", NUMBER, of_line=True),
 )

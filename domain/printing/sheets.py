@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from db.model.codes import DocumentStatus
 from db.model.documents import NOBODY, Document, Line, Party
+from db.model.kinds import traits
 from domain.documents.currencies import MINOR_UNITS
-from domain.documents.kinds import traits
 from domain.printing.reports import INVOICE
 
 Sheet = dict[str, Any]  # JSON, as report.typ reads it.
@@ -29,7 +29,7 @@ def compose(report: str, document: Document) -> Sheet:
     sources = {line.source_document_number for line in document.lines}
     shared_source = next(iter(sources)) if len(sources) == 1 else None
     columns = _columns(document, priced=priced, with_source=len(sources) > 1)
-    company = document.seller or NOBODY
+    company: Party = document.seller or NOBODY
     parties = replace(company, name=company.name or document.company), document.buyer
     seller, buyer = reversed(parties) if traits(document.kind).is_bought else parties
     return {
@@ -83,7 +83,7 @@ def _columns(document: Document, *, priced: bool, with_source: bool) -> list[_Co
         (any(line.unit for line in lines), _Column("Unit", "label", lambda line: line.unit)),
         (priced, _Column("Unit price", "figure", lambda line: _figure(line.unit_price, places))),
         (priced and discounted, _Column("Discount", "figure", _discount)),
-        (priced, _Column("Tax", "figure", lambda line: _percent(line.tax_percent))),
+        (priced, _Column("Tax", "figure", lambda line: _percent(line.tax_percent or Decimal(0)))),
         (priced, _Column(f"Net {document.currency}", "figure", lambda line: _figure(line.net, places))),
     ]
     return [column for shown, column in wanted if shown]

@@ -78,9 +78,9 @@ async def _run(tx: Transaction, schedule: ScheduleRow, clock: Clock) -> str:
         label=schedule.label,
         options=options.checked(definition, schedule.options, "options"),
     )
-    opened = await select_all.open_matching(
-        tx, submission, rules.for_repeating_run(timing.due_filter(schedule, clock), own_rules)
-    )
+    match = rules.for_repeating_run(timing.due_filter(schedule, clock), own_rules)
+    await spelling.check_exclusions(tx, owner.reach, definition, match)
+    opened = await select_all.open_matching(tx, submission, match)
     return (
         f"Started {', '.join(batch.number for batch in opened.batches)}."
         if opened.batches

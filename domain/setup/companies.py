@@ -1,10 +1,9 @@
-"""Setting what a company's invoices say of the seller, and its time zone."""
+"""Setting a company's details."""
 
 from dataclasses import replace
 
 from db.core.database import Transaction, changes_setup
 from db.model.codes import Role
-from db.model.documents import Party
 from db.model.setup import CompanyRow
 from db.setup import companies
 from domain import checks
@@ -21,8 +20,7 @@ async def save_company(tx: Transaction, caller: Caller, code: str, changes: Chan
     stored = {company.code: company for company in await tx.all(companies.visible(caller.reach))}
     Places(stored.values()).check_company(code, "input", "code")
     company = patched(stored.get(code) or CompanyRow(code=code), changes)
-    company = replace(company, **checks.corrections(company, Party, "input"))
-    checks.payment_days(company.payment_days, "input", "paymentDays")
+    company = replace(company, **checks.corrections(company, CompanyRow, "input"))
     checks.time_zone(company.time_zone, "input", "timeZone")
     await tx.run(companies.save(caller.tenant_id, company))
     await follow_time_zones(tx, caller.tenant_id)

@@ -2,9 +2,9 @@
 
 import re
 
+from db.model.kinds import traits
 from db.model.setup import ALL_YEARS, SeriesRow
 from domain import checks
-from domain.documents.kinds import traits
 from domain.errors import invalid
 
 BATCHES = ""  # the company and kind of the series that numbers a tenant's batches

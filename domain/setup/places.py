@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from unicodedata import normalize
 
 from db.core import locks
 from db.core.database import Transaction
@@ -14,7 +15,7 @@ from domain.errors import invalid, refusal
 
 
 def _folded(code: str) -> str:
-    return code.casefold().strip()
+    return normalize("NFKC", code).casefold().strip()
 
 
 def other_spelling(code: str, known: Collection[str]) -> str | None:
@@ -24,19 +25,25 @@ def other_spelling(code: str, known: Collection[str]) -> str | None:
 
 
 class Places:
-    def __init__(self, stored: Iterable[CompanyRow]) -> None:
+    def __init__(self, stored: Collection[CompanyRow]) -> None:
+        self._companies = {company.code: company for company in stored}
         self._branches = defaultdict(set, {company.code: set(company.branches) for company in stored})
 
-    def has(self, company: str, branch: str) -> bool:
-        return branch in self._branches.get(company, ())
+    def company(self, code: str) -> CompanyRow:
+        return self._companies.get(code) or CompanyRow(code=code)
+
+    def has(self, company: str, branch: str | None) -> bool:
+        return company in self._branches and (branch is None or branch in self._branches[company])
 
     def check_company(self, company: str, *path: str | int) -> None:
         _check("company", company, self._branches, *path)
 
-    def admit(self, company: str, branch: str, *path: str | int) -> None:
+    def admit(self, company: str, branch: str | None, *path: str | int) -> None:
         self.check_company(company, *path, "company")
-        _check("branch", branch, self._branches[company], *path, "branch")
-        self._branches[company].add(branch)
+        known = self._branches[company]
+        if branch is not None:
+            _check("branch", branch, known, *path, "branch")
+            known.add(branch)
 
 
 def _check(what: str, code: str, known: Collection[str], *path: str | int) -> None:
@@ -45,7 +52,9 @@ def _check(what: str, code: str, known: Collection[str], *path: str | int) -> No
         raise invalid(message, *path)
 
 
-async def load_places(tx: Transaction, tenant_id: int, named: Iterable[tuple[str, str]] = ()) -> Places:
+async def load_places(
+    tx: Transaction, tenant_id: int, named: Iterable[tuple[str, str | None]] = ()
+) -> Places:
     """Until the commit, nobody else can add a spelling of those `named` that are new."""
     reading = companies.visible(Reach(tenant_id))
     places = Places(await tx.all(reading))

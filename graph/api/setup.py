@@ -12,6 +12,7 @@ from domain.setup.series import list_series, save_series
 from graph.context import Info
 from graph.describe import argument, field, filled, given, optional
 from graph.types.errors import Answer, UserError, answer, errors_field
+from graph.types.parties import Company, CompanyInput
 
 
 @strawberry.type(description="The organisation that the caller belongs to.")
@@ -25,27 +26,6 @@ class Tenant:
 class TenantInput:
     time_zone: str | None = optional("An IANA name, such as Europe/London.")
     conversions_enabled: bool | None = optional("False makes every conversion unavailable.")
-
-
-@strawberry.type(description="A legal entity that issues documents.")
-class Company:
-    code: str = field("Identifies it within the tenant.")
-    name: str | None = field("Its name, as its invoices show it.")
-    address: str | None = field("Its postal address.")
-    tax_id: str | None = field("Its tax registration number.")
-    payment_days: int | None = field("Days to pay, where a source document gives none.")
-    time_zone: str | None = field("Null: the tenant's.")
-    branches: list[str] = field("The codes of those of its branches that you may see.")
-
-
-@strawberry.input(description="Creates the company, or changes only the fields given. Null clears one.")
-class CompanyInput:
-    code: str = field("Identifies it within the tenant.")
-    name: str | None = optional("Its name, as its invoices show it.")
-    address: str | None = optional("Its postal address, on one or more lines.")
-    tax_id: str | None = optional("Its tax registration number.")
-    payment_days: int | None = optional("Days to pay, where a source document gives none.")
-    time_zone: str | None = optional("An IANA name, such as Europe/London.")
 
 
 @strawberry.type(

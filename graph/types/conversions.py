@@ -105,7 +105,7 @@ class ConversionInput:
     pending_quantity_field: str | None = optional(
         "Any name for the quantity consumed. Fixed once it has a batch."
     )
-    action_name: str | None = optional("invoice, receive, copy, or the name of a plug-in.")
+    action_name: str | None = optional("invoice, credit, receive, copy, or the name of a plug-in.")
     report: str | None = optional(f"For a PRINT conversion: {' or '.join(REPORTS)}.")
     whole_document: bool | None = optional("Make picking any line take its whole record.")
     exclude_errors: bool | None = optional("Skip unavailable lines, where they would refuse the submission.")

@@ -10,15 +10,18 @@ from strawberry.scalars import JSON
 
 from db.documents import document_lines, pools
 from db.model import documents as model
-from db.model.codes import DocumentStatus
+from db.model.codes import AdjustmentBilling, AdjustmentType, DocumentStatus, InvoiceFormat, TaxCategory
 from db.setup import conversions
 from domain.conversions.usable import not_available
+from domain.documents import money
+from domain.documents.tax_categories import exemption_reasons, shown
 from graph import lookups
 from graph.context import Info
 from graph.describe import field, read
 from graph.types.access import User
 from graph.types.filters import ConversionKey
 from graph.types.pages import After, Connection, First, Pages, paged_within
+from graph.types.parties import Seller
 
 if TYPE_CHECKING:
     from graph.types.batches import Batch
@@ -64,11 +67,19 @@ class DocumentLine:
     description: str | None = field("The item in words.")
     quantity: Decimal = field("Above zero.")
     unit: str | None = field("What the quantity counts.")
-    unit_price: Decimal = field("Before discount and tax.")
+    unit_price: Decimal = field("Before discount. It includes tax if its document's prices do.")
+    amount: Decimal | None = field(
+        "Its total after discount, as it was given or billed, on the basis of its price."
+    )
     discount_percent: Decimal = field("From 0 to 100.")
-    tax_percent: Decimal = field("From 0 to 100.")
+    tax_percent: Decimal = field(
+        "From 0 to 100. Zero also where none is stated.", lambda root: root.tax_percent or Decimal(0)
+    )
+    tax_category: TaxCategory = field("How it is taxed.", lambda root: shown(root.rate)[1])
     stocked: bool = field("False for services and charges, which need no stock.")
-    net: Decimal = field("Quantity × price × (1 − discount), rounded.", name="netAmount")
+    net: Decimal = field("What it comes to without tax, rounded.", name="netAmount")
+    order_number: str | None = field("On a consolidated document, the number of its order.")
+    buyer_reference: str | None = field("On a consolidated document, its order's buyer's reference.")
     source_line: "DocumentLine | None" = field(
         "The line that it was converted from.", lookups.follow(lookups.line, "source_line_id")
     )
@@ -81,11 +92,33 @@ class DocumentLine:
     )
 
 
-@strawberry.type(description="A document's tax at one rate.")
+@strawberry.type(description="An allowance or charge on a whole document.")
+class Adjustment:
+    type: AdjustmentType = field("Whether it lowers or raises the net.")
+    reason: str = field("What it is for.")
+    billed_amount: Decimal = field("What it comes to here, with tax if prices include it.", name="amount")
+    net_amount: Decimal = field("The same without tax.")
+    percent: Decimal | None = field("Of the lines' value, if it was given so.")
+    tax_percent: Decimal | None = field("Null if it is shared among the lines' rates.")
+    tax_category: TaxCategory | None = field("Null if it follows from the rate.")
+    billing: AdjustmentBilling = field("How it is billed in parts.")
+    order_number: str | None = field("On a consolidated document, the number of its order.")
+
+
+@strawberry.type(description="A tax on a whole document, in place of rates on its lines.")
+class DocumentTax:
+    name: str = field("Such as GST.")
+    percent: Decimal | None = field("If it was given.")
+    amount: Decimal | None = field("If it was stated. taxByRate has what each tax comes to.")
+
+
+@strawberry.type(description="A document's tax in one category and at one rate.")
 class TaxByRate:
+    category: TaxCategory = field("The category.")
+    name: str | None = field("Of one of the document's own taxes.")
     percent: Decimal = field("The rate.")
     net_amount: Decimal = field("The sum of the nets at this rate.")
-    tax_amount: Decimal = field("The tax on that sum, rounded once.")
+    tax_amount: Decimal = field("The tax on that sum, rounded once, unless an amount was agreed.")
 
 
 def _lines(root: model.Document, info: Info, first: First = 50, after: After = None) -> Pages:
@@ -97,16 +130,23 @@ def _lines(root: model.Document, info: Info, first: First = 50, after: After = N
 @strawberry.type(description="An order, invoice or other business document.")
 class Document:
     id: strawberry.ID = field("Stays the same when the document is saved again.")
-    kind: str = field("SalesOrder, Invoice, PurchaseOrder, GoodsReceipt, or a kind that a definition names.")
+    kind: str = field("A built-in kind, such as SalesOrder or Invoice, or one that a definition names.")
     number: str = field("Unique within its kind and company.")
     status: DocumentStatus = field("Where it stands.")
     company: str = field("The code of the company that it belongs to.")
     branch: str = field("The code of the branch that it belongs to.")
     account: str | None = field("The customer's or supplier's code.")
     account_name: str | None = field("The customer's or supplier's name.", read("buyer.name"))
-    account_address: str | None = field("Their postal address.", read("buyer.address"))
+    account_address: str | None = field("Their street address.", read("buyer.address"))
+    account_city: str | None = field("Their city.", read("buyer.city"))
+    account_postal_code: str | None = field("Their postal code.", read("buyer.postal_code"))
+    account_region: str | None = field("Their state, province or county.", read("buyer.region"))
+    account_country: str | None = field("An ISO 3166-1 code of two letters.", read("buyer.country"))
+    account_email: str | None = field("Their e-mail address.", read("buyer.email"))
+    account_endpoint: str | None = field("Their electronic address, as SCHEME:ID.", read("buyer.endpoint"))
     account_tax_id: str | None = field("Their tax registration number.", read("buyer.tax_id"))
     buyer_reference: str | None = field("The buyer's own reference, such as their order number.")
+    seller: Seller = field("The company's details. A made document keeps them as they were.")
     seller_name: str | None = field(
         "The company's name. A made document keeps it as it was.", read("seller.name")
     )
@@ -118,18 +158,48 @@ class Document:
     )
     date: dt.date = field("The document's date.")
     payment_days: int | None = field("Days from its date until payment is due.")
-    due_date: dt.date | None = field("Its date plus paymentDays.")
+    due_date: dt.date | None = field("Its date plus paymentDays, or the end of that month.")
+    due_at_month_end: bool = field(
+        "Whether it is due at a month's end.", lambda root: bool(root.due_at_month_end)
+    )
+    prepaid: bool = field("Whether it is paid already.")
+    delivery_date: dt.date | None = field("When the goods or services were supplied.")
+    note: str | None = field("A text for the customer.")
     currency: str = field("An ISO 4217 code.")
+    exchange_rate: Decimal | None = field("Units of the company's currency for one of the document's.")
+    prices_include_tax: bool = field("Whether its prices, amounts and adjustments include tax.")
+    tax_category: TaxCategory | None = field("Of its lines that have none of their own.")
+    tax_exemption_reason: str | None = field(
+        "Why it bears no tax: as given, or else the categories' legal wording.",
+        lambda root: exemption_reasons(root),
+    )
+    adjustments: list[Adjustment] = field("Its allowances and charges.")
+    taxes: list[DocumentTax] = field("Its own taxes, in place of rates on its lines.")
+    stated_total: Decimal | None = field("The total that was agreed, or a target's share of it.")
     attributes: JSON = field("Further values to filter by, such as route and salesExecutive.")
-    net: Decimal = field("The sum of its lines' nets.", name="netAmount")
+    net: Decimal = field("Its lines less allowances plus charges, without tax.", name="netAmount")
     tax: Decimal = field("The sum of the tax at each rate.", name="taxAmount")
     total: Decimal = field("Net plus tax.", name="totalAmount")
+    rounding: Decimal = field("What brings the total to the stated one.", name="roundingAmount")
+    due_amount: Decimal = field("The total plus the rounding, or zero if it is prepaid.")
+    company_tax_amount: Decimal | None = field(
+        "Its tax in seller.currency, given that and an exchangeRate.",
+        lambda root: money.tax_in_company_currency(root),
+    )
     tax_by_rate: list[TaxByRate] = field("Lowest rate first.")
     source_updated_at: dt.datetime | None = field("When the system that owns it last changed it, if it said.")
     created_at: dt.datetime = field("When it was first saved, or made.")
     created_by: User | None = field(
         "Who first saved it, or submitted the batch that made it. Null if that was not recorded.",
         lookups.follow(lookups.user, "created_by"),
+    )
+    source_number: str | None = field("The document that it was made from, unless there were several.")
+    source_date: dt.date | None = field("That document's date.")
+    credit_reason: str | None = field("Why a credit note was made.")
+    rebills: bool = field("Whether this credit note made its quantity pending on the order again.")
+    language: str | None = field("Of a made document: its account's or company's at the time.")
+    invoice_format: InvoiceFormat | None = field(
+        "Of a made document: its account's or company's at the time."
     )
     batch_number: str | None = field("The number of the batch that made it, even if that is deleted.")
     batch: Annotated["Batch", strawberry.lazy("graph.types.batches")] | None = field(

@@ -35,6 +35,43 @@ enumeration(
     DOCUMENT_LOCKED="The change would contradict what is converted, held or numbered.",
     SELECTION_CHANGED="The record, or the selection itself, is not as the preview saw it.",
     SAVE_IGNORED="A save was older than what is stored, or would have lifted a hold.",
+    DATED_BEFORE_SOURCE="The target would be dated before its source.",
+    PERIOD_CLOSED="The date lies in a period that the company has closed.",
+    NEGATIVE_TOTAL="The invoice or credit note would have a total below zero.",
+    WAITS_FOR_GOODS="None of the record's goods are in stock, so its other lines wait too.",
+    TOTAL_MISMATCH="The stated total is not what the document comes to.",
+    INCOMPLETE="The invoice or credit note would lack something that it must have.",
+)
+enumeration(
+    codes.TaxCategory,
+    "How a supply is taxed, as in UNTDID 5305. All but STANDARD have the rate 0.",
+    STANDARD="S: taxed at a rate above zero.",
+    ZERO_RATED="Z: taxed at zero.",
+    EXEMPT="E: exempt from tax.",
+    REVERSE_CHARGE="AE: the buyer owes the tax. It needs both VAT ids.",
+    INTRA_COMMUNITY="K: goods sent to another EU state. It needs both VAT ids.",
+    EXPORT="G: goods sent out of the tax area.",
+    OUT_OF_SCOPE="O: not subject to tax.",
+)
+enumeration(
+    codes.AdjustmentType,
+    "Which way an adjustment moves a document's net.",
+    ALLOWANCE="Lowers it, as a coupon does.",
+    CHARGE="Raises it, as shipping does.",
+)
+enumeration(
+    codes.AdjustmentBilling,
+    "How an adjustment is billed when a document is converted in parts.",
+    PRO_RATA="In step with the lines' value.",
+    FIRST="Whole, with the first part.",
+)
+enumeration(
+    codes.InvoiceFormat,
+    "The form in which a customer gets invoices and credit notes.",
+    PDF="A plain PDF.",
+    FACTUR_X="A PDF/A-3 with EN 16931 XML inside, also known as ZUGFeRD.",
+    PEPPOL="Peppol BIS Billing 3, in UBL.",
+    XRECHNUNG="XRechnung 3, in UBL.",
 )
 enumeration(
     codes.Role,

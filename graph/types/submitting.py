@@ -110,7 +110,7 @@ class Receipt:
     total_quantity: Decimal = field("The quantity reserved.")
     changed_lines: list[ChangedLine] = field("Lines taken for another quantity than you expected.")
     rejected_records: list[UserError] = field(
-        "Records that are missing, do not meet the criteria, or have changed since the preview."
+        "Records that are missing, do not meet the criteria, are dated too late or changed since the preview."
     )
 
 
@@ -137,6 +137,9 @@ class Preview:
         "The net of the documents to be made if stock suffices, by currency.",
         lambda root: sorted(map(_Money._make, root.value.items())),
     )
+    total: list[Money] = field(
+        "The same with tax.", lambda root: sorted(map(_Money._make, root.total.items()))
+    )
     document_date: dt.date | None = field(
         "The date that they would have: the earliest, where companies differ.",
         lambda root: min(root.document_dates, default=None),
@@ -146,4 +149,7 @@ class Preview:
     )
     unavailable_lines: list[UserError] = field("Lines that would refuse the submission, or be skipped.")
     short_of_stock: list[UserError] = field("Lines that today's stock does not cover in full.")
-    rejected_records: list[UserError] = field("Records that are missing or do not meet the criteria.")
+    rejected_records: list[UserError] = field(
+        "Records that would be rejected, or would fail whatever the stock. The totals leave them out."
+    )
+    notes: list[UserError] = field("Records whose invoice would lack the seller's or the buyer's name.")

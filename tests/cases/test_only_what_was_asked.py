@@ -120,15 +120,67 @@ async def test_routes_that_share_their_quantity_may_both_be_open(api):
     assert len(await api.documents()) == 1
 
 
-async def test_a_new_route_cannot_bill_again_what_the_old_one_has(api):
-    await api.convert(await api.stocked(order("SO-1")))
+async def test_a_new_route_does_not_bill_again_what_the_old_one_has(api):
+    synced = line(convertedElsewhere=[{"pendingQuantityField": "pendingInvoiceQuantity", "quantity": "3"}])
+    billed, _ = await api.stocked(order("SO-1"), order("SO-2", synced))
+    await api.convert([billed])
     await switch_direct_invoicing(api, active=False)
     await api.define(**DELIVER)
-
-    assert "SO-1" in await refusal(api, "saveConversion", **BILL)
-
-    await api.save(order("SO-1", status="CLOSED"))
     await api.define(**BILL)
+
+    await api.convert(conversion="deliver", allMatching={})
+    await api.convert(conversion="bill", allMatching={})
+
+    assert [each.netAmount for each in await api.documents()] == [20, 14]
+
+
+async def test_what_was_delivered_on_a_closed_route_is_billed_once(api):
+    await switch_direct_invoicing(api, active=False)
+    await api.define(**DELIVER)
+    await api.define(**BILL)
+    await api.convert(await api.stocked(order("SO-1")), conversion="deliver")
+    await api.define("deliver", active=False)
+    await switch_direct_invoicing(api, active=True)
+
+    await api.submit(conversion="bill", allMatching={})
+    await api.convert(allMatching={})
+
+    assert len(await api.documents()) == 1
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        condition("company", "NOT_IN", "acme"),
+        condition("account", "NOT_IN", "14688"),
+        condition("attributes.dispute", "NOT_IN", "yes"),
+        condition("attributes.disputed", "IS_EMPTY"),
+    ],
+)
+async def test_an_exclusion_that_misses_by_its_spelling_is_refused(api, slip):
+    await api.stocked(order("SO-1", account="14688.0", attributes={"dispute": "Yes"}))
+
+    assert "SO-1" in (await api.try_submit(allMatching={"where": [slip]})).errors[0].message
+
+
+async def test_a_waiting_pick_does_not_pass_to_another_item(api, site):
+    await api.define(syncStagingLimit=0)
+    batch = await api.submit(lines=[pick((await api.stocked(order("SO-1")))[0].lines.nodes[0], 3)])
+    await api.stocked(order("SO-1", line(item="GOLD", price=900)))
+
+    await site.work()
+
+    assert await outcomes(api, batch) == [("FAILED", "NOT_FOUND")]
+
+
+async def test_a_deleted_order_is_not_brought_back_by_the_same_undated_save(api):
+    (saved,) = await api.save(order("SO-1"))
+    await api.do("deleteDocument", documentId=saved.id)
+
+    assert [await ignored(api, order("SO-1")), await ignored(api, order("SO-1", line(4)))] == [
+        ["SAVE_IGNORED"],
+        [],
+    ]
 
 
 @pytest.mark.parametrize(

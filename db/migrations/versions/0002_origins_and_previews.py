@@ -1,6 +1,5 @@
 """Who made each document, what has changed since a preview, and what a save may not undo."""
 
-import sqlalchemy as sa
 from alembic import op
 
 revision = "0002"
@@ -20,7 +19,7 @@ alter table pools alter changed_in set default pg_current_xact_id();
 alter table batches add previewed text;
 update batches set needs_sorting = false where status <> 'DRAFT';
 
-alter table picks add document_number text collate "C";
+alter table picks add document_number text collate "C", add items jsonb not null default '{}';
 update picks set document_number = coalesce(
     (select number from documents where id = document_id), 'Document ' || document_id);
 alter table picks alter document_number set not null;
@@ -48,13 +47,15 @@ create table deleted_documents (
     kind text collate "C",
     company text collate "C",
     source_updated_at timestamptz not null,
+    content bytea,
     primary key (number, tenant_id, kind, company));
 insert into deleted_documents select data ->> 'number', tenant_id, data ->> 'kind', company, max(created_at)
 from events where type = 'DOCUMENTS_DELETED' group by 1, 2, 3, 4;
 
-create table attribute_names (
-    tenant_id integer not null, folded text collate "C" not null, name text collate "C" not null);
-create index attribute_names_by_spelling on attribute_names (tenant_id, folded);
+create table attribute_names (tenant_id integer not null, name text collate "C" not null);
+insert into attribute_names select distinct tenant_id, name from documents, jsonb_object_keys(attributes) name
+where length(name) <= 100;
+create index attribute_names_in_order on attribute_names (tenant_id, name);
 
 -- Runs ignored these dates, and now follow a preset. Without them, each run takes what it took before.
 update schedules set filter = filter || jsonb_build_object(
@@ -64,12 +65,5 @@ update schedules set filter = filter || jsonb_build_object(
 
 
 def upgrade() -> None:
-    connection = op.get_bind()
     for step in _STEPS.split(";\n"):
-        connection.exec_driver_sql(step)
-    used = sa.text("select distinct tenant_id, jsonb_object_keys(attributes) from documents")
-    for tenant_id, name in connection.execute(used).all():
-        folded = "".join(filter(str.isalnum, name.casefold()))
-        if len(name) <= 100:
-            adding = sa.text("insert into attribute_names values (:tenant, :folded, :name)")
-            connection.execute(adding, {"tenant": tenant_id, "folded": folded, "name": name})
+        op.get_bind().exec_driver_sql(step)

@@ -1,6 +1,6 @@
 """Converting one chunk, in one transaction: lock, load, decide, write."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from decimal import Decimal
@@ -15,19 +15,21 @@ from db.batches.batches import Position
 from db.core import locks
 from db.core.database import Database, Transaction
 from db.core.statement import Statement
-from db.documents import sources, stock
+from db.documents import documents, lineage, stock
 from db.documents.stock import Store
 from db.model.access import Reach
 from db.model.batches import BatchRow, HeldLine
 from db.model.codes import BatchStatus, LineStatus
-from db.model.conversions import ConversionRow
-from db.model.sources import Source, SourceLine
+from db.model.sources import Source
 from domain.batches.run import targets
 from domain.batches.run.verdicts import Decision
 from domain.batches.settling import settle
+from domain.batches.sources import load_sources
+from domain.conversions import crediting
 from domain.conversions.actions import registry
 from domain.conversions.actions.api import StockUse
 from domain.conversions.actions.isolation import call_in_thread
+from domain.conversions.usable import Converting
 from domain.setup import series
 
 CHUNK_SECONDS = Histogram(
@@ -42,7 +44,7 @@ class Run:
     """A leased batch, with its definition as it is during this turn."""
 
     batch: BatchRow
-    definition: ConversionRow
+    conversion: Converting
     action_seconds: float
 
     @cached_property
@@ -52,7 +54,7 @@ class Run:
     @property
     def is_built_in(self) -> bool:
         """The built-in actions are known to be quick."""
-        return self.definition.action_name in registry.BUILT_IN
+        return self.conversion.definition.action_name in registry.BUILT_IN
 
 
 class OpenChunk:
@@ -61,27 +63,24 @@ class OpenChunk:
     def __init__(self, run: Run, tx: Transaction, transaction: AsyncExitStack, decision: Decision) -> None:
         self._run, self._tx, self._transaction, self._decision = run, tx, transaction, decision
         self._store = Store(run.batch.tenant_id, run.batch.company or "", run.batch.branch or "")
-        self._stock_use = registry.stock_use(run.definition)
+        definition = run.conversion.definition
+        restocks = crediting.restocks(definition, run.batch.options)
+        self._stock_use = StockUse.ADDS if restocks else registry.stock_use(definition)
 
     @classmethod
     async def load(cls, db: Database, run: Run, spans: Sequence[Span]) -> "OpenChunk":
-        batch, definition = run.batch, run.definition
+        batch, definition = run.batch, run.conversion.definition
         ids = [span.document_id for span in spans]
         async with AsyncExitStack() as stack:
             tx = await stack.enter_async_context(db.transaction(locks.share_setup(batch.tenant_id)))
-            reading = sources.heads(
-                Source,
-                run.reach,
-                batch.source_kind,
-                definition.criteria,
-                ids,
-                lock=True,
-                previewed=batch.previewed,
+            if crediting.rebills(definition, batch.options):  # their orders change too
+                await tx.run(
+                    documents.lock(batch.tenant_id, [*ids, *await tx.all(lineage.source_document_ids(ids))])
+                )
+            found = await load_sources(tx, run.reach, run.conversion, ids, batch)
+            decision = Decision(
+                batch, definition, found, await _deleted_lines(tx, batch, spans, found.values())
             )
-            found = {source.id: source for source in await tx.all(reading)}
-            if len(found) < len(ids):
-                await tx.run(locks.deleted_sources(batch.id))
-            decision = Decision(batch, definition, found, *await _load_lines(tx, batch, spans, found))
             return cls(run, tx, stack.pop_all(), decision)
 
     async def convert(self, position: Position) -> BatchStatus:
@@ -120,25 +119,18 @@ class OpenChunk:
             branch=batch.branch,
             count=len(self._decision.documents),
         )
-        return targets.make(batch, store, self._stock_use, self._decision, drawn)
+        return await targets.make(self._tx, batch, store, self._decision, drawn)
 
 
-async def _load_lines(
-    tx: Transaction, batch: BatchRow, spans: Sequence[Span], found: Collection[int]
-) -> tuple[list[SourceLine], list[HeldLine]]:
-    """The source lines that the batch has reserved, in running order, and its lines whose source is gone."""
-    every = await tx.all(
-        sources.lines(SourceLine, batch.pending_quantity_field, list(found), batch_id=batch.id)
-    )
-    place = {span.document_id: span.first for span in spans}
-    lines = sorted(
-        (line for line in every if line.reserved), key=lambda line: (place[line.document_id], line.number)
-    )
-    if len(lines) == sum(span.line_count for span in spans):
-        return lines, []
-    present = {line.id for line in lines}
+async def _deleted_lines(
+    tx: Transaction, batch: BatchRow, spans: Sequence[Span], found: Iterable[Source]
+) -> list[HeldLine]:
+    """The batch's pending lines whose source is gone."""
+    present = {line.id for source in found for line in source.lines if line.reserved}
+    if len(present) == sum(span.line_count for span in spans):
+        return []
     pending = await tx.all(batch_lines.within(HeldLine, batch, LineStatus.PENDING, spans))
-    return lines, [held for held in pending if held.line_id not in present]
+    return [held for held in pending if held.line_id not in present]
 
 
 async def _lock_stock(

@@ -15,7 +15,7 @@ from domain.batches.lease import Worker, take_in_hand
 from domain.batches.run import faults, planning
 from domain.batches.run.chunk import OpenChunk, Run
 from domain.batches.run.planning import Chunk, position, spans_of
-from domain.conversions.usable import usable
+from domain.conversions.usable import converting
 
 TURN_SECONDS = 0.1  # then the batch gives way to any other that is due
 
@@ -37,14 +37,16 @@ async def convert_some(db: Database, worker: Worker, batch: BatchRow) -> None:
 
 @transactional
 async def _plan(tx: Transaction, batch: BatchRow, worker: Worker) -> tuple[Run, list[Chunk]]:
-    definition = await usable(tx, Reach(batch.tenant_id), batch.conversion_key)
-    planned = await planning.next_chunks(tx, batch, one_unit_each=definition.transaction_per_record)
+    conversion = await converting(tx, Reach(batch.tenant_id), batch.conversion_key)
+    planned = await planning.next_chunks(
+        tx, batch, one_unit_each=conversion.definition.transaction_per_record
+    )
     if not planned:
         await finish_if_done(tx, batch.id, found_none_pending=True)
     elif not faults.is_suspect(batch, planned[0]):
         still_runs = await take_in_hand(tx, batch, position(spans_of(planned[0])[0].first - 1, planned[0]))
         planned = planned if still_runs else []
-    return Run(batch, definition, worker.action_seconds), planned
+    return Run(batch, conversion, worker.action_seconds), planned
 
 
 async def _run_chunks(db: Database, run: Run, planned: Sequence[Chunk]) -> None:

@@ -4,41 +4,61 @@ from collections import defaultdict
 from decimal import Decimal
 from typing import Any
 
+from db.core.database import Transaction
 from db.core.statement import Statement
-from db.documents import document_lines, documents, open_documents, stock
+from db.documents import document_lines, documents, open_documents, pools, stock
 from db.documents.stock import Amount, Store
 from db.model.batches import BatchRow
 from db.model.codes import EventType
+from db.model.documents import ZERO, Line
+from db.model.kinds import traits
 from db.outbox import events
 from domain.batches.run.verdicts import Decision
-from domain.conversions.actions.api import StockUse
-from domain.documents import money
+from domain.documents import rebilling
 from domain.setup.series import Draw
 
 
-def make(
-    batch: BatchRow, store: Store, stock_use: StockUse, decision: Decision, drawn: Draw
+async def make(
+    tx: Transaction, batch: BatchRow, store: Store, decision: Decision, drawn: Draw
 ) -> list[Statement[Any]]:
     """The writes that create the documents. Also tells each converted line's result what it came to."""
     made, ids = decision.documents, drawn.document_ids
     moved: defaultdict[str, Decimal] = defaultdict(Decimal)
+    unreserved = []
     for position, document in enumerate(made):
         document.id, document.number = ids[position], drawn.numbers[position]
         document.series_run, document.serial = drawn.run, drawn.first_serial + position
         document.batch_id, document.batch_number = batch.id, batch.number
         document.conversion_key, document.created_by = batch.conversion_key, batch.created_by
-        document.source_field, document.stock_sign = batch.pending_quantity_field, stock_use
+        document.source_field = batch.pending_quantity_field
         for line in document.lines:
-            result = decision.results[line.source_line_id or 0]
-            line.document_id = result.result_document_id = document.id
-            result.amount, result.net = money.line_amount(line), line.net
-            if stock_use and line.stocked:
-                moved[line.item] += line.quantity * stock_use
+            line.document_id = document.id
+            if result := decision.results.get(line.source_line_id or 0):
+                result.result_document_id = document.id
+                result.exact_amount, result.amount = line.exact_amount or ZERO, line.amount or ZERO
+            else:
+                unreserved.append(line)
+            if document.stock_sign and line.stocked:
+                moved[line.item] += line.quantity * document.stock_sign
 
+    if unreserved:
+        await _take_unreserved(tx, batch.pending_quantity_field, unreserved, decision)
+    await rebilling.move(tx, [(each, decision.source_of(each.lines[0])) for each in made if each.rebills], -1)
     writes = [
         documents.insert(batch.tenant_id, made),
         document_lines.insert([line for document in made for line in document.lines]),
-        open_documents.open_made(batch, ids),
         events.add(batch.tenant_id, EventType.DOCUMENTS_CREATED, batch.company, batch.branch, ids),
     ]
+    if not traits(batch.target_kind).is_booked:
+        writes.append(open_documents.open_made(batch, ids))
     return [*writes, stock.move(store, list(map(Amount._make, moved.items())))] if moved else writes
+
+
+async def _take_unreserved(tx: Transaction, field: str, lines: list[Line], decision: Decision) -> None:
+    """Discounts that came along with their goods. Their pools may not exist yet."""
+    sources = {source.id: source for source in map(decision.source_of, lines)}
+    quantities = {line.id: line.quantity for source in sources.values() for line in source.lines}
+    shifts = [pools.Shift.making(line) for line in lines]
+    await tx.run(pools.hold(field, [pools.Hold(s.line_id, quantities[s.line_id], ZERO) for s in shifts]))
+    await tx.run(pools.shift(field, shifts))
+    await tx.run(open_documents.close_exhausted(list(sources)))

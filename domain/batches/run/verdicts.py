@@ -1,5 +1,6 @@
 """Deciding what becomes of each line of a chunk. Nothing here reads or writes the database."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from types import MappingProxyType
@@ -7,22 +8,20 @@ from types import MappingProxyType
 from db.model.batches import BatchRow, HeldLine, LineResult
 from db.model.codes import LineStatus, Reason
 from db.model.conversions import ConversionRow
-from db.model.documents import ZERO, Document
-from db.model.fields import copier
+from db.model.documents import Document
+from db.model.kinds import CREDIT_NOTE
 from db.model.sources import Source, SourceLine
 from domain import checks
-from domain.batches.submit.selection import changed_message, criteria_message, line_name
+from domain.batches.run import line_results, offers
+from domain.batches.run.offers import InvalidResult, Offer
+from domain.batches.submit.selection import changed_message, criteria_message
+from domain.conversions import crediting
 from domain.conversions.actions import registry
-from domain.conversions.actions.api import Line, Record, Result, Verdict, Work
+from domain.conversions.actions.api import Action, Line, Record, Result, Work
 from domain.conversions.options import consolidates
-from domain.documents.compose import compose
-from domain.wording import plain
-
-_copy_line = copier(Line, Line)
-
-
-class InvalidResult(Exception):
-    """An action returned something that would break a promise."""
+from domain.documents.composing import compose, obstacles, terms
+from domain.documents.composing.discounts import with_discounts
+from domain.errors import Fault
 
 
 class Decision:
@@ -33,149 +32,137 @@ class Decision:
         batch: BatchRow,
         definition: ConversionRow,
         sources: Mapping[int, Source],
-        lines: Sequence[SourceLine],
         deleted: Sequence[HeldLine],
     ) -> None:
         self.documents: list[Document] = []
         gone = "it was deleted after it was submitted."
-        self.results = {line.line_id: _failed(line, Reason.NOT_FOUND, gone) for line in deleted}
-        self._batch, self._sources, self._action_name = batch, sources, definition.action_name
-        self._action = registry.find(definition.action_name)
+        self.results = {line.line_id: line_results.failed(line, Reason.NOT_FOUND, gone) for line in deleted}
+        self._batch, self._definition, self._sources = batch, definition, sources
+        self._action, self._stock_use = registry.find(definition.action_name), registry.stock_use(definition)
         # A batch that consolidates goes on doing so, even once its definition runs record by record.
         may_run_in_bulk = definition.bulk_execution or consolidates(batch.options)
         self._in_bulk = may_run_in_bulk and self._action is not None and self._action.bulk
-        self._offered: dict[int, tuple[SourceLine, HeldLine]] = {}
-        offers: dict[int, list[Line]] = {}
-        for line in lines:
-            source, reserved = sources[line.document_id], line.reserved or ZERO
-            held = HeldLine(
-                line.id, source.id, source.number, line.number, line.item, reserved, line.attempt_count
-            )
-            if obstacle := self._obstacle(held, line, source):
-                self.results[line.id] = obstacle
-                continue
-            self._offered[line.id] = line, held
-            offer = _copy_line(line)
-            offer.quantity = self._most(line.id)
-            offers.setdefault(source.id, []).append(offer)
-        self._records = [_record(sources[document_id], offer) for document_id, offer in offers.items()]
+        self._owners = {line.id: source for source in sources.values() for line in source.lines}
+        self._offers: dict[int, Offer] = {}
+        self._records: list[Record] = []
+        for source in sources.values():
+            if own := self._offer(source):
+                self._records.append(offers.record(source, own, consolidate=consolidates(batch.options)))
 
-    def _obstacle(self, held: HeldLine, line: SourceLine, source: Source) -> LineResult | None:
-        if not source.meets_criteria:
-            message = criteria_message(source.number, source.status)
-            return LineResult(held, LineStatus.FAILED, Reason.CRITERIA_NOT_MET, message)
-        if source.is_repriced:  # skipped, since a retry would bill a price that nobody has seen
-            return LineResult(
-                held, LineStatus.SKIPPED, Reason.SELECTION_CHANGED, changed_message(source.number)
-            )
-        if self._action is None:
-            name = self._action_name
-            why = f"the action {name} is not installed" if name else "the definition names no action"
-            return _failed(held, Reason.ACTION_MISSING, f"{why}. Have an admin fix that, then retry.")
-        if line.pending <= 0:
-            return _skipped(held, "it was converted in full after it was submitted.")
-        return None
-
-    def _most(self, line_id: int) -> Decimal:
-        line, held = self._offered[line_id]
-        return min(held.requested_quantity, line.pending)
+    def source_of(self, made: Line) -> Source:
+        return self._owners[made.source_line_id or 0]
 
     def stocked_items(self) -> list[str]:
-        return list({line.item for line, _ in self._offered.values() if line.stocked})
+        return list({offer.line.item for offer in self._offers.values() if offer.line.stocked})
 
-    def ask_action(self, on_hand: dict[str, Decimal] | None) -> None:
-        if self._action is None or not self._records:
-            return
-        batch = self._batch
-        options, stock = (
-            MappingProxyType(batch.options),
-            None if on_hand is None else MappingProxyType(on_hand),
-        )
-        for records in [self._records] if self._in_bulk else [[record] for record in self._records]:
-            asked = {line.id: self._offered[line.id][1] for record in records for line in record.lines}
-            result = self._action.convert(Work(records, options, stock))
-            quantities = self._checked_quantities(result, asked)
-            if not self._in_bulk and (verdict := self._why_record_fails(result, asked, quantities)):
-                self.results |= {
-                    i: LineResult(held, LineStatus.FAILED, *verdict) for i, held in asked.items()
-                }
+    def _offer(self, source: Source) -> list[Offer]:
+        own, status_and_fault = [], self._record_obstacle(source)
+        for line in source.lines:
+            if not line.reserved:
                 continue
-            self.results |= {
-                i: _result(held, quantities.get(i), result.verdicts.get(i)) for i, held in asked.items()
-            }
-            for target in result.documents:
-                taken = [(self._offered[line.id][0], quantities[line.id]) for line, _ in target.lines]
-                document = compose(batch.target_kind, batch.document_date, taken, self._sources)
-                if target.attributes:
-                    document.attributes = document.attributes | checks.json_object(
-                        dict(target.attributes), "attributes"
-                    )
-                self.documents.append(document)
-            if on_hand is not None:
-                self._use_up(on_hand, quantities)
+            offer = offers.of(source, line)
+            if status_and_fault:
+                status, fault = status_and_fault
+                self.results[line.id] = LineResult(offer.held, status, fault.code, fault.message)
+            elif obstacle := self._line_obstacle(offer.held, line):
+                self.results[line.id] = obstacle
+            else:
+                self._offers[line.id] = offer
+                own.append(offer)
+        return own
 
-    def _checked_quantities(self, result: Result, asked: Mapping[int, HeldLine]) -> dict[int, Decimal]:
-        quantities: dict[int, Decimal] = {}
-        for target in result.documents:
-            for line, quantity in target.lines:
-                if line.id not in asked or line.id in quantities:
-                    raise InvalidResult(f"line {line.id} was not offered, or is converted twice")
-                most = self._most(line.id)
-                if quantity != most and not 0 < checks.amount(quantity, "quantity") < most:
-                    raise InvalidResult(f"line {line.id} is converted for {quantity} of {most}")
-                quantities[line.id] = Decimal(quantity)
-            sources = (self._sources[i] for i in {asked[line.id].document_id for line, _ in target.lines})
-            if len({(source.account, source.currency) for source in sources}) != 1:
-                raise InvalidResult("a document needs lines of exactly one account and currency")
-        return quantities
+    def _record_obstacle(self, source: Source) -> tuple[LineStatus, Fault] | None:
+        if not source.meets_criteria:
+            return LineStatus.FAILED, Fault(
+                Reason.CRITERIA_NOT_MET, criteria_message(source.number, source.status)
+            )
+        if source.is_repriced:  # skipped, since a retry would bill a price that nobody has seen
+            return LineStatus.SKIPPED, Fault(Reason.SELECTION_CHANGED, changed_message(source.number))
+        fault = obstacles.of_date(source, self._batch.document_date)
+        return (LineStatus.FAILED, fault) if fault else None
 
-    def _why_record_fails(
-        self, result: Result, asked: Mapping[int, HeldLine], quantities: Mapping[int, Decimal]
-    ) -> Verdict | None:
-        """Outside bulk execution, a record succeeds or fails whole."""
-        for line_id, held in asked.items():
-            if verdict := result.verdicts.get(line_id):
-                return Verdict(
-                    Reason(verdict.reason), _said_of(held, f"{verdict.message} The whole record failed.")
-                )
-        for line_id, held in asked.items():
-            if quantities and quantities.get(line_id) != self._most(line_id):
-                message = _said_of(held, "it was not converted in full, so the record failed.")
-                return Verdict(Reason.ACTION_REFUSED, message)
+    def _line_obstacle(self, held: HeldLine, line: SourceLine) -> LineResult | None:
+        if self._action is None:
+            name = self._definition.action_name
+            why = f"the action {name} is not installed" if name else "the definition names no action"
+            return line_results.failed(
+                held, Reason.ACTION_MISSING, f"{why}. Have an admin fix that, then retry."
+            )
+        if line.pending <= 0:
+            return line_results.skipped(held, "it was converted in full after it was submitted.")
+        if line.room == 0:
+            return line_results.skipped(
+                held, f"it has reached the kind {self._batch.target_kind} by another route."
+            )
         return None
 
-    def _use_up(self, on_hand: dict[str, Decimal], quantities: Mapping[int, Decimal]) -> None:
-        for line_id, quantity in quantities.items():
-            line, _ = self._offered[line_id]
-            if line.stocked:
-                on_hand[line.item] = on_hand.get(line.item, 0) - quantity
-                if on_hand[line.item] < 0:
-                    raise InvalidResult(f"more of {line.item} is converted than is in stock")
+    def ask_action(self, on_hand: dict[str, Decimal] | None) -> None:
+        if self._action is not None:
+            for records in [self._records] if self._in_bulk else [[record] for record in self._records]:
+                while records:  # again without those that failed, so that the others get their stock
+                    records = self._convert(self._action, records, on_hand)
 
+    def _convert(
+        self, action: Action, records: list[Record], on_hand: dict[str, Decimal] | None
+    ) -> list[Record]:
+        """Returns the records to ask about again."""
+        asked = {line.id: self._offers[line.id] for record in records for line in record.lines}
+        stock = None if on_hand is None else MappingProxyType(on_hand)
+        result = action.convert(Work(records, MappingProxyType(self._batch.options), stock))
+        quantities = offers.checked_quantities(result, asked)
+        if not self._in_bulk and (verdict := line_results.why_record_fails(result, asked, quantities)):
+            self.results |= {
+                i: LineResult(offer.held, LineStatus.FAILED, *verdict) for i, offer in asked.items()
+            }
+            return []
 
-def _record(source: Source, lines: list[Line]) -> Record:
-    place = source.company, source.branch
-    attributes = MappingProxyType(source.attributes)
-    return Record(source.number, *place, source.date, source.currency, source.account, attributes, lines)
+        documents, faults = self._compose(action, result, asked)
+        if faults:
+            for line_id, offer in asked.items():
+                if fault := faults.get(offer.held.document_id):
+                    self.results[line_id] = LineResult(
+                        offer.held, LineStatus.FAILED, fault.code, fault.message
+                    )
+            return [record for record in records if record.lines[0].document_id not in faults]
 
+        made = {line.source_line_id: line.quantity for document in documents for line in document.lines}
+        for line_id, offer in asked.items():
+            self.results[line_id] = line_results.of(offer, made.get(line_id), result.verdicts.get(line_id))
+        self.documents += documents
+        if on_hand is not None:
+            offers.use_up(on_hand, asked, quantities)
+        return []
 
-def _said_of(line: HeldLine, message: str) -> str:
-    return f"{line_name(line.document_number, line.line_number, line.item)}: {message[: checks.TEXT_LENGTH]}"
-
-
-def _failed(line: HeldLine, reason: Reason, message: str) -> LineResult:
-    return LineResult(line, LineStatus.FAILED, Reason(reason), _said_of(line, message))
-
-
-def _skipped(line: HeldLine, message: str) -> LineResult:
-    return LineResult(line, LineStatus.SKIPPED, Reason.NOTHING_PRODUCED, _said_of(line, message))
-
-
-def _result(line: HeldLine, quantity: Decimal | None, verdict: Verdict | None) -> LineResult:
-    if quantity is None:
-        return _failed(line, *verdict) if verdict else _skipped(line, "the action made no document for it.")
-    if quantity == line.requested_quantity:
-        return LineResult(line, LineStatus.SUCCEEDED, processed=quantity)
-    why = verdict.message if verdict else "No more was pending, or the action took no more."
-    message = _said_of(line, f"{plain(quantity)} of {plain(line.requested_quantity)} was converted. {why}")
-    return LineResult(line, LineStatus.SUCCEEDED, Reason.PARTLY_CONVERTED, message, quantity)
+    def _compose(
+        self, action: Action, result: Result, asked: Mapping[int, Offer]
+    ) -> tuple[list[Document], dict[int | None, Fault]]:
+        batch, documents = self._batch, []
+        faults: dict[int | None, Fault] = {}
+        wanted = [offers.by_source(target, asked) for target in result.documents]
+        times = Counter(source_id for by_source in wanted for source_id in by_source)
+        sources = dict(self._sources)
+        for target, by_source in zip(result.documents, wanted, strict=True):
+            if len(by_source) > 1 and len({terms.merge_key(sources[i]) for i in by_source}) > 1:
+                raise InvalidResult("one document cannot cover these records, which differ in buyer or terms")
+            parts = []
+            for source_id, quantities in by_source.items():
+                source, is_split = sources[source_id], times[source_id] > 1
+                own = (
+                    with_discounts(source, quantities, asked)
+                    if action.moves_discounts and not is_split
+                    else quantities
+                )
+                parts.append((source, compose.part_of(source, own, batch.target_kind, batch.document_date)))
+                if is_split:
+                    sources[source_id] = compose.left_after(*parts[-1])
+            document, refused = obstacles.checked(parts)
+            faults |= {fault.document_id: fault for fault in refused}
+            document.stock_sign = self._stock_use
+            if batch.target_kind == CREDIT_NOTE:
+                crediting.note_on(document, parts[0][0], self._definition, batch.options)
+            if target.attributes:
+                document.attributes = document.attributes | checks.json_object(
+                    dict(target.attributes), "attributes"
+                )
+            documents.append(document)
+        return documents, faults

@@ -3,7 +3,7 @@
 import datetime as dt
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from db.batches import batch_lines, batches
@@ -16,17 +16,24 @@ from db.model.conditions import Match
 from db.model.fields import Json
 from db.model.setup import Clock
 from db.model.sources import OpenLine
+from domain import checks, limits
 from domain.access.caller import Caller
 from domain.batches import lifecycle
 from domain.batches.problem_count import ProblemCount
 from domain.batches.submit.picking import Chosen, Lowered
+from domain.batches.submit.preview_token import Previewed
 from domain.batches.submit.selection import Choice
 from domain.conversions import options
+from domain.conversions.filters import periods
 from domain.conversions.usable import Converting
 from domain.days import local_day
+from domain.documents import closing
+from domain.errors import Refusal, invalid
 from domain.setup import numbering, series
 
 DEFAULT_PRIORITY = 100
+
+_DATE_PATH = ("input", "selection", "options", options.DOCUMENT_DATE.key)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,12 +49,25 @@ class Submission:
     priority: int = DEFAULT_PRIORITY
     run_at: dt.datetime | None = None
     total_parts: int = 1
-    previewed: str | None = None
+    previewed: Previewed | None = None
 
     def document_date(self, company: str | None) -> dt.date:
-        if chosen := self.options.get(options.DOCUMENT_DATE.key):
-            return dt.date.fromisoformat(chosen)
-        return local_day(self.run_at or self.clock.now, self.clock.zone(company))
+        run_day = local_day(self.run_at or self.clock.now, self.clock.zone(company))
+        date = checks.as_date(self.options.get(options.DOCUMENT_DATE.key)) or run_day
+        if (date - run_day).days > limits.DAYS_DATED_AHEAD:
+            message = f"A run on {run_day} may date documents {limits.DAYS_DATED_AHEAD} days ahead at most."
+            raise invalid(message, *_DATE_PATH)
+        return date
+
+    def latest_source(self, company: str | None) -> dt.date:
+        """No document is dated before its source, and a preview did not count what lay after its own date."""
+        return min(self.document_date(company), self.previewed.latest if self.previewed else dt.date.max)
+
+    def leaving_later_sources(self, match: Match) -> Match:
+        latest = periods(
+            match.filter.company, self.clock, lambda code: (dt.date.min, self.latest_source(code))
+        )
+        return replace(match, latest=latest)
 
 
 async def open_draft(
@@ -60,6 +80,9 @@ async def open_draft(
 ) -> BatchRow:
     """An empty batch, still to be given its number. `picked` describes the selection, for troubleshooting."""
     conversion, definition = submission.conversion, submission.conversion.definition
+    date, closed = submission.document_date(company), submission.clock.closed_days.get(company or "")
+    if fault := closing.is_closed(company or "", checks.as_date(closed), date, *_DATE_PATH):
+        raise Refusal(fault)
     terms = Terms(
         tenant_id=submission.caller.tenant_id,
         number=secrets.token_hex(),  # unique, until give_numbers replaces it
@@ -74,7 +97,7 @@ async def open_draft(
         submission_key=submission.key,
         options=submission.options,
         payload={"conversion": definition.key, "totalParts": submission.total_parts, **picked},
-        document_date=submission.document_date(company),
+        document_date=date,
         priority=submission.priority,
         chunk_size=definition.chunk_size,
         max_attempts=definition.max_attempts,
@@ -88,7 +111,7 @@ async def open_draft(
 def keep_to_preview(draft: BatchRow, submission: Submission) -> None:
     """Where each part has its own preview, the oldest covers them all."""
     if submission.previewed:
-        draft.previewed = previews.older(submission.previewed, draft.previewed)
+        draft.previewed = previews.older(submission.previewed.snapshot, draft.previewed)
 
 
 async def give_numbers(tx: Transaction, submission: Submission, drafts: Sequence[BatchRow]) -> None:
@@ -102,7 +125,7 @@ async def give_numbers(tx: Transaction, submission: Submission, drafts: Sequence
         await tx.run(batches.set_number(batch.id, batch.number))
 
 
-async def fill(tx: Transaction, batch: BatchRow, chosen: Chosen[OpenLine]) -> None:
+async def fill(tx: Transaction, batch: BatchRow, chosen: Chosen) -> None:
     """Add what one part chose to a locked draft, which the caller then saves."""
     await _reserve(tx, batch, chosen.choices)
     await _lower(tx, batch, chosen.lowered)

@@ -34,12 +34,14 @@ async def submit_picked(
 ) -> Receipt:
     definition = submission.conversion.definition
     records, rejected = await picking.screen(
-        tx, submission.caller.reach, definition, selection, *path, lock=True
+        tx, submission.caller.reach, definition, selection, submission.latest_source, *path, lock=True
     )
     in_background = _is_staged_in_background(submission, records, *path)
     if not in_background:
         field = submission.conversion.field
-        changed = await preview_token.changed_since(tx, submission.previewed, field, records, part.draft_ids)
+        changed = await preview_token.changed_since(
+            tx, submission.previewed and submission.previewed.snapshot, field, records, part.draft_ids
+        )
         records = [record for record in records if record.head.id not in changed]
         rejected += changed.values()
     if not records and part.is_last and not part.draft_ids:  # the whole submission has nothing
@@ -53,7 +55,7 @@ async def submit_picked(
     for record in records:
         by_place[record.head.company, record.head.branch].append(record)
     choices: defaultdict[CompanyBranch, list[Choice[OpenLine]]] = defaultdict(list)
-    chosen: Chosen[OpenLine] = Chosen()
+    chosen: Chosen = Chosen()
     if not receipt.staging_in_background:
         chosen = await _choose(tx, submission, selection, records, part, receipt, *path)
     for choice in chosen.choices:
@@ -111,10 +113,10 @@ async def _choose(
     part: Part,
     receipt: Receipt,
     *path: str,
-) -> Chosen[OpenLine]:
+) -> Chosen:
     conversion = submission.conversion
     chosen = await picking.choose_lines(
-        tx, OpenLine, conversion.field, records, seen=dict(selection.seen), joining=part.draft_ids
+        tx, conversion.field, records, seen=dict(selection.seen), joining=part.draft_ids
     )
     faults = picking.unavailable(chosen.choices, selection, *path)
     if faults and not conversion.definition.exclude_errors:
@@ -141,6 +143,7 @@ async def _leave_for_staging(tx: Transaction, draft: BatchRow, records: Sequence
             r.whole,
             {str(i): q for i, q in r.lines.items()},
             r.head.number,
+            {str(i): item for i, item in r.items.items()},
         )
         for r in records
     ]

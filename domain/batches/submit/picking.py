@@ -1,11 +1,13 @@
 """Loading what a selection names."""
 
+import datetime as dt
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import cache
 from operator import attrgetter
-from typing import Generic, NamedTuple
+from typing import NamedTuple
 
 from db.batches import batch_lines
 from db.core.session import Session
@@ -14,7 +16,7 @@ from db.model.access import Reach
 from db.model.codes import Reason
 from db.model.conditions import Match
 from db.model.conversions import ConversionRow
-from db.model.sources import SourceHead
+from db.model.sources import OpenLine, SourceHead
 from domain.batches.submit.selection import (
     ChangedLine,
     Choice,
@@ -25,6 +27,7 @@ from domain.batches.submit.selection import (
     criteria_message,
 )
 from domain.conversions import filters, spelling
+from domain.documents.composing.obstacles import dated_before
 from domain.errors import NO_ACCESS, Fault, Path
 
 
@@ -39,7 +42,9 @@ async def match_of(
     match = await filters.resolve(session, reach, kind, wanted, *path, "allMatching")
     await spelling.check_place(session, reach, wanted, *path, "allMatching")
     await spelling.check_numbers(session, reach, kind, wanted, *path, "allMatching", "numbers")
-    return replace(match, excluded_ids=tuple(selection.excluded_ids))
+    match = replace(match, excluded_ids=tuple(selection.excluded_ids))
+    await spelling.check_exclusions(session, reach, definition, match, *path, "allMatching")
+    return match
 
 
 async def load_heads(
@@ -54,11 +59,18 @@ def oldest_first(records: list[Picked]) -> list[Picked]:
 
 
 async def screen(
-    session: Session, reach: Reach, definition: ConversionRow, selection: Selection, *path: str, lock: bool
+    session: Session,
+    reach: Reach,
+    definition: ConversionRow,
+    selection: Selection,
+    latest: Callable[[str], dt.date],
+    *path: str,
+    lock: bool,
 ) -> tuple[list[Picked], list[Fault]]:
     """The hand-picked records that may be converted, oldest first, and a fault for each of the others."""
     line_ids = [pick.line_id for pick in selection.lines]
     owners = await session.all(document_lines.owners(line_ids)) if line_ids else []
+    item_of = {owner.line_id: owner.item for owner in owners}
     owner_of = {owner.line_id: owner.document_id for owner in owners}
     heads = await load_heads(
         session, reach, definition, list({*selection.document_ids, *owner_of.values()}), lock=lock
@@ -66,14 +78,15 @@ async def screen(
 
     picked: dict[int, Picked] = {}
     rejected: dict[object, Fault] = {}
+    latest_of = cache(latest)
 
     def accepts(head: SourceHead, *place: str | int) -> bool:
+        fault = dated_before(head.number, head.date, latest_of(head.company))
         if not head.meets_criteria:
-            fault = Fault(
-                Reason.CRITERIA_NOT_MET, criteria_message(head.number, head.status), (*path, *place), head.id
-            )
-            rejected.setdefault(head.id, fault)
-        return head.meets_criteria
+            fault = Fault(Reason.CRITERIA_NOT_MET, criteria_message(head.number, head.status))
+        if fault:
+            rejected.setdefault(head.id, replace(fault, path=(*path, *place), document_id=head.id))
+        return fault is None
 
     for position, document_id in enumerate(selection.document_ids):
         if (head := heads.get(document_id)) is None:
@@ -93,7 +106,7 @@ async def screen(
             )
         elif accepts(head, "lines", position):
             record = picked.setdefault(head.id, Picked(head, whole=definition.whole_document))
-            record.lines = quantities[head.id]
+            record.lines, record.items[line_id] = quantities[head.id], item_of[line_id]
             quantities[head.id][line_id] = None if definition.whole_document else quantity
     return oldest_first(list(picked.values())), list(rejected.values())
 
@@ -107,30 +120,29 @@ class Lowered(NamedTuple):
 
 
 @dataclass(slots=True)
-class Chosen(Generic[Line]):
-    choices: list[Choice[Line]] = field(default_factory=list)
+class Chosen:
+    choices: list[Choice[OpenLine]] = field(default_factory=list)
     changed: list[ChangedLine] = field(default_factory=list)
     lowered: list[Lowered] = field(default_factory=list)
 
 
 async def choose_lines(
     session: Session,
-    shape: type[Line],
     pool_field: str,
     records: Sequence[Picked],
     *,
     seen: Mapping[int, Decimal | None] = {},
     joining: Sequence[int] = (),
-) -> Chosen[Line]:
+) -> Chosen:
     """The records' lines, in running order. Those already in one of the `joining` batches are left out."""
     whole_ids = [record.head.id for record in records if record.whole]
     single_ids = [line_id for record in records if not record.whole for line_id in record.lines]
-    lines = await session.all(sources.lines(shape, pool_field, whole_ids, single_ids))
+    lines = await session.all(sources.lines(OpenLine, pool_field, whole_ids, single_ids))
     earlier = (
         await session.all(batch_lines.already_in(joining, [line.id for line in lines])) if joining else []
     )
     joined = {line.line_id: line for line in earlier}
-    by_record: defaultdict[int, list[Line]] = defaultdict(list)
+    by_record: defaultdict[int, list[OpenLine]] = defaultdict(list)
     begun = set()
     for line in sorted(lines, key=attrgetter("number")):
         if line.id in joined:
@@ -138,7 +150,7 @@ async def choose_lines(
         else:
             by_record[line.document_id].append(line)
 
-    chosen: Chosen[Line] = Chosen()
+    chosen = Chosen()
     for record in records:
         for line_id in record.lines.keys() & joined.keys():
             if 0 < (asked := record.lines[line_id] or 0) < joined[line_id].requested_quantity:

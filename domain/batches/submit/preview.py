@@ -5,29 +5,38 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import groupby
 
 from db.core.session import Session
 from db.core.slots import Slots
-from db.documents import finding, previews, sources, stock
+from db.documents import documents, finding, stock
 from db.model.access import Reach
 from db.model.codes import Reason
 from db.model.conditions import Match
-from db.model.conversions import ConversionRow
-from db.model.documents import EXACT
 from db.model.sources import Source, SourceLine
 from db.setup import tenants
 from domain import limits, slicing
 from domain.access.caller import Caller
+from domain.batches.sources import load_sources
 from domain.batches.submit import picking, preview_token
 from domain.batches.submit.drafts import Submission
-from domain.batches.submit.selection import ChangedLine, Choice, Picked, Selection, check_selection, line_name
+from domain.batches.submit.preview_token import Previewed
+from domain.batches.submit.preview_totals import Adding, Totals
+from domain.batches.submit.selection import (
+    ChangedLine,
+    Choice,
+    Picked,
+    Selection,
+    check_selection,
+    choose,
+    line_name,
+)
 from domain.conversions import options
 from domain.conversions.actions import registry
 from domain.conversions.actions.api import StockUse
 from domain.conversions.actions.invoice import Shelf
 from domain.conversions.usable import converting
-from domain.documents.compose import compose
+from domain.documents.composing.compose import Quantities
+from domain.documents.composing.discounts import with_discounts
 from domain.errors import Fault
 
 _PATH = "selection"
@@ -38,17 +47,21 @@ _slots = Slots(each=1)
 
 
 @dataclass(slots=True)
-class Preview:
-    token: str
-    records: int = 0
-    lines: int = 0
-    quantity: Decimal = Decimal(0)
-    value: dict[str, Decimal] = field(default_factory=dict)  # net, by currency
+class Preview(Totals):
+    token: str = ""
     document_dates: set[dt.date] = field(default_factory=set)
     changed_lines: list[ChangedLine] = field(default_factory=list)
     unavailable_lines: list[Fault] = field(default_factory=list)
     short_of_stock: list[Fault] = field(default_factory=list)
-    rejected_records: list[Fault] = field(default_factory=list)
+
+    def cut_lists(self) -> None:
+        for listed in (
+            self.changed_lines,
+            self.unavailable_lines,
+            self.short_of_stock,
+            self.rejected_records,
+        ):
+            del listed[limits.LISTED_FAULTS :]
 
 
 async def preview(session: Session, caller: Caller, selection: Selection) -> Preview:
@@ -56,73 +69,81 @@ async def preview(session: Session, caller: Caller, selection: Selection) -> Pre
     definition = conversion.definition
     check_selection(selection, _PATH)
     chosen_options = options.checked(definition, selection.options, _PATH, "options")
-    submission = Submission(
-        caller, conversion, await session.one(tenants.clock(caller.tenant_id)), "", chosen_options
-    )
-    shelves = _Shelves(session, caller.reach) if registry.stock_use(definition) is StockUse.TAKES else None
-
+    clock = await session.one(tenants.clock(caller.tenant_id))
+    submission = Submission(caller, conversion, clock, "", chosen_options)
     match = await picking.match_of(session, caller.reach, definition, selection, _PATH)
-    snapshot = await session.one(previews.snapshot())
-    result = Preview(preview_token.issue(snapshot, caller.reach, definition, selection, match))
-    seen = dict(selection.seen)
-    async for records in _record_slices(session, caller.reach, definition, selection, match, result):
+    snapshot, basis = await preview_token.basis(session, caller.reach, definition, selection, match)
+    newest_id = await session.one(documents.newest_id())
+
+    result, matched = Preview(), 0
+    adding = Adding(result, conversion.target_kind, consolidate=options.consolidates(chosen_options))
+    shelves = _Shelves(session, caller.reach) if registry.stock_use(definition) is StockUse.TAKES else None
+    async for records in _record_slices(session, submission, selection, match, result):
+        matched += len(records)
         async with _slots.one_for(caller.tenant_id):
-            chosen = await picking.choose_lines(session, SourceLine, conversion.field, records, seen=seen)
-        taken = [choice for choice in chosen.choices if not choice.fault]
-        ids = [record.head.id for record in records]
-        reading = sources.heads(Source, caller.reach, definition.source_kind, (), ids, lock=False)
-        _add_totals(result, submission, taken, {source.id: source for source in await session.all(reading)})
-        result.document_dates |= set(map(submission.document_date, {r.head.company for r in records}))
-        result.changed_lines += chosen.changed
-        if selection.all_matching is None:  # a match that has nothing left is simply no match
-            result.unavailable_lines += picking.unavailable(chosen.choices, selection, _PATH)
+            found = await load_sources(
+                session, caller.reach, conversion, [record.head.id for record in records]
+            )
+            taken = _take(records, found, submission, selection, adding, result)
         result.short_of_stock += await shelves.shortages(taken) if shelves else []
-        for listed in (
-            result.changed_lines,
-            result.unavailable_lines,
-            result.short_of_stock,
-            result.rejected_records,
-        ):
-            del listed[limits.LISTED_FAULTS :]
+        result.cut_lists()
+    adding.finish()
+    result.cut_lists()
+    latest = max(map(submission.document_date, ["", *clock.company_zones]))
+    result.token = preview_token.issue(Previewed(snapshot, newest_id, matched, latest), basis)
     return result
 
 
 async def _record_slices(
-    session: Session,
-    reach: Reach,
-    definition: ConversionRow,
-    selection: Selection,
-    match: Match | None,
-    result: Preview,
+    session: Session, submission: Submission, selection: Selection, match: Match | None, result: Preview
 ) -> AsyncIterator[Sequence[Picked]]:
+    reach, definition = submission.caller.reach, submission.conversion.definition
     if match is None:
-        records, rejected = await picking.screen(session, reach, definition, selection, _PATH, lock=False)
-        result.rejected_records = rejected[: limits.LISTED_FAULTS]
+        records, result.rejected_records = await picking.screen(
+            session, reach, definition, selection, submission.latest_source, _PATH, lock=False
+        )
         for part in slicing.slices(
-            records, [record.most_lines for record in records], most_lines=_SLICE_LINES
+            records, [record.head.line_count for record in records], most_lines=_SLICE_LINES
         ):
             yield part
         return
-    found = finding.sources_of(reach, definition, match)
+    found = finding.sources_of(reach, definition, submission.leaving_later_sources(match))
     async for heads in finding.source_heads(found).in_pages(session, 2_000):
-        for part in slicing.slices(
-            [Picked(head) for head in heads], [head.line_count for head in heads], most_lines=_SLICE_LINES
-        ):
+        sizes = [head.line_count for head in heads]
+        for part in slicing.slices([Picked(head) for head in heads], sizes, most_lines=_SLICE_LINES):
             yield part
 
 
-def _add_totals(
-    result: Preview, submission: Submission, taken: Sequence[Choice[SourceLine]], found: dict[int, Source]
-) -> None:
-    for document_id, choices in groupby(taken, lambda choice: choice.line.document_id):
-        if source := found.get(document_id):  # unless it was deleted just now
-            lines = [(choice.line, choice.quantity) for choice in choices]
-            date = submission.document_date(source.company)
-            document = compose(submission.conversion.target_kind, date, lines, found)
+def _take(
+    records: Sequence[Picked],
+    found: dict[int, Source],
+    submission: Submission,
+    selection: Selection,
+    adding: Adding,
+    result: Preview,
+) -> list[Choice[SourceLine]]:
+    """Adds the records to the totals, and returns the lines that would be converted."""
+    action, seen = registry.find(submission.conversion.definition.action_name), dict(selection.seen)
+    dates = {company: submission.document_date(company) for company in {r.head.company for r in records}}
+    result.document_dates.update(dates.values())
+    every, taken = [], []
+    for record in records:
+        if (source := found.get(record.head.id)) is None:  # it was deleted just now
+            continue
+        lines = [line for line in source.lines if record.whole or line.id in record.lines]
+        every += (choices := choose(record, lines, seen, result.changed_lines))
+        own = [choice for choice in choices if not choice.fault and choice.line.room != 0]
+        quantities: Quantities = {c.line.id: min(c.quantity, c.line.room or c.quantity) for c in own}
+        if action and action.moves_discounts:
+            quantities = with_discounts(source, quantities, quantities)
+        if quantities and adding.add(source, quantities, dates[source.company]):
+            taken += own
             result.records += 1
-            result.lines += len(lines)
-            result.quantity += sum(quantity for _, quantity in lines)
-            result.value[source.currency] = EXACT.add(result.value.get(source.currency, 0), document.net)
+    result.lines += len(taken)
+    result.quantity += sum(choice.quantity for choice in taken)
+    if selection.all_matching is None:  # a match that has nothing left is simply no match
+        result.unavailable_lines += picking.unavailable(every, selection, _PATH)
+    return taken
 
 
 class _Shelves:

@@ -1,8 +1,13 @@
 """The token that holds a submission to what its preview counted."""
 
 import base64
+import datetime as dt
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
 
 from db.core.session import Session
 from db.documents import previews
@@ -10,41 +15,75 @@ from db.model.access import Reach
 from db.model.codes import Reason
 from db.model.conditions import Match
 from db.model.conversions import ConversionRow
-from domain.batches.submit.receipt import digest
+from db.model.setup import CompanyRow
+from db.setup import companies
 from domain.batches.submit.selection import Picked, Selection, changed_message
+from domain.digests import digest
 from domain.errors import Fault, refusal
 
+_CHECKSUM_BYTES = 12
 
-def issue(
-    snapshot: str, reach: Reach, definition: ConversionRow, selection: Selection, match: Match | None
-) -> str:
-    """Its checksum covers all that decides which records count, besides the records themselves."""
-    checksum = digest(
-        snapshot,
+
+class Previewed(NamedTuple):
+    snapshot: str
+    newest_id: int  # of any document then
+    matched: int  # records
+    latest: dt.date  # the last date of a source that it would have counted
+
+
+_STORED = TypeAdapter(Previewed)
+
+
+async def basis(
+    session: Session, reach: Reach, definition: ConversionRow, selection: Selection, match: Match | None
+) -> tuple[str, bytes]:
+    """The snapshot now, and a digest of all that decides what counts, besides the records themselves."""
+    snapshot, server_start = await session.one(previews.snapshot())
+    named = [
+        each
+        for each in await session.all(companies.visible(reach))
+        if each != CompanyRow(code=each.code, branches=each.branches)
+    ]
+    return snapshot, digest(
+        server_start,
         reach.tenant_id,
         reach.places,
         definition.criteria,
         definition.whole_document,
+        [replace(each, branches=()) for each in named],
         replace(selection, options=None, seen=(), preview_token=None),
-        [(period.first.isoformat() + period.last.isoformat()) for period in match.periods] if match else None,
+        [f"{period.first}{period.last}" for period in match.periods] if match else None,
     )
-    return f"{base64.urlsafe_b64encode(checksum[:15]).decode()}.{snapshot}"
 
 
-def redeem(
-    reach: Reach, definition: ConversionRow, selection: Selection, match: Match | None, *path: str
-) -> str | None:
-    """The preview's snapshot, if the selection has a token."""
+def issue(previewed: Previewed, basis_digest: bytes) -> str:
+    content = _STORED.dump_json(previewed)
+    checksum = digest(content.hex(), basis_digest.hex())[:_CHECKSUM_BYTES]
+    return base64.urlsafe_b64encode(content + checksum).decode()
+
+
+async def redeem(
+    session: Session,
+    reach: Reach,
+    definition: ConversionRow,
+    selection: Selection,
+    match: Match | None,
+    *path: str,
+) -> Previewed | None:
     if selection.preview_token is None:
         return None
-    snapshot = selection.preview_token.partition(".")[2]
-    if selection.preview_token != issue(snapshot, reach, definition, selection, match):
-        message = (
-            "This is not what was previewed: the selection, your scope, the conversion's criteria "
-            "or the day that a date preset goes by is another. Preview it again."
+    _, basis_digest = await basis(session, reach, definition, selection, match)
+    with suppress(ValueError):
+        previewed = _STORED.validate_json(
+            base64.urlsafe_b64decode(selection.preview_token)[:-_CHECKSUM_BYTES]
         )
-        raise refusal(Reason.SELECTION_CHANGED, message, *path, "previewToken")
-    return snapshot
+        if selection.preview_token == issue(previewed, basis_digest):
+            return previewed
+    message = (
+        "This is not what was previewed: the selection, your scope, the conversion's criteria, a company's "
+        "details or the day of a date preset has changed, or the database has restarted. Preview it again."
+    )
+    raise refusal(Reason.SELECTION_CHANGED, message, *path, "previewToken")
 
 
 async def changed_since(

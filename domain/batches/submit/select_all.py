@@ -5,12 +5,16 @@ from dataclasses import asdict, dataclass, replace
 from db.core.database import Transaction
 from db.documents import documents, finding
 from db.model.batches import BatchRow
+from db.model.codes import Reason
 from db.model.conditions import Match
 from db.model.fields import Json
 from domain.batches.finishing import finish
 from domain.batches.submit import drafts
 from domain.batches.submit.drafts import Submission
 from domain.batches.submit.receipt import Receipt
+from domain.conversions.crediting import credits_invoices
+from domain.errors import Fault, invalid
+from domain.wording import counted
 
 NOTHING_MATCHED = "No record matched with anything left to convert."
 
@@ -19,26 +23,39 @@ NOTHING_MATCHED = "No record matched with anything left to convert."
 class Opened:
     batches: list[BatchRow]
     records: int
+    older_records: int  # those that existed at the preview
 
 
 async def submit_matching(tx: Transaction, submission: Submission, match: Match) -> Receipt:
     opened = await open_matching(tx, submission, match)
+    left_out = []
+    if submission.previewed and (gone := submission.previewed.matched - opened.older_records) > 0:
+        message = (
+            f"Left out: {counted(gone, 'record')} of the preview that another batch has taken since, "
+            "or that no longer match. Preview it again."
+        )
+        left_out = [Fault(Reason.SELECTION_CHANGED, message)]
     if opened.batches:
+        ids = [batch.id for batch in opened.batches]
         return Receipt(
-            [b.id for b in opened.batches], staging_in_background=True, records_submitted=opened.records
+            ids, staging_in_background=True, records_submitted=opened.records, rejected_records=left_out
         )
     wanted = match.filter
     empty = await drafts.open_draft(tx, submission, wanted.company, wanted.branch, _described(match))
     await drafts.give_numbers(tx, submission, [empty])
     await finish(tx, empty, NOTHING_MATCHED)
-    return Receipt([empty.id])
+    return Receipt([empty.id], rejected_records=left_out)
 
 
 async def open_matching(tx: Transaction, submission: Submission, match: Match) -> Opened:
     """A draft for each company and branch that has a match."""
-    match = replace(match, newest_id=await tx.one(documents.newest_id()))
+    previewed = submission.previewed
+    if credits_invoices(submission.conversion.definition) and match.filter.numbers is None and not previewed:
+        message = "To credit by filter, name the invoices' numbers, or preview it and send its token."
+        raise invalid(message, "input", "selection", "previewToken")
+    match = replace(submission.leaving_later_sources(match), newest_id=await tx.one(documents.newest_id()))
     found = finding.sources_of(submission.caller.reach, submission.conversion.definition, match)
-    places = await tx.all(finding.count_by_place(found))
+    places = await tx.all(finding.count_by_place(found, previewed.newest_id if previewed else 0))
     opened = []
     for place in places:
         own = replace(match, filter=replace(match.filter, company=place.company, branch=place.branch))
@@ -46,7 +63,9 @@ async def open_matching(tx: Transaction, submission: Submission, match: Match) -
         drafts.keep_to_preview(draft, submission)
         opened.append(await drafts.hand_over(tx, draft, needs_staging=True))
     await drafts.give_numbers(tx, submission, opened)
-    return Opened(opened, sum(place.records for place in places))
+    return Opened(
+        opened, sum(place.records for place in places), sum(place.older_records for place in places)
+    )
 
 
 def _described(match: Match) -> Json:

@@ -41,6 +41,7 @@ class Picked:
     head: SourceHead
     whole: bool = True
     lines: Mapping[int, Decimal | None] = field(default_factory=dict)
+    items: dict[int, str] = field(default_factory=dict)  # of the picked lines, as they were then
 
     @property
     def most_lines(self) -> int:

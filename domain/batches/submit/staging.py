@@ -68,7 +68,7 @@ async def _stage_part(
     field = batch.pending_quantity_field
     records = [_picked(pick, heads[pick.document_id]) for pick in part if pick.document_id in heads]
     changed = await preview_token.changed_since(tx, batch.previewed, field, records, [batch.id])
-    chosen = await picking.choose_lines(tx, OpenLine, field, records, joining=[batch.id])
+    chosen = await picking.choose_lines(tx, field, records, joining=[batch.id])
     if is_select_all:  # nobody picked these, so what cannot be converted is simply not a match
         chosen.choices = [
             choice
@@ -76,6 +76,9 @@ async def _stage_part(
             if choice.record.head.id in changed or (choice.record.head.meets_criteria and not choice.fault)
         ]
     else:
+        items = {int(i): item for pick in part for i, item in pick.items.items()}
+        chosen.choices = [c for c in chosen.choices if items.get(c.line.id, c.line.item) == c.line.item]
+    if batch.previewed or not is_select_all:
         chosen.choices += await _lost(tx, batch, part, heads, {choice.line.id for choice in chosen.choices})
     for choice in chosen.choices:
         if fault := changed.get(choice.record.head.id):
@@ -110,7 +113,7 @@ async def _lost(
 
 
 def _stand_in(pick: PickRow, line_id: int, has_record: bool) -> Choice[OpenLine]:
-    what = "lost a picked line" if has_record else "was deleted or moved to another branch"
+    what = "lost a picked line, or its item," if has_record else "was deleted or moved to another branch"
     head = SourceHead(pick.document_id, pick.document_number, "", "", "", pick.date, 0, meets_criteria=False)
     line = OpenLine(line_id, pick.document_id, 0, "", None, _NOTHING, _NOTHING, _NOTHING)
     fault = Fault(Reason.NOT_FOUND, f"{pick.document_number} {what} after it was submitted.")

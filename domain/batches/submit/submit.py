@@ -14,11 +14,12 @@ from domain.access.caller import Caller
 from domain.batches.submit import picking, preview_token
 from domain.batches.submit.drafts import DEFAULT_PRIORITY, Submission
 from domain.batches.submit.hand_picked import Part, submit_picked
-from domain.batches.submit.receipt import Receipt, digest
+from domain.batches.submit.receipt import Receipt
 from domain.batches.submit.select_all import submit_matching
 from domain.batches.submit.selection import Selection, check_selection
 from domain.conversions import options
 from domain.conversions.usable import converting, require_schedulable
+from domain.digests import digest
 from domain.errors import invalid, refusal
 
 PAST_TOLERANCE = dt.timedelta(minutes=5)
@@ -71,7 +72,7 @@ async def submit(tx: Transaction, caller: Caller, request: Request) -> Receipt:
     submission = await _checked(tx, caller, request)
     definition = submission.conversion.definition
     match = await picking.match_of(tx, caller.reach, definition, selection, *_SELECTION)
-    previewed = preview_token.redeem(caller.reach, definition, selection, match, *_SELECTION)
+    previewed = await preview_token.redeem(tx, caller.reach, definition, selection, match, *_SELECTION)
     submission = replace(submission, previewed=previewed)
     if match is not None:
         receipt = await submit_matching(tx, submission, match)

@@ -7,7 +7,7 @@ same records, so it must have no effect of its own.
 
 import datetime as dt
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import IntEnum
@@ -15,9 +15,20 @@ from typing import Any, ClassVar, NamedTuple
 
 from db.model.codes import OptionType, Reason
 from db.model.conversions import Option
-from db.model.documents import Line
+from db.model.documents import Document, Line
 
-__all__ = ["Action", "Line", "Option", "OptionType", "Reason", "Record", "Result", "StockUse", "Work"]
+__all__ = [
+    "Action",
+    "Document",
+    "Line",
+    "Option",
+    "OptionType",
+    "Reason",
+    "Record",
+    "Result",
+    "StockUse",
+    "Work",
+]
 
 
 class StockUse(IntEnum):
@@ -37,6 +48,10 @@ class Record(NamedTuple):
     account: str | None
     attributes: Mapping[str, Any]
     lines: Sequence[Line]  # the quantity of each is the most that may be converted
+    header: Document | None = (
+        None  # all else above its lines, with its account's and company's terms filled in
+    )
+    consolidates_with: Hashable | None = None  # equal for records that the option consolidate merges
 
 
 class Work(NamedTuple):
@@ -77,6 +92,7 @@ class Result:
 class Action(ABC):
     bulk: ClassVar[bool] = False  # whether it takes a whole chunk in one call, with a verdict per line
     stock_use: ClassVar[StockUse] = StockUse.NONE
+    moves_discounts: ClassVar[bool] = False  # whether negative lines go in step with the other lines' value
     options: ClassVar[Sequence[Option]] = ()
 
     @abstractmethod

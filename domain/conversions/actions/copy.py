@@ -14,3 +14,8 @@ class Copy(Action):
 class Receive(Copy):
     bulk = True
     stock_use = StockUse.ADDS
+
+
+class Credit(Copy):
+    bulk = True
+    moves_discounts = True

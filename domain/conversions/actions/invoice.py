@@ -3,7 +3,17 @@
 from collections.abc import Hashable, Mapping
 from decimal import Decimal
 
-from domain.conversions.actions.api import Action, Line, Option, OptionType, Reason, Result, StockUse, Work
+from domain.conversions.actions.api import (
+    Action,
+    Line,
+    Option,
+    OptionType,
+    Reason,
+    Record,
+    Result,
+    StockUse,
+    Work,
+)
 from domain.wording import plain
 
 CONSOLIDATE = Option("consolidate", "One invoice per account", OptionType.BOOLEAN, default=False)
@@ -38,27 +48,44 @@ class Shelf:
 class Invoice(Action):
     bulk = True
     stock_use = StockUse.TAKES
+    moves_discounts = True
     options = (CONSOLIDATE,)
 
     def convert(self, work: Work) -> Result:
         result = Result()
         shelf = None if work.stock is None else Shelf(work.stock)
-        consolidate = work.options.get(CONSOLIDATE.key) is True
         invoices: dict[Hashable, list[tuple[Line, Decimal]]] = {}
         for record in work.records:
-            is_merged = consolidate and record.account is not None
-            invoice = invoices.setdefault(
-                (record.account, record.currency) if is_merged else record.number, []
+            invoices.setdefault(record.consolidates_with or record.number, []).extend(
+                _in_stock(record, shelf, result)
             )
-            for line in record.lines:
-                quantity = line.quantity
-                if shelf and line.stocked:
-                    quantity = shelf.take(line.item, line.quantity)
-                    if quantity < line.quantity:
-                        message = shelf.explain_shortage(line.item, line.quantity, quantity, record.branch)
-                        result.refuse(line, message, Reason.NO_STOCK)
-                if quantity:
-                    invoice.append((line, quantity))
         for invoice in invoices.values():
             result.make(invoice)
         return result
+
+
+def _in_stock(record: Record, shelf: Shelf | None, result: Result) -> list[tuple[Line, Decimal]]:
+    taken, has_goods, lacks_goods = [], False, False
+    for line in record.lines:
+        quantity = line.quantity
+        if shelf and line.stocked:
+            quantity = shelf.take(line.item, line.quantity)
+            has_goods = has_goods or quantity > 0
+            if quantity < line.quantity:
+                lacks_goods = True
+                result.refuse(
+                    line,
+                    shelf.explain_shortage(line.item, line.quantity, quantity, record.branch),
+                    Reason.NO_STOCK,
+                )
+        if quantity:
+            taken.append((line, quantity))
+    if has_goods or not lacks_goods:
+        return taken
+    for line, _ in taken:
+        result.refuse(
+            line,
+            "It waits for the goods, none of which are in stock. Add stock, then retry.",
+            Reason.WAITS_FOR_GOODS,
+        )
+    return []

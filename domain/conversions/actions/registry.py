@@ -7,11 +7,11 @@ import structlog
 
 from db.model.conversions import ConversionRow
 from domain.conversions.actions.api import Action, StockUse
-from domain.conversions.actions.copy import Copy, Receive
+from domain.conversions.actions.copy import Copy, Credit, Receive
 from domain.conversions.actions.invoice import Invoice
 
 ENTRY_POINT_GROUP = "batchwright.actions"
-BUILT_IN: dict[str, Action] = {"invoice": Invoice(), "receive": Receive(), "copy": Copy()}
+BUILT_IN: dict[str, Action] = {"invoice": Invoice(), "credit": Credit(), "receive": Receive(), "copy": Copy()}
 
 log = structlog.get_logger()
 

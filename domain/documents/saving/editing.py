@@ -1,13 +1,14 @@
 """What may change in a document that conversions have touched."""
 
-import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
 from db.model.codes import DocumentStatus, Reason
-from db.model.documents import Document
+from db.model.documents import Deletion, Document, GivenAdjustment, GivenHeader, GivenLine
+from db.model.fields import declared, values_of
 from db.model.sources import Pool
+from domain.digests import digest
 from domain.documents.saving.validation import Checked
 from domain.errors import Fault, Refusal, refusal
 from domain.wording import plain
@@ -30,10 +31,23 @@ def check_not_made(document: Document, *path: str) -> None:
         )
 
 
-def stays_deleted(new: Checked, deleted_as_of: dt.datetime | None) -> Fault | None:
-    stamp = new.document.source_updated_at
-    if stamp and deleted_as_of and stamp <= deleted_as_of:
-        message = f"It stays deleted. Only a version newer than {deleted_as_of.isoformat()} brings it back."
+def content_of(document: Document) -> bytes:
+    """Equal for two saves of the same header and lines."""
+    header = {
+        f.name: getattr(document, f.name) for f in declared(GivenHeader) if f.name != "source_updated_at"
+    }
+    return digest(header, [dict(enumerate(values_of(GivenLine)(line))) for line in document.lines])
+
+
+def stays_deleted(new: Document, deletion: Deletion | None) -> Fault | None:
+    """A save that does not say how old it is counts as a replay if it is what was deleted."""
+    if deletion is None:
+        return None
+    stamp, deleted_as_of = new.source_updated_at, deletion.source_updated_at
+    if stamp <= deleted_as_of if stamp else content_of(new) == deletion.content:
+        message = (
+            f"It stays deleted. To bring it back, give a sourceUpdatedAt after {deleted_as_of.isoformat()}."
+        )
         return Fault(Reason.SAVE_IGNORED, message, ("sourceUpdatedAt",))
     return None
 
@@ -58,6 +72,16 @@ def is_converted(pools: Sequence[Pool]) -> bool:
     return any(pool.converted or pool.elsewhere for pool in pools)
 
 
+def _agreed(document: Document) -> dict[str, object]:
+    """What all the parts of a document share."""
+    return {
+        "adjustments": list(map(values_of(GivenAdjustment), document.adjustments)),
+        "taxes": document.taxes,
+        "statedTotal": document.stated_total,
+        "pricesIncludeTax": document.prices_include_tax,
+    }
+
+
 def check_edit(stored: Stored, edit: Checked) -> None:
     committed = [pool for pool in stored.pools if pool.held or pool.converted or pool.elsewhere]
     if not committed:
@@ -65,6 +89,12 @@ def check_edit(stored: Stored, edit: Checked) -> None:
     for name in ("branch", "account", "currency"):
         if getattr(edit.document, name) != getattr(stored.document, name):
             raise _locked(f"The {name} cannot change once part of the document is held or converted.", name)
+    if is_converted(committed):
+        for (name, before), after in zip(
+            _agreed(stored.document).items(), _agreed(edit.document).values(), strict=True
+        ):
+            if before != after:
+                raise _locked(f"{name} cannot change once part of the document is converted.", name)
     old_lines = {line.id: line for line in stored.document.lines}
     positions = {line.number: position for position, line in enumerate(edit.document.lines)}
     for pool in committed:

@@ -13,6 +13,7 @@ BUYER_PREFIX = "account_"  # callers give the buyer's details flat, as accountNa
 
 @dataclass(slots=True)
 class LineInput(GivenLine):
+    unit_price: Decimal | None = None  # type: ignore[assignment]  # None: it follows from the amount
     # (pending quantity field, total so far). A field that is left out stays as it was.
     converted_elsewhere: Sequence[tuple[str, Decimal]] = ()
 

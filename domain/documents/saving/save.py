@@ -12,6 +12,7 @@ from db.model.setup import SeriesRow
 from db.setup import companies, series
 from domain import checks, limits
 from domain.access.caller import Caller
+from domain.documents import closing
 from domain.documents.kinds import Kinds
 from domain.documents.loading import load_kinds
 from domain.documents.saving import editing
@@ -68,22 +69,26 @@ async def write_documents(tx: Transaction, caller: Caller, given: Sequence[Docum
     stored = await _lock_stored(tx, caller.tenant_id, list(sound))
     left = {(s.document.company, s.document.branch) for s in stored.values()}
     covered = set(await tx.all(companies.covered(caller.reach, named | left)))
-    stamped = [key for key, (_, new) in sound.items() if new.document.source_updated_at and key not in stored]
-    deletions = await tx.all(documents.deletions(caller.tenant_id, stamped)) if stamped else []
-    deleted_at = {Key(d.kind, d.company, d.number): d.source_updated_at for d in deletions}
+    new_keys = [key for key in sound if key not in stored]
+    deleted = {
+        Key(d.kind, d.company, d.number): d
+        for d in await tx.all(documents.deletions(caller.tenant_id, new_keys))
+    }
     all_series = {(s.company, s.kind): s for s in await tx.all(series.of_tenant(caller.tenant_id))}
-    new_ids = iter(await tx.one(documents.new_ids(len(sound) - len(stored))))
+    new_ids = iter(await tx.one(documents.new_ids(len(new_keys))))
 
     saved, writes = Saved(), Writes(caller.tenant_id, caller.user_id)
     for key, (position, checked) in sound.items():
         try:
             _check_access(checked.document, stored.get(key), covered)
             places.admit(checked.document.company, checked.document.branch)
+            company = places.company(key.company)
             if key in stored:
-                why_ignored = writes.edit(stored[key], checked)
+                why_ignored = writes.edit(stored[key], checked, company)
                 saved.ids.append(stored[key].document.id)
-            elif not (why_ignored := editing.stays_deleted(checked, deleted_at.get(key))):
+            elif not (why_ignored := editing.stays_deleted(checked.document, deleted.get(key))):
                 _check_number_is_free(key, kinds, all_series)
+                closing.check_changeable(checked.document, company, "date")
                 saved.ids.append(writes.create(next(new_ids), checked))
             if why_ignored:
                 saved.ignored.append(replace(why_ignored, path=("documents", position, *why_ignored.path)))

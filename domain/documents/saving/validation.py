@@ -1,16 +1,15 @@
-"""Checking one given document by itself, and pricing it."""
+"""Checking one given document by itself."""
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import TypeVar
 
 from db.model.codes import DocumentStatus
-from db.model.documents import Document, GivenHeader, GivenLine, Line, Party
+from db.model.documents import Document, DocumentTax, GivenAdjustment, GivenHeader, GivenLine, Line, Party
 from db.model.fields import copier
 from domain import checks, limits
-from domain.documents import money
-from domain.documents.currencies import MINOR_UNITS
 from domain.documents.kinds import Kinds
+from domain.documents.saving import amounts
 from domain.documents.saving.inputs import BUYER_PREFIX, DocumentInput, LineInput
 from domain.errors import invalid
 
@@ -30,9 +29,6 @@ class Checked:
 def check_document(given: DocumentInput, kinds: Kinds) -> Checked:
     """Raises at the first fault, with a path that starts inside the document."""
     kinds.check_known(given.kind, "kind")
-    if given.currency.upper() not in MINOR_UNITS:
-        message = f"currency must be an ISO 4217 code such as GBP, and is {checks.quoted(given.currency)}."
-        raise invalid(message, "currency")
     if given.status is DocumentStatus.VOID:
         raise invalid(
             "Only voiding makes a document VOID. To withdraw this one, save it as CANCELLED.", "status"
@@ -43,18 +39,27 @@ def check_document(given: DocumentInput, kinds: Kinds) -> Checked:
 
     document = _corrected(_copy_header(given), GivenHeader)
     document.buyer = replace(given.buyer, **checks.corrections(given.buyer, Party, prefix=BUYER_PREFIX))
-    document.currency, document.status = given.currency.upper(), given.status or DocumentStatus.CONFIRMED
+    document.status = given.status or DocumentStatus.CONFIRMED
     lines: dict[int, Line] = {}
     elsewhere: dict[tuple[int, str], Decimal] = {}
     for position, given_line in enumerate(given.lines):
         if given_line.number in lines:
             raise invalid(f"Line number {given_line.number} is used twice.", "lines", position, "number")
         line = lines[given_line.number] = _corrected(_copy_line(given_line), GivenLine, "lines", position)
-        line.net = money.rounded(money.line_amount(line), document.currency)
+        amounts.complete_line(line, document, has_price=given_line.unit_price is not None, position=position)
         if given_line.converted_elsewhere:
             elsewhere |= _checked_elsewhere(given_line, position, kinds.fields[given.kind])
     document.lines = list(lines.values())
-    money.add_up(document)
+    limits.at_most(limits.ADJUSTMENTS, given.adjustments, "adjustments", "adjustments")
+    limits.at_most(limits.TAXES, given.taxes, "taxes", "taxes")
+    document.adjustments = tuple(
+        _corrected(replace(each), GivenAdjustment, "adjustments", n)
+        for n, each in enumerate(given.adjustments)
+    )
+    document.taxes = tuple(
+        _corrected(replace(each), DocumentTax, "taxes", n) for n, each in enumerate(given.taxes)
+    )
+    amounts.price(document)
     return Checked(document, given.status is None, elsewhere)
 
 

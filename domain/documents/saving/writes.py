@@ -9,11 +9,13 @@ import orjson
 from db.core.database import Transaction
 from db.documents import document_lines, documents, open_documents, pools, spellings
 from db.model.codes import DocumentStatus, EventType
-from db.model.documents import Document, Line
+from db.model.documents import Document, GivenLine, Line
 from db.model.fields import values_of
+from db.model.setup import CompanyRow
 from db.outbox import events
 from db.setup import companies
 from db.setup.companies import Branch
+from domain.documents import closing
 from domain.documents.saving import editing
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.validation import Checked
@@ -22,7 +24,8 @@ from domain.errors import Fault
 _KEPT = ("id", "is_held_here", "created_at", "created_by", "source_updated_at")
 
 _row = values_of(Document)
-_price = attrgetter("unit_price", "discount_percent", "tax_percent")
+_price = attrgetter("unit_price", "amount", "discount_percent", "tax_percent", "tax_category")
+_terms = attrgetter("currency", "prices_include_tax", "adjustments", "taxes", "stated_total")
 _as_json = partial(orjson.dumps, option=orjson.OPT_SORT_KEYS)
 
 
@@ -48,7 +51,7 @@ class Writes:
         self._note_lines([], new.document)
         return document_id
 
-    def edit(self, stored: Stored, edit: Checked) -> Fault | None:
+    def edit(self, stored: Stored, edit: Checked, company: CompanyRow) -> Fault | None:
         """Returns what it has ignored."""
         old, new = stored.document, edit.document
         editing.check_not_made(old, "number")
@@ -61,15 +64,21 @@ class Writes:
         new.status = old.status if edit.keeps_status else DocumentStatus.ON_HOLD if held else new.status
         for name in _KEPT:
             setattr(new, name, getattr(old, name))
+        lines_differ = set(map(values_of(GivenLine), new.lines)) != set(map(values_of(GivenLine), old.lines))
         numbers = {line.id: line.number for line in old.lines}
         old_totals = {(numbers[pool.line_id], pool.field): pool.elsewhere for pool in stored.pools}
         is_edited = (
-            self._note_lines(old.lines, new)
+            lines_differ
             or _row(new) != _row(old)
             or _as_json(new.attributes) != _as_json(old.attributes)  # to Python, 1 equals true
             or any(old_totals.get(key, 0) != q for key, q in totals.items())
         )
         if is_edited:
+            for version in (old, new):
+                closing.check_changeable(version, company, "date")
+            self._note_lines(old.lines, new)
+            if _terms(new) != _terms(old):
+                self._repriced_ids.add(old.id)
             self._edited_ids.append(old.id)
             self._note_pools(old.id, totals)
         if is_edited or stamp != old.source_updated_at:
@@ -79,19 +88,16 @@ class Writes:
             self._places_left.append(events.Touched(old.id, old.company, old.branch))
         return held
 
-    def _note_lines(self, stored: list[Line], document: Document) -> bool:
-        """Returns whether any differs."""
-        left, differs = {line.number: line for line in stored}, False
+    def _note_lines(self, stored: list[Line], document: Document) -> None:
+        left = {line.number: line for line in stored}
         for line in document.lines:
             old = left.pop(line.number, None)
             line.id, line.document_id = old.id if old else 0, document.id
             if line != old:
                 (self._changed_lines if old else self._new_lines).append(line)
-                differs = True
                 if old and _price(line) != _price(old):
                     self._repriced_ids.add(document.id)
         self._removed_line_ids += [line.id for line in left.values()]
-        return differs or bool(left)
 
     def _note_pools(self, document_id: int, totals: dict[tuple[int, str], Decimal]) -> None:
         self._elsewhere += [pools.Elsewhere(document_id, *key, total) for key, total in totals.items()]

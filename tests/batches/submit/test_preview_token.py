@@ -119,3 +119,26 @@ async def test_rows_restored_from_a_busier_server_count_as_seen(api, site):
     await site.sql("update documents set edited_in = '99999999999', repriced_in = '99999999999'")
 
     assert counts(await api.convert(saved, previewToken=await token(api, saved))) == {"succeeded": 1}
+
+
+async def test_a_retry_does_not_bill_the_same_figures_in_another_currency(api, site):
+    saved = await api.save(order("SO-1", currency="JPY"))
+    batch = await api.convert(saved, previewToken=await token(api, saved))
+    await api.stocked(order("SO-1", currency="GBP"))
+
+    await after(api, "retryFailedLines", batch)
+    await site.work()
+
+    assert await outcomes(api, batch) == [CHANGED]
+
+
+async def test_a_select_all_says_how_many_of_the_previewed_records_are_gone(api):
+    held, deleted, taken, _ = await api.stocked(*orders(4))
+    previewed = await token(api, allMatching={})
+    await api.do("holdDocuments", documentIds=[held.id])
+    await api.do("deleteDocument", documentId=deleted.id)
+    await api.convert([taken])
+
+    (notice,) = (await api.try_submit(allMatching={}, previewToken=previewed)).receipt.rejectedRecords
+
+    assert (notice.code, "3 records" in notice.message) == ("SELECTION_CHANGED", True)

@@ -1,0 +1,39 @@
+"""Kinds of document, and the traits of each."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+SALES_ORDER, INVOICE = "SalesOrder", "Invoice"
+SALES_RETURN, CREDIT_NOTE = "SalesReturn", "CreditNote"
+PURCHASE_ORDER, GOODS_RECEIPT = "PurchaseOrder", "GoodsReceipt"
+
+
+@dataclass(frozen=True, slots=True)
+class Traits:
+    title: str
+    prefix: str  # of its default series
+    is_bought: bool = False  # the account is the seller, and the company the buyer
+    is_booked: bool = False  # it is in the company's books, so its figures are final
+
+
+BUILT_IN = {
+    SALES_ORDER: Traits("Sales Order", "SO"),
+    INVOICE: Traits("Invoice", "INV", is_booked=True),
+    SALES_RETURN: Traits("Sales Return", "SR"),
+    CREDIT_NOTE: Traits("Credit Note", "CN", is_booked=True),
+    PURCHASE_ORDER: Traits("Purchase Order", "PO", is_bought=True),
+    GOODS_RECEIPT: Traits("Goods Receipt", "GRN", is_bought=True),
+}
+BOOKED = [kind for kind, own in BUILT_IN.items() if own.is_booked]
+
+
+@lru_cache(maxsize=256)
+def traits(kind: str) -> Traits:
+    """Those of a tenant's own kind come from its name: DeliveryNote is "Delivery Note" and DN."""
+    if built_in := BUILT_IN.get(kind):
+        return built_in
+    capitals = re.sub("[^A-Z]", "", kind)
+    return Traits(
+        re.sub("(?<=[a-z])(?=[A-Z])", " ", kind), capitals if len(capitals) > 1 else kind[:3].upper()
+    )

@@ -1,0 +1,76 @@
+"""What an action is shown, and checking that its answer keeps within that."""
+
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from types import MappingProxyType
+from typing import NamedTuple
+
+from db.model.batches import HeldLine
+from db.model.documents import ZERO, Document, Line
+from db.model.fields import copier
+from db.model.sources import Source, SourceLine
+from domain import checks
+from domain.conversions.actions.api import Record, Result, Target
+from domain.documents.composing.terms import merge_key
+
+# Actions get copies, so that one which changes them changes no invoice.
+_copy_line, _copy_header = copier(Line, Line), copier(Document, Document)
+
+
+class InvalidResult(Exception):
+    """An action returned something that would break a promise."""
+
+
+class Offer(NamedTuple):
+    line: SourceLine
+    held: HeldLine
+    most: Decimal
+
+
+def of(source: Source, line: SourceLine) -> Offer:
+    reserved = line.reserved or ZERO
+    held = HeldLine(line.id, source.id, source.number, line.number, line.item, reserved, line.attempt_count)
+    return Offer(
+        line, held, min(reserved, line.pending if line.room is None else min(line.pending, line.room))
+    )
+
+
+def record(source: Source, offers: Sequence[Offer], *, consolidate: bool) -> Record:
+    lines = []
+    for offer in offers:
+        lines.append(shown := _copy_line(offer.line))
+        shown.quantity = offer.most
+    key = merge_key(source) if consolidate and source.account is not None else None
+    named = source.number, source.company, source.branch, source.date, source.currency, source.account
+    return Record(*named, MappingProxyType(source.attributes), lines, _copy_header(source), key)
+
+
+def checked_quantities(result: Result, asked: Mapping[int, Offer]) -> dict[int, Decimal]:
+    quantities: dict[int, Decimal] = {}
+    for target in result.documents:
+        for line, quantity in target.lines:
+            if line.id not in asked or line.id in quantities:
+                raise InvalidResult(f"line {line.id} was not offered, or is converted twice")
+            most = asked[line.id].most
+            if quantity != most and not 0 < checks.amount(quantity, "quantity") < most:
+                raise InvalidResult(f"line {line.id} is converted for {quantity} of {most}")
+            quantities[line.id] = Decimal(quantity)
+    return quantities
+
+
+def by_source(target: Target, asked: Mapping[int, Offer]) -> dict[int, dict[int, Decimal]]:
+    quantities: dict[int, dict[int, Decimal]] = {}
+    for line, quantity in target.lines:
+        quantities.setdefault(asked[line.id].held.document_id, {})[line.id] = Decimal(quantity)
+    return quantities
+
+
+def use_up(
+    on_hand: dict[str, Decimal], asked: Mapping[int, Offer], quantities: Mapping[int, Decimal]
+) -> None:
+    for line_id, quantity in quantities.items():
+        line = asked[line_id].line
+        if line.stocked:
+            on_hand[line.item] = on_hand.get(line.item, 0) - quantity
+            if on_hand[line.item] < 0:
+                raise InvalidResult(f"more of {line.item} is converted than is in stock")

@@ -1,0 +1,1 @@
+"""From sources and quantities to a target document. All of it is pure."""

@@ -1,0 +1,125 @@
+"""Composing a target from its sources. Converting stores the result, and a preview only adds it up."""
+
+import datetime as dt
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from db.model.documents import ZERO, Document, GivenHeader, GivenLine, Line
+from db.model.fields import Json, copier
+from db.model.kinds import CREDIT_NOTE
+from db.model.sources import Source, SourceLine
+from domain.documents import money, pricing
+from domain.documents.composing import sharing
+from domain.documents.composing.terms import has_identity
+
+Quantities = Mapping[int, Decimal]  # by the id of the source line, in the order of the target's lines
+
+_copy_header = copier(Document, GivenHeader)
+_copy_line = copier(Line, GivenLine)
+
+
+def part_of(source: Source, quantities: Quantities, kind: str, date: dt.date) -> Document:
+    """The document that so much of one source makes, still without its number."""
+    lines, currency = {line.id: line for line in source.lines}, source.currency
+    part = _copy_header(source)
+    part.kind, part.number, part.date, part.source_updated_at = kind, "", date, None
+    part.seller, part.language, part.invoice_format = source.seller, source.language, source.invoice_format
+    part.source_number, part.source_date = source.number, source.date
+    part.prepaid = source.prepaid and kind != CREDIT_NOTE
+    part.lines = [_next_part(lines[i], quantity, currency) for i, quantity in quantities.items()]
+    if sharing.has_shared_amounts(source):
+        rest = [_next_part(line, line.pending, currency) for line in source.lines if line.pending > 0]
+        sharing.give_share(part, source, rest, sharing.billed_so_far(source, _part_elsewhere(source)))
+    else:
+        pricing.add_up(part)
+    return part
+
+
+def _line(
+    source: SourceLine, quantity: Decimal, exact_before: Decimal, billed_before: Decimal, currency: str
+) -> Line:
+    line = _copy_line(source)
+    line.quantity, line.source_line_id = quantity, source.id
+    line.order_number, line.buyer_reference = source.order_number, source.buyer_reference
+    line.exact_amount = money.worth(source, quantity)
+    line.amount = money.instalment(line.exact_amount, exact_before, billed_before, currency)
+    return line
+
+
+def _next_part(source: SourceLine, quantity: Decimal, currency: str) -> Line:
+    exact, billed = source.billed_amount, source.billed_net
+    if source.elsewhere:  # it counts as an earlier part
+        theirs = money.worth(source, source.elsewhere)
+        exact, billed = money.total([exact, theirs]), money.total([billed, money.rounded(theirs, currency)])
+    return _line(source, quantity, exact, billed, currency)
+
+
+def _part_elsewhere(source: Source) -> tuple[Document, list[Line]] | None:
+    """What another system has converted, as if it were the first part, and the whole lines."""
+    if not any(line.elsewhere for line in source.lines):
+        return None
+    part, currency = _copy_header(source), source.currency
+    part.lines = [
+        _line(line, line.elsewhere, ZERO, ZERO, currency) for line in source.lines if line.elsewhere
+    ]
+    return part, [_line(line, line.quantity, ZERO, ZERO, currency) for line in source.lines]
+
+
+def left_after(source: Source, part: Document) -> Source:
+    """For an action that makes several documents of one source at once."""
+    made = {line.source_line_id: line for line in part.lines}
+    lines = [
+        replace(
+            line,
+            pending=line.pending - made[line.id].quantity,
+            billed_amount=money.total([line.billed_amount, made[line.id].exact_amount or ZERO]),
+            billed_net=money.total([line.billed_net, made[line.id].amount or ZERO]),
+        )
+        if line.id in made
+        else line
+        for line in source.lines
+    ]
+    return replace(source, lines=lines, earlier_parts=[*source.earlier_parts, part])
+
+
+def finished(parts: Sequence[tuple[Source, Document]]) -> Document:
+    """One document of the parts, with its lines numbered."""
+    document = parts[0][1] if len(parts) == 1 else _merged(parts)
+    if document.payment_days is None:
+        document.payment_days = parts[0][0].issuer.payment_days
+    for number, line in enumerate(document.lines, 1):
+        line.number = number
+    return document
+
+
+def _merged(pairs: Sequence[tuple[Source, Document]]) -> Document:
+    """The latest buyer, the shortest payment term, and of the rest what all agree on. Taxed afresh."""
+    parts = [part for _, part in pairs]
+    document = replace(parts[-1], source_number=None, source_date=None, lines=[], adjustments=())
+    for source, part in pairs:
+        order_number = source.source_number or source.number
+        document.lines += [
+            line
+            if line.order_number
+            else replace(line, order_number=order_number, buyer_reference=part.buyer_reference)
+            for line in part.lines
+        ]
+        document.adjustments += tuple(
+            replace(each, order_number=each.order_number or order_number) for each in part.adjustments
+        )
+    document.buyer = next(
+        (part.buyer for part in reversed(parts) if has_identity(part.buyer)), document.buyer
+    )
+    if len({part.buyer_reference for part in parts}) > 1:
+        document.buyer_reference = None
+    soonest = min(parts, key=lambda part: part.due_date or dt.date.max)
+    document.payment_days, document.due_at_month_end = soonest.payment_days, soonest.due_at_month_end
+    document.delivery_date = max(filter(None, (part.delivery_date for part in parts)), default=None)
+    document.note = "\n".join(dict.fromkeys(part.note for part in parts if part.note)) or None
+    shared: Json = parts[0].attributes
+    for part in parts[1:]:
+        shared = {key: value for key, value in shared.items() if part.attributes.get(key, ...) == value}
+    document.attributes = shared
+    pricing.add_up(document)
+    return document

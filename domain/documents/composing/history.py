@@ -1,0 +1,50 @@
+"""Picking out of stored targets and credit notes what they carry of one source."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from db.model.documents import Adjustment, Document, Line
+from db.model.sources import Source
+from domain.documents import pricing
+
+
+class Made:
+    """Standing documents, with those of their lines that come from the lines in question."""
+
+    def __init__(self, documents: Mapping[int, Document], lines: Iterable[Line]) -> None:
+        self.documents = documents
+        self.lines = [line for line in lines if line.document_id in documents]
+        self._by_source: defaultdict[int | None, list[Line]] = defaultdict(list)
+        for line in self.lines:
+            self._by_source[line.source_line_id].append(line)
+
+    def from_lines(self, sources: Iterable[Line]) -> list[tuple[Document, list[Line]]]:
+        by_document: defaultdict[int, list[Line]] = defaultdict(list)
+        for line in (line for source in sources for line in self._by_source[source.id]):
+            by_document[line.document_id].append(line)
+        return [(self.documents[i], lines) for i, lines in by_document.items()]
+
+
+def note_parts(source: Source, targets: Made, credits: Made) -> None:
+    for target, lines in targets.from_lines(source.lines):
+        is_merged = target.source_number is None
+        own = {n: each for n, each in enumerate(target.adjustments) if each.source_id == source.id}
+        source.earlier_parts.append(_part(target, lines, own.values(), is_merged=is_merged))
+        for credit, credited in credits.from_lines(lines):
+            given_back = [
+                replace(each, source_position=own[each.source_position].source_position)
+                for each in credit.adjustments
+                if each.source_position is not None and each.source_position in own
+            ]
+            source.rebilled_parts.append(_part(credit, credited, given_back, is_merged=is_merged))
+
+
+def _part(
+    document: Document, lines: Sequence[Line], adjustments: Iterable[Adjustment], *, is_merged: bool
+) -> Document:
+    """A merged document was taxed as a whole, so its part is taxed here as if it had stood alone."""
+    part = replace(document, lines=list(lines), adjustments=tuple(adjustments))
+    if is_merged:
+        pricing.add_up(part)
+    return part

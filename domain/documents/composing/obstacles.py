@@ -1,0 +1,70 @@
+"""Why a record may not become its target. Converting asks before it draws a number, and so does a preview."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import replace
+
+from db.model.codes import Reason
+from db.model.documents import NOBODY, Document
+from db.model.kinds import traits
+from db.model.sources import Source
+from domain.documents import closing, e_invoice_needs, pricing
+from domain.documents.composing.compose import finished
+from domain.documents.tax_categories import NEEDS_BOTH_VAT_IDS
+from domain.errors import Fault
+
+Part = tuple[Source, Document]
+
+
+def dated_before(number: str, own_date: dt.date, date: dt.date) -> Fault | None:
+    if date >= own_date:
+        return None
+    message = (
+        f"{number} is dated {own_date}, so it cannot become a document of {date}. Submit it for a later date."
+    )
+    return Fault(Reason.DATED_BEFORE_SOURCE, message)
+
+
+def of_date(source: Source, date: dt.date) -> Fault | None:
+    if closed := closing.is_closed(source.company, source.issuer.closed_through, date):
+        return replace(closed, message=f"{closed.message} Submit {source.number} for a later date.")
+    return dated_before(source.number, source.date, date)
+
+
+def missing_from(document: Document) -> list[str]:
+    """What keeps an invoice or credit note from being a valid one in its format."""
+    missing = []
+    if any(entry.tax_percent is None for entry in (*document.lines, *pricing.shares_of(document))):
+        missing.append("a tax rate on every line, or the company's default tax rate")
+    if any(tax.category in NEEDS_BOTH_VAT_IDS for tax in document.tax_by_rate):
+        parties = {"seller": document.seller or NOBODY, "buyer": document.buyer}
+        missing += [f"the {role}'s VAT id" for role, party in parties.items() if not party.tax_id]
+    return list(dict.fromkeys(missing + e_invoice_needs.unmet(document, document.invoice_format)))
+
+
+def incomplete(source: Source, document: Document) -> Fault | None:
+    if not traits(document.kind).is_booked or not (missing := missing_from(document)):
+        return None
+    title = traits(document.kind).title.lower()
+    message = f"{source.number} cannot become a valid {title}. It needs: {'; '.join(missing)}."
+    return Fault(Reason.INCOMPLETE, message, document_id=source.id)
+
+
+def checked(parts: Sequence[Part]) -> tuple[Document, list[Fault]]:
+    """The document that the parts make, and a fault for each source that has to stay out of it."""
+    document = finished(parts)
+    faults = [fault for part in parts if (fault := incomplete(*part))]
+    if not faults and len(parts) > 1:
+        faults = [fault for source, _ in parts if (fault := incomplete(source, document))]
+    if not faults and document.total < 0 and traits(document.kind).is_booked:
+        below_zero = [(source, part) for source, part in parts if part.total < 0] or parts
+        faults = [_negative(*part) for part in below_zero]
+    return document, faults
+
+
+def _negative(source: Source, part: Document) -> Fault:
+    message = (
+        f"{source.number} would come to {part.total} {part.currency}, and a total cannot be below zero. "
+        "Correct it, or save money that is owed to the customer as a return."
+    )
+    return Fault(Reason.NEGATIVE_TOTAL, message, document_id=source.id)

@@ -1,0 +1,197 @@
+"""A part's share of what its source has as a whole: adjustments, an agreed tax, and the rounding.
+
+Each is worked out from what earlier parts have left of it, so the parts add up whatever is voided.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal, localcontext
+
+from db.model.codes import AdjustmentBilling, AdjustmentType
+from db.model.documents import EXACT, ZERO, Adjustment, Document, Line, Share
+from db.model.kinds import traits
+from db.model.sources import Source
+from domain.documents import pricing
+from domain.documents.money import fraction_of, rounded
+from domain.documents.pricing import Amounts, by_rate
+from domain.documents.tax_categories import ShownRate, shown
+
+
+def is_total_agreed(source: Document) -> bool:
+    """Then the parts' taxes must add up to the source's. Otherwise each part is taxed by itself."""
+    has_stated = source.stated_total is not None or any(tax.amount is not None for tax in source.taxes)
+    return source.prices_include_tax or has_stated or traits(source.kind).is_booked
+
+
+def has_shared_amounts(source: Document) -> bool:
+    return bool(source.adjustments) or is_total_agreed(source)
+
+
+@dataclass(slots=True)
+class Billed:
+    """What standing parts carry of a source."""
+
+    lines: Amounts = field(default_factory=dict)
+    adjustments: defaultdict[int | None, Amounts] = field(default_factory=lambda: defaultdict(dict))
+    taxes: defaultdict[tuple[ShownRate, int], Decimal] = field(default_factory=lambda: defaultdict(Decimal))
+    rounding: Decimal = ZERO
+
+    def add(self, part: Document, sign: int = 1) -> None:
+        self.lines = _plus(self.lines, _values(part.lines), sign)
+        for each in part.adjustments:
+            shares = by_rate((share.rate, share.amount) for share in each.shares)
+            self.adjustments[each.source_position] = _plus(
+                self.adjustments[each.source_position], shares, sign
+            )
+        for rate, (_, amounts) in pricing.taxes_of(part).items():
+            for position, amount in enumerate(amounts):
+                self.taxes[rate, position] += sign * amount
+        self.rounding += sign * part.rounding
+
+
+def billed_so_far(source: Source, elsewhere: tuple[Document, list[Line]] | None) -> Billed:
+    billed = Billed()
+    with localcontext(EXACT):
+        for sign, parts in ((1, source.earlier_parts), (-1, source.rebilled_parts)):
+            for part in parts:
+                billed.add(part, sign)
+        if elsewhere:
+            part, whole_lines = elsewhere
+            carried = Billed()  # the other system has billed a FIRST charge only if no part of ours has
+            for position, each in enumerate(source.adjustments):
+                if each.billing is AdjustmentBilling.FIRST:
+                    carried.adjustments[position] = billed.adjustments[position]
+            give_share(part, source, whole_lines, carried)
+            billed.add(part)
+    return billed
+
+
+def give_share(part: Document, source: Source, rest: Sequence[Line], billed: Billed) -> None:
+    """Completes a part that has its lines. `rest` is all that was pending before it."""
+    with localcontext(EXACT):
+        completes = _quantity(part.lines) == _quantity(rest)
+        left = [_left_of(each, source, rest, billed, n) for n, each in enumerate(source.adjustments)]
+        part.adjustments = tuple(
+            _carried(each, n, source, due)
+            for n, each in enumerate(source.adjustments)
+            if (due := _due(each, left[n], source, part.lines, rest, completes=completes))
+        )
+        agreed = _agreed_taxes(part, source, rest, left, billed) if is_total_agreed(source) else {}
+        if source.taxes and agreed:
+            (amounts,) = agreed.values()
+            pairs = zip(source.taxes, amounts, strict=True)
+            part.taxes = tuple(tax if tax.amount is None else replace(tax, amount=own) for tax, own in pairs)
+        part.rounding = source.rounding - billed.rounding if completes else ZERO
+        pricing.add_up(part, agreed)
+        if source.stated_total is not None:
+            part.stated_total = part.total + part.rounding
+
+
+def _left_of(
+    adjustment: Adjustment, source: Source, rest: Sequence[Line], billed: Billed, position: int
+) -> Amounts:
+    if source.batch_id is None:
+        whole = pricing.adjustment_by_rate(
+            adjustment, _plus(billed.lines, _values(rest)), source.lines, source.currency
+        )
+    else:
+        whole = by_rate((share.rate, share.amount) for share in adjustment.shares)
+    left = _plus(whole, billed.adjustments[position], -1)
+    if all(amount * adjustment.sign > 0 for amount in left.values()):
+        return left
+    # An edit has moved value between rates, and what is billed stays as it is.
+    return pricing.spread(adjustment, sum(left.values(), ZERO), _values(rest), rest, source.currency)
+
+
+def _due(
+    adjustment: Adjustment,
+    left: Amounts,
+    source: Source,
+    taken: Sequence[Line],
+    rest: Sequence[Line],
+    *,
+    completes: bool,
+) -> Amounts:
+    is_first = adjustment.billing is AdjustmentBilling.FIRST
+    if not traits(source.kind).is_booked:
+        if is_first or completes:
+            return left
+    elif completes or (is_first and adjustment.type is AdjustmentType.CHARGE):
+        return left if completes else {}  # a credit gives it back only with the last of the invoice
+
+    if adjustment.order_number:
+        taken, rest = (
+            [x for x in lines if x.order_number == adjustment.order_number] for lines in (taken, rest)
+        )
+    due = {}
+    for rate, amount in left.items():
+        own_rest = [] if adjustment.has_own_rate else [line for line in rest if line.rate == rate]
+        own_taken = [line for line in taken if line.rate == rate] if own_rest else taken
+        due[rate] = rounded(_in_step(amount, own_taken, own_rest or rest), source.currency)
+    return {rate: amount for rate, amount in due.items() if amount}
+
+
+def _in_step(amount: Decimal, taken: Sequence[Line], rest: Sequence[Line]) -> Decimal:
+    """By value, or by quantity where the lines have none."""
+    part, whole = (sum(_values(lines).values(), ZERO) for lines in (taken, rest))
+    if whole <= 0:
+        part, whole = _quantity(taken), _quantity(rest)
+    return fraction_of(amount, min(max(part, ZERO), whole), whole)
+
+
+def _carried(adjustment: Adjustment, position: int, source: Source, due: Amounts) -> Adjustment:
+    return replace(
+        adjustment,
+        amount=sum(due.values(), ZERO) * adjustment.sign + 0,
+        percent=adjustment.percent if adjustment.billing is AdjustmentBilling.PRO_RATA else None,
+        shares=tuple(Share(*rate, amount) for rate, amount in due.items()),
+        source_id=source.id,
+        source_position=position,
+    )
+
+
+def _agreed_taxes(
+    part: Document, source: Source, rest: Sequence[Line], left: Sequence[Amounts], billed: Billed
+) -> dict[ShownRate, list[Decimal]]:
+    """The tax on all that is billed with this part, less that of the earlier ones."""
+    shares = by_rate((share.rate, share.amount) for share in pricing.shares_of(part))
+    before, pending = _shown(billed.lines, *billed.adjustments.values()), _shown(_values(rest), *left)
+    quantity = _quantity(source.lines)
+    quantity_done = quantity - _quantity(rest) + _quantity(part.lines)
+    stored, agreed = pricing.taxes_of(source), {}
+    for rate, amount in _shown(_values(part.lines), shares).items():
+        done, whole = before[rate] + amount, before[rate] + pending[rate]
+        step = (done, whole) if whole else (quantity_done, quantity)
+        stored_amount, so_far = stored.get(rate, (None, []))
+        if step[0] != step[1] or done != stored_amount:
+            taxes = [
+                replace(tax, amount=rounded(fraction_of(tax.amount, *step), source.currency))
+                if tax.amount
+                else tax
+                for tax in pricing.taxes_at(rate, source)
+            ]
+            so_far = pricing.taxes_on(done, taxes, source)
+        agreed[rate] = [tax - billed.taxes[rate, position] for position, tax in enumerate(so_far)]
+    return agreed
+
+
+def _values(lines: Sequence[Line]) -> Amounts:
+    return by_rate((line.rate, line.amount or ZERO) for line in lines)
+
+
+def _quantity(lines: Sequence[Line]) -> Decimal:
+    return sum((line.quantity for line in lines), ZERO)
+
+
+def _plus(amounts: Amounts, more: Amounts, sign: int = 1) -> Amounts:
+    """Without the rates that come to nothing."""
+    sums = by_rate([*amounts.items(), *((rate, sign * amount) for rate, amount in more.items())])
+    return {rate: amount for rate, amount in sums.items() if amount}
+
+
+def _shown(*amounts: Amounts) -> defaultdict[ShownRate, Decimal]:
+    sums: defaultdict[ShownRate, Decimal] = defaultdict(Decimal)
+    for rate, amount in (pair for each in amounts for pair in each.items()):
+        sums[shown(rate)] += amount
+    return sums

@@ -1,0 +1,84 @@
+"""Filling in what a source leaves to its account and its company."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import lru_cache
+
+from db.model.documents import NOBODY, ZERO, Adjustment, Line, Party, Seller, Share
+from db.model.fields import copier
+from db.model.kinds import traits
+from db.model.setup import AccountRow
+from db.model.sources import Source
+from domain.documents.pricing import shares_of
+from domain.documents.tax_categories import settled
+
+_NO_ACCOUNT = AccountRow()
+
+_as_party = copier(Party, Party)
+_as_seller = lru_cache(maxsize=256)(copier(Seller, Seller))
+
+
+def fill_in(source: Source, target_kind: str) -> None:
+    """Afterwards the source has the parties and rates that its target is to have."""
+    own, issuer = traits(source.kind), source.issuer
+    if own.is_booked and source.batch_id is not None:  # a credit note mirrors its invoice
+        return
+    is_bought = own.is_bought or traits(target_kind).is_bought
+    account = _NO_ACCOUNT if is_bought else source.customer or _NO_ACCOUNT
+    source.seller = _as_seller(issuer)
+    source.language = account.language or issuer.language
+    source.invoice_format = account.invoice_format or issuer.invoice_format
+    is_the_account = account is not _NO_ACCOUNT and _take_from_account(source, account)
+    if own.is_booked or is_bought:
+        return
+    for line in source.lines:
+        line.stocked = line.stocked and not line.is_negative
+    if not source.states_its_tax:
+        source.tax_category = source.tax_category or (account.tax_category if is_the_account else None)
+        _settle_rates(source, target_kind)
+
+
+def has_identity(party: Party) -> bool:
+    return replace(party, email=None, endpoint=None) != NOBODY
+
+
+def _take_from_account(source: Source, account: AccountRow) -> bool:
+    """Name, address and tax id come from one place together. Returns whether the buyer is that account."""
+    own = source.buyer
+    buyer = own if has_identity(own) else _as_party(account)
+    source.buyer = replace(buyer, email=own.email or account.email, endpoint=own.endpoint or account.endpoint)
+    for name in ("buyer_reference", "payment_days", "due_at_month_end"):
+        if getattr(source, name) is None:
+            setattr(source, name, getattr(account, name))
+    return buyer is not own or (own.tax_id is not None and _tax_id(own) == _tax_id(account))
+
+
+def _tax_id(party: Party) -> str:
+    return "".join(filter(str.isalnum, party.tax_id or "")).upper()
+
+
+def _settle_rates(source: Source, target_kind: str) -> None:
+    category, default = source.tax_category, source.issuer.default_tax_percent
+    if default is None and traits(target_kind).is_booked and not source.issuer.tax_id:
+        default = ZERO  # a seller who is not registered charges no tax
+    rated = [adjustment for adjustment in source.adjustments if adjustment.has_own_rate]
+    entries: list[Line | Adjustment | Share] = [*source.lines, *rated, *shares_of(source)]
+    for entry in entries:
+        if category or entry.tax_percent is None:
+            entry.tax_percent, entry.tax_category = settled(entry.rate, category, default)
+
+
+def merge_key(source: Source) -> Hashable:
+    """Equal for the sources that one document may cover."""
+    if source.prepaid or source.states_its_tax:
+        return source.id
+    return (
+        source.account,
+        source.currency,
+        source.exchange_rate,
+        _tax_id(source.buyer),
+        source.buyer.country,
+        source.tax_category,
+        source.tax_exemption_reason,
+        source.prices_include_tax,
+    )

@@ -1,0 +1,115 @@
+"""A document's nets, taxes and totals, from its lines and adjustments. All its figures come from here."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+
+from db.model.codes import TaxCategory
+from db.model.documents import EXACT, ZERO, Adjustment, Document, DocumentTax, Line, Rate, Share, Tax
+from domain.documents.money import amount_of, fraction_of, percent_of, rounded, share_out, total
+from domain.documents.tax_categories import ShownRate, shown
+
+Amounts = dict[Rate, Decimal]
+Taxes = Mapping[ShownRate, Sequence[Decimal]]  # one amount a rate, or one for each of a document's own taxes
+
+_NONE_AGREED: Taxes = {}
+_HUNDRED, _HUNDREDTH = Decimal(100), Decimal("0.01")
+
+
+def by_rate(amounts: Iterable[tuple[Rate, Decimal]]) -> Amounts:
+    sums: Amounts = {}
+    for rate, amount in amounts:
+        sums[rate] = EXACT.add(sums.get(rate, ZERO), amount)
+    return sums
+
+
+def shares_of(document: Document) -> Iterator[Share]:
+    return (share for adjustment in document.adjustments for share in adjustment.shares)
+
+
+def adjustment_by_rate(
+    adjustment: Adjustment, values: Amounts, lines: Sequence[Line], currency: str
+) -> Amounts:
+    """What a given adjustment comes to on lines of these values."""
+    amount = adjustment.amount
+    if amount is None:
+        amount = rounded(
+            percent_of(max(total([*values.values()]), ZERO), adjustment.percent or ZERO), currency
+        )
+    return spread(adjustment, EXACT.multiply(amount, adjustment.sign), values, lines, currency)
+
+
+def spread(
+    adjustment: Adjustment, amount: Decimal, values: Amounts, lines: Sequence[Line], currency: str
+) -> Amounts:
+    """At its own rate, or else among the lines' rates by value, or by quantity where they have none."""
+    if adjustment.has_own_rate:
+        return {adjustment.rate: rounded(amount, currency)}
+    weights = {rate: value for rate, value in values.items() if value > 0}
+    weights = weights or by_rate((line.rate, line.quantity) for line in lines)
+    rates = sorted(weights, key=lambda rate: (shown(rate), rate[0] is None, rate[1] is None))
+    return dict(zip(rates, share_out(amount, [weights[rate] for rate in rates], currency), strict=True))
+
+
+def taxes_on(amount: Decimal, taxes: Sequence[DocumentTax], document: Document) -> list[Decimal]:
+    """Each of the taxes on an amount, which includes them if the document's prices do."""
+    currency = document.currency
+    percents = [tax.percent or ZERO for tax in taxes if tax.amount is None]
+    if document.prices_include_tax:
+        gross = EXACT.subtract(amount, total([tax.amount or ZERO for tax in taxes]))
+        net = rounded(fraction_of(gross, _HUNDRED, _HUNDRED + total(percents)), currency)
+        computed = iter(share_out(EXACT.subtract(gross, net), percents, currency))
+    else:
+        computed = (rounded(percent_of(amount, percent), currency) for percent in percents)
+    return [next(computed) if tax.amount is None else tax.amount for tax in taxes]
+
+
+def taxes_at(rate: ShownRate, document: Document) -> Sequence[DocumentTax]:
+    return document.taxes or (DocumentTax(None, rate[0]),)
+
+
+def add_up(document: Document, agreed: Taxes = _NONE_AGREED) -> None:
+    """Sets every net and total. Tax is rounded once a rate, as EN 16931 has it, unless it is `agreed`."""
+    currency = document.currency
+    groups: defaultdict[ShownRate, list[Line | Share]] = defaultdict(list)
+    for line in document.lines:
+        line.net = amount_of(line, currency)
+        groups[shown(line.rate)].append(line)
+    for share in shares_of(document):
+        share.net = share.amount
+        groups[shown(share.rate)].append(share)
+
+    nets, breakdown = [], []
+    for rate, entries in sorted(groups.items()):
+        net, taxes = total([entry.net for entry in entries]), taxes_at(rate, document)
+        amounts = agreed.get(rate) or taxes_on(net, taxes, document)
+        if document.prices_include_tax:
+            net = EXACT.subtract(net, total(amounts))
+            for entry, own in zip(entries, share_out(net, [e.net for e in entries], currency), strict=True):
+                entry.net = own
+        nets.append(net)
+        breakdown += [_row(tax, rate[1], net, amount) for tax, amount in zip(taxes, amounts, strict=True)]
+    document.line_count, document.tax_by_rate = len(document.lines), tuple(breakdown)
+    document.net, document.tax = total(nets), total([tax.tax_amount for tax in breakdown])
+    document.rounding = rounded(document.rounding, currency)
+
+
+def _row(tax: DocumentTax, category: TaxCategory, net: Decimal, amount: Decimal) -> Tax:
+    percent = tax.percent
+    if percent is None:
+        percent = EXACT.quantize(fraction_of(_HUNDRED, amount, net), _HUNDREDTH) if net else ZERO
+    if category is TaxCategory.STANDARD and not percent and not amount:
+        category = TaxCategory.ZERO_RATED
+    return Tax(percent, net, amount, category, tax.name)
+
+
+def taxes_of(document: Document) -> dict[ShownRate, tuple[Decimal, list[Decimal]]]:
+    """At each rate, the amount that was taxed and its taxes, read back from the breakdown."""
+    rows = {(tax.percent, tax.category): [tax] for tax in document.tax_by_rate}
+    if document.taxes:
+        rows = {shown(document.lines[0].rate): list(document.tax_by_rate)}
+    found = {}
+    for rate, own in rows.items():
+        amounts = [tax.tax_amount for tax in own]
+        found[rate] = total([own[0].net_amount, *(amounts if document.prices_include_tax else ())]), amounts
+    return found

@@ -1,0 +1,73 @@
+"""Creating and changing accounts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from db.core.database import Transaction, transactional
+from db.model.codes import Reason, Role
+from db.model.kinds import SALES_ORDER
+from db.model.setup import AccountRow
+from db.setup import accounts, companies
+from db.setup.accounts import Key
+from domain import checks, limits
+from domain.access.caller import Caller
+from domain.documents.loading import load_kinds
+from domain.errors import Fault, Refusal, invalid, refusal
+from domain.patch import Changes
+from domain.setup.places import load_places
+
+
+@dataclass(slots=True)
+class SavedAccounts:
+    faults: list[Fault] = field(default_factory=list)
+    created: int = 0
+    changed: int = 0
+
+
+@transactional
+async def save_accounts(tx: Transaction, caller: Caller, given: Sequence[Changes]) -> None:
+    caller.require(Role.OPERATOR)
+    limits.at_most(limits.ACCOUNTS_IN_SAVE, given, "accounts in one call", "accounts")
+    if faults := (await write_accounts(tx, caller, given)).faults:
+        raise Refusal(*faults[: limits.LISTED_FAULTS])
+
+
+async def write_accounts(tx: Transaction, caller: Caller, given: Sequence[Changes]) -> SavedAccounts:
+    """Changes only the fields given. Writes the sound accounts and reports the others."""
+    (await load_kinds(tx, caller.tenant_id)).check_writable(caller.reach, SALES_ORDER, "accounts")
+    saved, checked = SavedAccounts(), {}
+    for position, changes in enumerate(given):
+        try:
+            checked[position] = {
+                **changes,
+                **checks.corrections(AccountRow(**changes), AccountRow, "accounts", position),
+            }
+        except Refusal as refused:
+            saved.faults += refused.faults
+    named = {(changes["company"], None) for changes in checked.values()}
+    places = await load_places(tx, caller.tenant_id, named)
+    covered = {company for company, _ in await tx.all(companies.covered(caller.reach, named))}
+    sound: dict[Key, Changes] = {}
+    for position, changes in checked.items():
+        key, path = Key(changes["company"], changes["code"]), ("accounts", position)
+        try:
+            if key.company not in covered:
+                message = f"Accounts need access to every branch of {key.company}."
+                raise refusal(Reason.FORBIDDEN, message, *path, "company")
+            if key in sound:
+                raise invalid(f"Account {checks.quoted(key.code)} is given twice.", *path, "code")
+            places.admit(key.company, None, *path)
+            sound[key] = changes
+        except Refusal as refused:
+            saved.faults += refused.faults
+
+    await tx.run(companies.name_companies(caller.tenant_id, {key.company for key in sound}))
+    changed = []
+    for before in await tx.all(accounts.lock_creating(caller.tenant_id, list(sound))):
+        if (after := replace(before, **sound[Key(before.company, before.code)])) != before:
+            changed.append(after)
+            saved.created += before == AccountRow(company=before.company, code=before.code)
+    await tx.run(accounts.replace(caller.tenant_id, changed))
+    saved.changed = len(changed) - saved.created
+    saved.faults.sort(key=lambda fault: fault.path[1])
+    return saved

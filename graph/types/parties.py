@@ -1,0 +1,100 @@
+"""Companies and accounts: who sells, and who buys."""
+
+import datetime as dt
+from decimal import Decimal
+
+import strawberry
+
+from db.model.codes import InvoiceFormat, TaxCategory
+from graph.describe import field, optional
+
+
+@strawberry.type
+class _Party:
+    name: str | None = field("Its name, as invoices show it.")
+    address: str | None = field("Its street address.")
+    city: str | None = field("Its city.")
+    postal_code: str | None = field("Its postal code.")
+    region: str | None = field("Its state, province or county.")
+    country: str | None = field("An ISO 3166-1 code of two letters.")
+    tax_id: str | None = field("Its VAT id or other tax registration number.")
+    email: str | None = field("Its e-mail address.")
+    endpoint: str | None = field("Its electronic address for e-invoices, as SCHEME:ID.")
+
+
+@strawberry.input
+class _PartyInput:
+    name: str | None = optional("Its name, as invoices show it.")
+    address: str | None = optional("Its street address, on one or more lines.")
+    city: str | None = optional("Its city.")
+    postal_code: str | None = optional("Its postal code.")
+    region: str | None = optional("Its state, province or county.")
+    country: str | None = optional("An ISO 3166-1 code of two letters.")
+    tax_id: str | None = optional("Its VAT id or other tax registration number.")
+    email: str | None = optional("Its e-mail address.")
+    endpoint: str | None = optional("Its electronic address for e-invoices, as SCHEME:ID.")
+
+
+@strawberry.type(description="What a document says of the company that issues it.")
+class Seller(_Party):
+    registration_id: str | None = field("Its number in the trade register.")
+    contact_name: str | None = field("Whom to ask about an invoice.")
+    phone: str | None = field("Their phone number.")
+    iban: str | None = field("The account to pay into.")
+    bic: str | None = field("That account's bank.")
+    currency: str | None = field("The currency of its books.")
+    footer: str | None = field("A text at the foot of its documents.")
+
+
+@strawberry.type(description="A legal entity that issues documents.")
+class Company(Seller):
+    code: str = field("Identifies it within the tenant.")
+    payment_days: int | None = field("Days to pay, where neither a source nor its account gives any.")
+    time_zone: str | None = field("Null: the tenant's.")
+    language: str | None = field("Of its documents, unless an account has its own. Null: English.")
+    default_tax_percent: Decimal | None = field("For lines that state no rate.")
+    invoice_format: InvoiceFormat | None = field("Unless an account has its own. Null: PDF.")
+    closed_through: dt.date | None = field("Nothing is made, voided or changed with a date up to this.")
+    branches: list[str] = field("The codes of those of its branches that you may see.")
+
+
+@strawberry.input(description="Creates the company, or changes only the fields given. Null clears one.")
+class CompanyInput(_PartyInput):
+    code: str = field("Identifies it within the tenant.")
+    registration_id: str | None = optional("Its number in the trade register.")
+    contact_name: str | None = optional("Whom to ask about an invoice.")
+    phone: str | None = optional("Their phone number.")
+    iban: str | None = optional("The account to pay into.")
+    bic: str | None = optional("That account's bank.")
+    currency: str | None = optional("The currency of its books, as an ISO 4217 code.")
+    footer: str | None = optional("A text at the foot of its documents.")
+    payment_days: int | None = optional("Days to pay, where neither a source nor its account gives any.")
+    time_zone: str | None = optional("An IANA name, such as Europe/London.")
+    language: str | None = optional("Of its documents: en, de or fr.")
+    default_tax_percent: Decimal | None = optional("For lines that state no rate.")
+    invoice_format: InvoiceFormat | None = optional("For accounts that have none of their own.")
+    closed_through: dt.date | None = optional("Closes its books up to this day.")
+
+
+@strawberry.type(description="A customer of one company. Targets take from it what their sources leave out.")
+class Account(_Party):
+    company: str = field("The company's code.")
+    code: str = field("Identifies it within the company.")
+    buyer_reference: str | None = field("The reference that it wants on every invoice.")
+    payment_days: int | None = field("Days to pay.")
+    due_at_month_end: bool | None = field("Whether payment is due at the end of the month that those reach.")
+    tax_category: TaxCategory | None = field("How supplies to it are taxed.")
+    language: str | None = field("Of its documents. Null: the company's.")
+    invoice_format: InvoiceFormat | None = field("Null: the company's.")
+
+
+@strawberry.input(description="Creates the account, or changes only the fields given. Null clears one.")
+class AccountInput(_PartyInput):
+    company: str = field("The company's code.")
+    code: str = field("Identifies it within the company, as documents give it in `account`.")
+    buyer_reference: str | None = optional("The reference that it wants on every invoice.")
+    payment_days: int | None = optional("Days to pay.")
+    due_at_month_end: bool | None = optional("Make payment due at the end of the month that those reach.")
+    tax_category: TaxCategory | None = optional("How supplies to it are taxed.")
+    language: str | None = optional("Of its documents: en, de or fr.")
+    invoice_format: InvoiceFormat | None = optional("The form in which it gets invoices.")
