@@ -11,7 +11,8 @@ WHOLE = """id number status date dueDate netAmount taxAmount totalAmount roundin
     taxCategory taxExemptionReason companyTaxAmount sourceNumber sourceDate creditReason
     taxByRate { category name percent netAmount taxAmount }
     adjustments { type reason amount netAmount orderNumber }
-    lines { nodes { id item quantity unitPrice netAmount taxPercent taxCategory orderNumber buyerReference } }"""
+    lines { nodes { id item quantity unitPrice netAmount taxPercent taxCategory
+        orderNumber buyerReference } }"""
 
 
 def allowance(amount=None, **fields):

@@ -98,9 +98,9 @@ class Adding:
 
 def _condensed(part: Document, earlier: list[Document]) -> Document:
     """With one line for each rate, which is all that the tax on a merged invoice depends on."""
-    entries: list[Line | Share] = [
-        entry for each in (*earlier, part) for entry in (*each.lines, *pricing.shares_of(each))
-    ]
+    entries: list[Line | Share] = []
+    for each in (*earlier, part):
+        entries += [*each.lines, *pricing.shares_of(each)]
     amounts = pricing.by_rate((entry.rate, entry.amount or ZERO) for entry in entries)
     lines: list[Line] = [
         replace(part.lines[0], tax_percent=percent, tax_category=category, amount=amount)
