@@ -112,7 +112,8 @@ INVARIANTS = {
             from documents where batch_id is not null group by 1, 2, 3, 4) d
         on (d.tenant_id, d.company, d.kind, d.series_run) = (s.tenant_id, s.company, s.kind,
             s.edition || '/' || run.key)
-        where s.kind <> '' and (d.documents, d.first) is distinct from (run.value::bigint, s.first_number)""",
+        where s.kind <> '' and (d.documents, d.first) is distinct from
+            (run.value::bigint, coalesce((s.starts ->> run.key)::bigint, s.first_number))""",
     "totals match the lines": f"""
         select format('document %s (%s)', coalesce(d.id, l.document_id), d.number)
         from documents d full join (

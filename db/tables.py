@@ -179,6 +179,8 @@ series = Table(
     required("yearly_restart", Boolean),
     counter("edition"),  # grows when an admin changes the series
     required("issued", JSONB, default="'{}'"),  # how many numbers, by year or under "all"
+    required("year_start_month", Integer, default="1"),
+    required("starts", JSONB, default="'{}'"),  # the years that do not begin at first_number
     PrimaryKeyConstraint("tenant_id", "company", "kind"),
     postgresql_with={"fillfactor": 30},
 )

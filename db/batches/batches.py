@@ -222,12 +222,3 @@ def any_of_conversion(tenant_id: int, conversion_key: str) -> Statement[bool]:
         tenant=tenant_id,
         key=conversion_key,
     ).returning(bool)
-
-
-def highest_serial(tenant_id: int, pattern: str) -> Statement[Decimal]:
-    return sql(
-        """select coalesce(max(substring(number from $pattern::text)::numeric), 0)
-        from batches where tenant_id = $tenant""",
-        pattern=pattern,
-        tenant=tenant_id,
-    ).returning(Decimal)

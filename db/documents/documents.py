@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any, NamedTuple
 
 from sqlalchemy import JSON, Select, and_, any_, cast, func, select
@@ -165,15 +164,3 @@ def standing_in_batch(batch_id: int, after_id: int, limit: int) -> Statement[Siz
         after=after_id,
         limit=limit,
     ).returning(Sized)
-
-
-def highest_serial(tenant_id: int, company: str, kind: str, pattern: str) -> Statement[Decimal]:
-    """The largest number that the first group of the regular expression finds in a document's number."""
-    return sql(
-        """select coalesce(max(substring(number from $pattern::text)::numeric), 0) from documents
-        where tenant_id = $tenant and kind = $kind and company = $company""",
-        pattern=pattern,
-        tenant=tenant_id,
-        kind=kind,
-        company=company,
-    ).returning(Decimal)

@@ -1,7 +1,7 @@
 """A tenant's companies, accounts and number series, and the clock that they go by."""
 
 import datetime as dt
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from db.model.codes import InvoiceFormat, TaxCategory
 from db.model.documents import Party, Seller
@@ -41,11 +41,14 @@ class SeriesRow:
     company: str
     kind: str
     pattern: str
-    width: int
-    first_number: int
-    yearly_restart: bool
-    edition: int
-    issued: Json
+    width: int = 6
+    first_number: int = 1
+    yearly_restart: bool = False
+    year_start_month: int = 1
+    edition: int = 0
+    # Both are by period, which is the year as the numbers show it, or ALL_YEARS.
+    starts: Json = field(default_factory=dict)  # where a count begins, if not at the first number
+    issued: Json = field(default_factory=dict)
 
 
 @dataclass(slots=True)

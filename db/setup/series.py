@@ -1,7 +1,8 @@
 """Number series."""
 
-from dataclasses import dataclass
-from typing import Any
+import datetime as dt
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from db.core.rows import names
 from db.core.statement import Statement, sql
@@ -13,7 +14,12 @@ from db.model.setup import ALL_YEARS, SeriesRow
 class Drawn(SeriesRow):
     """The series after a draw."""
 
-    document_ids: list[int]
+    document_ids: list[int] = field(default_factory=list)
+
+
+class Highest(NamedTuple):
+    period: str
+    serial: int
 
 
 def of_tenant(tenant_id: int) -> Statement[SeriesRow]:
@@ -23,7 +29,10 @@ def of_tenant(tenant_id: int) -> Statement[SeriesRow]:
     ).returning(SeriesRow)
 
 
-_PERIOD = f"case when yearly_restart then $year::text else '{ALL_YEARS}' end"
+# A draw must find its period without reading the series first, so this repeats `numbering.period`.
+_YEAR = "($year::int - ($month::int < year_start_month)::int)::text"
+_PERIOD = f"""case when not yearly_restart then '{ALL_YEARS}'
+    when strpos(pattern, '{{year}}') > 0 then {_YEAR} else right({_YEAR}, 2) end"""
 _DRAW = f"""
     update series set issued = issued
         || jsonb_build_object({_PERIOD}, coalesce((issued ->> {_PERIOD})::bigint, 0) + $count::int)
@@ -31,25 +40,47 @@ _DRAW = f"""
     returning {names(SeriesRow)}, {new_ids_sql("$ids::int")}"""
 
 
-def draw(tenant_id: int, company: str, kind: str, year: int, count: int, *, ids: int) -> Statement[Drawn]:
+def draw(tenant_id: int, company: str, kind: str, day: dt.date, count: int, *, ids: int) -> Statement[Drawn]:
     """Take the next `count` numbers, and in the same round trip `ids` new document ids."""
     return sql(
-        _DRAW, tenant=tenant_id, company=company, kind=kind, year=str(year), count=count, ids=ids
+        _DRAW,
+        tenant=tenant_id,
+        company=company,
+        kind=kind,
+        year=day.year,
+        month=day.month,
+        count=count,
+        ids=ids,
     ).returning(Drawn)
 
 
-def _insert(tenant_id: int, row: SeriesRow, on_conflict: str) -> Statement[Any]:
+def highest_serials(
+    tenant_id: int, row: SeriesRow, regex: str, serial_group: int, period_group: int | None
+) -> Statement[Highest]:
+    """Each period's last serial among the numbers that match. No count ever gets to 19 digits."""
+    numbers = "documents where kind = $kind and company = $company and" if row.kind else "batches where"
     return sql(
-        f"""insert into series (tenant_id, company, kind, pattern, width, first_number, yearly_restart)
-        values ($tenant, $company, $kind, $pattern, $width, $first_number, $yearly_restart)
+        f"""select coalesce(parts[$period::int], '{ALL_YEARS}'), max(parts[$serial::int]::bigint)
+        from (select number from {numbers} tenant_id = $tenant) taken, regexp_match(number, $regex) parts
+        where length(parts[$serial::int]) < 19 group by 1""",
+        tenant=tenant_id,
+        regex=regex,
+        serial=serial_group,
+        period=period_group,
+        **({"company": row.company, "kind": row.kind} if row.kind else {}),
+    ).returning(Highest)
+
+
+_SETTINGS = ("pattern", "width", "first_number", "yearly_restart", "year_start_month", "starts")
+
+
+def _insert(tenant_id: int, row: SeriesRow, on_conflict: str) -> Statement[Any]:
+    values = {name: getattr(row, name) for name in ("company", "kind", *_SETTINGS)}
+    return sql(
+        f"""insert into series (tenant_id, {", ".join(values)}) values ($tenant, ${", $".join(values)})
         on conflict (tenant_id, company, kind) do {on_conflict}""",
         tenant=tenant_id,
-        company=row.company,
-        kind=row.kind,
-        pattern=row.pattern,
-        width=row.width,
-        first_number=row.first_number,
-        yearly_restart=row.yearly_restart,
+        **values,
     )
 
 
@@ -58,10 +89,5 @@ def create(tenant_id: int, row: SeriesRow) -> Statement[Any]:
 
 
 def restart(tenant_id: int, row: SeriesRow) -> Statement[Any]:
-    return _insert(
-        tenant_id,
-        row,
-        """update set pattern = excluded.pattern, width = excluded.width,
-            first_number = excluded.first_number,
-            yearly_restart = excluded.yearly_restart, edition = series.edition + 1, issued = '{}'""",
-    )
+    settings = ", ".join(f"{name} = excluded.{name}" for name in _SETTINGS)
+    return _insert(tenant_id, row, f"update set {settings}, edition = series.edition + 1, issued = '{{}}'")

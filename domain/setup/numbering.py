@@ -1,5 +1,6 @@
 """How a series turns a count into a number, and which numbers it could still issue."""
 
+import datetime as dt
 import re
 
 from db.model.kinds import traits
@@ -8,68 +9,89 @@ from domain import checks
 from domain.errors import invalid
 
 BATCHES = ""  # the company and kind of the series that numbers a tenant's batches
+LAST_START = 2**31 - 1  # the largest of GraphQL's integers
 
-_PLACEHOLDER = re.compile(r"(\{number\}|\{year\}|\{branch\})")
-_NO_DIVIDER = re.compile(r"\{branch\}(\d|\{year\})*\{number\}|\{number\}(\d|\{year\})*\{branch\}")
+_PLACEHOLDER = re.compile(r"(\{(?:number|year|yy|month|branch)\})")
+_DIGITS = r"(?:\d|\{year\}|\{yy\}|\{month\})*"
+_NO_DIVIDER = re.compile(rf"\{{branch\}}{_DIGITS}\{{number\}}|\{{number\}}{_DIGITS}\{{branch\}}")
+_FORMS = {"{year}": "[0-9]{4}", "{yy}": "[0-9]{2}", "{month}": "(?:0[1-9]|1[0-2])", "{branch}": ".*"}
 
 
 def default_series(company: str, kind: str) -> SeriesRow:
     prefix = "CVB" if kind == BATCHES else traits(kind).prefix
-    return SeriesRow(company, kind, prefix + "-{number}", 6, 1, False, 0, {})
+    return SeriesRow(company, kind, prefix + "-{number}")
 
 
-def period(series: SeriesRow, year: int | str) -> str:
-    return str(year) if series.yearly_restart else ALL_YEARS
+def period(series: SeriesRow, day: dt.date) -> str:
+    """Names the count that a day draws from, by the year as its numbers show it."""
+    placeholder = _period_placeholder(series)
+    return placeholder.format(**_date_parts(series, day)) if placeholder else ALL_YEARS
 
 
-def next_serial(series: SeriesRow, year: int | str) -> int:
-    return series.first_number + int(series.issued.get(period(series, year), 0))
+def next_serial(series: SeriesRow, period: str) -> int:
+    return int(series.starts.get(period, series.first_number) + series.issued.get(period, 0))
 
 
-def numbers(series: SeriesRow, serials: range, year: int, branch: str | None) -> list[str]:
-    return [
-        series.pattern.format(number=str(n).zfill(series.width), year=year, branch=branch or "")
-        for n in serials
-    ]
+def numbers(series: SeriesRow, serials: range, day: dt.date, branch: str | None) -> list[str]:
+    parts = _date_parts(series, day) | {"branch": branch or ""}
+    return [series.pattern.format(number=str(n).zfill(series.width), **parts) for n in serials]
 
 
-def as_regex(series: SeriesRow, *, year: str = "[0-9]{4}") -> str:
-    """Matches every number of the series' form, in Python and in PostgreSQL. Its one group is the serial."""
-    parts = {
-        "{number}": f"([0-9]{{{series.width}}}|[1-9][0-9]{{{series.width},}})",
-        "{year}": year,
-        "{branch}": ".*",
-    }
-    pieces = (parts.get(piece) or re.escape(piece) for piece in _PLACEHOLDER.split(series.pattern))
+def _date_parts(series: SeriesRow, day: dt.date) -> dict[str, str]:
+    year = str(day.year - (day.month < series.year_start_month))
+    return {"year": year, "yy": year[-2:], "month": f"{day.month:02}"}
+
+
+def _period_placeholder(series: SeriesRow) -> str | None:
+    if not series.yearly_restart:
+        return None
+    return "{year}" if "{year}" in series.pattern else "{yy}"
+
+
+def as_regex(series: SeriesRow) -> str:
+    """Matches every number of the series' form, in Python and in PostgreSQL. See `groups`."""
+    forms = _FORMS | {"{number}": f"[0-9]{{{series.width}}}|[1-9][0-9]{{{series.width},}}"}
+    forms |= {placeholder: f"({forms[placeholder]})" for placeholder in _captured(series)}
+    pieces = (forms.get(piece) or re.escape(piece) for piece in _PLACEHOLDER.split(series.pattern))
     return f"^{''.join(pieces)}$"
+
+
+def groups(series: SeriesRow) -> tuple[int, int | None]:
+    """The group of `as_regex` that holds the serial, and the one that holds the period, if any does."""
+    captured, yearly = _captured(series), _period_placeholder(series)
+    return captured.index("{number}") + 1, captured.index(yearly) + 1 if yearly else None
+
+
+def _captured(series: SeriesRow) -> list[str]:
+    wanted = "{number}", _period_placeholder(series)
+    return [placeholder for placeholder in _PLACEHOLDER.findall(series.pattern) if placeholder in wanted]
 
 
 def could_issue(series: SeriesRow, number: str) -> bool:
     found = re.match(as_regex(series), number)
     if found is None:
         return False
-    years = (
-        year
-        for year in series.issued
-        if series.yearly_restart and re.match(as_regex(series, year=year), number)
-    )
-    return int(found[1]) >= next_serial(series, next(years, "unused"))
+    serial, year = groups(series)
+    return int(found[serial]) >= next_serial(series, found[year] if year else ALL_YEARS)
 
 
 def check_series(series: SeriesRow) -> None:
     pattern, path = series.pattern, ("input", "pattern")
     checks.code(pattern, *path, longest=60)
     checks.between(series.width, 1, 18, "input", "width")
-    checks.between(series.first_number, 1, 2**31 - 1, "input", "firstNumber")
+    checks.between(series.first_number, 1, LAST_START, "input", "firstNumber")
+    checks.between(series.year_start_month, 1, 12, "input", "yearStartMonth")
     placeholders = _PLACEHOLDER.findall(pattern)
     repeats = len(placeholders) != len(set(placeholders))
     if "{number}" not in placeholders or repeats or re.search("[{}]", _PLACEHOLDER.sub("", pattern)):
         raise invalid(
-            "pattern needs {number}, may have {year} and {branch}, each once, and no other braces.", *path
+            "pattern needs {number}, may have {year}, {yy}, {month} and {branch}, each once, "
+            "and no other braces.",
+            *path,
         )
     if _NO_DIVIDER.search(pattern):
         raise invalid(
             "pattern needs a letter or sign between {branch} and {number}, to keep them apart.", *path
         )
-    if series.yearly_restart and "{year}" not in placeholders:
-        raise invalid("A series that restarts yearly needs {year} in its pattern.", *path)
+    if series.yearly_restart and _period_placeholder(series) not in placeholders:
+        raise invalid("A series that restarts yearly needs {year} or {yy} in its pattern.", *path)

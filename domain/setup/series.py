@@ -1,21 +1,22 @@
 """Drawing numbers from a series, and setting one up."""
 
-from dataclasses import dataclass, replace
+import datetime as dt
+from dataclasses import asdict, dataclass, replace
 
-from db.batches import batches
 from db.core.database import Transaction, changes_setup
 from db.core.session import Session
-from db.documents import documents
 from db.model.codes import Role
-from db.model.setup import SeriesRow
-from db.setup import series
+from db.model.setup import ALL_YEARS, Clock, SeriesRow
+from db.setup import series, tenants
 from domain import checks
 from domain.access.caller import Caller
+from domain.days import local_day
 from domain.documents.loading import load_kinds
 from domain.errors import invalid
 from domain.patch import Changes, patched
 from domain.setup import numbering
 from domain.setup.places import load_places
+from domain.setup.series_starts import starts_after_change
 
 
 @dataclass(slots=True)
@@ -26,57 +27,74 @@ class Draw:
     document_ids: list[int]
 
 
+@dataclass(slots=True, kw_only=True)
+class SeriesToday(SeriesRow):
+    next_number: int
+
+
 async def draw(
-    tx: Transaction, tenant_id: int, company: str, kind: str, *, year: int, branch: str | None, count: int
+    tx: Transaction, tenant_id: int, company: str, kind: str, *, day: dt.date, branch: str | None, count: int
 ) -> Draw:
     """The series stays locked until the commit, and a rollback gives the numbers back."""
-    drawing = series.draw(
-        tenant_id, company, kind, year, count, ids=0 if kind == numbering.BATCHES else count
-    )
+    drawing = series.draw(tenant_id, company, kind, day, count, ids=0 if kind == numbering.BATCHES else count)
     drawn = await tx.first(drawing)
     if drawn is None:
         default = numbering.default_series(company, kind)
-        default.first_number = await _highest_taken(tx, tenant_id, default) + 1
+        default.first_number = (await _highest_taken(tx, tenant_id, default)).get(ALL_YEARS, 0) + 1
         await tx.run(series.create(tenant_id, default))
         drawn = await tx.one(drawing)
-    end = numbering.next_serial(drawn, year)
+    period = numbering.period(drawn, day)
+    end = numbering.next_serial(drawn, period)
     serials = range(end - count, end)
-    run = f"{drawn.edition}/{numbering.period(drawn, year)}"
-    return Draw(numbering.numbers(drawn, serials, year, branch), run, serials[0], drawn.document_ids)
+    numbers = numbering.numbers(drawn, serials, day, branch)
+    return Draw(numbers, f"{drawn.edition}/{period}", serials[0], drawn.document_ids)
 
 
-async def _highest_taken(session: Session, tenant_id: int, row: SeriesRow) -> int:
-    regex = numbering.as_regex(row)
-    if row.kind == numbering.BATCHES:
-        return int(await session.one(batches.highest_serial(tenant_id, regex)))
-    return int(await session.one(documents.highest_serial(tenant_id, row.company, row.kind, regex)))
+async def _highest_taken(session: Session, tenant_id: int, row: SeriesRow) -> dict[str, int]:
+    finding = series.highest_serials(tenant_id, row, numbering.as_regex(row), *numbering.groups(row))
+    return dict(await session.all(finding))
 
 
-async def list_series(session: Session, caller: Caller) -> list[SeriesRow]:
+async def list_series(session: Session, caller: Caller) -> list[SeriesToday]:
     caller.require(Role.ADMIN)
-    return await session.all(series.of_tenant(caller.tenant_id))
+    clock = await session.one(tenants.clock(caller.tenant_id))
+    return [_as_of_today(row, clock) for row in await session.all(series.of_tenant(caller.tenant_id))]
+
+
+def _today(row: SeriesRow, clock: Clock) -> dt.date:
+    return local_day(clock.now, clock.zone(row.company))
+
+
+def _as_of_today(row: SeriesRow, clock: Clock) -> SeriesToday:
+    present = numbering.period(row, _today(row, clock))
+    return SeriesToday(**asdict(row), next_number=numbering.next_serial(row, present))
 
 
 @changes_setup
 async def save_series(
-    tx: Transaction, caller: Caller, company: str | None, kind: str | None, changes: Changes
-) -> SeriesRow:
-    """A changed series starts afresh, at its first number."""
-    stored = {(row.company, row.kind): row for row in await list_series(tx, caller)}
+    tx: Transaction,
+    caller: Caller,
+    company: str | None,
+    kind: str | None,
+    changes: Changes,
+    next_number: int | None,
+) -> SeriesToday:
+    """A change begins a new edition, with counts of its own."""
+    caller.require(Role.ADMIN)
     key = await _checked_key(tx, caller, company, kind)
-    before = stored.get(key)
-    wanted = patched(before or numbering.default_series(*key), changes)
-    if wanted == before:
-        return wanted
+    stored = {(row.company, row.kind): row for row in await tx.all(series.of_tenant(caller.tenant_id))}
+    clock = await tx.one(tenants.clock(caller.tenant_id))
+    before = stored.get(key) or numbering.default_series(*key)
+    wanted, current = patched(before, changes), _as_of_today(before, clock)
+    if key in stored and wanted == before and next_number in (None, current.next_number):
+        return current
     numbering.check_series(wanted)
+    checks.between(next_number, 1, numbering.LAST_START, "input", "nextNumber")
     highest = await _highest_taken(tx, caller.tenant_id, wanted)
-    if highest >= wanted.first_number:
-        message = (
-            f"This series could issue a number that exists. Change the pattern, or start at {highest + 1}."
-        )
-        raise invalid(message, "input", "firstNumber")
+    starts = starts_after_change(before, wanted, next_number, _today(wanted, clock), highest)
+    wanted = replace(wanted, starts=starts, issued={})
     await tx.run(series.restart(caller.tenant_id, wanted))
-    return replace(wanted, issued={})
+    return _as_of_today(wanted, clock)
 
 
 async def _checked_key(

@@ -82,6 +82,7 @@ DAMAGE = {
         "delete from documents where number = 'INV-000003'",
         "delete from documents where batch_id is not null",
         """update series set issued = '{"all": 2}' where kind = 'Invoice'""",
+        """update series set starts = '{"all": 2}' where kind = 'Invoice'""",
     ],
     "totals match the lines": [
         f"update documents set net = net + 0.01 where id = {MADE}",

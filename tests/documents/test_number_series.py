@@ -22,7 +22,8 @@ async def test_numbers_run_per_company_and_kind(api, site):
     assert numbers(await other.documents()) == ["INV-000001"]
 
 
-async def test_a_yearly_series_counts_each_year_of_the_documents_date(api):
+async def test_a_yearly_series_counts_each_year_of_the_documents_date(api, monkeypatch):
+    set_clock(monkeypatch, "2027-12-31T12:00Z")
     series = {"pattern": "{branch}/{year}/{number}", "width": 2, "firstNumber": 99, "yearlyRestart": True}
     await api.do("saveSeries", input=INVOICES | series)
 
@@ -86,13 +87,16 @@ async def test_a_series_that_cannot_work_is_refused(api):
         "",
         "INV",
         "{number}{number}",
-        "{number}{month}",
+        "{number}{day}",
+        "{branch}{yy}{month}{number}",
         "{{number}}",
         "{branch}{number}",
         "\0{number}",
     ]
     wrong = [{"pattern": pattern} for pattern in patterns]
     wrong += [{"width": 0}, {"width": 19}, {"firstNumber": 0}, {"yearlyRestart": True}]
+    wrong += [{"nextNumber": 0}, {"yearStartMonth": 0}, {"yearStartMonth": 13}]
+    wrong += [{"pattern": "{month}-{number}", "yearlyRestart": True}]
     wrong += [{"kind": "Quote"}, {"kind": None}, {"company": ""}]
 
     for change in wrong:

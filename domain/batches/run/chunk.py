@@ -115,7 +115,7 @@ class OpenChunk:
             batch.tenant_id,
             store.company,
             batch.target_kind,
-            year=batch.document_date.year,
+            day=batch.document_date,
             branch=batch.branch,
             count=len(self._decision.documents),
         )

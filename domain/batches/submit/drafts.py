@@ -116,11 +116,11 @@ def keep_to_preview(draft: BatchRow, submission: Submission) -> None:
 
 async def give_numbers(tx: Transaction, submission: Submission, drafts: Sequence[BatchRow]) -> None:
     """Do this last: the tenant's other submissions wait from here until the commit."""
-    year = local_day(submission.clock.now, submission.clock.tenant_zone).year
+    today = local_day(submission.clock.now, submission.clock.tenant_zone)
     for batch in drafts:
         key = numbering.BATCHES, numbering.BATCHES
         (batch.number,) = (
-            await series.draw(tx, batch.tenant_id, *key, year=year, branch=batch.branch, count=1)
+            await series.draw(tx, batch.tenant_id, *key, day=today, branch=batch.branch, count=1)
         ).numbers
         await tx.run(batches.set_number(batch.id, batch.number))
 

@@ -1,0 +1,78 @@
+"""Number series."""
+
+from typing import Annotated
+
+import strawberry
+
+from domain.setup.numbering import LAST_START
+from domain.setup.series import SeriesToday, list_series, save_series
+from graph.context import Info
+from graph.describe import argument, field, filled, optional
+from graph.types.errors import Answer, UserError, answer, errors_field
+
+
+@strawberry.type(
+    description="How one company's documents of one kind, or the tenant's batches, are numbered."
+)
+class Series:
+    company: str | None = field("Null for batch numbers.", lambda root: root.company or None)
+    kind: str | None = field("Null for batch numbers.", lambda root: root.kind or None)
+    pattern: str = field("Text around {number}, and perhaps {year}, {yy}, {month} and {branch}.")
+    width: int = field("{number} is padded with zeros to this many digits.")
+    first_number: int = field("Where it starts, and restarts each year.")
+    next_number: int | None = field(
+        "What a document dated today would get. Null if that is too large for an Int.",
+        lambda root: root.next_number if root.next_number <= LAST_START else None,
+    )
+    yearly_restart: bool = field("Whether each year of the document's date counts afresh.")
+    year_start_month: int = field("The month in which {year}, {yy} and the yearly restart change.")
+    issued: int = field(
+        "How many numbers it has given since it was last changed.", lambda root: sum(root.issued.values())
+    )
+
+
+@strawberry.input(
+    description="Sets a series, changing only the fields given. A changed series starts afresh."
+)
+class SeriesInput:
+    company: str | None = optional("Leave out company and kind for batch numbers.")
+    kind: str | None = optional("The kind of document.")
+    pattern: str | None = optional("Such as INV-{year}-{branch}-{number}. It also takes {yy} and {month}.")
+    width: int | None = optional("From 1 to 18. 6 when new.")
+    first_number: int | None = optional("Where it starts, and restarts each year. 1 when new.")
+    next_number: int | None = optional(
+        "The next number of the present year alone; every other year starts at firstNumber. "
+        "Without yearlyRestart, the next number of the one count."
+    )
+    yearly_restart: bool | None = optional("Needs {year} or {yy} in the pattern.")
+    year_start_month: int | None = optional(
+        "The month in which {year}, {yy} and the yearly restart change, from 1 to 12. 1 when new."
+    )
+
+
+@strawberry.type(description="The answer to saveSeries.")
+class SeriesPayload:
+    result: Series | None = field("The series as it is now.", name="series")
+    errors: list[UserError] = errors_field()
+
+
+async def _series(info: Info) -> list[SeriesToday]:
+    return await list_series(info.context, info.context.caller)
+
+
+async def _save_series(info: Info, input: Annotated[SeriesInput, argument("The series.")]) -> Answer:
+    changes = filled(input)
+    company, kind, next_number = (changes.pop(name, None) for name in ("company", "kind", "next_number"))
+    return await answer(
+        save_series(info.context.db, info.context.caller, company, kind, changes, next_number)
+    )
+
+
+@strawberry.type
+class Query:
+    series: list[Series] = field("The number series that are set up or in use. For admins.", _series)
+
+
+@strawberry.type
+class Mutation:
+    save_series: SeriesPayload = field("Sets a number series. For admins.", _save_series)

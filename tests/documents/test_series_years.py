@@ -1,0 +1,187 @@
+"""Series that are moved into in mid-year, that follow a financial year, and that are changed."""
+
+import datetime as dt
+import random
+from itertools import count
+
+import pytest
+
+from db.model.setup import SeriesRow
+from domain.setup import numbering
+from tests.documents.steps import refusal, save_codes
+from tests.support.builders import COMPANY, order
+from tests.support.clock import set_clock
+
+INVOICES = {"company": COMPANY, "kind": "Invoice"}
+YEARLY = {"pattern": "{year}/{number}", "width": 3, "yearlyRestart": True}
+
+
+class Office:
+    def __init__(self, api, monkeypatch):
+        self.api, self.monkeypatch, self.orders = api, monkeypatch, count(1)
+
+    def move_to(self, moment):
+        self.monkeypatch.undo()
+        set_clock(self.monkeypatch, moment)
+
+    async def set(self, **fields):
+        """Returns the next number."""
+        saved = await self.api.do("saveSeries", "series { nextNumber }", input=INVOICES | fields)
+        return saved.series.nextNumber
+
+    async def refusal(self, **fields):
+        return await refusal(self.api, "saveSeries", input=INVOICES | fields)
+
+    async def load(self, *numbers):
+        return await save_codes(self.api, *(order(number, kind="Invoice") for number in numbers))
+
+    async def invoice(self, date=None):
+        sources = await self.api.stocked(order(f"SO-{next(self.orders)}", date="1920-01-01"))
+        before = {document.number for document in await self.api.documents()}
+        await self.api.convert(sources, options={"documentDate": date} if date else {})
+        (number,) = {document.number for document in await self.api.documents()} - before
+        return number
+
+
+@pytest.fixture
+def office(api, monkeypatch):
+    made = Office(api, monkeypatch)
+    made.move_to("2026-07-01T12:00Z")
+    return made
+
+
+async def test_moving_in_mid_year_sets_the_present_year_alone(office):
+    assert await office.set(**YEARLY, nextNumber=501) == 501
+
+    assert [await office.invoice(), await office.invoice("2025-12-31")] == ["2026/501", "2025/001"]
+    office.move_to("2027-01-04T12:00Z")
+    assert [await office.invoice(), await office.invoice("2026-12-31")] == ["2027/001", "2026/502"]
+    listed = await office.api.call("series", "firstNumber nextNumber yearStartMonth issued")
+    assert listed[-1] == {"firstNumber": 1, "nextNumber": 2, "yearStartMonth": 1, "issued": 4}
+
+
+async def test_only_numbers_below_each_years_next_can_be_saved(office):
+    await office.set(**YEARLY, nextNumber=501)
+
+    for number in ("2026/501", "2026/1000", "2027/001", "2025/001"):
+        assert await office.load(number) == ["DOCUMENT_LOCKED"], number
+    assert await office.load("2026/001", "2026/500") == []
+
+
+async def test_the_year_can_begin_in_april(office):
+    office.move_to("2027-03-31T12:00Z")
+    await office.set(**YEARLY, yearStartMonth=4, nextNumber=77)
+
+    assert [await office.invoice(), await office.invoice("2027-04-01")] == ["2026/077", "2027/001"]
+    assert [await office.invoice(day) for day in ("2026-04-01", "2026-03-31")] == ["2026/078", "2025/001"]
+
+
+async def test_two_digits_of_the_year_serve_a_restart_and_the_month_does_not_restart(office):
+    await office.set(**YEARLY | {"pattern": "{yy}{month}{number}"}, nextNumber=9)
+
+    days = "2026-07-01", "2026-06-30", "2025-07-01", "1926-07-01"
+    assert [await office.invoice(day) for day in days] == ["2607009", "2606010", "2507001", "2607011"]
+    assert await office.load("2612012") == ["DOCUMENT_LOCKED"]
+    assert await office.load("2612011", "2613012") == []
+
+
+async def test_the_present_year_is_the_companys(office):
+    await office.api.do("saveCompany", input={"code": COMPANY, "timeZone": "Pacific/Auckland"})
+    office.move_to("2025-12-31T12:00Z")
+
+    await office.set(**YEARLY, nextNumber=40)
+
+    assert await office.invoice() == "2026/040"
+
+
+async def test_other_years_go_on_after_their_numbers_and_do_not_block_a_change(office):
+    await office.load("2025/900", "2026/500", "2024/" + "9" * 30)
+
+    error = await office.refusal(**YEARLY, nextNumber=500)
+    assert (error.path, "start at 501" in error.message) == (["input", "nextNumber"], True)
+    await office.set(**YEARLY, nextNumber=501)
+
+    days = "2025-12-31", "2026-01-01", "2024-12-31"
+    assert [await office.invoice(day) for day in days] == ["2025/901", "2026/501", "2024/001"]
+
+
+async def test_a_series_that_began_its_years_at_501_can_begin_the_next_at_1(office):
+    await office.set(**YEARLY, firstNumber=501)
+    assert await office.invoice() == "2026/501"
+
+    assert (await office.refusal(firstNumber=1)).path == ["input", "firstNumber"]
+    await office.set(firstNumber=1, nextNumber=502)
+
+    assert await office.invoice() == "2026/502"
+    office.move_to("2027-01-04T12:00Z")
+    assert await office.invoice() == "2027/001"
+
+
+async def test_a_next_number_outlasts_other_changes_until_it_is_drawn(office):
+    await office.set(nextNumber=501)
+    assert await office.set(**YEARLY) == 501
+    assert await office.invoice() == "2026/501"
+
+    assert [await office.set(**YEARLY), await office.set(nextNumber=502)] == [502, 502]
+    assert (await office.api.call("series", "issued"))[-1].issued == 1
+    assert (await office.refusal(nextNumber=501)).path == ["input", "nextNumber"]
+    assert await office.set(pattern="B{year}/{number}") == 1
+
+
+async def test_last_years_next_number_outlasts_this_years(office):
+    await office.set(**YEARLY, nextNumber=501)
+    office.move_to("2027-01-04T12:00Z")
+
+    await office.set(nextNumber=7)
+
+    assert [await office.invoice("2026-12-31"), await office.invoice()] == ["2026/501", "2027/007"]
+
+
+async def test_without_a_restart_the_next_number_is_that_of_the_one_count(office):
+    await office.set(nextNumber=300)
+    assert await office.set(firstNumber=200) == 200
+    await office.set(nextNumber=501)
+
+    assert [await office.invoice(), await office.invoice("2025-01-01")] == ["INV-000501", "INV-000502"]
+
+
+async def test_batch_numbers_take_the_same_settings(api, office):
+    series = YEARLY | {"pattern": "{yy}.{month}.{number}", "yearStartMonth": 10, "nextNumber": 30}
+    await api.do("saveSeries", input=series)
+
+    assert (await api.submit(await api.save(order("SO-1")))).number == "25.07.030"
+    assert "start at 31" in (await refusal(api, "saveSeries", input=series)).message
+
+
+async def test_no_run_of_changes_and_loads_lets_a_number_come_twice(office):
+    """Each invoice must be made, with a new number. The auditor then looks for gaps."""
+    chance, made = random.Random(12), []
+    patterns = ["{year}/{number}", "{yy}{month}/{number}", "20{yy}/{number}"]
+    for _ in range(25):
+        change = {
+            "pattern": chance.choice(patterns),
+            "width": 1,
+            "yearlyRestart": chance.random() < 0.8,
+            "yearStartMonth": chance.choice([1, 4, 10]),
+            "nextNumber": chance.choice([None, chance.randint(1, 30)]),
+        }
+        await office.api.call("saveSeries", input=INVOICES | change)
+        await office.load(f"{chance.randint(2024, 2026)}/{chance.randint(1, 30)}")
+        made.append(await office.invoice(f"{chance.randint(2025, 2026)}-0{chance.randint(1, 6)}-01"))
+    assert len(set(made)) == 25
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    ["{number}{year}", "{branch}{yy}-{number}{month}", "{month}{number}{yy}-{branch}", "{yy}{number}{year}"],
+)
+def test_a_series_knows_its_own_numbers(pattern):
+    chance = random.Random(pattern)
+    for _ in range(200):
+        day = dt.date(2020, 1, 1) + dt.timedelta(chance.randrange(4_000))
+        series = SeriesRow("A", "Invoice", pattern, chance.randint(1, 4), 1, True, chance.randint(1, 12))
+        start = series.starts[numbering.period(series, day)] = chance.randint(2, 3_000)
+        last, coming = numbering.numbers(
+            series, range(start - 1, start + 1), day, chance.choice(["N", "1-2"])
+        )
+        assert (numbering.could_issue(series, last), numbering.could_issue(series, coming)) == (False, True)
