@@ -106,6 +106,8 @@ def _report(api: Api, response: httpx.Response) -> Json:
 def _tell(file: Path, report: Json, noun: str) -> None:
     if ignored := report.get("ignoredColumns"):
         warn(f"{file}: ignored columns: {', '.join(ignored)}")
+    for note in report.get("notes", ()):
+        warn(f"{file}: {_placed(note)}")
     for key, count, what in (
         ("problems", "problemCount", "problem"),
         ("ignored", "ignoredCount", "ignored save"),
@@ -120,7 +122,8 @@ def _tell(file: Path, report: Json, noun: str) -> None:
         say(f"{file}: {counted(report['total'], noun)}: {counts}")
 
 
-def _placed(problem: Json) -> str:
-    column = f", column {problem['column']}" if problem["column"] else ""
-    document = f" ({problem['document']})" if problem["document"] else ""
-    return f"row {problem['row']}{column}{document}: {problem['message']}"
+def _placed(remark: Json) -> str:
+    """A problem or a note, after as much of its place as it has."""
+    place = ", ".join(f"{key} {remark[key]}" for key in ("row", "column") if remark[key])
+    document = f" ({remark['document']})" if remark.get("document") else ""
+    return f"{place}{document}: {remark['message']}" if place else str(remark["message"])

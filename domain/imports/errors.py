@@ -46,6 +46,15 @@ class Problem:
     code: Reason = Reason.INVALID_INPUT
 
 
+@dataclass(frozen=True, slots=True)
+class Note:
+    """Something that the file's owner may not expect, and that stops nothing."""
+
+    row: int | None
+    column: str | None
+    message: str
+
+
 class UnreadableCell(Exception):
     """A cell does not hold what its field needs. Takes the cell and the complaint."""
 

@@ -10,6 +10,7 @@ from domain.checks import quoted
 from domain.documents.saving.inputs import DocumentInput, StockInput
 from domain.imports.assembly import MAX_DOCUMENT_BYTES, Assembler
 from domain.imports.entries import Entry
+from domain.imports.errors import Note
 from domain.imports.fields import Subject
 from domain.imports.mapping import FieldMapping, map_fields
 from domain.imports.options import ImportOptions
@@ -38,12 +39,13 @@ class Reading(Generic[T]):
         assemble: Callable[[Assembler, list[Row], bool], Entry[T]],
     ) -> None:
         self._spill = Spill()
+        self.notes: list[Note] = []
         try:
             with open_table(path, subject, options) as table:
                 evidence = {notation: Evidence(notation, options) for notation in (DECIMAL_MARK, DATE_ORDER)}
                 mapping = map_fields(table.headers, subject, options)
                 mapping.require_complete()
-                rows = _weighed(_mapped_rows(table, mapping), mapping, evidence)
+                rows = _weighed(_mapped_rows(table, mapping, self.notes), mapping, evidence)
                 self.total = self._spill.fill(_keyed(rows, subject, mapping))  # entries, faulty or not
                 choices = {notation: found.verdict() for notation, found in evidence.items()}
         except BaseException:
@@ -73,9 +75,9 @@ def read_stock(path: Path, options: ImportOptions) -> Reading[StockInput]:
     return Reading(path, options, Subject.STOCK, Assembler.stock_level)
 
 
-def _mapped_rows(table: Table, mapping: FieldMapping) -> Iterator[Row]:
+def _mapped_rows(table: Table, mapping: FieldMapping, notes: list[Note]) -> Iterator[Row]:
     indexes = [column.index for column in mapping.columns]
-    for number, cells in table.rows:
+    for number, cells in table.rows_for(mapping.columns, notes):
         excess = len(cells) - table.width
         if excess < 0:
             cells += [""] * -excess

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 
-from domain.imports.errors import Problem
+from domain.imports.errors import Note, Problem
 from domain.limits import LISTED_FAULTS
 
 
@@ -14,6 +14,7 @@ class Report:
 
     total: int
     ignored_columns: Sequence[str]
+    notes: list[Note]
     created: int = 0
     changed: int = 0
     unchanged: int = 0

@@ -37,7 +37,7 @@ Write = Callable[[Transaction, Caller, Sequence[Any]], Awaitable[Written]]
 async def write_entries(
     tx: Transaction, caller: Caller, reading: Reading[Any], write: Write, *, skip_invalid: bool
 ) -> Report:
-    report = Report(reading.total, reading.ignored_columns)
+    report = Report(reading.total, reading.ignored_columns, list(reading.notes))
     entries = iter(reading)
     while piece := await asyncio.to_thread(_next_slice, entries):
         readable = [entry for entry in piece if not entry.problems]

@@ -143,6 +143,7 @@ def _report_body(report: Report) -> dict[str, object]:
         "problems": [asdict(problem) for problem in report.problems],
         "ignoredCount": report.ignored_count,
         "ignored": [asdict(notice) for notice in report.ignored],
+        "notes": [asdict(note) for note in report.notes],
     }
 
 

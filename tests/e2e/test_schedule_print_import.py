@@ -5,6 +5,7 @@ import datetime as dt
 from playwright.async_api import expect
 from pypdf import PdfReader
 
+from tests.e2e.console import ROOT
 from tests.e2e.data import days_ago, fresh, fresh_orders, upload_and_map
 from tests.support.builders import PRINTING, SCHEDULED_INVOICING, condition
 
@@ -92,6 +93,16 @@ async def test_an_import_maps_columns_lists_faulty_rows_and_can_skip_them(consol
     await console.shows_facts({"Created": 1, "Skipped": 1})
     await console.follow("Go to Convert")
     await expect(console.row("SO-501")).to_contain_text("£17.20")
+
+
+async def test_an_import_shows_its_notes(console, api):
+    await console.sign_in(api, "import")
+    await console.field("File").set_input_files(ROOT / "tests/imports/workbooks/libreoffice/hidden.xlsx")
+    for field, value in {"Company": "ACME", "Branch": "NORTH", "Currency": "GBP"}.items():
+        await console.field(f"Fixed value for {field}").fill(value)
+    await console.press("Import documents")
+    notes = console.page.get_by_role("table", name="Notes").locator("tbody td")
+    await expect(notes).to_contain_text(["3", "Hidden rows", "taxPercent", "Column F is hidden"])
 
 
 async def test_an_import_asks_how_to_read_an_ambiguous_number(console, api):

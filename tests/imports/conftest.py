@@ -47,6 +47,10 @@ class Files:
         problems = [problem for entry in self.entries(content, **options) for problem in entry.problems]
         return [(problem.row, problem.column, problem.document) for problem in problems]
 
+    def notes(self, content, **options):
+        with read_documents(self.write(content), ImportOptions(constants=CONSTANTS, **options)) as reading:
+            return [(note.row, note.column, note.message) for note in reading.notes]
+
     def refusal(self, content, **options):
         with pytest.raises(FileRefusal) as raised:
             self.entries(content, **options)

@@ -196,3 +196,13 @@ def test_every_command_is_listed_and_documented_with_its_flags():
         assert f"batchwright {name}" in manual
         flags = [flag for each in command.params for flag in each.secondary_opts or each.opts]
         assert [flag for flag in flags if flag.startswith("--") and flag not in manual] == []
+
+
+async def test_an_import_shows_its_notes(terminal):
+    file = ROOT / "tests/imports/workbooks/libreoffice/hidden.xlsx"
+
+    result = await terminal.run("import", file, "--company", "ACME", "--branch", "N", "--currency", "GBP")
+
+    assert "row 3: Hidden rows are read" in result.stderr
+    assert "column taxPercent: Column F is hidden" in result.stderr
+    assert 'hidden.xlsx: Only the sheet "Orders"' in result.stderr

@@ -1,86 +1,98 @@
-"""The two number formats that change what a workbook's cell means, which its parser leaves out.
+"""The number formats that change what a workbook's cell means, which its parser leaves out.
 
-A cell that shows 20% holds 0.2, and one that shows 007 may hold 7.
+A cell that shows 20% holds 0.2, and one that shows 000-0042 or SO-42 may hold 42.
 """
 
+import operator
 import re
-from collections.abc import Iterator
-from pathlib import Path
-from xml.etree import ElementTree
-from zipfile import ZipFile
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
-from domain.imports.values.cells import Cell, shown
+from domain.imports.values.cells import normalized
 
-_BUILT_IN = {"9": "0%", "10": "0.00%"}
-_LITERALS = re.compile(r'"[^"]*"|[\\_*].|\[[^]]*]')
-_ZEROS = re.compile("0{2,30}")
-
-
-class CellFormats:
-    """Walks a sheet's formats in step with its rows."""
-
-    def __init__(self, path: Path, sheet: str) -> None:
-        self._rows = _formats_by_row(path, sheet)
-        self._next = next(self._rows, None)
-
-    def apply(self, row: int, cells: list[Cell], first_column: int) -> None:
-        while self._next and self._next[0] <= row:
-            for column, code in self._next[1].items() if self._next[0] == row else ():
-                index = column - first_column
-                if 0 <= index < len(cells) and isinstance(value := cells[index], float):
-                    cells[index] = _as_formatted(value, code)
-            self._next = next(self._rows, None)
+_TOKEN = re.compile(r'"[^"]*"|[\\_*].|\[[^]]*]|General|.', re.IGNORECASE | re.DOTALL)
+_CONDITION = re.compile(r"\[([<>=]+)(-?\d+(?:\.\d+)?)]")
+_COMPARISONS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    "<>": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
+_PLACES = ("0", "#", "?")
+# These belong to amounts, exponents, dates and texts.
+_OF_NO_CODE = frozenset(".,@EeYyMmDdHhSs")
 
 
-def _as_formatted(value: float, code: str) -> Cell:
-    if "%" in code:
-        return value * 100
-    return shown(value).zfill(len(code)) if value.is_integer() else value
+class Percentage:
+    pass
 
 
-def _formats_by_row(path: Path, sheet: str) -> Iterator[tuple[int, dict[int, str]]]:
-    with ZipFile(path) as archive:
-        part = _sheet_part(archive, sheet)  # fails on other kinds of workbook, whose formats we cannot see
-        styles = _telling_styles(archive)
-        if not styles:
-            return
-        number = 0
-        for _, element in ElementTree.iterparse(archive.open(part)):
-            if element.tag.endswith("}row"):
-                number = int(element.get("r", number + 1))
-                formats, column = {}, -1
-                for cell in element:
-                    column = _column_index(cell.attrib["r"]) if "r" in cell.attrib else column + 1
-                    if code := styles.get(cell.get("s", "0")):
-                        formats[column] = code
-                element.clear()
-                yield number, formats
+class _Section(NamedTuple):
+    condition: tuple[str, float] | None
+    template: str  # has a field for each place
+    zeros: int  # how many places always show a digit
+    places: int
+
+    def spell(self, number: int) -> str:
+        """The first place takes all the digits that the others leave."""
+        digits = str(number).zfill(self.zeros)
+        extra = len(digits) - self.places
+        if extra < 0:
+            return self.template.format(*[""] * -extra, *digits).strip()
+        return self.template.format(digits[: extra + 1], *digits[extra + 1 :]).strip()
 
 
-def _telling_styles(archive: ZipFile) -> dict[str, str]:
-    """The format code of each style that shows a percentage or leading zeros."""
-    if "xl/styles.xml" not in archive.namelist():
-        return {}
-    root = ElementTree.parse(archive.open("xl/styles.xml"))
-    codes = _BUILT_IN | {
-        custom.get("numFmtId"): _LITERALS.sub("", custom.get("formatCode", ""))
-        for custom in root.iterfind("{*}numFmts/{*}numFmt")
-    }
-    used = (codes.get(style.get("numFmtId"), "") for style in root.iterfind("{*}cellXfs/{*}xf"))
-    return {str(index): code for index, code in enumerate(used) if "%" in code or _ZEROS.fullmatch(code)}
+@dataclass(frozen=True, slots=True)
+class CodeFormat:
+    """Shows a whole number with leading zeros, or with text around or between its digits."""
+
+    sections: tuple[_Section, ...]
+
+    def spell(self, number: int) -> str:
+        for section in self.sections:
+            if not section.condition or _COMPARISONS[section.condition[0]](number, section.condition[1]):
+                return section.spell(number)
+        return str(number)
 
 
-def _sheet_part(archive: ZipFile, name: str) -> str:
-    sheets = ElementTree.parse(archive.open("xl/workbook.xml")).iterfind("{*}sheets/{*}sheet")
-    sheet = next(sheet for sheet in sheets if sheet.get("name") == name)
-    link_id = next(value for key, value in sheet.items() if key.endswith("}id"))
-    links = ElementTree.parse(archive.open("xl/_rels/workbook.xml.rels")).getroot()
-    target = next(link.attrib["Target"] for link in links if link.get("Id") == link_id)
-    return target[1:] if target.startswith("/") else f"xl/{target}"
+Format = Percentage | CodeFormat
+PERCENTAGE = Percentage()
 
 
-def _column_index(reference: str) -> int:
-    index = 0
-    for letter in reference.rstrip("0123456789").upper():
-        index = index * 26 + ord(letter) - ord("A") + 1
-    return index - 1
+@lru_cache(maxsize=1_024)
+def telling_format(code: str) -> Format | None:
+    """None if a cell in this format means just the number that it holds."""
+    parts: list[list[str]] = [[]]
+    for token in _TOKEN.findall(normalized(code)):
+        if token == ";":
+            parts.append([])
+        else:
+            parts[-1].append("0" if token.lower() == "general" else token)
+    if "%" in parts[0]:
+        return PERCENTAGE
+    sections = []
+    for tokens in parts:
+        is_fraction = "/" in tokens and "?" in tokens
+        if is_fraction or not _OF_NO_CODE.isdisjoint(tokens) or set(_PLACES).isdisjoint(tokens):
+            return None
+        sections.append(_section(tokens))
+        if not sections[-1].condition:
+            break  # the rest are for negative numbers, zero and text
+    is_telling = any(each.spell(1) != "1" for each in sections)
+    return CodeFormat(tuple(sections)) if is_telling else None
+
+
+def _section(tokens: list[str]) -> _Section:
+    condition, template, places = None, "", ""
+    for token in tokens:
+        if token in _PLACES:
+            template, places = template + "{}", places + token
+        elif (found := _CONDITION.fullmatch(token)) and found[1] in _COMPARISONS:
+            condition = found[1], float(found[2])
+        elif token[0] not in "[_*":  # colours, locales and padding
+            text = token[1:-1] if token[0] == '"' else token[-1]
+            template += text.replace("{", "{{").replace("}", "}}")
+    return _Section(condition, template, len(places.lstrip("#?")), len(places))

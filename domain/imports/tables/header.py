@@ -20,6 +20,11 @@ class HeaderFinder:
         """The most columns that any of these rows names."""
         return max(map(self._known, top), default=0)
 
+    def could_fit(self, top: Sequence[Row]) -> bool:
+        """Whether one of these rows names several columns, or all that the caller has mapped."""
+        rows = ({folded(shown(cell)) for cell in cells[:MAX_COLUMNS]} for _, cells in top)
+        return bool(self.most_known(top) or (self.mapped and any(self.mapped <= row for row in rows)))
+
     def position(self, top: Sequence[Row]) -> int:
         """The row that names the most columns, or else the first that is wider than a title."""
         widest = max(map(filled_cells, top))

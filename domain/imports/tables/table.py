@@ -1,16 +1,19 @@
 """Finding the table in a file: its format, its separator and its header row."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
-from domain.imports.errors import FileRefusal, past_limit
+from domain.imports.errors import FileRefusal, Note, past_limit
 from domain.imports.fields import Subject
+from domain.imports.mapping import Column
 from domain.imports.options import ImportOptions
 from domain.imports.tables.csv_file import SEPARATORS, csv_rows
 from domain.imports.tables.header import HeaderFinder, filled_cells, top_rows
+from domain.imports.tables.sheet import Sheet
+from domain.imports.tables.sheet_reading import SheetReading
 from domain.imports.tables.workbook import workbook_rows
 from domain.imports.values.cells import Row, shown
 
@@ -24,6 +27,14 @@ class Table:
     headers: list[str]
     width: int  # a row with more cells than this has slipped out of its columns
     rows: Iterator[Row]  # those below the header that are not empty
+    header_row: Row
+    sheet: Sheet | None  # of a workbook
+
+    def rows_for(self, columns: Sequence[Column], notes: list[Note]) -> Iterator[Row]:
+        """The rows, with each of these columns as its field needs it. Adds to the notes as it ends."""
+        if self.sheet is None:
+            return self.rows
+        return SheetReading(self.sheet, self.header_row, columns, notes).rows(self.rows)
 
 
 def check_file_size(size: int) -> None:
@@ -35,7 +46,8 @@ def check_file_size(size: int) -> None:
 def open_table(path: Path, subject: Subject, options: ImportOptions) -> Iterator[Table]:
     """The file's table. A refusal raised while it is open is given its headers."""
     finder = HeaderFinder(subject, options.columns.values())
-    with closing(_all_rows(path, options, finder)) as all_rows:
+    sheets: list[Sheet] = []
+    with closing(_all_rows(path, options, finder, sheets.append)) as all_rows:
         rows = filter(filled_cells, all_rows)
         top = list(top_rows(rows))
         if not top:
@@ -46,15 +58,16 @@ def open_table(path: Path, subject: Subject, options: ImportOptions) -> Iterator
         trailing = bool(below) and all(cells[len(header) :] == [""] for _, cells in below)
         headers = [shown(cell) for cell in header]
         try:
-            yield Table(
-                headers, len(header) + trailing, (row for row in chain(below, rows) if row[1] != header)
-            )
+            data = (row for row in chain(below, rows) if row[1] != header)
+            yield Table(headers, len(header) + trailing, data, top[position], next(iter(sheets), None))
         except FileRefusal as refusal:
             refusal.headers = [header for header in headers if header]
             raise
 
 
-def _all_rows(path: Path, options: ImportOptions, finder: HeaderFinder) -> Generator[Row, None, None]:
+def _all_rows(
+    path: Path, options: ImportOptions, finder: HeaderFinder, found: Callable[[Sheet], None]
+) -> Generator[Row, None, None]:
     check_file_size(path.stat().st_size)
     with path.open("rb") as file:
         signature = file.read(4)
@@ -64,7 +77,7 @@ def _all_rows(path: Path, options: ImportOptions, finder: HeaderFinder) -> Gener
             "Save it as XLSX without a password, or as CSV."
         )
     if signature == _ZIP:
-        return workbook_rows(path, options.sheet, finder)
+        return workbook_rows(path, options.sheet, finder, found)
 
     def fit(separator: str) -> tuple[int, int]:
         top: list[Row] = []

@@ -6,20 +6,24 @@ failed allocation aborts the process. In a child with a memory limit, that costs
 
 import subprocess
 import sys
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from pathlib import Path
 
 import orjson
 
 from domain.imports.errors import FileRefusal, past_limit
 from domain.imports.tables.header import HeaderFinder
+from domain.imports.tables.sheet import Sheet
 from domain.imports.values.cells import Row
 
 MAX_MEMORY_MB = 768
 MAX_CPU_SECONDS = 180
 
 
-def workbook_rows(path: Path, sheet: str | None, finder: HeaderFinder) -> Generator[Row, None, None]:
+def workbook_rows(
+    path: Path, wanted: str | None, finder: HeaderFinder, found: Callable[[Sheet], None]
+) -> Generator[Row, None, None]:
+    """Tells `found` of the sheet before its first row."""
     command = [sys.executable, "-P", "-m", "domain.imports.tables.workbook_child"]
     pipe = subprocess.PIPE
     with (
@@ -32,15 +36,21 @@ def workbook_rows(path: Path, sheet: str | None, finder: HeaderFinder) -> Genera
         try:
             with child.stdin:
                 child.stdin.write(
-                    orjson.dumps([file.fileno(), sheet, finder.subject.name, list(finder.mapped)])
+                    orjson.dumps([file.fileno(), wanted, finder.subject.name, list(finder.mapped)])
                 )
             for line in child.stdout:
                 if not line.endswith(b"\n"):
                     break  # the child died as it wrote
                 message = orjson.loads(line)
                 if isinstance(message, dict):
-                    raise FileRefusal(**message)
-                yield message[0], message[1]
+                    if "message" in message:
+                        raise FileRefusal(**message)
+                    found(sheet := Sheet(**message))
+                    continue
+                for number, cells, remarks in message:
+                    if remarks:
+                        sheet.remarks[number] = remarks
+                    yield number, cells
             if child.wait() > 0:
                 raise subprocess.CalledProcessError(child.returncode, command)
             if child.returncode:  # a signal, which is how both limits end it

@@ -1,22 +1,26 @@
-"""The process that reads a workbook. It writes a JSON line for each row, or one for a refusal."""
+"""The process that reads a workbook. It writes JSON lines: the sheet and lists of its rows, or a refusal."""
 
-import math
 import os
 import resource
 import sys
-from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
+from zipfile import ZipFile
 
 import orjson
-from python_calamine import CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook
 
-from domain.checks import quoted
 from domain.imports.errors import FileRefusal
 from domain.imports.fields import Subject
-from domain.imports.tables.cell_formats import CellFormats
-from domain.imports.tables.header import HeaderFinder, filled_cells, top_rows
+from domain.imports.tables.header import HeaderFinder
+from domain.imports.tables.sheet import Sheet
+from domain.imports.tables.sheet_choice import choose_sheet
+from domain.imports.tables.sheet_markup import read_markup
+from domain.imports.tables.sheet_rows import ShownRows
 from domain.imports.tables.workbook import MAX_CPU_SECONDS, MAX_MEMORY_MB
-from domain.imports.values.cells import PADDING, Cell, Row, normalized
+from domain.imports.tables.workbook_parts import WorkbookParts
+
+_CELLS_IN_MESSAGE = 500
 
 
 def main() -> None:
@@ -27,8 +31,7 @@ def main() -> None:
     descriptor, sheet, subject, mapped = orjson.loads(sys.stdin.buffer.read())
     path = Path(f"/dev/fd/{descriptor}")
     try:
-        for row in filter(filled_cells, _rows(path, sheet, HeaderFinder(Subject[subject], mapped))):
-            _send(row)
+        _send_sheet(path, sheet, HeaderFinder(Subject[subject], mapped))
     except FileRefusal as refusal:
         _send({"message": str(refusal), "option": refusal.option, "choices": refusal.choices})
     except BaseException as error:  # a panic in the parser is no Exception
@@ -41,57 +44,20 @@ def _send(message: object) -> None:
     sys.stdout.buffer.write(orjson.dumps(message, option=orjson.OPT_APPEND_NEWLINE))
 
 
-def _rows(path: Path, sheet_name: str | None, finder: HeaderFinder) -> Iterator[Row]:
-    book = CalamineWorkbook.from_path(path)
-    sheet = _chosen_sheet(book, sheet_name, finder)
+def _send_sheet(path: Path, wanted: str | None, finder: HeaderFinder) -> None:
+    sheet, unread, hidden = choose_sheet(CalamineWorkbook.from_path(path), wanted, finder)
     if sheet is None or sheet.start is None:
         return
-    formats = CellFormats(path, sheet.name)
-    for number, cells in _unformatted_rows(sheet):
-        formats.apply(number, cells, first_column=sheet.start[1])
-        yield number, cells
-
-
-def _unformatted_rows(sheet: CalamineSheet) -> Iterator[Row]:
-    """Rows come from the top of the sheet, but cells from the first column in use."""
-    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
-    for number, values in enumerate(rows, 1):
-        yield number, [_cell(value) for value in values]
-
-
-def _chosen_sheet(book: CalamineWorkbook, wanted: str | None, finder: HeaderFinder) -> CalamineSheet | None:
-    """The sheet that was asked for, else the only one with known columns, else the only one with data."""
-    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    if wanted:
-        for sheet in sheets:
-            if sheet.name.strip().casefold() == wanted.strip().casefold():
-                return book.get_sheet_by_name(sheet.name, load_merged_cells=False)
-        raise _sheet_refusal(f"The workbook has no sheet {quoted(wanted)}.", [sheet.name for sheet in sheets])
-    visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-    loaded = (book.get_sheet_by_name(name, load_merged_cells=False) for name in visible)
-    filled = [sheet for sheet in loaded if sheet.height]
-    known = [sheet for sheet in filled if finder.most_known(list(top_rows(_unformatted_rows(sheet))))]
-    candidates = known or filled
-    if len(candidates) > 1:
-        raise _sheet_refusal("More than one sheet could hold the data.", [sheet.name for sheet in candidates])
-    return candidates[0] if candidates else None
-
-
-def _sheet_refusal(cause: str, names: list[str]) -> FileRefusal:
-    message = f"{cause} Choose one with --sheet: {', '.join(map(quoted, names))}."
-    return FileRefusal(message, option="sheet", choices=names)
-
-
-def _cell(value: object) -> Cell:
-    if isinstance(value, str):
-        return (value if value.isascii() else normalized(value)).strip(PADDING)
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, float | int):
-        return float(value) if math.isfinite(value) else "#NUM!"
-    if isinstance(value, CellError):
-        return value.value
-    return str(value)  # dates and times, in ISO 8601
+    with ZipFile(path) as archive:
+        parts = WorkbookParts(archive)
+        formats = parts.formats()
+        markup = read_markup(parts, sheet.name, formats)
+    rows = ShownRows(sheet, markup, formats)
+    stale = markup.has_formulas and parts.calculates_on_request
+    _send(Sheet(sheet.name, rows.left, parts.counts_from_1904, stale, markup.hidden_columns, unread, hidden))
+    coming = iter(rows)
+    while some := list(islice(coming, max(_CELLS_IN_MESSAGE // sheet.width, 1))):
+        _send(some)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ Cell = str | float
 Row = tuple[int, list[Cell]]  # the row's number and its cells
 
 PADDING = " \t\r\n\0"
+MAX_EXACT = 1e15  # a spreadsheet turns the digits of a longer number into zeros
 _ERRORS = {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
 _ANSWERS = {
     **dict.fromkeys(["true", "t", "yes", "y", "1"], True),
@@ -38,6 +39,10 @@ def shown(cell: Cell) -> str:
 def read_text(cell: Cell) -> str:
     if cell in _ERRORS:
         raise UnreadableCell(cell, "is a spreadsheet's error, not a value")
+    if isinstance(cell, float) and abs(cell) >= MAX_EXACT:
+        raise UnreadableCell(
+            shown(cell), "is stored as a number, which keeps only 15 digits. Store it as text"
+        )
     return shown(cell)
 
 

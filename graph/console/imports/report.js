@@ -22,11 +22,30 @@ export const counts = ({ created, changed, unchanged, skipped, ignoredColumns })
   );
 
 /** @param {Report} report @returns {Child} */
-export const rowProblems = (report) =>
-  notes([...report.problems, ...report.ignored], report.problemCount + report.ignoredCount);
+export const rowProblems = (report) => [
+  problemTable([...report.problems, ...report.ignored], report.problemCount + report.ignoredCount),
+  noteTable(report.notes),
+];
+
+/** @param {Report["notes"]} notes @returns {Child} */
+const noteTable = (notes) =>
+  notes.length > 0 &&
+  h(
+    "section",
+    "card",
+    table(
+      "Notes",
+      [
+        { label: "Row", cell: ({ row }) => row },
+        { label: "Column", cell: ({ column }) => column },
+        { label: "Note", look: "prose span message", cell: ({ message }) => message },
+      ],
+      notes,
+    ),
+  );
 
 /** @param {Report["problems"]} problems @param {number} problemCount @returns {Child} */
-const notes = (problems, problemCount) =>
+const problemTable = (problems, problemCount) =>
   problems.length > 0 &&
   h(
     "section",

@@ -13,9 +13,10 @@ import { request } from "../api/http.js";
  * @typedef {{ name: string, required: boolean, ofLine: boolean }} Field
  * @typedef {{ headers: string[], rows: string[][], columns: Record<string, string>, fields: Field[] }} FilePreview
  * @typedef {{ row: number, column: string | null, document: string | null, message: string }} RowProblem
+ * @typedef {{ row: number | null, column: string | null, message: string }} Note
  * @typedef {{ total: number, created: number, changed: number, unchanged: number, skipped: number,
  *   ignoredColumns: string[], problemCount: number, problems: RowProblem[],
- *   ignoredCount: number, ignored: RowProblem[] }} Report
+ *   ignoredCount: number, ignored: RowProblem[], notes: Note[] }} Report
  */
 
 /** @param {Upload} upload @param {string} suffix @param {string[][]} more */
