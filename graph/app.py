@@ -10,6 +10,7 @@ from starlette.applications import Starlette
 from db.core.database import Database
 from domain.access import api_keys
 from domain.access.oidc import Oidc, OidcSettings
+from domain.printing.printer import Printer
 from domain.webhooks.addresses import Networks
 from graph.context import Context
 from graph.live import Hub
@@ -30,6 +31,7 @@ def create_app(
     hub = Hub(db)
     authenticate = Oidc(db, oidc).authenticate if oidc else partial(api_keys.authenticate, db)
     gate = Gate(authenticate, settings)
+    printer = Printer(db)
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
@@ -40,7 +42,7 @@ def create_app(
     return Starlette(
         routes=[
             *graphql_routes(schema, gate, partial(Context, db, hub, webhook_networks)),
-            *prints.routes(db, gate),
+            *prints.routes(printer, gate),
             *imports.routes(db, gate),
             *exports.routes(db, gate),
             *health.routes(db),

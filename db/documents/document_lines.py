@@ -71,13 +71,14 @@ def with_sources(document_ids: Sequence[int]) -> Statement[Line]:
     """As `of_documents`, and each with the numbers of where it came from."""
 
     def read(record: Sequence[Any]) -> Line:
-        line: Line = reader(Line)(record[:-2])
-        line.source_document_number, line.source_line_number = record[-2:]
+        line: Line = reader(Line)(record[:-3])
+        line.source_document_number, line.source_document_kind, line.source_line_number = record[-3:]
         return line
 
     statement = sql(
         f"""select {names(Line)}, source.* from document_lines l left join lateral (
             select (select d.number from documents d where d.id = s.document_id) as source_document_number,
+                (select d.kind from documents d where d.id = s.document_id) as source_document_kind,
                 s.number as source_line_number
             from document_lines s where s.id = l.source_line_id limit 1
         ) source on true

@@ -100,6 +100,7 @@ class Line(GivenLine):
     order_number: str | None = None  # these two only where orders were merged
     buyer_reference: str | None = None
     source_document_number: str | None = field(default=None, kw_only=True)
+    source_document_kind: str | None = field(default=None, kw_only=True)
     source_line_number: int | None = field(default=None, kw_only=True)
 
 
@@ -243,6 +244,10 @@ class Document(GivenHeader):
     def due_amount(self) -> Decimal:
         payable = EXACT.add(self.total, self.rounding)
         return ZERO.quantize(payable) if self.prepaid else payable
+
+    @property
+    def paid_amount(self) -> Decimal:
+        return EXACT.subtract(EXACT.add(self.total, self.rounding), self.due_amount)
 
     @property
     def due_date(self) -> dt.date | None:

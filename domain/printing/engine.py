@@ -11,13 +11,13 @@ _TEMPLATE = Path(__file__).with_name("report.typ")
 
 
 def typeset(sheets: list[dict[str, Any]]) -> bytes:
-    _forget_layouts()
+    """A PDF/A-3b."""
     return _compile(_TEMPLATE, json.dumps(sheets))
 
 
 def last_pages(sheet: dict[str, Any]) -> list[int]:
     """The page on which each row ends, and then the page on which the sheet does."""
-    _forget_layouts()
+    forget_layouts()
     inputs = {"data": json.dumps([sheet | {"surveyed": True}])}
     found = typst.query(_TEMPLATE, "<last-pages>", "value", one=True, font_paths=_fonts(), sys_inputs=inputs)
     pages: list[int] = json.loads(found)
@@ -39,12 +39,12 @@ def can_draw(text: str) -> bool:
 def _compile(source: Path | bytes, data: str) -> bytes:
     # Under PDF/A a missing glyph is an error; otherwise typst says nothing of it.
     pdf: bytes = typst.compile(  # type: ignore[type-var]
-        source, font_paths=_fonts(), sys_inputs={"data": data}, pdf_standards=["a-2b"], pdf_tags=False
+        source, font_paths=_fonts(), sys_inputs={"data": data}, pdf_standards=["a-3b"], pdf_tags=False
     )
     return pdf
 
 
-def _forget_layouts() -> None:
+def forget_layouts() -> None:
     """typst keeps what it laid out, about 100 MB a piece, until ten more runs have not used it."""
     for _ in range(10):
         _compile(b"", "")

@@ -1,20 +1,25 @@
-"""Spells out the characters that no font can draw, so that none is lost."""
+"""Makes sure that every character is drawn, and that right-to-left text runs the right way."""
 
 import re
 import unicodedata
 from typing import Any
 
 from domain.printing.engine import can_draw
+from domain.printing.failure import PrintFailed
+from domain.printing.language import language_of
 from domain.printing.sheets import Sheet
 
 # Anything but line feeds and the Latin text that the bundled font is sure to have.
-_UNCERTAIN = re.compile(r"[^\n -~¡-¬®-ž’−–€]")
-_NOTICE = "[U+…] gives the Unicode number of a character that no installed font can print."
+_UNCERTAIN = re.compile(r"[^\n -~\xa0-¬®-ž’−–€\u202f⁴⁵]")
+_NOTICE = "[U+…] gives the Unicode number of a symbol that no installed font can print."
+_RIGHT_TO_LEFT_ISOLATE, _END_OF_ISOLATE = "\u2067", "\u2069"
+_EAST_ASIAN = {"Cjk", "Hangul", "Hiragana", "Katakana", "Bopomofo", "Halfwidth", "Fullwidth", "Ideographic"}
 
 
 def legible(sheet: Sheet) -> Sheet:
-    """The sheet with "[U+6F22]" for each such character, and a notice if there is one."""
+    """Refuses letters that no font has. A mere symbol is spelled out, as "[U+1F9FE]", under a notice."""
     anything_spelled = False
+    missing: list[str] = []
 
     def visit(value: Any) -> Any:
         nonlocal anything_spelled
@@ -25,12 +30,34 @@ def legible(sheet: Sheet) -> Sheet:
         if isinstance(value, str) and _UNCERTAIN.search(value):
             text = "\n".join(value.replace("\t", " ").splitlines())
             shown = _drawable(text)
-            anything_spelled |= shown != text
-            return shown
+            if shown != text:
+                anything_spelled = True
+                missing.extend(letter for letter in text if letter.isalpha() and not can_draw(letter))
+            return "\n".join(map(_directed, shown.split("\n")))
         return value
 
     spelled: Sheet = visit(sheet)
-    return spelled | {"notice": _NOTICE if anything_spelled else None}
+    if missing:
+        raise PrintFailed(_fonts_to_install(sheet["number"], missing))
+    return spelled | {"notice": language_of(sheet["language"]).say(_NOTICE) if anything_spelled else None}
+
+
+def _fonts_to_install(number: str, letters: list[str]) -> str:
+    scripts = {}
+    for letter in letters:
+        script = unicodedata.name(letter, "Unknown").replace("-", " ").split()[0].title()
+        if script in _EAST_ASIAN:
+            scripts["Noto Sans CJK (the package fonts-noto-cjk)"] = letter
+        else:
+            scripts[f"a Noto font for {script} (the package fonts-noto-core)"] = letter
+    wanted = ", and ".join(f"{font} for {letter}" for font, letter in scripts.items())
+    return f"{number} has letters that no installed font can draw. On the server, install {wanted}."
+
+
+def _directed(line: str) -> str:
+    """A line runs the way of its first letter. typst would go by the page's language."""
+    directions = (way for way in map(unicodedata.bidirectional, line) if way in ("L", "R", "AL"))
+    return line if next(directions, "L") == "L" else _RIGHT_TO_LEFT_ISOLATE + line + _END_OF_ISOLATE
 
 
 def _drawable(text: str) -> str:

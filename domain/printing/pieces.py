@@ -1,9 +1,10 @@
 """Divides a print into pieces, because typst needs memory for all that it lays out at once."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from heapq import nlargest
 
 from domain.printing.engine import last_pages
-from domain.printing.sheets import Sheet, longest_cells
+from domain.printing.sheets import Sheet
 
 # Sizes count rows of ordinary length. A piece is several pages.
 PIECE_SIZE = 250
@@ -17,7 +18,7 @@ def pieces(sheets: Iterable[Sheet]) -> Iterator[list[Sheet]]:
     filled = 0
     for sheet in sheets:
         for part in _parts(sheet):
-            size = _SHEET_SIZE + sum(map(_size, part["rows"]))
+            size = size_of(part)
             if piece and filled + size > PIECE_SIZE:
                 yield piece
                 piece, filled = [], 0
@@ -26,10 +27,20 @@ def pieces(sheets: Iterable[Sheet]) -> Iterator[list[Sheet]]:
     yield piece
 
 
+def size_of(sheet: Sheet) -> int:
+    return _SHEET_SIZE + sum(map(_size, sheet["rows"]))
+
+
+def uncut(sheet: Sheet) -> Sheet:
+    """The sheet as its own only part."""
+    # These few cells of each column decide its width.
+    longest = [nlargest(3, dict.fromkeys(cells), key=len) for cells in zip(*sheet["rows"], strict=True)]
+    return sheet | {"longest": longest, "pages_before": 0, "page_count": None, "closes": True}
+
+
 def _parts(sheet: Sheet) -> list[Sheet]:
     """Cuts a long sheet where its pages end anyway, and numbers the pages across the cuts."""
-    rows = sheet["rows"]
-    sheet = sheet | {"longest": longest_cells(rows), "pages_before": 0, "page_count": None, "closes": True}
+    rows, sheet = sheet["rows"], uncut(sheet)
     if _fitting(rows) == len(rows):
         return [sheet]
     parts: list[Sheet] = []

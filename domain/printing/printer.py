@@ -1,14 +1,18 @@
 """Making the PDFs of many tenants side by side."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from db.core.database import Database
 from db.core.slots import Lanes
+from db.documents import prints
 from db.model.access import Reach
 from db.model.documents import Document
 from domain.access.caller import Caller
 from domain.documents.loading import check_line_count, named_documents, with_lines
-from domain.printing.render import render_pdf
+from domain.printing import reports
+from domain.printing.failure import PrintFailed
+from domain.printing.render import Binding, render
 from domain.printing.requests import find_print
 from domain.slicing import slices
 
@@ -30,10 +34,43 @@ class Printer:
         """With the rights of whoever fetches it, and the documents as they are now."""
         db = self._db.serving(caller.tenant_id)
         report, rows = await find_print(db, caller, token)
-        is_small = len(rows) <= SMALL_DOCUMENTS and sum(row.line_count for row in rows) <= SMALL_LINES
-        async with self._lanes.one_for(caller.tenant_id, is_small=is_small):
+        async with self._lanes.one_for(caller.tenant_id, is_small=_is_small(rows)):
             documents = await _load(db, caller.reach, rows)
-            return await render_pdf(report, documents, 0 if is_small else _LARGE_NICENESS)
+            return _only(await self._render(caller.tenant_id, report, documents, "together"))
+
+    async def document_pdf(self, tenant_id: int, document: Document, report: str = reports.INVOICE) -> bytes:
+        """A PDF/A-3b of one document, which has its lines."""
+        return _only(await self.document_pdfs(tenant_id, [document], report))
+
+    async def document_pdfs(
+        self, tenant_id: int, documents: Sequence[Document], report: str = reports.INVOICE
+    ) -> list[bytes | PrintFailed]:
+        """For each document, which has its lines, a PDF/A-3b or the reason why there is none.
+
+        One process makes them all, in one of the tenant's turns, so ask for a hundred or so at a time.
+        """
+        async with self._lanes.one_for(tenant_id, is_small=_is_small(documents)):
+            return await self._render(tenant_id, report, documents, "separate")
+
+    async def _render(
+        self, tenant_id: int, report: str, documents: Sequence[Document], binding: Binding
+    ) -> list[bytes | PrintFailed]:
+        db = self._db.serving(tenant_id)
+        if unstated := [document.id for document in documents if document.language is None]:
+            languages = dict(await db.all(prints.languages(tenant_id, unstated)))
+            documents = [replace(each, language=languages.get(each.id, each.language)) for each in documents]
+        return await render(report, documents, binding, 0 if _is_small(documents) else _LARGE_NICENESS)
+
+
+def _is_small(rows: Sequence[Document]) -> bool:
+    return len(rows) <= SMALL_DOCUMENTS and sum(row.line_count for row in rows) <= SMALL_LINES
+
+
+def _only(outcomes: Sequence[bytes | PrintFailed]) -> bytes:
+    (outcome,) = outcomes
+    if isinstance(outcome, PrintFailed):
+        raise outcome
+    return outcome
 
 
 async def _load(db: Database, reach: Reach, earlier: Sequence[Document]) -> list[Document]:

@@ -45,12 +45,13 @@
 #let caption(words) = text(size: 8pt, fill: muted, tracking: 0.06em, upper(words))
 
 #let masthead(sheet) = {
+  let title = text(size: 24pt, weight: "bold", fill: accent, wrapped(sheet.title))
+  let number = text(size: 15pt, wrapped(sheet.number))
   grid(
-    columns: (1fr, 1fr),
+    columns: (3fr, 2fr),
     column-gutter: 8mm,
     align: (left + bottom, right + bottom),
-    text(size: 24pt, weight: "bold", fill: accent, wrapped(sheet.title)),
-    text(size: 15pt, wrapped(sheet.number)),
+    title, number,
   )
   block(above: 3.5mm, below: 7mm, line(length: 100%, stroke: 1.2pt + accent))
   if sheet.mark != none {
@@ -66,11 +67,16 @@
   wrapped(party.details)
 }
 
-#let facts(pairs) = block(width: 100%, above: 8mm, below: 8mm, inset: 4mm, fill: rgb("#f1f4f8"), grid(
+#let facts(pairs) = block(width: 100%, above: 7mm, below: 7mm, inset: 4mm, fill: rgb("#f1f4f8"), grid(
   columns: (1fr,) * 4,
   gutter: 4mm,
   ..pairs.map(((label, value)) => block(below: 2mm, caption(label)) + wrapped(value)),
 ))
+
+#let notes(pairs) = for (label, words) in pairs {
+  block(below: 2mm, sticky: true, caption(label))
+  block(below: 6mm, wrapped(words))
+}
 
 // Columns are as wide as their longest cells. If that leaves prose too little, labels wrap sooner,
 // and then the type shrinks.
@@ -114,31 +120,56 @@
   )
 }
 
-#let summary((taxes, totals)) = context {
-  set table(align: right, stroke: (bottom: hairline, rest: none))
+#let summary((headings, taxes, totals, remarks)) = context {
+  set table(align: (x, _) => if x == 0 { left } else { right }, stroke: (bottom: hairline, rest: none))
   let rates = table(
     columns: 3,
-    inset: (left: 14pt, right: 5pt, y: 5pt),
-    table.header(..("Tax rate", "Net", "Tax").map(caption)),
-    ..taxes.flatten(),
+    inset: (x, _) => (left: if x == 0 { 5pt } else { 14pt }, right: 5pt, y: 5pt),
+    table.header(..headings.map(caption)),
+    ..taxes.map(((name, ..figures)) => (fitted(name, 90mm), figures)).flatten(),
   )
   let sums = table(
-    columns: (30mm, auto),
-    align: (left, right),
-    inset: (x, y) => (left: if x == 0 { 5pt } else { 30pt }, right: 5pt, y: 6pt),
+    columns: 2,
+    inset: (x, _) => (left: if x == 0 { 5pt } else { 30pt }, right: 5pt, y: 6pt),
     ..totals.slice(0, -1).flatten(),
     ..totals.last().map(cell => table.cell(fill: accent, text(size: 12pt, fill: white, strong(cell)))),
   )
   let side-by-side = measure(rates).width + measure(sums).width + 8mm <= body-width
-  block(width: 100%, above: 7mm, breakable: taxes.len() > 20, if side-by-side {
+  block(width: 100%, above: 7mm, breakable: taxes.len() > 20 or not side-by-side, if side-by-side {
     grid(columns: (1fr, auto), rates, sums)
   } else {
-    align(right, rates + sums)
+    align(right, rates + block(breakable: false, sums))
   })
+  if remarks != "" { block(above: 5mm, fitted(remarks, body-width)) }
 }
+
+#let payment((heading, details, code, hint)) = context block(
+  width: 100%,
+  above: 6mm,
+  inset: 4mm,
+  stroke: hairline,
+  breakable: false,
+  grid(
+    columns: (1fr, auto),
+    column-gutter: 5mm,
+    {
+      block(below: 3mm, caption(heading))
+      grid(
+        columns: (34mm, 1fr),
+        row-gutter: 2.2mm,
+        ..details.map(((label, value)) => (text(fill: muted, label), fitted(value, 95mm))).flatten(),
+      )
+      if code != none { block(above: 3mm, text(size: 8.5pt, fill: muted, hint)) }
+    },
+    if code != none { image(bytes(code), format: "svg", width: 27mm) },
+  ),
+)
 
 #let footer(sheet, page-number) = {
   set text(size: 8.5pt, fill: muted)
+  if sheet.footer != "" {
+    block(width: 100%, below: 2.5mm, inset: (top: 2mm), stroke: (top: hairline), fitted(sheet.footer, body-width))
+  }
   grid(
     columns: (1fr, 55mm),
     align: (left, right),
@@ -151,18 +182,22 @@
 #let page-number(sheet, end) = context {
   let number = sheet.pages_before + counter(page).get().first()
   let count = if sheet.page_count == none { counter(page).at(end).first() } else { sheet.page_count }
-  [Page #number of #count]
+  sheet.page_label.replace("{page}", str(number)).replace("{count}", str(count))
 }
 
 #let watermark(mark) = if mark != none {
-  rotate(-40deg, text(size: 90pt, weight: "bold", fill: alarm.transparentize(88%), mark))
+  rotate(-40deg, text(size: 80pt, weight: "bold", fill: alarm.transparentize(88%), mark))
 }
 
-#for (index, sheet) in json(bytes(sys.inputs.data)).enumerate() {
+#let sheets = json(bytes(sys.inputs.data))
+#set document(title: sheets.first().title + " " + sheets.first().number) if sheets.len() == 1
+#set text(lang: sheets.first().language)
+
+#for (index, sheet) in sheets.enumerate() {
   let end = label("end-" + str(index))
   context page(
     paper: "a4",
-    margin: (x: side, top: 20mm, bottom: 20mm + measure(footer(sheet, none), width: body-width).height),
+    margin: (x: side, top: 18mm, bottom: 16mm + measure(footer(sheet, none), width: body-width).height),
     footer: footer(sheet, page-number(sheet, end)),
     footer-descent: 5mm,
     foreground: watermark(sheet.mark),
@@ -172,9 +207,11 @@
         masthead(sheet)
         grid(columns: (1fr, 1fr), column-gutter: 8mm, ..sheet.parties.map(party))
         facts(sheet.facts)
+        notes(sheet.notes)
       }
       text(size: 9.5pt, line-table(sheet))
       if sheet.closes and sheet.summary != none { summary(sheet.summary) }
+      if sheet.closes and sheet.payment != none { payment(sheet.payment) }
       [#metadata(none)#end]
       if "surveyed" in sheet {
         context {

@@ -1,41 +1,72 @@
-"""The process that makes one PDF: pickled documents on standard input, the PDF on standard output."""
+"""The process that makes PDFs: pickled documents on standard input, pickled outcomes on standard output."""
 
 import io
 import os
 import pickle
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from pypdf import PdfReader, PdfWriter
 from typst import TypstError
 
 from db.model.documents import Document
-from domain.printing.engine import typeset
+from domain.printing.engine import forget_layouts, typeset
+from domain.printing.failure import PrintFailed
 from domain.printing.glyphs import legible
-from domain.printing.pieces import pieces
+from domain.printing.pieces import PIECE_SIZE, pieces, size_of, uncut
 from domain.printing.sheets import compose
 
 
 def make_pdf(report: str, documents: Iterable[Document]) -> bytes:
+    """One PDF in which each document starts a page."""
+    pdfs: list[bytes] = []
+    for piece in pieces(legible(compose(report, document)) for document in documents):
+        if pdfs:
+            forget_layouts()
+        pdfs.append(typeset(piece))
+    return pdfs[0] if len(pdfs) == 1 else _merged(pdfs)
+
+
+def make_separate_pdfs(report: str, documents: Iterable[Document]) -> Iterator[bytes | PrintFailed]:
+    """A PDF/A-3b of each. Merging would break that standard, so a long document is typeset whole."""
+    for document in documents:
+        try:
+            sheet = uncut(legible(compose(report, document)))
+            yield typeset([sheet])
+            if size_of(sheet) > PIECE_SIZE // 5:
+                forget_layouts()
+        except (PrintFailed, TypstError) as error:
+            yield _failure(error)
+
+
+def _merged(pdfs: list[bytes]) -> bytes:
+    from pypdf import PdfReader, PdfWriter  # Loading it takes longer than a small print.
+
     merged = PdfWriter()
     merged.pdf_header = "%PDF-1.7"
     merged.metadata = {"/Producer": "Batchwright"}
-    for piece in pieces(legible(compose(report, document)) for document in documents):
-        for page in PdfReader(io.BytesIO(typeset(piece))).pages:
+    for pdf in pdfs:
+        for page in PdfReader(io.BytesIO(pdf)).pages:
             merged.add_page(page)
     output = io.BytesIO()
     merged.write(output)
     return output.getvalue()
 
 
+def _failure(error: PrintFailed | TypstError) -> PrintFailed:
+    return error if isinstance(error, PrintFailed) else PrintFailed(f"The PDF could not be made: {error}")
+
+
 def main() -> None:
-    report, niceness, count = sys.argv[1:]
+    report, binding, niceness, count = sys.argv[1:]
     os.nice(int(niceness))
     documents = [pickle.load(sys.stdin.buffer) for _ in range(int(count))]
+    outcomes: list[bytes | PrintFailed]
     try:
-        sys.stdout.buffer.write(make_pdf(report, documents))
-    except TypstError as error:
-        sys.exit(error.message)
+        separate = binding == "separate"
+        outcomes = list(make_separate_pdfs(report, documents)) if separate else [make_pdf(report, documents)]
+    except (PrintFailed, TypstError) as error:
+        outcomes = [_failure(error)]
+    pickle.dump(outcomes, sys.stdout.buffer)
 
 
 if __name__ == "__main__":

@@ -6,9 +6,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from db.core.database import Database
+from domain.printing.failure import PrintFailed
 from domain.printing.printer import Printer
-from domain.printing.render import PrintFailed
 from graph.transport.admission.gate import Gate
 from graph.transport.protocols.hang_up import until_hang_up
 
@@ -21,9 +20,7 @@ def print_url(token: str) -> str:
     return _PATH.format(token=token)
 
 
-def routes(db: Database, gate: Gate) -> list[Route]:
-    printer = Printer(db)
-
+def routes(printer: Printer, gate: Gate) -> list[Route]:
     async def download(request: Request) -> Response:
         caller = await gate.admit(request)
         try:

@@ -23,13 +23,13 @@ async def test_a_print_is_one_pdf_in_which_each_invoice_starts_a_page(api):
     buyer = {"accountName": "Alder #1 *Ltd*", "accountTaxId": "GB222", "buyerReference": "PO 7"}
     saved = await api.stocked(
         order("SO-1", line(3, price="33.5", taxPercent="10"), currency="JPY", **buyer),
-        order("SO-2", line(1, price="1.2"), currency="KWD"),
+        order("SO-2", line(1, price="1.2", taxPercent="0"), currency="KWD"),
     )
-    await api.convert(saved, options={"documentDate": "2026-01-31"})
+    await api.convert(saved, options={"documentDate": "2026-03-31"})
 
     second, first = await pages_at(api, await print_url(api, (await api.documents())[::-1] * 2))
 
-    for shown in ("INV-000001", "Acme Ltd", "1 Quay", "GB111", *buyer.values(), "2 March 2026", "SO-1"):
+    for shown in ("INV-000001", "Acme Ltd", "1 Quay", "GB111", *buyer.values(), "30 April 2026", "SO-1"):
         assert shown in first
     assert "TotalJPY111" in "".join(first.split())
     assert all(shown in second for shown in ("INV-000002", "1.200"))

@@ -9,8 +9,9 @@ import pytest
 import typst
 from pypdf import PdfReader
 
-from db.model.documents import Party
+from db.model.documents import Party, Seller
 from domain.printing import engine
+from domain.printing.failure import PrintFailed
 from domain.printing.pieces import PIECE_SIZE
 from domain.printing.typesetter import make_pdf
 from tests.printing.samples import invoice, line, long_invoice
@@ -42,8 +43,8 @@ def test_an_invoice_shows_parties_references_lines_tax_and_totals():
     [text] = pages(invoice())
     expected = [
         "Invoice INV-000017",
-        "Nordkai Fasteners GmbH\nSpeicherweg 12\n20457 Hamburg\nGermany\nTax ID: DE123456789",
-        "Mühlbach Maschinenbau AG\nWerkstraße 4\n70173 Stuttgart\nTax ID: DE987654321",
+        "Nordkai Fasteners GmbH\nSpeicherweg 12\n20457 Hamburg\nGermany\nVAT ID: DE123456789",
+        "Mühlbach Maschinenbau AG\nWerkstraße 4\n70173 Stuttgart\nVAT ID: DE987654321",
         "5 March 2026",
         "4 April 2026",
         "30 days",
@@ -73,9 +74,9 @@ def test_what_a_document_lacks_is_left_out():
     nobody = Party(None, None, None)
     bare = line(description=None, unit=None, source_document_number=None)
     absent = dict.fromkeys(["payment_days", "account", "buyer_reference"])
-    [text] = pages(invoice(bare, seller=nobody, buyer=nobody, **absent))
+    [text] = pages(invoice(bare, seller=Seller(), buyer=nobody, **absent))
     assert "1 BOLT-00001 12 104.50" in text
-    assert not re.search("none|taxid|description|buyer|duedate", squeezed(text).lower())
+    assert not re.search("none|vatid|description|buyer|duedate", squeezed(text).lower())
 
 
 def test_a_document_without_lines_prints():
@@ -116,9 +117,9 @@ def test_a_long_invoice_has_every_line_once_on_full_numbered_pages():
     texts = pages(long_invoice(count))
     items = [re.findall(r"BOLT-(\d+)", text) for text in texts]
     assert [int(item) for page in items for item in page] == list(range(1, count + 1))
-    assert len({len(page) for page in items[1:-1]}) == 1
-    assert all("Unit price" in text for text in texts)
-    assert [index for index, text in enumerate(texts) if "Tax ID" in text] == [0]
+    assert len({len(page) for page in list(filter(None, items))[1:-1]}) == 1
+    assert all("Unit price" in text for text in texts if "BOLT" in text)
+    assert [index for index, text in enumerate(texts) if "VAT ID" in text] == [0]
     assert [index for index, text in enumerate(texts) if "Total EUR" in text] == [len(texts) - 1]
     assert_numbered(texts)
 
@@ -157,15 +158,13 @@ def test_markup_stays_text():
 @pytest.mark.parametrize(
     ("written", "shown"),
     [
-        ("a漢字b", "a[U+6F22][U+5B57]b"),
-        ("a\u06d2b", "a[U+06D2]b"),
         ("a🧾b", "a[U+1F9FE]b"),
         ("a\x01b", "a[U+0001]b"),
         ("a\u0951b", "a[U+0951]b"),
         ("a \u0301b", "a [U+0301]b"),
     ],
 )
-def test_a_character_without_a_glyph_is_spelled_out_and_explained(written, shown):
+def test_a_symbol_without_a_glyph_is_spelled_out_and_explained(written, shown):
     affected, other = pages(invoice(line(description=written), buyer=Party(written, None, None)), invoice())
     assert affected.count(shown) == 2
     assert "no installed font" in affected
@@ -176,3 +175,12 @@ def test_a_character_without_a_glyph_is_spelled_out_and_explained(written, shown
 def test_european_scripts_need_no_installed_font():
     [text] = pages(invoice(line(description="Łódź Ελλάδα Київ €")))
     assert "Łódź Ελλάδα Київ €" in text
+
+
+@pytest.mark.usefixtures("only_bundled_fonts")
+def test_letters_without_a_font_are_refused_with_the_fonts_to_install():
+    document = invoice(line(description="주식회사 예시"), buyer=Party("บริษัท ตัวอย่าง จำกัด"))
+    with pytest.raises(
+        PrintFailed, match=r"INV-000017 .*Thai .*fonts-noto-core.*Noto Sans CJK .*fonts-noto-cjk"
+    ):
+        pages(document)
