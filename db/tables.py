@@ -148,6 +148,15 @@ companies = Table(
     PrimaryKeyConstraint("tenant_id", "code"),
 )
 
+logos = Table(
+    "logos",
+    metadata,
+    tenant(),
+    required("id", Code),
+    required("png", LargeBinary),
+    PrimaryKeyConstraint("tenant_id", "id"),
+)
+
 accounts = Table(
     "accounts",
     metadata,
@@ -491,6 +500,7 @@ prints = Table(
     tenant(),
     required("conversion_key", Code),
     required("document_ids", ARRAY(BigInteger)),
+    required("name", Text, default="'documents'"),
     stamp("created_at"),
     PrimaryKeyConstraint("token"),
 )

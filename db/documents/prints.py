@@ -18,6 +18,7 @@ class PrintRow:
     tenant_id: int
     conversion_key: str
     document_ids: list[int]
+    name: str
 
 
 def add(row: PrintRow) -> Statement[Any]:

@@ -51,6 +51,7 @@ class Seller(Party):
     bic: Code | None = None
     currency: Currency | None = None
     footer: str | None = None
+    logo_id: Code | None = None
 
 
 NOBODY = Party()

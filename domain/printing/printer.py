@@ -8,6 +8,7 @@ from db.core.slots import Lanes
 from db.documents import prints
 from db.model.access import Reach
 from db.model.documents import Document
+from db.setup import logos
 from domain.access.caller import Caller
 from domain.documents.loading import check_line_count, named_documents, with_lines
 from domain.printing import reports
@@ -30,13 +31,13 @@ class Printer:
         self._db = db
         self._lanes = Lanes(each=1, total=2)
 
-    async def pdf(self, caller: Caller, token: str) -> bytes:
-        """With the rights of whoever fetches it, and the documents as they are now."""
+    async def pdf(self, caller: Caller, token: str) -> tuple[str, bytes]:
+        """Its file name and content. The rights are the fetcher's, and the documents are as they are now."""
         db = self._db.serving(caller.tenant_id)
-        report, rows = await find_print(db, caller, token)
+        name, report, rows = await find_print(db, caller, token)
         async with self._lanes.one_for(caller.tenant_id, is_small=_is_small(rows)):
             documents = await _load(db, caller.reach, rows)
-            return _only(await self._render(caller.tenant_id, report, documents, "together"))
+            return name, _only(await self._render(caller.tenant_id, report, documents, "together"))
 
     async def document_pdf(self, tenant_id: int, document: Document, report: str = reports.INVOICE) -> bytes:
         """A PDF/A-3b of one document, which has its lines."""
@@ -59,7 +60,9 @@ class Printer:
         if unstated := [document.id for document in documents if document.language is None]:
             languages = dict(await db.all(prints.languages(tenant_id, unstated)))
             documents = [replace(each, language=languages.get(each.id, each.language)) for each in documents]
-        return await render(report, documents, binding, 0 if _is_small(documents) else _LARGE_NICENESS)
+        logo_ids = {each.seller.logo_id for each in documents if each.seller and each.seller.logo_id}
+        pngs = dict(await db.all(logos.by_ids(tenant_id, logo_ids))) if logo_ids else {}
+        return await render(report, documents, pngs, binding, 0 if _is_small(documents) else _LARGE_NICENESS)
 
 
 def _is_small(rows: Sequence[Document]) -> bool:

@@ -17,10 +17,10 @@ Binding = Literal["together", "separate"]
 
 
 async def render(
-    report: str, documents: Sequence[Document], binding: Binding, niceness: int = 0
+    report: str, documents: Sequence[Document], logos: dict[str, bytes], binding: Binding, niceness: int = 0
 ) -> list[bytes | PrintFailed]:
     """One outcome for them all, or one for each. Cancelling the call ends the work."""
-    pickles = []
+    pickles = [pickle.dumps(logos)]
     for document in documents:
         pickles.append(pickle.dumps(document))
         await asyncio.sleep(0)  # Pickling them all at once would stall the event loop.

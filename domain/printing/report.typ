@@ -44,15 +44,17 @@
 
 #let caption(words) = text(size: 8pt, fill: muted, tracking: 0.06em, upper(words))
 
+#let logos = json(bytes(sys.inputs.logos)).map(svg => image(bytes(svg), format: "svg", width: 60mm))
+
 #let masthead(sheet) = {
   let title = text(size: 24pt, weight: "bold", fill: accent, wrapped(sheet.title))
   let number = text(size: 15pt, wrapped(sheet.number))
-  grid(
-    columns: (3fr, 2fr),
-    column-gutter: 8mm,
-    align: (left + bottom, right + bottom),
-    title, number,
-  )
+  set grid(column-gutter: 8mm, align: (left + bottom, right + bottom))
+  if sheet.logo == none {
+    grid(columns: (3fr, 2fr), title, number)
+  } else {
+    grid(columns: (1fr, 60mm), stack(spacing: 4mm, title, number), logos.at(sheet.logo))
+  }
   block(above: 3.5mm, below: 7mm, line(length: 100%, stroke: 1.2pt + accent))
   if sheet.mark != none {
     block(width: 100%, inset: 3mm, below: 7mm, stroke: 1pt + alarm, {
@@ -189,7 +191,7 @@
   rotate(-40deg, text(size: 80pt, weight: "bold", fill: alarm.transparentize(88%), mark))
 }
 
-#let sheets = json(bytes(sys.inputs.data))
+#let sheets = json(bytes(sys.inputs.sheets))
 #set document(title: sheets.first().title + " " + sheets.first().number) if sheets.len() == 1
 #set text(lang: sheets.first().language)
 

@@ -19,13 +19,15 @@ from domain.batches.submit.selection import criteria_message
 from domain.conversions.usable import usable
 from domain.documents.loading import check_line_count, named_documents
 from domain.errors import Fault, Refusal, invalid, not_found
+from domain.file_names import file_name
 from domain.slicing import slices
 
 
 @dataclass(frozen=True, slots=True)
 class Print:
     token: str
-    total_parts: int = 1
+    file_name: str
+    total_parts: int
 
 
 async def print_documents(db: Database, caller: Caller, key: str, ids: Sequence[int]) -> Print:
@@ -35,7 +37,8 @@ async def print_documents(db: Database, caller: Caller, key: str, ids: Sequence[
     rows = await named_documents(db, caller.reach, ids)
     check_line_count(rows)
     await _check_printable(db, caller, definition, rows, ids)
-    return Print(await _remember(db, caller, key, [row.id for row in rows]))
+    name = rows[0].number + (f"-and-{len(rows) - 1}-more" if len(rows) > 1 else "")
+    return await _remember(db, caller, key, [row.id for row in rows], name)
 
 
 async def print_batch_documents(db: Database, caller: Caller, key: str, batch_id: int, part: int) -> Print:
@@ -53,16 +56,18 @@ async def print_batch_documents(db: Database, caller: Caller, key: str, batch_id
         slices([document.id for document in made], [document.line_count for document in made], *bounds)
     )
     checks.between(part, 1, len(parts), "part")
-    return Print(await _remember(db, caller, key, parts[part - 1]), len(parts))
+    name = batch.number + (f"-part-{part}" if len(parts) > 1 else "")
+    return await _remember(db, caller, key, parts[part - 1], name, len(parts))
 
 
-async def find_print(db: Database, caller: Caller, token: str) -> tuple[str, list[Document]]:
-    """Its report and its documents."""
+async def find_print(db: Database, caller: Caller, token: str) -> tuple[str, str, list[Document]]:
+    """Its file name, its report and its documents."""
     asked = await db.first(prints.by_token(caller.tenant_id, token)) if token.isprintable() else None
     if asked is None or not await _is_in_reach(db, caller, asked):
         raise not_found("This print")
     definition = await _printing(db, caller, asked.conversion_key)
-    return definition.report or "", await named_documents(db, caller.reach, asked.document_ids)
+    rows = await named_documents(db, caller.reach, asked.document_ids)
+    return file_name(asked.name, "pdf"), definition.report or "", rows
 
 
 async def _is_in_reach(db: Database, caller: Caller, asked: PrintRow) -> bool:
@@ -98,7 +103,9 @@ async def _check_printable(
         raise Refusal(*faults)
 
 
-async def _remember(db: Database, caller: Caller, key: str, ids: Sequence[int]) -> str:
+async def _remember(
+    db: Database, caller: Caller, key: str, ids: Sequence[int], name: str, total_parts: int = 1
+) -> Print:
     token = secrets.token_urlsafe(16)
-    await db.run(prints.add(PrintRow(token, caller.tenant_id, key, list(ids))))
-    return token
+    await db.run(prints.add(PrintRow(token, caller.tenant_id, key, list(ids), name)))
+    return Print(token, file_name(name, "pdf"), total_parts)

@@ -1,10 +1,10 @@
-"""The process that makes PDFs: pickled documents on standard input, pickled outcomes on standard output."""
+"""The process that makes PDFs. It reads pickled logos and documents, and writes pickled outcomes."""
 
 import io
 import os
 import pickle
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from typst import TypstError
 
@@ -13,29 +13,40 @@ from domain.printing.engine import forget_layouts, typeset
 from domain.printing.failure import PrintFailed
 from domain.printing.glyphs import legible
 from domain.printing.pieces import PIECE_SIZE, pieces, size_of, uncut
-from domain.printing.sheets import compose
+from domain.printing.sheets import Sheet, compose
+
+Logos = Mapping[str | None, bytes]  # PNG files by id
+
+_NO_LOGOS: Logos = {}
 
 
-def make_pdf(report: str, documents: Iterable[Document]) -> bytes:
+def make_pdf(report: str, documents: Iterable[Document], logos: Logos = _NO_LOGOS) -> bytes:
     """One PDF in which each document starts a page."""
     pdfs: list[bytes] = []
-    for piece in pieces(legible(compose(report, document)) for document in documents):
+    for piece in pieces(_sheet(report, document, logos) for document in documents):
         if pdfs:
             forget_layouts()
         pdfs.append(typeset(piece))
     return pdfs[0] if len(pdfs) == 1 else _merged(pdfs)
 
 
-def make_separate_pdfs(report: str, documents: Iterable[Document]) -> Iterator[bytes | PrintFailed]:
+def make_separate_pdfs(
+    report: str, documents: Iterable[Document], logos: Logos
+) -> Iterator[bytes | PrintFailed]:
     """A PDF/A-3b of each. Merging would break that standard, so a long document is typeset whole."""
     for document in documents:
         try:
-            sheet = uncut(legible(compose(report, document)))
+            sheet = uncut(_sheet(report, document, logos))
             yield typeset([sheet])
             if size_of(sheet) > PIECE_SIZE // 5:
                 forget_layouts()
         except (PrintFailed, TypstError) as error:
             yield _failure(error)
+
+
+def _sheet(report: str, document: Document, logos: Logos) -> Sheet:
+    logo = logos.get(document.seller.logo_id) if document.seller else None
+    return legible(compose(report, document)) | {"logo": logo}
 
 
 def _merged(pdfs: list[bytes]) -> bytes:
@@ -59,11 +70,14 @@ def _failure(error: PrintFailed | TypstError) -> PrintFailed:
 def main() -> None:
     report, binding, niceness, count = sys.argv[1:]
     os.nice(int(niceness))
+    logos = pickle.load(sys.stdin.buffer)
     documents = [pickle.load(sys.stdin.buffer) for _ in range(int(count))]
     outcomes: list[bytes | PrintFailed]
     try:
-        separate = binding == "separate"
-        outcomes = list(make_separate_pdfs(report, documents)) if separate else [make_pdf(report, documents)]
+        if binding == "separate":
+            outcomes = list(make_separate_pdfs(report, documents, logos))
+        else:
+            outcomes = [make_pdf(report, documents, logos)]
     except (PrintFailed, TypstError) as error:
         outcomes = [_failure(error)]
     pickle.dump(outcomes, sys.stdout.buffer)

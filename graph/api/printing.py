@@ -39,6 +39,7 @@ class PrintPayload:
         "The PDF's path on this server. Fetch it within a day, with your Authorization header.",
         lambda root: root.result and print_url(root.result.token),
     )
+    file_name: str | None = part_of_result("What to call the PDF, after its document or batch.", "file_name")
     total_parts: int | None = part_of_result(
         "How many prints it takes to cover all the documents.", "total_parts"
     )

@@ -8,6 +8,7 @@ from starlette.routing import Route
 
 from domain.printing.failure import PrintFailed
 from domain.printing.printer import Printer
+from graph.routes.disposition import disposition
 from graph.transport.admission.gate import Gate
 from graph.transport.protocols.hang_up import until_hang_up
 
@@ -24,11 +25,11 @@ def routes(printer: Printer, gate: Gate) -> list[Route]:
     async def download(request: Request) -> Response:
         caller = await gate.admit(request)
         try:
-            pdf = await until_hang_up(request, printer.pdf(caller, request.path_params["token"]))
+            name, pdf = await until_hang_up(request, printer.pdf(caller, request.path_params["token"]))
         except PrintFailed as failure:
             log.exception("print_failed")
             raise HTTPException(422, f"These documents could not be printed. {failure}") from failure
-        headers = {"Content-Disposition": 'inline; filename="documents.pdf"', "Cache-Control": "no-store"}
+        headers = {"Content-Disposition": disposition("inline", name), "Cache-Control": "no-store"}
         return Response(pdf, media_type="application/pdf", headers=headers)
 
     return [Route(_PATH, download)]

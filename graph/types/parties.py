@@ -1,11 +1,15 @@
 """Companies and accounts: who sells, and who buys."""
 
+import base64
 import datetime as dt
 from decimal import Decimal
 
 import strawberry
 
 from db.model.codes import InvoiceFormat, TaxCategory
+from db.model.setup import CompanyRow
+from db.setup import logos
+from graph.context import Info
 from graph.describe import field, optional
 
 
@@ -46,9 +50,17 @@ class Seller(_Party):
     footer: str | None = field("A text at the foot of its documents.")
 
 
+async def _logo(root: CompanyRow, info: Info) -> str | None:
+    if root.logo_id is None:
+        return None
+    logo = await info.context.one(logos.by_ids(info.context.caller.tenant_id, [root.logo_id]))
+    return base64.b64encode(logo.png).decode()
+
+
 @strawberry.type(description="A legal entity that issues documents.")
 class Company(Seller):
     code: str = field("Identifies it within the tenant.")
+    logo: str | None = field("As it is printed: a PNG file, in base64.", _logo)
     payment_days: int | None = field("Days to pay, where neither a source nor its account gives any.")
     time_zone: str | None = field("Null: the tenant's.")
     language: str | None = field("Of its documents, unless an account has its own. Null: English.")
@@ -67,6 +79,7 @@ class CompanyInput(_PartyInput):
     iban: str | None = optional("The account to pay into.")
     bic: str | None = optional("That account's bank.")
     currency: str | None = optional("The currency of its books, as an ISO 4217 code.")
+    logo: str | None = optional("A PNG or JPEG file of up to 2 MB, in base64.")
     footer: str | None = optional("A text at the foot of its documents.")
     payment_days: int | None = optional("Days to pay, where neither a source nor its account gives any.")
     time_zone: str | None = optional("An IANA name, such as Europe/London.")

@@ -1,4 +1,5 @@
 import io
+from email import message_from_string, policy
 
 from pypdf import PdfReader
 
@@ -87,3 +88,56 @@ async def test_a_batchs_standing_documents_are_printed_in_parts_without_listing_
     assert (last.totalParts, "INV-000004" in page) == (2, True)
     assert (await refusal(api, "printBatchDocuments", **asked, part=3)).path == ["part"]
     assert (await refusal(api, "printBatchDocuments", **asked | {"batchId": "0"})).code == "NOT_FOUND"
+
+
+async def test_a_print_is_named_after_its_document_or_batch(api, site, monkeypatch):
+    async def name_of(mutation, **arguments):
+        asked = await api.do(mutation, "url fileName", conversion=PRINTING, **arguments)
+        response = await site.http.get(asked.url, headers=api.headers)
+        header = f"Content-Disposition: {response.headers['content-disposition']}"
+        assert message_from_string(header, policy=policy.HTTP).get_filename() == asked.fileName
+        return asked.fileName
+
+    batch = await api.convert(await api.stocked(*orders(2)))
+    made = ids(await api.documents())
+    odd = ids(await api.save(order('2026/7 "Süd"', kind="Invoice")))
+
+    assert await name_of("printDocuments", documentIds=made[:1]) == "INV-000001.pdf"
+    assert await name_of("printDocuments", documentIds=made) == "INV-000001-and-1-more.pdf"
+    assert await name_of("printDocuments", documentIds=odd) == "2026-7-Süd.pdf"
+    assert await name_of("printBatchDocuments", batchId=batch.id) == f"{batch.number}.pdf"
+    monkeypatch.setattr(limits, "RECORDS_IN_PRINT_OR_VOID", 1)
+    assert await name_of("printBatchDocuments", batchId=batch.id, part=2) == f"{batch.number}-part-2.pdf"
+
+
+async def test_the_language_is_the_documents_else_its_accounts_else_its_companys(api):
+    await api.do("saveCompany", input={"code": COMPANY, "language": "de"})
+    await api.convert(await api.stocked(order("SO-1", account="LYON")))
+    made = await api.documents()
+    await api.do("saveAccounts", accounts=[{"company": COMPANY, "code": "LYON", "language": "fr"}])
+    saved = await api.save(*(order(code, kind="Invoice", account=code) for code in ("LYON", "OTHER")))
+
+    pages = await pages_at(api, await print_url(api, [*made, *saved]))
+
+    assert [page.split()[0] for page in pages] == ["Rechnung", "Facture", "Rechnung"]
+
+
+async def test_a_credit_note_is_printed_with_the_invoice_that_it_credits(api):
+    await api.convert(await api.stocked(order("SO-1")), options={"documentDate": "2026-03-31"})
+    crediting = {"conversion": "sales.invoice-to-credit-note", "options": {"reason": "Broken"}}
+    await api.convert(await api.documents(), **crediting)
+    await api.define("credits", type="PRINT", sourceKind="CreditNote", report="invoice")
+
+    (page,) = await pages_at(api, await print_url(api, await api.documents("CreditNote"), "credits"))
+
+    assert "CREDITED INVOICE INV-000001 INVOICE DATE 31 March 2026" in " ".join(page.split())
+    assert "Broken" in page
+
+
+async def test_a_name_that_no_font_can_draw_is_refused(api):
+    url = await print_url(api, await api.save(order("OLD-1", kind="Invoice", accountName="\U00030000")))
+
+    response = await api.site.http.get(url, headers=api.headers)
+
+    assert response.status_code == 422
+    assert "OLD-1 has letters that no installed font can draw" in response.text

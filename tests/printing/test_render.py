@@ -27,7 +27,7 @@ def processes(monkeypatch):
 
 
 async def test_cancelling_ends_the_process(processes):
-    rendering = asyncio.create_task(render("invoice", [long_invoice(2000)], "together"))
+    rendering = asyncio.create_task(render("invoice", [long_invoice(2000)], {}, "together"))
     process = await processes.get()
     rendering.cancel()
     with pytest.raises(asyncio.CancelledError):
@@ -36,7 +36,7 @@ async def test_cancelling_ends_the_process(processes):
 
 
 async def test_a_process_that_dies_is_a_clear_error(processes):
-    rendering = asyncio.create_task(render("invoice", [long_invoice(2000)], "together"))
+    rendering = asyncio.create_task(render("invoice", [long_invoice(2000)], {}, "together"))
     (await processes.get()).kill()
     with pytest.raises(PrintFailed, match="could not be made: exit status -9"):
         await rendering
@@ -46,7 +46,7 @@ async def test_one_process_makes_an_archival_pdf_of_each_document_that_can_be_dr
     no_font_has_it = "\U00030000"
     documents = [invoice(), invoice(number="INV-2", note=no_font_has_it), long_invoice(PIECE_SIZE + 50)]
 
-    short, refused, long = await render("invoice", documents, "separate")
+    short, refused, long = await render("invoice", documents, {}, "separate")
 
     assert processes.qsize() == 1
     assert "INV-2 has letters that no installed font can draw" in str(refused)

@@ -25,14 +25,14 @@ export const DOCUMENT_LINES = `query DocumentLines($id: ID!, $first: Int!, $afte
   }
 }`;
 
-/** @type {Operation<{ url: string, totalParts: number }>} */
+/** @type {Operation<{ url: string, fileName: string, totalParts: number }>} */
 export const PRINT = `mutation Print($conversion: String!, $documentIds: [ID!]!) {
-  payload: printDocuments(conversion: $conversion, documentIds: $documentIds) { ${ERRORS} url totalParts }
+  payload: printDocuments(conversion: $conversion, documentIds: $documentIds) { ${ERRORS} url fileName totalParts }
 }`;
 
-/** @type {Operation<{ url: string, totalParts: number }>} */
+/** @type {Operation<{ url: string, fileName: string, totalParts: number }>} */
 export const PRINT_BATCH = `mutation PrintBatch($conversion: String!, $batchId: ID!, $part: Int!) {
   payload: printBatchDocuments(conversion: $conversion, batchId: $batchId, part: $part) {
-    ${ERRORS} url totalParts
+    ${ERRORS} url fileName totalParts
   }
 }`;

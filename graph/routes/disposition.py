@@ -1,0 +1,10 @@
+"""Telling a browser what to call a file."""
+
+from typing import Literal
+from urllib.parse import quote
+
+
+def disposition(how: Literal["inline", "attachment"], file_name: str) -> str:
+    """The value of Content-Disposition, by RFC 6266."""
+    quoted = quote(file_name, safe="")
+    return f'{how}; filename="{file_name}"' if quoted == file_name else f"{how}; filename*=utf-8''{quoted}"
