@@ -26,6 +26,7 @@ _WITHDRAWN = {
         SDD SIT SKK SLL SRG STD TMM USS VEB VEF YUM ZMK ZWD ZWL ZWN ZWR""",
 }
 
+IN_USE = frozenset(code for codes in _IN_USE.values() for code in codes.split())
 KEPT_DECIMALS = {
     code: decimals for decimals, codes in (*_IN_USE.items(), *_WITHDRAWN.items()) for code in codes.split()
 }

@@ -29,6 +29,13 @@ class ExportCutShort(Exception):
 
 async def export_batch(session: Session, reach: Reach, batch_id: int, file: str) -> Export:
     """`file` is one of FILES. No connection is held between pages, so a slow reader costs nothing."""
+    return await batch_export(session, reach, batch_id, file, FILES[file](session, reach, batch_id))
+
+
+async def batch_export(
+    session: Session, reach: Reach, batch_id: int, file: str, chunks: AsyncIterator[bytes]
+) -> Export:
+    """Reads `chunks` only of a batch that is within reach."""
     visible = batch_lists.by_ids(reach, [batch_id])
     batch = await session.first(visible)
     if batch is None:
@@ -38,7 +45,7 @@ async def export_batch(session: Session, reach: Reach, batch_id: int, file: str)
         raise refusal(Reason.BATCH_BUSY, f"Batch {batch.number} is still a draft. Export it once queued.")
 
     async def content() -> AsyncIterator[bytes]:
-        async for chunk in FILES[file](session, reach, batch_id):
+        async for chunk in chunks:
             yield chunk
         if await session.first(visible) is None:
             raise ExportCutShort(batch.number)

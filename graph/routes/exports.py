@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator
 from functools import partial
-from urllib.parse import quote
 
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
@@ -12,6 +11,7 @@ from db.core.database import Database
 from db.core.slots import Slots
 from domain.exports.export import FILES, export_batch
 from graph import ids
+from graph.routes.downloads import attachment
 from graph.transport.admission.gate import Gate
 
 
@@ -31,11 +31,7 @@ def routes(db: Database, gate: Gate) -> list[Route]:
         caller = await gate.admit(request)
         batch_id = ids.row_id(request.path_params["id"])
         export = await export_batch(db.serving(caller.tenant_id), caller.reach, batch_id, file)
-        headers = {
-            "Content-Disposition": f'attachment; filename="{quote(export.file_name, safe="")}"',
-            "Cache-Control": "no-store",
-            "X-Content-Type-Options": "nosniff",
-        }
+        headers = attachment(export.file_name)
         media_type = "text/csv" if file.endswith(".csv") else "application/x-ndjson"
         # If the content raises, the connection drops before the last chunk, which every client reports.
         return StreamingResponse(

@@ -22,7 +22,12 @@ from graph.transport.settings import TransportSettings
 
 log = structlog.get_logger()
 
-_STATUS_OF_REASON = {Reason.FORBIDDEN: 403, Reason.NOT_FOUND: 404, Reason.LIMIT_EXCEEDED: 413}
+_STATUS_OF_REASON = {
+    Reason.FORBIDDEN: 403,
+    Reason.NOT_FOUND: 404,
+    Reason.LIMIT_EXCEEDED: 413,
+    Reason.INCOMPLETE: 422,
+}
 
 
 def middleware(settings: TransportSettings) -> list[Middleware]:

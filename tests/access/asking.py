@@ -14,7 +14,8 @@ async def send(client, probe):
         response = await client.site.http.request(**probe.arguments, headers=client.headers)
         if response.is_error:
             return parse(response.text) | {"status": response.status_code}
-        return {"data": {probe.name: "a PDF" if response.content[:4] == b"%PDF" else response.text}}
+        is_binary = response.content.startswith((b"%PDF", b"PK"))
+        return {"data": {probe.name: "a PDF or ZIP" if is_binary else response.text}}
     selection = selection_of(FIELDS[probe.name], SCHEDULED_INVOICING)
     if probe.name in SCHEMA.subscription_type.fields:
         async with client.subscribe(probe.name, selection, **probe.arguments) as stream:

@@ -92,9 +92,12 @@ def _subscriptions(w):
 
 def _routes(w):
     yield from _probes(VIEWER, "/prints/{token}.pdf", {"method": "GET", "url": w.print_url})
-    for file in ("lines.csv", "lines.jsonl", "documents.csv", "documents.jsonl"):
+    for file in ("lines.csv", "lines.jsonl", "documents.csv", "documents.jsonl", "documents.zip"):
         download = {"method": "GET", "url": f"/batches/{w.failed.id}/{file}"}
         yield from _probes(VIEWER, f"/batches/{{id}}/{file}", download)
+    for file in ("document.pdf", "factur-x.pdf", "peppol.xml", "xrechnung.xml"):
+        download = {"method": "GET", "url": f"/documents/{w.invoice.id}/{file}"}
+        yield from _probes(VIEWER, f"/documents/{{id}}/{file}", download)
     start = f"{w.company},{w.branch},{w.item}"
     files = {
         "stock": f"company,branch,item,onHand\n{start},700\n",

@@ -10,6 +10,7 @@ from db.model.access import Grant
 from db.model.codes import Role
 from domain.access import oidc_users
 from domain.webhooks.deliver import queue_deliveries
+from tests.e_invoices.parties import BUYER, SELLER
 from tests.support.builders import BRANCH, COMPANY, PRINTING, SCHEDULED_INVOICING, line, order
 
 # A world's webhook points at the site itself, and nothing is ever sent to it.
@@ -62,6 +63,8 @@ async def make_world(
     """`document_text` is written all over its documents, and `work_text` on everything else."""
     site, item, place = admin.site, f"{name}-item", {"company": company, "branch": branch}
     texts = {"account": document_text, "accountName": document_text, "attributes": {"route": document_text}}
+    texts = BUYER | texts
+    await admin.do("saveCompany", input={"code": company, **SELLER})
     items = [item, f"{document_text}-unstocked", *[item] * 5]
     endpoint = {"url": f"{site.url}/hook", "eventTypes": ["DOCUMENTS_CREATED"], "label": work_text}
     webhook = (await admin.do("createWebhook", "webhook { id }", input=endpoint)).webhook

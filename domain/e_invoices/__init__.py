@@ -1,0 +1,1 @@
+"""Documents as files: Peppol BIS 3, XRechnung 3, Factur-X and plain PDF."""

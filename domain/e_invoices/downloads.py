@@ -1,0 +1,94 @@
+"""Downloading one document's file, or a ZIP of many."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from tempfile import SpooledTemporaryFile
+
+from db.core.database import Database
+from db.core.slots import Lanes
+from db.documents import documents, exports
+from db.model.access import Reach
+from db.model.codes import ConversionType, InvoiceFormat
+from db.model.documents import Document
+from db.model.kinds import traits
+from db.setup import conversions
+from domain.documents.loading import with_lines
+from domain.e_invoices.archive import Archive
+from domain.e_invoices.files import File, document_file, document_files, file_name
+from domain.errors import Refusal, not_found
+from domain.exports.export import Export, batch_export
+from domain.printing import reports
+from domain.printing.printer import SMALL_LINES, Printer
+from domain.slicing import slices
+
+PAGE_DOCUMENTS = 100
+PAGE_LINES = 2_000
+
+_CONTENTS_IN_MEMORY = 1 << 20
+
+
+class Downloads:
+    """One for each process. A turn is held while files are made, and never while a slow client reads."""
+
+    def __init__(self, db: Database, printer: Printer) -> None:
+        self._db, self._printer = db, printer
+        self._lanes = Lanes(each=1, total=4)
+
+    async def document(self, reach: Reach, document_id: int, wanted: InvoiceFormat) -> File:
+        is_small = (await self._row(reach, document_id)).line_count <= SMALL_LINES
+        async with self._lanes.one_for(reach.tenant_id, is_small=is_small):
+            document = await self._row(reach, document_id)  # It may have changed during the wait.
+            await with_lines(self._db.serving(reach.tenant_id), [document])
+            report = await self._report(reach, document.kind)
+            return await document_file(self._printer, reach.tenant_id, document, wanted, report)
+
+    async def batch(self, reach: Reach, batch_id: int) -> Export:
+        db = self._db.serving(reach.tenant_id)
+        pages = exports.made_documents(reach, batch_id).in_pages(db, PAGE_DOCUMENTS)
+        return await batch_export(db, reach, batch_id, "documents.zip", self.zipped(reach, pages))
+
+    async def zipped(self, reach: Reach, pages: AsyncIterator[Sequence[Document]]) -> AsyncIterator[bytes]:
+        """A file for each document, in its own format. The pages come without their lines."""
+        with SpooledTemporaryFile(_CONTENTS_IN_MEMORY) as spool:
+            archive = Archive(spool)
+            async for page in pages:
+                for rows in slices(page, [row.line_count for row in page], PAGE_DOCUMENTS, PAGE_LINES):
+                    async with self._lanes.one_for(reach.tenant_id, is_small=False):
+                        entries = await self._entries(reach, archive, rows)
+                    yield entries
+            for chunk in archive.ending():
+                yield chunk
+
+    async def _entries(self, reach: Reach, archive: Archive, rows: Sequence[Document]) -> bytes:
+        await with_lines(self._db.serving(reach.tenant_id), rows)
+        made: list[tuple[Document, File | Refusal]] = []
+        for kind in dict.fromkeys(row.kind for row in rows):
+            own, report = [row for row in rows if row.kind == kind], await self._report(reach, kind)
+            made += zip(
+                own, await document_files(self._printer, reach.tenant_id, own, None, report), strict=True
+            )
+        entries = await asyncio.to_thread(b"".join, (_entry(archive, *each) for each in made))
+        for row in rows:
+            row.lines.clear()  # The rest of the page would keep them in memory.
+        return entries
+
+    async def _row(self, reach: Reach, document_id: int) -> Document:
+        row = await self._db.serving(reach.tenant_id).first(documents.by_ids(reach, [document_id]))
+        if row is None:
+            raise not_found("This document")
+        return row
+
+    async def _report(self, reach: Reach, kind: str) -> str:
+        """A kind that the tenant prints without prices, such as a delivery note, is downloaded so too."""
+        if traits(kind).is_booked:
+            return reports.INVOICE
+        known = await self._db.serving(reach.tenant_id).all(conversions.visible(reach))
+        prints = (each for each in known if each.type is ConversionType.PRINT and each.source_kind == kind)
+        return next((each.report for each in prints if each.active and each.report), reports.INVOICE)
+
+
+def _entry(archive: Archive, document: Document, outcome: File | Refusal) -> bytes:
+    """The response has begun, so a document that has no file says why in the archive."""
+    if isinstance(outcome, Refusal):
+        return archive.entry(file_name(document, "error.txt"), document.date, f"{outcome}\n".encode())
+    return archive.entry(outcome.name, document.date, outcome.content)

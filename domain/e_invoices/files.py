@@ -1,0 +1,122 @@
+"""A document's file in one format, for whoever downloads, archives or sends it."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from db.model.codes import DocumentStatus, InvoiceFormat, Reason
+from db.model.documents import Document
+from db.model.kinds import traits
+from domain.documents import e_invoice_needs
+from domain.e_invoices import cii, ubl
+from domain.errors import Refusal, refusal
+from domain.printing import reports
+from domain.printing.failure import PrintFailed
+from domain.printing.printer import Printer
+
+ON_PAPER = (InvoiceFormat.PDF, InvoiceFormat.FACTUR_X)
+
+_TITLES = {
+    InvoiceFormat.FACTUR_X: "Factur-X",
+    InvoiceFormat.PEPPOL: "Peppol BIS 3",
+    InvoiceFormat.XRECHNUNG: "XRechnung",
+}
+# A PDF is stamped with such a status. An e-invoice has no place for it, and would be booked and paid.
+_NOT_ISSUED = (DocumentStatus.DRAFT, DocumentStatus.CANCELLED, DocumentStatus.VOID)
+_NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|]|^\.')
+
+
+class File(NamedTuple):
+    name: str
+    media_type: str
+    content: bytes
+
+
+def own_format(document: Document) -> InvoiceFormat:
+    """The one it was made for. What is not an issued invoice or credit note is a plain PDF."""
+    is_issued = traits(document.kind).is_booked and document.status not in _NOT_ISSUED
+    return (is_issued and document.invoice_format) or InvoiceFormat.PDF
+
+
+def file_name(document: Document, extension: str) -> str:
+    return f"{_NOT_IN_FILE_NAMES.sub('-', document.number)}.{extension}"
+
+
+async def document_file(
+    printer: Printer,
+    tenant_id: int,
+    document: Document,
+    wanted: InvoiceFormat | None = None,
+    report: str = reports.INVOICE,
+) -> File:
+    """Of a document that has its lines, by default in its own format. Refuses with INCOMPLETE."""
+    (outcome,) = await document_files(printer, tenant_id, [document], wanted, report)
+    if isinstance(outcome, Refusal):
+        raise outcome
+    return outcome
+
+
+async def document_files(
+    printer: Printer,
+    tenant_id: int,
+    documents: Sequence[Document],
+    wanted: InvoiceFormat | None = None,
+    report: str = reports.INVOICE,
+) -> list[File | Refusal]:
+    """For each, its file or why there is none. Many PDFs at once are far cheaper than each by itself."""
+    formats = [wanted or own_format(document) for document in documents]
+    unfit = list(map(_unfit, documents, formats))
+    printed = [n for n, own in enumerate(formats) if own in ON_PAPER and not unfit[n]]
+    pdfs = await printer.document_pdfs(tenant_id, [documents[n] for n in printed], report) if printed else []
+    pdf_of = dict(zip(printed, pdfs, strict=True))
+    return await asyncio.to_thread(
+        lambda: [unfit[n] or _file(each, formats[n], pdf_of.get(n)) for n, each in enumerate(documents)]
+    )
+
+
+def _unfit(document: Document, wanted: InvoiceFormat) -> Refusal | None:
+    if wanted is InvoiceFormat.PDF:
+        return None
+    if not traits(document.kind).is_booked:
+        cause = f"Only invoices and credit notes can, and it is of kind {document.kind}."
+    elif document.status in _NOT_ISSUED:
+        cause = f"It is {document.status}, which only its plain PDF can show."
+    elif missing := e_invoice_needs.unmet(document, wanted):
+        cause = f"It needs: {'; '.join(missing)}."
+        if document.batch_id is not None:
+            cause += " It keeps the details that it was made with, so void or credit it and make it again."
+    else:
+        return None
+    return refusal(Reason.INCOMPLETE, f"{document.number} cannot be written as {_TITLES[wanted]}. {cause}")
+
+
+def _file(document: Document, wanted: InvoiceFormat, pdf: bytes | PrintFailed | None) -> File | Refusal:
+    if pdf is None:
+        return File(file_name(document, "xml"), "application/xml", ubl.write(document, wanted))
+    if isinstance(pdf, PrintFailed):
+        return refusal(Reason.INCOMPLETE, str(pdf))
+    if wanted is InvoiceFormat.FACTUR_X:
+        pdf = with_xml_inside(pdf, cii.write(document))
+    return File(file_name(document, "pdf"), "application/pdf", pdf)
+
+
+def with_xml_inside(pdf: bytes, xml: bytes) -> bytes:
+    from facturx import generate_from_file  # Loading it would slow the start of every command.
+
+    # It rewrites a file in place. Given bytes, it leaves the old header in front of the new one.
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "invoice.pdf")
+        path.write_bytes(pdf)
+        generate_from_file(
+            str(path),
+            xml,
+            flavor="factur-x",
+            level="en16931",
+            afrelationship="alternative",
+            check_xsd=False,
+            check_schematron=False,  # It would post the invoice to a server on a local port.
+        )
+        return path.read_bytes()

@@ -1,0 +1,54 @@
+"""Downloading documents as PDFs and e-invoices."""
+
+from functools import partial
+from urllib.parse import quote
+
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+from starlette.routing import Route
+
+from db.core.database import Database
+from db.model.codes import InvoiceFormat
+from domain.e_invoices.downloads import Downloads
+from domain.printing.printer import Printer
+from graph import ids
+from graph.transport.admission.gate import Gate
+from graph.transport.protocols.hang_up import until_hang_up
+
+_FORMATS = {
+    "document.pdf": InvoiceFormat.PDF,
+    "factur-x.pdf": InvoiceFormat.FACTUR_X,
+    "peppol.xml": InvoiceFormat.PEPPOL,
+    "xrechnung.xml": InvoiceFormat.XRECHNUNG,
+}
+
+
+def attachment(name: str) -> dict[str, str]:
+    """The headers of a file to be saved under this name."""
+    escaped = quote(name, safe="")
+    exact = "" if escaped == name else f"; filename*=UTF-8''{escaped}"
+    return {
+        "Content-Disposition": f'attachment; filename="{escaped}"{exact}',
+        "Cache-Control": "no-store",
+        "X-Content-Type-Options": "nosniff",
+    }
+
+
+def routes(db: Database, printer: Printer, gate: Gate) -> list[Route]:
+    downloads = Downloads(db, printer)
+
+    async def document(wanted: InvoiceFormat, request: Request) -> Response:
+        caller = await gate.admit(request)
+        document_id = ids.row_id(request.path_params["id"])
+        file = await until_hang_up(request, downloads.document(caller.reach, document_id, wanted))
+        return Response(file.content, media_type=file.media_type, headers=attachment(file.name))
+
+    async def batch(request: Request) -> Response:
+        caller = await gate.admit(request)
+        name, content = await downloads.batch(caller.reach, ids.row_id(request.path_params["id"]))
+        return StreamingResponse(content, media_type="application/zip", headers=attachment(name))
+
+    return [
+        *(Route(f"/documents/{{id}}/{file}", partial(document, own)) for file, own in _FORMATS.items()),
+        Route("/batches/{id}/documents.zip", batch),
+    ]

@@ -1,0 +1,43 @@
+"""The official schemas and business rules, as the factur-x package ships them."""
+
+from functools import cache
+from importlib.resources import files
+
+from lxml import etree
+from saxonche import PySaxonProcessor
+
+_FOLDER = files("facturx") / "xsd_and_schematron"
+_UBL_RULES = "ubl-2.1/EN16931-UBL-validation.xslt"
+_BY_ROOT = {
+    "Invoice": ("ubl-2.1/maindoc/UBL-Invoice-2.1.xsd", _UBL_RULES),
+    "CreditNote": ("ubl-2.1/maindoc/UBL-CreditNote-2.1.xsd", _UBL_RULES),
+    "CrossIndustryInvoice": ("facturx-en16931/Factur-X_EN16931.xsd", "facturx-en16931/FACTUR-X_EN16931.xslt"),
+}
+_saxon = cache(PySaxonProcessor)
+
+
+@cache
+def _schema(path):
+    return etree.XMLSchema(etree.parse(str(_FOLDER / path)))
+
+
+@cache
+def _rules(path):
+    return _saxon().new_xslt30_processor().compile_stylesheet(stylesheet_file=str(path))
+
+
+def broken_rules(xml, path):
+    """Warnings too."""
+    report = _rules(path).transform_to_string(
+        xdm_node=_saxon().parse_xml(xml_text=xml.decode(), encoding="UTF-8")
+    )
+    findings = etree.fromstring(report.encode()).iter("{*}failed-assert", "{*}successful-report")
+    return [" ".join("".join(each.itertext()).split()) for each in findings]
+
+
+def faults(xml):
+    root = etree.fromstring(xml)
+    schema, rules = _BY_ROOT[etree.QName(root).localname]
+    if not _schema(schema).validate(root):
+        return [error.message for error in _schema(schema).error_log]
+    return broken_rules(xml, _FOLDER / rules)
