@@ -143,6 +143,9 @@ class Adjustment(GivenAdjustment):
     source_id: int | None = None
     source_position: int | None = None
     order_number: str | None = None  # only where orders were merged
+    # In the document that merged its source with others, the numbers of that source's lines.
+    first_line: int | None = None
+    last_line: int | None = None
 
     @property
     def billed_amount(self) -> Decimal:

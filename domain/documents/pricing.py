@@ -45,10 +45,17 @@ def spread(
     """At its own rate, or else among the lines' rates by value, or by quantity where they have none."""
     if adjustment.has_own_rate:
         return {adjustment.rate: rounded(amount, currency)}
-    weights = {rate: value for rate, value in values.items() if value > 0}
-    weights = weights or by_rate((line.rate, line.quantity) for line in lines)
-    rates = sorted(weights, key=lambda rate: (shown(rate), rate[0] is None, rate[1] is None))
+    # 20% is one rate, whether or not a line also says that it is STANDARD.
+    names = {_in_order(rate): rate for rate in sorted({line.rate for line in lines}, key=lambda r: not r[1])}
+    weights = by_rate((names.get(_in_order(rate), rate), value) for rate, value in values.items())
+    weights = {rate: value for rate, value in weights.items() if value > 0}
+    weights = weights or by_rate((names[_in_order(line.rate)], line.quantity) for line in lines)
+    rates = sorted(weights, key=_in_order)
     return dict(zip(rates, share_out(amount, [weights[rate] for rate in rates], currency), strict=True))
+
+
+def _in_order(rate: Rate) -> tuple[ShownRate, bool]:
+    return shown(rate), rate[0] is None
 
 
 def taxes_on(amount: Decimal, taxes: Sequence[DocumentTax], document: Document) -> list[Decimal]:
@@ -85,13 +92,25 @@ def add_up(document: Document, agreed: Taxes = _NONE_AGREED) -> None:
         amounts = agreed.get(rate) or taxes_on(net, taxes, document)
         if document.prices_include_tax:
             net = EXACT.subtract(net, total(amounts))
-            for entry, own in zip(entries, share_out(net, [e.net for e in entries], currency), strict=True):
-                entry.net = own
+        rows = [_row(tax, rate[1], net, amount) for tax, amount in zip(taxes, amounts, strict=True)]
+        if document.prices_include_tax:
+            _share_net(net, entries, total([row.percent for row in rows]), currency)
         nets.append(net)
-        breakdown += [_row(tax, rate[1], net, amount) for tax, amount in zip(taxes, amounts, strict=True)]
+        breakdown += rows
     document.line_count, document.tax_by_rate = len(document.lines), tuple(breakdown)
     document.net, document.tax = total(nets), total([tax.tax_amount for tax in breakdown])
     document.rounding = rounded(document.rounding, currency)
+
+
+def _share_net(net: Decimal, entries: Sequence[Line | Share], percent: Decimal, currency: str) -> None:
+    """Gross amounts that nearly cancel out say nothing of the rate, so deductions go by the percent."""
+    if goods := [entry for entry in entries if entry.net > 0]:
+        for entry in (entry for entry in entries if entry.net <= 0):
+            entry.net = rounded(fraction_of(entry.net, _HUNDRED, _HUNDRED + max(percent, ZERO)), currency)
+            net = EXACT.subtract(net, entry.net)
+        entries = goods
+    for entry, own in zip(entries, share_out(net, [entry.net for entry in entries], currency), strict=True):
+        entry.net = own
 
 
 def _row(tax: DocumentTax, category: TaxCategory, net: Decimal, amount: Decimal) -> Tax:

@@ -53,7 +53,8 @@ async def is_still_free(
         own = found.get(billed.source_line_id or 0)
         if own is None or own.item != line.item or not line.quantity <= own.available == own.pending:
             return False
-        if _terms(locked[own.document_id]) != _terms(credit):
+        order = locked[own.document_id]
+        if order.status is DocumentStatus.VOID or _terms(order) != _terms(credit):
             return False
     if credit.adjustments or credit.rounding:  # any later part of the order may have taken those again
         order_ids = list({line.document_id for line in found.values()})

@@ -7,30 +7,56 @@ from fractions import Fraction
 MINOR_UNITS = {"GBP": 100, "JPY": 1, "KWD": 1000}
 
 
+def to_nearest(amount, steps_in_one):
+    steps = math.floor(abs(amount) * steps_in_one + Fraction(1, 2))
+    return Fraction(steps if amount > 0 else -steps, steps_in_one)
+
+
 def rounded(amount, currency):
-    units = math.floor(abs(amount) * MINOR_UNITS[currency] + Fraction(1, 2))
-    return Fraction(units if amount > 0 else -units, MINOR_UNITS[currency])
+    return to_nearest(amount, MINOR_UNITS[currency])
 
 
-def amount(line):
-    return line.quantity * line.price * Fraction(100 - line.discount, 100)
+def worth(line, quantity):
+    """Of so much of the line, unrounded."""
+    if line.amount is not None:
+        return line.amount * quantity / line.quantity
+    return quantity * line.price * Fraction(100 - line.discount, 100)
 
 
 def net(line):
-    return rounded(amount(line), line.document.currency) + line.carried
+    return rounded(worth(line, line.quantity), line.document.currency)
 
 
-def carried(part, earlier):
-    """What makes the nets of a line's parts add up to the rounded sum of their amounts."""
-    currency = part.document.currency
-    so_far = rounded(sum(map(amount, [*earlier, part])), currency)
-    return so_far - sum(map(net, earlier)) - rounded(amount(part), currency)
+def is_negative(line):
+    return (line.amount or line.price) < 0
+
+
+def instalment(line, quantity, parts, rebilled):
+    """The amount that brings all that is billed of a line, here or elsewhere, to its rounded worth."""
+    currency, theirs = line.document.currency, worth(line, line.elsewhere)
+    exact = sum(part.exact for part in parts)
+    exact -= sum(credit.source.exact * credit.quantity / credit.source.quantity for credit in rebilled)
+    billed = sum(map(net, parts)) - sum(map(net, rebilled)) + rounded(theirs, currency)
+    return rounded(exact + theirs + worth(line, quantity), currency) - billed
+
+
+def taxes(lines, currency):
+    """By rate."""
+    nets = Counter()
+    for line in lines:
+        nets[line.tax] += net(line)
+    return {rate: rounded(own * rate / 100, currency) for rate, own in nets.items()}
+
+
+def credited_taxes(credit, earlier):
+    """An invoice's tax is agreed, so each credit brings the tax of all to that on their sum."""
+    so_far = taxes([line for each in (*earlier, credit) for line in each.lines], credit.currency)
+    own_rates = {line.tax for line in credit.lines}
+    return {rate: so_far[rate] - sum(each.taxes.get(rate, 0) for each in earlier) for rate in own_rates}
 
 
 def totals(document):
     """By the API's name for each."""
-    nets = Counter()
-    for line in document.lines:
-        nets[line.tax] += net(line)
-    tax = sum(rounded(own * rate / 100, document.currency) for rate, own in nets.items())
-    return {"netAmount": sum(nets.values()), "taxAmount": tax, "totalAmount": sum(nets.values()) + tax}
+    own_net = sum(map(net, document.lines))
+    tax = sum((document.taxes or taxes(document.lines, document.currency)).values())
+    return {"netAmount": own_net, "taxAmount": tax, "totalAmount": own_net + tax}

@@ -67,7 +67,8 @@ class Adding:
         if part.total < 0:
             merging.below_zero.append((source, part))
         else:
-            merging.sound = [(source, _condensed(part, [each for _, each in merging.sound]))]
+            earlier = [each for _, each in merging.sound]  # a part that stays alone keeps its agreed tax
+            merging.sound = [(source, _condensed(part, earlier) if earlier else part)]
         return True
 
     def finish(self) -> None:

@@ -101,7 +101,7 @@ def _merged(pairs: Sequence[tuple[Source, Document]]) -> Document:
     parts = [part for _, part in pairs]
     document = replace(parts[-1], source_number=None, source_date=None, lines=[], adjustments=())
     for source, part in pairs:
-        order_number = source.source_number or source.number
+        order_number, first_line = source.source_number or source.number, len(document.lines) + 1
         document.lines += [
             line
             if line.order_number
@@ -109,7 +109,13 @@ def _merged(pairs: Sequence[tuple[Source, Document]]) -> Document:
             for line in part.lines
         ]
         document.adjustments += tuple(
-            replace(each, order_number=each.order_number or order_number) for each in part.adjustments
+            replace(
+                each,
+                order_number=each.order_number or order_number,
+                first_line=first_line,
+                last_line=len(document.lines),
+            )
+            for each in part.adjustments
         )
     document.buyer = next(
         (part.buyer for part in reversed(parts) if has_identity(part.buyer)), document.buyer

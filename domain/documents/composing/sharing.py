@@ -113,23 +113,31 @@ def _due(
     *,
     completes: bool,
 ) -> Amounts:
+    if adjustment.order_number and not completes:
+        taken, rest = _own(adjustment, taken), _own(adjustment, rest)
+        if not taken:
+            return {}
+        completes = _quantity(taken) == _quantity(rest)
     is_first = adjustment.billing is AdjustmentBilling.FIRST
     if not traits(source.kind).is_booked:
         if is_first or completes:
             return left
     elif completes or (is_first and adjustment.type is AdjustmentType.CHARGE):
-        return left if completes else {}  # a credit gives it back only with the last of the invoice
+        return left if completes else {}  # a credit gives it back only with the last of its lines
 
-    if adjustment.order_number:
-        taken, rest = (
-            [x for x in lines if x.order_number == adjustment.order_number] for lines in (taken, rest)
-        )
     due = {}
     for rate, amount in left.items():
-        own_rest = [] if adjustment.has_own_rate else [line for line in rest if line.rate == rate]
-        own_taken = [line for line in taken if line.rate == rate] if own_rest else taken
+        own_rest = [] if adjustment.has_own_rate else [x for x in rest if shown(x.rate) == shown(rate)]
+        own_taken = [x for x in taken if shown(x.rate) == shown(rate)] if own_rest else taken
         due[rate] = rounded(_in_step(amount, own_taken, own_rest or rest), source.currency)
     return {rate: amount for rate, amount in due.items() if amount}
+
+
+def _own(adjustment: Adjustment, lines: Sequence[Line]) -> list[Line]:
+    """The lines of a merged document that the adjustment came with, and must go back with."""
+    first, last = adjustment.first_line or 0, adjustment.last_line
+    own = (line for line in lines if line.order_number == adjustment.order_number)
+    return [line for line in own if last is None or first <= line.number <= last]
 
 
 def _in_step(amount: Decimal, taken: Sequence[Line], rest: Sequence[Line]) -> Decimal:
@@ -148,6 +156,8 @@ def _carried(adjustment: Adjustment, position: int, source: Source, due: Amounts
         shares=tuple(Share(*rate, amount) for rate, amount in due.items()),
         source_id=source.id,
         source_position=position,
+        first_line=None,
+        last_line=None,
     )
 
 
