@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from db.amount_invariants import AMOUNT_INVARIANTS
 from db.batches.batches import COUNTED
 from db.core.database import Database
 from db.core.statement import sql
@@ -129,6 +130,7 @@ INVARIANTS = {
                 then (select coalesce(sum(round(tax, scale(d.net))), 0) from unnest(unrounded_taxes) tax)
                 else (select sum((t ->> 'tax_amount')::numeric) from jsonb_array_elements(d.tax_by_rate) t)
             end)""",
+    **AMOUNT_INVARIANTS,
     "targets stay in their source's place": f"""
         select format('document %s (%s)', d.id, d.number) from {_MADE_LINES}
         join document_lines s on s.id = l.source_line_id join documents o on o.id = s.document_id

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from db.invariants import EXAMPLES, INVARIANTS, audit
+from tests.invoicing.steps import allowance, bill, charge, credit, made
 from tests.support.builders import SCHEDULED_INVOICING, line, order, orders
 
 OTHER_TENANT = "(select id from tenants where name = 'other')"
@@ -46,7 +47,7 @@ DAMAGE = {
     "problems match the lines": ["delete from batch_problems", "update batch_problems set lines = 2"],
     "every succeeded line has its target line": [
         f"delete from document_lines where document_id = {MADE}",
-        "update batch_lines set processed_quantity = 9 where status = 'SUCCEEDED'",
+        "update batch_lines set processed_quantity = 9 where processed_quantity = 10",
     ],
     "no batch line is converted twice": [
         "update batch_lines set status = 'PENDING' where status = 'SUCCEEDED'",
@@ -90,6 +91,23 @@ DAMAGE = {
         f"delete from document_lines where document_id = {MADE}",
         f"delete from documents where id = {SOURCE}",
     ],
+    "parts add up to their source": [
+        f"update documents set net = net + 0.01 where id = {SOURCE}",
+        "update documents set adjustments = '[]' where source_number = 'SHOP-1'",
+        "update documents set adjustments = '[]' where kind = 'CreditNote'",
+    ],
+    "parts add up to an agreed tax": [
+        "update documents set tax = tax + 0.01, net = net - 0.01 where source_number = 'SHOP-1'",
+        "update documents set tax = tax + 0.01, net = net - 0.01 where kind = 'CreditNote'",
+        "update documents set rounding = 0 where source_number = 'SHOP-1'",
+    ],
+    "a document's figures agree": [
+        f"update documents set tax_by_rate = '[]' where id = {MADE}",
+        f"""update documents set tax_by_rate = jsonb_set(tax_by_rate, '{{0,net_amount}}', '"1"')
+            where id = {MADE}""",
+        f"update document_lines set amount = amount + 0.01 where document_id = {MADE}",
+        "update documents set stated_total = 1 where number = 'SHOP-1'",
+    ],
     "targets stay in their source's place": [
         f"update documents set tenant_id = {OTHER_TENANT} where id = {MADE}",
         f"update documents set account = 'SOMEONE' where id = {MADE}",
@@ -124,6 +142,14 @@ async def audit_with(db, damage):
     return found
 
 
+async def sell_in_parts_and_rebill(api):
+    terms = {"pricesIncludeTax": True, "adjustments": [allowance("1"), charge("5")], "statedTotal": "33.96"}
+    (saved,) = await api.save(order("SHOP-1", line(3, price="9.99", taxPercent="20"), **terms))
+    await bill(api, saved, 2)
+    await credit(api, (await made(api))[-1], 1, rebill=True)
+    await api.convert([saved])
+
+
 @pytest.fixture
 async def history(site, api):
     await site.tenant("other")
@@ -131,6 +157,7 @@ async def history(site, api):
     taxed = [order(f"SO-{n}", line(taxPercent="20")) for n in (1, 2, 3)]
     *sold, later = await api.save(*taxed, order("SO-4", line(item="RARE")), order("SO-5"))
     await api.convert(sold, label="done")
+    await sell_in_parts_and_rebill(api)
     await api.submit(lines=[{"lineId": later.lines.nodes[0].id, "quantity": "4"}], label="waiting")
     await api.submit(allMatching={}, label="staging")
     await api.do(
@@ -150,13 +177,22 @@ async def test_each_kind_of_damage_is_reported_under_its_invariant(site, history
             assert any(each.invariant == invariant and each.detail for each in found), (damage, found)
 
 
+async def test_an_edit_may_leave_parts_that_do_not_add_up(site, api):
+    (saved,) = await api.stocked(order("SO-1", line(3), adjustments=[allowance("3")]))
+    await bill(api, saved, 2)
+
+    await api.save(order("SO-1", line(2), adjustments=[allowance("3")]))
+
+    assert ((await made(api))[0].netAmount, await audit(site.db)) == (2, [])
+
+
 @pytest.mark.corrupts_data
 async def test_the_command_exits_with_1_and_shows_a_few_examples_of_a_fault(site, api):
     await api.convert(await api.stocked(*orders(EXAMPLES + 5)))
     clean = await site.command("audit")
     assert (clean.returncode, clean.stdout) == (0, f"All {len(INVARIANTS)} invariants hold.\n")
 
-    await site.sql("update documents set net = net + 1 where kind = 'Invoice'")
+    await site.sql("update documents set line_count = 2 where kind = 'Invoice'")
     broken = await site.command("audit")
     assert broken.returncode == 1
     reported = broken.stdout.splitlines()

@@ -1,0 +1,70 @@
+"""The promises about amounts: a document's parts add up to it, and its figures agree with each other."""
+
+# Each document (o) that is as it was first saved or made, and is converted in full here for one field.
+# The first release priced the parts of a made line by its price, so those are known by their exact amounts.
+_COMPLETE = """(select l.document_id as id, p.field, count(*) as lines, sum(p.billed_net) as billed,
+        bool_and(l.tax_percent is not null) as is_rated
+    from pools p join document_lines l on l.id = p.line_id
+    where p.converted = l.quantity and (l.source_line_id is null or abs(p.billed_amount - l.amount) < 1e-20)
+    group by 1, 2) complete
+    join documents o on o.id = complete.id and o.line_count = complete.lines
+    left join (select saved_id, count(*) as saves from events, unnest(document_ids) saved_id
+        where type = 'DOCUMENTS_SAVED' group by 1) saved on saved_id = o.id"""
+_IS_UNEDITED = "(o.batch_id is not null or saves = 1)"
+
+_CARRIED = """select d.id, d.source_field, d.rebills, place - 1 as place,
+        (a ->> 'source_id')::bigint as source_id, (a ->> 'source_position')::int as source_place,
+        (select sum((s ->> 'amount')::numeric) from jsonb_array_elements(a -> 'shares') s) as amount
+    from documents d, jsonb_array_elements(d.adjustments) with ordinality each(a, place)
+    where d.batch_id is not null and d.status <> 'VOID'"""
+
+_TARGETS = """select d.id, source_id, d.source_field, d.rebills, d.tax, d.rounding, d.tax_category,
+        d.source_number is null as is_merged
+    from (select distinct l.document_id, s.document_id as source_id
+        from document_lines l join document_lines s on s.id = l.source_line_id) links
+    join documents d on d.id = links.document_id and d.status <> 'VOID'"""
+
+AMOUNT_INVARIANTS = {
+    "parts add up to their source": f"""
+        with carried as ({_CARRIED})
+        select format('document %s (%s) is billed for %s', o.id, o.number, billed + coalesce(adjusted, 0))
+        from {_COMPLETE} left join (
+            select source_id, source_field, sum(amount) as adjusted from (
+                select source_id, source_field, amount from carried
+                union all
+                select t.source_id, t.source_field, -c.amount from carried c
+                join carried t on (t.id, t.place) = (c.source_id, c.source_place) where c.rebills) each
+            group by 1, 2) a on (a.source_id, a.source_field) = (o.id, field)
+        where {_IS_UNEDITED} and billed + coalesce(adjusted, 0)
+            <> o.net + case when o.prices_include_tax then o.tax else 0 end""",
+    # A merged document is taxed afresh, and a default rate or an account's category changes an open tax.
+    "parts add up to an agreed tax": f"""
+        with targets as ({_TARGETS})
+        select format('document %s (%s) is billed for a tax of %s and a rounding of %s',
+            o.id, o.number, parts.tax, parts.rounding)
+        from {_COMPLETE} join (
+            select t.source_id, t.source_field, sum(t.tax - coalesce(c.tax, 0)) as tax,
+                sum(t.rounding - coalesce(c.rounding, 0)) as rounding,
+                array_agg(distinct t.tax_category) as categories
+            from targets t left join (select source_id, sum(tax) as tax, sum(rounding) as rounding
+                from targets where rebills group by 1) c on c.source_id = t.id
+            group by 1, 2 having not bool_or(t.is_merged)) parts
+        on (parts.source_id, parts.source_field) = (o.id, field)
+        where {_IS_UNEDITED} and (parts.tax, parts.rounding) <> (o.tax, o.rounding)
+            and (o.kind = 'Invoice' or o.stated_total is not null or o.taxes @? '$[*] ? (@.amount != null)'
+                or o.prices_include_tax and is_rated and categories = array[o.tax_category]
+                    and not o.adjustments @? '$[*].shares[*] ? (@.tax_percent == null)')""",
+    "a document's figures agree": """
+        select format('document %s (%s)', id, number) from documents d, lateral (
+            select sum((t ->> 'tax_amount')::numeric) as tax, sum((t ->> 'net_amount')::numeric) as net,
+                count(*) as rows from jsonb_array_elements(d.tax_by_rate) t) breakdown
+        where (breakdown.tax, breakdown.net)
+                is distinct from (d.tax, d.net * case when d.taxes = '[]' then 1 else breakdown.rows end)
+            or d.stated_total <> d.net + d.tax + d.rounding
+        union all
+        select format('document %s (%s) has lines of %s', id, number, amount) from documents d
+        join (select document_id, sum(amount) as amount from document_lines group by 1) l on document_id = id
+        where batch_id is not null and d.net + case when prices_include_tax then d.tax else 0 end
+            is distinct from amount + (select coalesce(sum((share ->> 'amount')::numeric), 0)
+                from jsonb_path_query(d.adjustments, '$[*].shares[*]') share)""",
+}
