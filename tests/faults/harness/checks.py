@@ -1,6 +1,6 @@
 """What must hold when the work is done, read straight from the tables. Each check yields what is wrong."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from db.invariants import audit
 from tests.faults.harness.ledger import SCARCE
@@ -14,21 +14,52 @@ _PROVOKED = (
 
 
 async def units(cluster, ledger):
-    """Every line of every order is converted exactly once, for exactly its value."""
+    """Every line of every order is converted exactly once, for exactly its value, less what was rebilled."""
     rows = await cluster.sql(
-        """select o.number, string_agg(trim_scale(quantity) || ' ' || made.net, ', ' order by line) from (
-            select s.document_id, s.number as line, sum(t.quantity) as quantity, sum(t.net) as net
-            from document_lines t join documents d on d.id = t.document_id and d.status <> 'VOID'
-            join document_lines s on s.id = t.source_line_id group by 1, 2) made
-        join documents o on o.id = made.document_id group by 1"""
+        """with standing as (select l.*, d.rebills from document_lines l
+            join documents d on d.id = l.document_id and d.status <> 'VOID'),
+        taken as (select source_line_id, quantity, amount from standing union all
+            select t.source_line_id, -c.quantity, -c.amount
+            from standing c join standing t on t.id = c.source_line_id where c.rebills)
+        select o.number, string_agg(trim_scale(quantity) || ' ' || amount, ', ' order by line) from (
+            select s.document_id, s.number as line, sum(t.quantity) as quantity, sum(t.amount) as amount
+            from taken t join document_lines s on s.id = t.source_line_id group by 1, 2) made
+        join documents o on o.id = made.document_id and o.batch_id is null group by 1"""
     )
     for problem in _differences(ledger.due, dict(map(tuple, rows))):
         yield problem
 
 
+async def adjustments(cluster, ledger):
+    """Each order's allowance and charge are billed once."""
+    rows = await cluster.sql(
+        """with carried as (
+            select d.id, d.rebills, place - 1 as place, (a ->> 'source_id')::bigint as source_id,
+                (a ->> 'source_position')::int as source_place,
+                (a ->> 'amount')::numeric * case a ->> 'type' when 'CHARGE' then 1 else -1 end as amount
+            from documents d, jsonb_array_elements(adjustments) with ordinality each(a, place)
+            where status <> 'VOID')
+        select o.number, sum(amount) from (select source_id, amount from carried union all
+            select t.source_id, -c.amount from carried c
+            join carried t on (t.id, t.place) = (c.source_id, c.source_place) where c.rebills) billed
+        join documents o on o.id = source_id and o.batch_id is null group by 1"""
+    )
+    for problem in _differences(ledger.adjusted, dict(map(tuple, rows))):
+        yield problem
+
+
 async def stock(cluster, ledger):
+    """What a credit rebills is sold again, so only one that just restocks leaves more on hand."""
+    expected = Counter(ledger.stock)
+    for *place, quantity in await cluster.sql(
+        """select d.company, d.branch, item, sum(quantity) from batches b
+        join documents d on d.batch_id = b.id and d.status <> 'VOID'
+        join document_lines l on l.document_id = d.id
+        where b.options @> '{"restock": true, "rebill": false}' group by 1, 2, 3"""
+    ):
+        expected[tuple(place)] += quantity
     rows = await cluster.sql("select company, branch, item, on_hand from stock")
-    for problem in _differences(ledger.stock, {tuple(row[:3]): row[3] for row in rows}):
+    for problem in _differences(expected, {tuple(row[:3]): row[3] for row in rows}):
         yield problem
 
 

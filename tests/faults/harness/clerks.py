@@ -5,6 +5,7 @@ import datetime as dt
 import uuid
 
 from tests.faults.harness.ledger import BRANCHES
+from tests.invoicing.steps import CREDITING
 from tests.support.builders import COMPANY, INVOICING, RECEIVING, SCHEDULED_INVOICING, codes, pick
 
 # What a sound request can meet when others have been quicker.
@@ -18,7 +19,7 @@ class Clerk:
     async def do_something(self):
         chores = [
             *(self.pick_records, self.pick_lines, self.pick_in_parts, self.pick_for_later, self.select_all),
-            *(self.receive, self.cancel, self.retry, self.pause, self.void),
+            *(self.receive, self.cancel, self.retry, self.pause, self.void, self.credit, self.credit),
         ]
         await self._random.choice(chores)()
 
@@ -57,6 +58,17 @@ class Clerk:
 
     async def void(self):
         await self._control("voidBatchDocuments", await self._one_that_ended("CANCELLED"))
+
+    async def credit(self):
+        """Some invoices of a recent batch, whole or a little of each."""
+        batch = await self._one_that_ended("COMPLETED", "COMPLETED_WITH_ERRORS")
+        made = "resultDocuments(first: 5) { nodes { id lines(first: 3) { nodes { id } } } }"
+        if invoices := batch and (await self._api.call("batch", made, id=batch.id)).resultDocuments.nodes:
+            lines = [pick(each, 1) for invoice in invoices for each in invoice.lines.nodes]
+            taken = self._random.choice([{"records": invoices}, {"lines": lines}])
+            wish = self._random.choice(["restock", "rebill", "rebill", None])
+            options = {name: name == wish for name in ("restock", "rebill")}
+            await self._submit(**taken, conversion=CREDITING, options=options)
 
     async def pause(self):
         paused = await self._control("pauseBatch", await self._just_started())

@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from decimal import ROUND_HALF_UP, Decimal
 
+from tests.invoicing.steps import allowance, charge
 from tests.support.builders import COMPANY, line, order
 
 BRANCHES = ("NORTH", "SOUTH", "WEST")
@@ -10,6 +11,12 @@ ITEMS = [f"ITEM-{n}" for n in range(40)]
 SCARCE = "SAFFRON"  # bought only after it is sold, so that there are always failed lines to retry
 OPENING_STOCK = 10_000_000
 SIDE_COMPANY = "SIDE"  # no clerk or schedule touches its orders
+SHIPPING, PERCENT_OFF = Decimal("4.95"), 10
+ADJUSTMENTS = [allowance(percent=str(PERCENT_OFF)), charge(str(SHIPPING))]
+
+
+def _in_pence(amount):
+    return amount.quantize(Decimal("0.01"), ROUND_HALF_UP)
 
 
 class Ledger:
@@ -17,8 +24,9 @@ class Ledger:
         self._api, self._random = api, random
         self.lines = 0
         self.recent = deque(maxlen=150)  # what the clerks compete for
-        self.due = {}  # order number -> each line's "quantity net", once all of it is converted
-        self.stock = Counter()  # (company, branch, item) -> on hand by then
+        self.due = {}  # order number -> each line's "quantity amount", once all of it is converted
+        self.adjusted = {}  # order number -> its charges less its allowances
+        self.stock = Counter()  # (company, branch, item) -> on hand by then, but for what credits restock
         self._count = 0
 
     async def open_stock(self):
@@ -55,8 +63,9 @@ class Ledger:
 
     def _order(self, items, **fields):
         draw = self._random.randint
-        lines = [line(draw(1, 12), item, Decimal(draw(1, 99_999)) / 1000, taxPercent="20") for item in items]
-        return order(self._number(), *lines, account=f"ACCOUNT-{draw(1, 30)}", **fields)
+        lines = [line(draw(1, 12), i, Decimal(draw(100, 99_999)) / 1000, taxPercent="20") for i in items]
+        terms = {"pricesIncludeTax": draw(1, 3) == 1, "adjustments": ADJUSTMENTS if draw(1, 3) == 1 else []}
+        return order(self._number(), *lines, account=f"ACCOUNT-{draw(1, 30)}", **terms, **fields)
 
     async def _save(self, documents):
         for document in documents:
@@ -65,11 +74,14 @@ class Ledger:
         return (await self._api.do("saveDocuments", "documents { id }", documents=documents)).documents
 
     def _enter(self, document):
-        sign, due = 1 if document["kind"] == "PurchaseOrder" else -1, []
+        sign, due, value = 1 if document["kind"] == "PurchaseOrder" else -1, [], 0
         for each in document["lines"]:
             quantity = int(each["quantity"])
-            net = (quantity * Decimal(each["unitPrice"])).quantize(Decimal("0.01"), ROUND_HALF_UP)
-            due.append(f"{quantity} {net}")
+            amount = _in_pence(quantity * Decimal(each["unitPrice"]))
+            due.append(f"{quantity} {amount}")
+            value += amount
             self.stock[document["company"], document["branch"], each["item"]] += sign * quantity
         self.due[document["number"]] = ", ".join(due)
+        if document.get("adjustments"):
+            self.adjusted[document["number"]] = SHIPPING - _in_pence(value * PERCENT_OFF / 100)
         self.lines += len(due)

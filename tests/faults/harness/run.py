@@ -56,6 +56,10 @@ class Run:
                     "select sum(succeeded_lines) from batches"
                 )
             await self._finish_the_work()
+            ((self.restocked, self.rebilled),) = await self.cluster.sql(
+                """select count(*) filter (where stock_sign = 1 and not rebills),
+                    count(*) filter (where rebills) from documents where kind = 'CreditNote'"""
+            )
             await comes_true(checks.last_states, self.cluster, self.subscribers)
             watching.cancel()
             await comes_true(checks.webhooks, self.cluster, self.inbox)

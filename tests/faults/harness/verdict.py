@@ -29,6 +29,7 @@ async def problems_at_rest(cluster, ledger, accepted):
     """For when every order of the ledger should have been converted."""
     return await problems_of(
         checks.units(cluster, ledger),
+        checks.adjustments(cluster, ledger),
         checks.stock(cluster, ledger),
         checks.series(cluster),
         checks.whole_chunks(cluster),
