@@ -1,6 +1,6 @@
 """Steps that run and control batches, each taken through the API and in the model."""
 
-from tests.model import selecting
+from tests.model import making, selecting
 from tests.model.choices import mostly
 from tests.support.builders import codes
 
@@ -36,7 +36,7 @@ def _follow_chunk(books, batch, shown):
     assert first == living[: len(first)], "records run in their order"
     groups_left = {batch.group_of(claim.record) for claim in living[len(first) :]}
     assert not groups_left & {batch.group_of(claim.record) for claim in first}, "a group runs together"
-    books.run(batch, ended)
+    making.run(books, batch, ended)
     if ended or not may_only_regroup:
         batch.finish_if_done()
 

@@ -1,12 +1,8 @@
 """A small model of quantities, stock and money. It shares no code with the product, and stores no total."""
 
 from collections import Counter
-from dataclasses import replace
 
-from tests.model import money
-from tests.model.documents import PREFIXES
-
-TODAY = "9999-12-31"  # made documents all have one date, so any date will do to put them in order
+from tests.model.documents import CREDIT
 
 
 class Books:
@@ -21,8 +17,15 @@ class Books:
         standing = (document for document in self.documents if document.status != "VOID")
         return [each for document in standing for each in document.lines if each.source is line]
 
+    def targets(self, source):
+        return list(dict.fromkeys(part.document for line in source.lines for part in self.parts(line)))
+
+    def rebilled(self, line):
+        """The lines of credit notes that have made some of it pending again."""
+        return [c for part in self.parts(line) for c in self.parts(part) if c.document.made_by.rebills]
+
     def converted(self, line):
-        return sum(each.quantity for each in self.parts(line))
+        return sum(each.quantity for each in self.parts(line)) - sum(c.quantity for c in self.rebilled(line))
 
     def pending(self, line):
         return line.quantity - self.converted(line) - line.elsewhere
@@ -53,41 +56,6 @@ class Books:
         batch.claims.sort(key=lambda claim: (places.get(claim.record, len(places)), claim.line_number))
         batch.regroups = False
 
-    def run(self, batch, claims):
-        conversion, groups = batch.submission.conversion, {}
-        for claim in claims:
-            if self._settle(conversion, claim):
-                groups.setdefault(batch.group_of(claim.record), []).append(claim)
-        for own in groups.values():
-            self._make(conversion, own)
-
-    def _settle(self, conversion, claim):
-        line = claim.line
-        if not self.exists(line) or claim.record.status != "CONFIRMED":
-            claim.status = "FAILED"
-        elif not self.pending(line):
-            claim.status = "SKIPPED"
-        else:
-            claim.converted = min(claim.reserved, self.pending(line))
-            if line.stocked and conversion.takes_stock:
-                claim.converted = min(claim.converted, self.stock[claim.record.branch, line.item])
-                self.stock[claim.record.branch, line.item] -= claim.converted
-            claim.status = "SUCCEEDED" if claim.converted else "FAILED"
-        return claim.converted
-
-    def _make(self, conversion, claims):
-        kind = conversion.target_kind
-        number = f"{PREFIXES[kind]}-{len(self.of_kind(kind)) + 1:06}"
-        made = replace(
-            claims[0].record, kind=kind, number=number, date=TODAY, lines=[], made_by=conversion, id=""
-        )
-        for position, claim in enumerate(claims, 1):
-            own = {"document": made, "number": position, "quantity": claim.converted, "source": claim.line}
-            part = replace(claim.line, **own, elsewhere=0, id="")
-            part.carried = money.carried(part, self.parts(claim.line))
-            made.lines.append(part)
-        self.documents.append(made)
-
     def retry(self, batch):
         for claim in batch.having("FAILED"):
             line = claim.line
@@ -100,10 +68,32 @@ class Books:
         batch.state, batch.regroups = "OPEN", batch.submission.consolidates
         batch.finish_if_done()
 
+    def why_not_void(self, made):
+        """The code of the refusal, or None."""
+        if made.status == "VOID":
+            return None
+        if self.is_committed(made.lines):
+            return "DOCUMENT_LOCKED"
+        if any(self.stock[place] < added for place, added in made.stock_moves.items()):
+            return "NO_STOCK"
+        is_free = not made.made_by.rebills or all(map(self._is_as_given_back, made.lines))
+        return None if is_free else "DOCUMENT_LOCKED"
+
+    def _is_as_given_back(self, credited):
+        line, credit = credited.source.source, credited.document
+        if not self.exists(line) or line.document.status == "VOID" or self.held(line):
+            return False
+        later = self.documents[self.documents.index(credit) :]
+        is_same = all(
+            getattr(line.document, n) == getattr(credit, n) for n in ("branch", "account", "currency")
+        )
+        is_billed_again = any(part.document in later for part in self.parts(line))
+        is_there = line.item == credited.item and self.pending(line) >= credited.quantity
+        return is_same and is_there and not is_billed_again
+
     def void(self, made, *, holds_sources):
-        for line in () if made.status == "VOID" else made.lines:
-            if line.stocked and made.made_by.takes_stock:
-                self.stock[made.branch, line.item] += line.quantity
-            if holds_sources:
+        if made.status != "VOID":
+            self.stock.subtract(made.stock_moves)
+            for line in made.lines if holds_sources and made.kind != CREDIT else ():
                 line.source.document.status = "ON_HOLD"
         made.status = "VOID"

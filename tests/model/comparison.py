@@ -2,11 +2,11 @@
 
 from fractions import Fraction
 
-from tests.model import money
-from tests.model.documents import BRANCHES, CONVERSIONS, INVOICE, ITEMS, NOTE, ORDER
+from tests.model import laws, money
+from tests.model.documents import BRANCHES, CONVERSIONS, CREDIT, CREDIT_INVOICE, INVOICE, ITEMS, NOTE, ORDER
 from tests.support.builders import COMPANY
 
-_KINDS = ORDER, NOTE, INVOICE
+_KINDS = ORDER, NOTE, INVOICE, CREDIT
 _HEADER = "status", "branch", "account", "currency"
 _TOTALS = "netAmount", "taxAmount", "totalAmount"
 _LINE = {  # each number of a line, by the API's name
@@ -14,13 +14,13 @@ _LINE = {  # each number of a line, by the API's name
     "unitPrice": lambda line: line.price,
     "netAmount": money.net,
 }
-_CONSUMERS = {conversion.source_kind: conversion.key for conversion in CONVERSIONS}
+_CONSUMERS = {conversion.source_kind: conversion.key for conversion in (*CONVERSIONS, CREDIT_INVOICE)}
 
 
 def _documents_of(kind):
     pool = f'quantities(conversion: "{_CONSUMERS.get(kind)}") {{ pending held available convertedHere }}'
     line = f"id item sourceLine {{ id }} {' '.join(_LINE)} {pool if kind in _CONSUMERS else ''}"
-    return f"""{kind}: documents(kind: "{kind}", first: 150) {{ nodes {{
+    return f"""{kind}: documents(kind: "{kind}", first: 100) {{ nodes {{
         id number {" ".join(_HEADER + _TOTALS)} lines(first: 40) {{ nodes {{ {line} }} }} }} }}"""
 
 
@@ -48,6 +48,7 @@ async def compare(api, books):
         assert _shown_document(documents[document.number]) == _document(document, books)
     levels = {(branch, level.item): Fraction(level.onHand) for branch in BRANCHES for level in shown[branch]}
     assert {place: on_hand for place, on_hand in levels.items() if on_hand} == dict(+books.stock)
+    laws.check_parts_add_up(books)
 
 
 def _learn_ids(document, shown):

@@ -2,6 +2,6 @@
 
 import pytest
 
-_ASSERTING = "batch_steps", "comparison", "order_steps", "stock_steps", "submit_steps"
+_ASSERTING = "batch_steps", "comparison", "laws", "order_steps", "stock_steps", "submit_steps"
 
 pytest.register_assert_rewrite(*(f"tests.model.{name}" for name in _ASSERTING))

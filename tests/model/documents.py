@@ -1,14 +1,16 @@
 """The model's documents, and the conversions between their kinds."""
 
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
+from tests.invoicing.steps import CREDITING
 from tests.support.builders import INVOICING
 
-ORDER, NOTE, INVOICE = "SalesOrder", "DeliveryNote", "Invoice"
-PREFIXES = {NOTE: "DN", INVOICE: "INV"}
+ORDER, NOTE, INVOICE, CREDIT = "SalesOrder", "DeliveryNote", "Invoice", "CreditNote"
+PREFIXES = {NOTE: "DN", INVOICE: "INV", CREDIT: "CN"}
 BRANCHES, ITEMS, ACCOUNTS = ("NORTH", "SOUTH"), ("TEA", "RICE", "SALT"), ("ANN", "BOB", None)
-FIELD = "pendingInvoiceQuantity"  # every conversion consumes it, so a line has one pool
+FIELD = "pendingInvoiceQuantity"  # every conversion but crediting consumes it, so a line has one pool
 
 
 @dataclass(frozen=True)
@@ -17,12 +19,16 @@ class Conversion:
     source_kind: str
     target_kind: str
     takes_stock: bool
+    restocks: bool = False  # these two are options of a credit
+    rebills: bool = False
 
 
 INVOICE_ORDER = Conversion(INVOICING, ORDER, INVOICE, takes_stock=True)
 DELIVER_ORDER = Conversion("deliver", ORDER, NOTE, takes_stock=True)
 INVOICE_NOTE = Conversion("bill", NOTE, INVOICE, takes_stock=False)
 CONVERSIONS = INVOICE_ORDER, DELIVER_ORDER, INVOICE_NOTE
+CREDIT_INVOICE = Conversion(CREDITING, INVOICE, CREDIT, takes_stock=False)
+RESTOCK, REBILL = replace(CREDIT_INVOICE, restocks=True), replace(CREDIT_INVOICE, rebills=True)
 
 
 @dataclass(eq=False)
@@ -36,7 +42,20 @@ class Document:
     status: str = "CONFIRMED"
     lines: list = field(default_factory=list, repr=False)
     made_by: Conversion | None = None
+    source_number: str | None = None  # unless it has several sources
+    taxes: dict | None = None  # a credit note's, by rate
+    is_edited: bool = False
     id: str = ""
+
+    @property
+    def stock_moves(self):
+        """What making it did to stock. A credit returns only the stock that its invoice took."""
+        by, moves = self.made_by, Counter()
+        returns = (by.restocks or by.rebills) and self.lines[0].source.document.made_by.takes_stock
+        for line in self.lines:
+            if line.stocked and (returns or by.takes_stock):
+                moves[self.branch, line.item] += line.quantity if returns else -line.quantity
+        return moves
 
 
 @dataclass(eq=False)
@@ -51,5 +70,7 @@ class Line:
     stocked: bool
     elsewhere: Fraction = Fraction(0)
     source: "Line | None" = None
-    carried: Fraction = Fraction(0)  # what the roundings of its source's earlier parts add to its net
+    amount: Fraction | None = None  # what a made line was billed for
+    exact: Fraction | None = None  # and that before rounding
+    order: str | None = None  # where orders were merged
     id: str = ""

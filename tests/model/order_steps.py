@@ -40,6 +40,7 @@ async def _save(world, order, lines, *, is_locked=False):
     )
     assert codes(payload.errors) == ["DOCUMENT_LOCKED"] * is_locked
     for saved in payload.documents:
+        order.is_edited = bool(order.id)
         order.id = order.id or saved.id
         for line, saved_line in zip(lines, saved.lines.nodes, strict=True):
             line.id = line.id or saved_line.id
@@ -68,7 +69,7 @@ async def save_order(world, random):
 async def _edit_header(world, order, **changes):
     is_locked = world.books.is_committed(order.lines)
     if await _save(world, replace(order, **changes), order.lines, is_locked=is_locked):
-        vars(order).update(changes)
+        vars(order).update(changes, is_edited=True)
 
 
 async def change_account(world, random):

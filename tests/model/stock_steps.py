@@ -1,7 +1,7 @@
 """Steps that put stock and quantity back, each taken through the API and in the model."""
 
 from tests.model.choices import some_quantity, text
-from tests.model.documents import INVOICE, ITEMS, NOTE
+from tests.model.documents import CREDIT, INVOICE, ITEMS, NOTE
 from tests.support.builders import codes
 
 
@@ -17,12 +17,13 @@ async def void(world, random):
     """A chain is voided from its end. Having voided an invoice, this may go on to one of its notes."""
     in_use = [note for note in world.known(NOTE) if world.books.is_committed(note.lines)]
     candidates = (random.random() < 0.3 and in_use) or world.known(NOTE) + world.known(INVOICE)
+    candidates = (random.random() < 0.6 and world.known(CREDIT)) or candidates
     while candidates:
         made, holds_sources = random.choice(candidates), random.random() < 0.2
-        is_locked = made.status != "VOID" and world.books.is_committed(made.lines)
+        refusal = world.books.why_not_void(made)
         payload = await world.api.call("voidDocuments", documentIds=[made.id], holdSources=holds_sources)
-        assert codes(payload.errors) == ["DOCUMENT_LOCKED"] * is_locked
-        if not is_locked:
+        assert codes(payload.errors) == ([refusal] if refusal else [])
+        if not refusal:
             world.books.void(made, holds_sources=holds_sources)
         sources = [line.source.document for line in made.lines]
         candidates = [source for source in sources if source.made_by and random.random() < 0.5]

@@ -6,7 +6,7 @@ from fractions import Fraction
 from tests.model import selecting
 from tests.model.batches import Batch, Part, Submission
 from tests.model.choices import some_of, some_quantity, text
-from tests.model.documents import INVOICE_ORDER
+from tests.model.documents import CREDIT, INVOICE_ORDER
 from tests.support.builders import codes, pick
 
 
@@ -16,11 +16,11 @@ def _open_sources(world, conversion):
     ]
 
 
-def _begin(world, random, total_parts=1):
+def _begin(world, random, total_parts=1, *, may_credit=True):
     """A submission, of a conversion that has something to convert if there is one."""
-    with_work = [conversion for conversion in world.plan.conversions if _open_sources(world, conversion)]
-    conversion = random.choice(with_work or [INVOICE_ORDER])
-    consolidates = random.random() < world.plan.consolidating
+    allowed = [each for each in world.plan.conversions if may_credit or each.target_kind != CREDIT]
+    conversion = random.choice([each for each in allowed if _open_sources(world, each)] or [INVOICE_ORDER])
+    consolidates = random.random() < world.plan.consolidating and conversion.target_kind != CREDIT
     return Submission(f"key-{next(world.serials)}", conversion, consolidates, total_parts)
 
 
@@ -69,8 +69,10 @@ async def submit_part(world, random):
 
 
 def _terms(submission):
-    options = {"consolidate": submission.consolidates}
-    return {"key": submission.key, "conversion": submission.conversion.key, "options": options}
+    conversion, options = submission.conversion, {"consolidate": submission.consolidates}
+    if conversion.target_kind == CREDIT:
+        options = {"restock": conversion.restocks, "rebill": conversion.rebills}
+    return {"key": submission.key, "conversion": conversion.key, "options": options}
 
 
 def _request(submission, part):
@@ -126,7 +128,8 @@ async def submit_again(world, random):
 
 async def select_all(world, random):
     """Each is more urgent than all before it, so that it is staged before anything else moves."""
-    books, submission, branch = world.books, _begin(world, random), random.choice(world.plan.branches)
+    books, submission = world.books, _begin(world, random, may_credit=False)
+    branch = random.choice(world.plan.branches)
     sources = books.of_kind(submission.conversion.source_kind)
     matching = Part(1, [each for each in sources if (each.branch, each.status) == (branch, "CONFIRMED")], {})
     claims = [claim for claim in selecting.new_claims(books, matching, []) if claim.reserved]

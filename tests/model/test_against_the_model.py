@@ -9,13 +9,13 @@ from random import Random
 import pytest
 
 from domain.batches.run import converting
-from tests.model import batch_steps, order_steps, stock_steps, submit_steps
+from tests.model import batch_steps, laws, order_steps, stock_steps, submit_steps
 from tests.model.comparison import compare
-from tests.model.documents import CONVERSIONS, DELIVER_ORDER, INVOICE_NOTE
+from tests.model.documents import CONVERSIONS, CREDIT_INVOICE, DELIVER_ORDER, INVOICE_NOTE, REBILL, RESTOCK
 from tests.model.world import Plan, World
 
 STEPS = 80
-SEEDS = range(1)  # raise it for a longer search
+SEEDS = range(2)  # raise it for a longer search
 USUAL = {
     order_steps.save_order: 3,
     order_steps.edit_line: 4,
@@ -78,6 +78,17 @@ PLANS = {
         currencies=("GBP", "KWD"),
         first_orders=5,
     ),
+    "credits": Plan(
+        USUAL
+        | {stock_steps.void: 6, stock_steps.count_stock: 6, batch_steps.work: 10}
+        | {submit_steps.submit: 10, submit_steps.submit_instalment: 8, submit_steps.select_all: 2},
+        chunk_size=50,
+        excludes_errors=True,
+        conversions=(*CONVERSIONS, CREDIT_INVOICE, RESTOCK, REBILL, REBILL),
+        consolidating=0.3,
+        branches=("NORTH",),
+        first_orders=5,
+    ),
 }
 
 
@@ -94,3 +105,4 @@ async def test_quantities_stock_and_money_follow_the_model(site, api, monkeypatc
     await world.take(batch_steps.work, random)
 
     await compare(api, world.books)
+    await laws.check_exports(api, world.books)

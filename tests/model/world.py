@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tests.model.books import Books
 from tests.model.comparison import compare
-from tests.model.documents import BRANCHES, CONVERSIONS, FIELD, INVOICE_ORDER
+from tests.model.documents import BRANCHES, CONVERSIONS, CREDIT_INVOICE, FIELD, INVOICE_ORDER
 from tests.model.money import MINOR_UNITS
 
 STEPS_BETWEEN_LOOKS = 6  # a look costs several times what a step does
@@ -44,8 +44,10 @@ class World:
                 pendingQuantityField=FIELD,
                 actionName="invoice",
                 checksStock=conversion.takes_stock,
-                chunkSize=self.plan.chunk_size,
-                excludeErrors=self.plan.excludes_errors,
+            )
+        for conversion in (*CONVERSIONS, CREDIT_INVOICE):
+            await self.api.define(
+                conversion.key, chunkSize=self.plan.chunk_size, excludeErrors=self.plan.excludes_errors
             )
         await self.limit_staging(self.plan.staging_limits[0])
 

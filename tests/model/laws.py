@@ -1,0 +1,30 @@
+"""The three laws, on the books that the API has just been seen to agree with."""
+
+from fractions import Fraction
+
+from tests.files.test_export_route import records
+from tests.model import money
+from tests.model.documents import INVOICE
+
+
+def check_parts_add_up(books):
+    """With one part, this is also the law that a whole conversion changes no amount."""
+    for source in books.documents:
+        if source.is_edited or any(books.converted(line) != line.quantity for line in source.lines):
+            continue
+        for line in source.lines:
+            billed = sum(map(money.net, books.parts(line))) - sum(map(money.net, books.rebilled(line)))
+            assert billed == money.net(line)
+        targets = books.targets(source)
+        if source.kind == INVOICE or [each.source_number for each in targets] == [source.number]:
+            assert (
+                sum(money.totals(each)["taxAmount"] for each in targets) == money.totals(source)["taxAmount"]
+            )
+
+
+async def check_exports(api, books):
+    by_number = {document.number: document for document in books.documents}
+    for batch in (each for each in books.batches if each.is_finished):
+        for record in await records(api, {"id": batch.id}, "documents.jsonl"):
+            totals = money.totals(by_number[record.number])
+            assert {name: Fraction(record[name]) for name in totals} == totals
