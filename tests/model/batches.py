@@ -77,9 +77,8 @@ class Batch:
         return [claim for claim in self.claims if claim.status == status]
 
     def group_of(self, record):
-        """The records of one group make one document."""
-        is_merged = self.submission.consolidates and record.account
-        return (record.account, record.currency) if is_merged else record
+        """The records of one group run together, and make one document for each currency."""
+        return (self.submission.consolidates and record.account) or record
 
     def cancel(self):
         for claim in self.having("PENDING"):

@@ -22,10 +22,10 @@ def run(books, batch, claims):
     while True:  # again without the records below zero, so that the others get their stock
         stock, groups, short = Counter(books.stock), {}, set()
         for record, own in offered.items():
+            parts = groups.setdefault((batch.group_of(record), record.currency), {})
             if taken := _in_stock(books, conversion, own, stock, short):
-                taken = _with_discounts(books, record, taken, [claim.line for claim in own])
-                groups.setdefault(batch.group_of(record), {})[record] = taken
-        made = [(_document(books, conversion, parts), parts) for parts in groups.values()]
+                parts[record] = _with_discounts(books, record, taken, [claim.line for claim in own])
+        made = [(_document(books, conversion, parts), parts) for parts in groups.values() if parts]
         refused = [record for each, parts in made for record in _below_zero(books, each, parts)]
         if not refused:
             break

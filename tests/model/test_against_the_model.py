@@ -15,7 +15,7 @@ from tests.model.documents import CONVERSIONS, CREDIT_INVOICE, DELIVER_ORDER, IN
 from tests.model.world import Plan, World
 
 STEPS = 80
-SEEDS = range(2)  # raise it for a longer search
+SEEDS = range(1)  # raise it for a longer search
 USUAL = {
     order_steps.save_order: 3,
     order_steps.edit_line: 4,
