@@ -4,6 +4,7 @@ from collections import Counter
 from decimal import Decimal
 
 from tests.files.test_export_route import records, table
+from tests.printing.test_print_requests import pages_at, print_url
 
 _TOTALS = "netAmount", "taxAmount", "totalAmount"
 
@@ -37,3 +38,16 @@ async def check_shown_alike(api, preview, batch, made):
         for each in made
         for line in each.lines.nodes
     )
+
+
+async def check_printed_alike(api, invoices):
+    pages = [" ".join(page.split()) for page in await pages_at(api, await print_url(api, invoices))]
+    for each in invoices:
+        text = " ".join(page for page in pages if each.number in page).replace("\N{MINUS SIGN}", "-")
+        rows = {"Net total": each.netAmount, "Tax total": each.taxAmount}
+        rows[f"Total {each.currency}"] = each.totalAmount
+        if each.roundingAmount:
+            rows |= {"Rounding": each.roundingAmount, f"Amount due {each.currency}": each.dueAmount}
+        printed = [f"{label} {amount:,}" for label, amount in rows.items()]
+        printed += [f"{row.netAmount:,} {row.taxAmount:,}" for row in each.taxByRate]
+        assert [row for row in printed if row not in text] == [], text

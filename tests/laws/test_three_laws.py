@@ -1,6 +1,6 @@
 """Parts add up, a whole conversion changes no amount, and what is shown is what is billed.
 
-`Trade` checks the last at every conversion.
+`Trade` compares the preview, the API and the exports at every conversion.
 """
 
 from fractions import Fraction
@@ -12,6 +12,7 @@ from tests.documents.steps import BILLING, DELIVERING, elsewhere
 from tests.invoicing.steps import CREDITING
 from tests.laws import exact
 from tests.laws.random_orders import set_up_parties, some_order, some_terms
+from tests.laws.showing import check_printed_alike
 from tests.laws.trade import Trade, define_chain
 from tests.model.choices import text
 from tests.model.documents import INVOICE, ORDER
@@ -152,3 +153,12 @@ async def test_what_was_converted_elsewhere_counts_as_an_earlier_part(api, seed)
         order["theirs"] = first
 
     await trade_until_all_is_credited(trade, [INVOICING])
+
+
+async def test_the_printed_figures_are_the_billed_ones(api):
+    trade, orders = await begin(api, "printed")
+    await trade.save(orders)
+
+    invoices = await trade.convert_some(INVOICING) + await trade.convert_the_rest(INVOICING)
+
+    await check_printed_alike(api, invoices)
