@@ -34,7 +34,9 @@ class _Server(uvicorn.Server):
 
 async def run_api(db: Database, settings: Settings, listener: socket.socket, stop: asyncio.Event) -> None:
     transport = TransportSettings(settings.allowed_origins, settings.requests_per_second)
-    app = create_app(db, transport, settings.oidc, settings.webhook_allowed_networks)
+    app = create_app(
+        db, transport, settings.oidc, settings.webhook_allowed_networks, can_send=bool(settings.mail_server)
+    )
     server = _Server(uvicorn.Config(app, log_config=None, **UVICORN_OPTIONS))
 
     async def stop_server() -> None:

@@ -10,7 +10,7 @@ from platformdirs import user_data_path
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from cli import sample_data
+from cli import demo_mail, sample_data
 from cli.api_server import listen, run_api
 from cli.runtime import stop_on_signal, with_database
 from cli.server_commands import Port, this_worker
@@ -25,11 +25,13 @@ from domain.access.tenants import create_tenant, issue_admin_key
 from domain.batches.submit.selection import Selection
 from domain.batches.submit.submit import Request, submit
 from domain.documents.saving.save import save_documents
+from domain.setup.accounts import save_accounts
 from domain.setup.companies import save_company
 from domain.setup.stock import set_stock
 from jobs.worker import run_worker
 
 TENANT = "demo"
+MAIL_FOLDER = "mail"
 DATA_DIR = user_data_path("batchwright-demo")
 
 console = Console(highlight=False, soft_wrap=True)
@@ -40,19 +42,32 @@ def demo(
     data_dir: Annotated[Path, typer.Option(help="Where the demo keeps its data.")] = DATA_DIR,
 ) -> None:
     """Start embedded servers, the API and a worker, with sample orders."""
-    # Never the configured database: the demo adds a tenant and prints its key.
-    settings = Settings(database_url=None, redis_url=None, data_dir=data_dir, log_level="warning")
+    mail_listener = listen("127.0.0.1", 0)
+    # Never the configured database or mail server: the demo adds a tenant, and its customers are made up.
+    settings = Settings(
+        database_url=None,
+        redis_url=None,
+        smtp_url=f"smtp://127.0.0.1:{mail_listener.getsockname()[1]}",
+        smtp_sender=demo_mail.SENDER,
+        data_dir=data_dir,
+        log_level="warning",
+    )
 
     async def work(db: Database) -> None:
         stop = stop_on_signal()
-        async with asyncio.TaskGroup() as group:
+        async with (
+            demo_mail.catching_mail(mail_listener, data_dir / MAIL_FOLDER),
+            asyncio.TaskGroup() as group,
+        ):
             group.create_task(run_api(db, settings, listener, stop))
-            group.create_task(run_worker(db, this_worker(settings), stop, settings.webhooks))
+            group.create_task(
+                run_worker(db, this_worker(settings), stop, settings.webhooks, settings.mail_server)
+            )
             key, caller = await _admin(db, data_dir / "demo-key")
             await _convert_first_batch(db, caller, stop)
             _print_welcome(f"http://127.0.0.1:{listener.getsockname()[1]}", key, data_dir)
 
-    with listen("127.0.0.1", port) as listener:
+    with mail_listener, listen("127.0.0.1", port) as listener:
         with_database(settings, work)
 
 
@@ -73,9 +88,21 @@ async def _convert_first_batch(db: Database, caller: Caller, stop: asyncio.Event
         console.print(f"Your data is still here, with {earlier:,} {'batch' if earlier == 1 else 'batches'}.")
         return
     today = dt.datetime.now(dt.UTC).date()
-    await save_company(db, caller, sample_data.COMPANY, sample_data.COMPANY_DETAILS)
+    await save_company(
+        db, caller, sample_data.COMPANY, sample_data.COMPANY_DETAILS | {"email": "accounts@harbour.example"}
+    )
     await set_stock(db, caller, sample_data.stock())
-    await save_documents(db, caller, sample_data.orders("SalesOrder", "SO", 2_000, today))
+    sales = sample_data.orders("SalesOrder", "SO", 2_000, today)
+    customers = {order.account for order in sales}
+    await save_accounts(
+        db,
+        caller,
+        [
+            {"company": sample_data.COMPANY, "code": code, "email": f"{code}@customers.example"}
+            for code in customers
+        ],
+    )
+    await save_documents(db, caller, sales)
     await save_documents(db, caller, sample_data.orders("PurchaseOrder", "PO", 60, today))
 
     last_week = DocumentFilter(branch=sample_data.BRANCHES[0], date_to=today - dt.timedelta(7))
@@ -95,7 +122,8 @@ async def _convert_first_batch(db: Database, caller: Caller, stop: asyncio.Event
 
 def _print_welcome(url: str, key: str, data_dir: Path) -> None:
     console.print(
-        f"\nConsole  {url}/#key={key}\nAPI      {url}/graphql\nKey      {key}\nData     {data_dir}\n\n"
+        f"\nConsole  {url}/#key={key}\nAPI      {url}/graphql\nKey      {key}\nData     {data_dir}\n"
+        f"Mail     {data_dir / MAIL_FOLDER} (all that the demo sends lands here)\n\n"
         "Press Ctrl-C to stop.",
         markup=False,
     )

@@ -6,7 +6,19 @@ from typing import Annotated
 
 import typer
 
-from cli.client import conversions, exporting, importing, submitting, watching
+from cli.client import (
+    conversions,
+    crediting,
+    downloading,
+    exporting,
+    importing,
+    sending,
+    setting_up,
+    submitting,
+    supervising,
+    voiding,
+    watching,
+)
 
 # Loading the server takes seconds, so here its commands are only names.
 SERVER_COMMANDS = {
@@ -58,7 +70,17 @@ CLIENT_COMMANDS: dict[str, Callable[..., None]] = {
     "import": importing.import_files,
     "submit": submitting.submit,
     "watch": watching.watch,
+    "batches": supervising.batches,
+    "retry": supervising.retry,
+    "cancel": supervising.cancel,
+    "credit": crediting.credit,
+    "void": voiding.void,
+    "send": sending.send,
+    "download": downloading.download,
     "export": exporting.export,
+    "company": setting_up.company,
+    "account": setting_up.account,
+    "series": setting_up.series,
     "conversion": conversions.conversion,
 }
 for name, command in CLIENT_COMMANDS.items():

@@ -33,6 +33,7 @@ class _Queue(Collector):
                 ("queue_lines", "Pending lines of those batches.", waiting.lines),
                 ("queue_age_seconds", "The longest present wait for a worker.", waiting.longest_wait_seconds),
                 ("webhook_backlog", "Webhook deliveries that are pending.", waiting.webhook_deliveries),
+                ("mail_backlog", "Mails that are waiting.", waiting.mails),
             ):
                 yield GaugeMetricFamily(f"batchwright_{name}", description, value)
 

@@ -62,7 +62,7 @@ def worker() -> None:
         with serving_metrics(db, settings):
             await wait_for_database(db, stop)
             if not stop.is_set():
-                await run_worker(db, this_worker(settings), stop, settings.webhooks)
+                await run_worker(db, this_worker(settings), stop, settings.webhooks, settings.mail_server)
 
     with_database(settings, work)
 

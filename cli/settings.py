@@ -15,6 +15,8 @@ from db.core.signals import check_redis_url
 from db.model.codes import Role
 from domain.access.claims import ClaimMapping
 from domain.access.oidc import OidcSettings
+from domain.mail.server import MailServer, parse_sender, parse_smtp_url
+from domain.outbox.retries import Retries
 from domain.webhooks.policy import DEFAULT_POLICY, WebhookPolicy
 from graph.transport.limits import REQUESTS_PER_SECOND
 
@@ -49,6 +51,11 @@ class Settings(BaseSettings):
     webhook_backoff_seconds: float = Field(default=DEFAULT_POLICY.backoff_seconds, ge=0.01, le=3_600)
     webhook_timeout_seconds: float = Field(default=DEFAULT_POLICY.timeout_seconds, ge=1, le=120)
 
+    smtp_url: str | None = Field(default=None, repr=False)
+    smtp_sender: str | None = None
+    smtp_backoff_seconds: float = Field(default=30, ge=0.01, le=3_600)
+    smtp_timeout_seconds: float = Field(default=60, ge=1, le=600)
+
     oidc_issuer: str | None = None
     oidc_audience: str | None = None
     oidc_refetch_seconds: float = Field(default=10, gt=0, le=300)
@@ -74,6 +81,13 @@ class Settings(BaseSettings):
     @property
     def webhooks(self) -> WebhookPolicy:
         return WebhookPolicy(**self._prefixed("webhook_", WebhookPolicy))
+
+    @property
+    def mail_server(self) -> MailServer | None:
+        if self.smtp_url is None or self.smtp_sender is None:
+            return None
+        retries = Retries(**self._prefixed("smtp_", Retries))
+        return MailServer(parse_smtp_url(self.smtp_url), self.smtp_sender, retries)
 
     @property
     def oidc(self) -> OidcSettings | None:
@@ -116,6 +130,18 @@ class Settings(BaseSettings):
             check_redis_url(url)
         return url
 
+    @field_validator("smtp_url")
+    @classmethod
+    def _is_smtp_url(cls, url: str | None) -> str | None:
+        if url is not None:
+            parse_smtp_url(url)
+        return url
+
+    @field_validator("smtp_sender")
+    @classmethod
+    def _is_address(cls, sender: str | None) -> str | None:
+        return sender and parse_sender(sender)
+
     @field_validator("oidc_issuer")
     @classmethod
     def _is_safe_issuer(cls, issuer: str | None) -> str | None:
@@ -142,6 +168,8 @@ class Settings(BaseSettings):
             raise ValueError(
                 f"set both {PREFIX}DATABASE_URL and {PREFIX}REDIS_URL, or neither for embedded servers"
             )
+        if (self.smtp_url is None) != (self.smtp_sender is None):
+            raise ValueError(f"set both {PREFIX}SMTP_URL and {PREFIX}SMTP_SENDER, or neither")
         if (self.oidc_issuer is None) != (self.oidc_audience is None):
             raise ValueError(f"set both {PREFIX}OIDC_ISSUER and {PREFIX}OIDC_AUDIENCE, or neither")
         return self

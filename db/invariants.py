@@ -157,6 +157,11 @@ INVARIANTS = {
     "stock is not negative": """
         select format('%s at %s has %s', item, branch, on_hand) from stock
         where on_hand < 0 or on_hand = 'NaN'""",
+    "mail belongs to a document that stands": """
+        select format('document %s', m.document_id) from mails m
+        left join documents d on (d.id, d.tenant_id, d.batch_id) = (m.document_id, m.tenant_id, m.batch_id)
+        group by m.document_id
+        having bool_or(d.id is null or d.status = 'VOID') or count(*) filter (where is_latest) <> 1""",
     "open documents are listed": """
         select format('document %s for %s', document_id, field) from open_documents o full join (
             select distinct d.id as document_id, c.pending_quantity_field as field,

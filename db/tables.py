@@ -98,6 +98,19 @@ def counter(name: str, type_: Any = Integer) -> Column[Any]:
     return required(name, type_, default="0")
 
 
+def attempts() -> list[Column[Any]]:
+    """What every delivery from the outbox has."""
+    return [
+        required("status", Code, default="'PENDING'"),
+        counter("attempt_count"),
+        optional("next_attempt_at", Moment),  # during an attempt, the end of its lease
+        optional("last_attempt_at", Moment),
+        optional("response_status", Integer),
+        optional("error", Text),
+        stamp("created_at"),
+    ]
+
+
 tenants = Table(
     "tenants",
     metadata,
@@ -529,6 +542,32 @@ event_heads = Table(
     PrimaryKeyConstraint("tenant_id"),
 )
 
+mails = Table(
+    "mails",
+    metadata,
+    identity(),
+    required("tenant_id", Integer),
+    required("document_id", BigInteger),
+    required("batch_id", BigInteger),  # that made the document
+    required("is_latest", Boolean, default="true"),  # of its document's mails
+    required("token", Code, default="(gen_random_uuid())::text"),  # the unique part of its Message-ID
+    *attempts(),
+    optional("recipient", Text),
+    optional("message_id", Text),
+    optional("content", LargeBinary),  # the whole message, made once and the same in every attempt
+    counter("handovers"),  # how often the server was given it and did not say no
+    optional("sent_at", Moment),
+    Index("mails_by_document", "document_id", "id"),
+    Index("mails_by_batch", "batch_id", "id"),
+    Index(
+        "mails_due",
+        "tenant_id",
+        "next_attempt_at",
+        "id",
+        postgresql_where=text("next_attempt_at is not null"),
+    ),
+)
+
 webhooks = Table(
     "webhooks",
     metadata,
@@ -557,13 +596,7 @@ webhook_deliveries = Table(
     optional("last_ordinal", Integer),
     # Random, so that a database restored from a backup never repeats one for another event.
     required("message_id", Code, default="('msg_'::text || gen_random_uuid())"),
-    required("status", Code, default="'PENDING'"),
-    counter("attempt_count"),
-    optional("next_attempt_at", Moment),  # during an attempt, the end of its lease
-    optional("last_attempt_at", Moment),
-    optional("response_status", Integer),
-    optional("error", Text),
-    stamp("created_at"),
+    *attempts(),
     Index("webhook_deliveries_in_order", "webhook_id", "id"),
     Index(
         "webhook_deliveries_due",

@@ -93,6 +93,17 @@ _PHRASES = {
         "Exportation exonérée de TVA, article 146 de la directive 2006/112/CE",
     ),
     LEGAL_WORDING[TaxCategory.OUT_OF_SCOPE]: ("Nicht steuerbarer Umsatz", "Hors du champ de la TVA"),
+    # E-mail
+    "Dear Sir or Madam,": ("Sehr geehrte Damen und Herren,", "Madame, Monsieur,"),
+    "Please find attached our invoice {number} of {date}.": (
+        "anbei erhalten Sie unsere Rechnung {number} vom {date}.",
+        "Veuillez trouver ci-joint notre facture {number} du {date}.",
+    ),
+    "Please find attached our credit note {number} of {date}.": (
+        "anbei erhalten Sie unsere Rechnungskorrektur {number} vom {date}.",
+        "Veuillez trouver ci-joint notre facture d’avoir {number} du {date}.",
+    ),
+    "Kind regards": ("Mit freundlichen Grüßen", "Cordialement,"),
     # Payment
     "Payment by bank transfer": ("Zahlung per Überweisung", "Règlement par virement"),
     "Payee": ("Empfänger", "Bénéficiaire"),

@@ -14,7 +14,7 @@ from domain.printing.printer import Printer
 from domain.webhooks.addresses import Networks
 from graph.context import Context
 from graph.live import Hub
-from graph.routes import console, downloads, exports, health, imports, prints
+from graph.routes import console, downloads, exports, health, imports, mails, prints
 from graph.schema import schema
 from graph.transport.admission.gate import Gate
 from graph.transport.middleware import EXCEPTION_HANDLERS, middleware
@@ -27,6 +27,8 @@ def create_app(
     settings: TransportSettings,
     oidc: OidcSettings | None = None,
     webhook_networks: Networks = (),
+    *,
+    can_send: bool = False,
 ) -> Starlette:
     hub = Hub(db)
     authenticate = Oidc(db, oidc).authenticate if oidc else partial(api_keys.authenticate, db)
@@ -41,9 +43,10 @@ def create_app(
 
     return Starlette(
         routes=[
-            *graphql_routes(schema, gate, partial(Context, db, hub, webhook_networks)),
+            *graphql_routes(schema, gate, partial(Context, db, hub, webhook_networks, can_send)),
             *prints.routes(printer, gate),
             *downloads.routes(db, printer, gate),
+            *mails.routes(db, gate),
             *imports.routes(db, gate),
             *exports.routes(db, gate),
             *health.routes(db),

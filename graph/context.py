@@ -22,10 +22,13 @@ _QUERIES_AT_ONCE = 2
 class Context(Session):
     """It is also the session for reads. It runs few at once, so that one operation cannot fill the pool."""
 
-    def __init__(self, db: Database, hub: Hub, webhook_networks: Networks, caller: Caller) -> None:
+    def __init__(
+        self, db: Database, hub: Hub, webhook_networks: Networks, can_send: bool, caller: Caller
+    ) -> None:
         self.db = db.serving(caller.tenant_id)
         self.hub, self.caller, self.reach = hub, caller, caller.reach
         self.webhook_networks = webhook_networks  # The private networks that webhooks may call.
+        self.can_send = can_send  # Whether a mail server is set up.
         self._query_slots = asyncio.Semaphore(_QUERIES_AT_ONCE)
         self._loaders: dict[Hashable, DataLoader[Any, Any]] = {}
 

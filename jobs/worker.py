@@ -8,12 +8,15 @@ import structlog
 from db.core import locks
 from db.core.database import Database
 from domain.batches.lease import Worker
+from domain.mail.deliver import Mailer, tenants_with_mail
+from domain.mail.server import MailServer
+from domain.outbox.pace import Pace
+from domain.printing.printer import Printer
 from domain.reconcile import reconcile_due
 from domain.schedules.fire import fire_due_schedules
-from domain.webhooks.deliver import prune_deliveries
-from domain.webhooks.pace import Pace
+from domain.webhooks.deliver import deliver_due, prune_deliveries, queue_deliveries
 from domain.webhooks.policy import DEFAULT_POLICY, WebhookPolicy
-from jobs.courier import send_webhooks
+from jobs.courier import serve_queues
 from jobs.duties import every, survive
 from jobs.runner import Runner
 from jobs.wake_ups import serve_wake_ups
@@ -28,9 +31,14 @@ log = structlog.get_logger()
 
 
 async def run_worker(
-    db: Database, worker: Worker, stop: asyncio.Event, webhooks: WebhookPolicy = DEFAULT_POLICY
+    db: Database,
+    worker: Worker,
+    stop: asyncio.Event,
+    webhooks: WebhookPolicy = DEFAULT_POLICY,
+    mail_server: MailServer | None = None,
 ) -> None:
     runner = Runner(db, worker)
+    pace = Pace(runner.is_busy)
     async with asyncio.TaskGroup() as group:
         duties = [
             serve_wake_ups(db.signals.redis, partial(survive, "wake-up", runner.work)),
@@ -38,9 +46,12 @@ async def run_worker(
             every(STALL_SECONDS, "stalls", lambda: db.run(locks.end_stalled_sessions(worker.lease))),
             every(SCHEDULE_SECONDS, "schedules", partial(fire_due_schedules, db.impatient(), worker.name)),
             every(RECONCILE_CHECK_SECONDS, "reconcile", partial(reconcile_due, db.impatient(), worker.name)),
-            send_webhooks(db, webhooks, Pace(runner.is_busy)),
+            serve_queues(db, "webhooks", queue_deliveries, partial(deliver_due, policy=webhooks, pace=pace)),
             every(PRUNE_SECONDS, "prune deliveries", partial(prune_deliveries, db)),
         ]
+        if mail_server:
+            mailer = Mailer(Printer(db), mail_server, pace)
+            duties.append(serve_queues(db, "mail", tenants_with_mail, mailer.send_due))
         tasks = [group.create_task(duty) for duty in duties]
         log.info("worker_started", worker=worker.name)
         await stop.wait()

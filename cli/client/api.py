@@ -1,8 +1,10 @@
 """Talking to the server."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 import httpx
@@ -16,6 +18,7 @@ USER_ERRORS = "errors { code message path }"
 
 _TIMEOUT = httpx.Timeout(120, connect=10)
 _LISTED_ERRORS = 20
+_IDS_IN_QUERY = 50
 
 
 class Api:
@@ -35,6 +38,25 @@ class Api:
         if payload["errors"]:
             raise Stop(Exit.REFUSED, *payload["errors"])
         return dict(payload)
+
+    def nodes(self, query: str, *path: str, **variables: object) -> Iterator[Json]:
+        """Every node of the list at `path`. The query takes $after and selects pageInfo."""
+        after = None
+        while True:
+            page = reduce(getitem, path, self.ask(query, after=after, **variables))
+            yield from page["nodes"]
+            if not page["pageInfo"]["hasNextPage"]:
+                return
+            after = page["pageInfo"]["endCursor"]
+
+    def by_ids(self, type_name: str, ids: Sequence[str], selection: str) -> Iterator[Json | None]:
+        """The batches or documents with these ids, in few requests."""
+        for start in range(0, len(ids), _IDS_IN_QUERY):
+            named = {f"n{n}": each for n, each in enumerate(ids[start : start + _IDS_IN_QUERY])}
+            variables = " ".join(f"${name}: ID!" for name in named)
+            fields = " ".join(f"{name}: {type_name.lower()}(id: ${name}) {{ ...state }}" for name in named)
+            query = f"query({variables}) {{ {fields} }} fragment state on {type_name} {{ {selection} }}"
+            yield from self.ask(query, **named).values()
 
     @contextmanager
     def send(self, method: str, path: str, **request: Any) -> Iterator[httpx.Response]:

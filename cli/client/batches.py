@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 from cli.client.api import Api
 from cli.client.exits import Json, not_found
-from cli.client.terminal import counted, say
+from cli.client.terminal import counted, say, say_json
 
 BATCH = """id number label status isFinished errorMessage company branch runAt nextAttemptAt totalLines
     pendingLines succeededLines failedLines skippedLines cancelledLines shortLines
     problems { reason lines example }"""
 
-_BATCHES_IN_QUERY = 50
 _OUTCOMES = ("succeeded", "failed", "skipped", "cancelled", "pending")
 
 
@@ -31,18 +30,19 @@ def find_batch(api: Api, number_or_id: str) -> Json:
 
 def refresh(api: Api, batches: Sequence[Json]) -> None:
     """Updates each in place."""
-    for start in range(0, len(batches), _BATCHES_IN_QUERY):
-        named = {f"b{n}": batch for n, batch in enumerate(batches[start : start + _BATCHES_IN_QUERY])}
-        variables = " ".join(f"${name}: ID!" for name in named)
-        fields = " ".join(f"{name}: batch(id: ${name}) {{ ...state }}" for name in named)
-        found = api.ask(
-            f"query({variables}) {{ {fields} }} fragment state on Batch {{ {BATCH} }}",
-            **{name: batch["id"] for name, batch in named.items()},
-        )
-        for name, batch in named.items():
-            if found[name] is None:
-                raise not_found(f"Batch {batch['number']}")
-            batch.update(found[name])
+    found = api.by_ids("Batch", [batch["id"] for batch in batches], BATCH)
+    for batch, state in zip(batches, found, strict=True):
+        batch.update(_still_there(batch, state))
+
+
+def batch_fields(api: Api, batch: Json, selection: str) -> Json:
+    return _still_there(batch, *api.by_ids("Batch", [batch["id"]], selection))
+
+
+def _still_there(batch: Json, state: Json | None) -> Json:
+    if state is None:
+        raise not_found(f"Batch {batch['number']}")
+    return state
 
 
 def heading(batch: Json) -> str:
@@ -60,3 +60,17 @@ def tell(batch: Json) -> None:
         say(f"  {batch['errorMessage']}")
     for problem in batch["problems"]:
         say(f"  {problem['reason']}, {counted(problem['lines'], 'line')}: {problem['example']}")
+    if any(batch.get("mailCounts", {}).values()):
+        say(f"  {mail_summary(batch['mailCounts'])}")
+
+
+def tell_all(batches: Sequence[Json], as_json: bool) -> None:
+    if as_json:
+        say_json({"batches": batches})
+    else:
+        for batch in batches:
+            tell(batch)
+
+
+def mail_summary(counts: Json) -> str:
+    return f"Mail: {counts['sent']:,} sent, {counts['waiting']:,} waiting, {counts['failed']:,} failed"

@@ -1,21 +1,16 @@
 """`batchwright export`."""
 
-import sys
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, BinaryIO
+from typing import Annotated
 
-import httpx
 import typer
-from rich.progress import FileSizeColumn
 
 from cli.client.api import connected
 from cli.client.batches import find_batch
 from cli.client.exits import usage
-from cli.client.terminal import AsJson, progress_bars, say, say_json, warn
+from cli.client.saving import save
+from cli.client.terminal import AsJson, say_json, warn
 
 
 class Content(StrEnum):
@@ -53,51 +48,8 @@ def export(
                 raise api.failure(response)
             if not batch["isFinished"]:
                 warn(f"{batch['number']} has not finished, so this is only what it has done so far.")
-            try:
-                size = _save(response, output) if output else _print(response)
-            except BrokenPipeError:
-                raise  # the reader has closed the pipe, on which Typer exits quietly
-            except OSError as error:
-                raise usage(f"Cannot write {output or 'the output'}: {error.strerror}.") from None
+            size = save(response, output)
     if as_json:
         say_json({"file": str(output), "bytes": size, "batch": batch})
     elif output:
         warn(f"Wrote the {content} of {batch['number']} to {output}.")
-
-
-def _print(response: httpx.Response) -> int:
-    if sys.stdout.isatty():
-        for line in response.iter_lines():
-            say(line)
-    else:
-        sys.stdout.buffer.writelines(response.iter_bytes())
-        sys.stdout.buffer.flush()
-    return response.num_bytes_downloaded
-
-
-def _save(response: httpx.Response, output: Path) -> int:
-    size = 0
-    with _whole_or_not_at_all(output) as file, progress_bars(FileSizeColumn()) as bars:
-        task = bars.add_task("Downloading", total=None)
-        for chunk in response.iter_bytes():
-            size += file.write(chunk)
-            bars.update(task, completed=size)
-    return size
-
-
-@contextmanager
-def _whole_or_not_at_all(output: Path) -> Iterator[BinaryIO]:
-    if output.exists() and not output.is_file():  # a device or a pipe, which must not be replaced
-        with output.open("wb") as file:
-            yield file
-        return
-    target = output.resolve()
-    partial = target.with_name(f".{uuid.uuid4().hex}.part")
-    try:
-        with partial.open("xb") as file:
-            if target.exists():
-                partial.chmod(target.stat().st_mode)
-            yield file
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)

@@ -36,11 +36,11 @@ def typed_options(api: Api, conversion: str, given: Sequence[str]) -> Json:
         key, equals, value = text.partition("=")
         if not equals:
             raise usage(f"--option takes KEY=VALUE, not {text!r}.")
-        options[key] = _literal(value) if key in literals else value
+        options[key] = literal(value) if key in literals else value
     return options
 
 
-def _literal(text: str) -> object:
+def literal(text: str) -> object:
     with suppress(ValueError, TypeError, OverflowError):
         if math.isfinite(value := json.loads(text.lower())):
             return value

@@ -21,7 +21,11 @@ _PREVIEW = """query($selection: SelectionInput!) { previewConversion(selection: 
     shortOfStock { message documentId lineId }
 } }"""
 _SHORTAGES_SHOWN = 5
-_DAY = ["%Y-%m-%d"]
+
+DAY = ["%Y-%m-%d"]
+Key = Annotated[str | None, typer.Option(help="Your own unique key, which makes a resend safe.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what would be converted.")]
+Wait = Annotated[bool, typer.Option(help="Follow the batches to their end.")]
 
 
 def submit(
@@ -29,10 +33,10 @@ def submit(
     company: Annotated[str | None, typer.Option(help="Only this company's documents.")] = None,
     branch: Annotated[str | None, typer.Option(help="Only this branch's documents.")] = None,
     date_from: Annotated[
-        dt.datetime | None, typer.Option("--from", formats=_DAY, help="Dated on or after this day.")
+        dt.datetime | None, typer.Option("--from", formats=DAY, help="Dated on or after this day.")
     ] = None,
     date_to: Annotated[
-        dt.datetime | None, typer.Option("--to", formats=_DAY, help="Dated on or before this day.")
+        dt.datetime | None, typer.Option("--to", formats=DAY, help="Dated on or before this day.")
     ] = None,
     period: Annotated[
         str | None,
@@ -51,19 +55,19 @@ def submit(
     run_at: Annotated[
         str | None, typer.Option(metavar="TIME", help="Reserve now, and convert at this time.")
     ] = None,
-    key: Annotated[str | None, typer.Option(help="Your own unique key, which makes a resend safe.")] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show what would be converted.")] = False,
+    key: Key = None,
+    dry_run: DryRun = False,
     preview_token: Annotated[
         str | None,
         typer.Option(metavar="TOKEN", help="Convert no more than the dry run with this token showed."),
     ] = None,
-    wait: Annotated[bool, typer.Option(help="Follow the batches to their end.")] = True,
+    wait: Wait = True,
     patience: Patience = PATIENCE_SECONDS,
     as_json: AsJson = False,
 ) -> None:
     """Convert every document that the filters match, and follow the batches."""
     with connected(as_json) as api:
-        matching = _given(
+        matching = given(
             company=company,
             branch=branch,
             dateFrom=date_from and date_from.date().isoformat(),
@@ -77,16 +81,22 @@ def submit(
             "conversion": conversion,
             "allMatching": matching,
             "options": typed_options(api, conversion, options or ()),
-            **_given(previewToken=preview_token),
+            **given(previewToken=preview_token),
         }
-        terms = _given(label=label, priority=priority, runAt=_moment(run_at))
+        terms = given(label=label, priority=priority, runAt=_moment(run_at))
         if dry_run:
-            _tell_preview(api.ask(_PREVIEW, selection=selection)["previewConversion"], as_json)
-            return
-        key = uuid.uuid4().hex if key is None else key
-        receipt = _send(api, terms | {"selection": selection, "submissionKey": key})
-        if wait:
-            follow(api, receipt["batches"], patience)
+            show_preview(api, selection, as_json)
+        else:
+            submit_and_follow(api, terms | {"selection": selection}, key, wait, patience, as_json)
+
+
+def submit_and_follow(
+    api: Api, submission: Json, key: str | None, wait: bool, patience: int, as_json: bool
+) -> None:
+    key = uuid.uuid4().hex if key is None else key
+    receipt = _send(api, submission | {"submissionKey": key})
+    if wait:
+        follow(api, receipt["batches"], patience)
     if as_json:
         say_json({"submissionKey": key} | receipt)
     else:
@@ -95,7 +105,7 @@ def submit(
     raise typer.Exit(worst_outcome(receipt["batches"]) if wait else Exit.OK)
 
 
-def _given(**values: object) -> Json:
+def given(**values: object) -> Json:
     """An empty text is kept, so that a script's unset variable does not widen a filter."""
     return {name: value for name, value in values.items() if value is not None}
 
@@ -119,7 +129,8 @@ def _send(api: Api, submission: Json) -> Json:
     return receipt
 
 
-def _tell_preview(preview: Json, as_json: bool) -> None:
+def show_preview(api: Api, selection: Json, as_json: bool) -> None:
+    preview = api.ask(_PREVIEW, selection=selection)["previewConversion"]
     if as_json:
         return say_json(preview)
     say(f"Would convert {counted(preview['records'], 'document')} with {counted(preview['lines'], 'line')}.")
@@ -129,5 +140,6 @@ def _tell_preview(preview: Json, as_json: bool) -> None:
         say(f"Stock is short for at least {counted(len(short), 'line')}:")
     for line in short[:_SHORTAGES_SHOWN]:
         say(f"  {line['message']}")
-    say(f"To convert no more than this, submit with --preview-token={preview['token']}")
+    if "allMatching" in selection:
+        say(f"To convert no more than this, submit with --preview-token={preview['token']}")
     return None

@@ -1,16 +1,16 @@
 """`batchwright watch`, and following batches to their end."""
 
 import time
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Callable, Iterator, Sequence
+from typing import Annotated, TypeVar
 
 import typer
 from rich.progress import MofNCompleteColumn, TimeRemainingColumn
 
 from cli.client.api import Api, connected
-from cli.client.batches import find_batch, heading, refresh, tell
+from cli.client.batches import find_batch, heading, refresh, tell_all
 from cli.client.exits import Json, Unreachable, worst_outcome
-from cli.client.terminal import AsJson, harmless, progress_bars, say_json, warn
+from cli.client.terminal import AsJson, harmless, progress_bars, warn
 
 PATIENCE_SECONDS = 300
 Patience = Annotated[
@@ -19,6 +19,8 @@ Patience = Annotated[
 
 _FIRST_PAUSE_SECONDS = 0.05
 _LONGEST_PAUSE_SECONDS = 0.5
+
+State = TypeVar("State")
 
 
 def watch(
@@ -30,11 +32,7 @@ def watch(
     with connected(as_json) as api:
         batches = [find_batch(api, name) for name in names]
         follow(api, batches, patience)
-    if as_json:
-        say_json({"batches": batches})
-    else:
-        for batch in batches:
-            tell(batch)
+    tell_all(batches, as_json)
     raise typer.Exit(worst_outcome(batches))
 
 
@@ -42,7 +40,7 @@ def follow(api: Api, batches: Sequence[Json], patience: int) -> None:
     """Updates the batches in place until all have finished. It polls, which survives a server restart."""
     if unfinished := [batch for batch in batches if not batch["isFinished"]]:
         warn(f"Following {', '.join(batch['number'] for batch in unfinished)}. Ctrl-C only stops watching.")
-    pause = _FIRST_PAUSE_SECONDS
+    refreshing = polls(lambda: refresh(api, unfinished), patience)
     with progress_bars(MofNCompleteColumn(), TimeRemainingColumn()) as bars:
         tasks = [(bars.add_task("", total=None), batch) for batch in batches]
         while unfinished := [batch for batch in batches if not batch["isFinished"]]:
@@ -50,16 +48,23 @@ def follow(api: Api, batches: Sequence[Json], patience: int) -> None:
                 total = batch["totalLines"]
                 ended = total - batch["pendingLines"]
                 bars.update(task, description=harmless(heading(batch)), total=total or None, completed=ended)
-            time.sleep(pause)
-            pause = min(pause * 1.5, _LONGEST_PAUSE_SECONDS)
-            _refresh_patiently(api, unfinished, patience)
+            next(refreshing)
 
 
-def _refresh_patiently(api: Api, batches: Sequence[Json], patience: int) -> None:
+def polls(read: Callable[[], State], patience: int) -> Iterator[State]:
+    """What `read` gives, again and again, at pauses that grow."""
+    pause = _FIRST_PAUSE_SECONDS
+    while True:
+        time.sleep(pause)
+        pause = min(pause * 1.5, _LONGEST_PAUSE_SECONDS)
+        yield _patiently(read, patience)
+
+
+def _patiently(read: Callable[[], State], patience: int) -> State:
     lost_at = None
     while True:
         try:
-            return refresh(api, batches)
+            return read()
         except Unreachable:
             if lost_at is None:
                 lost_at = time.monotonic()

@@ -3,7 +3,6 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import auto
 from typing import Any, NamedTuple
 
 from sqlalchemy import select
@@ -12,15 +11,12 @@ from db.core.paging import Listing
 from db.core.plans import looked_up
 from db.core.rows import columns
 from db.core.statement import Rows, Statement, sql
-from db.model.codes import Code, EventType
+from db.model.codes import EventType
 from db.model.fields import Json
+from db.outbox.attempts import LEASED, RESTARTED, STILL_LEASED, Attempt, DeliveryStatus, due
 from db.tables import events, webhook_deliveries
 
-
-class DeliveryStatus(Code):
-    PENDING = auto()
-    DELIVERED = auto()
-    FAILED = auto()
+TABLE = webhook_deliveries.name
 
 
 @dataclass(slots=True)
@@ -66,12 +62,9 @@ def add_for_new_events(webhook_id: int, limit: int) -> Statement[Any]:
 
 
 @dataclass(slots=True)
-class Claimed:
-    id: int
+class Claimed(Attempt):
     webhook_id: int
     message_id: str
-    attempt_count: int
-    leased_until: dt.datetime
     url: str
     secrets: list[str]
     event_id: int
@@ -85,22 +78,17 @@ class Claimed:
 
 
 def claim(webhook_id: int, limit: int, lease: dt.timedelta) -> Statement[Claimed]:
-    """A claimed delivery falls due again when its lease ends, unless its outcome is recorded first."""
     return sql(
-        """update webhook_deliveries d set attempt_count = attempt_count + 1, last_attempt_at = now(),
-            next_attempt_at = now() + $lease::interval
-        from webhooks w, events e
-        where w.id = $webhook and w.active and (w.throttled_until > now()) is not true
-            and e.id = any(array[d.event_id]) and d.id = any(array(
-            select id from webhook_deliveries where webhook_id = $webhook and next_attempt_at <= now()
-            order by next_attempt_at, id limit $limit for no key update skip locked))
-        returning d.id, w.id, d.message_id, d.attempt_count, d.next_attempt_at, w.url,
+        f"""update webhook_deliveries d set {LEASED} from webhooks w, events e
+        where w.id = $queue and w.active and (w.throttled_until > now()) is not true
+            and e.id = any(array[d.event_id]) and d.id = any({due(TABLE, "webhook_id")})
+        returning d.id, d.attempt_count, d.next_attempt_at, w.id, d.message_id, w.url,
             case when w.previous_secret_expires_at > now() then array[w.secret, w.previous_secret]
                 else array[w.secret] end,
             e.id, coalesce(d.first_ordinal, 1), coalesce(d.last_ordinal, cardinality(e.document_ids)),
             e.type, e.created_at, e.company, e.branch, e.data""",
         lease=lease,
-        webhook=webhook_id,
+        queue=webhook_id,
         limit=limit,
     ).returning(Claimed)
 
@@ -113,8 +101,8 @@ class Part(NamedTuple):
 def split(delivery: Claimed, parts: Sequence[Part]) -> Statement[int]:
     """It keeps the first part, and the others become new deliveries. No row if the lease is lost."""
     return sql(
-        """with kept as (update webhook_deliveries set first_ordinal = $first, last_ordinal = $last
-            where id = $id and next_attempt_at = $leased_until returning *),
+        f"""with kept as (update webhook_deliveries set first_ordinal = $first, last_ordinal = $last
+            where {STILL_LEASED} returning *),
         added as (insert into webhook_deliveries
                 (webhook_id, event_id, first_ordinal, last_ordinal, next_attempt_at)
             select webhook_id, event_id, p.first_ordinal, p.last_ordinal, created_at
@@ -128,35 +116,11 @@ def split(delivery: Claimed, parts: Sequence[Part]) -> Statement[int]:
     ).returning(int)
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    response_status: int | None = None
-    error: str | None = None
-    retry_after: dt.timedelta | None = None
-
-
-def record(
-    delivery: Claimed, outcome: Outcome, status: DeliveryStatus, wait: dt.timedelta | None
-) -> Statement[Any]:
-    """Changes nothing if the lease is lost."""
-    return sql(
-        """update webhook_deliveries set status = $status, next_attempt_at = now() + $wait::interval,
-            response_status = $response, error = $error
-        where id = $id and next_attempt_at is not distinct from $leased_until""",
-        status=status,
-        wait=wait,
-        response=outcome.response_status,
-        error=outcome.error,
-        id=delivery.id,
-        leased_until=delivery.leased_until,
-    )
-
-
 def restart(webhook_id: int, delivery_id: int | None) -> Statement[int]:
     """The one delivery, or without an id all that have not arrived. Returns how many."""
     return sql(
-        """with restarted as (
-            update webhook_deliveries set status = 'PENDING', attempt_count = 0, next_attempt_at = now()
+        f"""with restarted as (
+            update webhook_deliveries set {RESTARTED}
             where webhook_id = $webhook and coalesce(id = $id, status <> 'DELIVERED') returning id)
         select count(*) from restarted""",
         webhook=webhook_id,

@@ -6,6 +6,7 @@ from typing import Any
 from db.model.codes import OptionType
 from db.model.conversions import ConversionRow, Option
 from db.model.fields import Json
+from db.model.kinds import BOOKED
 from domain import checks
 from domain.conversions import crediting
 from domain.conversions.actions import registry
@@ -13,6 +14,7 @@ from domain.conversions.actions.invoice import CONSOLIDATE
 from domain.errors import invalid
 
 DOCUMENT_DATE = Option("documentDate", "Document date", OptionType.DATE)
+SEND = Option("send", "E-mail the documents", OptionType.BOOLEAN)
 
 
 def offered(definition: ConversionRow) -> list[Option]:
@@ -22,6 +24,7 @@ def offered(definition: ConversionRow) -> list[Option]:
     action = registry.find(definition.action_name)
     every = (
         DOCUMENT_DATE,
+        *([SEND] if definition.target_kind in BOOKED else []),
         *crediting.offered(definition),
         *(action.options if action else ()),
         *definition.options,
@@ -53,6 +56,11 @@ def checked(definition: ConversionRow, given: Any, *path: str) -> Json:
 
 def consolidates(options: Json) -> bool:
     return options.get(CONSOLIDATE.key) is True
+
+
+def sends(definition: ConversionRow, options: Json) -> bool:
+    """An action's or a definition's own option of that key means something else."""
+    return options.get(SEND.key) is True and SEND in offered(definition)
 
 
 def check_value(option: Option, value: Any, *path: str | int) -> None:

@@ -13,7 +13,7 @@ from db.model.codes import DocumentStatus, EventType, Reason, Role
 from db.model.documents import Document
 from db.model.kinds import INVOICE, traits
 from db.model.setup import CompanyRow
-from db.outbox import events
+from db.outbox import events, mails
 from domain.access.caller import Caller
 from domain.documents import closing, rebilling
 from domain.documents.hold import switch_hold
@@ -56,6 +56,7 @@ async def void_where_allowed(
     ]
     await with_lines(tx, standing)
     in_use = {p.document_id for p in await tx.all(pools.of_documents(ids)) if p.converted or p.held}
+    sent = {mail.document_id for mail in await tx.all(mails.lock_of_documents(ids)) if mail.handovers}
     places = await load_places(tx, tenant_id)
 
     returns = {row.id: _stock_to_return(row) for row in standing}
@@ -65,6 +66,7 @@ async def void_where_allowed(
     for row in standing:
         levels = on_hand[Store(tenant_id, row.company, row.branch)]
         fault = _obstacle(row, places.company(row.company), row.id in in_use, returns[row.id], levels)
+        fault = _was_sent(row) if row.id in sent else fault
         if fault := fault or (await _undo_rebilling(tx, tenant_id, row, rows) if row.rebills else None):
             faults.append(fault)
             continue
@@ -82,7 +84,9 @@ async def void_where_allowed(
     void_ids = [row.id for row in voided]
     touched = [events.Touched(row.id, row.company, row.branch) for row in voided]
     await tx.run(
-        documents.void(void_ids), events.add_by_place(tenant_id, EventType.DOCUMENTS_VOIDED, touched)
+        documents.void(void_ids),
+        mails.withdraw(void_ids),
+        events.add_by_place(tenant_id, EventType.DOCUMENTS_VOIDED, touched),
     )
     await tx.run(open_documents.refresh(everything))
     if hold_sources:
@@ -126,6 +130,11 @@ async def _lock_stock(
 
 def _refused(document: Document, code: Reason, why: str) -> Fault:
     return Fault(code, f"{document.number} cannot be voided: {why}", document_id=document.id)
+
+
+def _was_sent(document: Document) -> Fault:
+    remedy = "Credit it instead." if document.kind == INVOICE else "Invoice the amount again instead."
+    return _refused(document, Reason.DOCUMENT_LOCKED, f"it has been sent, or may have been. {remedy}")
 
 
 def _obstacle(

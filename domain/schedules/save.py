@@ -14,12 +14,15 @@ from domain.conversions.conditions import check_rules
 from domain.conversions.filters import check_filter
 from domain.conversions.usable import require_schedulable, usable
 from domain.errors import invalid, not_found, refusal
+from domain.mail.server import require_mail_server
 from domain.patch import Changes, patched
 from domain.schedules import timing
 
 
 @transactional
-async def save_schedule(tx: Transaction, caller: Caller, key: str, changes: Changes) -> ScheduleRow:
+async def save_schedule(
+    tx: Transaction, caller: Caller, key: str, changes: Changes, *, can_send: bool
+) -> ScheduleRow:
     """Whoever saves a schedule becomes its owner, so nobody can borrow wider rights by editing one."""
     caller.require(Role.OPERATOR)
     checks.code(key, "input", "key")
@@ -30,7 +33,7 @@ async def save_schedule(tx: Transaction, caller: Caller, key: str, changes: Chan
     schedule = patched(before or ScheduleRow(caller.tenant_id, key, owner_id, credential_id), changes)
     if before is None or changes.get("filter") is not None:  # only a new filter takes the saver's scopes
         schedule = replace(schedule, scopes=caller.reach.places)
-    schedule = await _checked(tx, caller, schedule, is_new=before is None)
+    schedule = await _checked(tx, caller, schedule, is_new=before is None, can_send=can_send)
 
     clock = await tx.one(tenants.clock(caller.tenant_id))
     keeps_tick = before and timing.is_due(before, clock) and schedule.active and schedule.cron == before.cron
@@ -40,7 +43,9 @@ async def save_schedule(tx: Transaction, caller: Caller, key: str, changes: Chan
     return schedule
 
 
-async def _checked(tx: Transaction, caller: Caller, schedule: ScheduleRow, *, is_new: bool) -> ScheduleRow:
+async def _checked(
+    tx: Transaction, caller: Caller, schedule: ScheduleRow, *, is_new: bool, can_send: bool
+) -> ScheduleRow:
     for name, value in (("conversion", schedule.conversion_key), ("cron", schedule.cron)):
         if not value:
             raise invalid(f"A schedule needs a {name}.", "input", name)
@@ -63,7 +68,8 @@ async def _checked(tx: Transaction, caller: Caller, schedule: ScheduleRow, *, is
     if schedule.active or is_new:  # one whose conversion is gone can still be switched off
         definition = await usable(tx, caller.reach, schedule.conversion_key, "input", "conversion")
         require_schedulable(definition, "input", "conversion")
-        options.checked(definition, given_options, "input", "options")
+        if options.sends(definition, options.checked(definition, given_options, "input", "options")):
+            require_mail_server(can_send, "input", "options", options.SEND.key)
         await spelling.check_place(tx, caller.reach, schedule.filter, "input", "filter")
         given = (*schedule.filter.where, *(schedule.filter_rules or ()))
         await spelling.check_attributes(tx, caller.reach, definition.source_kind, given, "input", "filter")

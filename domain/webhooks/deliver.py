@@ -4,14 +4,14 @@ import asyncio
 import datetime as dt
 from http import HTTPStatus
 
-import structlog
-
 from db.core.database import Database
 from db.outbox import changes, deliveries, events, webhooks
-from db.outbox.deliveries import Claimed, DeliveryStatus, Outcome
+from db.outbox.attempts import Outcome
+from db.outbox.deliveries import Claimed
 from db.outbox.webhooks import Outstanding
+from domain.outbox.pace import Pace
+from domain.outbox.rounds import conclude, work_off
 from domain.webhooks import message
-from domain.webhooks.pace import Pace
 from domain.webhooks.policy import WebhookPolicy
 from domain.webhooks.post import post
 
@@ -19,8 +19,6 @@ REQUESTS_AT_ONCE = 4
 DELIVERIES_KEPT = dt.timedelta(days=30)
 
 _ROWS_AT_ONCE = 5_000
-
-log = structlog.get_logger()
 
 
 async def queue_deliveries(db: Database) -> list[Outstanding]:
@@ -35,12 +33,10 @@ async def queue_deliveries(db: Database) -> list[Outstanding]:
 
 
 async def deliver_due(db: Database, endpoint: Outstanding, policy: WebhookPolicy, pace: Pace) -> None:
-    """Stops when a whole round fails, so that a dead endpoint with a long backlog costs little."""
-    while claimed := await db.all(deliveries.claim(endpoint.id, REQUESTS_AT_ONCE, policy.lease)):
-        arrived = await asyncio.gather(*(_attempt(db, delivery, policy) for delivery in claimed))
-        await pace.rest_after(endpoint.tenant_id, len(claimed))
-        if not any(arrived):
-            return
+    async def attempt_all(claimed: list[Claimed]) -> list[bool]:
+        return await asyncio.gather(*(_attempt(db, delivery, policy) for delivery in claimed))
+
+    await work_off(db, deliveries.claim(endpoint.id, REQUESTS_AT_ONCE, policy.lease), attempt_all, pace)
 
 
 async def _attempt(db: Database, delivery: Claimed, policy: WebhookPolicy) -> bool:
@@ -53,8 +49,9 @@ async def _attempt(db: Database, delivery: Claimed, policy: WebhookPolicy) -> bo
     content = message.body(delivery, rows)
     outcome = await post(delivery.url, message.headers(delivery, content), content, policy)
     await _slow_endpoint(db, delivery, outcome, policy)
-    await _record(db, delivery, outcome, policy)
-    return outcome.error is None
+    return await conclude(
+        db, deliveries.TABLE, delivery, outcome, policy, "webhook_failed", webhook_id=delivery.webhook_id
+    )
 
 
 async def _slow_endpoint(db: Database, delivery: Claimed, outcome: Outcome, policy: WebhookPolicy) -> None:
@@ -63,23 +60,6 @@ async def _slow_endpoint(db: Database, delivery: Claimed, outcome: Outcome, poli
         await db.run(webhooks.switch_off(delivery.webhook_id, delivery.url))
     elif pause := policy.pause(outcome):
         await db.run(webhooks.throttle(delivery.webhook_id, delivery.url, pause))
-
-
-async def _record(db: Database, delivery: Claimed, outcome: Outcome, policy: WebhookPolicy) -> None:
-    status, wait = DeliveryStatus.DELIVERED, None
-    if outcome.error:
-        wait = policy.next_wait(delivery.attempt_count, outcome)
-        status = DeliveryStatus.PENDING if wait else DeliveryStatus.FAILED
-        # Neither the URL nor the answer, since either may hold a secret.
-        log.warning(
-            "webhook_failed",
-            webhook_id=delivery.webhook_id,
-            delivery_id=delivery.id,
-            attempt=delivery.attempt_count,
-            response_status=outcome.response_status,
-            gave_up=wait is None,
-        )
-    await db.run(deliveries.record(delivery, outcome, status, wait))
 
 
 async def prune_deliveries(db: Database) -> None:

@@ -1,42 +1,19 @@
-"""What the operator decides about webhooks, and when a delivery is tried again."""
+"""What the operator decides about webhooks."""
 
 import datetime as dt
-import random
 from dataclasses import dataclass
 from http import HTTPStatus
 
-from db.outbox.deliveries import Outcome
+from db.outbox.attempts import Outcome
+from domain.outbox.retries import Retries
 from domain.webhooks.addresses import Networks
-
-LONGEST_WAIT = dt.timedelta(hours=1)
-TRIED_FOR = dt.timedelta(days=3)
-JITTER = 0.25  # the most that is added to a wait, as a share of it
 
 _UNDER_LOAD = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.BAD_GATEWAY, HTTPStatus.GATEWAY_TIMEOUT)
 
 
 @dataclass(frozen=True)
-class WebhookPolicy:
+class WebhookPolicy(Retries):
     allowed_networks: Networks = ()
-    backoff_seconds: float = 5
-    timeout_seconds: float = 15
-
-    @property
-    def lease(self) -> dt.timedelta:
-        return dt.timedelta(seconds=2 * self.timeout_seconds)
-
-    def wait_after(self, attempts: int) -> dt.timedelta | None:
-        """None once the waits add up to TRIED_FOR. Time in which no worker ran does not count."""
-        wait, waited = dt.timedelta(seconds=self.backoff_seconds), dt.timedelta()
-        for _ in range(attempts - 1):
-            wait, waited = min(2 * wait, LONGEST_WAIT), waited + wait
-        return wait if waited < TRIED_FOR else None
-
-    def next_wait(self, attempts: int, outcome: Outcome) -> dt.timedelta | None:
-        """The wait for a delivery that has just failed. None if that was its last attempt."""
-        wait = self.wait_after(attempts)
-        # The jitter keeps deliveries that failed together from being tried again together.
-        return wait and max(wait, outcome.retry_after or wait) + wait * random.uniform(0, JITTER)
 
     def pause(self, outcome: Outcome) -> dt.timedelta | None:
         """For the whole endpoint. It does not grow, or one failing delivery would hold up all others."""

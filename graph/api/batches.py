@@ -45,7 +45,9 @@ def _batch_line(info: Info, id: LineId) -> Any:
 async def _submit(
     info: Info, input: Annotated[SubmitConversionInput, argument("What to convert.")]
 ) -> Answer:
-    return await answer(submit(info.context.db, info.context.caller, to_request(input)))
+    return await answer(
+        submit(info.context.db, info.context.caller, to_request(input), can_send=info.context.can_send)
+    )
 
 
 async def _control(use_case: Control, info: Info, batch_id: str) -> Answer:

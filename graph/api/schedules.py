@@ -39,7 +39,10 @@ async def _cron_runs(
 
 
 async def _save(info: Info, input: Annotated[ScheduleInput, argument("The schedule.")]) -> Answer:
-    return await answer(save_schedule(info.context.db, info.context.caller, input.key, to_changes(input)))
+    context, changes = info.context, to_changes(input)
+    return await answer(
+        save_schedule(context.db, context.caller, input.key, changes, can_send=context.can_send)
+    )
 
 
 async def _delete(info: Info, key: Key) -> Answer:

@@ -23,6 +23,7 @@ from graph.describe import argument, field, filled, optional
 from graph.lookups import follow
 from graph.types.access import User
 from graph.types.documents import Document, DocumentLine
+from graph.types.mails import Mail, MailCounts, mail_counts, mails_of_batch
 from graph.types.pages import After, Connection, First, Pages, paged_within
 
 
@@ -190,6 +191,8 @@ class Batch:
 
     lines: Connection[BatchLine] = field("By sequence.", _lines)
     result_documents: Connection[Document] = field("What it made, in order.", _result_documents)
+    mail_counts: MailCounts = field("How the e-mailing of its documents stands.", mail_counts)
+    mails: Connection[Mail] = field("The latest mail of each of its documents, oldest first.", mails_of_batch)
     problems: list[Problem] = field(
         "Its failed, skipped and short lines by reason, largest first.", _problems
     )

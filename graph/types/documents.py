@@ -20,6 +20,7 @@ from graph.context import Info
 from graph.describe import field, read
 from graph.types.access import User
 from graph.types.filters import ConversionKey
+from graph.types.mails import Mail, latest_mail, mails_of_document, sent_at
 from graph.types.pages import After, Connection, First, Pages, paged_within
 from graph.types.parties import Seller
 
@@ -205,6 +206,9 @@ class Document:
     batch: Annotated["Batch", strawberry.lazy("graph.types.batches")] | None = field(
         "The batch that made it, unless that is deleted.", lookups.follow(lookups.batch, "batch_id")
     )
+    sent_at: dt.datetime | None = field("When the mail server last accepted it.", sent_at)
+    mail: Mail | None = field("Its latest mail. Null if nobody has asked to send it.", latest_mail)
+    mails: Connection[Mail] = field("Every mail of it, oldest first.", mails_of_document)
     lines: Connection[DocumentLine] = field("By number.", _lines)
 
 

@@ -2,6 +2,7 @@
 
 from db.documents.finding import SortField
 from db.model import codes
+from db.outbox.attempts import DeliveryStatus
 from graph.describe import enumeration
 
 enumeration(
@@ -179,4 +180,11 @@ enumeration(
     RUNNING="Not ended yet.",
     SUCCEEDED="Ended as it should.",
     FAILED="Ended badly. Its message says why.",
+)
+enumeration(
+    DeliveryStatus,
+    "Where a webhook delivery or a mail stands.",
+    PENDING="Being sent, or waiting for its next attempt.",
+    DELIVERED="The endpoint answered with a status from 200 to 299, or the mail server accepted it.",
+    FAILED="It is no longer tried. It can be asked for again.",
 )

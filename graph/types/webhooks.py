@@ -8,20 +8,12 @@ import strawberry
 
 from db.model.codes import EventType
 from db.outbox import deliveries
-from db.outbox.deliveries import DeliveryStatus
+from db.outbox.attempts import DeliveryStatus
 from db.outbox.webhooks import WebhookRow
 from graph.context import Info
-from graph.describe import argument, enumeration, field, optional
+from graph.describe import argument, field, optional
 from graph.types.errors import UserError, errors_field, part_of_result
 from graph.types.pages import After, Connection, First, Pages, paged_within
-
-enumeration(
-    DeliveryStatus,
-    "Where a webhook delivery stands.",
-    PENDING="Being sent, or waiting for its next attempt.",
-    DELIVERED="The endpoint answered with a status from 200 to 299.",
-    FAILED="Every attempt failed. It can be redelivered.",
-)
 
 
 @strawberry.type(description="The sending of one event, or of part of a large one, to one endpoint.")

@@ -98,6 +98,9 @@ def _routes(w):
     for file in ("document.pdf", "factur-x.pdf", "peppol.xml", "xrechnung.xml"):
         download = {"method": "GET", "url": f"/documents/{w.invoice.id}/{file}"}
         yield from _probes(VIEWER, f"/documents/{{id}}/{file}", download)
+    for file in ("message.eml", "attachment"):
+        download = {"method": "GET", "url": f"/mails/{w.sent.mail.id}/{file}"}
+        yield from _probes(VIEWER, f"/mails/{{id}}/{file}", download)
     start = f"{w.company},{w.branch},{w.item}"
     files = {
         "stock": f"company,branch,item,onHand\n{start},700\n",
@@ -123,6 +126,8 @@ def _mutations(w):
             {"input": {"selection": selection, "submissionKey": f"probe-{n}"}}
             for n, selection in enumerate(_selections(w))
         ],
+        "sendDocuments": [{"documentIds": [w.sent.id], "resend": True}],
+        "sendBatchDocuments": [{"batchId": w.failed.id}],
         "voidDocuments": [{"documentIds": [w.invoice.id], "holdSources": True}],
         "retryFailedLines": [{"batchId": w.failed.id}],
         "resumeBatch": [{"batchId": w.paused.id}],

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from dataclasses import dataclass
+from email.message import EmailMessage
 from typing import Any
 
 import pytest
@@ -13,9 +14,10 @@ from domain.webhooks.deliver import queue_deliveries
 from tests.e_invoices.parties import BUYER, SELLER
 from tests.support.builders import BRANCH, COMPANY, PRINTING, SCHEDULED_INVOICING, line, order
 
-# A world's webhook points at the site itself, and nothing is ever sent to it.
+# No worker runs, so nothing is ever sent to a world's webhook or mail server.
+_MAIL_SERVER = {"smtp_url": "smtp://127.0.0.1:32000", "smtp_sender": "invoices@operator.example"}
 ALLOWS_ITS_WEBHOOK = pytest.mark.parametrize(
-    "settings", [{"webhook_allowed_networks": "127.0.0.1/32"}], ids=[""]
+    "settings", [{"webhook_allowed_networks": "127.0.0.1/32", **_MAIL_SERVER}], ids=[""]
 )
 
 
@@ -30,6 +32,7 @@ class World:
     spare: Any
     held: Any
     invoice: Any
+    sent: Any  # another invoice, which has been e-mailed
     failed: Any  # batches: one that made `invoice` and failed a line, and three open ones
     queued: Any
     paused: Any
@@ -65,11 +68,11 @@ async def make_world(
     texts = {"account": document_text, "accountName": document_text, "attributes": {"route": document_text}}
     texts = BUYER | texts
     await admin.do("saveCompany", input={"code": company, **SELLER})
-    items = [item, f"{document_text}-unstocked", *[item] * 5]
+    items = [item, f"{document_text}-unstocked", *[item] * 6]
     endpoint = {"url": f"{site.url}/hook", "eventTypes": ["DOCUMENTS_CREATED"], "label": work_text}
     webhook = (await admin.do("createWebhook", "webhook { id }", input=endpoint)).webhook
     await admin.stock(**place, **{item: 1_000})
-    sold, short, free, spare, held, *waiting = await admin.save(
+    sold, short, mailed, free, spare, held, *waiting = await admin.save(
         *(
             order(f"{name}-{n}", line(item=each, description=document_text), **place, **texts)
             for n, each in enumerate(items)
@@ -80,12 +83,12 @@ async def make_world(
         key = f"{work_text}-{records[0].id}"
         return await admin.submit(records, conversion=conversion, label=work_text, key=key)
 
-    failed = await submit(sold, short)
+    failed = await submit(sold, short, mailed)
     await site.work()
     queued, paused, doomed = [await submit(each) for each in (held, *waiting)]
     for batch in (queued, paused, doomed):  # so that making another world does not run them
         await admin.do("pauseBatch", batchId=batch.id)
-    invoice = (await admin.lines(failed))[0].resultDocument
+    invoice, _, sent = (each.resultDocument for each in await admin.lines(failed))
 
     schedule = {"key": name, "conversion": conversion, "cron": "0 0 29 2 *", "label": work_text}
     await admin.do("saveSchedule", input=schedule | {"filter": place})
@@ -93,6 +96,7 @@ async def make_world(
     await queue_deliveries(site.db)
     return World(
         *(name, company, branch, conversion, printing, free, spare, held, invoice),
+        await _as_if_sent(admin, sent, document_text),
         *(failed, queued, paused, doomed),
         batch_line=(await admin.lines(doomed))[0].id,
         print_url=printed.url,
@@ -100,6 +104,17 @@ async def make_world(
         oidc_user_id=await _oidc_user(admin, work_text),
         webhook=await admin.call("webhook", "id url deliveries { nodes { id } }", id=webhook.id),
     )
+
+
+async def _as_if_sent(admin, invoice, text):
+    message = EmailMessage()
+    message.add_attachment(text.encode(), "application", "pdf", filename="invoice.pdf")
+    await admin.site.sql(
+        """insert into mails (tenant_id, document_id, batch_id, status, recipient, content, handovers)
+        select tenant_id, id, batch_id, 'DELIVERED', $2, $3, 1 from documents where id = $1""",
+        *(int(invoice.id), f"{text}@buyer.example", message.as_bytes()),
+    )
+    return await admin.call("document", "id mail { id }", id=invoice.id)
 
 
 async def _oidc_user(admin, name):

@@ -125,6 +125,11 @@ DAMAGE = {
         "update stock set on_hand = 'NaN'",
         "alter table stock drop constraint stock_is_not_negative; update stock set on_hand = -1",
     ],
+    "mail belongs to a document that stands": [
+        "insert into mails (tenant_id, document_id, batch_id) values (0, 0, 0)",
+        f"""insert into mails (tenant_id, document_id, batch_id)
+            select tenant_id, id, batch_id from documents, generate_series(1, 2) where id = {MADE}""",
+    ],
     "open documents are listed": [
         "delete from open_documents",
         "update open_documents set date = date + 1",

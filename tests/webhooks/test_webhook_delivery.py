@@ -12,9 +12,9 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from standardwebhooks.webhooks import Webhook, WebhookVerificationError
 
 from cli.settings import Settings
+from domain.outbox.pace import Pace
 from domain.webhooks import post
 from domain.webhooks.deliver import deliver_due, prune_deliveries, queue_deliveries
-from domain.webhooks.pace import Pace
 from tests.support.builders import codes, ids, order, orders
 from tests.support.site import eventually
 from tests.webhooks.receiver import QUICK, all_are, create_webhook, deliveries

@@ -119,7 +119,9 @@ class OpenChunk:
             branch=batch.branch,
             count=len(self._decision.documents),
         )
-        return await targets.make(self._tx, batch, store, self._decision, drawn)
+        return await targets.make(
+            self._tx, batch, self._run.conversion.definition, store, self._decision, drawn
+        )
 
 
 async def _deleted_lines(

@@ -10,16 +10,18 @@ from db.documents import document_lines, documents, open_documents, pools, stock
 from db.documents.stock import Amount, Store
 from db.model.batches import BatchRow
 from db.model.codes import EventType
+from db.model.conversions import ConversionRow
 from db.model.documents import ZERO, Line
 from db.model.kinds import traits
-from db.outbox import events
+from db.outbox import events, mails
 from domain.batches.run.verdicts import Decision
+from domain.conversions import options
 from domain.documents import rebilling
 from domain.setup.series import Draw
 
 
 async def make(
-    tx: Transaction, batch: BatchRow, store: Store, decision: Decision, drawn: Draw
+    tx: Transaction, batch: BatchRow, definition: ConversionRow, store: Store, decision: Decision, drawn: Draw
 ) -> list[Statement[Any]]:
     """The writes that create the documents. Also tells each converted line's result what it came to."""
     made, ids = decision.documents, drawn.document_ids
@@ -49,6 +51,8 @@ async def make(
         document_lines.insert([line for document in made for line in document.lines]),
         events.add(batch.tenant_id, EventType.DOCUMENTS_CREATED, batch.company, batch.branch, ids),
     ]
+    if options.sends(definition, batch.options):
+        writes.append(mails.add_for_made(batch, ids))
     if not traits(batch.target_kind).is_booked:
         writes.append(open_documents.open_made(batch, ids))
     return [*writes, stock.move(store, list(map(Amount._make, moved.items())))] if moved else writes

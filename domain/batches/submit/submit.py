@@ -21,6 +21,7 @@ from domain.conversions import options
 from domain.conversions.usable import converting, require_schedulable
 from domain.digests import digest
 from domain.errors import invalid, refusal
+from domain.mail.server import require_mail_server
 
 PAST_TOLERANCE = dt.timedelta(minutes=5)
 
@@ -39,7 +40,7 @@ class Request:
 
 
 @transactional
-async def submit(tx: Transaction, caller: Caller, request: Request) -> Receipt:
+async def submit(tx: Transaction, caller: Caller, request: Request, *, can_send: bool = False) -> Receipt:
     caller.require(Role.OPERATOR)
     checks.code(request.key, "input", "submissionKey", longest=checks.LABEL_LENGTH)
     selection = request.selection
@@ -71,6 +72,8 @@ async def submit(tx: Transaction, caller: Caller, request: Request) -> Receipt:
 
     submission = await _checked(tx, caller, request)
     definition = submission.conversion.definition
+    if options.sends(definition, submission.options):
+        require_mail_server(can_send, *_SELECTION, "options", options.SEND.key)
     match = await picking.match_of(tx, caller.reach, definition, selection, *_SELECTION)
     previewed = await preview_token.redeem(tx, caller.reach, definition, selection, match, *_SELECTION)
     submission = replace(submission, previewed=previewed)

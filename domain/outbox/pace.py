@@ -14,8 +14,8 @@ class Pace:
         self._is_converting = is_converting
         self._slots = Slots(each=1, total=1)
 
-    async def rest_after(self, tenant_id: int, deliveries: int) -> None:
-        """Endpoints rest one at a time and tenants alternate, so they share the rate evenly."""
+    async def rest_after(self, tenant_id: int | None, deliveries: int) -> None:
+        """Queues rest one at a time and tenants alternate, so they share the rate evenly."""
         async with self._slots.one_for(tenant_id):
             rate = DELIVERIES_A_SECOND_WHILE_CONVERTING if self._is_converting() else DELIVERIES_A_SECOND
             await asyncio.sleep(deliveries / rate)

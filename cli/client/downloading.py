@@ -1,0 +1,101 @@
+"""`batchwright download`."""
+
+import re
+from email.message import EmailMessage
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cli.client.api import Api, connected
+from cli.client.batches import find_batch
+from cli.client.documents import Company, Kind, Numbers, OfBatch, check_one_way, find_documents
+from cli.client.exits import Json, not_found, usage
+from cli.client.saving import save
+from cli.client.terminal import AsJson, say, say_json, warn
+
+_NOT_IN_NAMES = re.compile(r"^\.|[^\w.+-]")
+_SENT = """query($id: ID!, $after: String) { document(id: $id) {
+    mails(after: $after) { nodes { url } pageInfo { hasNextPage endCursor } }
+} }"""
+
+
+class Format(StrEnum):
+    PDF = "pdf"
+    FACTUR_X = "factur-x"
+    PEPPOL = "peppol"
+    XRECHNUNG = "xrechnung"
+    SENT = "sent"
+
+
+_FILES = {
+    "PDF": "document.pdf",
+    "FACTUR_X": "factur-x.pdf",
+    "PEPPOL": "peppol.xml",
+    "XRECHNUNG": "xrechnung.xml",
+}
+
+
+def download(
+    numbers: Numbers = None,
+    batch: OfBatch = None,
+    company: Company = None,
+    kind: Kind = None,
+    file_format: Annotated[
+        Format | None,
+        typer.Option(
+            "--format", help="Left out: each document's own. sent is the mail that last carried it."
+        ),
+    ] = None,
+    folder: Annotated[Path, typer.Option(file_okay=False, help="Where the files go.")] = Path(),
+    as_json: AsJson = False,
+) -> None:
+    """Download documents as PDFs or e-invoices, or a batch's as one ZIP file."""
+    with connected(as_json) as api:
+        check_one_way(numbers, batch)
+        if batch is None:
+            documents = find_documents(api, numbers or (), company, kind)
+            paths = [_path_of(api, document, file_format) for document in documents]
+        elif file_format:
+            raise usage("A batch's documents come each in its own format, so --format goes with numbers.")
+        else:
+            found = find_batch(api, batch)
+            if not found["isFinished"]:
+                warn(f"{found['number']} has not finished, so this is only what it has made so far.")
+            paths = [f"batches/{found['id']}/documents.zip"]
+        files: list[str] = []
+        for path in paths:
+            files.append(_fetch(api, path, folder, files))
+            if not as_json:
+                say(files[-1])
+    if as_json:
+        say_json({"files": files})
+
+
+def _path_of(api: Api, document: Json, file_format: Format | None) -> str:
+    if file_format is not Format.SENT:
+        name = file_format.name if file_format else document["invoiceFormat"] or "PDF"
+        return f"documents/{document['id']}/{_FILES[name]}"
+    urls: list[str] = [m["url"] for m in api.nodes(_SENT, "document", "mails", id=document["id"]) if m["url"]]
+    if not urls:
+        raise not_found(f"A sent mail of {document['number']}")
+    return urls[-1]
+
+
+def _fetch(api: Api, path: str, folder: Path, earlier: list[str]) -> str:
+    """The server names the file, but cannot place it outside the folder."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise usage(f"Cannot make {folder}: {error.strerror}.") from None
+    with api.send("GET", path) as response:
+        if not response.is_success:
+            raise api.failure(response)
+        headers = EmailMessage()
+        headers["Content-Disposition"] = response.headers.get("content-disposition", "attachment")
+        file = folder / _NOT_IN_NAMES.sub("_", headers.get_filename() or path)
+        if str(file) in earlier:  # two numbers may differ only in what a file name cannot hold
+            file = file.with_stem(f"{file.stem}_{len(earlier) + 1}")
+        save(response, file)
+    return str(file)

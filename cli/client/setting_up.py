@@ -1,0 +1,124 @@
+"""`batchwright company`, `account` and `series`. Their fields are those that the server says it has."""
+
+import base64
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cli.client.api import USER_ERRORS, Api, connected
+from cli.client.exits import Json, not_found, usage
+from cli.client.selection import literal
+from cli.client.terminal import AsJson, say, say_json
+
+Changes = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="FIELD=VALUE", help="Change a field. An empty value clears it."),
+]
+CompanyCode = Annotated[str, typer.Argument(help="The company's code.")]
+
+_FIELDS = """query($name: String!) { __type(name: $name) {
+    fields { name type { kind ofType { kind } } } inputFields { name type { kind name } }
+} }"""
+
+
+def company(
+    code: Annotated[str | None, typer.Argument(help="A company's code. Left out: all.")] = None,
+    changes: Changes = None,
+    logo: Annotated[
+        Path | None, typer.Option(exists=True, dir_okay=False, help="A PNG or JPEG file.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the companies, or create or change one."""
+    if logo:
+        changes = [*(changes or ()), f"logo={base64.b64encode(logo.read_bytes()).decode()}"]
+    with connected(as_json) as api:
+        if changes:
+            if code is None:
+                raise usage("Name the company to change.")
+            _save(api, "saveCompany(input: $input)", "CompanyInput", changes, code=code)
+        every = api.ask(f"{{ companies {{ {_shown(api, 'Company')} branches }} }}")["companies"]
+        found = [each for each in every if code in (None, each["code"])]
+        if code is not None and not found:
+            raise not_found(f"The company {code}")
+    _tell("companies", found, "code", as_json)
+
+
+def account(
+    company: CompanyCode,
+    code: Annotated[str | None, typer.Argument(help="An account's code. Left out: all.")] = None,
+    changes: Changes = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show a company's accounts, or create or change one."""
+    with connected(as_json) as api:
+        if changes:
+            if code is None:
+                raise usage("Name the account to change.")
+            _save(
+                api, "saveAccounts(accounts: [$input])", "AccountInput", changes, company=company, code=code
+            )
+        query = f"""query($company: String!, $search: String, $after: String) {{
+            accounts(company: $company, search: $search, first: 1000, after: $after) {{
+                nodes {{ {_shown(api, "Account")} }} pageInfo {{ hasNextPage endCursor }}
+        }} }}"""
+        every = api.nodes(query, "accounts", company=company, search=code)
+        found = [each for each in every if code in (None, each["code"])]
+        if code is not None and not found:
+            raise not_found(f"The account {code}")
+    _tell("accounts", found, "code", as_json)
+
+
+def series(
+    company: CompanyCode,
+    kind: Annotated[str | None, typer.Argument(help="Such as Invoice. Left out: all.")] = None,
+    changes: Changes = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show how a company numbers its documents, or change that."""
+    with connected(as_json) as api:
+        if changes:
+            if kind is None:
+                raise usage("Name the kind whose series to change, such as Invoice.")
+            _save(api, "saveSeries(input: $input)", "SeriesInput", changes, company=company, kind=kind)
+        every = api.ask(f"{{ series {{ {_shown(api, 'Series')} }} }}")["series"]
+    found = [each for each in every if each["company"] == company and kind in (None, each["kind"])]
+    _tell("series", found, "kind", as_json)
+
+
+def _save(api: Api, call: str, input_type: str, changes: Sequence[str], **key: str) -> None:
+    fields = api.ask(_FIELDS, name=input_type)["__type"]["inputFields"]
+    types = {field["name"]: field["type"] for field in fields if field["name"] not in key}
+    values: Json = dict(key)
+    for text in changes:
+        name, equals, value = text.partition("=")
+        if not equals or name not in types:
+            raise usage(f"--set takes FIELD=VALUE, not {text!r}. The fields are: {', '.join(types)}.")
+        values[name] = _typed(value, types[name]) if value else None
+    api.change(f"mutation($input: {input_type}!) {{ {call} {{ {USER_ERRORS} }} }}", input=values)
+
+
+def _typed(value: str, type_: Json) -> object:
+    if type_["kind"] == "ENUM":
+        return value.upper().replace("-", "_")
+    return literal(value) if type_["name"] in ("Int", "Boolean") else value
+
+
+def _shown(api: Api, type_name: str) -> str:
+    """The type's fields that hold one short value."""
+    fields = api.ask(_FIELDS, name=type_name)["__type"]["fields"]
+    kinds = {field["name"]: (field["type"]["ofType"] or field["type"])["kind"] for field in fields}
+    return " ".join(name for name, kind in kinds.items() if kind in ("SCALAR", "ENUM") and name != "logo")
+
+
+def _tell(what: str, found: Sequence[Json], heading: str, as_json: bool) -> None:
+    if as_json:
+        return say_json({what: found})
+    for each in found:
+        say(each[heading])
+        for name, value in each.items():
+            if name != heading and value not in (None, []):
+                say(f"  {name}: {', '.join(value) if isinstance(value, list) else value}")
+    return None

@@ -1,0 +1,62 @@
+"""`batchwright void`."""
+
+from typing import Annotated
+
+import typer
+
+from cli.client.api import USER_ERRORS, Api, connected
+from cli.client.batches import batch_fields, find_batch
+from cli.client.documents import Company, Kind, Numbers, OfBatch, check_one_way, find_documents
+from cli.client.exits import Exit, Json, Stop
+from cli.client.terminal import AsJson, say, say_json
+from cli.client.watching import PATIENCE_SECONDS, Patience, polls
+
+_VOID = f"""mutation($ids: [ID!]!, $hold: Boolean!) {{ voidDocuments(documentIds: $ids, holdSources: $hold) {{
+    documents {{ id kind number company status }} {USER_ERRORS}
+}} }}"""
+_VOID_BATCH = f"""mutation($id: ID!, $hold: Boolean!) {{
+    voidBatchDocuments(batchId: $id, holdSources: $hold) {{ {USER_ERRORS} }}
+}}"""
+_STATE = "id number isVoiding voidMessage"
+_RUNS = "query($id: ID!) { jobRuns(batchId: $id, kind: VOIDING, first: 1) { nodes { status } } }"
+
+
+def void(
+    numbers: Numbers = None,
+    batch: OfBatch = None,
+    company: Company = None,
+    kind: Kind = None,
+    hold_sources: Annotated[
+        bool,
+        typer.Option(
+            "--hold-sources", help="Put their orders on hold, so that no schedule bills them again."
+        ),
+    ] = False,
+    patience: Patience = PATIENCE_SECONDS,
+    as_json: AsJson = False,
+) -> None:
+    """Void documents that batches made. Their quantity and stock go back."""
+    with connected(as_json) as api:
+        check_one_way(numbers, batch)
+        if batch is not None:
+            state = _void_batch(api, find_batch(api, batch), hold_sources, patience)
+            result, lines = {"batch": state}, [f"{state['number']}: {state['voidMessage']}"]
+        else:
+            ids = [each["id"] for each in find_documents(api, numbers or (), company, kind)]
+            voided = api.change(_VOID, ids=ids, hold=hold_sources)["documents"]
+            result, lines = {"documents": voided}, [f"{each['number']} is void." for each in voided]
+    if as_json:
+        say_json(result)
+    else:
+        for line in lines:
+            say(line)
+
+
+def _void_batch(api: Api, batch: Json, hold_sources: bool, patience: int) -> Json:
+    api.change(_VOID_BATCH, id=batch["id"], hold=hold_sources)
+    state = next(
+        each for each in polls(lambda: batch_fields(api, batch, _STATE), patience) if not each["isVoiding"]
+    )
+    if api.ask(_RUNS, id=batch["id"])["jobRuns"]["nodes"][0]["status"] == "FAILED":
+        raise Stop(Exit.REFUSED, {"code": "DOCUMENT_LOCKED", "message": state["voidMessage"]})
+    return state

@@ -1,0 +1,65 @@
+"""Asking for mails, and withdrawing them. Whoever does either holds the documents' locks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from db.core.statement import Statement, sql
+from db.model.batches import BatchRow
+from db.outbox.attempts import RESTARTED
+
+
+def add_for_made(batch: BatchRow, document_ids: Sequence[int]) -> Statement[Any]:
+    return sql(
+        """insert into mails (tenant_id, document_id, batch_id, next_attempt_at)
+        select $tenant, unnest($ids::bigint[]), $batch, now()""",
+        tenant=batch.tenant_id,
+        ids=document_ids,
+        batch=batch.id,
+    )
+
+
+def add_where_missing(document_ids: Sequence[int]) -> Statement[Any]:
+    return sql(
+        """insert into mails (tenant_id, document_id, batch_id, next_attempt_at)
+        select tenant_id, id, batch_id, now() from documents d where id = any($ids) and status <> 'VOID'
+            and (select true from mails where document_id = d.id and is_latest) is null
+        order by id""",
+        ids=document_ids,
+    )
+
+
+def supersede(document_ids: Sequence[int]) -> Statement[Any]:
+    """Makes room for a new mail where the latest has ended and may have arrived."""
+    return sql(
+        """update mails set is_latest = false
+        where document_id = any($ids) and is_latest and handovers > 0 and status <> 'PENDING'""",
+        ids=document_ids,
+    )
+
+
+def retry(document_ids: Sequence[int]) -> Statement[Any]:
+    """Those that are in trouble. One that cannot have arrived is written anew, to today's address."""
+    return sql(
+        f"""update mails set {RESTARTED}, error = null, content = case when handovers > 0 then content end
+        where document_id = any($ids) and is_latest
+            and (status = 'FAILED' or error is not null and handovers = 0)""",
+        ids=document_ids,
+    )
+
+
+@dataclass(slots=True)
+class Locked:
+    document_id: int
+    handovers: int
+
+
+def lock_of_documents(document_ids: Sequence[int]) -> Statement[Locked]:
+    """Until the commit, none of them can be handed to the mail server."""
+    return sql(
+        "select document_id, handovers from mails where document_id = any($ids) for update", ids=document_ids
+    ).returning(Locked)
+
+
+def withdraw(document_ids: Sequence[int]) -> Statement[Any]:
+    return sql("delete from mails where document_id = any($ids)", ids=document_ids)

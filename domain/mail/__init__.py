@@ -1,0 +1,1 @@
+"""E-mailing invoices and credit notes."""

@@ -1,0 +1,85 @@
+"""Asking for documents to be e-mailed. Asking again sends only what has not been sent."""
+
+from collections.abc import Sequence
+
+from db.core.database import Database, Transaction, transactional
+from db.documents import documents
+from db.model.codes import DocumentStatus, Reason, Role, Task
+from db.model.documents import Document
+from db.model.kinds import BOOKED
+from db.outbox import mails
+from domain import slicing
+from domain.access.caller import Caller
+from domain.batches.control.control import find_batch
+from domain.documents.loading import named_documents
+from domain.errors import Fault, Refusal, invalid, refusal
+from domain.mail.server import require_mail_server
+
+
+@transactional
+async def send_documents(
+    tx: Transaction, caller: Caller, ids: Sequence[int], *, resend: bool, can_send: bool
+) -> None:
+    caller.require(Role.OPERATOR)
+    await named_documents(tx, caller.reach, ids)  # so that nothing out of reach is locked
+    await tx.run(documents.lock(caller.tenant_id, ids))
+    faults = [
+        Fault(*obstacle, ("documentIds", ids.index(row.id)), row.id)
+        for row in await named_documents(tx, caller.reach, ids)
+        if (obstacle := _obstacle(caller, row))
+    ]
+    if faults:
+        raise Refusal(*faults)
+    require_mail_server(can_send)
+    await _queue(tx, ids, resend=resend)
+
+
+def _obstacle(caller: Caller, document: Document) -> tuple[Reason, str] | None:
+    if document.kind not in BOOKED or document.batch_id is None:
+        return Reason.INVALID_INPUT, f"{document.number} is no invoice or credit note that a batch made."
+    if not caller.reach.allows(document.conversion_key):
+        return Reason.FORBIDDEN, f"None of your conversions made {document.number}."
+    if document.status is DocumentStatus.VOID:
+        return Reason.INVALID_INPUT, f"{document.number} is void, so it cannot be sent."
+    return None
+
+
+async def send_batch_documents(
+    db: Database, caller: Caller, batch_id: int, *, resend: bool, can_send: bool
+) -> None:
+    """In slices, so that a batch of any size holds no lock for long."""
+    await _check_batch(db, caller, batch_id)
+    require_mail_server(can_send)
+    after_id = 0
+    while ids := await _queue_slice(db, caller, batch_id, after_id, resend=resend):
+        after_id = ids[-1]
+
+
+@transactional
+async def _check_batch(tx: Transaction, caller: Caller, batch_id: int) -> None:
+    batch = await find_batch(tx, caller, batch_id)
+    if batch.target_kind not in BOOKED:
+        raise invalid(f"{batch.number} makes neither invoices nor credit notes.", "batchId")
+    if not batch.is_finished:
+        message = (
+            f"{batch.number} may still make documents. Let it finish, or cancel it, before sending them."
+        )
+        raise refusal(Reason.BATCH_BUSY, message, "batchId")
+    if batch.task is Task.VOID:
+        raise refusal(Reason.BATCH_BUSY, f"The documents of {batch.number} are being voided.", "batchId")
+
+
+@transactional
+async def _queue_slice(
+    tx: Transaction, caller: Caller, batch_id: int, after_id: int, *, resend: bool
+) -> list[int]:
+    standing = await tx.all(documents.standing_in_batch(batch_id, after_id, slicing.RECORDS_IN_SLICE))
+    ids = await tx.all(documents.lock(caller.tenant_id, [document.id for document in standing]))
+    await _queue(tx, ids, resend=resend)
+    return ids
+
+
+async def _queue(tx: Transaction, ids: Sequence[int], *, resend: bool) -> None:
+    if resend:
+        await tx.run(mails.supersede(ids))
+    await tx.run(mails.retry(ids), mails.add_where_missing(ids))

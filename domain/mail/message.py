@@ -1,0 +1,69 @@
+"""A mail's bytes. They are all ASCII, so that any server carries them unchanged."""
+
+import datetime as dt
+import re
+from dataclasses import dataclass
+from email import message_from_bytes, policy
+from email.header import Header
+from email.mime.application import MIMEApplication
+from email.mime.multipart import MIMEMultipart
+from email.mime.text import MIMEText
+from email.utils import format_datetime
+
+from db.model.documents import Document, Seller
+from domain.e_invoices.files import File
+from domain.mail import wording
+
+LONGEST_NAME = 100
+LONGEST_SUBJECT = 200
+
+_BREAKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_PLAIN = re.compile(r"[A-Za-z0-9 '&-]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Envelope:
+    """Its addresses are in ASCII."""
+
+    message_id: str
+    sender: str
+    recipient: str
+    reply_to: str | None
+
+
+def write(envelope: Envelope, document: Document, file: File) -> bytes:
+    # The newer EmailMessage would decode what looks like an encoded word in a user's text, and obey it.
+    message = MIMEMultipart(policy=policy.compat32.clone(linesep="\r\n"))
+    seller_name = (document.seller or Seller()).name or document.company
+    headers = {
+        "From": _header("From", seller_name[:LONGEST_NAME], envelope.sender),
+        "To": envelope.recipient,
+        "Reply-To": envelope.reply_to,
+        "Subject": _header("Subject", wording.subject(document)[:LONGEST_SUBJECT]),
+        "Date": format_datetime(dt.datetime.now(dt.UTC)),
+        "Message-ID": envelope.message_id,
+        "Content-Language": document.language or "en",
+        "Auto-Submitted": "auto-generated",
+    }
+    for name, value in headers.items():
+        if value:
+            message[name] = value  # type: ignore[assignment]
+    message.attach(MIMEText(wording.body(document).replace("\n", "\r\n"), "plain", "utf-8"))
+    attachment = MIMEApplication(file.content, file.media_type.partition("/")[2])
+    attachment.add_header("Content-Disposition", "attachment", filename=file.name)
+    message.attach(attachment)
+    return message.as_bytes()
+
+
+def _header(name: str, text: str, address: str | None = None) -> Header:
+    """Text with any sign that means something in a header is encoded whole."""
+    text = _BREAKS.sub(" ", text).strip()
+    header = Header(text, "us-ascii" if _PLAIN.fullmatch(text) else "utf-8", 76, name)
+    if address:
+        header.append(f"<{address}>", "us-ascii")
+    return header
+
+
+def attachment_of(content: bytes) -> File:
+    (part,) = message_from_bytes(content, policy=policy.default).iter_attachments()
+    return File(part.get_filename() or "", part.get_content_type(), part.get_content())

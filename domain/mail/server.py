@@ -1,0 +1,72 @@
+"""The mail server, as the operator sets it up."""
+
+from dataclasses import dataclass, field
+from urllib.parse import unquote, urlsplit
+
+from domain.errors import invalid
+from domain.mail.addresses import Unsendable, in_ascii
+from domain.outbox.retries import Retries
+
+_PORTS = {"smtp": 587, "smtps": 465}
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+
+
+@dataclass(frozen=True, slots=True)
+class SmtpUrl:
+    host: str
+    port: int
+    username: str | None
+    password: str | None = field(repr=False)
+    use_tls: bool  # from the first byte
+    start_tls: bool | None  # None: if the server offers it
+
+
+@dataclass(frozen=True, slots=True)
+class MailServer:
+    url: SmtpUrl
+    sender: str
+    retries: Retries
+
+    @property
+    def domain(self) -> str:
+        return self.sender.rpartition("@")[2]
+
+
+def parse_smtp_url(text: str) -> SmtpUrl:
+    """Its complaints never quote the URL, which may hold a password."""
+    malformed = ValueError(
+        "must be like smtp://user:password@host:587 or smtps://user:password@host:465, "
+        "with any / ? # @ [ or ] in the user and password percent-encoded"
+    )
+    try:
+        url = urlsplit(text)
+        host, port = (url.hostname or "").encode("idna").decode(), url.port or _PORTS[url.scheme]
+    except (ValueError, KeyError):
+        raise malformed from None
+    if url.scheme not in _PORTS or not host or url.path not in ("", "/") or url.fragment:
+        raise malformed
+    if bool(url.username) != bool(url.password):
+        raise ValueError("must have both a user and a password, or neither")
+    is_plain = (url.scheme, url.query, url.username) == ("smtp", "tls=off", None)
+    if url.query and not is_plain:
+        raise ValueError("takes no parameter but tls=off, and that only with smtp:// and no password")
+    use_tls = url.scheme == "smtps"
+    start_tls = False if use_tls or is_plain else None if host in _THIS_MACHINE else True
+    username, password = (unquote(part) if part else None for part in (url.username, url.password))
+    return SmtpUrl(host, port, username, password, use_tls, start_tls)
+
+
+def parse_sender(text: str) -> str:
+    try:
+        return in_ascii(text.strip())
+    except Unsendable:
+        raise ValueError("must be an address without a name, such as invoices@example.com") from None
+
+
+def require_mail_server(can_send: bool, *path: str) -> None:
+    if not can_send:
+        message = (
+            "Nothing can be sent, since no mail server is set up. "
+            "Whoever runs Batchwright must set BATCHWRIGHT_SMTP_URL and BATCHWRIGHT_SMTP_SENDER."
+        )
+        raise invalid(message, *path)

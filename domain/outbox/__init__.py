@@ -1,0 +1,1 @@
+"""What webhooks and e-mail share: rounds of attempts, their pace, and the waits between them."""

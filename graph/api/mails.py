@@ -1,0 +1,42 @@
+"""E-mailing documents."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import strawberry
+
+from domain.documents.saving.save import Saved
+from domain.mail.asking import send_batch_documents, send_documents
+from graph import ids
+from graph.api.batches import BatchId, BatchPayload
+from graph.api.documents import DocumentIds, DocumentsPayload
+from graph.context import Info
+from graph.describe import argument, field
+from graph.types.errors import Answer, answer
+
+Resend = Annotated[bool, argument("Also send those that were sent before, each as a new mail.")]
+
+
+async def _send(info: Info, document_ids: DocumentIds, resend: Resend = False) -> Answer:
+    context, wanted = info.context, ids.row_ids(document_ids)
+    sending = send_documents(context.db, context.caller, wanted, resend=resend, can_send=context.can_send)
+    return await answer(sending, result=Saved(wanted))
+
+
+async def _send_batch(info: Info, batch_id: BatchId, resend: Resend = False) -> Answer:
+    context, wanted = info.context, ids.row_id(batch_id)
+    sending = send_batch_documents(
+        context.db, context.caller, wanted, resend=resend, can_send=context.can_send
+    )
+    return replace(await answer(sending), result=wanted)
+
+
+@strawberry.type
+class Mutation:
+    send_documents: DocumentsPayload = field(
+        "E-mails invoices and credit notes in the background, each once. Asking again retries failed ones.",
+        _send,
+    )
+    send_batch_documents: BatchPayload = field(
+        "The same for all that a finished batch made and that is not void. Follow mailCounts.", _send_batch
+    )

@@ -1,0 +1,72 @@
+"""The commands that a month-end script needs, run as real processes."""
+
+import json
+import zipfile
+
+import pytest
+
+from tests.invoicing.steps import made
+from tests.mail.inbox import Inbox
+from tests.support.builders import COMPANY, line, order, orders
+
+
+@pytest.fixture
+async def inbox():
+    started = await Inbox().start()
+    yield started
+    started.stop()
+
+
+@pytest.fixture
+def settings(inbox):
+    return inbox.settings
+
+
+async def test_setting_up_a_company(terminal):
+    changes = ("--set", "name=Acme", "--set", "paymentDays=14", "--set", "invoiceFormat=factur-x")
+    await terminal.run("company", COMPANY, *changes)
+    shown = await terminal.run("company", COMPANY, "--set", "name=", "--json")
+    (company,) = json.loads(shown.stdout)["companies"]
+    assert (company["name"], company["paymentDays"], company["invoiceFormat"]) == (None, 14, "FACTUR_X")
+    assert "taxId" in (await terminal.run("company", COMPANY, "--set", "vat=1", code=2)).stderr
+    assert (
+        "nextNumber: 501"
+        in (await terminal.run("series", COMPANY, "Invoice", "--set", "nextNumber=501")).stdout
+    )
+
+
+async def test_listing_retrying_cancelling_and_voiding(site, api, terminal):
+    short, waiting = await api.save(*orders(2))
+    failed, paused = await api.convert([short]), await api.submit([waiting])
+    await api.do("pauseBatch", batchId=paused.id)
+    site.start_worker()
+    listed = json.loads((await terminal.run("batches", "--status", "paused", "--json")).stdout)["batches"]
+    assert [batch["number"] for batch in listed] == [paused.number]
+    assert "CANCELLED" in (await terminal.run("cancel", paused.number)).stdout
+    await api.stock(TEA=10)
+    assert "1 succeeded" in (await terminal.run("retry", failed.number)).stdout
+    assert "All of its documents are void" in (await terminal.run("void", "--batch", failed.number)).stdout
+    assert "does not exist" in (await terminal.run("void", "INV-9", code=1)).stderr
+
+
+async def test_sending_crediting_and_downloading(site, api, inbox, terminal, tmp_path):
+    sources = await api.stocked(order("SO-1", line(), line(), account="A"), order("SO-2", account="B"))
+    batch = await api.convert(sources)
+    site.spawn("worker", **inbox.settings)
+    await terminal.run("account", COMPANY, "A", "--set", "email=a@buyer.example")
+    sent = await terminal.run("send", "--batch", batch.number, code=3)
+    assert sent.stdout.startswith(
+        "Mail: 1 sent, 0 waiting, 1 failed\n  INV-000002: There is no e-mail address."
+    )
+    assert "Credit it" in (await terminal.run("void", "--batch", batch.number, code=1)).stderr
+
+    await terminal.run("credit", "INV-000001", "--line", "2=3", "--reason", "Broken")
+    (note,) = await made(api, "CreditNote")
+    assert (note.totalAmount, note.creditReason) == (6, "Broken")
+    await terminal.run("send", note.number)
+    await terminal.run("download", "INV-000001", note.number, "--format", "sent", "--folder", tmp_path)
+    assert [(tmp_path / f"{n}.eml").read_bytes() for n in ("INV-000001", note.number)] == inbox.contents
+    await terminal.run("download", note.number, "--folder", tmp_path)
+    assert (tmp_path / f"{note.number}.pdf").read_bytes().startswith(b"%PDF")
+    archive = (await terminal.run("download", "--batch", batch.number, "--folder", tmp_path)).stdout.strip()
+    assert "INV-000001.pdf" in zipfile.ZipFile(archive).namelist()
