@@ -12,6 +12,7 @@ from cli.client import (
     downloading,
     exporting,
     importing,
+    layouts,
     sending,
     setting_up,
     submitting,
@@ -68,6 +69,7 @@ for name, summary in SERVER_COMMANDS.items():
 
 CLIENT_COMMANDS: dict[str, Callable[..., None]] = {
     "import": importing.import_files,
+    "layout": layouts.layout,
     "submit": submitting.submit,
     "watch": watching.watch,
     "batches": supervising.batches,

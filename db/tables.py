@@ -180,6 +180,18 @@ accounts = Table(
     Index("accounts_by_company", "tenant_id", "company", text("(code || '')")),
 )
 
+import_layouts = Table(
+    "import_layouts",
+    metadata,
+    tenant(),
+    required("key", Code),
+    required("name", Text),
+    required("subject", Code),
+    required("headers", ARRAY(Text)),
+    required("options", JSONB),
+    PrimaryKeyConstraint("tenant_id", "key"),
+)
+
 branches = Table(
     "branches",
     metadata,

@@ -17,11 +17,13 @@ class FileRefusal(Refusal):
         *,
         option: str | None = None,
         choices: Sequence[str] = (),
+        about: Sequence[str] = (),
         code: Reason = Reason.INVALID_INPUT,
     ) -> None:
         super().__init__(Fault(code, message))
         self.option = option  # the attribute of ImportOptions that settles it
         self.choices = choices  # that option's possible values, where they are few
+        self.about = about  # the fields or values for which the option is needed
         self.headers: Sequence[str] = ()  # the file's, if reading got that far
 
 
@@ -53,6 +55,7 @@ class Note:
     row: int | None
     column: str | None
     message: str
+    document: str | None = None
 
 
 class UnreadableCell(Exception):

@@ -1,29 +1,36 @@
 """Importing or previewing an uploaded file."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from db.core.database import Database
 from db.core.slots import Lanes, Slots
 from db.model.codes import Role
 from domain.access.caller import Caller
+from domain.imports.documents.contents import listed
+from domain.imports.documents.writing import write_document_slice
 from domain.imports.fields import Subject
-from domain.imports.options import ImportOptions
+from domain.imports.layouts.layout import Setup
+from domain.imports.layouts.saved import load_setup
+from domain.imports.options import ImportOptions, Mode
 from domain.imports.preview import Preview, preview_file
-from domain.imports.reader import Reading, read_documents, read_stock
-from domain.imports.report import Report
+from domain.imports.reader import Reading, read_accounts, read_documents, read_stock
+from domain.imports.report import Rehearsed, Report
 from domain.imports.tables.table import check_file_size
-from domain.imports.uploads import Uploads
-from domain.imports.writing import Write, write_document_slice, write_entries, write_stock_slice
+from domain.imports.uploads import Uploads, stored
+from domain.imports.writing import Write, write_account_slice, write_entries, write_stock_slice
 
 SMALL_FILE_BYTES = 256 * 1024
+_LISTED_AT_ONCE = 1_000
 
-_STEPS: dict[Subject, tuple[Callable[[Path, ImportOptions], Reading[Any]], Write]] = {
+_STEPS: dict[Subject, tuple[Callable[[Path, ImportOptions, Setup], Reading[Any]], Write]] = {
     Subject.DOCUMENTS: (read_documents, write_document_slice),
     Subject.STOCK: (read_stock, write_stock_slice),
+    Subject.ACCOUNTS: (read_accounts, write_account_slice),
 }
 
 
@@ -44,20 +51,39 @@ class Importer:
         self._importing = Lanes(each=1, total=2)
         self._previewing = Slots(each=1, total=2)
 
-    async def run(self, caller: Caller, upload: Upload, *, skip_invalid: bool) -> Report:
-        read, write = _STEPS[upload.subject]
+    async def run(self, caller: Caller, upload: Upload, mode: Mode) -> Report:
+        async with self._read(caller, upload) as reading:
+            try:
+                return await write_entries(self._db, caller, reading, _STEPS[upload.subject][1], mode)
+            except Rehearsed as rehearsed:
+                return rehearsed.report
+
+    async def contents(self, caller: Caller, upload: Upload) -> IO[bytes]:
+        """A temporary file to read and close, so that a slow reader holds up no import."""
+        async with self._read(caller, upload) as reading:
+            return await stored(_in_pieces(listed(iter(reading))))
+
+    async def preview(self, caller: Caller, upload: Upload) -> Preview:
+        async with self._received(caller, upload) as path, self._previewing.one_for(caller.tenant_id):
+            setup = await load_setup(self._db.serving(caller.tenant_id), caller)
+            return await asyncio.to_thread(preview_file, path, upload.subject, upload.options, setup)
+
+    @asynccontextmanager
+    async def _read(self, caller: Caller, upload: Upload) -> AsyncIterator[Reading[Any]]:
         async with (
             self._received(caller, upload) as path,
             self._importing.one_for(caller.tenant_id, is_small=path.stat().st_size <= SMALL_FILE_BYTES),
         ):
-            with await asyncio.to_thread(read, path, upload.options) as reading:
-                return await write_entries(self._db, caller, reading, write, skip_invalid=skip_invalid)
-
-    async def preview(self, caller: Caller, upload: Upload) -> Preview:
-        async with self._received(caller, upload) as path, self._previewing.one_for(caller.tenant_id):
-            return await asyncio.to_thread(preview_file, path, upload.subject, upload.options)
+            setup = await load_setup(self._db.serving(caller.tenant_id), caller)
+            with await asyncio.to_thread(_STEPS[upload.subject][0], path, upload.options, setup) as reading:
+                yield reading
 
     def _received(self, caller: Caller, upload: Upload) -> AbstractAsyncContextManager[Path]:
         caller.require(Role.OPERATOR)
         check_file_size(upload.announced_size)
         return self._uploads.received(caller.tenant_id, upload.content)
+
+
+async def _in_pieces(lines: Iterator[bytes]) -> AsyncIterator[bytes]:
+    while piece := await asyncio.to_thread(b"".join, islice(lines, _LISTED_AT_ONCE)):
+        yield piece

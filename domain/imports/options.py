@@ -10,7 +10,20 @@ class ImportOptions:
     columns: Mapping[str, str] = field(default_factory=dict)
     # Field -> the value that it has wherever the file gives none.
     constants: Mapping[str, str] = field(default_factory=dict)
+    # A value in the status column -> the status that it means.
+    statuses: Mapping[str, str] = field(default_factory=dict)
     date_order: str | None = None  # "dmy" or "mdy"
     decimal_mark: str | None = None  # "." or ","
+    rates: str | None = None  # "fraction" or "percent"
     encoding: str | None = None  # of a CSV file; UTF-8 unless given
     sheet: str | None = None  # of a workbook
+    layout: str | None = None  # the headers decide, unless given
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Mode:
+    """What to do with the file once it is read."""
+
+    skip_invalid: bool = False
+    dry_run: bool = False
+    save_layout: str | None = None  # the name under which to keep its options

@@ -1,29 +1,66 @@
 """What an import did, or would have done."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from operator import attrgetter
 
 from domain.imports.errors import Note, Problem
+from domain.imports.options import Mode
 from domain.limits import LISTED_FAULTS
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """How a stored document differs from the file's."""
+
+    document: str
+    fields: list[str]
+    before: str  # its total
+    after: str
+    currency: str
 
 
 @dataclass(slots=True)
 class Report:
-    """The counts are of documents, or of stock levels."""
+    """The counts are of documents, of stock levels or of accounts."""
 
     total: int
     ignored_columns: Sequence[str]
-    notes: list[Note]
+    layout: str | None
+    mode: Mode
     created: int = 0
     changed: int = 0
-    unchanged: int = 0
     skipped: int = 0
+    stock_corrections: int = 0
+    left_out: int = 0  # faulty, but not to be billed anyway
+    returns: int = 0  # among the sound ones
+    held: int = 0  # the stored versions of skipped ones
+    totals: defaultdict[str, Decimal] = field(
+        default_factory=lambda: defaultdict(Decimal)
+    )  # of the confirmed
+    unconfirmed: Counter[str] = field(default_factory=Counter)  # by status
+    changes: list[Change] = field(default_factory=list)
+    note_count: int = 0
+    notes: list[Note] = field(default_factory=list)
     problem_count: int = 0
     ignored_count: int = 0
     ignored: list[Problem] = field(default_factory=list)  # sound entries that were not followed in full
     _first_problems: list[Problem] = field(default_factory=list)
     _further_problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def unchanged(self) -> int:
+        if self.is_refused and not self.mode.dry_run:
+            return 0
+        return (
+            self.total - self.created - self.changed - self.skipped - self.stock_corrections - self.left_out
+        )
+
+    @property
+    def is_refused(self) -> bool:
+        return bool(self.skipped) and not self.mode.skip_invalid
 
     def skip(self, problems: Sequence[Problem]) -> None:
         """Notes one entry that has problems."""
@@ -37,6 +74,15 @@ class Report:
         self.ignored_count += len(notices)
         self.ignored += notices[: LISTED_FAULTS - len(self.ignored)]
 
+    def note(self, note: Note) -> None:
+        self.note_count += 1
+        if self.note_count <= LISTED_FAULTS:
+            self.notes.append(note)
+
+    def change(self, change: Change) -> None:
+        if len(self.changes) < LISTED_FAULTS:
+            self.changes.append(change)
+
     @property
     def problems(self) -> list[Problem]:
         """By row. Past the limit, naming each faulty entry goes before telling all about one."""
@@ -49,7 +95,17 @@ class FileHasProblems(Exception):
     def __init__(self, report: Report) -> None:
         super().__init__(
             f"Nothing was imported, because {report.skipped:,} of {report.total:,} could not be saved. "
-            "Correct the file, or leave those out with --skip-invalid"
+            "Correct the file, or leave those out."
         )
-        report.created = report.changed = report.unchanged = 0
+        if not report.mode.dry_run:
+            report.created = report.changed = report.returns = 0
+            for found in (report.totals, report.unconfirmed, report.changes):
+                found.clear()
+        self.report = report
+
+
+class Rehearsed(Exception):
+    """Ends a dry run, and so takes back all that it wrote."""
+
+    def __init__(self, report: Report) -> None:
         self.report = report

@@ -30,7 +30,7 @@ class Uploads:
     @asynccontextmanager
     async def received(self, tenant_id: int, content: AsyncIterator[bytes]) -> AsyncIterator[Path]:
         """The file has no name in any folder, so not even a kill leaves it behind."""
-        with self._counted(tenant_id), await _stored(content) as file:
+        with self._counted(tenant_id), await stored(content) as file:
             yield Path(f"/dev/fd/{file.fileno()}")
 
     @contextmanager
@@ -44,7 +44,7 @@ class Uploads:
             self._in_hand[tenant_id] -= 1
 
 
-async def _stored(content: AsyncIterator[bytes]) -> IO[bytes]:
+async def stored(content: AsyncIterator[bytes]) -> IO[bytes]:
     try:
         with ExitStack() as on_failure:
             file = on_failure.enter_context(TemporaryFile())

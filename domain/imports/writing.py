@@ -3,61 +3,49 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from dataclasses import replace
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
 from db.core.database import Transaction, transactional
 from db.documents import stock
 from domain.access.caller import Caller
-from domain.documents.saving.inputs import DocumentInput, StockInput
-from domain.documents.saving.save import write_documents
-from domain.errors import Fault
-from domain.imports.entries import Entry
-from domain.imports.errors import Problem
+from domain.documents.saving.inputs import StockInput
+from domain.imports.entries import Entry, place_faults
+from domain.imports.layouts.saved import keep_layout
+from domain.imports.options import Mode
 from domain.imports.reader import Reading
-from domain.imports.report import FileHasProblems, Report
+from domain.imports.report import FileHasProblems, Rehearsed, Report
+from domain.patch import Changes
+from domain.setup.accounts import write_accounts
 from domain.setup.stock import write_stock
 
 # Small enough that neither other requests nor the open transaction wait long for one slice.
 SLICE_ROWS = 2_000
 
-
-class Written(NamedTuple):
-    faults: Sequence[Fault]  # one for each value that was left out; its position is second in the path
-    created: int
-    changed: int
-    ignored: Sequence[Fault] = ()
-
-
-Write = Callable[[Transaction, Caller, Sequence[Any]], Awaitable[Written]]
+# Counts what it has written, and gives each entry that it refuses its problems.
+Write = Callable[[Transaction, Caller, Sequence[Entry[Any]], Reading[Any], Report], Awaitable[None]]
 
 
 @transactional
 async def write_entries(
-    tx: Transaction, caller: Caller, reading: Reading[Any], write: Write, *, skip_invalid: bool
+    tx: Transaction, caller: Caller, reading: Reading[Any], write: Write, mode: Mode
 ) -> Report:
-    report = Report(reading.total, reading.ignored_columns, list(reading.notes))
+    report = Report(reading.total, reading.mapping.ignored, reading.layout.name, mode)
+    for note in reading.notes:
+        report.note(note)
+    if mode.save_layout is not None:
+        await keep_layout(tx, caller, reading.as_layout(mode.save_layout))
     entries = iter(reading)
     while piece := await asyncio.to_thread(_next_slice, entries):
-        readable = [entry for entry in piece if not entry.problems]
-        written = await write(tx, caller, [entry.value for entry in readable])
-        for fault in written.faults:
-            readable[int(fault.path[1])].problems = [_located(fault, readable)]
-        report.ignore([_located(notice, readable) for notice in written.ignored])
+        await write(tx, caller, piece, reading, report)
         for entry in piece:
             if entry.problems:
                 report.skip(entry.problems)
-        report.created += written.created
-        report.changed += written.changed
-    if report.skipped and not skip_invalid:
+    if report.skipped and not mode.skip_invalid:
         raise FileHasProblems(report)
-    report.unchanged = report.total - report.created - report.changed - report.skipped
+    if mode.dry_run:
+        raise Rehearsed(report)
     return report
-
-
-def _located(fault: Fault, entries: Sequence[Entry[Any]]) -> Problem:
-    return entries[int(fault.path[1])].locate(replace(fault, path=fault.path[2:]))
 
 
 def _next_slice(entries: Iterator[Entry[Any]]) -> list[Entry[Any]]:
@@ -71,22 +59,30 @@ def _next_slice(entries: Iterator[Entry[Any]]) -> list[Entry[Any]]:
     return piece
 
 
-async def write_document_slice(tx: Transaction, caller: Caller, given: Sequence[DocumentInput]) -> Written:
-    saved = await write_documents(tx, caller, given)
-    return Written(saved.faults, saved.created, saved.changed, saved.ignored)
+async def write_account_slice(
+    tx: Transaction, caller: Caller, piece: Sequence[Entry[Changes]], _: Reading[Changes], report: Report
+) -> None:
+    saved = await write_accounts(tx, caller, [entry.value for entry in piece if entry.value])
+    place_faults(saved.faults, [entry for entry in piece if entry.value])
+    report.created += saved.created
+    report.changed += saved.changed
 
 
-async def write_stock_slice(tx: Transaction, caller: Caller, given: Sequence[StockInput]) -> Written:
+async def write_stock_slice(
+    tx: Transaction,
+    caller: Caller,
+    piece: Sequence[Entry[StockInput]],
+    _: Reading[StockInput],
+    report: Report,
+) -> None:
+    given = [entry.value for entry in piece if entry.value]
     before = await _stock_on_hand(tx, caller, given)
-    faults = await write_stock(tx, caller, given)
-    refused = {fault.path[1] for fault in faults}
-    created = changed = 0
-    for position, level in enumerate(given):
-        if position not in refused:
+    place_faults(await write_stock(tx, caller, given), [entry for entry in piece if entry.value])
+    for entry in piece:
+        if (level := entry.value) and not entry.problems:
             old = before.get((level.company, level.branch, level.item))
-            created += old is None
-            changed += old not in (None, level.on_hand)
-    return Written(faults, created, changed)
+            report.created += old is None
+            report.changed += old not in (None, level.on_hand)
 
 
 async def _stock_on_hand(

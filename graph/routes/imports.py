@@ -1,15 +1,15 @@
-"""Uploading a file of documents or stock."""
+"""Uploading a file of documents, stock or accounts."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from dataclasses import asdict
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from functools import partial
+from typing import IO
 
 import structlog
 from starlette.datastructures import QueryParams
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.routing import Route
 
 from db.core.database import Database
@@ -20,19 +20,24 @@ from domain.errors import invalid
 from domain.imports.errors import FileRefusal, NoRoom
 from domain.imports.fields import Subject
 from domain.imports.importer import Importer, Upload
-from domain.imports.options import ImportOptions
-from domain.imports.report import FileHasProblems, Report
+from domain.imports.options import ImportOptions, Mode
+from domain.imports.report import FileHasProblems
 from domain.imports.uploads import TooManyFiles
+from graph.routes.import_answers import preview_body, report_body
 from graph.transport.admission.gate import Gate
 
 _SILENCE_SECONDS = 60
+_PIECE_BYTES = 256 * 1024
 _PARAMETERS = {  # by the attribute of ImportOptions
     "columns": "map",
     "constants": "set",
+    "statuses": "status",
     "date_order": "dateOrder",
     "decimal_mark": "decimalMark",
     "encoding": "encoding",
     "sheet": "sheet",
+    "rates": "rates",
+    "layout": "layout",
 }
 _SKIP_INVALID = "skipInvalid"
 
@@ -45,27 +50,29 @@ def routes(db: Database, gate: Gate) -> list[Route]:
     importer = Importer(db)
 
     async def run(caller: Caller, upload: Upload, query: QueryParams) -> Response:
+        mode = Mode(
+            skip_invalid=_is_set(query, _SKIP_INVALID),
+            dry_run=_is_set(query, "dryRun"),
+            save_layout=query.get("saveLayout"),
+        )
         try:
-            report = await importer.run(caller, upload, skip_invalid=_skips_invalid(query))
+            report = await importer.run(caller, upload, mode)
         except FileHasProblems as refused:
-            errors = [{"message": str(refused), "extensions": {"code": Reason.INVALID_INPUT}}]
-            return JSONResponse(_report_body(refused.report) | {"errors": errors}, 422)
-        return JSONResponse(_report_body(report))
+            errors = [
+                {
+                    "message": str(refused),
+                    "extensions": {"code": Reason.INVALID_INPUT, "option": _SKIP_INVALID},
+                }
+            ]
+            return JSONResponse(report_body(refused.report) | {"errors": errors}, 422)
+        return JSONResponse(report_body(report))
 
     async def preview(caller: Caller, upload: Upload, query: QueryParams) -> Response:
-        seen = await importer.preview(caller, upload)
-        return JSONResponse(
-            {
-                "headers": seen.headers,
-                "rows": seen.rows,
-                "columns": seen.columns,
-                "ignoredColumns": seen.ignored_columns,
-                "missingFields": seen.missing_fields,
-                "fields": [
-                    {"name": f.name, "required": f.required and not f.default, "ofLine": f.of_line}
-                    for f in upload.subject.fields
-                ],
-            }
+        return JSONResponse(preview_body(await importer.preview(caller, upload), upload.subject))
+
+    async def contents(caller: Caller, upload: Upload, query: QueryParams) -> Response:
+        return StreamingResponse(
+            _pieces(await importer.contents(caller, upload)), media_type="application/jsonl"
         )
 
     async def receive(subject: Subject, handle: Handler, request: Request) -> Response:
@@ -82,11 +89,16 @@ def routes(db: Database, gate: Gate) -> list[Route]:
             log.error("no_room_for_import", cause=str(full.__cause__))
             raise HTTPException(507, str(full)) from full
 
+    handlers = [(subject, *each) for subject in Subject for each in (("", run), ("/preview", preview))]
     return [
         Route(f"/imports/{subject.name.lower()}{suffix}", partial(receive, subject, handle), methods=["POST"])
-        for subject in Subject
-        for suffix, handle in (("", run), ("/preview", preview))
+        for subject, suffix, handle in [*handlers, (Subject.DOCUMENTS, "/contents", contents)]
     ]
+
+
+def _pieces(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        yield from iter(partial(file.read, _PIECE_BYTES), b"")
 
 
 async def _content(request: Request) -> AsyncIterator[bytes]:
@@ -99,7 +111,7 @@ async def _content(request: Request) -> AsyncIterator[bytes]:
 
 
 def _options(query: QueryParams) -> ImportOptions:
-    known = [*_PARAMETERS.values(), _SKIP_INVALID]
+    known = [*_PARAMETERS.values(), _SKIP_INVALID, "dryRun", "saveLayout"]
     for name in query:
         if name not in known:
             raise invalid(f"{quoted(name)} is not a parameter. Use {', '.join(known)}.")
@@ -110,41 +122,28 @@ def _options(query: QueryParams) -> ImportOptions:
         decimal_mark=query.get("decimalMark"),
         encoding=query.get("encoding"),
         sheet=query.get("sheet"),
+        statuses=_pairs(query, "status", "VALUE=STATUS"),
+        rates=query.get("rates"),
+        layout=query.get("layout"),
     )
 
 
 def _pairs(query: QueryParams, name: str, form: str) -> dict[str, str]:
     pairs: dict[str, str] = {}
     for given in query.getlist(name):
-        field, equals, value = given.partition("=")
+        field, equals, value = given.rpartition("=") if name == "status" else given.partition("=")
         if not equals:
-            raise invalid(f"--{name} takes {form}, but {quoted(given)} has no equals sign.")
+            raise invalid(f"{name} takes {form}, but {quoted(given)} has no equals sign.")
         if pairs.setdefault(field, value) != value:
-            raise invalid(f"--{name} gives {quoted(field)} twice.")
+            raise invalid(f"{name} gives {quoted(field)} twice.")
     return pairs
 
 
-def _skips_invalid(query: QueryParams) -> bool:
-    given = query.get(_SKIP_INVALID, "false")
+def _is_set(query: QueryParams, name: str) -> bool:
+    given = query.get(name, "false")
     if given not in ("true", "false"):
-        raise invalid(f"{_SKIP_INVALID} is true or false, not {quoted(given)}.")
+        raise invalid(f"{name} is true or false, not {quoted(given)}.")
     return given == "true"
-
-
-def _report_body(report: Report) -> dict[str, object]:
-    return {
-        "total": report.total,
-        "created": report.created,
-        "changed": report.changed,
-        "unchanged": report.unchanged,
-        "skipped": report.skipped,
-        "ignoredColumns": report.ignored_columns,
-        "problemCount": report.problem_count,
-        "problems": [asdict(problem) for problem in report.problems],
-        "ignoredCount": report.ignored_count,
-        "ignored": [asdict(notice) for notice in report.ignored],
-        "notes": [asdict(note) for note in report.notes],
-    }
 
 
 def _file_refusal(refused: FileRefusal) -> Response:
@@ -152,6 +151,7 @@ def _file_refusal(refused: FileRefusal) -> Response:
         "code": refused.code,
         "option": refused.option and _PARAMETERS[refused.option],
         "choices": refused.choices,
+        "about": refused.about,
         "headers": refused.headers,
     }
     status = 413 if refused.code is Reason.LIMIT_EXCEEDED else 400

@@ -61,6 +61,7 @@ def _queries(w):
         yield from _probes(VIEWER, name)
     for name in ("apiKeys", "series", "oidcUsers", "webhooks"):
         yield from _probes(ADMIN, name)
+    yield from _probes(OPERATOR, "importLayouts")
     yield from _probes(ADMIN, "webhook", {"id": w.webhook.id})
     for name, calls in {
         "conversions": [{"includeInactive": True}],
@@ -104,12 +105,15 @@ def _routes(w):
     start = f"{w.company},{w.branch},{w.item}"
     files = {
         "stock": f"company,branch,item,onHand\n{start},700\n",
+        "accounts": f"company,code,name\n{w.company},{w.name},Imported\n",
         "documents": "company,branch,item,number,date,currency,quantity,unitPrice\n"
         f"{start},{w.name}-imported,2026-03-02,GBP,4,2\n",
     }
     for subject, content in files.items():
         for path in (f"/imports/{subject}/preview", f"/imports/{subject}"):
             yield from _probes(OPERATOR, path, {"method": "POST", "url": path, "content": content})
+    path = "/imports/documents/contents"
+    yield from _probes(OPERATOR, path, {"method": "POST", "url": path, "content": files["documents"]})
 
 
 def _mutations(w):
@@ -140,6 +144,7 @@ def _mutations(w):
         "deleteSchedule": [{"key": w.name}],
     }.items():
         yield from _probes(OPERATOR, name, *calls)
+    yield from _probes(OPERATOR, "deleteImportLayout", {"name": w.name})
     hook = {"webhookId": w.webhook.id}
     for name, arguments in {
         "saveTenant": {"input": {"timeZone": "UTC"}},

@@ -12,6 +12,7 @@ from db.model.codes import Role
 from domain.access import oidc_users
 from domain.webhooks.deliver import queue_deliveries
 from tests.e_invoices.parties import BUYER, SELLER
+from tests.imports.uploading import upload
 from tests.support.builders import BRANCH, COMPANY, PRINTING, SCHEDULED_INVOICING, line, order
 
 # No worker runs, so nothing is ever sent to a world's webhook or mail server.
@@ -92,6 +93,8 @@ async def make_world(
 
     schedule = {"key": name, "conversion": conversion, "cron": "0 0 29 2 *", "label": work_text}
     await admin.do("saveSchedule", input=schedule | {"filter": place})
+    fixed = [("set", f"{field}={value}") for field, value in place.items()]
+    await upload(admin, "item,onHand\n", ("saveLayout", name), to="stock", constants=fixed)
     printed = await admin.do("printDocuments", "url", conversion=printing, documentIds=[invoice.id])
     await queue_deliveries(site.db)
     return World(

@@ -95,6 +95,29 @@ async def test_an_import_maps_columns_lists_faulty_rows_and_can_skip_them(consol
     await expect(console.row("SO-501")).to_contain_text("£17.20")
 
 
+async def test_an_import_asks_for_statuses_is_checked_and_keeps_its_layout(console, api):
+    text = "Ref,date,item,quantity,unitPrice,status\n{},2026-03-02,TEA,1,2,Shipped\n"
+    await console.sign_in(api, "import")
+    await console.upload(text.format("A"))
+    await console.field("Column for Number").select_option("Ref")
+    for field, value in {"Company": "ACME", "Branch": "NORTH", "Currency": "GBP"}.items():
+        await console.field(f"Fixed value for {field}").fill(value)
+    await console.field("Save these choices as").fill("Wholesale")
+    await console.press("Check only")
+    await console.field("“Shipped” means").select_option("CONFIRMED")
+    await console.press("Go on")
+    await console.shows_facts({"Created": 1, "Confirmed total": "£2.00"})
+    assert await api.documents("SalesOrder") == []
+    await console.press("Import documents")
+    await console.shows("is imported")
+
+    await console.upload(text.format("B"), "next.csv")
+    await expect(console.field("Layout")).to_have_value("Wholesale")
+    await console.press("Import documents")
+    await console.shows("next.csv is imported")
+    assert [each.number for each in await api.documents("SalesOrder")] == ["A", "B"]
+
+
 async def test_an_import_shows_its_notes(console, api):
     await console.sign_in(api, "import")
     await console.field("File").set_input_files(ROOT / "tests/imports/workbooks/libreoffice/hidden.xlsx")

@@ -6,31 +6,15 @@ import xlsxwriter
 from db.core.errors import Conflict
 from domain import limits
 from domain.imports import writing
+from domain.imports.documents import writing as document_writing
 from domain.imports.tables import table
-from tests.support.client import parse
+from tests.imports.uploading import CONSTANTS, PLACE, counts, places, upload
 
 HEADER = "number,date,item,quantity,unitPrice\n"
-PLACE = [("set", "company=ACME"), ("set", "branch=NORTH")]
-CONSTANTS = [*PLACE, ("set", "currency=GBP")]
 
 
 def rows(count, start=1):
     return "".join(f"SO-{n},2026-03-02,TEA,1,2\n" for n in range(start, start + count))
-
-
-async def upload(client, content, *query, to="documents", constants=CONSTANTS):
-    response = await client.site.http.post(
-        f"/imports/{to}", content=content, params=[*constants, *query], headers=client.headers
-    )
-    return response.status_code, parse(response.text)
-
-
-def counts(report):
-    return report.total, report.created, report.changed, report.unchanged, report.skipped
-
-
-def places(report):
-    return [(problem.row, problem.column, problem.document) for problem in report.problems]
 
 
 async def stored(api):
@@ -38,12 +22,12 @@ async def stored(api):
 
 
 async def test_a_file_becomes_sales_orders_and_importing_it_again_changes_nothing(api, site):
-    text = "Number;Date;ITEM;Quantity;unit price;Note\nA;31.03.2026;007;1.200,5;2,5;x\nB;1.4.2026;T;1;1;\n"
+    text = "Number;Date;ITEM;Quantity;unit price;Shelf\nA;31.03.2026;007;1.200,5;2,5;x\nB;1.4.2026;T;1;1;\n"
     text += "A;31.03.2026;MUG;2;3;\n"
 
     status, report = await upload(api, text)
 
-    assert (status, counts(report), report.ignoredColumns) == (200, (2, 2, 0, 0, 0), ["Note"])
+    assert (status, counts(report), report.ignoredColumns) == (200, (2, 2, 0, 0, 0), ["Shelf"])
     saved = await api.documents("SalesOrder")
     assert [(each.number, each.date) for each in saved] == [("A", "2026-03-31"), ("B", "2026-04-01")]
     assert [(x["number"], x["item"], x["quantity"]) for x in saved[0].lines.nodes] == [
@@ -71,14 +55,14 @@ async def test_a_workbook_is_imported_as_the_kind_that_is_set(api):
 
 async def test_an_error_in_a_late_slice_writes_nothing_unless_its_document_is_skipped(api):
     sound = writing.SLICE_ROWS + 5
-    text = HEADER + rows(sound) + "X,2026-03-02,TEA,1,2\nX,2026-03-02,TEA,-1,2\nY,2026-03-02,TEA,1,free\n"
+    text = HEADER + rows(sound) + "X,2026-03-02,TEA,1,2\nX,2026-03-02,TEA,0,2\nY,2026-03-02,TEA,1,free\n"
     text += "Z,2026-03-02,T\0EA,1,2\n"
     expected = [(sound + 3, "quantity", "X"), (sound + 4, "unitPrice", "Y"), (sound + 5, "item", "Z")]
 
     status, report = await upload(api, text)
 
     assert (status, counts(report), places(report)) == (422, (sound + 3, 0, 0, 0, 3), expected)
-    assert "--skip-invalid" in report.errors[0].message
+    assert report.errors[0].extensions.option == "skipInvalid"
     assert await stored(api) == 0
 
     status, report = await upload(api, text, ("skipInvalid", "true"))
@@ -165,16 +149,16 @@ async def test_the_same_file_sent_several_times_at_once_is_saved_once(api):
 
 
 async def test_an_import_that_loses_a_race_midway_starts_again_from_the_first_row(api, monkeypatch):
-    write, slices = writing.write_documents, []
+    write, slices = document_writing.write_documents, []
 
-    async def losing_once(tx, caller, given):
+    async def losing_once(tx, caller, given, locked):
         slices.append(given[0].number)
         if len(slices) == 2:
             raise Conflict
-        return await write(tx, caller, given)
+        return await write(tx, caller, given, locked)
 
     monkeypatch.setattr(writing, "SLICE_ROWS", 2)
-    monkeypatch.setattr(writing, "write_documents", losing_once)
+    monkeypatch.setattr(document_writing, "write_documents", losing_once)
 
     assert counts((await upload(api, HEADER + rows(4)))[1]) == (4, 4, 0, 0, 0)
     assert (slices, await stored(api)) == (["SO-1", "SO-3", "SO-1", "SO-3"], 4)

@@ -57,7 +57,6 @@ def test_an_ambiguous_date_needs_the_flag(files):
     text = HEADER + "1,03/04/2026,A,1,1\n"
     refusal = files.refusal(text)
     assert '"03/04/2026" in row 2, column "date"' in str(refusal)
-    assert "--date-order dmy" in str(refusal)
     assert (refusal.option, refusal.headers) == ("date_order", HEADER.strip().split(","))
     assert files.documents(text, date_order="mdy")[0].date == dt.date(2026, 3, 4)
 
@@ -69,7 +68,7 @@ def test_a_date_that_is_the_same_either_way_needs_no_flag(files):
 @pytest.mark.parametrize(("cell", "mark"), [('"1,234"', ","), ("1.234", ".")])
 def test_an_ambiguous_number_needs_the_flag(files, cell, mark):
     text = HEADER + f"1,2026-03-14,A,{cell},1\n"
-    assert "--decimal-mark" in str(files.refusal(text))
+    assert files.refusal(text).option == "decimal_mark"
     assert files.documents(text, decimal_mark=mark)[0].lines[0].quantity == Decimal("1.234")
 
 
@@ -89,7 +88,7 @@ def test_mixed_notations_are_refused_until_one_is_chosen(files):
 def test_another_encoding_needs_the_flag(files, encoding):
     refusal = files.refusal(CLEAN.encode(encoding))
     assert "is not UTF-8" in str(refusal)
-    assert "--encoding" in str(refusal)
+    assert "name its encoding" in str(refusal)
     assert files.documents(CLEAN.encode(encoding), encoding=encoding) == files.documents(CLEAN)
 
 
@@ -155,7 +154,7 @@ def test_written_rows_round_trip(files, rows, separator, mark, quoting):
         expected.setdefault(number, []).append((item, price))
     assert [
         (document.number, [(line.item, line.unit_price) for line in document.lines])
-        for document in files.documents(text.getvalue())
+        for document in files.documents(text.getvalue(), constants={"kind": "PurchaseOrder"})
     ] == list(expected.items())
 
 

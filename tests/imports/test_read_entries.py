@@ -6,6 +6,8 @@ from decimal import Decimal
 import pytest
 
 from db.model.codes import DocumentStatus, Reason
+from db.model.documents import GivenHeader, GivenLine
+from db.model.fields import declared
 from domain.documents.saving.inputs import DocumentInput, LineInput, StockInput
 from domain.errors import Fault
 from domain.imports.fields import Subject
@@ -17,8 +19,19 @@ LINE = {"date": "2026-03-14", "quantity": "1", "unitPrice": "2.5"}
 STOCK = ImportOptions(constants={"company": "ACME", "branch": "North"})
 
 
-def test_every_listed_field_reaches_the_input(files):
-    header = ",".join(field.name.upper() for field in Subject.DOCUMENTS.fields)
+def test_each_field_of_the_model_that_a_cell_can_hold_is_a_column():
+    arguments = {(field.of_line, field.argument) for field in Subject.DOCUMENTS.fields}
+    model = {
+        (shape is GivenLine, field.name) for shape in (GivenHeader, GivenLine) for field in declared(shape)
+    }
+    assert {name for _, name in model - arguments} == {"buyer", "attributes", "adjustments", "taxes"}
+
+
+def test_the_columns_reach_the_input(files):
+    header = "KIND,NUMBER,COMPANY,BRANCH,DATE,CURRENCY,ACCOUNT,BUYER REFERENCE,payment_days,sourceUpdatedAt,"
+    header += "status,accountName,accountAddress,accountTaxId,attributes.route,attributes.salesExecutive,"
+    header += "line,item,quantity,unitPrice,description,unit,discountPercent,taxPercent,stocked,"
+    header += "convertedElsewhere.pendingInvoiceQuantity,convertedElsewhere.pendingReceiptQuantity"
     head = "PurchaseOrder,P1,Co,Br,2026-03-14,EUR,C1,Ref,30,2026-03-14 10:00,on hold,Name,Street,T1,R1,Sam"
     (document,) = files.documents(f"{header},attributes.dock\n{head},10,A,5,2.5,Bolt,kg,10%,20,no,1,2,D4\n")
     line = LineInput(
@@ -88,11 +101,10 @@ def test_a_problem_spoils_its_whole_document_and_no_other(files):
         ("number,item,account\n1,a,C1\n1,b,C2\n", [(3, "account", "1")]),
         ("number,item,line\n1,a,1\n1,b,\n", [(3, "line", "1")]),
         ("number,item\n1,\n2,#N/A\n", [(2, "item", "1"), (3, "item", "2")]),
-        ("number,item,status,stocked\n1,a,open,maybe\n", [(2, "status", "1"), (2, "stocked", "1")]),
-        ("number,item\n1,a\n,b\n", [(3, "number", "1")]),
-        ("number,item,quantity\n1,a,1\n,,1\n", [(3, "number", None), (3, "item", None)]),
+        ("number,item,taxCategory,stocked\n1,a,low,maybe\n", [(2, "taxCategory", "1"), (2, "stocked", "1")]),
+        ("number,item\n,a\n1,b\n", [(2, "number", None)]),
     ],
-    ids=["disagreement", "line number", "no item", "choices", "line without a number", "total"],
+    ids=["disagreement", "line number", "no item", "choices", "nothing to continue"],
 )
 def test_problems_give_row_column_and_document(files, text, places):
     assert files.places(text, constants=LINE) == places
@@ -127,12 +139,12 @@ def test_a_fault_found_on_saving_is_traced_to_its_cell(files, path, place):
 @pytest.mark.parametrize(
     ("header", "options", "advice"),
     [
-        ("Order,item", {}, "--map number=COLUMN, or give every row one value with --set number=VALUE"),
+        ("Order,item", {}, "no column for number"),
         ("number,item", {"columns": {"item": "Code"}}, 'no column "Code"'),
         ("number,item", {"columns": {"colour": "item"}}, '"colour" is not a field'),
         ("number,item,ITEM", {}, "More than one column could be item"),
-        ("number,item", {"constants": {"date": "soon"}}, '--set date=VALUE, "soon" is not a date'),
-        ("number,item", {"constants": {"date": "03/04/2026"}}, "--date-order"),
+        ("number,item", {"constants": {"date": "soon"}}, 'value of date, "soon" is not a date'),
+        ("number,item", {"constants": {"date": "03/04/2026"}}, "date order"),
     ],
 )
 def test_an_unusable_mapping_is_refused_with_the_headers(files, header, options, advice):
@@ -158,7 +170,7 @@ def test_stock_is_a_level_a_row_and_never_given_twice(files):
     path = files.write("item,branch,on_hand,shelf\n007,,5,x\nB,,1,x\n007,South,0,x\nB,,1,x\n")
     with read_stock(path, STOCK) as reading:
         north, repeated, south = reading
-    assert reading.ignored_columns == ["shelf"]
+    assert reading.mapping.ignored == ["shelf"]
     assert north.value == StockInput(company="ACME", branch="North", item="007", on_hand=5)
     assert (south.value.branch, south.value.on_hand) == ("South", 0)
     assert [(problem.row, problem.column) for problem in repeated.problems] == [(5, "item")]

@@ -48,7 +48,7 @@ def test_an_error_cell_is_a_problem_in_the_sheets_own_row(files):
 def test_two_sheets_of_data_need_the_flag(files):
     content = files.workbook(March=TABLE, April=[HEADER], Empty=[])
     refusal = files.refusal(content)
-    assert "--sheet" in str(refusal)
+    assert "Choose one" in str(refusal)
     assert (refusal.option, refusal.choices) == ("sheet", ["March", "April"])
     assert len(files.documents(content, sheet="march")) == 1
     assert 'no sheet "May"' in str(files.refusal(content, sheet="May"))

@@ -41,9 +41,9 @@ async def test_the_samples_go_from_files_to_exported_invoices(terminal, site, tm
     assert [row["status"] for row in rows] == ["SUCCEEDED"] * 8
 
 
-async def test_a_foreign_file_with_a_return_is_invoiced_without_any_stock(terminal, api, site, tmp_path):
+async def test_a_foreign_file_with_a_faulty_row_is_invoiced_without_any_stock(terminal, api, site, tmp_path):
     file = tmp_path / "sales.csv"
-    file.write_text("Ref;Day;Sku;Quantity;UnitPrice\n1;03/04/2026;A;2;1,50\nC2;03/04/2026;A;-1;1,50\n")
+    file.write_text("Ref;Day;Sku;Quantity;UnitPrice\n1;03/04/2026;A;2;1,50\nC2;03/04/2026;A;0;1,50\n")
     flags = ["--company", "UK", "--branch", "MAIN", "--currency", "GBP", "--set", "taxPercent=20"]
     flags += ["--map", "number=Ref", "--map", "date=Day", "--map", "item=Sku"]
 

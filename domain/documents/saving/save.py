@@ -31,7 +31,8 @@ class Saved:
     faults: list[Fault] = field(default_factory=list)  # one for each of the others
     ignored: list[Fault] = field(default_factory=list)  # saves that were sound, but not followed in full
     created: int = 0
-    changed: int = 0
+    changed: list[Document] = field(default_factory=list)
+    documents: list[Document] = field(default_factory=list)  # those that now stand as they were given
 
 
 @transactional
@@ -49,8 +50,10 @@ async def save_documents(
     return saved
 
 
-async def write_documents(tx: Transaction, caller: Caller, given: Sequence[DocumentInput]) -> Saved:
-    """Writes the sound documents and reports the others."""
+async def write_documents(
+    tx: Transaction, caller: Caller, given: Sequence[DocumentInput], locked: dict[Key, Stored] | None = None
+) -> Saved:
+    """Writes the sound documents and reports the others. A caller may have `locked` the stored ones."""
     kinds = await load_kinds(tx, caller.tenant_id)
     faults: dict[int, Fault] = {}
     sound: dict[Key, tuple[int, Checked]] = {}
@@ -66,7 +69,7 @@ async def write_documents(tx: Transaction, caller: Caller, given: Sequence[Docum
 
     named = {(checked.document.company, checked.document.branch) for _, checked in sound.values()}
     places = await load_places(tx, caller.tenant_id, named)
-    stored = await _lock_stored(tx, caller.tenant_id, list(sound))
+    stored = await lock_stored(tx, caller.tenant_id, list(sound)) if locked is None else locked
     left = {(s.document.company, s.document.branch) for s in stored.values()}
     covered = set(await tx.all(companies.covered(caller.reach, named | left)))
     new_keys = [key for key in sound if key not in stored]
@@ -90,14 +93,16 @@ async def write_documents(tx: Transaction, caller: Caller, given: Sequence[Docum
                 _check_number_is_free(key, kinds, all_series)
                 closing.check_changeable(checked.document, company, "date")
                 saved.ids.append(writes.create(next(new_ids), checked))
-            if why_ignored:
+            if not why_ignored:
+                saved.documents.append(checked.document)
+            else:
                 saved.ignored.append(replace(why_ignored, path=("documents", position, *why_ignored.path)))
         except Refusal as refused:
             faults[position] = _placed(refused, position)
 
     await writes.run(tx)
     saved.faults = [faults[position] for position in sorted(faults)]
-    saved.created, saved.changed = len(writes.created), len(writes.changed)
+    saved.created, saved.changed = len(writes.created), writes.changed
     return saved
 
 
@@ -111,7 +116,7 @@ def _named(fault: Fault, given: Sequence[DocumentInput]) -> Fault:
     return replace(fault, message=f"Document {checks.quoted(number)}: {fault.message}")
 
 
-async def _lock_stored(tx: Transaction, tenant_id: int, keys: Sequence[Key]) -> dict[Key, Stored]:
+async def lock_stored(tx: Transaction, tenant_id: int, keys: Sequence[Key]) -> dict[Key, Stored]:
     stored = {row.id: Stored(row) for row in await tx.all(documents.lock_by_keys(tenant_id, keys))}
     if stored:
         for line in await tx.all(document_lines.of_documents(list(stored))):

@@ -57,8 +57,4 @@ def _too_long(row: int, *, within_quotes: bool) -> FileRefusal:
 
 
 def _encoding_refusal(cause: str) -> FileRefusal:
-    return FileRefusal(
-        f"{cause} Save the file as CSV UTF-8, or name its encoding, "
-        "as in --encoding cp1252 or --encoding utf-16",
-        option="encoding",
-    )
+    return FileRefusal(f"{cause} Save the file as CSV UTF-8, or name its encoding.", option="encoding")

@@ -5,10 +5,12 @@ from itertools import islice
 
 from domain.imports.errors import past_limit
 from domain.imports.fields import Subject, folded
+from domain.imports.layouts.built_in import SHOPS
 from domain.imports.values.cells import Row, shown
 
 MAX_COLUMNS = 1_000
 _HEADER_WITHIN_ROWS = 30
+_OF_SHOPS = {folded(header) for shop in SHOPS for header in shop.telling_headers}
 
 
 class HeaderFinder:
@@ -34,7 +36,8 @@ class HeaderFinder:
 
     def _known(self, row: Row) -> int:
         texts = map(shown, row[1][:MAX_COLUMNS])
-        count = sum(folded(text) in self.mapped or self.subject.field(text) is not None for text in texts)
+        named = self.mapped | _OF_SHOPS if self.subject is Subject.DOCUMENTS else self.mapped
+        count = sum(folded(text) in named or self.subject.field(text) is not None for text in texts)
         return count if count > 1 else 0  # one may be a label in a title, or a value such as "unit"
 
 

@@ -39,5 +39,5 @@ def choose_sheet(book: CalamineWorkbook, wanted: str | None, finder: HeaderFinde
 
 
 def _refusal(cause: str, names: list[str]) -> FileRefusal:
-    message = f"{cause} Choose one with --sheet: {', '.join(map(quoted, names))}."
+    message = f"{cause} Choose one: {', '.join(map(quoted, names))}."
     return FileRefusal(message, option="sheet", choices=names)

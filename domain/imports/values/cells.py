@@ -1,9 +1,8 @@
-"""Cells, and reading them as text, yes or no, or a status."""
+"""Cells, and reading them as text, or as yes or no."""
 
 import unicodedata
 from decimal import Decimal
 
-from db.model.codes import DocumentStatus
 from domain.imports.errors import UnreadableCell
 
 # A float is a workbook's number cell, which no decimal mark applies to. An empty cell is "".
@@ -51,10 +50,3 @@ def read_answer(cell: Cell) -> bool:
     if answer is None:
         raise UnreadableCell(shown(cell), "is neither true nor false")
     return answer
-
-
-def read_status(cell: Cell) -> DocumentStatus:
-    try:
-        return DocumentStatus(shown(cell).upper().replace(" ", "_").replace("-", "_"))
-    except ValueError:
-        raise UnreadableCell(shown(cell), f"is not one of {', '.join(DocumentStatus)}") from None

@@ -18,12 +18,12 @@ class Notation:
     choices: tuple[str, str]
     matters_in: re.Pattern[str]  # finds the cells that the choice may bear on
 
-    def advice(self) -> str:
-        flag = "--" + self.option.replace("_", "-")
-        return f"Say which is meant with {flag} {self.choices[0]} or {flag} {self.choices[1]}"
-
     def refusal(self, cause: str) -> FileRefusal:
-        return FileRefusal(f"{cause} {self.advice()}", option=self.option, choices=self.choices)
+        return FileRefusal(
+            f"{cause} Say which {self.option.replace('_', ' ')} is meant.",
+            option=self.option,
+            choices=self.choices,
+        )
 
 
 DECIMAL_MARK = Notation("decimal_mark", (".", ","), re.compile("[.,\uff0c\uff0e]"))
@@ -33,8 +33,9 @@ DATE_ORDER = Notation("date_order", ("dmy", "mdy"), re.compile(r"^\d\d?[-/.] ?\d
 class Evidence:
     """What the cells seen so far say about one notation."""
 
-    def __init__(self, notation: Notation, options: ImportOptions) -> None:
+    def __init__(self, notation: Notation, options: ImportOptions, usual: str | None = None) -> None:
         self._notation = notation
+        self._usual = usual  # in files of this layout
         self._given: str | None = getattr(options, notation.option)
         if self._given and self._given not in notation.choices:
             raise notation.refusal(f"{quoted(self._given)} is not a {notation.option.replace('_', ' ')}.")
@@ -65,6 +66,6 @@ class Evidence:
             raise self._notation.refusal(
                 f"The file mixes two notations: {' but '.join(self._proofs.values())}."
             )
-        if self._doubt and not self._proofs:
+        if self._doubt and not self._proofs and not self._usual:
             raise self._notation.refusal(self._doubt)
-        return self._given or next(iter(self._proofs), self._notation.choices[0])
+        return self._given or next(iter(self._proofs), self._usual or self._notation.choices[0])

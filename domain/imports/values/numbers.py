@@ -8,7 +8,7 @@ from domain.imports.values.cells import Cell, shown
 
 _LONGEST = 50
 _LOOKALIKES = str.maketrans("−–’\uff0c\uff0d\uff0e", "--',-.")
-_CURRENCY_SIGN = re.compile(r"^([-−(]?) ?[$£€¥₹] ?| ?[$£€¥₹]$")
+_CURRENCY_SIGN = re.compile(r"^([-−(]?) ?(?:(?:[A-Z]{1,2} ?)?\$|[£€¥₹]) ?| ?[$£€¥₹]$")
 
 
 def _spelling(mark: str, separators: str) -> re.Pattern[str]:
@@ -47,6 +47,10 @@ def read_percentage(cell: Cell, mark: str) -> Decimal:
     if isinstance(cell, str):
         cell = cell.removesuffix("%").rstrip() or cell
     return read_number(cell, mark)
+
+
+def read_fraction(cell: Cell, mark: str) -> Decimal:
+    return read_number(cell, mark).scaleb(2) + 0
 
 
 def read_whole_number(cell: Cell, mark: str) -> int:

@@ -1,119 +1,132 @@
-/** Importing a file of documents or stock. */
+/** Importing a file of documents, stock or accounts. */
 
 /** @import { Visit } from "../shell/router.js" */
-/** @import { Upload } from "./upload.js" */
+/** @import { FilePreview, Mode, Report, Upload } from "./upload.js" */
 import { Refused } from "../api/http.js";
 import { address, updateQuery } from "../shell/router.js";
 import { button, segments } from "../ui/controls.js";
 import { draw, h } from "../ui/dom.js";
-import { errorNotice, loading, notice } from "../ui/feedback.js";
+import { loading, notice } from "../ui/feedback.js";
 import { counted } from "../ui/format.js";
 import { field, input, select } from "../ui/forms.js";
 import { link, pageHeader } from "../ui/page.js";
 import { supersedingSignals } from "../ui/timing.js";
 import { mappingTables } from "./mapping.js";
-import { counts, rowProblems } from "./report.js";
+import { layoutChoices, notationFields, question } from "./questions.js";
+import { changeTable, counts, rowProblems } from "./report.js";
 import { importFile, previewFile } from "./upload.js";
 
-const SUBJECTS = { documents: "Documents", stock: "Stock levels" };
+const SUBJECTS = { documents: "Documents", stock: "Stock levels", accounts: "Accounts" };
 const ADVICE = {
   documents:
-    "One row for each line. Rows with the same number make one document, which replaces any earlier one.",
+    "One row for each line. Rows with the same number make one document, which amends any earlier one.",
   stock: "One row for each item at a branch, with its new quantity on hand.",
+  accounts: "One row for each customer of a company, with its code.",
 };
-/** @type {Record<string, string>} */
-const NOTATIONS = {
-  dmy: "Day first (31/01/2030)",
-  mdy: "Month first (01/31/2030)",
-  ".": "Point (1,234.50)",
-  ",": "Comma (1.234,50)",
-};
-
-/** @param {Upload["notation"]} notation */
-function notationFields(notation) {
-  /** @param {string} name @param {string[]} values */
-  const choice = (name, ...values) =>
-    select(
-      notation,
-      name,
-      ["", ...values].map((value) => [value, NOTATIONS[value] ?? "As the file shows"]),
-    );
-  return [
-    field("Dates", choice("dateOrder", "dmy", "mdy")),
-    field("Decimal mark", choice("decimalMark", ".", ",")),
-    field("Encoding", input(notation, "encoding", { name: "encoding", placeholder: "UTF-8" })),
-    field("Sheet", input(notation, "sheet", { name: "sheet", placeholder: "Of a workbook" })),
-  ];
-}
 
 /** @param {Visit} visit */
 export function importPage({ query, signal }) {
-  let subject = /** @type {keyof SUBJECTS} */ (query.get("of") === "stock" ? "stock" : "documents");
+  let subject = /** @type {keyof SUBJECTS} */ (
+    Object.keys(SUBJECTS).find((each) => each === query.get("of")) ?? "documents"
+  );
   /** @type {Upload["notation"]} */
   const notation = {};
   const advice = h("p", "muted", ADVICE[subject]);
-  const picker = h("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods", onchange: readFile });
+  const picker = h("input", {
+    type: "file",
+    accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods",
+    onchange: readAnother,
+  });
   const settings = h("div", "fields", notationFields(notation));
   const [mapping, outcome] = [h("div"), h("div", "stack")];
   const nextSignal = supersedingSignals(signal);
 
-  /** Where the server names the choices that would settle it, each is a button. @param {unknown} error @param {() => unknown} again */
-  function refusal(error, again) {
-    if (!(error instanceof Refused)) return errorNotice(error);
-    /** @type {{ option?: string, choices?: string[] }} */
-    const { option = "", choices = [] } = error.body.errors[0].extensions;
-    const choose = (/** @type {string} */ value) => {
-      notation[option] = value;
+  /** @param {unknown} error @param {Upload} upload @param {() => unknown} again */
+  const refusal = (error, upload, again) =>
+    question(error, upload, () => {
       draw(settings, notationFields(notation));
       return again();
-    };
-    return notice(
-      "bad",
-      error.message,
-      ...choices.map((value) => button(NOTATIONS[value] ?? value, () => choose(value))),
-    );
+    });
+
+  /** @param {Upload} upload @param {Report} report */
+  function told(upload, report) {
+    const { name } = upload.file;
+    if (report.dryRun)
+      return [
+        notice("good", h("b", "", `${name} is checked. Nothing was saved.`)),
+        counts(report),
+        changeTable(report),
+      ];
+    if (report.skipped && !(report.created + report.changed + report.unchanged))
+      return [notice("bad", h("b", "", `Nothing in ${name} could be imported.`)), counts(report)];
+    picker.value = "";
+    draw(mapping);
+    const next =
+      upload.subject === "documents" &&
+      link(address("convert", "", new URLSearchParams({ date: "ANY" })), "Go to Convert", "button");
+    return [notice("good", h("b", "", `${name} is imported.`), next), counts(report)];
   }
 
-  /** @param {Upload} upload @param {boolean} skipInvalid */
-  async function run(upload, skipInvalid) {
-    draw(outcome, loading("Importing… A large file takes a while."));
+  /** @param {Upload} upload @param {Mode} mode */
+  async function run(upload, mode) {
+    draw(outcome, loading(`${mode.dryRun ? "Checking" : "Importing"}… A large file takes a while.`));
     try {
-      const report = await importFile(upload, skipInvalid);
-      picker.value = "";
-      draw(mapping);
-      const next =
-        upload.subject === "documents" &&
-        link(address("convert", "", new URLSearchParams({ date: "ANY" })), "Go to Convert", "button");
-      draw(
-        outcome,
-        notice("good", h("b", "", `${upload.file.name} is imported.`), next),
-        counts(report),
-        rowProblems(report),
-      );
+      const report = await importFile(upload, mode);
+      draw(outcome, told(upload, report), rowProblems(report));
     } catch (error) {
       const report = error instanceof Refused && error.body.problems && error.body;
       if (!report)
         draw(
           outcome,
-          refusal(error, () => run(upload, skipInvalid)),
+          refusal(error, upload, () => run(upload, mode)),
         );
       else {
         const text = [
           h("b", "", `Nothing was imported: the file has ${counted(report.problemCount, "problem")}.`),
           " Correct it and choose it again, or leave out what is faulty.",
         ];
-        draw(
-          outcome,
-          notice(
-            "bad",
-            text,
-            button("Import the rest", () => run(upload, true)),
-          ),
-          rowProblems(report),
+        const rest = button(`${mode.dryRun ? "Check" : "Import"} the rest`, () =>
+          run(upload, { ...mode, skipInvalid: true }),
         );
+        draw(outcome, notice("bad", text, rest), rowProblems(report));
       }
     }
     outcome.firstElementChild?.scrollIntoView({ block: "center" });
+  }
+
+  /** @param {Upload} upload @param {FilePreview} seen */
+  function mappingForm(upload, seen) {
+    Object.assign(upload, { seen, constants: { ...seen.constants } });
+    const layout = select({ name: seen.layout ?? "none" }, "name", layoutChoices(seen.layouts));
+    layout.addEventListener("input", () => {
+      notation.layout = layout.value;
+      readFile();
+    });
+    const start = (/** @type {Mode} */ mode) => () => form.reportValidity() && run(upload, mode);
+    const form = h(
+      "form",
+      "card",
+      h("div", "toolbar", h("h2", "", `Match the columns of ${upload.file.name}`)),
+      h(
+        "div",
+        "fields padded",
+        field("Layout", layout),
+        field("Save these choices as", input(upload, "saveLayout"), "For the next file with these headers."),
+      ),
+      mappingTables(upload, seen),
+      h(
+        "div",
+        "table-footer",
+        "Nothing is written unless every row is sound.",
+        h(
+          "div",
+          "actions",
+          button("Check only", start({ dryRun: true })),
+          button(`Import ${SUBJECTS[subject].toLowerCase()}`, start({}), "primary"),
+        ),
+      ),
+    );
+    return form;
   }
 
   async function readFile() {
@@ -122,33 +135,18 @@ export function importPage({ query, signal }) {
     draw(mapping, file && loading("Reading the file…"));
     if (!file) return;
     /** @type {Upload} */
-    const upload = {
-      file,
-      subject,
-      notation,
-      columns: {},
-      constants: subject === "documents" ? { kind: "SalesOrder" } : {},
-    };
+    const upload = { file, subject, notation, columns: {}, constants: {}, statuses: {} };
     const content = await previewFile(upload).then(
-      (seen) => {
-        const start = button(
-          `Import ${SUBJECTS[subject].toLowerCase()}`,
-          () => form.reportValidity() && run(upload, false),
-          "primary",
-        );
-        const heading = h("div", "toolbar", h("h2", "", `Match the columns of ${file.name}`));
-        const form = h(
-          "form",
-          "card",
-          heading,
-          mappingTables(upload, seen),
-          h("div", "table-footer", "Nothing is written unless every row is sound.", start),
-        );
-        return form;
-      },
-      (error) => refusal(error, readFile),
+      (seen) => mappingForm(upload, seen),
+      (error) => refusal(error, upload, readFile),
     );
     if (!loadSignal.aborted) draw(mapping, content);
+  }
+
+  /** A layout that was chosen by hand is for that file alone. */
+  function readAnother() {
+    notation.layout = null;
+    return readFile();
   }
 
   // The encoding and the sheet change the headers, so the file is read again.
@@ -159,10 +157,12 @@ export function importPage({ query, signal }) {
     subject = /** @type {keyof SUBJECTS} */ (value);
     advice.textContent = ADVICE[subject];
     updateQuery({ of: subject });
-    readFile();
+    readAnother();
   });
   return [
-    pageHeader("Import", { below: "Load documents or stock levels from a CSV file or a workbook." }),
+    pageHeader("Import", {
+      below: "Load documents, stock levels or accounts from a CSV file or a workbook.",
+    }),
     h("section", "card padded stack", subjects, advice, field("File", picker), settings),
     mapping,
     outcome,

@@ -5,31 +5,48 @@ import { request } from "../api/http.js";
 /**
  * @typedef {object} Upload
  * @property {File} file
- * @property {string} subject "documents" or "stock"
- * @property {Record<string, string | null>} notation dateOrder, decimalMark, encoding and sheet
+ * @property {string} subject "documents", "stock" or "accounts"
+ * @property {Record<string, string | null>} notation dateOrder, decimalMark, rates, encoding, sheet and layout
  * @property {Record<string, string | null>} columns field → header
  * @property {Record<string, string | null>} constants field → the value for rows that give none
+ * @property {Record<string, string | null>} statuses a value in the file → the status that it means
+ * @property {string | null} [saveLayout] the name under which to keep these choices
+ * @property {FilePreview} [seen] how the server reads the file when nothing is chosen
  *
  * @typedef {{ name: string, required: boolean, ofLine: boolean }} Field
- * @typedef {{ headers: string[], rows: string[][], columns: Record<string, string>, fields: Field[] }} FilePreview
+ * @typedef {{ headers: string[], rows: string[][], columns: Record<string, string>, fields: Field[],
+ *   constants: Record<string, string>, layout: string | null, layouts: string[] }} FilePreview
  * @typedef {{ row: number, column: string | null, document: string | null, message: string }} RowProblem
- * @typedef {{ row: number | null, column: string | null, message: string }} Note
+ * @typedef {{ row: number | null, column: string | null, document: string | null, message: string }} Note
+ * @typedef {{ document: string, fields: string[], before: string, after: string, currency: string }} Change
  * @typedef {{ total: number, created: number, changed: number, unchanged: number, skipped: number,
  *   ignoredColumns: string[], problemCount: number, problems: RowProblem[],
- *   ignoredCount: number, ignored: RowProblem[], notes: Note[] }} Report
+ *   ignoredCount: number, ignored: RowProblem[], noteCount: number, notes: Note[], returns: number,
+ *   stockCorrections: number, leftOut: number, held: number, unconfirmed: Record<string, number>,
+ *   totals: { currency: string, amount: string }[], changes: Change[], dryRun: boolean }} Report
+ * @typedef {{ skipInvalid?: boolean, dryRun?: boolean }} Mode
  */
 
 /** @param {Upload} upload @param {string} suffix @param {string[][]} more */
-function post({ file, subject, notation, columns, constants }, suffix, more) {
+function post({ file, subject, notation, columns, constants, statuses, seen }, suffix, more) {
   const query = new URLSearchParams(more);
   for (const [name, value] of Object.entries(notation)) if (value) query.set(name, value);
   for (const [field, header] of Object.entries(columns)) query.append("map", `${field}=${header ?? ""}`);
-  for (const [field, value] of Object.entries(constants)) if (value) query.append("set", `${field}=${value}`);
+  // Changing one column must not lose the layout that the page shows.
+  if (seen) query.set("layout", seen.layout ?? "none");
+  for (const [field, value] of Object.entries(constants))
+    if (value !== (seen?.constants[field] ?? null)) query.append("set", `${field}=${value ?? ""}`);
+  for (const [value, status] of Object.entries(statuses))
+    if (status) query.append("status", `${value}=${status}`);
   return request(`/imports/${subject}${suffix}?${query}`, { method: "POST", body: file }, "json");
 }
 
 /** @param {Upload} upload @returns {Promise<FilePreview>} */
 export const previewFile = (upload) => post(upload, "/preview", []);
 
-/** @param {Upload} upload @param {boolean} skipInvalid @returns {Promise<Report>} */
-export const importFile = (upload, skipInvalid) => post(upload, "", [["skipInvalid", String(skipInvalid)]]);
+/** @param {Upload} upload @param {Mode} mode @returns {Promise<Report>} */
+export const importFile = (upload, mode) =>
+  post(upload, "", [
+    ...Object.entries(mode).map(([name, value]) => [name, String(value)]),
+    ...(upload.saveLayout ? [["saveLayout", upload.saveLayout]] : []),
+  ]);

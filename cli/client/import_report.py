@@ -1,0 +1,86 @@
+"""An import's report, and its questions, in the words of the terminal."""
+
+import shlex
+from decimal import Decimal
+from pathlib import Path
+
+from cli.client.exits import Json
+from cli.client.terminal import counted, say, warn
+
+_FLAGS = {
+    "dateOrder": "--date-order",
+    "decimalMark": "--decimal-mark",
+    "rates": "--rates",
+    "layout": "--layout",
+}
+
+
+def with_flags(error: Json) -> str:
+    """The server's message, and the flag that settles it."""
+    option, choices, about = error.get("option"), error.get("choices", []), error.get("about", [])
+    if option in _FLAGS:
+        advice = "Use " + " or ".join(f"{_FLAGS[option]} {shlex.quote(choice)}" for choice in choices)
+    elif option == "status":
+        flags = " ".join(f"--status {shlex.quote(f'{value}=STATUS')}" for value in about or ["VALUE"])
+        advice = f"Use {flags}" + (f", where STATUS is one of {', '.join(choices)}" if choices else "")
+    elif option == "map":
+        advice = (
+            f"Use --map {about[0]}=COLUMN or --set {about[0]}=VALUE" if about else "See --map FIELD=COLUMN"
+        )
+    elif option == "set":
+        advice = "See --set FIELD=VALUE"
+    elif option == "encoding":
+        advice = "Use --encoding cp1252 or --encoding utf-16, for example"
+    elif option in ("sheet", "skipInvalid"):
+        advice = "Use --sheet NAME" if option == "sheet" else "Use --skip-invalid for that"
+    else:
+        advice = ""
+    return f"{error['message']} {advice}".rstrip()
+
+
+def tell(file: Path, report: Json, noun: str) -> None:
+    if report.get("layout"):
+        say(f"{file}: read with the layout {report['layout']}")
+    elif ignored := report.get("ignoredColumns"):
+        warn(f"{file}: ignored columns: {', '.join(ignored)}")
+    for key, count, what in (
+        ("notes", "noteCount", "note"),
+        ("problems", "problemCount", "problem"),
+        ("ignored", "ignoredCount", "ignored save"),
+    ):
+        listed = report.get(key, [])
+        for each in listed:
+            warn(f"{file}: {_placed(each)}")
+        if unlisted := report.get(count, 0) - len(listed):
+            warn(f"{file}: {counted(unlisted, f'more {what}')} not listed")
+    if report.get("dryRun"):
+        for change in report["changes"]:
+            totals = f"total {change['before']}, then {change['after']} {change['currency']}"
+            say(f"{file}: {change['document']} would change in {', '.join(change['fields'])}: {totals}")
+    if "errors" not in report or report.get("dryRun"):
+        _tell_counts(file, report, noun)
+
+
+def _tell_counts(file: Path, report: Json, noun: str) -> None:
+    counts = [f"{report[key]:,} {key}" for key in ("created", "changed", "unchanged", "skipped")]
+    if report["stockCorrections"]:
+        counts.append(f"{counted(report['stockCorrections'], 'stock correction')} left out")
+    if report["leftOut"]:
+        counts.append(f"{report['leftOut']:,} not to be billed and left out")
+    say(f"{file}: {counted(report['total'], noun)}: {', '.join(counts)}")
+    among = [counted(report["returns"], "return")] if report["returns"] else []
+    among += [f"{count:,} {status}" for status, count in sorted(report["unconfirmed"].items())]
+    if among:
+        say(f"{file}: among them {', '.join(among)}")
+    totals = [f"{Decimal(each['amount']):,f} {each['currency']}" for each in report["totals"]]
+    if totals and (report["dryRun"] or report["layout"]):
+        say(f"{file}: confirmed{', less returns' if report['returns'] else ''}: {', '.join(totals)}")
+    if report["dryRun"]:
+        say(f"{file}: dry run, so nothing was saved")
+
+
+def _placed(remark: Json) -> str:
+    """A problem or a note, after as much of its place as it has."""
+    place = ", ".join(f"{key} {remark[key]}" for key in ("row", "column") if remark[key])
+    document = f" ({remark['document']})" if remark["document"] else ""
+    return f"{place}{document}: {remark['message']}" if place else str(remark["message"])

@@ -1,0 +1,1 @@
+"""From the values in a file to documents, and on to the stored ones."""

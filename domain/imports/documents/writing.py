@@ -1,0 +1,126 @@
+"""Saving a slice of a file's documents."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pydantic.alias_generators import to_camel
+
+from db.core.database import Transaction
+from db.documents.documents import Key
+from db.model.codes import DocumentStatus, Reason
+from db.model.documents import Document, GivenHeader, GivenLine
+from db.model.fields import declared, values_of
+from db.model.kinds import SALES_RETURN
+from domain.access.caller import Caller
+from domain.documents.saving.editing import Stored
+from domain.documents.saving.inputs import DocumentInput
+from domain.documents.saving.save import Saved, lock_stored, write_documents
+from domain.documents.saving.setting_aside import set_aside
+from domain.errors import Fault
+from domain.imports.documents.amending import Omissions
+from domain.imports.documents.assembling import all_problems
+from domain.imports.entries import Entry, Nature, place_faults
+from domain.imports.errors import Note
+from domain.imports.reader import Reading
+from domain.imports.report import Change, Report
+
+_STALE_TAX = Fault(
+    Reason.INVALID_INPUT, "Its lines come to another amount than before, so the file must give its taxAmount."
+)
+_HELD = (
+    "The stored version is put on hold, so that it is not billed. "
+    "Once it is corrected, release it or import it with the status CONFIRMED."
+)
+
+Entries = Sequence[Entry[DocumentInput]]
+
+
+async def write_document_slice(
+    tx: Transaction, caller: Caller, piece: Entries, reading: Reading[DocumentInput], report: Report
+) -> None:
+    entries = [entry for entry in piece if entry.problems or entry.nature is not Nature.STOCK_CORRECTION]
+    report.stock_corrections += len(piece) - len(entries)
+    stored = await lock_stored(tx, caller.tenant_id, list({key for key in map(_key, entries) if key}))
+    given = _amended(entries, stored, Omissions(reading.mapping.given))
+    sound = [entry for entry in entries if not entry.problems]
+    saved = await write_documents(tx, caller, given, stored)
+    place_faults(saved.faults, sound)
+    report.ignore([sound[int(n.path[1])].locate(replace(n, path=n.path[2:])) for n in saved.ignored])
+    _count(saved, stored, report)
+    for entry in entries:
+        if entry.problems:
+            entry.problems = all_problems(entry)
+        else:
+            report.returns += entry.nature is Nature.RETURN
+            for note in entry.notes:
+                report.note(note)
+    await _set_faulty_aside(tx, caller, [entry for entry in entries if entry.problems], stored, report)
+
+
+def _key(entry: Entry[DocumentInput]) -> Key | None:
+    kind, company = entry.place
+    if kind and company and entry.name and "\0" not in kind + company + entry.name:
+        return Key(kind, company, entry.name)
+    return None
+
+
+def _amended(entries: Entries, stored: dict[Key, Stored], omissions: Omissions) -> list[DocumentInput]:
+    given = []
+    for entry in entries:
+        if (new := entry.value) is None:
+            continue
+        if old := stored.get(Key(new.kind, new.company, new.number)):
+            new = omissions.filled(new, old.document)
+            if omissions.keeps_stale_tax(new, old.document):
+                entry.problems = [entry.locate(_STALE_TAX)]
+                continue
+        given.append(new)
+    return given
+
+
+def _count(saved: Saved, stored: dict[Key, Stored], report: Report) -> None:
+    report.created += saved.created
+    report.changed += len(saved.changed)
+    for new in saved.changed:
+        old = stored[Key(new.kind, new.company, new.number)].document
+        report.change(Change(new.number, _differences(old, new), _payable(old), _payable(new), new.currency))
+    for document in saved.documents:
+        if document.status is DocumentStatus.CONFIRMED:
+            sign = -1 if document.kind == SALES_RETURN else 1
+            report.totals[document.currency] += sign * (document.total + document.rounding)
+        else:
+            report.unconfirmed[document.status] += 1
+
+
+def _payable(document: Document) -> str:
+    return f"{document.total + document.rounding:f}"
+
+
+def _differences(old: Document, new: Document) -> list[str]:
+    names = [*(field.name for field in declared(GivenHeader)), "status"]
+    differences = [to_camel(name) for name in names if getattr(old, name) != getattr(new, name)]
+    old_lines, new_lines = (set(map(values_of(GivenLine), each.lines)) for each in (old, new))
+    return differences if old_lines == new_lines else [*differences, "lines"]
+
+
+async def _set_faulty_aside(
+    tx: Transaction, caller: Caller, faulty: Entries, stored: dict[Key, Stored], report: Report
+) -> None:
+    """The stored version of a faulty document is out of date, so it must not be billed."""
+    known = [(entry, stored[key]) for entry in faulty if (key := _key(entry)) and key in stored]
+    done = await set_aside(
+        tx, caller, [(old, entry.withdrawn_as or DocumentStatus.ON_HOLD) for entry, old in known]
+    )
+    switched = {id(entry) for entry, old in known if old.document.id in done}
+    for entry in faulty:
+        is_allowed = all(problem.code is not Reason.FORBIDDEN for problem in entry.problems)
+        if entry.withdrawn_as and is_allowed:
+            first, entry.problems = entry.problems[0], []
+            outcome = "only its status is saved" if id(entry) in switched else "it is left out"
+            message = f"The document is {entry.withdrawn_as} and faulty, so {outcome}. {first.message}"
+            report.note(Note(first.row, first.column, message, entry.name))
+            report.changed += id(entry) in switched
+            report.left_out += id(entry) not in switched
+        elif id(entry) in switched and report.mode.skip_invalid:
+            report.held += 1
+            report.note(Note(entry.rows[0], None, _HELD, entry.name))

@@ -1,0 +1,1 @@
+"""Layouts: how the files of one shop or program are read."""

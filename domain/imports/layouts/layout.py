@@ -1,0 +1,63 @@
+"""What a layout says."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from domain.imports.fields import Subject, folded
+from domain.imports.options import ImportOptions
+
+ANY_OTHER = "*"
+NO_LAYOUT = "none"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ShopLayout:
+    """The order export of a shop. Headers are listed with bars between, and a file need not have them all."""
+
+    name: str
+    signature: tuple[str, ...]  # a file must have one header of each
+    columns: Mapping[str, str]  # field -> headers, of which the first with a value gives it
+    joined: Mapping[str, str] = field(default_factory=dict)  # as above, but amounts add up and texts join
+    constants: Mapping[str, str] = field(default_factory=dict)
+    meanings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # field -> cell -> our value
+    notation: Mapping[str, str] = field(default_factory=dict)  # by option, for files that do not show theirs
+    first_row_decides: bool = False  # later rows may hold a line's share in the order's columns
+
+    @property
+    def telling_headers(self) -> list[str]:
+        return "|".join(self.signature).split("|")
+
+    def fits(self, headers: Collection[str]) -> bool:
+        present = set(map(folded, headers))
+        return all(not present.isdisjoint(map(folded, each.split("|"))) for each in self.signature)
+
+
+@dataclass(frozen=True, slots=True)
+class SavedLayout:
+    """The options that a tenant has chosen for files with these headers."""
+
+    name: str
+    subject: Subject
+    headers: list[str]
+    options: ImportOptions
+
+    def fits(self, headers: Collection[str]) -> bool:
+        return set(map(folded, self.headers)) == set(map(folded, filter(None, headers)))
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """What the tenant has stored that bears on reading a file."""
+
+    layouts: Sequence[SavedLayout] = ()
+    currencies: Sequence[tuple[str, str]] = ()  # of the companies that have one
+
+
+NO_SETUP = Setup()
+
+
+@dataclass(frozen=True, slots=True)
+class Chosen:
+    name: str | None
+    options: ImportOptions  # the caller's, over a saved layout's
+    shop: ShopLayout | None

@@ -1,0 +1,65 @@
+/** What a file leaves open, and the controls that settle it. */
+
+/** @import { Upload } from "./upload.js" */
+import { Refused } from "../api/http.js";
+import { button } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { errorNotice, notice } from "../ui/feedback.js";
+import { field, input, select, worded } from "../ui/forms.js";
+
+/** @type {Record<string, string>} */
+const NOTATIONS = {
+  dmy: "Day first (31/01/2030)",
+  mdy: "Month first (01/31/2030)",
+  ".": "Point (1,234.50)",
+  ",": "Comma (1.234,50)",
+  fraction: "Fractions (0.15 is 15%)",
+  percent: "Percents (0.15 is 0.15%)",
+  none: "No layout",
+};
+
+/** @param {Upload["notation"]} notation */
+export function notationFields(notation) {
+  /** @param {string} name @param {string[]} values */
+  const choice = (name, ...values) =>
+    select(
+      notation,
+      name,
+      ["", ...values].map((value) => [value, NOTATIONS[value] ?? "As the file shows"]),
+    );
+  return [
+    field("Dates", choice("dateOrder", "dmy", "mdy")),
+    field("Decimal mark", choice("decimalMark", ".", ",")),
+    field("Rates", choice("rates", "fraction", "percent")),
+    field("Encoding", input(notation, "encoding", { name: "encoding", placeholder: "UTF-8" })),
+    field("Sheet", input(notation, "sheet", { name: "sheet", placeholder: "Of a workbook" })),
+  ];
+}
+
+/** @param {string[]} names @returns {[string, string][]} */
+export const layoutChoices = (names) => names.map((name) => [name, name === "none" ? NOTATIONS.none : name]);
+
+/**
+ * Where the server names the choices that would settle a refusal, each is a control.
+ * @param {unknown} error @param {Upload} upload @param {() => unknown} again
+ */
+export function question(error, { notation, statuses }, again) {
+  if (!(error instanceof Refused)) return errorNotice(error);
+  /** @type {{ option?: string, choices?: string[], about?: string[] }} */
+  const { option = "", choices = [], about = [] } = error.body.errors[0].extensions;
+  if (option === "status") {
+    const meanings = about.map((value) =>
+      field(`“${value}” means`, select(statuses, value, [["", "Choose…"], ...worded(choices)])),
+    );
+    return notice("bad", [error.message, h("div", "fields", meanings)], button("Go on", again));
+  }
+  const choose = (/** @type {string} */ value) => {
+    notation[option] = value;
+    return again();
+  };
+  return notice(
+    "bad",
+    error.message,
+    ...choices.map((value) => button(NOTATIONS[value] ?? value, () => choose(value))),
+  );
+}

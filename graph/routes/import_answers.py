@@ -1,0 +1,55 @@
+"""The JSON that the import routes answer with."""
+
+from dataclasses import asdict
+
+from domain.imports.fields import Subject
+from domain.imports.preview import Preview
+from domain.imports.report import Report
+
+
+def report_body(report: Report) -> dict[str, object]:
+    return {
+        "layout": report.layout,
+        "dryRun": report.mode.dry_run,
+        "total": report.total,
+        "created": report.created,
+        "changed": report.changed,
+        "unchanged": report.unchanged,
+        "skipped": report.skipped,
+        "stockCorrections": report.stock_corrections,
+        "leftOut": report.left_out,
+        "returns": report.returns,
+        "held": report.held,
+        "totals": [{"currency": code, "amount": f"{sum_:f}"} for code, sum_ in sorted(report.totals.items())],
+        "unconfirmed": report.unconfirmed,
+        "changes": [asdict(change) for change in report.changes],
+        "noteCount": report.note_count,
+        "notes": [asdict(note) for note in report.notes],
+        "ignoredColumns": report.ignored_columns,
+        "problemCount": report.problem_count,
+        "problems": [asdict(problem) for problem in report.problems],
+        "ignoredCount": report.ignored_count,
+        "ignored": [asdict(notice) for notice in report.ignored],
+    }
+
+
+def preview_body(seen: Preview, subject: Subject) -> dict[str, object]:
+    return {
+        "layout": seen.layout,
+        "layouts": seen.layouts,
+        "headers": seen.headers,
+        "rows": seen.rows,
+        "columns": seen.columns,
+        "constants": seen.constants,
+        "ignoredColumns": seen.ignored_columns,
+        "missingFields": seen.missing_fields,
+        "fields": [
+            {
+                "name": field.name,
+                "required": field.required and not field.default and field.stand_in not in seen.columns,
+                "ofLine": field.of_line,
+            }
+            for field in subject.fields
+            if not field.is_for_layouts
+        ],
+    }

@@ -1,0 +1,37 @@
+from tests.support.client import parse
+
+HEADER = "number,date,item,quantity,unitPrice"
+PLACE = ["--company", "ACME", "--branch", "NORTH", "--currency", "GBP"]
+
+
+async def test_an_order_that_is_spread_over_two_files_refuses_both(terminal, api, tmp_path):
+    rows = {"a": "1,TEA\n", "b": "1,MUG\n", "c": "2,TEA\n", "d": "2,TEA\n3,TEA\n"}
+    for name, text in rows.items():
+        (tmp_path / name).write_text(f"number,item\n{text}")
+    fixed = ["--set", "date=2026-03-02", "--set", "quantity=1", "--set", "unitPrice=2"]
+
+    result = await terminal.run("import", *(tmp_path / name for name in rows), *PLACE, *fixed, code=1)
+
+    assert result.stderr.count("gives other lines for 1") == 2
+    assert [each.number for each in await api.documents("SalesOrder")] == ["2", "3"]
+
+
+async def test_a_question_names_its_flag_and_the_answer_can_be_saved(terminal, api, tmp_path):
+    file = tmp_path / "orders.csv"
+    file.write_text(f"{HEADER},status\n1,2026-03-02,TEA,1,2,Sales Order\n")
+
+    assert "--status 'Sales Order=STATUS'" in (await terminal.run("import", file, *PLACE, code=1)).stderr
+    await terminal.run("import", file, *PLACE, "--status", "Sales Order=CONFIRMED", "--save-layout", "ERP")
+    assert parse((await terminal.run("layout", "--json")).stdout).layouts[0].name == "ERP"
+
+    file.write_text(f"{HEADER},status\n1,2026-03-02,TEA,3,2,Sales Order\n")
+    told = (await terminal.run("import", file, "--dry-run")).stdout
+    assert "layout ERP" in told
+    assert "1 would change in lines: total 2.00, then 6.00 GBP" in told
+
+
+async def test_skipping_everything_is_a_failure(terminal, tmp_path):
+    file = tmp_path / "orders.csv"
+    file.write_text(f"{HEADER}\n1,2026-03-02,TEA,x,2\n")
+
+    assert "Nothing in it" in (await terminal.run("import", file, *PLACE, "--skip-invalid", code=1)).stderr
