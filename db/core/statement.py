@@ -62,6 +62,8 @@ def _arrays(shape: Any, rows: Sequence[Any]) -> list[Any]:
 
 
 def _array(type_: str, column: Sequence[Any]) -> Any:
+    if column and column[0] is None and column.count(None) == len(column):
+        return None  # unnest fills it with nulls, and nothing has to be encoded or parsed
     if type_ == "text":
         return column
     if type_ == "jsonb":  # as texts, since the driver would take a list for a further dimension
@@ -85,6 +87,10 @@ def _column_types(shape: Any) -> dict[str, str]:
     }
 
 
+def _cast(type_: str) -> str:
+    return f"text::{type_}[]" if type_ in _SQL_TYPES.values() else f"text[]::{type_}[]"
+
+
 @cache
 def _numbered(text: str, shapes: tuple[tuple[str, Any], ...]) -> str:
     places = {}
@@ -94,9 +100,11 @@ def _numbered(text: str, shapes: tuple[tuple[str, Any], ...]) -> str:
             places[name] = f"${next(numbers)}"
         else:
             types = _column_types(shape)
-            casts = (f"text::{t}[]" if t in _SQL_TYPES.values() else f"text[]::{t}[]" for t in types.values())
-            arrays = ", ".join(f"${next(numbers)}::{cast}" for cast in casts)
-            places[name] = f"(select * from unnest({arrays}) as given({', '.join(types)}))"
+            # In the select list, unnest streams. As a table it would first copy each array to a store.
+            each = (
+                f"unnest(${next(numbers)}::{_cast(type_)}) as {column}" for column, type_ in types.items()
+            )
+            places[name] = f"(select {', '.join(each)})"
     return re.sub(r"\$([a-z_]+)", lambda match: places[match[1]], text)
 
 

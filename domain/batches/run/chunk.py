@@ -1,6 +1,6 @@
 """Converting one chunk, in one transaction: lock, load, decide, write."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from decimal import Decimal
@@ -81,14 +81,18 @@ class OpenChunk:
             decision = Decision(
                 batch, definition, found, await _deleted_lines(tx, batch, spans, found.values())
             )
+            if run.is_built_in:  # now, while the chunk before this one is being written
+                decision.ask_action(None)
             return cls(run, tx, stack.pop_all(), decision)
 
-    async def convert(self, position: Position) -> BatchStatus:
+    async def convert(self, position: Position, on_write: Callable[[], None] = lambda: None) -> BatchStatus:
+        """Calls `on_write` as the database gets its longest piece of work, which leaves this process idle."""
         with CHUNK_SECONDS.time():
             async with self._transaction:
                 await self._ask_action()
                 writes = await self._make_targets() if self._decision.documents else []
                 results = list(self._decision.results.values())
+                on_write()
                 return await settle(
                     self._tx, self._run.batch, results, *writes, position=position, is_attempt=True
                 )
@@ -103,10 +107,10 @@ class OpenChunk:
 
     async def _ask_action(self) -> None:
         on_hand = await _lock_stock(self._tx, self._store, self._stock_use, self._decision.stocked_items())
-        if self._run.is_built_in:
-            self._decision.ask_action(on_hand)
-        else:
+        if not self._run.is_built_in:
             await call_in_thread(lambda: self._decision.ask_action(on_hand), self._run.action_seconds)
+        elif on_hand is not None and not self._decision.is_covered_by(on_hand):
+            self._decision.ask_action(on_hand)  # its first answer supposed that stock would suffice
 
     async def _make_targets(self) -> list[Statement[Any]]:
         batch, store = self._run.batch, self._store

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from db.core.database import Database, Transaction, transactional
 from db.model.access import Reach
@@ -57,13 +58,19 @@ async def _run_chunks(db: Database, run: Run, planned: Sequence[Chunk]) -> None:
     """
     ends_at = time.monotonic() + TURN_SECONDS
     loading: asyncio.Task[OpenChunk] | None = None
+
+    def load_ahead(following: Chunk | None) -> None:
+        nonlocal loading
+        if following and run.is_built_in and time.monotonic() < ends_at:
+            loading = asyncio.create_task(OpenChunk.load(db, run, spans_of(following)))
+
     for chunk, following in zip(planned, [*planned[1:], None], strict=False):
         try:
             opened = await (loading or OpenChunk.load(db, run, spans_of(chunk)))
             loading = None
-            if following and run.is_built_in and time.monotonic() < ends_at:
-                loading = asyncio.create_task(OpenChunk.load(db, run, spans_of(following)))
-            status = await opened.convert(position(spans_of(chunk)[-1].last, following))
+            status = await opened.convert(
+                position(spans_of(chunk)[-1].last, following), partial(load_ahead, following)
+            )
         except Exception as error:
             await _discard(loading)
             await faults.isolate(db, run, chunk, error)

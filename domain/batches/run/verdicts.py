@@ -1,6 +1,6 @@
 """Deciding what becomes of each line of a chunk. Nothing here reads or writes the database."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from types import MappingProxyType
@@ -44,6 +44,7 @@ class Decision:
         self._in_bulk = may_run_in_bulk and self._action is not None and self._action.bulk
         self._owners = {line.id: source for source in sources.values() for line in source.lines}
         self._offers: dict[int, Offer] = {}
+        self._needed: defaultdict[str, Decimal] = defaultdict(Decimal)  # of each stocked item
         self._records: list[Record] = []
         for source in sources.values():
             if own := self._offer(source):
@@ -53,7 +54,10 @@ class Decision:
         return self._owners[made.source_line_id or 0]
 
     def stocked_items(self) -> list[str]:
-        return list({offer.line.item for offer in self._offers.values() if offer.line.stocked})
+        return list(self._needed)
+
+    def is_covered_by(self, on_hand: Mapping[str, Decimal]) -> bool:
+        return all(quantity <= on_hand.get(item, 0) for item, quantity in self._needed.items())
 
     def _offer(self, source: Source) -> list[Offer]:
         own, status_and_fault = [], self._record_obstacle(source)
@@ -69,6 +73,8 @@ class Decision:
             else:
                 self._offers[line.id] = offer
                 own.append(offer)
+                if line.stocked:
+                    self._needed[line.item] += offer.most
         return own
 
     def _record_obstacle(self, source: Source) -> tuple[LineStatus, Fault] | None:
@@ -97,6 +103,8 @@ class Decision:
         return None
 
     def ask_action(self, on_hand: dict[str, Decimal] | None) -> None:
+        """Replaces any earlier answer."""
+        self.documents = []
         if self._action is not None:
             for records in [self._records] if self._in_bulk else [[record] for record in self._records]:
                 while records:  # again without those that failed, so that the others get their stock
