@@ -24,10 +24,6 @@ from domain.access.caller import Caller
 from domain.access.tenants import create_tenant, issue_admin_key
 from domain.batches.submit.selection import Selection
 from domain.batches.submit.submit import Request, submit
-from domain.documents.saving.save import save_documents
-from domain.setup.accounts import save_accounts
-from domain.setup.companies import save_company
-from domain.setup.stock import set_stock
 from jobs.worker import run_worker
 
 TENANT = "demo"
@@ -88,22 +84,7 @@ async def _convert_first_batch(db: Database, caller: Caller, stop: asyncio.Event
         console.print(f"Your data is still here, with {earlier:,} {'batch' if earlier == 1 else 'batches'}.")
         return
     today = dt.datetime.now(dt.UTC).date()
-    await save_company(
-        db, caller, sample_data.COMPANY, sample_data.COMPANY_DETAILS | {"email": "accounts@harbour.example"}
-    )
-    await set_stock(db, caller, sample_data.stock())
-    sales = sample_data.orders("SalesOrder", "SO", 2_000, today)
-    customers = {order.account for order in sales}
-    await save_accounts(
-        db,
-        caller,
-        [
-            {"company": sample_data.COMPANY, "code": code, "email": f"{code}@customers.example"}
-            for code in customers
-        ],
-    )
-    await save_documents(db, caller, sales)
-    await save_documents(db, caller, sample_data.orders("PurchaseOrder", "PO", 60, today))
+    await sample_data.load(db, caller, 2_000, today)
 
     last_week = DocumentFilter(branch=sample_data.BRANCHES[0], date_to=today - dt.timedelta(7))
     selection = Selection("sales.order-to-invoice", all_matching=last_week)

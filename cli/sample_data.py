@@ -1,17 +1,38 @@
-"""Made-up orders and stock for the demo."""
+"""A made-up wholesaler for the demo: its accounts, stock, orders and returns."""
 
 import datetime as dt
 import random
+from dataclasses import replace
 from decimal import Decimal
 
+from db.core.database import Database
+from db.model import kinds
+from db.model.codes import AdjustmentType, TaxCategory
+from db.model.documents import Adjustment
+from domain.access.caller import Caller
 from domain.documents.saving.inputs import DocumentInput, LineInput, StockInput
+from domain.documents.saving.save import save_documents
+from domain.patch import Changes
+from domain.setup.accounts import save_accounts
+from domain.setup.companies import save_company
+from domain.setup.stock import set_stock
 
 COMPANY = "HARBOUR"
-COMPANY_DETAILS = {
+_COMPANY_DETAILS = {
     "name": "Harbour Provisions Ltd",
-    "address": "12 Example Quay\nSampleton SA1 2BC",
-    "tax_id": "GB000000000",
+    "address": "12 Example Quay",
+    "city": "Sampleton",
+    "postal_code": "SA1 2BC",
+    "country": "GB",
+    "tax_id": "GB999999973",
+    "registration_id": "00000000",
+    "contact_name": "Accounts office",
+    "phone": "+44 20 7946 0000",
+    "email": "accounts@harbour.example",
+    "iban": "GB82WEST12345698765432",
+    "currency": "GBP",
     "payment_days": 30,
+    "default_tax_percent": Decimal(20),
 }
 BRANCHES = ("NORTH", "SOUTH")
 
@@ -32,9 +53,41 @@ _ACCOUNTS = [
     for place in ("Hilltop", "Lantern", "Old Mill", "Orchard", "Market Square", "Seaview")
     for trade in ("Café", "Deli", "Hotel", "Bakery")
 ]
+_AT_HOME = {"city": "Sampleton", "postal_code": "SA1 3DE", "country": "GB"}
+_EXPORTED = {"tax_category": TaxCategory.EXPORT, "due_at_month_end": True}
+_ABROAD = {  # by the account's place in the list
+    2: {"city": "Musterstadt", "postal_code": "12345", "country": "DE", "language": "de", **_EXPORTED},
+    5: {"city": "Exempleville", "postal_code": "75000", "country": "FR", "language": "fr", **_EXPORTED},
+}
+_SHIPPING = Adjustment(AdjustmentType.CHARGE, "Shipping", amount=Decimal("7.50"))
+_COUPON = Adjustment(AdjustmentType.ALLOWANCE, "Coupon WINTER10", percent=Decimal(10))
 
 
-def stock() -> list[StockInput]:
+async def load(db: Database, caller: Caller, sales_orders: int, today: dt.date) -> None:
+    await save_company(db, caller, COMPANY, _COMPANY_DETAILS)
+    await save_accounts(db, caller, [_account(n) for n in range(len(_ACCOUNTS))])
+    await set_stock(db, caller, _stock())
+    await save_documents(db, caller, _documents(kinds.SALES_ORDER, "SO", sales_orders, today))
+    await save_documents(db, caller, _documents(kinds.SALES_RETURN, "RET", 20, today))
+    await save_documents(db, caller, _documents(kinds.PURCHASE_ORDER, "PO", 60, today))
+
+
+def _account(position: int) -> Changes:
+    return {
+        "company": COMPANY,
+        "code": _code(position),
+        "name": _ACCOUNTS[position],
+        "address": f"{position + 1} Sample Street",
+        "email": f"{_code(position).lower()}@customers.example",
+        **_ABROAD.get(position % 8, _AT_HOME),
+    }
+
+
+def _code(position: int) -> str:
+    return f"A{position + 1:03}"
+
+
+def _stock() -> list[StockInput]:
     return [
         StockInput(company=COMPANY, branch=branch, item=item, on_hand=Decimal(100_000))
         for branch in BRANCHES
@@ -43,16 +96,16 @@ def stock() -> list[StockInput]:
     ]
 
 
-def orders(kind: str, prefix: str, count: int, today: dt.date) -> list[DocumentInput]:
+def _documents(kind: str, prefix: str, count: int, today: dt.date) -> list[DocumentInput]:
     """Spread evenly over the two weeks up to today."""
     chance = random.Random(kind)
     return [
-        _order(kind, f"{prefix}-{1001 + n}", today - dt.timedelta(13 - n * 14 // count), chance)
+        _document(kind, f"{prefix}-{1001 + n}", today - dt.timedelta(13 - n * 14 // count), chance)
         for n in range(count)
     ]
 
 
-def _order(kind: str, number: str, date: dt.date, chance: random.Random) -> DocumentInput:
+def _document(kind: str, number: str, date: dt.date, chance: random.Random) -> DocumentInput:
     account = chance.randrange(len(_ACCOUNTS))
     lines = [
         LineInput(
@@ -76,9 +129,11 @@ def _order(kind: str, number: str, date: dt.date, chance: random.Random) -> Docu
         branch=chance.choice(BRANCHES),
         date=date,
         currency="GBP",
-        account=f"A{account + 1:03}",
-        account_name=_ACCOUNTS[account],
-        account_address=f"{account + 1} Sample Street\nSampleton",
+        account=_code(account),
+        account_name=_ACCOUNTS[account]
+        if kind == kinds.PURCHASE_ORDER
+        else None,  # a supplier has no account
+        adjustments=_adjustments(chance) if kind == kinds.SALES_ORDER else (),
         buyer_reference=f"REF-{chance.randrange(10_000):04}",
         attributes={
             "route": ("Coast", "City", "Valley")[account % 3],
@@ -86,3 +141,7 @@ def _order(kind: str, number: str, date: dt.date, chance: random.Random) -> Docu
         },
         lines=lines,
     )
+
+
+def _adjustments(chance: random.Random) -> tuple[Adjustment, ...]:
+    return tuple(replace(each) for each, odds in ((_SHIPPING, 0.3), (_COUPON, 0.1)) if chance.random() < odds)

@@ -21,6 +21,8 @@ def cells(values: Iterable[object]) -> list[object]:
 def _cell(value: object) -> object:
     if isinstance(value, str):
         return "'" + value if _FORMULA.match(value) else value
+    if isinstance(value, bool):
+        return "true" if value else "false"
     if isinstance(value, Decimal):
         return _digits(value)
     return value.isoformat() if isinstance(value, dt.date) else value

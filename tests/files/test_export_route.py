@@ -8,6 +8,7 @@ import pytest
 from domain.exports import documents, lines
 from domain.exports.export import FILES
 from domain.exports.formats import cells
+from tests.invoicing.steps import allowance, charge, credit, decimals, made
 from tests.support.builders import line, order, orders
 from tests.support.client import parse
 
@@ -56,7 +57,9 @@ async def test_exports_carry_the_amounts_and_each_line_s_outcome(api):
     assert [row[name] for name in amounts] == ["3.30", "3.30", "0.66", "3.96", "2026-05-01"]
     (invoice,) = await records(api, batch, "documents.jsonl")
     assert (invoice["totalAmount"], invoice.date) == ("3.96", "2026-04-01")
-    assert invoice.taxByRate == [{"percent": "20", "netAmount": "3.30", "taxAmount": "0.66"}]
+    assert invoice.taxByRate == [
+        {"percent": "20", "netAmount": "3.30", "taxAmount": "0.66", "category": "STANDARD", "name": None}
+    ]
     outcomes = await table(api, batch, "lines.csv")
     assert [(each["status"], each["reason"], each["resultDocumentNumber"]) for each in outcomes] == [
         ("SUCCEEDED", "", "INV-000001"),
@@ -64,6 +67,32 @@ async def test_exports_carry_the_amounts_and_each_line_s_outcome(api):
     ]
     response = await download(api, batch, "lines.csv")
     assert response.headers["content-disposition"] == f'attachment; filename="{batch.number}-lines.csv"'
+
+
+async def test_a_whole_invoice_adds_up_from_its_exported_columns(api):
+    goods = line(3, price="12.00", taxPercent="20"), line(price="5.00", taxCategory="EXEMPT")
+    adjustments = [allowance("4.10"), charge("6.00", taxPercent="20")]
+    whole = order("SO-1", *goods, adjustments=adjustments, pricesIncludeTax=True, statedTotal="42.89")
+    batch = await api.convert(await api.stocked(whole))
+    (invoice,) = await made(api)
+
+    taxed, exempt = await table(api, batch, "documents.csv")
+    assert [row["lineTaxCategory"] for row in (taxed, exempt)] == ["STANDARD", "EXEMPT"]
+    assert (taxed["lineAmount"], taxed["pricesIncludeTax"], taxed["prepaid"]) == ("36.00", "true", "false")
+    names = ("Net", "Allowance", "Charge", "Total", "Rounding", "Due")
+    net, off, extra, *payable = (Decimal(taxed[f"document{name}Amount"]) for name in names)
+    assert Decimal(taxed["netAmount"]) + Decimal(exempt["netAmount"]) - off + extra == net
+    assert [net, *payable] == [invoice.netAmount, *decimals("42.90", "-0.01", "42.89")]
+    (record,) = await records(api, batch, "documents.jsonl")
+    assert [(each.reason, each.amount) for each in record.adjustments] == [
+        ("Coupon", "4.10"),
+        ("Shipping", "6.00"),
+    ]
+    assert record.taxExemptionReason == invoice.taxExemptionReason == "Exempt from VAT"
+
+    (credited, _) = await table(api, await credit(api, invoice, reason="Damaged"), "documents.csv")
+    shown = [credited[name] for name in ("kind", "sourceDocumentNumber", "sourceDate", "creditReason")]
+    assert shown == ["CreditNote", invoice.number, str(invoice.date), "Damaged"]
 
 
 async def test_no_cell_is_a_formula_while_json_keeps_the_text_as_it_is(api):

@@ -29,9 +29,6 @@ from graphql import (
 
 from cli import sample_data
 from domain.access.api_keys import authenticate
-from domain.documents.saving.save import save_documents
-from domain.setup.companies import save_company
-from domain.setup.stock import set_stock
 from tests.access.probes import SCHEMA
 from tests.access.world import ALLOWS_ITS_WEBHOOK, make_world
 from tests.support.client import parse as parse_json
@@ -46,10 +43,7 @@ PAGES = [
 async def demo_tenant(site):
     admin = await site.tenant("demo")
     caller, today = await authenticate(site.db, admin.key), dt.datetime.now(dt.UTC).date()
-    await save_company(site.db, caller, sample_data.COMPANY, sample_data.COMPANY_DETAILS)
-    await set_stock(site.db, caller, sample_data.stock())
-    for kind, prefix in (("SalesOrder", "SO"), ("PurchaseOrder", "PO")):
-        await save_documents(site.db, caller, sample_data.orders(kind, prefix, 30, today))
+    await sample_data.load(site.db, caller, 30, today)
     return admin
 
 

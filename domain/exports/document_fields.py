@@ -1,0 +1,99 @@
+"""A document as rows of a table, and as a JSON record."""
+
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from functools import partial
+from operator import attrgetter, itemgetter
+from typing import Any
+
+from pydantic.alias_generators import to_camel
+
+from db.model.codes import AdjustmentType
+from db.model.documents import ZERO, Document, GivenHeader, GivenLine, Party, Seller, Tax
+from db.model.fields import declared
+from domain.documents.money import tax_in_company_currency
+from domain.documents.tax_categories import exemption_reasons, shown
+from domain.exports.formats import cells
+
+# Columns keep their places, since programs may count them. A field that is not named here comes last.
+_FIRST = """kind number status company branch date currency account accountName accountAddress accountTaxId
+    buyerReference paymentDays dueDate line item description quantity unit unitPrice discountPercent
+    taxPercent netAmount sourceDocumentNumber sourceLineNumber documentNetAmount documentTaxAmount
+    documentTotalAmount""".split()  # noqa: SIM905
+
+Readers = dict[str, Callable[[Any], object]]  # for each name, how to get its value
+
+
+def _readers(paths: dict[str, str]) -> Readers:
+    return {name: attrgetter(path) for name, path in paths.items()}
+
+
+def _party(prefix: str, attribute: str, shape: type[Party]) -> Readers:
+    return _readers({to_camel(f"{prefix}_{f.name}"): f"{attribute}.{f.name}" for f in declared(shape)})
+
+
+def _prefixed(prefix: str, name: str) -> str:
+    return f"{prefix}{name[0].upper()}{name[1:]}"
+
+
+def _adjusted(type_: AdjustmentType, document: Document) -> Decimal:
+    nets = (each.net_amount for each in document.adjustments if each.type is type_)
+    return sum(nets, ZERO.quantize(document.net))
+
+
+_NOT_SCALAR = ("buyer", "attributes", "source_updated_at", "adjustments", "taxes")
+_HEAD: Readers = {
+    **_readers({f.api_name: f.name for f in declared(GivenHeader) if f.name not in _NOT_SCALAR}),
+    **_party("account", "buyer", Party),
+    **_readers({to_camel(name): name for name in ("status", "due_date", "source_date", "credit_reason")}),
+    "dueAtMonthEnd": lambda document: bool(document.due_at_month_end),
+    "taxExemptionReason": exemption_reasons,
+}
+_TOTALS: Readers = {
+    **_readers({"netAmount": "net", "taxAmount": "tax", "totalAmount": "total"}),
+    "allowanceAmount": partial(_adjusted, AdjustmentType.ALLOWANCE),
+    "chargeAmount": partial(_adjusted, AdjustmentType.CHARGE),
+    **_readers({"roundingAmount": "rounding", "dueAmount": "due_amount"}),
+    "companyTaxAmount": tax_in_company_currency,
+}
+_LINE: Readers = {
+    **_readers({"line" if f.name == "number" else f.api_name: f.name for f in declared(GivenLine)}),
+    "taxPercent": lambda line: line.tax_percent or ZERO,
+    "taxCategory": lambda line: shown(line.rate)[1],
+    "netAmount": attrgetter("net"),
+    "sourceDocumentNumber": attrgetter("source_document_number"),
+    "sourceLineNumber": attrgetter("source_line_number"),
+}
+_ADJUSTMENT = _readers(
+    {to_camel(name): name for name in ("type", "reason", "net_amount", "percent", "order_number")}
+    | {"amount": "billed_amount", "taxPercent": "tax_percent", "taxCategory": "tax_category"}
+)
+_TAX = _readers({f.api_name: f.name for f in declared(Tax)})
+
+_IN_RECORD = _HEAD | _TOTALS | _party("seller", "seller", Seller) | {"attributes": attrgetter("attributes")}
+_HEAD_IN_ROW = _HEAD | {_prefixed("document", name): read for name, read in _TOTALS.items()}
+# Named as the importer names them, apart from the document's own.
+_LINE_IN_ROW = {
+    _prefixed("line", name) if name in ("amount", "taxCategory") else name: read
+    for name, read in _LINE.items()
+}
+COLUMNS = list(dict.fromkeys([*_FIRST, *_HEAD_IN_ROW, *_LINE_IN_ROW]))
+_in_column_order = itemgetter(*map([*_HEAD_IN_ROW, *_LINE_IN_ROW].index, COLUMNS))
+
+
+def rows(document: Document) -> Iterator[Sequence[object]]:
+    head = cells([read(document) for read in _HEAD_IN_ROW.values()])
+    for line in document.lines:
+        yield _in_column_order(head + cells([read(line) for read in _LINE_IN_ROW.values()]))
+
+
+def record(document: Document) -> dict[str, object]:
+    return _read(_IN_RECORD, document) | {
+        "taxByRate": [_read(_TAX, tax) for tax in document.tax_by_rate],
+        "adjustments": [_read(_ADJUSTMENT, adjustment) for adjustment in document.adjustments],
+        "lines": [_read(_LINE, line) for line in document.lines],
+    }
+
+
+def _read(readers: Readers, value: object) -> dict[str, object]:
+    return {name: read(value) for name, read in readers.items()}
