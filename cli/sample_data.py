@@ -84,7 +84,7 @@ def _account(position: int) -> Changes:
 
 
 def _code(position: int) -> str:
-    return f"A{position + 1:03}"
+    return _ACCOUNTS[position].upper().replace("É", "E").replace(" ", "-")
 
 
 def _stock() -> list[StockInput]:

@@ -234,7 +234,7 @@ documents = Table(
     required("rounding", Numeric),
     stamp("created_at"),
     optional("created_by", BigInteger),
-    required("is_held_here", Boolean, default="false"),
+    required("is_on_manual_hold", Boolean, default="false"),
     written_in("edited_in"),
     optional("repriced_in", TransactionId),
     optional("batch_id", BigInteger),

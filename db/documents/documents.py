@@ -115,7 +115,7 @@ def void(ids: Sequence[int]) -> Statement[Any]:
 def set_held(ids: Sequence[int], *, is_held: bool) -> Statement[Any]:
     """Moves between CONFIRMED and ON_HOLD only, so that a release never confirms a draft."""
     return sql(
-        """update documents set is_held_here = $held, edited_in = default, status = case
+        """update documents set is_on_manual_hold = $held, edited_in = default, status = case
             when status not in ('CONFIRMED', 'ON_HOLD') then status
             when $held then 'ON_HOLD' else 'CONFIRMED' end
         where id = any($ids)""",

@@ -25,7 +25,7 @@ from db.model.fields import (
 )
 
 ZERO = Decimal(0)
-# Wide enough that no product or sum of accepted inputs is ever rounded by accident.
+# So wide that no product or sum of accepted inputs is rounded. Only `quantize` rounds, half away from zero.
 EXACT = Context(prec=100, rounding=ROUND_HALF_UP)
 
 
@@ -215,7 +215,7 @@ class Document(GivenHeader):
 
     id: int = 0
     status: DocumentStatus = DocumentStatus.CONFIRMED
-    is_held_here: bool = False  # only a release lifts this hold, and no save
+    is_on_manual_hold: bool = False  # only a release lifts this hold, and no save
     seller: Seller | None = None  # a made document's own copy; a saved one is read with its company's
     line_count: int = 0
     net: Decimal = ZERO

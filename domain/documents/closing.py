@@ -9,7 +9,9 @@ from db.model.setup import CompanyRow
 from domain.errors import Fault, Refusal
 
 
-def is_closed(company: str, closed_through: dt.date | None, date: dt.date, *path: str | int) -> Fault | None:
+def closed_period(
+    company: str, closed_through: dt.date | None, date: dt.date, *path: str | int
+) -> Fault | None:
     if closed_through is None or date > closed_through:
         return None
     message = f"{date} lies in a closed period: the books of {company} are closed through {closed_through}."
@@ -18,6 +20,6 @@ def is_closed(company: str, closed_through: dt.date | None, date: dt.date, *path
 
 def check_changeable(document: Document, company: CompanyRow, *path: str | int) -> None:
     """Orders and the like are not in the books, so they may have any date."""
-    fault = is_closed(company.code, company.closed_through, document.date, *path)
+    fault = closed_period(company.code, company.closed_through, document.date, *path)
     if fault and traits(document.kind).is_booked:
         raise Refusal(fault)

@@ -27,7 +27,7 @@ async def hold_documents(tx: Transaction, caller: Caller, ids: Sequence[int], *,
 async def switch_hold(tx: Transaction, tenant_id: int, locked: Sequence[Document], *, on_hold: bool) -> None:
     """The hold also covers a document that a save has set aside, so that the next save cannot confirm it."""
     before = DocumentStatus.CONFIRMED if on_hold else DocumentStatus.ON_HOLD
-    switched = [row.id for row in locked if row.status is before or row.is_held_here != on_hold]
+    switched = [row.id for row in locked if row.status is before or row.is_on_manual_hold != on_hold]
     touched = [events.Touched(row.id, row.company, row.branch) for row in locked if row.status is before]
     await tx.run(
         documents.set_held(switched, is_held=on_hold),

@@ -145,7 +145,7 @@ def _obstacle(
         return _refused(
             document, Reason.INVALID_INPUT, "no batch made it. Save it as CANCELLED, or delete it."
         )
-    if closed := closing.is_closed(company.code, company.closed_through, document.date):
+    if closed := closing.closed_period(company.code, company.closed_through, document.date):
         return _refused(document, closed.code, closed.message + " Credit it instead." * is_invoice)
     if in_use:
         why = "it is itself converted or held. Void or cancel that first."

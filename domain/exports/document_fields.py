@@ -19,7 +19,11 @@ from domain.exports.formats import cells
 _FIRST = """kind number status company branch date currency account accountName accountAddress accountTaxId
     buyerReference paymentDays dueDate line item description quantity unit unitPrice discountPercent
     taxPercent netAmount sourceDocumentNumber sourceLineNumber documentNetAmount documentTaxAmount
-    documentTotalAmount""".split()  # noqa: SIM905
+    documentTotalAmount note deliveryDate dueAtMonthEnd prepaid pricesIncludeTax taxCategory
+    taxExemptionReason exchangeRate statedTotal accountCity accountPostalCode accountRegion accountCountry
+    accountEmail accountEndpoint sourceDate creditReason documentAllowanceAmount documentChargeAmount
+    documentRoundingAmount documentDueAmount documentCompanyTaxAmount stocked lineAmount
+    lineTaxCategory""".split()  # noqa: SIM905
 
 Readers = dict[str, Callable[[Any], object]]  # for each name, how to get its value
 

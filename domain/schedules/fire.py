@@ -13,7 +13,7 @@ from db.setup import credentials, schedules, tenants
 from db.setup.schedules import ScheduleRow
 from domain.access.caller import Caller
 from domain.batches.submit import select_all
-from domain.batches.submit.drafts import Submission
+from domain.batches.submit.submission import Submission
 from domain.conversions import options, rules, spelling
 from domain.conversions.conditions import check_rules
 from domain.conversions.usable import converting, require_schedulable

@@ -10,8 +10,8 @@ from strawberry.scalars import JSON
 from db.batches import batch_lists
 from domain import limits
 from domain.batches.submit import receipt
-from domain.batches.submit.drafts import DEFAULT_PRIORITY
 from domain.batches.submit.selection import LinePick, Selection
+from domain.batches.submit.submission import DEFAULT_PRIORITY
 from domain.batches.submit.submit import Request
 from graph import ids
 from graph.context import Info

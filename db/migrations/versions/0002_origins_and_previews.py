@@ -8,7 +8,7 @@ down_revision = "0001"
 _STEPS = """
 alter table documents
     add created_by bigint,
-    add is_held_here boolean not null default false,
+    add is_on_manual_hold boolean not null default false,
     add edited_in xid8,
     add repriced_in xid8,
     add batch_number text collate "C",
@@ -25,7 +25,7 @@ update picks set document_number = coalesce(
 alter table picks alter document_number set not null;
 
 -- How a hold came about was not stored, and keeping one is the choice that bills nobody.
-update documents set is_held_here = true where status = 'ON_HOLD';
+update documents set is_on_manual_hold = true where status = 'ON_HOLD';
 
 -- A deleted batch is still known from its last event, its job runs and its submission.
 with told as (select (data ->> 'id')::bigint as id, max(data ->> 'number') as number,

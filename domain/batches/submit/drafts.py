@@ -1,9 +1,7 @@
 """Opening a submission's batches, filling them and handing them to the workers."""
 
-import datetime as dt
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from db.batches import batch_lines, batches
@@ -14,60 +12,18 @@ from db.model.batches import BatchRow, Terms
 from db.model.codes import LineStatus, ProcessingMode, Reason, Task
 from db.model.conditions import Match
 from db.model.fields import Json
-from db.model.setup import Clock
 from db.model.sources import OpenLine
-from domain import checks, limits
-from domain.access.caller import Caller
+from domain import checks
 from domain.batches import lifecycle
 from domain.batches.problem_count import ProblemCount
 from domain.batches.submit.picking import Chosen, Lowered
-from domain.batches.submit.preview_token import Previewed
 from domain.batches.submit.selection import Choice
+from domain.batches.submit.submission import DATE_PATH, Submission
 from domain.conversions import options
-from domain.conversions.filters import periods
-from domain.conversions.usable import Converting
 from domain.days import local_day
 from domain.documents import closing
-from domain.errors import Refusal, invalid
+from domain.errors import Refusal
 from domain.setup import numbering, series
-
-DEFAULT_PRIORITY = 100
-
-_DATE_PATH = ("input", "selection", "options", options.DOCUMENT_DATE.key)
-
-
-@dataclass(frozen=True, slots=True)
-class Submission:
-    """What all the batches of one submission share."""
-
-    caller: Caller
-    conversion: Converting
-    clock: Clock
-    key: str
-    options: Json
-    label: str | None = None
-    priority: int = DEFAULT_PRIORITY
-    run_at: dt.datetime | None = None
-    total_parts: int = 1
-    previewed: Previewed | None = None
-
-    def document_date(self, company: str | None) -> dt.date:
-        run_day = local_day(self.run_at or self.clock.now, self.clock.zone(company))
-        date = checks.as_date(self.options.get(options.DOCUMENT_DATE.key)) or run_day
-        if (date - run_day).days > limits.DAYS_DATED_AHEAD:
-            message = f"A run on {run_day} may date documents {limits.DAYS_DATED_AHEAD} days ahead at most."
-            raise invalid(message, *_DATE_PATH)
-        return date
-
-    def latest_source(self, company: str | None) -> dt.date:
-        """No document is dated before its source, and a preview did not count what lay after its own date."""
-        return min(self.document_date(company), self.previewed.latest if self.previewed else dt.date.max)
-
-    def leaving_later_sources(self, match: Match) -> Match:
-        latest = periods(
-            match.filter.company, self.clock, lambda code: (dt.date.min, self.latest_source(code))
-        )
-        return replace(match, latest=latest)
 
 
 async def open_draft(
@@ -81,7 +37,7 @@ async def open_draft(
     """An empty batch, still to be given its number. `picked` describes the selection, for troubleshooting."""
     conversion, definition = submission.conversion, submission.conversion.definition
     date, closed = submission.document_date(company), submission.clock.closed_days.get(company or "")
-    if fault := closing.is_closed(company or "", checks.as_date(closed), date, *_DATE_PATH):
+    if fault := closing.closed_period(company or "", checks.as_date(closed), date, *DATE_PATH):
         raise Refusal(fault)
     terms = Terms(
         tenant_id=submission.caller.tenant_id,

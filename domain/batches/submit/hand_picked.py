@@ -12,10 +12,10 @@ from db.model.codes import BatchStatus, ProcessingMode, Reason
 from db.model.sources import OpenLine
 from domain import limits
 from domain.batches.submit import drafts, picking, preview_token
-from domain.batches.submit.drafts import Submission
 from domain.batches.submit.picking import Chosen
 from domain.batches.submit.receipt import Receipt
 from domain.batches.submit.selection import Choice, Picked, Selection
+from domain.batches.submit.submission import Submission
 from domain.errors import Fault, Refusal, refusal
 from domain.wording import counted
 

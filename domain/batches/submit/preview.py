@@ -18,7 +18,6 @@ from domain import limits, slicing
 from domain.access.caller import Caller
 from domain.batches.sources import load_sources
 from domain.batches.submit import picking, preview_token
-from domain.batches.submit.drafts import Submission
 from domain.batches.submit.preview_token import Previewed
 from domain.batches.submit.preview_totals import Adding, Totals
 from domain.batches.submit.selection import (
@@ -30,6 +29,7 @@ from domain.batches.submit.selection import (
     choose,
     line_name,
 )
+from domain.batches.submit.submission import Submission
 from domain.conversions import options
 from domain.conversions.actions import registry
 from domain.conversions.actions.api import StockUse

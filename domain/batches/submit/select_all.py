@@ -10,8 +10,8 @@ from db.model.conditions import Match
 from db.model.fields import Json
 from domain.batches.finishing import finish
 from domain.batches.submit import drafts
-from domain.batches.submit.drafts import Submission
 from domain.batches.submit.receipt import Receipt
+from domain.batches.submit.submission import Submission
 from domain.conversions.crediting import credits_invoices
 from domain.errors import Fault, invalid
 from domain.wording import counted

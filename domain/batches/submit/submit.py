@@ -12,11 +12,11 @@ from db.setup import tenants
 from domain import checks, limits
 from domain.access.caller import Caller
 from domain.batches.submit import picking, preview_token
-from domain.batches.submit.drafts import DEFAULT_PRIORITY, Submission
 from domain.batches.submit.hand_picked import Part, submit_picked
 from domain.batches.submit.receipt import Receipt
 from domain.batches.submit.select_all import submit_matching
 from domain.batches.submit.selection import Selection, check_selection
+from domain.batches.submit.submission import DEFAULT_PRIORITY, Submission
 from domain.conversions import options
 from domain.conversions.usable import converting, require_schedulable
 from domain.digests import digest

@@ -26,7 +26,7 @@ def dated_before(number: str, own_date: dt.date, date: dt.date) -> Fault | None:
 
 
 def of_date(source: Source, date: dt.date) -> Fault | None:
-    if closed := closing.is_closed(source.company, source.issuer.closed_through, date):
+    if closed := closing.closed_period(source.company, source.issuer.closed_through, date):
         return replace(closed, message=f"{closed.message} Submit {source.number} for a later date.")
     return dated_before(source.number, source.date, date)
 

@@ -52,7 +52,7 @@ def stays_deleted(new: Document, deletion: Deletion | None) -> Fault | None:
     return None
 
 
-def is_outdated(old: Document, edit: Checked) -> Fault | None:
+def superseded(old: Document, edit: Checked) -> Fault | None:
     stamp = edit.document.source_updated_at
     if stamp and old.source_updated_at and stamp < old.source_updated_at:
         message = (
@@ -63,7 +63,7 @@ def is_outdated(old: Document, edit: Checked) -> Fault | None:
 
 
 def stays_held(old: Document, edit: Checked) -> Fault | None:
-    if old.is_held_here and not edit.keeps_status and edit.document.status == DocumentStatus.CONFIRMED:
+    if old.is_on_manual_hold and not edit.keeps_status and edit.document.status == DocumentStatus.CONFIRMED:
         return Fault(Reason.SAVE_IGNORED, "It stays on hold until someone releases it.", ("status",), old.id)
     return None
 
@@ -72,7 +72,7 @@ def is_converted(pools: Sequence[Pool]) -> bool:
     return any(pool.converted or pool.elsewhere for pool in pools)
 
 
-def _agreed(document: Document) -> dict[str, object]:
+def _locked_terms(document: Document) -> dict[str, object]:
     """What all the parts of a document share."""
     return {
         "adjustments": list(map(values_of(GivenAdjustment), document.adjustments)),
@@ -91,7 +91,7 @@ def check_edit(stored: Stored, edit: Checked) -> None:
             raise _locked(f"The {name} cannot change once part of the document is held or converted.", name)
     if is_converted(committed):
         for (name, before), after in zip(
-            _agreed(stored.document).items(), _agreed(edit.document).values(), strict=True
+            _locked_terms(stored.document).items(), _locked_terms(edit.document).values(), strict=True
         ):
             if before != after:
                 raise _locked(f"{name} cannot change once part of the document is converted.", name)

@@ -21,7 +21,7 @@ from domain.documents.saving.editing import Stored
 from domain.documents.saving.validation import Checked
 from domain.errors import Fault
 
-_KEPT = ("id", "is_held_here", "created_at", "created_by", "source_updated_at")
+_KEPT = ("id", "is_on_manual_hold", "created_at", "created_by", "source_updated_at")
 
 _row = values_of(Document)
 _price = attrgetter("unit_price", "amount", "discount_percent", "tax_percent", "tax_category")
@@ -55,7 +55,7 @@ class Writes:
         """Returns what it has ignored."""
         old, new = stored.document, edit.document
         editing.check_not_made(old, "number")
-        if outdated := editing.is_outdated(old, edit):
+        if outdated := editing.superseded(old, edit):
             return outdated
         editing.check_edit(stored, edit)
         totals = editing.elsewhere_totals(stored, edit)

@@ -41,8 +41,11 @@
  *   date: string, account: string | null, accountName: string | null, buyerReference: string | null,
  *   currency: string, attributes: Record<string, unknown>, netAmount: string, taxAmount: string,
  *   totalAmount: string }} DocumentHead
- * @typedef {DocumentHead & { accountAddress: string | null, accountTaxId: string | null,
- *   dueDate: string | null, batch: Numbered | null }} WholeDocument
+ * @typedef {DocumentHead & { accountAddress: string | null, accountPostalCode: string | null,
+ *   accountCity: string | null, accountCountry: string | null, accountTaxId: string | null,
+ *   dueDate: string | null, dueAmount: string, pricesIncludeTax: boolean, taxExemptionReason: string | null,
+ *   creditReason: string | null, adjustments: { type: string, reason: string, netAmount: string }[],
+ *   batch: Numbered | null }} WholeDocument
  * @typedef {{ id: string, number: number, item: string, description: string | null, quantity: string,
  *   unit: string | null, unitPrice: string }} Line
  * @typedef {Line & { discountPercent: string, taxPercent: string, netAmount: string,

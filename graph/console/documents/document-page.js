@@ -54,6 +54,10 @@ export async function documentPage({ id, signal }) {
     signal,
   });
   const attributes = Object.entries(shown.attributes).map(([name, value]) => [words(name), jsonText(value)]);
+  const adjustments = shown.adjustments.map(
+    ({ type, reason, netAmount }) =>
+      `${reason} ${type === "ALLOWANCE" ? "−" : "+"}${money(netAmount, currency)}`,
+  );
   return [
     pageHeader(shown.number, {
       beside: badge(shown.status),
@@ -67,15 +71,22 @@ export async function documentPage({ id, signal }) {
         Net: money(shown.netAmount, currency),
         Tax: money(shown.taxAmount, currency),
         Total: money(shown.totalAmount, currency),
+        ...(shown.dueAmount !== shown.totalAmount && { "To pay": money(shown.dueAmount, currency) }),
       }),
       facts({
         Date: day(shown.date),
         Due: day(shown.dueDate),
         Account: [shown.accountName, shown.account].filter(Boolean).join(" · "),
-        Address: shown.accountAddress,
+        Address: [shown.accountAddress, shown.accountPostalCode, shown.accountCity, shown.accountCountry]
+          .filter(Boolean)
+          .join(", "),
         "Tax id": shown.accountTaxId,
         "Buyer's reference": shown.buyerReference,
         "Made by": shown.batch && batchLink(shown.batch),
+        ...(shown.pricesIncludeTax && { Prices: "Include tax" }),
+        ...(shown.taxExemptionReason && { "Tax exemption": shown.taxExemptionReason }),
+        ...(shown.creditReason && { Reason: shown.creditReason }),
+        ...(adjustments.length > 0 && { "Allowances and charges": adjustments.join(" · ") }),
         ...Object.fromEntries(attributes),
       }),
     ),

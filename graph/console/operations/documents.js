@@ -8,7 +8,10 @@ import { DOCUMENT_HEAD, ERRORS, LINE, PAGE } from "./parts.js";
  *   conversions: { key: string, type: string, sourceKind: string }[] }>}
  */
 export const DOCUMENT = `query Document($id: ID!) {
-  document(id: $id) { ${DOCUMENT_HEAD} accountAddress accountTaxId dueDate batch { id number } }
+  document(id: $id) {
+    ${DOCUMENT_HEAD} accountAddress accountPostalCode accountCity accountCountry accountTaxId dueDate dueAmount
+    pricesIncludeTax taxExemptionReason creditReason adjustments { type reason netAmount } batch { id number }
+  }
   conversions { key type sourceKind }
 }`;
 

@@ -1,0 +1,54 @@
+"""One accepted selection, and the date that its documents get."""
+
+import datetime as dt
+from dataclasses import dataclass, replace
+
+from db.model.conditions import Match
+from db.model.fields import Json
+from db.model.setup import Clock
+from domain import checks, limits
+from domain.access.caller import Caller
+from domain.batches.submit.preview_token import Previewed
+from domain.conversions import options
+from domain.conversions.filters import periods
+from domain.conversions.usable import Converting
+from domain.days import local_day
+from domain.errors import invalid
+
+DEFAULT_PRIORITY = 100
+
+DATE_PATH = ("input", "selection", "options", options.DOCUMENT_DATE.key)
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    """What all the batches of one submission share."""
+
+    caller: Caller
+    conversion: Converting
+    clock: Clock
+    key: str
+    options: Json
+    label: str | None = None
+    priority: int = DEFAULT_PRIORITY
+    run_at: dt.datetime | None = None
+    total_parts: int = 1
+    previewed: Previewed | None = None
+
+    def document_date(self, company: str | None) -> dt.date:
+        run_day = local_day(self.run_at or self.clock.now, self.clock.zone(company))
+        date = checks.as_date(self.options.get(options.DOCUMENT_DATE.key)) or run_day
+        if (date - run_day).days > limits.DAYS_DATED_AHEAD:
+            message = f"A run on {run_day} may date documents {limits.DAYS_DATED_AHEAD} days ahead at most."
+            raise invalid(message, *DATE_PATH)
+        return date
+
+    def latest_source(self, company: str | None) -> dt.date:
+        """The last day that a source may be dated: the document's date, or the preview's if that is earlier."""
+        return min(self.document_date(company), self.previewed.latest if self.previewed else dt.date.max)
+
+    def leaving_later_sources(self, match: Match) -> Match:
+        latest = periods(
+            match.filter.company, self.clock, lambda code: (dt.date.min, self.latest_source(code))
+        )
+        return replace(match, latest=latest)
