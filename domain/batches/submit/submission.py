@@ -44,7 +44,7 @@ class Submission:
         return date
 
     def latest_source(self, company: str | None) -> dt.date:
-        """The last day that a source may be dated: the document's date, or the preview's if that is earlier."""
+        """The latest date that a source may have: the target's, or the preview's if that is earlier."""
         return min(self.document_date(company), self.previewed.latest if self.previewed else dt.date.max)
 
     def leaving_later_sources(self, match: Match) -> Match:
