@@ -14,9 +14,10 @@ from db.model.kinds import traits
 from db.setup import conversions
 from domain.documents.loading import with_lines
 from domain.e_invoices.archive import Archive
-from domain.e_invoices.files import File, document_file, document_files, file_name
+from domain.e_invoices.files import File, document_file, document_files
 from domain.errors import Refusal, not_found
 from domain.exports.export import Export, batch_export
+from domain.file_names import file_name
 from domain.printing import reports
 from domain.printing.printer import SMALL_LINES, Printer
 from domain.slicing import slices
@@ -90,5 +91,5 @@ class Downloads:
 def _entry(archive: Archive, document: Document, outcome: File | Refusal) -> bytes:
     """The response has begun, so a document that has no file says why in the archive."""
     if isinstance(outcome, Refusal):
-        return archive.entry(file_name(document, "error.txt"), document.date, f"{outcome}\n".encode())
+        return archive.entry(file_name(document.number, "error.txt"), document.date, f"{outcome}\n".encode())
     return archive.entry(outcome.name, document.date, outcome.content)

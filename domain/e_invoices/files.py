@@ -1,7 +1,6 @@
 """A document's file in one format, for whoever downloads, archives or sends it."""
 
 import asyncio
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,11 +12,12 @@ from db.model.kinds import traits
 from domain.documents import e_invoice_needs
 from domain.e_invoices import cii, ubl
 from domain.errors import Refusal, refusal
+from domain.file_names import file_name
 from domain.printing import reports
 from domain.printing.failure import PrintFailed
 from domain.printing.printer import Printer
 
-ON_PAPER = (InvoiceFormat.PDF, InvoiceFormat.FACTUR_X)
+_ON_PAPER = (InvoiceFormat.PDF, InvoiceFormat.FACTUR_X)
 
 _TITLES = {
     InvoiceFormat.FACTUR_X: "Factur-X",
@@ -26,7 +26,6 @@ _TITLES = {
 }
 # A PDF is stamped with such a status. An e-invoice has no place for it, and would be booked and paid.
 _NOT_ISSUED = (DocumentStatus.DRAFT, DocumentStatus.CANCELLED, DocumentStatus.VOID)
-_NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|]|^\.')
 
 
 class File(NamedTuple):
@@ -39,10 +38,6 @@ def own_format(document: Document) -> InvoiceFormat:
     """The one it was made for. What is not an issued invoice or credit note is a plain PDF."""
     is_issued = traits(document.kind).is_booked and document.status not in _NOT_ISSUED
     return (is_issued and document.invoice_format) or InvoiceFormat.PDF
-
-
-def file_name(document: Document, extension: str) -> str:
-    return f"{_NOT_IN_FILE_NAMES.sub('-', document.number)}.{extension}"
 
 
 async def document_file(
@@ -69,7 +64,7 @@ async def document_files(
     """For each, its file or why there is none. Many PDFs at once are far cheaper than each by itself."""
     formats = [wanted or own_format(document) for document in documents]
     unfit = list(map(_unfit, documents, formats))
-    printed = [n for n, own in enumerate(formats) if own in ON_PAPER and not unfit[n]]
+    printed = [n for n, own in enumerate(formats) if own in _ON_PAPER and not unfit[n]]
     pdfs = await printer.document_pdfs(tenant_id, [documents[n] for n in printed], report) if printed else []
     pdf_of = dict(zip(printed, pdfs, strict=True))
     return await asyncio.to_thread(
@@ -95,15 +90,15 @@ def _unfit(document: Document, wanted: InvoiceFormat) -> Refusal | None:
 
 def _file(document: Document, wanted: InvoiceFormat, pdf: bytes | PrintFailed | None) -> File | Refusal:
     if pdf is None:
-        return File(file_name(document, "xml"), "application/xml", ubl.write(document, wanted))
+        return File(file_name(document.number, "xml"), "application/xml", ubl.write(document, wanted))
     if isinstance(pdf, PrintFailed):
         return refusal(Reason.INCOMPLETE, str(pdf))
     if wanted is InvoiceFormat.FACTUR_X:
-        pdf = with_xml_inside(pdf, cii.write(document))
-    return File(file_name(document, "pdf"), "application/pdf", pdf)
+        pdf = _with_xml_inside(pdf, cii.write(document))
+    return File(file_name(document.number, "pdf"), "application/pdf", pdf)
 
 
-def with_xml_inside(pdf: bytes, xml: bytes) -> bytes:
+def _with_xml_inside(pdf: bytes, xml: bytes) -> bytes:
     from facturx import generate_from_file  # Loading it would slow the start of every command.
 
     # It rewrites a file in place. Given bytes, it leaves the old header in front of the new one.

@@ -1,7 +1,6 @@
 """Downloading documents as PDFs and e-invoices."""
 
 from functools import partial
-from urllib.parse import quote
 
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
@@ -12,6 +11,7 @@ from db.model.codes import InvoiceFormat
 from domain.e_invoices.downloads import Downloads
 from domain.printing.printer import Printer
 from graph import ids
+from graph.routes.disposition import attachment
 from graph.transport.admission.gate import Gate
 from graph.transport.protocols.hang_up import until_hang_up
 
@@ -21,17 +21,6 @@ _FORMATS = {
     "peppol.xml": InvoiceFormat.PEPPOL,
     "xrechnung.xml": InvoiceFormat.XRECHNUNG,
 }
-
-
-def attachment(name: str) -> dict[str, str]:
-    """The headers of a file to be saved under this name."""
-    escaped = quote(name, safe="")
-    exact = "" if escaped == name else f"; filename*=UTF-8''{escaped}"
-    return {
-        "Content-Disposition": f'attachment; filename="{escaped}"{exact}',
-        "Cache-Control": "no-store",
-        "X-Content-Type-Options": "nosniff",
-    }
 
 
 def routes(db: Database, printer: Printer, gate: Gate) -> list[Route]:

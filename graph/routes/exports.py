@@ -11,7 +11,7 @@ from db.core.database import Database
 from db.core.slots import Slots
 from domain.exports.export import FILES, export_batch
 from graph import ids
-from graph.routes.downloads import attachment
+from graph.routes.disposition import attachment
 from graph.transport.admission.gate import Gate
 
 
