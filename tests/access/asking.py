@@ -2,6 +2,8 @@
 
 import json
 
+from lxml import etree
+
 from db.tables import metadata
 from tests.access.probes import FIELDS, SCHEMA, selection_of
 from tests.support.builders import SCHEDULED_INVOICING
@@ -14,6 +16,8 @@ async def send(client, probe):
         response = await client.site.http.request(**probe.arguments, headers=client.headers)
         if response.is_error:
             return parse(response.text) | {"status": response.status_code}
+        if response.content.startswith(b"<?xml"):  # without its tags, one of which has "Classified" in it
+            return {"data": {probe.name: " ".join(etree.fromstring(response.content).itertext())}}
         is_binary = response.content.startswith((b"%PDF", b"PK"))
         return {"data": {probe.name: "a PDF or ZIP" if is_binary else response.text}}
     selection = selection_of(FIELDS[probe.name], SCHEDULED_INVOICING)
