@@ -13,7 +13,7 @@ from domain.e_invoices.files import File
 from domain.errors import not_found
 from domain.mail.message import attachment_of
 from graph import ids
-from graph.routes.downloads import attachment
+from graph.routes.disposition import attachment
 from graph.transport.admission.gate import Gate
 
 MESSAGE_PATH = "/mails/{id}/message.eml"
