@@ -31,6 +31,7 @@ _PHRASES = {
     "Registration": ("Handelsregister", "Immatriculation"),
     "Contact": ("Kontakt", "Contact"),
     "Phone": ("Telefon", "Téléphone"),
+    "E-mail": ("E-Mail", "E-mail"),
     "E-invoice address": ("E-Rechnungsadresse", "Adresse de facturation électronique"),
     # Facts
     "Date": ("Datum", "Date"),
@@ -107,6 +108,7 @@ _PHRASES = {
     # Payment
     "Payment by bank transfer": ("Zahlung per Überweisung", "Règlement par virement"),
     "Payee": ("Empfänger", "Bénéficiaire"),
+    "Amount": ("Betrag", "Montant"),
     "Reference": ("Verwendungszweck", "Référence"),
     "Scan the code with your banking app to pay.": (
         "Zum Bezahlen den Code mit der Banking-App scannen.",

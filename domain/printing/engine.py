@@ -64,7 +64,7 @@ def _compile(source: Path | bytes, inputs: dict[str, str]) -> bytes:
 def forget_layouts() -> None:
     """typst keeps what it laid out, about 100 MB a piece, until ten more runs have not used it."""
     for _ in range(10):
-        _compile(b"", {})
+        typst.compile(b"", font_paths=_fonts(), format="svg")
 
 
 @cache

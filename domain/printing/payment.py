@@ -20,7 +20,8 @@ _PAYLOAD_BYTES = 331
 def payment(document: Document, company: Seller, language: Language) -> dict[str, Any] | None:
     if document.kind != INVOICE or document.due_amount <= 0 or not company.iban:
         return None
-    details = {"Payee": company.name, **bank_details(company), "Reference": document.number}
+    amount = f"{language.money(document.due_amount, document.currency)} {document.currency}"
+    details = {"Payee": company.name, **bank_details(company), "Amount": amount, "Reference": document.number}
     payload = _transfer(document, company)
     return {
         "heading": language.say("Payment by bank transfer"),

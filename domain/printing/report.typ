@@ -18,13 +18,22 @@
 #set par(leading: 0.5em)
 
 // A run that typst may not break: a word, and any spaces that punctuation ties to it.
-#let run = regex("(?:[\\p{Ps}\\p{Pi}\"'] +| +[\\p{Pe}\\p{Pf}!?,.:;/]|[^ \\n])+")
+#let ties = "[\\p{Ps}\\p{Pi}\"'] +| +[\\p{Pe}\\p{Pf}!?,.:;/]"
+#let run = regex("(?:" + ties + "|[^ \\n])+")
+#let tie = regex(ties)
+#let space = regex("[ \\n]")
 
-// Shows a string, breaking each run that would stick out of the width.
-#let fitted(string, width) = {
-  let surely-fits(string) = string.len() * text.size <= width
+// No byte of text is wider than its type's size, and none of these is wider than 0.6 of that.
+#let narrow = regex("[a-ln-vx-z0-9 .,:/-]")
+#let surely-fits(string, width, size) = (
+  string.len() * size <= width
+    or (0.6 * string.len() + 0.4 * string.replace(narrow, "").len()) * size <= width
+)
+
+// Shows a string, breaking each run that would stick out of the width. It needs a context.
+#let fitted-here(string, width) = {
   let broken(match) = {
-    if surely-fits(match.text) or measure(match.text).width <= width { return match.text }
+    if surely-fits(match.text, width, text.size) or measure(match.text).width <= width { return match.text }
     let used = 0pt
     for cluster in match.text.clusters() {
       let advance = measure(cluster).width
@@ -36,25 +45,33 @@
       cluster
     }
   }
-  if surely-fits(string) { string } else { string.replace(run, broken) }
+  if surely-fits(string, width, text.size) { string } else { string.replace(run, broken) }
 }
 
-// The same, for a place whose width or type is not known beforehand.
-#let wrapped(string) = layout(space => fitted(string, space.width))
+// The same anywhere. A context is slow, so words that are short for their type go without one.
+#let fitted(string, width, size: 10pt) = {
+  let fits(string) = surely-fits(string, width, size)
+  let is-plain = fits(string) or (not string.contains(tie) and string.split(space).all(fits))
+  if is-plain { string } else { context fitted-here(string, width) }
+}
+
+#let fitted-in(size, string, width, ..style) = text(size: size, ..style, fitted(string, width, size: size))
 
 #let caption(words) = text(size: 8pt, fill: muted, tracking: 0.06em, upper(words))
 
 #let logos = json(bytes(sys.inputs.logos)).map(svg => image(bytes(svg), format: "svg", width: 60mm))
 
 #let masthead(sheet) = {
-  let title = text(size: 24pt, weight: "bold", fill: accent, wrapped(sheet.title))
-  let number = text(size: 15pt, wrapped(sheet.number))
-  set grid(column-gutter: 8mm, align: (left + bottom, right + bottom))
-  if sheet.logo == none {
-    grid(columns: (3fr, 2fr), title, number)
-  } else {
-    grid(columns: (1fr, 60mm), stack(spacing: 4mm, title, number), logos.at(sheet.logo))
-  }
+  let title = fitted-in(24pt, sheet.title, 106mm, weight: "bold", fill: accent)
+  let number = fitted-in(15pt, sheet.number, 60mm)
+  grid(
+    columns: (106mm, 60mm),
+    column-gutter: 8mm,
+    align: (left + bottom, right + bottom),
+    ..if sheet.logo == none { (title, number) } else {
+      (stack(spacing: 4mm, title, number), logos.at(sheet.logo))
+    },
+  )
   block(above: 3.5mm, below: 7mm, line(length: 100%, stroke: 1.2pt + accent))
   if sheet.mark != none {
     block(width: 100%, inset: 3mm, below: 7mm, stroke: 1pt + alarm, {
@@ -63,21 +80,23 @@
   }
 }
 
+#let party-width = (body-width - 8mm) / 2
+
 #let party(party) = if party.name != "" or party.details != "" {
   block(below: 2.5mm, caption(party.role))
-  block(below: 2mm, text(size: 11.5pt, weight: "bold", wrapped(party.name)))
-  wrapped(party.details)
+  block(below: 2mm, fitted-in(11.5pt, party.name, party-width, weight: "bold"))
+  fitted(party.details, party-width)
 }
 
 #let facts(pairs) = block(width: 100%, above: 7mm, below: 7mm, inset: 4mm, fill: rgb("#f1f4f8"), grid(
   columns: (1fr,) * 4,
   gutter: 4mm,
-  ..pairs.map(((label, value)) => block(below: 2mm, caption(label)) + wrapped(value)),
+  ..pairs.map(((label, value)) => block(below: 2mm, caption(label)) + fitted(value, (body-width - 20mm) / 4)),
 ))
 
 #let notes(pairs) = for (label, words) in pairs {
   block(below: 2mm, sticky: true, caption(label))
-  block(below: 6mm, wrapped(words))
+  block(below: 6mm, fitted(words, body-width))
 }
 
 // Columns are as wide as their longest cells. If that leaves prose too little, labels wrap sooner,
@@ -106,7 +125,7 @@
     let breakable = all.len() > 250 or all.matches("\n").len() > 10
     cells.enumerate().map(((at, cell)) => table.cell(breakable: breakable, {
       let room = widths.at(at) - 2 * padding * scale
-      if sheet.columns.at(at).role == "figure" { cell } else { fitted(cell, room) }
+      if sheet.columns.at(at).role == "figure" { cell } else { fitted-here(cell, room) }
       if "surveyed" in sheet and (breakable or at == 0) [#metadata(index)<row-end>]
     }))
   }
@@ -136,7 +155,9 @@
     ..totals.slice(0, -1).flatten(),
     ..totals.last().map(cell => table.cell(fill: accent, text(size: 12pt, fill: white, strong(cell)))),
   )
-  let side-by-side = measure(rates).width + measure(sums).width + 8mm <= body-width
+  // Measuring lays both tables out again, and is needless where all their cells are short.
+  let is-short = taxes.flatten().all(cell => cell.len() <= 12) and totals.all(row => row.last().len() <= 12)
+  let side-by-side = is-short or measure(rates).width + measure(sums).width + 8mm <= body-width
   block(width: 100%, above: 7mm, breakable: taxes.len() > 20 or not side-by-side, if side-by-side {
     grid(columns: (1fr, auto), rates, sums)
   } else {
@@ -145,7 +166,7 @@
   if remarks != "" { block(above: 5mm, fitted(remarks, body-width)) }
 }
 
-#let payment((heading, details, code, hint)) = context block(
+#let payment((heading, details, code, hint)) = block(
   width: 100%,
   above: 6mm,
   inset: 4mm,
@@ -170,12 +191,13 @@
 #let footer(sheet, page-number) = {
   set text(size: 8.5pt, fill: muted)
   if sheet.footer != "" {
-    block(width: 100%, below: 2.5mm, inset: (top: 2mm), stroke: (top: hairline), fitted(sheet.footer, body-width))
+    let words = fitted(sheet.footer, body-width)
+    block(width: 100%, below: 2.5mm, inset: (top: 2mm), stroke: (top: hairline), words)
   }
   grid(
     columns: (1fr, 55mm),
     align: (left, right),
-    wrapped(sheet.title + " " + sheet.number),
+    fitted(sheet.title + " " + sheet.number, body-width - 55mm),
     if sheet.mark != none { text(fill: alarm, strong(sheet.mark)) + " · " } + page-number,
   )
   if sheet.notice != none { block(above: 2mm, sheet.notice) }

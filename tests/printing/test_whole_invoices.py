@@ -47,7 +47,7 @@ def test_an_invoice_shows_all_that_is_known_of_it():
         "0%¹ 1,254.00 0.00 19% 1,141.10 216.81",
         "Net total 2,395.10 Tax total 216.81 Total EUR 2,611.91",
         "¹ Reverse charge",
-        "IBAN DE89 3704 0044 0532 0130 00 BIC COBADEFFXXX Reference INV-000017",
+        "IBAN DE89 3704 0044 0532 0130 00 BIC COBADEFFXXX Amount 2,611.91 EUR Reference INV-000017",
         "Goods remain ours",
     )
 
