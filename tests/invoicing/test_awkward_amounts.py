@@ -73,3 +73,14 @@ async def test_a_rebilling_credit_stands_once_its_delivery_note_is_void(api):
     assert (await void(api, *await made(api, "DeliveryNote"))).errors == []
 
     assert codes((await void(api, *await made(api, "CreditNote"))).errors) == ["DOCUMENT_LOCKED"]
+
+
+async def test_no_more_is_credited_than_was_invoiced(api):
+    (invoice,) = await invoiced(api, order("SO-1", line(3, price=300), line(3, "OFF", -100)))
+
+    batch = await credit(api, invoice, 3, 1)
+
+    assert ([each.reason for each in batch.problems], await made(api, "CreditNote")) == (
+        ["NEGATIVE_TOTAL"],
+        [],
+    )

@@ -94,6 +94,8 @@ def check_each_document_is_sound(trade):
         assert each.netAmount == sum(line.netAmount for line in each.lines.nodes) + adjusted
         assert each.totalAmount == each.netAmount + each.taxAmount
         assert each.dueAmount == (0 if each.prepaid else each.totalAmount + each.roundingAmount)
+        if each.kind == INVOICE:
+            assert sum(credit.totalAmount for credit in trade.targets_of(each)) <= each.totalAmount
         assert each.taxAmount == sum(row.taxAmount for row in each.taxByRate)
         assert all(adjustment.amount >= 0 for adjustment in each.adjustments), story(each)
         for row in () if each.taxes else each.taxByRate:  # a part may carry the roundings of the others

@@ -91,9 +91,14 @@ def _document(books, conversion, parts):
 
 
 def _below_zero(books, made, parts):
-    def is_negative(document):
-        return money.totals(document)["totalAmount"] < 0
-
-    if made.kind == NOTE or not is_negative(made):
+    """The records whose part is, or whose invoice would be after this credit."""
+    first = next(iter(parts))
+    if made.kind == CREDIT and sum(map(_total, [*books.targets(first), made])) > _total(first):
+        return [first]
+    if made.kind == NOTE or _total(made) >= 0:
         return []
-    return [r for r in parts if is_negative(_document(books, made.made_by, {r: parts[r]}))] or list(parts)
+    return [r for r in parts if _total(_document(books, made.made_by, {r: parts[r]})) < 0] or list(parts)
+
+
+def _total(document):
+    return money.totals(document)["totalAmount"]

@@ -45,7 +45,7 @@ class Adding:
         """Returns whether the record would be converted."""
         part = compose.part_of(source, quantities, self._kind, date)
         is_merged = self._consolidate and source.account is not None
-        fault = obstacles.of_date(source, date) or obstacles.incomplete(source, part)
+        fault = obstacles.of_date(source, date) or obstacles.of_part(source, part)
         if (
             faults := [fault]
             if fault

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from db.model.codes import Reason
-from db.model.documents import NOBODY, Document
-from db.model.kinds import traits
+from db.model.documents import EXACT, NOBODY, Document
+from db.model.kinds import CREDIT_NOTE, INVOICE, traits
 from db.model.sources import Source
 from domain.documents import closing, e_invoice_needs, pricing
 from domain.documents.composing.compose import finished
+from domain.documents.money import total
 from domain.documents.tax_categories import NEEDS_BOTH_VAT_IDS
 from domain.errors import Fault
 
@@ -50,10 +51,28 @@ def incomplete(source: Source, document: Document) -> Fault | None:
     return Fault(Reason.INCOMPLETE, message, document_id=source.id)
 
 
+def _beyond_invoice(source: Source, part: Document) -> Fault | None:
+    """Goods are worth more than their invoice if a credit leaves out too much of its discount."""
+    if (source.kind, part.kind) != (INVOICE, CREDIT_NOTE):
+        return None
+    left = EXACT.subtract(source.total, total([each.total for each in source.earlier_parts]))
+    if part.total <= left:
+        return None
+    message = (
+        f"This would credit {part.total} {part.currency}, and only {left} is left of {source.number}. "
+        "Credit more of its discounts too, or all the rest of it."
+    )
+    return Fault(Reason.NEGATIVE_TOTAL, message, document_id=source.id)
+
+
+def of_part(source: Source, part: Document) -> Fault | None:
+    return incomplete(source, part) or _beyond_invoice(source, part)
+
+
 def checked(parts: Sequence[Part]) -> tuple[Document, list[Fault]]:
     """The document that the parts make, and a fault for each source that has to stay out of it."""
     document = finished(parts)
-    faults = [fault for part in parts if (fault := incomplete(*part))]
+    faults = [fault for part in parts if (fault := of_part(*part))]
     if not faults and len(parts) > 1:
         faults = [fault for source, _ in parts if (fault := incomplete(source, document))]
     if not faults and document.total < 0 and traits(document.kind).is_booked:
