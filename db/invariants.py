@@ -192,6 +192,8 @@ async def audit(db: Database) -> list[Violation]:
     """A few examples of each fault. It reads one snapshot, so it can run beside live work."""
     violations = []
     async with db.snapshot() as tx:
+        # Every query reads whole tables. On stale statistics, a nested loop would take quadratic time.
+        await tx.command("set local enable_nestloop = off")
         for invariant, query in INVARIANTS.items():
             # Materialized, or the limit would win a plan that is quick only if violations are common.
             examples = f"with found as materialized ({query}) select * from found limit {EXAMPLES}"
