@@ -52,6 +52,13 @@ async def test_a_faulty_amendment_puts_the_stored_order_on_hold(api):
     assert await invoiced(api) == ["20.00 GBP", "20.00 GBP"]
 
 
+async def test_an_order_is_held_though_only_its_discount_line_can_be_read(api):
+    text = f"{HEADER}\nA,2026-03-02,TEA,1,10\nA,2026-03-02,OFF,1,-2\n"
+    await upload(api, text)
+
+    assert (await upload(api, text.replace(",10", ",ten"), SKIP))[1].held == 1
+
+
 async def test_a_faulty_row_holds_nothing_outside_the_callers_branches(api, site):
     await upload(api, f"{HEADER}\nA,2026-03-02,TEA,1,10\n")
     clerk = await site.user(api, scopes=[{"company": "ACME", "branch": "SOUTH"}])

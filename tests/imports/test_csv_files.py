@@ -133,6 +133,11 @@ def test_an_oversized_file_is_refused(tmp_path):
         read_documents(path, ImportOptions())
 
 
+def test_a_tab_separated_cell_may_start_with_a_quoted_word(files):
+    text = 'number\tdate\titem\tquantity\tunitPrice\n1\t2026-03-14\t"Best" mug, 3" tall\t1\t2\n'
+    assert files.documents(text)[0].lines[0].item == '"Best" mug, 3" tall'
+
+
 codes = st.text('ab07é,;|\t"\n', min_size=1, max_size=6).map(lambda text: f"<{text}>")
 amounts = st.decimals(min_value=-(10**6), max_value=10**6, places=2)
 

@@ -10,7 +10,7 @@ from db.documents.documents import Key
 from db.model.codes import DocumentStatus, Reason
 from db.model.documents import Document, GivenHeader, GivenLine
 from db.model.fields import declared, values_of
-from db.model.kinds import SALES_RETURN
+from db.model.kinds import SALES_ORDER, SALES_RETURN
 from domain.access.caller import Caller
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.inputs import DocumentInput
@@ -40,7 +40,7 @@ async def write_document_slice(
 ) -> None:
     entries = [entry for entry in piece if entry.problems or entry.nature is not Nature.STOCK_CORRECTION]
     report.stock_corrections += len(piece) - len(entries)
-    stored = await lock_stored(tx, caller.tenant_id, list({key for key in map(_key, entries) if key}))
+    stored = await lock_stored(tx, caller.tenant_id, list({key for entry in entries for key in _keys(entry)}))
     given = _amended(entries, stored, Omissions(reading.mapping.given))
     sound = [entry for entry in entries if not entry.problems]
     saved = await write_documents(tx, caller, given, stored)
@@ -57,11 +57,13 @@ async def write_document_slice(
     await _set_faulty_aside(tx, caller, [entry for entry in entries if entry.problems], stored, report)
 
 
-def _key(entry: Entry[DocumentInput]) -> Key | None:
+def _keys(entry: Entry[DocumentInput]) -> list[Key]:
+    """An order whose sales cannot be read looks like a return, if it has a discount line."""
     kind, company = entry.place
-    if kind and company and entry.name and "\0" not in kind + company + entry.name:
-        return Key(kind, company, entry.name)
-    return None
+    if not (kind and company and entry.name) or "\0" in kind + company + entry.name:
+        return []
+    could_be_order = entry.nature is Nature.RETURN and entry.value is None
+    return [Key(each, company, entry.name) for each in ([kind, SALES_ORDER] if could_be_order else [kind])]
 
 
 def _amended(entries: Entries, stored: dict[Key, Stored], omissions: Omissions) -> list[DocumentInput]:
@@ -107,7 +109,8 @@ async def _set_faulty_aside(
     tx: Transaction, caller: Caller, faulty: Entries, stored: dict[Key, Stored], report: Report
 ) -> None:
     """The stored version of a faulty document is out of date, so it must not be billed."""
-    known = [(entry, stored[key]) for entry in faulty if (key := _key(entry)) and key in stored]
+    versions = [(entry, [stored[key] for key in _keys(entry) if key in stored]) for entry in faulty]
+    known = [(entry, found[0]) for entry, found in versions if found]
     done = await set_aside(
         tx, caller, [(old, entry.withdrawn_as or DocumentStatus.ON_HOLD) for entry, old in known]
     )

@@ -12,6 +12,8 @@ from domain.imports.values.cells import PADDING, Row, normalized
 
 SEPARATORS = ",;\t|"
 MAX_ROW_CHARACTERS = 100_000
+# Tab-separated reports, such as Amazon's, quote nothing, so a name may start with a quoted word.
+_STARTS_WITH_QUOTATION = re.compile(r'(?<![^\t])"[^"\t\n]+"(?!") *[^\t\n ][^\t\n]*')
 
 
 def csv_rows(path: Path, encoding: str | None, separator: str) -> Generator[Row, None, None]:
@@ -32,6 +34,8 @@ def csv_rows(path: Path, encoding: str | None, separator: str) -> Generator[Row,
                 raise _too_long(number, within_quotes=row_size > len(line))
             if not line.isascii():
                 line = normalized(line.removeprefix("\ufeff"))
+            if separator == "\t" and '"' in line:
+                line = _STARTS_WITH_QUOTATION.sub(lambda cell: '"' + cell[0].replace('"', '""') + '"', line)
             yield padding_after_quote.sub(r"\1", line) if '" ' in line else line
 
     with file:

@@ -103,6 +103,7 @@ export function importPage({ query, signal }) {
       readFile();
     });
     const start = (/** @type {Mode} */ mode) => () => form.reportValidity() && run(upload, mode);
+    /** @type {HTMLFormElement} */
     const form = h(
       "form",
       "card",
