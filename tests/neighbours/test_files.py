@@ -11,8 +11,10 @@ import psutil
 import pytest
 
 from domain.exports import export
-from domain.imports import importer, writing
-from tests.files.test_import_route import HEADER, rows, upload
+from domain.imports import importer
+from domain.imports.documents import writing
+from tests.files.test_import_route import HEADER, rows
+from tests.imports.uploading import upload
 from tests.support.builders import orders
 from tests.support.client import Client
 from tests.support.site import Site, eventually, free_port
@@ -46,11 +48,11 @@ async def test_imports_take_one_slot_a_tenant_and_large_ones_none_of_a_small_one
     second, small = await site.tenant("second"), await site.tenant("small")
     write, writing_now, finish = writing.write_documents, [], asyncio.Event()
 
-    async def held(tx, caller, given):
+    async def held(tx, caller, given, locked):
         if given[0].number == "SO-1":
             writing_now.append(caller.tenant_id)
             await finish.wait()
-        return await write(tx, caller, given)
+        return await write(tx, caller, given, locked)
 
     monkeypatch.setattr(writing, "write_documents", held)
     try:
