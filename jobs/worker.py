@@ -50,7 +50,7 @@ async def run_worker(
             every(PRUNE_SECONDS, "prune deliveries", partial(prune_deliveries, db)),
         ]
         if mail_server:
-            mailer = Mailer(Printer(db), mail_server, pace)
+            mailer = Mailer(Printer(db, in_background=True), mail_server, pace)
             duties.append(serve_queues(db, "mail", tenants_with_mail, mailer.send_due))
         tasks = [group.create_task(duty) for duty in duties]
         log.info("worker_started", worker=worker.name)

@@ -9,6 +9,7 @@ from cli.embedded import embedded_servers
 from db.invariants import audit
 from db.migrate import migrate
 from db.tables import metadata
+from tests.mail.inbox import Inbox
 from tests.support.gate import Gate
 from tests.support.site import open_site
 
@@ -54,3 +55,10 @@ def gate(tmp_path):
     held = Gate(tmp_path)
     yield held
     held.open()
+
+
+@pytest.fixture
+async def inbox():
+    started = await Inbox().start()
+    yield started
+    started.stop()

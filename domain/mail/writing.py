@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import structlog
 
 from db.core.database import Database
+from db.core.errors import DatabaseUnavailable
 from db.documents import documents, prints
 from db.model.access import Reach
 from db.model.documents import Document
@@ -66,6 +67,8 @@ async def _files(printer: Printer, tenant_id: int, rows: Sequence[Document]) -> 
     """If making them together breaks down, each is made alone, so that one cannot hold up the others."""
     try:
         made = await document_files(printer, tenant_id, rows)
+    except DatabaseUnavailable:
+        raise
     except Exception:
         if len(rows) > 1:
             return [file for row in rows for file in await _files(printer, tenant_id, [row])]

@@ -27,8 +27,8 @@ _LARGE_NICENESS = 10  # A large print leaves the processor to requests and worke
 class Printer:
     """One for each process."""
 
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, db: Database, *, in_background: bool = False) -> None:
+        self._db, self._in_background = db, in_background
         self._lanes = Lanes(each=1, total=2)
 
     async def pdf(self, caller: Caller, token: str) -> tuple[str, bytes]:
@@ -62,7 +62,8 @@ class Printer:
             documents = [replace(each, language=languages.get(each.id, each.language)) for each in documents]
         logo_ids = {each.seller.logo_id for each in documents if each.seller and each.seller.logo_id}
         pngs = dict(await db.all(logos.by_ids(tenant_id, logo_ids))) if logo_ids else {}
-        return await render(report, documents, pngs, binding, 0 if _is_small(documents) else _LARGE_NICENESS)
+        niceness = 0 if _is_small(documents) and not self._in_background else _LARGE_NICENESS
+        return await render(report, documents, pngs, binding, niceness)
 
 
 def _is_small(rows: Sequence[Document]) -> bool:

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from cli.embedded import embedded_servers
+from cli.logs import configure_logs
 from db.invariants import audit
 from db.migrate import migrate
 from tests.mail.inbox import Inbox
@@ -29,6 +30,7 @@ async def run(urls, invoices, seed):
 
 
 def main(invoices: Annotated[int, typer.Argument()] = 1_000, seed: Annotated[int, typer.Argument()] = 1):
+    configure_logs("error")
     with tempfile.TemporaryDirectory() as folder, embedded_servers(Path(folder)) as urls:
         asyncio.run(run(urls, invoices, seed))
 

@@ -4,14 +4,6 @@ from cli.settings import Settings
 from domain.mail.deliver import Mailer, tenants_with_mail
 from domain.outbox.pace import Pace
 from domain.printing.printer import Printer
-from tests.mail.inbox import Inbox
-
-
-@pytest.fixture
-async def inbox():
-    started = await Inbox().start()
-    yield started
-    started.stop()
 
 
 @pytest.fixture

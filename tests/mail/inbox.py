@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 from email import message_from_bytes, policy
+from types import SimpleNamespace
 
 from aiosmtpd.smtp import SMTP
 
@@ -20,8 +21,11 @@ class Inbox:
         self.on_rcpt = self.on_data = self.on_taken = lambda subject: None
 
     async def start(self, ssl=None, **options):
+        # Not this object, since every new session reads all of its handler's properties.
+        handler = SimpleNamespace(handle_RCPT=self.handle_RCPT, handle_DATA=self.handle_DATA)
+
         def session():
-            self._sessions.append(SMTP(self, hostname="inbox", **options))
+            self._sessions.append(SMTP(handler, hostname="inbox", **options))
             return self._sessions[-1]
 
         self._server = await asyncio.get_running_loop().create_server(session, self.host, self.port, ssl=ssl)

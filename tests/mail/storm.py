@@ -60,13 +60,14 @@ async def mail_through_a_storm(site, api, inbox, invoices, every, seed=1):
         assert state[2] == 0, "a mail has failed"
         await asyncio.sleep(0.3)
 
-    copies, message_ids = defaultdict(set), set()
+    copies, message_ids, subjects = defaultdict(set), set(), set()
     for recipient, content, message in zip(inbox.recipients, inbox.contents, inbox.messages, strict=True):
         copies[recipient].add(content)
         message_ids.add(message["Message-ID"])
+        subjects.add(message["Subject"])
     assert copies.keys() == {source["accountEmail"] for source in sources}
     assert all(len(contents) == 1 for contents in copies.values()), "a repeat differs"
-    assert len(message_ids) == len({message["Subject"] for message in inbox.messages}) == invoices
+    assert len(message_ids) == len(subjects) == invoices
     kept = await site.sql("select recipient, content from mails")
     assert {row["recipient"]: {row["content"]} for row in kept} == copies
     return storm.troubles, len(inbox.contents) - invoices

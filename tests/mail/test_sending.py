@@ -96,6 +96,17 @@ async def test_a_batch_counts_its_mail_and_asking_again_retries_what_failed(site
     assert inbox.recipients == ["fine@x.example", "b@x.example", "c@x.example", "busy@x.example"]
 
 
+async def test_an_order_without_an_account_can_be_given_its_address_afterwards(api, inbox, post):
+    invoice = await an_invoice(api, accountEmail=None)
+    await send(api, invoice)
+    await post()
+    assert "Give its order one" in (await mail_of(api, invoice)).error
+    await api.save(order("SO-1", accountEmail="late@buyer.example"))
+    await send(api, invoice)
+    await post()
+    assert inbox.recipients == ["late@buyer.example"]
+
+
 async def test_the_option_sends_from_a_batch_a_schedule_and_a_credit(site, api, inbox, post):
     await set_account(api, email="account@x.example", language="de")
     own, _ = await api.stocked(

@@ -6,15 +6,7 @@ import zipfile
 import pytest
 
 from tests.invoicing.steps import made
-from tests.mail.inbox import Inbox
 from tests.support.builders import COMPANY, line, order, orders
-
-
-@pytest.fixture
-async def inbox():
-    started = await Inbox().start()
-    yield started
-    started.stop()
 
 
 @pytest.fixture
