@@ -200,7 +200,7 @@ async def test_options_are_typed_and_take_their_defaults(api):
     stored = await api.call("batch", "options", id=batch.id)
     assert stored.options == {"dock": "B", "copies": 2, "consolidate": True}
     listed = (await api.call("conversion", "options { key }", key=INVOICING)).options
-    assert [each.key for each in listed] == ["documentDate", "consolidate", "dock", "copies", "note"]
+    assert [each.key for each in listed] == ["documentDate", "send", "consolidate", "dock", "copies", "note"]
 
 
 async def test_an_order_becomes_delivery_notes_and_those_one_invoice(api):
