@@ -75,6 +75,7 @@ def _queries(w):
         "document": [{"id": w.held.id}, {"id": w.invoice.id}],
         "documents": [{"kind": "Invoice"}, *({"kind": "SalesOrder"} | each for each in filters)],
         "documentChanges": [{}, {"first": 1}],
+        "accounts": [{"company": w.company}],
         "stockLevels": [w.place | {"items": [w.item]}],
         "batch": [{"id": w.failed.id}, {"id": w.queued.id}],
         "batches": [{}, {"filter": w.place | using}],
@@ -123,6 +124,7 @@ def _mutations(w):
     schedule = {"key": f"{w.name}-new", "conversion": w.conversion, "cron": "0 0 29 2 *"}
     for name, calls in {
         "saveDocuments": [{"documents": [order(w.spare.number, line(3, w.item), **w.place)]}],
+        "saveAccounts": [{"accounts": [{"company": w.company, "code": w.name, "name": "Saved"}]}],
         "setStock": [{"levels": [w.place | {"item": w.item, "onHand": "500"}]}],
         "holdDocuments": [{"documentIds": [w.spare.id]}],
         "deleteDocument": [{"documentId": w.spare.id}],

@@ -19,7 +19,7 @@ SECRET = "classified"
 SECRET_TEXTS = {"document_text": SECRET, "work_text": SECRET}
 
 # A key that is limited by conversion may change stock, and any document of a kind that it converts.
-DOCUMENT_WRITES = {"saveDocuments", "setStock", "holdDocuments", "deleteDocument"}
+DOCUMENT_WRITES = {"saveDocuments", "saveAccounts", "setStock", "holdDocuments", "deleteDocument"}
 DOCUMENT_WRITES |= {"/imports/documents", "/imports/stock", "/imports/accounts"}
 
 # Rows that are placed by their parent alone.

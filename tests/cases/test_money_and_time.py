@@ -59,7 +59,8 @@ async def test_money_is_rounded_half_away_from_zero_to_the_currencys_minor_unit(
 
     await api.convert(saved)
 
-    assert nets(saved) == nets(await api.documents()) == [net for *_, net in cases]
+    assert nets(saved) == [net for *_, net in cases]
+    assert nets(await api.documents()) == [net for *_, net in cases if not net.startswith("-")]
 
 
 async def test_tax_is_rounded_once_for_each_rate(api):
@@ -110,7 +111,9 @@ async def test_an_invoice_is_dated_by_its_companys_day_of_submission(api, site, 
     await api.do("saveCompany", input={"code": COMPANY, "timeZone": "Europe/Istanbul"})
     await api.stock(TEA=0)
     await api.stock("BETA", TEA=10)
-    east, west = await api.save(order("SO-1"), order("SO-2", company="BETA"))
+    east, west = await api.save(
+        order("SO-1", date="2026-01-05"), order("SO-2", date="2026-01-05", company="BETA")
+    )
     set_clock(monkeypatch, "2026-01-31T22:30Z")
     assert (await preview(api, [east])).documentDate == "2026-02-01"
     failing = await api.submit([east])
@@ -131,8 +134,8 @@ async def test_run_at_and_the_document_date_option_set_the_date(api):
     later = {"conversion": SCHEDULED_INVOICING, "runAt": "2099-02-01T03:00:00Z"}
 
     assert (await api.submit([first], **later)).documentDate == "2099-01-31"
-    chosen = await api.submit([second], **later, options={"documentDate": "2099-03-04"})
-    assert chosen.documentDate == "2099-03-04"
+    chosen = await api.submit([second], **later, options={"documentDate": "2099-03-03"})
+    assert chosen.documentDate == "2099-03-03"
 
 
 async def test_a_schedule_runs_once_a_day_over_both_clock_changes(api, site, monkeypatch):

@@ -1,4 +1,5 @@
 from tests.documents.steps import BILLING, DELIVERING, define_chain, numbers, offered, refusal
+from tests.invoicing.steps import CREDITING, CREDITING_RETURNS
 from tests.support.builders import (
     INVOICING,
     PRINTING,
@@ -17,7 +18,7 @@ def option(key, type_, **fields):
     return {"key": key, "label": key.title(), "type": type_, **fields}
 
 
-async def test_a_new_tenant_has_four_definitions(api):
+async def test_a_new_tenant_has_six_definitions(api):
     own = "key type sourceKind targetKind pendingQuantityField actionName checksStock report"
     shared = {
         "chunkSize": 50,
@@ -31,6 +32,7 @@ async def test_a_new_tenant_has_four_definitions(api):
     found = await api.call("conversions", selection)
 
     invoicing = ["SalesOrder", "Invoice", "pendingInvoiceQuantity", "invoice", True, None]
+    crediting = ["CreditNote", "pendingCreditQuantity", "credit", False, None]
     assert [[each[name] for name in own.split()] for each in found] == [
         [
             RECEIVING,
@@ -42,8 +44,10 @@ async def test_a_new_tenant_has_four_definitions(api):
             False,
             None,
         ],
+        [CREDITING, "CONVERT", "Invoice", *crediting],
         [INVOICING, "CONVERT", *invoicing],
         [PRINTING, "PRINT", "Invoice", None, None, None, False, "invoice"],
+        [CREDITING_RETURNS, "CONVERT", "SalesReturn", *crediting],
         [SCHEDULED_INVOICING, "SCHEDULE", *invoicing],
     ]
     filters = ["company", "branch", "date", "account", "attributes.route", "attributes.salesExecutive"]
@@ -101,7 +105,7 @@ async def test_a_definition_that_cannot_work_is_refused(api):
 
     for change, code in cases:
         assert (await refusal(api, "saveConversion", input={"key": INVOICING} | change)).code == code, change
-    assert len(await api.call("conversions", "key", includeInactive=True)) == 4
+    assert len(await api.call("conversions", "key", includeInactive=True)) == 6
 
 
 async def test_an_unusable_definition_is_not_available(api):

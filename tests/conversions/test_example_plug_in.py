@@ -38,7 +38,7 @@ def worker(urls, api, folder):
 
 
 async def test_an_installed_package_adds_an_action_that_a_worker_runs(api, worker):
-    assert await api.call("actions") == ["copy", "invoice", "receive", "tricky", "whole-packs"]
+    assert await api.call("actions") == ["copy", "credit", "invoice", "receive", "tricky", "whole-packs"]
     await api.define(
         "sales.pack",
         sourceKind="SalesOrder",

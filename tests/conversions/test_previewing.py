@@ -125,7 +125,7 @@ async def test_preview_totals_equal_the_invoices_that_follow(api):
         for invoice in await invoices_of(batch):
             invoiced[invoice.currency] += invoice.netAmount
         assert {each.currency: each.amount for each in shown.value} == dict(invoiced)
-        assert (shown.lines, shown.quantity) == (len(stored), batch.processedQuantity)
+        assert (shown.lines, shown.quantity) == (batch.succeededLines, batch.processedQuantity)
 
     @hypothesis_settings(max_examples=20, derandomize=True, deadline=None, phases=[Phase.generate])
     @given(st.lists(ORDERS, min_size=2, max_size=5), st.booleans(), st.booleans(), st.booleans())

@@ -176,7 +176,10 @@ async def test_an_invoice_copies_its_source_and_keeps_its_own_copy_of_both_parti
     copied = buyer | {"buyerReference": "PO 7", "currency": "EUR", "attributes": {"route": "R1"}}
     await api.do("saveCompany", input={"code": COMPANY, **seller})
     details = {"description": "Black", "unit": "kg", "discountPercent": "5", "taxPercent": "20"}
-    saved = await api.stocked(order("SO-1", line(**details), **copied), order("SO-2", paymentDays=0))
+    saved = await api.stocked(
+        order("SO-1", line(**details), date="2026-01-05", **copied),
+        order("SO-2", line(taxPercent="0"), date="2026-01-05", paymentDays=0),
+    )
     batch = await api.convert(saved, options={"documentDate": "2026-01-31"})
 
     await api.do("saveCompany", input={"code": COMPANY, "name": "Renamed", "taxId": None})

@@ -132,8 +132,9 @@ async def test_single_values_are_taken_at_their_limit_and_refused_past_it(api):
     ):
         (error,) = (await api.call("saveDocuments", documents=[too_large])).errors
         assert error.code == "INVALID_INPUT" and named in error.message
-        (saved,) = await api.save(largest)
+        await api.save(largest)
 
+    (saved,) = await api.save(order("F", line(10)))
     for named, largest, too_large in (
         ("1,000", {"totalParts": 1_000}, {"totalParts": 1_001}),
         ("200", {"key": "k" * 200}, {"key": "k" * 201}),
@@ -172,6 +173,6 @@ def test_the_page_of_limits_states_every_limit():
         name: value
         for module in (limits, transport_limits, checks)
         for name, value in vars(module).items()
-        if re.fullmatch("[A-Z][A-Z_]+", name) and name != "MESSAGE_BYTES"
+        if re.fullmatch("[A-Z][A-Z_]+", name) and name != "MESSAGE_BYTES" and isinstance(value, int | float)
     }
     assert [name for name, value in constants.items() if f"{value:,}" not in stated] == []

@@ -1,21 +1,21 @@
 import asyncio
 
-from domain.batches.submit import picking
+from domain.batches.submit import preview as previewing
 from tests.support.builders import INVOICING, orders
 
 
 async def test_a_tenants_previews_price_one_short_slice_at_a_time(api, monkeypatch):
     await api.do("saveDocuments", documents=orders(200, lines=6))
-    choose, pricing, lines_at_once = picking.choose_lines, [], []
+    load, pricing, lines_at_once = previewing.load_sources, [], []
 
-    async def watched(session, shape, field, records, **options):
-        pricing.append(6 * len(records))
+    async def watched(session, reach, conversion, ids):
+        pricing.append(6 * len(ids))
         lines_at_once.append(sum(pricing))
-        chosen = await choose(session, shape, field, records, **options)
-        pricing.remove(6 * len(records))
-        return chosen
+        found = await load(session, reach, conversion, ids)
+        pricing.remove(6 * len(ids))
+        return found
 
-    monkeypatch.setattr(picking, "choose_lines", watched)
+    monkeypatch.setattr(previewing, "load_sources", watched)
     selection = {"conversion": INVOICING, "allMatching": {}}
     previews = await asyncio.gather(
         *(api.call("previewConversion", "lines", selection=selection) for _ in range(4))

@@ -138,9 +138,6 @@ def _take(
             quantities = with_discounts(source, quantities, quantities)
         if quantities and adding.add(source, quantities, dates[source.company]):
             taken += own
-            result.records += 1
-    result.lines += len(taken)
-    result.quantity += sum(choice.quantity for choice in taken)
     if selection.all_matching is None:  # a match that has nothing left is simply no match
         result.unavailable_lines += picking.unavailable(every, selection, _PATH)
     return taken

@@ -46,15 +46,12 @@ class Adding:
         part = compose.part_of(source, quantities, self._kind, date)
         is_merged = self._consolidate and source.account is not None
         fault = obstacles.of_date(source, date) or obstacles.of_part(source, part)
-        if (
-            faults := [fault]
-            if fault
-            else []
-            if is_merged or part.total >= 0
-            else obstacles.checked([(source, part)])[1]
-        ):
-            self._totals.rejected_records += [replace(each, document_id=source.id) for each in faults]
+        if not fault and not is_merged:
+            fault = obstacles.below_zero(source, part)
+        if fault:
+            self._totals.rejected_records.append(replace(fault, document_id=source.id))
             return False
+        self._count(part, 1)
         self._note_missing_names(source, part)
         if not is_merged:
             self._add_money(part)
@@ -78,10 +75,18 @@ class Adding:
     def _close(self, merging: _Merging) -> None:
         document, faults = obstacles.checked(merging.sound + merging.below_zero)
         self._totals.rejected_records += faults
-        if faults and merging.sound and faults[0].code is Reason.NEGATIVE_TOTAL:
-            document, faults = obstacles.checked(merging.sound)
+        if faults and faults[0].code is Reason.NEGATIVE_TOTAL:
+            for _, part in merging.below_zero:
+                self._count(part, -1)
+            if merging.sound:
+                document, faults = obstacles.checked(merging.sound)
         if not faults:
             self._add_money(document)
+
+    def _count(self, part: Document, times: int) -> None:
+        self._totals.records += times
+        self._totals.lines += times * part.line_count
+        self._totals.quantity += times * sum(line.quantity for line in part.lines)
 
     def _add_money(self, document: Document) -> None:
         for sums, amount in ((self._totals.value, document.net), (self._totals.total, document.total)):

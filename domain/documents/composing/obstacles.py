@@ -75,10 +75,15 @@ def checked(parts: Sequence[Part]) -> tuple[Document, list[Fault]]:
     faults = [fault for part in parts if (fault := of_part(*part))]
     if not faults and len(parts) > 1:
         faults = [fault for source, _ in parts if (fault := incomplete(source, document))]
-    if not faults and document.total < 0 and traits(document.kind).is_booked:
-        below_zero = [(source, part) for source, part in parts if part.total < 0] or parts
-        faults = [_negative(*part) for part in below_zero]
+    if not faults and below_zero(parts[0][0], document):
+        faults = [fault for part in parts if (fault := below_zero(*part))] or [
+            _negative(*each) for each in parts
+        ]
     return document, faults
+
+
+def below_zero(source: Source, document: Document) -> Fault | None:
+    return _negative(source, document) if document.total < 0 and traits(document.kind).is_booked else None
 
 
 def _negative(source: Source, part: Document) -> Fault:

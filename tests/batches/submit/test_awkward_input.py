@@ -1,3 +1,4 @@
+import datetime as dt
 from decimal import Decimal
 
 from tests.batches.steps import NO_SUCH_ID, count_of, held
@@ -59,7 +60,7 @@ async def test_a_malformed_submission_is_refused_and_writes_nothing(api):
 
 async def test_extreme_but_valid_submissions_run(api):
     await api.define(checksStock=False)
-    most = "999999999999.999999"
+    most, latest = "999999999999.999999", str(dt.datetime.now(dt.UTC).date() + dt.timedelta(31))
     saved = await api.save(
         *(order(f"SO-{n}", *[line(most, price=most, taxPercent="99.5")] * 3) for n in "12")
     )
@@ -67,7 +68,7 @@ async def test_extreme_but_valid_submissions_run(api):
     for source, priority in zip(saved, (-(2**31), 2**31 - 1), strict=True):
         text = f"'; --%s $1 🧾 {priority}"
         batch = await api.convert(
-            [source], key=text, label=text, priority=priority, options={"documentDate": "2999-12-31"}
+            [source], key=text, label=text, priority=priority, options={"documentDate": latest}
         )
 
         assert (batch.status, batch.label, batch.processedQuantity) == ("COMPLETED", text, 3 * Decimal(most))
