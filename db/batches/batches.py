@@ -15,6 +15,7 @@ _ROW = ", ".join("clock_timestamp()" if f.name == "now" else f"b.{f.name}" for f
 _STATE = [field.name for field in fields(State)]
 _TERMS = [field.name for field in fields(Terms)]
 _COUNTERS = [field.name for field in fields(Counters)]
+_IS_WAITING = "b.due_at <= now() and (b.lease_expires_at is null or b.lease_expires_at <= now())"
 _CHANGED = "version = version + 1, updated_at = clock_timestamp()"
 
 
@@ -40,13 +41,17 @@ def lock_most_urgent() -> Statement[BatchRow]:
     """
     return sql(
         f"""select {_ROW} from batches b join tenants t on t.id = b.tenant_id
-        where b.due_at <= now() and (b.lease_expires_at is null or b.lease_expires_at <= now())
+        where {_IS_WAITING}
         order by t.last_turn_at,
             not (b.task = any($winding_down) and (b.task <> 'DELETE' or b.pending_lines > 0)),
             b.priority, b.lease_expires_at is null, b.last_turn_at, b.id
         limit 1 for no key update of b skip locked""",
         winding_down=WINDING_DOWN,
     ).returning(BatchRow)
+
+
+def is_any_waiting() -> Statement[bool]:
+    return sql(f"select exists (select from batches b where {_IS_WAITING})").returning(bool)
 
 
 def lock_open_drafts(tenant_id: int, unchanged_for: dt.timedelta) -> Statement[BatchRow]:

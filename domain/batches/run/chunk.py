@@ -1,6 +1,7 @@
 """Converting one chunk, in one transaction: lock, load, decide, write."""
 
-from collections.abc import Callable, Iterable, Sequence
+import asyncio
+from collections.abc import Iterable, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from decimal import Decimal
@@ -68,7 +69,10 @@ class OpenChunk:
         self._stock_use = StockUse.ADDS if restocks else registry.stock_use(definition)
 
     @classmethod
-    async def load(cls, db: Database, run: Run, spans: Sequence[Span]) -> "OpenChunk":
+    async def load(
+        cls, db: Database, run: Run, spans: Sequence[Span], decide_after: asyncio.Event | None = None
+    ) -> "OpenChunk":
+        """Deciding blocks this process, so it can wait until the chunk before is busy in the database."""
         batch, definition = run.batch, run.conversion.definition
         ids = [span.document_id for span in spans]
         async with AsyncExitStack() as stack:
@@ -78,21 +82,23 @@ class OpenChunk:
                     documents.lock(batch.tenant_id, [*ids, *await tx.all(lineage.source_document_ids(ids))])
                 )
             found = await load_sources(tx, run.reach, run.conversion, ids, batch)
-            decision = Decision(
-                batch, definition, found, await _deleted_lines(tx, batch, spans, found.values())
-            )
-            if run.is_built_in:  # now, while the chunk before this one is being written
+            deleted = await _deleted_lines(tx, batch, spans, found.values())
+            if decide_after:
+                await decide_after.wait()
+            decision = Decision(batch, definition, found, deleted)
+            if run.is_built_in:  # it supposes that stock suffices, and is asked again if not
                 decision.ask_action(None)
             return cls(run, tx, stack.pop_all(), decision)
 
-    async def convert(self, position: Position, on_write: Callable[[], None] = lambda: None) -> BatchStatus:
-        """Calls `on_write` as the database gets its longest piece of work, which leaves this process idle."""
+    async def convert(self, position: Position, writing: asyncio.Event | None = None) -> BatchStatus:
+        """Sets `writing` as the database gets its longest piece of work, which leaves this process idle."""
         with CHUNK_SECONDS.time():
             async with self._transaction:
                 await self._ask_action()
                 writes = await self._make_targets() if self._decision.documents else []
                 results = list(self._decision.results.values())
-                on_write()
+                if writing:
+                    writing.set()
                 return await settle(
                     self._tx, self._run.batch, results, *writes, position=position, is_attempt=True
                 )
@@ -110,7 +116,7 @@ class OpenChunk:
         if not self._run.is_built_in:
             await call_in_thread(lambda: self._decision.ask_action(on_hand), self._run.action_seconds)
         elif on_hand is not None and not self._decision.is_covered_by(on_hand):
-            self._decision.ask_action(on_hand)  # its first answer supposed that stock would suffice
+            self._decision.ask_action(on_hand)
 
     async def _make_targets(self) -> list[Statement[Any]]:
         batch, store = self._run.batch, self._store

@@ -4,8 +4,8 @@ import asyncio
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 
+from db.batches import batches
 from db.core.database import Database, Transaction, transactional
 from db.model.access import Reach
 from db.model.batches import BatchRow
@@ -19,6 +19,7 @@ from domain.batches.run.planning import Chunk, position, spans_of
 from domain.conversions.usable import converting
 
 TURN_SECONDS = 0.1  # then the batch gives way to any other that is due
+TURNS_IN_A_ROW = 4  # while none is, without claiming and planning again
 
 
 async def convert_some(db: Database, worker: Worker, batch: BatchRow) -> None:
@@ -50,32 +51,45 @@ async def _plan(tx: Transaction, batch: BatchRow, worker: Worker) -> tuple[Run, 
     return Run(batch, conversion, worker.action_seconds), planned
 
 
+class _Timer:
+    """Tells when the turn is over."""
+
+    def __init__(self, db: Database) -> None:
+        self._db, self._is_over = db, False
+        self._asked_at = self._started_at = time.monotonic()
+
+    async def is_over(self) -> bool:
+        now = time.monotonic()
+        if not self._is_over and now - self._asked_at >= TURN_SECONDS:
+            self._asked_at = now
+            is_long = now - self._started_at >= TURNS_IN_A_ROW * TURN_SECONDS
+            self._is_over = is_long or await self._db.one(batches.is_any_waiting())
+        return self._is_over
+
+
 async def _run_chunks(db: Database, run: Run, planned: Sequence[Chunk]) -> None:
-    """While one chunk is written, the next is loaded on another connection.
+    """While one chunk is written, the next is loaded and decided on another connection.
 
     That one then holds its documents and waits for its predecessor, where the database cannot see it. This
     is no risk of deadlock only because the predecessor has locked all of its own documents by then.
     """
-    ends_at = time.monotonic() + TURN_SECONDS
+    timer = _Timer(db)
     loading: asyncio.Task[OpenChunk] | None = None
-
-    def load_ahead(following: Chunk | None) -> None:
-        nonlocal loading
-        if following and run.is_built_in and time.monotonic() < ends_at:
-            loading = asyncio.create_task(OpenChunk.load(db, run, spans_of(following)))
-
     for chunk, following in zip(planned, [*planned[1:], None], strict=False):
+        writing = asyncio.Event()
         try:
+            loads_ahead = run.is_built_in and not await timer.is_over()
             opened = await (loading or OpenChunk.load(db, run, spans_of(chunk)))
             loading = None
-            status = await opened.convert(
-                position(spans_of(chunk)[-1].last, following), partial(load_ahead, following)
-            )
+            if following and loads_ahead:
+                loading = asyncio.create_task(OpenChunk.load(db, run, spans_of(following), writing))
+            status = await opened.convert(position(spans_of(chunk)[-1].last, following), writing)
         except Exception as error:
+            writing.set()
             await _discard(loading)
             await faults.isolate(db, run, chunk, error)
             return
-        if status is not BatchStatus.PROCESSING or (loading is None and time.monotonic() > ends_at):
+        if status is not BatchStatus.PROCESSING or (loading is None and await timer.is_over()):
             await _discard(loading)
             return
 

@@ -14,7 +14,7 @@ from domain.conversions import options
 Unit = list[Span]  # records that must be converted together
 Chunk = list[Unit]
 
-LOOK_AHEAD_LINES = 2_000
+LOOK_AHEAD_LINES = 4_000
 
 
 def spans_of(chunk: Chunk) -> list[Span]:
