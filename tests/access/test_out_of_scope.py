@@ -15,7 +15,7 @@ from tests.access.world import ALLOWS_ITS_WEBHOOK, World, make_world
 from tests.support.builders import BRANCH, COMPANY, PRINTING, SCHEDULED_INVOICING
 from tests.support.client import Client
 
-SECRET = "classified"
+SECRET = "confidential"
 SECRET_TEXTS = {"document_text": SECRET, "work_text": SECRET}
 
 # A key that is limited by conversion may change stock, and any document of a kind that it converts.

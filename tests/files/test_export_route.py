@@ -70,7 +70,7 @@ async def test_exports_carry_the_amounts_and_each_line_s_outcome(api):
 
 
 async def test_a_whole_invoice_adds_up_from_its_exported_columns(api):
-    goods = line(3, price="12.00", taxPercent="20"), line(price="5.00", taxCategory="EXEMPT")
+    goods = line(3, price="12.00", taxPercent="20"), line(1, price="5.00", taxCategory="EXEMPT")
     adjustments = [allowance("4.10"), charge("6.00", taxPercent="20")]
     whole = order("SO-1", *goods, adjustments=adjustments, pricesIncludeTax=True, statedTotal="42.89")
     batch = await api.convert(await api.stocked(whole))
