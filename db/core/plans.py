@@ -17,6 +17,7 @@ from sqlalchemy.sql.elements import Grouping
 
 QUERY_SETTINGS = {
     "jit": "off",
+    "max_parallel_workers_per_gather": "0",  # starting a worker takes longer than most statements
     "enable_seqscan": "off",
     "enable_bitmapscan": "off",  # unlike an index scan, it never learns to skip dead entries
     "random_page_cost": "1.1",
