@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cli.client import (
+from cli.client.commands import (
     conversions,
     crediting,
     downloading,

@@ -1,7 +1,7 @@
 """The schema, put together from the Query and Mutation class of every module in graph/api."""
 
 from importlib import import_module
-from pkgutil import iter_modules
+from pkgutil import walk_packages
 
 from strawberry.tools import merge_types
 
@@ -11,7 +11,7 @@ from graph.api.subscriptions import Subscription
 from graph.transport.execution.schema import build_schema
 from graph.types.scalars import SCALARS
 
-_SUBJECTS = [import_module(module.name) for module in iter_modules(api.__path__, "graph.api.")]
+_SUBJECTS = [import_module(module.name) for module in walk_packages(api.__path__, "graph.api.")]
 
 
 def _root(name: str, description: str) -> type:

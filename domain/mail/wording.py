@@ -2,7 +2,7 @@
 
 from db.model.documents import Document, Seller
 from db.model.kinds import INVOICE, traits
-from domain.printing.language import language_of
+from domain.printing.wording.language import language_of
 
 
 def subject(document: Document) -> str:

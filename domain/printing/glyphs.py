@@ -6,8 +6,8 @@ from typing import Any
 
 from domain.printing.engine import can_draw
 from domain.printing.failure import PrintFailed
-from domain.printing.language import language_of
-from domain.printing.sheets import Sheet
+from domain.printing.wording.language import language_of
+from domain.printing.wording.sheets import Sheet
 
 # Anything but line feeds and the Latin text that the bundled font is sure to have.
 _UNCERTAIN = re.compile(r"[^\n -~\xa0-¬®-ž’−–€\u202f⁴⁵]")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
 
 from domain.printing.engine import last_pages
-from domain.printing.sheets import Sheet
+from domain.printing.wording.sheets import Sheet
 
 # Sizes count rows of ordinary length. A piece is several pages.
 PIECE_SIZE = 250

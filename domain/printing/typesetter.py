@@ -13,7 +13,7 @@ from domain.printing.engine import forget_layouts, typeset
 from domain.printing.failure import PrintFailed
 from domain.printing.glyphs import legible
 from domain.printing.pieces import PIECE_SIZE, pieces, size_of, uncut
-from domain.printing.sheets import Sheet, compose
+from domain.printing.wording.sheets import Sheet, compose
 
 Logos = Mapping[str | None, bytes]  # PNG files by id
 

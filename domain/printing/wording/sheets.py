@@ -6,11 +6,11 @@ from db.model.codes import DocumentStatus
 from db.model.documents import Document, Seller
 from db.model.kinds import CREDIT_NOTE, INVOICE, SALES_RETURN, traits
 from domain.printing import reports
-from domain.printing.language import Language, language_of
-from domain.printing.line_table import line_table
-from domain.printing.parties import parties
-from domain.printing.payment import payment
-from domain.printing.summary import summary
+from domain.printing.wording.language import Language, language_of
+from domain.printing.wording.line_table import line_table
+from domain.printing.wording.parties import parties
+from domain.printing.wording.payment import payment
+from domain.printing.wording.summary import summary
 
 Sheet = dict[str, Any]  # JSON, as report.typ reads it.
 

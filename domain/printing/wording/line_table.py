@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from db.model.documents import Adjustment, Document, Line
 from domain.documents.money import amount_of
 from domain.documents.tax_categories import shown
-from domain.printing.language import Language
-from domain.printing.summary import rate_writer
+from domain.printing.wording.language import Language
+from domain.printing.wording.summary import rate_writer
 
 
 class _Column(NamedTuple):

@@ -9,7 +9,7 @@ from db.model.documents import Document
 from db.model.kinds import CREDIT_NOTE, SALES_RETURN
 from domain.documents.money import tax_in_company_currency
 from domain.documents.tax_categories import exemption_reason
-from domain.printing.language import Language
+from domain.printing.wording.language import Language
 
 _FOOTNOTE_MARKS = "¹²³⁴⁵"  # one for each category that has a legal wording
 

@@ -8,10 +8,10 @@ import typer
 
 from cli.client.api import USER_ERRORS, Api, connected
 from cli.client.batches import BATCH, tell
+from cli.client.commands.watching import PATIENCE_SECONDS, Patience, follow
 from cli.client.exits import Exit, Json, Unreachable, usage, worst_outcome
 from cli.client.selection import conditions, typed_options
 from cli.client.terminal import AsJson, counted, say, say_json, warn
-from cli.client.watching import PATIENCE_SECONDS, Patience, follow
 
 _SUBMIT = f"""mutation($input: SubmitConversionInput!) {{ submitConversion(input: $input) {{
     receipt {{ replayed recordsSubmitted batches {{ {BATCH} }} }} {USER_ERRORS}

@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 
 from cli.client.api import Api, connected
+from cli.client.commands.submitting import DAY, DryRun, Key, Wait, given, show_preview, submit_and_follow
+from cli.client.commands.watching import PATIENCE_SECONDS, Patience
 from cli.client.documents import Company, find_documents
 from cli.client.exits import Json, not_found, usage
-from cli.client.submitting import DAY, DryRun, Key, Wait, given, show_preview, submit_and_follow
 from cli.client.terminal import AsJson
-from cli.client.watching import PATIENCE_SECONDS, Patience
 
 _CONVERSION = "sales.invoice-to-credit-note"
 _LINES = """query($id: ID!, $after: String) { document(id: $id) {

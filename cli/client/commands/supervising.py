@@ -7,10 +7,10 @@ import typer
 
 from cli.client.api import USER_ERRORS, Api, connected
 from cli.client.batches import BATCH, find_batch, tell_all
+from cli.client.commands.submitting import Wait
+from cli.client.commands.watching import PATIENCE_SECONDS, Patience, follow
 from cli.client.exits import Exit, Json, worst_outcome
-from cli.client.submitting import Wait
 from cli.client.terminal import AsJson
-from cli.client.watching import PATIENCE_SECONDS, Patience, follow
 
 Name = Annotated[str, typer.Argument(metavar="BATCH", help="The batch's number or id.")]
 

@@ -8,7 +8,7 @@ from stdnum import bic, iban
 
 from db.model.documents import Document, Seller
 from db.model.kinds import INVOICE
-from domain.printing.language import Language
+from domain.printing.wording.language import Language
 
 # The bounds of the European Payments Council's format, EPC069-12.
 _LARGEST_AMOUNT = Decimal("999999999.99")

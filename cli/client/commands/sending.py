@@ -8,10 +8,10 @@ import typer
 
 from cli.client.api import USER_ERRORS, Api, connected
 from cli.client.batches import batch_fields, find_batch, mail_summary
+from cli.client.commands.watching import PATIENCE_SECONDS, Patience, polls
 from cli.client.documents import Company, Kind, Numbers, OfBatch, check_one_way, find_documents
 from cli.client.exits import Exit, Json
 from cli.client.terminal import AsJson, say, say_json, warn
-from cli.client.watching import PATIENCE_SECONDS, Patience, polls
 
 _SEND = f"""mutation($ids: [ID!]!, $resend: Boolean!) {{
     sendDocuments(documentIds: $ids, resend: $resend) {{ {USER_ERRORS} }}

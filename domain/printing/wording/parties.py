@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from db.model.documents import Document, Party, Seller
 from db.model.kinds import traits
-from domain.printing.language import Language
-from domain.printing.payment import bank_details
+from domain.printing.wording.language import Language
+from domain.printing.wording.payment import bank_details
 
 _CITY_BEFORE_POSTAL_CODE = {"AU", "CA", "GB", "IE", "IN", "JP", "KR", "NZ", "SG", "TH", "US", "XI", "ZA"}
 _VAT_ID = re.compile(r"[A-Za-z]{2}")  # It starts with its country.

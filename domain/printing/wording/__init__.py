@@ -1,0 +1,1 @@
+"""What a page says, as plain text for the template to arrange."""
