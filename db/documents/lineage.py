@@ -9,8 +9,8 @@ from db.core.statement import Statement, sql
 
 def source_document_ids(document_ids: Sequence[int]) -> Statement[int]:
     return sql(
-        """select distinct s.document_id from document_lines l
-        join document_lines s on s.id = any(array[l.source_line_id]) where l.document_id = any($ids)""",
+        """select distinct document_id + 0 from document_lines
+        where id = any(array(select source_line_id from document_lines where document_id = any($ids)))""",
         ids=document_ids,
     ).returning(int)
 

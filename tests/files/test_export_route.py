@@ -84,7 +84,7 @@ async def test_a_whole_invoice_adds_up_from_its_exported_columns(api):
     assert Decimal(taxed["netAmount"]) + Decimal(exempt["netAmount"]) - off + extra == net
     assert [net, *payable] == [invoice.netAmount, *decimals("42.90", "-0.01", "42.89")]
     (record,) = await records(api, batch, "documents.jsonl")
-    assert [(each.reason, each.amount) for each in record.adjustments] == [
+    assert [(each.reason, each["amount"]) for each in record.adjustments] == [
         ("Coupon", "4.10"),
         ("Shipping", "6.00"),
     ]

@@ -176,7 +176,7 @@ async def test_on_a_terminal_users_text_is_neither_markup_nor_an_escape(terminal
     os.close(screen)
 
     assert (await terminal.finish(process)).returncode == 0
-    assert rb"Saving [red]\x1b]0;a\x07.csv" in shown
+    assert rb"Reading [red]\x1b]0;a\x07.csv" in shown
     assert rb"ignored columns: [/b]\x1b]0;b\x07" in shown
     assert b"\x1b]" not in shown
 
