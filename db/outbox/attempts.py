@@ -7,6 +7,7 @@ from typing import Any
 
 from db.core.statement import Statement, sql
 from db.model.codes import Code
+from db.model.outbox import Outcome
 
 
 class DeliveryStatus(Code):
@@ -20,14 +21,6 @@ class Attempt:
     id: int
     attempt_count: int
     leased_until: dt.datetime
-
-
-@dataclass(frozen=True, slots=True)
-class Outcome:
-    response_status: int | None = None
-    error: str | None = None
-    retry_after: dt.timedelta | None = None
-    is_final: bool = False  # the same attempt would fail again
 
 
 # A claimed delivery falls due again when its lease ends, unless its outcome is recorded first.

@@ -76,7 +76,7 @@ def taxes_at(rate: ShownRate, document: Document) -> Sequence[DocumentTax]:
 
 
 def add_up(document: Document, agreed: Taxes = _NONE_AGREED) -> None:
-    """Sets every net and total. Tax is rounded once a rate, as EN 16931 has it, unless it is `agreed`."""
+    """Sets nets and totals. Tax is rounded once a rate, unless `sharing.py` gives a part its `agreed` tax."""
     currency = document.currency
     groups: defaultdict[ShownRate, list[Line | Share]] = defaultdict(list)
     for line in document.lines:

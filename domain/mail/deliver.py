@@ -3,8 +3,8 @@
 from functools import partial
 
 from db.core.database import Database
+from db.model.outbox import Outcome
 from db.outbox import mail_attempts
-from db.outbox.attempts import Outcome
 from db.outbox.mail_attempts import Claimed, Queue
 from domain.mail.server import MailServer
 from domain.mail.smtp import Conversation

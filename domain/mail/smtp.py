@@ -9,7 +9,7 @@ from functools import cache
 import structlog
 from aiosmtplib import SMTP, SMTPDataError, SMTPException, SMTPRecipientRefused, SMTPResponseException
 
-from db.outbox.attempts import Outcome
+from db.model.outbox import Outcome
 from domain.mail.server import MailServer
 
 EXCERPT_LENGTH = 500

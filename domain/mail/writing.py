@@ -10,8 +10,8 @@ from db.core.errors import DatabaseUnavailable
 from db.documents import documents, prints
 from db.model.access import Reach
 from db.model.documents import Document
+from db.model.outbox import Outcome
 from db.outbox import mail_attempts
-from db.outbox.attempts import Outcome
 from db.outbox.mail_attempts import Addresses, Claimed
 from domain.documents.loading import with_lines
 from domain.e_invoices.files import File, document_files

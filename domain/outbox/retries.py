@@ -4,7 +4,7 @@ import datetime as dt
 import random
 from dataclasses import dataclass
 
-from db.outbox.attempts import Outcome
+from db.model.outbox import Outcome
 
 LONGEST_WAIT = dt.timedelta(hours=1)
 TRIED_FOR = dt.timedelta(days=3)

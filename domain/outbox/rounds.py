@@ -7,8 +7,9 @@ import structlog
 
 from db.core.database import Database
 from db.core.statement import Statement
+from db.model.outbox import Outcome
 from db.outbox import attempts
-from db.outbox.attempts import Attempt, Outcome
+from db.outbox.attempts import Attempt
 from domain.outbox.pace import Pace
 from domain.outbox.retries import Retries
 

@@ -5,8 +5,8 @@ import datetime as dt
 from http import HTTPStatus
 
 from db.core.database import Database
+from db.model.outbox import Outcome
 from db.outbox import changes, deliveries, events, webhooks
-from db.outbox.attempts import Outcome
 from db.outbox.deliveries import Claimed
 from db.outbox.webhooks import Outstanding
 from domain.outbox.pace import Pace
@@ -48,13 +48,15 @@ async def _attempt(db: Database, delivery: Claimed, policy: WebhookPolicy) -> bo
         rows = [row for row in rows if row.ordinal <= parts[0].last_ordinal]
     content = message.body(delivery, rows)
     outcome = await post(delivery.url, message.headers(delivery, content), content, policy)
-    await _slow_endpoint(db, delivery, outcome, policy)
+    await _pause_or_switch_off(db, delivery, outcome, policy)
     return await conclude(
         db, deliveries.TABLE, delivery, outcome, policy, "webhook_failed", webhook_id=delivery.webhook_id
     )
 
 
-async def _slow_endpoint(db: Database, delivery: Claimed, outcome: Outcome, policy: WebhookPolicy) -> None:
+async def _pause_or_switch_off(
+    db: Database, delivery: Claimed, outcome: Outcome, policy: WebhookPolicy
+) -> None:
     """410 switches the endpoint off, and an answer that shows overload pauses all its deliveries."""
     if outcome.response_status == HTTPStatus.GONE:
         await db.run(webhooks.switch_off(delivery.webhook_id, delivery.url))

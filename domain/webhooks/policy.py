@@ -4,7 +4,7 @@ import datetime as dt
 from dataclasses import dataclass
 from http import HTTPStatus
 
-from db.outbox.attempts import Outcome
+from db.model.outbox import Outcome
 from domain.outbox.retries import Retries
 from domain.webhooks.addresses import Networks
 

@@ -11,7 +11,7 @@ from functools import cache
 
 import httpx
 
-from db.outbox.attempts import Outcome
+from db.model.outbox import Outcome
 from domain.webhooks.addresses import Address, AddressRefused, permitted_addresses
 from domain.webhooks.policy import WebhookPolicy
 
