@@ -13,4 +13,3 @@ async def test_the_promises_hold_through_every_kind_of_fault(tmp_path):
     assert await run.problems(tmp_path) == []
     assert run.injected.keys() == FAULTS.keys()
     assert run.api.resends and run.subscribers.finished and run.resumed_after
-    assert run.restocked and run.rebilled

@@ -188,3 +188,13 @@ def _differences(expected, found):
     for key in expected.keys() | found.keys():
         if expected.get(key) != found.get(key):
             yield f"{key} should be {expected.get(key)}, and is {found.get(key)}"
+
+
+async def credits_of_each_kind(cluster):
+    """The clerks choose their chores by chance, so they go on until they have done both."""
+    made = await cluster.sql(
+        "select distinct rebills from documents where kind = 'CreditNote' and (rebills or stock_sign = 1)"
+    )
+    for rebills, name in (False, "restocks"), (True, "rebills"):
+        if rebills not in [flag for (flag,) in made]:
+            yield f"no credit note {name}"

@@ -2,6 +2,7 @@
 
 import asyncio
 import datetime as dt
+import itertools
 import uuid
 
 from tests.faults.harness.ledger import BRANCHES
@@ -15,6 +16,7 @@ FAIR_REFUSALS = {"LINES_UNAVAILABLE", "BATCH_FINISHED", "BATCH_BUSY", "NO_FAILED
 class Clerk:
     def __init__(self, api, ledger, subscribers, random):
         self._api, self._ledger, self._subscribers, self._random = api, ledger, subscribers, random
+        self._wishes = itertools.cycle(["restock", "rebill", None, "rebill"])
 
     async def do_something(self):
         chores = [
@@ -66,7 +68,7 @@ class Clerk:
         if invoices := batch and (await self._api.call("batch", made, id=batch.id)).resultDocuments.nodes:
             lines = [pick(each, 1) for invoice in invoices for each in invoice.lines.nodes]
             taken = self._random.choice([{"records": invoices}, {"lines": lines}])
-            wish = self._random.choice(["restock", "rebill", "rebill", None])
+            wish = next(self._wishes)
             options = {name: name == wish for name in ("restock", "rebill")}
             await self._submit(**taken, conversion=CREDITING, options=options)
 

@@ -51,15 +51,12 @@ class Run:
                 for pause, step in self._traffic():
                     traffic.create_task(self._repeat(pause, step))
                 await self._inject()
-                self._is_closing = True
                 ((self.converted_under_faults,),) = await self.cluster.sql(
                     "select sum(succeeded_lines) from batches"
                 )
+                await comes_true(checks.credits_of_each_kind, self.cluster, seconds=120)
+                self._is_closing = True
             await self._finish_the_work()
-            ((self.restocked, self.rebilled),) = await self.cluster.sql(
-                """select count(*) filter (where stock_sign = 1 and not rebills),
-                    count(*) filter (where rebills) from documents where kind = 'CreditNote'"""
-            )
             await comes_true(checks.last_states, self.cluster, self.subscribers)
             watching.cancel()
             await comes_true(checks.webhooks, self.cluster, self.inbox)
