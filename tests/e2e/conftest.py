@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from tests.e2e.console import PATIENCE_MS, Console
+from tests.e2e.console.driver import PATIENCE_MS, Console
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 

@@ -2,7 +2,7 @@
 
 import subprocess
 
-from tests.e2e.console import HERE, ROOT
+from tests.e2e.console.driver import E2E, ROOT
 
 
 def run(*command):
@@ -13,8 +13,8 @@ def run(*command):
 
 
 def tool(name, *arguments):
-    return run(HERE / "node_modules/.bin" / name, *arguments)
+    return run(E2E / "node_modules/.bin" / name, *arguments)
 
 
 def script(name):
-    return ["node", HERE / "scripts" / name]
+    return ["node", E2E / "scripts" / name]

@@ -4,18 +4,18 @@ import json
 
 from graphql import build_schema, parse, validate
 
-from tests.e2e.console import HERE, ROOT
+from tests.e2e.console.driver import E2E, ROOT
 from tests.e2e.node import run, script, tool
 
 CONSOLE = ROOT / "graph/console"
 
 
 def test_the_console_passes_eslint():
-    assert tool("eslint", "--config", HERE / "eslint.config.js", "--max-warnings=0", CONSOLE) == ""
+    assert tool("eslint", "--config", E2E / "eslint.config.js", "--max-warnings=0", CONSOLE) == ""
 
 
 def test_the_console_passes_strict_type_checking():
-    assert tool("tsc", "--project", HERE) == ""
+    assert tool("tsc", "--project", E2E) == ""
 
 
 def test_the_console_is_formatted():

@@ -11,7 +11,7 @@ import httpx
 import pytest
 from playwright.async_api import expect
 
-from tests.e2e.console import ROOT
+from tests.e2e.console.driver import ROOT
 from tests.support.builders import orders
 from tests.support.site import eventually, free_port
 

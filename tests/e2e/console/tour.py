@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from tests.e2e.data import SOUTH, fresh, fresh_orders, upload_and_map
+from tests.e2e.console.data import SOUTH, fresh, fresh_orders, upload_and_map
 from tests.support.builders import INVOICING, PRINTING, SCHEDULED_INVOICING, condition, line
 
 # Markup wherever a user can write, and a word too long for a phone.

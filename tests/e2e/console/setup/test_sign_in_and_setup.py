@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from tests.e2e.data import SOUTH, fresh
+from tests.e2e.console.data import SOUTH, fresh
 from tests.support.builders import INVOICING
 
 

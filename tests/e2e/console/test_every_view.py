@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.e2e.console import DESKTOP, HERE, PHONE
-from tests.e2e.tour import tour
+from tests.e2e.console.driver import DESKTOP, E2E, PHONE
+from tests.e2e.console.tour import tour
 
 SERIOUS_VIOLATIONS = """async () =>
     (await axe.run({ iframes: false, resultTypes: ["violations"] })).violations
@@ -14,7 +14,7 @@ SERIOUS_VIOLATIONS = """async () =>
 @pytest.mark.timeout(600)
 async def test_every_view_is_accessible_fits_a_phone_and_shows_markup_as_text(console, site, api):
     page, found = console.page, []
-    await page.add_init_script(path=HERE / "node_modules/axe-core/axe.min.js")
+    await page.add_init_script(path=E2E / "node_modules/axe-core/axe.min.js")
     async for view in tour(console, site, api):
         for size, scheme in ((PHONE, "light"), (DESKTOP, "dark"), (DESKTOP, "light")):
             await page.set_viewport_size(size)

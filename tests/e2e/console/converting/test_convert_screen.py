@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from playwright.async_api import expect
 
-from tests.e2e.data import SOUTH, days_ago, fresh, fresh_orders
+from tests.e2e.console.data import SOUTH, days_ago, fresh, fresh_orders
 from tests.support.builders import BRANCH, COMPANY, INVOICING, line, pick
 
 

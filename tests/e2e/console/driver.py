@@ -4,8 +4,8 @@ from pathlib import Path
 
 from playwright.async_api import expect
 
-HERE = Path(__file__).parent
-ROOT = HERE.parents[1]
+E2E = Path(__file__).parents[1]
+ROOT = E2E.parents[1]
 PATIENCE_MS = 40_000
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 844}

@@ -3,8 +3,8 @@
 import httpx
 from playwright.async_api import expect
 
-from tests.e2e.console import PHONE
-from tests.e2e.data import fresh, fresh_orders
+from tests.e2e.console.data import fresh, fresh_orders
+from tests.e2e.console.driver import PHONE
 from tests.support.builders import line
 from tests.support.site import eventually, free_port
 
