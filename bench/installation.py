@@ -21,6 +21,18 @@ from bench.client import Client
 from cli.embedded import ServerUrls, embedded_servers
 
 LOG = Path(tempfile.gettempdir()) / "batchwright-bench.log"  # what the processes log, at their default level
+ROOT = Path(__file__).parents[1]
+
+
+@dataclass(frozen=True)
+class Program:
+    """A tree of Batchwright's source, and the Python that has its dependencies."""
+
+    tree: Path
+    python: Path
+
+
+THIS_TREE = Program(ROOT, Path(sys.executable))
 
 
 @dataclass(frozen=True)
@@ -34,6 +46,7 @@ class Options:
 
 @dataclass
 class Installation:
+    program: Program
     urls: ServerUrls
     chance: random.Random
     stack: ExitStack
@@ -44,14 +57,14 @@ class Installation:
     workers: list[psutil.Process] = field(default_factory=list)
 
     def command(self, *arguments: str) -> str:
+        command = [str(self.program.python), "-m", "cli", *arguments]
         return subprocess.check_output(
-            [sys.executable, "-m", "cli", *arguments], env=self._environment(), text=True, stderr=self.log
+            command, cwd=self.program.tree, env=self._environment(), text=True, stderr=self.log
         )
 
     def spawn(self, module: str, *arguments: str) -> psutil.Process:
-        process = subprocess.Popen(
-            [sys.executable, "-m", module, *arguments], env=self._environment(), stderr=self.log
-        )
+        command = [str(self.program.python), "-m", module, *arguments]
+        process = subprocess.Popen(command, cwd=self.program.tree, env=self._environment(), stderr=self.log)
         self.stack.callback(process.wait)
         self.stack.callback(process.terminate)
         return psutil.Process(process.pid)
@@ -93,11 +106,14 @@ async def until_serving(client: Client) -> None:
 
 
 @asynccontextmanager
-async def installation(options: Options, **settings: str) -> AsyncIterator[Installation]:
+async def installation(
+    options: Options, program: Program = THIS_TREE, /, **settings: str
+) -> AsyncIterator[Installation]:
     """With one worker, stock, and one small batch behind it."""
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="batchwright-bench-"))
         site = Installation(
+            program,
             stack.enter_context(embedded_servers(Path(folder))),
             random.Random(options.seed),
             stack,
