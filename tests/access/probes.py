@@ -51,6 +51,10 @@ def _selections(w):
     ]
 
 
+def _period(w):
+    return {"company": w.company, "dateFrom": "2026-01-01", "dateTo": "2999-12-31"}
+
+
 def _queries(w):
     using = {"conversion": w.conversion}
     filters = [{}, {"filter": w.place}, {"filter": {"numbers": [w.free.number], "search": w.name}}]
@@ -76,6 +80,7 @@ def _queries(w):
         "documents": [{"kind": "Invoice"}, *({"kind": "SalesOrder"} | each for each in filters)],
         "documentChanges": [{}, {"first": 1}],
         "accounts": [{"company": w.company}],
+        "salesSummary": [_period(w)],
         "stockLevels": [w.place | {"items": [w.item]}],
         "batch": [{"id": w.failed.id}, {"id": w.queued.id}],
         "batches": [{}, {"filter": w.place | using}],
