@@ -13,11 +13,16 @@ from graph.types.errors import Answer, UserError, answer, errors_field
 from graph.types.parties import Company, CompanyInput
 
 
+def _can_send_mail(info: Info) -> bool:
+    return info.context.can_send
+
+
 @strawberry.type(description="The organisation that the caller belongs to.")
 class Tenant:
     name: str = field("Its name.")
     time_zone: str = field("The zone of companies that have none of their own.")
     conversions_enabled: bool = field("False makes every conversion unavailable.")
+    can_send_mail: bool = field("Whether a mail server is set up.", _can_send_mail)
 
 
 @strawberry.input(description="Changes only the fields given.")

@@ -1,0 +1,68 @@
+/** Choosing between all of an invoice and some of its quantities. */
+
+/** @import { CreditableLine } from "../../operations/document-actions.js" */
+/** @import { Column } from "../../ui/table.js" */
+import { ask } from "../../api/http.js";
+import { everyNode } from "../../api/pages.js";
+import { CREDITABLE_LINES } from "../../operations/document-actions.js";
+import { draw, h } from "../../ui/dom.js";
+import { money, number } from "../../ui/format.js";
+import { input } from "../../ui/forms.js";
+import { table } from "../../ui/table.js";
+import { radioCards } from "../../ui/radio-cards.js";
+
+/** @param {string} conversion @param {string} id the invoice's */
+export async function linePicker(conversion, id) {
+  let currency = "";
+  const lines = await everyNode(async (after) => {
+    const { document: invoice } = await ask(CREDITABLE_LINES, { conversion, id, after });
+    currency = invoice?.currency ?? "";
+    return invoice?.lines;
+  });
+  const open = lines.filter(({ quantities }) => Number(quantities.available) > 0);
+  /** By the line's id. @type {Record<string, string | null>} */
+  const quantities = {};
+  const draft = { extent: "whole" };
+  const list = h("div", "card");
+
+  /** @type {Column<CreditableLine>[]} */
+  const columns = [
+    {
+      label: "Item",
+      look: "lead prose",
+      cell: (line) => [line.item, " ", h("span", "muted", line.description)],
+    },
+    { label: "Price", look: "figure", cell: (line) => money(line.unitPrice, currency) },
+    { label: "Not credited", look: "figure", cell: (line) => number(line.quantities.available) },
+    {
+      label: "Credit",
+      look: "figure",
+      cell: (line) =>
+        input(quantities, line.id, {
+          type: "number",
+          min: 0,
+          max: line.quantities.available,
+          step: "any",
+          "aria-label": `Quantity to credit of line ${line.number}`,
+        }),
+    },
+  ];
+  const extents = radioCards("How much", draft, "extent", [
+    ["whole", "All of it", "Everything that is not yet credited"],
+    ["part", "Some of it", "Chosen lines and quantities"],
+  ]);
+  extents.addEventListener("input", () =>
+    draw(list, draft.extent === "part" && table("Lines", columns, open)),
+  );
+
+  return {
+    element: open.length > 0 && h("div", "stack", extents, list),
+    /** Null stands for all of it. */
+    picks: () =>
+      draft.extent === "whole"
+        ? null
+        : Object.entries(quantities)
+            .filter(([, quantity]) => Number(quantity) > 0)
+            .map(([lineId, quantity]) => ({ lineId, quantity })),
+  };
+}

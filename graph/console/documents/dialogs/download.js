@@ -1,0 +1,88 @@
+/** Downloading one document in a chosen format, or a batch's in theirs. */
+
+/** @import { Numbered, Viewer } from "../../api/types.js" */
+import { Refused, request } from "../../api/http.js";
+import { hasRole } from "../../shell/roles.js";
+import { address } from "../../shell/router.js";
+import { saveFile } from "../../ui/controls.js";
+import { dialog } from "../../ui/dialog.js";
+import { draw, h } from "../../ui/dom.js";
+import { notice, toast } from "../../ui/feedback.js";
+import { capitalised } from "../../ui/format.js";
+import { link } from "../../ui/page.js";
+import { radioCards } from "../../ui/radio-cards.js";
+import { isBooked } from "../kinds.js";
+
+/**
+ * @typedef {Numbered & { kind: string, status: string, company: string, account: string | null,
+ *   invoiceFormat: string | null }} Downloadable
+ */
+
+/** @type {Record<string, { title: string, detail: string, file: string }>} */
+export const FORMATS = {
+  PDF: { title: "PDF", detail: "To read or print", file: "document.pdf" },
+  FACTUR_X: { title: "Factur-X", detail: "A PDF with XML inside, also called ZUGFeRD", file: "factur-x.pdf" },
+  PEPPOL: { title: "Peppol", detail: "XML for the Peppol network", file: "peppol.xml" },
+  XRECHNUNG: { title: "XRechnung", detail: "XML for German buyers", file: "xrechnung.xml" },
+};
+const NOT_ISSUED = ["DRAFT", "CANCELLED", "VOID"];
+const NEEDS = /^(.*?) It needs: (.*?)\.( It keeps .*)?$/s;
+
+/** @param {Downloadable} shown @param {string} format */
+async function save({ id, number }, format) {
+  const { file } = FORMATS[format];
+  saveFile(await request(`/documents/${id}/${file}`, {}, "blob"), `${number}.${file.split(".")[1]}`);
+}
+
+/** @param {RegExpMatchArray} refusal @param {Downloadable} shown @param {Viewer} viewer */
+function missingNotice([, outcome, listed, advice], { company, account }, viewer) {
+  const needs = listed.split("; ").map((need) => h("li", "", capitalised(need)));
+  const ofAccount = new URLSearchParams({ company, edit: account ?? "" });
+  return notice(
+    "bad",
+    [h("b", "", `${outcome} It needs:`), h("ul", "messages", needs), h("p", "", advice)],
+    listed.includes("seller's") &&
+      hasRole(viewer, "ADMIN") &&
+      link(address("companies", company), "Edit the company", "button"),
+    listed.includes("buyer's") &&
+      account &&
+      hasRole(viewer, "OPERATOR") &&
+      link(address("accounts", "", ofAccount), "Edit the account", "button"),
+  );
+}
+
+/** It asks for the format only where there is a choice. @param {Downloadable} shown @param {Viewer} viewer */
+export async function downloadDocument(shown, viewer) {
+  if (!isBooked(shown.kind) || NOT_ISSUED.includes(shown.status)) return save(shown, "PDF");
+  const draft = { format: shown.invoiceFormat ?? "PDF" };
+  const outcome = h("div");
+  const formats = radioCards(
+    "Format",
+    draft,
+    "format",
+    Object.entries(FORMATS).map(([format, { title, detail }]) => [format, title, detail]),
+  );
+  formats.addEventListener("input", () => draw(outcome));
+
+  async function run() {
+    try {
+      await save(shown, draft.format);
+      draw(outcome, notice("good", `${shown.number} is downloaded as ${FORMATS[draft.format].title}.`));
+    } catch (error) {
+      const refusal = error instanceof Refused && error.message.match(NEEDS);
+      if (!refusal) throw error;
+      draw(outcome, missingNotice(refusal, shown, viewer));
+    }
+  }
+  await dialog(
+    `Download ${shown.number}`,
+    [formats, outcome],
+    [{ label: "Close" }, { label: "Download", look: "primary", stays: true, run }],
+  );
+}
+
+/** A ZIP with a file for each document, in the format that it was made for. @param {Numbered} batch */
+export async function downloadBatch({ id, number }) {
+  toast("Preparing the file…");
+  saveFile(await request(`/batches/${id}/documents.zip`, {}, "blob"), `${number}-documents.zip`);
+}

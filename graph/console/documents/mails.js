@@ -1,0 +1,58 @@
+/** Showing the mails that carry documents. */
+
+/** @import { Mail } from "../operations/document-actions.js" */
+import { request } from "../api/http.js";
+import { button, saveFile } from "../ui/controls.js";
+import { h } from "../ui/dom.js";
+import { moment } from "../ui/format.js";
+import { documentLink } from "./fields.js";
+
+/** @type {Record<string, [text: string, tone: string]>} */
+const STATES = { DELIVERED: ["Sent", "good"], PENDING: ["Sending", "busy"], FAILED: ["Not sent", "bad"] };
+
+/** @param {{ status: string }} mail */
+export const mailBadge = ({ status }) => h("span", `badge ${STATES[status][1]}`, STATES[status][0]);
+
+/** @param {Mail} mail */
+function savedCopies({ id, url, attachmentUrl, document: { number } }) {
+  if (!url || !attachmentUrl) return null;
+  const saveMessage = async () => saveFile(await request(url, {}, "blob"), `${number}.eml`);
+  const saveAttachment = async () => {
+    /** @type {Blob} */
+    const file = await request(attachmentUrl, {}, "blob");
+    saveFile(file, `${number}.${file.type.includes("pdf") ? "pdf" : "xml"}`);
+  };
+  return h(
+    "span",
+    "actions",
+    button("Message", saveMessage, { class: "quiet", name: `message-${id}` }),
+    button("Attachment", saveAttachment, { class: "quiet", name: `attachment-${id}` }),
+  );
+}
+
+/** @param {Mail[]} mails @param {boolean} namesDocuments */
+export const mailList = (mails, namesDocuments) =>
+  h(
+    "ul",
+    { class: "entries", "aria-label": "Mails" },
+    mails.map((mail) =>
+      h(
+        "li",
+        "",
+        mailBadge(mail),
+        h(
+          "div",
+          "",
+          h("span", "links", namesDocuments && documentLink(mail.document), mail.recipient),
+          mail.status !== "DELIVERED" && mail.error && h("p", "", mail.error),
+          h(
+            "small",
+            "",
+            moment(mail.sentAt ?? mail.createdAt),
+            mail.error && mail.nextAttemptAt && ` · next attempt ${moment(mail.nextAttemptAt)}`,
+          ),
+        ),
+        savedCopies(mail),
+      ),
+    ),
+  );

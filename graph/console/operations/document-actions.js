@@ -1,0 +1,83 @@
+/** Voiding, crediting and sending documents, one by one or a whole batch's. */
+
+/** @import { Line, Numbered, Operation, Option, Page, UserError } from "../api/types.js" */
+import { ERRORS, FAULT, LINE, OPTION, PAGE_INFO } from "./parts.js";
+
+/**
+ * @typedef {{ id: string, status: string, recipient: string | null, error: string | null, createdAt: string,
+ *   sentAt: string | null, nextAttemptAt: string | null, url: string | null, attachmentUrl: string | null,
+ *   document: Numbered }} Mail
+ * @typedef {{ sent: number, waiting: number, failed: number }} MailCounts
+ * @typedef {{ key: string, type: string, sourceKind: string, targetKind: string | null, options: Option[] }} Route
+ * @typedef {Line & { quantities: { available: string } }} CreditableLine
+ */
+
+const MAIL =
+  "id status recipient error createdAt sentAt nextAttemptAt url attachmentUrl document { id number }";
+
+export const VOID_DOCUMENTS = `mutation VoidDocuments($ids: [ID!]!, $holdSources: Boolean!) {
+  payload: voidDocuments(documentIds: $ids, holdSources: $holdSources) { ${ERRORS} }
+}`;
+
+export const VOID_BATCH_DOCUMENTS = `mutation VoidBatchDocuments($id: ID!, $holdSources: Boolean!) {
+  payload: voidBatchDocuments(batchId: $id, holdSources: $holdSources) { ${ERRORS} }
+}`;
+
+/** @type {Operation<{ conversions: Route[] }>} */
+export const CREDIT_ROUTES = `query CreditRoutes { conversions { key type sourceKind targetKind options ${OPTION} } }`;
+
+/** @type {Operation<{ document: { currency: string, lines: Page<CreditableLine> } | null }>} */
+export const CREDITABLE_LINES = `query CreditableLines($conversion: String!, $id: ID!, $after: String) {
+  document(id: $id) {
+    currency
+    lines(first: 1000, after: $after) {
+      ${PAGE_INFO} nodes { ${LINE} quantities(conversion: $conversion) { available } }
+    }
+  }
+}`;
+
+/** @type {Operation<{ batch: { resultDocuments: Page<{ number: string, company: string }> } | null }>} */
+export const MADE_NUMBERS = `query MadeNumbers($id: ID!, $after: String) {
+  batch(id: $id) { resultDocuments(first: 1000, after: $after) { ${PAGE_INFO} nodes { number company } } }
+}`;
+
+/**
+ * @type {Operation<{ previewConversion: { token: string, records: number, documentDate: string | null,
+ *   total: { amount: string, currency: string }[], unavailableLines: UserError[], rejectedRecords: UserError[] } }>}
+ */
+export const CREDIT_PREVIEW = `query CreditPreview($selection: SelectionInput!) {
+  previewConversion(selection: $selection) {
+    token records documentDate total { amount currency } unavailableLines ${FAULT} rejectedRecords ${FAULT}
+  }
+}`;
+
+/** @type {Operation<{ receipt: { batches: Numbered[], rejectedRecords: UserError[] } }>} */
+export const SUBMIT_CREDIT = `mutation SubmitCredit($input: SubmitConversionInput!) {
+  payload: submitConversion(input: $input) { ${ERRORS} receipt { batches { id number } rejectedRecords ${FAULT} } }
+}`;
+
+/** @type {Operation<{ tenant: { canSendMail: boolean } }>} */
+export const CAN_SEND_MAIL = `query CanSendMail { tenant { canSendMail } }`;
+
+/** @type {Operation<{ document: { mails: { nodes: Mail[] } } | null }>} */
+export const MAILS_OF_DOCUMENT = `query MailsOfDocument($id: ID!) {
+  document(id: $id) { mails(first: 100) { nodes { ${MAIL} } } }
+}`;
+
+/** @type {Operation<{ documents: { nodes: { id: string, mail: Mail | null }[] } }>} */
+export const LATEST_MAILS = `query LatestMails($kind: String!, $filter: DocumentFilter) {
+  documents(kind: $kind, filter: $filter, first: 1000) { nodes { id mail { ${MAIL} } } }
+}`;
+
+/** @type {Operation<{ batch: { mailCounts: MailCounts, mails: { nodes: Mail[] } } | null }>} */
+export const MAILS_OF_BATCH = `query MailsOfBatch($id: ID!, $first: Int!) {
+  batch(id: $id) { mailCounts { sent waiting failed } mails(status: FAILED, first: $first) { nodes { ${MAIL} } } }
+}`;
+
+export const SEND_DOCUMENTS = `mutation SendDocuments($ids: [ID!]!, $resend: Boolean!) {
+  payload: sendDocuments(documentIds: $ids, resend: $resend) { ${ERRORS} }
+}`;
+
+export const SEND_BATCH_DOCUMENTS = `mutation SendBatchDocuments($id: ID!, $resend: Boolean!) {
+  payload: sendBatchDocuments(batchId: $id, resend: $resend) { ${ERRORS} }
+}`;
