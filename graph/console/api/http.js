@@ -1,9 +1,13 @@
 /** Requests to the API, and the two ways in which they fail. */
 
 /** @import { Operation, UserError } from "./types.js" */
+import { words } from "../ui/format.js";
+import { connection } from "./live.js";
 import { credential, expire } from "./session.js";
 
 const PATIENCE_MS = 60_000;
+const BAD_VARIABLE = /^Variable '\$/;
+const BAD_VALUE = "Something that you typed, or that is in this page's address, is not a valid value.";
 
 /** No answer came, so the request may or may not have been carried out. */
 export class Unanswered extends Error {
@@ -22,9 +26,19 @@ export class Refused extends Error {
   }
 }
 
+/** The server begins a message about one value with the API's name for it. @param {UserError} error */
+function worded(error) {
+  const name = error.path?.findLast((step) => Number.isNaN(Number(step)));
+  if (!name || !error.message.startsWith(`${name} `)) return error;
+  return { ...error, message: words(name) + error.message.slice(name.length) };
+}
+
 /** @param {{ errors: { message: string, extensions?: { code?: string } }[] }} body */
 function failure(body) {
-  const errors = body.errors.map(({ message, extensions }) => ({ message, code: extensions?.code ?? "" }));
+  const errors = body.errors.map(({ message, extensions }) => ({
+    message: BAD_VARIABLE.test(message) ? BAD_VALUE : message,
+    code: extensions?.code ?? "",
+  }));
   return errors[0].code === "UNAVAILABLE" ? new Unanswered(errors[0].message) : new Refused(errors, body);
 }
 
@@ -49,15 +63,28 @@ export async function request(path, init, form) {
  * @returns {Promise<T>}
  */
 export async function ask(query, variables = {}, signal) {
+  const [patience, outdated] = [new AbortController(), new AbortController()];
+  const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
+  // A question that went out over a connection that has died is asked again as soon as there is a new one.
+  if (query.startsWith("query"))
+    connection.addEventListener("restored", () => outdated.abort(), { signal: patience.signal });
   const init = {
     method: "POST",
     headers: { "content-type": "application/json" },
     body: JSON.stringify({ query, variables }),
-    signal: signal ?? AbortSignal.timeout(PATIENCE_MS),
+    signal: AbortSignal.any([patience.signal, outdated.signal, ...(signal ? [signal] : [])]),
   };
-  const body = await request("/graphql", init, "json");
-  if (body.errors) throw failure(body);
-  return body.data;
+  try {
+    const body = await request("/graphql", init, "json");
+    if (body.errors) throw failure(body);
+    return body.data;
+  } catch (error) {
+    if (outdated.signal.aborted) return ask(query, variables, signal);
+    throw error;
+  } finally {
+    clearTimeout(timer);
+    patience.abort();
+  }
 }
 
 /**
@@ -70,6 +97,6 @@ export async function change(mutation, variables) {
   const { payload } = /** @type {{ payload: T & { errors: UserError[] } }} */ (
     await ask(mutation, variables)
   );
-  if (payload.errors.length) throw new Refused(payload.errors);
+  if (payload.errors.length) throw new Refused(payload.errors.map(worded));
   return payload;
 }

@@ -12,7 +12,8 @@
  */
 
 /**
- * @typedef {{ code: string, message: string, documentId?: string | null, lineId?: string | null }} UserError
+ * @typedef {{ code: string, message: string, path?: string[], documentId?: string | null,
+ *   lineId?: string | null }} UserError
  * @typedef {{ name: string }} User
  * @typedef {{ id: string, number: string }} Numbered
  * @typedef {{ company: string, branch: string | null }} Scope

@@ -1,7 +1,7 @@
 /** Selections that several operations share. */
 
 export const FAULT = "{ code message documentId lineId }";
-export const ERRORS = `errors ${FAULT}`;
+export const ERRORS = "errors { code message path documentId lineId }";
 export const PAGE_INFO = "pageInfo { hasNextPage endCursor }";
 export const PAGE = `totalCount ${PAGE_INFO}`;
 export const CONDITION = "{ field operator values }";

@@ -25,7 +25,7 @@ export function showSignIn(onSignedIn) {
     "form",
     { class: "card padded stack", onsubmit },
     h("h1", "", "Sign in"),
-    reason && notice("bad", reason),
+    reason && notice("bad", `${reason} Sign in with another.`),
     field("API key or token", secret, "An admin can make you a key on the Keys page."),
     checkbox(draft, "remember", "Stay signed in on this device"),
     h("button", "primary", "Sign in"),

@@ -3,6 +3,7 @@
 /** @import { Child } from "./dom.js" */
 import { draw, h, uniqueId } from "./dom.js";
 import { errorNotice } from "./feedback.js";
+import { bookmark } from "./focus.js";
 
 /**
  * @typedef {object} Choice
@@ -55,12 +56,14 @@ export function dialog(title, body, choices, size = "") {
   const element = h("dialog", { class: size, "aria-labelledby": heading.id }, form);
   // Escape must not hide work that is going on, whose outcome would then be lost.
   element.addEventListener("cancel", (event) => working && event.preventDefault());
+  const comeBack = bookmark();
   document.body.append(element);
   element.showModal();
-  /** @type {HTMLElement} */ (content.querySelector("input:enabled, select") ?? buttons[0]).focus();
+  /** @type {HTMLElement} */ (content.querySelector("input:enabled, select, textarea") ?? buttons[0]).focus();
   return new Promise((resolve) =>
     element.addEventListener("close", () => {
       element.remove();
+      if (document.activeElement === document.body) comeBack();
       resolve(element.returnValue);
     }),
   );
@@ -75,9 +78,15 @@ export const formDialog = async (title, body, label, run, size) =>
 
 /**
  * Asks before something that cannot be undone. Resolves to whether it was done.
- * @param {string} question @param {string} consequence @param {string} label @param {() => unknown} run
+ * @param {string} question @param {Child} consequence @param {string} label @param {() => unknown} run
  */
 export async function confirmed(question, consequence, label, run) {
   const choices = /** @type {Choice[]} */ ([{ label: "Go back" }, { label, look: "danger", run }]);
-  return (await dialog(question, h("p", "", consequence), choices)) === label;
+  return (
+    (await dialog(
+      question,
+      typeof consequence === "string" ? h("p", "", consequence) : consequence,
+      choices,
+    )) === label
+  );
 }

@@ -30,22 +30,8 @@ export function h(tag, attributes = {}, ...children) {
   return element;
 }
 
-/** @param {Element} control */
-const identity = (control) => control.getAttribute("name") ?? control.ariaLabel ?? control.textContent;
-
-/**
- * Replaces a region's content, and keeps the keyboard on the same control.
- * @param {Element} region @param {Child[]} children
- */
-export function draw(region, ...children) {
-  const focused = region.contains(document.activeElement) && document.activeElement;
-  region.replaceChildren(...nodes(children));
-  if (!focused) return;
-  const controls = /** @type {NodeListOf<HTMLElement>} */ (
-    region.querySelectorAll("a, button, input, select")
-  );
-  [...controls].find((control) => identity(control) === identity(focused))?.focus({ preventScroll: true });
-}
+/** Replaces a region's content. @param {Element} region @param {Child[]} children */
+export const draw = (region, ...children) => region.replaceChildren(...nodes(children));
 
 /**
  * Like `draw`, for what changes many times a second: it keeps every node that looks the same, so a click or a

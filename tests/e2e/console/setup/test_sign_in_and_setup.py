@@ -39,6 +39,23 @@ async def test_a_wrong_key_a_revoked_key_and_signing_out_lead_to_the_form(consol
     assert await console.page.evaluate("Object.values({ ...sessionStorage, ...localStorage })") == []
 
 
+async def test_an_old_link_does_not_end_a_good_sign_in(console, site, api):
+    clerk, gone = await site.user(api), await site.user(api, name="gone")
+    await api.do("revokeApiKey", apiKeyId=gone.key_id)
+    await console.page.goto(console.url)
+    await console.field("API key or token").fill(clerk.key)
+    await console.field("Stay signed in on this device").check()
+    await console.press("Sign in")
+    await console.shows("Invoice sales orders")
+
+    await console.page.goto(f"{console.url}/#key={gone.key}")
+
+    await console.shows(
+        "The key in that link is unknown, expired or revoked. You are still signed in as clerk."
+    )
+    assert clerk.key in await console.page.evaluate("Object.values(localStorage)")
+
+
 async def test_an_admin_makes_a_viewers_key_that_sees_one_branch_and_changes_nothing(console, api):
     await api.stocked(fresh("SO-1"), fresh("SO-2", **SOUTH))
     await console.sign_in(api, "keys")
