@@ -28,7 +28,7 @@ export function tryLinkedKey() {
   const key = location.hash.match(/^#key=([!-~]+)$/)?.[1];
   if (!key) return false;
   sessionStorage.setItem(LINKED, key);
-  history.replaceState(null, "", location.pathname);
+  history.replaceState(history.state, "", location.pathname);
   return true;
 }
 

@@ -51,7 +51,7 @@ export async function convertPage(visit) {
       conversions.map(({ key, displayName }) => link(address("convert", key), displayName, "button")),
     );
   localStorage.setItem(LAST_USED, conversion.key);
-  history.replaceState(null, "", address("convert", conversion.key, visit.query));
+  history.replaceState(history.state, "", address("convert", conversion.key, visit.query));
   return convertScreen(
     visit,
     conversion,

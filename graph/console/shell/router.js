@@ -29,7 +29,7 @@ function current() {
 /** Records a view's state in its URL, without drawing it again. @param {URLSearchParams} query */
 export function setQuery(query) {
   const { section, id } = current();
-  history.replaceState(null, "", address(section, decodeURIComponent(id), query));
+  history.replaceState(history.state, "", address(section, decodeURIComponent(id), query));
 }
 
 /** @param {Record<string, string | null>} changes an empty value removes its name */

@@ -1,6 +1,7 @@
 /** Numbers, dates and codes as people read them, in the browser's locale. */
 
 const NUMBER = new Intl.NumberFormat(undefined, { maximumFractionDigits: 6 });
+const DECIMAL_MARK = NUMBER.format(0.5).includes(",") ? "," : ".";
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
 const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const BRIEF = new Intl.DateTimeFormat(undefined, {
@@ -15,6 +16,21 @@ const currencies = {};
 
 /** Intl reads a decimal string exactly, so no figure passes through a float. @param {string | number} value */
 export const number = (value) => NUMBER.format(/** @type {number} */ (value));
+
+/** A decimal as this user would type it. @param {string | number} value */
+export const typedNumber = (value) => String(value).replace(".", DECIMAL_MARK);
+
+/**
+ * Reads a typed number as a decimal string. A point and a comma both mark decimals, except that the one that is
+ * foreign to the locale is refused where it could mark thousands.
+ * @param {string} text @returns {string | null} null if it is no number, or could be two
+ */
+export function readNumber(text) {
+  const [, sign, whole, mark, decimals] = text.trim().match(/^(-?)(\d*)(?:([.,])(\d*))?$/) ?? [];
+  if (!whole && !decimals) return null;
+  if (mark !== DECIMAL_MARK && /^[1-9]\d{0,2}$/.test(whole) && decimals?.length === 3) return null;
+  return `${sign}${whole || 0}${decimals ? `.${decimals}` : ""}`;
+}
 
 /** @param {string} amount @param {string} currency */
 export function money(amount, currency) {

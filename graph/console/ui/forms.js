@@ -3,7 +3,9 @@
 /** @import { Attributes, Child } from "./dom.js" */
 import { button } from "./controls.js";
 import { draw, h, uniqueId } from "./dom.js";
-import { words } from "./format.js";
+import { number, readNumber, typedNumber, words } from "./format.js";
+
+const MOST_DECIMALS = 6;
 
 /** @typedef {Record<string, any>} Draft */
 /** @typedef {[value: string, text: string][]} Choices */
@@ -22,11 +24,47 @@ export function field(label, control, hint) {
   return h("div", "field", h("label", { for: control.id }, label), control, help);
 }
 
-/** An empty box gives null. @param {Draft} draft @param {string} key @param {Attributes} [attributes] */
+/**
+ * An empty box gives null. The type "number" gives a JavaScript number: see `decimalInput` for its limits.
+ * @param {Draft} draft @param {string} key @param {Attributes} [attributes]
+ */
 export function input(draft, key, attributes = {}) {
+  if (attributes.type === "number") return decimalInput(draft, key, { step: 1, ...attributes }, Number);
   const box = h("input", { autocomplete: "off", value: draft[key], ...attributes });
+  box.addEventListener("input", () => (draft[key] = box.value || null));
+  return box;
+}
+
+/** @param {string | null} decimal @param {Attributes} limits @returns {string} "" if nothing is wrong */
+function numberProblem(decimal, { min, max, step }) {
+  if (decimal === null) return `Type a number such as ${typedNumber(1234.5)}, with no mark for thousands.`;
+  const decimals = decimal.split(".")[1]?.replace(/0+$/, "") ?? "";
+  if (step === 1 && decimals) return "Type a whole number.";
+  if (decimals.length > MOST_DECIMALS) return `Type ${MOST_DECIMALS} decimals at most.`;
+  if (Number(decimal) < Number(min ?? -Infinity)) return `Type ${number(String(min))} or more.`;
+  if (Number(decimal) > Number(max ?? Infinity)) return `Type ${number(String(max))} or less.`;
+  return "";
+}
+
+/**
+ * Gives an exact decimal string. What it cannot read gives null, and keeps its form from being sent. It is a
+ * text box, since a browser's number box drops a foreign decimal mark and makes 25 of 2,5.
+ * @param {Draft} draft @param {string} key
+ * @param {Attributes} [attributes] with `min` and `max`, and `step: 1` for whole numbers
+ * @param {(decimal: string) => unknown} [toValue]
+ */
+export function decimalInput(draft, key, { min, max, step, ...attributes } = {}, toValue = String) {
+  const box = h("input", {
+    autocomplete: "off",
+    value: typedNumber(draft[key] ?? ""),
+    ...attributes,
+    type: "text",
+    inputmode: step === 1 ? "numeric" : "decimal",
+  });
   box.addEventListener("input", () => {
-    draft[key] = box.value === "" ? null : box.type === "number" ? box.valueAsNumber : box.value;
+    const decimal = readNumber(box.value);
+    box.setCustomValidity(box.value.trim() && numberProblem(decimal, { min, max, step }));
+    draft[key] = decimal === null || box.validationMessage ? null : toValue(decimal);
   });
   return box;
 }
