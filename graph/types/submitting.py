@@ -132,6 +132,7 @@ class Preview:
     token: str = field("Submit it as previewToken, to convert no more than is counted here.")
     records: int = field("Records with something to reserve.")
     lines: int = field("Lines that would be reserved.")
+    documents: int = field("How many documents they would make if stock suffices.")
     quantity: Decimal = field("The quantity that would be reserved.")
     value: list[Money] = field(
         "The net of the documents to be made if stock suffices, by currency.",
@@ -149,6 +150,10 @@ class Preview:
     )
     unavailable_lines: list[UserError] = field("Lines that would refuse the submission, or be skipped.")
     short_of_stock: list[UserError] = field("Lines that today's stock does not cover in full.")
+    beyond_stock: list[UserError] = field(
+        "Lines to leave out so that stock covers all the others in full. "
+        "Under allMatching or wholeDocument, leave out their records."
+    )
     rejected_records: list[UserError] = field(
         "Records that would be rejected, or would fail whatever the stock. The totals leave them out."
     )

@@ -8,7 +8,7 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from tests.documents.steps import elsewhere, preview, void
-from tests.support.builders import INVOICING, codes, line, order, orders, pick
+from tests.support.builders import INVOICING, codes, ids, line, order, orders, pick
 
 
 async def test_a_preview_follows_a_submissions_rules_and_writes_nothing(api):
@@ -133,3 +133,29 @@ async def test_preview_totals_equal_the_invoices_that_follow(api):
         asyncio.run_coroutine_threadsafe(compare(drawn, voids_first, takes_all, consolidate), loop).result()
 
     await asyncio.to_thread(holds)
+
+
+async def test_what_is_beyond_stock_leaves_room_for_later_lines_or_whole_records(api):
+    await api.stock(TEA=10, RICE=1)
+    saved = await api.save(
+        order("SO-1", line(15)),
+        order("SO-2", line(5), line(2, "RICE")),
+        order("SO-3", line(4), line(9, "FREIGHT", stocked=False)),
+        order("SO-4", line(6)),
+    )
+
+    async def beyond(**selection):
+        selection["conversion"] = INVOICING
+        shown = await api.call("previewConversion", "beyondStock { message }", selection=selection)
+        return [each.message for each in shown.beyondStock]
+
+    always = ["SO-1 line 1 (TEA) lacks 5 in stock.", "SO-2 line 2 (RICE) lacks 1 in stock."]
+    assert await beyond(documentIds=ids(saved)) == [*always, "SO-4 line 1 (TEA) lacks 5 in stock."]
+    assert await beyond(allMatching={}) == always
+
+
+async def test_a_preview_counts_one_consolidated_invoice_for_each_account_and_branch(api):
+    await api.stocked(*orders(3, account="A1"), order("S-1", account="A1", branch="SOUTH"), order("CASH"))
+    for consolidate, documents in ((False, 5), (True, 3)):
+        selection = {"conversion": INVOICING, "allMatching": {}, "options": {"consolidate": consolidate}}
+        assert (await api.call("previewConversion", "documents", selection=selection)).documents == documents

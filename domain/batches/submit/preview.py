@@ -18,6 +18,7 @@ from domain import limits, slicing
 from domain.access.caller import Caller
 from domain.batches.sources import load_sources
 from domain.batches.submit import picking, preview_token
+from domain.batches.submit.covering import Covering
 from domain.batches.submit.preview_token import Previewed
 from domain.batches.submit.preview_totals import Adding, Totals
 from domain.batches.submit.selection import (
@@ -53,12 +54,14 @@ class Preview(Totals):
     changed_lines: list[ChangedLine] = field(default_factory=list)
     unavailable_lines: list[Fault] = field(default_factory=list)
     short_of_stock: list[Fault] = field(default_factory=list)
+    beyond_stock: list[Fault] = field(default_factory=list)
 
     def cut_lists(self) -> None:
         for listed in (
             self.changed_lines,
             self.unavailable_lines,
             self.short_of_stock,
+            self.beyond_stock,
             self.rejected_records,
         ):
             del listed[limits.LISTED_FAULTS :]
@@ -78,6 +81,7 @@ async def preview(session: Session, caller: Caller, selection: Selection) -> Pre
     result, matched = Preview(), 0
     adding = Adding(result, conversion.target_kind, consolidate=options.consolidates(chosen_options))
     shelves = _Shelves(session, caller.reach) if registry.stock_use(definition) is StockUse.TAKES else None
+    covering = Covering(whole_records=match is not None or definition.whole_document)
     async for records in _record_slices(session, submission, selection, match, result):
         matched += len(records)
         async with _slots.one_for(caller.tenant_id):
@@ -85,7 +89,9 @@ async def preview(session: Session, caller: Caller, selection: Selection) -> Pre
                 session, caller.reach, conversion, [record.head.id for record in records]
             )
             taken = _take(records, found, submission, selection, adding, result)
-        result.short_of_stock += await shelves.shortages(taken) if shelves else []
+        if shelves:
+            result.short_of_stock += await shelves.shortages(taken)
+            result.beyond_stock += covering.misfits(taken, shelves.on_hand)
         result.cut_lists()
     adding.finish()
     result.cut_lists()
@@ -148,7 +154,7 @@ class _Shelves:
 
     def __init__(self, session: Session, reach: Reach) -> None:
         self._session, self._reach = session, reach
-        self._on_hand: defaultdict[tuple[str, str], dict[str, Decimal]] = defaultdict(dict)
+        self.on_hand: defaultdict[tuple[str, str], dict[str, Decimal]] = defaultdict(dict)
         self._shelves: dict[tuple[str, str], Shelf] = {}
 
     async def shortages(self, taken: Sequence[Choice[SourceLine]]) -> list[Fault]:
@@ -158,7 +164,7 @@ class _Shelves:
                 by_place[choice.record.head.company, choice.record.head.branch].append(choice)
         faults = []
         for place, choices in by_place.items():
-            on_hand = self._on_hand[place]
+            on_hand = self.on_hand[place]
             if unread := {choice.line.item for choice in choices} - on_hand.keys():
                 levels = await self._session.all(stock.levels(self._reach, *place, list(unread)))
                 on_hand.update((level.item, level.on_hand) for level in levels)

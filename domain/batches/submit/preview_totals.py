@@ -20,6 +20,7 @@ from domain.errors import Fault
 class Totals:
     records: int = 0
     lines: int = 0
+    documents: int = 0
     quantity: Decimal = ZERO
     value: dict[str, Decimal] = field(default_factory=dict)  # net, by currency
     total: dict[str, Decimal] = field(default_factory=dict)
@@ -89,6 +90,7 @@ class Adding:
         self._totals.quantity += times * sum(line.quantity for line in part.lines)
 
     def _add_money(self, document: Document) -> None:
+        self._totals.documents += 1
         for sums, amount in ((self._totals.value, document.net), (self._totals.total, document.total)):
             sums[document.currency] = EXACT.add(sums.get(document.currency, 0), amount)
 
