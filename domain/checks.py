@@ -17,6 +17,7 @@ from db.model.fields import Form, declared
 from domain import limits
 from domain.documents.currencies import MINOR_UNITS
 from domain.errors import Path, Refusal, invalid
+from domain.wording import in_words
 
 CODE_LENGTH = 100
 LABEL_LENGTH = 200
@@ -36,7 +37,7 @@ _YEARS = range(1900, 3000)
 
 def _wrong(path: Path, problem: str) -> Refusal:
     name = next(step for step in reversed(path) if isinstance(step, str))
-    return invalid(f"{name} {problem}.", *path)
+    return invalid(f"{in_words(name)} {problem}.", *path)
 
 
 def quoted(value: object) -> str:

@@ -1,5 +1,6 @@
-"""Numbers as messages write them."""
+"""Numbers and names as messages write them."""
 
+import re
 from decimal import Decimal
 
 
@@ -10,3 +11,8 @@ def plain(quantity: Decimal) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def in_words(name: str) -> str:
+    """A field's name: unitPrice is "unit price"."""
+    return re.sub("(?<=[a-z0-9])[A-Z](?=[a-z])", lambda capital: f" {capital[0].lower()}", name)

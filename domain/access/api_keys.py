@@ -49,7 +49,7 @@ async def create_api_key(tx: Transaction, caller: Caller, user_name: str, grant:
     checks.code(user_name, "input", "userName")
     checks.date(grant.expires_at, "input", "expiresAt")
     if grant.expires_at and grant.expires_at <= (await tx.one(tenants.clock(caller.tenant_id))).now:
-        raise invalid("expiresAt has already passed.", "input", "expiresAt")
+        raise invalid("The time of expiry has already passed.", "input", "expiresAt")
     return await issue(tx, caller.tenant_id, user_name, _checked(grant))
 
 

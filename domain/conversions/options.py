@@ -47,9 +47,9 @@ def checked(definition: ConversionRow, given: Any, *path: str) -> Json:
             check_value(option, value, *path, key)
             result[key] = value
         elif option.required:
-            raise invalid(f"The option {key} is required.", *path, key)
+            raise invalid(f"The option {checks.quoted(option.label)} is required.", *path, key)
     if consolidates(result) and not registry.runs_in_bulk(definition):
-        message = f"{CONSOLIDATE.key} needs bulk execution, which is off for {definition.key}."
+        message = f"{CONSOLIDATE.label} needs bulk execution, which is off for {definition.display_name}."
         raise invalid(message, *path, CONSOLIDATE.key)
     return result
 
@@ -78,4 +78,5 @@ def check_value(option: Option, value: Any, *path: str | int) -> None:
             checks.date(day, *path)
             fits, expected = day is not None, "a date such as 2030-01-31"
     if not fits:
-        raise invalid(f"The option {option.key} must be {expected}, and is {checks.quoted(value)}.", *path)
+        name, given = checks.quoted(option.label), checks.quoted(value)
+        raise invalid(f"The option {name} must be {expected}, and is {given}.", *path)

@@ -67,7 +67,7 @@ def _of_amounts(document: Document) -> Needs:
         "one tax in place of several": len(document.taxes) < 2,
         "a tax that is within 1.00 of its rate": all(map(_is_near_its_rate, document.tax_by_rate)),
         "a tax rate of 0.5% or more": all(map(_has_a_rate, document.tax_by_rate)),
-        "no other tax category beside OUT_OF_SCOPE": TaxCategory.OUT_OF_SCOPE not in categories
+        "no other tax category beside out of scope": TaxCategory.OUT_OF_SCOPE not in categories
         or len(categories) == 1,
     }
 

@@ -15,6 +15,7 @@ from domain.imports.survey import Findings
 from domain.imports.values.cells import Cell, Row, shown
 from domain.imports.values.numbers import read_fraction
 from domain.patch import Changes
+from domain.wording import in_words
 
 T = TypeVar("T")
 Values = dict[str, Any]  # by the name of the input's argument; None where the cell is unreadable
@@ -118,9 +119,8 @@ class Assembler:
                         break
                 elif value != kept and (value or field.format is not PRICE):
                     earlier = f"{quoted(shown(first))} in row {field_rows[field.name]}"
-                    message = (
-                        f"{quoted(shown(cell))} differs from {earlier}. Its rows share one {field.name}."
-                    )
+                    name = in_words(field.name)
+                    message = f"{quoted(shown(cell))} differs from {earlier}. Its rows share one {name}."
                     self.fault(number, field.name, message)
             if last != "":
                 values[argument] = _joined(values[argument], kept, field) if argument in values else kept
@@ -146,7 +146,7 @@ class Assembler:
     def require(self, part: _Part, values: Values, row: int) -> None:
         for argument, stand_in, name in part.required:
             if argument not in values and stand_in not in values:
-                self.fault(row, name, f"The cell is empty, but {name} is required.")
+                self.fault(row, name, f"The cell is empty, but {in_words(name)} is required.")
 
     def fault(self, row: int, field: str, message: str, code: Reason = Reason.INVALID_INPUT) -> None:
         self.faults.append((row, field, message, code))

@@ -11,6 +11,7 @@ from domain.imports.layouts.layout import Chosen, Setup, ShopLayout
 from domain.imports.options import ImportOptions
 from domain.imports.values.cells import PADDING, normalized
 from domain.imports.values.notation import Evidence
+from domain.wording import in_words
 
 _USUAL_STATUSES = {"canceled": DocumentStatus.CANCELLED.value}
 
@@ -41,7 +42,7 @@ class FieldMapping:
         if self.missing:
             unused = f" Unused columns: {_listed(self.ignored)}." if self.ignored else ""
             raise FileRefusal(
-                f"The file has no column for {', '.join(self.missing)}.{unused} "
+                f"The file has no column for {', '.join(map(in_words, self.missing))}.{unused} "
                 "Name a column for each, or give it a fixed value.",
                 option="columns",
                 about=self.missing,
@@ -143,7 +144,8 @@ def _indexes_of(wanted: str, headers: Sequence[str]) -> list[int]:
 def _only_index(field: Field, indexes: list[int], headers: Sequence[str]) -> int:
     if len(indexes) > 1:
         raise FileRefusal(
-            f"More than one column could be {field.name}: {_listed([headers[index] for index in indexes])}. "
+            f"More than one column could be {in_words(field.name)}: "
+            f"{_listed([headers[index] for index in indexes])}. "
             "Rename one, or name the right one in its exact spelling.",
             option="columns",
         )
@@ -155,12 +157,14 @@ def _constant(field: Field, cell: str, options: ImportOptions) -> object:
     if field.format.notation:
         # It was typed apart from the file, so the file's cells say nothing about it.
         evidence = Evidence(field.format.notation, options)
-        evidence.weigh(cell, field.format.read, f"as the fixed value of {field.name}")
+        evidence.weigh(cell, field.format.read, f"as the fixed value of {in_words(field.name)}")
         choice = evidence.verdict()
     try:
         return field.format.read(cell, choice)
     except UnreadableCell as error:
-        raise FileRefusal(f"As the fixed value of {field.name}, {error}", option="constants") from None
+        raise FileRefusal(
+            f"As the fixed value of {in_words(field.name)}, {error}", option="constants"
+        ) from None
 
 
 def _listed(headers: Sequence[str]) -> str:

@@ -33,7 +33,7 @@ async def test_a_stated_tax_is_not_kept_for_other_lines(api):
 
     assert (await upload(api, f"{HEADER}\nA,2026-03-02,TEA,1,10\n"))[1].unchanged == 1
     status, report = await upload(api, f"{HEADER}\nA,2026-03-02,TEA,5,10\n")
-    assert (status, "taxAmount" in report.problems[0].message) == (422, True)
+    assert (status, "tax amount" in report.problems[0].message) == (422, True)
 
 
 async def test_a_faulty_amendment_puts_the_stored_order_on_hold(api):

@@ -89,7 +89,9 @@ async def submit_picked(
 def _is_staged_in_background(submission: Submission, records: Sequence[Picked], *path: str) -> bool:
     lines = sum(record.most_lines for record in records)
     if submission.run_at:  # it promises to reserve now
-        limits.at_most(limits.LINES_STAGED_AT_ONCE, lines, "picked lines in a call with runAt", *path)
+        limits.at_most(
+            limits.LINES_STAGED_AT_ONCE, lines, "picked lines in a submission with a run time", *path
+        )
         return False
     most_records = submission.conversion.definition.sync_staging_limit
     return lines > limits.LINES_STAGED_AT_ONCE or (most_records is not None and len(records) > most_records)

@@ -24,6 +24,7 @@ from domain.errors import Fault
 from domain.wording import counted
 
 _NOTHING = Decimal(0)
+_NOTHING_LEFT = "Since the preview, another batch has taken the records, or they no longer match."
 
 
 @transactional
@@ -54,7 +55,7 @@ async def stage_slice(tx: Transaction, leased: BatchRow) -> None:
     if batch.last_sequence:
         await drafts.hand_over(tx, batch, needs_staging=False)
     else:
-        await finish(tx, batch, NOTHING_MATCHED)
+        await finish(tx, batch, _NOTHING_LEFT if batch.previewed else NOTHING_MATCHED)
 
 
 async def _stage_part(

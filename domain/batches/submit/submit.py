@@ -101,7 +101,7 @@ async def _checked(tx: Transaction, caller: Caller, request: Request) -> Submiss
     if request.run_at:
         require_schedulable(conversion.definition, "input", "runAt")
         if request.run_at < clock.now - PAST_TOLERANCE:
-            message = f"runAt is more than five minutes ago; it is now {clock.now:%Y-%m-%d %H:%M} UTC."
+            message = f"The run time is more than five minutes ago; it is now {clock.now:%Y-%m-%d %H:%M} UTC."
             raise refusal(Reason.RUN_TIME_IN_PAST, message, "input", "runAt")
         checks.date(request.run_at, "input", "runAt")
     return Submission(

@@ -16,7 +16,7 @@ from domain.conversions.actions.api import (
 )
 from domain.wording import plain
 
-CONSOLIDATE = Option("consolidate", "One invoice per account", OptionType.BOOLEAN, default=False)
+CONSOLIDATE = Option("consolidate", "One invoice per account and branch", OptionType.BOOLEAN, default=False)
 
 
 class Shelf:
@@ -36,7 +36,7 @@ class Shelf:
         if item not in self._on_hand:
             return (
                 f"Item {item} has no stock record at {branch}, and {plain(wanted)} is needed. "
-                "Load stock with setStock or an import, or have an admin switch checksStock off."
+                "Add stock, or have an admin switch the stock check off."
             )
         if given:
             return f"Item {item} has only {plain(given)} in stock at {branch}, and {plain(wanted)} is needed."

@@ -23,7 +23,7 @@ def complete_line(line: Line, document: Document, *, has_price: bool, position: 
     if has_price:
         return
     if line.amount is None:
-        raise invalid("A line needs a unitPrice or an amount.", "lines", position, "unitPrice")
+        raise invalid("A line needs a unit price or an amount.", "lines", position, "unitPrice")
     paid_for = EXACT.multiply(line.quantity, _HUNDRED - line.discount_percent or _HUNDRED)
     price = EXACT.quantize(money.fraction_of(line.amount, _HUNDRED, paid_for), _MILLIONTH)
     line.unit_price = checks.amount(Decimal(plain(price + 0)), "lines", position, "unitPrice")

@@ -45,9 +45,8 @@ def stays_deleted(new: Document, deletion: Deletion | None) -> Fault | None:
         return None
     stamp, deleted_as_of = new.source_updated_at, deletion.source_updated_at
     if stamp <= deleted_as_of if stamp else content_of(new) == deletion.content:
-        message = (
-            f"It stays deleted. To bring it back, give a sourceUpdatedAt after {deleted_as_of.isoformat()}."
-        )
+        when = deleted_as_of.isoformat()
+        message = f"It stays deleted. To bring it back, give a source update time after {when}."
         return Fault(Reason.SAVE_IGNORED, message, ("sourceUpdatedAt",))
     return None
 

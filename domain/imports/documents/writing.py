@@ -25,11 +25,12 @@ from domain.imports.reader import Reading
 from domain.imports.report import Change, Report
 
 _STALE_TAX = Fault(
-    Reason.INVALID_INPUT, "Its lines come to another amount than before, so the file must give its taxAmount."
+    Reason.INVALID_INPUT,
+    "Its lines come to another amount than before, so the file must give its tax amount.",
 )
 _HELD = (
     "The stored version is put on hold, so that it is not billed. "
-    "Once it is corrected, release it or import it with the status CONFIRMED."
+    "Once it is corrected, release it or import it with the status Confirmed."
 )
 
 Entries = Sequence[Entry[DocumentInput]]
