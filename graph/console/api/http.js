@@ -1,7 +1,7 @@
 /** Requests to the API, and the two ways in which they fail. */
 
 /** @import { Operation, UserError } from "./types.js" */
-import { words } from "../ui/format.js";
+import { capitalised, words } from "../ui/format.js";
 import { connection } from "./live.js";
 import { credential, expire } from "./session.js";
 
@@ -26,11 +26,11 @@ export class Refused extends Error {
   }
 }
 
-/** The server begins a message about one value with the API's name for it. @param {UserError} error */
+/** The server begins a message about one value with its name in lower case. @param {UserError} error */
 function worded(error) {
   const name = error.path?.findLast((step) => Number.isNaN(Number(step)));
-  if (!name || !error.message.startsWith(`${name} `)) return error;
-  return { ...error, message: words(name) + error.message.slice(name.length) };
+  if (!name || !error.message.startsWith(`${words(name).toLowerCase()} `)) return error;
+  return { ...error, message: capitalised(error.message) };
 }
 
 /** @param {{ errors: { message: string, extensions?: { code?: string } }[] }} body */
