@@ -11,6 +11,17 @@ ALL_YEARS = "all"
 
 
 @dataclass(frozen=True, slots=True)
+class RateAccounts:
+    """Ledger accounts for the rows of a tax breakdown that have all that is given of the first three."""
+
+    category: TaxCategory | None = None
+    percent: Percent | None = None
+    name: str | None = None
+    revenue_account: Code | None = None
+    tax_account: Code | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class CompanyRow(Seller):
     code: Code = ""
     payment_days: Days | None = None
@@ -19,6 +30,12 @@ class CompanyRow(Seller):
     default_tax_percent: Percent | None = None
     invoice_format: InvoiceFormat | None = None
     closed_through: dt.date | None = None
+    receivable_account: Code | None = None
+    prepaid_account: Code | None = None
+    revenue_account: Code | None = None
+    tax_account: Code | None = None
+    rounding_account: Code | None = None
+    accounts_by_rate: tuple[RateAccounts, ...] | None = None
     branches: tuple[str, ...] = ()
 
 

@@ -1,6 +1,6 @@
 """Arithmetic on money: exact decimals, rounded half away from zero to the currency's minor unit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import reduce
 
@@ -61,6 +61,17 @@ def share_out(amount: Decimal, weights: Sequence[Decimal], currency: str) -> lis
         shares.append(EXACT.subtract(due, given))
         given = due
     return shares
+
+
+def rounded_in_turn(amounts: Iterable[Decimal], currency: str) -> list[Decimal]:
+    """Each rounded up or down, so that the first so many always add up to their own rounded sum."""
+    so_far, given, results = ZERO, ZERO, []
+    for amount in amounts:
+        so_far = EXACT.add(so_far, amount)
+        due = rounded(so_far, currency)
+        results.append(EXACT.subtract(due, given))
+        given = due
+    return results
 
 
 def tax_in_company_currency(document: Document) -> Decimal | None:

@@ -17,6 +17,7 @@ from domain.e_invoices.archive import Archive
 from domain.e_invoices.files import File, document_file, document_files
 from domain.errors import Refusal, not_found
 from domain.exports.export import Export, batch_export
+from domain.exports.periods import Wanted, open_period, period_pages
 from domain.file_names import file_name
 from domain.printing import reports
 from domain.printing.printer import SMALL_LINES, Printer
@@ -48,11 +49,20 @@ class Downloads:
         pages = exports.made_documents(reach, batch_id).in_pages(db, PAGE_DOCUMENTS)
         return await batch_export(db, reach, batch_id, "documents.zip", self.zipped(reach, pages))
 
-    async def zipped(self, reach: Reach, pages: AsyncIterator[Sequence[Document]]) -> AsyncIterator[bytes]:
+    async def period(self, reach: Reach, wanted: Wanted) -> Export:
+        """Each kind has a folder, since an invoice and a credit note may have the same number."""
+        db = self._db.serving(reach.tenant_id)
+        _, name = await open_period(db, reach, wanted.period, "documents.zip")
+        return Export(name, self.zipped(reach, period_pages(db, reach, wanted, PAGE_DOCUMENTS), by_kind=True))
+
+    async def zipped(
+        self, reach: Reach, pages: AsyncIterator[Sequence[Document]], *, by_kind: bool = False
+    ) -> AsyncIterator[bytes]:
         """A file for each document, in its own format. The pages come without their lines."""
         with SpooledTemporaryFile(_CONTENTS_IN_MEMORY) as spool:
             archive = Archive(spool)
             async for page in pages:
+                archive.folder = f"{page[0].kind}/" if by_kind and page else ""
                 for rows in slices(page, [row.line_count for row in page], PAGE_DOCUMENTS, PAGE_LINES):
                     async with self._lanes.one_for(reach.tenant_id, is_small=False):
                         entries = await self._entries(reach, archive, rows)

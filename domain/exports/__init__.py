@@ -1,1 +1,1 @@
-"""Writing out what a batch did, as CSV or JSON Lines."""
+"""Writing out what a batch did, or a period's documents and journal, as CSV or JSON Lines."""

@@ -8,9 +8,11 @@ from typing import Any
 
 from pydantic.alias_generators import to_camel
 
-from db.model.codes import AdjustmentType
-from db.model.documents import ZERO, Document, GivenHeader, GivenLine, Party, Seller, Tax
+from db.model.codes import AdjustmentType, DocumentStatus
+from db.model.documents import EXACT, ZERO, Document, GivenHeader, GivenLine, Party, Seller, Tax
 from db.model.fields import declared
+from db.model.kinds import traits
+from domain.books.line_amounts import by_line
 from domain.documents.money import tax_in_company_currency
 from domain.documents.tax_categories import exemption_reasons, shown
 from domain.exports.formats import cells
@@ -23,7 +25,7 @@ _FIRST = """kind number status company branch date currency account accountName 
     taxExemptionReason exchangeRate statedTotal accountCity accountPostalCode accountRegion accountCountry
     accountEmail accountEndpoint sourceDate creditReason documentAllowanceAmount documentChargeAmount
     documentRoundingAmount documentDueAmount documentCompanyTaxAmount stocked lineAmount
-    lineTaxCategory""".split()  # noqa: SIM905
+    lineTaxCategory lineTaxAmount signedNetAmount signedTaxAmount signedTotalAmount""".split()  # noqa: SIM905
 
 Readers = dict[str, Callable[[Any], object]]  # for each name, how to get its value
 
@@ -81,22 +83,44 @@ _LINE_IN_ROW = {
     _prefixed("line", name) if name in ("amount", "taxCategory") else name: read
     for name, read in _LINE.items()
 }
-COLUMNS = list(dict.fromkeys([*_FIRST, *_HEAD_IN_ROW, *_LINE_IN_ROW]))
-_in_column_order = itemgetter(*map([*_HEAD_IN_ROW, *_LINE_IN_ROW].index, COLUMNS))
+_SIGNED = ["signedNetAmount", "signedTaxAmount", "signedTotalAmount"]
+_AS_READ = [*_HEAD_IN_ROW, *_LINE_IN_ROW, "lineTaxAmount", *_SIGNED]
 
 
-def rows(document: Document) -> Iterator[Sequence[object]]:
-    head = cells([read(document) for read in _HEAD_IN_ROW.values()])
-    for line in document.lines:
-        yield _in_column_order(head + cells([read(line) for read in _LINE_IN_ROW.values()]))
+class Table:
+    def __init__(self, first: Sequence[str]) -> None:
+        self.columns = list(dict.fromkeys([*first, *_AS_READ]))
+        self._in_order = itemgetter(*map(_AS_READ.index, self.columns))
+
+    def rows(self, document: Document) -> Iterator[Sequence[object]]:
+        head, sign = cells([read(document) for read in _HEAD_IN_ROW.values()]), _sign(document)
+        for line, net, tax in zip(document.lines, *by_line(document), strict=True):
+            own = [read(line) for read in _LINE_IN_ROW.values()]
+            yield self._in_order(head + cells([*own, tax, *_signed(net, tax, sign)]))
+
+
+ONE_KIND = Table(_FIRST)
+# Where invoices and credit notes meet, the first amounts that a reader comes to are those that may be summed.
+MIXED_KINDS = Table([*_FIRST[: _FIRST.index("account")], *_SIGNED, *_FIRST])
 
 
 def record(document: Document) -> dict[str, object]:
+    lines = zip(document.lines, by_line(document)[1], strict=True)
     return _read(_IN_RECORD, document) | {
+        **dict(zip(_SIGNED, _signed(document.net, document.tax, _sign(document)), strict=True)),
         "taxByRate": [_read(_TAX, tax) for tax in document.tax_by_rate],
         "adjustments": [_read(_ADJUSTMENT, adjustment) for adjustment in document.adjustments],
-        "lines": [_read(_LINE, line) for line in document.lines],
+        "lines": [_read(_LINE, line) | {"taxAmount": tax} for line, tax in lines],
     }
+
+
+def _sign(document: Document) -> int:
+    return 0 if document.status is DocumentStatus.VOID else traits(document.kind).sign
+
+
+def _signed(net: Decimal, tax: Decimal, sign: int) -> Sequence[Decimal]:
+    amounts = net, tax, EXACT.add(net, tax)
+    return amounts if sign == 1 else [EXACT.plus(EXACT.multiply(each, sign)) for each in amounts]  # never -0
 
 
 def _read(readers: Readers, value: object) -> dict[str, object]:

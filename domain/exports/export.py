@@ -5,16 +5,22 @@ from typing import NamedTuple
 
 from db.batches import batch_lists
 from db.core.session import Session
+from db.documents import exports
 from db.model.access import Reach
 from db.model.codes import BatchStatus, Reason
 from domain.errors import not_found, refusal
 from domain.exports import documents, lines
 
+
+def _made(session: Session, reach: Reach, batch_id: int) -> documents.Pages:
+    return exports.made_documents(reach, batch_id).in_pages(session, documents.PAGE_DOCUMENTS)
+
+
 FILES: dict[str, Callable[[Session, Reach, int], AsyncIterator[bytes]]] = {
     "lines.csv": lines.as_csv,
     "lines.jsonl": lines.as_json_lines,
-    "documents.csv": documents.as_csv,
-    "documents.jsonl": documents.as_json_lines,
+    "documents.csv": lambda session, *batch: documents.as_csv(session, _made(session, *batch)),
+    "documents.jsonl": lambda session, *batch: documents.as_json_lines(session, _made(session, *batch)),
 }
 
 

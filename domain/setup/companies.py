@@ -1,15 +1,17 @@
 """Setting a company's details."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import replace
 
 from db.core.database import Database, Transaction, changes_setup
 from db.model.codes import Role
-from db.model.setup import CompanyRow
+from db.model.setup import CompanyRow, RateAccounts
 from db.setup import companies, logos
 from db.setup.logos import Logo
-from domain import checks
+from domain import checks, limits
 from domain.access.caller import Caller
+from domain.errors import invalid
 from domain.patch import Changes, patched
 from domain.schedules.timing import follow_time_zones
 from domain.setup.logos import read_logo
@@ -23,7 +25,21 @@ async def save_company(db: Database, caller: Caller, code: str, changes: Changes
         if encoded := changes.pop("logo"):  # It is read before the tenant's other writes are made to wait.
             logo = await asyncio.to_thread(read_logo, encoded, "input", "logo")
         changes["logo_id"] = logo and logo.id
+    if "accounts_by_rate" in changes:
+        changes["accounts_by_rate"] = _by_rate(changes["accounts_by_rate"] or (), "input", "accountsByRate")
     return await _save(db, caller, code, changes, logo)
+
+
+def _by_rate(given: Sequence[Changes], *path: str) -> tuple[RateAccounts, ...] | None:
+    limits.at_most(limits.ACCOUNTS_BY_RATE, given, "rates with accounts of their own", *path)
+    checked = []
+    for position, fields in enumerate(given):
+        own = RateAccounts(**fields)
+        own = replace(own, **checks.corrections(own, RateAccounts, *path, position))
+        if not (own.revenue_account or own.tax_account):
+            raise invalid("A rate needs a revenue account, a tax account or both.", *path, position)
+        checked.append(own)
+    return tuple(checked) or None
 
 
 @changes_setup

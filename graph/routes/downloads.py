@@ -12,6 +12,7 @@ from domain.e_invoices.downloads import Downloads
 from domain.printing.printer import Printer
 from graph import ids
 from graph.routes.disposition import attachment
+from graph.routes.period_parameters import wanted_period
 from graph.transport.admission.gate import Gate
 from graph.transport.protocols.hang_up import until_hang_up
 
@@ -37,7 +38,13 @@ def routes(db: Database, printer: Printer, gate: Gate) -> list[Route]:
         name, content = await downloads.batch(caller.reach, ids.row_id(request.path_params["id"]))
         return StreamingResponse(content, media_type="application/zip", headers=attachment(name))
 
+    async def period(request: Request) -> Response:
+        caller = await gate.admit(request)
+        name, content = await downloads.period(caller.reach, wanted_period(request))
+        return StreamingResponse(content, media_type="application/zip", headers=attachment(name))
+
     return [
         *(Route(f"/documents/{{id}}/{file}", partial(document, own)) for file, own in _FORMATS.items()),
         Route("/batches/{id}/documents.zip", batch),
+        Route("/exports/documents.zip", period),
     ]

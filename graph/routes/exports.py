@@ -1,4 +1,4 @@
-"""Downloading a batch's lines or documents."""
+"""Downloading a batch's lines or documents, or a period's documents or journal."""
 
 from collections.abc import AsyncIterator
 from functools import partial
@@ -9,9 +9,11 @@ from starlette.routing import Route
 
 from db.core.database import Database
 from db.core.slots import Slots
-from domain.exports.export import FILES, export_batch
+from domain.exports.export import FILES, Export, export_batch
+from domain.exports.periods import PERIOD_FILES, export_period
 from graph import ids
 from graph.routes.disposition import attachment
+from graph.routes.period_parameters import wanted_period
 from graph.transport.admission.gate import Gate
 
 
@@ -27,15 +29,26 @@ def routes(db: Database, gate: Gate) -> list[Route]:
                 return
             yield page
 
-    async def download(file: str, request: Request) -> Response:
-        caller = await gate.admit(request)
-        batch_id = ids.row_id(request.path_params["id"])
-        export = await export_batch(db.serving(caller.tenant_id), caller.reach, batch_id, file)
-        headers = attachment(export.file_name)
-        media_type = "text/csv" if file.endswith(".csv") else "application/x-ndjson"
+    def streamed(tenant_id: int, export: Export) -> Response:
+        media_type = "text/csv" if export.file_name.endswith(".csv") else "application/x-ndjson"
         # If the content raises, the connection drops before the last chunk, which every client reports.
         return StreamingResponse(
-            shared(caller.tenant_id, export.content), headers=headers, media_type=media_type
+            shared(tenant_id, export.content), headers=attachment(export.file_name), media_type=media_type
         )
 
-    return [Route(f"/batches/{{id}}/{file}", partial(download, file)) for file in FILES]
+    async def batch(file: str, request: Request) -> Response:
+        reach, batch_id = (await gate.admit(request)).reach, ids.row_id(request.path_params["id"])
+        return streamed(
+            reach.tenant_id, await export_batch(db.serving(reach.tenant_id), reach, batch_id, file)
+        )
+
+    async def period(file: str, request: Request) -> Response:
+        reach, wanted = (await gate.admit(request)).reach, wanted_period(request)
+        return streamed(
+            reach.tenant_id, await export_period(db.serving(reach.tenant_id), reach, wanted, file)
+        )
+
+    return [
+        *(Route(f"/batches/{{id}}/{file}", partial(batch, file)) for file in FILES),
+        *(Route(f"/exports/{file}", partial(period, file)) for file in PERIOD_FILES),
+    ]

@@ -57,6 +57,24 @@ async def _logo(root: CompanyRow, info: Info) -> str | None:
     return base64.b64encode(logo.png).decode()
 
 
+@strawberry.type(description="The journal's accounts for some rates of tax.")
+class RateAccounts:
+    category: TaxCategory | None = field("Null: any.")
+    percent: Decimal | None = field("Null: any.")
+    name: str | None = field("Of a document's own tax, such as GST. Null: any.")
+    revenue_account: str | None = field("For the net at such a rate.")
+    tax_account: str | None = field("For the tax at such a rate.")
+
+
+@strawberry.input(description="The journal's accounts for the rates that match all that is given.")
+class RateAccountsInput:
+    category: TaxCategory | None = optional("The rate's category.")
+    percent: Decimal | None = optional("The rate.")
+    name: str | None = optional("The name of a document's own tax, such as GST.")
+    revenue_account: str | None = optional("For the net at such a rate.")
+    tax_account: str | None = optional("For the tax at such a rate.")
+
+
 @strawberry.type(description="A legal entity that issues documents.")
 class Company(Seller):
     code: str = field("Identifies it within the tenant.")
@@ -67,6 +85,17 @@ class Company(Seller):
     default_tax_percent: Decimal | None = field("For lines that state no rate.")
     invoice_format: InvoiceFormat | None = field("Unless an account has its own. Null: PDF.")
     closed_through: dt.date | None = field("Nothing is made, voided or changed with a date up to this.")
+    receivable_account: str | None = field("The journal's account for what is due. Null: Receivables.")
+    prepaid_account: str | None = field(
+        "The journal's account for what was prepaid. Null: the receivable one."
+    )
+    revenue_account: str | None = field("The journal's account for nets. Null: Revenue.")
+    tax_account: str | None = field("The journal's account for tax. Null: Tax.")
+    rounding_account: str | None = field("The journal's account for rounding. Null: Rounding.")
+    accounts_by_rate: list[RateAccounts] = field(
+        "The first that matches a rate wins over revenueAccount and taxAccount.",
+        lambda root: root.accounts_by_rate or (),
+    )
     branches: list[str] = field("The codes of those of its branches that you may see.")
 
 
@@ -87,6 +116,14 @@ class CompanyInput(_PartyInput):
     default_tax_percent: Decimal | None = optional("For lines that state no rate.")
     invoice_format: InvoiceFormat | None = optional("For accounts that have none of their own.")
     closed_through: dt.date | None = optional("Closes its books up to this day.")
+    receivable_account: str | None = optional("The journal's account for what is due.")
+    prepaid_account: str | None = optional("The journal's account for what was prepaid.")
+    revenue_account: str | None = optional("The journal's account for nets.")
+    tax_account: str | None = optional("The journal's account for tax.")
+    rounding_account: str | None = optional("The journal's account for rounding.")
+    accounts_by_rate: list[RateAccountsInput] | None = optional(
+        "Replaces the list. The first that matches a rate wins over revenueAccount and taxAccount."
+    )
 
 
 @strawberry.type(description="A customer of one company. Targets take from it what their sources leave out.")

@@ -102,6 +102,9 @@ def _routes(w):
     for file in ("lines.csv", "lines.jsonl", "documents.csv", "documents.jsonl", "documents.zip"):
         download = {"method": "GET", "url": f"/batches/{w.failed.id}/{file}"}
         yield from _probes(VIEWER, f"/batches/{{id}}/{file}", download)
+    for file in ("documents.csv", "documents.jsonl", "documents.zip", "journal.csv"):
+        path = f"/exports/{file}"
+        yield from _probes(VIEWER, path, {"method": "GET", "url": path, "params": _period(w)})
     for file in ("document.pdf", "factur-x.pdf", "peppol.xml", "xrechnung.xml"):
         download = {"method": "GET", "url": f"/documents/{w.invoice.id}/{file}"}
         yield from _probes(VIEWER, f"/documents/{{id}}/{file}", download)

@@ -1,6 +1,11 @@
 """Reading a period's figures and files."""
 
+import csv
+import io
+
+from tests.invoicing.steps import invoiced
 from tests.support.builders import COMPANY
+from tests.support.client import Data, parse
 
 MARCH = {"company": COMPANY, "dateFrom": "2026-03-01", "dateTo": "2026-03-31"}
 AMOUNTS = "netAmount", "taxAmount", "totalAmount", "roundingAmount", "prepaidAmount", "dueAmount"
@@ -12,3 +17,21 @@ _SUMMARY = f"""currency {_FIGURES} days {{ date {_FIGURES} }}
 
 async def summary(api, **period):
     return await api.call("salesSummary", _SUMMARY, **MARCH | period)
+
+
+async def download(api, file, **period):
+    return await api.site.http.get(f"/exports/{file}", params=MARCH | period, headers=api.headers)
+
+
+async def table(api, file, **period):
+    response = (await download(api, file, **period)).raise_for_status()
+    return [Data(row) for row in csv.DictReader(io.StringIO(response.text, newline=""))]
+
+
+async def records(api, **period):
+    return [parse(text) for text in (await download(api, "documents.jsonl", **period)).content.splitlines()]
+
+
+async def invoice_on(api, date, *orders):
+    """All the invoices that stand, after these orders are converted."""
+    return await invoiced(api, *orders, options={"documentDate": date})

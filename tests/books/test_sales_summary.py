@@ -1,14 +1,9 @@
 """A period's figures, on worked values."""
 
-from tests.books.steps import MARCH, summary
+from tests.books.steps import MARCH, invoice_on, summary
 from tests.documents.steps import void
-from tests.invoicing.steps import invoiced
 from tests.speed.meter import rows_read
 from tests.support.builders import BRANCH, COMPANY, RECEIVING, line, order, orders
-
-
-async def invoice_on(api, date, *given):
-    return await invoiced(api, *given, options={"documentDate": date})
 
 
 async def test_it_is_invoices_less_credit_notes_without_void_ones(api):

@@ -56,7 +56,10 @@ async def _save_tenant(info: Info, input: Annotated[TenantInput, argument("The c
 
 
 async def _save_company(info: Info, input: Annotated[CompanyInput, argument("The company.")]) -> Answer:
-    return await answer(save_company(info.context.db, info.context.caller, input.code, given(input)))
+    changes = given(input)
+    if input.accounts_by_rate:
+        changes["accounts_by_rate"] = list(map(given, input.accounts_by_rate))
+    return await answer(save_company(info.context.db, info.context.caller, input.code, changes))
 
 
 @strawberry.type

@@ -1,0 +1,62 @@
+"""Exporting a company's invoices and credit notes of one period."""
+
+from collections.abc import AsyncIterator, Callable
+from typing import NamedTuple
+
+from db.core.session import Session
+from db.documents import books, finding
+from db.model.access import Reach
+from db.model.books import BookPeriod
+from db.model.documents import Document
+from db.model.kinds import BOOKED
+from db.model.setup import CompanyRow
+from domain.books.periods import company_of
+from domain.checks import quoted
+from domain.errors import invalid, not_found
+from domain.exports import documents, journal
+from domain.exports.documents import Pages
+from domain.exports.export import Export
+from domain.file_names import file_name
+
+JOURNAL = "journal.csv"
+
+PERIOD_FILES: dict[str, Callable[[Session, CompanyRow, Pages], AsyncIterator[bytes]]] = {
+    "documents.csv": lambda session, _, pages: documents.as_csv(session, pages, is_mixed=True),
+    "documents.jsonl": lambda session, _, pages: documents.as_json_lines(session, pages),
+    JOURNAL: lambda _, company, pages: journal.as_csv(company, pages),
+}
+
+
+class Wanted(NamedTuple):
+    period: BookPeriod
+    with_void: bool = False
+
+
+async def export_period(session: Session, reach: Reach, wanted: Wanted, file: str) -> Export:
+    """`file` is one of PERIOD_FILES."""
+    if wanted.with_void and file == JOURNAL:
+        raise invalid("A journal never holds void documents.")
+    company, name = await open_period(session, reach, wanted.period, file)
+    pages = period_pages(session, reach, wanted, documents.PAGE_DOCUMENTS)
+    return Export(name, PERIOD_FILES[file](session, company, pages))
+
+
+async def open_period(
+    session: Session, reach: Reach, period: BookPeriod, file: str
+) -> tuple[CompanyRow, str]:
+    """The period's company, and the name to save the file under."""
+    company = await company_of(session, reach, period)
+    if company is None:
+        raise not_found(f"The company {quoted(period.company)}")
+    stem, _, extension = file.partition(".")
+    return company, file_name(f"{company.code}-{period.date_from}-{period.date_to}-{stem}", extension)
+
+
+async def period_pages(
+    session: Session, reach: Reach, wanted: Wanted, size: int
+) -> AsyncIterator[list[Document]]:
+    """Invoices and then credit notes, each by date. A page is of one kind."""
+    for kind in BOOKED:
+        found = books.of_period(reach, wanted.period, kind, with_void=wanted.with_void)
+        async for page in finding.document_list(found, finding.Order()).in_pages(session, size):
+            yield page
