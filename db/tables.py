@@ -349,6 +349,12 @@ stock = Table(
     required("on_hand", Numeric),
     PrimaryKeyConstraint("item", "tenant_id", "company", "branch"),
     CheckConstraint("on_hand >= 0", name="stock_is_not_negative"),
+    # With plain columns, the planner might read all of a branch's stock to find one item.
+    Index(
+        "stock_by_branch",
+        text("(tenant_id + 0)"),
+        *(text(f"({name} || '')") for name in ("company", "branch", "item")),
+    ),
     postgresql_with={"fillfactor": 50},
 )
 

@@ -11,7 +11,7 @@ scans are switched off, and queries leave the planner no way but the intended on
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, any_, literal_column, true
+from sqlalchemy import ColumnElement, Text, and_, any_, literal_column, true
 from sqlalchemy.dialects.postgresql import array
 from sqlalchemy.sql.elements import Grouping
 
@@ -43,6 +43,10 @@ def looked_up(indexed: ColumnElement[Any], key: ColumnElement[Any]) -> ColumnEle
 
 def unindexed(number: ColumnElement[Any]) -> ColumnElement[Any]:
     return number + literal_column("0")
+
+
+def unindexed_code(code: ColumnElement[Any]) -> ColumnElement[Any]:
+    return code.op("||", return_type=Text)(literal_column("''")).self_group()
 
 
 def only_filtering(*tests: ColumnElement[bool]) -> ColumnElement[bool]:

@@ -112,6 +112,10 @@ def void(ids: Sequence[int]) -> Statement[Any]:
     return sql("update documents set status = 'VOID' where id = any($ids)", ids=ids)
 
 
+def cancel(ids: Sequence[int]) -> Statement[Any]:
+    return sql("update documents set status = 'CANCELLED', edited_in = default where id = any($ids)", ids=ids)
+
+
 def set_held(ids: Sequence[int], *, is_held: bool) -> Statement[Any]:
     """Moves between CONFIRMED and ON_HOLD only, so that a release never confirms a draft."""
     return sql(

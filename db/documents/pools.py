@@ -49,26 +49,37 @@ class Quantities:
     elsewhere: Decimal
 
 
+_FIGURES = {
+    "pending": pending,
+    "held": held,
+    "available": available,
+    "converted": or_zero(pools.c.converted),
+    "elsewhere": or_zero(pools.c.elsewhere),
+}
+_has_pool = only_filtering(documents.c.kind == scope.parameter("kind", Text), field.is_not(None))
 _QUANTITIES = Compiled(
-    select(
-        *columns(
-            Quantities,
-            document_lines,
-            pending=pending,
-            held=held,
-            available=available,
-            converted=or_zero(pools.c.converted),
-            elsewhere=or_zero(pools.c.elsewhere),
-        )
-    )
+    select(*columns(Quantities, document_lines, **_FIGURES))
     .select_from(with_pool(with_document))
-    .where(document_lines.c.id == any_(scope.ids))
-    .where(only_filtering(documents.c.kind == scope.parameter("kind", Text), field.is_not(None)))
+    .where(document_lines.c.id == any_(scope.ids), _has_pool)
+)
+_SUMS = Compiled(
+    select(*columns(Quantities, documents, **{name: func.sum(each) for name, each in _FIGURES.items()}))
+    .select_from(
+        with_pool(documents.join(document_lines, looked_up(document_lines.c.document_id, documents.c.id)))
+    )
+    .where(documents.c.id == any_(scope.ids), _has_pool)
+    .group_by(documents.c.id)
 )
 
 
 def quantities(kind: str, pool_field: str | None, line_ids: Sequence[int]) -> Statement[Quantities]:
     return _QUANTITIES(kind=kind, field=pool_field, ids=line_ids).returning(Quantities)
+
+
+def summed_quantities(
+    kind: str, pool_field: str | None, document_ids: Sequence[int]
+) -> Statement[Quantities]:
+    return _SUMS(kind=kind, field=pool_field, ids=document_ids).returning(Quantities)
 
 
 def of_documents(document_ids: Sequence[int]) -> Statement[Pool]:

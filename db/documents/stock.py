@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from sqlalchemy import Text, any_, select
+from sqlalchemy import Text, any_, select, true
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from db.core import scope
+from db.core.paging import Listing
+from db.core.plans import only_filtering, unindexed, unindexed_code
 from db.core.statement import Compiled, Rows, Statement, sql
+from db.documents.conditions import mentions
 from db.model.access import Reach
 from db.tables import stock
 
@@ -44,6 +47,16 @@ _VISIBLE = Compiled(
 
 def levels(reach: Reach, company: str, branch: str, items: Sequence[str]) -> Statement[Level]:
     return _VISIBLE(**reach.values, company=company, branch=branch, items=items).returning(Level)
+
+
+def of_branch(reach: Reach, company: str, branch: str, search: str | None) -> Listing[Level]:
+    query = select(stock.c.item, stock.c.on_hand).where(
+        unindexed(stock.c.tenant_id) == scope.tenant_id,
+        unindexed_code(stock.c.company) == company,
+        unindexed_code(stock.c.branch) == branch,
+        only_filtering(scope.in_reach(stock), mentions(search, stock.c.item) if search else true()),
+    )
+    return Listing(query, Level, [unindexed_code(stock.c.item)], reach.values)
 
 
 def lock(store: Store, items: Sequence[str]) -> Statement[Level]:

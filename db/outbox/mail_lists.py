@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import any_, select
+from sqlalchemy import and_, any_, select
 
 from db.core import scope
 from db.core.paging import Listing
@@ -12,6 +12,7 @@ from db.core.plans import looked_up
 from db.core.rows import columns, names
 from db.core.statement import Compiled, Statement, sql
 from db.model.access import Reach
+from db.model.codes import DocumentStatus
 from db.outbox.attempts import DeliveryStatus
 from db.tables import documents, mails
 
@@ -32,6 +33,12 @@ class MailRow:
 
 
 _ROWS = select(*columns(MailRow, mails))
+
+
+_sent = select(mails.c.id).where(looked_up(mails.c.document_id, documents.c.id), mails.c.sent_at.is_not(None))
+IS_UNSENT = and_(
+    documents.c.batch_id.is_not(None), documents.c.status != DocumentStatus.VOID, ~_sent.exists()
+)
 
 
 def of_document() -> Listing[MailRow]:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Text, literal, literal_column, null, select, true
+from sqlalchemy import literal, null, select, true
 
 from db.core import scope
 from db.core.paging import Listing
+from db.core.plans import unindexed_code
 from db.core.rows import assignments, columns, names
 from db.core.statement import Rows, Statement, sql
 from db.documents.conditions import mentions
@@ -32,9 +33,7 @@ def of_company(reach: Reach, company: str, search: str | None) -> Listing[Accoun
         mentions(search, own.code, own.name) if search else true(),
     )
     # With the plain code in the list's index, the planner might read all of that to find one account.
-    return Listing(
-        query, AccountRow, [own.code.op("||", return_type=Text)(literal_column("''"))], reach.values
-    )
+    return Listing(query, AccountRow, [unindexed_code(own.code)], reach.values)
 
 
 def lock_creating(tenant_id: int, keys: Sequence[Key]) -> Statement[AccountRow]:

@@ -8,10 +8,12 @@ from db.core.database import Database
 from db.core.slots import Lanes
 from db.documents import documents, exports
 from db.model.access import Reach
-from db.model.codes import ConversionType, InvoiceFormat
+from db.model.codes import ConversionType, InvoiceFormat, Role
 from db.model.documents import Document
 from db.model.kinds import traits
-from db.setup import conversions
+from db.setup import companies, conversions, tenants
+from domain.access.caller import Caller
+from domain.days import local_day
 from domain.documents.loading import with_lines
 from domain.e_invoices.archive import Archive
 from domain.e_invoices.files import File, document_file, document_files
@@ -21,6 +23,7 @@ from domain.exports.periods import Wanted, open_period, period_pages
 from domain.file_names import file_name
 from domain.printing import reports
 from domain.printing.printer import SMALL_LINES, Printer
+from domain.setup.sample_invoice import sample_invoice
 from domain.slicing import slices
 
 PAGE_DOCUMENTS = 100
@@ -43,6 +46,19 @@ class Downloads:
             await with_lines(self._db.serving(reach.tenant_id), [document])
             report = await self._report(reach, document.kind)
             return await document_file(self._printer, reach.tenant_id, document, wanted, report)
+
+    async def sample(self, caller: Caller, code: str) -> File:
+        caller.require(Role.ADMIN)
+        db = self._db.serving(caller.tenant_id)
+        company = next(
+            (each for each in await db.all(companies.visible(caller.reach)) if each.code == code), None
+        )
+        if company is None:
+            raise not_found("This company")
+        clock = await db.one(tenants.clock(caller.tenant_id))
+        sample = sample_invoice(company, local_day(clock.now, clock.zone(code)))
+        async with self._lanes.one_for(caller.tenant_id, is_small=True):
+            return await document_file(self._printer, caller.tenant_id, sample, InvoiceFormat.PDF)
 
     async def batch(self, reach: Reach, batch_id: int) -> Export:
         db = self._db.serving(reach.tenant_id)

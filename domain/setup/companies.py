@@ -8,6 +8,7 @@ from db.core.database import Database, Transaction, changes_setup
 from db.model.codes import Role
 from db.model.setup import CompanyRow, RateAccounts
 from db.setup import companies, logos
+from db.setup.companies import Branch
 from db.setup.logos import Logo
 from domain import checks, limits
 from domain.access.caller import Caller
@@ -21,13 +22,15 @@ from domain.setup.places import Places
 async def save_company(db: Database, caller: Caller, code: str, changes: Changes) -> CompanyRow:
     caller.require(Role.ADMIN)
     changes, logo = dict(changes), None
+    branches = changes.pop("add_branches", None) or []
+    limits.at_most(limits.BRANCHES_IN_SAVE, branches, "branches in one call", "input", "addBranches")
     if "logo" in changes:
         if encoded := changes.pop("logo"):  # It is read before the tenant's other writes are made to wait.
             logo = await asyncio.to_thread(read_logo, encoded, "input", "logo")
         changes["logo_id"] = logo and logo.id
     if "accounts_by_rate" in changes:
         changes["accounts_by_rate"] = _by_rate(changes["accounts_by_rate"] or (), "input", "accountsByRate")
-    return await _save(db, caller, code, changes, logo)
+    return await _save(db, caller, code, changes, logo, branches)
 
 
 def _by_rate(given: Sequence[Changes], *path: str) -> tuple[RateAccounts, ...] | None:
@@ -44,16 +47,21 @@ def _by_rate(given: Sequence[Changes], *path: str) -> tuple[RateAccounts, ...] |
 
 @changes_setup
 async def _save(
-    tx: Transaction, caller: Caller, code: str, changes: Changes, logo: Logo | None
+    tx: Transaction, caller: Caller, code: str, changes: Changes, logo: Logo | None, branches: Sequence[str]
 ) -> CompanyRow:
     checks.code(code, "input", "code")
     stored = {company.code: company for company in await tx.all(companies.visible(caller.reach))}
-    Places(stored.values()).check_company(code, "input", "code")
+    places = Places(stored.values())
+    places.check_company(code, "input", "code")
+    for position, branch in enumerate(branches):
+        path = ("input", "addBranches", position)
+        places.admit(code, checks.code(branch, *path), *path)
     company = patched(stored.get(code) or CompanyRow(code=code), changes)
     company = replace(company, **checks.corrections(company, CompanyRow, "input"))
     checks.time_zone(company.time_zone, "input", "timeZone")
     if logo:
         await tx.run(logos.add(caller.tenant_id, logo))
     await tx.run(companies.save(caller.tenant_id, company))
+    await tx.run(*companies.name_branches(caller.tenant_id, {Branch(code, each) for each in branches}))
     await follow_time_zones(tx, caller.tenant_id)
-    return company
+    return replace(company, branches=tuple(sorted({*company.branches, *branches})))

@@ -21,7 +21,7 @@ def starts_after_change(
     if start <= highest.get(present, 0):
         raise invalid(
             "This series could issue a number that exists. "
-            f"Change the pattern, or start at {highest[present] + 1} with nextNumber.",
+            f"Change the pattern, or start at {highest[present] + 1} as the next number.",
             "input",
             "nextNumber" if next_number else "firstNumber",
         )

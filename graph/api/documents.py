@@ -6,8 +6,10 @@ import strawberry
 
 from db.documents import finding, stock
 from db.documents.stock import Level
+from db.outbox import mail_lists
 from domain import checks, limits
 from domain.conversions import filters
+from domain.documents.cancel import cancel_documents
 from domain.documents.delete import delete_document
 from domain.documents.hold import hold_documents
 from domain.documents.saving import inputs
@@ -40,12 +42,15 @@ async def _documents(
     order_by: OrderBy = None,
     first: First = 50,
     after: After = None,
+    unsent: Annotated[
+        bool, argument("Only what a batch made, is not void, and no mail server has accepted.")
+    ] = False,
 ) -> Pages:
     context = info.context
     match = await filters.resolve(
         context, context.reach, checks.code(kind, "kind"), to_filter(filter), "filter"
     )
-    found = finding.of_kind(context.reach, kind, match)
+    found = finding.of_kind(context.reach, kind, match, *([mail_lists.IS_UNSENT] if unsent else []))
     return paged(info, finding.document_list(found, to_order(order_by)), first, after)
 
 
@@ -61,6 +66,20 @@ async def _stock_levels(
         for row in await info.context.all(stock.levels(info.context.reach, company, branch, items))
     }
     return [levels[item] for item in dict.fromkeys(items) if item in levels]
+
+
+def _stock(
+    info: Info,
+    company: Annotated[str, argument("The company's code.")],
+    branch: Annotated[str, argument("The branch's code.")],
+    search: Annotated[str | None, argument("Part of the item's code, in any case.")] = None,
+    first: First = 50,
+    after: After = None,
+) -> Pages:
+    place = checks.code(company, "company"), checks.code(branch, "branch")
+    return paged(
+        info, stock.of_branch(info.context.reach, *place, checks.text(search, "search")), first, after
+    )
 
 
 async def _save(
@@ -98,6 +117,11 @@ async def _hold(
     return await answer(
         hold_documents(info.context.db, info.context.caller, wanted, on_hold=on_hold), result=Saved(wanted)
     )
+
+
+async def _cancel(info: Info, document_ids: DocumentIds) -> Answer:
+    wanted = ids.row_ids(document_ids)
+    return await answer(cancel_documents(info.context.db, info.context.caller, wanted), result=Saved(wanted))
 
 
 async def _set_stock(
@@ -140,6 +164,7 @@ class Query:
     stock_levels: list[StockLevel] = field(
         "A branch's stock of those items that have a record.", _stock_levels
     )
+    stock: Connection[StockLevel] = field("All of a branch's stock records, by item.", _stock)
 
 
 @strawberry.type
@@ -151,5 +176,8 @@ class Mutation:
     )
     hold_documents: DocumentsPayload = field(
         "Moves documents from CONFIRMED to ON_HOLD, or back. No save lifts such a hold.", _hold
+    )
+    cancel_documents: DocumentsPayload = field(
+        "Makes saved documents CANCELLED, all or none. What was made of them stays.", _cancel
     )
     set_stock: StockPayload = field("Sets stock levels, all or none.", _set_stock)

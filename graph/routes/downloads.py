@@ -33,6 +33,11 @@ def routes(db: Database, printer: Printer, gate: Gate) -> list[Route]:
         file = await until_hang_up(request, downloads.document(caller.reach, document_id, wanted))
         return Response(file.content, media_type=file.media_type, headers=attachment(file.name))
 
+    async def sample(request: Request) -> Response:
+        caller = await gate.admit(request)
+        file = await until_hang_up(request, downloads.sample(caller, request.query_params.get("company", "")))
+        return Response(file.content, media_type=file.media_type, headers=attachment(file.name))
+
     async def batch(request: Request) -> Response:
         caller = await gate.admit(request)
         name, content = await downloads.batch(caller.reach, ids.row_id(request.path_params["id"]))
@@ -47,4 +52,5 @@ def routes(db: Database, printer: Printer, gate: Gate) -> list[Route]:
         *(Route(f"/documents/{{id}}/{file}", partial(document, own)) for file, own in _FORMATS.items()),
         Route("/batches/{id}/documents.zip", batch),
         Route("/exports/documents.zip", period),
+        Route("/samples/invoice.pdf", sample),
     ]

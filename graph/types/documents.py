@@ -37,18 +37,19 @@ class LineQuantities:
     elsewhere: Decimal = field("What another system has converted.", name="convertedElsewhere")
 
 
-def _quantities(root: model.Line, info: Info, conversion: ConversionKey) -> Any:
+def _quantities(root: model.Line | model.Document, info: Info, conversion: ConversionKey) -> Any:
     context = info.context
+    query = pools.summed_quantities if isinstance(root, model.Document) else pools.quantities
 
     async def load_all(ids: list[int]) -> list[pools.Quantities]:
         definition = await context.first(conversions.by_key(context.reach, conversion))
         if definition is None:
             raise not_available(conversion, "conversion")
-        reading = pools.quantities(definition.source_kind, definition.pending_quantity_field, ids)
+        reading = query(definition.source_kind, definition.pending_quantity_field, ids)
         found = {row.id: row for row in await context.all(reading)}
         return [found.get(each) or pools.Quantities(each, *[Decimal(0)] * 5) for each in ids]
 
-    return context.load(("quantities", conversion), root.id, load_all)
+    return context.load((query, conversion), root.id, load_all)
 
 
 def _target_lines(root: model.Line, info: Info) -> Any:
@@ -210,6 +211,7 @@ class Document:
     mail: Mail | None = field("Its latest mail. Null if nobody has asked to send it.", latest_mail)
     mails: Connection[Mail] = field("Every mail of it, oldest first.", mails_of_document)
     lines: Connection[DocumentLine] = field("By number.", _lines)
+    quantities: LineQuantities = field("The sums of its lines' quantities.", _quantities)
 
 
 @strawberry.type(description="What a branch has of an item.")

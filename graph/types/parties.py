@@ -9,6 +9,7 @@ import strawberry
 from db.model.codes import InvoiceFormat, TaxCategory
 from db.model.setup import CompanyRow
 from db.setup import logos
+from domain.setup.sample_invoice import seller_needs
 from graph.context import Info
 from graph.describe import field, optional
 
@@ -97,6 +98,10 @@ class Company(Seller):
         lambda root: root.accounts_by_rate or (),
     )
     branches: list[str] = field("The codes of those of its branches that you may see.")
+    invoice_needs: list[str] = field(
+        "What its own details lack for a valid invoice in its format, in words.",
+        lambda root: seller_needs(root),
+    )
 
 
 @strawberry.input(description="Creates the company, or changes only the fields given. Null clears one.")
@@ -123,6 +128,9 @@ class CompanyInput(_PartyInput):
     rounding_account: str | None = optional("The journal's account for rounding.")
     accounts_by_rate: list[RateAccountsInput] | None = optional(
         "Replaces the list. The first that matches a rate wins over revenueAccount and taxAccount."
+    )
+    add_branches: list[str] | None = optional(
+        "Codes of branches that it is to have, beside those that it has."
     )
 
 

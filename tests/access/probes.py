@@ -77,10 +77,15 @@ def _queries(w):
         "heldQuantities": [using, using | {"lineIds": [w.held.lines.nodes[0].id]}],
         "previewConversion": [{"selection": each} for each in (*_selections(w), *everything)],
         "document": [{"id": w.held.id}, {"id": w.invoice.id}],
-        "documents": [{"kind": "Invoice"}, *({"kind": "SalesOrder"} | each for each in filters)],
+        "documents": [
+            {"kind": "Invoice"},
+            {"kind": "Invoice", "unsent": True},
+            *({"kind": "SalesOrder"} | each for each in filters),
+        ],
         "documentChanges": [{}, {"first": 1}],
         "accounts": [{"company": w.company}],
         "salesSummary": [_period(w)],
+        "stock": [w.place, w.place | {"search": w.item}],
         "stockLevels": [w.place | {"items": [w.item]}],
         "batch": [{"id": w.failed.id}, {"id": w.queued.id}],
         "batches": [{}, {"filter": w.place | using}],
@@ -108,6 +113,8 @@ def _routes(w):
     for file in ("document.pdf", "factur-x.pdf", "peppol.xml", "xrechnung.xml"):
         download = {"method": "GET", "url": f"/documents/{w.invoice.id}/{file}"}
         yield from _probes(VIEWER, f"/documents/{{id}}/{file}", download)
+    sample = {"method": "GET", "url": "/samples/invoice.pdf", "params": {"company": w.company}}
+    yield from _probes(ADMIN, "/samples/invoice.pdf", sample)
     for file in ("message.eml", "attachment"):
         download = {"method": "GET", "url": f"/mails/{w.sent.mail.id}/{file}"}
         yield from _probes(VIEWER, f"/mails/{{id}}/{file}", download)
@@ -135,6 +142,7 @@ def _mutations(w):
         "saveAccounts": [{"accounts": [{"company": w.company, "code": w.name, "name": "Saved"}]}],
         "setStock": [{"levels": [w.place | {"item": w.item, "onHand": "500"}]}],
         "holdDocuments": [{"documentIds": [w.spare.id]}],
+        "cancelDocuments": [{"documentIds": [w.spare.id]}],
         "deleteDocument": [{"documentId": w.spare.id}],
         "submitConversion": [
             {"input": {"selection": selection, "submissionKey": f"probe-{n}"}}

@@ -100,6 +100,7 @@ def _sized_calls():
 
     return [
         (20_000, "setStock", lambda n: {"levels": [place | {"item": str(i), "onHand": 1} for i in range(n)]}),
+        (100, "saveCompany", lambda n: {"input": {"code": COMPANY, "addBranches": list(map(str, range(n)))}}),
         (8_192, "saveDocuments", lambda n: {"documents": [order("SO-1", attributes=attributes(n))]}),
         (50_000, *selecting(lambda n: {"excludeDocumentIds": ["1"] * n})),
         (50_000, *selecting(lambda n: {"allMatching": {"numbers": ["SO-0"] * n}})),

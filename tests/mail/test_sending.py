@@ -160,3 +160,16 @@ async def test_without_a_server_every_way_of_asking_is_refused(api):
         await api.call("saveSchedule", input=schedule),
     ):
         assert "BATCHWRIGHT_SMTP_URL" in payload.errors[0].message
+
+
+async def test_the_unsent_list_has_what_stands_and_has_not_arrived(api, post):
+    reachable = order("SO-1", accountEmail="ap@buyer.example")
+    await api.convert(await api.stocked(reachable, order("SO-2"), order("SO-3"), order("SO-4")))
+    await api.save(order("OLD-1", kind="Invoice"))
+    sent, failed, unasked, void = [each for each in await api.documents() if each.number != "OLD-1"]
+    await send(api, sent, failed)
+    await post()
+    await api.do("voidDocuments", documentIds=[void.id])
+    found = await api.call("documents", "nodes { id }", kind="Invoice", unsent=True)
+    assert [each.id for each in found.nodes] == [failed.id, unasked.id]
+    assert (await api.call("tenant", "canSendMail")).canSendMail

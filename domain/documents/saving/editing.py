@@ -24,7 +24,7 @@ def _locked(message: str, *path: str | int) -> Refusal:
     return refusal(Reason.DOCUMENT_LOCKED, message, *path)
 
 
-def check_not_made(document: Document, *path: str) -> None:
+def check_not_made(document: Document, *path: str | int) -> None:
     if document.batch_id is not None:
         raise _locked(
             "A batch made this document, so it cannot be changed or deleted. Void it instead.", *path

@@ -1,0 +1,34 @@
+"""Cancelling saved documents, without saving them whole again."""
+
+from collections.abc import Sequence
+
+from db.core.database import Transaction, transactional
+from db.documents import documents
+from db.model.codes import DocumentStatus, EventType, Role
+from db.outbox import events
+from domain.access.caller import Caller
+from domain.documents import closing
+from domain.documents.loading import load_kinds, named_documents
+from domain.documents.saving import editing
+from domain.setup.places import load_places
+
+
+@transactional
+async def cancel_documents(tx: Transaction, caller: Caller, ids: Sequence[int]) -> None:
+    """A batch that holds one of them checks its criteria again when it reaches it."""
+    caller.require(Role.OPERATOR)
+    kinds, places = await load_kinds(tx, caller.tenant_id), await load_places(tx, caller.tenant_id)
+    await named_documents(tx, caller.reach, ids)  # so that nothing out of reach is locked
+    await tx.run(documents.lock(caller.tenant_id, ids))
+    rows = await named_documents(tx, caller.reach, ids)
+    for row in rows:
+        path = ("documentIds", ids.index(row.id))
+        kinds.check_writable(caller.reach, row.kind, *path)
+        editing.check_not_made(row, *path)
+        closing.check_changeable(row, places.company(row.company), *path)
+    standing = [row for row in rows if row.status is not DocumentStatus.CANCELLED]
+    touched = [events.Touched(row.id, row.company, row.branch) for row in standing]
+    await tx.run(
+        documents.cancel([row.id for row in standing]),
+        events.add_by_place(caller.tenant_id, EventType.DOCUMENTS_SAVED, touched),
+    )
