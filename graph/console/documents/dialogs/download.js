@@ -11,6 +11,7 @@ import { notice, toast } from "../../ui/feedback.js";
 import { capitalised } from "../../ui/format.js";
 import { link } from "../../ui/page.js";
 import { radioCards } from "../../ui/radio-cards.js";
+import { FORMATS } from "../formats.js";
 import { isBooked } from "../kinds.js";
 
 /**
@@ -18,13 +19,6 @@ import { isBooked } from "../kinds.js";
  *   invoiceFormat: string | null }} Downloadable
  */
 
-/** @type {Record<string, { title: string, detail: string, file: string }>} */
-export const FORMATS = {
-  PDF: { title: "PDF", detail: "To read or print", file: "document.pdf" },
-  FACTUR_X: { title: "Factur-X", detail: "A PDF with XML inside, also called ZUGFeRD", file: "factur-x.pdf" },
-  PEPPOL: { title: "Peppol", detail: "XML for the Peppol network", file: "peppol.xml" },
-  XRECHNUNG: { title: "XRechnung", detail: "XML for German buyers", file: "xrechnung.xml" },
-};
 const NOT_ISSUED = ["DRAFT", "CANCELLED", "VOID"];
 const NEEDS = /^(.*?) It needs: (.*?)\.( It keeps .*)?$/s;
 
