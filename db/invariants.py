@@ -162,6 +162,25 @@ INVARIANTS = {
         left join documents d on (d.id, d.tenant_id, d.batch_id) = (m.document_id, m.tenant_id, m.batch_id)
         group by m.document_id
         having bool_or(d.id is null or d.status = 'VOID') or count(*) filter (where is_latest) <> 1""",
+    "postings belong to a document that stands": """
+        select format('document %s in %s', document_id, system) from postings p
+        left join documents d on d.id = document_id and d.batch_id is not null
+        left join posting_systems s on (s.tenant_id, s.name) = (d.tenant_id, p.system)
+        where (d.company = any(s.companies)) is not true or d.status = 'VOID' and p.error is null
+            or num_nonnulls(external_id, error, nullif(in_progress, false)) <> 1""",
+    "unposted documents are listed": """
+        select format('document %s (%s) for %s', d.id, d.number, s.name) from posting_systems s
+        join (select tenant_id, position, unnest(document_ids) as id from events
+            where type = 'DOCUMENTS_CREATED') e on e.tenant_id = s.tenant_id and e.position <= s.position
+        join documents d on d.id = e.id and d.status <> 'VOID'
+        left join postings p on (p.document_id, p.system) = (d.id, s.name)
+        left join unposted u on (u.document_id, u.system, u.tenant_id, u.kind, u.company, u.date)
+            = (d.id, s.name, d.tenant_id, d.kind, d.company, d.date)
+        where p.external_id is null and u.document_id is null""",
+    "pools take what they can of an outside count": """
+        select format('line %s has %s elsewhere, and %s has %s', line_id, p.elsewhere, c.system, c.quantity)
+        from outside_counts c left join pools p using (line_id, field)
+        where p.elsewhere is distinct from least(c.quantity, p.quantity - p.converted)""",
     "open documents are listed": """
         select format('document %s for %s', document_id, field) from open_documents o full join (
             select distinct d.id as document_id, c.pending_quantity_field as field,

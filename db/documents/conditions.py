@@ -24,9 +24,9 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import ARRAY
 
-from db.model.codes import Operator
+from db.model.codes import DocumentStatus, Operator
 from db.model.conditions import ATTRIBUTE, NUMBER, Condition, Match
-from db.tables import document_lines, documents
+from db.tables import document_lines, documents, postings
 
 Fields = Mapping[str, ColumnElement[Any]]
 
@@ -104,11 +104,19 @@ def matches(match: Match) -> ColumnElement[bool]:
     parts += [or_(known_column(rule.field).is_(None), holds(rule)) for rule in match.lenient]
     if wanted.search:
         parts.append(mentions(wanted.search, c.number, c.account, account_name, c.buyer_reference))
+    if wanted.not_posted_to:
+        parts += [c.batch_id.is_not(None), c.status != DocumentStatus.VOID]
+        parts.append(of_posting(postings.c.external_id, wanted.not_posted_to).is_(None))
     if match.excluded_ids:
         parts.append(not_(_among(c.id, match.excluded_ids).self_group()))
     if match.newest_id is not None:
         parts.append(c.id <= match.newest_id)
     return and_(*parts)
+
+
+def of_posting(value: ColumnElement[Any], system: str) -> ColumnElement[Any]:
+    own = and_(postings.c.document_id == documents.c.id, postings.c.system.is_not_distinct_from(system))
+    return select(value).where(own).correlate_except(postings).scalar_subquery()
 
 
 def placed(match: Match, table: FromClause) -> ColumnElement[bool]:

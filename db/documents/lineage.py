@@ -45,3 +45,26 @@ def room(line_ids: Sequence[int], target_kind: str, rival_fields: Sequence[str])
         target=target_kind,
         fields=rival_fields,
     ).returning(Room)
+
+
+@dataclass(slots=True)
+class Targets:
+    id: int  # of their source
+    numbers: list[str]
+    kinds: list[str]
+
+
+def standing_targets(document_ids: Sequence[int]) -> Statement[Targets]:
+    """What was made from these documents, and is neither void nor credited in full."""
+    return sql(
+        """select source_id, array_agg(number order by id), array_agg(kind) from (
+            select distinct s.document_id as source_id, d.id, d.number, d.kind
+            from document_lines s join document_lines l on l.source_line_id = any(array[s.id])
+            join documents d on d.id = any(array[l.document_id])
+            where s.document_id = any($ids) and d.status <> 'VOID' and l.quantity > (
+                select coalesce(sum(c.quantity), 0) from document_lines c
+                join documents n on n.id = any(array[c.document_id])
+                where c.source_line_id = l.id and (n.kind = 'CreditNote' and n.status <> 'VOID') is true)
+        ) each group by 1 order by 1""",
+        ids=document_ids,
+    ).returning(Targets)

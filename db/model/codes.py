@@ -46,6 +46,7 @@ class Reason(Code):
     WAITS_FOR_GOODS = auto()
     TOTAL_MISMATCH = auto()
     INCOMPLETE = auto()
+    ALREADY_CONVERTED = auto()
 
 
 class Role(Code):

@@ -27,6 +27,7 @@ class DocumentFilter:
     numbers: tuple[str, ...] | None = None
     search: str | None = None
     where: tuple[Condition, ...] = ()
+    not_posted_to: str | None = None
 
 
 EVERYTHING = DocumentFilter()

@@ -64,8 +64,8 @@ def _position_waiting(tenant_id: int, head: int) -> Statement[int]:
     return sql(
         """with positioned as (
             update events e set position = $head::bigint + w.n
-            from (select id, row_number() over (order by id) as n from events
-                where tenant_id = $tenant and position is null order by id limit $limit) w
+            from (select id, row_number() over (order by id + 0) as n from events
+                where tenant_id = $tenant and position is null order by id + 0 limit $limit) w
             where e.id = any(array[w.id]) returning e.position)
         update event_heads set position = coalesce((select max(position) from positioned), position)
         where tenant_id = $tenant returning position""",

@@ -21,6 +21,7 @@ class WebhookRow:
     url: str = ""
     label: str | None = None
     event_types: tuple[EventType, ...] = ()
+    company: str | None = None
     active: bool = True
     throttled_until: dt.datetime | None = None
     previous_secret_expires_at: dt.datetime | None = None
@@ -43,8 +44,9 @@ def by_id(tenant_id: int, webhook_id: int, *, lock: bool = False) -> Statement[W
 
 def create(tenant_id: int, webhook: WebhookRow, secret: str, position: int) -> Statement[WebhookRow]:
     return sql(
-        f"""insert into webhooks (tenant_id, url, label, event_types, active, secret, position)
-        values ($tenant, $url, $label, $event_types, $active, $secret, $position) returning {_ROW}""",
+        f"""insert into webhooks (tenant_id, url, label, event_types, company, active, secret, position)
+        values ($tenant, $url, $label, $event_types, $company, $active, $secret, $position)
+        returning {_ROW}""",
         tenant=tenant_id,
         **_chosen(webhook),
         secret=secret,
@@ -55,7 +57,7 @@ def create(tenant_id: int, webhook: WebhookRow, secret: str, position: int) -> S
 def save(webhook: WebhookRow) -> Statement[WebhookRow]:
     return sql(
         f"""update webhooks set url = $url, label = $label, event_types = $event_types, active = $active,
-            throttled_until = case when url = $url then throttled_until end
+            company = $company, throttled_until = case when url = $url then throttled_until end
         where id = $id returning {_ROW}""",
         **_chosen(webhook),
         id=webhook.id,
@@ -63,7 +65,7 @@ def save(webhook: WebhookRow) -> Statement[WebhookRow]:
 
 
 def _chosen(webhook: WebhookRow) -> dict[str, Any]:
-    return {name: getattr(webhook, name) for name in ("url", "label", "event_types", "active")}
+    return {name: getattr(webhook, name) for name in ("url", "label", "event_types", "company", "active")}
 
 
 def switch_off(webhook_id: int, url: str) -> Statement[Any]:

@@ -9,15 +9,18 @@ from db.core.session import Session
 from db.model.access import Reach
 from db.model.conditions import DocumentFilter, Match, Period
 from db.model.setup import Clock
+from db.postings import postings
 from db.setup import tenants
 from domain import checks, limits
 from domain.conversions import spelling
 from domain.conversions.conditions import check_conditions
 from domain.days import local_day, preset_days
+from domain.postings.systems import check_spelling
 
 
 def check_filter(given: DocumentFilter, *path: str) -> None:
-    for name, code in (("company", given.company), ("branch", given.branch)):
+    codes = {"company": given.company, "branch": given.branch, "notPostedTo": given.not_posted_to}
+    for name, code in codes.items():
         if code is not None:
             checks.code(code, *path, name)
     checks.text(given.search, *path, "search")
@@ -31,6 +34,9 @@ async def resolve(session: Session, reach: Reach, kind: str, given: DocumentFilt
     """Check the filter, and fix its date preset to the days that it means now in each company."""
     check_filter(given, *path)
     await spelling.check_attributes(session, reach, kind, given.where, *path, "where")
+    if given.not_posted_to:
+        known = [system.name for system in await session.all(postings.systems(reach.tenant_id))]
+        check_spelling(given.not_posted_to, known, *path, "notPostedTo")
     if given.date_preset is None:
         return Match(given)
     clock = await session.one(tenants.clock(reach.tenant_id))

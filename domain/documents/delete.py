@@ -4,6 +4,7 @@ from db.core.database import Transaction, transactional
 from db.documents import document_lines, documents, open_documents, pools
 from db.model.codes import EventType, Reason, Role
 from db.outbox import events
+from db.postings import counts
 from domain.access.caller import Caller
 from domain.documents import closing
 from domain.documents.loading import load_kinds, with_lines
@@ -36,6 +37,7 @@ async def delete_document(tx: Transaction, caller: Caller, document_id: int) -> 
         documents.remember_deletion(document_id, editing.content_of(document)),
         document_lines.delete(line_ids),
         pools.delete(line_ids),
+        counts.delete(line_ids),
         events.add(
             caller.tenant_id,
             EventType.DOCUMENTS_DELETED,

@@ -10,6 +10,7 @@ from db.model.access import Reach
 from db.model.codes import DocumentStatus
 from db.model.documents import ZERO, Document, Line
 from db.model.sources import OpenLine
+from db.postings import counts
 from domain.documents.money import fraction_of
 
 _terms = attrgetter("branch", "account", "currency", "prices_include_tax")
@@ -39,6 +40,7 @@ async def move(tx: Transaction, credits: Sequence[tuple[Document, Document]], si
         await tx.run(pools.note_rebilled(field, [shift.line_id for shift in shifts]))
     if credits:
         orders = await tx.all(lineage.source_document_ids([invoice.id for _, invoice in credits]))
+        await tx.run(counts.refit(orders))
         await tx.run(open_documents.refresh(orders))
 
 

@@ -11,9 +11,11 @@ from db.documents.stock import Amount, Store
 from db.model.access import Reach
 from db.model.codes import DocumentStatus, EventType, Reason, Role
 from db.model.documents import Document
-from db.model.kinds import INVOICE, traits
+from db.model.kinds import CREDIT_NOTE, INVOICE, traits
+from db.model.postings import Posting
 from db.model.setup import CompanyRow
 from db.outbox import events, mails
+from db.postings import counts, postings, unposted
 from domain.access.caller import Caller
 from domain.documents import closing, rebilling
 from domain.documents.hold import switch_hold
@@ -57,6 +59,7 @@ async def void_where_allowed(
     await with_lines(tx, standing)
     in_use = {p.document_id for p in await tx.all(pools.of_documents(ids)) if p.converted or p.held}
     sent = {mail.document_id for mail in await tx.all(mails.lock_of_documents(ids)) if mail.handovers}
+    posted = {p.document_id: p for p in await tx.all(postings.of_documents(ids)) if not p.error}
     places = await load_places(tx, tenant_id)
 
     returns = {row.id: _stock_to_return(row) for row in standing}
@@ -67,6 +70,7 @@ async def void_where_allowed(
         levels = on_hand[Store(tenant_id, row.company, row.branch)]
         fault = _obstacle(row, places.company(row.company), row.id in in_use, returns[row.id], levels)
         fault = _was_sent(row) if row.id in sent else fault
+        fault = _was_posted(row, posted[row.id]) if row.id in posted else fault
         if fault := fault or (await _undo_rebilling(tx, tenant_id, row, rows) if row.rebills else None):
             faults.append(fault)
             continue
@@ -86,6 +90,8 @@ async def void_where_allowed(
     await tx.run(
         documents.void(void_ids),
         mails.withdraw(void_ids),
+        unposted.remove_void(void_ids),
+        counts.refit(source_ids),
         events.add_by_place(tenant_id, EventType.DOCUMENTS_VOIDED, touched),
     )
     await tx.run(open_documents.refresh(everything))
@@ -135,6 +141,13 @@ def _refused(document: Document, code: Reason, why: str) -> Fault:
 def _was_sent(document: Document) -> Fault:
     remedy = "Credit it instead." if document.kind == INVOICE else "Invoice the amount again instead."
     return _refused(document, Reason.DOCUMENT_LOCKED, f"it has been sent, or may have been. {remedy}")
+
+
+def _was_posted(document: Document, posting: Posting) -> Fault:
+    remedies = {INVOICE: "Credit it instead.", CREDIT_NOTE: "Invoice the amount again instead."}
+    how = "being posted" if posting.in_progress else "posted"
+    why = f"it is {how} to {posting.system}. {remedies.get(document.kind, 'Correct it there instead.')}"
+    return _refused(document, Reason.DOCUMENT_LOCKED, why)
 
 
 def _obstacle(

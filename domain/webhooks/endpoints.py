@@ -14,6 +14,7 @@ from db.core.session import Session
 from db.model.codes import Role
 from db.outbox import deliveries, events, webhooks
 from db.outbox.webhooks import WebhookRow
+from db.setup import companies
 from domain import checks, limits
 from domain.access.caller import Caller
 from domain.errors import invalid, not_found
@@ -46,6 +47,7 @@ async def create_webhook(db: Database, caller: Caller, given: Changes, allowed: 
     caller.require(Role.ADMIN)
     webhook = _checked(patched(WebhookRow(), given))
     _check_url(webhook.url, allowed)
+    await _check_company(db, caller, webhook.company)
     await events.put_in_order(db, caller.tenant_id)  # so that what has happened already is not sent
     secret = _new_secret()
     async with db.transaction() as tx:
@@ -60,6 +62,7 @@ async def change_webhook(
     caller.require(Role.ADMIN)
     if changes.get("url") is not None:
         _check_url(changes["url"], allowed)
+    await _check_company(db, caller, changes.get("company"))
     async with db.transaction() as tx:
         webhook = _checked(patched(await _locked(tx, caller, webhook_id), changes))
         return Saved(await tx.one(webhooks.save(webhook)))
@@ -107,6 +110,11 @@ def _checked(webhook: WebhookRow) -> WebhookRow:
         raise invalid("A webhook needs at least one event type.", "input", "eventTypes")
     label = checks.text(webhook.label, "input", "label", longest=checks.LABEL_LENGTH)
     return replace(webhook, label=label, event_types=tuple(dict.fromkeys(webhook.event_types)))
+
+
+async def _check_company(session: Session, caller: Caller, code: str | None) -> None:
+    if code is not None and code not in [c.code for c in await session.all(companies.visible(caller.reach))]:
+        raise not_found(f"The company {checks.quoted(code)}", "input", "company")
 
 
 def _check_url(text: str, allowed: Networks) -> None:

@@ -15,6 +15,7 @@ from domain.documents.hold import hold_documents
 from domain.documents.saving import inputs
 from domain.documents.saving.save import Saved, save_documents
 from domain.documents.void import void_documents
+from domain.postings.systems import find_documents
 from domain.setup.stock import set_stock
 from graph import ids, lookups
 from graph.context import Info
@@ -50,7 +51,10 @@ async def _documents(
     match = await filters.resolve(
         context, context.reach, checks.code(kind, "kind"), to_filter(filter), "filter"
     )
-    found = finding.of_kind(context.reach, kind, match, *([mail_lists.IS_UNSENT] if unsent else []))
+    if unsent:
+        found = finding.of_kind(context.reach, kind, match, mail_lists.IS_UNSENT)
+    else:
+        found = await find_documents(context.db, context.reach, kind, match)
     return paged(info, finding.document_list(found, to_order(order_by)), first, after)
 
 
@@ -146,8 +150,12 @@ class DocumentsPayload:
         lambda root: root.result.faults if root.result else [],
     )
     ignored: list[UserError] = field(
-        "Each save that was older than what is stored or deleted, or that left a hold in place.",
+        "Each save or posting that was older than what is stored or deleted, or that left a hold in place.",
         lambda root: root.result.ignored if root.result else [],
+    )
+    notes: list[UserError] = field(
+        "Each document that is saved as CANCELLED while invoices or other targets of it stand.",
+        lambda root: root.result.notes if root.result else [],
     )
     errors: list[UserError] = errors_field()
 

@@ -16,6 +16,9 @@ from graph.describe import field, filled, optional
 class ConvertedElsewhereInput:
     pending_quantity_field: str = field("A field that a definition consumes, such as pendingInvoiceQuantity.")
     quantity: Decimal = field("The total so far, not an increment.")
+    includes_posted_to: str | None = optional(
+        "The quantity is that system's own count, so it includes our documents that are posted there."
+    )
 
 
 @strawberry.input(description="One item on a document.")
@@ -101,9 +104,7 @@ def to_document(given: DocumentInput) -> inputs.DocumentInput:
 def _to_line(given: DocumentLineInput) -> inputs.LineInput:
     line = inputs.LineInput(**filled(given))
     if given.converted_elsewhere:
-        line.converted_elsewhere = [
-            (each.pending_quantity_field, each.quantity) for each in given.converted_elsewhere
-        ]
+        line.converted_elsewhere = [inputs.Elsewhere(**filled(each)) for each in given.converted_elsewhere]
     return line
 
 

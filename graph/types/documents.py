@@ -23,6 +23,7 @@ from graph.types.filters import ConversionKey
 from graph.types.mails import Mail, latest_mail, mails_of_document, sent_at
 from graph.types.pages import After, Connection, First, Pages, paged_within
 from graph.types.parties import Seller
+from graph.types.postings import Posting, postings_of_document
 
 if TYPE_CHECKING:
     from graph.types.batches import Batch
@@ -210,6 +211,7 @@ class Document:
     sent_at: dt.datetime | None = field("When the mail server last accepted it.", sent_at)
     mail: Mail | None = field("Its latest mail. Null if nobody has asked to send it.", latest_mail)
     mails: Connection[Mail] = field("Every mail of it, oldest first.", mails_of_document)
+    postings: list[Posting] = field("How it stands in other systems, by their names.", postings_of_document)
     lines: Connection[DocumentLine] = field("By number.", _lines)
     quantities: LineQuantities = field("The sums of its lines' quantities.", _quantities)
 

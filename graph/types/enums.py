@@ -35,13 +35,14 @@ enumeration(
     BATCH_FINISHED="The batch has finished.",
     DOCUMENT_LOCKED="The change would contradict what is converted, held or numbered.",
     SELECTION_CHANGED="The record, or the selection itself, is not as the preview saw it.",
-    SAVE_IGNORED="A save was older than what is stored, or would have lifted a hold.",
+    SAVE_IGNORED="A save or posting was older than what is stored, or would have lifted a hold.",
     DATED_BEFORE_SOURCE="The target would be dated before its source.",
     PERIOD_CLOSED="The date lies in a period that the company has closed.",
     NEGATIVE_TOTAL="The invoice or credit note would have a total below zero.",
     WAITS_FOR_GOODS="None of the record's goods are in stock, so its other lines wait too.",
     TOTAL_MISMATCH="The stated total is not what the document comes to.",
     INCOMPLETE="The invoice or credit note would lack something that it must have.",
+    ALREADY_CONVERTED="A document is cancelled, but what was made from it still stands.",
 )
 enumeration(
     codes.TaxCategory,

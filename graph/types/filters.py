@@ -50,6 +50,7 @@ class DocumentFilter:
         "Part of the number, account, account name or buyer's reference, in any case."
     )
     where: list[ConditionInput] | None = optional("Further conditions.")
+    not_posted_to: str | None = optional("Made by a batch, not void, and not yet posted to this system.")
 
 
 def to_filter(given: DocumentFilter | None) -> conditions.DocumentFilter:
@@ -70,6 +71,7 @@ class SavedFilter:
     numbers: list[str] | None = field("Only documents with these numbers.")
     search: str | None = field("The text to search for.")
     where: list[Condition] = field("Further conditions.")
+    not_posted_to: str | None = field("Only documents that are not yet posted to this system.")
 
 
 @strawberry.input(description="Which lines. All that is given must hold.")

@@ -47,6 +47,7 @@ class Webhook:
     url: str = field("Where events are posted.")
     label: str | None = field("A name for it.")
     event_types: list[EventType] = field("The events that it gets.")
+    company: str | None = field("It gets only this company's events. Null: all.")
     active: bool = field("While false, its events wait. An answer of 410 Gone makes it false.")
     throttled_until: dt.datetime | None = field("Until when its events wait, since it asked for a pause.")
     previous_secret_expires_at: dt.datetime | None = field("Until when the secret before this one signs too.")
@@ -58,6 +59,7 @@ class Webhook:
 class WebhookInput:
     url: str = field("A public http or https URL.")
     event_types: list[EventType] = field("The events that it gets.")
+    company: str | None = optional("Only this company's events.")
     label: str | None = optional("A name for it.")
 
 
@@ -65,6 +67,7 @@ class WebhookInput:
 class WebhookChangesInput:
     url: str | None = optional("A public http or https URL. Waiting deliveries go there too.")
     event_types: list[EventType] | None = optional("The events that it gets.")
+    company: str | None = optional("Only this company's events from now on. Null: all.")
     label: str | None = optional("A name for it.")
     active: bool | None = optional("While false, its events wait.")
 

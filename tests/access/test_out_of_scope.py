@@ -26,6 +26,8 @@ DOCUMENT_WRITES |= {"cancelDocuments", "/imports/documents", "/imports/stock", "
 ORPHANS = """
     delete from document_lines where document_id not in (select id from documents);
     delete from open_documents where document_id not in (select id from documents);
+    delete from postings where document_id not in (select id from documents);
+    delete from unposted where document_id not in (select id from documents);
     delete from pools where line_id not in (select id from document_lines);
     delete from batch_lines where batch_id not in (select id from batches);
     delete from batch_problems where batch_id not in (select id from batches);

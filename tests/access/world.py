@@ -91,6 +91,10 @@ async def make_world(
     for batch in (queued, paused, doomed):  # so that making another world does not run them
         await admin.do("pauseBatch", batchId=batch.id)
     invoice, _, sent = (each.resultDocument for each in await admin.lines(failed))
+    await admin.do(
+        "recordPostings", postings=[{"documentId": sent.id, "system": "erp", "error": document_text}]
+    )
+    await admin.call("postingBacklogs", "unposted", company=company)
 
     schedule = {"key": name, "conversion": conversion, "cron": "0 0 29 2 *", "label": work_text}
     await admin.do("saveSchedule", input=schedule | {"filter": place})

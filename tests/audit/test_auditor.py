@@ -7,6 +7,7 @@ import pytest
 
 from db.invariants import EXAMPLES, INVARIANTS, audit
 from tests.invoicing.steps import allowance, bill, charge, credit, made
+from tests.postings.steps import post, to_post
 from tests.support.builders import SCHEDULED_INVOICING, line, order, orders
 
 OTHER_TENANT = "(select id from tenants where name = 'other')"
@@ -130,6 +131,13 @@ DAMAGE = {
         f"""insert into mails (tenant_id, document_id, batch_id)
             select tenant_id, id, batch_id from documents, generate_series(1, 2) where id = {MADE}""",
     ],
+    "postings belong to a document that stands": [
+        "update documents set status = 'VOID' where id in (select document_id from postings)",
+        "update postings set error = 'and yet'",
+        "delete from posting_systems",
+    ],
+    "unposted documents are listed": ["delete from unposted", "delete from postings"],
+    "pools take what they can of an outside count": ["update outside_counts set quantity = 1"],
     "open documents are listed": [
         "delete from open_documents",
         "update open_documents set date = date + 1",
@@ -163,6 +171,10 @@ async def history(site, api):
     *sold, later = await api.save(*taxed, order("SO-4", line(item="RARE")), order("SO-5"))
     await api.convert(sold, label="done")
     await sell_in_parts_and_rebill(api)
+    await post(api, (await made(api))[0])
+    await to_post(api)
+    count = {"pendingQuantityField": "pendingInvoiceQuantity", "quantity": "2", "includesPostedTo": "erp"}
+    await api.save(order("SO-COUNTED", line(convertedElsewhere=[count])))
     await api.submit(lines=[{"lineId": later.lines.nodes[0].id, "quantity": "4"}], label="waiting")
     await api.submit(allMatching={}, label="staging")
     await api.do(

@@ -8,7 +8,7 @@ import pytest
 from db.model.codes import DocumentStatus, Reason
 from db.model.documents import GivenHeader, GivenLine
 from db.model.fields import declared
-from domain.documents.saving.inputs import DocumentInput, LineInput, StockInput
+from domain.documents.saving.inputs import DocumentInput, Elsewhere, LineInput, StockInput
 from domain.errors import Fault
 from domain.imports.fields import Subject
 from domain.imports.options import ImportOptions
@@ -44,7 +44,7 @@ def test_the_columns_reach_the_input(files):
         discount_percent=10,
         tax_percent=20,
         stocked=False,
-        converted_elsewhere=(("pendingInvoiceQuantity", 1), ("pendingReceiptQuantity", 2)),
+        converted_elsewhere=(Elsewhere("pendingInvoiceQuantity", 1), Elsewhere("pendingReceiptQuantity", 2)),
     )
     assert document == DocumentInput.from_flat(
         kind="PurchaseOrder",

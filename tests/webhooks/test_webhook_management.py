@@ -1,9 +1,12 @@
 """Creating, changing and deleting webhooks. No worker runs, so nothing is sent."""
 
+import json
+
 import pytest
 
-from tests.support.builders import codes
+from tests.support.builders import codes, order
 from tests.webhooks.receiver import create_webhook
+from tests.webhooks.test_webhook_delivery import send
 
 WEBHOOK = "id url label eventTypes active"
 
@@ -68,3 +71,21 @@ async def test_loopback_is_refused_by_default(api, receiver):
     given = {"url": receiver.url, "eventTypes": ["BATCH_FINISHED"]}
     (error,) = (await api.call("createWebhook", input=given)).errors
     assert "BATCHWRIGHT_WEBHOOK_ALLOWED_NETWORKS" in error.message
+
+
+async def test_a_webhook_can_be_limited_to_one_company(site, api, receiver):
+    async def companies_told_of(*companies):
+        await api.save(*(order(f"SO-{len(receiver.requests)}", company=each) for each in companies))
+        before = len(receiver.requests)
+        await send(site)
+        return sorted(json.loads(each.body)["data"]["company"] for each in receiver.requests[before:])
+
+    given = {"url": receiver.url, "eventTypes": ["DOCUMENTS_SAVED"], "company": "ACME"}
+    assert codes((await api.call("createWebhook", input=given)).errors) == ["NOT_FOUND"]
+    await api.do("saveCompany", input={"code": "ACME"})
+    hook = (await api.do("createWebhook", "webhook { id company }", input=given)).webhook
+    await api.do("changeWebhook", webhookId=hook.id, input={"label": "Books"})
+    assert (hook.company, await companies_told_of("ACME", "SISTER")) == ("ACME", ["ACME"])
+
+    await api.do("changeWebhook", webhookId=hook.id, input={"company": None})
+    assert await companies_told_of("ACME", "SISTER") == ["ACME", "SISTER"]

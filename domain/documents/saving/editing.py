@@ -2,22 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
 
 from db.model.codes import DocumentStatus, Reason
 from db.model.documents import Deletion, Document, GivenAdjustment, GivenHeader, GivenLine
 from db.model.fields import declared, values_of
+from db.model.postings import OutsideCount, Part
 from db.model.sources import Pool
 from domain.digests import digest
 from domain.documents.saving.validation import Checked
 from domain.errors import Fault, Refusal, refusal
-from domain.wording import plain
 
 
 @dataclass(slots=True)
 class Stored:
     document: Document
     pools: list[Pool] = field(default_factory=list)
+    counts: dict[tuple[int, str], OutsideCount] = field(default_factory=dict)  # by line number and field
+    parts: list[Part] = field(default_factory=list)  # only loaded for a save that brings a count
 
 
 def _locked(message: str, *path: str | int) -> Refusal:
@@ -107,23 +108,3 @@ def check_edit(stored: Stored, edit: Checked) -> None:
             if getattr(edit.document.lines[position], name) != getattr(old, name):
                 message = f"The {name} of line {old.number} cannot change once it is held or converted."
                 raise _locked(message, "lines", position, name)
-
-
-def elsewhere_totals(stored: Stored | None, edit: Checked) -> dict[tuple[int, str], Decimal]:
-    """What each pool has converted elsewhere after the edit. Refuses a quantity below what is converted."""
-    numbers = {line.id: line.number for line in stored.document.lines} if stored else {}
-    pools = {(numbers[pool.line_id], pool.field): pool for pool in stored.pools} if stored else {}
-    if not pools and not edit.elsewhere:
-        return {}
-    positions = {line.number: position for position, line in enumerate(edit.document.lines)}
-    totals = {key: pool.elsewhere for key, pool in pools.items() if key[0] in positions} | edit.elsewhere
-    for key, elsewhere in totals.items():
-        here = pools[key].converted if key in pools else Decimal(0)
-        position = positions[key[0]]
-        if (quantity := edit.document.lines[position].quantity) < here + elsewhere:
-            raise _locked(
-                f"Line {key[0]} has {plain(here)} converted here and {plain(elsewhere)} elsewhere, "
-                f"so its quantity cannot be {plain(quantity)}.",
-                *("lines", position, "quantity"),
-            )
-    return totals

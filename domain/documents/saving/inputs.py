@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from db.model.codes import DocumentStatus
 from db.model.documents import GivenHeader, GivenLine, Party
@@ -11,11 +11,16 @@ from db.model.documents import GivenHeader, GivenLine, Party
 BUYER_PREFIX = "account_"  # callers give the buyer's details flat, as accountName and so on
 
 
+class Elsewhere(NamedTuple):
+    pending_quantity_field: str
+    quantity: Decimal  # the total so far
+    includes_posted_to: str | None = None
+
+
 @dataclass(slots=True)
 class LineInput(GivenLine):
     unit_price: Decimal | None = None  # type: ignore[assignment]  # None: it follows from the amount
-    # (pending quantity field, total so far). A field that is left out stays as it was.
-    converted_elsewhere: Sequence[tuple[str, Decimal]] = ()
+    converted_elsewhere: Sequence[Elsewhere] = ()  # a field that is left out stays as it was
 
 
 @dataclass(slots=True)

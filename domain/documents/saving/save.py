@@ -6,21 +6,23 @@ from dataclasses import dataclass, field, replace
 from db.core.database import Transaction, transactional
 from db.documents import document_lines, documents, pools
 from db.documents.documents import Key
-from db.model.codes import Reason, Role
+from db.model.codes import DocumentStatus, Reason, Role
 from db.model.documents import Document
 from db.model.setup import SeriesRow
+from db.postings import counts, postings
 from db.setup import companies, series
 from domain import checks, limits
 from domain.access.caller import Caller
 from domain.documents import closing
 from domain.documents.kinds import Kinds
 from domain.documents.loading import load_kinds
-from domain.documents.saving import editing
+from domain.documents.saving import cancelling, editing
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.validation import Checked, check_document
 from domain.documents.saving.writes import Writes
-from domain.errors import Fault, Refusal, invalid, refusal
+from domain.errors import Fault, Path, Refusal, invalid, refusal
+from domain.postings.systems import check_spelling
 from domain.setup import numbering
 from domain.setup.places import check_covered, load_places
 
@@ -30,6 +32,7 @@ class Saved:
     ids: list[int] = field(default_factory=list)  # of the sound documents, in the order given
     faults: list[Fault] = field(default_factory=list)  # one for each of the others
     ignored: list[Fault] = field(default_factory=list)  # saves that were sound, but not followed in full
+    notes: list[Fault] = field(default_factory=list)  # saves that leave something to do
     created: int = 0
     changed: list[Document] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)  # those that now stand as they were given
@@ -45,6 +48,7 @@ async def save_documents(
     saved = await write_documents(tx, caller, given)
     saved.faults = [_named(fault, given) for fault in saved.faults]
     saved.ignored = [_named(notice, given) for notice in saved.ignored]
+    saved.notes = [_named(note, given) for note in saved.notes]
     if saved.faults and not skip_invalid:
         raise Refusal(*saved.faults)
     return saved
@@ -79,16 +83,24 @@ async def write_documents(
     }
     all_series = {(s.company, s.kind): s for s in await tx.all(series.of_tenant(caller.tenant_id))}
     new_ids = iter(await tx.one(documents.new_ids(len(new_keys))))
+    counted = [key for key, (_, checked) in sound.items() if checked.systems]
+    systems = [each.name for each in await tx.all(postings.systems(caller.tenant_id))] if counted else []
+    await _load_parts(tx, [stored[key] for key in counted if key in stored])
 
     saved, writes = Saved(), Writes(caller.tenant_id, caller.user_id)
+    cancelled: dict[int, Path] = {}
     for key, (position, checked) in sound.items():
         try:
             _check_access(checked.document, stored.get(key), covered)
             places.admit(checked.document.company, checked.document.branch)
             company = places.company(key.company)
+            for system in checked.systems:
+                check_spelling(system, systems, "lines")
             if key in stored:
                 why_ignored = writes.edit(stored[key], checked, company)
                 saved.ids.append(stored[key].document.id)
+                if given[position].status is DocumentStatus.CANCELLED and not why_ignored:
+                    cancelled[saved.ids[-1]] = ("documents", position, "status")
             elif not (why_ignored := editing.stays_deleted(checked.document, deleted.get(key))):
                 _check_number_is_free(key, kinds, all_series)
                 closing.check_changeable(checked.document, company, "date")
@@ -101,6 +113,7 @@ async def write_documents(
             faults[position] = _placed(refused, position)
 
     await writes.run(tx)
+    saved.notes = await cancelling.what_still_stands(tx, cancelled)
     saved.faults = [faults[position] for position in sorted(faults)]
     saved.created, saved.changed = len(writes.created), writes.changed
     return saved
@@ -123,7 +136,16 @@ async def lock_stored(tx: Transaction, tenant_id: int, keys: Sequence[Key]) -> d
             stored[line.document_id].document.lines.append(line)
         for pool in await tx.all(pools.of_documents(list(stored))):
             stored[pool.document_id].pools.append(pool)
+    if pooled := [document_id for document_id, each in stored.items() if each.pools]:
+        for row in await tx.all(counts.of_documents(pooled)):
+            stored[row.document_id].counts[row.line_number, row.field] = row.count
     return {Key(s.document.kind, s.document.company, s.document.number): s for s in stored.values()}
+
+
+async def _load_parts(tx: Transaction, stored: Sequence[Stored]) -> None:
+    if owners := {pool.line_id: each for each in stored for pool in each.pools}:
+        for part in await tx.all(counts.parts(list({each.document.id for each in owners.values()}))):
+            owners[part.line_id].parts.append(part)
 
 
 def _check_access(header: Document, stored: Stored | None, covered: set[tuple[str, str]]) -> None:

@@ -1,7 +1,6 @@
 """Checking one given document by itself."""
 
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from typing import TypeVar
 
 from db.model.codes import DocumentStatus
@@ -10,7 +9,7 @@ from db.model.fields import copier
 from domain import checks, limits
 from domain.documents.kinds import Kinds
 from domain.documents.saving import amounts
-from domain.documents.saving.inputs import BUYER_PREFIX, DocumentInput, LineInput
+from domain.documents.saving.inputs import BUYER_PREFIX, DocumentInput, Elsewhere, LineInput
 from domain.errors import invalid
 
 Value = TypeVar("Value")
@@ -23,7 +22,12 @@ _copy_line = copier(Line, GivenLine)
 class Checked:
     document: Document
     keeps_status: bool
-    elsewhere: dict[tuple[int, str], Decimal]  # by line number and field
+    elsewhere: dict[tuple[int, str], Elsewhere]  # by line number and field
+
+    @property
+    def systems(self) -> set[str]:
+        """Those whose own counts it brings."""
+        return {each.includes_posted_to for each in self.elsewhere.values() if each.includes_posted_to}
 
 
 def check_document(given: DocumentInput, kinds: Kinds) -> Checked:
@@ -41,7 +45,7 @@ def check_document(given: DocumentInput, kinds: Kinds) -> Checked:
     document.buyer = replace(given.buyer, **checks.corrections(given.buyer, Party, prefix=BUYER_PREFIX))
     document.status = given.status or DocumentStatus.CONFIRMED
     lines: dict[int, Line] = {}
-    elsewhere: dict[tuple[int, str], Decimal] = {}
+    elsewhere: dict[tuple[int, str], Elsewhere] = {}
     for position, given_line in enumerate(given.lines):
         if given_line.number in lines:
             raise invalid(f"Line number {given_line.number} is used twice.", "lines", position, "number")
@@ -69,9 +73,9 @@ def _corrected(value: Value, shape: type, *path: str | int) -> Value:
     return value
 
 
-def _checked_elsewhere(line: LineInput, position: int, fields: set[str]) -> dict[tuple[int, str], Decimal]:
-    totals: dict[tuple[int, str], Decimal] = {}
-    for index, (field, quantity) in enumerate(line.converted_elsewhere):
+def _checked_elsewhere(line: LineInput, position: int, fields: set[str]) -> dict[tuple[int, str], Elsewhere]:
+    totals: dict[tuple[int, str], Elsewhere] = {}
+    for index, (field, quantity, system) in enumerate(line.converted_elsewhere):
         path = ("lines", position, "convertedElsewhere", index)
         if field not in fields:
             known = ", ".join(sorted(fields)) or "none"
@@ -79,5 +83,7 @@ def _checked_elsewhere(line: LineInput, position: int, fields: set[str]) -> dict
             raise invalid(message, *path, "pendingQuantityField")
         if (line.number, field) in totals:
             raise invalid(f"{field} is given twice.", *path, "pendingQuantityField")
-        totals[line.number, field] = checks.at_least_zero(quantity, *path, "quantity")
+        quantity = checks.at_least_zero(quantity, *path, "quantity")
+        system = None if system is None else checks.code(system, *path, "includesPostedTo")
+        totals[line.number, field] = Elsewhere(field, quantity, system)
     return totals

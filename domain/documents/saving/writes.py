@@ -1,6 +1,5 @@
 """Working out the least that a save has to write."""
 
-from decimal import Decimal
 from functools import partial
 from operator import attrgetter
 
@@ -13,11 +12,13 @@ from db.model.documents import Document, GivenLine, Line
 from db.model.fields import values_of
 from db.model.setup import CompanyRow
 from db.outbox import events
+from db.postings import counts
 from db.setup import companies
 from db.setup.companies import Branch
 from domain.documents import closing
-from domain.documents.saving import editing
+from domain.documents.saving import editing, elsewhere
 from domain.documents.saving.editing import Stored
+from domain.documents.saving.elsewhere import Key, Total
 from domain.documents.saving.validation import Checked
 from domain.errors import Fault
 
@@ -42,10 +43,11 @@ class Writes:
         self._edited_ids: list[int] = []  # those changed in more than their sourceUpdatedAt
         self._repriced_ids: set[int] = set()
         self._elsewhere: list[pools.Elsewhere] = []
+        self._counts: list[counts.Change] = []
         self._places_left: list[events.Touched] = []  # whoever sees only the old branch is told too
 
     def create(self, document_id: int, new: Checked) -> int:
-        self._note_pools(document_id, editing.elsewhere_totals(None, new))
+        self._note_pools(document_id, {}, elsewhere.totals_after(Stored(new.document), new))
         new.document.id, new.document.created_by = document_id, self._user_id
         self.created.append(new.document)
         self._note_lines([], new.document)
@@ -58,20 +60,18 @@ class Writes:
         if outdated := editing.superseded(old, edit):
             return outdated
         editing.check_edit(stored, edit)
-        totals = editing.elsewhere_totals(stored, edit)
+        old_totals, totals = elsewhere.stored_totals(stored), elsewhere.totals_after(stored, edit)
 
         stamp, held = new.source_updated_at or old.source_updated_at, editing.stays_held(old, edit)
         new.status = old.status if edit.keeps_status else DocumentStatus.ON_HOLD if held else new.status
         for name in _KEPT:
             setattr(new, name, getattr(old, name))
         lines_differ = set(map(values_of(GivenLine), new.lines)) != set(map(values_of(GivenLine), old.lines))
-        numbers = {line.id: line.number for line in old.lines}
-        old_totals = {(numbers[pool.line_id], pool.field): pool.elsewhere for pool in stored.pools}
         is_edited = (
             lines_differ
             or _row(new) != _row(old)
             or _as_json(new.attributes) != _as_json(old.attributes)  # to Python, 1 equals true
-            or any(old_totals.get(key, 0) != q for key, q in totals.items())
+            or any(old_totals.get(key, Total()) != total for key, total in totals.items())
         )
         if is_edited:
             for version in (old, new):
@@ -80,7 +80,7 @@ class Writes:
             if _terms(new) != _terms(old):
                 self._repriced_ids.add(old.id)
             self._edited_ids.append(old.id)
-            self._note_pools(old.id, totals)
+            self._note_pools(old.id, old_totals, totals)
         if is_edited or stamp != old.source_updated_at:
             new.source_updated_at = stamp
             self.changed.append(new)
@@ -99,8 +99,11 @@ class Writes:
                     self._repriced_ids.add(document.id)
         self._removed_line_ids += [line.id for line in left.values()]
 
-    def _note_pools(self, document_id: int, totals: dict[tuple[int, str], Decimal]) -> None:
-        self._elsewhere += [pools.Elsewhere(document_id, *key, total) for key, total in totals.items()]
+    def _note_pools(self, document_id: int, before: dict[Key, Total], totals: dict[Key, Total]) -> None:
+        for key, total in totals.items():
+            self._elsewhere.append(pools.Elsewhere(document_id, *key, total.quantity))
+            if total.outside != before.get(key, Total()).outside:
+                self._counts.append(counts.Change.to(total.outside, document_id, *key))
 
     async def run(self, tx: Transaction) -> None:
         tenant_id, written = self._tenant_id, self.created + self.changed
@@ -116,8 +119,11 @@ class Writes:
             document_lines.replace(self._changed_lines),
             document_lines.delete(self._removed_line_ids),
             pools.delete(self._removed_line_ids),
+            counts.delete(self._removed_line_ids),
             events.add_by_place(tenant_id, EventType.DOCUMENTS_SAVED, touched + self._places_left),
         )
         if self._elsewhere:
             await tx.run(pools.follow_lines(self._elsewhere))
+        if self._counts:
+            await tx.run(counts.save(self._counts))
         await tx.run(open_documents.refresh([each.id for each in written]))

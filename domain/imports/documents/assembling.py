@@ -6,7 +6,7 @@ from db.model.codes import DocumentStatus, Reason
 from db.model.documents import GivenLine
 from db.model.kinds import SALES_ORDER, SALES_RETURN
 from domain import checks
-from domain.documents.saving.inputs import DocumentInput, LineInput
+from domain.documents.saving.inputs import DocumentInput, Elsewhere, LineInput
 from domain.errors import Refusal
 from domain.imports.assembly import Assembler, Values
 from domain.imports.documents import amounts, signs
@@ -95,7 +95,9 @@ def _as_item(description: str) -> str:
 
 def _line_input(reader: Assembler, line: Values) -> LineInput:
     if reader.line.nested:
-        line["converted_elsewhere"] = tuple(reader.line.take_nested(line).items())
+        line["converted_elsewhere"] = tuple(
+            Elsewhere(*each) for each in reader.line.take_nested(line).items()
+        )
     if reader.faults:  # what could be read is still checked, so that every faulty row is listed
         known = {name: value for name, value in line.items() if name in LineInput.__dataclass_fields__}
         line = {"item": None, "quantity": None} | known

@@ -47,6 +47,9 @@ async def write_document_slice(
     saved = await write_documents(tx, caller, given, stored)
     place_faults(saved.faults, sound)
     report.ignore([sound[int(n.path[1])].locate(replace(n, path=n.path[2:])) for n in saved.ignored])
+    for notice in saved.notes:
+        entry = sound[int(notice.path[1])]
+        report.note(Note(entry.rows[0], None, notice.message, entry.name))
     _count(saved, stored, report)
     for entry in entries:
         if entry.problems:

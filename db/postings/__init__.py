@@ -1,0 +1,1 @@
+"""Queries on what other systems have of our documents."""

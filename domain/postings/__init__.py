@@ -1,0 +1,1 @@
+"""What other systems have of our documents."""
