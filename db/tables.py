@@ -501,6 +501,7 @@ schedules = Table(
     optional("next_run_at", Moment),
     optional("last_run_at", Moment),
     optional("last_error", Text),
+    optional("last_batch_ids", ARRAY(BigInteger)),
     PrimaryKeyConstraint("tenant_id", "key"),
     Index("schedules_due", "next_run_at", postgresql_where=text("next_run_at is not null")),
 )
@@ -532,6 +533,7 @@ prints = Table(
     required("conversion_key", Code),
     required("document_ids", ARRAY(BigInteger)),
     required("name", Text, default="'documents'"),
+    counter("typeset"),  # how many of the documents its latest fetch has come to
     stamp("created_at"),
     PrimaryKeyConstraint("token"),
 )

@@ -97,11 +97,15 @@ def holds(condition: Condition, fields: Fields = DOCUMENT_FIELDS) -> ColumnEleme
             return value >= literal(bound) if at_least else value <= literal(bound)
 
 
+def holds_leniently(rule: Condition) -> ColumnElement[bool]:
+    return or_(known_column(rule.field).is_(None), holds(rule))
+
+
 def matches(match: Match) -> ColumnElement[bool]:
     """All of the match but its numbers and dates, which an index can serve."""
     wanted, c = match.filter, documents.c
     parts = [all_hold(wanted.where), placed(match, documents)]
-    parts += [or_(known_column(rule.field).is_(None), holds(rule)) for rule in match.lenient]
+    parts += [holds_leniently(rule) for rule in match.lenient]
     if wanted.search:
         parts.append(mentions(wanted.search, c.number, c.account, account_name, c.buyer_reference))
     if wanted.not_posted_to:

@@ -222,6 +222,18 @@ def count_by_rule(found: Found, rules: Sequence[Condition]) -> Statement[Sequenc
     return Compiled(found.select(*counts))(**found.reach.values)
 
 
+def count_admitted(
+    found: Found, rules: Sequence[Condition], lenient: Sequence[Condition]
+) -> Statement[Sequence[int]]:
+    """How many pass all the rules. Then for each: how many pass it, and how many of those lack its field."""
+    tests = [(conditions.holds_leniently if rule in lenient else conditions.holds)(rule) for rule in rules]
+    counts = [func.count().filter(and_(true(), *tests))]
+    for rule, test in zip(rules, tests, strict=True):
+        is_empty = conditions.known_column(rule.field).is_(None)
+        counts += [func.count().filter(test), func.count().filter(test, is_empty)]
+    return Compiled(found.select(*counts))(**found.reach.values)
+
+
 def source_heads(found: Found) -> Listing[SourceHead]:
     """Oldest first."""
     query = found.select(*columns(SourceHead, tables.documents, meets_criteria=true()))

@@ -5,11 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from sqlalchemy import any_, func, select
+
+from db.core import scope
 from db.core.rows import names
-from db.core.statement import Statement, sql
+from db.core.statement import Compiled, Statement, sql
 from db.core.whole_rows import insert
+from db.model.access import Reach
 from db.model.kinds import BUILT_IN
-from db.tables import prints
+from db.tables import documents, prints
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +23,7 @@ class PrintRow:
     conversion_key: str
     document_ids: list[int]
     name: str
+    typeset: int = 0
 
 
 def add(row: PrintRow) -> Statement[Any]:
@@ -31,6 +36,27 @@ def by_token(tenant_id: int, token: str) -> Statement[PrintRow]:
         token=token,
         tenant=tenant_id,
     ).returning(PrintRow)
+
+
+_COUNT_VISIBLE = Compiled(select(func.count()).where(documents.c.id == any_(scope.ids), scope.sees_document))
+
+
+def count_visible(reach: Reach, ids: Sequence[int]) -> Statement[int]:
+    return _COUNT_VISIBLE(**reach.values, ids=ids).returning(int)
+
+
+def others_in_batch(batch_id: int, ids: Sequence[int]) -> Statement[tuple[str, str]]:
+    """The number and status of each document that the batch made besides these."""
+    return sql(
+        """select number, status from (select id, number, status from documents where batch_id = $batch
+            except select id, number, status from documents where id = any($ids)) others order by id""",
+        batch=batch_id,
+        ids=ids,
+    )
+
+
+def note_progress(token: str, typeset: int) -> Statement[Any]:
+    return sql("update prints set typeset = $typeset where token = $token", token=token, typeset=typeset)
 
 
 def prune(tenant_id: int, age: dt.timedelta) -> Statement[Any]:

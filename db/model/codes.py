@@ -27,6 +27,7 @@ class Reason(Code):
     INVALID_RULE = auto()
     NO_STOCK = auto()
     STOCK_CHANGED = auto()
+    VERSION_CHANGED = auto()
     PARTLY_CONVERTED = auto()
     NOTHING_PRODUCED = auto()
     ACTION_MISSING = auto()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from sqlalchemy import BigInteger, LargeBinary, Text, func, or_, select
+from sqlalchemy import BigInteger, LargeBinary, Text, any_, func, or_, select
 
 from db.core import scope
 from db.core.paging import Listing
@@ -13,6 +13,7 @@ from db.core.rows import columns, names
 from db.core.statement import Compiled, Statement, sql
 from db.core.whole_rows import insert
 from db.model.access import CredentialRow, Grant
+from db.model.codes import Role
 from db.tables import credentials, tenants, users
 
 _GRANTED = names(Grant)
@@ -31,20 +32,27 @@ _VALID = _ROWS.where(
     or_(credentials.c.expires_at.is_(None), credentials.c.expires_at > func.now()),
 )
 _BY_HASH = Compiled(_VALID.where(credentials.c.secret_hash == scope.parameter("hash", LargeBinary)))
-_OF_USER = Compiled(
-    _VALID.where(credentials.c.user_id == scope.parameter("user", BigInteger)).order_by(
-        credentials.c.id.desc()
-    )
-)
+_OF_USERS = Compiled(_VALID.where(credentials.c.user_id == any_(scope.ids)))
+_VALID_KEYS = _VALID.where(credentials.c.tenant_id == scope.tenant_id, credentials.c.secret_hash.is_not(None))
+_KEY = Compiled(_VALID_KEYS.where(credentials.c.id == scope.parameter("id", BigInteger)))
+_ADMIN_KEYS = Compiled(_VALID_KEYS.where(credentials.c.role == Role.ADMIN).with_only_columns(func.count()))
 
 
 def valid_by_hash(secret_hash: bytes) -> Statement[CredentialRow]:
     return _BY_HASH(hash=secret_hash).returning(CredentialRow)
 
 
-def valid_of_user(user_id: int) -> Statement[CredentialRow]:
-    """Newest first."""
-    return _OF_USER(user=user_id).returning(CredentialRow)
+def valid_of_users(user_ids: Sequence[int]) -> Statement[CredentialRow]:
+    return _OF_USERS(ids=user_ids).returning(CredentialRow)
+
+
+def valid_key(tenant_id: int, key_id: int) -> Statement[CredentialRow]:
+    return _KEY(tenant_id=tenant_id, id=key_id).returning(CredentialRow)
+
+
+def count_admin_keys(tenant_id: int) -> Statement[int]:
+    """Of those that work."""
+    return _ADMIN_KEYS(tenant_id=tenant_id).returning(int)
 
 
 def api_keys(tenant_id: int) -> Listing[CredentialRow]:

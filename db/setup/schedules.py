@@ -35,6 +35,7 @@ class ScheduleRow:
     next_run_at: dt.datetime | None = None
     last_run_at: dt.datetime | None = None
     last_error: str | None = None
+    last_batch_ids: list[int] | None = None  # None: its last run, if any, did not submit
 
 
 _schedule = schedules.c
@@ -78,6 +79,15 @@ def lock_following_companies(tenant_id: int) -> Statement[ScheduleRow]:
         where tenant_id = $tenant and active and time_zone is null
         order by key for update""",
         tenant=tenant_id,
+    ).returning(ScheduleRow)
+
+
+def active_of_owner(tenant_id: int, owner_id: int) -> Statement[ScheduleRow]:
+    return sql(
+        f"""select {names(ScheduleRow)} from schedules
+        where tenant_id = $tenant and owner_id = $owner and active order by key""",
+        tenant=tenant_id,
+        owner=owner_id,
     ).returning(ScheduleRow)
 
 

@@ -55,7 +55,7 @@ async def create_api_key(tx: Transaction, caller: Caller, user_name: str, grant:
 
 def _checked(grant: Grant) -> Grant:
     if grant.role is Role.ADMIN and (grant.scopes is not None or grant.conversions is not None):
-        message = "An ADMIN key always covers the whole tenant. Leave out scopes and conversions."
+        message = "An admin key always covers the whole tenant. Leave out scopes and conversions."
         raise invalid(message, "input", "role")
     limits.at_most(_LONGEST_LIST, grant.scopes or (), "scopes", "input", "scopes")
     limits.at_most(_LONGEST_LIST, grant.conversions or (), "conversions", "input", "conversions")

@@ -52,6 +52,15 @@ _INVOICE_TO_CREDIT_NOTE = replace(
     action_name="credit",
 )
 
+_PRINT_INVOICE = replace(
+    BLANK,
+    key="sales.print-invoice",
+    display_name="Print invoices",
+    type=ConversionType.PRINT,
+    source_kind=kinds.INVOICE,
+    report=reports.INVOICE,
+)
+
 BUILT_IN = (
     _ORDER_TO_INVOICE,
     _INVOICE_TO_CREDIT_NOTE,
@@ -76,12 +85,11 @@ BUILT_IN = (
         pending_quantity_field="pendingReceiptQuantity",
         action_name="receive",
     ),
+    _PRINT_INVOICE,
     replace(
-        BLANK,
-        key="sales.print-invoice",
-        display_name="Print invoices",
-        type=ConversionType.PRINT,
-        source_kind=kinds.INVOICE,
-        report=reports.INVOICE,
+        _PRINT_INVOICE,
+        key="sales.print-credit-note",
+        display_name="Print credit notes",
+        source_kind=kinds.CREDIT_NOTE,
     ),
 )

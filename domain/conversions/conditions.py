@@ -43,7 +43,7 @@ def _check(condition: Condition, path: Path, fields: Fields) -> None:
     wanted = _VALUE_COUNTS.get(condition.operator, len(condition.values))
     if len(condition.values) != wanted:
         raise invalid(
-            f"{condition.operator} takes {'one value' if wanted else 'no values'}.", *path, "values"
+            f"The test of {condition.field} takes {'one value' if wanted else 'no values'}.", *path, "values"
         )
     kind = conditions.known_column(condition.field, fields).type.python_type
     for position, value in enumerate(condition.values):

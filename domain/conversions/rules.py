@@ -50,6 +50,18 @@ async def offered_values(
     return await session.all(finding.count_by_value(found, field, search, limit))
 
 
+def errors_of(rules: Sequence[Condition]) -> dict[Condition, str]:
+    """Why each invalid rule is so."""
+    limits.at_most(limits.CONDITIONS, rules, "rules", "filterRules")
+    errors = {}
+    for rule in rules:
+        try:
+            check_rules([rule], "filterRules")
+        except Refusal as refused:
+            errors[rule] = str(refused)
+    return errors
+
+
 @dataclass(frozen=True, slots=True)
 class RuleMatch:
     rule: Condition
@@ -63,13 +75,7 @@ async def rule_matches(
     """How many of the filter's sources each rule matches now."""
     definition = await usable(session, reach, key, "conversion")
     rules = definition.filter_rules if rules is None else rules
-    limits.at_most(limits.CONDITIONS, rules, "rules", "filterRules")
-    errors = {}
-    for rule in rules:
-        try:
-            check_rules([rule], "filterRules")
-        except Refusal as refused:
-            errors[rule] = str(refused)
+    errors = errors_of(rules)
     valid = [rule for rule in rules if rule not in errors]
     found = finding.sources_of(
         reach, definition, await filters.resolve(session, reach, definition.source_kind, given, "filter")

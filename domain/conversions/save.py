@@ -22,6 +22,7 @@ from domain.errors import invalid
 from domain.patch import Changes, patched
 from domain.printing.reports import INVOICE, REPORTS
 from domain.setup.places import other_spelling
+from domain.versions import check_version, version_of
 
 _MOST_ENTRIES = 50
 _FIXED_BY_A_BATCH = {
@@ -31,12 +32,19 @@ _FIXED_BY_A_BATCH = {
 }
 
 
+def version(definition: ConversionRow) -> str:
+    return version_of(replace(definition, switched_on=True))
+
+
 @changes_setup
-async def save_conversion(tx: Transaction, caller: Caller, key: str, changes: Changes) -> ConversionRow:
+async def save_conversion(
+    tx: Transaction, caller: Caller, key: str, changes: Changes, expected_version: str | None = None
+) -> ConversionRow:
     caller.require(Role.ADMIN)
     checks.name(key, "input", "key")
     stored = {row.key: row for row in await tx.all(conversions.visible(caller.reach))}
     before = stored.get(key)
+    check_version(expected_version, version(before) if before else None, "definition")
     after = _checked(patched(before or replace(BLANK, key=key, display_name=key), changes))
     _check_kinds(after, Kinds(stored.values()))
     if after.active:  # one that has gone wrong can always be switched off
@@ -62,7 +70,7 @@ async def save_conversion(tx: Transaction, caller: Caller, key: str, changes: Ch
 def _checked(definition: ConversionRow) -> ConversionRow:
     checks.code(definition.display_name, "input", "displayName")
     if not definition.source_kind:
-        raise invalid("A definition needs a sourceKind.", "input", "sourceKind")
+        raise invalid("A definition needs a source kind.", "input", "sourceKind")
     checks.name(definition.source_kind, "input", "sourceKind")
     for name, value in (
         ("targetKind", definition.target_kind),
@@ -116,7 +124,9 @@ def _checked_report(definition: ConversionRow) -> str | None:
     if definition.type is not ConversionType.PRINT:
         return None
     if definition.target_kind or definition.pending_quantity_field:
-        raise invalid("A PRINT conversion has no targetKind and no pendingQuantityField.", "input", "type")
+        raise invalid(
+            "A conversion that prints has no target kind and no pending quantity field.", "input", "type"
+        )
     if definition.report not in (None, *REPORTS):
         raise invalid(f"report must be one of {', '.join(REPORTS)}.", "input", "report")
     return definition.report or INVOICE

@@ -13,7 +13,7 @@ from domain.access.caller import Caller
 from domain.documents.loading import check_line_count, named_documents, with_lines
 from domain.printing import reports
 from domain.printing.failure import PrintFailed
-from domain.printing.render import Binding, render
+from domain.printing.render import Binding, OnProgress, render
 from domain.printing.requests import find_print
 from domain.slicing import slices
 
@@ -35,9 +35,13 @@ class Printer:
         """Its file name and content. The rights are the fetcher's, and the documents are as they are now."""
         db = self._db.serving(caller.tenant_id)
         name, report, rows = await find_print(db, caller, token)
+
+        async def note(typeset: int) -> None:
+            await db.run(prints.note_progress(token, typeset))
+
         async with self._lanes.one_for(caller.tenant_id, is_small=_is_small(rows)):
             documents = await _load(db, caller.reach, rows)
-            return name, _only(await self._render(caller.tenant_id, report, documents, "together"))
+            return name, _only(await self._render(caller.tenant_id, report, documents, "together", note))
 
     async def document_pdf(self, tenant_id: int, document: Document, report: str = reports.INVOICE) -> bytes:
         """A PDF/A-3b of one document, which has its lines."""
@@ -54,7 +58,12 @@ class Printer:
             return await self._render(tenant_id, report, documents, "separate")
 
     async def _render(
-        self, tenant_id: int, report: str, documents: Sequence[Document], binding: Binding
+        self,
+        tenant_id: int,
+        report: str,
+        documents: Sequence[Document],
+        binding: Binding,
+        on_progress: OnProgress | None = None,
     ) -> list[bytes | PrintFailed]:
         db = self._db.serving(tenant_id)
         if unstated := [document.id for document in documents if document.language is None]:
@@ -63,7 +72,7 @@ class Printer:
         logo_ids = {each.seller.logo_id for each in documents if each.seller and each.seller.logo_id}
         pngs = dict(await db.all(logos.by_ids(tenant_id, logo_ids))) if logo_ids else {}
         niceness = 0 if _is_small(documents) and not self._in_background else _LARGE_NICENESS
-        return await render(report, documents, pngs, binding, niceness)
+        return await render(report, documents, pngs, binding, niceness, on_progress)
 
 
 def _is_small(rows: Sequence[Document]) -> bool:

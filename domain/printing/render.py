@@ -3,7 +3,7 @@
 import asyncio
 import pickle
 import sys
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from subprocess import PIPE
 from typing import Literal
@@ -12,12 +12,19 @@ from db.model.documents import Document
 from domain.printing.failure import PrintFailed
 
 _IMPORT_ROOT = Path(__file__).parents[2]
+_DOCUMENTS_IN_STEP = 25
 
 Binding = Literal["together", "separate"]
+OnProgress = Callable[[int], Awaitable[object]]  # told how many documents it has come to
 
 
 async def render(
-    report: str, documents: Sequence[Document], logos: dict[str, bytes], binding: Binding, niceness: int = 0
+    report: str,
+    documents: Sequence[Document],
+    logos: dict[str, bytes],
+    binding: Binding,
+    niceness: int = 0,
+    on_progress: OnProgress | None = None,
 ) -> list[bytes | PrintFailed]:
     """One outcome for them all, or one for each. Cancelling the call ends the work."""
     pickles = [pickle.dumps(logos)]
@@ -30,7 +37,14 @@ async def render(
         *command, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=_IMPORT_ROOT
     )
     try:
-        output, complaint = await process.communicate(b"".join(pickles))
+        assert process.stdin and process.stdout
+        process.stdin.write(b"".join(pickles))
+        begun = 0
+        while await process.stdout.read(1) == b".":
+            begun += 1
+            if on_progress and begun % _DOCUMENTS_IN_STEP == 0:
+                await on_progress(begun)
+        output, complaint = await process.communicate()
     finally:
         if process.returncode is None:
             process.kill()

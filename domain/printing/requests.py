@@ -2,13 +2,13 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from db.batches import batch_lists
 from db.core.database import Database
-from db.documents import documents, finding, prints
+from db.documents import finding, prints
 from db.documents.prints import PrintRow
-from db.model.codes import ConversionType, Reason
+from db.model.codes import ConversionType, DocumentStatus, Reason
 from db.model.conditions import Match
 from db.model.conversions import ConversionRow
 from db.model.documents import Document
@@ -22,12 +22,17 @@ from domain.errors import Fault, Refusal, invalid, not_found
 from domain.file_names import file_name
 from domain.slicing import slices
 
+_EXAMPLES = 10
+
 
 @dataclass(frozen=True, slots=True)
 class Print:
     token: str
     file_name: str
-    total_parts: int
+    documents: int
+    total_parts: int = 1
+    left_out: int = 0
+    left_out_examples: Sequence[str] = ()
 
 
 async def print_documents(db: Database, caller: Caller, key: str, ids: Sequence[int]) -> Print:
@@ -50,30 +55,43 @@ async def print_batch_documents(db: Database, caller: Caller, key: str, batch_id
     found = finding.sources_of(caller.reach, definition, Match())
     made = await db.all(finding.sizes_in_batch(found, batch_id))
     if not made:
-        raise invalid(f"{batch.number} has made no document that {key} can print.", "batchId")
+        raise invalid(f"{batch.number} has no document to print. Void ones are left out.", "batchId")
     bounds = limits.RECORDS_IN_PRINT_OR_VOID, limits.LINES_IN_PRINT_OR_VOID
     parts = list(
         slices([document.id for document in made], [document.line_count for document in made], *bounds)
     )
     checks.between(part, 1, len(parts), "part")
     name = batch.number + (f"-part-{part}" if len(parts) > 1 else "")
-    return await _remember(db, caller, key, parts[part - 1], name, len(parts))
+    others = await db.all(prints.others_in_batch(batch_id, [document.id for document in made]))
+    return replace(
+        await _remember(db, caller, key, parts[part - 1], name),
+        total_parts=len(parts),
+        left_out=len(others),
+        left_out_examples=[_why_left_out(*each) for each in others[:_EXAMPLES]],
+    )
+
+
+def _why_left_out(number: str, status: str) -> str:
+    return f"{number} is void." if status == DocumentStatus.VOID else criteria_message(number, status)
 
 
 async def find_print(db: Database, caller: Caller, token: str) -> tuple[str, str, list[Document]]:
     """Its file name, its report and its documents."""
-    asked = await db.first(prints.by_token(caller.tenant_id, token)) if token.isprintable() else None
-    if asked is None or not await _is_in_reach(db, caller, asked):
+    asked = await visible_print(db, caller, token)
+    if asked is None:
         raise not_found("This print")
     definition = await _printing(db, caller, asked.conversion_key)
     rows = await named_documents(db, caller.reach, asked.document_ids)
     return file_name(asked.name, "pdf"), definition.report or "", rows
 
 
-async def _is_in_reach(db: Database, caller: Caller, asked: PrintRow) -> bool:
-    visible = await db.all(documents.by_ids(caller.reach, asked.document_ids))
+async def visible_print(db: Database, caller: Caller, token: str) -> PrintRow | None:
+    asked = await db.first(prints.by_token(caller.tenant_id, token)) if token.isprintable() else None
+    if asked is None:
+        return None
+    visible = await db.one(prints.count_visible(caller.reach, asked.document_ids))
     definition = await db.first(conversions.by_key(caller.reach, asked.conversion_key))
-    return definition is not None and len(visible) == len(asked.document_ids)
+    return asked if definition and visible == len(asked.document_ids) else None
 
 
 async def _printing(db: Database, caller: Caller, key: str) -> ConversionRow:
@@ -103,9 +121,7 @@ async def _check_printable(
         raise Refusal(*faults)
 
 
-async def _remember(
-    db: Database, caller: Caller, key: str, ids: Sequence[int], name: str, total_parts: int = 1
-) -> Print:
+async def _remember(db: Database, caller: Caller, key: str, ids: Sequence[int], name: str) -> Print:
     token = secrets.token_urlsafe(16)
     await db.run(prints.add(PrintRow(token, caller.tenant_id, key, list(ids), name)))
-    return Print(token, file_name(name, "pdf"), total_parts)
+    return Print(token, file_name(name, "pdf"), len(ids))

@@ -1,4 +1,7 @@
-"""The process that makes PDFs. It reads pickled logos and documents, and writes pickled outcomes."""
+"""The process that makes PDFs. It reads pickled logos and documents.
+
+It writes a line with a dot for each document of a joint PDF, as it comes to it, and then pickled outcomes.
+"""
 
 import io
 import os
@@ -67,6 +70,12 @@ def _failure(error: PrintFailed | TypstError) -> PrintFailed:
     return error if isinstance(error, PrintFailed) else PrintFailed(f"The PDF could not be made: {error}")
 
 
+def _announced(documents: Iterable[Document]) -> Iterator[Document]:
+    for document in documents:
+        os.write(sys.stdout.fileno(), b".")
+        yield document
+
+
 def main() -> None:
     report, binding, niceness, count = sys.argv[1:]
     os.nice(int(niceness))
@@ -77,9 +86,10 @@ def main() -> None:
         if binding == "separate":
             outcomes = list(make_separate_pdfs(report, documents, logos))
         else:
-            outcomes = [make_pdf(report, documents, logos)]
+            outcomes = [make_pdf(report, _announced(documents), logos)]
     except (PrintFailed, TypstError) as error:
         outcomes = [_failure(error)]
+    os.write(sys.stdout.fileno(), b"\n")
     pickle.dump(outcomes, sys.stdout.buffer)
 
 

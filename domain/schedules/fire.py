@@ -7,11 +7,11 @@ import structlog
 from db.batches import job_runs
 from db.core.database import Database, Transaction, transactional
 from db.core.errors import Blocked, DatabaseUnavailable, TookTooLong
-from db.model.codes import JobKind, Reason, Role
+from db.model.batches import BatchRow
+from db.model.codes import JobKind, Reason
 from db.model.setup import Clock
-from db.setup import credentials, schedules, tenants
+from db.setup import schedules, tenants
 from db.setup.schedules import ScheduleRow
-from domain.access.caller import Caller
 from domain.batches.submit import select_all
 from domain.batches.submit.submission import Submission
 from domain.conversions import options, rules, spelling
@@ -19,6 +19,7 @@ from domain.conversions.conditions import check_rules
 from domain.conversions.usable import converting, require_schedulable
 from domain.errors import Refusal, refusal
 from domain.schedules import timing
+from domain.schedules.owners import load_acting_owner
 
 log = structlog.get_logger()
 
@@ -52,17 +53,24 @@ async def _fire(tx: Transaction, seen: ScheduleRow, worker: str, error: str | No
     if schedule is None or schedule.next_run_at != seen.next_run_at:
         return  # another worker has fired this tick
     clock = await tx.one(tenants.clock(schedule.tenant_id))
-    outcome = error or await _run(tx, schedule, clock)
+    batches = None if error else await _run(tx, schedule, clock)
+    batch_ids = None if batches is None else [batch.id for batch in batches]
+    fired = replace(schedule, last_run_at=clock.now, last_error=error, last_batch_ids=batch_ids)
     where = schedule.conversion_key, schedule.filter.company, schedule.filter.branch
     job = job_runs.Job(schedule.tenant_id, JobKind.SCHEDULE, schedule.key, worker, None, *where)
     await tx.run(
-        schedules.save(replace(timing.rescheduled(schedule, clock), last_run_at=clock.now, last_error=error)),
-        job_runs.end(await tx.one(job_runs.start(job)), outcome, failed=error is not None),
+        schedules.save(timing.rescheduled(fired, clock)),
+        job_runs.end(await tx.one(job_runs.start(job)), error or _outcome(batches), failed=error is not None),
     )
 
 
-async def _run(tx: Transaction, schedule: ScheduleRow, clock: Clock) -> str:
-    owner = await _owner(tx, schedule)
+async def _run(tx: Transaction, schedule: ScheduleRow, clock: Clock) -> list[BatchRow]:
+    owner = await load_acting_owner(tx, schedule)
+    if owner is None:
+        raise refusal(
+            Reason.FORBIDDEN,
+            "The schedule's owner may no longer submit there. Save it again to take it over.",
+        )
     conversion = await converting(tx, owner.reach, schedule.conversion_key)
     definition = conversion.definition
     require_schedulable(definition)
@@ -81,21 +89,8 @@ async def _run(tx: Transaction, schedule: ScheduleRow, clock: Clock) -> str:
     match = rules.for_repeating_run(timing.due_filter(schedule, clock), own_rules)
     await spelling.check_exclusions(tx, owner.reach, definition, match)
     opened = await select_all.open_matching(tx, submission, match)
-    return (
-        f"Started {', '.join(batch.number for batch in opened.batches)}."
-        if opened.batches
-        else "Nothing matched."
-    )
+    return opened.batches
 
 
-async def _owner(tx: Transaction, schedule: ScheduleRow) -> Caller:
-    """With the credential that saved the schedule or, once that has lapsed, the owner's newest."""
-    valid = await tx.all(credentials.valid_of_user(schedule.owner_id))
-    valid.sort(key=lambda credential: credential.id != schedule.credential_id)
-    for owner in map(Caller.from_credential, valid):
-        reach = owner.reach.within(schedule.scopes)
-        if owner.has(Role.OPERATOR) and reach.places != ():
-            return replace(owner, reach=reach)
-    raise refusal(
-        Reason.FORBIDDEN, "The schedule's owner may no longer submit there. Save it again to take it over."
-    )
+def _outcome(batches: list[BatchRow] | None) -> str:
+    return f"Started {', '.join(batch.number for batch in batches)}." if batches else "Nothing matched."

@@ -17,28 +17,53 @@ from domain.errors import invalid, not_found, refusal
 from domain.mail.server import require_mail_server
 from domain.patch import Changes, patched
 from domain.schedules import timing
+from domain.schedules.owners import load_acting_owner
+from domain.versions import check_version, version_of
+
+
+def version(schedule: ScheduleRow) -> str:
+    """Of what can be edited. Neither a run nor a pause changes it."""
+    s = schedule
+    return version_of(
+        s.conversion_key, s.label, s.cron, s.time_zone, s.filter, s.filter_rules, s.options or {}
+    )
+
+
+def edited(before: ScheduleRow | None, caller: Caller, key: str, changes: Changes) -> ScheduleRow:
+    blank = ScheduleRow(caller.tenant_id, key, caller.user_id, int(caller.credential_id))
+    schedule = patched(before or blank, changes)
+    if before is None or changes.get("filter") is not None:  # only a new filter takes the saver's scopes
+        return replace(schedule, scopes=caller.reach.places)
+    return schedule
 
 
 @transactional
 async def save_schedule(
-    tx: Transaction, caller: Caller, key: str, changes: Changes, *, can_send: bool
+    tx: Transaction,
+    caller: Caller,
+    key: str,
+    changes: Changes,
+    *,
+    can_send: bool,
+    expected_version: str | None = None,
 ) -> ScheduleRow:
-    """Whoever saves a schedule becomes its owner, so nobody can borrow wider rights by editing one."""
+    """Whoever edits a schedule becomes its owner, so nobody can borrow wider rights by editing one."""
     caller.require(Role.OPERATOR)
     checks.code(key, "input", "key")
     before = await tx.first(schedules.lock(caller.tenant_id, key))
     if before and await tx.first(schedules.by_key(caller.reach, key)) is None:
         raise refusal(Reason.FORBIDDEN, "This key cannot be used. Choose another.", "input", "key")
-    owner_id, credential_id = caller.user_id, int(caller.credential_id)
-    schedule = patched(before or ScheduleRow(caller.tenant_id, key, owner_id, credential_id), changes)
-    if before is None or changes.get("filter") is not None:  # only a new filter takes the saver's scopes
-        schedule = replace(schedule, scopes=caller.reach.places)
+    check_version(expected_version, version(before) if before else None, "schedule")
+    schedule = edited(before, caller, key, changes)
     schedule = await _checked(tx, caller, schedule, is_new=before is None, can_send=can_send)
 
     clock = await tx.one(tenants.clock(caller.tenant_id))
     keeps_tick = before and timing.is_due(before, clock) and schedule.active and schedule.cron == before.cron
     schedule = schedule if keeps_tick else timing.rescheduled(schedule, clock)
-    schedule = replace(schedule, owner_id=owner_id, credential_id=credential_id, last_error=None)
+    only_switches = changes.keys() == {"active"}
+    if not only_switches or (schedule.active and await load_acting_owner(tx, schedule) is None):
+        credential_id = int(caller.credential_id)
+        schedule = replace(schedule, owner_id=caller.user_id, credential_id=credential_id, last_error=None)
     await tx.run(schedules.save(schedule) if before else schedules.create(schedule))
     return schedule
 
@@ -62,7 +87,7 @@ async def _checked(
     given_options = checks.json_object(schedule.options, "input", "options")
     if given_options.get(options.DOCUMENT_DATE.key) is not None:
         message = (
-            "A repeating schedule cannot have a documentDate: each run dates its documents on its own day."
+            "A repeating schedule cannot have a document date: each run dates its documents on its own day."
         )
         raise invalid(message, "input", "options", options.DOCUMENT_DATE.key)
     if schedule.active or is_new:  # one whose conversion is gone can still be switched off

@@ -61,13 +61,21 @@ def rescheduled(schedule: ScheduleRow, clock: Clock) -> ScheduleRow:
 
 
 def due_filter(schedule: ScheduleRow, clock: Clock) -> DocumentFilter:
-    """The filter, with its preset as the days that it meant at the ticks now due, however late they fire."""
+    """The filter as it was meant at the ticks now due, however late they fire."""
+    earliest = schedule.next_run_at or clock.now
+    just_after = (clock.now + dt.timedelta(seconds=1)).astimezone(ZoneInfo(zone_of(schedule, clock)))
+    latest = max(next(CronSim(schedule.cron, just_after, reverse=True), earliest), earliest)
+    return filter_for(schedule, clock, earliest, latest)
+
+
+def filter_for(
+    schedule: ScheduleRow, clock: Clock, earliest: dt.datetime, latest: dt.datetime
+) -> DocumentFilter:
+    """The filter, with its preset as the days that it means from one time to another."""
     preset, zone = schedule.filter.date_preset, zone_of(schedule, clock)
-    if preset is None or schedule.next_run_at is None:
+    if preset is None:
         return schedule.filter
-    just_after = (clock.now + dt.timedelta(seconds=1)).astimezone(ZoneInfo(zone))
-    latest = max(next(CronSim(schedule.cron, just_after, reverse=True)), schedule.next_run_at)
-    first, _ = preset_days(preset, local_day(schedule.next_run_at, zone))
+    first, _ = preset_days(preset, local_day(earliest, zone))
     _, last = preset_days(preset, local_day(latest, zone))
     return replace(schedule.filter, date_from=first, date_to=last, date_preset=None)
 

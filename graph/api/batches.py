@@ -72,8 +72,15 @@ async def _delete(info: Info, batch_id: BatchId) -> Answer:
     )
 
 
-async def _delete_line(info: Info, line_id: LineId) -> Answer:
-    deleting = delete_batch_line(info.context.db, info.context.caller, *ids.batch_and_line(line_id))
+async def _delete_line(
+    info: Info,
+    line_id: LineId,
+    recount: Annotated[
+        bool, argument("Count a finished batch afresh too, as an open one always is.")
+    ] = False,
+) -> Answer:
+    context = info.context
+    deleting = delete_batch_line(context.db, context.caller, *ids.batch_and_line(line_id), recounts=recount)
     return await answer(deleting, result=line_id)
 
 

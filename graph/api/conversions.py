@@ -11,7 +11,7 @@ from domain.conversions.actions import registry
 from domain.conversions.save import save_conversion
 from domain.conversions.usable import is_usable
 from graph.context import Info
-from graph.describe import argument, field
+from graph.describe import argument, field, filled
 from graph.types.conversions import Conversion, ConversionInput, FilterValue, RuleMatch, to_changes
 from graph.types.errors import Answer, UserError, answer, errors_field
 from graph.types.filters import ConditionInput, ConversionKey, Filter, to_conditions, to_filter
@@ -54,7 +54,8 @@ def _rule_matches(
 
 
 async def _save(info: Info, input: Annotated[ConversionInput, argument("The definition.")]) -> Answer:
-    return await answer(save_conversion(info.context.db, info.context.caller, input.key, to_changes(input)))
+    context, expected = info.context, filled(input).get("expected_version")
+    return await answer(save_conversion(context.db, context.caller, input.key, to_changes(input), expected))
 
 
 @strawberry.type(description="The answer to saveConversion.")

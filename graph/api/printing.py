@@ -1,16 +1,16 @@
 """Printing."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import strawberry
 
-from domain.printing.requests import print_batch_documents, print_documents
+from domain.printing.requests import print_batch_documents, print_documents, visible_print
 from graph import ids
 from graph.api.batches import BatchId
 from graph.api.documents import DocumentIds
 from graph.context import Info
 from graph.describe import argument, field
-from graph.routes.prints import print_url
+from graph.routes.prints import print_token, print_url
 from graph.types.errors import Answer, UserError, answer, errors_field, part_of_result
 from graph.types.filters import ConversionKey
 
@@ -43,7 +43,30 @@ class PrintPayload:
     total_parts: int | None = part_of_result(
         "How many prints it takes to cover all the documents.", "total_parts"
     )
+    documents: int | None = part_of_result("How many documents this print has.", "documents")
+    left_out: int | None = part_of_result(
+        "How many of the batch's documents are in no part, since they fail the criteria.", "left_out"
+    )
+    left_out_examples: list[str] | None = part_of_result("Why, for the first ten.", "left_out_examples")
     errors: list[UserError] = errors_field()
+
+
+@strawberry.type(description="How far the fetch of a print's URL has come.")
+class PrintProgress:
+    documents: int = field("How many the print has.", lambda root: len(root.document_ids))
+    typeset: int = field("How many of them it has come to, in steps of 25.", name="done")
+
+
+def _progress(info: Info, url: Annotated[str, argument("As the print gave it.")]) -> Any:
+    return visible_print(info.context.db, info.context.caller, print_token(url))
+
+
+@strawberry.type
+class Query:
+    print_progress: PrintProgress | None = field(
+        "How far a print has come. Null for an unknown one.",
+        _progress,
+    )
 
 
 @strawberry.type

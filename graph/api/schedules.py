@@ -8,12 +8,22 @@ import strawberry
 from db.setup import schedules
 from domain import checks
 from domain.schedules import timing
+from domain.schedules.preview import preview_schedule
 from domain.schedules.save import delete_schedule, save_schedule
 from graph.context import Info
-from graph.describe import argument, field
+from graph.describe import argument, field, filled
 from graph.types.errors import Answer, DeletePayload, UserError, answer, errors_field
 from graph.types.pages import After, Connection, First, Pages, paged
-from graph.types.schedules import Count, Schedule, ScheduleInput, SchedulePreset, clock, to_changes, upcoming
+from graph.types.schedules import (
+    Count,
+    Schedule,
+    ScheduleInput,
+    SchedulePreset,
+    SchedulePreview,
+    clock,
+    to_changes,
+    upcoming,
+)
 
 Key = Annotated[str, argument("The schedule's key.")]
 
@@ -38,10 +48,22 @@ async def _cron_runs(
     return upcoming(cron, time_zone or now.tenant_zone, count, now.now)
 
 
+def _preview(info: Info, input: Annotated[ScheduleInput, argument("As for saveSchedule.")]) -> Any:
+    return preview_schedule(info.context, info.context.caller, input.key, to_changes(input))
+
+
 async def _save(info: Info, input: Annotated[ScheduleInput, argument("The schedule.")]) -> Answer:
     context, changes = info.context, to_changes(input)
+    expected = filled(input).get("expected_version")
     return await answer(
-        save_schedule(context.db, context.caller, input.key, changes, can_send=context.can_send)
+        save_schedule(
+            context.db,
+            context.caller,
+            input.key,
+            changes,
+            can_send=context.can_send,
+            expected_version=expected,
+        )
     )
 
 
@@ -62,10 +84,15 @@ class Query:
     schedule_presets: list[SchedulePreset] = field(
         "Common ways to repeat.", lambda: list(timing.PRESETS.items())
     )
+    preview_schedule: SchedulePreview = field(
+        "What a run would take now, had you saved this. For operators.", _preview
+    )
     cron_runs: list[dt.datetime] = field("When a cron expression would next fire.", _cron_runs)
 
 
 @strawberry.type
 class Mutation:
-    save_schedule: SchedulePayload = field("Creates or changes a schedule, and makes you its owner.", _save)
+    save_schedule: SchedulePayload = field(
+        "Creates or changes a schedule, and makes you its owner. Pausing or resuming does not.", _save
+    )
     delete_schedule: DeletePayload = field("Removes a schedule. Its batches stay.", _delete)

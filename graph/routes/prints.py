@@ -1,5 +1,7 @@
 """Fetching the PDF that a print asked for."""
 
+from pathlib import PurePosixPath
+
 import structlog
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -19,6 +21,10 @@ log = structlog.get_logger()
 
 def print_url(token: str) -> str:
     return _PATH.format(token=token)
+
+
+def print_token(url: str) -> str:
+    return PurePosixPath(url).stem
 
 
 def routes(printer: Printer, gate: Gate) -> list[Route]:

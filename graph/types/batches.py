@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import strawberry
 from strawberry.scalars import JSON
 
-from db.batches import batch_lists, problems
+from db.batches import batch_lines, batch_lists, problems
 from db.documents import finding
 from db.model.batches import BatchRow
 from db.model.codes import BatchStatus, LineStatus, ProcessingMode, Reason, Role, Task
@@ -22,6 +22,7 @@ from graph.context import Info
 from graph.describe import argument, field, filled, optional
 from graph.lookups import follow
 from graph.types.access import User
+from graph.types.batch_outcomes import BatchTotal, Shortage, shortages, totals
 from graph.types.documents import Document, DocumentLine
 from graph.types.mails import Mail, MailCounts, mail_counts, mails_of_batch
 from graph.types.pages import After, Connection, First, Pages, paged_within
@@ -94,15 +95,18 @@ def _problems(root: BatchRow, info: Info) -> Any:
     return info.context.children("batch_id", root.id, problems.of_batches) if has_any else []
 
 
-def _can_retry(root: BatchRow, info: Info) -> Any:
+async def _can_retry(root: BatchRow, info: Info) -> bool:
     context = info.context
 
     async def are_usable(keys: list[str]) -> list[bool]:
         usable = {row.key for row in await context.all(conversions.visible(context.reach)) if is_usable(row)}
         return [key in usable for key in keys]
 
-    is_possible = context.caller.has(Role.OPERATOR) and retry.why_refused(root) is None
-    return is_possible and context.load("usable", root.conversion_key, are_usable)
+    if not context.caller.has(Role.OPERATOR) or retry.why_refused(root):
+        return False
+    if root.has_deleted_lines and not await context.all(batch_lines.ahead(root.id, LineStatus.FAILED, 0, 1)):
+        return False
+    return await context.load("usable", root.conversion_key, are_usable)
 
 
 def _may(cause: lifecycle.Cause) -> Any:
@@ -163,6 +167,7 @@ class Batch:
     skipped_lines: int = field("Lines with nothing to convert.")
     cancelled_lines: int = field("Lines that a cancel released.")
     short_lines: int = field("Those of succeededLines that converted less than they reserved.")
+    has_deleted_lines: bool = field("Whether its counters and problems include lines that were deleted.")
     requested_quantity: Decimal = field("What its lines reserved.")
     processed_quantity: Decimal = field("What its lines really converted.")
     estimated_completion_at: dt.datetime | None = field(
@@ -191,6 +196,10 @@ class Batch:
 
     lines: Connection[BatchLine] = field("By sequence.", _lines)
     result_documents: Connection[Document] = field("What it made, in order.", _result_documents)
+    totals: list[BatchTotal] = field("What its documents come to now, by currency.", totals)
+    shortages: Connection[Shortage] = field(
+        "The items that it lacked, by item. Empty unless its definition checks stock.", shortages
+    )
     mail_counts: MailCounts = field("How the e-mailing of its documents stands.", mail_counts)
     mails: Connection[Mail] = field("The latest mail of each of its documents, oldest first.", mails_of_batch)
     problems: list[Problem] = field(

@@ -7,7 +7,7 @@ from strawberry.scalars import JSON
 
 from db.model import conversions
 from db.model.codes import ConversionType, OptionType
-from domain.conversions import options
+from domain.conversions import options, save
 from domain.conversions.actions import registry
 from domain.conversions.usable import is_usable, quantity_pool
 from domain.printing.reports import REPORTS
@@ -51,6 +51,7 @@ class ConversionOptionInput:
 class Conversion:
     key: str = field("Identifies it within the tenant.")
     display_name: str = field("What to call it.")
+    version: str = field("Changes when it is edited. See expectedVersion.", lambda root: save.version(root))
     type: ConversionType = field("What it does with its sources.")
     active: bool = field("Whether an admin has it switched on.")
     usable: bool = field(
@@ -127,10 +128,14 @@ class ConversionInput:
     filter_rules: list[ConditionInput] | None = optional(
         "Limits on what filters offer and repeating runs take."
     )
+    expected_version: str | None = optional(
+        "Refuse the save unless it has this version. Empty: unless it is new."
+    )
 
 
 def to_changes(input_: ConversionInput) -> dict[str, Any]:
     changes, values = given(input_, without="key"), filled(input_)
+    changes.pop("expected_version", None)
     for name in {"criteria", "filter_rules"} & values.keys():
         changes[name] = to_conditions(values[name])
     for name in {"filters", "columns"} & values.keys():

@@ -23,6 +23,7 @@ enumeration(
     INVALID_RULE="A criterion or filter rule cannot be applied.",
     NO_STOCK="There is too little stock.",
     STOCK_CHANGED="The stock on hand is not what you expected.",
+    VERSION_CHANGED="The definition or schedule is not at the version that you expected.",
     PARTLY_CONVERTED="The line succeeded for less than it reserved.",
     NOTHING_PRODUCED="Nothing was left to convert, or the action made no document.",
     ACTION_MISSING="The definition names no action, or one that is not installed.",

@@ -8,14 +8,16 @@ import strawberry
 from strawberry.scalars import JSON
 
 from db.model.setup import Clock
-from db.setup import tenants
+from db.setup import credentials, tenants
 from db.setup.schedules import ScheduleRow
 from domain import checks
-from domain.schedules import timing
+from domain.schedules import save, timing
+from domain.schedules.owners import acting_owner
 from graph import lookups
 from graph.context import Info
 from graph.describe import argument, field, given, optional
 from graph.types.access import User
+from graph.types.batches import Batch
 from graph.types.filters import (
     Condition,
     ConditionInput,
@@ -53,6 +55,16 @@ async def _next_runs(
     return upcoming(root.cron, timing.zone_of(root, now), count, after or now.now) if root.active else []
 
 
+async def _owner_may_submit(root: ScheduleRow, info: Info) -> bool:
+    valid = await info.context.children("user_id", root.owner_id, credentials.valid_of_users)
+    return acting_owner(root, valid) is not None
+
+
+def _last_batches(root: ScheduleRow, info: Info) -> Any:
+    ids = root.last_batch_ids
+    return None if ids is None else [lookups.batch(info, each) for each in ids]
+
+
 @strawberry.type(description="A select-all that is submitted again and again.")
 class Schedule:
     key: str = field("Identifies it within the tenant.")
@@ -61,16 +73,27 @@ class Schedule:
     cron: str = field("When it fires, as five cron fields.")
     cron_text: str = field("When it fires, in English.", lambda root: timing.in_words(root.cron))
     time_zone: str = field("The zone that the cron fields are read in.", _time_zone)
+    has_own_time_zone: bool = field(
+        "False if it follows its company's, or the tenant's.", lambda root: root.time_zone is not None
+    )
+    version: str = field("Changes when it is edited. See expectedVersion.", lambda root: save.version(root))
     active: bool = field("Whether it fires.")
     filter: SavedFilter = field("What each run takes.")
     filter_rules: list[Condition] | None = field("Its own rules. Null if it follows the definition's.")
     options: JSON = field("The options of its batches.", lambda root: root.options or {})
     owner: User = field(
-        "Who saved it last. It runs with their rights.", lookups.follow(lookups.user, "owner_id")
+        "Who edited it last. It runs with their rights.", lookups.follow(lookups.user, "owner_id")
+    )
+    owner_may_submit: bool = field(
+        "False once its owner has no credential that it could run with.", _owner_may_submit
     )
     next_runs: list[dt.datetime] = field("When it will fire. Empty while it is inactive.", _next_runs)
     last_run_at: dt.datetime | None = field("When it last fired.")
     last_error: str | None = field("Why its last run could not submit.")
+    last_batches: list[Batch | None] | None = field(
+        "What its last run started, with null for a deleted one. Null unless that run submitted.",
+        _last_batches,
+    )
 
 
 @strawberry.input(description="Creates the schedule, or changes only the fields given.")
@@ -88,10 +111,14 @@ class ScheduleInput:
     )
     filter_rules: list[ConditionInput] | None = optional("Left out when new, or null: the definition's.")
     options: JSON | None = optional("An object with values for the conversion's options.")
+    expected_version: str | None = optional(
+        "Refuse the save unless it has this version. Empty: unless it is new."
+    )
 
 
 def to_changes(input_: ScheduleInput) -> dict[str, Any]:
     changes = given(input_, without="key")
+    changes.pop("expected_version", None)
     if changes.get("filter") is not None:
         changes["filter"] = to_filter(input_.filter)
     if changes.get("filter_rules") is not None:
@@ -103,3 +130,17 @@ def to_changes(input_: ScheduleInput) -> dict[str, Any]:
 class SchedulePreset:
     label: str = field("In words.", lambda root: root[0])
     cron: str = field("As five cron fields.", lambda root: root[1])
+
+
+@strawberry.type(description="What one filter rule lets into a repeating run.")
+class RulePreview:
+    rule: Condition = field("The rule.")
+    records: int | None = field("How many a run with only this rule would take. Null if it is invalid.")
+    without_value: int | None = field("How many of those have no value in the rule's field.")
+    error: str | None = field("Why it is invalid.")
+
+
+@strawberry.type(description="What a run of a schedule would take now.")
+class SchedulePreview:
+    records: int | None = field("How many. Null if a rule is invalid.")
+    rules: list[RulePreview] = field("Its rules, or else the definition's.")

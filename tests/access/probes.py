@@ -66,6 +66,8 @@ def _queries(w):
     for name in ("apiKeys", "series", "oidcUsers", "webhooks"):
         yield from _probes(ADMIN, name)
     yield from _probes(OPERATOR, "importLayouts")
+    yield from _probes(OPERATOR, "previewSchedule", {"input": using | {"key": w.name, "filterRules": rules}})
+    yield from _probes(ADMIN, "previewRevocation", {"apiKeyId": w.key_id})
     yield from _probes(ADMIN, "webhook", {"id": w.webhook.id})
     for name, calls in {
         "conversions": [{"includeInactive": True}],
@@ -93,6 +95,7 @@ def _queries(w):
         "batches": [{}, {"filter": w.place | using}],
         "batchLine": [{"id": w.batch_line}],
         "schedule": [{"key": w.name}],
+        "printProgress": [{"url": w.print_url}],
         "cronRuns": [{"cron": "0 0 29 2 *"}],
         "jobRuns": [{}, {"batchId": w.failed.id}],
     }.items():

@@ -18,7 +18,7 @@ def option(key, type_, **fields):
     return {"key": key, "label": key.title(), "type": type_, **fields}
 
 
-async def test_a_new_tenant_has_six_definitions(api):
+async def test_a_new_tenant_has_seven_definitions(api):
     own = "key type sourceKind targetKind pendingQuantityField actionName checksStock report"
     shared = {
         "chunkSize": 50,
@@ -46,6 +46,7 @@ async def test_a_new_tenant_has_six_definitions(api):
         ],
         [CREDITING, "CONVERT", "Invoice", *crediting],
         [INVOICING, "CONVERT", *invoicing],
+        ["sales.print-credit-note", "PRINT", "CreditNote", None, None, None, False, "invoice"],
         [PRINTING, "PRINT", "Invoice", None, None, None, False, "invoice"],
         [CREDITING_RETURNS, "CONVERT", "SalesReturn", *crediting],
         [SCHEDULED_INVOICING, "SCHEDULE", *invoicing],
@@ -105,7 +106,7 @@ async def test_a_definition_that_cannot_work_is_refused(api):
 
     for change, code in cases:
         assert (await refusal(api, "saveConversion", input={"key": INVOICING} | change)).code == code, change
-    assert len(await api.call("conversions", "key", includeInactive=True)) == 6
+    assert len(await api.call("conversions", "key", includeInactive=True)) == 7
 
 
 async def test_an_unusable_definition_is_not_available(api):
@@ -226,3 +227,15 @@ async def test_an_order_becomes_delivery_notes_and_those_one_invoice(api):
     assert numbers(note.sourceLine.document for note in notes) == ["SO-1", "SO-1"]
     assert (await offered(api, DELIVERING), await offered(api, BILLING)) == ([], [])
     assert await api.on_hand("TEA") == 97
+
+
+async def test_a_save_from_an_older_version_is_refused(api):
+    seen = await api.call("conversion", "version columns { field label }", key=INVOICING)
+    await api.define(columns=seen.columns[::-1], expectedVersion=seen.version)
+
+    for stale in (seen.version, ""):
+        refused = await refusal(
+            api, "saveConversion", input={"key": INVOICING, "chunkSize": 7, "expectedVersion": stale}
+        )
+        assert refused.code == "VERSION_CHANGED"
+    assert (await api.call("conversion", "chunkSize", key=INVOICING)).chunkSize == 50

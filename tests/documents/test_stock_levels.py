@@ -50,7 +50,7 @@ async def test_an_invoice_takes_stock_from_its_own_branch_in_line_order(api):
         (10, None),
     ]
     assert "out of stock" in results[2].errorMessage
-    assert all(advice in results[3].errorMessage for advice in ("setStock", "checksStock"))
+    assert all(advice in results[3].errorMessage for advice in ("Add stock", "stock check"))
     assert await recorded(api, "TEA", "RICE", "FREIGHT") == [("TEA", 0)]
     assert await api.on_hand("TEA", branch="SOUTH") == 100
 

@@ -82,12 +82,25 @@ async def test_a_batchs_standing_documents_are_printed_in_parts_without_listing_
     await site.work()
     await void(api, (await api.documents())[1])
 
-    last = await api.do("printBatchDocuments", "url totalParts", **asked, part=2)
+    last = await api.do(
+        "printBatchDocuments", "url totalParts documents leftOut leftOutExamples", **asked, part=2
+    )
 
     (page,) = await pages_at(api, last.url)
     assert (last.totalParts, "INV-000004" in page) == (2, True)
+    assert (last.documents, last.leftOut, last.leftOutExamples) == (1, 1, ["INV-000002 is void."])
     assert (await refusal(api, "printBatchDocuments", **asked, part=3)).path == ["part"]
     assert (await refusal(api, "printBatchDocuments", **asked | {"batchId": "0"})).code == "NOT_FOUND"
+
+
+async def test_a_print_tells_how_far_it_has_come(api):
+    url = await print_url(api, await api.save(*orders(26, kind="Invoice")))
+    assert await api.call("printProgress", "documents done", url=url) == {"documents": 26, "done": 0}
+
+    await pages_at(api, url)
+
+    assert await api.call("printProgress", "done", url=url) == {"done": 25}
+    assert await api.call("printProgress", "done", url="/prints/unknown.pdf") is None
 
 
 async def test_a_print_is_named_after_its_document_or_batch(api, site, monkeypatch):

@@ -29,7 +29,9 @@ async def _mark_for_deletion(tx: Transaction, caller: Caller, batch_id: int) -> 
 
 
 @transactional
-async def delete_batch_line(tx: Transaction, caller: Caller, batch_id: int, line_id: int) -> None:
+async def delete_batch_line(
+    tx: Transaction, caller: Caller, batch_id: int, line_id: int, *, recounts: bool = False
+) -> None:
     caller.require(Role.OPERATOR)
     line = await tx.first(batch_lists.line(caller.reach, batch_id, line_id))
     seen = await tx.first(batches.by_id(batch_id))
@@ -44,8 +46,9 @@ async def delete_batch_line(tx: Transaction, caller: Caller, batch_id: int, line
     if status == LineStatus.PENDING:
         await tx.run(pools.shift(batch.pending_quantity_field, [pools.Shift(line_id, reserved)]))
         await tx.run(open_documents.open_available([line.document_id]))
-    if batch.is_finished:
-        batch.has_deleted_lines = True
-    else:
+    if recounts or not batch.is_finished:
         await recount(tx, batch)
+    batch.has_deleted_lines = batch.is_finished and not recounts
+    if batch.is_finished and recounts and not batch.failure:  # the message gave the old counts
+        batch.error_message = "Lines were deleted after it ended."
     await batches.save(tx, batch)

@@ -1,17 +1,21 @@
 """The caller, and API keys."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import strawberry
 
 from domain.access import api_keys
 from domain.access.caller import Caller
+from domain.access.revoking import preview_revocation
 from graph import ids
 from graph.context import Info
 from graph.describe import argument, field
 from graph.types.access import ApiKey, ApiKeyInput, Viewer, to_grant
 from graph.types.errors import Answer, DeletePayload, UserError, answer, errors_field, part_of_result
 from graph.types.pages import After, Connection, First, Pages, paged
+from graph.types.schedules import Schedule
+
+KeyId = Annotated[strawberry.ID, argument("The key.")]
 
 
 def viewer(info: Info) -> Caller:
@@ -30,9 +34,21 @@ async def create_api_key(
     )
 
 
-async def revoke_api_key(info: Info, api_key_id: Annotated[strawberry.ID, argument("The key.")]) -> Answer:
+async def revoke_api_key(info: Info, api_key_id: KeyId) -> Answer:
     revoking = api_keys.revoke_api_key(info.context.db, info.context.caller, ids.row_id(api_key_id))
     return await answer(revoking, result=api_key_id)
+
+
+def _preview_revocation(info: Info, api_key_id: KeyId) -> Any:
+    return preview_revocation(info.context, info.context.caller, ids.row_id(api_key_id))
+
+
+@strawberry.type(description="What revoking a key would do.")
+class Revocation:
+    is_your_key: bool = field("Whether you are calling with it.")
+    is_last_admin_key: bool = field("Whether no other admin key works.")
+    stopping_schedules: list[Schedule] = field("The active schedules that could no longer run.")
+    continuing_schedules: list[Schedule] = field("Those that would go on with another key of the same user.")
 
 
 @strawberry.type(description="The answer to createApiKey.")
@@ -46,6 +62,9 @@ class ApiKeyPayload:
 class Query:
     viewer: Viewer = field("Whoever is calling.", viewer)
     api_keys: Connection[ApiKey] = field("The tenant's API keys, newest first. For admins.", list_api_keys)
+    preview_revocation: Revocation | None = field(
+        "What revokeApiKey would do. Null unless the key works. For admins.", _preview_revocation
+    )
 
 
 @strawberry.type
