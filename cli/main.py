@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from cli.client.commands import (
+    books,
     conversions,
     crediting,
     downloading,
@@ -80,6 +81,8 @@ CLIENT_COMMANDS: dict[str, Callable[..., None]] = {
     "send": sending.send,
     "download": downloading.download,
     "export": exporting.export,
+    "summary": books.summary,
+    "books": books.books,
     "company": setting_up.company,
     "account": setting_up.account,
     "series": setting_up.series,

@@ -1,17 +1,40 @@
 """Writing what the server sends to a file, or to standard output."""
 
+import re
 import sys
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from email.message import EmailMessage
 from pathlib import Path
 from typing import BinaryIO
 
 import httpx
 from rich.progress import FileSizeColumn
 
+from cli.client.api import Api
 from cli.client.exits import usage
 from cli.client.terminal import progress_bars, say
+
+_NOT_IN_NAMES = re.compile(r"^\.|[^\w.+-]")
+
+
+def fetch_into(api: Api, path: str, folder: Path, earlier: Sequence[str] = ()) -> str:
+    """The server names the file, but cannot place it outside the folder."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise usage(f"Cannot make {folder}: {error.strerror}.") from None
+    with api.send("GET", path) as response:
+        if not response.is_success:
+            raise api.failure(response)
+        headers = EmailMessage()
+        headers["Content-Disposition"] = response.headers.get("content-disposition", "attachment")
+        file = folder / _NOT_IN_NAMES.sub("_", headers.get_filename() or path)
+        if str(file) in earlier:  # two numbers may differ only in what a file name cannot hold
+            file = file.with_stem(f"{file.stem}_{len(earlier) + 1}")
+        save(response, file)
+    return str(file)
 
 
 def save(response: httpx.Response, output: Path | None) -> int:

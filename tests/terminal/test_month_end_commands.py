@@ -2,9 +2,11 @@
 
 import json
 import zipfile
+from pathlib import Path
 
 import pytest
 
+from tests.books.steps import invoice_on
 from tests.invoicing.steps import made
 from tests.support.builders import COMPANY, line, order, orders
 
@@ -62,3 +64,30 @@ async def test_sending_crediting_and_downloading(site, api, inbox, terminal, tmp
     assert (tmp_path / f"{note.number}.pdf").read_bytes().startswith(b"%PDF")
     archive = (await terminal.run("download", "--batch", batch.number, "--folder", tmp_path)).stdout.strip()
     assert "INV-000001.pdf" in zipfile.ZipFile(archive).namelist()
+
+
+async def test_closing_a_month(api, terminal, tmp_path):
+    await invoice_on(api, "2026-03-31", order("SO-1", line(price=100, taxPercent="20")))
+    by_rate = '[{"percent": "20", "taxAccount": "2200"}]'
+    closed = await terminal.run(
+        "company", COMPANY, "--set", "closedThrough=2026-03-31", "--set", f"accountsByRate={by_rate}"
+    )
+    assert "accountsByRate: percent=20 taxAccount=2200" in closed.stdout
+
+    shown = (await terminal.run("summary", COMPANY, "2026-03", "--by-day")).stdout
+    rows = [" ".join(row.split()) for row in shown.splitlines()]
+    assert rows[0] == "GBP: 1 invoice less 0 credit notes"
+    assert {"STANDARD 20% 1,000.00 200.00", "2026-03-31 1,000.00 200.00 1,200.00", "Due 1,200.00"} < {*rows}
+    answer = json.loads((await terminal.run("summary", COMPANY, "2026-02-01..2026", "--json")).stdout)
+    assert (answer["dateTo"], answer["summaries"][0]["totalAmount"]) == ("2026-12-31", "1200.00")
+
+    saved = await terminal.run("books", COMPANY, "2026-03", "--folder", tmp_path)
+    journal, documents = map(Path, saved.stdout.splitlines())
+    assert (journal.name, saved.stderr) == ("ACME-2026-03-01-2026-03-31-journal.csv", "")
+    assert ",2200,0.00,200.00," in journal.read_text() and "INV-000001" in documents.read_text()
+    still_open = await terminal.run("books", COMPANY, "2026", "documents.zip", "--folder", tmp_path)
+    assert zipfile.ZipFile(still_open.stdout.strip()).namelist() == ["Invoice/INV-000001.pdf"]
+    assert "not closed" in still_open.stderr
+
+    assert "2026-03" in (await terminal.run("summary", COMPANY, "2026-13", code=2)).stderr
+    assert "does not exist" in (await terminal.run("summary", "NONE", "2026", code=1)).stderr

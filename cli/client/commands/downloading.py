@@ -1,7 +1,5 @@
 """`batchwright download`."""
 
-import re
-from email.message import EmailMessage
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -12,10 +10,9 @@ from cli.client.api import Api, connected
 from cli.client.batches import find_batch
 from cli.client.documents import Company, Kind, Numbers, OfBatch, check_one_way, find_documents
 from cli.client.exits import Json, not_found, usage
-from cli.client.saving import save
+from cli.client.saving import fetch_into
 from cli.client.terminal import AsJson, say, say_json, warn
 
-_NOT_IN_NAMES = re.compile(r"^\.|[^\w.+-]")
 _SENT = """query($id: ID!, $after: String) { document(id: $id) {
     mails(after: $after) { nodes { url } pageInfo { hasNextPage endCursor } }
 } }"""
@@ -66,7 +63,7 @@ def download(
             paths = [f"batches/{found['id']}/documents.zip"]
         files: list[str] = []
         for path in paths:
-            files.append(_fetch(api, path, folder, files))
+            files.append(fetch_into(api, path, folder, files))
             if not as_json:
                 say(files[-1])
     if as_json:
@@ -81,21 +78,3 @@ def _path_of(api: Api, document: Json, file_format: Format | None) -> str:
     if not urls:
         raise not_found(f"A sent mail of {document['number']}")
     return urls[-1]
-
-
-def _fetch(api: Api, path: str, folder: Path, earlier: list[str]) -> str:
-    """The server names the file, but cannot place it outside the folder."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise usage(f"Cannot make {folder}: {error.strerror}.") from None
-    with api.send("GET", path) as response:
-        if not response.is_success:
-            raise api.failure(response)
-        headers = EmailMessage()
-        headers["Content-Disposition"] = response.headers.get("content-disposition", "attachment")
-        file = folder / _NOT_IN_NAMES.sub("_", headers.get_filename() or path)
-        if str(file) in earlier:  # two numbers may differ only in what a file name cannot hold
-            file = file.with_stem(f"{file.stem}_{len(earlier) + 1}")
-        save(response, file)
-    return str(file)

@@ -1,6 +1,7 @@
 """`batchwright company`, `account` and `series`. Their fields are those that the server says it has."""
 
 import base64
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -39,7 +40,8 @@ def company(
             if code is None:
                 raise usage("Name the company to change.")
             _save(api, "saveCompany(input: $input)", "CompanyInput", changes, code=code)
-        every = api.ask(f"{{ companies {{ {_shown(api, 'Company')} branches }} }}")["companies"]
+        shown = f"{_shown(api, 'Company')} accountsByRate {{ {_shown(api, 'RateAccounts')} }} branches"
+        every = api.ask(f"{{ companies {{ {shown} }} }}")["companies"]
         found = [each for each in every if code in (None, each["code"])]
         if code is not None and not found:
             raise not_found(f"The company {code}")
@@ -103,6 +105,11 @@ def _save(api: Api, call: str, input_type: str, changes: Sequence[str], **key: s
 def _typed(value: str, type_: Json) -> object:
     if type_["kind"] == "ENUM":
         return value.upper().replace("-", "_")
+    if type_["kind"] == "LIST":
+        try:
+            return json.loads(value)
+        except ValueError:
+            raise usage(f"A list is given as JSON, and {value!r} is not.") from None
     return literal(value) if type_["name"] in ("Int", "Boolean") else value
 
 
@@ -120,5 +127,11 @@ def _tell(what: str, found: Sequence[Json], heading: str, as_json: bool) -> None
         say(each[heading])
         for name, value in each.items():
             if name != heading and value not in (None, []):
-                say(f"  {name}: {', '.join(value) if isinstance(value, list) else value}")
+                say(f"  {name}: {_in_words(value)}")
     return None
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, dict):
+        return " ".join(f"{name}={each}" for name, each in value.items() if each is not None)
+    return ", ".join(map(_in_words, value)) if isinstance(value, list) else str(value)
