@@ -16,6 +16,8 @@ _LISTS = {
     "held quantities": (f'heldQuantities(conversion: "{INVOICING}", PAGE)', "quantity line { id }"),
     "batch lines": ("lines(PAGE)", "id status processedQuantity"),
 }
+_SUMMARY = f"""{{ salesSummary(company: "{orders.COMPANY}", dateFrom: "2026-03-01", dateTo: "2026-03-31") {{
+    invoices totalAmount taxByRate {{ percent taxAmount }} days {{ date totalAmount }} }} }}"""
 
 
 async def large_batches(options: Options) -> None:
@@ -73,16 +75,24 @@ async def _page_seconds(site: Installation, batch_id: str) -> dict[str, float]:
         await site.client.submit(
             "sales.scheduled-invoice", "2099-01-01T00:00:00Z", documentIds=ids[start : start + 4]
         )
-    seconds = {}
+    seconds = {"Summary of a month": await _summary_seconds(site)}
     for name, (field, selection) in _LISTS.items():
         page = f"{field.replace('PAGE', 'first: $first, after: $after')} {{ {_PAGE.format(selection)} }}"
         inner = f"batch(id: {batch_id}) {{ {page} }}" if name == "batch lines" else page
         query = f"query($first: Int!, $after: String) {{ {inner} }}"
         for which, after in (("First", None), ("Last", await _last_cursor(site.client, query))):
             seconds[f"{which} page of {name}"] = median(
-                [await _timed(site.client, query, after) for _ in range(31)]
+                [await _timed(site.client, query, first=50, after=after) for _ in range(31)]
             )
     return seconds
+
+
+async def _summary_seconds(site: Installation) -> float:
+    """The history is dated today, so it lies in another month."""
+    ids = await site.new_orders(orders.even(5_000))
+    await site.client.convert(documentIds=ids, options={"documentDate": "2026-03-31"})
+    assert (await site.client.ask(_SUMMARY))[0]["invoices"] == len(ids)
+    return median([await _timed(site.client, _SUMMARY) for _ in range(31)])
 
 
 async def _last_cursor(client: Client, query: str) -> str | None:
@@ -98,7 +108,7 @@ async def _last_cursor(client: Client, query: str) -> str | None:
     return after
 
 
-async def _timed(client: Client, query: str, after: str | None) -> float:
+async def _timed(client: Client, query: str, **variables: object) -> float:
     started = time.perf_counter()
-    await client.ask(query, first=50, after=after)
+    await client.ask(query, **variables)
     return time.perf_counter() - started
