@@ -69,18 +69,19 @@ def owners(line_ids: Sequence[int]) -> Statement[Owner]:
 
 def with_sources(document_ids: Sequence[int]) -> Statement[Line]:
     """As `of_documents`, and each with the numbers of where it came from."""
+    read_line = reader(Line)
 
     def read(record: Sequence[Any]) -> Line:
-        line: Line = reader(Line)(record[:-3])
+        line: Line = read_line(record[:-3])
         line.source_document_number, line.source_document_kind, line.source_line_number = record[-3:]
         return line
 
     statement = sql(
         f"""select {names(Line)}, source.* from document_lines l left join lateral (
-            select (select d.number from documents d where d.id = s.document_id) as source_document_number,
-                (select d.kind from documents d where d.id = s.document_id) as source_document_kind,
-                s.number as source_line_number
-            from document_lines s where s.id = l.source_line_id limit 1
+            select d.number as source_document_number, d.kind, s.number as source_line_number
+            from document_lines s,
+                lateral (select number, kind from documents where id = s.document_id limit 1) d
+            where s.id = l.source_line_id limit 1
         ) source on true
         where l.document_id = any($ids) order by l.document_id, l.number""",
         ids=document_ids,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import reduce
+from itertools import accumulate
 
 from db.model.documents import EXACT, ZERO, Document, GivenLine
 from domain.documents.currencies import MINOR_UNITS
@@ -65,13 +66,8 @@ def share_out(amount: Decimal, weights: Sequence[Decimal], currency: str) -> lis
 
 def rounded_in_turn(amounts: Iterable[Decimal], currency: str) -> list[Decimal]:
     """Each rounded up or down, so that the first so many always add up to their own rounded sum."""
-    so_far, given, results = ZERO, ZERO, []
-    for amount in amounts:
-        so_far = EXACT.add(so_far, amount)
-        due = rounded(so_far, currency)
-        results.append(EXACT.subtract(due, given))
-        given = due
-    return results
+    sums = [rounded(so_far, currency) for so_far in accumulate(amounts, EXACT.add)]
+    return [*map(EXACT.subtract, sums, [ZERO, *sums])]
 
 
 def tax_in_company_currency(document: Document) -> Decimal | None:

@@ -28,12 +28,13 @@ def settled(rate: Rate, category: TaxCategory | None, default_percent: Decimal |
     return percent, None if percent == 0 else category
 
 
+def shown_category(percent: Decimal | None, category: TaxCategory | None) -> TaxCategory:
+    return category or (TaxCategory.STANDARD if percent else TaxCategory.ZERO_RATED)
+
+
 @lru_cache(maxsize=1_024)
 def shown(rate: Rate) -> ShownRate:
-    percent, category = rate
-    return Decimal(plain(percent or ZERO)), category or (
-        TaxCategory.STANDARD if percent else TaxCategory.ZERO_RATED
-    )
+    return Decimal(plain(rate[0] or ZERO)), shown_category(*rate)
 
 
 def exemption_reason(document: Document, category: TaxCategory) -> str | None:

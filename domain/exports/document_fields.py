@@ -1,21 +1,22 @@
 """A document as rows of a table, and as a JSON record."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import partial
-from operator import attrgetter, itemgetter
+from itertools import groupby, repeat
+from operator import attrgetter
 from typing import Any
 
 from pydantic.alias_generators import to_camel
 
 from db.model.codes import AdjustmentType, DocumentStatus
 from db.model.documents import EXACT, ZERO, Document, GivenHeader, GivenLine, Party, Seller, Tax
-from db.model.fields import declared
+from db.model.fields import Json, declared
 from db.model.kinds import traits
 from domain.books.line_amounts import by_line
 from domain.documents.money import tax_in_company_currency
-from domain.documents.tax_categories import exemption_reasons, shown
-from domain.exports.formats import cells
+from domain.documents.tax_categories import exemption_reasons, shown_category
+from domain.exports.formats import cells, side_by_side
 
 # Columns keep their places, since programs may count them. A field that is not named here comes last.
 _FIRST = """kind number status company branch date currency account accountName accountAddress accountTaxId
@@ -43,7 +44,7 @@ def _prefixed(prefix: str, name: str) -> str:
 
 
 def _adjusted(type_: AdjustmentType, document: Document) -> Decimal:
-    nets = (each.net_amount for each in document.adjustments if each.type is type_)
+    nets = [each.net_amount for each in document.adjustments if each.type is type_]
     return sum(nets, ZERO.quantize(document.net))
 
 
@@ -65,7 +66,7 @@ _TOTALS: Readers = {
 _LINE: Readers = {
     **_readers({"line" if f.name == "number" else f.api_name: f.name for f in declared(GivenLine)}),
     "taxPercent": lambda line: line.tax_percent or ZERO,
-    "taxCategory": lambda line: shown(line.rate)[1],
+    "taxCategory": lambda line: shown_category(line.tax_percent, line.tax_category),
     "netAmount": attrgetter("net"),
     "sourceDocumentNumber": attrgetter("source_document_number"),
     "sourceLineNumber": attrgetter("source_line_number"),
@@ -84,44 +85,55 @@ _LINE_IN_ROW = {
     for name, read in _LINE.items()
 }
 _SIGNED = ["signedNetAmount", "signedTaxAmount", "signedTotalAmount"]
-_AS_READ = [*_HEAD_IN_ROW, *_LINE_IN_ROW, "lineTaxAmount", *_SIGNED]
 
-
-class Table:
-    def __init__(self, first: Sequence[str]) -> None:
-        self.columns = list(dict.fromkeys([*first, *_AS_READ]))
-        self._in_order = itemgetter(*map(_AS_READ.index, self.columns))
-
-    def rows(self, document: Document) -> Iterator[Sequence[object]]:
-        head, sign = cells([read(document) for read in _HEAD_IN_ROW.values()]), _sign(document)
-        for line, net, tax in zip(document.lines, *by_line(document), strict=True):
-            own = [read(line) for read in _LINE_IN_ROW.values()]
-            yield self._in_order(head + cells([*own, tax, *_signed(net, tax, sign)]))
-
-
-ONE_KIND = Table(_FIRST)
+ONE_KIND = list(dict.fromkeys([*_FIRST, *_HEAD_IN_ROW, *_LINE_IN_ROW]))
 # Where invoices and credit notes meet, the first amounts that a reader comes to are those that may be summed.
-MIXED_KINDS = Table([*_FIRST[: _FIRST.index("account")], *_SIGNED, *_FIRST])
+MIXED_KINDS = list(dict.fromkeys([*_FIRST[: _FIRST.index("account")], *_SIGNED, *ONE_KIND]))
 
 
-def record(document: Document) -> dict[str, object]:
-    lines = zip(document.lines, by_line(document)[1], strict=True)
-    return _read(_IN_RECORD, document) | {
-        **dict(zip(_SIGNED, _signed(document.net, document.tax, _sign(document)), strict=True)),
-        "taxByRate": [_read(_TAX, tax) for tax in document.tax_by_rate],
-        "adjustments": [_read(_ADJUSTMENT, adjustment) for adjustment in document.adjustments],
-        "lines": [_read(_LINE, line) | {"taxAmount": tax} for line, tax in lines],
-    }
+def columns(names: Sequence[str], documents: Sequence[Document]) -> Iterator[Iterable[str]]:
+    """With a cell for each line. Neighbouring fields of the document are written once, as one column."""
+    lines = [line for document in documents for line in document.lines]
+    owners = [place for place, document in enumerate(documents) for _ in document.lines]
+    shared = _shared_amounts(documents)
+    for is_head, run in groupby(names, _HEAD_IN_ROW.__contains__):
+        if is_head:
+            heads = side_by_side(cells([*map(_HEAD_IN_ROW[name], documents)]) for name in run)
+            yield map(heads.__getitem__, owners)
+        else:
+            yield from (cells(shared.get(name) or [*map(_LINE_IN_ROW[name], lines)]) for name in run)
 
 
-def _sign(document: Document) -> int:
-    return 0 if document.status is DocumentStatus.VOID else traits(document.kind).sign
+def _shared_amounts(documents: Sequence[Document]) -> dict[str, list[Decimal]]:
+    taxes: list[Decimal] = []
+    signed_nets: list[Decimal] = []
+    signed_taxes: list[Decimal] = []
+    for document in documents:
+        own_nets, own_taxes = by_line(document)
+        taxes += own_taxes
+        signed_nets += _signed(own_nets, document)
+        signed_taxes += _signed(own_taxes, document)
+    signed = signed_nets, signed_taxes, [*map(EXACT.add, signed_nets, signed_taxes)]
+    return dict(zip(_SIGNED, signed, strict=True), lineTaxAmount=taxes)
 
 
-def _signed(net: Decimal, tax: Decimal, sign: int) -> Sequence[Decimal]:
-    amounts = net, tax, EXACT.add(net, tax)
+def records(documents: Sequence[Document]) -> Iterator[Json]:
+    lines = _read(_LINE, [line for document in documents for line in document.lines])
+    taxes = _read(_TAX, [tax for document in documents for tax in document.tax_by_rate])
+    for document, record in zip(documents, _read(_IN_RECORD, documents), strict=True):
+        signed = _signed([document.net, document.tax, document.total], document)
+        record.update(zip(_SIGNED, signed, strict=True))
+        record["taxByRate"] = [next(taxes) for _ in document.tax_by_rate]
+        record["adjustments"] = document.adjustments and [*_read(_ADJUSTMENT, document.adjustments)]
+        record["lines"] = [next(lines) | {"taxAmount": tax} for tax in by_line(document)[1]]
+        yield record
+
+
+def _signed(amounts: list[Decimal], document: Document) -> list[Decimal]:
+    sign = 0 if document.status is DocumentStatus.VOID else traits(document.kind).sign
     return amounts if sign == 1 else [EXACT.plus(EXACT.multiply(each, sign)) for each in amounts]  # never -0
 
 
-def _read(readers: Readers, value: object) -> dict[str, object]:
-    return {name: read(value) for name, read in readers.items()}
+def _read(readers: Readers, values: Sequence[object]) -> Iterator[Json]:
+    rows = zip(*(map(read, values) for read in readers.values()), strict=True)
+    return map(dict, map(zip, repeat(readers), rows))

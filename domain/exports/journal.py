@@ -7,7 +7,7 @@ from db.model.documents import EXACT, ZERO, Document
 from db.model.setup import CompanyRow
 from domain.books.journal import currency_of_books, entry
 from domain.exports.documents import Pages
-from domain.exports.formats import cells, csv_bytes
+from domain.exports.formats import csv_bytes
 
 _COLUMNS = """date kind number account debit credit currency purpose taxCategory taxPercent taxName
     companyDebit companyCredit companyCurrency exchangeRate
@@ -20,14 +20,14 @@ async def as_csv(company: CompanyRow, pages: Pages) -> AsyncIterator[bytes]:
         yield csv_bytes(row for document in page for row in _rows(document, company))
 
 
-def _rows(document: Document, company: CompanyRow) -> Iterator[list[object]]:
-    before = cells((document.date, document.kind, document.number))
+def _rows(document: Document, company: CompanyRow) -> Iterator[tuple[object, ...]]:
+    before = document.date, document.kind, document.number
     conversion = currency_of_books(document, company), document.exchange_rate
     parties = document.company, document.branch, document.account, document.buyer.name
-    after = cells((*conversion, *parties, document.due_date))
+    after = *conversion, *parties, document.due_date
     for line in entry(document, company):
         own = line.account, *_sides(line.amount), document.currency, line.purpose, *line.rate
-        yield before + cells((*own, *_sides(line.company_amount))) + after
+        yield *before, *own, *_sides(line.company_amount), *after
 
 
 def _sides(amount: Decimal | None) -> tuple[Decimal | None, Decimal | None]:

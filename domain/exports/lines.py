@@ -6,7 +6,7 @@ from operator import attrgetter
 from db.core.session import Session
 from db.documents import exports
 from db.model.access import Reach
-from domain.exports.formats import cells, csv_bytes, json_lines
+from domain.exports.formats import csv_bytes, json_lines
 
 PAGE_LINES = 500  # Other requests wait while a page is made.
 
@@ -30,7 +30,7 @@ _stored_values = attrgetter(*_STORED.values())
 async def as_csv(session: Session, reach: Reach, batch_id: int) -> AsyncIterator[bytes]:
     yield csv_bytes([_COLUMNS])
     async for rows in _pages(session, reach, batch_id):
-        yield csv_bytes(map(cells, rows))
+        yield csv_bytes(rows)
 
 
 async def as_json_lines(session: Session, reach: Reach, batch_id: int) -> AsyncIterator[bytes]:
