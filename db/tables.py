@@ -10,6 +10,7 @@ from sqlalchemy import (
     Boolean,
     CheckConstraint,
     Column,
+    Computed,
     Date,
     DateTime,
     ForeignKey,
@@ -31,6 +32,7 @@ from sqlalchemy.types import UserDefinedType
 
 from db.model.access import Grant
 from db.model.batches import Counters, State, Terms
+from db.model.codes import WINDING_DOWN
 from db.model.conversions import ConversionRow
 from db.model.documents import GivenHeader, GivenLine
 from db.model.fields import Form, declared
@@ -308,10 +310,11 @@ pools = Table(
     counter("billed_net", Numeric),
     required("was_rebilled", Boolean, default="false"),
     written_in("changed_in"),
+    optional("tenant_id", Integer),  # set by each reservation
     PrimaryKeyConstraint("line_id", "field"),
     CheckConstraint("converted + elsewhere <= quantity", name="nothing_is_converted_twice"),
     CheckConstraint("converted >= 0 and elsewhere >= 0 and held >= 0", name="pool_is_not_negative"),
-    Index("pools_held", "line_id", postgresql_where=text("held > 0")),
+    Index("pools_held", "tenant_id", text("(line_id + 0)"), postgresql_where=text("held > 0")),
 )
 
 # The documents with something available, so that finding work never reads history.
@@ -384,6 +387,12 @@ submissions = Table(
     PrimaryKeyConstraint("user_id", "key", "part"),
 )
 
+# Lowest first; `lock_most_urgent` gives the reasons. As a column it keeps its value, and so its index entry,
+# while chunks count down the pending lines.
+_URGENCY = f"""array[
+    (not (task in {tuple(map(str, WINDING_DOWN))} and (task <> 'DELETE' or pending_lines > 0)))::int,
+    priority, (lease_expires_at is null)::int]"""
+
 batches = Table(
     "batches",
     metadata,
@@ -420,11 +429,20 @@ batches = Table(
     ),
     # When it last changed, or infinity while it has work ahead. Unlike updated_at, no chunk rewrites it.
     required("quiet_since", Moment, default="'infinity'"),
+    optional("urgency", ARRAY(Integer), Computed(_URGENCY, persisted=True)),
     UniqueConstraint("tenant_id", "number"),
     CheckConstraint("pending_lines >= 0 and failed_lines >= 0", name="counters_are_not_negative"),
     Index("batches_by_tenant", "tenant_id", "id"),
     Index("batches_by_activity", "tenant_id", "quiet_since"),
-    Index("batches_due", "due_at", postgresql_where=text("due_at is not null")),
+    Index(
+        "batches_due",
+        text("(tenant_id + 0)"),
+        "urgency",
+        "last_turn_at",
+        "id",
+        "due_at",
+        postgresql_where=text("due_at is not null"),
+    ),
     postgresql_with={"fillfactor": 50},
 )
 

@@ -1,14 +1,15 @@
 """Batches: locking and writing."""
 
 import datetime as dt
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from db.core.database import Transaction
-from db.core.statement import Statement, sql, together
+from db.core.statement import Rows, Statement, sql, together
 from db.model.batches import BatchRow, Counters, State, Terms
-from db.model.codes import WINDING_DOWN, BatchStatus
+from db.model.codes import BatchStatus
 from db.model.conditions import Match
 
 _ROW = ", ".join("clock_timestamp()" if f.name == "now" else f"b.{f.name}" for f in fields(BatchRow))
@@ -38,15 +39,22 @@ def lock_most_urgent() -> Statement[BatchRow]:
     2. The lowest priority number.
     3. A batch whose worker died, since it has already lost a whole lease.
     4. The one that has waited longest.
+
+    The index has that order, so this reads one batch for each tenant that has work, however many are due.
     """
     return sql(
-        f"""select {_ROW} from batches b join tenants t on t.id = b.tenant_id
-        where {_IS_WAITING}
-        order by t.last_turn_at,
-            not (b.task = any($winding_down) and (b.task <> 'DELETE' or b.pending_lines > 0)),
-            b.priority, b.lease_expires_at is null, b.last_turn_at, b.id
-        limit 1 for no key update of b skip locked""",
-        winding_down=WINDING_DOWN,
+        f"""with recursive busy as (
+            select 0 as id
+            union all
+            select (select min(tenant_id + 0) from batches where due_at is not null
+                and tenant_id + 0 > busy.id)
+            from busy where id is not null)
+        select first.* from (
+            select id, (select last_turn_at from tenants where id = busy.id) from busy where id > 0
+            order by last_turn_at) t,
+            lateral (select {_ROW} from batches b where b.tenant_id + 0 = t.id and {_IS_WAITING}
+                order by b.urgency, b.last_turn_at, b.id limit 1 for no key update skip locked) first
+        order by t.last_turn_at limit 1"""
     ).returning(BatchRow)
 
 
@@ -74,8 +82,16 @@ def create(terms: Terms, matching: Match | None) -> Statement[BatchRow]:
     ).returning(BatchRow)
 
 
-def set_number(batch_id: int, number: str) -> Statement[Any]:
-    return sql("update batches set number = $number where id = $id", number=number, id=batch_id)
+class Numbered(NamedTuple):
+    id: int
+    number: str
+
+
+def set_numbers(numbered: Sequence[Numbered]) -> Statement[Any]:
+    return sql(
+        "update batches b set number = given.number from $numbered given where b.id = any(array[given.id])",
+        numbered=Rows(Numbered, numbered),
+    )
 
 
 _SAVE = f"""update batches b set {", ".join(f"{name} = ${name}" for name in _STATE)}, version = version + 1,
@@ -212,9 +228,9 @@ def lookup(batch_id: int) -> Statement[Lookup]:
     ).returning(Lookup)
 
 
-def end_lookup(batch_id: int) -> Statement[Any]:
+def end_lookup(*ids: int) -> Statement[Any]:
     """The marker reads back as an empty Match, so the batch still shows as a select-all."""
-    return sql("""update batches set matching = '{"done": true}' where id = $id""", id=batch_id)
+    return sql("""update batches set matching = '{"done": true}' where id = any($ids)""", ids=ids)
 
 
 def delete(batch_id: int) -> Statement[Any]:

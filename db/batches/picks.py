@@ -4,10 +4,14 @@ import datetime as dt
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, func, insert, literal, true
+from sqlalchemy import BigInteger, cast, func, insert, true
+from sqlalchemy.dialects.postgresql import JSONB
 
+from db.core import scope
+from db.core.plans import only_filtering
 from db.core.statement import Compiled, Rows, Statement, sql
 from db.documents.finding import Found
+from db.model.batches import BatchRow
 from db.model.fields import Json
 from db.tables import documents, picks
 
@@ -27,9 +31,16 @@ def add(batch_id: int, new: Sequence[PickRow]) -> Statement[Any]:
     return sql("insert into picks select $batch, * from $picks p", batch=batch_id, picks=Rows(PickRow, new))
 
 
-def add_found(batch_id: int, found: Found) -> Statement[Any]:
+def add_found(drafts: Sequence[BatchRow], found: Found) -> Statement[Any]:
+    """Gives each record to the draft of its company and branch, if there is one."""
+    by_place: Json = {}
+    for draft in drafts:
+        by_place.setdefault(draft.company or "", {})[draft.branch] = draft.id
+    draft_id = func.jsonb_extract_path_text(
+        scope.parameter("drafts", JSONB), documents.c.company, documents.c.branch
+    )
     each = found.select(
-        literal(batch_id, BigInteger),
+        cast(draft_id, BigInteger),
         found.date,
         found.id,
         1,
@@ -38,8 +49,8 @@ def add_found(batch_id: int, found: Found) -> Statement[Any]:
         func.jsonb_build_object(),
         documents.c.number,
         func.jsonb_build_object(),
-    )
-    return Compiled(insert(picks).from_select(list(picks.c), each))(**found.reach.values)
+    ).where(only_filtering(draft_id.is_not(None)))
+    return Compiled(insert(picks).from_select(list(picks.c), each))(**found.reach.values, drafts=by_place)
 
 
 def oldest(batch_id: int, limit: int) -> Statement[PickRow]:

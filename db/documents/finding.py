@@ -168,12 +168,15 @@ def held_list(reach: Reach, kind: str, field: str | None, line_ids: Sequence[int
     query = (
         select(*columns(HeldRow, tables.document_lines, held=pool.held, field=pool.field))
         .select_from(document_lines.with_document.join(tables.pools, looked_up(_line.id, pool.line_id)))
-        .where(pool.held > pools.ZERO, pool.field == pools.field)
-        .where(only_filtering(_document.kind == kind), scope.sees_document)
+        .where(pool.held > pools.ZERO)
+        .where(only_filtering(_document.kind == kind, pool.field == pools.field), scope.sees_document)
     )
-    if line_ids is not None:
-        query = query.where(pool.line_id == any_(literal(list(line_ids), ARRAY(BigInteger))))
-    return Listing(query, HeldRow, [pool.line_id], reach.values | {"field": field})
+    leading = (
+        pool.tenant_id == scope.tenant_id
+        if line_ids is None
+        else pool.line_id == any_(literal(list(line_ids), ARRAY(BigInteger)))
+    )
+    return Listing(query.where(leading), HeldRow, [unindexed(pool.line_id)], reach.values | {"field": field})
 
 
 @dataclass(slots=True)

@@ -30,6 +30,7 @@ from db.model.kinds import BOOKED
 from db.tables import conversions, document_lines, documents, open_documents
 
 _kind = scope.parameter("kind", Text)
+_given = func.unnest(scope.ids).table_valued("id").render_derived("given").c.id
 
 
 def has_available(document_id: ColumnElement[Any], field: ColumnElement[Any]) -> ColumnElement[bool]:
@@ -93,6 +94,22 @@ _CLOSE_EXHAUSTED = Compiled(
         ~has_available(open_documents.c.document_id, open_documents.c.field),
     )
 )
+_ANY_EXHAUSTED = Compiled(
+    select(func.coalesce(func.bool_or(~has_available(_given, pools.field)), False)).select_from(_given.table)
+)
+
+
+def is_any_exhausted(field: str, document_ids: Sequence[int]) -> Statement[bool]:
+    return _ANY_EXHAUSTED(field=field, ids=document_ids).returning(bool)
+
+
+def close(field: str, document_ids: Sequence[int]) -> Statement[Any]:
+    """After all that they had available has been reserved."""
+    return sql(
+        "delete from open_documents where document_id = any($ids) and field is not distinct from $field",
+        ids=document_ids,
+        field=field,
+    )
 
 
 def close_exhausted(document_ids: Sequence[int]) -> Statement[Any]:

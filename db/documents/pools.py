@@ -12,6 +12,7 @@ from db.core.plans import looked_up, only_filtering
 from db.core.rows import columns
 from db.core.statement import Compiled, Rows, Statement, sql
 from db.documents.document_lines import with_document
+from db.model.batches import BatchRow
 from db.model.documents import EXACT, Line
 from db.model.sources import Pool
 from db.tables import document_lines, documents, pools
@@ -97,13 +98,14 @@ class Hold(NamedTuple):
     quantity: Decimal
 
 
-def hold(pool_field: str, holds: Sequence[Hold]) -> Statement[Any]:
+def hold(batch: BatchRow, holds: Sequence[Hold]) -> Statement[Any]:
     return sql(
-        """insert into pools (line_id, field, quantity, held)
-        select line_id, $field, line_quantity, quantity from $holds h
+        """insert into pools (line_id, field, quantity, held, tenant_id)
+        select line_id, $field, line_quantity, quantity, $tenant from $holds h
         on conflict (line_id, field) do update
-            set held = pools.held + excluded.held, changed_in = default""",
-        field=pool_field,
+            set held = pools.held + excluded.held, tenant_id = excluded.tenant_id, changed_in = default""",
+        field=batch.pending_quantity_field,
+        tenant=batch.tenant_id,
         holds=Rows(Hold, holds),
     )
 
@@ -187,10 +189,9 @@ from batch_lines bl join batches b on b.id = any(array[bl.batch_id])
 
 def documents_with_orphans(tenant_id: int, limit: int) -> Statement[int]:
     return sql(
-        f"""select distinct d.id from pools p
+        f"""select distinct l.document_id + 0 from pools p
         join document_lines l on l.id = any(array[p.line_id])
-        join documents d on d.id = any(array[l.document_id])
-        where p.held > 0 and d.tenant_id + 0 = $tenant and p.held > {_OWNED} limit $limit""",
+        where p.held > 0 and p.tenant_id = $tenant and p.held > {_OWNED} limit $limit""",
         tenant=tenant_id,
         limit=limit,
     ).returning(int)

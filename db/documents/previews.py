@@ -17,7 +17,6 @@ from db.core import scope
 from db.core.plans import looked_up, unindexed
 from db.core.statement import Compiled, Statement, sql
 from db.documents import pools
-from db.documents.document_lines import with_document
 from db.documents.documents import own_account
 
 _snapshot = scope.parameter("previewed", Text).op("::")(literal_column("pg_snapshot"))
@@ -46,13 +45,14 @@ def _changed_records() -> Compiled:
     )
     is_moved = is_unseen(tables.pools.c.changed_in) & in_own_batch.limit(1).scalar_subquery().is_(None)
     account = select(tables.accounts.c.edited_in).where(own_account).scalar_subquery()
-    changed = (
-        select(line.document_id)
-        .select_from(pools.with_pool(with_document))
-        .where(or_(is_unseen(tables.documents.c.edited_in), is_unseen(account), is_moved))
-    )
     named = line.id == any_(scope.parameter("line_ids", ARRAY(BigInteger)))
-    return Compiled(changed.where(line.document_id == any_(scope.ids)).union(changed.where(named)))
+    moved = select(line.document_id).select_from(pools.with_pool(tables.document_lines)).where(is_moved)
+    owners = func.array(select(line.document_id).where(named).scalar_subquery())
+    edited = select(tables.documents.c.id).where(
+        tables.documents.c.id == any_(func.array_cat(scope.ids, owners)),
+        or_(is_unseen(tables.documents.c.edited_in), is_unseen(account)),
+    )
+    return Compiled(edited.union(moved.where(line.document_id == any_(scope.ids)), moved.where(named)))
 
 
 _CHANGED_RECORDS = _changed_records()

@@ -108,7 +108,7 @@ async def _reserve_again(tx: Transaction, batch: BatchRow, spans: Sequence[Span]
         batches.count(batch.id, tally),
         batch_lines.reopen(batch.id, holds),
         batch_lines.record(batch.id, skipped),
-        pools.hold(batch.pending_quantity_field, holds),
+        pools.hold(batch, holds),
         *problems.writes(batch.id),
     )
     is_full_slice = sum(span.line_count for span in spans) == LINES_IN_SLICE

@@ -44,7 +44,7 @@ async def make(
                 moved[line.item] += line.quantity * document.stock_sign
 
     if unreserved:
-        await _take_unreserved(tx, batch.pending_quantity_field, unreserved, decision)
+        await _take_unreserved(tx, batch, unreserved, decision)
     await rebilling.move(tx, [(each, decision.source_of(each.lines[0])) for each in made if each.rebills], -1)
     writes = [
         documents.insert(batch.tenant_id, made),
@@ -58,11 +58,11 @@ async def make(
     return [*writes, stock.move(store, list(map(Amount._make, moved.items())))] if moved else writes
 
 
-async def _take_unreserved(tx: Transaction, field: str, lines: list[Line], decision: Decision) -> None:
+async def _take_unreserved(tx: Transaction, batch: BatchRow, lines: list[Line], decision: Decision) -> None:
     """Discounts that came along with their goods. Their pools may not exist yet."""
     sources = {source.id: source for source in map(decision.source_of, lines)}
     quantities = {line.id: line.quantity for source in sources.values() for line in source.lines}
     shifts = [pools.Shift.making(line) for line in lines]
-    await tx.run(pools.hold(field, [pools.Hold(s.line_id, quantities[s.line_id], ZERO) for s in shifts]))
-    await tx.run(pools.shift(field, shifts))
+    await tx.run(pools.hold(batch, [pools.Hold(s.line_id, quantities[s.line_id], ZERO) for s in shifts]))
+    await tx.run(pools.shift(batch.pending_quantity_field, shifts))
     await tx.run(open_documents.close_exhausted(list(sources)))

@@ -4,8 +4,9 @@ import secrets
 from collections.abc import Sequence
 from decimal import Decimal
 
-from db.batches import batch_lines, batches
+from db.batches import batch_lines, batches, reserving
 from db.batches.batch_lines import NewLine
+from db.batches.reserving import Reserved
 from db.core.database import Transaction
 from db.documents import open_documents, pools, previews
 from db.model.batches import BatchRow, Terms
@@ -17,7 +18,7 @@ from domain import checks
 from domain.batches import lifecycle
 from domain.batches.problem_count import ProblemCount
 from domain.batches.submit.picking import Chosen, Lowered
-from domain.batches.submit.selection import Choice
+from domain.batches.submit.selection import Choice, Picked
 from domain.batches.submit.submission import DATE_PATH, Submission
 from domain.conversions import options
 from domain.days import local_day
@@ -72,13 +73,28 @@ def keep_to_preview(draft: BatchRow, submission: Submission) -> None:
 
 async def give_numbers(tx: Transaction, submission: Submission, drafts: Sequence[BatchRow]) -> None:
     """Do this last: the tenant's other submissions wait from here until the commit."""
+    if not drafts:
+        return
     today = local_day(submission.clock.now, submission.clock.tenant_zone)
-    for batch in drafts:
-        key = numbering.BATCHES, numbering.BATCHES
-        (batch.number,) = (
-            await series.draw(tx, batch.tenant_id, *key, day=today, branch=batch.branch, count=1)
-        ).numbers
-        await tx.run(batches.set_number(batch.id, batch.number))
+    key = numbering.BATCHES, numbering.BATCHES
+    drawn = await series.draw(
+        tx, submission.caller.tenant_id, *key, day=today, branch="{branch}", count=len(drafts)
+    )
+    for batch, number in zip(drafts, drawn.numbers, strict=True):
+        batch.number = number.format(branch=batch.branch or "")
+    await tx.run(batches.set_numbers([batches.Numbered(batch.id, batch.number) for batch in drafts]))
+
+
+async def fill_whole(tx: Transaction, batch: BatchRow, records: Sequence[Picked]) -> Reserved:
+    """As `fill`, for all that the records have available. No line is loaded, so it takes half the time."""
+    heads = [record.head for record in records]
+    reserved = await tx.one(reserving.whole_records(batch, heads))
+    batch.last_sequence += reserved.lines
+    await tx.run(
+        batches.count(batch.id, batches.Tally(reserved.lines, requested_quantity=reserved.quantity)),
+        open_documents.close(batch.pending_quantity_field, [head.id for head in heads]),
+    )
+    return reserved
 
 
 async def fill(tx: Transaction, batch: BatchRow, chosen: Chosen) -> None:
@@ -116,7 +132,7 @@ async def _reserve(tx: Transaction, batch: BatchRow, choices: Sequence[Choice[Op
     batch.last_sequence += len(lines)
     if any(choice.record.lines for choice in choices):
         batch.processing_mode = ProcessingMode.LINE_LEVEL
-    writes = batch_lines.insert(batch.id, lines), pools.hold(batch.pending_quantity_field, holds)
+    writes = batch_lines.insert(batch.id, lines), pools.hold(batch, holds)
     await tx.run(batches.count(batch.id, tally), *writes, *problems.writes(batch.id))
     await tx.run(open_documents.close_exhausted(list({choice.line.document_id for choice in choices})))
 

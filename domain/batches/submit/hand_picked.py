@@ -56,7 +56,10 @@ async def submit_picked(
         by_place[record.head.company, record.head.branch].append(record)
     choices: defaultdict[CompanyBranch, list[Choice[OpenLine]]] = defaultdict(list)
     chosen: Chosen = Chosen()
-    if not receipt.staging_in_background:
+    are_whole = not (in_background or part.draft_ids or selection.seen) and await picking.are_taken_whole(
+        tx, submission.conversion.field, records
+    )
+    if not in_background and not are_whole:
         chosen = await _choose(tx, submission, selection, records, part, receipt, *path)
     for choice in chosen.choices:
         choices[choice.record.head.company, choice.record.head.branch].append(choice)
@@ -72,6 +75,10 @@ async def submit_picked(
         drafts.keep_to_preview(draft, submission)
         if receipt.staging_in_background:
             await _leave_for_staging(tx, draft, own, part.number)
+        elif are_whole:
+            reserved = await drafts.fill_whole(tx, draft, own)
+            receipt.lines_queued += reserved.lines
+            receipt.total_quantity += reserved.quantity
         else:
             await drafts.fill(tx, draft, Chosen(choices[place], lowered=chosen.lowered))
 

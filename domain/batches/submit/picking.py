@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from db.batches import batch_lines
 from db.core.session import Session
-from db.documents import document_lines, sources
+from db.documents import document_lines, open_documents, sources
 from db.model.access import Reach
 from db.model.codes import Reason
 from db.model.conditions import Match
@@ -109,6 +109,14 @@ async def screen(
             record.lines, record.items[line_id] = quantities[head.id], item_of[line_id]
             quantities[head.id][line_id] = None if definition.whole_document else quantity
     return oldest_first(list(picked.values())), list(rejected.values())
+
+
+async def are_taken_whole(session: Session, pool_field: str, records: Sequence[Picked]) -> bool:
+    """Whether `choose` would take all that each has available, and find nothing to report."""
+    if any(record.lines for record in records):
+        return False
+    ids = [record.head.id for record in records]
+    return not await session.one(open_documents.is_any_exhausted(pool_field, ids))
 
 
 class Lowered(NamedTuple):

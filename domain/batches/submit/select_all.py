@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, dataclass, replace
 
+from db.batches import batches, picks
 from db.core.database import Transaction
 from db.documents import documents, finding
 from db.model.batches import BatchRow
@@ -56,12 +57,17 @@ async def open_matching(tx: Transaction, submission: Submission, match: Match) -
     match = replace(submission.leaving_later_sources(match), newest_id=await tx.one(documents.newest_id()))
     found = finding.sources_of(submission.caller.reach, submission.conversion.definition, match)
     places = await tx.all(finding.count_by_place(found, previewed.newest_id if previewed else 0))
-    opened = []
+    # A filter can be megabytes long, so it is stored for one batch only. Several get their records now.
+    is_looked_up_now = len(places) > 1
+    opened, described = [], _described(match)
     for place in places:
         own = replace(match, filter=replace(match.filter, company=place.company, branch=place.branch))
-        draft = await drafts.open_draft(tx, submission, place.company, place.branch, _described(match), own)
+        stored = None if is_looked_up_now else own
+        draft = await drafts.open_draft(tx, submission, place.company, place.branch, described, stored)
         drafts.keep_to_preview(draft, submission)
         opened.append(await drafts.hand_over(tx, draft, needs_staging=True))
+    if is_looked_up_now:
+        await tx.run(picks.add_found(opened, found), batches.end_lookup(*(draft.id for draft in opened)))
     await drafts.give_numbers(tx, submission, opened)
     return Opened(
         opened, sum(place.records for place in places), sum(place.older_records for place in places)

@@ -23,6 +23,8 @@ from domain.conversions.usable import usable
 from domain.errors import Fault
 from domain.wording import counted
 
+RECORDS_IN_SLICE = 2_000  # a slice of small orders then takes about as long as a turn of converting
+
 _NOTHING = Decimal(0)
 _NOTHING_LEFT = "Since the preview, another batch has taken the records, or they no longer match."
 
@@ -34,24 +36,23 @@ async def stage_slice(tx: Transaction, leased: BatchRow) -> None:
     lookup = await tx.one(batches.lookup(leased.id))
     if lookup.matching and not lookup.is_done:
         found = finding.sources_of(reach, definition, lookup.matching)
-        await tx.run(picks.add_found(leased.id, found))
+        await tx.run(picks.add_found([leased], found))
         await lock_leased(tx, leased)  # only now, so that a long lookup delays no cancel
         await tx.run(batches.end_lookup(leased.id))
         return
 
-    waiting = await tx.all(picks.oldest(leased.id, slicing.RECORDS_IN_SLICE + 1))
-    taken = next(slicing.slices(waiting, [pick.line_count for pick in waiting]), [])
+    waiting = await tx.all(picks.oldest(leased.id, RECORDS_IN_SLICE + 1))
+    taken = next(slicing.slices(waiting, [pick.line_count for pick in waiting], RECORDS_IN_SLICE), [])
     heads = await picking.load_heads(tx, reach, definition, [pick.document_id for pick in taken], lock=True)
     batch = await lock_leased(tx, leased)
     for _, own in groupby(sorted(taken, key=attrgetter("part")), attrgetter("part")):
         await _stage_part(tx, batch, list(own), heads, is_select_all=lookup.matching is not None)
 
-    if taken:
-        await tx.run(picks.remove_through(batch.id, taken[-1]))
+    done = [picks.remove_through(batch.id, taken[-1])] if taken else []
     if len(waiting) > len(taken):
-        await batches.save(tx, batch)
+        await batches.save(tx, batch, *done)
         return
-    await tx.run(job_runs.end(batch.job_run_id, f"Staged {counted(batch.last_sequence, 'line')}."))
+    await tx.run(job_runs.end(batch.job_run_id, f"Staged {counted(batch.last_sequence, 'line')}."), *done)
     if batch.last_sequence:
         await drafts.hand_over(tx, batch, needs_staging=False)
     else:
@@ -69,6 +70,14 @@ async def _stage_part(
     field = batch.pending_quantity_field
     records = [_picked(pick, heads[pick.document_id]) for pick in part if pick.document_id in heads]
     changed = await preview_token.changed_since(tx, batch.previewed, field, records, [batch.id])
+    has_faults = bool(changed) or len(records) < len(part)
+    if is_select_all and not (batch.previewed and has_faults):
+        await drafts.fill_whole(tx, batch, [record for record in records if record.head.meets_criteria])
+        return
+    is_only_part = batch.payload.get("totalParts") == 1
+    if is_only_part and not has_faults and await picking.are_taken_whole(tx, field, records):
+        await drafts.fill_whole(tx, batch, records)
+        return
     chosen = await picking.choose_lines(tx, field, records, joining=[batch.id])
     if is_select_all:  # nobody picked these, so what cannot be converted is simply not a match
         chosen.choices = [
@@ -79,8 +88,7 @@ async def _stage_part(
     else:
         items = {int(i): item for pick in part for i, item in pick.items.items()}
         chosen.choices = [c for c in chosen.choices if items.get(c.line.id, c.line.item) == c.line.item]
-    if batch.previewed or not is_select_all:
-        chosen.choices += await _lost(tx, batch, part, heads, {choice.line.id for choice in chosen.choices})
+    chosen.choices += await _lost(tx, batch, part, heads, {choice.line.id for choice in chosen.choices})
     for choice in chosen.choices:
         if fault := changed.get(choice.record.head.id):
             choice.quantity, choice.fault = _NOTHING, fault

@@ -1,6 +1,9 @@
 import datetime as dt
 
+import pytest
+
 from domain.batches import lease
+from domain.batches.submit import staging
 from tests.batches.steps import (
     after,
     count_of,
@@ -37,8 +40,10 @@ async def first_slice_of(api, site, documents):
 
 
 async def half_staged(api, site):
-    batch = await first_slice_of(api, site, orders(520))
-    assert (batch.status, batch.totalLines) == ("DRAFT", 500)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(staging, "RECORDS_IN_SLICE", 50)
+        batch = await first_slice_of(api, site, orders(52))
+    assert (batch.status, batch.totalLines) == ("DRAFT", 50)
     return batch
 
 
@@ -95,7 +100,7 @@ async def test_staging_goes_on_after_a_crash_however_late(api, site):
     await site.work()
 
     batch = await api.batch(batch)
-    assert (batch.status, counts(batch), batch.attemptCount) == ("COMPLETED", {"succeeded": 520}, 1)
+    assert (batch.status, counts(batch), batch.attemptCount) == ("COMPLETED", {"succeeded": 52}, 1)
     assert [run.kind for run in await job_runs(api)] == ["STAGING", "BATCH_ATTEMPT"]
 
 
@@ -107,7 +112,7 @@ async def test_staging_that_fails_ends_the_batch_and_releases_what_was_staged(ap
     await api.define(active=True)
 
     batch = await api.batch(batch)
-    assert (batch.status, batch.isFinished, counts(batch)) == ("FAILED", True, {"failed": 500})
+    assert (batch.status, batch.isFinished, counts(batch)) == ("FAILED", True, {"failed": 50})
     assert "Staging failed" in batch.errorMessage
     assert await count_of(api, "heldQuantities", conversion=INVOICING) == 0
     assert [(run.kind, run.status) for run in await job_runs(api)] == [("STAGING", "FAILED")]
@@ -116,8 +121,8 @@ async def test_staging_that_fails_ends_the_batch_and_releases_what_was_staged(ap
 async def test_cancel_during_staging_releases_what_was_staged_and_stages_no_more(api, site):
     batch = await after(api, "cancelBatch", await half_staged(api, site))
 
-    assert (batch.status, counts(batch), await site.turn()) == ("CANCELLED", {"cancelled": 500}, None)
-    assert await count_of(api, "sourceDocuments", conversion=INVOICING) == 520
+    assert (batch.status, counts(batch), await site.turn()) == ("CANCELLED", {"cancelled": 50}, None)
+    assert await count_of(api, "sourceDocuments", conversion=INVOICING) == 52
 
 
 async def test_no_match_gives_one_empty_completed_batch_that_its_creator_sees(api, site):
