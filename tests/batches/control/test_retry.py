@@ -140,8 +140,9 @@ async def test_a_very_large_retry_goes_on_in_slices_and_still_makes_one_invoice_
     assert (counts(await api.batch(batch)), await invoices(api)) == ({"succeeded": 9}, 3)
 
 
-async def test_a_batch_that_failed_as_a_draft_is_not_retried_since_it_lacks_lines(api, site):
-    await save_many(api, [order(f"SO-{n}", account="AB"[n % 2]) for n in range(501)])
+async def test_a_batch_that_failed_as_a_draft_is_not_retried_since_it_lacks_lines(api, site, monkeypatch):
+    monkeypatch.setattr("domain.batches.submit.staging.RECORDS_IN_SLICE", 4)
+    await save_many(api, [order(f"SO-{n}", account="AB"[n % 2]) for n in range(5)])
     batch = await api.submit(allMatching={}, options={"consolidate": True})
     while not (await api.batch(batch)).totalLines:
         await site.turn()
@@ -156,4 +157,4 @@ async def test_a_batch_that_failed_as_a_draft_is_not_retried_since_it_lacks_line
         "FAILED",
         False,
     )
-    assert (await api.convert(allMatching={})).succeededLines == 501
+    assert (await api.convert(allMatching={})).succeededLines == 5
