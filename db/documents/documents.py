@@ -54,6 +54,14 @@ def newest_id() -> Statement[int]:
     return _NEWEST_ID().returning(int)
 
 
+def oldest_first(ids: Sequence[int]) -> Statement[int]:
+    return sql(
+        """select id from unnest($ids::bigint[]) given(id)
+        order by (select date from documents d where d.id = given.id), id""",
+        ids=ids,
+    ).returning(int)
+
+
 def lock(tenant_id: int, ids: Sequence[int]) -> Statement[int]:
     return sql(
         "select id from documents where id = any($ids) and tenant_id + 0 = $tenant order by id for update",

@@ -35,7 +35,6 @@ from db.model.conditions import Condition, Match
 from db.model.conversions import ConversionRow
 from db.model.documents import ZERO, Document, Line
 from db.model.kinds import traits
-from db.model.sources import SourceHead
 
 _document, _line, _open = tables.documents.c, tables.document_lines.c, tables.open_documents.c
 
@@ -114,6 +113,19 @@ def sources_of(reach: Reach, conversion: ConversionRow, match: Match) -> Found:
         _filtering(match, sources.convertible(conversion.criteria)),
     )
     return Found(reach, where, _open.date, unindexed(_open.document_id))
+
+
+def picked_sources(reach: Reach, conversion: ConversionRow, match: Match, picked: Sequence[int]) -> Found:
+    """Those of the picked documents that meet the criteria and have one of the match's dates."""
+    tests = (
+        _document.kind == conversion.source_kind,
+        conditions.dated(match, _document.date),
+        sources.convertible(conversion.criteria),
+    )
+    # The planner cannot count a subquery's ids. If it saw how many they are, it might read the whole table.
+    listed = func.array(select(func.unnest(literal(list(picked), ARRAY(BigInteger)))).scalar_subquery())
+    where = and_(_document.id == any_(listed), _filtering(match, *tests))
+    return Found(reach, where, _document.date, _document.id)
 
 
 def _leading(match: Match, by_date: ColumnElement[bool]) -> ColumnElement[bool]:
@@ -237,10 +249,8 @@ def count_admitted(
     return Compiled(found.select(*counts))(**found.reach.values)
 
 
-def source_heads(found: Found) -> Listing[SourceHead]:
-    """Oldest first."""
-    query = found.select(*columns(SourceHead, tables.documents, meets_criteria=true()))
-    return Listing(query, SourceHead, found.sort_keys(Order()), found.reach.values)
+def ids(found: Found) -> Statement[int]:
+    return Compiled(found.select(_document.id))(**found.reach.values).returning(int)
 
 
 def among(found: Found, ids: Sequence[int]) -> Statement[int]:

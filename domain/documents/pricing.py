@@ -58,6 +58,10 @@ def _in_order(rate: Rate) -> tuple[ShownRate, bool]:
     return shown(rate), rate[0] is None
 
 
+def tax_added(net: Decimal, percent: Decimal, currency: str) -> Decimal:
+    return rounded(percent_of(net, percent), currency)
+
+
 def taxes_on(amount: Decimal, taxes: Sequence[DocumentTax], document: Document) -> list[Decimal]:
     """Each of the taxes on an amount, which includes them if the document's prices do."""
     currency = document.currency
@@ -67,7 +71,7 @@ def taxes_on(amount: Decimal, taxes: Sequence[DocumentTax], document: Document) 
         net = rounded(fraction_of(gross, _HUNDRED, _HUNDRED + total(percents)), currency)
         computed = iter(share_out(EXACT.subtract(gross, net), percents, currency))
     else:
-        computed = (rounded(percent_of(amount, percent), currency) for percent in percents)
+        computed = (tax_added(amount, percent, currency) for percent in percents)
     return [next(computed) if tax.amount is None else tax.amount for tax in taxes]
 
 

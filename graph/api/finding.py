@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 import strawberry
+from strawberry.types.nodes import SelectedField, Selection
 
 from db.documents import finding
 from db.documents.conditions import LINE_FIELDS
@@ -87,7 +88,13 @@ async def _held_quantities(
 
 
 def _preview(info: Info, selection: Annotated[SelectionInput, argument("As it would be submitted.")]) -> Any:
-    return preview(info.context, info.context.caller, to_selection(selection))
+    with_notes = any(_selects(each.selections, "notes") for each in info.selected_fields)
+    return preview(info.context, info.context.caller, to_selection(selection), with_notes=with_notes)
+
+
+def _selects(selections: list[Selection], name: str) -> bool:
+    """Errs towards yes: it takes any fragment to have the field."""
+    return any(not isinstance(each, SelectedField) or each.name == name for each in selections)
 
 
 @strawberry.type

@@ -16,7 +16,7 @@ async def test_a_tenants_previews_price_one_short_slice_at_a_time(api, monkeypat
         return found
 
     monkeypatch.setattr(previewing, "load_sources", watched)
-    selection = {"conversion": INVOICING, "allMatching": {}}
+    selection = {"conversion": INVOICING, "allMatching": {}, "options": {"consolidate": True}}
     previews = await asyncio.gather(
         *(api.call("previewConversion", "lines", selection=selection) for _ in range(4))
     )

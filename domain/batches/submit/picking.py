@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cache
@@ -66,15 +66,15 @@ async def screen(
     latest: Callable[[str], dt.date],
     *path: str,
     lock: bool,
+    without: Set[int] = frozenset(),
 ) -> tuple[list[Picked], list[Fault]]:
     """The hand-picked records that may be converted, oldest first, and a fault for each of the others."""
     line_ids = [pick.line_id for pick in selection.lines]
     owners = await session.all(document_lines.owners(line_ids)) if line_ids else []
     item_of = {owner.line_id: owner.item for owner in owners}
     owner_of = {owner.line_id: owner.document_id for owner in owners}
-    heads = await load_heads(
-        session, reach, definition, list({*selection.document_ids, *owner_of.values()}), lock=lock
-    )
+    ids = {*selection.document_ids, *owner_of.values()} - without
+    heads = await load_heads(session, reach, definition, list(ids), lock=lock)
 
     picked: dict[int, Picked] = {}
     rejected: dict[object, Fault] = {}
@@ -89,6 +89,8 @@ async def screen(
         return fault is None
 
     for position, document_id in enumerate(selection.document_ids):
+        if document_id in without:
+            continue
         if (head := heads.get(document_id)) is None:
             message = f"This {definition.source_kind} {NO_ACCESS}"
             rejected[document_id] = Fault(

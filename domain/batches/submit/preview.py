@@ -1,17 +1,16 @@
 """What a submission would do, without doing it."""
 
-import datetime as dt
 from collections import defaultdict
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import islice
 
 from db.core.session import Session
 from db.core.slots import Slots
-from db.documents import documents, finding, stock
+from db.documents import documents, stock
 from db.model.access import Reach
 from db.model.codes import Reason
-from db.model.conditions import Match
 from db.model.sources import Source, SourceLine
 from db.setup import tenants
 from domain import limits, slicing
@@ -19,6 +18,7 @@ from domain.access.caller import Caller
 from domain.batches.sources import load_sources
 from domain.batches.submit import picking, preview_token
 from domain.batches.submit.covering import Covering
+from domain.batches.submit.preview_shortcut import Shortcut, take_shortcut
 from domain.batches.submit.preview_token import Previewed
 from domain.batches.submit.preview_totals import Adding, Totals
 from domain.batches.submit.selection import (
@@ -41,6 +41,7 @@ from domain.documents.composing.discounts import with_discounts
 from domain.errors import Fault
 
 _PATH = "selection"
+_PAGE_RECORDS = 2_000
 
 # Pricing runs on the API's event loop, so a tenant's previews price one short slice at a time.
 _SLICE_LINES = 500
@@ -50,7 +51,6 @@ _slots = Slots(each=1)
 @dataclass(slots=True)
 class Preview(Totals):
     token: str = ""
-    document_dates: set[dt.date] = field(default_factory=set)
     changed_lines: list[ChangedLine] = field(default_factory=list)
     unavailable_lines: list[Fault] = field(default_factory=list)
     short_of_stock: list[Fault] = field(default_factory=list)
@@ -67,7 +67,7 @@ class Preview(Totals):
             del listed[limits.LISTED_FAULTS :]
 
 
-async def preview(session: Session, caller: Caller, selection: Selection) -> Preview:
+async def preview(session: Session, caller: Caller, selection: Selection, *, with_notes: bool) -> Preview:
     conversion = await converting(session, caller.reach, selection.conversion, _PATH, "conversion")
     definition = conversion.definition
     check_selection(selection, _PATH)
@@ -78,17 +78,20 @@ async def preview(session: Session, caller: Caller, selection: Selection) -> Pre
     snapshot, basis = await preview_token.basis(session, caller.reach, definition, selection, match)
     newest_id = await session.one(documents.newest_id())
 
-    result, matched = Preview(), 0
+    result, checks_stock = Preview(), registry.stock_use(definition) is StockUse.TAKES
+    shortcut = await take_shortcut(
+        session, submission, selection, match, result, checks_stock=checks_stock, checks_names=with_notes
+    )
+    matched = len(shortcut.counted)
     adding = Adding(result, conversion.target_kind, consolidate=options.consolidates(chosen_options))
-    shelves = _Shelves(session, caller.reach) if registry.stock_use(definition) is StockUse.TAKES else None
+    shelves = _Shelves(session, caller.reach) if checks_stock else None
     covering = Covering(whole_records=match is not None or definition.whole_document)
-    async for records in _record_slices(session, submission, selection, match, result):
-        matched += len(records)
+    async for records in _record_slices(session, submission, selection, shortcut, result):
+        ids = [record.head.id for record in records]
+        matched += len(set(ids) - shortcut.counted)
         async with _slots.one_for(caller.tenant_id):
-            found = await load_sources(
-                session, caller.reach, conversion, [record.head.id for record in records]
-            )
-            taken = _take(records, found, submission, selection, adding, result)
+            found = await load_sources(session, caller.reach, conversion, ids)
+            taken = _take(records, found, shortcut.counted, submission, selection, adding, result)
         if shelves:
             result.short_of_stock += await shelves.shortages(taken)
             result.beyond_stock += covering.misfits(taken, shelves.on_hand)
@@ -101,28 +104,46 @@ async def preview(session: Session, caller: Caller, selection: Selection) -> Pre
 
 
 async def _record_slices(
-    session: Session, submission: Submission, selection: Selection, match: Match | None, result: Preview
+    session: Session, submission: Submission, selection: Selection, shortcut: Shortcut, result: Preview
 ) -> AsyncIterator[Sequence[Picked]]:
+    """Oldest first. A record that is already counted is only loaded for a list that it may get into."""
     reach, definition = submission.caller.reach, submission.conversion.definition
-    if match is None:
-        records, result.rejected_records = await picking.screen(
-            session, reach, definition, selection, submission.latest_source, _PATH, lock=False
+
+    def is_needed(record_id: int) -> bool:
+        stock_faults = min(len(result.short_of_stock), len(result.beyond_stock))
+        return (
+            record_id not in shortcut.counted
+            or (record_id in shortcut.unnamed and len(result.notes) < limits.LISTED_FAULTS)
+            or (record_id in shortcut.short_of_stock and stock_faults < limits.LISTED_FAULTS)
         )
+
+    def sliced(page: Sequence[Picked]) -> Iterator[Sequence[Picked]]:
         for part in slicing.slices(
-            records, [record.head.line_count for record in records], most_lines=_SLICE_LINES
+            page, [record.head.line_count for record in page], most_lines=_SLICE_LINES
         ):
+            if needed := [record for record in part if is_needed(record.head.id)]:
+                yield needed
+
+    listed = shortcut.counted & (shortcut.unnamed | shortcut.short_of_stock)
+    if selection.all_matching is None:
+        latest, done = submission.latest_source, shortcut.counted - listed
+        records, result.rejected_records = await picking.screen(
+            session, reach, definition, selection, latest, _PATH, lock=False, without=done
+        )
+        for part in sliced(records):
             yield part
         return
-    found = finding.sources_of(reach, definition, submission.leaving_later_sources(match))
-    async for heads in finding.source_heads(found).in_pages(session, 2_000):
-        sizes = [head.line_count for head in heads]
-        for part in slicing.slices([Picked(head) for head in heads], sizes, most_lines=_SLICE_LINES):
+    waiting = filter(is_needed, await session.all(documents.oldest_first([*shortcut.others, *listed])))
+    while ids := list(islice(waiting, _PAGE_RECORDS)):
+        heads = await picking.load_heads(session, reach, definition, ids, lock=False)
+        for part in sliced([Picked(heads[i]) for i in ids if i in heads and heads[i].meets_criteria]):
             yield part
 
 
 def _take(
     records: Sequence[Picked],
     found: dict[int, Source],
+    counted: Set[int],
     submission: Submission,
     selection: Selection,
     adding: Adding,
@@ -139,6 +160,10 @@ def _take(
         lines = [line for line in source.lines if record.whole or line.id in record.lines]
         every += (choices := choose(record, lines, seen, result.changed_lines))
         own = [choice for choice in choices if not choice.fault and choice.line.room != 0]
+        if source.id in counted:
+            adding.note_missing_names(source)
+            taken += own
+            continue
         quantities: Quantities = {c.line.id: min(c.quantity, c.line.room or c.quantity) for c in own}
         if action and action.moves_discounts:
             quantities = with_discounts(source, quantities, quantities)

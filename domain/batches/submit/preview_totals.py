@@ -10,7 +10,7 @@ from db.model.documents import EXACT, ZERO, Document, Line, Share
 from db.model.kinds import traits
 from db.model.sources import Source
 from domain import limits
-from domain.documents import pricing
+from domain.documents import money, pricing
 from domain.documents.composing import compose, obstacles, terms
 from domain.documents.composing.obstacles import Part
 from domain.errors import Fault
@@ -24,8 +24,19 @@ class Totals:
     quantity: Decimal = ZERO
     value: dict[str, Decimal] = field(default_factory=dict)  # net, by currency
     total: dict[str, Decimal] = field(default_factory=dict)
+    document_dates: set[dt.date] = field(default_factory=set)
     rejected_records: list[Fault] = field(default_factory=list)
     notes: list[Fault] = field(default_factory=list)
+
+    def count(self, records: int, lines: int, quantity: Decimal) -> None:
+        self.records += records
+        self.lines += lines
+        self.quantity += quantity
+
+    def add_money(self, documents: int, currency: str, net: Decimal, total: Decimal) -> None:
+        self.documents += documents
+        for sums, amount in ((self.value, net), (self.total, total)):
+            sums[currency] = EXACT.add(sums.get(currency, 0), amount)
 
 
 @dataclass(slots=True)
@@ -53,7 +64,7 @@ class Adding:
             self._totals.rejected_records.append(replace(fault, document_id=source.id))
             return False
         self._count(part, 1)
-        self._note_missing_names(source, part)
+        self.note_missing_names(source)
         if not is_merged:
             self._add_money(part)
             return True
@@ -85,18 +96,16 @@ class Adding:
             self._add_money(document)
 
     def _count(self, part: Document, times: int) -> None:
-        self._totals.records += times
-        self._totals.lines += times * part.line_count
-        self._totals.quantity += times * sum(line.quantity for line in part.lines)
+        self._totals.count(
+            times, times * part.line_count, times * money.total([x.quantity for x in part.lines])
+        )
 
     def _add_money(self, document: Document) -> None:
-        self._totals.documents += 1
-        for sums, amount in ((self._totals.value, document.net), (self._totals.total, document.total)):
-            sums[document.currency] = EXACT.add(sums.get(document.currency, 0), amount)
+        self._totals.add_money(1, document.currency, document.net, document.total)
 
-    def _note_missing_names(self, source: Source, part: Document) -> None:
+    def note_missing_names(self, source: Source) -> None:
         if traits(self._kind).is_booked and len(self._totals.notes) < limits.LISTED_FAULTS:
-            parties = {"seller": part.seller, "buyer": part.buyer}
+            parties = {"seller": source.seller, "buyer": source.buyer}
             if missing := [
                 f"the {role}'s name" for role, party in parties.items() if not (party and party.name)
             ]:

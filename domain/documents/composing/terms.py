@@ -2,12 +2,13 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from decimal import Decimal
 from functools import lru_cache
 
 from db.model.documents import NOBODY, ZERO, Adjustment, Line, Party, Seller, Share
 from db.model.fields import copier
 from db.model.kinds import traits
-from db.model.setup import AccountRow
+from db.model.setup import AccountRow, CompanyRow
 from db.model.sources import Source
 from domain.documents.pricing import shares_of
 from domain.documents.tax_categories import settled
@@ -23,19 +24,30 @@ def fill_in(source: Source, target_kind: str) -> None:
     own, issuer = traits(source.kind), source.issuer
     if own.is_booked and source.batch_id is not None:  # a credit note mirrors its invoice
         return
-    is_bought = own.is_bought or traits(target_kind).is_bought
-    account = _NO_ACCOUNT if is_bought else source.customer or _NO_ACCOUNT
+    is_purchase = is_bought(source.kind, target_kind)
+    account = _NO_ACCOUNT if is_purchase else source.customer or _NO_ACCOUNT
     source.seller = _as_seller(issuer)
     source.language = account.language or issuer.language
     source.invoice_format = account.invoice_format or issuer.invoice_format
     is_the_account = account is not _NO_ACCOUNT and _take_from_account(source, account)
-    if own.is_booked or is_bought:
+    if own.is_booked or is_purchase:
         return
     for line in source.lines:
         line.stocked = line.stocked and not line.is_negative
     if not source.states_its_tax:
         source.tax_category = source.tax_category or (account.tax_category if is_the_account else None)
         _settle_rates(source, target_kind)
+
+
+def is_bought(source_kind: str, target_kind: str) -> bool:
+    """Then the account is a supplier, and the company's own terms of sale do not apply."""
+    return traits(source_kind).is_bought or traits(target_kind).is_bought
+
+
+def default_percent(issuer: CompanyRow, target_kind: str) -> Decimal | None:
+    if issuer.default_tax_percent is None and traits(target_kind).is_booked and not issuer.tax_id:
+        return ZERO  # a seller who is not registered charges no tax
+    return issuer.default_tax_percent
 
 
 def has_identity(party: Party) -> bool:
@@ -58,9 +70,7 @@ def _tax_id(party: Party) -> str:
 
 
 def _settle_rates(source: Source, target_kind: str) -> None:
-    category, default = source.tax_category, source.issuer.default_tax_percent
-    if default is None and traits(target_kind).is_booked and not source.issuer.tax_id:
-        default = ZERO  # a seller who is not registered charges no tax
+    category, default = source.tax_category, default_percent(source.issuer, target_kind)
     rated = [adjustment for adjustment in source.adjustments if adjustment.has_own_rate]
     entries: list[Line | Adjustment | Share] = [*source.lines, *rated, *shares_of(source)]
     for entry in entries:
