@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import fields, replace
 from decimal import Decimal
 from functools import cache
 from typing import Any
@@ -81,12 +82,14 @@ def name(value: str, *path: str | int) -> str:
 
 
 def amount(value: Decimal, *path: str | int) -> Decimal:
+    if value.is_finite() and value.adjusted() < 12 and (value + _MILLIONTH).same_quantum(_MILLIONTH):
+        return value  # it is written with six decimals at most, as nearly all are
     if not value.is_finite() or value.copy_abs() >= _TOO_LARGE:
         raise _wrong(path, "must be a number with at most 12 digits before the point")
     exact = value.quantize(_MILLIONTH)
     if exact != value:
         raise _wrong(path, f"may have at most 6 decimals, and is {quoted(value)}")
-    return value if value.as_tuple().exponent in range(-6, 12) else exact
+    return exact
 
 
 def at_least_zero(value: Decimal, *path: str | int) -> Decimal:
@@ -202,11 +205,14 @@ def _as_double(number: Decimal) -> float:
 def corrections(value: object, shape: Any, *path: str | int, prefix: str = "") -> dict[str, Any]:
     """Checks the fields of `shape` by their annotations. Returns those that are to be stored otherwise."""
     changes = {}
-    for name, api_name, check, may_be_blank in _checks_of(shape, prefix):
-        if (given := getattr(value, name)) is not None:
-            checked = None if may_be_blank and not given.strip() else check(given, *path, api_name)
-            if checked is not given:
-                changes[name] = checked
+    try:
+        for name, api_name, check, may_be_blank, default in _checks_of(shape, prefix):
+            if (given := getattr(value, name)) is not None and given is not default:
+                checked = None if may_be_blank and not given.strip() else check(given, api_name)
+                if checked is not given:
+                    changes[name] = checked
+    except Refusal as refused:  # the path is added only now, since passing it on costs as much as a check
+        raise Refusal(*(replace(each, path=(*path, *each.path)) for each in refused.faults)) from None
     return changes
 
 
@@ -230,13 +236,15 @@ _BY_FORM: dict[object, Callable[..., Any]] = {
 
 
 @cache
-def _checks_of(shape: Any, prefix: str) -> list[tuple[str, str, Callable[..., Any], bool]]:
+def _checks_of(shape: Any, prefix: str) -> list[tuple[str, str, Callable[..., Any], bool, object]]:
+    defaults = {field.name: field.default for field in fields(shape) if isinstance(field.default, Decimal)}
     return [
         (
             field.name,
             to_camel(prefix + field.name),
             _BY_FORM[field.form],
             field.is_nullable and field.type is str,
+            defaults.get(field.name),
         )
         for field in declared(shape)
         if field.form in _BY_FORM

@@ -2,7 +2,8 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator, Sequence
+from contextlib import aclosing
 from decimal import Decimal
 from typing import Any
 
@@ -35,17 +36,28 @@ async def write_entries(
         report.note(note)
     if mode.save_layout is not None:
         await keep_layout(tx, caller, reading.as_layout(mode.save_layout))
-    entries = iter(reading)
-    while piece := await asyncio.to_thread(_next_slice, entries):
-        await write(tx, caller, piece, reading, report)
-        for entry in piece:
-            if entry.problems:
-                report.skip(entry.problems)
+    async with aclosing(_slices(iter(reading))) as pieces:
+        async for piece in pieces:
+            await write(tx, caller, piece, reading, report)
+            for entry in piece:
+                if entry.problems:
+                    report.skip(entry.problems)
     if report.skipped and not mode.skip_invalid:
         raise FileHasProblems(report)
     if mode.dry_run:
         raise Rehearsed(report)
     return report
+
+
+async def _slices(entries: Iterator[Entry[Any]]) -> AsyncGenerator[list[Entry[Any]], None]:
+    """Each is read while PostgreSQL writes the one before."""
+    upcoming = asyncio.create_task(asyncio.to_thread(_next_slice, entries))
+    try:
+        while piece := await asyncio.shield(upcoming):
+            upcoming = asyncio.create_task(asyncio.to_thread(_next_slice, entries))
+            yield piece
+    finally:  # the file must not be closed, or read again, under that thread
+        await asyncio.gather(upcoming, return_exceptions=True)
 
 
 def _next_slice(entries: Iterator[Entry[Any]]) -> list[Entry[Any]]:

@@ -42,7 +42,8 @@ def check_document(given: DocumentInput, kinds: Kinds) -> Checked:
     limits.at_most(limits.LINES_IN_DOCUMENT, given.lines, "lines in a document", "lines")
 
     document = _corrected(_copy_header(given), GivenHeader)
-    document.buyer = replace(given.buyer, **checks.corrections(given.buyer, Party, prefix=BUYER_PREFIX))
+    if corrections := checks.corrections(given.buyer, Party, prefix=BUYER_PREFIX):
+        document.buyer = replace(given.buyer, **corrections)
     document.status = given.status or DocumentStatus.CONFIRMED
     lines: dict[int, Line] = {}
     elsewhere: dict[tuple[int, str], Elsewhere] = {}
