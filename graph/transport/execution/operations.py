@@ -15,6 +15,7 @@ from graph.transport.errors import InvalidOperation
 from graph.transport.execution.executor import BoundedExecutor
 from graph.transport.execution.query_cache import QueryCache
 from graph.transport.execution.query_size import check_node_count
+from graph.transport.execution.variables import coerce_bulky
 from graph.transport.messages import Params
 
 
@@ -40,9 +41,10 @@ class Operations:
         if query is None:
             async with self._slots.one_for(caller.credential_id):
                 query = await self._queries.load(params)
+        document, bulky = coerce_bulky(self._schema, query.document, query.operation, params.variables or {})
         executor = BoundedExecutor.build(
             self._schema,
-            query.document,
+            document,
             context_value=self._make_context(caller),
             raw_variable_values=params.variables,
             operation_name=params.operation_name,
@@ -50,11 +52,13 @@ class Operations:
         )
         if isinstance(executor, list):
             raise InvalidOperation(executor)
+        executor.variable_values.sources.update(bulky.sources)
+        executor.variable_values.coerced.update(bulky.coerced)
         try:
             check_node_count(query.pages, executor.variable_values)
         except GraphQLError as error:
             raise InvalidOperation([error]) from None
-        return Operation(caller, params, query.type, cast(BoundedExecutor, executor))
+        return Operation(caller, params, query.operation.operation, cast(BoundedExecutor, executor))
 
     async def run(self, operation: Operation) -> str:
         """The response to a query or a mutation, as JSON."""

@@ -9,7 +9,7 @@ from graphql import (
     GraphQLSchema,
     GraphQLSyntaxError,
     IntValueNode,
-    OperationType,
+    OperationDefinitionNode,
     ValidationRule,
     get_operation_ast,
     parse,
@@ -30,7 +30,7 @@ CACHED_CHARACTERS = 500_000
 @dataclass(frozen=True, slots=True)
 class Query:
     document: DocumentNode
-    type: OperationType
+    operation: OperationDefinitionNode
     pages: list[Page]
 
 
@@ -82,7 +82,7 @@ def _analyse(schema: GraphQLSchema, text: str, operation_name: str | None) -> Qu
     operation = get_operation_ast(document, operation_name)
     if operation is None:
         raise InvalidOperation([GraphQLError('"operationName" must name one of the query\'s operations.')])
-    return Query(document, operation.operation, measure(schema, document, operation))
+    return Query(document, operation, measure(schema, document, operation))
 
 
 def _parse(text: str) -> DocumentNode:
