@@ -5,7 +5,7 @@ from pathlib import Path
 
 import uvloop
 
-from bench import api_cost, conversion, figures, latency, neighbours, operations, scale
+from bench import api_cost, conversion, figures, latency, neighbours, operations, scale, selecting
 from bench.installation import Options
 
 BENCHMARKS = {
@@ -18,6 +18,9 @@ BENCHMARKS = {
     "printing": operations.printing,
     "neighbours": neighbours.beside_each_load,
     "workers": conversion.more_workers,
+    "preview": selecting.previews,
+    "saving": selecting.saving,
+    "branches": selecting.many_branches,
     "scale": scale.large_batches,
 }
 

@@ -116,7 +116,7 @@ def _json(text: str) -> ColumnElement[Any]:
     return cast(literal(text, Text), JSONB)
 
 
-def short_of_stock(found: Found) -> Statement[list[int]]:
+def short_of_stock(found: Found) -> Statement[int]:
     """The documents with an item of which all of them together order more than their branch has."""
     stock, wanted = tables.stock.c, (_line.item, _document.company, _document.branch)
     on_hand = select(stock.on_hand).where(
@@ -131,5 +131,4 @@ def short_of_stock(found: Found) -> Statement[list[int]]:
         .having(func.sum(_line.quantity) > pools.or_zero(on_hand.scalar_subquery()))
         .subquery()
     )
-    ids = select(func.unnest(short.c.ids)).distinct()
-    return Compiled(select(func.array(ids.scalar_subquery())))(**found.reach.values).returning(list[int])
+    return Compiled(select(func.unnest(short.c.ids)).distinct())(**found.reach.values).returning(int)

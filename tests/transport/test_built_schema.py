@@ -7,6 +7,7 @@ import pytest
 import strawberry
 from sample_api import Mutation, Subscription, User
 
+from graph.transport.errors import InvalidOperation
 from graph.transport.execution.operations import Operations
 from graph.transport.execution.schema import build_schema
 from graph.transport.messages import Params
@@ -64,6 +65,7 @@ SHOW = "query($whole: Whole!) { show(whole: $whole) }"
         (SHOW, {}, None),
         (SHOW, {"noDefault": "a", "from": None, "nullable": None, "strict": 1, "parts": None}, None),
         (SHOW, {"parts": [{"unitPrice": 1}], "part": {"unitPrice": 2, "colour": "RED"}, "tags": "a"}, None),
+        (SHOW, {"parts": [{"unitPrice": 1}, {"unitPrice": 2.0, "colour": "RED"}], "tags": ["a"]}, None),
         (SHOW, {"strict": None}, "INVALID_INPUT"),
         ('{ show(whole: {from: 3, nullable: "a", parts: {unitPrice: 1}}) }', None, None),
         ("{ row { __typename id renamed: colour leftOut } }", None, None),
@@ -81,3 +83,28 @@ async def test_a_built_schema_answers_as_a_stock_one(query, whole, error_code):
     assert [(error["path"], error["extensions"]["code"]) for error in result.get("errors", [])] == [
         (error.path, error_code) for error in expected.errors or []
     ]
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        {},
+        None,
+        [],
+        "a",
+        {"unitPrice": None},
+        {"unitPrice": "1"},
+        {"unitPrice": 1, "colour": "red"},
+        {"unitPrice": 1, "size": 1},
+        {"unitPrice": [1]},
+    ],
+)
+async def test_a_built_schema_refuses_the_variables_that_a_stock_one_does(part):
+    variables = {"whole": {"parts": [{"unitPrice": 1}, part]}}
+    expected = await strawberry.Schema(make_query()).execute(SHOW, variables)
+    operations = Operations(build_schema(make_query(), Mutation, Subscription, {}), lambda caller: None)
+
+    with pytest.raises(InvalidOperation) as refused:
+        await operations.prepare(User("1", "all"), Params(SHOW, variables, None))
+
+    assert [error.message for error in refused.value.errors] == [error.message for error in expected.errors]

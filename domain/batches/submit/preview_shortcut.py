@@ -58,12 +58,13 @@ async def take_shortcut(
     if not _is_open(submission, selection):
         return Shortcut(others=await session.all(finding.ids(found)) if match else [])
 
-    groups, short = await asyncio.gather(
-        session.all(untouched.groups(found, conversion.field, NEEDS_BOTH_VAT_IDS)),
-        session.all(untouched.short_of_stock(found)) if checks_stock else asyncio.sleep(0, [[]]),
-    )
+    async def short_of_stock() -> set[int]:
+        return set(await session.all(untouched.short_of_stock(found))) if checks_stock else set()
+
+    grouping = untouched.groups(found, conversion.field, NEEDS_BOTH_VAT_IDS)
+    groups, short = await asyncio.gather(session.all(grouping), short_of_stock())
     issuers = {each.code: each for each in await session.all(companies.visible(reach))}
-    shortcut = Shortcut(short_of_stock=set(short[0]))
+    shortcut = Shortcut(short_of_stock=short)
     for group in groups:
         issuer = issuers[group.company]
         if (tax := await _tax(group, issuer, submission)) is None:
