@@ -543,6 +543,29 @@ job_runs = Table(
     Index("job_runs_by_tenant", "tenant_id", "id"),
 )
 
+# Only ever added to. It has no primary key, which the planner might read through in place of these indexes.
+activity = Table(
+    "activity",
+    metadata,
+    required("id", BigInteger, Identity()),
+    required("tenant_id", Integer),
+    required("created_at", Moment, default="clock_timestamp()"),
+    optional("user_id", BigInteger),
+    required("action", Code),
+    required("summary", Text),
+    optional("reason", Text),
+    optional("document_id", BigInteger),
+    required("is_listed", Boolean),
+    *(optional(name, Code) for name in ("company", "branch", "kind", "conversion_key")),
+    optional("batch_id", BigInteger),
+    required("role", Code),
+    optional("scopes", JSONB),
+    Index("activity_by_tenant", "tenant_id", "id", postgresql_where=text("is_listed")),
+    Index("activity_by_user", "user_id", "id", postgresql_where=text("is_listed and user_id is not null")),
+    Index("activity_by_batch", "batch_id", "id", postgresql_where=text("is_listed and batch_id is not null")),
+    Index("activity_by_document", "document_id", postgresql_where=text("document_id is not null")),
+)
+
 prints = Table(
     "prints",
     metadata,

@@ -5,8 +5,9 @@ import random
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, runtime_checkable
 
+from db.activity import entries
 from db.core import locks, plans
 from db.core.connections.connection_pool import ConnectionPool
 from db.core.connections.link import Link
@@ -15,6 +16,7 @@ from db.core.connections.shares import Tenant
 from db.core.errors import Blocked, Conflict, DatabaseUnavailable, Duplicate
 from db.core.session import Session
 from db.core.signals import Signals
+from db.model.activity import Entry
 
 CONFLICT_ATTEMPTS = 6
 
@@ -24,6 +26,19 @@ class Transaction(Session):
         self._link = link
         self.changed_batches: set[tuple[int, int]] = set()  # (tenant, batch), announced after the commit
         self.wakes_workers = False
+        self.is_accounted_for = False
+        self._activity: list[Entry] = []
+
+    def record(self, done: Sequence[Entry]) -> None:
+        """Tell the activity log what this transaction does. Giving no entry says that it changes nothing."""
+        self.is_accounted_for = True
+        self._activity += done
+
+    async def write_activity(self, then: str = "") -> None:
+        """The commit does this. A long transaction does it on the way too, so that it holds few entries."""
+        waiting, self._activity = self._activity, []
+        if text := (entries.insert(waiting) if waiting else "") + then:
+            await self.command(text)
 
     async def fetch(self, text: str, arguments: Sequence[Any]) -> Sequence[Any]:
         with self._link as connection:
@@ -76,7 +91,7 @@ class Database(Session):
         try:
             await tx.command(f"begin; {locks.IMPATIENCE if self.is_impatient else ''}{prelude}")
             yield tx
-            await tx.command("commit")
+            await tx.write_activity(then="commit")
         except Exception:
             with suppress(DatabaseUnavailable):
                 await tx.command("rollback")
@@ -96,6 +111,14 @@ async def connect(url: str, signals: Signals, *, idle_seconds: float) -> AsyncIt
 class InTenant(Protocol):
     @property
     def tenant_id(self) -> int: ...
+
+
+@runtime_checkable
+class Person(Protocol):
+    """Whoever calls, as opposed to the batch or schedule that a worker acts for."""
+
+    @property
+    def user_name(self) -> str: ...
 
 
 Actor = TypeVar("Actor", bound=InTenant)
@@ -126,7 +149,10 @@ def _retrying(
         for attempt in range(1, CONFLICT_ATTEMPTS + 1):
             try:
                 async with db.transaction(lock(actor.tenant_id)) as tx:
-                    return await work(tx, actor, *args, **kwargs)
+                    result = await work(tx, actor, *args, **kwargs)
+                    if not tx.is_accounted_for and isinstance(actor, Person):
+                        raise RuntimeError(f"{work.__name__} must say what it did, through domain/activity.")
+                    return result
             except Duplicate as duplicate:
                 # A retry sees the row that won a race, so a second failure on the same key is a real fault.
                 if duplicate.constraint not in locks.RACES or duplicate.key in lost_keys:

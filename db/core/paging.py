@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Annotated, Any, Generic, TypeVar
 
 import orjson
-from pydantic import AfterValidator, Field, TypeAdapter
+from pydantic import AfterValidator, AwareDatetime, Field, TypeAdapter
 from sqlalchemy import BigInteger, ColumnElement, Select, any_, func, literal, null, select, true, tuple_
 
 from db.core import scope
@@ -24,6 +24,7 @@ _KEY_PARSERS: dict[type[Any], TypeAdapter[Any]] = {
     Decimal: TypeAdapter(Annotated[str, Field(pattern=_DECIMAL), AfterValidator(Decimal)]),
     str: TypeAdapter(Annotated[str, Field(pattern=r"^[^\x00]*$")]),
     dt.date: TypeAdapter(dt.date),
+    dt.datetime: TypeAdapter(Annotated[AwareDatetime, AfterValidator(lambda at: at.astimezone(dt.UTC))]),
 }
 
 _NO_PARENT: ColumnElement[Any] = null()
@@ -105,7 +106,7 @@ class Listing(Generic[Row]):
             given = orjson.loads(base64.urlsafe_b64decode(cursor))
             pairs = zip(self.keys, given, strict=True)
             values = [_KEY_PARSERS[key.type.python_type].validate_python(value) for key, value in pairs]
-        except (ValueError, TypeError) as error:
+        except (ValueError, TypeError, OverflowError) as error:
             raise BadCursor from error
         return [literal(value, BigInteger if isinstance(value, int) else None) for value in values]
 

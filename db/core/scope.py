@@ -62,4 +62,8 @@ def sees_kind(kind: ColumnElement[Any]) -> ColumnElement[bool]:
     return or_(_every_conversion, kind == any_(func.array(own.correlate(None).scalar_subquery())))
 
 
-sees_document = in_reach(documents) & only_filtering(sees_kind(documents.c.kind))
+def sees(document: FromClause) -> ColumnElement[bool]:
+    return in_reach(document) & only_filtering(sees_kind(document.c.kind))
+
+
+sees_document = sees(documents)

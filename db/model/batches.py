@@ -63,6 +63,9 @@ class Voiding:
     after_id: int = 0
     refusals: int = 0
     message: str | None = None
+    voided: int = 0  # by this request and earlier ones
+    user_id: int | None = None
+    reason: str | None = None
 
 
 @dataclass
@@ -109,6 +112,12 @@ class BatchRow(State, Counters, Terms):
     @property
     def is_finished(self) -> bool:
         return self.completed_at is not None
+
+    @property
+    def is_voided(self) -> bool:
+        """Not while that is under way, nor if all of its documents had to stay."""
+        job = self.voiding
+        return job is not None and self.task is not Task.VOID and (job.voided > 0 or job.refusals == 0)
 
     @property
     def share_key(self) -> tuple[int, int]:

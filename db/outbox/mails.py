@@ -19,14 +19,14 @@ def add_for_made(batch: BatchRow, document_ids: Sequence[int]) -> Statement[Any]
     )
 
 
-def add_where_missing(document_ids: Sequence[int]) -> Statement[Any]:
+def add_where_missing(document_ids: Sequence[int]) -> Statement[int]:
     return sql(
         """insert into mails (tenant_id, document_id, batch_id, next_attempt_at)
         select tenant_id, id, batch_id, now() from documents d where id = any($ids) and status <> 'VOID'
             and (select true from mails where document_id = d.id and is_latest) is null
-        order by id""",
+        order by id returning document_id""",
         ids=document_ids,
-    )
+    ).returning(int)
 
 
 def supersede(document_ids: Sequence[int]) -> Statement[Any]:
@@ -38,14 +38,14 @@ def supersede(document_ids: Sequence[int]) -> Statement[Any]:
     )
 
 
-def retry(document_ids: Sequence[int]) -> Statement[Any]:
+def retry(document_ids: Sequence[int]) -> Statement[int]:
     """Those that are in trouble. One that cannot have arrived is written anew, to today's address."""
     return sql(
         f"""update mails set {RESTARTED}, error = null, content = case when handovers > 0 then content end
         where document_id = any($ids) and is_latest
-            and (status = 'FAILED' or error is not null and handovers = 0)""",
+            and (status = 'FAILED' or error is not null and handovers = 0) returning document_id""",
         ids=document_ids,
-    )
+    ).returning(int)
 
 
 @dataclass(slots=True)

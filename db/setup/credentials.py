@@ -65,6 +65,17 @@ def create_key(tenant_id: int, user_id: int, secret_hash: bytes, hint: str, gran
     return insert(credentials, grant, returning="id", **key).returning(int)
 
 
+_LOCK = Compiled(
+    _ROWS.where(
+        credentials.c.tenant_id == scope.tenant_id, credentials.c.id == scope.parameter("id", BigInteger)
+    ).with_for_update(of=credentials, key_share=True)
+)
+
+
+def lock(tenant_id: int, credential_id: int) -> Statement[CredentialRow]:
+    return _LOCK(tenant_id=tenant_id, id=credential_id).returning(CredentialRow)
+
+
 def revoke(tenant_id: int, credential_id: int) -> Statement[int]:
     return sql(
         """update credentials set revoked_at = coalesce(revoked_at, now())

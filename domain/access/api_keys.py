@@ -8,10 +8,13 @@ from db.core.database import Transaction, transactional
 from db.core.paging import Listing
 from db.core.session import Session
 from db.model.access import CredentialRow, Grant
+from db.model.activity import Action
 from db.model.codes import Role
 from db.setup import credentials, tenants
 from domain import checks, limits
 from domain.access.caller import Caller
+from domain.activity import topics, wording
+from domain.activity.recording import Author, record, record_no_change
 from domain.errors import invalid, not_found
 
 PREFIX = "bw_"
@@ -34,13 +37,26 @@ async def authenticate(session: Session, secret: str) -> Caller | None:
     return Caller.from_credential(credential) if credential else None
 
 
-async def issue(session: Session, tenant_id: int, user_name: str, grant: Grant) -> NewKey:
+async def issue(tx: Transaction, by: Caller | Author, user_name: str, grant: Grant) -> NewKey:
     secret = PREFIX + secrets.token_urlsafe(32)
-    user_id = await session.one(credentials.name_user(tenant_id, f"key:{user_name}", user_name))
-    key_id = await session.one(
-        credentials.create_key(tenant_id, user_id, _digest(secret), secret[-4:], grant)
-    )
+    user_id = await tx.one(credentials.name_user(by.tenant_id, f"key:{user_name}", user_name))
+    key_id = await tx.one(credentials.create_key(by.tenant_id, user_id, _digest(secret), secret[-4:], grant))
+    who = "Made" if by.user_id else "The server's operator made"
+    summary = f"{who} key {key_id} for {user_name}, {_described(grant)}."
+    record(tx, by, Action.KEY_CREATED, topics.ADMINS, summary)
     return NewKey(key_id, secret)
+
+
+def _described(grant: Grant) -> str:
+    parts = [f"with the role {wording.spoken(grant.role)}"]
+    if grant.scopes is not None:
+        places = [" ".join(filter(None, (place.company, place.branch))) for place in grant.scopes]
+        parts.append(f"in {wording.several(places) or 'no company'}")
+    if grant.conversions is not None:
+        parts.append(f"for {wording.several(grant.conversions) or 'no conversion'}")
+    if grant.expires_at:
+        parts.append(f"until {wording.moment(grant.expires_at)}")
+    return ", ".join(parts)
 
 
 @transactional
@@ -50,7 +66,7 @@ async def create_api_key(tx: Transaction, caller: Caller, user_name: str, grant:
     checks.date(grant.expires_at, "input", "expiresAt")
     if grant.expires_at and grant.expires_at <= (await tx.one(tenants.clock(caller.tenant_id))).now:
         raise invalid("The time of expiry has already passed.", "input", "expiresAt")
-    return await issue(tx, caller.tenant_id, user_name, _checked(grant))
+    return await issue(tx, caller, user_name, _checked(grant))
 
 
 def _checked(grant: Grant) -> Grant:
@@ -75,8 +91,13 @@ def _checked(grant: Grant) -> Grant:
 @transactional
 async def revoke_api_key(tx: Transaction, caller: Caller, key_id: int) -> None:
     caller.require(Role.ADMIN)
-    if await tx.first(credentials.revoke(caller.tenant_id, key_id)) is None:
+    key = await tx.first(credentials.lock(caller.tenant_id, key_id))
+    if key is None or await tx.first(credentials.revoke(caller.tenant_id, key_id)) is None:
         raise not_found("This API key", "apiKeyId")
+    if key.revoked_at:
+        record_no_change(tx)
+    else:
+        record(tx, caller, Action.KEY_REVOKED, topics.ADMINS, f"Revoked key {key_id} of {key.user_name}.")
 
 
 def list_api_keys(caller: Caller) -> Listing[CredentialRow]:

@@ -53,6 +53,11 @@ class Caller:
         """Equal for callers who get the same answers."""
         return self.role, self.reach.shared
 
+    @property
+    def roles(self) -> list[Role]:
+        """Their own, and those below it."""
+        return [role for role in Role if self.has(role)]
+
     def has(self, role: Role) -> bool:
         return _RANK[self.role] >= _RANK[role]
 

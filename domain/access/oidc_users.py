@@ -7,11 +7,14 @@ from db.core.database import Transaction, transactional
 from db.core.paging import Listing
 from db.core.session import Session
 from db.model.access import Grant
+from db.model.activity import Action
 from db.model.codes import Role
 from db.setup import credentials, tenants
 from db.setup.credentials import OidcUserRow
 from domain import checks
 from domain.access.caller import Caller
+from domain.activity import topics
+from domain.activity.recording import record, record_no_change
 from domain.errors import invalid, not_found
 
 _NO_RIGHTS = Grant(Role.VIEWER, scopes=(), conversions=[])
@@ -74,5 +77,14 @@ def list_oidc_users(caller: Caller) -> Listing[OidcUserRow]:
 @transactional
 async def set_blocked(tx: Transaction, caller: Caller, oidc_user_id: int, is_blocked: bool) -> None:
     caller.require(Role.ADMIN)
-    if await tx.first(credentials.set_blocked(caller.tenant_id, oidc_user_id, is_blocked)) is None:
+    user = await tx.first(credentials.lock(caller.tenant_id, oidc_user_id))
+    if (
+        user is None
+        or await tx.first(credentials.set_blocked(caller.tenant_id, oidc_user_id, is_blocked)) is None
+    ):
         raise not_found("This OIDC user", "oidcUserId")
+    action, verb = (Action.USER_BLOCKED, "Blocked") if is_blocked else (Action.USER_UNBLOCKED, "Unblocked")
+    if is_blocked == bool(user.revoked_at):
+        record_no_change(tx)
+    else:
+        record(tx, caller, action, topics.ADMINS, f"{verb} the user {user.user_name}.")

@@ -2,12 +2,15 @@
 
 from db.core.database import Database, Transaction, changes_setup
 from db.model.access import Grant
+from db.model.activity import Action
 from db.model.codes import Role
 from db.setup import conversions, tenants
 from db.setup.tenants import TenantRow
 from domain import checks
 from domain.access import api_keys
 from domain.access.caller import Caller
+from domain.activity import topics, wording
+from domain.activity.recording import Author, record, record_saved
 from domain.conversions.built_in import BUILT_IN
 from domain.errors import invalid
 from domain.patch import Changes, patched
@@ -25,7 +28,9 @@ async def create_tenant(db: Database, name: str, time_zone: str = "UTC") -> str:
         if tenant_id is None:
             raise invalid(f"A tenant named {checks.quoted(name)} exists already.", "name")
         await tx.run(*(conversions.save(tenant_id, conversion) for conversion in BUILT_IN))
-        return (await api_keys.issue(tx, tenant_id, FIRST_USER, Grant(Role.ADMIN))).secret
+        summary = f"The server's operator created the tenant {name}, in the time zone {time_zone}."
+        record(tx, Author(tenant_id), Action.TENANT_SAVED, topics.EVERYONE, summary)
+        return (await api_keys.issue(tx, Author(tenant_id), FIRST_USER, Grant(Role.ADMIN))).secret
 
 
 async def issue_admin_key(db: Database, name: str) -> str:
@@ -33,14 +38,19 @@ async def issue_admin_key(db: Database, name: str) -> str:
     tenant = await db.first(tenants.by_name(name))
     if tenant is None:
         raise invalid(f"There is no tenant named {checks.quoted(name)}.", "name")
-    return (await api_keys.issue(db, tenant.id, FIRST_USER, Grant(Role.ADMIN))).secret
+    async with db.transaction() as tx:
+        return (await api_keys.issue(tx, Author(tenant.id), FIRST_USER, Grant(Role.ADMIN))).secret
 
 
 @changes_setup
 async def save_tenant(tx: Transaction, caller: Caller, changes: Changes) -> TenantRow:
     caller.require(Role.ADMIN)
-    tenant = patched(await tx.one(tenants.by_id(caller.tenant_id)), changes)
+    before = await tx.one(tenants.by_id(caller.tenant_id))
+    tenant = patched(before, changes)
     checks.time_zone(tenant.time_zone, "input", "timeZone")
     await tx.run(tenants.save(tenant))
     await follow_time_zones(tx, caller.tenant_id)
+    record_saved(
+        tx, caller, Action.TENANT_SAVED, topics.EVERYONE, "the tenant", wording.changes(before, tenant)
+    )
     return tenant

@@ -5,11 +5,14 @@ from dataclasses import replace
 from db.batches import batches
 from db.core.database import Transaction, changes_setup
 from db.documents import open_documents
+from db.model.activity import Action
 from db.model.codes import ConversionType, OptionType, Role
 from db.model.conversions import ConversionRow, Option
 from db.setup import conversions
 from domain import checks, limits
 from domain.access.caller import Caller
+from domain.activity import topics, wording
+from domain.activity.recording import record_saved
 from domain.conversions import crediting, options, spelling
 from domain.conversions.actions import registry
 from domain.conversions.actions.api import StockUse
@@ -43,9 +46,9 @@ async def save_conversion(
     caller.require(Role.ADMIN)
     checks.name(key, "input", "key")
     stored = {row.key: row for row in await tx.all(conversions.visible(caller.reach))}
-    before = stored.get(key)
+    before, blank = stored.get(key), replace(BLANK, key=key, display_name=key)
     check_version(expected_version, version(before) if before else None, "definition")
-    after = _checked(patched(before or replace(BLANK, key=key, display_name=key), changes))
+    after = _checked(patched(before or blank, changes))
     _check_kinds(after, Kinds(stored.values()))
     if after.active:  # one that has gone wrong can always be switched off
         _check_action(after)
@@ -64,6 +67,9 @@ async def save_conversion(
     await tx.run(conversions.save(caller.tenant_id, after))
     if altered or (before and before.criteria != after.criteria):
         await tx.run(open_documents.follow_definitions(caller.tenant_id, after.source_kind))
+    edits = wording.changes(before or blank, after)
+    topic, named = topics.of_conversion(key), f"conversion {key}"
+    record_saved(tx, caller, Action.CONVERSION_SAVED, topic, named, edits, is_new=before is None)
     return await tx.one(conversions.by_key(caller.reach, key))
 
 

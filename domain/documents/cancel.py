@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from db.core.database import Transaction, transactional
 from db.documents import documents
+from db.model.activity import Action
 from db.model.codes import DocumentStatus, EventType, Role
 from db.outbox import events
 from domain.access.caller import Caller
+from domain.activity.bulk import logged
 from domain.documents import closing
 from domain.documents.loading import load_kinds, named_documents
 from domain.documents.saving import editing
@@ -27,6 +29,9 @@ async def cancel_documents(tx: Transaction, caller: Caller, ids: Sequence[int]) 
         editing.check_not_made(row, *path)
         closing.check_changeable(row, places.company(row.company), *path)
     standing = [row for row in rows if row.status is not DocumentStatus.CANCELLED]
+    with logged(tx, caller) as log:
+        for row in standing:
+            log.document(Action.DOCUMENT_CANCELLED, "Cancelled {}", row)
     touched = [events.Touched(row.id, row.company, row.branch) for row in standing]
     await tx.run(
         documents.cancel([row.id for row in standing]),

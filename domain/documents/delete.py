@@ -2,10 +2,12 @@
 
 from db.core.database import Transaction, transactional
 from db.documents import document_lines, documents, open_documents, pools
+from db.model.activity import Action
 from db.model.codes import EventType, Reason, Role
 from db.outbox import events
 from db.postings import counts
 from domain.access.caller import Caller
+from domain.activity.bulk import logged
 from domain.documents import closing
 from domain.documents.loading import load_kinds, with_lines
 from domain.documents.saving import editing
@@ -48,3 +50,6 @@ async def delete_document(tx: Transaction, caller: Caller, document_id: int) -> 
         ),
     )
     await tx.run(open_documents.close_exhausted([document_id]))
+    with logged(tx, caller) as log:
+        worth = f"it was dated {document.date} and came to {document.total:,f} {document.currency}"
+        log.document(Action.DOCUMENT_DELETED, "Deleted {}", document, worth)

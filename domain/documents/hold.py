@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from db.core.database import Transaction, transactional
 from db.documents import documents
+from db.model.activity import Action
 from db.model.codes import DocumentStatus, EventType, Role
 from db.model.documents import Document
 from db.outbox import events
 from domain.access.caller import Caller
+from domain.activity.bulk import Log, logged
 from domain.documents import closing
 from domain.documents.loading import load_kinds, named_documents
 from domain.setup.places import load_places
@@ -21,15 +23,22 @@ async def hold_documents(tx: Transaction, caller: Caller, ids: Sequence[int], *,
         kinds.check_writable(caller.reach, row.kind, "documentIds", ids.index(row.id))
         closing.check_changeable(row, places.company(row.company), "documentIds", ids.index(row.id))
     await tx.run(documents.lock(caller.tenant_id, ids))
-    await switch_hold(tx, caller.tenant_id, await named_documents(tx, caller.reach, ids), on_hold=on_hold)
+    locked = await named_documents(tx, caller.reach, ids)
+    with logged(tx, caller) as log:
+        await switch_hold(tx, log, caller.tenant_id, locked, on_hold=on_hold)
 
 
-async def switch_hold(tx: Transaction, tenant_id: int, locked: Sequence[Document], *, on_hold: bool) -> None:
+async def switch_hold(
+    tx: Transaction, log: Log, tenant_id: int, locked: Sequence[Document], *, on_hold: bool
+) -> None:
     """The hold also covers a document that a save has set aside, so that the next save cannot confirm it."""
     before = DocumentStatus.CONFIRMED if on_hold else DocumentStatus.ON_HOLD
-    switched = [row.id for row in locked if row.status is before or row.is_on_manual_hold != on_hold]
+    switched = [row for row in locked if row.status is before or row.is_on_manual_hold != on_hold]
+    deed = (Action.DOCUMENT_HELD, "Put {} on hold") if on_hold else (Action.DOCUMENT_RELEASED, "Released {}")
+    for row in switched:
+        log.document(*deed, row)
     touched = [events.Touched(row.id, row.company, row.branch) for row in locked if row.status is before]
     await tx.run(
-        documents.set_held(switched, is_held=on_hold),
+        documents.set_held([row.id for row in switched], is_held=on_hold),
         events.add_by_place(tenant_id, EventType.DOCUMENTS_SAVED, touched),
     )

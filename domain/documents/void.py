@@ -9,6 +9,7 @@ from db.core.database import Transaction, transactional
 from db.documents import documents, lineage, open_documents, pools, stock
 from db.documents.stock import Amount, Store
 from db.model.access import Reach
+from db.model.activity import Action
 from db.model.codes import DocumentStatus, EventType, Reason, Role
 from db.model.documents import Document
 from db.model.kinds import CREDIT_NOTE, INVOICE, traits
@@ -16,7 +17,9 @@ from db.model.postings import Posting
 from db.model.setup import CompanyRow
 from db.outbox import events, mails
 from db.postings import counts, postings, unposted
+from domain import checks
 from domain.access.caller import Caller
+from domain.activity.bulk import Log, logged
 from domain.documents import closing, rebilling
 from domain.documents.hold import switch_hold
 from domain.documents.loading import check_line_count, named_documents, with_lines
@@ -28,8 +31,11 @@ Quantities = dict[str, Decimal]  # by item
 
 
 @transactional
-async def void_documents(tx: Transaction, caller: Caller, ids: Sequence[int], *, hold_sources: bool) -> None:
+async def void_documents(
+    tx: Transaction, caller: Caller, ids: Sequence[int], *, hold_sources: bool, reason: str | None = None
+) -> None:
     caller.require(Role.OPERATOR)
+    reason = checked_reason(reason)
     rows = await named_documents(tx, caller.reach, ids)
     check_line_count(rows)
     not_own = [
@@ -37,12 +43,20 @@ async def void_documents(tx: Transaction, caller: Caller, ids: Sequence[int], *,
         for row in rows
         if not caller.reach.allows(row.conversion_key)
     ]
-    if faults := not_own or await void_where_allowed(tx, caller.tenant_id, ids, hold_sources=hold_sources):
+    with logged(tx, caller, reason=reason) as log:
+        faults = not_own or await void_where_allowed(
+            tx, log, caller.tenant_id, ids, hold_sources=hold_sources
+        )
+    if faults:
         raise Refusal(*(replace(f, path=("documentIds", ids.index(f.document_id))) for f in faults))
 
 
+def checked_reason(reason: str | None) -> str | None:
+    return checks.text(reason and reason.strip(), "reason")
+
+
 async def void_where_allowed(
-    tx: Transaction, tenant_id: int, ids: Sequence[int], *, hold_sources: bool
+    tx: Transaction, log: Log, tenant_id: int, ids: Sequence[int], *, hold_sources: bool
 ) -> list[Fault]:
     """Voids what it may, and returns why not for the others."""
     reach = Reach(tenant_id)
@@ -75,6 +89,7 @@ async def void_where_allowed(
             faults.append(fault)
             continue
         voided.append(row)
+        log.document(Action.DOCUMENT_VOIDED, "Voided {}", row)
         for item, quantity in returns[row.id].items():
             levels[item] += quantity
 
@@ -98,7 +113,7 @@ async def void_where_allowed(
     if hold_sources:
         held_ids = set(await tx.all(lineage.source_document_ids(void_ids))) - set(void_ids)
         held = [rows[i] for i in sorted(held_ids) if not traits(rows[i].kind).is_booked]
-        await switch_hold(tx, tenant_id, held, on_hold=True)
+        await switch_hold(tx, log, tenant_id, held, on_hold=True)
     return faults
 
 

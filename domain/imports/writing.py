@@ -10,6 +10,7 @@ from typing import Any
 from db.core.database import Transaction, transactional
 from db.documents import stock
 from domain.access.caller import Caller
+from domain.activity.bulk import Log, logged
 from domain.documents.saving.inputs import StockInput
 from domain.imports.entries import Entry, place_faults
 from domain.imports.layouts.saved import keep_layout
@@ -24,7 +25,7 @@ from domain.setup.stock import write_stock
 SLICE_ROWS = 2_000
 
 # Counts what it has written, and gives each entry that it refuses its problems.
-Write = Callable[[Transaction, Caller, Sequence[Entry[Any]], Reading[Any], Report], Awaitable[None]]
+Write = Callable[[Transaction, Caller, Log, Sequence[Entry[Any]], Reading[Any], Report], Awaitable[None]]
 
 
 @transactional
@@ -36,12 +37,14 @@ async def write_entries(
         report.note(note)
     if mode.save_layout is not None:
         await keep_layout(tx, caller, reading.as_layout(mode.save_layout))
-    async with aclosing(_slices(iter(reading))) as pieces:
-        async for piece in pieces:
-            await write(tx, caller, piece, reading, report)
-            for entry in piece:
-                if entry.problems:
-                    report.skip(entry.problems)
+    with logged(tx, caller, means=" by import") as log:
+        async with aclosing(_slices(iter(reading))) as pieces:
+            async for piece in pieces:
+                await write(tx, caller, log, piece, reading, report)
+                await tx.write_activity()
+                for entry in piece:
+                    if entry.problems:
+                        report.skip(entry.problems)
     if report.skipped and not mode.skip_invalid:
         raise FileHasProblems(report)
     if mode.dry_run:
@@ -72,9 +75,14 @@ def _next_slice(entries: Iterator[Entry[Any]]) -> list[Entry[Any]]:
 
 
 async def write_account_slice(
-    tx: Transaction, caller: Caller, piece: Sequence[Entry[Changes]], _: Reading[Changes], report: Report
+    tx: Transaction,
+    caller: Caller,
+    log: Log,
+    piece: Sequence[Entry[Changes]],
+    _: Reading[Changes],
+    report: Report,
 ) -> None:
-    saved = await write_accounts(tx, caller, [entry.value for entry in piece if entry.value])
+    saved = await write_accounts(tx, caller, log, [entry.value for entry in piece if entry.value])
     place_faults(saved.faults, [entry for entry in piece if entry.value])
     report.created += saved.created
     report.changed += saved.changed
@@ -83,13 +91,14 @@ async def write_account_slice(
 async def write_stock_slice(
     tx: Transaction,
     caller: Caller,
+    log: Log,
     piece: Sequence[Entry[StockInput]],
     _: Reading[StockInput],
     report: Report,
 ) -> None:
     given = [entry.value for entry in piece if entry.value]
     before = await _stock_on_hand(tx, caller, given)
-    place_faults(await write_stock(tx, caller, given), [entry for entry in piece if entry.value])
+    place_faults(await write_stock(tx, caller, log, given), [entry for entry in piece if entry.value])
     for entry in piece:
         if (level := entry.value) and not entry.problems:
             old = before.get((level.company, level.branch, level.item))

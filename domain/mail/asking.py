@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 from db.core.database import Database, Transaction, transactional
 from db.documents import documents
+from db.model.activity import Action
 from db.model.codes import DocumentStatus, Reason, Role, Task
 from db.model.documents import Document
 from db.model.kinds import BOOKED
 from db.outbox import mails
 from domain import slicing
 from domain.access.caller import Caller
+from domain.activity.bulk import logged
+from domain.activity.recording import record_no_change
 from domain.batches.control.control import find_batch
 from domain.documents.loading import named_documents
 from domain.errors import Fault, Refusal, invalid, refusal
@@ -31,7 +34,7 @@ async def send_documents(
     if faults:
         raise Refusal(*faults)
     require_mail_server(can_send)
-    await _queue(tx, ids, resend=resend)
+    await _queue(tx, caller, ids, resend=resend)
 
 
 def _obstacle(caller: Caller, document: Document) -> tuple[Reason, str] | None:
@@ -67,6 +70,7 @@ async def _check_batch(tx: Transaction, caller: Caller, batch_id: int) -> None:
         raise refusal(Reason.BATCH_BUSY, message, "batchId")
     if batch.task is Task.VOID:
         raise refusal(Reason.BATCH_BUSY, f"The documents of {batch.number} are being voided.", "batchId")
+    record_no_change(tx)
 
 
 @transactional
@@ -75,11 +79,14 @@ async def _queue_slice(
 ) -> list[int]:
     standing = await tx.all(documents.standing_in_batch(batch_id, after_id, slicing.RECORDS_IN_SLICE))
     ids = await tx.all(documents.lock(caller.tenant_id, [document.id for document in standing]))
-    await _queue(tx, ids, resend=resend)
+    await _queue(tx, caller, ids, resend=resend)
     return ids
 
 
-async def _queue(tx: Transaction, ids: Sequence[int], *, resend: bool) -> None:
+async def _queue(tx: Transaction, caller: Caller, ids: Sequence[int], *, resend: bool) -> None:
     if resend:
         await tx.run(mails.supersede(ids))
-    await tx.run(mails.retry(ids), mails.add_where_missing(ids))
+    queued = await tx.all(mails.retry(ids)) + await tx.all(mails.add_where_missing(ids))
+    with logged(tx, caller) as log:
+        for document in await tx.all(documents.by_ids(caller.reach, queued)):
+            log.document(Action.MAIL_REQUESTED, "Asked for {} to be e-mailed", document)

@@ -7,12 +7,14 @@ from dataclasses import replace
 from db.core import locks
 from db.core.database import Transaction, transactional
 from db.documents import documents, lineage, open_documents
+from db.model.activity import Action
 from db.model.codes import DocumentStatus, Reason, Role
 from db.model.documents import Document
 from db.model.postings import Part, Posting
 from db.postings import counts, postings, unposted
 from domain import checks, limits
 from domain.access.caller import Caller
+from domain.activity.bulk import Log, logged
 from domain.documents.saving.save import Saved
 from domain.errors import Fault, Refusal, invalid, not_found, refusal
 from domain.postings import counting
@@ -59,6 +61,9 @@ async def record_postings(
             saved.faults.append(replace(fault, path=path, document_id=each.document_id))
     if saved.faults and not skip_invalid:
         raise Refusal(*saved.faults)
+    with logged(tx, caller) as log:
+        for posting in changed:
+            _note(log, posting, rows[posting.document_id])
     if changed:
         await _write(tx, caller.tenant_id, changed, rows, systems)
         await _settle_counts(tx, source_ids, changed)
@@ -110,6 +115,17 @@ def _why_ignored(new: Posting, old: Posting | None, document: Document) -> str |
         remedy = f"Reverse it in {new.system}." if new.external_id else "Do not post it."
         raise refusal(Reason.DOCUMENT_LOCKED, f"{document.number} is void. {remedy}", "documentId")
     return None
+
+
+def _note(log: Log, posting: Posting, document: Document) -> None:
+    if posting.external_id:
+        phrase, detail = "Posted {} to ", f"there it is {checks.quoted(posting.external_id)}"
+    else:
+        phrase, detail = (
+            "Could not post {} to " if posting.error else "Began to post {} to ",
+            posting.error or "",
+        )
+    log.document(Action.DOCUMENT_POSTED, phrase + posting.system, document, detail)
 
 
 async def _write(

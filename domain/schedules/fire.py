@@ -84,6 +84,7 @@ async def _run(tx: Transaction, schedule: ScheduleRow, clock: Clock) -> list[Bat
         clock,
         key=f"schedule:{schedule.key}:{schedule.next_run_at:%Y-%m-%dT%H:%MZ}",
         label=schedule.label,
+        schedule_key=schedule.key,
         options=options.checked(definition, schedule.options, "options"),
     )
     match = rules.for_repeating_run(timing.due_filter(schedule, clock), own_rules)

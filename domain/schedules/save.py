@@ -3,12 +3,15 @@
 from dataclasses import replace
 
 from db.core.database import Transaction, transactional
+from db.model.activity import Action, Topic
 from db.model.codes import Reason, Role
 from db.model.conditions import DocumentFilter
 from db.setup import schedules, tenants
 from db.setup.schedules import ScheduleRow
 from domain import checks
 from domain.access.caller import Caller
+from domain.activity import wording
+from domain.activity.recording import record, record_saved
 from domain.conversions import options, spelling
 from domain.conversions.conditions import check_rules
 from domain.conversions.filters import check_filter
@@ -35,6 +38,9 @@ def edited(before: ScheduleRow | None, caller: Caller, key: str, changes: Change
     if before is None or changes.get("filter") is not None:  # only a new filter takes the saver's scopes
         return replace(schedule, scopes=caller.reach.places)
     return schedule
+
+
+_NOT_CHOSEN = ("credential_id", "scopes", "next_run_at", "last_error")
 
 
 @transactional
@@ -65,7 +71,21 @@ async def save_schedule(
         credential_id = int(caller.credential_id)
         schedule = replace(schedule, owner_id=caller.user_id, credential_id=credential_id, last_error=None)
     await tx.run(schedules.save(schedule) if before else schedules.create(schedule))
+    _record(tx, caller, before, schedule)
     return schedule
+
+
+def _record(tx: Transaction, caller: Caller, before: ScheduleRow | None, after: ScheduleRow) -> None:
+    old = before or ScheduleRow(after.tenant_id, after.key, after.owner_id, after.credential_id, options={})
+    edits = wording.changes(old, after, without=_NOT_CHOSEN)
+    record_saved(
+        tx, caller, Action.SCHEDULE_SAVED, _topic(after), f"schedule {after.key}", edits, is_new=not before
+    )
+
+
+def _topic(schedule: ScheduleRow) -> Topic:
+    place = schedule.filter.company, schedule.filter.branch
+    return Topic(*place, conversion_key=schedule.conversion_key, scopes=schedule.scopes)
 
 
 async def _checked(
@@ -117,6 +137,8 @@ async def delete_schedule(tx: Transaction, caller: Caller, key: str) -> None:
     caller.require(Role.OPERATOR)
     checks.code(key, "key")
     await tx.run(schedules.lock(caller.tenant_id, key))
-    if await tx.first(schedules.by_key(caller.reach, key)) is None:
+    schedule = await tx.first(schedules.by_key(caller.reach, key))
+    if schedule is None:
         raise not_found("This schedule", "key")
     await tx.run(schedules.delete(caller.tenant_id, key))
+    record(tx, caller, Action.SCHEDULE_DELETED, _topic(schedule), f"Deleted schedule {key}.")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from db.core.database import Transaction, transactional
+from db.model.activity import Action
 from db.model.codes import Reason, Role
 from db.model.kinds import SALES_ORDER
 from db.model.setup import AccountRow
@@ -11,6 +12,8 @@ from db.setup import accounts, companies
 from db.setup.accounts import Key
 from domain import checks, limits
 from domain.access.caller import Caller
+from domain.activity import topics, wording
+from domain.activity.bulk import Log, logged
 from domain.documents.loading import load_kinds
 from domain.errors import Fault, Refusal, invalid, refusal
 from domain.patch import Changes
@@ -28,11 +31,15 @@ class SavedAccounts:
 async def save_accounts(tx: Transaction, caller: Caller, given: Sequence[Changes]) -> None:
     caller.require(Role.OPERATOR)
     limits.at_most(limits.ACCOUNTS_IN_SAVE, given, "accounts in one call", "accounts")
-    if faults := (await write_accounts(tx, caller, given)).faults:
+    with logged(tx, caller) as log:
+        faults = (await write_accounts(tx, caller, log, given)).faults
+    if faults:
         raise Refusal(*faults[: limits.LISTED_FAULTS])
 
 
-async def write_accounts(tx: Transaction, caller: Caller, given: Sequence[Changes]) -> SavedAccounts:
+async def write_accounts(
+    tx: Transaction, caller: Caller, log: Log, given: Sequence[Changes]
+) -> SavedAccounts:
     """Changes only the fields given. Writes the sound accounts and reports the others."""
     (await load_kinds(tx, caller.tenant_id)).check_writable(caller.reach, SALES_ORDER, "accounts")
     saved, checked = SavedAccounts(), {}
@@ -64,9 +71,16 @@ async def write_accounts(tx: Transaction, caller: Caller, given: Sequence[Change
     await tx.run(companies.name_companies(caller.tenant_id, {key.company for key in sound}))
     changed = []
     for before in await tx.all(accounts.lock_creating(caller.tenant_id, list(sound))):
-        if (after := replace(before, **sound[Key(before.company, before.code)])) != before:
+        after = replace(before, **sound[Key(before.company, before.code)])
+        is_new = before == AccountRow(company=before.company, code=before.code)
+        if after != before:
             changed.append(after)
-            saved.created += before == AccountRow(company=before.company, code=before.code)
+            saved.created += is_new
+        if after != before or is_new:
+            phrase, detail = ("Created {}", "") if is_new else ("Changed {}", wording.changes(before, after))
+            log.thing(
+                Action.ACCOUNT_SAVED, phrase, topics.of_accounts(after.company), "account", after.code, detail
+            )
     await tx.run(accounts.replace(caller.tenant_id, changed))
     saved.changed = len(changed) - saved.created
     saved.faults.sort(key=lambda fault: fault.path[1])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from db.core.database import Database, Transaction, changes_setup
+from db.model.activity import Action, Topic
 from db.model.codes import Role
 from db.model.setup import CompanyRow, RateAccounts
 from db.setup import companies, logos
@@ -12,6 +13,8 @@ from db.setup.companies import Branch
 from db.setup.logos import Logo
 from domain import checks, limits
 from domain.access.caller import Caller
+from domain.activity import topics, wording
+from domain.activity.recording import record, record_saved
 from domain.errors import invalid
 from domain.patch import Changes, patched
 from domain.schedules.timing import follow_time_zones
@@ -56,7 +59,8 @@ async def _save(
     for position, branch in enumerate(branches):
         path = ("input", "addBranches", position)
         places.admit(code, checks.code(branch, *path), *path)
-    company = patched(stored.get(code) or CompanyRow(code=code), changes)
+    before = stored.get(code) or CompanyRow(code=code)
+    company = patched(before, changes)
     company = replace(company, **checks.corrections(company, CompanyRow, "input"))
     checks.time_zone(company.time_zone, "input", "timeZone")
     if logo:
@@ -64,4 +68,21 @@ async def _save(
     await tx.run(companies.save(caller.tenant_id, company))
     await tx.run(*companies.name_branches(caller.tenant_id, {Branch(code, each) for each in branches}))
     await follow_time_zones(tx, caller.tenant_id)
-    return replace(company, branches=tuple(sorted({*company.branches, *branches})))
+    company = replace(company, branches=tuple(sorted({*company.branches, *branches})))
+    edits = wording.changes(before, company, without=["closed_through", "branches"])
+    topic = topics.of_company(code)
+    record_saved(tx, caller, Action.COMPANY_SAVED, topic, f"company {code}", edits, is_new=code not in stored)
+    for branch in sorted({*company.branches} - {*before.branches}):
+        record(tx, caller, Action.COMPANY_SAVED, Topic(code, branch), f"Added the branch {branch} to {code}.")
+    _record_closing(tx, caller, before, company)
+    return company
+
+
+def _record_closing(tx: Transaction, caller: Caller, before: CompanyRow, after: CompanyRow) -> None:
+    old, new, topic = before.closed_through, after.closed_through, topics.of_company(after.code)
+    if new and (old is None or new > old):
+        record(tx, caller, Action.PERIOD_CLOSED, topic, f"Closed the books of {after.code} through {new}.")
+    elif new != old:
+        rest = f"They stay closed through {new}." if new else "No day is closed now."
+        summary = f"Reopened the books of {after.code}, which were closed through {old}. {rest}"
+        record(tx, caller, Action.PERIOD_REOPENED, topic, summary)

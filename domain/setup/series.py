@@ -5,11 +5,14 @@ from dataclasses import asdict, dataclass, replace
 
 from db.core.database import Transaction, changes_setup
 from db.core.session import Session
+from db.model.activity import Action
 from db.model.codes import Role
 from db.model.setup import ALL_YEARS, Clock, SeriesRow
 from db.setup import series, tenants
 from domain import checks
 from domain.access.caller import Caller
+from domain.activity import topics, wording
+from domain.activity.recording import record, record_no_change
 from domain.days import local_day
 from domain.documents.loading import load_kinds
 from domain.errors import invalid
@@ -87,6 +90,7 @@ async def save_series(
     before = stored.get(key) or numbering.default_series(*key)
     wanted, current = patched(before, changes), _as_of_today(before, clock)
     if key in stored and wanted == before and next_number in (None, current.next_number):
+        record_no_change(tx)
         return current
     numbering.check_series(wanted)
     checks.between(next_number, 1, numbering.LAST_START, "input", "nextNumber")
@@ -94,7 +98,17 @@ async def save_series(
     starts = starts_after_change(before, wanted, next_number, _today(wanted, clock), highest)
     wanted = replace(wanted, starts=starts, issued={})
     await tx.run(series.restart(caller.tenant_id, wanted))
-    return _as_of_today(wanted, clock)
+    saved = _as_of_today(wanted, clock)
+    record(
+        tx, caller, Action.SERIES_SAVED, topics.ADMINS._replace(company=company), _described(saved, current)
+    )
+    return saved
+
+
+def _described(saved: SeriesToday, before: SeriesToday) -> str:
+    numbered = f"the {wording.kind_name(saved.kind)}s of {saved.company}" if saved.company else "batches"
+    changes = wording.changes(before, saved, without=["starts", "issued"])
+    return f"Set the numbering of {numbered}{changes and ': '}{changes}."
 
 
 async def _checked_key(

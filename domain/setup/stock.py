@@ -8,11 +8,14 @@ from decimal import Decimal
 from db.core.database import Transaction, transactional
 from db.documents import stock
 from db.documents.stock import Amount, Store
+from db.model.activity import Action, Topic
 from db.model.codes import Reason, Role
-from db.setup import companies
+from db.setup import companies, conversions
 from db.setup.companies import Branch
 from domain import checks, limits
 from domain.access.caller import Caller
+from domain.activity.bulk import Log, logged
+from domain.conversions.actions import registry
 from domain.documents.saving.inputs import StockInput
 from domain.errors import Fault, Refusal, invalid, refusal
 from domain.setup.places import check_covered, load_places
@@ -23,12 +26,15 @@ from domain.wording import plain
 async def set_stock(tx: Transaction, caller: Caller, levels: Sequence[StockInput]) -> None:
     caller.require(Role.OPERATOR)
     limits.at_most(limits.STOCK_LEVELS_IN_SAVE, levels, "stock levels in one call", "levels")
-    if faults := await write_stock(tx, caller, levels):
+    with logged(tx, caller) as log:
+        faults = await write_stock(tx, caller, log, levels)
+    if faults:
         raise Refusal(*faults[: limits.LISTED_FAULTS])
 
 
-async def write_stock(tx: Transaction, caller: Caller, levels: Sequence[StockInput]) -> list[Fault]:
+async def write_stock(tx: Transaction, caller: Caller, log: Log, levels: Sequence[StockInput]) -> list[Fault]:
     """Writes the sound levels and returns the faults of the others."""
+    await _check_keeps_stock(tx, caller)
     faults: list[Fault] = []
     by_branch: defaultdict[Branch, dict[str, tuple[int, Decimal]]] = defaultdict(dict)
     for position, level in enumerate(levels):
@@ -55,17 +61,29 @@ async def write_stock(tx: Transaction, caller: Caller, levels: Sequence[StockInp
             del by_branch[branch]
     await tx.run(*companies.name_branches(caller.tenant_id, by_branch))
     for branch, items in sorted(by_branch.items()):
-        store = Store(caller.tenant_id, *branch)
+        store, topic = Store(caller.tenant_id, *branch), Topic(*branch)
         moves = []
         for stored in await tx.all(stock.lock_creating(store, list(items))):
             position, on_hand = items[stored.item]
             try:
                 _check_unchanged(levels[position], position, stored.on_hand)
                 moves.append(Amount(stored.item, on_hand - stored.on_hand))
+                if on_hand != stored.on_hand:
+                    move = f"{stored.item} from {plain(stored.on_hand)} to {plain(on_hand)}"
+                    log.thing(Action.STOCK_SET, "Set the stock of {}", topic, "item", move)
             except Refusal as refused:
                 faults += refused.faults
         await tx.run(stock.move(store, moves))
     return sorted(faults, key=lambda fault: fault.path[1])
+
+
+async def _check_keeps_stock(tx: Transaction, caller: Caller) -> None:
+    """A caller who is limited to some conversions sets stock only if one of those works with it."""
+    if caller.reach.conversions is not None:
+        actions = [registry.find(own.action_name) for own in await tx.all(conversions.visible(caller.reach))]
+        if not any(action and action.stock_use for action in actions):
+            message = "You may not set stock, since none of your conversions takes or adds any."
+            raise refusal(Reason.FORBIDDEN, message, "levels")
 
 
 def _checked(level: StockInput, position: int) -> Decimal:

@@ -11,15 +11,19 @@ import httpx
 from db.core.database import Database, Transaction, transactional
 from db.core.paging import Listing
 from db.core.session import Session
+from db.model.activity import Action
 from db.model.codes import Role
 from db.outbox import deliveries, events, webhooks
 from db.outbox.webhooks import WebhookRow
 from db.setup import companies
 from domain import checks, limits
 from domain.access.caller import Caller
+from domain.activity import topics, wording
+from domain.activity.recording import record, record_saved
 from domain.errors import invalid, not_found
 from domain.patch import Changes, patched
 from domain.webhooks.addresses import AddressRefused, Networks, is_refused_literal
+from domain.wording import counted
 
 MOST_WEBHOOKS = 20
 LONGEST_OVERLAP_HOURS = 168
@@ -53,7 +57,9 @@ async def create_webhook(db: Database, caller: Caller, given: Changes, allowed: 
     async with db.transaction() as tx:
         head = await tx.one(events.lock_head(caller.tenant_id))
         limits.at_most(MOST_WEBHOOKS, await list_webhooks(caller).count(tx) + 1, "webhooks in a tenant")
-        return Saved(await tx.one(webhooks.create(caller.tenant_id, webhook, secret, head)), secret)
+        webhook = await tx.one(webhooks.create(caller.tenant_id, webhook, secret, head))
+        record(tx, caller, Action.WEBHOOK_SAVED, topics.ADMINS, f"Created {named(webhook.id, webhook.url)}.")
+        return Saved(webhook, secret)
 
 
 async def change_webhook(
@@ -64,7 +70,10 @@ async def change_webhook(
         _check_url(changes["url"], allowed)
     await _check_company(db, caller, changes.get("company"))
     async with db.transaction() as tx:
-        webhook = _checked(patched(await _locked(tx, caller, webhook_id), changes))
+        before = await _locked(tx, caller, webhook_id)
+        webhook = _checked(patched(before, changes))
+        edits = wording.changes(before, webhook)
+        record_saved(tx, caller, Action.WEBHOOK_SAVED, topics.ADMINS, named(webhook.id, webhook.url), edits)
         return Saved(await tx.one(webhooks.save(webhook)))
 
 
@@ -72,25 +81,35 @@ async def change_webhook(
 async def rotate_secret(tx: Transaction, caller: Caller, webhook_id: int, overlap_hours: int) -> Saved:
     caller.require(Role.ADMIN)
     checks.between(overlap_hours, 0, LONGEST_OVERLAP_HOURS, "overlapHours")
-    await _locked(tx, caller, webhook_id)
+    webhook = await _locked(tx, caller, webhook_id)
+    summary = f"Gave {named(webhook.id, webhook.url)} a new secret."
+    record(tx, caller, Action.WEBHOOK_SAVED, topics.ADMINS, summary)
     secret, overlap = _new_secret(), dt.timedelta(hours=overlap_hours)
     return Saved(await tx.one(webhooks.replace_secret(webhook_id, secret, overlap)), secret)
 
 
 @transactional
 async def delete_webhook(tx: Transaction, caller: Caller, webhook_id: int) -> None:
-    await _locked(tx, caller, webhook_id)
+    webhook = await _locked(tx, caller, webhook_id)
     await tx.run(webhooks.delete(webhook_id))
+    record(tx, caller, Action.WEBHOOK_DELETED, topics.ADMINS, f"Deleted {named(webhook.id, webhook.url)}.")
 
 
 @transactional
 async def redeliver(tx: Transaction, caller: Caller, webhook_id: int, delivery_id: int | None) -> int:
-    await _locked(tx, caller, webhook_id)
+    webhook = await _locked(tx, caller, webhook_id)
     count = await tx.one(deliveries.restart(webhook_id, delivery_id))
     if delivery_id is not None and not count:
         raise not_found("This delivery", "deliveryId")
     await tx.run(webhooks.end_throttling(webhook_id))
+    summary = f"Had {counted(count, 'message')} sent again to {named(webhook.id, webhook.url)}."
+    record(tx, caller, Action.WEBHOOK_REDELIVERED, topics.ADMINS, summary)
     return count
+
+
+def named(webhook_id: int, url: str) -> str:
+    """By its host alone, since the rest of an address may be a secret of its receiver."""
+    return f"webhook {webhook_id} at {httpx.URL(url).host}"
 
 
 async def _locked(tx: Transaction, caller: Caller, webhook_id: int) -> WebhookRow:

@@ -16,7 +16,7 @@ from domain.batches.control.retry import retry_failed_lines
 from domain.batches.control.voiding import void_batch_documents
 from domain.batches.submit.submit import submit
 from graph import ids, lookups
-from graph.api.documents import HoldSources
+from graph.api.documents import HoldSources, VoidReason
 from graph.context import Info
 from graph.describe import argument, field
 from graph.types.batches import Batch, BatchFilter, BatchLine, to_batch_filter
@@ -62,8 +62,12 @@ def _controlling(use_case: Control) -> Callable[..., Awaitable[Answer]]:
     return resolve
 
 
-async def _void_documents(info: Info, batch_id: BatchId, hold_sources: HoldSources = False) -> Answer:
-    return await _control(partial(void_batch_documents, hold_sources=hold_sources), info, batch_id)
+async def _void_documents(
+    info: Info, batch_id: BatchId, hold_sources: HoldSources = False, reason: VoidReason = None
+) -> Answer:
+    return await _control(
+        partial(void_batch_documents, hold_sources=hold_sources, reason=reason), info, batch_id
+    )
 
 
 async def _delete(info: Info, batch_id: BatchId) -> Answer:

@@ -30,6 +30,9 @@ DocumentIds = Annotated[list[strawberry.ID], argument(f"{limits.RECORDS_IN_PRINT
 HoldSources = Annotated[
     bool, argument("Also put their sources on hold, so that no schedule converts them again.")
 ]
+VoidReason = Annotated[
+    str | None, argument(f"Why, for the record. {checks.TEXT_LENGTH:,} characters at most.")
+]
 
 
 def _document(info: Info, id: Annotated[strawberry.ID, argument("The document.")]) -> Any:
@@ -108,9 +111,13 @@ async def _delete(info: Info, document_id: Annotated[strawberry.ID, argument("Th
     )
 
 
-async def _void(info: Info, document_ids: DocumentIds, hold_sources: HoldSources = False) -> Answer:
+async def _void(
+    info: Info, document_ids: DocumentIds, hold_sources: HoldSources = False, reason: VoidReason = None
+) -> Answer:
     wanted = ids.row_ids(document_ids)
-    voiding = void_documents(info.context.db, info.context.caller, wanted, hold_sources=hold_sources)
+    voiding = void_documents(
+        info.context.db, info.context.caller, wanted, hold_sources=hold_sources, reason=reason
+    )
     return await answer(voiding, result=Saved(wanted))
 
 

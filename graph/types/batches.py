@@ -22,6 +22,7 @@ from graph.context import Info
 from graph.describe import argument, field, filled, optional
 from graph.lookups import follow
 from graph.types.access import User
+from graph.types.activity import Activity, activity_of_batch
 from graph.types.batch_outcomes import BatchTotal, Shortage, shortages, totals
 from graph.types.documents import Document, DocumentLine
 from graph.types.mails import Mail, MailCounts, mail_counts, mails_of_batch
@@ -109,6 +110,10 @@ async def _can_retry(root: BatchRow, info: Info) -> bool:
     return await context.load("usable", root.conversion_key, are_usable)
 
 
+def _voided_by(root: BatchRow, info: Info) -> Any:
+    return lookups.user(info, root.voiding.user_id) if root.voiding else None
+
+
 def _may(cause: lifecycle.Cause) -> Any:
     def resolve(root: BatchRow, info: Info) -> bool:
         return info.context.caller.has(Role.OPERATOR) and lifecycle.allows(root, cause)
@@ -137,6 +142,18 @@ class Batch:
         "Why it could not run, a summary of a bad end, or that nothing matched."
     )
     is_voiding: bool = field("Whether its documents are being voided.", lambda root: root.task is Task.VOID)
+    is_voided: bool = field(
+        "Whether voidBatchDocuments has ended, unless every document had to stay. It cannot be retried then."
+    )
+    void_refusals: int = field(
+        "How many documents the last voidBatchDocuments had to leave standing.",
+        lambda root: root.voiding.refusals if root.voiding else 0,
+    )
+    void_reason: str | None = field(
+        "The reason given with the last voidBatchDocuments.",
+        lambda root: root.voiding and root.voiding.reason,
+    )
+    voided_by: User | None = field("Who last called voidBatchDocuments, if that was recorded.", _voided_by)
     void_message: str | None = field(
         "How the last voidBatchDocuments went.", lambda root: root.voiding and root.voiding.message
     )
@@ -199,6 +216,9 @@ class Batch:
     totals: list[BatchTotal] = field("What its documents come to now, by currency.", totals)
     shortages: Connection[Shortage] = field(
         "The items that it lacked, by item. Empty unless its definition checks stock.", shortages
+    )
+    activity: Connection[Activity] = field(
+        "What was done to it, and to the documents that it made. Newest first.", activity_of_batch
     )
     mail_counts: MailCounts = field("How the e-mailing of its documents stands.", mail_counts)
     mails: Connection[Mail] = field("The latest mail of each of its documents, oldest first.", mails_of_batch)

@@ -19,6 +19,7 @@ from graph import lookups
 from graph.context import Info
 from graph.describe import field, read
 from graph.types.access import User
+from graph.types.activity import Activity, activity_of_document, void_reason, voided_at, voided_by
 from graph.types.filters import ConversionKey
 from graph.types.mails import Mail, latest_mail, mails_of_document, sent_at
 from graph.types.pages import After, Connection, First, Pages, paged_within
@@ -196,6 +197,9 @@ class Document:
         "Who first saved it, or submitted the batch that made it. Null if that was not recorded.",
         lookups.follow(lookups.user, "created_by"),
     )
+    voided_at: dt.datetime | None = field("When it was voided, if that was recorded.", voided_at)
+    voided_by: User | None = field("Who voided it, if that was recorded.", voided_by)
+    void_reason: str | None = field("Why it was voided, if they said.", void_reason)
     source_number: str | None = field("The document that it was made from, unless there were several.")
     source_date: dt.date | None = field("That document's date.")
     credit_reason: str | None = field("Why a credit note was made.")
@@ -213,6 +217,10 @@ class Document:
     mails: Connection[Mail] = field("Every mail of it, oldest first.", mails_of_document)
     postings: list[Posting] = field("How it stands in other systems, by their names.", postings_of_document)
     lines: Connection[DocumentLine] = field("By number.", _lines)
+    activity: Connection[Activity] = field(
+        "Its history, and the making and voiding of what was made from it. Newest first.",
+        activity_of_document,
+    )
     quantities: LineQuantities = field("The sums of its lines' quantities.", _quantities)
 
 

@@ -97,6 +97,12 @@ def _queries(w):
         "schedule": [{"key": w.name}],
         "printProgress": [{"url": w.print_url}],
         "cronRuns": [{"cron": "0 0 29 2 *"}],
+        "activity": [
+            {"first": 3},
+            *({"filter": {"documentId": each.id}} for each in (w.invoice, w.sent, w.free)),
+            {"filter": {"batchId": w.paused.id}},
+            {"filter": {"batchId": w.failed.id, "userId": w.admin_id}},
+        ],
         "jobRuns": [{}, {"batchId": w.failed.id}],
     }.items():
         yield from _probes(VIEWER, name, *calls)

@@ -44,8 +44,8 @@ class Scene:
     allowed: set = frozenset()
 
 
-def erasing(column, value, but=None):
-    tables = (table for table in metadata.tables.values() if column in table.c and table.name != but)
+def erasing(column, value, but=()):
+    tables = (table for table in metadata.tables.values() if column in table.c and table.name not in but)
     return "".join(f"delete from {table.name} where {column} = '{value}';" for table in tables)
 
 
@@ -88,7 +88,8 @@ async def another_conversion(site, api):
         api, "theirs", conversion="their.invoice", printing="their.print", work_text=SECRET
     )
     await make_world(api, "ours")
-    erasure = f"""{erasing("conversion_key", "their.invoice", but="documents")}
+    erasure = f"""{erasing("conversion_key", "their.invoice", but=("documents", "activity"))}
+        delete from activity where conversion_key = 'their.invoice' and document_id is null;
         {erasing("conversion_key", "their.print")}
         delete from conversions where key like 'their.%';
         delete from events where data ->> 'conversionKey' = 'their.invoice';"""

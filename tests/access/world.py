@@ -40,6 +40,7 @@ class World:
     doomed: Any
     batch_line: str
     print_url: str
+    admin_id: str
     key_id: str
     oidc_user_id: str
     webhook: Any
@@ -108,6 +109,7 @@ async def make_world(
         *(failed, queued, paused, doomed),
         batch_line=(await admin.lines(doomed))[0].id,
         print_url=printed.url,
+        admin_id=(await admin.call("viewer", "user { id }")).user.id,
         key_id=(await site.user(admin, name=work_text)).key_id,
         oidc_user_id=await _oidc_user(admin, work_text),
         webhook=await admin.call("webhook", "id url deliveries { nodes { id } }", id=webhook.id),

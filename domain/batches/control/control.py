@@ -2,9 +2,11 @@
 
 from db.batches import batch_lists, batches, job_runs
 from db.core.database import Database, Transaction, transactional
+from db.model.activity import Action
 from db.model.batches import BatchRow
 from db.model.codes import BatchStatus, Reason, Role
 from domain.access.caller import Caller
+from domain.activity.recording import record_batch, record_no_change
 from domain.batches import lifecycle
 from domain.batches.control.wind_down import wind_down_now
 from domain.batches.lifecycle import Cause
@@ -48,10 +50,12 @@ async def cancel_batch(db: Database, caller: Caller, batch_id: int) -> None:
 async def _request_cancel(tx: Transaction, caller: Caller, batch_id: int) -> BatchRow:
     batch = await lock_batch(tx, caller, batch_id)
     if batch.status is BatchStatus.CANCELLING:
+        record_no_change(tx)
         return batch
     if not lifecycle.allows(batch, Cause.CANCEL_REQUESTED):
         raise refusal_for_status(batch, "cancelled")
     lifecycle.request_cancel(batch)
+    record_batch(tx, caller, Action.BATCH_CANCELLED, batch, f"Cancelled batch {batch.number}.")
     return await batches.save(tx, batch)
 
 
@@ -60,10 +64,12 @@ async def pause_batch(tx: Transaction, caller: Caller, batch_id: int) -> None:
     """Takes the lease away, so a chunk in hand rolls back and nothing changes once this has answered."""
     batch = await lock_batch(tx, caller, batch_id)
     if batch.status is BatchStatus.PAUSED:
+        record_no_change(tx)
         return
     if not lifecycle.allows(batch, Cause.PAUSED):
         raise refusal_for_status(batch, "paused")
     lifecycle.pause(batch)
+    record_batch(tx, caller, Action.BATCH_PAUSED, batch, f"Paused batch {batch.number}.")
     await batches.save(tx, batch, job_runs.end(batch.job_run_id, "Paused."))
 
 
@@ -71,9 +77,11 @@ async def pause_batch(tx: Transaction, caller: Caller, batch_id: int) -> None:
 async def resume_batch(tx: Transaction, caller: Caller, batch_id: int) -> None:
     batch = await lock_batch(tx, caller, batch_id)
     if batch.status in (BatchStatus.QUEUED, BatchStatus.PROCESSING):
+        record_no_change(tx)
         return
     if not lifecycle.allows(batch, Cause.RESUMED):
         raise refusal_for_status(batch, "resumed")
     lifecycle.resume(batch)
+    record_batch(tx, caller, Action.BATCH_RESUMED, batch, f"Resumed batch {batch.number}.")
     tx.wakes_workers = True
     await batches.save(tx, batch)

@@ -3,14 +3,17 @@
 from db.batches import batch_lines, batch_lists, batches
 from db.core.database import Database, Transaction, transactional
 from db.documents import open_documents, pools
+from db.model.activity import Action
 from db.model.batches import BatchRow
 from db.model.codes import LineStatus, Reason, Role, Task
 from domain.access.caller import Caller
+from domain.activity.recording import record_batch
 from domain.batches import lifecycle
 from domain.batches.control.control import lock_batch
 from domain.batches.control.wind_down import wind_down_now
 from domain.batches.finishing import recount
 from domain.batches.settling import lock_documents
+from domain.batches.submit.selection import line_name
 from domain.errors import not_found, refusal
 
 
@@ -25,6 +28,7 @@ async def _mark_for_deletion(tx: Transaction, caller: Caller, batch_id: int) -> 
         message = f"The documents of {batch.number} are being voided. Delete it once that is done."
         raise refusal(Reason.BATCH_BUSY, message, "batchId")
     lifecycle.assign(batch, Task.DELETE)
+    record_batch(tx, caller, Action.BATCH_DELETED, batch, f"Deleted batch {batch.number}.")
     return await batches.save(tx, batch)
 
 
@@ -43,6 +47,10 @@ async def delete_batch_line(
     if removed is None:
         raise not_found("This batch line", "lineId")
     status, reserved = removed
+    summary = (
+        f"Took {line_name(line.document_number, line.line_number, line.item)} out of batch {batch.number}."
+    )
+    record_batch(tx, caller, Action.BATCH_LINE_DELETED, batch, summary)
     if status == LineStatus.PENDING:
         await tx.run(pools.shift(batch.pending_quantity_field, [pools.Shift(line_id, reserved)]))
         await tx.run(open_documents.open_available([line.document_id]))

@@ -7,9 +7,11 @@ from db.batches.batch_lines import FailedLine, Outcome, Span
 from db.core.database import Transaction, transactional
 from db.core.errors import Conflict
 from db.documents import open_documents, pools
+from db.model.activity import Action
 from db.model.batches import BatchRow
 from db.model.codes import BatchStatus, LineStatus, Reason, Task
 from domain.access.caller import Caller
+from domain.activity.recording import record_batch
 from domain.batches import lifecycle
 from domain.batches.control.control import find_batch, lock_batch, refusal_for_status
 from domain.batches.finishing import finish_if_done, recount
@@ -22,7 +24,7 @@ from domain.conversions.options import consolidates
 from domain.conversions.usable import usable
 from domain.errors import Refusal, refusal
 from domain.slicing import LINES_IN_SLICE
-from domain.wording import plain
+from domain.wording import counted, plain
 
 _NOT_RETRYABLE = (BatchStatus.SCHEDULED, BatchStatus.DRAFT, BatchStatus.PAUSED, BatchStatus.CANCELLING)
 
@@ -35,6 +37,9 @@ def why_refused(batch: BatchRow) -> Refusal | None:
         return refusal(
             Reason.BATCH_BUSY, f"{batch.number} is still being wound up. Try again shortly.", "batchId"
         )
+    if batch.is_voided:  # more documents would have the date and options that it was voided for
+        message = f"{batch.number} was voided, so it cannot be retried. Submit its records again."
+        return refusal(Reason.BATCH_FINISHED, message, "batchId")
     if lifecycle.failed_as_draft(batch):  # its lines are only a part of what was submitted
         message = f"{batch.number} failed before all of its lines were staged. Submit the selection again."
         return refusal(Reason.BATCH_FINISHED, message, "batchId")
@@ -57,6 +62,8 @@ async def retry_failed_lines(tx: Transaction, caller: Caller, batch_id: int) -> 
         raise refused
     if batch.failed_lines and not spans:
         raise Conflict  # they failed just now, after the search for them
+    failed = f", with {counted(batch.failed_lines, 'failed line')}" if batch.failed_lines else ""
+    record_batch(tx, caller, Action.BATCH_RETRIED, batch, f"Retried batch {batch.number}{failed}.")
     lifecycle.retry(batch)
     batch.needs_sorting = consolidates(batch.options)  # a failed record may have got another account
     tx.wakes_workers = True

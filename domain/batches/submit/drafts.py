@@ -15,6 +15,7 @@ from db.model.conditions import Match
 from db.model.fields import Json
 from db.model.sources import OpenLine
 from domain import checks
+from domain.activity.submissions import record_opened
 from domain.batches import lifecycle
 from domain.batches.problem_count import ProblemCount
 from domain.batches.submit.picking import Chosen, Lowered
@@ -82,6 +83,7 @@ async def give_numbers(tx: Transaction, submission: Submission, drafts: Sequence
     )
     for batch, number in zip(drafts, drawn.numbers, strict=True):
         batch.number = number.format(branch=batch.branch or "")
+        record_opened(tx, submission, batch)
     await tx.run(batches.set_numbers([batches.Numbered(batch.id, batch.number) for batch in drafts]))
 
 

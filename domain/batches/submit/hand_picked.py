@@ -11,6 +11,8 @@ from db.model.batches import BatchRow
 from db.model.codes import BatchStatus, ProcessingMode, Reason
 from db.model.sources import OpenLine
 from domain import limits
+from domain.activity.recording import record_no_change
+from domain.activity.submissions import record_part
 from domain.batches.submit import drafts, picking, preview_token
 from domain.batches.submit.picking import Chosen
 from domain.batches.submit.receipt import Receipt
@@ -89,6 +91,11 @@ async def submit_picked(
         else:
             await batches.save(tx, draft)
     await drafts.give_numbers(tx, submission, opened)
+    for place, draft in draft_of.items():
+        if draft.id in part.draft_ids and (place in by_place or part.is_last):
+            record_part(tx, submission, draft, part.number, len(by_place.get(place, ())))
+    if not by_place:
+        record_no_change(tx)
     receipt.batch_ids = sorted(draft.id for draft in draft_of.values())
     return receipt
 

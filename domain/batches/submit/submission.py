@@ -34,6 +34,7 @@ class Submission:
     run_at: dt.datetime | None = None
     total_parts: int = 1
     previewed: Previewed | None = None
+    schedule_key: str | None = None
 
     def document_date(self, company: str | None) -> dt.date:
         run_day = local_day(self.run_at or self.clock.now, self.clock.zone(company))

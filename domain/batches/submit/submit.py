@@ -11,6 +11,7 @@ from db.model.codes import Reason, Role
 from db.setup import tenants
 from domain import checks, limits
 from domain.access.caller import Caller
+from domain.activity.recording import record_no_change
 from domain.batches.submit import picking, preview_token
 from domain.batches.submit.hand_picked import Part, submit_picked
 from domain.batches.submit.receipt import Receipt
@@ -68,6 +69,7 @@ async def submit(tx: Transaction, caller: Caller, request: Request, *, can_send:
             )
             raise refusal(Reason.SUBMISSION_KEY_REUSED, message, "input", "submissionKey")
         if is_this_part:
+            record_no_change(tx)
             return Receipt.replay(call.receipt)
 
     submission = await _checked(tx, caller, request)

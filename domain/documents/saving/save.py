@@ -13,6 +13,7 @@ from db.postings import counts, postings
 from db.setup import companies, series
 from domain import checks, limits
 from domain.access.caller import Caller
+from domain.activity.bulk import Log, logged
 from domain.documents import closing
 from domain.documents.kinds import Kinds
 from domain.documents.loading import load_kinds
@@ -45,7 +46,8 @@ async def save_documents(
     caller.require(Role.OPERATOR)
     limits.at_most(limits.DOCUMENTS_IN_SAVE, given, "documents in one call", "documents")
     limits.at_most(limits.LINES_IN_SAVE, sum(len(d.lines) for d in given), "lines in one call", "documents")
-    saved = await write_documents(tx, caller, given)
+    with logged(tx, caller) as log:
+        saved = await write_documents(tx, caller, log, given)
     saved.faults = [_named(fault, given) for fault in saved.faults]
     saved.ignored = [_named(notice, given) for notice in saved.ignored]
     saved.notes = [_named(note, given) for note in saved.notes]
@@ -55,7 +57,11 @@ async def save_documents(
 
 
 async def write_documents(
-    tx: Transaction, caller: Caller, given: Sequence[DocumentInput], locked: dict[Key, Stored] | None = None
+    tx: Transaction,
+    caller: Caller,
+    log: Log,
+    given: Sequence[DocumentInput],
+    locked: dict[Key, Stored] | None = None,
 ) -> Saved:
     """Writes the sound documents and reports the others. A caller may have `locked` the stored ones."""
     kinds = await load_kinds(tx, caller.tenant_id)
@@ -87,7 +93,7 @@ async def write_documents(
     systems = [each.name for each in await tx.all(postings.systems(caller.tenant_id))] if counted else []
     await _load_parts(tx, [stored[key] for key in counted if key in stored])
 
-    saved, writes = Saved(), Writes(caller.tenant_id, caller.user_id)
+    saved, writes = Saved(), Writes(caller.tenant_id, caller.user_id, log)
     cancelled: dict[int, Path] = {}
     for key, (position, checked) in sound.items():
         try:

@@ -7,6 +7,7 @@ import orjson
 
 from db.core.database import Transaction
 from db.documents import document_lines, documents, open_documents, pools, spellings
+from db.model.activity import Action
 from db.model.codes import DocumentStatus, EventType
 from db.model.documents import Document, GivenLine, Line
 from db.model.fields import values_of
@@ -15,6 +16,8 @@ from db.outbox import events
 from db.postings import counts
 from db.setup import companies
 from db.setup.companies import Branch
+from domain.activity import wording
+from domain.activity.bulk import Log
 from domain.documents import closing
 from domain.documents.saving import editing, elsewhere
 from domain.documents.saving.editing import Stored
@@ -33,8 +36,8 @@ _as_json = partial(orjson.dumps, option=orjson.OPT_SORT_KEYS)
 class Writes:
     """`create` and `edit` refuse before they have noted anything."""
 
-    def __init__(self, tenant_id: int, user_id: int) -> None:
-        self._tenant_id, self._user_id = tenant_id, user_id
+    def __init__(self, tenant_id: int, user_id: int, log: Log) -> None:
+        self._tenant_id, self._user_id, self._log = tenant_id, user_id, log
         self.created: list[Document] = []
         self.changed: list[Document] = []
         self._new_lines: list[Line] = []
@@ -50,6 +53,7 @@ class Writes:
         self._note_pools(document_id, {}, elsewhere.totals_after(Stored(new.document), new))
         new.document.id, new.document.created_by = document_id, self._user_id
         self.created.append(new.document)
+        self._log.document(Action.DOCUMENT_CREATED, "Created {}", new.document)
         self._note_lines([], new.document)
         return document_id
 
@@ -67,11 +71,12 @@ class Writes:
         for name in _KEPT:
             setattr(new, name, getattr(old, name))
         lines_differ = set(map(values_of(GivenLine), new.lines)) != set(map(values_of(GivenLine), old.lines))
+        elsewhere_differs = any(old_totals.get(key, Total()) != total for key, total in totals.items())
         is_edited = (
             lines_differ
             or _row(new) != _row(old)
             or _as_json(new.attributes) != _as_json(old.attributes)  # to Python, 1 equals true
-            or any(old_totals.get(key, Total()) != total for key, total in totals.items())
+            or elsewhere_differs
         )
         if is_edited:
             for version in (old, new):
@@ -84,7 +89,10 @@ class Writes:
         if is_edited or stamp != old.source_updated_at:
             new.source_updated_at = stamp
             self.changed.append(new)
+            edits = wording.edits(old, new, lines_differ=lines_differ, elsewhere_differs=elsewhere_differs)
+            self._log.document(Action.DOCUMENT_CHANGED, "Changed {}", new, edits)
         if new.branch != old.branch:
+            self._log.document(Action.DOCUMENT_CHANGED, f"Moved {{}} out of {old.branch}", old)
             self._places_left.append(events.Touched(old.id, old.company, old.branch))
         return held
 

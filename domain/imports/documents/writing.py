@@ -12,6 +12,7 @@ from db.model.documents import Document, GivenHeader, GivenLine
 from db.model.fields import declared, values_of
 from db.model.kinds import SALES_ORDER, SALES_RETURN
 from domain.access.caller import Caller
+from domain.activity.bulk import Log
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.save import Saved, lock_stored, write_documents
@@ -37,14 +38,14 @@ Entries = Sequence[Entry[DocumentInput]]
 
 
 async def write_document_slice(
-    tx: Transaction, caller: Caller, piece: Entries, reading: Reading[DocumentInput], report: Report
+    tx: Transaction, caller: Caller, log: Log, piece: Entries, reading: Reading[DocumentInput], report: Report
 ) -> None:
     entries = [entry for entry in piece if entry.problems or entry.nature is not Nature.STOCK_CORRECTION]
     report.stock_corrections += len(piece) - len(entries)
     stored = await lock_stored(tx, caller.tenant_id, list({key for entry in entries for key in _keys(entry)}))
     given = _amended(entries, stored, Omissions(reading.mapping.given))
     sound = [entry for entry in entries if not entry.problems]
-    saved = await write_documents(tx, caller, given, stored)
+    saved = await write_documents(tx, caller, log, given, stored)
     place_faults(saved.faults, sound)
     report.ignore([sound[int(n.path[1])].locate(replace(n, path=n.path[2:])) for n in saved.ignored])
     for notice in saved.notes:
@@ -58,7 +59,7 @@ async def write_document_slice(
             report.returns += entry.nature is Nature.RETURN
             for note in entry.notes:
                 report.note(note)
-    await _set_faulty_aside(tx, caller, [entry for entry in entries if entry.problems], stored, report)
+    await _set_faulty_aside(tx, caller, log, [entry for entry in entries if entry.problems], stored, report)
 
 
 def _keys(entry: Entry[DocumentInput]) -> list[Key]:
@@ -110,13 +111,13 @@ def _differences(old: Document, new: Document) -> list[str]:
 
 
 async def _set_faulty_aside(
-    tx: Transaction, caller: Caller, faulty: Entries, stored: dict[Key, Stored], report: Report
+    tx: Transaction, caller: Caller, log: Log, faulty: Entries, stored: dict[Key, Stored], report: Report
 ) -> None:
     """The stored version of a faulty document is out of date, so it must not be billed."""
     versions = [(entry, [stored[key] for key in _keys(entry) if key in stored]) for entry in faulty]
     known = [(entry, found[0]) for entry, found in versions if found]
     done = await set_aside(
-        tx, caller, [(old, entry.withdrawn_as or DocumentStatus.ON_HOLD) for entry, old in known]
+        tx, caller, log, [(old, entry.withdrawn_as or DocumentStatus.ON_HOLD) for entry, old in known]
     )
     switched = {id(entry) for entry, old in known if old.document.id in done}
     for entry in faulty:

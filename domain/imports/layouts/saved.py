@@ -4,11 +4,14 @@ from dataclasses import asdict, replace
 
 from db.core.database import Transaction, transactional
 from db.core.session import Session
+from db.model.activity import Action
 from db.model.codes import Reason, Role
 from db.setup import companies, layouts
 from db.setup.layouts import LayoutRow
 from domain import checks, limits
 from domain.access.caller import Caller
+from domain.activity import topics
+from domain.activity.recording import record
 from domain.errors import invalid, not_found, refusal
 from domain.imports.fields import Subject, folded
 from domain.imports.layouts.built_in import SHOPS
@@ -55,13 +58,17 @@ async def keep_layout(tx: Transaction, caller: Caller, layout: SavedLayout) -> N
     headers = [checks.text(header, "header") or "" for header in layout.headers]
     row = LayoutRow(folded(name), name, layout.subject.name, headers, options)
     await tx.run(layouts.save(caller.tenant_id, row))
+    record(tx, caller, Action.LAYOUT_SAVED, topics.LAYOUTS, f"Saved the import layout {checks.quoted(name)}.")
 
 
 @transactional
 async def delete_layout(tx: Transaction, caller: Caller, name: str) -> None:
     _check_may_change(caller)
-    if not await tx.all(layouts.delete(caller.tenant_id, folded(checks.code(name, "name")))):
+    deleted = await tx.first(layouts.delete(caller.tenant_id, folded(checks.code(name, "name"))))
+    if deleted is None:
         raise not_found(f"The saved layout {checks.quoted(name)}", "name")
+    summary = f"Deleted the import layout {checks.quoted(deleted)}."
+    record(tx, caller, Action.LAYOUT_DELETED, topics.LAYOUTS, summary)
 
 
 def _check_may_change(caller: Caller) -> None:

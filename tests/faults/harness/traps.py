@@ -54,7 +54,7 @@ class Traps:
             return await fetch(tx, *arguments)
 
         async def trapped_command(tx, text):
-            traps = getattr(tx, "traps", ()) if text == "commit" else ()
+            traps = getattr(tx, "traps", ()) if text.endswith("commit") else ()
             self._spring(traps, "before")
             await command(tx, text)
             self._spring(traps, "after")

@@ -1,0 +1,1 @@
+"""Saying what a change did, for the activity log. The transaction writes it as it commits."""

@@ -1,0 +1,32 @@
+"""Who may read an entry: whoever may see the thing that it tells of."""
+
+from db.model.activity import Topic
+from db.model.batches import BatchRow
+from db.model.codes import Role
+from db.model.documents import Document
+from db.model.kinds import SALES_ORDER
+
+ADMINS = Topic(role=Role.ADMIN)
+EVERYONE = Topic(scopes=())
+LAYOUTS = Topic(role=Role.OPERATOR)
+
+
+def of_document(document: Document) -> Topic:
+    return Topic(document.company, document.branch, document.kind, document.conversion_key, document.batch_id)
+
+
+def of_batch(batch: BatchRow) -> Topic:
+    return Topic(batch.company, batch.branch, conversion_key=batch.conversion_key, batch_id=batch.id)
+
+
+def of_accounts(company: str) -> Topic:
+    return Topic(company, kind=SALES_ORDER)
+
+
+def of_company(code: str) -> Topic:
+    """A scope in any of its branches will do."""
+    return Topic(code, scopes=[{"company": code}])
+
+
+def of_conversion(key: str) -> Topic:
+    return EVERYONE._replace(conversion_key=key)
