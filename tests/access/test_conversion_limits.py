@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support.builders import INVOICING, PRINTING, RECEIVING, SCHEDULED_INVOICING, codes, order
+from tests.imports.uploading import PLACE, upload
+from tests.support.builders import BRANCH, COMPANY, INVOICING, PRINTING, RECEIVING, SCHEDULED_INVOICING, codes, order
 
 
 @pytest.fixture
@@ -47,3 +48,18 @@ async def test_it_voids_only_what_they_made(api, site, invoice, conversions, ref
     clerk = await site.user(api, conversions=conversions)
 
     assert codes((await clerk.call("voidDocuments", documentIds=[invoice.id])).errors) == refused
+
+
+@pytest.mark.parametrize(
+    ("conversions", "may"), [([], False), ([PRINTING], False), ([INVOICING], True), ([RECEIVING], True)]
+)
+async def test_it_sets_stock_only_if_one_of_them_works_with_stock(api, site, conversions, may):
+    clerk = await site.user(api, conversions=conversions)
+    await api.stock(TEA=1)
+
+    level = {"company": COMPANY, "branch": BRANCH, "item": "TEA", "onHand": "5"}
+    errors = (await clerk.call("setStock", levels=[level])).errors
+    status, _ = await upload(clerk, "item,onHand\nTEA,7\n", to="stock", constants=PLACE)
+
+    expected = ([], 200, 7) if may else (["FORBIDDEN"], 403, 1)
+    assert (codes(errors), status, await api.on_hand("TEA")) == expected
