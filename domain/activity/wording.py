@@ -30,8 +30,10 @@ _LABELS = {
     "source_updated_at": "time of change at its source",
     "url": "address",
     "owner_id": "owner",
+    "credential_id": "the key that it runs with",
 }
-_NOT_SHOWN = ("logo_id", "owner_id", "url")  # a webhook's address may hold a secret of its receiver
+# A webhook's address may hold a secret of its receiver, and the ids say nothing to a reader.
+_NOT_SHOWN = ("url", "logo_id", "owner_id", "credential_id")
 _HEADER = [field.name for field in fields(GivenHeader)]
 
 

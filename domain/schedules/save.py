@@ -40,9 +40,6 @@ def edited(before: ScheduleRow | None, caller: Caller, key: str, changes: Change
     return schedule
 
 
-_NOT_CHOSEN = ("credential_id", "scopes", "next_run_at", "last_error")
-
-
 @transactional
 async def save_schedule(
     tx: Transaction,
@@ -77,7 +74,7 @@ async def save_schedule(
 
 def _record(tx: Transaction, caller: Caller, before: ScheduleRow | None, after: ScheduleRow) -> None:
     old = before or ScheduleRow(after.tenant_id, after.key, after.owner_id, after.credential_id, options={})
-    edits = wording.changes(old, after, without=_NOT_CHOSEN)
+    edits = wording.changes(old, after, without=["next_run_at", "last_error"])
     record_saved(
         tx, caller, Action.SCHEDULE_SAVED, _topic(after), f"schedule {after.key}", edits, is_new=not before
     )

@@ -177,7 +177,7 @@ def _mutations(w):
     yield from _probes(OPERATOR, "deleteImportLayout", {"name": w.name})
     hook = {"webhookId": w.webhook.id}
     for name, arguments in {
-        "saveTenant": {"input": {"timeZone": "UTC"}},
+        "saveTenant": {"input": {"timeZone": "Atlantic/Reykjavik"}},
         "saveCompany": {"input": {"code": w.company, "name": "Renamed"}},
         "saveSeries": {"input": {"company": w.company, "kind": "Invoice", "pattern": "NEW-{number}"}},
         "saveConversion": {"input": {"key": w.conversion, "chunkSize": 7}},

@@ -3,7 +3,16 @@
 import pytest
 
 from tests.imports.uploading import PLACE, upload
-from tests.support.builders import BRANCH, COMPANY, INVOICING, PRINTING, RECEIVING, SCHEDULED_INVOICING, codes, order
+from tests.support.builders import (
+    BRANCH,
+    COMPANY,
+    INVOICING,
+    PRINTING,
+    RECEIVING,
+    SCHEDULED_INVOICING,
+    codes,
+    order,
+)
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from domain import slicing
 from tests.activity.steps import entries, story, summaries
 from tests.imports.uploading import upload
 from tests.invoicing.steps import credit
-from tests.support.builders import codes, ids, line, order, orders
+from tests.support.builders import ids, line, order, orders
 
 VOID = "status voidReason voidedBy { name } voidedAt"
 
@@ -68,7 +68,9 @@ async def test_a_history_is_paged_and_is_the_same_on_the_document(api):
         selection = "nodes { id } pageInfo { endCursor hasNextPage }"
         page = await api.call("activity", selection, filter={"documentId": first.id}, first=2, after=after)
         paged, after = paged + ids(page.nodes), page.pageInfo.endCursor
-    listed = await api.call("documents", "nodes { id activity { totalCount nodes { id } } }", kind="SalesOrder")
+    listed = await api.call(
+        "documents", "nodes { id activity { totalCount nodes { id } } }", kind="SalesOrder"
+    )
     own = {each.id: each.activity for each in listed.nodes}
 
     assert (len(whole), page.pageInfo.hasNextPage) == (5, False)
@@ -119,7 +121,7 @@ async def test_a_void_keeps_its_first_reason_whatever_its_text(site, api):
         (error,) = (await api.call("voidDocuments", documentIds=[invoice.id], reason=bad)).errors
         assert (error.code, error.path) == ("INVALID_INPUT", ["reason"])
 
-    reason = "O'Brien said \\ \"no\"; {} $1\n取消 🧾"
+    reason = 'O\'Brien said \\ "no"; {} $1\n取消 🧾'
     await (await site.user(api, name="anna")).do("voidDocuments", documentIds=[invoice.id], reason=reason)
     await api.do("voidDocuments", documentIds=[invoice.id], reason="Again")
 
