@@ -16,7 +16,7 @@ from domain.schedules.owners import acting_owner
 from graph import lookups
 from graph.context import Info
 from graph.describe import argument, field, given, optional
-from graph.types.access import User
+from graph.types.access import Scope, User
 from graph.types.batches import Batch
 from graph.types.filters import (
     Condition,
@@ -60,6 +60,10 @@ async def _owner_may_submit(root: ScheduleRow, info: Info) -> bool:
     return acting_owner(root, valid) is not None
 
 
+def _scopes(root: ScheduleRow, info: Info) -> Any:
+    return None if root.scopes is None else info.context.reach.within(root.scopes).places
+
+
 def _last_batches(root: ScheduleRow, info: Info) -> Any:
     ids = root.last_batch_ids
     return None if ids is None else [lookups.batch(info, each) for each in ids]
@@ -80,6 +84,10 @@ class Schedule:
     active: bool = field("Whether it fires.")
     filter: SavedFilter = field("What each run takes.")
     filter_rules: list[Condition] | None = field("Its own rules. Null if it follows the definition's.")
+    scopes: list[Scope] | None = field(
+        "Those of whoever last set its filter, as far as they are yours. Null: the whole tenant.",
+        _scopes,
+    )
     options: JSON = field("The options of its batches.", lambda root: root.options or {})
     owner: User = field(
         "Who edited it last. It runs with their rights.", lookups.follow(lookups.user, "owner_id")

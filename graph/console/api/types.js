@@ -32,9 +32,11 @@
  *   wholeDocument: boolean, excludeErrors: boolean, filters: ShownField[], columns: ShownField[],
  *   options: Option[], filterRules: Condition[] }} Conversion
  * @typedef {Omit<Conversion, "options"> & { active: boolean, usable: boolean, actionName: string | null,
- *   ownOptions: Option[], criteria: Condition[] }} Definition
+ *   version: string, pendingQuantityField: string | null, ownOptions: Option[],
+ *   criteria: Condition[] }} Definition
  * @typedef {{ company?: string | null, branch?: string | null, datePreset?: string, dateFrom?: string,
- *   dateTo?: string, numbers?: string[] | null, search?: string | null, where: Condition[] }} Filter
+ *   dateTo?: string, numbers?: string[] | null, search?: string | null, notPostedTo?: string | null,
+ *   where: Condition[] }} Filter
  */
 
 /**
@@ -89,9 +91,11 @@
  *   completedAt: string | null }} BatchLine
  * @typedef {{ id: string, kind: string, status: string, subject: string, batch: { id: string } | null,
  *   worker: string, message: string | null, startedAt: string, finishedAt: string | null }} JobRun
- * @typedef {{ key: string, conversionKey: string, label: string | null, cron: string, cronText: string,
- *   timeZone: string, active: boolean, filter: Filter, filterRules: Condition[] | null, owner: User,
- *   nextRuns: string[], lastRunAt: string | null, lastError: string | null }} Schedule
+ * @typedef {{ key: string, version: string, conversionKey: string, label: string | null, cron: string,
+ *   cronText: string, timeZone: string, hasOwnTimeZone: boolean, active: boolean, filter: Filter,
+ *   filterRules: Condition[] | null, options: Record<string, unknown>, scopes: Scope[] | null, owner: User,
+ *   ownerMaySubmit: boolean, nextRuns: string[], lastRunAt: string | null, lastError: string | null,
+ *   lastBatches: (Run | null)[] | null }} Schedule
  */
 
 export {};

@@ -2,9 +2,13 @@
 
 /** @import { Run } from "../api/types.js" */
 import { h } from "../ui/dom.js";
+import { badge } from "../ui/feedback.js";
 import { briefMoment, counted, duration, number, secondsBetween } from "../ui/format.js";
 
 const OUTCOMES = /** @type {const} */ (["succeeded", "failed", "skipped", "cancelled"]);
+
+/** @param {Run} run */
+export const runBadge = (run) => badge(run.status);
 
 /** @param {Run} run */
 export function progressBar(run) {

@@ -2,6 +2,7 @@
 
 /** @import { Option } from "../api/types.js" */
 /** @import { Draft } from "../ui/forms.js" */
+import { words } from "../ui/format.js";
 import { checkbox, field, input, select, verbatim } from "../ui/forms.js";
 
 /** @param {Option} option @param {Draft} values @param {string} key where in `values` it goes */
@@ -17,3 +18,13 @@ export const optionFields = (options, values) =>
     values[key] ??= option.default ?? (type === "BOOLEAN" ? false : null);
     return type === "BOOLEAN" ? checkbox(values, key, label) : field(label, optionInput(option, values, key));
   });
+
+/** Those that are set, in words. @param {Option[]} options @param {Record<string, unknown>} values */
+export const optionsText = (options, values) =>
+  [...new Set([...options.map(({ key }) => key), ...Object.keys(values)])]
+    .flatMap((key) => {
+      const option = options.find((each) => each.key === key);
+      const [label, value] = [option?.label ?? words(key), values[key] ?? option?.default ?? false];
+      return value === false ? [] : value === true ? label : `${label}: ${value}`;
+    })
+    .join(" · ");

@@ -1,39 +1,77 @@
-/** The print preview. */
+/** Printing: the wait for the PDF, and its preview. */
 
-import { change, request } from "../api/http.js";
-import { PRINT, PRINT_BATCH } from "../operations/documents.js";
+/** @import { Print } from "../operations/printing.js" */
+import { ask, change, request } from "../api/http.js";
+import { PRINT, PRINT_BATCH, PRINT_PROGRESS } from "../operations/printing.js";
 import { saveFile } from "../ui/controls.js";
-import { dialog } from "../ui/dialog.js";
+import { dialog, waitDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { emptyState } from "../ui/feedback.js";
+import { emptyState, notice } from "../ui/feedback.js";
+import { counted, number } from "../ui/format.js";
+import { every } from "../ui/timing.js";
 
 const NEXT_PART = "Next part";
+const POLL_MS = 1_000;
 
-/** @param {{ url: string, fileName: string }} print @param {string} title @param {boolean} hasNext */
-async function preview({ url, fileName }, title, hasNext) {
-  /** @type {Blob} */
-  const pdf = await request(url, {}, "blob");
+/** @param {Print} print @param {number} part */
+const partText = ({ totalParts }, part) => (totalParts > 1 ? `, part ${part} of ${totalParts}` : "");
+
+/** Resolves to null if the user gives up, which also stops the server. @param {() => Promise<Print>} order @param {number} part */
+function fetchPdf(order, part) {
+  const bar = h("progress", { "aria-label": "Documents typeset" });
+  const text = h("p", "", "Finding the documents…");
+  return waitDialog("Making the PDF", [bar, text], async (signal) => {
+    const print = await order();
+    const show = (/** @type {number} */ done) => {
+      if (done) Object.assign(bar, { max: print.documents, value: done });
+      text.textContent = `${number(done)} of ${counted(print.documents, "document")}${partText(print, part)}`;
+    };
+    show(0);
+    every(POLL_MS, signal, () =>
+      ask(PRINT_PROGRESS, { url: print.url }, signal).then(
+        ({ printProgress }) => show(printProgress?.done ?? 0),
+        () => {}, // the print itself will say what is wrong
+      ),
+    );
+    return { print, pdf: /** @type {Blob} */ (await request(print.url, { signal }, "blob")) };
+  });
+}
+
+/** @param {Print} print */
+function leftOutNotice({ leftOut, leftOutExamples }) {
+  const more = leftOut - leftOutExamples.length;
+  const examples = [...leftOutExamples, more > 0 && `And ${number(more)} more.`].filter(Boolean).join(" ");
+  return notice("warn", [h("b", "", `Left out: ${counted(leftOut, "document")}`), h("p", "", examples)]);
+}
+
+/** Resolves to whether the next part is wanted. @param {() => Promise<Print>} order */
+async function preview(order, part = 1) {
+  const fetched = await fetchPdf(order, part);
+  if (!fetched) return false;
+  const { print, pdf } = fetched;
   const src = URL.createObjectURL(pdf);
-  const body = navigator.pdfViewerEnabled
-    ? h("iframe", { src: `${src}#navpanes=0&view=FitH`, title: "The printed documents" })
-    : emptyState("The PDF is ready", "This browser cannot show it here. Download it to read or print it.");
-  const download = { label: "Download PDF", stays: true, run: () => saveFile(pdf, fileName) };
-  const choices = [{ label: "Close" }, ...(hasNext ? [{ label: NEXT_PART }] : [])];
+  const body = [
+    print.leftOut > 0 && leftOutNotice(print),
+    navigator.pdfViewerEnabled
+      ? h("iframe", { src: `${src}#navpanes=0&view=FitH`, title: "The printed documents" })
+      : emptyState("The PDF is ready", "This browser cannot show it here. Download it to read or print it."),
+  ];
+  const download = { label: "Download PDF", stays: true, run: () => saveFile(pdf, print.fileName) };
+  const choices = [{ label: "Close" }, ...(part < print.totalParts ? [{ label: NEXT_PART }] : [])];
+  const title = `Print preview${partText(print, part)}`;
   const answer = await dialog(title, body, [...choices, { ...download, look: "primary" }], "full");
   URL.revokeObjectURL(src);
-  return answer;
+  return answer === NEXT_PART;
 }
 
 /** @param {string} conversion @param {string[]} documentIds */
 export async function printDocuments(conversion, documentIds) {
-  await preview(await change(PRINT, { conversion, documentIds }), "Print preview", false);
+  await preview(() => change(PRINT, { conversion, documentIds }));
 }
 
 /** @param {string} conversion @param {string} batchId */
 export async function printBatch(conversion, batchId, part = 1) {
-  const { totalParts, ...print } = await change(PRINT_BATCH, { conversion, batchId, part });
-  const title = totalParts > 1 ? `Print preview, part ${part} of ${totalParts}` : "Print preview";
-  if ((await preview(print, title, part < totalParts)) === NEXT_PART)
+  if (await preview(() => change(PRINT_BATCH, { conversion, batchId, part }), part))
     await printBatch(conversion, batchId, part + 1);
 }
 

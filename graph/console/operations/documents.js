@@ -1,7 +1,7 @@
-/** Reading and printing documents. */
+/** Reading documents. */
 
 /** @import { DocumentLine, Operation, Page, WholeDocument } from "../api/types.js" */
-import { DOCUMENT_HEAD, ERRORS, LINE, PAGE } from "./parts.js";
+import { DOCUMENT_HEAD, LINE, PAGE } from "./parts.js";
 
 /**
  * @type {Operation<{ document: WholeDocument | null,
@@ -25,17 +25,5 @@ export const DOCUMENT_LINES = `query DocumentLines($id: ID!, $first: Int!, $afte
         sourceLine { document { id number } } targetLines { document { id number } }
       }
     }
-  }
-}`;
-
-/** @type {Operation<{ url: string, fileName: string, totalParts: number }>} */
-export const PRINT = `mutation Print($conversion: String!, $documentIds: [ID!]!) {
-  payload: printDocuments(conversion: $conversion, documentIds: $documentIds) { ${ERRORS} url fileName totalParts }
-}`;
-
-/** @type {Operation<{ url: string, fileName: string, totalParts: number }>} */
-export const PRINT_BATCH = `mutation PrintBatch($conversion: String!, $batchId: ID!, $part: Int!) {
-  payload: printBatchDocuments(conversion: $conversion, batchId: $batchId, part: $part) {
-    ${ERRORS} url fileName totalParts
   }
 }`;

@@ -1,28 +1,35 @@
 /** Repeating schedules. */
 
-/** @import { Condition, Operation, Page, Schedule } from "../api/types.js" */
-import { CONDITION, ERRORS, PAGE } from "./parts.js";
+/** @import { Company, Conversion, Operation, Page, Schedule } from "../api/types.js" */
+import { CONDITION, CONVERSION, ERRORS, OPTION, PAGE, RUN } from "./parts.js";
 
-/** @type {Operation<{ schedules: Page<Schedule> }>} */
+/**
+ * @typedef {{ schedulePresets: { label: string, cron: string }[], tenant: { timeZone: string },
+ *   companies: (Company & { timeZone: string | null })[], conversions: Conversion[] }} Scheduling
+ * @typedef {{ records: number | null, withoutValue: number | null, error: string | null }} RulePreview
+ */
+
+/** @type {Operation<{ schedules: Page<Schedule>, conversions: Conversion[] }>} */
 export const SCHEDULES = `query Schedules($first: Int!, $after: String) {
   schedules(first: $first, after: $after) {
     ${PAGE}
     nodes {
-      key conversionKey label cron cronText timeZone active owner { name }
-      nextRuns(count: 1) lastRunAt lastError
-      filter { company branch numbers search where ${CONDITION} } filterRules ${CONDITION}
+      key version conversionKey label cron cronText timeZone hasOwnTimeZone active options
+      owner { name } ownerMaySubmit scopes { company branch }
+      nextRuns(count: 1) lastRunAt lastError lastBatches { ${RUN} }
+      filter { company branch datePreset numbers search notPostedTo where ${CONDITION} }
+      filterRules ${CONDITION}
     }
   }
+  conversions { ${CONVERSION} options ${OPTION} }
 }`;
 
-/**
- * @type {Operation<{ schedulePresets: { label: string, cron: string }[], tenant: { timeZone: string },
- *   companies: { code: string, timeZone: string | null }[] }>}
- */
+/** @type {Operation<Scheduling>} */
 export const SCHEDULING = `query Scheduling {
   schedulePresets { label cron }
   tenant { timeZone }
-  companies { code timeZone }
+  companies { code name branches timeZone }
+  conversions { ${CONVERSION} options ${OPTION} }
 }`;
 
 /** @type {Operation<{ cronRuns: string[] }>} */
@@ -30,11 +37,9 @@ export const CRON_RUNS = `query CronRuns($cron: String!, $timeZone: String) {
   cronRuns(cron: $cron, timeZone: $timeZone, count: 3)
 }`;
 
-/** @type {Operation<{ filterRuleMatches: { rule: Condition, records: number | null, error: string | null }[] }>} */
-export const RULE_MATCHES = `query RuleMatches($conversion: String!, $filter: DocumentFilter, $rules: [ConditionInput!]) {
-  filterRuleMatches(conversion: $conversion, filter: $filter, filterRules: $rules) {
-    rule ${CONDITION} records error
-  }
+/** @type {Operation<{ previewSchedule: { records: number | null, rules: RulePreview[] } }>} */
+export const PREVIEW_SCHEDULE = `query PreviewSchedule($input: ScheduleInput!) {
+  previewSchedule(input: $input) { records rules { records withoutValue error } }
 }`;
 
 export const SAVE_SCHEDULE = `mutation SaveSchedule($input: ScheduleInput!) {

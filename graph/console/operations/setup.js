@@ -1,6 +1,6 @@
 /** The viewer, definitions and keys. */
 
-/** @import { ApiKey, Definition, Operation, Page, Viewer } from "../api/types.js" */
+/** @import { ApiKey, Definition, Operation, Page, Schedule, Viewer } from "../api/types.js" */
 import { CONDITION, CONVERSION, ERRORS, OPTION, PAGE } from "./parts.js";
 
 /** @type {Operation<{ viewer: Viewer, tenant: { name: string } }>} */
@@ -12,11 +12,25 @@ export const VIEWER = `query Viewer {
 /** @type {Operation<{ conversions: Definition[], actions: string[] }>} */
 export const DEFINITIONS = `query Definitions {
   conversions(includeInactive: true) {
-    ${CONVERSION} active usable pendingQuantityField actionName report checksStock bulkExecution
+    ${CONVERSION} version active usable pendingQuantityField actionName report checksStock bulkExecution
     transactionPerRecord syncStagingLimit chunkSize maxAttempts maxLineAttempts ownOptions ${OPTION}
     criteria ${CONDITION}
   }
   actions
+}`;
+
+/** @type {Operation<{ batches: { nodes: unknown[] } }>} */
+export const FIRST_BATCH = `query FirstBatch($key: String!) {
+  batches(filter: { conversion: $key }, first: 1) { nodes { id } }
+}`;
+
+/**
+ * @type {Operation<{ batches: { totalCount: number },
+ *   schedules: { nodes: Pick<Schedule, "key" | "label" | "active" | "conversionKey">[] } }>}
+ */
+export const DEFINITION_USE = `query DefinitionUse($key: String!) {
+  batches(filter: { conversion: $key, status: [DRAFT, SCHEDULED, QUEUED, PROCESSING, PAUSED] }) { totalCount }
+  schedules(first: 1000) { nodes { key label active conversionKey } }
 }`;
 
 export const SAVE_DEFINITION = `mutation SaveDefinition($input: ConversionInput!) {
@@ -34,6 +48,17 @@ export const KEYS = `query Keys($first: Int!, $after: String) {
 /** @type {Operation<{ secret: string }>} */
 export const CREATE_KEY = `mutation CreateKey($input: ApiKeyInput!) {
   payload: createApiKey(input: $input) { ${ERRORS} secret }
+}`;
+
+/**
+ * @type {Operation<{ previewRevocation: { isYourKey: boolean, isLastAdminKey: boolean,
+ *   stoppingSchedules: Pick<Schedule, "key" | "label">[],
+ *   continuingSchedules: Pick<Schedule, "key" | "label">[] } | null }>}
+ */
+export const REVOCATION = `query Revocation($id: ID!) {
+  previewRevocation(apiKeyId: $id) {
+    isYourKey isLastAdminKey stoppingSchedules { key label } continuingSchedules { key label }
+  }
 }`;
 
 export const REVOKE_KEY = `mutation RevokeKey($id: ID!) { payload: revokeApiKey(apiKeyId: $id) { ${ERRORS} } }`;

@@ -5,8 +5,9 @@ import { ask } from "../api/http.js";
 import { CRON_RUNS } from "../operations/schedules.js";
 import { draw, h } from "../ui/dom.js";
 import { messageOf } from "../ui/feedback.js";
+import { momentIn } from "../ui/format.js";
 import { checkboxes, field, input, select, verbatim } from "../ui/forms.js";
-import { debounced, supersedingSignals } from "../ui/timing.js";
+import { supersedingSignals } from "../ui/timing.js";
 
 const CUSTOM = "custom";
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
@@ -66,8 +67,11 @@ function builder(draft, frequency) {
   );
 }
 
-/** @param {{ cron: string, timeZone: string }} draft @param {{ label: string, cron: string }[]} presets */
-export function cronEditor(draft, presets) {
+/**
+ * @param {{ cron: string, timeZone: string | null }} draft @param {{ label: string, cron: string }[]} presets
+ * @param {() => string} usualZone the one that holds while the draft has none
+ */
+export function cronEditor(draft, presets, usualZone) {
   const choice = { preset: presets.some(({ cron }) => cron === draft.cron) ? draft.cron : CUSTOM };
   const custom = h("div", "", choice.preset === CUSTOM && builder(draft, "cron"));
   const upcoming = h("p", { class: "muted", role: "status" });
@@ -75,18 +79,14 @@ export function cronEditor(draft, presets) {
 
   async function showUpcoming() {
     const signal = nextSignal();
-    const { cron, timeZone } = draft;
+    const [cron, timeZone] = [draft.cron, draft.timeZone ?? usualZone()];
     try {
       const { cronRuns } = await ask(CRON_RUNS, { cron: cron ?? "", timeZone }, signal);
-      const style = new Intl.DateTimeFormat(undefined, {
-        weekday: "short",
-        month: "short",
-        day: "numeric",
-        hour: "numeric",
-        minute: "2-digit",
-        timeZone,
-      });
-      draw(upcoming, "Next runs: ", cronRuns.map((time) => style.format(new Date(time))).join(" · "));
+      draw(
+        upcoming,
+        `Next runs, in ${timeZone}: `,
+        cronRuns.map((time) => momentIn(time, timeZone)).join(" · "),
+      );
     } catch (error) {
       if (!signal.aborted) draw(upcoming, h("span", "bad", messageOf(error)));
     }
@@ -102,13 +102,11 @@ export function cronEditor(draft, presets) {
     if (choice.preset !== CUSTOM) draft.cron = choice.preset;
     draw(custom, choice.preset === CUSTOM && builder(draft, "day"));
   });
-  const zones = verbatim([...new Set([draft.timeZone, "UTC", ...Intl.supportedValuesOf("timeZone")])]);
+  const zones = verbatim([
+    ...new Set([draft.timeZone ?? "UTC", "UTC", ...Intl.supportedValuesOf("timeZone")]),
+  ]);
+  const zone = select(draft, "timeZone", [["", "The company's own"], ...zones]);
   showUpcoming();
-  return h(
-    "div",
-    { class: "stack", oninput: debounced(showUpcoming) },
-    h("div", "fields", field("Schedule", preset), field("Time zone", select(draft, "timeZone", zones))),
-    custom,
-    upcoming,
-  );
+  const fields = h("div", "fields", field("Schedule", preset), field("Time zone", zone));
+  return { element: h("div", "stack", fields, custom, upcoming), showUpcoming };
 }

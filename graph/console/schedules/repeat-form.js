@@ -1,35 +1,131 @@
-/** The fields of a repeating schedule, for making one and for changing one. */
+/** The form of a repeating schedule, for making one and for changing one. */
 
-/** @import { Condition, Conversion, Filter } from "../api/types.js" */
-import { conditionText } from "../ui/conditions.js";
-import { h } from "../ui/dom.js";
-import { place } from "../ui/format.js";
+/** @import { Condition, Filter, Schedule } from "../api/types.js" */
+/** @import { Scheduling } from "../operations/schedules.js" */
+import { ask, change } from "../api/http.js";
+import { optionFields } from "../convert/options.js";
+import { randomKey } from "../convert/submit.js";
+import { PREVIEW_SCHEDULE, SAVE_SCHEDULE } from "../operations/schedules.js";
+import { draw, h } from "../ui/dom.js";
+import { messageOf, notice } from "../ui/feedback.js";
+import { counted, nounOf } from "../ui/format.js";
+import { field, input, select } from "../ui/forms.js";
+import { debounced, supersedingSignals } from "../ui/timing.js";
 import { cronEditor } from "./cron-builder.js";
+import { filterEditor } from "./filter-editor.js";
 import { rulesEditor } from "./rules-editor.js";
 
-/** @param {Filter} filter */
-export const filterText = (filter) =>
-  [
-    place(filter) || "Every company and branch",
-    ...filter.where.map(conditionText),
-    filter.search && `Contains “${filter.search}”`,
-    filter.numbers && `Number is ${filter.numbers.join(", ")}`,
-  ]
-    .filter(Boolean)
-    .join(" · ");
-
 /**
- * @param {{ cron: string, timeZone: string, filterRules: Condition[] | null }} draft
- * @param {Pick<Conversion, "key" | "filterRules">} conversion @param {Filter} filter
- * @param {{ label: string, cron: string }[]} presets
+ * @typedef {{ conversion: string, label: string | null, cron: string, timeZone: string | null, filter: Filter,
+ *   filterRules: Condition[] | null, options: Record<string, unknown> }} Settings
  */
-export const repeatFields = (draft, conversion, filter, presets) => [
-  h("p", "", "Each run takes whatever is ready then, of any date: ", h("b", "", filterText(filter)), "."),
-  cronEditor(draft, presets),
-  rulesEditor(
-    draft,
-    conversion,
-    filter,
-    "Each run applies these as well. Changes hold for this schedule only.",
-  ),
-];
+
+const USUAL_CRON = "0 18 * * 1-5";
+const DOCUMENT_DATE = "documentDate"; // a fixed one would be given to every future run
+
+/** @param {Schedule} schedule @returns {Settings} */
+const settingsOf = ({
+  conversionKey,
+  label,
+  cron,
+  timeZone,
+  hasOwnTimeZone,
+  filter,
+  filterRules,
+  options,
+}) => ({
+  conversion: conversionKey,
+  label,
+  cron,
+  timeZone: hasOwnTimeZone ? timeZone : null,
+  filter,
+  filterRules,
+  options,
+});
+
+/** @param {Scheduling} scheduling @param {Schedule | Pick<Settings, "conversion" | "filter" | "options">} start one to change, or what a new one begins with */
+export function repeatForm({ schedulePresets, tenant, companies, conversions }, start) {
+  const stored = "key" in start ? start : null;
+  const key = stored?.key ?? `schedule-${randomKey(4)}`;
+  const blank = { label: null, cron: USUAL_CRON, timeZone: null, filterRules: null };
+  const draft = structuredClone("key" in start ? settingsOf(start) : { ...blank, ...start });
+  const schedulable = conversions.filter(({ type }) => type === "SCHEDULE");
+  const chosen = () => schedulable.find((each) => each.key === draft.conversion);
+  const noun = () => nounOf(chosen()?.sourceKind ?? "Record");
+  const [ofConversion, outlook] = [
+    h("div", "contents"),
+    h("div", { "aria-live": "polite", class: "outlook" }),
+  ];
+  const filter = filterEditor(draft.filter, companies);
+  const usualZone = () =>
+    companies.find(({ code }) => code === draft.filter.company)?.timeZone ?? tenant.timeZone;
+  const timing = cronEditor(draft, schedulePresets, usualZone);
+  const nextSignal = supersedingSignals();
+  let rules = drawConversion();
+  const opened = structuredClone(draft);
+
+  function drawConversion() {
+    const offered = chosen()?.options.filter((each) => each.key !== DOCUMENT_DATE) ?? [];
+    if (chosen())
+      draft.options = Object.fromEntries(offered.map((each) => [each.key, draft.options[each.key]]));
+    const editor = rulesEditor(draft, chosen()?.filterRules ?? [], noun(), filter.requireValue);
+    const options = h("div", "actions", optionFields(offered, draft.options));
+    draw(
+      ofConversion,
+      editor.element,
+      offered.length > 0 && h("fieldset", "", h("legend", "", "Options"), options),
+    );
+    return editor;
+  }
+
+  /** Only what was touched, since setting the filter again could widen the schedule to this user's branches. */
+  function changes() {
+    const differs = (/** @type {string} */ name) =>
+      !stored || JSON.stringify(Reflect.get(draft, name)) !== JSON.stringify(Reflect.get(opened, name));
+    return Object.fromEntries(Object.entries(draft).filter(([name]) => differs(name)));
+  }
+
+  async function count() {
+    const [signal, named] = [nextSignal(), rules.named()];
+    try {
+      const input = { key, ...changes(), filterRules: named };
+      const { previewSchedule: found } = await ask(PREVIEW_SCHEDULE, { input }, signal);
+      named.forEach((rule, index) => rules.show(rule, found.rules[index]));
+      const text =
+        found.records === null
+          ? "A rule is invalid."
+          : `A run now would take ${counted(found.records, noun())}.`;
+      draw(outlook, notice(found.records === null ? "warn" : "busy", h("b", "", text)));
+    } catch (error) {
+      if (!signal.aborted) draw(outlook, notice("warn", messageOf(error)));
+    }
+  }
+
+  async function save() {
+    const edits = stored ? changes() : { ...changes(), label: draft.label ?? chosen()?.displayName };
+    if (Object.keys(edits).length)
+      await change(SAVE_SCHEDULE, { input: { key, expectedVersion: stored?.version, ...edits } });
+  }
+
+  const names = new Map([[draft.conversion, "One that is switched off"]]);
+  for (const each of schedulable) names.set(each.key, each.displayName);
+  const conversion = select(draft, "conversion", [...names]);
+  conversion.addEventListener("input", () => (rules = drawConversion()));
+  const refresh = debounced(() => Promise.all([timing.showUpcoming(), count()]));
+  const element = h(
+    "div",
+    { class: "stack", oninput: refresh },
+    h(
+      "div",
+      "fields",
+      field("Name", input(draft, "label", { maxlength: 200, placeholder: chosen()?.displayName })),
+      names.size > 1 && field("Conversion", conversion),
+    ),
+    timing.element,
+    filter.element,
+    ofConversion,
+    outlook,
+  );
+  count();
+  return { element, save };
+}

@@ -1,73 +1,68 @@
-/** A schedule's filter rules, each with what it matches now. */
+/** A schedule's filter rules, each with what it lets into a run. */
 
-/** @import { Condition, Conversion, Filter } from "../api/types.js" */
-import { ask } from "../api/http.js";
-import { RULE_MATCHES } from "../operations/schedules.js";
-import { conditionsEditor } from "../ui/conditions.js";
+/** @import { Condition } from "../api/types.js" */
+/** @import { RulePreview } from "../operations/schedules.js" */
+import { conditionsEditor, fieldName } from "../ui/conditions.js";
 import { button } from "../ui/controls.js";
 import { draw, h } from "../ui/dom.js";
-import { badge, messageOf } from "../ui/feedback.js";
-import { counted } from "../ui/format.js";
-import { debounced, supersedingSignals } from "../ui/timing.js";
+import { badge } from "../ui/feedback.js";
+import { counted, number } from "../ui/format.js";
 
 /**
  * @param {{ filterRules: Condition[] | null }} draft null while it follows the definition
- * @param {Pick<Conversion, "key" | "filterRules">} conversion @param {Filter} filter @param {string} explanation
+ * @param {Condition[]} usual the definition's
+ * @param {string} noun what it converts
+ * @param {(field: string) => void} requireValue makes the filter leave out what has no value there
  */
-export function rulesEditor(draft, conversion, filter, explanation) {
+export function rulesEditor(draft, usual, noun, requireValue) {
   const editor = h("div");
-  const nextSignal = supersedingSignals();
   const restore = button("Use the definition's rules", () => {
     draft.filterRules = null;
     start();
+    element.dispatchEvent(new Event("input", { bubbles: true }));
   });
   /** @type {Condition[]} */
   let rules = [];
-  /** @type {Map<Condition, HTMLElement>} */
-  const remarks = new Map();
-
-  async function count() {
-    const signal = nextSignal();
-    const asked = rules.filter(({ field }) => field);
-    if (!asked.length) return;
-    /** @param {number} index @param {Parameters<typeof draw>[1]} content */
-    const remark = (index, content) => draw(/** @type {HTMLElement} */ (remarks.get(asked[index])), content);
-    try {
-      const { filterRuleMatches } = await ask(
-        RULE_MATCHES,
-        { conversion: conversion.key, filter, rules: asked },
-        signal,
-      );
-      filterRuleMatches.forEach(({ records, error }, index) =>
-        remark(
-          index,
-          records === null ? [badge("INVALID"), ` ${error}`] : `Matches ${counted(records, "record")} now`,
-        ),
-      );
-    } catch (error) {
-      if (!signal.aborted) asked.forEach((_, index) => remark(index, messageOf(error)));
-    }
-  }
+  /** @type {WeakMap<Condition, HTMLElement>} */
+  const remarks = new WeakMap();
 
   /** @param {Condition} rule */
   function remarkOf(rule) {
-    if (!remarks.has(rule)) remarks.set(rule, h("small", { class: "remark", role: "status" }));
-    return remarks.get(rule);
+    const remark = remarks.get(rule) ?? h("small", "remark");
+    remarks.set(rule, remark);
+    return remark;
+  }
+
+  /** @param {Condition} rule @param {RulePreview} preview */
+  function remarkOn({ field, operator }, { records, withoutValue, error }) {
+    if (records === null) return [badge("INVALID"), ` ${error}`];
+    const passed = `Lets ${counted(records, noun)} through`;
+    if (!withoutValue || operator === "IS_EMPTY") return `${passed}.`;
+    return [
+      `${passed}, including ${number(withoutValue)} with no ${fieldName(field).toLowerCase()}. `,
+      button("Leave those out", () => requireValue(field), "quiet"),
+    ];
   }
 
   function start() {
-    rules = structuredClone(draft.filterRules ?? conversion.filterRules);
+    rules = draft.filterRules ?? structuredClone(usual);
     restore.hidden = !draft.filterRules;
     draw(editor, conditionsEditor(rules, "rule", remarkOf));
     editor.firstElementChild?.append(restore);
-    count();
   }
 
-  editor.addEventListener("input", debounced(count));
   editor.addEventListener("input", () => {
     draft.filterRules = rules;
     restore.hidden = false;
   });
+  const note = h("p", "muted", "Each run applies these as well. Changes hold for this schedule only.");
+  const element = h("fieldset", "stack", h("legend", "", "Filter rules"), note, editor);
   start();
-  return h("fieldset", "stack", h("legend", "", "Filter rules"), h("p", "muted", explanation), editor);
+  return {
+    element,
+    /** Those that are far enough along to be counted. */
+    named: () => rules.filter(({ field }) => field),
+    /** @param {Condition} rule @param {RulePreview} preview */
+    show: (rule, preview) => draw(remarkOf(rule), remarkOn(rule, preview)),
+  };
 }

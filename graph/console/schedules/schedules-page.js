@@ -1,132 +1,151 @@
-/** The repeating schedules. */
+/** The repeating schedules, live. */
 
-/** @import { Conversion, Schedule } from "../api/types.js" */
+/** @import { Conversion, Run, Schedule } from "../api/types.js" */
+/** @import { Scheduling } from "../operations/schedules.js" */
 /** @import { Visit } from "../shell/router.js" */
 /** @import { Column } from "../ui/table.js" */
-import { ask, change } from "../api/http.js";
-import { CONVERSIONS } from "../operations/converting.js";
-import { DELETE_SCHEDULE, SAVE_SCHEDULE, SCHEDULES, SCHEDULING } from "../operations/schedules.js";
+import { ask } from "../api/http.js";
+import { connection, subscribe } from "../api/live.js";
+import { runBadge } from "../batches/progress.js";
+import { batchLink } from "../batches/runs.js";
+import { optionsText } from "../convert/options.js";
+import { RUNS_CHANGED } from "../operations/batches.js";
+import { SCHEDULES, SCHEDULING } from "../operations/schedules.js";
 import { hasRole } from "../shell/roles.js";
-import { address } from "../shell/router.js";
+import { conditionText } from "../ui/conditions.js";
 import { button } from "../ui/controls.js";
-import { confirmed, formDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { badge, emptyState } from "../ui/feedback.js";
-import { briefMoment } from "../ui/format.js";
-import { field, input } from "../ui/forms.js";
-import { link, pageHeader } from "../ui/page.js";
+import { momentIn } from "../ui/format.js";
+import { pageHeader } from "../ui/page.js";
 import { PagedTable } from "../ui/paged-table.js";
 import { twoLines } from "../ui/table.js";
-import { filterText, repeatFields } from "./repeat-form.js";
+import { every, throttled } from "../ui/timing.js";
+import { filterText } from "./filter-editor.js";
+import { create, edit, nameOf, pause, remove, resume } from "./schedule-actions.js";
 
-/** @typedef {{ label: string, cron: string }[]} Presets */
+/** @typedef {Schedule & { conversion: Conversion | undefined }} Row */
+
+// No event tells of an edit, or of a run that made no batch.
+const SWEEP_MS = 5_000;
+const AFTER_EVENT_MS = 1_000;
+
+/** @param {Run | null} run */
+const started = (run) =>
+  h("span", "links", run ? [batchLink(run), runBadge(run)] : "A batch that was deleted");
 
 /** @param {Schedule} schedule */
-const nameOf = ({ label, key }) => label ?? key;
+function lastOutcome({ lastError, lastBatches }) {
+  if (lastError) return h("span", "bad", `It failed: ${lastError}`);
+  return lastBatches && (lastBatches.length ? lastBatches.map(started) : "Nothing matched");
+}
 
-/** @param {Schedule} schedule @param {Conversion[]} conversions @param {Presets} presets */
-function edit(schedule, conversions, presets) {
-  const { key, label, cron, timeZone, filterRules, conversionKey } = schedule;
-  const draft = { key, label, cron, timeZone, filterRules };
-  const conversion = conversions.find((each) => each.key === conversionKey) ?? {
-    key: conversionKey,
-    filterRules: [],
-  };
-  const body = [
-    field(
-      "Name",
-      input(draft, "label", { maxlength: 200 }),
-      "Saving makes you the owner: it then runs with your rights.",
-    ),
-    repeatFields(draft, conversion, schedule.filter, presets),
+/** @param {Row} schedule */
+function obstacle({ conversion, owner, ownerMaySubmit }) {
+  if (!conversion) return "Its conversion is switched off.";
+  return ownerMaySubmit ? null : `${owner.name} may no longer run it.`;
+}
+
+/** @param {Row} schedule */
+function terms({ conversion, filterRules, options }) {
+  const rules = (filterRules ?? conversion?.filterRules ?? []).map((rule) => `Rule: ${conditionText(rule)}`);
+  return [...rules, optionsText(conversion?.options ?? [], options)].filter(Boolean).join(" · ");
+}
+
+/** @param {Scheduling} scheduling @returns {Column<Row>[]} */
+function columnsOf({ schedulePresets }) {
+  return [
+    {
+      label: "Schedule",
+      look: "lead prose",
+      cell: (each) => twoLines(nameOf(each), each.conversion?.displayName),
+    },
+    {
+      label: "Status",
+      look: "aside",
+      cell: (each) => badge(each.active ? (obstacle(each) ? "STOPPED" : "ACTIVE") : "PAUSED"),
+    },
+    { label: "Takes", look: "prose span", cell: (each) => twoLines(filterText(each), terms(each)) },
+    {
+      label: "Repeats",
+      look: "prose half",
+      cell: ({ cron, cronText, timeZone }) =>
+        twoLines(schedulePresets.find((preset) => preset.cron === cron)?.label ?? cronText, timeZone),
+    },
+    {
+      label: "Next run",
+      look: "prose half",
+      cell: (each) =>
+        obstacle(each) ? h("span", "bad", obstacle(each)) : momentIn(each.nextRuns[0], each.timeZone),
+    },
+    {
+      label: "Last run",
+      look: "prose half",
+      cell: (each) => twoLines(momentIn(each.lastRunAt, each.timeZone) ?? "Never", lastOutcome(each)),
+    },
+    { label: "Owner", look: "half", cell: ({ owner }) => owner.name },
   ];
-  // An untouched zone is left out, so that a schedule that follows its company's goes on doing so.
-  const run = () =>
-    change(SAVE_SCHEDULE, {
-      input: { ...draft, timeZone: draft.timeZone === timeZone ? undefined : draft.timeZone },
-    });
-  return formDialog("Edit schedule", body, "Save", run, "wide");
+}
+
+/** @param {object} page @param {AbortSignal} signal */
+async function load(page, signal) {
+  const { schedules, conversions } = await ask(SCHEDULES, page, signal);
+  const nodes = schedules.nodes.map((each) => ({
+    ...each,
+    conversion: conversions.find(({ key }) => key === each.conversionKey),
+  }));
+  return { ...schedules, nodes };
 }
 
 /** @param {Visit} visit */
 export async function schedulesPage({ viewer, signal }) {
-  const [{ conversions }, { schedulePresets }] = await Promise.all([ask(CONVERSIONS), ask(SCHEDULING)]);
+  const scheduling = await ask(SCHEDULING, {}, signal);
   const mayChange = hasRole(viewer, "OPERATOR");
-  const schedulable = conversions.find(({ type }) => type === "SCHEDULE");
+  const schedulable = scheduling.conversions.find(({ type }) => type === "SCHEDULE");
 
   /** @param {Schedule} schedule */
   function rowActions(schedule) {
-    const { key, active } = schedule;
-    const remove = () => change(DELETE_SCHEDULE, { key });
-    const actions = {
-      Edit: () => edit(schedule, conversions, schedulePresets),
-      [active ? "Pause" : "Resume"]: () => change(SAVE_SCHEDULE, { input: { key, active: !active } }),
-      Delete: () =>
-        confirmed(
-          `Delete ${nameOf(schedule)}?`,
-          "It stops running. Its batches stay.",
-          "Delete schedule",
-          remove,
-        ),
-    };
-    return Object.entries(actions).map(([label, act]) =>
-      button(label, () => act().then(() => list.reload()), {
+    const { key, active, ownerMaySubmit } = schedule;
+    /** @param {string} label @param {(schedule: Schedule, by: typeof viewer) => Promise<unknown>} act */
+    const action = (label, act, name = label) =>
+      button(label, () => act(schedule, viewer).finally(() => list.refresh()), {
         class: "quiet",
+        name: `${name} ${key}`,
         "aria-label": `${label} ${nameOf(schedule)}`,
-      }),
-    );
+      });
+    return [
+      active && !ownerMaySubmit && action("Take over", resume),
+      action("Edit", edit),
+      active ? action("Pause", pause) : action("Resume", resume, "Pause"),
+      action("Delete", remove),
+    ];
   }
 
-  /** @type {Column<Schedule>[]} */
-  const columns = [
-    {
-      label: "Schedule",
-      look: "lead prose",
-      cell: (each) =>
-        twoLines(
-          nameOf(each),
-          conversions.find(({ key }) => key === each.conversionKey)?.displayName ?? each.conversionKey,
-        ),
-    },
-    { label: "Status", look: "aside", cell: ({ active }) => badge(active ? "ACTIVE" : "PAUSED") },
-    {
-      label: "Takes",
-      look: "prose span",
-      cell: (each) =>
-        twoLines(
-          filterText(each.filter),
-          each.lastError && h("span", "bad", `The last run failed: ${each.lastError}`),
-        ),
-    },
-    {
-      label: "Repeats",
-      look: "prose",
-      cell: ({ cron, cronText, timeZone }) =>
-        twoLines(schedulePresets.find((preset) => preset.cron === cron)?.label ?? cronText, timeZone),
-    },
-    { label: "Next run", cell: ({ nextRuns }) => briefMoment(nextRuns[0]) },
-    { label: "Last run", cell: ({ lastRunAt }) => briefMoment(lastRunAt) ?? "Never" },
-    { label: "Owner", look: "minor", cell: ({ owner }) => owner.name },
-  ];
-  if (mayChange) columns.push({ label: "Actions", look: "figure span", cell: rowActions });
-
-  /** @type {PagedTable<Schedule>} */
+  const columns = columnsOf(scheduling);
+  if (mayChange) columns.push({ label: "Actions", look: "figure span wrapping", cell: rowActions });
+  /** @type {PagedTable<Row>} */
   const list = new PagedTable({
     noun: "schedule",
     columns,
-    load: async (page, signal) => (await ask(SCHEDULES, page, signal)).schedules,
+    load,
     empty: () =>
-      emptyState(
-        "No schedules yet",
-        "Set the filters of a schedule conversion, press its button and choose to repeat.",
-      ),
+      emptyState("No schedules yet", "A schedule converts whatever is ready, each day, week or month."),
+    holdsControls: true,
     signal,
   });
+  const refreshSoon = throttled(() => list.refresh(), AFTER_EVENT_MS);
+  subscribe(RUNS_CHANGED, {}, signal, refreshSoon);
+  connection.addEventListener("restored", refreshSoon, { signal });
+  every(SWEEP_MS, signal, refreshSoon);
+
   const actions =
-    mayChange && schedulable && link(address("convert", schedulable.key), "New schedule", "button primary");
+    mayChange &&
+    schedulable &&
+    button("New schedule", () => create(schedulable.key, viewer).then(() => list.refresh()), "primary");
   return [
     pageHeader("Schedules", {
-      below: "Conversions that repeat by themselves. One-off runs wait under Runs.",
+      below:
+        "Conversions that repeat by themselves, with times in their own zone. One-off runs wait under Runs.",
       actions,
     }),
     h("section", "card", list.element),

@@ -2,16 +2,18 @@
 
 /** @import { Definition, Option, ShownField } from "../api/types.js" */
 /** @import { Draft } from "../ui/forms.js" */
-import { change } from "../api/http.js";
+import { change, Refused } from "../api/http.js";
 import { optionInput } from "../convert/options.js";
 import { SAVE_DEFINITION } from "../operations/setup.js";
 import { address } from "../shell/router.js";
 import { conditionsEditor, fieldInput } from "../ui/conditions.js";
 import { button } from "../ui/controls.js";
-import { draw, h } from "../ui/dom.js";
-import { errorNotice, toast } from "../ui/feedback.js";
+import { draw, h, uniqueId } from "../ui/dom.js";
+import { errorNotice, notice, messageOf, toast } from "../ui/feedback.js";
 import { checkbox, field, input, listEditor, listInput, select, verbatim, worded } from "../ui/forms.js";
 import { link, pageHeader, panel } from "../ui/page.js";
+import { saveMindingUse } from "./definition-use.js";
+import { quantityField } from "./quantity-field.js";
 
 /** @param {string[]} pairs such as "date Date" @returns {ShownField[]} */
 const shownFields = (...pairs) =>
@@ -91,8 +93,8 @@ function optionRow(option, name) {
   ];
 }
 
-/** @param {Draft} draft @param {string[]} actions */
-function runningPanel(draft, actions) {
+/** @param {Draft} draft @param {string[]} actions @param {HTMLElement} targetKind @param {ReturnType<typeof quantityField>} quantity */
+function runningPanel(draft, actions, targetKind, quantity) {
   /** @param {string} key @param {number} max */
   const count = (key, max) => input(draft, key, { type: "number", min: 1, max, required: true });
   return panel(
@@ -100,12 +102,17 @@ function runningPanel(draft, actions) {
     h(
       "div",
       "fields",
-      field("Target kind", input(draft, "targetKind"), "Such as Invoice"),
-      field("Pending quantity field", input(draft, "pendingQuantityField"), "Such as pendingInvoiceQuantity"),
+      field("Target kind", targetKind, "Such as Invoice, or a new name such as DeliveryNote"),
+      quantity.control,
       field(
         "Action",
         select(draft, "actionName", verbatim([...new Set(["", draft.actionName ?? "", ...actions])])),
       ),
+    ),
+    quantity.explanation,
+    h(
+      "div",
+      "fields",
       field("Chunk size", count("chunkSize", 10_000), "Lines in one transaction"),
       field("Batch attempts", count("maxAttempts", 100)),
       field("Line attempts", count("maxLineAttempts", 100)),
@@ -123,33 +130,63 @@ function runningPanel(draft, actions) {
   );
 }
 
-/** @param {Definition | undefined} definition @param {Definition[]} existing @param {string[]} actions */
-export function definitionForm(definition, existing, actions) {
+/** @param {unknown} error @param {boolean} isNew */
+function failureNotice(error, isNew) {
+  const isStale = !isNew && error instanceof Refused && error.errors[0].code === "VERSION_CHANGED";
+  return isStale
+    ? notice(
+        "bad",
+        messageOf(error),
+        button("Open it again", () => location.reload()),
+      )
+    : errorNotice(error);
+}
+
+/** @param {Definition | undefined} definition @param {Definition[]} others @param {string[]} actions @param {boolean} hasBatches */
+export function definitionForm(definition, others, actions, hasBatches) {
   /** @type {Draft} */
   const draft = structuredClone(definition ?? BLANK);
   const failure = h("div");
-  const running = runningPanel(draft, actions);
+  const quantity = quantityField(draft, others, hasBatches);
+  const known = new Set(
+    others.flatMap(({ sourceKind, targetKind }) => [sourceKind, targetKind ?? sourceKind]),
+  );
+  const kinds = h(
+    "datalist",
+    { id: uniqueId() },
+    [...known].map((value) => h("option", { value })),
+  );
+
+  /** @param {string} key */
+  function kindInput(key) {
+    const box = input(draft, key, { required: true, disabled: hasBatches, list: kinds.id });
+    box.addEventListener("input", quantity.followKinds);
+    return box;
+  }
+  const targetKind = kindInput("targetKind");
+  const running = runningPanel(draft, actions, targetKind, quantity);
   const report = field("Report", select(draft, "report", worded(["invoice", "quantities"])));
   const fitType = () => {
     running.hidden = draft.type === "PRINT";
+    targetKind.required = !running.hidden;
     report.hidden = !running.hidden;
   };
 
   async function save() {
-    const { ownOptions: options, usable: _usable, ...fields } = draft;
+    const { ownOptions: options, usable: _usable, version: expectedVersion = "", ...fields } = draft;
     const printing = draft.type === "PRINT" && {
       targetKind: null,
       pendingQuantityField: null,
       actionName: null,
     };
+    const send = () =>
+      change(SAVE_DEFINITION, { input: { ...fields, options, expectedVersion, ...printing } });
     try {
-      if (!definition && existing.some(({ key }) => key === draft.key))
-        throw new Error("Another definition has this key.");
-      await change(SAVE_DEFINITION, { input: { ...fields, options, ...printing } });
+      if (!(await (definition ? saveMindingUse(definition, draft, send) : send()))) return;
       toast(`${draft.displayName} is saved.`);
       location.hash = address("definitions");
     } catch (error) {
-      draw(failure, errorNotice(error));
+      draw(failure, failureNotice(error, !definition));
     }
   }
 
@@ -159,7 +196,8 @@ export function definitionForm(definition, existing, actions) {
     field("Name", input(draft, "displayName", { required: true })),
     field("Key", input(draft, "key", { required: true, disabled: Boolean(definition) })),
     field("Type", select(draft, "type", worded(["CONVERT", "SCHEDULE", "PRINT"]), { onchange: fitType })),
-    field("Source kind", input(draft, "sourceKind", { required: true }), "Such as SalesOrder"),
+    field("Source kind", kindInput("sourceKind"), "Such as SalesOrder"),
+    kinds,
     report,
   );
   /** @param {string} text */
@@ -208,7 +246,13 @@ export function definitionForm(definition, existing, actions) {
       h(
         "div",
         "bar",
-        h("span", "totals muted", "Kinds and the quantity field are fixed once it has a batch."),
+        h(
+          "span",
+          "totals muted",
+          hasBatches
+            ? "It has batches, so its kinds and pending quantity are fixed."
+            : "Its kinds and pending quantity are fixed once it has a batch.",
+        ),
         buttons,
       ),
     ),

@@ -4,7 +4,7 @@
 /** @import { Visit } from "../shell/router.js" */
 /** @import { Column } from "../ui/table.js" */
 import { ask } from "../api/http.js";
-import { DEFINITIONS } from "../operations/setup.js";
+import { DEFINITIONS, FIRST_BATCH } from "../operations/setup.js";
 import { address } from "../shell/router.js";
 import { h } from "../ui/dom.js";
 import { badge } from "../ui/feedback.js";
@@ -35,7 +35,12 @@ const COLUMNS = [
 export async function definitionsPage({ id, query, signal }) {
   const { conversions, actions } = await ask(DEFINITIONS, {}, signal);
   const chosen = conversions.find(({ key }) => key === id);
-  if (chosen || query.has("new")) return definitionForm(chosen, conversions, actions);
+  const others = conversions.filter((each) => each !== chosen);
+  if (chosen) {
+    const { batches } = await ask(FIRST_BATCH, { key: id }, signal);
+    return definitionForm(chosen, others, actions, batches.nodes.length > 0);
+  }
+  if (query.has("new")) return definitionForm(undefined, others, actions, false);
   if (id) return notFound("Definition");
   const create = link(
     address("definitions", "", new URLSearchParams({ new: "1" })),

@@ -3,16 +3,16 @@
 /** @import { ApiKey } from "../api/types.js" */
 /** @import { Visit } from "../shell/router.js" */
 /** @import { Column } from "../ui/table.js" */
-import { ask, change } from "../api/http.js";
-import { KEYS, REVOKE_KEY } from "../operations/setup.js";
+import { ask } from "../api/http.js";
+import { DEFINITIONS, KEYS } from "../operations/setup.js";
 import { button } from "../ui/controls.js";
-import { confirmed } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { badge, emptyState } from "../ui/feedback.js";
 import { moment, place, secondsBetween, words } from "../ui/format.js";
 import { pageHeader } from "../ui/page.js";
 import { PagedTable } from "../ui/paged-table.js";
 import { createKey } from "./key-dialog.js";
+import { revokeKey } from "./revoke-dialog.js";
 
 /** @param {ApiKey} key */
 const statusOf = ({ revokedAt, expiresAt }) =>
@@ -22,23 +22,16 @@ const statusOf = ({ revokedAt, expiresAt }) =>
 const limitsText = (limits) => (limits ? limits.join(", ") || "None" : "All");
 
 /** @param {Visit} visit */
-export function keysPage({ signal }) {
+export async function keysPage({ signal }) {
+  const { conversions: known } = await ask(DEFINITIONS, {}, signal);
+  const nameOf = (/** @type {string} */ key) => known.find((each) => each.key === key)?.displayName ?? key;
+
   /** @param {ApiKey} key */
-  function revokeButton({ id, user, hint }) {
-    const revoke = async () => {
-      const consequence = "It stops working at once, and so do the schedules that were saved with it.";
-      if (
-        await confirmed(`Revoke the key of ${user.name}?`, consequence, "Revoke key", () =>
-          change(REVOKE_KEY, { id }),
-        )
-      )
-        list.reload();
-    };
-    return button("Revoke", revoke, {
+  const revokeButton = (key) =>
+    button("Revoke", () => revokeKey(key).then(() => list.refresh()), {
       class: "quiet",
-      "aria-label": `Revoke the key of ${user.name} ending ${hint}`,
+      "aria-label": `Revoke the key of ${key.user.name} ending ${key.hint}`,
     });
-  }
 
   /** @type {Column<ApiKey>[]} */
   const columns = [
@@ -47,7 +40,7 @@ export function keysPage({ signal }) {
     { label: "Key", cell: ({ hint }) => h("code", "", `…${hint}`) },
     { label: "Role", cell: ({ role }) => words(role) },
     { label: "Branches", look: "prose", cell: ({ scopes }) => limitsText(scopes?.map(place)) },
-    { label: "Conversions", look: "prose", cell: ({ conversions }) => limitsText(conversions) },
+    { label: "Conversions", look: "prose", cell: ({ conversions }) => limitsText(conversions?.map(nameOf)) },
     { label: "Made", look: "minor", cell: ({ createdAt }) => moment(createdAt) },
     { label: "Expires", cell: ({ expiresAt }) => moment(expiresAt) ?? "Never" },
     { label: "Actions", look: "figure span", cell: (key) => statusOf(key) === "ACTIVE" && revokeButton(key) },

@@ -30,7 +30,7 @@ export function fieldInput(draft, name) {
   const known = h(
     "datalist",
     { id: uniqueId() },
-    FIELDS.map((value) => h("option", { value })),
+    FIELDS.map((value) => h("option", { value, label: fieldName(value) })),
   );
   const attributes = { "aria-label": `${name} field`, placeholder: "Field", required: true, list: known.id };
   return [input(draft, "field", attributes), known];

@@ -90,3 +90,21 @@ export async function confirmed(question, consequence, label, run) {
     )) === label
   );
 }
+
+/**
+ * Shows `body` while `work` goes on. Resolves to its result, or to null if the user cancels, which aborts it.
+ * @template T
+ * @param {string} title @param {Child} body @param {(signal: AbortSignal) => Promise<T>} work
+ */
+export async function waitDialog(title, body, work) {
+  const waiting = new AbortController();
+  const content = h("div", "stack", body);
+  const closed = dialog(title, content, [{ label: "Cancel" }]).then(() => null);
+  try {
+    return await Promise.race([work(waiting.signal), closed]);
+  } finally {
+    waiting.abort();
+    content.closest("dialog")?.close();
+    await closed;
+  }
+}

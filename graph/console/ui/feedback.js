@@ -9,8 +9,17 @@ import { number, words } from "./format.js";
 const TOAST_MS = 6_000;
 const TONES = {
   good: ["COMPLETED", "SUCCEEDED", "CONFIRMED", "ACTIVE"],
-  bad: ["FAILED", "VOID", "INVALID", "UNAVAILABLE"],
-  warn: ["COMPLETED_WITH_ERRORS", "PAUSED", "ON_HOLD", "CANCELLING", "SHORT_OF_STOCK", "NOT_USABLE"],
+  bad: ["FAILED", "VOID", "INVALID", "UNAVAILABLE", "STOPPED", "VOIDED"],
+  warn: [
+    "COMPLETED_WITH_ERRORS",
+    "PAUSED",
+    "ON_HOLD",
+    "CANCELLING",
+    "SHORT_OF_STOCK",
+    "NOT_USABLE",
+    "VOIDING",
+    "PARTLY_VOIDED",
+  ],
   busy: ["PROCESSING", "RUNNING", "QUEUED", "SCHEDULED"],
 };
 

@@ -51,6 +51,19 @@ export const moment = (time) => time && MOMENT.format(new Date(time));
 /** Without the year, for lists. @param {string | null} time */
 export const briefMoment = (time) => time && BRIEF.format(new Date(time));
 
+/** On the clocks of a time zone. @param {string | null | undefined} time @param {string} timeZone */
+export function momentIn(time, timeZone) {
+  if (!time) return null;
+  const parts = /** @type {const} */ ({
+    weekday: "short",
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+  });
+  return new Date(time).toLocaleString(undefined, { ...parts, timeZone });
+}
+
 /** @param {string} from @param {string} [to] left out: now */
 export const secondsBetween = (from, to) => ((to ? Date.parse(to) : Date.now()) - Date.parse(from)) / 1000;
 

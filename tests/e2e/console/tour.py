@@ -84,7 +84,7 @@ async def _scheduling(console, site):
     await console.press("Schedule orders")
     await console.field("Schedule").select_option("custom")
     await console.field("Repeats").select_option("week")
-    await console.shows("Next runs", "Matches")
+    await console.shows("Next runs", "A run now would take")
     yield "schedule-dialog"
     await console.answer("Confirm")
     await console.shows("Never")

@@ -84,7 +84,6 @@ async def test_a_new_definition_draws_its_own_screen(console, site, api):
         "Key": "sales.deliver",
         "Source kind": "SalesOrder",
         "Target kind": "DeliveryNote",
-        "Pending quantity field": "pendingDeliveryQuantity",
         "Column 5 field": "buyerReference",
         "Column 5 label": "Their order",
         "Option 1 key": "carrier",

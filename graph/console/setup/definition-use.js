@@ -1,0 +1,47 @@
+/** Warning before a change reaches work that is under way. */
+
+/** @import { Definition } from "../api/types.js" */
+/** @import { Draft } from "../ui/forms.js" */
+import { ask } from "../api/http.js";
+import { DEFINITION_USE } from "../operations/setup.js";
+import { nameOf } from "../schedules/schedule-actions.js";
+import { confirmed } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { counted } from "../ui/format.js";
+
+const ONLY_SHOWN = ["displayName", "filters", "columns"];
+
+/** Resolves to whether it was saved. @param {Definition} stored @param {Draft} draft @param {() => Promise<unknown>} save */
+export async function saveMindingUse(stored, draft, save) {
+  const differs = (/** @type {string} */ name) =>
+    JSON.stringify(draft[name]) !== JSON.stringify(Reflect.get(stored, name));
+  const matters =
+    stored.active && Object.keys(draft).some((name) => !ONLY_SHOWN.includes(name) && differs(name));
+  const use = matters ? await ask(DEFINITION_USE, { key: stored.key }) : null;
+  const batches = use?.batches.totalCount ?? 0;
+  const schedules =
+    use?.schedules.nodes.filter((each) => each.active && each.conversionKey === stored.key) ?? [];
+  if (!batches && !schedules.length) return save().then(() => true);
+
+  const ofBatches = draft.active
+    ? "The rest is converted with the new action, criteria and stock check."
+    : "Unless you switch this on again soon, the lines that are left fail.";
+  const ofSchedules =
+    draft.active && draft.type === "SCHEDULE"
+      ? "The change holds from the next run."
+      : "Every run fails until you undo this.";
+  const names = schedules.map(nameOf).join(", ");
+  const consequences = h(
+    "ul",
+    "messages",
+    batches > 0 && h("li", "", h("b", "", `${counted(batches, "unfinished batch")}.`), " ", ofBatches),
+    schedules.length > 0 &&
+      h("li", "", h("b", "", `${counted(schedules.length, "schedule")}: ${names}.`), " ", ofSchedules),
+  );
+  return confirmed(
+    `${stored.displayName} is in use`,
+    consequences,
+    draft.active ? "Save anyway" : "Switch it off",
+    save,
+  );
+}
