@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import structlog
 from prometheus_client import REGISTRY, CollectorRegistry, start_http_server
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
@@ -16,6 +17,8 @@ from db.core.errors import DatabaseUnavailable
 from db.core.readiness import explained_failures
 
 _PATIENCE_SECONDS = 3
+
+log = structlog.get_logger()
 
 
 class _Queue(Collector):
@@ -61,6 +64,7 @@ def serving_metrics(db: Database, settings: Settings) -> Iterator[None]:
             f"Cannot serve metrics on {settings.metrics_host}:{settings.metrics_port}: {error.strerror}. "
             f"Give each process its own {PREFIX}METRICS_PORT."
         ) from None
+    log.info("serving_metrics", host=settings.metrics_host, port=server.server_port)
     with server:
         try:
             yield

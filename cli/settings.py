@@ -44,7 +44,7 @@ class Settings(BaseSettings):
     allowed_origins: Words = ()
     requests_per_second: int = Field(default=REQUESTS_PER_SECOND, ge=1)
     log_level: Literal["debug", "info", "warning", "error"] = "info"
-    metrics_port: int | None = Field(default=None, ge=1, le=65_535)
+    metrics_port: int | None = Field(default=None, ge=0, le=65_535)
     metrics_host: str = "127.0.0.1"
 
     webhook_allowed_networks: Annotated[tuple[IPvAnyNetwork, ...], NoDecode, BeforeValidator(_words)] = ()

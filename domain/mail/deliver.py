@@ -61,5 +61,5 @@ class Mailer:
             return True
         retries = self._server.retries
         return await conclude(
-            db, mail_attempts.TABLE, mail, outcome, retries, "mail_failed", document_id=mail.document_id
+            db, mail_attempts.TABLE, mail, outcome, retries, "mail", document_id=mail.document_id
         )

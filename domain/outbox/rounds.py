@@ -1,9 +1,10 @@
 """Working off one queue of the outbox."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from typing import TypeVar
+from typing import Literal, TypeVar, get_args
 
 import structlog
+from prometheus_client import Counter
 
 from db.core.database import Database
 from db.core.statement import Statement
@@ -15,7 +16,15 @@ from domain.outbox.retries import Retries
 
 Claimed = TypeVar("Claimed", bound=Attempt)
 
+Channel = Literal["webhook", "mail"]
+
 log = structlog.get_logger()
+
+FAILED_ATTEMPTS = Counter("batchwright_failed_delivery_attempts", "Attempts that failed", ["channel"])
+FAILED_DELIVERIES = Counter("batchwright_failed_deliveries", "Deliveries that were given up", ["channel"])
+for _channel in get_args(Channel):
+    FAILED_ATTEMPTS.labels(_channel)
+    FAILED_DELIVERIES.labels(_channel)
 
 
 async def work_off(
@@ -33,14 +42,22 @@ async def work_off(
 
 
 async def conclude(
-    db: Database, table: str, attempt: Attempt, outcome: Outcome, retries: Retries, event: str, **facts: int
+    db: Database,
+    table: str,
+    attempt: Attempt,
+    outcome: Outcome,
+    retries: Retries,
+    channel: Channel,
+    **facts: int,
 ) -> bool:
-    """Records the outcome, and returns whether the delivery has arrived. A failure is logged as `event`."""
+    """Records the outcome, and returns whether the delivery has arrived."""
     wait = retries.next_wait(attempt.attempt_count, outcome)
     if outcome.error:
+        FAILED_ATTEMPTS.labels(channel).inc()
+        FAILED_DELIVERIES.labels(channel).inc(wait is None)
         # Neither the address nor the answer, since either may hold a secret.
         log.warning(
-            event,
+            f"{channel}_failed",
             **facts,
             delivery_id=attempt.id,
             attempt=attempt.attempt_count,

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import structlog
+from prometheus_client import Counter
 
 from db.batches import job_runs
 from db.core.database import Database, Transaction, transactional
@@ -22,6 +23,8 @@ from domain.schedules import timing
 from domain.schedules.owners import load_acting_owner
 
 log = structlog.get_logger()
+
+FAILED_RUNS = Counter("batchwright_failed_schedule_runs", "Runs of schedules that could not submit")
 
 
 async def fire_due_schedules(db: Database, worker: str) -> None:
@@ -62,6 +65,7 @@ async def _fire(tx: Transaction, seen: ScheduleRow, worker: str, error: str | No
         schedules.save(timing.rescheduled(fired, clock)),
         job_runs.end(await tx.one(job_runs.start(job)), error or _outcome(batches), failed=error is not None),
     )
+    FAILED_RUNS.inc(error is not None)
 
 
 async def _run(tx: Transaction, schedule: ScheduleRow, clock: Clock) -> list[BatchRow]:

@@ -50,7 +50,7 @@ async def _attempt(db: Database, delivery: Claimed, policy: WebhookPolicy) -> bo
     outcome = await post(delivery.url, message.headers(delivery, content), content, policy)
     await _pause_or_switch_off(db, delivery, outcome, policy)
     return await conclude(
-        db, deliveries.TABLE, delivery, outcome, policy, "webhook_failed", webhook_id=delivery.webhook_id
+        db, deliveries.TABLE, delivery, outcome, policy, "webhook", webhook_id=delivery.webhook_id
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import structlog
 from graphql import GraphQLError
+from prometheus_client import Counter
 from starlette.exceptions import HTTPException
 from strawberry.exceptions import StrawberryInputCoercionError
 
@@ -15,6 +16,8 @@ from domain.errors import Refusal
 from graph.transport import limits
 
 log = structlog.get_logger()
+
+INTERNAL_ERRORS = Counter("batchwright_internal_errors", "Errors with the code INTERNAL, whatever the status")
 
 Json = dict[str, Any]
 
@@ -97,6 +100,7 @@ def _is_bad_argument(cause: Exception) -> bool:
 
 def _masked(cause: Exception) -> Json:
     log.error("unexpected_error", exc_info=cause)
+    INTERNAL_ERRORS.inc()
     request_id = structlog.contextvars.get_contextvars().get("request_id")
     return {
         "message": f"The server failed unexpectedly. Its log has the cause under request {request_id}.",

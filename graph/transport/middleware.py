@@ -1,4 +1,4 @@
-"""What every route shares: CORS, a request id, one log line, and errors as JSON."""
+"""What every route shares: CORS, a request id, one log line, a count of errors, and errors as JSON."""
 
 import secrets
 import time
@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 import structlog
+from prometheus_client import Counter
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
@@ -17,10 +19,15 @@ from strawberry.http.websocket_origin import normalize_allowed_origins
 from db.core.errors import DatabaseUnavailable, UnstorableText
 from db.model.codes import Reason
 from domain.errors import Refusal
+from graph.transport.admission.origins import refused_preflight
 from graph.transport.messages import encode_failure
 from graph.transport.settings import TransportSettings
 
 log = structlog.get_logger()
+
+HTTP_ERRORS = Counter("batchwright_http_errors", "Responses with a status of 400 or more", ["status"])
+for _status in (500, 503):  # An alert sees a first failure only in a series that was there before.
+    HTTP_ERRORS.labels(_status)
 
 _STATUS_OF_REASON = {
     Reason.FORBIDDEN: 403,
@@ -31,16 +38,23 @@ _STATUS_OF_REASON = {
 
 
 def middleware(settings: TransportSettings) -> list[Middleware]:
-    if not settings.allowed_origins:
-        return [Middleware(RequestLog)]
     cors = Middleware(
-        CORSMiddleware,
+        _Cors,
         allow_origins=normalize_allowed_origins(settings.allowed_origins),
         allow_methods=["GET", "POST"],
         allow_headers=["*"],
         expose_headers=["Content-Disposition", "Retry-After", "X-Request-Id"],
     )
     return [cors, Middleware(RequestLog)]
+
+
+class _Cors(CORSMiddleware):
+    def preflight_response(self, request_headers: Headers) -> Response:
+        if self.is_allowed_origin(origin := request_headers["origin"]):
+            return super().preflight_response(request_headers)
+        refused = refused_preflight(origin)
+        HTTP_ERRORS.labels(refused.status_code).inc()
+        return _error_response(refused, refused.status_code)
 
 
 class RequestLog:
@@ -72,9 +86,12 @@ class RequestLog:
             return await self._app(scope, receive, send_with_id)
         except Exception as error:
             if status is not None or scope["type"] != "http":
+                HTTP_ERRORS.labels(500).inc()
                 raise  # The response has begun, so only a dropped connection can show the failure.
             return await _error_response(error, 500)(scope, receive, send_with_id)
         finally:
+            if status and status >= 400:
+                HTTP_ERRORS.labels(status).inc()
             milliseconds = round((time.perf_counter() - started) * 1000, 1)
             method = scope.get("method", "WEBSOCKET")
             log.info("request", method=method, path=scope["path"], status=status, ms=milliseconds)

@@ -41,8 +41,9 @@ def test_a_malformed_url_is_refused_without_quoting_its_password():
 
 async def test_serve_and_worker_wait_for_their_database(site, start):
     name = f"late_{uuid.uuid4().hex}"
-    url, port = other_database(site, name), free_port()
-    both = start("serve", "--port", str(port), database_url=url), start("worker", database_url=url)
+    url = other_database(site, name)
+    both = start("serve", "--port", "0", database_url=url), start("worker", database_url=url)
+    port = await both[0].port()
 
     async def probe(path):
         response = await site.http.get(f"http://127.0.0.1:{port}{path}")

@@ -6,6 +6,7 @@ import pytest
 from tests.documents.steps import fire, offered, refusal, save_schedule
 from tests.support.builders import COMPANY, INVOICING, SCHEDULED_INVOICING, condition, order, orders
 from tests.support.clock import set_clock
+from tests.support.metrics import counting
 from tests.support.site import eventually
 
 ROUTE = "attributes.route"
@@ -182,6 +183,7 @@ async def test_a_rule_is_strict_on_a_field_that_the_filter_sets_and_else_keeps_e
 async def test_a_run_that_cannot_submit_says_why_and_the_next_one_tries_again(api, site, tick):
     await api.stocked(order("SO-1"))
     await save_schedule(api)
+    failures = counting("failed_schedule_runs")
 
     await site.sql("update schedules set filter_rules = $1", [condition("colour", "IS_SET")])
     assert (await tick()).startswith("Invalid rule")
@@ -193,6 +195,7 @@ async def test_a_run_that_cannot_submit_says_why_and_the_next_one_tries_again(ap
     await api.define(SCHEDULED_INVOICING, active=True)
     assert await tick() is None
     assert [run.status for run in await runs(api)] == ["SUCCEEDED", "FAILED", "FAILED"]
+    assert failures() == 2
     assert len(await api.documents()) == 1
 
 

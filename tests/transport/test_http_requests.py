@@ -2,6 +2,8 @@ import pytest
 from sample_client import code_of
 from structlog.testing import capture_logs
 
+from tests.support.metrics import counting
+
 GRAPHQL_RESPONSE = "application/graphql-response+json"
 
 
@@ -76,6 +78,7 @@ async def test_errors_with_a_code_reach_the_client(sample):
 
 
 async def test_other_errors_are_logged_and_masked(sample):
+    counts = counting("internal_errors"), counting("http_errors", status="500")
     with capture_logs() as logs:
         responses = [
             await sample.post('{ fail(how: "bug") }'),
@@ -87,6 +90,7 @@ async def test_other_errors_are_logged_and_masked(sample):
         extensions = response.json()["errors"][0]["extensions"]
         assert extensions == {"code": "INTERNAL", "requestId": response.headers["x-request-id"]}
     assert ["secret" in str(line["exc_info"]) for line in logs if "exc_info" in line] == [True] * 3
+    assert [count() for count in counts] == [3, 1]
 
 
 async def test_mistakes_in_the_query_or_variables_are_not_masked(sample):
@@ -143,5 +147,12 @@ async def test_cors_allows_only_the_listed_origins(sample, transport_settings):
             "access-control-request-method": "POST",
             "access-control-request-headers": "authorization,content-type",
         }
-        response = await sample.http.options("/graphql", headers=headers)
+        refusals = counting("http_errors", status="403")
+        with capture_logs() as log:
+            response = await sample.http.options("/graphql", headers=headers)
         assert (response.headers.get("access-control-allow-origin") == origin) is allowed
+        assert refusals() == (not allowed)
+        if not allowed:
+            (hint,) = [line["hint"] for line in log if line["event"] == "origin_refused"]
+            assert response.json()["errors"][0]["message"] == hint
+            assert origin in hint and "BATCHWRIGHT_ALLOWED_ORIGINS" in hint

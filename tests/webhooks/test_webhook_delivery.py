@@ -16,6 +16,7 @@ from domain.outbox.pace import Pace
 from domain.webhooks import post
 from domain.webhooks.deliver import deliver_due, prune_deliveries, queue_deliveries
 from tests.support.builders import codes, ids, order, orders
+from tests.support.metrics import counting
 from tests.support.site import eventually
 from tests.webhooks.receiver import QUICK, all_are, create_webhook, deliveries
 
@@ -87,6 +88,7 @@ async def test_a_stalled_endpoint_delays_nothing_and_outlives_a_killed_worker(si
 async def test_a_delivery_fails_for_good_is_redelivered_and_at_last_pruned(site, api, receiver):
     hook, _ = await create_webhook(api, receiver.url)
     receiver.reply = b"HTTP/1.1 500 Oops\r\ncontent-length: 9000000000\r\n\r\n\0\xff" + b"x" * 100_000
+    counts = [counting(name, channel="webhook") for name in ("failed_delivery_attempts", "failed_deliveries")]
     await api.save(order("SO-1"))
     await send(site)
     await site.sql("update webhook_deliveries set attempt_count = 200, next_attempt_at = now()")
@@ -94,6 +96,7 @@ async def test_a_delivery_fails_for_good_is_redelivered_and_at_last_pruned(site,
     (failed,) = await deliveries(api, hook)
     assert (failed.status, failed.responseStatus, failed.nextAttemptAt) == ("FAILED", 500, None)
     assert "xxx" in failed.error and len(failed.error) < 600
+    assert [count() for count in counts] == [2, 1]
 
     receiver.reply = b"HTTP/1.1 200 OK\r\n\r\n"
     for which, count in (({}, 1), ({}, 0), ({"deliveryId": failed.id}, 1)):

@@ -1,4 +1,4 @@
-"""Which pages may open a WebSocket. CORS does not cover that."""
+"""Which pages of other sites may call the server. CORS covers requests, but not WebSockets."""
 
 import structlog
 from starlette.exceptions import HTTPException
@@ -8,6 +8,14 @@ from strawberry.http.websocket_origin import is_same_origin, normalize_origin
 from domain import checks
 
 log = structlog.get_logger()
+
+_REMEDY = "add its origin to BATCHWRIGHT_ALLOWED_ORIGINS."
+
+
+def refused_preflight(origin: str) -> HTTPException:
+    return _refusal(
+        "origin_refused", f"A page of {checks.quoted(origin)} may not call this server. To let it, {_REMEDY}"
+    )
 
 
 def require_allowed_origin(socket: WebSocket, allowed: frozenset[str]) -> None:
@@ -22,8 +30,12 @@ def require_allowed_origin(socket: WebSocket, allowed: frozenset[str]) -> None:
     hint = (
         f"A page of {checks.quoted(origin)} may not open a WebSocket to the host {checks.quoted(host)}. "
         "Behind a proxy, pass the browser's Host header on (nginx: proxy_set_header Host $http_host). "
-        "For a page of another site, add its origin to BATCHWRIGHT_ALLOWED_ORIGINS."
+        f"For a page of another site, {_REMEDY}"
     )
-    # The hint is logged too, because a browser does not show the page why its socket was refused.
-    log.warning("websocket_origin_refused", hint=hint)
-    raise HTTPException(403, hint)
+    raise _refusal("websocket_origin_refused", hint)
+
+
+def _refusal(event: str, hint: str) -> HTTPException:
+    """The hint is logged too, because a browser does not show the page why it was refused."""
+    log.warning(event, hint=hint)
+    return HTTPException(403, hint)
