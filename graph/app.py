@@ -14,7 +14,7 @@ from domain.printing.printer import Printer
 from domain.webhooks.addresses import Networks
 from graph.context import Context
 from graph.live import Hub
-from graph.routes import console, downloads, exports, health, imports, mails, prints
+from graph.routes import console, downloads, exports, graphiql, health, imports, mails, prints
 from graph.schema import schema
 from graph.transport.admission.gate import Gate
 from graph.transport.middleware import EXCEPTION_HANDLERS, middleware
@@ -43,6 +43,7 @@ def create_app(
 
     return Starlette(
         routes=[
+            *graphiql.routes(),
             *graphql_routes(schema, gate, partial(Context, db, hub, webhook_networks, can_send)),
             *prints.routes(printer, gate),
             *downloads.routes(db, printer, gate),

@@ -9,29 +9,37 @@ from starlette.staticfiles import StaticFiles
 
 _FOLDER = Path(__file__).parents[1] / "console"
 
-_POLICY = (
+_CLOSED = (
     "default-src 'none'",
-    "script-src 'self'",
-    "style-src 'self'",
-    "img-src 'self'",
     "connect-src 'self'",
-    "frame-src blob:",  # the print preview
     "base-uri 'none'",
     "form-action 'none'",
     "frame-ancestors 'none'",
+)
+
+
+def page_headers(*policy: str) -> dict[str, str]:
+    """Of a page that may call this server, and load only what `policy` adds."""
+    return {
+        "Content-Security-Policy": "; ".join((*_CLOSED, *policy)),
+        "Cross-Origin-Opener-Policy": "same-origin",
+        "Cross-Origin-Resource-Policy": "same-origin",
+        "Permissions-Policy": "camera=(), geolocation=(), microphone=()",
+        "Referrer-Policy": "no-referrer",
+        "X-Content-Type-Options": "nosniff",
+        "X-Frame-Options": "DENY",
+        "Cache-Control": "no-cache",  # checked by ETag, so an upgrade never mixes old modules with new
+    }
+
+
+_HEADERS = page_headers(
+    "script-src 'self'",
+    "style-src 'self'",
+    "img-src 'self'",
+    "frame-src blob:",  # the print preview
     "require-trusted-types-for 'script'",  # the browser itself refuses to read a string as markup
     "trusted-types 'none'",
 )
-_HEADERS = {
-    "Content-Security-Policy": "; ".join(_POLICY),
-    "Cross-Origin-Opener-Policy": "same-origin",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "Permissions-Policy": "camera=(), geolocation=(), microphone=()",
-    "Referrer-Policy": "no-referrer",
-    "X-Content-Type-Options": "nosniff",
-    "X-Frame-Options": "DENY",
-    "Cache-Control": "no-cache",  # checked by ETag, so an upgrade never mixes old modules with new
-}
 
 
 def routes() -> list[Route]:

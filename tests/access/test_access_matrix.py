@@ -86,3 +86,18 @@ async def test_public_routes_tell_nothing_of_any_tenant(site):
     for path in PUBLIC_ROUTES:
         response = await site.http.get(path.replace("{path:path}", "index.html"))
         assert response.status_code == 200 and "classified" not in response.text, path
+
+
+async def test_only_a_browser_without_a_query_gets_graphiql(site, api):
+    browser = {"Accept": "text/html,*/*;q=0.8"}
+    page = await site.http.get("/graphql", headers=browser)
+    assert "GraphiQL" in page.text and "default-src 'none'" in page.headers["content-security-policy"]
+
+    query = {"query": "{ viewer { role } }"}
+    for request in ({"method": "GET", "params": query}, {"method": "POST", "json": query}):
+        assert (await site.http.request(url="/graphql", headers=browser, **request)).status_code == 401
+        assert (
+            "ADMIN"
+            in (await site.http.request(url="/graphql", headers=browser | api.headers, **request)).text
+        )
+    assert (await site.http.get("/graphql")).status_code == 401
