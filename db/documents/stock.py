@@ -11,6 +11,7 @@ from sqlalchemy.dialects.postgresql import ARRAY
 from db.core import scope
 from db.core.paging import Listing
 from db.core.plans import only_filtering, unindexed, unindexed_code
+from db.core.rows import columns
 from db.core.statement import Compiled, Rows, Statement, sql
 from db.documents.conditions import mentions
 from db.model.access import Reach
@@ -29,13 +30,19 @@ class Level:
     on_hand: Decimal
 
 
+@dataclass(slots=True)
+class PlacedLevel(Level):
+    company: str
+    branch: str
+
+
 class Amount(NamedTuple):
     item: str
     quantity: Decimal
 
 
 _VISIBLE = Compiled(
-    select(stock.c.item, stock.c.on_hand).where(
+    select(*columns(PlacedLevel, stock)).where(
         scope.in_reach(stock),
         stock.c.tenant_id == scope.tenant_id,
         stock.c.company == scope.parameter("company", Text),
@@ -45,18 +52,18 @@ _VISIBLE = Compiled(
 )
 
 
-def levels(reach: Reach, company: str, branch: str, items: Sequence[str]) -> Statement[Level]:
-    return _VISIBLE(**reach.values, company=company, branch=branch, items=items).returning(Level)
+def levels(reach: Reach, company: str, branch: str, items: Sequence[str]) -> Statement[PlacedLevel]:
+    return _VISIBLE(**reach.values, company=company, branch=branch, items=items).returning(PlacedLevel)
 
 
-def of_branch(reach: Reach, company: str, branch: str, search: str | None) -> Listing[Level]:
-    query = select(stock.c.item, stock.c.on_hand).where(
+def of_branch(reach: Reach, company: str, branch: str, search: str | None) -> Listing[PlacedLevel]:
+    query = select(*columns(PlacedLevel, stock)).where(
         unindexed(stock.c.tenant_id) == scope.tenant_id,
         unindexed_code(stock.c.company) == company,
         unindexed_code(stock.c.branch) == branch,
         only_filtering(scope.in_reach(stock), mentions(search, stock.c.item) if search else true()),
     )
-    return Listing(query, Level, [unindexed_code(stock.c.item)], reach.values)
+    return Listing(query, PlacedLevel, [unindexed_code(stock.c.item)], reach.values)
 
 
 def lock(store: Store, items: Sequence[str]) -> Statement[Level]:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import strawberry
 
 from db.documents import finding, stock
-from db.documents.stock import Level
+from db.documents.stock import PlacedLevel
 from db.outbox import mail_lists
 from domain import checks, limits
 from domain.conversions import filters
@@ -66,7 +66,7 @@ async def _stock_levels(
     company: Annotated[str, argument("The company's code.")],
     branch: Annotated[str, argument("The branch's code.")],
     items: Annotated[list[str], argument("The items' codes.")],
-) -> list[Level]:
+) -> list[PlacedLevel]:
     limits.at_most(limits.STOCK_LEVELS_IN_SAVE, items, "items", "items")
     levels = {
         row.item: row

@@ -226,5 +226,7 @@ class Document:
 
 @strawberry.type(description="What a branch has of an item.")
 class StockLevel:
+    company: str = field("The company's code.")
+    branch: str = field("The branch's code.")
     item: str = field("The item's code.")
     on_hand: Decimal = field("Never below zero.")
