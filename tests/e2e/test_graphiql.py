@@ -36,7 +36,8 @@ async def test_a_developer_pastes_a_key_and_then_reads_the_schema_asks_and_subsc
     await execute.click()
     await expect(result).to_contain_text('"role": "ADMIN"')
 
-    await write(page, "Query Editor", "subscription { batchesChanged { number } }")
+    await write(page, "Query Editor", "subscription Changes { batchesChanged { number } }")
+    await expect(page.get_by_role("tab", name="Changes")).to_be_visible()  # It has parsed the new text.
     await execute.click()
     await expect(result).to_contain_text(batch.number)
     assert api.key not in await page.evaluate("JSON.stringify(localStorage)")
