@@ -11,12 +11,14 @@ from domain.access.caller import Caller
 from domain.activity.bulk import logged
 from domain.documents import closing
 from domain.documents.loading import load_kinds, named_documents
-from domain.documents.saving import editing
+from domain.documents.saving import cancelling, editing
+from domain.documents.saving.save import Saved
+from domain.errors import Path
 from domain.setup.places import load_places
 
 
 @transactional
-async def cancel_documents(tx: Transaction, caller: Caller, ids: Sequence[int]) -> None:
+async def cancel_documents(tx: Transaction, caller: Caller, ids: Sequence[int]) -> Saved:
     """A batch that holds one of them checks its criteria again when it reaches it."""
     caller.require(Role.OPERATOR)
     kinds, places = await load_kinds(tx, caller.tenant_id), await load_places(tx, caller.tenant_id)
@@ -37,3 +39,5 @@ async def cancel_documents(tx: Transaction, caller: Caller, ids: Sequence[int]) 
         documents.cancel([row.id for row in standing]),
         events.add_by_place(caller.tenant_id, EventType.DOCUMENTS_SAVED, touched),
     )
+    places_in_input: dict[int, Path] = {row.id: ("documentIds", ids.index(row.id)) for row in rows}
+    return Saved(list(ids), notes=await cancelling.what_still_stands(tx, places_in_input))

@@ -131,8 +131,7 @@ async def _hold(
 
 
 async def _cancel(info: Info, document_ids: DocumentIds) -> Answer:
-    wanted = ids.row_ids(document_ids)
-    return await answer(cancel_documents(info.context.db, info.context.caller, wanted), result=Saved(wanted))
+    return await answer(cancel_documents(info.context.db, info.context.caller, ids.row_ids(document_ids)))
 
 
 async def _set_stock(
@@ -161,7 +160,7 @@ class DocumentsPayload:
         lambda root: root.result.ignored if root.result else [],
     )
     notes: list[UserError] = field(
-        "Each document that is saved as CANCELLED while invoices or other targets of it stand.",
+        "Each document that is cancelled while invoices or other targets of it stand.",
         lambda root: root.result.notes if root.result else [],
     )
     errors: list[UserError] = errors_field()

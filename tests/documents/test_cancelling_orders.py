@@ -33,5 +33,7 @@ async def test_the_answer_names_the_invoices_that_stand(api):
         "SO-1",
         "It is cancelled, but INV-000003 still stands. Void or credit it.",
     )
+    (cancelled,) = (await api.do("cancelDocuments", "notes { message }", documentIds=[saved.id])).notes
+    assert cancelled.message == imported.message
     await void(api, standing)
     assert await notes(api) == []
