@@ -11,8 +11,14 @@ from pathlib import Path
 ORDERS = 300
 
 _HERE = Path(__file__).parent
-_HOME = Path(tempfile.gettempdir()) / "batchwright-bench-odoo"
+HOME = Path(tempfile.gettempdir()) / "batchwright-bench-odoo"
+ENVIRONMENT = {"PYTHONPATH": str(HOME / "deb/usr/lib/python3/dist-packages"), "PYTHONSAFEPATH": "1"}
 _TEMPLATE, _DATABASE = "bench_odoo_base", "bench_odoo"
+
+
+def install() -> None:
+    if not (HOME / "ready").exists():
+        subprocess.run(["bash", _HERE / "odoo_install.sh", HOME], check=True)
 
 
 def draft_lines_per_second(server_url: str) -> float:
@@ -21,18 +27,16 @@ def draft_lines_per_second(server_url: str) -> float:
 
     def odoo(orders: int) -> str:
         command = [
-            _HOME / "venv/bin/python",
+            HOME / "venv/bin/python",
             _HERE / "odoo_script.py",
             server_url,
-            _HOME,
+            HOME,
             _DATABASE,
             str(orders),
         ]
-        environment = {"PYTHONPATH": str(_HOME / "deb/usr/lib/python3/dist-packages"), "PYTHONSAFEPATH": "1"}
-        return subprocess.check_output(list(map(str, command)), env=environment, text=True)
+        return subprocess.check_output(list(map(str, command)), env=ENVIRONMENT, text=True)
 
-    if not (_HOME / "ready").exists():
-        subprocess.run(["bash", _HERE / "odoo_install.sh", _HOME], check=True)
+    install()
     try:
         if not psql(f"select 1 from pg_database where datname = '{_TEMPLATE}'"):
             psql(f"create database {_DATABASE} template template0 encoding 'UTF8' lc_collate 'C'")

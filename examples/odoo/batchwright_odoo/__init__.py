@@ -1,0 +1,1 @@
+"""Brings Odoo's open sales orders to Batchwright, and posts its invoices in Odoo."""

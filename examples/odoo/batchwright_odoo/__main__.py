@@ -1,0 +1,3 @@
+from batchwright_odoo.main import main
+
+main()
