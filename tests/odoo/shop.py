@@ -53,8 +53,9 @@ class Shop:
         return action.res_id
 
     async def order_lines(self, *domain):
-        fields = "order_id product_uom_qty qty_invoiced qty_invoiced_posted"
-        return await self.odoo.find("sale.order.line", fields, ("display_type", "=", False), *domain)
+        fields = "order_id product_uom_qty qty_invoiced"
+        goods = ("display_type", "=", False), ("is_downpayment", "=", False)
+        return await self.odoo.find("sale.order.line", fields, *goods, *domain)
 
     async def our_moves(self, *states):
         fields = """name state move_type posted_before invoice_date invoice_date_due partner_id payment_state

@@ -17,13 +17,13 @@ async def invoices(api):
 
 
 async def test_repeating_a_call_changes_nothing(api, invoices):
-    news = posting(invoices[0]), posting(invoices[1], error="No such tax."), posting(invoices[0], "other")
+    news = posting(invoices[0]), posting(invoices[1], error="No such tax."), posting(invoices[0], "{other}")
     first = await record(api, *news)
 
     assert await record(api, *news) == first
     assert [(p.system, p.externalId, p.error) for each in first.documents[:2] for p in each.postings] == [
         ("erp", f"X{invoices[0].id}", None),
-        ("other", f"X{invoices[0].id}", None),
+        ("{other}", f"X{invoices[0].id}", None),
         ("erp", None, "No such tax."),
     ]
 

@@ -49,7 +49,7 @@ async def demo_tenant(site):
 
 def stand_in(world, field, name):
     """A real value for the argument or input field `name`, somewhere in the root field `field`."""
-    wants_results = field.startswith(("print", "void", "retry", "send"))
+    wants_results = field.startswith(("print", "void", "retry", "send", "record"))
     if name == "webhookId" or (name, field) == ("id", "webhook"):
         return world.webhook.id
     if name == "batchId" or (name == "id" and field in ("batch", "batchProgress")):

@@ -62,7 +62,9 @@ class _Attempt:
         self._find_over_invoiced()
         self._cancel_faulty()
         drafts = self._moves("draft")
-        self._all_or_each(list(drafts), lambda numbers: self._do("action_post", [drafts[n] for n in numbers]))
+        # Given several credit notes at once, Odoo may set them against the wrong invoices.
+        for group in groups(list(drafts), 1 if any(map(moves.is_credit, self._documents.values())) else PAGE):
+            self._all_or_each(group, lambda numbers: self._do("action_post", [drafts[n] for n in numbers]))
         self._cancel_faulty()
         posted = self._moves("posted")
         return {each["id"]: self._news(each, posted.get(number)) for number, each in self._documents.items()}
