@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from db.core.database import Transaction, transactional
-from db.documents import documents
+from db.documents import documents, open_documents
 from db.model.activity import Action
 from db.model.codes import DocumentStatus, EventType, Role
 from db.outbox import events
@@ -39,5 +39,6 @@ async def cancel_documents(tx: Transaction, caller: Caller, ids: Sequence[int]) 
         documents.cancel([row.id for row in standing]),
         events.add_by_place(caller.tenant_id, EventType.DOCUMENTS_SAVED, touched),
     )
+    await tx.run(open_documents.refresh([row.id for row in standing]))
     places_in_input: dict[int, Path] = {row.id: ("documentIds", ids.index(row.id)) for row in rows}
     return Saved(list(ids), notes=await cancelling.what_still_stands(tx, places_in_input))

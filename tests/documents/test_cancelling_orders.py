@@ -11,6 +11,12 @@ async def notes(api, status="CANCELLED"):
     return (await api.do("saveDocuments", "notes { code message path }", documents=given)).notes
 
 
+async def test_an_order_that_is_cancelled_by_its_id_is_no_longer_listed_as_open(api, site):
+    (saved,) = await api.save(order("SO-1"))
+    await api.do("cancelDocuments", documentIds=[saved.id])
+    assert await site.sql("select from open_documents") == []
+
+
 async def test_the_answer_names_the_invoices_that_stand(api):
     saved, _ = await api.stocked(order("SO-1"), order("SO-2"))
     for _ in range(3):
