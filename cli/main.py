@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from cli.client.commands import (
+    activity,
     books,
     conversions,
     crediting,
@@ -83,6 +84,7 @@ CLIENT_COMMANDS: dict[str, Callable[..., None]] = {
     "export": exporting.export,
     "summary": books.summary,
     "books": books.books,
+    "activity": activity.activity,
     "company": setting_up.company,
     "account": setting_up.account,
     "series": setting_up.series,

@@ -7,7 +7,7 @@ from cli.client.exits import Json, not_found
 from cli.client.terminal import counted, say, say_json
 
 BATCH = """id number label status isFinished errorMessage company branch runAt nextAttemptAt totalLines
-    pendingLines succeededLines failedLines skippedLines cancelledLines shortLines
+    pendingLines succeededLines failedLines skippedLines cancelledLines shortLines isVoided
     problems { reason lines example }"""
 
 _OUTCOMES = ("succeeded", "failed", "skipped", "cancelled", "pending")
@@ -48,7 +48,8 @@ def _still_there(batch: Json, state: Json | None) -> Json:
 def heading(batch: Json) -> str:
     place = " ".join(filter(None, (batch["company"], batch["branch"])))
     waits_until = batch["runAt"] if batch["status"] == "SCHEDULED" else batch["nextAttemptAt"]
-    parts = (batch["number"], place and f"({place})", batch["status"], waits_until and f"until {waits_until}")
+    status = batch["status"] + " and voided" * batch["isVoided"]
+    parts = (batch["number"], place and f"({place})", status, waits_until and f"until {waits_until}")
     return " ".join(filter(None, parts))
 
 

@@ -21,6 +21,7 @@ from sqlalchemy import (
     literal_column,
     null,
     select,
+    true,
     union_all,
 )
 
@@ -33,6 +34,7 @@ from db.core.rows import columns
 from db.core.statement import Compiled, Statement
 from db.model.access import Reach
 from db.model.activity import Action, ActivityRow
+from db.model.codes import DocumentStatus
 from db.model.kinds import CREDIT_NOTE
 from db.tables import activity, document_lines, documents, mails
 
@@ -92,16 +94,17 @@ _target_ids = (
     .where(document_lines.c.document_id == documents.c.id)
     .correlate(documents)
 )
-_targets = func.array(_target_ids.scalar_subquery())
-_TARGETS_MADE = (
-    _origin(_target)
-    .select_from(documents.join(_target, _target.c.id == any_(_targets)))
-    .where(scope.sees_document)
-)
+_with_targets = documents.join(_target, _target.c.id == any_(func.array(_target_ids.scalar_subquery())))
+_TARGETS_MADE = _origin(_target).select_from(_with_targets).where(scope.sees_document)
+
 _is_void = activity.c.action == Action.DOCUMENT_VOIDED
-_TARGETS_VOIDED = _STORED.select_from(
-    documents.join(activity, activity.c.document_id == any_(_targets))
-).where(scope.sees_document, _is_void)
+# The limit keeps it a lookup. As a join, the planner might read all of an index that was once empty.
+_void = _STORED.where(activity.c.document_id == _target.c.id, _is_void).limit(1).lateral("void")
+_TARGETS_VOIDED = (
+    select(_void)
+    .select_from(_with_targets.join(_void, true()))
+    .where(scope.sees_document, _target.c.status == DocumentStatus.VOID)
+)
 
 _history = union_all(
     _STORED.add_columns(activity.c.document_id.label("parent")),
@@ -120,9 +123,7 @@ def of_documents(reach: Reach) -> Listing[ActivityRow]:
 
 def matching(reach: Reach, wanted: ActivityFilter) -> Listing[ActivityRow]:
     own = _history.c
-    query = _HISTORY.where(own.parent == wanted.document_id)
-    if wanted.user_id is not None:
-        query = query.where(only_filtering(own.user_id == wanted.user_id))
+    query = _HISTORY.where(own.parent == wanted.document_id, lists.by_any(own.user_id, wanted.user_ids))
     if wanted.batch_id is not None:
         query = query.where(only_filtering(own.batch_id == wanted.batch_id, scope.allows(own.conversion_key)))
     return replace(of_documents(reach), query=query)

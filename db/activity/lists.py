@@ -4,7 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, Text, any_, cast, null, or_, select, true
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Select,
+    Text,
+    any_,
+    cast,
+    false,
+    literal,
+    null,
+    or_,
+    select,
+    true,
+)
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 from db.core import scope
@@ -23,7 +36,7 @@ _entry = activity.c
 class ActivityFilter:
     document_id: int | None = None
     batch_id: int | None = None
-    user_id: int | None = None
+    user_ids: Sequence[int] | None = None  # several may have the same name
 
 
 def rows() -> Select[Any]:
@@ -40,15 +53,18 @@ def rows() -> Select[Any]:
     )
 
 
-def _listed(
-    reach: Reach, roles: Sequence[Role], found_by: ColumnElement[bool], user_id: int | None = None
-) -> Listing[ActivityRow]:
+def by_any(user_id: ColumnElement[Any], wanted: Sequence[int] | None) -> ColumnElement[bool]:
+    if wanted is None:
+        return true()
+    return only_filtering(user_id == any_(literal(list(wanted), ARRAY(BigInteger)))) if wanted else false()
+
+
+def _listed(reach: Reach, roles: Sequence[Role], *conditions: ColumnElement[bool]) -> Listing[ActivityRow]:
     query = rows().where(
-        found_by,
+        *conditions,
         _entry.is_listed,
         _entry.role == any_(scope.parameter("roles", ARRAY(Text))),
         or_(_entry.conversion_key.is_(None), scope.allows(_entry.conversion_key)),
-        true() if user_id is None else only_filtering(_entry.user_id == user_id),
     )
     values = reach.values | {"roles": roles}
     return Listing(query, ActivityRow, [_entry.id], values, descending=True, parent=_entry.batch_id)
@@ -57,11 +73,13 @@ def _listed(
 def newest_first(reach: Reach, roles: Sequence[Role], wanted: ActivityFilter) -> Listing[ActivityRow]:
     """One index finds the entries, in their order, and the rest of the filter only filters."""
     if wanted.batch_id is not None:
-        return _listed(reach, roles, _entry.batch_id == wanted.batch_id, wanted.user_id)
-    if wanted.user_id is not None:
-        return _listed(reach, roles, _entry.user_id == wanted.user_id)
-    return _listed(reach, roles, _entry.tenant_id == scope.tenant_id)
+        found_by = _entry.batch_id == wanted.batch_id
+    elif wanted.user_ids and len(wanted.user_ids) == 1:
+        found_by = _entry.user_id == wanted.user_ids[0]
+    else:
+        found_by = _entry.tenant_id == scope.tenant_id
+    return _listed(reach, roles, found_by, by_any(_entry.user_id, wanted.user_ids))
 
 
 def of_batches(reach: Reach, roles: Sequence[Role]) -> Listing[ActivityRow]:
-    return _listed(reach, roles, true())
+    return _listed(reach, roles)

@@ -68,9 +68,13 @@ def _chosen(webhook: WebhookRow) -> dict[str, Any]:
     return {name: getattr(webhook, name) for name in ("url", "label", "event_types", "company", "active")}
 
 
-def switch_off(webhook_id: int, url: str) -> Statement[Any]:
-    """Does nothing if the URL has changed, since the answer came from the old one."""
-    return sql("update webhooks set active = false where id = $id and url = $url", id=webhook_id, url=url)
+def switch_off(webhook_id: int, url: str) -> Statement[int]:
+    """Returns its tenant. Does nothing if the URL has changed, since the answer came from the old one."""
+    return sql(
+        "update webhooks set active = false where id = $id and url = $url and active returning tenant_id",
+        id=webhook_id,
+        url=url,
+    ).returning(int)
 
 
 def throttle(webhook_id: int, url: str, pause: dt.timedelta) -> Statement[Any]:

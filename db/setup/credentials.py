@@ -157,3 +157,9 @@ def users_by_ids(tenant_id: int, ids: Sequence[int]) -> Statement[UserRow]:
     return sql(
         "select id, name from users where tenant_id = $tenant and id = any($ids)", tenant=tenant_id, ids=ids
     ).returning(UserRow)
+
+
+def users_named(tenant_id: int, name: str) -> Statement[int]:
+    return sql(
+        "select id from users where tenant_id = $tenant and name = $name", tenant=tenant_id, name=name
+    ).returning(int)

@@ -12,6 +12,7 @@ from db.outbox.webhooks import Outstanding
 from domain.outbox.pace import Pace
 from domain.outbox.rounds import conclude, work_off
 from domain.webhooks import message
+from domain.webhooks.endpoints import switch_off
 from domain.webhooks.policy import WebhookPolicy
 from domain.webhooks.post import post
 
@@ -59,7 +60,7 @@ async def _pause_or_switch_off(
 ) -> None:
     """410 switches the endpoint off, and an answer that shows overload pauses all its deliveries."""
     if outcome.response_status == HTTPStatus.GONE:
-        await db.run(webhooks.switch_off(delivery.webhook_id, delivery.url))
+        await switch_off(db, delivery.webhook_id, delivery.url)
     elif pause := policy.pause(outcome):
         await db.run(webhooks.throttle(delivery.webhook_id, delivery.url, pause))
 

@@ -19,7 +19,7 @@ from db.setup import companies
 from domain import checks, limits
 from domain.access.caller import Caller
 from domain.activity import topics, wording
-from domain.activity.recording import record, record_saved
+from domain.activity.recording import Author, record, record_saved
 from domain.errors import invalid, not_found
 from domain.patch import Changes, patched
 from domain.webhooks.addresses import AddressRefused, Networks, is_refused_literal
@@ -58,7 +58,7 @@ async def create_webhook(db: Database, caller: Caller, given: Changes, allowed: 
         head = await tx.one(events.lock_head(caller.tenant_id))
         limits.at_most(MOST_WEBHOOKS, await list_webhooks(caller).count(tx) + 1, "webhooks in a tenant")
         webhook = await tx.one(webhooks.create(caller.tenant_id, webhook, secret, head))
-        record(tx, caller, Action.WEBHOOK_SAVED, topics.ADMINS, f"Created {named(webhook.id, webhook.url)}.")
+        record(tx, caller, Action.WEBHOOK_SAVED, topics.ADMINS, f"Created {_named(webhook.id, webhook.url)}.")
         return Saved(webhook, secret)
 
 
@@ -73,7 +73,7 @@ async def change_webhook(
         before = await _locked(tx, caller, webhook_id)
         webhook = _checked(patched(before, changes))
         edits = wording.changes(before, webhook)
-        record_saved(tx, caller, Action.WEBHOOK_SAVED, topics.ADMINS, named(webhook.id, webhook.url), edits)
+        record_saved(tx, caller, Action.WEBHOOK_SAVED, topics.ADMINS, _named(webhook.id, webhook.url), edits)
         return Saved(await tx.one(webhooks.save(webhook)))
 
 
@@ -82,7 +82,7 @@ async def rotate_secret(tx: Transaction, caller: Caller, webhook_id: int, overla
     caller.require(Role.ADMIN)
     checks.between(overlap_hours, 0, LONGEST_OVERLAP_HOURS, "overlapHours")
     webhook = await _locked(tx, caller, webhook_id)
-    summary = f"Gave {named(webhook.id, webhook.url)} a new secret."
+    summary = f"Gave {_named(webhook.id, webhook.url)} a new secret."
     record(tx, caller, Action.WEBHOOK_SAVED, topics.ADMINS, summary)
     secret, overlap = _new_secret(), dt.timedelta(hours=overlap_hours)
     return Saved(await tx.one(webhooks.replace_secret(webhook_id, secret, overlap)), secret)
@@ -92,7 +92,7 @@ async def rotate_secret(tx: Transaction, caller: Caller, webhook_id: int, overla
 async def delete_webhook(tx: Transaction, caller: Caller, webhook_id: int) -> None:
     webhook = await _locked(tx, caller, webhook_id)
     await tx.run(webhooks.delete(webhook_id))
-    record(tx, caller, Action.WEBHOOK_DELETED, topics.ADMINS, f"Deleted {named(webhook.id, webhook.url)}.")
+    record(tx, caller, Action.WEBHOOK_DELETED, topics.ADMINS, f"Deleted {_named(webhook.id, webhook.url)}.")
 
 
 @transactional
@@ -102,12 +102,19 @@ async def redeliver(tx: Transaction, caller: Caller, webhook_id: int, delivery_i
     if delivery_id is not None and not count:
         raise not_found("This delivery", "deliveryId")
     await tx.run(webhooks.end_throttling(webhook_id))
-    summary = f"Had {counted(count, 'message')} sent again to {named(webhook.id, webhook.url)}."
+    summary = f"Had {counted(count, 'message')} sent again to {_named(webhook.id, webhook.url)}."
     record(tx, caller, Action.WEBHOOK_REDELIVERED, topics.ADMINS, summary)
     return count
 
 
-def named(webhook_id: int, url: str) -> str:
+async def switch_off(db: Database, webhook_id: int, url: str) -> None:
+    async with db.transaction() as tx:
+        if tenant_id := await tx.first(webhooks.switch_off(webhook_id, url)):
+            summary = f"Switched off {_named(webhook_id, url)}, since its receiver answered that it is gone."
+            record(tx, Author(tenant_id), Action.WEBHOOK_SAVED, topics.ADMINS, summary)
+
+
+def _named(webhook_id: int, url: str) -> str:
     """By its host alone, since the rest of an address may be a secret of its receiver."""
     return f"webhook {webhook_id} at {httpx.URL(url).host}"
 

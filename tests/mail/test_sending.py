@@ -6,6 +6,7 @@ import pytest
 from pypdf import PdfReader
 
 from domain.mail.message import attachment_of
+from tests.activity.steps import story
 from tests.documents.steps import fire, save_schedule
 from tests.e_invoices.parties import BUYER, SELLER
 from tests.invoicing.steps import credit, invoiced, made, set_account, set_company
@@ -37,6 +38,10 @@ async def test_an_invoice_arrives_once_and_is_kept_byte_for_byte(site, api, inbo
     mail = await mail_of(api, invoice)
     assert (mail.status, mail.messageId) == ("DELIVERED", message["Message-ID"])
     assert (await api.call("document", "sentAt", id=invoice.id)).sentAt == mail.sentAt is not None
+    assert (await story(api, documentId=invoice.id))[1:] == [
+        ("admin", "Asked for invoice INV-000001 to be e-mailed.", None),
+        (None, "The mail server accepted invoice INV-000001 for ap@buyer.example.", None),
+    ]
     assert (await site.http.get(mail.url, headers=api.headers)).content == inbox.contents[0]
     assert (await site.http.get(mail.attachmentUrl, headers=api.headers)).content == file.get_content()
     assert (await site.http.get(mail.url, headers=(await site.tenant("other")).headers)).status_code == 404

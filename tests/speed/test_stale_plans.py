@@ -8,6 +8,10 @@ from tests.support.builders import BRANCH, COMPANY, INVOICING, RECEIVING, ids, l
 from tests.support.client import DOCUMENT
 
 HISTORY_ORDERS = 1_500
+_OLD_ENTRIES = """insert into activity
+        (tenant_id, user_id, action, summary, is_listed, role, document_id, batch_id)
+    select tenant_id, created_by, 'DOCUMENT_HELD', 'Old.', true, 'VIEWER', id, batch_id
+    from documents where branch = 'SOUTH'"""
 
 
 async def everyday_work(api, site, prefix):
@@ -33,6 +37,10 @@ async def everyday_work(api, site, prefix):
     await api.control("voidBatchDocuments", batch)
     await api.convert(allMatching={"dateTo": "2026-01-01", "company": COMPANY, "branch": BRANCH})
     await api.convert(await api.save(new(5, kind="PurchaseOrder")), conversion=RECEIVING)
+    for wanted in ({}, {"documentId": saved[0].id}, {"batchId": batch.id}, {"userName": "admin"}):
+        await api.call("activity", "nodes { summary }", filter=wanted, first=10)
+    told = "activity { nodes { summary } }"
+    await api.call("batch", f"{told} resultDocuments {{ nodes {{ voidReason {told} }} }}", id=batch.id)
     await api.do("deleteBatchLine", lineId=(await api.lines(batch))[0].id)
     await api.do("deleteDocument", documentId=(await api.save(new(6)))[0].id)
     await api.call("sourceLines", "nodes { id }", conversion=INVOICING, filter={"numbers": [spare.number]})
@@ -56,6 +64,7 @@ async def test_small_work_reads_no_history(api, site, no_autovacuum, analysed_wh
         await everyday_work(api, site, "again")
     history = [order(f"H-{n}", line(item=f"ITEM-{n}"), line(), branch="SOUTH") for n in range(HISTORY_ORDERS)]
     await api.convert((await api.stocked(*history))[: HISTORY_ORDERS // 2])
+    await site.sql(_OLD_ENTRIES)
     await everyday_work(api, site, "settling")  # the first read of an index also clears its dead entries
 
     with rows_read() as counts:

@@ -9,6 +9,7 @@ from standardwebhooks.webhooks import Webhook
 from cli.settings import Settings
 from domain.webhooks import post
 from domain.webhooks.deliver import REQUESTS_AT_ONCE, queue_deliveries
+from tests.activity.steps import story
 from tests.batches.steps import from_now, seconds_between
 from tests.support.builders import ids, order, orders
 from tests.webhooks.receiver import QUICK, all_are, create_webhook, deliveries
@@ -38,6 +39,8 @@ async def test_gone_switches_the_webhook_off_and_loses_no_event(site, api, recei
 
     assert ((await api.call("webhook", "active", id=hook)).active, len(receiver.requests)) == (False, 1)
     assert "switched off" in (await deliveries(api, hook))[0].error
+    gone = f"Switched off webhook {hook} at 127.0.0.1, since its receiver answered that it is gone."
+    assert (None, gone, None) in await story(api)
 
     receiver.reply = answer(200)
     await api.do("changeWebhook", webhookId=hook, input={"active": True})

@@ -11,11 +11,12 @@ from cli.client.documents import Company, Kind, Numbers, OfBatch, check_one_way,
 from cli.client.exits import Exit, Json, Stop
 from cli.client.terminal import AsJson, say, say_json
 
-_VOID = f"""mutation($ids: [ID!]!, $hold: Boolean!) {{ voidDocuments(documentIds: $ids, holdSources: $hold) {{
-    documents {{ id kind number company status }} {USER_ERRORS}
+_VOID = f"""mutation($ids: [ID!]!, $hold: Boolean!, $reason: String) {{
+    voidDocuments(documentIds: $ids, holdSources: $hold, reason: $reason) {{
+        documents {{ id kind number company status }} {USER_ERRORS}
 }} }}"""
-_VOID_BATCH = f"""mutation($id: ID!, $hold: Boolean!) {{
-    voidBatchDocuments(batchId: $id, holdSources: $hold) {{ {USER_ERRORS} }}
+_VOID_BATCH = f"""mutation($id: ID!, $hold: Boolean!, $reason: String) {{
+    voidBatchDocuments(batchId: $id, holdSources: $hold, reason: $reason) {{ {USER_ERRORS} }}
 }}"""
 _STATE = "id number isVoiding voidMessage"
 _RUNS = "query($id: ID!) { jobRuns(batchId: $id, kind: VOIDING, first: 1) { nodes { status } } }"
@@ -26,6 +27,7 @@ def void(
     batch: OfBatch = None,
     company: Company = None,
     kind: Kind = None,
+    reason: Annotated[str | None, typer.Option(help="Why, for the activity log.")] = None,
     hold_sources: Annotated[
         bool,
         typer.Option(
@@ -39,11 +41,11 @@ def void(
     with connected(as_json) as api:
         check_one_way(numbers, batch)
         if batch is not None:
-            state = _void_batch(api, find_batch(api, batch), hold_sources, patience)
+            state = _void_batch(api, find_batch(api, batch), hold_sources, reason, patience)
             result, lines = {"batch": state}, [f"{state['number']}: {state['voidMessage']}"]
         else:
             ids = [each["id"] for each in find_documents(api, numbers or (), company, kind)]
-            voided = api.change(_VOID, ids=ids, hold=hold_sources)["documents"]
+            voided = api.change(_VOID, ids=ids, hold=hold_sources, reason=reason)["documents"]
             result, lines = {"documents": voided}, [f"{each['number']} is void." for each in voided]
     if as_json:
         say_json(result)
@@ -52,8 +54,8 @@ def void(
             say(line)
 
 
-def _void_batch(api: Api, batch: Json, hold_sources: bool, patience: int) -> Json:
-    api.change(_VOID_BATCH, id=batch["id"], hold=hold_sources)
+def _void_batch(api: Api, batch: Json, hold_sources: bool, reason: str | None, patience: int) -> Json:
+    api.change(_VOID_BATCH, id=batch["id"], hold=hold_sources, reason=reason)
     state = next(
         each for each in polls(lambda: batch_fields(api, batch, _STATE), patience) if not each["isVoiding"]
     )
