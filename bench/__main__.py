@@ -5,7 +5,7 @@ from pathlib import Path
 
 import uvloop
 
-from bench import api_cost, conversion, figures, latency, neighbours, operations, scale, selecting
+from bench import api_cost, conversion, figures, files, latency, neighbours, operations, scale, selecting
 from bench.installation import Options
 
 BENCHMARKS = {
@@ -16,6 +16,9 @@ BENCHMARKS = {
     "subscribers": api_cost.subscribers,
     "operations": operations.bulk_operations,
     "printing": operations.printing,
+    "pdfs": files.pdfs,
+    "e-invoices": files.e_invoices,
+    "files-memory": files.memory,
     "neighbours": neighbours.beside_each_load,
     "workers": conversion.more_workers,
     "preview": selecting.previews,
@@ -29,6 +32,7 @@ parser.add_argument("names", nargs="*", help=f"any of {', '.join(BENCHMARKS)}; d
 parser.add_argument("--seed", type=int, default=1, help="for the generated orders")
 parser.add_argument("--rounds", type=int, default=3, help="a rate is the median of this many")
 parser.add_argument("--large-lines", type=int, default=1_000_000, help="the size of the large batch")
+parser.add_argument("--documents", type=int, default=1_200, help="how many files-memory zips and sends")
 parser.add_argument("--order-sizes", type=Path, help="a CSV file whose first column gives uneven orders")
 parser.add_argument("--odoo-url", help="also time Odoo, on this PostgreSQL server; see baselines/odoo.py")
 arguments = vars(parser.parse_args())

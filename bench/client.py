@@ -54,8 +54,8 @@ class Client:
     async def upload(self, content: bytes | AsyncIterator[bytes]) -> None:
         (await self.http.post("/imports/documents", content=content)).raise_for_status()
 
-    async def download(self, path: str) -> None:
-        (await self.http.get(path)).raise_for_status()
+    async def download(self, path: str) -> bytes:
+        return (await self.http.get(path)).raise_for_status().content
 
     async def print_url(self, batch_id: str) -> str:
         arguments = f'conversion: "sales.print-invoice", batchId: {batch_id}'

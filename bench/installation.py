@@ -40,6 +40,7 @@ class Options:
     seed: int
     rounds: int
     large_lines: int
+    documents: int
     order_sizes: Path | None
     odoo_url: str | None
 
@@ -140,6 +141,10 @@ def cpu_seconds(process: psutil.Process) -> Iterator[list[float]]:
     before = sum(process.cpu_times()[:2])
     yield spent
     spent.append(sum(process.cpu_times()[:2]) - before)
+
+
+def forget_peak(process: psutil.Process) -> None:
+    Path(f"/proc/{process.pid}/clear_refs").write_text("5")
 
 
 def peak_megabytes(process: psutil.Process) -> float:

@@ -2,8 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from db.model.codes import DocumentStatus, InvoiceFormat, Reason
@@ -16,8 +14,7 @@ from domain.file_names import file_name
 from domain.printing import reports
 from domain.printing.failure import PrintFailed
 from domain.printing.printer import Printer
-
-_ON_PAPER = (InvoiceFormat.PDF, InvoiceFormat.FACTUR_X)
+from domain.printing.protocol import Outcome, Printable
 
 _TITLES = {
     InvoiceFormat.FACTUR_X: "Factur-X",
@@ -62,14 +59,12 @@ async def document_files(
     report: str = reports.INVOICE,
 ) -> list[File | Refusal]:
     """For each, its file or why there is none. Many PDFs at once are far cheaper than each by itself."""
-    formats = [wanted or own_format(document) for document in documents]
-    unfit = list(map(_unfit, documents, formats))
-    printed = [n for n, own in enumerate(formats) if own in _ON_PAPER and not unfit[n]]
-    pdfs = await printer.document_pdfs(tenant_id, [documents[n] for n in printed], report) if printed else []
-    pdf_of = dict(zip(printed, pdfs, strict=True))
-    return await asyncio.to_thread(
-        lambda: [unfit[n] or _file(each, formats[n], pdf_of.get(n)) for n, each in enumerate(documents)]
+    written = await asyncio.to_thread(
+        lambda: [_written(each, wanted or own_format(each)) for each in documents]
     )
+    printables = [each for each in written if isinstance(each, Printable)]
+    pdfs = iter(await printer.document_pdfs(tenant_id, printables, report) if printables else [])
+    return [_printed(each.document, next(pdfs)) if isinstance(each, Printable) else each for each in written]
 
 
 def _unfit(document: Document, wanted: InvoiceFormat) -> Refusal | None:
@@ -88,30 +83,18 @@ def _unfit(document: Document, wanted: InvoiceFormat) -> Refusal | None:
     return refusal(Reason.INCOMPLETE, f"{document.number} cannot be written as {_TITLES[wanted]}. {cause}")
 
 
-def _file(document: Document, wanted: InvoiceFormat, pdf: bytes | PrintFailed | None) -> File | Refusal:
-    if pdf is None:
-        return File(file_name(document.number, "xml"), "application/xml", ubl.write(document, wanted))
+def _written(document: Document, wanted: InvoiceFormat) -> File | Refusal | Printable:
+    """All that needs no typesetter."""
+    if unfit := _unfit(document, wanted):
+        return unfit
+    if wanted is InvoiceFormat.PDF:
+        return Printable(document)
+    if wanted is InvoiceFormat.FACTUR_X:
+        return Printable(document, cii.write(document))
+    return File(file_name(document.number, "xml"), "application/xml", ubl.write(document, wanted))
+
+
+def _printed(document: Document, pdf: Outcome) -> File | Refusal:
     if isinstance(pdf, PrintFailed):
         return refusal(Reason.INCOMPLETE, str(pdf))
-    if wanted is InvoiceFormat.FACTUR_X:
-        pdf = _with_xml_inside(pdf, cii.write(document))
     return File(file_name(document.number, "pdf"), "application/pdf", pdf)
-
-
-def _with_xml_inside(pdf: bytes, xml: bytes) -> bytes:
-    from facturx import generate_from_file  # Loading it would slow the start of every command.
-
-    # It rewrites a file in place. Given bytes, it leaves the old header in front of the new one.
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "invoice.pdf")
-        path.write_bytes(pdf)
-        generate_from_file(
-            str(path),
-            xml,
-            flavor="factur-x",
-            level="en16931",
-            afrelationship="alternative",
-            check_xsd=False,
-            check_schematron=False,  # It would post the invoice to a server on a local port.
-        )
-        return path.read_bytes()

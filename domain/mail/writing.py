@@ -7,7 +7,7 @@ import structlog
 
 from db.core.database import Database
 from db.core.errors import DatabaseUnavailable
-from db.documents import documents, prints
+from db.documents import documents
 from db.model.access import Reach
 from db.model.documents import Document
 from db.model.outbox import Outcome
@@ -20,7 +20,7 @@ from domain.mail import message
 from domain.mail.addresses import Unsendable, in_ascii, recipient_of
 from domain.mail.message import Envelope
 from domain.mail.server import MailServer
-from domain.printing.printer import Printer
+from domain.printing.printer import Printer, state_languages
 from domain.slicing import slices
 
 _LINES_AT_ONCE = 1_000
@@ -34,10 +34,10 @@ async def write_mails(
     """Returns why not for those that could not be written, by document."""
     mails = {mail.document_id: mail for mail in claimed}
     known = {row.document_id: row for row in await db.all(mail_attempts.addresses(list(mails)))}
-    languages = dict(await db.all(prints.languages(tenant_id, list(mails))))
+    found = await db.all(documents.by_ids(Reach(tenant_id), list(mails)))
+    await state_languages(db, tenant_id, found)
     failures, envelopes, addressed = {}, {}, []
-    for row in await db.all(documents.by_ids(Reach(tenant_id), list(mails))):
-        row.language = row.language or languages[row.id]  # as on its PDF
+    for row in found:
         try:
             envelopes[row.id] = _envelope(server, mails[row.id], row, known[row.id])
             addressed.append(row)

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from string import digits
 from typing import Any
 
 from domain.printing.engine import can_draw
@@ -40,6 +42,23 @@ def legible(sheet: Sheet) -> Sheet:
     if missing:
         raise PrintFailed(_fonts_to_install(sheet["number"], missing))
     return spelled | {"notice": language_of(sheet["language"]).say(_NOTICE) if anything_spelled else None}
+
+
+def is_latin(sheet: Sheet) -> bool:
+    return not _UNCERTAIN.search(_words(sheet))
+
+
+def specimen_of(sheets: Iterable[Sheet]) -> str:
+    """Each character that they show, in either case, in an order that tells nothing of their words."""
+    used = "".join(set("".join(map(_words, sheets))))
+    return " ".join(sorted(set(used + used.upper() + digits + "·") - {"\n"}))
+
+
+def _words(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return "".join(map(_words, inner))
 
 
 def _fonts_to_install(number: str, letters: list[str]) -> str:

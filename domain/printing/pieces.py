@@ -10,6 +10,7 @@ from domain.printing.wording.sheets import Sheet
 PIECE_SIZE = 250
 _SHEET_SIZE = 8
 _CHARACTERS_PER_ROW = 200
+_ZEROS = str.maketrans("123456789", "0" * 9)
 
 
 def pieces(sheets: Iterable[Sheet]) -> Iterator[list[Sheet]]:
@@ -18,7 +19,7 @@ def pieces(sheets: Iterable[Sheet]) -> Iterator[list[Sheet]]:
     filled = 0
     for sheet in sheets:
         for part in _parts(sheet):
-            size = size_of(part)
+            size = _size_of(part)
             if piece and filled + size > PIECE_SIZE:
                 yield piece
                 piece, filled = [], 0
@@ -27,21 +28,30 @@ def pieces(sheets: Iterable[Sheet]) -> Iterator[list[Sheet]]:
     yield piece
 
 
-def size_of(sheet: Sheet) -> int:
+def _size_of(sheet: Sheet) -> int:
     return _SHEET_SIZE + sum(map(_size, sheet["rows"]))
+
+
+def is_short(sheet: Sheet) -> bool:
+    """Whether it stays in one piece."""
+    return _fitting(sheet["rows"]) == len(sheet["rows"])
 
 
 def uncut(sheet: Sheet) -> Sheet:
     """The sheet as its own only part."""
-    # These few cells of each column decide its width.
-    longest = [nlargest(3, dict.fromkeys(cells), key=len) for cells in zip(*sheet["rows"], strict=True)]
+    longest = list(map(_longest, zip(*sheet["rows"], strict=True)))
     return sheet | {"longest": longest, "pages_before": 0, "page_count": None, "closes": True}
+
+
+def _longest(column: Sequence[str]) -> list[str]:
+    """The few cells that decide its width. Digits are all as wide, so most sheets have the same few."""
+    return nlargest(3, dict.fromkeys(cell.translate(_ZEROS) for cell in column), key=len)
 
 
 def _parts(sheet: Sheet) -> list[Sheet]:
     """Cuts a long sheet where its pages end anyway, and numbers the pages across the cuts."""
     rows, sheet = sheet["rows"], uncut(sheet)
-    if _fitting(rows) == len(rows):
+    if is_short(sheet):
         return [sheet]
     parts: list[Sheet] = []
     pages_before = 0

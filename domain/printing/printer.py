@@ -1,7 +1,6 @@
 """Making the PDFs of many tenants side by side."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from db.core.database import Database
 from db.core.slots import Lanes
@@ -11,9 +10,9 @@ from db.model.documents import Document
 from db.setup import logos
 from domain.access.caller import Caller
 from domain.documents.loading import check_line_count, named_documents, with_lines
-from domain.printing import reports
 from domain.printing.failure import PrintFailed
-from domain.printing.render import Binding, OnProgress, render
+from domain.printing.processes import OnProgress, Typesetters
+from domain.printing.protocol import Job, Outcome, Printable
 from domain.printing.requests import find_print
 from domain.slicing import slices
 
@@ -28,8 +27,10 @@ class Printer:
     """One for each process."""
 
     def __init__(self, db: Database, *, in_background: bool = False) -> None:
-        self._db, self._in_background = db, in_background
+        self._db = db
         self._lanes = Lanes(each=1, total=2)
+        self._for_large = Typesetters(_LARGE_NICENESS)
+        self._for_small = self._for_large if in_background else Typesetters(niceness=0, kept=1)
 
     async def pdf(self, caller: Caller, token: str) -> tuple[str, bytes]:
         """Its file name and content. The rights are the fetcher's, and the documents are as they are now."""
@@ -40,50 +41,48 @@ class Printer:
             await db.run(prints.note_progress(token, typeset))
 
         async with self._lanes.one_for(caller.tenant_id, is_small=_is_small(rows)):
-            documents = await _load(db, caller.reach, rows)
-            return name, _only(await self._render(caller.tenant_id, report, documents, "together", note))
-
-    async def document_pdf(self, tenant_id: int, document: Document, report: str = reports.INVOICE) -> bytes:
-        """A PDF/A-3b of one document, which has its lines."""
-        return _only(await self.document_pdfs(tenant_id, [document], report))
+            printables = list(map(Printable, await _load(db, caller.reach, rows)))
+            (outcome,) = await self._typeset(caller.tenant_id, report, printables, note, is_one_file=True)
+        if isinstance(outcome, PrintFailed):
+            raise outcome
+        return name, outcome
 
     async def document_pdfs(
-        self, tenant_id: int, documents: Sequence[Document], report: str = reports.INVOICE
-    ) -> list[bytes | PrintFailed]:
-        """For each document, which has its lines, a PDF/A-3b or the reason why there is none.
+        self, tenant_id: int, printables: Sequence[Printable], report: str
+    ) -> list[Outcome]:
+        """For each, a PDF or the reason why there is none.
 
         One process makes them all, in one of the tenant's turns, so ask for a hundred or so at a time.
         """
-        async with self._lanes.one_for(tenant_id, is_small=_is_small(documents)):
-            return await self._render(tenant_id, report, documents, "separate")
+        async with self._lanes.one_for(tenant_id, is_small=_is_small([each.document for each in printables])):
+            return await self._typeset(tenant_id, report, printables, is_one_file=False)
 
-    async def _render(
+    async def _typeset(
         self,
         tenant_id: int,
         report: str,
-        documents: Sequence[Document],
-        binding: Binding,
+        printables: Sequence[Printable],
         on_progress: OnProgress | None = None,
-    ) -> list[bytes | PrintFailed]:
-        db = self._db.serving(tenant_id)
-        if unstated := [document.id for document in documents if document.language is None]:
-            languages = dict(await db.all(prints.languages(tenant_id, unstated)))
-            documents = [replace(each, language=languages.get(each.id, each.language)) for each in documents]
+        *,
+        is_one_file: bool,
+    ) -> list[Outcome]:
+        db, documents = self._db.serving(tenant_id), [each.document for each in printables]
+        await state_languages(db, tenant_id, documents)
         logo_ids = {each.seller.logo_id for each in documents if each.seller and each.seller.logo_id}
         pngs = dict(await db.all(logos.by_ids(tenant_id, logo_ids))) if logo_ids else {}
-        niceness = 0 if _is_small(documents) and not self._in_background else _LARGE_NICENESS
-        return await render(report, documents, pngs, binding, niceness, on_progress)
+        typesetters = self._for_small if _is_small(documents) else self._for_large
+        return await typesetters.do(Job(report, is_one_file, pngs, len(printables)), printables, on_progress)
+
+
+async def state_languages(db: Database, tenant_id: int, documents: Sequence[Document]) -> None:
+    """Gives a document that has no language its account's, or else its company's."""
+    if unstated := {document.id: document for document in documents if document.language is None}:
+        for document_id, language in await db.all(prints.languages(tenant_id, list(unstated))):
+            unstated[document_id].language = language
 
 
 def _is_small(rows: Sequence[Document]) -> bool:
     return len(rows) <= SMALL_DOCUMENTS and sum(row.line_count for row in rows) <= SMALL_LINES
-
-
-def _only(outcomes: Sequence[bytes | PrintFailed]) -> bytes:
-    (outcome,) = outcomes
-    if isinstance(outcome, PrintFailed):
-        raise outcome
-    return outcome
 
 
 async def _load(db: Database, reach: Reach, earlier: Sequence[Document]) -> list[Document]:

@@ -13,12 +13,12 @@ from tests.support.site import eventually
 
 @pytest.fixture
 def frozen(monkeypatch):
-    """The typesetters of prints of several documents. Each is stopped as it starts, so it never ends."""
+    """The typesetters of large prints, which are nice. Each is stopped as it starts, so it never ends."""
     stopped, start = [], asyncio.create_subprocess_exec
 
     async def freezing(*command, **options):
         process = await start(*command, **options)
-        if command[-1] != "1":
+        if command[-1] != "0":
             process.send_signal(signal.SIGSTOP)
             stopped.append(process)
         return process

@@ -12,9 +12,11 @@ from pypdf import PdfReader
 from db.model.documents import Party, Seller
 from domain.printing import engine
 from domain.printing.failure import PrintFailed
+from domain.printing.pdfs import make_pdf
 from domain.printing.pieces import PIECE_SIZE
-from domain.printing.typesetter import make_pdf
 from tests.printing.samples import invoice, line, long_invoice
+
+FONTS = typst.Fonts
 
 
 def pages(*documents, report="invoice"):
@@ -32,11 +34,11 @@ def assert_numbered(texts):
 
 @pytest.fixture
 def only_bundled_fonts(monkeypatch):
-    fonts = typst.Fonts(include_system_fonts=False)
-    monkeypatch.setattr(engine, "_fonts", lambda: fonts)
-    engine.can_draw.cache_clear()
-    yield
-    engine.can_draw.cache_clear()
+    with monkeypatch.context() as patch:
+        patch.setattr(typst, "Fonts", lambda **_: FONTS(include_system_fonts=False))
+        engine.forget_fonts()
+        yield
+    engine.forget_fonts()
 
 
 def test_an_invoice_shows_parties_references_lines_tax_and_totals():
@@ -184,3 +186,14 @@ def test_letters_without_a_font_are_refused_with_the_fonts_to_install():
         PrintFailed, match=r"INV-000017 .*Thai .*fonts-noto-core.*Noto Sans CJK .*fonts-noto-cjk"
     ):
         pages(document)
+
+
+def test_a_letter_without_a_font_makes_each_job_look_once_for_new_fonts(monkeypatch):
+    assert engine.can_draw("a")
+    looks = []
+    monkeypatch.setattr(typst, "Fonts", lambda **where: looks.append(where) or FONTS(**where))
+
+    for job in range(2):
+        engine.expect_new_fonts()
+        assert engine.can_draw("b") and len(looks) == job
+        assert not any(map(engine.can_draw, "\U00030000\U00030001")) and len(looks) == job + 1

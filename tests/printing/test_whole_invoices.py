@@ -12,7 +12,7 @@ from pypdf import PdfReader
 from db.model.codes import TaxCategory
 from db.model.documents import DocumentTax, Party
 from domain.documents.tax_categories import LEGAL_WORDING
-from domain.printing.typesetter import make_pdf
+from domain.printing.pdfs import make_pdf
 from tests.printing.samples import SELLER, credit_note, line, priced, whole_invoice
 
 

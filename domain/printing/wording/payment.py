@@ -1,5 +1,6 @@
 """How to pay an invoice: the bank details, and for euros a code that banking apps scan."""
 
+import re
 from decimal import Decimal
 from typing import Any
 
@@ -15,6 +16,8 @@ _LARGEST_AMOUNT = Decimal("999999999.99")
 _NAME_CHARACTERS = 70
 _REFERENCE_CHARACTERS = 140
 _PAYLOAD_BYTES = 331
+
+_DARK = re.compile(b"\x01+")
 
 
 def payment(document: Document, company: Seller, language: Language) -> dict[str, Any] | None:
@@ -58,6 +61,15 @@ def _transfer(document: Document, company: Seller) -> bytes | None:
 
 
 def _qr_code(payload: bytes) -> str:
-    """As SVG. Any mask can be read, and trying all eight would take as long as typesetting the page."""
+    """As SVG. Any mask can be read, and trying all eight would take longer than typesetting the page."""
     code = segno.make_qr(payload, error="m", boost_error=False, mode="byte", mask=2)
-    return code.svg_inline(border=0).replace("<svg", '<svg xmlns="http://www.w3.org/2000/svg"', 1)
+    strokes = "".join(
+        f"M{run.start()} {y}.5H{run.end()}"
+        for y, row in enumerate(code.matrix)
+        for run in _DARK.finditer(row)
+    )
+    size = len(code.matrix)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{size}" height="{size}">'
+        f'<path stroke="#000" d="{strokes}"/></svg>'
+    )

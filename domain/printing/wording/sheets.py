@@ -12,7 +12,7 @@ from domain.printing.wording.parties import parties
 from domain.printing.wording.payment import payment
 from domain.printing.wording.summary import summary
 
-Sheet = dict[str, Any]  # JSON, as report.typ reads it.
+Sheet = dict[str, Any]  # JSON, as template/report.typ reads it.
 
 _MARKED_STATUSES = (DocumentStatus.DRAFT, DocumentStatus.CANCELLED, DocumentStatus.VOID)
 _FOOTER_LINES = 6

@@ -1,0 +1,30 @@
+"""What passes between a typesetter and the process that started it."""
+
+import struct
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from db.model.documents import Document
+from domain.printing.failure import PrintFailed
+
+Logos = Mapping[str, bytes]  # PNG files by id
+
+# The answer is BEGUN for each document of a print, then DONE, then the pickled outcomes after their length.
+BEGUN, DONE = b".", b"\n"
+ANSWER_LENGTH = struct.Struct("<Q")
+
+Outcome = bytes | PrintFailed
+
+
+class Job(NamedTuple):
+    """It is pickled before its `size` printables."""
+
+    report: str
+    is_one_file: bool
+    logos: Logos
+    size: int
+
+
+class Printable(NamedTuple):
+    document: Document  # with its lines
+    factur_x: bytes | None = None  # XML to put inside a file of its own
