@@ -24,13 +24,23 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import ARRAY
 
+from db.documents.documents import own_account
 from db.model.codes import DocumentStatus, Operator
 from db.model.conditions import ATTRIBUTE, NUMBER, Condition, Match
-from db.tables import document_lines, documents, postings
+from db.model.kinds import BOUGHT
+from db.tables import accounts, document_lines, documents, postings
 
 Fields = Mapping[str, ColumnElement[Any]]
 
 account_name = documents.c.buyer.op("->>", return_type=Text)(literal_column("'name'")).self_group()
+# A document that names nobody goes by its account's name. Accounts are customers, so a supplier has none.
+shown_account_name = func.coalesce(
+    account_name,
+    select(accounts.c.name)
+    .where(own_account, *(documents.c.kind != kind for kind in BOUGHT))
+    .correlate(documents)
+    .scalar_subquery(),
+)
 
 DOCUMENT_FIELDS: Fields = {
     "number": documents.c.number,
@@ -107,7 +117,7 @@ def matches(match: Match) -> ColumnElement[bool]:
     parts = [all_hold(wanted.where), placed(match, documents)]
     parts += [holds_leniently(rule) for rule in match.lenient]
     if wanted.search:
-        parts.append(mentions(wanted.search, c.number, c.account, account_name, c.buyer_reference))
+        parts.append(mentions(wanted.search, c.number, c.account, shown_account_name, c.buyer_reference))
     if wanted.not_posted_to:
         parts += [c.batch_id.is_not(None), c.status != DocumentStatus.VOID]
         parts.append(of_posting(postings.c.external_id, wanted.not_posted_to).is_(None))

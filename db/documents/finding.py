@@ -69,7 +69,7 @@ class Found:
             SortField.DATE: self.date,
             SortField.NUMBER: _document.number,
             SortField.ACCOUNT: func.coalesce(
-                conditions.account_name, _document.account.collate("default"), ""
+                conditions.shown_account_name, _document.account.collate("default"), ""
             ),
             SortField.NET_AMOUNT: _document.net,
         }
@@ -170,6 +170,21 @@ def line_list(
 
 
 @dataclass(slots=True)
+class AccountName:
+    id: int  # of the document
+    name: str | None
+
+
+_ACCOUNT_NAMES = Compiled(
+    select(_document.id, conditions.shown_account_name).where(_document.id == any_(scope.ids))
+)
+
+
+def account_names(document_ids: Sequence[int]) -> Statement[AccountName]:
+    return _ACCOUNT_NAMES(ids=document_ids).returning(AccountName)
+
+
+@dataclass(slots=True)
 class HeldRow(Line):
     held: Decimal = ZERO
     field: str = ""
@@ -218,7 +233,7 @@ class ValueCount:
 
 def count_by_value(found: Found, field: str, search: str | None, limit: int) -> Statement[ValueCount]:
     """The values in `field`, most frequent first."""
-    label = conditions.account_name if field == "account" else literal("")
+    label = conditions.shown_account_name if field == "account" else literal("")
     pairs = found.select(
         cast(conditions.known_column(field), Text).label("value"), label.label("label")
     ).subquery()

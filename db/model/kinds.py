@@ -27,6 +27,7 @@ BUILT_IN = {
     GOODS_RECEIPT: Traits("Goods Receipt", "GRN", is_bought=True),
 }
 BOOKED = [kind for kind, own in BUILT_IN.items() if own.is_booked]
+BOUGHT = [kind for kind, own in BUILT_IN.items() if own.is_bought]
 
 
 @lru_cache(maxsize=256)

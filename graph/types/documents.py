@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import strawberry
 from strawberry.scalars import JSON
 
-from db.documents import document_lines, pools
+from db.documents import document_lines, finding, pools
 from db.model import documents as model
 from db.model.codes import AdjustmentBilling, AdjustmentType, DocumentStatus, InvoiceFormat, TaxCategory
 from db.setup import conversions
@@ -131,6 +131,13 @@ def _lines(root: model.Document, info: Info, first: First = 50, after: After = N
     return pages
 
 
+async def _shown_account_name(root: model.Document, info: Info) -> Any:
+    if root.buyer.name or not root.account:
+        return root.buyer.name
+    found = await info.context.row("account name", root.id, finding.account_names)
+    return found and found.name
+
+
 @strawberry.type(description="An order, invoice or other business document.")
 class Document:
     id: strawberry.ID = field("Stays the same when the document is saved again.")
@@ -141,6 +148,9 @@ class Document:
     branch: str = field("The code of the branch that it belongs to.")
     account: str | None = field("The customer's or supplier's code.")
     account_name: str | None = field("The customer's or supplier's name.", read("buyer.name"))
+    shown_account_name: str | None = field(
+        "accountName, or else the saved account's name. Searching and sorting go by it.", _shown_account_name
+    )
     account_address: str | None = field("Their street address.", read("buyer.address"))
     account_city: str | None = field("Their city.", read("buyer.city"))
     account_postal_code: str | None = field("Their postal code.", read("buyer.postal_code"))

@@ -266,3 +266,23 @@ async def test_held_quantities_name_the_batches_that_hold_a_line_in_the_pool(api
     assert await held(lineIds=[]) == await held(RECEIVING) == await held(PRINTING) == []
     await site.work()
     assert await held() == [(1, 3, ["CVB-000002"])]
+
+
+async def test_a_document_with_only_an_accounts_code_goes_by_that_accounts_name(api):
+    await api.do("saveAccounts", accounts=[{"company": "ACME", "code": "A7", "name": "Orchard Deli"}])
+    await api.save(
+        order("SO-1", account="A7"),
+        order("SO-2", account="A7", accountName="Own name"),
+        order("SO-3", account="B1"),
+        order("PO-1", account="A7", kind="PurchaseOrder"),
+    )
+
+    async def names(conversion=INVOICING, **arguments):
+        found = await api.call(
+            "sourceDocuments", "nodes { shownAccountName }", conversion=conversion, **arguments
+        )
+        return [each.shownAccountName for each in found.nodes]
+
+    assert await names(orderBy={"field": "ACCOUNT"}) == [None, "Orchard Deli", "Own name"]
+    assert await names(filter={"search": "orchard"}) == ["Orchard Deli"]
+    assert await names("procurement.order-to-receipt") == [None]

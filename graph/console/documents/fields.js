@@ -25,7 +25,8 @@ function fieldValue(head, field) {
   if (field === "number") return documentLink(head);
   if (field === "date") return day(value);
   if (field === "status") return badge(value);
-  return field === "account" ? (head.accountName ?? value) : value;
+  if (field === "account" || field === "accountName") return head.shownAccountName ?? value;
+  return value;
 }
 
 /** @param {string} field */

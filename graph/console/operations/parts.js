@@ -5,8 +5,8 @@ export const ERRORS = "errors { code message path documentId lineId }";
 export const PAGE_INFO = "pageInfo { hasNextPage endCursor }";
 export const PAGE = `totalCount ${PAGE_INFO}`;
 export const CONDITION = "{ field operator values }";
-export const DOCUMENT_HEAD = `id kind number status company branch date account accountName buyerReference
-  currency attributes netAmount taxAmount totalAmount`;
+export const DOCUMENT_HEAD = `id kind number status company branch date account accountName shownAccountName
+  buyerReference currency attributes netAmount taxAmount totalAmount`;
 export const LINE = "id number item description quantity unit unitPrice";
 export const RUN = `id number label status version isFinished looksStuck company branch totalLines pendingLines
   succeededLines failedLines skippedLines cancelledLines requestedQuantity processedQuantity
