@@ -62,9 +62,9 @@ export async function request(path, init, form) {
  * @param {Operation<T>} query @param {object} [variables] @param {AbortSignal} [signal]
  * @returns {Promise<T>}
  */
-export async function ask(query, variables = {}, signal) {
+export async function ask(query, variables = {}, signal, patienceMs = PATIENCE_MS) {
   const [patience, outdated] = [new AbortController(), new AbortController()];
-  const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
+  const timer = setTimeout(() => patience.abort(), patienceMs);
   // A question that went out over a connection that has died is asked again as soon as there is a new one.
   if (query.startsWith("query"))
     connection.addEventListener("restored", () => outdated.abort(), { signal: patience.signal });
@@ -79,7 +79,7 @@ export async function ask(query, variables = {}, signal) {
     if (body.errors) throw failure(body);
     return body.data;
   } catch (error) {
-    if (outdated.signal.aborted) return ask(query, variables, signal);
+    if (outdated.signal.aborted) return ask(query, variables, signal, patienceMs);
     throw error;
   } finally {
     clearTimeout(timer);

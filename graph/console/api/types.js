@@ -43,7 +43,7 @@
  * @typedef {{ id: string, kind: string, number: string, status: string, company: string, branch: string,
  *   date: string, account: string | null, accountName: string | null, buyerReference: string | null,
  *   currency: string, attributes: Record<string, unknown>, netAmount: string, taxAmount: string,
- *   totalAmount: string }} DocumentHead
+ *   totalAmount: string, shownAccountName: string | null }} DocumentHead
  * @typedef {DocumentHead & { accountAddress: string | null, accountPostalCode: string | null,
  *   accountCity: string | null, accountCountry: string | null, accountTaxId: string | null,
  *   dueDate: string | null, dueAmount: string, pricesIncludeTax: boolean, taxExemptionReason: string | null,
@@ -54,8 +54,9 @@
  * @typedef {Line & { discountPercent: string, taxPercent: string, netAmount: string,
  *   sourceLine: { document: Numbered } | null, targetLines: { document: Numbered }[] }} DocumentLine
  * @typedef {{ id: string, number: number, quantities: { available: string } }} OpenLine
- * @typedef {DocumentHead & { lines?: { nodes: OpenLine[] } }} SourceRecord
- * @typedef {Line & { document: Numbered & Pick<DocumentHead, "account" | "accountName" | "currency">,
+ * @typedef {DocumentHead & { lines?: { nodes: OpenLine[] }, quantities?: { available: string,
+ *   pending: string, convertedHere: string, convertedElsewhere: string } }} SourceRecord
+ * @typedef {Line & { document: Numbered & Pick<DocumentHead, "account" | "shownAccountName" | "currency">,
  *   quantities: { pending: string, held: string, available: string } }} SourceLine
  */
 
@@ -63,7 +64,8 @@
  * @typedef {{ lineId: string, askedQuantity: string, takenQuantity: string }} ChangedLine
  * @typedef {{ records: number, lines: number, quantity: string, value: { amount: string, currency: string }[],
  *   documentDate: string | null, unavailableLines: UserError[], shortOfStock: UserError[],
- *   rejectedRecords: UserError[] }} Preview
+ *   beyondStock: UserError[], rejectedRecords: UserError[], notes: UserError[], documents: number,
+ *   changedLines: ChangedLine[] }} Preview
  * @typedef {{ batches: Run[], stagingInBackground: boolean, recordsSubmitted: number, linesQueued: number,
  *   linesExcluded: number, failedValidation: number, totalQuantity: string, changedLines: ChangedLine[],
  *   rejectedRecords: UserError[] }} Receipt

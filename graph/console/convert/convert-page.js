@@ -1,10 +1,10 @@
 /** The Convert screen. */
 
-/** @import { Conversion, Receipt } from "../api/types.js" */
+/** @import { Conversion } from "../api/types.js" */
 /** @import { Visit } from "../shell/router.js" */
 /** @import { Screen } from "./screen.js" */
 import { ask } from "../api/http.js";
-import { subscribe } from "../api/live.js";
+import { connection, subscribe } from "../api/live.js";
 import { runsList } from "../batches/runs.js";
 import { printDocuments } from "../documents/print.js";
 import { RUNS_CHANGED } from "../operations/batches.js";
@@ -13,24 +13,27 @@ import { scheduleDialog } from "../schedules/schedule-dialog.js";
 import { hasRole } from "../shell/roles.js";
 import { address, setQuery } from "../shell/router.js";
 import { button, menu, tabs } from "../ui/controls.js";
-
 import { draw, h } from "../ui/dom.js";
 import { capitalised, nounOf, plural, words } from "../ui/format.js";
 import { deadEnd, link, pageHeader } from "../ui/page.js";
-import { throttled, supersedingSignals } from "../ui/timing.js";
+import { every, supersedingSignals, throttled } from "../ui/timing.js";
+import { Previewer } from "./bar/previewer.js";
+import { SelectionBar } from "./bar/selection-bar.js";
 import { filterChips, placesInRules, searchBox } from "./filter-bar.js";
 import { askAboutSelection } from "./filter-dialogs.js";
 import { Filters } from "./filters.js";
 import { linesTab } from "./lines-tab.js";
+import { keepToListedLines } from "./listed-lines.js";
 import { showReceipt } from "./receipt.js";
 import { recordsTab } from "./records-tab.js";
-import { SelectionBar } from "./selection-bar.js";
 import { Selection } from "./selection.js";
 import { submit } from "./submit.js";
 
 const LAST_USED = "batchwright.conversion";
 const USUAL = "sales.order-to-invoice";
-const RECHECK_MS = 3_000;
+const REFRESH_MS = 2_000;
+// No event tells of a document that was saved or imported.
+const SWEEP_MS = 15_000;
 
 /** Kept on leaving, so that the ticks are still there after a look at a document. @type {{ view: string, work: Work } | null} */
 let lastVisit = null;
@@ -39,7 +42,7 @@ let lastVisit = null;
 
 /** @param {Visit} visit */
 export async function convertPage(visit) {
-  const { conversions, companies } = await ask(CONVERSIONS, {}, visit.signal);
+  const { conversions, companies, tenant } = await ask(CONVERSIONS, {}, visit.signal);
   const byKey = (/** @type {string | null} */ key) => conversions.find((each) => each.key === key);
   const conversion = visit.id
     ? byKey(visit.id)
@@ -52,17 +55,31 @@ export async function convertPage(visit) {
     );
   localStorage.setItem(LAST_USED, conversion.key);
   history.replaceState(history.state, "", address("convert", conversion.key, visit.query));
-  return convertScreen(
-    visit,
+  return convertScreen(visit, conversions, {
     conversion,
-    conversions,
-    new Filters(visit.query, conversion, companies, visit.viewer),
-    await placesInRules(conversion, visit.signal),
-  );
+    filters: new Filters(visit.query, conversion, companies, visit.viewer),
+    allowedPlaces: await placesInRules(conversion, visit.signal),
+    canSendMail: tenant.canSendMail,
+  });
 }
 
-/** @param {Visit} visit @param {Conversion} conversion @param {Conversion[]} conversions @param {Filters} filters @param {Screen["allowedPlaces"]} allowedPlaces */
-function convertScreen({ query, viewer, signal }, conversion, conversions, filters, allowedPlaces) {
+/** Calls `refresh` whenever what is open may have changed. @param {() => void} refresh @param {AbortSignal} signal */
+function keepFresh(refresh, signal) {
+  const soon = throttled(() => signal.aborted || refresh(), REFRESH_MS);
+  /** @type {Map<string, string>} */
+  const statuses = new Map();
+  subscribe(RUNS_CHANGED, {}, signal, ({ batchesChanged: { id, status } }) => {
+    if (statuses.get(id) !== status) soon();
+    statuses.set(id, status);
+  });
+  connection.addEventListener("restored", soon, { signal });
+  document.addEventListener("visibilitychange", () => document.hidden || soon(), { signal });
+  every(SWEEP_MS, signal, soon);
+}
+
+/** @param {Visit} visit @param {Conversion[]} conversions @param {Pick<Screen, "conversion" | "filters" | "allowedPlaces" | "canSendMail">} given */
+function convertScreen({ query, viewer, signal }, conversions, given) {
+  const { conversion, filters } = given;
   const prints = conversion.type === "PRINT";
   const noun = nounOf(conversion.sourceKind);
 
@@ -72,15 +89,18 @@ function convertScreen({ query, viewer, signal }, conversion, conversions, filte
       ? lastVisit.work
       : { selection: new Selection(conversion), options: {}, lineNames: new Map() };
   const { selection } = work;
-  signal.addEventListener("abort", () => (lastVisit = { view: view(), work }));
+  signal.addEventListener("abort", () => (lastVisit = selection.isEmpty ? null : { view: view(), work }));
 
+  const previewer = new Previewer({ ...given, ...work, signal });
   /** @type {Screen} */
-  const screen = { ...work, conversion, noun, filters, allowedPlaces, warnings: new Map(), refilter, signal };
+  const screen = { ...given, ...work, noun, previewer, refilter, signal, viewer };
   const bar = new SelectionBar(screen, prints || hasRole(viewer, "OPERATOR") ? act : null);
   const chips = h("div", "actions");
   const search = searchBox(screen, "search", `Search ${plural(noun)}`);
   const lineSearch = searchBox(screen, "item", "Search items");
   const nextTabSignal = supersedingSignals(signal);
+  /** @type {{ element: HTMLElement, refresh: () => void } | null} */
+  let sources = null;
 
   const names = {
     records: capitalised(plural(noun)),
@@ -90,54 +110,61 @@ function convertScreen({ query, viewer, signal }, conversion, conversions, filte
     const tabSignal = nextTabSignal();
     const { company, branch } = filters;
     filters.apply({ tab: tab === "records" ? [] : tab });
+    // Only the lines tab can show what an item search leaves.
+    if (tab !== "lines") filters.apply({ item: [] });
+    showSearches();
     setQuery(query);
     draw(chips, filterChips(screen));
-    lineSearch.hidden = tab !== "lines" && !filters.lineSearch;
+    lineSearch.hidden = tab !== "lines";
     bar.element.hidden = tab === "runs";
     bar.countsLines = tab === "lines";
     bar.show();
-    if (tab === "runs")
-      draw(panel, runsList({ conversion: conversion.key, company, branch }, query.get("status"), tabSignal));
-    else if (tab === "lines") draw(panel, linesTab(screen, tabSignal));
-    else
-      draw(
-        panel,
-        recordsTab(screen, tabSignal, (matching) => bar.setMatching(matching)),
-      );
+    sources = tab === "runs" ? null : (tab === "lines" ? linesTab : recordsTab)(screen, tabSignal);
+    const scope = { conversion: conversion.key, company, branch };
+    draw(panel, sources?.element ?? runsList(scope, query.get("status"), tabSignal));
   });
 
-  function reload() {
-    lists.open(query.get("tab"));
-    bar.outdate();
-  }
-
-  /** @type {Screen["refilter"]} */
-  async function refilter(changes) {
-    if (await askAboutSelection(screen)) {
-      filters.apply(changes);
-      bar.setMatching(null);
-      reload();
-    }
+  function showSearches() {
     for (const box of [search, lineSearch])
       if (box.value.trim() !== (query.get(box.name) ?? "")) box.value = query.get(box.name) ?? "";
   }
 
+  function reload() {
+    lists.open(query.get("tab"));
+    previewer.outdate();
+  }
+
+  /** @type {Screen["refilter"]} */
+  async function refilter(changes) {
+    if (!(await askAboutSelection(screen))) return showSearches();
+    filters.apply(changes);
+    keepToListedLines(screen);
+    reload();
+  }
+
   async function act() {
     if (prints) return printDocuments(conversion.key, [...selection.recordIds]);
-    const ofAllMatching = selection.all;
-    /** @type {Receipt | null} */
     const receipt = await (conversion.type === "SCHEDULE" ? scheduleDialog(screen) : submit(screen));
     if (!receipt) return;
     selection.reset();
+    bar.resetOptions();
     if (signal.aborted) return;
     lists.open("runs");
-    showReceipt(screen, receipt, ofAllMatching);
+    showReceipt(screen, receipt);
   }
 
-  // Another batch may take what is ticked here.
-  const recheck = throttled(() => selection.all || bar.check(), RECHECK_MS);
-  if (!prints) subscribe(RUNS_CHANGED, {}, signal, recheck);
+  // It follows the control that was used last, so the main button is two keys away from any row.
+  const skip = button("Skip to the submit button", () => bar.focus(), "skip");
+  lists.element.addEventListener("input", ({ target }) => {
+    const cell = /** @type {HTMLElement} */ (target).closest("td, th");
+    if (skip.parentElement !== cell) cell?.append(skip);
+  });
+  keepFresh(() => {
+    sources?.refresh();
+    previewer.recheck();
+  }, signal);
   lists.open(query.get("tab"));
+  if (selection.all) keepToListedLines(screen);
 
   const switchTo = (/** @type {string} */ key) => {
     const carried = new URLSearchParams(query);

@@ -82,10 +82,13 @@ export async function chooseDates({ filters, refilter }) {
 
 /** Resolves to whether to go on. @param {Screen} screen */
 export async function askAboutSelection({ noun, selection }) {
+  if (selection.loading) selection.reset();
   if (selection.isEmpty) return true;
   const advice = selection.all
-    ? `Every matching ${noun} is selected. If you keep the selection, it follows the new filters.`
-    : "What you ticked can stay selected, even where the list no longer shows it.";
+    ? `Every matching ${noun} is selected. If you keep the selection, it becomes what the list then shows.`
+    : selection.followsList
+      ? "If you keep the selection, the selected lines that the list no longer shows are dropped."
+      : "What you ticked can stay selected, even where the list no longer shows it.";
   const clear = { label: "Clear selection", run: () => selection.reset() };
   return Boolean(
     await dialog("Keep your selection?", h("p", "", advice), [

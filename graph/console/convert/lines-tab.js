@@ -8,11 +8,11 @@ import { documentLink } from "../documents/fields.js";
 import { LINE_COUNT, SOURCE_LINES } from "../operations/converting.js";
 import { h, patch } from "../ui/dom.js";
 import { badge, toast } from "../ui/feedback.js";
-import { capitalised, money, number } from "../ui/format.js";
+import { capitalised, money, number, typedNumber } from "../ui/format.js";
+import { decimalInput } from "../ui/forms.js";
 import { PagedTable } from "../ui/paged-table.js";
+import { setListedLines } from "./listed-lines.js";
 import { coverageOf, heading, nothingMatches, showTick, tickBox, tickColumn } from "./source-table.js";
-
-const QUANTITY = /^\d*\.?\d{1,6}$/;
 
 /** @param {SourceLine} line */
 const nameOf = (line) => `${line.document.number} line ${line.number}`;
@@ -21,43 +21,37 @@ const nameOf = (line) => `${line.document.number} line ${line.number}`;
 const reference = (line) => ({ documentId: line.document.id, lineId: line.id });
 
 /** The controls of one row. @param {Screen} screen @param {SourceLine} line */
-function rowControls({ selection, warnings }, line) {
+function rowControls({ selection }, line) {
   const { available } = line.quantities;
   const box = tickBox(`Select ${nameOf(line)}`, (ticked) => selection.setLines([reference(line)], ticked));
   const warning = h("span");
-  const quantity = h("input", {
-    type: "number",
-    min: 0,
-    max: available,
-    step: "any",
-    "aria-label": `Available on ${nameOf(line)}`,
-  });
-  let isUsable = true;
+  /** @type {{ typed: string | null }} */
+  const draft = { typed: null };
+  const quantity = decimalInput(draft, "typed", { "aria-label": `Available on ${nameOf(line)}` });
+  let problem = "";
 
   // An invalid quantity unticks the line, so that a typing error never converts all of it.
   quantity.addEventListener("input", () => {
-    isUsable = QUANTITY.test(quantity.value) && quantity.valueAsNumber > 0;
-    if (quantity.valueAsNumber > Number(available)) quantity.value = available;
-    const isAll = quantity.valueAsNumber === Number(available);
-    selection.setLines([reference(line)], isUsable, isAll ? null : quantity.value);
+    problem = Number(draft.typed) > 0 ? "" : quantity.validationMessage || "Type a quantity above zero.";
+    if (Number(draft.typed) > Number(available)) quantity.value = typedNumber(available);
+    const isAll = Number(draft.typed) >= Number(available);
+    selection.setLines([reference(line)], !problem, isAll ? null : draft.typed);
   });
   quantity.addEventListener("blur", () => {
-    if (!isUsable)
-      toast(`${nameOf(line)} is not selected. A quantity is above zero, with at most 6 decimals.`, "bad");
-    isUsable = true;
+    if (problem) toast(`${nameOf(line)} is not selected. ${problem}`, "bad");
+    problem = "";
+    quantity.setCustomValidity("");
     show();
   });
 
   function show() {
-    const status = warnings.get(line.id);
     const typed = selection.typedQuantity(line.id);
     box.checked = selection.hasLine(line.document.id, line.id);
     box.disabled = selection.all;
     quantity.disabled = !selection.takesLines;
     quantity.classList.toggle("edited", typed !== null);
-    if (document.activeElement !== quantity || (!quantity.value && isUsable))
-      quantity.value = typed ?? available;
-    patch(warning, status && badge(status));
+    if (document.activeElement !== quantity || (!quantity.value && !problem))
+      quantity.value = typedNumber(typed ?? available);
     return box.checked;
   }
   return { box, quantity, warning, show };
@@ -65,9 +59,9 @@ function rowControls({ selection, warnings }, line) {
 
 /** @param {Screen} screen @param {AbortSignal} signal */
 export function linesTab(screen, signal) {
-  const { conversion, filters, noun, selection, lineNames } = screen;
-  /** @type {Map<SourceLine, ReturnType<typeof rowControls>>} */
-  const controls = new Map();
+  const { conversion, filters, noun, selection, lineNames, previewer } = screen;
+  /** @type {WeakMap<SourceLine, ReturnType<typeof rowControls>>} */
+  const controls = new WeakMap();
 
   /** @param {SourceLine} line */
   function controlsOf(line) {
@@ -76,14 +70,19 @@ export function linesTab(screen, signal) {
     return made;
   }
 
-  const tickAll = tickBox("Select the loaded lines", (ticked) => {
-    const differing = list.rows.filter((line) => selection.hasLine(line.document.id, line.id) !== ticked);
-    selection.setLines(differing.map(reference), ticked);
-  });
+  const tickAll = tickBox("Select all lines", (ticked) => setListedLines(screen, ticked));
 
   function showSelection() {
-    showTick(tickAll, coverageOf(list.rows.map((line) => controlsOf(line).show())));
-    tickAll.disabled = selection.all;
+    const loaded = coverageOf(list.rows.map((line) => controlsOf(line).show()));
+    const isWhole = selection.all || selection.followsList || list.rows.length === list.total;
+    if (!selection.loading) showTick(tickAll, loaded === "whole" && !isWhole ? "part" : loaded);
+    const { shortOfStock = [], unavailableLines = [] } = previewer.preview ?? {};
+    const statuses = new Map(shortOfStock.map(({ lineId }) => [lineId, "SHORT_OF_STOCK"]));
+    for (const { lineId } of unavailableLines) statuses.set(lineId, "UNAVAILABLE");
+    for (const line of list.rows) {
+      const status = statuses.get(line.id);
+      patch(controlsOf(line).warning, status && badge(status));
+    }
   }
 
   /** @type {Column<SourceLine>[]} */
@@ -97,7 +96,7 @@ export function linesTab(screen, signal) {
     {
       ...heading(screen, "account", "Account"),
       look: "prose minor",
-      cell: ({ document }) => document.accountName ?? document.account,
+      cell: ({ document }) => document.shownAccountName ?? document.account,
     },
     {
       label: "Item",
@@ -139,9 +138,10 @@ export function linesTab(screen, signal) {
         .totalCount;
     },
     empty: () => nothingMatches(screen),
+    holdsControls: true,
     onRows: showSelection,
     signal,
   });
-  for (const event of ["change", "checked"]) selection.addEventListener(event, showSelection, { signal });
-  return list.element;
+  previewer.addEventListener("change", showSelection, { signal });
+  return list;
 }

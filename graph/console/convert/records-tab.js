@@ -6,24 +6,33 @@ import { ask } from "../api/http.js";
 import { fieldColumn } from "../documents/fields.js";
 import { RECORD_COUNT, SOURCE_RECORDS } from "../operations/converting.js";
 import { toast } from "../ui/feedback.js";
-import { plural } from "../ui/format.js";
+import { counted, number, plural } from "../ui/format.js";
 import { PagedTable } from "../ui/paged-table.js";
+import { twoLines } from "../ui/table.js";
 import { coverageOf, heading, nothingMatches, showTick, tickBox, tickColumn } from "./source-table.js";
 
-/** @param {Screen} screen @param {AbortSignal} signal @param {(total: number | null) => void} onCounted */
-export function recordsTab(screen, signal, onCounted) {
+/** Of a record that is partly converted or reserved. @param {SourceRecord} record */
+function whatIsLeft({ quantities }) {
+  if (!quantities) return null;
+  const { available, pending, convertedHere, convertedElsewhere } = quantities;
+  const whole = Number(pending) + Number(convertedHere) + Number(convertedElsewhere);
+  return Number(available) < whole && `${number(available)} of ${counted(whole, "unit")} left`;
+}
+
+/** @param {Screen} screen @param {AbortSignal} signal */
+export function recordsTab(screen, signal) {
   const { conversion, filters, noun, selection, lineNames } = screen;
   const prints = conversion.type === "PRINT";
-  const loadedOnly = prints || Boolean(filters.lineSearch);
   const shown = conversion.columns.length ? conversion.columns : [{ field: "number", label: "Number" }];
+  const tellsRest = (shown.find(({ field }) => field.endsWith("Amount")) ?? shown[0]).field;
 
   const tickAll = tickBox(`Select all ${plural(noun)}`, (ticked) => {
-    if (!ticked || !loadedOnly) return selection.reset(ticked);
+    if (!ticked || !prints) return selection.reset(ticked);
     selection.setRecords(
       list.rows.map(({ id }) => id),
       true,
     );
-    if (!prints || list.rows.length !== list.total) toast("Only the loaded records were selected.");
+    if (list.rows.length !== list.total) toast("Only the loaded records were selected.");
   });
 
   /** @param {SourceRecord} record */
@@ -40,7 +49,7 @@ export function recordsTab(screen, signal, onCounted) {
     const loaded = coverageOf(list.rows.map(({ id }) => covered(id) === "whole"));
     const isWhole = selection.all
       ? !selection.excluded.size
-      : loaded === "whole" && (loadedOnly || list.rows.length === list.total);
+      : loaded === "whole" && (prints || list.rows.length === list.total);
     showTick(tickAll, selection.isEmpty ? "none" : isWhole ? "whole" : "part");
   }
 
@@ -49,7 +58,11 @@ export function recordsTab(screen, signal, onCounted) {
     noun,
     columns: [
       tickColumn(tickAll, tick),
-      ...shown.map(({ field, label }) => ({ ...heading(screen, field, label), ...fieldColumn(field) })),
+      ...shown.map(({ field, label }) => {
+        const { look, cell } = fieldColumn(field);
+        const withRest = (/** @type {SourceRecord} */ record) => twoLines(cell(record), whatIsLeft(record));
+        return { ...heading(screen, field, label), look, cell: field === tellsRest ? withRest : cell };
+      }),
     ],
     load: async (page, signal) => {
       const { filter, orderBy } = filters;
@@ -61,12 +74,10 @@ export function recordsTab(screen, signal, onCounted) {
       (await ask(RECORD_COUNT, { conversion: conversion.key, filter: filters.filter }, signal))
         .sourceDocuments.totalCount,
     empty: () => nothingMatches(screen),
-    onRows: () => {
-      showSelection();
-      onCounted(list.total);
-    },
+    holdsControls: true,
+    onRows: showSelection,
     signal,
   });
   selection.addEventListener("change", showSelection, { signal });
-  return list.element;
+  return list;
 }

@@ -1,6 +1,7 @@
 /** What the parts of the Convert screen share. */
 
-/** @import { Conversion } from "../api/types.js" */
+/** @import { Conversion, Viewer } from "../api/types.js" */
+/** @import { Previewer } from "./bar/previewer.js" */
 /** @import { Changes, Filters } from "./filters.js" */
 /** @import { Selection } from "./selection.js" */
 
@@ -13,7 +14,9 @@
  * @property {Selection} selection
  * @property {Record<string, unknown>} options
  * @property {Map<string, string>} lineNames of the lines that were shown, by id
- * @property {Map<string, string>} warnings a status such as SHORT_OF_STOCK, by line id
+ * @property {Previewer} previewer
+ * @property {Viewer} viewer
+ * @property {boolean} canSendMail
  * @property {(changes: Changes) => Promise<void>} refilter asks about the selection first
  * @property {AbortSignal} signal
  */

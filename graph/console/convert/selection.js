@@ -1,13 +1,18 @@
 /** What is ticked, and the SelectionInput that says so. */
 
-/** @import { Conversion, Filter, OpenLine, Page } from "../api/types.js" */
+/** @import { Conversion, Filter } from "../api/types.js" */
 import { ask } from "../api/http.js";
+import { everyNode } from "../api/pages.js";
 import { OPEN_LINES } from "../operations/converting.js";
 
-/** Fires "change", and "checked" when the server has previewed it. */
+/** Fires "change". */
 export class Selection extends EventTarget {
   /** Whether every matching record is selected, but for the excluded. */
   all = false;
+  /** Whether it was made of every listed line, so that a narrower list narrows it. */
+  followsList = false;
+  /** What it waits for before it is complete. @type {Promise<unknown> | null} */
+  loading = null;
   /** Grows with every change. */
   version = 0;
   /** @type {Set<string>} */
@@ -77,9 +82,39 @@ export class Selection extends EventTarget {
 
   /** @param {boolean} all false selects nothing */
   reset(all = false) {
-    this.all = all;
+    [this.all, this.followsList, this.loading] = [all, false, null];
     for (const part of [this.excluded, this.#records, this.#picks, this.#dropped, this.#openLines])
       part.clear();
+    this.#changed();
+  }
+
+  /**
+   * Has `use` change the selection once the answer is there, unless a reset or a later call came first. A failure
+   * selects nothing.
+   * @template T @param {Promise<T>} answer @param {(answer: T) => void} use
+   */
+  async once(answer, use) {
+    this.loading = answer;
+    this.#changed();
+    try {
+      const given = await answer;
+      if (this.loading === answer) use(given);
+    } catch (error) {
+      if (this.loading !== answer) return;
+      this.reset();
+      throw error;
+    }
+  }
+
+  /** Selects these lines and no others, with any quantities typed for them. @param {{ documentId: string, lineId: string }[]} lines */
+  follow(lines) {
+    const quantities = lines.map(({ lineId }) => this.typedQuantity(lineId));
+    this.reset();
+    lines.forEach(({ documentId, lineId }, index) => {
+      if (this.takesLines) this.#setLine(documentId, lineId, true, quantities[index]);
+      else this.#setRecord(documentId, true);
+    });
+    this.followsList = true;
     this.#changed();
   }
 
@@ -144,18 +179,13 @@ export class Selection extends EventTarget {
 
   #changed() {
     this.version++;
+    this.followsList &&= !this.isEmpty;
     this.dispatchEvent(new Event("change"));
   }
 }
 
 /** @param {string} conversion @param {string} id */
 async function openLineIds(conversion, id) {
-  const ids = [];
-  /** @type {Page<OpenLine> | undefined} */
-  let page;
-  do {
-    page = (await ask(OPEN_LINES, { conversion, id, after: page?.pageInfo.endCursor })).document?.lines;
-    for (const line of page?.nodes ?? []) if (Number(line.quantities.available)) ids.push(line.id);
-  } while (page?.pageInfo.hasNextPage);
-  return ids;
+  const lines = await everyNode(async (after) => (await ask(OPEN_LINES, { conversion, id, after })).document?.lines);
+  return lines.filter(({ quantities }) => Number(quantities.available)).map((line) => line.id);
 }

@@ -1,5 +1,6 @@
 /** Submitting a selection exactly once. */
 
+/** @import { Receipt } from "../api/types.js" */
 /** @import { Selection } from "./selection.js" */
 /** @import { Screen } from "./screen.js" */
 import { change, Unanswered } from "../api/http.js";
@@ -7,10 +8,12 @@ import { SUBMIT } from "../operations/converting.js";
 
 const RESEND_AFTER_MS = [500, 2_000];
 
+/** @typedef {Receipt & { linesPreviewed: number }} Submitted */
+
 /**
  * Calls that got no answer. An unchanged submission is sent again with the same key and input, so the
  * server replays its receipt if the first did arrive.
- * @type {WeakMap<Selection, { fingerprint: string, input: object }>}
+ * @type {WeakMap<Selection, { fingerprint: string, extras: string, input: object, linesPreviewed: number }>}
  */
 const unanswered = new WeakMap();
 
@@ -36,21 +39,34 @@ async function send(input, waits = RESEND_AFTER_MS) {
   }
 }
 
-/** @param {Screen} screen @param {{ runAt?: string, label?: string | null }} [extras] */
-export async function submit({ filters, options, selection }, extras = {}) {
-  const fingerprint = () =>
-    JSON.stringify([selection.version, selection.all && filters.filter, options, extras]);
+/** @param {Screen} screen */
+const fingerprint = ({ filters, options, selection }) =>
+  JSON.stringify([selection.version, selection.all && filters.filter, options]);
+
+/** Whether this very selection was sent, and no answer came. @param {Screen} screen */
+export const isUnanswered = (screen) => unanswered.get(screen.selection)?.fingerprint === fingerprint(screen);
+
+/**
+ * Submits what the bar shows, and no more.
+ * @param {Screen} screen @param {{ runAt?: string, label?: string | null }} [extras] @returns {Promise<Submitted>}
+ */
+export async function submit(screen, extras = {}) {
+  const { previewer, selection } = screen;
   let call = unanswered.get(selection);
-  if (call?.fingerprint !== fingerprint()) {
-    const picked = await selection.toInput(filters.filter);
-    if (!picked) throw new Error("Nothing is selected.");
+  if (!isUnanswered(screen) || call?.extras !== JSON.stringify(extras)) {
+    if (!previewer.preview?.records) throw new Error("Nothing of the selection can be converted now.");
     call = {
-      fingerprint: fingerprint(),
-      input: { selection: { ...picked, options: { ...options } }, submissionKey: randomKey(), ...extras },
+      fingerprint: fingerprint(screen),
+      extras: JSON.stringify(extras),
+      input: { selection: previewer.input, submissionKey: randomKey(), ...extras },
+      linesPreviewed: previewer.preview.lines,
     };
-    unanswered.set(selection, call);
   }
-  const receipt = await send(call.input);
   unanswered.delete(selection);
-  return receipt;
+  try {
+    return { ...(await send(call.input)), linesPreviewed: call.linesPreviewed };
+  } catch (error) {
+    if (error instanceof Unanswered) unanswered.set(selection, call);
+    throw error;
+  }
 }

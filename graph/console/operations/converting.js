@@ -4,12 +4,14 @@
 /** @import { Preview, Receipt, SourceLine, SourceRecord } from "../api/types.js" */
 import { CONVERSION, DOCUMENT_HEAD, ERRORS, FAULT, LINE, OPTION, PAGE_INFO, RUN } from "./parts.js";
 
+const CHANGED_LINES = "changedLines { lineId askedQuantity takenQuantity }";
 const OPEN_LINE = "id number quantities(conversion: $conversion) { available }";
 
-/** @type {Operation<{ conversions: Conversion[], companies: Company[] }>} */
+/** @type {Operation<{ conversions: Conversion[], companies: Company[], tenant: { canSendMail: boolean } }>} */
 export const CONVERSIONS = `query Conversions {
   conversions { ${CONVERSION} options ${OPTION} }
   companies { code name branches }
+  tenant { canSendMail }
 }`;
 
 /** @type {Operation<{ filterValues: { value: string, label: string | null, records: number }[] }>} */
@@ -27,7 +29,14 @@ export const SOURCE_RECORDS = `query SourceRecords(
   $first: Int!, $after: String
 ) {
   sourceDocuments(conversion: $conversion, filter: $filter, orderBy: $orderBy, first: $first, after: $after) {
-    ${PAGE_INFO} nodes { ${DOCUMENT_HEAD} lines(first: 50) @skip(if: $prints) { nodes { ${OPEN_LINE} } } }
+    ${PAGE_INFO}
+    nodes {
+      ${DOCUMENT_HEAD}
+      ... @skip(if: $prints) {
+        quantities(conversion: $conversion) { available pending convertedHere convertedElsewhere }
+        lines(first: 50) { nodes { ${OPEN_LINE} } }
+      }
+    }
   }
 }`;
 
@@ -41,9 +50,18 @@ export const SOURCE_LINES = `query SourceLines(
   ) {
     ${PAGE_INFO}
     nodes {
-      ${LINE} document { id number account accountName currency }
+      ${LINE} document { id number account shownAccountName currency }
       quantities(conversion: $conversion) { pending held available }
     }
+  }
+}`;
+
+/** @type {Operation<{ sourceLines: Page<{ id: string, document: { id: string } }> }>} */
+export const LISTED_LINES = `query ListedLines(
+  $conversion: String!, $filter: DocumentFilter, $search: String, $first: Int!, $after: String
+) {
+  sourceLines(conversion: $conversion, filter: $filter, search: $search, first: $first, after: $after) {
+    ${PAGE_INFO} nodes { id document { id } }
   }
 }`;
 
@@ -62,11 +80,11 @@ export const OPEN_LINES = `query OpenLines($conversion: String!, $id: ID!, $afte
   document(id: $id) { lines(first: 1000, after: $after) { ${PAGE_INFO} nodes { ${OPEN_LINE} } } }
 }`;
 
-/** @type {Operation<{ previewConversion: Preview }>} */
+/** @type {Operation<{ previewConversion: Preview & { token: string } }>} */
 export const PREVIEW = `query Preview($selection: SelectionInput!) {
   previewConversion(selection: $selection) {
-    records lines quantity value { amount currency } documentDate
-    unavailableLines ${FAULT} shortOfStock ${FAULT} rejectedRecords ${FAULT}
+    token records lines documents quantity value { amount currency } documentDate ${CHANGED_LINES}
+    unavailableLines ${FAULT} shortOfStock ${FAULT} beyondStock ${FAULT} rejectedRecords ${FAULT} notes ${FAULT}
   }
 }`;
 
@@ -76,7 +94,7 @@ export const SUBMIT = `mutation Submit($input: SubmitConversionInput!) {
     ${ERRORS}
     receipt {
       batches { ${RUN} } stagingInBackground recordsSubmitted linesQueued linesExcluded failedValidation
-      totalQuantity changedLines { lineId askedQuantity takenQuantity } rejectedRecords ${FAULT}
+      totalQuantity ${CHANGED_LINES} rejectedRecords ${FAULT}
     }
   }
 }`;

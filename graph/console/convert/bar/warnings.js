@@ -1,0 +1,115 @@
+/** What is wrong with the selection, and the remedies. */
+
+/** @import { Preview, UserError } from "../../api/types.js" */
+/** @import { Child } from "../../ui/dom.js" */
+/** @import { Screen } from "../screen.js" */
+import { kindName } from "../../documents/kinds.js";
+import { hasRole } from "../../shell/roles.js";
+import { address } from "../../shell/router.js";
+import { button } from "../../ui/controls.js";
+import { dialog } from "../../ui/dialog.js";
+import { h } from "../../ui/dom.js";
+import { notice } from "../../ui/feedback.js";
+import { counted, number, plural } from "../../ui/format.js";
+import { link } from "../../ui/page.js";
+import { netValues } from "./totals.js";
+
+const LISTED_BY_THE_API = 1_000;
+const ABOUT_THE_DATE = ["DATED_BEFORE_SOURCE", "PERIOD_CLOSED"];
+
+/** @typedef {Pick<UserError, "message" | "documentId">} Fault */
+/** @typedef {{ label: string, run: () => void }} Remedy */
+
+/** @param {Fault[]} faults @param {string} noun */
+const howMany = (faults, noun) =>
+  `${faults.length < LISTED_BY_THE_API ? "" : "At least "}${counted(faults.length, noun)}`;
+
+/** @param {Fault[]} faults @param {string} noun */
+const howManyAre = (faults, noun) => `${howMany(faults, noun)} ${faults.length === 1 ? "is" : "are"}`;
+
+/**
+ * It quotes the first fault, and lists them all in a dialog.
+ * @param {"bad" | "warn"} tone @param {string} title @param {Fault[]} faults @param {Remedy | null} remedy
+ * @param {Child[]} ways to where the cause is corrected
+ */
+function warning(tone, title, faults, remedy, ...ways) {
+  if (!faults.length) return null;
+  const item = (/** @type {Fault} */ { message, documentId }) =>
+    h("li", "", message, " ", documentId && link(address("documents", documentId), "Open"));
+  const choices = [{ label: "Close" }, ...(remedy ? [remedy] : [])];
+  return notice(
+    tone,
+    [h("b", "", `${title}.`), " ", faults[0].message],
+    button("Review", () => dialog(title, h("ul", "messages", faults.map(item)), choices, "wide")),
+    ...ways,
+    remedy && button(remedy.label, remedy.run),
+  );
+}
+
+/** @param {Screen} screen @param {Preview} preview */
+function changeNotice({ noun, previewer, selection }, preview) {
+  const summary = (/** @type {Preview} */ each) =>
+    [counted(each.records, noun), counted(each.lines, "line"), ...netValues(each)].join(" · ");
+  const before = summary(previewer.first ?? preview);
+  if (before === summary(preview)) return null;
+  const title =
+    selection.all && !preview.records
+      ? `Another batch has taken these ${plural(noun)}, or they no longer match.`
+      : "The totals have changed since you selected.";
+  return notice("warn", [h("b", "", title), ` They were ${before}.`]);
+}
+
+/** @param {Screen} screen @param {Preview} preview @param {() => void} changeDate */
+export function selectionWarnings(screen, preview, changeDate) {
+  const { conversion, lineNames, noun, selection, viewer } = screen;
+  const { unavailableLines, rejectedRecords, shortOfStock, beyondStock, notes } = preview;
+  const target = kindName(conversion.targetKind ?? "");
+  const outcome = conversion.excludeErrors ? "will be skipped" : "would refuse the whole submission";
+  /** @param {string} label @param {UserError[]} faults */
+  const unselecting = (label, faults) => ({ label, run: () => selection.setLines(faults, false) });
+  /** @param {string} role @param {string} section @param {string} label */
+  const way = (role, section, label) => hasRole(viewer, role) && link(address(section), label, "button");
+  const toDetails = () => [way("ADMIN", "company", "Company details"), way("OPERATOR", "accounts", "Accounts")];
+
+  const incomplete = rejectedRecords.filter(({ code }) => code === "INCOMPLETE");
+  const misdated = rejectedRecords.filter(({ code }) => ABOUT_THE_DATE.includes(code));
+  const others = rejectedRecords.filter(({ code }) => !["INCOMPLETE", ...ABOUT_THE_DATE].includes(code));
+  const reduced = preview.changedLines
+    .filter(({ askedQuantity, takenQuantity }) => Number(takenQuantity) < Number(askedQuantity))
+    .map(({ lineId, askedQuantity, takenQuantity }) => ({
+      message: `${lineNames.get(lineId)} has ${number(takenQuantity)} available, not ${number(askedQuantity)}.`,
+    }));
+  return [
+    changeNotice(screen, preview),
+    warning(
+      "bad",
+      `${howManyAre(unavailableLines, "line")} no longer available and ${outcome}`,
+      unavailableLines,
+      unselecting("Remove unavailable", unavailableLines),
+    ),
+    warning(
+      "bad",
+      `${howManyAre(incomplete, noun)} incomplete`,
+      incomplete,
+      unselecting("Unselect incomplete", incomplete),
+      toDetails(),
+    ),
+    warning(
+      "bad",
+      `${howMany(misdated, noun)} cannot be converted on this date`,
+      misdated,
+      unselecting("Unselect them", misdated),
+      button("Change the date", changeDate),
+    ),
+    warning("bad", `${howMany(others, noun)} cannot be converted`, others, unselecting("Unselect them", others)),
+    warning("warn", `${howManyAre(reduced, "line")} smaller now`, reduced, null),
+    warning(
+      "warn",
+      `${howManyAre(shortOfStock, "line")} short of stock, and would fail or convert only in part`,
+      shortOfStock,
+      unselecting(`Unselect short ${selection.takesLines ? "lines" : plural(noun)}`, beyondStock),
+      way("OPERATOR", "stock", "Stock levels"),
+    ),
+    warning("warn", `${howMany(notes, target)} would lack a name`, notes, null, toDetails()),
+  ];
+}
