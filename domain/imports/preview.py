@@ -24,6 +24,7 @@ class Preview:
     missing_fields: list[str]  # required, and given by no column or constant
     layout: str | None  # the one that it is read with
     layouts: list[str]  # all that could be named
+    options: ImportOptions  # the caller's, over those of a saved layout
 
 
 def preview_file(path: Path, subject: Subject, options: ImportOptions, setup: Setup = NO_SETUP) -> Preview:
@@ -43,4 +44,5 @@ def preview_file(path: Path, subject: Subject, options: ImportOptions, setup: Se
         mapping.missing,
         layout.name,
         names_of(subject, setup),
+        layout.options,
     )

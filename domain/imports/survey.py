@@ -108,7 +108,7 @@ class Survey:
         if unknown := list(self._unknown_statuses):
             raise FileRefusal(
                 f"Say what each of these statuses means: {', '.join(map(quoted, unknown))}. "
-                "Only a document that is CONFIRMED gets converted.",
+                "Only a document that is confirmed gets converted.",
                 option="statuses",
                 choices=[status for status in DocumentStatus if status is not DocumentStatus.VOID],
                 about=unknown,

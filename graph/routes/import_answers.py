@@ -41,6 +41,11 @@ def preview_body(seen: Preview, subject: Subject) -> dict[str, object]:
         "rows": seen.rows,
         "columns": seen.columns,
         "constants": seen.constants,
+        "notation": {
+            "dateOrder": seen.options.date_order,
+            "decimalMark": seen.options.decimal_mark,
+            "rates": seen.options.rates,
+        },
         "ignoredColumns": seen.ignored_columns,
         "missingFields": seen.missing_fields,
         "fields": [

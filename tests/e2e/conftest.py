@@ -13,13 +13,18 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture
-async def console(site):
+def locale():
+    return "en-GB"
+
+
+@pytest.fixture
+async def console(site, locale):
     """Fails the test on any uncaught error or breach of the Content-Security-Policy."""
     chromium = shutil.which("chromium")
     assert chromium, "These tests need `chromium` on the PATH."
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        page = await browser.new_page(locale="en-GB", timezone_id="UTC")
+        page = await browser.new_page(locale=locale, timezone_id="UTC")
         opened = Console(page, site.url)
         yield opened
         await browser.close()

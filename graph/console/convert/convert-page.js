@@ -44,9 +44,12 @@ let lastVisit = null;
 export async function convertPage(visit) {
   const { conversions, companies, tenant } = await ask(CONVERSIONS, {}, visit.signal);
   const byKey = (/** @type {string | null} */ key) => conversions.find((each) => each.key === key);
+  const kind = visit.query.get("kind");
+  visit.query.delete("kind");
+  const likely = [byKey(localStorage.getItem(LAST_USED)), byKey(USUAL), ...conversions].filter(Boolean);
   const conversion = visit.id
     ? byKey(visit.id)
-    : (byKey(localStorage.getItem(LAST_USED)) ?? byKey(USUAL) ?? conversions[0]);
+    : (likely.find((each) => each?.sourceKind === kind) ?? likely[0]);
   if (!conversion)
     return deadEnd(
       "Conversion not available",

@@ -42,7 +42,9 @@ export function setListedLines(screen, ticked) {
   const isSearching = Boolean(filters.lineSearch);
   const finding = listedLines(screen, isSearching ? MOST_PICKS : PAGE_SIZE);
   return selection
-    .once(finding, (lines) => (lines || isSearching ? selection.follow(withinLimit(lines)) : selection.reset(true)))
+    .once(finding, (lines) =>
+      lines || isSearching ? selection.follow(withinLimit(lines)) : selection.reset(true),
+    )
     .catch(tell);
 }
 

@@ -1,6 +1,6 @@
 /** What is ticked, and the SelectionInput that says so. */
 
-/** @import { Conversion, Filter } from "../api/types.js" */
+/** @import { Conversion, Filter, OpenLine } from "../api/types.js" */
 import { ask } from "../api/http.js";
 import { everyNode } from "../api/pages.js";
 import { OPEN_LINES } from "../operations/converting.js";
@@ -186,6 +186,8 @@ export class Selection extends EventTarget {
 
 /** @param {string} conversion @param {string} id */
 async function openLineIds(conversion, id) {
-  const lines = await everyNode(async (after) => (await ask(OPEN_LINES, { conversion, id, after })).document?.lines);
+  const lines = await everyNode(
+    async (after) => (await ask(OPEN_LINES, { conversion, id, after })).document?.lines,
+  );
   return lines.filter(({ quantities }) => Number(quantities.available)).map((line) => line.id);
 }

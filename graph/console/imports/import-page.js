@@ -3,6 +3,7 @@
 /** @import { Visit } from "../shell/router.js" */
 /** @import { FilePreview, Mode, Report, Upload } from "./upload.js" */
 import { Refused } from "../api/http.js";
+import { SALES_ORDER, SALES_RETURN } from "../documents/kinds.js";
 import { address, updateQuery } from "../shell/router.js";
 import { button, segments } from "../ui/controls.js";
 import { draw, h } from "../ui/dom.js";
@@ -11,10 +12,11 @@ import { counted } from "../ui/format.js";
 import { field, input, select } from "../ui/forms.js";
 import { link, pageHeader } from "../ui/page.js";
 import { supersedingSignals } from "../ui/timing.js";
-import { mappingTables } from "./mapping.js";
+import { savedLayouts } from "./layouts.js";
+import { chosenMapping, fitsMapping, mappingTables } from "./mapping.js";
 import { layoutChoices, notationFields, question } from "./questions.js";
-import { changeTable, counts, rowProblems } from "./report.js";
-import { importFile, previewFile } from "./upload.js";
+import { changeTable, counts, rowProblems, savedCount, verdict } from "./report.js";
+import { importFile, newUpload, previewFile } from "./upload.js";
 
 const SUBJECTS = { documents: "Documents", stock: "Stock levels", accounts: "Accounts" };
 const ADVICE = {
@@ -24,47 +26,57 @@ const ADVICE = {
   accounts: "One row for each customer of a company, with its code.",
 };
 
+/** Where the imported documents are converted. @param {Upload} upload @param {Report} report */
+function waysOn({ constants }, report) {
+  /** @param {string} kind @param {string} label */
+  const way = (kind, label) =>
+    link(address("convert", "", new URLSearchParams({ date: "ANY", kind })), label, "button");
+  return [
+    savedCount(report) > report.returns && way(constants.kind ?? SALES_ORDER, "Go to Convert"),
+    report.returns > 0 && way(SALES_RETURN, "Credit the returns"),
+  ];
+}
+
 /** @param {Visit} visit */
 export function importPage({ query, signal }) {
   let subject = /** @type {keyof SUBJECTS} */ (
     Object.keys(SUBJECTS).find((each) => each === query.get("of")) ?? "documents"
   );
-  /** @type {Upload["notation"]} */
-  const notation = {};
+  /** The file on the screen. @type {Upload | null} */
+  let current = null;
+  /** The last file that was mapped and is not wholly imported. Its correction may come next. @type {Upload | null} */
+  let unfinished = null;
   const advice = h("p", "muted", ADVICE[subject]);
-  const picker = h("input", {
-    type: "file",
-    accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods",
-    onchange: readAnother,
-  });
-  const settings = h("div", "fields", notationFields(notation));
-  const [mapping, outcome] = [h("div"), h("div", "stack")];
+  const picker = h("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods" });
+  const [settings, mapping, outcome] = [h("div", "fields"), h("div"), h("div", "stack")];
+  const layouts = savedLayouts(signal, (name) => current?.seen?.layout === name && start(current.file));
   const nextSignal = supersedingSignals(signal);
 
   /** @param {unknown} error @param {Upload} upload @param {() => unknown} again */
   const refusal = (error, upload, again) =>
     question(error, upload, () => {
-      draw(settings, notationFields(notation));
+      draw(settings, notationFields(upload));
       return again();
     });
 
   /** @param {Upload} upload @param {Report} report */
-  function told(upload, report) {
-    const { name } = upload.file;
-    if (report.dryRun)
-      return [
-        notice("good", h("b", "", `${name} is checked. Nothing was saved.`)),
-        counts(report),
-        changeTable(report),
-      ];
-    if (report.skipped && !(report.created + report.changed + report.unchanged))
-      return [notice("bad", h("b", "", `Nothing in ${name} could be imported.`)), counts(report)];
+  function finish(upload, report) {
+    if (upload.saveLayout) layouts.reload();
+    if (upload !== current || !savedCount(report)) return;
+    if (!report.skipped) unfinished = null;
     picker.value = "";
-    draw(mapping);
-    const next =
-      upload.subject === "documents" &&
-      link(address("convert", "", new URLSearchParams({ date: "ANY" })), "Go to Convert", "button");
-    return [notice("good", h("b", "", `${name} is imported.`), next), counts(report)];
+    start(undefined);
+  }
+
+  /** @param {Upload} upload @param {Mode} mode @param {Report} report */
+  function faulty(upload, mode, report) {
+    const hasRest = report.skipped < report.total;
+    const text = [
+      h("b", "", `Nothing was imported: the file has ${counted(report.problemCount, "problem")}.`),
+      ` Correct it and choose it again${hasRest ? ", or leave out what is faulty" : ""}. Your columns are kept.`,
+    ];
+    const rest = () => run(upload, { ...mode, skipInvalid: true });
+    return notice("bad", text, hasRest && button(`${mode.dryRun ? "Check" : "Import"} the rest`, rest));
   }
 
   /** @param {Upload} upload @param {Mode} mode */
@@ -72,37 +84,33 @@ export function importPage({ query, signal }) {
     draw(outcome, loading(`${mode.dryRun ? "Checking" : "Importing"}… A large file takes a while.`));
     try {
       const report = await importFile(upload, mode);
-      draw(outcome, told(upload, report), rowProblems(report));
+      if (!report.dryRun) finish(upload, report);
+      const said = verdict(
+        upload.file.name,
+        report,
+        upload.subject === "documents" && waysOn(upload, report),
+      );
+      draw(outcome, said, counts(report), report.dryRun && changeTable(report), rowProblems(report));
     } catch (error) {
       const report = error instanceof Refused && error.body.problems && error.body;
-      if (!report)
-        draw(
-          outcome,
-          refusal(error, upload, () => run(upload, mode)),
-        );
-      else {
-        const text = [
-          h("b", "", `Nothing was imported: the file has ${counted(report.problemCount, "problem")}.`),
-          " Correct it and choose it again, or leave out what is faulty.",
-        ];
-        const rest = button(`${mode.dryRun ? "Check" : "Import"} the rest`, () =>
-          run(upload, { ...mode, skipInvalid: true }),
-        );
-        draw(outcome, notice("bad", text, rest), rowProblems(report));
-      }
+      const again = () => run(upload, mode);
+      draw(
+        outcome,
+        report ? [faulty(upload, mode, report), rowProblems(report)] : refusal(error, upload, again),
+      );
     }
     outcome.firstElementChild?.scrollIntoView({ block: "center" });
   }
 
   /** @param {Upload} upload @param {FilePreview} seen */
   function mappingForm(upload, seen) {
-    Object.assign(upload, { seen, constants: { ...seen.constants } });
     const layout = select({ name: seen.layout ?? "none" }, "name", layoutChoices(seen.layouts));
     layout.addEventListener("input", () => {
-      notation.layout = layout.value;
-      readFile();
+      upload.notation.layout = layout.value;
+      unfinished = null;
+      read(upload);
     });
-    const start = (/** @type {Mode} */ mode) => () => form.reportValidity() && run(upload, mode);
+    const send = (/** @type {Mode} */ mode) => () => form.reportValidity() && run(upload, mode);
     /** @type {HTMLFormElement} */
     const form = h(
       "form",
@@ -122,43 +130,71 @@ export function importPage({ query, signal }) {
         h(
           "div",
           "actions",
-          button("Check only", start({ dryRun: true })),
-          button(`Import ${SUBJECTS[subject].toLowerCase()}`, start({}), "primary"),
+          button("Check only", send({ dryRun: true })),
+          button(`Import ${SUBJECTS[subject].toLowerCase()}`, send({}), "primary"),
         ),
       ),
     );
     return form;
   }
 
-  async function readFile() {
-    const [loadSignal, file] = [nextSignal(), picker.files?.[0]];
+  /** @param {Upload} upload */
+  async function read(upload) {
+    const loadSignal = nextSignal();
     draw(outcome);
-    draw(mapping, file && loading("Reading the file…"));
-    if (!file) return;
-    /** @type {Upload} */
-    const upload = { file, subject, notation, columns: {}, constants: {}, statuses: {} };
-    const content = await previewFile(upload).then(
-      (seen) => mappingForm(upload, seen),
-      (error) => refusal(error, upload, readFile),
-    );
-    if (!loadSignal.aborted) draw(mapping, content);
+    draw(mapping, loading("Reading the file…"));
+    try {
+      let seen = await previewFile(upload);
+      const earlier = unfinished && fitsMapping(unfinished, seen) ? unfinished : null;
+      if (
+        earlier?.notation.layout &&
+        !upload.notation.layout &&
+        seen.layouts.includes(earlier.notation.layout)
+      ) {
+        upload.notation.layout = earlier.notation.layout;
+        seen = await previewFile(upload);
+      }
+      if (loadSignal.aborted) return;
+      const chosen = earlier ? chosenMapping(earlier) : { columns: {}, constants: {} };
+      unfinished = Object.assign(upload, chosen, {
+        seen,
+        constants: { ...seen.constants, ...chosen.constants },
+      });
+      draw(settings, notationFields(upload));
+      draw(mapping, mappingForm(upload, seen));
+    } catch (error) {
+      if (!loadSignal.aborted)
+        draw(
+          mapping,
+          refusal(error, upload, () => read(upload)),
+        );
+    }
   }
 
-  /** A layout that was chosen by hand is for that file alone. */
-  function readAnother() {
-    notation.layout = null;
-    return readFile();
+  /** Answers about dates, numbers and statuses are for one file alone. @param {File | undefined} file */
+  function start(file) {
+    nextSignal();
+    current = file ? newUpload(file, subject) : null;
+    draw(settings, current && notationFields(current));
+    draw(mapping);
+    draw(outcome);
+    if (current) read(current);
   }
 
+  picker.addEventListener("change", () => start(picker.files?.[0]));
   // The encoding and the sheet change the headers, so the file is read again.
-  settings.addEventListener("change", ({ target }) => target instanceof HTMLInputElement && readFile());
+  settings.addEventListener(
+    "change",
+    ({ target }) => target instanceof HTMLInputElement && current && read(current),
+  );
   // A browser reports no change when the same file is chosen again, corrected or not.
   picker.addEventListener("click", () => (picker.value = ""));
   const subjects = segments("What the file holds", SUBJECTS, subject, (value) => {
     subject = /** @type {keyof SUBJECTS} */ (value);
     advice.textContent = ADVICE[subject];
     updateQuery({ of: subject });
-    readAnother();
+    unfinished = null;
+    start(current?.file);
   });
   return [
     pageHeader("Import", {
@@ -167,5 +203,6 @@ export function importPage({ query, signal }) {
     h("section", "card padded stack", subjects, advice, field("File", picker), settings),
     mapping,
     outcome,
+    layouts.element,
   ];
 }

@@ -7,6 +7,19 @@ import { counted } from "../ui/format.js";
 import { input, select, verbatim } from "../ui/forms.js";
 import { table } from "../ui/table.js";
 
+/** Whether a file has every column that an earlier one was read by. @param {Upload} earlier @param {FilePreview} file */
+export const fitsMapping = ({ columns, seen }, file) =>
+  Object.values({ ...seen?.columns, ...columns }).every((header) => !header || file.headers.includes(header));
+
+/** What was chosen by hand, to use for a corrected file. @param {Upload} earlier */
+export const chosenMapping = ({ columns, constants, saveLayout, seen }) => ({
+  columns: { ...columns },
+  constants: Object.fromEntries(
+    Object.entries(constants).filter(([name, value]) => value !== seen?.constants[name]),
+  ),
+  saveLayout,
+});
+
 /** @param {Upload} upload @param {FilePreview} file */
 export function mappingTables({ columns, constants }, file) {
   const headers = verbatim(file.headers.filter(Boolean));
@@ -19,14 +32,14 @@ export function mappingTables({ columns, constants }, file) {
   function row({ name, required }) {
     const label = fieldName(name);
     const sample = h("span", "muted");
-    const chosen = { header: file.columns[name] };
+    const chosen = { header: name in columns ? columns[name] : file.columns[name] };
     const column = select(chosen, "header", [["", "No column"], ...headers], {
       "aria-label": `Column for ${label}`,
     });
     const constant = input(constants, name, { "aria-label": `Fixed value for ${label}` });
 
     function show() {
-      const index = file.headers.indexOf(chosen.header);
+      const index = chosen.header ? file.headers.indexOf(chosen.header) : -1;
       const values = new Set(file.rows.map((cells) => cells[index]).filter(Boolean));
       sample.textContent = [...values].slice(0, 3).join(" · ");
       column.required = required && !constants[name];
@@ -52,7 +65,9 @@ export function mappingTables({ columns, constants }, file) {
       ],
       listed.map(row),
     );
-  const main = fields.filter(({ name, required }) => required || name in file.columns || name in constants);
+  const main = fields.filter(
+    ({ name, required }) => required || [file.columns, columns, constants].some((given) => name in given),
+  );
   const others = fields.filter((field) => !main.includes(field));
   return h(
     "div",

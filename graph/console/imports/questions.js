@@ -16,23 +16,32 @@ const NOTATIONS = {
   fraction: "Fractions (0.15 is 15%)",
   percent: "Percents (0.15 is 0.15%)",
   none: "No layout",
+  cp1252: "Western European (Windows)",
+  cp1250: "Central European (Windows)",
+  "utf-16": "Unicode text (UTF-16)",
 };
+const USUAL_ENCODINGS = ["cp1252", "cp1250", "utf-16"];
+const WORKBOOK = /\.(xlsx?|ods)$/i;
 
-/** @param {Upload["notation"]} notation */
-export function notationFields(notation) {
+/** @param {Upload} upload */
+export function notationFields({ file, notation, seen }) {
   /** @param {string} name @param {string[]} values */
-  const choice = (name, ...values) =>
-    select(
+  function choice(name, ...values) {
+    const saved = seen?.notation[name];
+    const unset = saved ? `From the layout: ${NOTATIONS[saved]}` : "As the file shows";
+    return select(
       notation,
       name,
-      ["", ...values].map((value) => [value, NOTATIONS[value] ?? "As the file shows"]),
+      ["", ...values].map((value) => [value, NOTATIONS[value] ?? unset]),
     );
+  }
   return [
     field("Dates", choice("dateOrder", "dmy", "mdy")),
     field("Decimal mark", choice("decimalMark", ".", ",")),
     field("Rates", choice("rates", "fraction", "percent")),
-    field("Encoding", input(notation, "encoding", { name: "encoding", placeholder: "UTF-8" })),
-    field("Sheet", input(notation, "sheet", { name: "sheet", placeholder: "Of a workbook" })),
+    WORKBOOK.test(file.name)
+      ? field("Sheet", input(notation, "sheet", { name: "sheet", placeholder: "The one with the data" }))
+      : field("Encoding", input(notation, "encoding", { name: "encoding", placeholder: "UTF-8" })),
   ];
 }
 
@@ -46,7 +55,7 @@ export const layoutChoices = (names) => names.map((name) => [name, name === "non
 export function question(error, { notation, statuses }, again) {
   if (!(error instanceof Refused)) return errorNotice(error);
   /** @type {{ option?: string, choices?: string[], about?: string[] }} */
-  const { option = "", choices = [], about = [] } = error.body.errors[0].extensions;
+  const { option = "", choices = [], about = [] } = error.body.errors[0].extensions ?? {};
   if (option === "status") {
     const meanings = about.map((value) =>
       field(`“${value}” means`, select(statuses, value, [["", "Choose…"], ...worded(choices)])),
@@ -60,6 +69,8 @@ export function question(error, { notation, statuses }, again) {
   return notice(
     "bad",
     error.message,
-    ...choices.map((value) => button(NOTATIONS[value] ?? value, () => choose(value))),
+    ...(option === "encoding" ? USUAL_ENCODINGS : choices).map((value) =>
+      button(NOTATIONS[value] ?? value, () => choose(value)),
+    ),
   );
 }

@@ -4,9 +4,34 @@
 /** @import { Report } from "./upload.js" */
 import { fieldName } from "../ui/conditions.js";
 import { h } from "../ui/dom.js";
-import { money, number, words } from "../ui/format.js";
+import { notice } from "../ui/feedback.js";
+import { counted, money, number, plural, words } from "../ui/format.js";
 import { figures } from "../ui/page.js";
 import { table } from "../ui/table.js";
+
+/** @param {Report} report */
+export const savedCount = ({ created, changed, unchanged }) => created + changed + unchanged;
+
+/** The first thing to know about an import that was not refused. @param {string} name the file's @param {Report} report @param {Child} next */
+export function verdict(name, report, next) {
+  const { dryRun, skipped, total } = report;
+  if (!savedCount(report)) {
+    const why = !total
+      ? "It has no rows."
+      : skipped
+        ? "Correct it and choose it again."
+        : "All of it is left out.";
+    return notice("bad", [
+      h("b", "", `Nothing in ${name} ${dryRun ? "can be" : "was"} imported.`),
+      ` ${why}`,
+    ]);
+  }
+  const title = dryRun
+    ? `${name} is checked. Nothing was saved.`
+    : `${name} is ${skipped ? "partly " : ""}imported.`;
+  const faulty = skipped > 0 && ` Faulty and left out: ${number(skipped)} of ${number(total)}.`;
+  return notice(skipped ? "warn" : "good", [h("b", "", title), faulty], !dryRun && next);
+}
 
 /** @param {Report} report */
 export function counts(report) {
@@ -58,46 +83,26 @@ export const changeTable = ({ changes }) =>
 
 /** @param {Report} report @returns {Child} */
 export const rowProblems = (report) => [
-  problemTable([...report.problems, ...report.ignored], report.problemCount + report.ignoredCount),
-  noteTable(report.notes, report.noteCount),
+  remarkTable("Problem", [...report.problems, ...report.ignored], report.problemCount + report.ignoredCount),
+  remarkTable("Note", report.notes, report.noteCount),
 ];
 
-/** @param {Report["notes"]} notes @param {number} noteCount @returns {Child} */
-const noteTable = (notes, noteCount) =>
-  notes.length > 0 &&
+/** @param {string} noun @param {Report["notes"]} remarks @param {number} count @returns {Child} */
+const remarkTable = (noun, remarks, count) =>
+  remarks.length > 0 &&
   h(
     "section",
     "card",
     table(
-      "Notes",
+      plural(noun),
       [
         { label: "Row", cell: ({ row }) => row },
         { label: "Column", cell: ({ column }) => column },
         { label: "Belongs to", cell: ({ document }) => document },
-        { label: "Note", look: "prose span message", cell: ({ message }) => message },
+        { label: noun, look: "prose span message", cell: ({ message }) => message },
       ],
-      notes,
+      remarks,
     ),
-    noteCount > notes.length &&
-      h("p", "table-footer", `The first ${number(notes.length)} of ${number(noteCount)} notes`),
-  );
-
-/** @param {Report["problems"]} problems @param {number} problemCount @returns {Child} */
-const problemTable = (problems, problemCount) =>
-  problems.length > 0 &&
-  h(
-    "section",
-    "card",
-    table(
-      "Problems",
-      [
-        { label: "Row", cell: ({ row }) => row },
-        { label: "Column", cell: ({ column }) => column },
-        { label: "Belongs to", cell: ({ document }) => document },
-        { label: "Problem", look: "prose span message", cell: ({ message }) => message },
-      ],
-      problems,
-    ),
-    problemCount > problems.length &&
-      h("p", "table-footer", `The first ${number(problems.length)} of ${number(problemCount)} problems`),
+    count > remarks.length &&
+      h("p", "table-footer", `The first ${number(remarks.length)} of ${counted(count, noun.toLowerCase())}`),
   );

@@ -15,7 +15,8 @@ import { request } from "../api/http.js";
  *
  * @typedef {{ name: string, required: boolean, ofLine: boolean }} Field
  * @typedef {{ headers: string[], rows: string[][], columns: Record<string, string>, fields: Field[],
- *   constants: Record<string, string>, layout: string | null, layouts: string[] }} FilePreview
+ *   constants: Record<string, string>, layout: string | null, layouts: string[],
+ *   notation: Record<string, string | null> }} FilePreview
  * @typedef {{ row: number, column: string | null, document: string | null, message: string }} RowProblem
  * @typedef {{ row: number | null, column: string | null, document: string | null, message: string }} Note
  * @typedef {{ document: string, fields: string[], before: string, after: string, currency: string }} Change
@@ -41,8 +42,20 @@ function post({ file, subject, notation, columns, constants, statuses, seen }, s
   return request(`/imports/${subject}${suffix}?${query}`, { method: "POST", body: file }, "json");
 }
 
+/** A file of which nothing has been asked yet. @param {File} file @param {string} subject @returns {Upload} */
+export const newUpload = (file, subject) => ({
+  file,
+  subject,
+  notation: {},
+  columns: {},
+  constants: {},
+  statuses: {},
+});
+
 /** @param {Upload} upload @returns {Promise<FilePreview>} */
-export const previewFile = (upload) => post(upload, "/preview", []);
+export function previewFile({ file, subject, notation: { encoding, sheet, layout } }) {
+  return post({ ...newUpload(file, subject), notation: { encoding, sheet, layout } }, "/preview", []);
+}
 
 /** @param {Upload} upload @param {Mode} mode @returns {Promise<Report>} */
 export const importFile = (upload, mode) =>

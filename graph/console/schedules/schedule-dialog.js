@@ -1,6 +1,6 @@
 /** The dialog of a SCHEDULE conversion: run now, once, or again and again. */
 
-/** @import { Receipt } from "../api/types.js" */
+/** @import { Submitted } from "../convert/submit.js" */
 /** @import { Screen } from "../convert/screen.js" */
 import { ask } from "../api/http.js";
 import { submit } from "../convert/submit.js";
@@ -29,7 +29,7 @@ function unappliedRules({ conversion: { filterRules }, selection }) {
   );
 }
 
-/** @param {Screen} screen @returns {Promise<Receipt | null>} null unless a batch was made */
+/** @param {Screen} screen @returns {Promise<Submitted | null>} null unless a batch was made */
 export async function scheduleDialog(screen) {
   const { conversion, filters, options, selection } = screen;
   const repeating = repeatForm(await ask(SCHEDULING), {
@@ -40,7 +40,7 @@ export async function scheduleDialog(screen) {
   const draft = { label: null, runAt: "" };
   const fields = h("div", "stack");
   let mode = selection.isEmpty ? "repeat" : "now";
-  /** @type {Receipt | null} */
+  /** @type {Submitted | null} */
   let receipt = null;
 
   function drawFields() {

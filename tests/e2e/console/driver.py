@@ -51,6 +51,9 @@ class Console:
     def row(self, text):
         return self.rows.filter(has_text=text)
 
+    def warning(self, text):
+        return self.page.locator(".selection-bar .notice").filter(has_text=text)
+
     async def press(self, *names):
         for name in names:
             await self.button(name).click()

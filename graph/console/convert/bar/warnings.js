@@ -61,15 +61,19 @@ function changeNotice({ noun, previewer, selection }, preview) {
 
 /** @param {Screen} screen @param {Preview} preview @param {() => void} changeDate */
 export function selectionWarnings(screen, preview, changeDate) {
-  const { conversion, lineNames, noun, selection, viewer } = screen;
+  const { conversion, filters, lineNames, noun, selection, viewer } = screen;
   const { unavailableLines, rejectedRecords, shortOfStock, beyondStock, notes } = preview;
   const target = kindName(conversion.targetKind ?? "");
   const outcome = conversion.excludeErrors ? "will be skipped" : "would refuse the whole submission";
   /** @param {string} label @param {UserError[]} faults */
   const unselecting = (label, faults) => ({ label, run: () => selection.setLines(faults, false) });
-  /** @param {string} role @param {string} section @param {string} label */
-  const way = (role, section, label) => hasRole(viewer, role) && link(address(section), label, "button");
-  const toDetails = () => [way("ADMIN", "company", "Company details"), way("OPERATOR", "accounts", "Accounts")];
+  const place = new URLSearchParams({ company: filters.company ?? "", branch: filters.branch ?? "" });
+  /** @param {string} role @param {string} href @param {string} label */
+  const way = (role, href, label) => hasRole(viewer, role) && link(href, label, "button");
+  const toDetails = () => [
+    way("ADMIN", address("companies", filters.company ?? ""), "Company details"),
+    way("OPERATOR", address("accounts", "", place), "Accounts"),
+  ];
 
   const incomplete = rejectedRecords.filter(({ code }) => code === "INCOMPLETE");
   const misdated = rejectedRecords.filter(({ code }) => ABOUT_THE_DATE.includes(code));
@@ -101,14 +105,19 @@ export function selectionWarnings(screen, preview, changeDate) {
       unselecting("Unselect them", misdated),
       button("Change the date", changeDate),
     ),
-    warning("bad", `${howMany(others, noun)} cannot be converted`, others, unselecting("Unselect them", others)),
+    warning(
+      "bad",
+      `${howMany(others, noun)} cannot be converted`,
+      others,
+      unselecting("Unselect them", others),
+    ),
     warning("warn", `${howManyAre(reduced, "line")} smaller now`, reduced, null),
     warning(
       "warn",
       `${howManyAre(shortOfStock, "line")} short of stock, and would fail or convert only in part`,
       shortOfStock,
       unselecting(`Unselect short ${selection.takesLines ? "lines" : plural(noun)}`, beyondStock),
-      way("OPERATOR", "stock", "Stock levels"),
+      way("OPERATOR", address("stock", "", place), "Stock levels"),
     ),
     warning("warn", `${howMany(notes, target)} would lack a name`, notes, null, toDetails()),
   ];

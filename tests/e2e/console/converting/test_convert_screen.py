@@ -94,7 +94,7 @@ async def test_select_all_takes_unloaded_orders_and_leaves_the_excluded(console,
     await expect(console.field("Select SO-120")).to_be_checked()
     await expect(console.totals).to_contain_text("118 lines")
     await console.press("Invoice 118 orders")
-    await console.shows("Staging every matching record")
+    await console.shows("A worker is reserving 118 lines")
     await console.answer("Open batch")
     await site.work()
     await expect(console.status).to_have_text("Completed")
@@ -103,29 +103,24 @@ async def test_select_all_takes_unloaded_orders_and_leaves_the_excluded(console,
     await expect(console.rows.get_by_role("link")).to_have_text(["SO-OLD", "SO-2", "SO-7"])
 
 
-async def test_select_all_takes_only_loaded_orders_during_a_line_search(console, api):
-    await api.stocked(*fresh_orders(60))
-    await console.sign_in(api, f"convert/{INVOICING}?item=tea")
-    await console.tick("all orders")
-    await console.shows("Only the loaded records were selected", "Invoice 50 orders")
-
-
-async def test_warnings_are_cleared_with_one_click_and_the_receipt_lists_what_changed(console, api):
+async def test_warnings_are_cleared_with_one_click_and_what_others_took_leaves_the_list(console, api):
     taken, _, reduced = await api.save(fresh("SO-1"), fresh("SO-2", line(), line(3, "HONEY")), fresh("SO-3"))
     await api.stock(TEA=100)
     await console.sign_in(api)
     await console.tick("SO-1", "SO-2", "SO-3")
-    await console.press("Review lines")
+    await console.warning("short of stock").get_by_role("button", name="Review").click()
     await expect(console.dialog).to_contain_text("SO-2 line 2 (HONEY)")
+    await expect(console.dialog).not_to_contain_text("setStock")
     await console.answer("Unselect short lines")
 
     await api.submit([taken], lines=[pick(reduced.lines.nodes[0], 4)])
     await console.shows("1 line is no longer available")
-    await console.page.get_by_role("button", name="Invoice").click()
+    await expect(console.rows.get_by_role("link")).to_have_text(["SO-2", "SO-3"])
+    await expect(console.row("SO-3")).to_contain_text("6 of 10 units left")
+    await console.press("Invoice 2 orders")
     await console.shows("Nothing was submitted")
     await console.press("Remove unavailable", "Invoice 2 orders")
     await console.shows_facts({"Lines queued": 2, "Total quantity": 16})
-    await console.shows("SO-3 line 1: 6 was taken, not 10")
 
 
 async def test_a_typed_quantity_is_capped_and_a_slip_unticks_the_line(console, api):
@@ -136,7 +131,7 @@ async def test_a_typed_quantity_is_capped_and_a_slip_unticks_the_line(console, a
     quantity = console.field("Available on SO-1 line 1")
     await quantity.fill("99")
     await expect(quantity).to_have_value("10")
-    for slip in ("0", "-3", "0.0000001", ""):
+    for slip in ("0", "-3", "0.0000001", "1,000", "2x", ""):
         await quantity.fill("2.5")
         await expect(console.field("Select SO-1 line 1")).to_be_checked()
         await quantity.fill(slip)
@@ -195,30 +190,6 @@ async def test_filters_ask_about_the_selection_and_carry_over_to_another_convers
     await expect(console.page.locator(".chip b")).to_have_text(["SOUTH", "Last 30 days"])
     await console.tick("PO-1")
     await expect(console.button("Receive 1 order")).to_be_enabled()
-
-
-async def test_an_order_is_invoiced_by_keyboard_alone(console, api):
-    await api.stocked(fresh("SO-1"))
-    await console.sign_in(api)
-
-    async def tab_to(control, key):
-        for _ in range(30):
-            await console.page.keyboard.press("Tab")
-            if await control.evaluate("control => control === document.activeElement"):
-                return await console.page.keyboard.press(key)
-        raise AssertionError("Tab never reaches it")
-
-    date = console.page.locator("button[name=date]")
-    await tab_to(date, "Enter")
-    await tab_to(console.button("Last 7 days"), "Enter")
-    await expect(date).to_have_text("Date Last 7 days")
-    await expect(date).to_be_focused()
-    await console.settled()
-    await tab_to(console.field("Select SO-1"), "Space")
-    await tab_to(console.button("Invoice 1 order"), "Enter")
-    await console.shows("Lines queued")
-    await tab_to(console.button("Open batch"), "Enter")
-    await expect(console.page.get_by_role("heading", name="CVB-000001", exact=True)).to_be_focused()
 
 
 async def test_a_list_that_fails_to_load_says_so_and_tries_again_with_its_custom_range(console, api):

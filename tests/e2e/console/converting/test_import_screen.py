@@ -1,11 +1,12 @@
 """File import."""
 
+import re
+from decimal import Decimal
+
 from playwright.async_api import expect
 
-from tests.e2e.console.data import upload_and_map
+from tests.e2e.console.data import ORDERS_CSV, days_ago, upload_and_map
 from tests.e2e.console.driver import ROOT
-
-SCHEDULES = "nodes { label cron active filter { branch datePreset } filterRules { field operator values } }"
 
 
 async def test_an_import_maps_columns_lists_faulty_rows_and_can_skip_them(console, api):
@@ -16,6 +17,7 @@ async def test_an_import_maps_columns_lists_faulty_rows_and_can_skip_them(consol
     await expect(problem).to_contain_text(["4", "Qty", "SO-502", "plenty"])
     assert await api.documents("SalesOrder") == []
     await console.press("Import the rest")
+    await console.shows("orders.csv is partly imported")
     await console.shows_facts({"Created": 1, "Skipped": 1})
     await console.follow("Go to Convert")
     await expect(console.row("SO-501")).to_contain_text("£17.20")
@@ -43,6 +45,14 @@ async def test_an_import_asks_for_statuses_is_checked_and_keeps_its_layout(conso
     await console.shows("next.csv is imported")
     assert [each.number for each in await api.documents("SalesOrder")] == ["A", "B"]
 
+    await console.upload(text.format("C"), "last.csv")
+    await expect(console.field("Layout")).to_have_value("Wholesale")
+    await console.press("Delete Wholesale")
+    await console.answer("Delete layout")
+    await expect(console.field("Layout")).to_have_value("none")
+    await expect(console.button("Delete Wholesale")).to_have_count(0)
+    assert await api.call("importLayouts", "name") == []
+
 
 async def test_an_import_shows_its_notes(console, api):
     await console.sign_in(api, "import")
@@ -54,9 +64,57 @@ async def test_an_import_shows_its_notes(console, api):
     await expect(notes).to_contain_text(["3", "Hidden rows", "taxPercent", "Column F is hidden"])
 
 
-async def test_an_import_asks_how_to_read_an_ambiguous_number(console, api):
+async def test_each_file_is_asked_afresh_how_to_read_an_ambiguous_number(console, api):
+    text = 'company,branch,item,onHand\nACME,NORTH,{},"{}"\n'
     await console.sign_in(api, "import?of=stock")
-    await console.upload('company,branch,item,onHand\nACME,NORTH,TEA,"1,200"\n', "stock.csv")
-    await console.press("Import stock levels", "Point (1,234.50)")
+    await console.upload(text.format("TEA", "1,200"), "stock.csv")
+    await console.press("Import stock levels", "Comma (1.234,50)")
     await console.shows("stock.csv is imported")
-    assert await api.on_hand("TEA") == 1200
+
+    await console.upload(text.format("RICE", "8.500"), "next.csv")
+    await console.press("Import stock levels", "Point (1,234.50)")
+    await console.shows("next.csv is imported")
+    assert [await api.on_hand(item) for item in ("TEA", "RICE")] == [Decimal("1.2"), Decimal("8.5")]
+
+
+async def test_the_mapping_survives_choosing_a_corrected_file(console, api):
+    await console.sign_in(api, "import")
+    await upload_and_map(console)
+    await console.press("Import documents")
+    await console.shows("Nothing was imported")
+    await console.upload(ORDERS_CSV.format(day=days_ago(0)).replace("plenty", "3"), "corrected.csv")
+    await console.shows("Match the columns of corrected.csv")
+    await expect(console.field("Column for Number")).to_have_value("Order no")
+    await console.press("Import documents")
+    await console.shows_facts({"Created": 2})
+
+
+async def test_an_import_that_saves_nothing_says_so(console, api):
+    head = "company,branch,currency,number,date,item,quantity,unitPrice,status\n"
+    row = "ACME,NORTH,GBP,A,2026-03-02,TEA,plenty,2,{}\n"
+    await console.sign_in(api, "import")
+    for name, status, said in (
+        ("faulty.csv", "CONFIRMED", "Nothing was imported: the file has 1 problem"),
+        ("cancelled.csv", "CANCELLED", "Nothing in cancelled.csv was imported"),
+    ):
+        await console.upload(head + row.format(status), name)
+        await console.press("Import documents")
+        await expect(console.page.get_by_role("alert")).to_contain_text(said)
+        await expect(console.button("Import the rest")).to_have_count(0)
+
+
+async def test_accounts_in_another_encoding_give_their_names_to_imported_orders_and_returns(console, api):
+    await console.sign_in(api, "import?of=accounts")
+    content = "company,code,name\nACME,A7,Café Müller\n".encode("cp1252")
+    await console.field("File").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": content})
+    await console.press("Western European (Windows)", "Import accounts")
+    await console.shows("a.csv is imported")
+
+    await console.press("Documents")
+    await console.upload(
+        "company,branch,currency,number,date,account,item,quantity,unitPrice\n"
+        "ACME,NORTH,GBP,SO-1,2026-03-02,A7,TEA,5,2\nACME,NORTH,GBP,R-1,2026-03-02,A7,TEA,-3,2\n"
+    )
+    await console.press("Import documents")
+    await console.follow("Credit the returns")
+    await expect(console.rows).to_have_text([re.compile("R-1.*Café Müller")])
