@@ -2,8 +2,9 @@
 
 /** @import { Visit } from "../shell/router.js" */
 /** @import { FilePreview, Mode, Report, Upload } from "./upload.js" */
-import { Refused } from "../api/http.js";
-import { SALES_ORDER, SALES_RETURN } from "../documents/kinds.js";
+import { ask, Refused } from "../api/http.js";
+import { CREDIT_NOTE, SALES_ORDER, SALES_RETURN } from "../documents/kinds.js";
+import { SOURCE_KINDS } from "../operations/importing.js";
 import { address, updateQuery } from "../shell/router.js";
 import { button, segments } from "../ui/controls.js";
 import { draw, h } from "../ui/dom.js";
@@ -38,7 +39,9 @@ function waysOn({ constants }, report) {
 }
 
 /** @param {Visit} visit */
-export function importPage({ query, signal }) {
+export async function importPage({ query, signal }) {
+  const { conversions } = await ask(SOURCE_KINDS, {}, signal);
+  const kinds = [...conversions.map(({ sourceKind }) => sourceKind), CREDIT_NOTE];
   let subject = /** @type {keyof SUBJECTS} */ (
     Object.keys(SUBJECTS).find((each) => each === query.get("of")) ?? "documents"
   );
@@ -122,7 +125,7 @@ export function importPage({ query, signal }) {
         field("Layout", layout),
         field("Save these choices as", input(upload, "saveLayout"), "For the next file with these headers."),
       ),
-      mappingTables(upload, seen),
+      mappingTables(upload, seen, kinds),
       h(
         "div",
         "table-footer",

@@ -4,7 +4,7 @@
 import { fieldName } from "../ui/conditions.js";
 import { h } from "../ui/dom.js";
 import { counted } from "../ui/format.js";
-import { input, select, verbatim } from "../ui/forms.js";
+import { input, select, verbatim, worded } from "../ui/forms.js";
 import { table } from "../ui/table.js";
 
 /** Whether a file has every column that an earlier one was read by. @param {Upload} earlier @param {FilePreview} file */
@@ -20,8 +20,8 @@ export const chosenMapping = ({ columns, constants, saveLayout, seen }) => ({
   saveLayout,
 });
 
-/** @param {Upload} upload @param {FilePreview} file */
-export function mappingTables({ columns, constants }, file) {
+/** @param {Upload} upload @param {FilePreview} file @param {string[]} kinds of document */
+export function mappingTables({ columns, constants }, file, kinds) {
   const headers = verbatim(file.headers.filter(Boolean));
   const unlisted = Object.keys(file.columns).filter(
     (name) => !file.fields.some((field) => field.name === name),
@@ -36,7 +36,11 @@ export function mappingTables({ columns, constants }, file) {
     const column = select(chosen, "header", [["", "No column"], ...headers], {
       "aria-label": `Column for ${label}`,
     });
-    const constant = input(constants, name, { "aria-label": `Fixed value for ${label}` });
+    const named = { "aria-label": `Fixed value for ${label}` };
+    const constant =
+      name === "kind"
+        ? select(constants, name, worded([...new Set([constants.kind ?? "", ...kinds])]), named)
+        : input(constants, name, named);
 
     function show() {
       const index = chosen.header ? file.headers.indexOf(chosen.header) : -1;

@@ -60,14 +60,18 @@ export function question(error, { notation, statuses }, again) {
     const meanings = about.map((value) =>
       field(`“${value}” means`, select(statuses, value, [["", "Choose…"], ...worded(choices)])),
     );
-    return notice("bad", [error.message, h("div", "fields", meanings)], button("Go on", again));
+    return notice(
+      "warn",
+      h("div", "stack", error.message, h("div", "fields pairs", meanings)),
+      button("Go on", again),
+    );
   }
   const choose = (/** @type {string} */ value) => {
     notation[option] = value;
     return again();
   };
   return notice(
-    "bad",
+    choices.length ? "warn" : "bad",
     error.message,
     ...(option === "encoding" ? USUAL_ENCODINGS : choices).map((value) =>
       button(NOTATIONS[value] ?? value, () => choose(value)),

@@ -1,4 +1,4 @@
-/** The layouts of imports. Files themselves go to the import routes. */
+/** What the Import screen offers. Files themselves go to the import routes. */
 
 /** @import { Operation } from "../api/types.js" */
 import { ERRORS } from "./parts.js";
@@ -10,3 +10,6 @@ export const LAYOUTS = `query Layouts { importLayouts { name headers } }`;
 export const DELETE_LAYOUT = `mutation DeleteLayout($name: String!) {
   payload: deleteImportLayout(name: $name) { ${ERRORS} }
 }`;
+
+/** @type {Operation<{ conversions: { sourceKind: string }[] }>} */
+export const SOURCE_KINDS = `query SourceKinds { conversions { sourceKind } }`;

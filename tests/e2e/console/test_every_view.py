@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.e2e.console.converting.tour import converting_tour
 from tests.e2e.console.driver import DESKTOP, E2E, PHONE
 from tests.e2e.console.tour import tour
 
@@ -12,10 +13,11 @@ SERIOUS_VIOLATIONS = """async () =>
 
 
 @pytest.mark.timeout(600)
-async def test_every_view_is_accessible_fits_a_phone_and_shows_markup_as_text(console, site, api):
+@pytest.mark.parametrize("walk", [tour, converting_tour])
+async def test_every_view_is_accessible_fits_a_phone_and_shows_markup_as_text(console, site, api, walk):
     page, found = console.page, []
     await page.add_init_script(path=E2E / "node_modules/axe-core/axe.min.js")
-    async for view in tour(console, site, api):
+    async for view in walk(console, site, api):
         for size, scheme in ((PHONE, "light"), (DESKTOP, "dark"), (DESKTOP, "light")):
             await page.set_viewport_size(size)
             await page.emulate_media(color_scheme=scheme)

@@ -36,10 +36,12 @@ export class SelectionBar {
       "aria-label": "Clear the selection",
     });
     this.#main = act && button("", () => this.#attempt(act), "primary");
-    const controls = this.#main
-      ? [this.#form, this.#fold, this.#main]
-      : [h("span", "muted", "Your key can look, but not convert."), this.#fold];
-    draw(this.element, this.#failure, this.#warnings, h("div", "bar", this.#totals, this.#clear, controls));
+    const main = this.#main ?? h("span", "muted", "Your key can look, but not convert.");
+    draw(
+      this.element,
+      h("div", "stack above", this.#failure, this.#warnings, this.#main && this.#form),
+      h("div", "bar", this.#totals, this.#clear, this.#fold, main),
+    );
     this.#form.addEventListener("input", () => previewer.outdate());
     selection.addEventListener("change", () => draw(this.#failure), { signal });
     previewer.addEventListener("change", () => this.#showPreview(), { signal });

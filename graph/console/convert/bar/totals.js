@@ -46,7 +46,12 @@ export function totals(screen) {
   const but = selection.excluded.size ? ` but ${number(selection.excluded.size)}` : "";
   const detail = preview ? figures(screen, preview) : [conversion.type !== "PRINT" && !error && "Adding up…"];
   return [
-    h("b", "", `Selected: ${recordsText(screen)}`, selection.all && preview && ` (every match${but})`),
+    h(
+      "b",
+      "",
+      `Selected: ${recordsText(screen)}`,
+      selection.all && preview && h("span", "scope", ` (every match${but})`),
+    ),
     h("span", "muted", detail.filter(Boolean).join(" · ")),
   ];
 }
