@@ -65,6 +65,10 @@ class DocumentStatus(Code):
     VOID = auto()
 
 
+# A PDF is stamped with such a status. An e-invoice has no place for it, and would be booked and paid.
+NOT_ISSUED = (DocumentStatus.DRAFT, DocumentStatus.CANCELLED, DocumentStatus.VOID)
+
+
 class TaxCategory(Code):
     STANDARD = auto()
     ZERO_RATED = auto()

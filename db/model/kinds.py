@@ -15,14 +15,15 @@ class Traits:
     prefix: str  # of its default series
     is_bought: bool = False  # the account is the seller, and the company the buyer
     is_booked: bool = False  # it is in the company's books, so its figures are final
+    is_credit: bool = False  # its amount is owed to the buyer
     sign: int = 1  # -1 if sums subtract it, although its amounts are positive
 
 
 BUILT_IN = {
     SALES_ORDER: Traits("Sales Order", "SO"),
     INVOICE: Traits("Invoice", "INV", is_booked=True),
-    SALES_RETURN: Traits("Sales Return", "SR"),
-    CREDIT_NOTE: Traits("Credit Note", "CN", is_booked=True, sign=-1),
+    SALES_RETURN: Traits("Sales Return", "SR", is_credit=True),
+    CREDIT_NOTE: Traits("Credit Note", "CN", is_booked=True, is_credit=True, sign=-1),
     PURCHASE_ORDER: Traits("Purchase Order", "PO", is_bought=True),
     GOODS_RECEIPT: Traits("Goods Receipt", "GRN", is_bought=True),
 }

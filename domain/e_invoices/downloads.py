@@ -63,15 +63,17 @@ class Downloads:
     async def batch(self, reach: Reach, batch_id: int) -> Export:
         db = self._db.serving(reach.tenant_id)
         pages = exports.made_documents(reach, batch_id).in_pages(db, PAGE_DOCUMENTS)
-        return await batch_export(db, reach, batch_id, "documents.zip", self.zipped(reach, pages))
+        return await batch_export(db, reach, batch_id, "documents.zip", self._zipped(reach, pages))
 
     async def period(self, reach: Reach, wanted: Wanted) -> Export:
         """Each kind has a folder, since an invoice and a credit note may have the same number."""
         db = self._db.serving(reach.tenant_id)
         _, name = await open_period(db, reach, wanted.period, "documents.zip")
-        return Export(name, self.zipped(reach, period_pages(db, reach, wanted, PAGE_DOCUMENTS), by_kind=True))
+        return Export(
+            name, self._zipped(reach, period_pages(db, reach, wanted, PAGE_DOCUMENTS), by_kind=True)
+        )
 
-    async def zipped(
+    async def _zipped(
         self, reach: Reach, pages: AsyncIterator[Sequence[Document]], *, by_kind: bool = False
     ) -> AsyncIterator[bytes]:
         """A file for each document, in its own format. The pages come without their lines."""

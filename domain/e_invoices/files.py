@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from db.model.codes import DocumentStatus, InvoiceFormat, Reason
+from db.model.codes import NOT_ISSUED, InvoiceFormat, Reason
 from db.model.documents import Document
 from db.model.kinds import traits
 from domain.documents import e_invoice_needs
@@ -21,8 +21,6 @@ _TITLES = {
     InvoiceFormat.PEPPOL: "Peppol BIS 3",
     InvoiceFormat.XRECHNUNG: "XRechnung",
 }
-# A PDF is stamped with such a status. An e-invoice has no place for it, and would be booked and paid.
-_NOT_ISSUED = (DocumentStatus.DRAFT, DocumentStatus.CANCELLED, DocumentStatus.VOID)
 
 
 class File(NamedTuple):
@@ -31,9 +29,9 @@ class File(NamedTuple):
     content: bytes
 
 
-def own_format(document: Document) -> InvoiceFormat:
+def _own_format(document: Document) -> InvoiceFormat:
     """The one it was made for. What is not an issued invoice or credit note is a plain PDF."""
-    is_issued = traits(document.kind).is_booked and document.status not in _NOT_ISSUED
+    is_issued = traits(document.kind).is_booked and document.status not in NOT_ISSUED
     return (is_issued and document.invoice_format) or InvoiceFormat.PDF
 
 
@@ -41,10 +39,10 @@ async def document_file(
     printer: Printer,
     tenant_id: int,
     document: Document,
-    wanted: InvoiceFormat | None = None,
+    wanted: InvoiceFormat,
     report: str = reports.INVOICE,
 ) -> File:
-    """Of a document that has its lines, by default in its own format. Refuses with INCOMPLETE."""
+    """Of a document that has its lines. Refuses with INCOMPLETE."""
     (outcome,) = await document_files(printer, tenant_id, [document], wanted, report)
     if isinstance(outcome, Refusal):
         raise outcome
@@ -58,9 +56,9 @@ async def document_files(
     wanted: InvoiceFormat | None = None,
     report: str = reports.INVOICE,
 ) -> list[File | Refusal]:
-    """For each, its file or why there is none. Many PDFs at once are far cheaper than each by itself."""
+    """For each, its file, by default in its own format, or why there is none. PDFs are cheaper together."""
     written = await asyncio.to_thread(
-        lambda: [_written(each, wanted or own_format(each)) for each in documents]
+        lambda: [_written(each, wanted or _own_format(each)) for each in documents]
     )
     printables = [each for each in written if isinstance(each, Printable)]
     pdfs = iter(await printer.document_pdfs(tenant_id, printables, report) if printables else [])
@@ -72,7 +70,7 @@ def _unfit(document: Document, wanted: InvoiceFormat) -> Refusal | None:
         return None
     if not traits(document.kind).is_booked:
         cause = f"Only invoices and credit notes can, and it is of kind {document.kind}."
-    elif document.status in _NOT_ISSUED:
+    elif document.status in NOT_ISSUED:
         cause = f"It is {document.status}, which only its plain PDF can show."
     elif missing := e_invoice_needs.unmet(document, wanted):
         cause = f"It needs: {'; '.join(missing)}."

@@ -16,7 +16,7 @@ from domain.activity.recording import record_no_change
 from domain.batches.control.control import find_batch
 from domain.documents.loading import named_documents
 from domain.errors import Fault, Refusal, invalid, refusal
-from domain.mail.server import require_mail_server
+from domain.mail.availability import require_mail_server
 
 
 @transactional

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
-from domain.errors import invalid
 from domain.mail.addresses import Unsendable, in_ascii
 from domain.outbox.retries import Retries
 
@@ -61,12 +60,3 @@ def parse_sender(text: str) -> str:
         return in_ascii(text.strip())
     except Unsendable:
         raise ValueError("must be an address without a name, such as invoices@example.com") from None
-
-
-def require_mail_server(can_send: bool, *path: str) -> None:
-    if not can_send:
-        message = (
-            "Nothing can be sent, since no mail server is set up. "
-            "Whoever runs Batchwright must set BATCHWRIGHT_SMTP_URL and BATCHWRIGHT_SMTP_SENDER."
-        )
-        raise invalid(message, *path)

@@ -48,7 +48,7 @@ def forget_fonts() -> None:
 _forget_fonts_once = cache(forget_fonts)
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=8_192)
 def _draws(text: str) -> bool:
     try:
         _compile(_PROBE, {"text": text})

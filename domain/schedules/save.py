@@ -17,7 +17,7 @@ from domain.conversions.conditions import check_rules
 from domain.conversions.filters import check_filter
 from domain.conversions.usable import require_schedulable, usable
 from domain.errors import invalid, not_found, refusal
-from domain.mail.server import require_mail_server
+from domain.mail.availability import check_send_option
 from domain.patch import Changes, patched
 from domain.schedules import timing
 from domain.schedules.owners import load_acting_owner
@@ -110,8 +110,8 @@ async def _checked(
     if schedule.active or is_new:  # one whose conversion is gone can still be switched off
         definition = await usable(tx, caller.reach, schedule.conversion_key, "input", "conversion")
         require_schedulable(definition, "input", "conversion")
-        if options.sends(definition, options.checked(definition, given_options, "input", "options")):
-            require_mail_server(can_send, "input", "options", options.SEND.key)
+        chosen_options = options.checked(definition, given_options, "input", "options")
+        check_send_option(definition, chosen_options, can_send, "input", "options")
         await spelling.check_place(tx, caller.reach, schedule.filter, "input", "filter")
         given = (*schedule.filter.where, *(schedule.filter_rules or ()))
         await spelling.check_attributes(tx, caller.reach, definition.source_kind, given, "input", "filter")

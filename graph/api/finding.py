@@ -89,7 +89,8 @@ async def _held_quantities(
 
 def _preview(info: Info, selection: Annotated[SelectionInput, argument("As it would be submitted.")]) -> Any:
     with_notes = any(_selects(each.selections, "notes") for each in info.selected_fields)
-    return preview(info.context, info.context.caller, to_selection(selection), with_notes=with_notes)
+    context, chosen = info.context, to_selection(selection)
+    return preview(context, context.caller, chosen, with_notes=with_notes, can_send=context.can_send)
 
 
 def _selects(selections: list[Selection], name: str) -> bool:

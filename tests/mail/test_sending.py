@@ -12,7 +12,7 @@ from tests.e_invoices.parties import BUYER, SELLER
 from tests.invoicing.steps import credit, invoiced, made, set_account, set_company
 from tests.mail.inbox import SENDER
 from tests.mail.steps import an_invoice, counts, mail_of, make_due, send
-from tests.support.builders import SCHEDULED_INVOICING, codes, line, order, orders
+from tests.support.builders import INVOICING, SCHEDULED_INVOICING, codes, line, order, orders
 
 
 async def test_an_invoice_arrives_once_and_is_kept_byte_for_byte(site, api, inbox, post):
@@ -165,6 +165,9 @@ async def test_without_a_server_every_way_of_asking_is_refused(api):
         await api.call("saveSchedule", input=schedule),
     ):
         assert "BATCHWRIGHT_SMTP_URL" in payload.errors[0].message
+    selection = {"conversion": INVOICING, "documentIds": [second.id], "options": {"send": True}}
+    code, message = await api.error_of("previewConversion", "records", selection=selection)
+    assert code == "INVALID_INPUT" and "BATCHWRIGHT_SMTP_URL" in message
 
 
 async def test_the_unsent_list_has_what_stands_and_has_not_arrived(api, post):

@@ -39,6 +39,7 @@ from domain.conversions.usable import converting
 from domain.documents.composing.compose import Quantities
 from domain.documents.composing.discounts import with_discounts
 from domain.errors import Fault
+from domain.mail.availability import check_send_option
 
 _PATH = "selection"
 _PAGE_RECORDS = 2_000
@@ -67,11 +68,14 @@ class Preview(Totals):
             del listed[limits.LISTED_FAULTS :]
 
 
-async def preview(session: Session, caller: Caller, selection: Selection, *, with_notes: bool) -> Preview:
+async def preview(
+    session: Session, caller: Caller, selection: Selection, *, with_notes: bool, can_send: bool
+) -> Preview:
     conversion = await converting(session, caller.reach, selection.conversion, _PATH, "conversion")
     definition = conversion.definition
     check_selection(selection, _PATH)
     chosen_options = options.checked(definition, selection.options, _PATH, "options")
+    check_send_option(definition, chosen_options, can_send, _PATH, "options")
     clock = await session.one(tenants.clock(caller.tenant_id))
     submission = Submission(caller, conversion, clock, "", chosen_options)
     match = await picking.match_of(session, caller.reach, definition, selection, _PATH)

@@ -22,7 +22,7 @@ from domain.conversions import options
 from domain.conversions.usable import converting, require_schedulable
 from domain.digests import digest
 from domain.errors import invalid, refusal
-from domain.mail.server import require_mail_server
+from domain.mail.availability import check_send_option
 
 PAST_TOLERANCE = dt.timedelta(minutes=5)
 
@@ -74,8 +74,7 @@ async def submit(tx: Transaction, caller: Caller, request: Request, *, can_send:
 
     submission = await _checked(tx, caller, request)
     definition = submission.conversion.definition
-    if options.sends(definition, submission.options):
-        require_mail_server(can_send, *_SELECTION, "options", options.SEND.key)
+    check_send_option(definition, submission.options, can_send, *_SELECTION, "options")
     match = await picking.match_of(tx, caller.reach, definition, selection, *_SELECTION)
     previewed = await preview_token.redeem(tx, caller.reach, definition, selection, match, *_SELECTION)
     submission = replace(submission, previewed=previewed)

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from db.model.codes import DocumentStatus
+from db.model.codes import NOT_ISSUED
 from db.model.documents import Document, Seller
-from db.model.kinds import CREDIT_NOTE, INVOICE, SALES_RETURN, traits
+from db.model.kinds import CREDIT_NOTE, INVOICE, traits
 from domain.printing import reports
 from domain.printing.wording.language import Language, language_of
 from domain.printing.wording.line_table import line_table
@@ -14,13 +14,12 @@ from domain.printing.wording.summary import summary
 
 Sheet = dict[str, Any]  # JSON, as template/report.typ reads it.
 
-_MARKED_STATUSES = (DocumentStatus.DRAFT, DocumentStatus.CANCELLED, DocumentStatus.VOID)
 _FOOTER_LINES = 6
 
 
 def compose(report: str, document: Document) -> Sheet:
     language, company = language_of(document.language), document.seller or Seller()
-    priced, is_marked = report == reports.INVOICE, document.status in _MARKED_STATUSES
+    priced, is_marked = report == reports.INVOICE, document.status in NOT_ISSUED
     how_to_pay = payment(document, company, language) if priced and not is_marked else None
     return {
         "language": language.code,
@@ -48,7 +47,7 @@ def _dates(document: Document, language: Language, *, priced: bool) -> dict[str,
     dates: dict[str, str | None] = {"Date": language.day(document.date)}
     if document.delivery_date:
         dates["Delivery date"] = language.day(document.delivery_date)
-    is_payable = priced and not document.prepaid and document.kind not in (CREDIT_NOTE, SALES_RETURN)
+    is_payable = priced and not document.prepaid and not traits(document.kind).is_credit
     if is_payable and document.due_date:
         dates |= {"Due date": language.day(document.due_date), "Payment terms": _terms(document, language)}
     return dates

@@ -6,7 +6,7 @@ from typing import Any
 
 from db.model.codes import TaxCategory
 from db.model.documents import Document
-from db.model.kinds import CREDIT_NOTE, SALES_RETURN
+from db.model.kinds import traits
 from domain.documents.money import tax_in_company_currency
 from domain.documents.tax_categories import exemption_reason
 from domain.printing.wording.language import Language
@@ -57,7 +57,7 @@ def _totals(document: Document, language: Language) -> list[tuple[str, Decimal]]
         rows.append((say("Rounding"), document.rounding))
     if document.prepaid:
         rows.append((say("Paid"), document.paid_amount))
-    is_credit = document.kind in (CREDIT_NOTE, SALES_RETURN)
+    is_credit = traits(document.kind).is_credit
     if document.rounding or document.prepaid or is_credit:
         rows.append(
             (f"{say('Amount credited' if is_credit else 'Amount due')} {currency}", document.due_amount)
