@@ -8,7 +8,7 @@ from db.core.session import Session
 from db.model.activity import Action
 from db.model.codes import Role
 from db.model.setup import ALL_YEARS, Clock, SeriesRow
-from db.setup import series, tenants
+from db.setup import companies, series, tenants
 from domain import checks
 from domain.access.caller import Caller
 from domain.activity import topics, wording
@@ -58,10 +58,19 @@ async def _highest_taken(session: Session, tenant_id: int, row: SeriesRow) -> di
     return dict(await session.all(finding))
 
 
-async def list_series(session: Session, caller: Caller) -> list[SeriesToday]:
+async def list_series(session: Session, caller: Caller, *, with_unused: bool = False) -> list[SeriesToday]:
     caller.require(Role.ADMIN)
     clock = await session.one(tenants.clock(caller.tenant_id))
-    return [_as_of_today(row, clock) for row in await session.all(series.of_tenant(caller.tenant_id))]
+    rows = list(await session.all(series.of_tenant(caller.tenant_id)))
+    if with_unused:
+        made = (await load_kinds(session, caller.tenant_id)).made
+        keys = {
+            (each.code, kind) for each in await session.all(companies.visible(caller.reach)) for kind in made
+        }
+        keys.add((numbering.BATCHES, numbering.BATCHES))
+        rows += [numbering.default_series(*key) for key in keys - {(row.company, row.kind) for row in rows}]
+        rows.sort(key=lambda row: (row.company, row.kind))
+    return [_as_of_today(row, clock) for row in rows]
 
 
 def _today(row: SeriesRow, clock: Clock) -> dt.date:

@@ -12,8 +12,11 @@ async def test_a_cancelled_order_is_no_longer_converted_and_keeps_its_invoice(si
     await api.convert(lines=[pick(saved.lines.nodes[0], 4)])
     queued = await api.submit([saved])
     for _ in range(2):
-        payload = await api.do("cancelDocuments", "documents { status }", documentIds=[saved.id])
+        payload = await api.do(
+            "cancelDocuments", "documents { status } notes { message }", documentIds=[saved.id]
+        )
         assert payload.documents == [{"status": "CANCELLED"}]
+        assert "INV-000001 still stands" in payload.notes[0].message
     await site.work()
     assert (await api.batch(queued)).succeededLines == 0
     assert [(each.status, each.netAmount) for each in await api.documents()] == [("CONFIRMED", 8)]

@@ -102,3 +102,11 @@ async def test_a_series_that_cannot_work_is_refused(api):
     for change in wrong:
         assert (await refusal(api, "saveSeries", input=INVOICES | change)).code == "INVALID_INPUT", change
     assert await api.call("series", "pattern") == []
+
+
+async def test_unused_series_are_listed_on_request_as_they_would_start(api):
+    await api.do("saveCompany", input={"code": "ACME"})
+    await api.do("saveSeries", input={"company": "ACME", "kind": "Invoice", "pattern": "R{number}"})
+    assert len(await api.call("series", "kind")) == 1
+    listed = await api.call("series", "pattern", includeUnused=True)
+    assert [each.pattern for each in listed] == ["CVB-{number}", "CN-{number}", "GRN-{number}", "R{number}"]

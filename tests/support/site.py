@@ -55,7 +55,8 @@ def environment(urls, **settings):
 class Site:
     """No worker runs until a test calls `work`, `turn`, `start_worker` or `spawn`."""
 
-    def __init__(self, urls, db, http, base_url, stack):
+    def __init__(self, urls, db, http, base_url, stack, settings=None):
+        self._settings = settings
         self.urls, self.db, self.http, self.url, self._stack = urls, db, http, base_url, stack
         self.worker = Worker("test-worker", dt.timedelta(seconds=30), dt.timedelta(minutes=2))
 
@@ -92,10 +93,11 @@ class Site:
                 return
         pytest.fail("the work never ends")
 
-    def start_worker(self, worker=None):
-        """A whole worker, with ARQ and its duties, in this process until the test ends."""
+    def start_worker(self, worker=None, *, delivers=False):
+        """A whole worker in this process until the test ends. It `delivers` by the site's settings."""
+        outbox = (self._settings.webhooks, self._settings.mail_server) if delivers else ()
         stop = asyncio.Event()
-        task = asyncio.create_task(run_worker(self.db, worker or self.worker, stop))
+        task = asyncio.create_task(run_worker(self.db, worker or self.worker, stop, *outbox))
         self._stack.push_async_callback(lambda: (stop.set(), task)[1])
 
     def spawn(self, *arguments, **settings):
@@ -123,4 +125,4 @@ async def open_site(urls, **settings):
         api = asyncio.create_task(run_api(db, settings, listener, stop))
         stack.push_async_callback(lambda: (stop.set(), api)[1])
         http = httpx.AsyncClient(base_url=base_url, timeout=120, trust_env=False, verify=False)
-        yield Site(urls, db, await stack.enter_async_context(http), base_url, stack)
+        yield Site(urls, db, await stack.enter_async_context(http), base_url, stack, settings)

@@ -56,8 +56,11 @@ class SeriesPayload:
     errors: list[UserError] = errors_field()
 
 
-async def _series(info: Info) -> list[SeriesToday]:
-    return await list_series(info.context, info.context.caller)
+async def _series(
+    info: Info,
+    include_unused: Annotated[bool, argument("Also the defaults that have given no number yet.")] = False,
+) -> list[SeriesToday]:
+    return await list_series(info.context, info.context.caller, with_unused=include_unused)
 
 
 async def _save_series(info: Info, input: Annotated[SeriesInput, argument("The series.")]) -> Answer:
