@@ -14,9 +14,9 @@ import { guardFocus } from "./ui/focus.js";
 async function enter() {
   draw(document.body, h("main", "", loading()));
   try {
-    const { viewer, tenant } = await ask(VIEWER);
+    const { viewer, tenant, companies } = await ask(VIEWER);
     adoptLinkedKey();
-    showFrame(viewer, tenant.name);
+    showFrame(viewer, tenant.name, !companies.length);
     const reason = takeSignOutReason();
     if (reason) toast(`${reason} You are still signed in as ${viewer.user.name}.`, "bad");
   } catch (error) {

@@ -18,7 +18,8 @@
  * @typedef {{ id: string, number: string }} Numbered
  * @typedef {{ company: string, branch: string | null }} Scope
  * @typedef {{ code: string, name: string | null, branches: string[] }} Company
- * @typedef {{ user: User, role: string, defaultCompany: string | null, defaultBranch: string | null }} Viewer
+ * @typedef {{ user: User, role: string, scopes: Scope[] | null, defaultCompany: string | null,
+ *   defaultBranch: string | null }} Viewer
  * @typedef {{ id: string, user: User, hint: string, role: string, scopes: Scope[] | null,
  *   conversions: string[] | null, createdAt: string, expiresAt: string | null, revokedAt: string | null }} ApiKey
  */
@@ -44,15 +45,8 @@
  *   date: string, account: string | null, accountName: string | null, buyerReference: string | null,
  *   currency: string, attributes: Record<string, unknown>, netAmount: string, taxAmount: string,
  *   totalAmount: string, shownAccountName: string | null }} DocumentHead
- * @typedef {DocumentHead & { accountAddress: string | null, accountPostalCode: string | null,
- *   accountCity: string | null, accountCountry: string | null, accountTaxId: string | null,
- *   dueDate: string | null, dueAmount: string, pricesIncludeTax: boolean, taxExemptionReason: string | null,
- *   creditReason: string | null, adjustments: { type: string, reason: string, netAmount: string }[],
- *   batch: Numbered | null }} WholeDocument
  * @typedef {{ id: string, number: number, item: string, description: string | null, quantity: string,
  *   unit: string | null, unitPrice: string }} Line
- * @typedef {Line & { discountPercent: string, taxPercent: string, netAmount: string,
- *   sourceLine: { document: Numbered } | null, targetLines: { document: Numbered }[] }} DocumentLine
  * @typedef {{ id: string, number: number, quantities: { available: string } }} OpenLine
  * @typedef {DocumentHead & { lines?: { nodes: OpenLine[] }, quantities?: { available: string,
  *   pending: string, convertedHere: string, convertedElsewhere: string } }} SourceRecord

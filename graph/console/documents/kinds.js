@@ -18,3 +18,22 @@ export const conversionOf = (conversions, from, to) =>
   conversions.find(
     ({ type, sourceKind, targetKind }) => type === "CONVERT" && sourceKind === from && targetKind === to,
   );
+
+/** Every kind that these conversions take or make, the sales kinds first. @param {Conversion[]} conversions */
+export function kindsOf(conversions) {
+  const named = conversions.flatMap(({ sourceKind, targetKind }) => [sourceKind, targetKind ?? sourceKind]);
+  const sales = [INVOICE, SALES_ORDER, CREDIT_NOTE, SALES_RETURN].filter((kind) => named.includes(kind));
+  return [...new Set([...sales, ...named])];
+}
+
+/** One conversion for each kind that this one can become, those into the books first. @param {Conversion[]} conversions @param {string} kind */
+export function routesFrom(conversions, kind) {
+  const targets = kindsOf(conversions).sort((a, b) => Number(isBooked(b)) - Number(isBooked(a)));
+  return targets.flatMap((target) => conversionOf(conversions, kind, target) ?? []);
+}
+
+/** @type {Record<string, string>} */
+const DONE = { [INVOICE]: "invoiced", [CREDIT_NOTE]: "credited", GoodsReceipt: "received" };
+
+/** What a quantity is once the conversion has taken it. @param {Conversion} route */
+export const doneWord = ({ targetKind }) => DONE[targetKind ?? ""] ?? "converted";

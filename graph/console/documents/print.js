@@ -3,11 +3,11 @@
 /** @import { Print } from "../operations/printing.js" */
 import { ask, change, request } from "../api/http.js";
 import { PRINT, PRINT_BATCH, PRINT_PROGRESS } from "../operations/printing.js";
-import { saveFile } from "../ui/controls.js";
-import { dialog, waitDialog } from "../ui/dialog.js";
+import { waitDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { emptyState, notice } from "../ui/feedback.js";
+import { notice } from "../ui/feedback.js";
 import { counted, number } from "../ui/format.js";
+import { pdfDialog } from "../ui/pdf-dialog.js";
 import { every } from "../ui/timing.js";
 
 const NEXT_PART = "Next part";
@@ -49,18 +49,9 @@ async function preview(order, part = 1) {
   const fetched = await fetchPdf(order, part);
   if (!fetched) return false;
   const { print, pdf } = fetched;
-  const src = URL.createObjectURL(pdf);
-  const body = [
-    print.leftOut > 0 && leftOutNotice(print),
-    navigator.pdfViewerEnabled
-      ? h("iframe", { src: `${src}#navpanes=0&view=FitH`, title: "The printed documents" })
-      : emptyState("The PDF is ready", "This browser cannot show it here. Download it to read or print it."),
-  ];
-  const download = { label: "Download PDF", stays: true, run: () => saveFile(pdf, print.fileName) };
-  const choices = [{ label: "Close" }, ...(part < print.totalParts ? [{ label: NEXT_PART }] : [])];
   const title = `Print preview${partText(print, part)}`;
-  const answer = await dialog(title, body, [...choices, { ...download, look: "primary" }], "full");
-  URL.revokeObjectURL(src);
+  const next = part < print.totalParts ? [{ label: NEXT_PART }] : [];
+  const answer = await pdfDialog(title, pdf, print.fileName, print.leftOut > 0 && leftOutNotice(print), next);
   return answer === NEXT_PART;
 }
 

@@ -1,7 +1,7 @@
-/** Voiding, crediting and sending documents, one by one or a whole batch's. */
+/** Voiding, crediting, sending, holding and cancelling documents. */
 
 /** @import { Line, Numbered, Operation, Option, Page, UserError } from "../api/types.js" */
-import { ERRORS, FAULT, LINE, OPTION, PAGE_INFO } from "./parts.js";
+import { ERRORS, FAULT, LINE, MAIL, OPTION, PAGE_INFO } from "./parts.js";
 
 /**
  * @typedef {{ id: string, status: string, recipient: string | null, error: string | null, createdAt: string,
@@ -12,19 +12,19 @@ import { ERRORS, FAULT, LINE, OPTION, PAGE_INFO } from "./parts.js";
  * @typedef {Line & { quantities: { available: string } }} CreditableLine
  */
 
-const MAIL =
-  "id status recipient error createdAt sentAt nextAttemptAt url attachmentUrl document { id number }";
-
-export const VOID_DOCUMENTS = `mutation VoidDocuments($ids: [ID!]!, $holdSources: Boolean!) {
-  payload: voidDocuments(documentIds: $ids, holdSources: $holdSources) { ${ERRORS} }
+export const VOID_DOCUMENTS = `mutation VoidDocuments($ids: [ID!]!, $holdSources: Boolean!, $reason: String) {
+  payload: voidDocuments(documentIds: $ids, holdSources: $holdSources, reason: $reason) { ${ERRORS} }
 }`;
 
-export const VOID_BATCH_DOCUMENTS = `mutation VoidBatchDocuments($id: ID!, $holdSources: Boolean!) {
-  payload: voidBatchDocuments(batchId: $id, holdSources: $holdSources) { ${ERRORS} }
+export const VOID_BATCH_DOCUMENTS = `mutation VoidBatchDocuments($id: ID!, $holdSources: Boolean!, $reason: String) {
+  payload: voidBatchDocuments(batchId: $id, holdSources: $holdSources, reason: $reason) { ${ERRORS} }
 }`;
 
-/** @type {Operation<{ conversions: Route[] }>} */
-export const CREDIT_ROUTES = `query CreditRoutes { conversions { key type sourceKind targetKind options ${OPTION} } }`;
+/** @type {Operation<{ conversions: Route[], tenant: { canSendMail: boolean } }>} */
+export const CREDIT_ROUTES = `query CreditRoutes {
+  conversions { key type sourceKind targetKind options ${OPTION} }
+  tenant { canSendMail }
+}`;
 
 /** @type {Operation<{ document: { currency: string, lines: Page<CreditableLine> } | null }>} */
 export const CREDITABLE_LINES = `query CreditableLines($conversion: String!, $id: ID!, $after: String) {
@@ -80,4 +80,12 @@ export const SEND_DOCUMENTS = `mutation SendDocuments($ids: [ID!]!, $resend: Boo
 
 export const SEND_BATCH_DOCUMENTS = `mutation SendBatchDocuments($id: ID!, $resend: Boolean!) {
   payload: sendBatchDocuments(batchId: $id, resend: $resend) { ${ERRORS} }
+}`;
+
+export const HOLD_DOCUMENTS = `mutation HoldDocuments($ids: [ID!]!, $onHold: Boolean!) {
+  payload: holdDocuments(documentIds: $ids, onHold: $onHold) { ${ERRORS} }
+}`;
+
+export const CANCEL_DOCUMENTS = `mutation CancelDocuments($ids: [ID!]!) {
+  payload: cancelDocuments(documentIds: $ids) { ${ERRORS} }
 }`;

@@ -14,3 +14,6 @@ export const RUN = `id number label status version isFinished looksStuck company
 export const OPTION = "{ key label type default required choices }";
 export const CONVERSION = `key displayName type sourceKind targetKind wholeDocument excludeErrors
   filters { field label } columns { field label } filterRules ${CONDITION}`;
+export const MAIL =
+  "id status recipient error createdAt sentAt nextAttemptAt url attachmentUrl document { id number }";
+export const TAX_BY_RATE = "taxByRate { category name percent netAmount taxAmount }";

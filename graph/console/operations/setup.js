@@ -3,10 +3,11 @@
 /** @import { ApiKey, Definition, Operation, Page, Schedule, Viewer } from "../api/types.js" */
 import { CONDITION, CONVERSION, ERRORS, OPTION, PAGE } from "./parts.js";
 
-/** @type {Operation<{ viewer: Viewer, tenant: { name: string } }>} */
+/** @type {Operation<{ viewer: Viewer, tenant: { name: string }, companies: { code: string }[] }>} */
 export const VIEWER = `query Viewer {
-  viewer { user { name } role defaultCompany defaultBranch }
+  viewer { user { name } role scopes { company branch } defaultCompany defaultBranch }
   tenant { name }
+  companies { code }
 }`;
 
 /** @type {Operation<{ conversions: Definition[], actions: string[] }>} */

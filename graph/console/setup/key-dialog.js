@@ -5,18 +5,11 @@ import { ask, change } from "../api/http.js";
 import { CONVERSIONS } from "../operations/converting.js";
 import { CREATE_KEY } from "../operations/setup.js";
 import { ROLES } from "../shell/roles.js";
-import { dialog, formDialog } from "../ui/dialog.js";
+import { formDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { place } from "../ui/format.js";
 import { checkboxes, field, input, select, worded } from "../ui/forms.js";
-
-/** @param {string} secret */
-function showSecret(secret) {
-  const box = h("input", { readonly: true, class: "secret", value: secret, onfocus: () => box.select() });
-  const copy = { label: "Copy and close", run: () => navigator.clipboard.writeText(secret) };
-  const body = field("Key", box, "Copy it now. It is not shown again.");
-  return dialog("The key is ready", body, [{ label: "Close" }, ...(isSecureContext ? [copy] : [])]);
-}
+import { showSecret } from "../ui/secret.js";
 
 /** @param {string} legend @param {Set<string>} ticked @param {Choices} choices */
 const limit = (legend, ticked, choices) =>
@@ -73,5 +66,5 @@ export async function createKey() {
     field("Expires", input(draft, "expiresAt", { type: "datetime-local" }), "Leave it empty for never."),
   );
   await formDialog("New key", [fields, limits], "Make key", run, "wide");
-  if (secret) await showSecret(secret);
+  if (secret) await showSecret(secret, "Key");
 }

@@ -2,6 +2,7 @@
 
 /** @import { Viewer } from "../api/types.js" */
 /** @import { View } from "./router.js" */
+/** @import { Section } from "./sections.js" */
 import { connection } from "../api/live.js";
 import { signOut } from "../api/session.js";
 import { button, menu } from "../ui/controls.js";
@@ -27,10 +28,32 @@ function connectionBanner() {
   return banner;
 }
 
-/** @param {Viewer} viewer @param {string} tenant */
-export function showFrame(viewer, tenant) {
+/** @param {Section[]} sections @param {Section} current */
+const setUpBar = (sections, current) =>
+  h(
+    "nav",
+    { class: "second-bar", "aria-label": "Set-up" },
+    sections.map((each) =>
+      h("a", { href: address(each.path), "aria-current": each === current && "page" }, each.label),
+    ),
+  );
+
+const welcome = () =>
+  h(
+    "p",
+    "welcome",
+    "Nothing is set up yet. ",
+    link(address("setup"), "Set up your company and make a first invoice"),
+  );
+
+/** @param {Viewer} viewer @param {string} tenant @param {boolean} isEmpty whether it has no company */
+export function showFrame(viewer, tenant, isEmpty) {
   const main = h("main", { class: "stack", tabindex: -1 });
-  const offered = SECTIONS.filter(({ label, role = "VIEWER" }) => label && hasRole(viewer, role));
+  const allowed = SECTIONS.filter(({ label, role = "VIEWER" }) => label && hasRole(viewer, role));
+  const setUp = allowed.filter(({ isSetUp }) => isSetUp);
+  const offered = [...allowed.filter(({ isSetUp }) => !isSetUp), { ...setUp[0], label: "Set-up" }];
+  const secondBar = h("div");
+  let isNew = isEmpty && hasRole(viewer, "ADMIN");
   const links = offered.map(({ path, label, onPhone }) =>
     link(address(path), label, onPhone ? "" : "wide-only"),
   );
@@ -50,7 +73,9 @@ export function showFrame(viewer, tenant) {
   /** @param {string} path @returns {View} */
   function enter(path) {
     const section = SECTIONS.find((each) => each.path === (path || "convert"));
-    const marked = section?.under ?? section?.path;
+    const marked = section?.isSetUp ? setUp[0].path : (section?.under ?? section?.path);
+    isNew &&= !section?.isSetUp;
+    draw(secondBar, section?.isSetUp ? setUpBar(setUp, section) : isNew && welcome());
     links.forEach((each, index) => (each.ariaCurrent = offered[index].path === marked ? "page" : null));
     if (!section) return () => notFound("Page");
     const { view, role = "VIEWER" } = section;
@@ -61,6 +86,6 @@ export function showFrame(viewer, tenant) {
 
   const bar = h("div", "top-bar", brand(), h("nav", { "aria-label": "Sections" }, links), account);
   const skip = button("Skip to content", () => main.focus(), "skip");
-  draw(document.body, h("header", "", skip, bar, connectionBanner()), main, toasts);
+  draw(document.body, h("header", "", skip, bar, secondBar, connectionBanner()), main, toasts);
   startRouter(main, viewer, enter);
 }

@@ -13,6 +13,7 @@ import { supersedingSignals } from "../ui/timing.js";
  * @property {URLSearchParams} query
  * @property {Viewer} viewer
  * @property {AbortSignal} signal aborts when the user leaves
+ * @property {() => Promise<void>} reload draws the view afresh, where the user is
  */
 /** @typedef {(visit: Visit) => Child | Promise<Child>} View */
 
@@ -20,16 +21,25 @@ import { supersedingSignals } from "../ui/timing.js";
 export const address = (section, id, query) =>
   `#/${section}${id ? `/${encodeURIComponent(id)}` : ""}${query?.size ? `?${query}` : ""}`;
 
+/** A broken escape stays as it is, and so names nothing. @param {string} text */
+function decoded(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
 function current() {
   const { pathname, searchParams } = new URL(location.hash.replace(/^#\/*/, "/"), location.origin);
   const [, section, id = ""] = pathname.split("/");
-  return { section, id, query: searchParams };
+  return { section, id: decoded(id), query: searchParams };
 }
 
 /** Records a view's state in its URL, without drawing it again. @param {URLSearchParams} query */
 export function setQuery(query) {
   const { section, id } = current();
-  history.replaceState(history.state, "", address(section, decodeURIComponent(id), query));
+  history.replaceState(history.state, "", address(section, id, query));
 }
 
 /** @param {Record<string, string | null>} changes an empty value removes its name */
@@ -46,22 +56,27 @@ export function updateQuery(changes) {
 export function startRouter(main, viewer, enter) {
   const nextSignal = supersedingSignals();
 
-  async function show() {
+  /** Resolves to whether the user is still there. */
+  async function render() {
     const { section, id, query } = current();
     const signal = nextSignal();
-    for (const open of document.querySelectorAll("dialog")) open.close();
-    draw(main, loading());
+    const reload = async () => void (current().section === section && (await render()));
     let content;
     try {
-      content = await enter(section)({ id: decodeURIComponent(id), query, viewer, signal });
+      content = await enter(section)({ id, query, viewer, signal, reload });
     } catch (error) {
       content = [pageHeader("Something went wrong"), errorState(error, show)];
     }
-    if (signal.aborted) return;
+    if (signal.aborted) return false;
     draw(main, content);
-    const heading = main.querySelector("h1");
-    document.title = `${heading?.textContent} · Batchwright`;
-    heading?.focus({ preventScroll: true });
+    document.title = `${main.querySelector("h1")?.textContent} · Batchwright`;
+    return true;
+  }
+
+  async function show() {
+    for (const open of document.querySelectorAll("dialog")) open.close();
+    draw(main, loading());
+    if (await render()) main.querySelector("h1")?.focus({ preventScroll: true });
   }
 
   addEventListener("hashchange", show);

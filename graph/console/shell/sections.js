@@ -1,16 +1,24 @@
 /** The console's sections, by the first part of their URL. */
 
 /** @import { View } from "./router.js" */
+import { activityPage } from "../activity/activity.js";
 import { batchLinePage } from "../batches/line-page.js";
 import { batchPage } from "../batches/batch-page.js";
 import { jobsPage } from "../batches/jobs-page.js";
 import { runsPage } from "../batches/runs.js";
+import { accountsPage } from "../companies/accounts-page.js";
+import { companiesPage } from "../companies/companies-page.js";
+import { guidePage } from "../companies/guide.js";
+import { seriesPage } from "../companies/series-page.js";
+import { stockPage } from "../companies/stock-page.js";
 import { convertPage } from "../convert/convert-page.js";
-import { documentPage } from "../documents/document-page.js";
+import { documentsPage } from "../documents/list/documents-page.js";
 import { importPage } from "../imports/import-page.js";
+import { monthEndPage } from "../month-end/month-end-page.js";
 import { schedulesPage } from "../schedules/schedules-page.js";
 import { definitionsPage } from "../setup/definitions-page.js";
 import { keysPage } from "../setup/keys-page.js";
+import { webhooksPage } from "../webhooks/webhooks-page.js";
 
 /**
  * @typedef {object} Section
@@ -18,6 +26,7 @@ import { keysPage } from "../setup/keys-page.js";
  * @property {View} view
  * @property {string} [label] its link in the top bar
  * @property {string} [under] the link to mark, if it has none of its own
+ * @property {boolean} [isSetUp] whether its link is in the second bar, under Set-up
  * @property {string} [role] the least that it needs
  * @property {boolean} [onPhone] whether its link stays out of the menu on a narrow screen
  */
@@ -26,12 +35,20 @@ import { keysPage } from "../setup/keys-page.js";
 export const SECTIONS = [
   { path: "convert", view: convertPage, label: "Convert", onPhone: true },
   { path: "runs", view: runsPage, label: "Runs", onPhone: true },
+  { path: "documents", view: documentsPage, label: "Documents" },
+  { path: "month-end", view: monthEndPage, label: "Month end" },
   { path: "schedules", view: schedulesPage, label: "Schedules" },
   { path: "import", view: importPage, label: "Import", role: "OPERATOR" },
   { path: "jobs", view: jobsPage, label: "Jobs" },
-  { path: "definitions", view: definitionsPage, label: "Definitions", role: "ADMIN" },
-  { path: "keys", view: keysPage, label: "Keys", role: "ADMIN" },
+  { path: "setup", view: guidePage, label: "Get started", role: "ADMIN", isSetUp: true },
+  { path: "companies", view: companiesPage, label: "Companies", role: "ADMIN", isSetUp: true },
+  { path: "accounts", view: accountsPage, label: "Accounts", isSetUp: true },
+  { path: "stock", view: stockPage, label: "Stock", isSetUp: true },
+  { path: "numbering", view: seriesPage, label: "Numbering", role: "ADMIN", isSetUp: true },
+  { path: "definitions", view: definitionsPage, label: "Definitions", role: "ADMIN", isSetUp: true },
+  { path: "webhooks", view: webhooksPage, label: "Webhooks", role: "ADMIN", isSetUp: true },
+  { path: "keys", view: keysPage, label: "Keys", role: "ADMIN", isSetUp: true },
+  { path: "activity", view: activityPage, label: "Activity", isSetUp: true },
   { path: "batches", view: batchPage, under: "runs" },
   { path: "lines", view: batchLinePage, under: "runs" },
-  { path: "documents", view: documentPage },
 ];

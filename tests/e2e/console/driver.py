@@ -28,7 +28,7 @@ class Console:
 
     async def sign_in(self, client, path=None):
         await self.page.goto(f"{self.url}/#key={client.key}")
-        await expect(self.page.get_by_role("navigation")).to_be_visible()
+        await expect(self.page.get_by_role("navigation", name="Sections")).to_be_visible()
         await self.settled()
         if path:
             await self.go(path)

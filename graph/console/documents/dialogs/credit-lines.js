@@ -7,7 +7,7 @@ import { everyNode } from "../../api/pages.js";
 import { CREDITABLE_LINES } from "../../operations/document-actions.js";
 import { draw, h } from "../../ui/dom.js";
 import { money, number } from "../../ui/format.js";
-import { input } from "../../ui/forms.js";
+import { decimalInput } from "../../ui/forms.js";
 import { table } from "../../ui/table.js";
 import { radioCards } from "../../ui/radio-cards.js";
 
@@ -38,11 +38,9 @@ export async function linePicker(conversion, id) {
       label: "Credit",
       look: "figure",
       cell: (line) =>
-        input(quantities, line.id, {
-          type: "number",
+        decimalInput(quantities, line.id, {
           min: 0,
           max: line.quantities.available,
-          step: "any",
           "aria-label": `Quantity to credit of line ${line.number}`,
         }),
     },

@@ -53,13 +53,14 @@ async function preview(selection) {
 
 /** Goes on to the batch that makes the credit notes. Resolves to whether it was submitted. @param {Subject} subject */
 export async function creditDialog(subject) {
-  const conversion = conversionOf((await ask(CREDIT_ROUTES)).conversions, INVOICE, CREDIT_NOTE);
+  const { conversions, tenant } = await ask(CREDIT_ROUTES);
+  const conversion = conversionOf(conversions, INVOICE, CREDIT_NOTE);
   if (!conversion) throw new Error("Crediting invoices is switched off, or your key does not cover it.");
   const invoice = onlyOne(subject);
   const whole = await wholeOf(subject);
   const picker = invoice && (await linePicker(conversion.key, invoice.id));
   const options = {};
-  const outcome = h("div", { "aria-live": "polite" });
+  const outcome = h("div", { class: "outlook", "aria-live": "polite" });
   /** What the dialog shows. Sending it twice replays the first receipt. @type {ReturnType<typeof preview> | null} */
   let shown = null;
   let batchIds = /** @type {string[]} */ ([]);
@@ -97,7 +98,10 @@ export async function creditDialog(subject) {
     shown = null;
     previewSoon();
   };
-  const controls = optionFields(conversion.options, options);
+  const controls = optionFields(
+    conversion.options.filter(({ key }) => key !== "send" || tenant.canSendMail),
+    options,
+  );
   const isTick = (/** @type {HTMLElement} */ control) => control.matches(".check");
   const form = h(
     "div",

@@ -34,7 +34,7 @@ function missingNotice([, outcome, listed, advice], { company, account }, viewer
   const ofAccount = new URLSearchParams({ company, edit: account ?? "" });
   return notice(
     "bad",
-    [h("b", "", `${outcome} It needs:`), h("ul", "messages", needs), h("p", "", advice)],
+    [h("b", "", `${outcome} It needs:`), h("ul", "messages needs", needs), h("p", "", advice)],
     listed.includes("seller's") &&
       hasRole(viewer, "ADMIN") &&
       link(address("companies", company), "Edit the company", "button"),
@@ -66,12 +66,14 @@ export async function downloadDocument(shown, viewer) {
       const refusal = error instanceof Refused && error.message.match(NEEDS);
       if (!refusal) throw error;
       draw(outcome, missingNotice(refusal, shown, viewer));
+      outcome.scrollIntoView({ block: "nearest" });
     }
   }
   await dialog(
     `Download ${shown.number}`,
     [formats, outcome],
     [{ label: "Close" }, { label: "Download", look: "primary", stays: true, run }],
+    "wide",
   );
 }
 

@@ -69,7 +69,9 @@ async def test_an_admin_makes_a_viewers_key_that_sees_one_branch_and_changes_not
     await console.page.goto(f"{console.url}/#key={secret}")
     await console.shows("Your key can look, but not convert")
     await expect(console.rows.get_by_role("link")).to_have_text(["SO-2"])
-    await expect(console.page.locator("nav a")).to_have_text(["Convert", "Runs", "Schedules", "Jobs"])
+    await expect(console.page.locator("nav a")).to_have_text(
+        ["Convert", "Runs", "Documents", "Month end", "Schedules", "Jobs", "Set-up"]
+    )
     await console.go("keys")
     await console.shows("This page needs the admin role")
 

@@ -1,0 +1,47 @@
+/** Who did what, when and why. */
+
+/** @import { Entry } from "../operations/activity.js" */
+/** @import { Visit } from "../shell/router.js" */
+/** @import { Column } from "../ui/table.js" */
+import { ask } from "../api/http.js";
+import { batchLink } from "../batches/runs.js";
+import { documentLink } from "../documents/fields.js";
+import { ACTIVITY } from "../operations/activity.js";
+import { h } from "../ui/dom.js";
+import { emptyState } from "../ui/feedback.js";
+import { moment } from "../ui/format.js";
+import { pageHeader } from "../ui/page.js";
+import { PagedTable } from "../ui/paged-table.js";
+import { twoLines } from "../ui/table.js";
+
+/** @param {{ documentId?: string, batchId?: string }} filter @param {AbortSignal} signal */
+export function activityList(filter, signal) {
+  /** @type {Column<Entry>[]} */
+  const columns = [
+    {
+      label: "What",
+      look: "prose span",
+      cell: ({ summary, reason }) => twoLines(summary, reason && `Reason: ${reason}`),
+    },
+    { label: "Who", cell: ({ user }) => user?.name ?? "The server" },
+    { label: "When", cell: ({ at }) => moment(at) },
+    {
+      label: "See",
+      cell: ({ batch, document: about }) =>
+        about && !filter.documentId ? documentLink(about) : batch && !filter.batchId && batchLink(batch),
+    },
+  ];
+  return new PagedTable({
+    noun: "entry",
+    columns,
+    load: async (page, signal) => (await ask(ACTIVITY, { filter, ...page }, signal)).activity,
+    empty: () => emptyState("No activity", "What people do is recorded here."),
+    signal,
+  });
+}
+
+/** @param {Visit} visit */
+export const activityPage = ({ signal }) => [
+  pageHeader("Activity", { below: "Who did what, newest first." }),
+  h("section", "card", activityList({}, signal).element),
+];

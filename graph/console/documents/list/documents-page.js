@@ -1,0 +1,141 @@
+/** Finding documents of any kind, and acting on several at once. */
+
+/** @import { Listed } from "../../operations/documents.js" */
+/** @import { Visit } from "../../shell/router.js" */
+/** @import { Column } from "../../ui/table.js" */
+import { ask } from "../../api/http.js";
+import { PLACES } from "../../operations/companies.js";
+import { DOCUMENT_COUNT, DOCUMENTS } from "../../operations/documents.js";
+import { BACKLOGS } from "../../operations/month-end.js";
+import { address, updateQuery } from "../../shell/router.js";
+import { segments } from "../../ui/controls.js";
+import { todayIn } from "../../ui/days.js";
+import { draw, h } from "../../ui/dom.js";
+import { emptyState } from "../../ui/feedback.js";
+import { counted, plural, words } from "../../ui/format.js";
+import { link, pageHeader } from "../../ui/page.js";
+import { PagedTable } from "../../ui/paged-table.js";
+import { documentActions } from "../actions.js";
+import { fieldColumn } from "../fields.js";
+import { INVOICE, isBooked, kindName, kindsOf, routesFrom } from "../kinds.js";
+import { documentPage } from "../one/document-page.js";
+import { Search } from "./search.js";
+import { routeVariables, stateBadges } from "../state.js";
+import { Ticks } from "./ticks.js";
+
+const FIELDS = { number: "Number", date: "Date", account: "Account", branch: "Branch", totalAmount: "Total" };
+
+/** The systems that a company posts to. One day's backlog is asked for, since only their names matter. @param {string | null | undefined} company @param {AbortSignal} signal */
+async function systemsOf(company, signal) {
+  if (!company) return [];
+  const day = todayIn("UTC");
+  const { postingBacklogs } = await ask(BACKLOGS, { company, dateFrom: day, dateTo: day }, signal);
+  return postingBacklogs.map(({ system }) => system);
+}
+
+/** Links to the other kinds that have a match. @param {string[]} kinds @param {Search} search @param {AbortSignal} signal */
+function matchesElsewhere(kinds, { filter, values }, signal) {
+  const links = h("span", "links");
+  const kept = Object.entries(values).flatMap(([name, value]) => (value ? [[name, value]] : []));
+  for (const kind of kinds)
+    ask(DOCUMENT_COUNT, { kind, filter }, signal).then(
+      ({ documents: { totalCount } }) => {
+        const there = address("documents", "", new URLSearchParams([["kind", kind], ...kept]));
+        if (totalCount) links.append(link(there, `Show ${counted(totalCount, kindName(kind))}`));
+      },
+      () => {}, // the empty list is true without them
+    );
+  return links;
+}
+
+/** @param {Visit} visit */
+export async function documentsPage(visit) {
+  if (visit.id) return documentPage(visit);
+  const { query, viewer, signal, reload } = visit;
+  const setting = { ...(await ask(PLACES, {}, signal)), viewer };
+  const { conversions, companies } = setting;
+  const kinds = kindsOf(conversions);
+  const kind = kinds.find((each) => each === query.get("kind")) ?? kinds.at(0) ?? INVOICE;
+  const [route] = routesFrom(conversions, kind);
+  const company = companies.find(({ code }) => code === query.get("company") || companies.length === 1);
+  const search = new Search(
+    query,
+    kind,
+    companies,
+    await systemsOf(isBooked(kind) ? company?.code : null, signal),
+  );
+  const nouns = plural(kindName(kind));
+  const bar = h("section", { class: "selection-bar", "aria-label": "Selection" });
+
+  /** @type {Ticks<Listed>} */
+  const ticks = new Ticks(
+    () => list.rows,
+    (chosen) =>
+      draw(
+        bar,
+        chosen.length > 0 &&
+          h(
+            "div",
+            "bar",
+            h(
+              "b",
+              { class: "totals", role: "status" },
+              `Selected: ${counted(chosen.length, kindName(kind))}`,
+            ),
+            h(
+              "div",
+              "actions",
+              documentActions(chosen, setting, () => list.refresh()),
+            ),
+          ),
+      ),
+  );
+  /** @type {Column<Listed>[]} */
+  const columns = [
+    ticks.column,
+    ...Object.entries(FIELDS).map(([field, label]) => ({ label, ...fieldColumn(field) })),
+    { label: "State", look: "span", cell: (row) => h("span", "actions", stateBadges(row, route)) },
+  ];
+  const others = kinds.filter((each) => each !== kind);
+  /** @type {PagedTable<Listed>} */
+  const list = new PagedTable({
+    noun: kindName(kind),
+    columns,
+    holdsControls: true,
+    load: async (page, signal) =>
+      (await ask(DOCUMENTS, { kind, ...search.variables, ...routeVariables(route), ...page }, signal))
+        .documents,
+    count: async (signal) =>
+      (await ask(DOCUMENT_COUNT, { kind, ...search.variables }, signal)).documents.totalCount,
+    empty: () =>
+      search.isNarrowed
+        ? emptyState(
+            `No ${nouns} match`,
+            "Change the search or the filters.",
+            search.values.search && matchesElsewhere(others, search, signal),
+          )
+        : emptyState(`No ${nouns} yet`, "They appear here once they are imported, or made by a batch."),
+    onRows: () => ticks.follow(),
+    signal,
+  });
+  const chooseKind = (/** @type {string} */ chosen) => {
+    updateQuery({ kind: chosen });
+    reload();
+  };
+  const labels = Object.fromEntries(kinds.map((each) => [each, words(plural(each))]));
+  const onSearch = () => {
+    ticks.clear();
+    list.reload();
+  };
+  return [
+    pageHeader("Documents", { below: "Every document, whatever has become of it." }),
+    h(
+      "section",
+      "card",
+      h("div", "toolbar", segments("Kind", labels, kind, chooseKind)),
+      search.controls(onSearch),
+      list.element,
+    ),
+    bar,
+  ];
+}

@@ -1,0 +1,84 @@
+/** One document: what it says, where it stands, and what can be done with it. */
+
+/** @import { WholeDocument } from "../../operations/documents.js" */
+/** @import { Visit } from "../../shell/router.js" */
+/** @import { Conversion } from "../kinds.js" */
+import { activityList } from "../../activity/activity.js";
+import { ask } from "../../api/http.js";
+import { PLACES } from "../../operations/companies.js";
+import { DOCUMENT, DOCUMENT_QUANTITIES } from "../../operations/documents.js";
+import { hasRole } from "../../shell/roles.js";
+import { address } from "../../shell/router.js";
+import { h } from "../../ui/dom.js";
+import { place, plural, words } from "../../ui/format.js";
+import { link, notFound, pageHeader } from "../../ui/page.js";
+import { documentActions } from "../actions.js";
+import { doneWord, isBooked, kindName, routesFrom } from "../kinds.js";
+import { routeVariables, stateBadges } from "../state.js";
+import { linesTable } from "./lines.js";
+import { head, listPanel, panels, voidNotice } from "./panels.js";
+
+/** To the Convert screen, with this document alone in view. @param {WholeDocument} shown @param {Conversion} route */
+function convertLink({ kind, status, company, branch, number, quantities }, { key, targetKind }) {
+  const isOpen = status === "CONFIRMED" && Number(quantities?.pending) > Number(quantities?.held);
+  const only = new URLSearchParams({ company, branch, date: "ANY", search: number });
+  return (
+    isOpen &&
+    !isBooked(kind) &&
+    link(address("convert", key, only), `Make ${kindName(targetKind ?? "")}`, "button primary")
+  );
+}
+
+/** Where a kind can become several others, each has quantities of its own. @param {Conversion[]} others @param {string} id */
+const otherRoutes = (others, id) =>
+  others.length > 0 &&
+  h(
+    "div",
+    "toolbar filters",
+    others.map((route) =>
+      link(
+        address("documents", id, new URLSearchParams({ for: route.key })),
+        `Show what is ${doneWord(route)} as ${plural(kindName(route.targetKind ?? ""))}`,
+      ),
+    ),
+  );
+
+/** @param {Visit} visit */
+export async function documentPage({ id, query, viewer, signal, reload }) {
+  const [{ document: shown }, setting] = await Promise.all([
+    ask(DOCUMENT, { id }, signal),
+    ask(PLACES, {}, signal),
+  ]);
+  if (!shown) return notFound("Document");
+  const routes = routesFrom(setting.conversions, shown.kind);
+  const route = routes.find(({ key }) => key === query.get("for")) ?? routes.at(0);
+  if (route)
+    shown.quantities = (
+      await ask(DOCUMENT_QUANTITIES, { id, ...routeVariables(route) }, signal)
+    ).document?.quantities;
+  const list = address("documents", "", new URLSearchParams({ kind: shown.kind }));
+  return [
+    pageHeader(shown.number, {
+      above: link(list, words(plural(shown.kind))),
+      beside: stateBadges(shown, route),
+      below: `${words(shown.kind)} · ${place(shown)}`,
+      actions: [
+        route && hasRole(viewer, "OPERATOR") && convertLink(shown, route),
+        documentActions([shown], { ...setting, viewer }, reload),
+      ],
+    }),
+    voidNotice(shown),
+    head(shown, route),
+    h(
+      "section",
+      "card",
+      otherRoutes(
+        routes.filter((each) => each !== route),
+        id,
+      ),
+      linesTable(shown, route, signal).element,
+    ),
+    panels(shown),
+    listPanel("Activity", activityList({ documentId: id }, signal).element),
+  ];
+}

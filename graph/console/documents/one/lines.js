@@ -1,0 +1,83 @@
+/** A document's lines, with what they were made from and what has become of them. */
+
+/** @import { DocumentLine, RelatedLine, WholeDocument } from "../../operations/documents.js" */
+/** @import { Column } from "../../ui/table.js" */
+/** @import { Conversion } from "../kinds.js" */
+import { ask } from "../../api/http.js";
+import { DOCUMENT_LINES } from "../../operations/documents.js";
+import { h } from "../../ui/dom.js";
+import { emptyState } from "../../ui/feedback.js";
+import { capitalised, money, number } from "../../ui/format.js";
+import { PagedTable } from "../../ui/paged-table.js";
+import { twoLines } from "../../ui/table.js";
+import { documentLink } from "../fields.js";
+import { doneWord, isBooked } from "../kinds.js";
+import { routeVariables } from "../state.js";
+
+/** @param {RelatedLine} line */
+const target = ({ quantity, document: made }) =>
+  made.status === "VOID"
+    ? h("span", "", h("s", "", `${number(quantity)} to `, documentLink(made)), " ", h("span", "bad", "void"))
+    : h("span", "", `${number(quantity)} to `, documentLink(made));
+
+/** @param {DocumentLine} line */
+const related = ({ sourceLine, targetLines }) =>
+  h(
+    "span",
+    "links",
+    sourceLine && h("span", "", "from ", documentLink(sourceLine.document)),
+    targetLines.map(target),
+  );
+
+/** @param {string} prefix @param {string | undefined} quantity @param {string} suffix */
+const unlessZero = (prefix, quantity, suffix) =>
+  Number(quantity) > 0 && `${prefix}${number(quantity ?? 0)} ${suffix}`;
+
+/** @param {Conversion} route @returns {Column<DocumentLine>[]} */
+const quantityColumns = (route) => [
+  {
+    label: capitalised(doneWord(route)),
+    look: "figure",
+    cell: ({ quantities }) =>
+      twoLines(
+        number(quantities?.convertedHere ?? 0),
+        unlessZero("and ", quantities?.convertedElsewhere, "elsewhere"),
+      ),
+  },
+  {
+    label: "Open",
+    look: "figure",
+    cell: ({ quantities }) =>
+      twoLines(number(quantities?.pending ?? 0), unlessZero("", quantities?.held, "in a batch")),
+  },
+];
+
+/** @param {WholeDocument} shown @param {Conversion | undefined} route @param {AbortSignal} signal */
+export function linesTable({ id, kind, currency, quantities }, route, signal) {
+  const progress = route ? quantityColumns(route) : [];
+  const isCredited = Number(quantities?.convertedHere) > 0;
+  /** @type {Column<DocumentLine>[]} */
+  const columns = [
+    { label: "Line", look: "minor", cell: (line) => line.number },
+    {
+      label: "Item",
+      look: "prose lead",
+      cell: (line) => [line.item, " ", h("span", "muted", line.description)],
+    },
+    { label: "Quantity", look: "figure", cell: (line) => `${number(line.quantity)} ${line.unit ?? ""}` },
+    ...(isBooked(kind) ? progress.slice(0, Number(isCredited)) : progress),
+    { label: "Price", look: "figure", cell: (line) => money(line.unitPrice, currency) },
+    { label: "Discount", look: "figure", cell: (line) => `${number(line.discountPercent)}%` },
+    { label: "Tax", look: "figure", cell: (line) => `${number(line.taxPercent)}%` },
+    { label: "Net", look: "figure", cell: (line) => money(line.netAmount, currency) },
+    { label: "Documents", look: "prose span", cell: related },
+  ];
+  return new PagedTable({
+    noun: "line",
+    columns,
+    load: async (page, signal) =>
+      (await ask(DOCUMENT_LINES, { id, ...routeVariables(route), ...page }, signal)).document?.lines,
+    empty: () => emptyState("No lines", "This document has no lines."),
+    signal,
+  });
+}

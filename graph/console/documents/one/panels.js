@@ -1,0 +1,141 @@
+/** What a document says beside its lines. */
+
+/** @import { WholeDocument } from "../../operations/documents.js" */
+/** @import { Child } from "../../ui/dom.js" */
+/** @import { Conversion } from "../kinds.js" */
+import { batchLink } from "../../batches/runs.js";
+import { h } from "../../ui/dom.js";
+import { notice } from "../../ui/feedback.js";
+import { capitalised, day, moment, money, number, words } from "../../ui/format.js";
+import { facts, figures, panel } from "../../ui/page.js";
+import { table } from "../../ui/table.js";
+import { jsonText } from "../fields.js";
+import { FORMATS } from "../formats.js";
+import { doneWord, isBooked } from "../kinds.js";
+import { mailList } from "../mails.js";
+import { isStarted, postingBadge } from "../state.js";
+import { taxTable } from "../taxes.js";
+
+/** @param {Record<string, Child>} entries */
+const given = (entries) => Object.fromEntries(Object.entries(entries).filter(([, value]) => value));
+
+/** @param {(string | null)[]} parts */
+const joined = (parts, between = ", ") => parts.filter(Boolean).join(between);
+
+/** @param {WholeDocument} shown */
+export const voidNotice = ({ status, voidedAt, voidedBy, voidReason }) =>
+  status === "VOID" &&
+  notice("bad", [
+    h(
+      "b",
+      "",
+      `${joined(["Voided", voidedBy && `by ${voidedBy.name}`, voidedAt && `on ${moment(voidedAt)}`], " ")}.`,
+    ),
+    h("p", "", voidReason ? `Reason: ${voidReason}` : "It keeps its number and counts for nothing."),
+  ]);
+
+/** @param {WholeDocument} shown @param {Conversion | undefined} route */
+function units(shown, route) {
+  const { kind, quantities } = shown;
+  if (!route || !quantities || (isBooked(kind) && !isStarted(shown))) return {};
+  const done = Number(quantities.convertedHere) + Number(quantities.convertedElsewhere);
+  return {
+    [`Units ${doneWord(route)}`]: number(done),
+    [isBooked(kind) ? `Units not ${doneWord(route)}` : "Units open"]: number(quantities.pending),
+  };
+}
+
+/** @param {WholeDocument} shown @param {Conversion | undefined} route */
+export function head(shown, route) {
+  const { currency, accountAddress, accountPostalCode, accountCity, accountRegion, accountCountry } = shown;
+  const attributes = Object.entries(shown.attributes).map(([name, value]) => [words(name), jsonText(value)]);
+  return h(
+    "section",
+    "card padded stack document-head",
+    figures({
+      Net: money(shown.netAmount, currency),
+      Tax: money(shown.taxAmount, currency),
+      Total: money(shown.totalAmount, currency),
+      ...(Number(shown.dueAmount) !== Number(shown.totalAmount) && {
+        "To pay": money(shown.dueAmount, currency),
+      }),
+    }),
+    facts({
+      Date: day(shown.date),
+      Account: joined([shown.shownAccountName, shown.account], " · "),
+      ...units(shown, route),
+      ...given({
+        Due: shown.prepaid ? "Paid in advance" : day(shown.dueDate),
+        Delivered: day(shown.deliveryDate),
+        Address: joined([accountAddress, accountPostalCode, accountCity, accountRegion, accountCountry]),
+        "Tax id": shown.accountTaxId,
+        "E-mail": shown.accountEmail,
+        "Buyer's reference": shown.buyerReference,
+        "Made by": shown.batch ? batchLink(shown.batch) : shown.batchNumber,
+        Format: shown.invoiceFormat && FORMATS[shown.invoiceFormat].title,
+        Prices: shown.pricesIncludeTax && "Include tax",
+        Rounding: Number(shown.roundingAmount) !== 0 && money(shown.roundingAmount, currency),
+        "Exchange rate": shown.exchangeRate && number(shown.exchangeRate),
+        "Tax exemption": shown.taxExemptionReason,
+        Reason: shown.creditReason,
+        "Its order": shown.rebills && "Is to be invoiced again",
+        Note: shown.note,
+      }),
+      ...Object.fromEntries(attributes),
+    }),
+  );
+}
+
+/** @param {string} title @param {Child} content */
+export const listPanel = (title, content) => h("section", "card", h("h2", "padded", title), content);
+
+/** @param {WholeDocument} shown */
+const charges = ({ adjustments, currency }) =>
+  table(
+    "Allowances and charges",
+    [
+      {
+        label: "For",
+        look: "lead prose",
+        cell: ({ reason, orderNumber }) => joined([reason, orderNumber], " · "),
+      },
+      { label: "Type", cell: ({ type }) => capitalised(type.toLowerCase()) },
+      {
+        label: "Net",
+        look: "figure",
+        cell: ({ type, netAmount }) => `${type === "ALLOWANCE" ? "−" : "+"}${money(netAmount, currency)}`,
+      },
+    ],
+    adjustments,
+  );
+
+/** @param {WholeDocument} shown */
+const postingList = ({ postings }) =>
+  h(
+    "ul",
+    "entries",
+    postings.map((posting) =>
+      h(
+        "li",
+        "",
+        postingBadge(posting),
+        h(
+          "div",
+          "",
+          h("p", "", joined([posting.system, posting.externalId ?? posting.error], ": ")),
+          h("small", "", moment(posting.recordedAt)),
+        ),
+      ),
+    ),
+  );
+
+/** @param {WholeDocument} shown */
+export const panels = (shown) =>
+  h(
+    "div",
+    "filling",
+    shown.adjustments.length > 0 && listPanel("Allowances and charges", charges(shown)),
+    listPanel("Tax by rate", taxTable(shown.taxByRate, shown.currency)),
+    shown.mails.nodes.length > 0 && panel("E-mail", mailList(shown.mails.nodes, false)),
+    shown.postings.length > 0 && panel("Postings", postingList(shown)),
+  );

@@ -1,0 +1,45 @@
+/** Where a document stands: its status, and whether it is converted, sent and posted. */
+
+/** @import { Listed, Posting } from "../operations/documents.js" */
+/** @import { Conversion } from "./kinds.js" */
+import { h } from "../ui/dom.js";
+import { badge } from "../ui/feedback.js";
+import { capitalised } from "../ui/format.js";
+import { doneWord } from "./kinds.js";
+import { mailBadge } from "./mails.js";
+
+/** The variables that ask for a conversion's quantities, or for none. @param {Conversion | undefined} route */
+export const routeVariables = (route) => ({ conversion: route?.key ?? "", converts: Boolean(route) });
+
+/** @param {Listed} shown */
+export const isStarted = ({ quantities }) =>
+  Number(quantities?.convertedHere) > 0 || Number(quantities?.convertedElsewhere) > 0;
+
+/** @param {Posting} posting */
+export const postingBadge = ({ externalId, inProgress }) =>
+  externalId
+    ? h("span", "badge good", "Posted")
+    : inProgress
+      ? h("span", "badge busy", "Posting")
+      : h("span", "badge bad", "Not posted");
+
+/** @param {Listed} shown @param {Conversion} route */
+function progressBadge({ quantities }, route) {
+  const word = doneWord(route);
+  return Number(quantities?.pending) > 0
+    ? h("span", "badge warn", `Part ${word}`)
+    : h("span", "badge plain", capitalised(word));
+}
+
+/** @param {Listed} shown @param {Conversion | undefined} route the one whose quantities it has */
+export function stateBadges(shown, route) {
+  const { status, sentAt, mail, postings } = shown;
+  const posting = postings.find(({ externalId }) => !externalId) ?? postings.at(0);
+  const isVoid = status === "VOID";
+  return [
+    badge(status),
+    route && isStarted(shown) && progressBadge(shown, route),
+    !isVoid && mail && mailBadge(sentAt ? { status: "DELIVERED" } : mail),
+    !isVoid && posting && postingBadge(posting),
+  ];
+}

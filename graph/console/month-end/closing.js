@@ -1,0 +1,85 @@
+/** Closing a period, and opening it again. */
+
+/** @import { Place } from "../operations/companies.js" */
+/** @import { Visit } from "../shell/router.js" */
+/** @import { Task } from "./open-work.js" */
+/** @import { Period } from "./period.js" */
+import { change } from "../api/http.js";
+import { SAVE_COMPANY } from "../operations/companies.js";
+import { hasRole } from "../shell/roles.js";
+import { updateQuery } from "../shell/router.js";
+import { button } from "../ui/controls.js";
+import { daysLater } from "../ui/days.js";
+import { confirmed } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { messageList, notice } from "../ui/feedback.js";
+import { day } from "../ui/format.js";
+import { panel } from "../ui/page.js";
+
+/** @param {Period} period @param {string} closedThrough */
+const closeThrough = ({ company }, closedThrough) =>
+  change(SAVE_COMPANY, { input: { code: company, closedThrough } });
+
+/** @param {Period} period @param {string} today @param {Task[]} tasks */
+function close(period, today, tasks) {
+  const { company, dateTo } = period;
+  const left = tasks.map(({ text }) => ({ message: text }));
+  const body = [
+    h(
+      "p",
+      "",
+      `Nothing of ${company} can then be made or voided with a date up to ${day(dateTo)}. An admin can reopen it.`,
+    ),
+    dateTo >= today &&
+      notice(
+        "bad",
+        `The period has not ended. No invoice can be dated before ${day(daysLater(dateTo, 1))}, not even today's.`,
+      ),
+    left.length > 0 && notice("warn", [h("b", "", "Still to do"), messageList(left, left.length)]),
+  ];
+  return confirmed(`Close the books through ${day(dateTo)}?`, body, "Close the books", () =>
+    closeThrough(period, dateTo),
+  );
+}
+
+/** @param {Period} period */
+const reopen = (period) =>
+  confirmed(
+    `Reopen from ${day(period.dateFrom)}?`,
+    "That day and every later one can change again, so figures that you have reported may stop being true.",
+    "Reopen",
+    () => closeThrough(period, daysLater(period.dateFrom, -1)),
+  );
+
+/** @param {Place} company @param {Period} period @param {string} today @param {Task[]} tasks @param {Visit} visit */
+export function closingPanel({ closedThrough }, period, today, tasks, { viewer, reload }) {
+  const through = closedThrough ?? "";
+
+  /** @param {string} label @param {() => Promise<boolean>} work @param {string} look */
+  const offer = (label, work, look) =>
+    button(
+      label,
+      async () => {
+        if (!(await work())) return;
+        updateQuery({ from: period.dateFrom, to: period.dateTo }); // or the page would move on a month
+        await reload();
+      },
+      { class: look, name: "closing" },
+    );
+  return panel(
+    "Closing",
+    h(
+      "p",
+      "",
+      closedThrough ? `The books are closed through ${day(closedThrough)}.` : "No period is closed yet.",
+    ),
+    hasRole(viewer, "ADMIN")
+      ? h(
+          "div",
+          "actions",
+          through < period.dateTo && offer("Close the period", () => close(period, today, tasks), "primary"),
+          through >= period.dateFrom && offer("Reopen the period", () => reopen(period), ""),
+        )
+      : h("p", "muted", "Only an admin closes or reopens a period."),
+  );
+}

@@ -1,0 +1,87 @@
+/** What is still to be done before a period is closed. */
+
+/** @import { Conversion } from "../documents/kinds.js" */
+/** @import { Period } from "./period.js" */
+import { ask } from "../api/http.js";
+import {
+  conversionOf,
+  CREDIT_NOTE,
+  doneWord,
+  INVOICE,
+  kindName,
+  SALES_ORDER,
+  SALES_RETURN,
+} from "../documents/kinds.js";
+import { UNPOSTED, UNSENT } from "../documents/list/search.js";
+import { RECORD_COUNT } from "../operations/converting.js";
+import { DOCUMENT_COUNT } from "../operations/documents.js";
+import { BACKLOGS, OPEN_BATCH_COUNT } from "../operations/month-end.js";
+import { address } from "../shell/router.js";
+import { h } from "../ui/dom.js";
+import { counted } from "../ui/format.js";
+import { link, panel } from "../ui/page.js";
+
+/** @typedef {{ count: number, text: string, href: string }} Task */
+
+/** @param {number} count @param {string} noun @param {string} state @param {string} href @returns {Task} */
+const task = (count, noun, state, href) => ({ count, text: `${counted(count, noun)} ${state}`, href });
+
+/** Older ones count too, since they are no less due. @param {Conversion} route @param {Period} period @param {AbortSignal} signal */
+async function unconverted(route, { company, dateTo }, signal) {
+  const found = await ask(RECORD_COUNT, { conversion: route.key, filter: { company, dateTo } }, signal);
+  const view = new URLSearchParams({ company, branch: "", date: "CUSTOM", to: dateTo });
+  const state = `not ${doneWord(route)} in full`;
+  return task(
+    found.sourceDocuments.totalCount,
+    kindName(route.sourceKind),
+    state,
+    address("convert", route.key, view),
+  );
+}
+
+/** @param {Conversion[]} conversions @param {Period} period @param {AbortSignal} signal @returns {Promise<Task[]>} */
+export async function openWork(conversions, period, signal) {
+  const { company, dateFrom, dateTo } = period;
+
+  /** @param {string} kind @param {string} words @param {string} state as the list's URL has it @param {object} filter */
+  async function listed(kind, words, state, filter) {
+    const asked = { kind, filter: { ...period, ...filter }, unsent: state === UNSENT };
+    const view = new URLSearchParams({ kind, company, from: dateFrom, to: dateTo, state });
+    const { totalCount } = (await ask(DOCUMENT_COUNT, asked, signal)).documents;
+    return task(totalCount, kindName(kind), words, address("documents", "", view));
+  }
+
+  const routes = [
+    conversionOf(conversions, SALES_ORDER, INVOICE),
+    conversionOf(conversions, SALES_RETURN, CREDIT_NOTE),
+  ];
+  const onHold = { where: [{ field: "status", operator: "IN", values: ["ON_HOLD"] }] };
+  const backlogs = (await ask(BACKLOGS, period, signal)).postingBacklogs.filter(({ unposted }) => unposted);
+  const tasks = await Promise.all([
+    ...routes.flatMap((route) => (route ? [unconverted(route, period, signal)] : [])),
+    listed(SALES_ORDER, "on hold", "ON_HOLD", onHold),
+    ask(OPEN_BATCH_COUNT, { company }, signal).then(({ batches }) =>
+      task(batches.totalCount, "batch", "not finished", address("runs")),
+    ),
+    ...[INVOICE, CREDIT_NOTE].flatMap((kind) => [
+      listed(kind, "not sent", UNSENT, {}),
+      ...backlogs.map(({ system }) =>
+        listed(kind, `not posted to ${system}`, UNPOSTED + system, { notPostedTo: system }),
+      ),
+    ]),
+  ]);
+  return tasks.filter(({ count }) => count);
+}
+
+/** @param {Task[]} tasks */
+export const openWorkPanel = (tasks) =>
+  panel(
+    "Still to do",
+    tasks.length
+      ? h(
+          "ul",
+          "entries",
+          tasks.map(({ text, href }) => h("li", "", link(href, text))),
+        )
+      : h("p", "good", "Nothing is left to invoice, credit, send or post."),
+  );

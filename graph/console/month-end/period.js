@@ -1,0 +1,59 @@
+/** The days that the month-end page is about. */
+
+/** @import { Place } from "../operations/companies.js" */
+/** @import { Visit } from "../shell/router.js" */
+import { updateQuery } from "../shell/router.js";
+import { button } from "../ui/controls.js";
+import { asDay, daysLater, monthOf } from "../ui/days.js";
+import { formDialog } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { day } from "../ui/format.js";
+import { field, input } from "../ui/forms.js";
+
+/** @typedef {{ company: string, dateFrom: string, dateTo: string }} Period */
+
+const MONTH = new Intl.DateTimeFormat(undefined, { month: "long", year: "numeric", timeZone: "UTC" });
+
+/** The days in the URL, else the first month that is not closed, else this one. @param {Place} company @param {string} today @param {URLSearchParams} query @returns {Period} */
+export function chosenPeriod({ code, closedThrough }, today, query) {
+  const [dateFrom, dateTo] = [asDay(query.get("from")), asDay(query.get("to"))];
+  if (dateFrom && dateTo && dateFrom <= dateTo) return { company: code, dateFrom, dateTo };
+  const isBehind = closedThrough && closedThrough < today;
+  return { company: code, ...monthOf(isBehind ? daysLater(closedThrough, 1) : today) };
+}
+
+/** @param {Period} period */
+export function periodName({ dateFrom, dateTo }) {
+  const month = monthOf(dateFrom);
+  const isMonth = month.dateFrom === dateFrom && month.dateTo === dateTo;
+  return isMonth ? MONTH.format(new Date(dateFrom)) : `${day(dateFrom)} to ${day(dateTo)}`;
+}
+
+/** @param {Period} period @param {Visit} visit */
+export function periodControls(period, { reload }) {
+  /** @param {{ dateFrom: string, dateTo: string }} days */
+  const show = ({ dateFrom, dateTo }) => {
+    updateQuery({ from: dateFrom, to: dateTo });
+    return reload();
+  };
+
+  async function chooseDays() {
+    const draft = { ...period };
+    const limits = { type: "date", required: true, min: "1900-01-01", max: "2999-12-31" };
+    const fields = h(
+      "div",
+      "fields",
+      field("From", input(draft, "dateFrom", limits)),
+      field("To", input(draft, "dateTo", limits)),
+    );
+    const check = () => {
+      if (draft.dateTo < draft.dateFrom) throw new Error("The last day lies before the first.");
+    };
+    if (await formDialog("Choose the days", fields, "Show", check)) await show(draft);
+  }
+  return [
+    button("‹", () => show(monthOf(period.dateFrom, -1)), { "aria-label": "Previous month" }),
+    button(periodName(period), chooseDays, { name: "period", title: "Choose other days" }),
+    button("›", () => show(monthOf(period.dateTo, 1)), { "aria-label": "Next month" }),
+  ];
+}

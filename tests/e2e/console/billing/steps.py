@@ -1,0 +1,50 @@
+"""What the tests of documents, set-up and month end share."""
+
+import io
+from pathlib import Path
+
+from PIL import Image
+from playwright.async_api import expect
+
+from tests.e2e.console.data import fresh
+from tests.support.builders import line
+
+BUYER = {"account": "A7", "accountName": "Orchard Deli", "accountEmail": "ap@orchard.example"}
+TEA = line(10, description="Green tea", taxPercent="20", discountPercent="5")
+RICE = line(4, "RICE", "2.50", taxPercent="0")
+
+
+def an_order(number="SO-1", **fields):
+    return fresh(number, TEA, RICE, **BUYER | fields)
+
+
+async def invoiced(api, *orders):
+    """The invoices of all orders so far."""
+    await api.convert(await api.stocked(*orders or [an_order()]))
+    return await api.documents()
+
+
+async def fill(console, texts):
+    for label, text in texts.items():
+        await console.field(label).fill(text)
+
+
+async def downloaded(console, pressing):
+    """The name and content of the file that a press gives."""
+    async with console.page.expect_download() as waiting:
+        await pressing
+    download = await waiting.value
+    return download.suggested_filename, Path(await download.path()).read_bytes()
+
+
+async def offers(console, *labels):
+    await expect(console.page.locator(".page-header .actions :is(a, button)")).to_have_text(list(labels))
+
+
+async def choose_logo(console):
+    png = io.BytesIO()
+    Image.new("RGB", (240, 80), "teal").save(png, "PNG")
+    await console.field("Logo").set_input_files(
+        {"name": "logo.png", "mimeType": "image/png", "buffer": png.getvalue()}
+    )
+    await expect(console.page.get_by_role("img", name="The logo")).to_be_visible()

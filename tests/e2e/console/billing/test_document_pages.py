@@ -1,0 +1,187 @@
+"""Finding a document, reading it, and voiding, crediting, downloading and sending it."""
+
+import zipfile
+from io import BytesIO
+
+import pytest
+from playwright.async_api import expect
+
+from tests.e2e.console.billing.steps import an_order, downloaded, invoiced, offers
+from tests.e2e.console.data import SOUTH, days_ago
+from tests.e2e.console.driver import PHONE
+from tests.support.builders import COMPANY, pick
+
+
+def cells(console, label):
+    return console.page.locator(f"td[data-label='{label}']")
+
+
+async def test_documents_are_found_by_kind_text_day_and_state(console, api):
+    await invoiced(api)
+    await api.save(
+        an_order("SO-2", accountName="Lantern Hotel", status="ON_HOLD", **SOUTH),
+        an_order("SO-3", date=days_ago(9)),
+    )
+    numbers = cells(console, "Number")
+    await console.sign_in(api, "documents?kind=Nonsense&from=2026-02-31&state=LOST&sort=x&company=%25")
+    await expect(numbers).to_have_text(["INV-000001"])
+
+    await console.field("Search").fill("lantern")
+    await console.follow("Show 1 sales order")
+    await expect(numbers).to_have_text(["SO-2"])
+    await console.field("Search").fill("")
+    await expect(numbers).to_have_text(["SO-2", "SO-1", "SO-3"])
+    await console.field("To").fill(days_ago(1))
+    await expect(numbers).to_have_text(["SO-3"])
+    await console.field("To").fill("")
+    await console.field("State").select_option("On hold")
+    await console.page.reload()
+    await expect(numbers).to_have_text(["SO-2"])
+    await console.go("documents/%E0%A4%A")
+    await console.shows("Document not found")
+
+
+async def test_a_void_keeps_its_reason_holds_the_order_and_is_marked_on_it(console, api):
+    (invoice,) = await invoiced(api)
+    await console.sign_in(api, f"documents/{invoice.id}")
+    await console.press("Void")
+    await console.field("Reason").fill("Wrong date")
+    await console.field("Put the orders on hold").check()
+    await console.answer("Void")
+    await console.shows("Voided by admin", "Reason: Wrong date")
+    await offers(console, "Download", "Print")
+    assert await console.page.evaluate("document.activeElement !== document.body")
+
+    await console.follow("SO-1")
+    await expect(console.status).to_have_text(["On hold"])
+    await expect(console.row("Green tea")).to_contain_text("10 to INV-000001 void")
+    await console.press("Release")
+    await expect(console.button("Hold")).to_be_focused()
+    await console.press("Cancel sales order")
+    await console.answer("Yes, cancel")
+    await expect(console.status).to_have_text(["Cancelled"])
+    await console.shows("Cancelled SO-1")
+
+
+async def test_a_part_invoiced_order_shows_what_is_left_also_on_a_phone(console, api):
+    (saved,) = await api.stocked(
+        an_order(adjustments=[{"type": "CHARGE", "reason": "Shipping", "amount": "4.90"}])
+    )
+    tea, rice = saved.lines.nodes
+    await api.convert(lines=[pick(tea, 4)])
+    await api.submit(lines=[pick(rice, 1)])
+    await console.page.set_viewport_size(PHONE)
+    await console.sign_in(api, f"documents/{saved.id}")
+    await expect(console.status).to_have_text(["Confirmed", "Part invoiced"])
+    await console.shows_facts({"Units invoiced": 4, "Units open": 10})
+    await expect(cells(console, "Invoiced")).to_have_text(["4", "0"])
+    await expect(cells(console, "Open")).to_have_text(["6", "41 in a batch"])
+    await expect(console.row("Shipping")).to_contain_text("+£4.90")
+    for label, text in {"Discount": "5%", "Tax": "20%"}.items():
+        await expect(cells(console, label).first).to_have_text(text)
+        await expect(cells(console, label).first).to_be_visible()
+
+
+async def test_an_invoice_is_credited_in_part_and_then_in_whole(console, site, api):
+    (invoice,) = await invoiced(api)
+    site.start_worker()
+    await console.sign_in(api, f"documents/{invoice.id}")
+    await console.press("Credit")
+    await console.dialog.get_by_text("Some of it").click()
+    await console.field("Quantity to credit of line 1").fill("2,5")
+    await console.field("Reason").fill("Damp")
+    await console.field("Invoice the order again").check()
+    await console.shows("1 credit note for £5.70 with tax")
+    await console.answer("Credit")
+    await console.follow("CN-000001")
+    await console.shows_facts({"Total": "£5.70", "Reason": "Damp"})
+    assert (await api.quantities(*await api.documents("SalesOrder")))[0].pending == 2.5
+
+    await console.follow(invoice.number)
+    await expect(console.status).to_have_text(["Confirmed", "Part credited"])
+    await offers(console, "Send", "Download", "Print", "Credit")
+    await console.press("Credit")
+    await console.shows("1 credit note for £27.10 with tax")
+    await console.answer("Credit")
+    await console.shows("CN-000002")
+    await console.go(f"documents/{invoice.id}")
+    await expect(console.status).to_have_text(["Confirmed", "Credited"])
+    await offers(console, "Send", "Download", "Print")
+
+
+async def test_a_download_that_is_refused_lists_what_is_missing_and_leads_to_it(console, api):
+    (invoice,) = await invoiced(api)
+    await console.sign_in(api, f"documents/{invoice.id}")
+    await console.press("Download")
+    name, content = await downloaded(console, console.answer("Download"))
+    assert (name, content[:5]) == ("INV-000001.pdf", b"%PDF-")
+
+    await console.dialog.get_by_text("A PDF with XML inside").click()
+    await console.answer("Download")
+    await expect(console.dialog.get_by_role("listitem")).to_have_text(
+        ["The seller's name", "The seller's country", "The seller's VAT id", "The buyer's country"]
+    )
+    await console.follow("Edit the account")
+    await console.shows("Account A7")
+
+
+async def test_a_failed_mail_is_retried_and_a_sent_one_is_repeated_only_on_request(console, site, api, inbox):
+    (invoice,) = await invoiced(api, an_order(accountEmail=None))
+    site.start_worker(delivers=True)
+    await console.sign_in(api, f"documents/{invoice.id}")
+    await console.press("Send")
+    await console.answer("Send")
+    await console.shows("There is no e-mail address")
+    await api.do("saveAccounts", accounts=[{"company": COMPANY, "code": "A7", "email": "ap@orchard.example"}])
+    await console.answer("Try again")
+    sent = console.dialog.get_by_text("Sent", exact=True)
+    await expect(sent).to_have_count(1)
+    assert await downloaded(console, console.answer("Message")) == ("INV-000001.eml", inbox.contents[0])
+
+    await console.field("Send it again").check()
+    await console.answer("Send")
+    await expect(sent).to_have_count(2)
+    await expect(console.field("Send it again")).not_to_be_checked()
+    await console.answer("Close")
+    await expect(console.status).to_have_text(["Confirmed", "Sent"])
+    await offers(console, "Send", "Download", "Print", "Credit")
+    assert inbox.recipients == ["ap@orchard.example"] * 2
+
+
+@pytest.mark.parametrize("settings", [{}])
+async def test_without_a_mail_server_sending_says_so_and_a_viewer_only_reads(console, site, api):
+    (invoice,) = await invoiced(api)
+    await console.sign_in(api, f"documents/{invoice.id}")
+    await console.press("Send")
+    await console.shows("No mail server is set up")
+    await console.page.goto("about:blank")
+    await console.sign_in(await site.user(api, "VIEWER"), f"documents/{invoice.id}")
+    await offers(console, "Download", "Print")
+
+
+async def test_ticked_invoices_are_acted_on_as_far_as_each_allows(console, site, api):
+    posted, *_ = await invoiced(api, *(an_order(f"SO-{n}") for n in (1, 2, 3)))
+    await api.do(
+        "recordPostings", postings=[{"documentId": posted.id, "system": "Ledger", "externalId": "77"}]
+    )
+    await console.sign_in(api, "documents")
+    await console.tick("all that are listed")
+    await console.press("Void 2")
+    await console.field("Reason").fill("Twice")
+    await console.answer("Void")
+    await expect(cells(console, "State")).to_have_text(["Void", "Void", "ConfirmedPosted"])
+    await console.press("Credit 1")
+    await console.shows("Credit INV-000001")
+
+
+async def test_a_batchs_invoices_are_downloaded_and_credited_together(console, site, api):
+    batch = await api.convert(await api.stocked(*(an_order(f"SO-{n}") for n in (1, 2, 3))))
+    await api.do("voidDocuments", documentIds=[(await api.documents())[0].id])
+    site.start_worker()
+    await console.sign_in(api, f"batches/{batch.id}?tab=documents")
+    name, content = await downloaded(console, console.press("Download"))
+    assert (name, len(zipfile.ZipFile(BytesIO(content)).namelist())) == ("CVB-000001-documents.zip", 3)
+    await console.press("Credit")
+    await console.shows("2 credit notes for £65.60 with tax")
+    await console.answer("Credit")
+    await console.shows("CN-000002")
