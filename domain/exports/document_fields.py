@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import partial
-from itertools import groupby, repeat
+from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
@@ -117,16 +117,14 @@ def _shared_amounts(documents: Sequence[Document]) -> dict[str, list[Decimal]]:
     return dict(zip(_SIGNED, signed, strict=True), lineTaxAmount=taxes)
 
 
-def records(documents: Sequence[Document]) -> Iterator[Json]:
-    lines = _read(_LINE, [line for document in documents for line in document.lines])
-    taxes = _read(_TAX, [tax for document in documents for tax in document.tax_by_rate])
-    for document, record in zip(documents, _read(_IN_RECORD, documents), strict=True):
-        signed = _signed([document.net, document.tax, document.total], document)
-        record.update(zip(_SIGNED, signed, strict=True))
-        record["taxByRate"] = [next(taxes) for _ in document.tax_by_rate]
-        record["adjustments"] = document.adjustments and [*_read(_ADJUSTMENT, document.adjustments)]
-        record["lines"] = [next(lines) | {"taxAmount": tax} for tax in by_line(document)[1]]
-        yield record
+def record(document: Document) -> Json:
+    lines = zip(document.lines, by_line(document)[1], strict=True)
+    return _read(_IN_RECORD, document) | {
+        **dict(zip(_SIGNED, _signed([document.net, document.tax, document.total], document), strict=True)),
+        "taxByRate": [_read(_TAX, tax) for tax in document.tax_by_rate],
+        "adjustments": [_read(_ADJUSTMENT, adjustment) for adjustment in document.adjustments],
+        "lines": [_read(_LINE, line) | {"taxAmount": tax} for line, tax in lines],
+    }
 
 
 def _signed(amounts: list[Decimal], document: Document) -> list[Decimal]:
@@ -134,6 +132,5 @@ def _signed(amounts: list[Decimal], document: Document) -> list[Decimal]:
     return amounts if sign == 1 else [EXACT.plus(EXACT.multiply(each, sign)) for each in amounts]  # never -0
 
 
-def _read(readers: Readers, values: Sequence[object]) -> Iterator[Json]:
-    rows = zip(*(map(read, values) for read in readers.values()), strict=True)
-    return map(dict, map(zip, repeat(readers), rows))
+def _read(readers: Readers, value: object) -> Json:
+    return {name: read(value) for name, read in readers.items()}

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from db.core.session import Session
 from db.model.documents import Document
 from domain.documents.loading import with_lines
-from domain.exports.document_fields import MIXED_KINDS, ONE_KIND, columns, records
+from domain.exports.document_fields import MIXED_KINDS, ONE_KIND, columns, record
 from domain.exports.formats import csv_bytes, csv_of_columns, json_lines
 from domain.exports.lines import PAGE_LINES
 from domain.slicing import slices
@@ -26,7 +26,7 @@ async def as_csv(session: Session, pages: Pages, *, is_mixed: bool = False) -> A
 
 def as_json_lines(session: Session, pages: Pages) -> AsyncIterator[bytes]:
     """A record for each document, with its lines inside."""
-    return _written(session, pages, lambda group: json_lines(records(group)))
+    return _written(session, pages, lambda group: json_lines(map(record, group)))
 
 
 async def _written(
