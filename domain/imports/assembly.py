@@ -1,6 +1,7 @@
 """Reading the cells of one document, stock level or account into values, or into problems."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from db.model.codes import Reason
@@ -17,6 +18,8 @@ from domain.imports.values.numbers import read_fraction
 from domain.patch import Changes
 from domain.wording import in_words
 
+_REMEMBERED_CELLS = 1_024
+
 T = TypeVar("T")
 Values = dict[str, Any]  # by the name of the input's argument; None where the cell is unreadable
 
@@ -30,6 +33,12 @@ class _Source(NamedTuple):
     joins: bool
 
 
+def _reader(field: Field, *, is_fraction: bool) -> Callable[[Cell, str], Any]:
+    """A column's numbers and dates repeat, so each is read once."""
+    read = read_fraction if is_fraction else field.format.read
+    return lru_cache(maxsize=_REMEMBERED_CELLS)(read) if field.format.notation else read
+
+
 class _Part:
     """The columns and constants of a line, or of what is above the lines."""
 
@@ -38,7 +47,7 @@ class _Part:
             _Source(
                 position,
                 field.argument,
-                read_fraction if position in findings.fractions else field.format.read,
+                _reader(field, is_fraction=position in findings.fractions),
                 findings.choices[field.format.notation] if field.format.notation else "",
                 field,
                 column.joins,

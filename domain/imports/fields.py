@@ -37,7 +37,7 @@ def _one_of(choices: type[StrEnum]) -> Format:
     return Format(lambda cell, _: read_choice(choices, cell))
 
 
-TEXT = Format(lambda cell, _: read_text(cell))
+TEXT = Format(read_text)
 ANSWER = Format(lambda cell, _: read_answer(cell))
 STATUS = _one_of(DocumentStatus)
 NUMBER = Format(read_number, DECIMAL_MARK)

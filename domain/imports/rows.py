@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from operator import itemgetter
 
 from domain.imports.errors import Note
 from domain.imports.fields import Subject, folded
@@ -41,12 +42,18 @@ def keyed(rows: Iterator[Row], subject: Subject, mapping: FieldMapping) -> Itera
         (mapping.positions(name), str(mapping.constants.get(name, "")))
         for name in (subject.key, *subject.scope)
     ]
-    key = None
+    deciding = [position for positions, _ in parts for position in positions]
+    cells_of = itemgetter(*deciding) if deciding else len
+    key, name, previous = ("", ""), "", None
     for row in rows:
+        if (cells := cells_of(row[1])) == previous and name:  # as on most rows of a document
+            yield key, row
+            continue
+        previous = cells
         name, outer, inner = [_first(row, positions) or constant for positions, constant in parts]
         if name:
             key = name, f"{len(outer)}:{outer}{inner}" if outer and inner else ""
-        elif not key or subject is not Subject.DOCUMENTS:
+        elif not key[0] or subject is not Subject.DOCUMENTS:
             yield ("", str(row[0])), row
             continue
         yield key, row
@@ -55,7 +62,7 @@ def keyed(rows: Iterator[Row], subject: Subject, mapping: FieldMapping) -> Itera
 def _first(row: Row, positions: list[int]) -> str:
     for position in positions:
         if (cell := row[1][position]) != "":
-            return shown(cell)
+            return cell if type(cell) is str else shown(cell)
     return ""
 
 

@@ -35,10 +35,12 @@ def shown(cell: Cell) -> str:
     return format(Decimal(f"{round(cell, 10):.15g}"), "f")
 
 
-def read_text(cell: Cell) -> str:
-    if cell in _ERRORS:
-        raise UnreadableCell(cell, "is a spreadsheet's error, not a value")
-    if isinstance(cell, float) and abs(cell) >= MAX_EXACT:
+def read_text(cell: Cell, _notation: str = "") -> str:
+    if isinstance(cell, str):
+        if cell in _ERRORS:
+            raise UnreadableCell(cell, "is a spreadsheet's error, not a value")
+        return cell
+    if abs(cell) >= MAX_EXACT:
         raise UnreadableCell(
             shown(cell), "is stored as a number, which keeps only 15 digits. Store it as text"
         )
