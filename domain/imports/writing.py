@@ -1,8 +1,7 @@
 """Writing a file's entries, a slice at a time, in one transaction."""
 
-import asyncio
 from collections import defaultdict
-from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import aclosing
 from decimal import Decimal
 from typing import Any
@@ -17,6 +16,7 @@ from domain.imports.layouts.saved import keep_layout
 from domain.imports.options import Mode
 from domain.imports.reader import Reading
 from domain.imports.report import FileHasProblems, Rehearsed, Report
+from domain.imports.slices import Slices
 from domain.patch import Changes
 from domain.setup.accounts import write_accounts
 from domain.setup.stock import write_stock
@@ -25,7 +25,7 @@ from domain.setup.stock import write_stock
 SLICE_ROWS = 2_000
 
 # Counts what it has written, and gives each entry that it refuses its problems.
-Write = Callable[[Transaction, Caller, Log, Sequence[Entry[Any]], Reading[Any], Report], Awaitable[None]]
+Write = Callable[[Transaction, Caller, Log, Sequence[Entry[Any]], Slices[Any], Report], Awaitable[None]]
 
 
 @transactional
@@ -38,9 +38,9 @@ async def write_entries(
     if mode.save_layout is not None:
         await keep_layout(tx, caller, reading.as_layout(mode.save_layout))
     with logged(tx, caller, means=" by import") as log:
-        async with aclosing(_slices(iter(reading))) as pieces:
-            async for piece in pieces:
-                await write(tx, caller, log, piece, reading, report)
+        async with aclosing(Slices(reading, SLICE_ROWS)) as slices:
+            async for piece in slices:
+                await write(tx, caller, log, piece, slices, report)
                 await tx.write_activity()
                 for entry in piece:
                     if entry.problems:
@@ -52,34 +52,12 @@ async def write_entries(
     return report
 
 
-async def _slices(entries: Iterator[Entry[Any]]) -> AsyncGenerator[list[Entry[Any]], None]:
-    """Each is read while PostgreSQL writes the one before."""
-    upcoming = asyncio.create_task(asyncio.to_thread(_next_slice, entries))
-    try:
-        while piece := await asyncio.shield(upcoming):
-            upcoming = asyncio.create_task(asyncio.to_thread(_next_slice, entries))
-            yield piece
-    finally:  # the file must not be closed, or read again, under that thread
-        await asyncio.gather(upcoming, return_exceptions=True)
-
-
-def _next_slice(entries: Iterator[Entry[Any]]) -> list[Entry[Any]]:
-    piece = []
-    rows = 0
-    for entry in entries:
-        piece.append(entry)
-        rows += len(entry.rows)
-        if rows >= SLICE_ROWS:
-            break
-    return piece
-
-
 async def write_account_slice(
     tx: Transaction,
     caller: Caller,
     log: Log,
     piece: Sequence[Entry[Changes]],
-    _: Reading[Changes],
+    _: Slices[Changes],
     report: Report,
 ) -> None:
     saved = await write_accounts(tx, caller, log, [entry.value for entry in piece if entry.value])
@@ -93,7 +71,7 @@ async def write_stock_slice(
     caller: Caller,
     log: Log,
     piece: Sequence[Entry[StockInput]],
-    _: Reading[StockInput],
+    _: Slices[StockInput],
     report: Report,
 ) -> None:
     given = [entry.value for entry in piece if entry.value]

@@ -1,6 +1,6 @@
 """Creating and replacing documents."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from db.core.database import Transaction, transactional
@@ -62,6 +62,7 @@ async def write_documents(
     log: Log,
     given: Sequence[DocumentInput],
     locked: dict[Key, Stored] | None = None,
+    meanwhile: Callable[[], object] | None = None,
 ) -> Saved:
     """Writes the sound documents and reports the others. A caller may have `locked` the stored ones."""
     kinds = await load_kinds(tx, caller.tenant_id)
@@ -118,7 +119,7 @@ async def write_documents(
         except Refusal as refused:
             faults[position] = _placed(refused, position)
 
-    await writes.run(tx)
+    await writes.run(tx, meanwhile)
     saved.notes = await cancelling.what_still_stands(tx, cancelled)
     saved.faults = [faults[position] for position in sorted(faults)]
     saved.created, saved.changed = len(writes.created), writes.changed

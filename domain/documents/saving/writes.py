@@ -1,5 +1,7 @@
 """Working out the least that a save has to write."""
 
+import asyncio
+from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
 
@@ -113,12 +115,15 @@ class Writes:
             if total.outside != before.get(key, Total()).outside:
                 self._counts.append(counts.Change.to(total.outside, document_id, *key))
 
-    async def run(self, tx: Transaction) -> None:
+    async def run(self, tx: Transaction, meanwhile: Callable[[], object] | None = None) -> None:
+        """`meanwhile` is called once the long write is on its way."""
         tenant_id, written = self._tenant_id, self.created + self.changed
         if not written:
             return
         touched = [events.Touched(each.id, each.company, each.branch) for each in written]
         await tx.run(*companies.name_branches(tenant_id, {Branch(d.company, d.branch) for d in written}))
+        if meanwhile:
+            asyncio.get_running_loop().call_soon(meanwhile)
         await tx.run(
             documents.insert(tenant_id, self.created),
             documents.replace(self.changed, self._edited_ids, list(self._repriced_ids)),

@@ -22,8 +22,8 @@ from domain.imports.documents.amending import Omissions
 from domain.imports.documents.assembling import all_problems
 from domain.imports.entries import Entry, Nature, place_faults
 from domain.imports.errors import Note
-from domain.imports.reader import Reading
 from domain.imports.report import Change, Report
+from domain.imports.slices import Slices
 
 _STALE_TAX = Fault(
     Reason.INVALID_INPUT,
@@ -38,14 +38,14 @@ Entries = Sequence[Entry[DocumentInput]]
 
 
 async def write_document_slice(
-    tx: Transaction, caller: Caller, log: Log, piece: Entries, reading: Reading[DocumentInput], report: Report
+    tx: Transaction, caller: Caller, log: Log, piece: Entries, slices: Slices[DocumentInput], report: Report
 ) -> None:
     entries = [entry for entry in piece if entry.problems or entry.nature is not Nature.STOCK_CORRECTION]
     report.stock_corrections += len(piece) - len(entries)
     stored = await lock_stored(tx, caller.tenant_id, list({key for entry in entries for key in _keys(entry)}))
-    given = _amended(entries, stored, Omissions(reading.mapping.given))
+    given = _amended(entries, stored, Omissions(slices.reading.mapping.given))
     sound = [entry for entry in entries if not entry.problems]
-    saved = await write_documents(tx, caller, log, given, stored)
+    saved = await write_documents(tx, caller, log, given, stored, meanwhile=slices.read_ahead)
     place_faults(saved.faults, sound)
     report.ignore([sound[int(n.path[1])].locate(replace(n, path=n.path[2:])) for n in saved.ignored])
     for notice in saved.notes:
