@@ -46,8 +46,8 @@ def lock_most_urgent() -> Statement[BatchRow]:
         f"""with recursive busy as (
             select 0 as id
             union all
-            select (select min(tenant_id + 0) from batches where due_at is not null
-                and tenant_id + 0 > busy.id)
+            select (select tenant_id + 0 from batches where due_at is not null and tenant_id + 0 > busy.id
+                order by 1 limit 1)
             from busy where id is not null)
         select first.* from (
             select id, (select last_turn_at from tenants where id = busy.id) from busy where id > 0

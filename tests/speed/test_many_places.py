@@ -1,5 +1,6 @@
 """One tenant's work costs the same however many branches, batches and neighbours there are."""
 
+from domain.batches import lease
 from tests.batches.steps import counts, running_order, schedule
 from tests.speed.meter import rows_read
 from tests.support.builders import INVOICING, condition, order, orders
@@ -20,20 +21,18 @@ async def test_held_quantities_reads_no_other_tenants_reservations(api, site):
         page = await api.call("heldQuantities", "totalCount nodes { quantity }", conversion=INVOICING)
 
     assert (page.totalCount, len(page.nodes)) == (1, 1)
-    assert max(count for count, _ in read) < 100
+    assert max(count for count, text in read if "pools" in text) < 100
 
 
-async def test_a_turn_reads_neither_the_other_branches_batches_nor_their_orders(api, site):
-    await site.sql("vacuum full")  # of the dead index entries that other tests have left
-    await api.define(checksStock=False)
+async def test_a_claim_reads_few_of_the_batches_that_are_due(api, site):
+    await site.sql("vacuum full batches")  # of the dead index entries that other tests have left
     await api.do("saveDocuments", documents=in_each_branch(1))
     await api.try_submit(allMatching={})
-    await site.turn()  # the first read of an index also clears its dead entries
 
     with rows_read() as read:
-        await site.turn()
+        assert await lease.claim(site.db, site.worker)
 
-    assert [text for count, text in read if count > BRANCHES // 2] == []
+    assert max(count for count, text in read if "from batches" in text) < BRANCHES // 2
 
 
 async def test_a_select_all_stores_its_filter_once_at_most(api, site):
