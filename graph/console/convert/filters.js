@@ -6,6 +6,26 @@ export const ANY_DATE = "ANY";
 export const CUSTOM_DATES = "CUSTOM";
 export const DATE_PRESETS = ["TODAY", "YESTERDAY", "LAST_7_DAYS", "LAST_30_DAYS", "THIS_MONTH", "LAST_MONTH"];
 
+/** By the field of a column. @type {Record<string, string>} */
+export const SORT_FIELDS = {
+  date: "DATE",
+  number: "NUMBER",
+  account: "ACCOUNT",
+  accountName: "ACCOUNT",
+  netAmount: "NET_AMOUNT",
+};
+
+/** @param {string} text */
+const isDay = (text) => new Date(text).toJSON()?.slice(0, 10) === text;
+
+/** What a URL may say. Anything else there is dropped. @type {Record<string, (value: string) => boolean>} */
+const VALID = {
+  date: (value) => [...DATE_PRESETS, ANY_DATE, CUSTOM_DATES].includes(value),
+  from: isDay,
+  to: isDay,
+  sort: (value) => Object.values(SORT_FIELDS).includes(value),
+};
+
 const ALWAYS_SHOWN = ["company", "branch", "date"];
 
 /** @typedef {Record<string, string | string[]>} Changes an empty list removes its name */
@@ -18,6 +38,8 @@ export class Filters {
   /** @param {URLSearchParams} query @param {Conversion} conversion @param {Company[]} companies @param {Viewer} viewer */
   constructor(query, conversion, companies, viewer) {
     this.query = query;
+    for (const [name, isValid] of Object.entries(VALID))
+      if (!query.getAll(name).every(isValid)) query.delete(name);
     this.#conversion = conversion;
     this.#companies = companies;
     this.#viewer = viewer;

@@ -5,16 +5,7 @@ import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { emptyState } from "../ui/feedback.js";
 import { plural } from "../ui/format.js";
-import { ANY_DATE } from "./filters.js";
-
-/** @type {Record<string, string>} */
-const SORT_FIELDS = {
-  date: "DATE",
-  number: "NUMBER",
-  account: "ACCOUNT",
-  accountName: "ACCOUNT",
-  netAmount: "NET_AMOUNT",
-};
+import { ANY_DATE, SORT_FIELDS } from "./filters.js";
 
 /** @param {string} label @param {(ticked: boolean) => void} onTick @param {string} [id] of its row */
 export function tickBox(label, onTick, id) {

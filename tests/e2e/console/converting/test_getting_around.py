@@ -5,6 +5,7 @@ from playwright.async_api import expect
 
 from tests.e2e.console.data import fresh_orders
 from tests.e2e.console.driver import PHONE
+from tests.support.builders import INVOICING
 
 PHONE_WITH_DOUBLE_TEXT = {side: length // 2 for side, length in PHONE.items()}
 
@@ -76,3 +77,11 @@ async def test_on_a_phone_the_bar_leaves_room_and_shows_its_warnings_before_subm
     await console.shows("9 lines are short of stock", "Document date")
     await console.press("Invoice 9 orders")
     await console.shows("Batch CVB-000001")
+
+
+async def test_what_makes_no_sense_in_the_url_is_dropped(console, api):
+    await api.stocked(*fresh_orders(2))
+    await console.sign_in(api)
+    for query in ("date=SOON&sort=COLOUR", "date=CUSTOM&from=2026-02-31&to=never"):
+        await console.go(f"convert/{INVOICING}?{query}")
+        await expect(console.rows).to_have_count(2)
