@@ -82,6 +82,7 @@ async def test_open_work_finishes_and_partners_hear_of_it(just_upgraded):
     voided = [each.status for each in await invoices(api) if orders_of(each)[0].startswith("SO-VOIDING")]
     assert voided == ["VOID"] * 3
     assert {(await by_number(api))[f"SO-VOIDING-{n}"].status for n in (1, 2, 3)} == {"ON_HOLD"}
+    assert (await api.call("batch", "isVoided", id=before["voiding"].id)).isVoided
 
     after = {"after": RECORDED.facts.lastCursor, "types": ["DOCUMENTS_CREATED"]}
     changes = (await api.call("documentChanges", "nodes { documentId }", **after)).nodes

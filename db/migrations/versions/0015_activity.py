@@ -1,4 +1,4 @@
-"""The activity log."""
+"""The activity log, and what the voiding of each batch has come to."""
 
 from alembic import op
 
@@ -15,7 +15,13 @@ create table activity (
 create index activity_by_tenant on activity (tenant_id, id) where is_listed;
 create index activity_by_user on activity (user_id, id) where is_listed and user_id is not null;
 create index activity_by_batch on activity (batch_id, id) where is_listed and batch_id is not null;
-create index activity_by_document on activity (document_id) where document_id is not null"""
+create index activity_by_document on activity (document_id) where document_id is not null;
+update batches b set voiding = voiding || (
+    select jsonb_build_object('voided', count(*) filter (where status = 'VOID')) || case
+        when b.task = 'VOID' then '{}'
+        else jsonb_build_object('refusals', count(*) filter (where status <> 'VOID')) end
+    from documents where batch_id = b.id)
+where voiding is not null"""
 
 
 def upgrade() -> None:
