@@ -26,11 +26,13 @@ def of_tenant(tenant_id: int) -> Statement[LayoutRow]:
 
 
 def save(tenant_id: int, row: LayoutRow) -> Statement[Any]:
+    """Returns a row only if something changed."""
     return sql(
         f"""insert into import_layouts (tenant_id, {names(LayoutRow)})
         values ($tenant, $key, $name, $subject, $headers, $options)
         on conflict (tenant_id, key) do update set (name, subject, headers, options)
-            = (excluded.name, excluded.subject, excluded.headers, excluded.options)""",
+            = (excluded.name, excluded.subject, excluded.headers, excluded.options)
+            where import_layouts is distinct from excluded returning key""",
         tenant=tenant_id,
         key=row.key,
         name=row.name,

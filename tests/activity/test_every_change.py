@@ -106,13 +106,16 @@ async def test_refusals_rehearsals_and_repeats_leave_none(site, api):
     }
     for name, arguments in repeatable.items():
         await api.do(name, **arguments)
+    stock, layout = "company,branch,item,onHand\nACME,EAST,TEA,5\n", ("saveLayout", "Count")
+    await upload(api, stock, layout, to="stock", constants=[])
     before = await site.sql("select count(*) from activity")
 
     for name, arguments in repeatable.items():
         await api.do(name, **arguments)
     assert (await api.try_submit([waiting], key="once")).receipt.replayed
     assert (await api.call("saveDocuments", documents=[order("SO-5"), order("SO-6", currency="?")])).errors
-    stock = "company,branch,item,onHand\nACME,EAST,TEA,9\n"
+    assert (await upload(api, stock, layout, to="stock", constants=[]))[0] == 200
+    stock += "ACME,EAST,GIN,9\n"
     assert (await upload(api, stock, ("dryRun", "true"), to="stock", constants=[]))[0] == 200
     assert (await upload(api, stock + "ACME,EAST,RUM,x\n", to="stock", constants=[]))[0] == 422
 

@@ -57,8 +57,10 @@ async def keep_layout(tx: Transaction, caller: Caller, layout: SavedLayout) -> N
     options = checks.json_object(asdict(replace(layout.options, constants=fixed)), "saveLayout")
     headers = [checks.text(header, "header") or "" for header in layout.headers]
     row = LayoutRow(folded(name), name, layout.subject.name, headers, options)
-    await tx.run(layouts.save(caller.tenant_id, row))
-    record(tx, caller, Action.LAYOUT_SAVED, topics.LAYOUTS, f"Saved the import layout {checks.quoted(name)}.")
+    if await tx.all(layouts.save(caller.tenant_id, row)):
+        record(
+            tx, caller, Action.LAYOUT_SAVED, topics.LAYOUTS, f"Saved the import layout {checks.quoted(name)}."
+        )
 
 
 @transactional
