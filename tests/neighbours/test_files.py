@@ -48,11 +48,11 @@ async def test_imports_take_one_slot_a_tenant_and_large_ones_none_of_a_small_one
     second, small = await site.tenant("second"), await site.tenant("small")
     write, writing_now, finish = writing.write_documents, [], asyncio.Event()
 
-    async def held(tx, caller, log, given, *others):
+    async def held(tx, caller, log, given, locked, **options):
         if given[0].number == "SO-1":
             writing_now.append(caller.tenant_id)
             await finish.wait()
-        return await write(tx, caller, log, given, *others)
+        return await write(tx, caller, log, given, locked, **options)
 
     monkeypatch.setattr(writing, "write_documents", held)
     try:
