@@ -41,6 +41,9 @@ async def everyday_work(api, site, prefix):
         await api.call("activity", "nodes { summary }", filter=wanted, first=10)
     told = "activity { nodes { summary } }"
     await api.call("batch", f"{told} resultDocuments {{ nodes {{ voidReason {told} }} }}", id=batch.id)
+    await api.call("stock", "totalCount nodes { item }", company=COMPANY, branch=BRANCH)
+    sums = f'nodes {{ quantities(conversion: "{INVOICING}") {{ pending }} }}'
+    await api.call("documents", sums, kind="SalesOrder", filter={"dateTo": "2026-01-01"})
     await api.do("deleteBatchLine", lineId=(await api.lines(batch))[0].id)
     await api.do("deleteDocument", documentId=(await api.save(new(6)))[0].id)
     await api.call("sourceLines", "nodes { id }", conversion=INVOICING, filter={"numbers": [spare.number]})

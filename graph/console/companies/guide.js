@@ -63,6 +63,7 @@ export async function guidePage(visit) {
     company && (await ask(SET_UP_SO_FAR, { company: company.code, branch: branch ?? "-" }, visit.signal));
   const conversions = found?.conversions ?? [];
   const checking = conversions.filter((each) => each.targetKind === INVOICE && each.checksStock);
+  const nameless = found?.orders.nodes.find(({ account, shownAccountName }) => account && !shownAccountName);
   const lacksRate = company?.taxId && company.defaultTaxPercent === null;
 
   /** @param {string} text @param {string} section @param {string} [id] @param {Record<string, string>} [more] */
@@ -95,13 +96,6 @@ export async function guidePage(visit) {
       actions: go("Set the numbers", "numbering"),
     },
     {
-      title: "Customers",
-      isDone: found?.accounts.nodes.length,
-      isOptional: true,
-      text: "An invoice needs its buyer's name and address. Give them here unless your orders carry them.",
-      actions: go("Go to accounts", "accounts"),
-    },
-    {
       title: "Stock",
       isDone: found && (!checking.length || found.stock.nodes.length),
       text:
@@ -121,6 +115,14 @@ export async function guidePage(visit) {
       isDone: found?.orders.nodes.length,
       text: "Import a CSV file or a workbook, with one row for each order line.",
       actions: go("Import orders", "import"),
+    },
+    {
+      title: "Customers",
+      isDone: found?.orders.nodes.length && !nameless,
+      text: nameless
+        ? `The order ${nameless.number} has no buyer's name. Add or import its account, ${nameless.account}, and the others.`
+        : "An invoice needs its buyer's name and address, from its order or else from its account.",
+      actions: go("Go to accounts", "accounts"),
     },
     {
       title: "First invoice",

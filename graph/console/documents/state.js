@@ -8,6 +8,11 @@ import { capitalised } from "../ui/format.js";
 import { doneWord } from "./kinds.js";
 import { mailBadge } from "./mails.js";
 
+export const MAIL_POLL_MS = 5_000;
+
+/** No event tells when that ends. @param {Listed} shown */
+export const isBeingSent = ({ mail }) => mail?.status === "PENDING";
+
 /** The variables that ask for a conversion's quantities, or for none. @param {Conversion | undefined} route */
 export const routeVariables = (route) => ({ conversion: route?.key ?? "", converts: Boolean(route) });
 

@@ -20,10 +20,10 @@ import { panel } from "../ui/page.js";
 const closeThrough = ({ company }, closedThrough) =>
   change(SAVE_COMPANY, { input: { code: company, closedThrough } });
 
-/** @param {Period} period @param {string} today @param {Task[]} tasks */
-function close(period, today, tasks) {
+/** @param {Period} period @param {string} today @param {() => Promise<Task[]>} findTasks */
+async function close(period, today, findTasks) {
   const { company, dateTo } = period;
-  const left = tasks.map(({ text }) => ({ message: text }));
+  const left = (await findTasks()).map(({ text }) => ({ message: text }));
   const body = [
     h(
       "p",
@@ -51,8 +51,8 @@ const reopen = (period) =>
     () => closeThrough(period, daysLater(period.dateFrom, -1)),
   );
 
-/** @param {Place} company @param {Period} period @param {string} today @param {Task[]} tasks @param {Visit} visit */
-export function closingPanel({ closedThrough }, period, today, tasks, { viewer, reload }) {
+/** @param {Place} company @param {Period} period @param {string} today @param {() => Promise<Task[]>} findTasks @param {Visit} visit */
+export function closingPanel({ closedThrough }, period, today, findTasks, { viewer, reload }) {
   const through = closedThrough ?? "";
 
   /** @param {string} label @param {() => Promise<boolean>} work @param {string} look */
@@ -77,7 +77,8 @@ export function closingPanel({ closedThrough }, period, today, tasks, { viewer, 
       ? h(
           "div",
           "actions",
-          through < period.dateTo && offer("Close the period", () => close(period, today, tasks), "primary"),
+          through < period.dateTo &&
+            offer("Close the period", () => close(period, today, findTasks), "primary"),
           through >= period.dateFrom && offer("Reopen the period", () => reopen(period), ""),
         )
       : h("p", "muted", "Only an admin closes or reopens a period."),

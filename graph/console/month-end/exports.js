@@ -1,10 +1,9 @@
 /** A period's files, for the accountant. */
 
 /** @import { Period } from "./period.js" */
-import { request } from "../api/http.js";
-import { button, saveFile } from "../ui/controls.js";
+import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { toast } from "../ui/feedback.js";
+import { downloadLarge } from "../ui/download.js";
 import { checkbox } from "../ui/forms.js";
 import { panel } from "../ui/page.js";
 
@@ -26,9 +25,8 @@ export function exportsPanel(period) {
       ...period,
       includeVoid: String(draft.includeVoid && file !== JOURNAL),
     });
-    toast("Preparing the file…");
     const name = [period.company, period.dateFrom, period.dateTo, file].join("-");
-    saveFile(await request(`/exports/${file}?${query}`, {}, "blob"), name);
+    await downloadLarge(`/exports/${file}?${query}`, name);
   }
   return panel(
     "Exports",

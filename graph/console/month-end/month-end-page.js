@@ -24,10 +24,8 @@ export async function monthEndPage(visit) {
   if (!company) return nowhere("Month end", "company", visit);
   const today = todayIn(company.timeZone ?? tenant.timeZone);
   const period = chosenPeriod(company, today, query);
-  const [{ salesSummary }, tasks] = await Promise.all([
-    ask(SALES, period, signal),
-    openWork(conversions, period, signal),
-  ]);
+  const findTasks = () => openWork(conversions, period, signal);
+  const [{ salesSummary }, tasks] = await Promise.all([ask(SALES, period, signal), findTasks()]);
   const isClosed = (company.closedThrough ?? "") >= period.dateTo;
   const sales = salesSummary.length
     ? salesSummary.map((each) => salesCard(each, period))
@@ -51,7 +49,7 @@ export async function monthEndPage(visit) {
         "stack",
         openWorkPanel(tasks),
         exportsPanel(period),
-        closingPanel(company, period, today, tasks, visit),
+        closingPanel(company, period, today, findTasks, visit),
       ),
     ),
   ];

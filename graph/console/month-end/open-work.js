@@ -83,5 +83,5 @@ export const openWorkPanel = (tasks) =>
           "entries",
           tasks.map(({ text, href }) => h("li", "", link(href, text))),
         )
-      : h("p", "good", "Nothing is left to invoice, credit, send or post."),
+      : h("p", "good", "Nothing that your key covers is left to invoice, credit, send or post."),
   );

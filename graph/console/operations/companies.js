@@ -77,14 +77,17 @@ export const SAVE_SERIES = `mutation SaveSeries($input: SeriesInput!) {
 /**
  * @type {Operation<{ series: { company: string | null, kind: string | null }[],
  *   conversions: (Conversion & { checksStock: boolean })[],
- *   accounts: { nodes: unknown[] }, stock: { nodes: unknown[] }, orders: { nodes: unknown[] },
- *   invoices: { nodes: { id: string, number: string }[] } }>}
+ *   stock: { nodes: unknown[] }, invoices: { nodes: unknown[] },
+ *   orders: { nodes: { number: string, account: string | null, shownAccountName: string | null }[] } }>}
  */
 export const SET_UP_SO_FAR = `query SetUpSoFar($company: String!, $branch: String!) {
   series { company kind }
   conversions { key type sourceKind targetKind checksStock }
-  accounts(company: $company, first: 1) { nodes { code } }
   stock(company: $company, branch: $branch, first: 1) { nodes { item } }
-  orders: documents(kind: "SalesOrder", filter: { company: $company }, first: 1) { nodes { id } }
-  invoices: documents(kind: "Invoice", filter: { company: $company }, first: 1) { nodes { id number } }
+  orders: documents(kind: "SalesOrder", filter: { company: $company }, orderBy: { descending: true }) {
+    nodes { number account shownAccountName }
+  }
+  invoices: documents(
+    kind: "Invoice", filter: { company: $company, where: { field: "status", operator: NOT_IN, values: "VOID" } }, first: 1
+  ) { nodes { id } }
 }`;

@@ -6,6 +6,7 @@ import { change } from "../api/http.js";
 import { CHANGE_WEBHOOK, CREATE_WEBHOOK, ROTATE_SECRET } from "../operations/webhooks.js";
 import { formDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
+import { messageOf } from "../ui/feedback.js";
 import { checkboxes, verbatim, worded } from "../ui/forms.js";
 import { RecordForm } from "../ui/record-form.js";
 import { showSecret } from "../ui/secret.js";
@@ -18,6 +19,9 @@ const EVENTS = [
   "BATCH_FINISHED",
 ];
 
+/** The server names the setting that would allow a private address, which only its operator can use. @param {string} message */
+export const withoutSetting = (message) => message.replace(/ with BATCHWRIGHT_\w+/, "");
+
 /** Resolves to whether it was saved. @param {Webhook | null} stored @param {Company[]} companies */
 export async function editWebhook(stored, companies) {
   const form = new RecordForm({ ...stored });
@@ -27,8 +31,12 @@ export async function editWebhook(stored, companies) {
   async function run() {
     form.draft.eventTypes = [...events];
     const input = form.changes;
-    if (stored) await form.saved(change(CHANGE_WEBHOOK, { id: stored.id, input }));
-    else ({ secret } = await form.saved(change(CREATE_WEBHOOK, { input })));
+    try {
+      if (stored) await form.saved(change(CHANGE_WEBHOOK, { id: stored.id, input }));
+      else ({ secret } = await form.saved(change(CREATE_WEBHOOK, { input })));
+    } catch (error) {
+      throw new Error(withoutSetting(messageOf(error)), { cause: error });
+    }
   }
   const body = [
     form.text("url", "Address", "A public http or https URL.", { type: "url", required: true }),

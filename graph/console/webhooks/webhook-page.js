@@ -16,7 +16,7 @@ import { facts, link, pageHeader } from "../ui/page.js";
 import { PagedTable } from "../ui/paged-table.js";
 import { twoLines } from "../ui/table.js";
 import { every } from "../ui/timing.js";
-import { editWebhook, rotateSecret } from "./webhook-dialogs.js";
+import { editWebhook, rotateSecret, withoutSetting } from "./webhook-dialogs.js";
 
 const REFRESH_MS = 3_000;
 const GROUPS = { "": "All", PENDING: "Waiting", DELIVERED: "Delivered", FAILED: "Failed" };
@@ -57,7 +57,7 @@ function deliveryLog(id, { query, signal }) {
     { label: "Attempts", look: "figure", cell: ({ attemptCount }) => attemptCount },
     { label: "Answer", look: "figure", cell: ({ responseStatus }) => responseStatus },
     { label: "Next attempt", cell: ({ nextAttemptAt }) => briefMoment(nextAttemptAt) },
-    { label: "Problem", look: "prose span message", cell: ({ error }) => error },
+    { label: "Problem", look: "prose span message", cell: ({ error }) => error && withoutSetting(error) },
     {
       label: "Actions",
       look: "figure span",

@@ -23,7 +23,7 @@ import { mailList } from "../mails.js";
 import { idsOf, kindOf, nameOf, onlyOne } from "./subject.js";
 
 const POLL_MS = 1_500;
-const LISTED_FAILURES = 20;
+const [LISTED_FAILURES, MOST_IN_CALL] = [20, 1_000];
 const NO_SERVER = "No mail server is set up, so nothing can be sent. Ask whoever runs Batchwright for one.";
 
 /** @param {Mail[]} latest @returns {MailCounts} */
@@ -33,9 +33,9 @@ function countsOf(latest) {
 }
 
 /** All the mails of one document, or the failed ones of many. @param {Subject} subject */
-async function standing(subject) {
+async function standing(subject, most = LISTED_FAILURES) {
   if (subject.batch) {
-    const { batch } = await ask(MAILS_OF_BATCH, { id: subject.batch.id, first: LISTED_FAILURES });
+    const { batch } = await ask(MAILS_OF_BATCH, { id: subject.batch.id, first: most });
     return { counts: batch?.mailCounts ?? countsOf([]), mails: batch?.mails.nodes ?? [] };
   }
   const one = onlyOne(subject);
@@ -48,7 +48,7 @@ async function standing(subject) {
   const { nodes } = (await ask(LATEST_MAILS, { kind: kindOf(subject), filter })).documents;
   const latest = nodes.flatMap(({ id, mail }) => (mail && ids.has(id) ? [mail] : []));
   const failed = latest.filter(({ status }) => status === "FAILED");
-  return { counts: countsOf(latest), mails: failed.slice(0, LISTED_FAILURES) };
+  return { counts: countsOf(latest), mails: failed.slice(0, most) };
 }
 
 /** It stays open to show the outcome. Resolves to whether anything was asked for. @param {Subject} subject */
@@ -62,7 +62,7 @@ export async function sendDialog(subject) {
   const isOne = Boolean(onlyOne(subject));
   const draft = { resend: false };
   const again = checkbox(draft, "resend", isOne ? "Send it again" : "Also send those that were sent before");
-  const progress = h("div", { class: "stack", role: "status", tabindex: -1 });
+  const progress = h("div", { class: "stack", role: "status" });
   const open = new AbortController();
   let [hasAsked, isWaiting] = [false, false];
 
@@ -71,10 +71,6 @@ export async function sendDialog(subject) {
     const { sent, waiting, failed } = counts;
     isWaiting = waiting > 0;
     again.hidden = !sent && !draft.resend;
-    const retry = () => {
-      progress.focus();
-      return send(false);
-    };
     patch(
       progress,
       !isOne && figures({ Sent: number(sent), "On the way": number(waiting), Failed: number(failed) }),
@@ -88,8 +84,17 @@ export async function sendDialog(subject) {
     );
   }
 
-  /** @param {boolean} resend */
-  async function send(resend) {
+  /** Only what has failed, since the rest may never have been meant to go. */
+  async function retry() {
+    const { mails } = await standing(subject, MOST_IN_CALL);
+    const ids = [...new Set(mails.map((mail) => mail.document.id))];
+    await change(SEND_DOCUMENTS, { ids, resend: false });
+    hasAsked = true;
+    await refresh();
+  }
+
+  async function send() {
+    const { resend } = draft;
     if (batch) await change(SEND_BATCH_DOCUMENTS, { id: batch.id, resend });
     else await change(SEND_DOCUMENTS, { ids: idsOf(documents), resend });
     hasAsked = true;
@@ -105,7 +110,7 @@ export async function sendDialog(subject) {
   await dialog(
     title,
     [h("p", "", advice), progress, again],
-    [{ label: "Close" }, { label: "Send", look: "primary", stays: true, run: () => send(draft.resend) }],
+    [{ label: "Close" }, { label: "Send", look: "primary", stays: true, run: send }],
     "wide",
   );
   open.abort();

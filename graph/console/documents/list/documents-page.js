@@ -8,21 +8,23 @@ import { PLACES } from "../../operations/companies.js";
 import { DOCUMENT_COUNT, DOCUMENTS } from "../../operations/documents.js";
 import { BACKLOGS } from "../../operations/month-end.js";
 import { address, updateQuery } from "../../shell/router.js";
-import { segments } from "../../ui/controls.js";
+import { button, segments } from "../../ui/controls.js";
 import { todayIn } from "../../ui/days.js";
 import { draw, h } from "../../ui/dom.js";
 import { emptyState } from "../../ui/feedback.js";
-import { counted, plural, words } from "../../ui/format.js";
+import { counted, number, plural, words } from "../../ui/format.js";
 import { link, pageHeader } from "../../ui/page.js";
 import { PagedTable } from "../../ui/paged-table.js";
+import { every } from "../../ui/timing.js";
 import { documentActions } from "../actions.js";
 import { fieldColumn } from "../fields.js";
 import { INVOICE, isBooked, kindName, kindsOf, routesFrom } from "../kinds.js";
 import { documentPage } from "../one/document-page.js";
 import { Search } from "./search.js";
-import { routeVariables, stateBadges } from "../state.js";
+import { isBeingSent, MAIL_POLL_MS, routeVariables, stateBadges } from "../state.js";
 import { Ticks } from "./ticks.js";
 
+const MOST_TICKS = 1_000; // what one call takes
 const FIELDS = { number: "Number", date: "Date", account: "Account", branch: "Branch", totalAmount: "Total" };
 
 /** The systems that a company posts to. One day's backlog is asked for, since only their names matter. @param {string | null | undefined} company @param {AbortSignal} signal */
@@ -67,28 +69,33 @@ export async function documentsPage(visit) {
   const nouns = plural(kindName(kind));
   const bar = h("section", { class: "selection-bar", "aria-label": "Selection" });
 
+  async function tickMore() {
+    await list.reload(MOST_TICKS);
+    ticks.tickAll();
+  }
+
+  /** @param {Listed[]} chosen */
+  function barOf(chosen) {
+    const { rows, total } = list;
+    const wanted = Math.min(total ?? 0, MOST_TICKS);
+    const more = `Select ${wanted === total ? "all" : "the first"} ${number(wanted)}`;
+    return h(
+      "div",
+      "bar",
+      h("b", { class: "totals", role: "status" }, `Selected: ${counted(chosen.length, kindName(kind))}`),
+      chosen.length === rows.length && rows.length < wanted && button(more, tickMore, "quiet"),
+      h(
+        "div",
+        "actions",
+        documentActions(chosen, setting, () => list.refresh()),
+      ),
+    );
+  }
+
   /** @type {Ticks<Listed>} */
   const ticks = new Ticks(
     () => list.rows,
-    (chosen) =>
-      draw(
-        bar,
-        chosen.length > 0 &&
-          h(
-            "div",
-            "bar",
-            h(
-              "b",
-              { class: "totals", role: "status" },
-              `Selected: ${counted(chosen.length, kindName(kind))}`,
-            ),
-            h(
-              "div",
-              "actions",
-              documentActions(chosen, setting, () => list.refresh()),
-            ),
-          ),
-      ),
+    (chosen) => draw(bar, chosen.length > 0 && barOf(chosen)),
   );
   /** @type {Column<Listed>[]} */
   const columns = [
@@ -118,6 +125,7 @@ export async function documentsPage(visit) {
     onRows: () => ticks.follow(),
     signal,
   });
+  every(MAIL_POLL_MS, signal, () => list.rows.some(isBeingSent) && list.refresh());
   const chooseKind = (/** @type {string} */ chosen) => {
     updateQuery({ kind: chosen });
     reload();

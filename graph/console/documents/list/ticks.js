@@ -13,7 +13,7 @@ export class Ticks {
   #all = h("input", {
     type: "checkbox",
     "aria-label": "Select all that are listed",
-    oninput: () => this.#tickAll(),
+    oninput: () => (this.#all.checked ? this.tickAll() : this.clear()),
   });
   #rows;
   #onChange;
@@ -54,8 +54,8 @@ export class Ticks {
     this.#onChange(chosen);
   }
 
-  #tickAll() {
-    this.#ids = new Set(this.#all.checked ? this.#rows().map(({ id }) => id) : []);
+  tickAll() {
+    this.#ids = new Set(this.#rows().map(({ id }) => id));
     this.follow();
   }
 }

@@ -12,9 +12,10 @@ import { address } from "../../shell/router.js";
 import { h } from "../../ui/dom.js";
 import { place, plural, words } from "../../ui/format.js";
 import { link, notFound, pageHeader } from "../../ui/page.js";
+import { every } from "../../ui/timing.js";
 import { documentActions } from "../actions.js";
 import { doneWord, isBooked, kindName, routesFrom } from "../kinds.js";
-import { routeVariables, stateBadges } from "../state.js";
+import { isBeingSent, MAIL_POLL_MS, routeVariables, stateBadges } from "../state.js";
 import { linesTable } from "./lines.js";
 import { head, listPanel, panels, voidNotice } from "./panels.js";
 
@@ -56,6 +57,13 @@ export async function documentPage({ id, query, viewer, signal, reload }) {
     shown.quantities = (
       await ask(DOCUMENT_QUANTITIES, { id, ...routeVariables(route) }, signal)
     ).document?.quantities;
+  if (isBeingSent(shown))
+    every(MAIL_POLL_MS, signal, () =>
+      ask(DOCUMENT, { id }, signal).then(
+        ({ document: now }) => (now && isBeingSent(now) ? null : reload()),
+        () => {}, // the next time will do
+      ),
+    );
   const list = address("documents", "", new URLSearchParams({ kind: shown.kind }));
   return [
     pageHeader(shown.number, {

@@ -61,6 +61,8 @@ async def test_a_clerk_goes_from_nothing_to_a_closed_month(console, site, api):
     await console.sign_in(api)
     await set_up(console)
     await import_sales(console, SALES)
+    await console.go("setup")
+    await console.shows("The order 9002 has no buyer's name")
     march = "month-end?from=2025-03-01&to=2025-03-31"
     for task in ("2 sales orders not invoiced in full", "1 sales return not credited in full"):
         await convert_what_is_left(console, site, march, task, "2025-03-31")

@@ -179,9 +179,27 @@ async def test_a_batchs_invoices_are_downloaded_and_credited_together(console, s
     await api.do("voidDocuments", documentIds=[(await api.documents())[0].id])
     site.start_worker()
     await console.sign_in(api, f"batches/{batch.id}?tab=documents")
-    name, content = await downloaded(console, console.press("Download"))
+    await console.press("Download")
+    name, content = await downloaded(console, console.answer("Download"))
     assert (name, len(zipfile.ZipFile(BytesIO(content)).namelist())) == ("CVB-000001-documents.zip", 3)
     await console.press("Credit")
     await console.shows("2 credit notes for £65.60 with tax")
     await console.answer("Credit")
     await console.shows("CN-000002")
+
+
+async def test_trying_again_sends_only_what_failed_of_a_selection_past_one_page(console, site, api, inbox):
+    orders = [an_order("SO-0", accountEmail=None), *(an_order(f"SO-{n}") for n in range(1, 52))]
+    failing, *_ = await invoiced(api, *orders)
+    await api.do("sendDocuments", documentIds=[failing.id])
+    site.start_worker(delivers=True)
+    await console.sign_in(api, "documents?state=unsent")
+    await console.tick("all that are listed")
+    await console.press("Select all 52", "Send 52")
+    await console.shows("1 mail failed")
+    await api.do("saveAccounts", accounts=[{"company": COMPANY, "code": "A7", "email": "ap@orchard.example"}])
+    await console.answer("Try again")
+    await console.shows_facts({"Sent": 1, "On the way": 0, "Failed": 0})
+    await console.answer("Close")
+    await console.shows("Selected: 51 invoices")
+    assert len(inbox.contents) == 1
