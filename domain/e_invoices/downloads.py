@@ -60,10 +60,10 @@ class Downloads:
         async with self._lanes.one_for(caller.tenant_id, is_small=True):
             return await document_file(self._printer, caller.tenant_id, sample, InvoiceFormat.PDF)
 
-    async def batch(self, reach: Reach, batch_id: int) -> Export:
+    async def batch(self, reach: Reach, batch_id: int, wanted: InvoiceFormat | None = None) -> Export:
         db = self._db.serving(reach.tenant_id)
         pages = exports.made_documents(reach, batch_id).in_pages(db, PAGE_DOCUMENTS)
-        return await batch_export(db, reach, batch_id, "documents.zip", self._zipped(reach, pages))
+        return await batch_export(db, reach, batch_id, "documents.zip", self._zipped(reach, pages, wanted))
 
     async def period(self, reach: Reach, wanted: Wanted) -> Export:
         """Each kind has a folder, since an invoice and a credit note may have the same number."""
@@ -74,27 +74,34 @@ class Downloads:
         )
 
     async def _zipped(
-        self, reach: Reach, pages: AsyncIterator[Sequence[Document]], *, by_kind: bool = False
+        self,
+        reach: Reach,
+        pages: AsyncIterator[Sequence[Document]],
+        wanted: InvoiceFormat | None = None,
+        *,
+        by_kind: bool = False,
     ) -> AsyncIterator[bytes]:
-        """A file for each document, in its own format. The pages come without their lines."""
+        """A file for each document, by default in its own format. The pages come without their lines."""
         with SpooledTemporaryFile(_CONTENTS_IN_MEMORY) as spool:
             archive = Archive(spool)
             async for page in pages:
                 archive.folder = f"{page[0].kind}/" if by_kind and page else ""
                 for rows in slices(page, [row.line_count for row in page], PAGE_DOCUMENTS, PAGE_LINES):
                     async with self._lanes.one_for(reach.tenant_id, is_small=False):
-                        entries = await self._entries(reach, archive, rows)
+                        entries = await self._entries(reach, archive, rows, wanted)
                     yield entries
             for chunk in archive.ending():
                 yield chunk
 
-    async def _entries(self, reach: Reach, archive: Archive, rows: Sequence[Document]) -> bytes:
+    async def _entries(
+        self, reach: Reach, archive: Archive, rows: Sequence[Document], wanted: InvoiceFormat | None
+    ) -> bytes:
         await with_lines(self._db.serving(reach.tenant_id), rows)
         made: list[tuple[Document, File | Refusal]] = []
         for kind in dict.fromkeys(row.kind for row in rows):
             own, report = [row for row in rows if row.kind == kind], await self._report(reach, kind)
             made += zip(
-                own, await document_files(self._printer, reach.tenant_id, own, None, report), strict=True
+                own, await document_files(self._printer, reach.tenant_id, own, wanted, report), strict=True
             )
         entries = await asyncio.to_thread(b"".join, (_entry(archive, *each) for each in made))
         for row in rows:

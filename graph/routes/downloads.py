@@ -8,7 +8,9 @@ from starlette.routing import Route
 
 from db.core.database import Database
 from db.model.codes import InvoiceFormat
+from domain.checks import quoted
 from domain.e_invoices.downloads import Downloads
+from domain.errors import invalid
 from domain.printing.printer import Printer
 from graph import ids
 from graph.routes.disposition import attachment
@@ -22,6 +24,13 @@ _FORMATS = {
     "peppol.xml": InvoiceFormat.PEPPOL,
     "xrechnung.xml": InvoiceFormat.XRECHNUNG,
 }
+
+
+def _wanted_format(request: Request) -> InvoiceFormat | None:
+    given = request.query_params.get("format")
+    if given is not None and given not in InvoiceFormat.__members__:
+        raise invalid(f"format must be one of {', '.join(InvoiceFormat)}, and is {quoted(given)}.", "format")
+    return InvoiceFormat(given) if given else None
 
 
 def routes(db: Database, printer: Printer, gate: Gate) -> list[Route]:
@@ -40,7 +49,8 @@ def routes(db: Database, printer: Printer, gate: Gate) -> list[Route]:
 
     async def batch(request: Request) -> Response:
         caller = await gate.admit(request)
-        name, content = await downloads.batch(caller.reach, ids.row_id(request.path_params["id"]))
+        batch_id = ids.row_id(request.path_params["id"])
+        name, content = await downloads.batch(caller.reach, batch_id, _wanted_format(request))
         return StreamingResponse(content, media_type="application/zip", headers=attachment(name))
 
     async def period(request: Request) -> Response:

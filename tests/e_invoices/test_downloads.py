@@ -29,8 +29,8 @@ def refusal(response):
     return error["message"]
 
 
-async def archive(client, batch):
-    response = await client.site.http.get(f"/batches/{batch.id}/documents.zip", headers=client.headers)
+async def archive(client, batch, query=""):
+    response = await client.site.http.get(f"/batches/{batch.id}/documents.zip{query}", headers=client.headers)
     assert response.headers["content-disposition"] == f'attachment; filename="{batch.number}-documents.zip"'
     with zipfile.ZipFile(io.BytesIO(response.content)) as opened:
         return {name: opened.read(name) for name in opened.namelist()}
@@ -132,6 +132,17 @@ async def test_an_archive_has_each_document_of_its_batch_in_its_own_format(api, 
         xrechnung, "CustomizationID"
     )
     assert xrechnung == (await download(api, (await made(api))[-1], "xrechnung.xml")).content
+
+
+async def test_an_archive_can_have_every_document_in_one_chosen_format(api):
+    await set_company(api, **SELLER)
+    batch = await api.convert(await api.stocked(order("SO-1", **BUYER), order("SO-2")))
+
+    files = await archive(api, batch, "?format=PEPPOL")
+
+    assert list(files) == ["INV-000001.xml", "INV-000002.error.txt"]
+    unknown = await api.site.http.get(f"/batches/{batch.id}/documents.zip?format=fax", headers=api.headers)
+    assert unknown.json()["errors"][0]["message"].startswith("format must be one of PDF,")
 
 
 async def test_a_document_that_cannot_be_printed_says_why_and_spares_the_rest(api):

@@ -71,20 +71,30 @@
  *   pendingLines: number, succeededLines: number, failedLines: number, skippedLines: number,
  *   cancelledLines: number, requestedQuantity: string, processedQuantity: string,
  *   estimatedCompletionAt: string | null, runAt: string | null, nextAttemptAt: string | null,
- *   queuedAt: string | null, startedAt: string | null, completedAt: string | null }} Run
+ *   queuedAt: string | null, startedAt: string | null, completedAt: string | null, createdAt: string,
+ *   isVoiding: boolean, isVoided: boolean, voidRefusals: number }} Run
  * @typedef {{ reason: string, lines: number, example: string }} Problem
  * @typedef {Run & { canRetry: boolean, canCancel: boolean, canPause: boolean, canResume: boolean,
  *   errorMessage: string | null, conversionKey: string, actionName: string | null, sourceKind: string,
- *   targetKind: string, pendingQuantityField: string, quantityPool: string, processingMode: string,
+ *   targetKind: string, pendingQuantityField: string, processingMode: string,
  *   submissionKey: string, options: Record<string, unknown>, payload: unknown, documentDate: string,
  *   priority: number, chunkSize: number, attemptCount: number, maxAttempts: number,
- *   leaseOwner: string | null, leaseExpiresAt: string | null, createdAt: string, updatedAt: string,
+ *   leaseOwner: string | null, leaseExpiresAt: string | null, updatedAt: string, hasDeletedLines: boolean,
+ *   voidMessage: string | null, voidReason: string | null, voidedBy: User | null,
  *   createdBy: User, modifiedBy: User, owner: User, problems: Problem[] }} Batch
+ * @typedef {{ currency: string, documents: number, voidDocuments: number, netAmount: string, taxAmount: string,
+ *   totalAmount: string }} BatchTotal
+ * @typedef {{ totals: BatchTotal[], mailCounts: { sent: number, waiting: number, failed: number } }} BatchOutcome
+ * @typedef {{ item: string, lines: number, quantity: string, onHand: string | null,
+ *   missingQuantity: string }} Shortage
+ * @typedef {DocumentHead & { invoiceFormat: string | null }} MadeDocument
  * @typedef {{ id: string, sequence: number, status: string, sourceDocument: { id: string } | null,
  *   sourceDocumentNumber: string, sourceLineNumber: number, item: string, requestedQuantity: string,
- *   processedQuantity: string, resultDocument: Numbered | null, reason: string | null,
+ *   processedQuantity: string, reason: string | null,
+ *   resultDocument: Pick<DocumentHead, "id" | "number" | "kind" | "company" | "status"> | null,
  *   validationMessage: string | null, errorMessage: string | null, attemptCount: number, createdAt: string,
  *   completedAt: string | null }} BatchLine
+ * @typedef {BatchLine & { batch: Numbered & { label: string } }} PlacedBatchLine
  * @typedef {{ id: string, kind: string, status: string, subject: string, batch: { id: string } | null,
  *   worker: string, message: string | null, startedAt: string, finishedAt: string | null }} JobRun
  * @typedef {{ key: string, version: string, conversionKey: string, label: string | null, cron: string,

@@ -2,8 +2,7 @@
 
 /** @import { Batch, Operation } from "../api/types.js" */
 import { change, request } from "../api/http.js";
-import { CANCEL, DELETE_BATCH, PAUSE, RESUME, RETRY } from "../operations/batches.js";
-import { address } from "../shell/router.js";
+import { CANCEL, PAUSE, RESUME, RETRY } from "../operations/batches.js";
 import { button, menu, saveFile } from "../ui/controls.js";
 import { confirmed } from "../ui/dialog.js";
 import { toast } from "../ui/feedback.js";
@@ -28,8 +27,8 @@ export function controlButtons({ id, number, canRetry, canPause, canResume, canC
     );
   return [
     canRetry && button("Retry failed lines", control(RETRY), "primary"),
-    canResume && button("Resume", control(RESUME), "primary"),
-    canPause && button("Pause", control(PAUSE)),
+    canResume && button("Resume", control(RESUME), { class: "primary", name: "pause" }),
+    canPause && button("Pause", control(PAUSE), { name: "pause" }),
     canCancel && button("Cancel batch", cancel),
   ];
 }
@@ -44,18 +43,5 @@ export function exportMenu({ id, number }) {
   return menu(
     "Export",
     Object.entries(EXPORTS).map(([file, label]) => button(label, () => download(file))),
-  );
-}
-
-/** @param {Batch} batch */
-export function deleteButton({ id, number }) {
-  const consequence =
-    "The batch and its lines are removed, and what they hold is released. Documents that were made stay.";
-  return button("Delete", () =>
-    confirmed(`Delete ${number}?`, consequence, "Delete batch", async () => {
-      await change(DELETE_BATCH, { id });
-      toast(`${number} was deleted.`);
-      location.replace(address("runs"));
-    }),
   );
 }

@@ -1,59 +1,31 @@
 /** One batch, live. */
 
-/** @import { Batch, Problem } from "../api/types.js" */
+/** @import { Batch } from "../api/types.js" */
 /** @import { Visit } from "../shell/router.js" */
+/** @import { Child } from "../ui/dom.js" */
+import { activityList } from "../activity/activity.js";
 import { ask } from "../api/http.js";
 import { connection, subscribe } from "../api/live.js";
-import { printBatch, printerOf } from "../documents/print.js";
+import { printerOf } from "../documents/print.js";
 import { BATCH, BATCH_PROGRESS, RUNS_CHANGED } from "../operations/batches.js";
 import { hasRole } from "../shell/roles.js";
 import { address, updateQuery } from "../shell/router.js";
 import { button, segments, tabs } from "../ui/controls.js";
 import { draw, h, patch } from "../ui/dom.js";
-import { badge, notice } from "../ui/feedback.js";
-import { counted, number, place, words } from "../ui/format.js";
-import { figures, link, notFound, pageHeader } from "../ui/page.js";
-import { throttled, supersedingSignals } from "../ui/timing.js";
-import { controlButtons, deleteButton, exportMenu } from "./batch-actions.js";
+import { place, words } from "../ui/format.js";
+import { link, notFound, pageHeader } from "../ui/page.js";
+import { every, paced, supersedingSignals } from "../ui/timing.js";
+import { controlButtons, exportMenu } from "./batch-actions.js";
+import { documentsSummary, loadOutcome } from "./batch-documents.js";
+import { counts, problemNotice, voidNotice } from "./batch-summary.js";
 import { details, documentsTable, LINE_GROUPS, linesTable } from "./batch-tabs.js";
-import { progressText, progressBar } from "./progress.js";
-import { tally } from "./runs.js";
+import { deleteBatch } from "./deleting.js";
+import { runBadge } from "./progress.js";
+import { shortagesTab } from "./shortages.js";
 
-const LIST_REFRESH_MS = 1_000;
-const HARMLESS_REASONS = ["PARTLY_CONVERTED", "NOTHING_PRODUCED", "NOTHING_PENDING", "HELD_BY_ANOTHER_BATCH"];
-
-/** @param {Batch} batch */
-const summary = (batch) => [
-  figures({
-    Lines: number(batch.totalLines),
-    Succeeded: tally(batch.succeededLines, "good"),
-    Failed: tally(batch.failedLines, "bad"),
-    Skipped: tally(batch.skippedLines, "warn"),
-    Pending: tally(batch.pendingLines, ""),
-    Cancelled: tally(batch.cancelledLines, ""),
-  }),
-  progressBar(batch),
-  h(
-    "p",
-    batch.looksStuck ? "warn" : "muted",
-    [progressText(batch), batch.errorMessage].filter(Boolean).join(" · "),
-  ),
-];
-
-/** @param {Problem} problem @param {(reason: string) => void} showLines */
-function problemNotice({ reason, lines, example }, showLines) {
-  const tone = HARMLESS_REASONS.includes(reason) ? "warn" : "bad";
-  const show = button("Show lines", () => showLines(reason), {
-    "aria-label": `Show lines: ${words(reason)}`,
-  });
-  const element = notice(
-    tone,
-    [h("b", "", `${words(reason)}: ${counted(lines, "line")}`), h("p", "", example)],
-    show,
-  );
-  element.role = null; // it changes too often to be read out each time
-  return element;
-}
+const REFRESH_MS = 1_000;
+// No event of the batch tells of a mail, of stock, or of a document that is voided by itself.
+const SWEEP_MS = 10_000;
 
 /**
  * Reports each newer state, also when someone retries the batch after it has finished.
@@ -80,17 +52,29 @@ function follow({ id, submissionKey }, signal, show, onGone) {
 
 /** @param {Visit} visit */
 export async function batchPage({ id, query, viewer, signal }) {
-  const found = await ask(BATCH, { id }, signal);
+  const [found, firstOutcome] = await Promise.all([ask(BATCH, { id }, signal), loadOutcome(id, signal)]);
   if (!found.batch) return notFound("Batch");
   let batch = found.batch;
-  let [group, reason] = [query.get("status") ?? "", query.get("reason")];
+  let outcome = firstOutcome;
+  // The URL may hold anything.
+  let group = Object.keys(LINE_GROUPS).find((each) => each === query.get("status")) ?? "";
+  let reason = batch.problems.find((each) => each.reason === query.get("reason"))?.reason ?? null;
   let refreshTab = () => {};
   const [status, controls] = [h("span", { role: "status" }), h("span", "contents")];
   const progress = h("section", { class: "card padded stack", "aria-label": "Progress" });
-  const problems = h("section", { class: "stack", "aria-label": "Problems by cause" });
+  const documents = h("section", { class: "card padded stack document-head", "aria-label": "What it made" });
+  const [voiding, problems] = [h("div"), h("section", { class: "stack", "aria-label": "Problems by cause" })];
   const printer = printerOf(found.conversions, batch.targetKind);
+  const conversion = found.conversions.find(({ key }) => key === batch.conversionKey);
   const nextTabSignal = supersedingSignals(signal);
-  const refreshSoon = throttled(() => refreshTab(), LIST_REFRESH_MS);
+
+  async function refresh() {
+    refreshTab();
+    outcome = await loadOutcome(id, signal);
+    show(batch);
+    if (outcome?.mailCounts.waiting) refreshSoon();
+  }
+  const refreshSoon = paced(refresh, REFRESH_MS, signal);
 
   /** @param {string} newGroup @param {string | null} newReason */
   function showLines(newGroup, newReason) {
@@ -99,29 +83,53 @@ export async function batchPage({ id, query, viewer, signal }) {
     lists.open("lines");
   }
 
-  const lists = tabs({ lines: "Lines", documents: "Documents", details: "Details" }, (tab, panel) => {
+  /** @param {string} tab @param {AbortSignal} until @returns {{ list: { element: Node, refresh(): void }, tools?: Child }} */
+  function listing(tab, until) {
+    if (tab === "stock") return shortagesTab(batch, viewer, until);
+    if (tab === "documents") return { list: documentsTable(id, viewer, until) };
+    if (tab === "activity") return { list: activityList({ batchId: id }, until) };
+    const tools = [
+      segments("Line status", LINE_GROUPS, reason ?? group, (name) => showLines(name, null)),
+      reason && h("b", "", `Cause: ${words(reason)}`),
+    ];
+    return { list: linesTable(id, group, reason, until), tools };
+  }
+
+  const names = {
+    lines: "Lines",
+    ...(conversion?.checksStock && { stock: "Stock" }),
+    documents: "Documents",
+    activity: "Activity",
+    details: "Details",
+  };
+  const lists = tabs(names, (tab, panel) => {
     const tabSignal = nextTabSignal();
     updateQuery({ tab: tab === "lines" ? null : tab });
     if (tab === "details") {
-      refreshTab = () => patch(panel, details(batch));
-      return draw(panel, details(batch));
+      refreshTab = () => patch(panel, details(batch, conversion));
+      return draw(panel, details(batch, conversion));
     }
-    const list = tab === "lines" ? linesTable(id, group, reason, tabSignal) : documentsTable(id, tabSignal);
-    const tools =
-      tab === "lines"
-        ? [
-            segments("Line status", LINE_GROUPS, reason ? reason : group, (name) => showLines(name, null)),
-            reason && h("b", "", `Cause: ${words(reason)}`),
-          ]
-        : printer && button("Print these documents", () => printBatch(printer, id));
+    const { list, tools } = listing(tab, tabSignal);
     refreshTab = () => list.refresh();
     draw(panel, tools && h("div", "toolbar", tools), list.element);
   });
 
+  function reveal() {
+    lists.element.scrollIntoView({ behavior: "smooth" });
+    [...lists.element.querySelectorAll("button")]
+      .find((each) => each.ariaSelected === "true")
+      ?.focus({ preventScroll: true });
+  }
+
   /** @param {string} cause */
   function showCause(cause) {
     showLines("", cause);
-    lists.element.scrollIntoView({ behavior: "smooth" });
+    reveal();
+  }
+
+  function showStock() {
+    lists.open("stock");
+    reveal();
   }
 
   /** @param {Batch} state */
@@ -129,12 +137,16 @@ export async function batchPage({ id, query, viewer, signal }) {
     if (state.version < batch.version) return;
     if (state.version > batch.version) refreshSoon();
     batch = state;
-    patch(status, badge(batch.status));
+    patch(status, runBadge(batch));
     patch(controls, controlButtons(batch, show));
-    patch(progress, summary(batch));
+    patch(voiding, voidNotice(batch));
+    patch(progress, counts(batch));
+    patch(documents, outcome && documentsSummary(batch, outcome, viewer, printer, refreshSoon));
     patch(
       problems,
-      batch.problems.map((problem) => problemNotice(problem, showCause)),
+      batch.problems.map((each) =>
+        problemNotice(each, showCause, conversion?.checksStock ? showStock : null),
+      ),
     );
   }
 
@@ -142,11 +154,16 @@ export async function batchPage({ id, query, viewer, signal }) {
     above: link(address("runs"), "Runs"),
     beside: status,
     below: [batch.label, place(batch)].filter(Boolean).join(" · "),
-    actions: [controls, exportMenu(batch), hasRole(viewer, "OPERATOR") && deleteButton(batch)],
+    actions: [
+      controls,
+      exportMenu(batch),
+      hasRole(viewer, "OPERATOR") && button("Delete", () => deleteBatch(batch)),
+    ],
   });
-  const page = h("div", "stack", header, progress, problems, lists.element);
+  const page = h("div", "stack", header, voiding, progress, problems, documents, lists.element);
   show(batch);
   lists.open(query.get("tab"));
+  every(SWEEP_MS, signal, refreshSoon);
   follow(batch, signal, show, () => draw(page, notFound("Batch")));
   return page;
 }

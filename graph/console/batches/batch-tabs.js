@@ -1,11 +1,18 @@
 /** The lists and details under a batch's summary. */
 
-/** @import { Batch, BatchLine } from "../api/types.js" */
+/** @import { Batch, BatchLine, MadeDocument, Option, Viewer } from "../api/types.js" */
 /** @import { Column } from "../ui/table.js" */
 import { ask } from "../api/http.js";
-import { documentLink, fieldColumn, jsonText } from "../documents/fields.js";
+import { optionsText } from "../convert/options.js";
+import { creditDialog } from "../documents/dialogs/credit.js";
+import { downloadDocument } from "../documents/dialogs/download.js";
+import { documentLink, fieldColumn } from "../documents/fields.js";
+import { INVOICE } from "../documents/kinds.js";
 import { BATCH_DOCUMENTS, BATCH_LINES } from "../operations/batches.js";
+import { hasRole } from "../shell/roles.js";
 import { address } from "../shell/router.js";
+import { conditionText } from "../ui/conditions.js";
+import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { badge, emptyState } from "../ui/feedback.js";
 import { day, moment, number, words } from "../ui/format.js";
@@ -38,6 +45,10 @@ export const LINE_GROUPS = {
 /** @param {BatchLine} line */
 export const lineName = (line) => `${line.sourceDocumentNumber} line ${line.sourceLineNumber}`;
 
+/** @param {BatchLine} line */
+export const resultOf = ({ resultDocument: made }) =>
+  made && [documentLink(made), made.status === "VOID" && [" ", badge("VOID")]];
+
 /** @type {Column<BatchLine>[]} */
 const LINE_COLUMNS = [
   { label: "No.", look: "figure minor", cell: (line) => number(line.sequence) },
@@ -46,7 +57,7 @@ const LINE_COLUMNS = [
   { label: "Item", cell: (line) => line.item },
   { label: "Requested", look: "figure", cell: (line) => number(line.requestedQuantity) },
   { label: "Processed", look: "figure", cell: (line) => number(line.processedQuantity) },
-  { label: "Result", cell: (line) => documentLink(line.resultDocument) },
+  { label: "Result", cell: resultOf },
   {
     label: "Message",
     look: "prose span message",
@@ -69,34 +80,64 @@ export const linesTable = (id, group, reason, signal) =>
     signal,
   });
 
-/** @param {string} id @param {AbortSignal} signal */
-export const documentsTable = (id, signal) =>
+/** @param {MadeDocument} made @param {Viewer} viewer */
+function documentActions(made, viewer) {
+  /** @param {string} label @param {() => unknown} open */
+  const action = (label, open) =>
+    button(label, open, { class: "quiet", "aria-label": `${label} ${made.number}` });
+  const mayCredit = made.kind === INVOICE && made.status !== "VOID" && hasRole(viewer, "OPERATOR");
+  return [
+    action("Download", () => downloadDocument(made, viewer)),
+    mayCredit && action("Credit", () => creditDialog({ documents: [made] })),
+  ];
+}
+
+/** @param {string} id @param {Viewer} viewer @param {AbortSignal} signal */
+export const documentsTable = (id, viewer, signal) =>
   new PagedTable({
     noun: "document",
-    columns: Object.entries(DOCUMENT_FIELDS).map(([field, label]) => ({ label, ...fieldColumn(field) })),
+    columns: [
+      ...Object.entries(DOCUMENT_FIELDS).map(([field, label]) => ({ label, ...fieldColumn(field) })),
+      {
+        label: "Actions",
+        look: "figure span",
+        cell: (/** @type {MadeDocument} */ made) => documentActions(made, viewer),
+      },
+    ],
     load: async (page, signal) =>
       (await ask(BATCH_DOCUMENTS, { id, ...page }, signal)).batch?.resultDocuments,
     empty: () => emptyState("No documents yet", "The documents that this batch makes appear here."),
+    holdsControls: true,
     signal,
   });
+
+/** A summary of a selection, such as "All matching: Branch: NORTH". @param {unknown} value @returns {string} */
+function inWords(value) {
+  if (Array.isArray(value)) return value.map(conditionText).join(", ");
+  if (typeof value !== "object" || !value) return String(value);
+  const given = Object.entries(value).filter(([name, each]) => each && name !== "conversion");
+  return given.map(([name, each]) => `${words(name)}: ${inWords(each) || "everything"}`).join("\n");
+}
 
 /** @param {string} title @param {Parameters<typeof facts>[0]} entries */
 const group = (title, entries) => h("section", "stack", h("h2", "", title), facts(entries));
 
-/** @param {Batch} batch */
-export const details = (batch) =>
+/** @param {Batch} batch @param {{ displayName: string, options: Option[] }} [conversion] */
+export const details = (batch, conversion) =>
   h(
     "div",
     "padded stack loose",
     group("Conversion", {
-      Definition: link(address("convert", batch.conversionKey), batch.conversionKey),
+      Definition: link(
+        address("convert", batch.conversionKey),
+        conversion?.displayName ?? batch.conversionKey,
+      ),
       From: words(batch.sourceKind),
       To: words(batch.targetKind),
       Action: batch.actionName,
       "Document date": day(batch.documentDate),
       "Processing mode": words(batch.processingMode),
-      "Pending quantity field": batch.pendingQuantityField,
-      "Quantity pool": batch.quantityPool,
+      Uses: words(batch.pendingQuantityField),
       "Requested quantity": number(batch.requestedQuantity),
       "Processed quantity": number(batch.processedQuantity),
     }),
@@ -124,7 +165,7 @@ export const details = (batch) =>
     }),
     group("Submission", {
       "Submission key": h("code", "", batch.submissionKey),
-      Options: h("code", "", jsonText(batch.options)),
-      Selection: h("code", "", jsonText(batch.payload)),
+      Options: optionsText(conversion?.options ?? [], batch.options),
+      Selection: inWords(batch.payload),
     }),
   );

@@ -40,7 +40,10 @@ const COLUMNS = [
 /** @param {Visit} visit */
 export function jobsPage({ query, signal }) {
   const batchId = query.get("batch");
-  const filter = { kind: query.get("kind"), status: query.get("status") };
+  const filter = {
+    kind: KINDS.find((each) => each === query.get("kind")) ?? null,
+    status: STATUSES.find((each) => each === query.get("status")) ?? null,
+  };
   const list = new PagedTable({
     noun: "job",
     columns: COLUMNS,

@@ -1,35 +1,26 @@
 /** One batch line, and what became of it. */
 
 /** @import { Visit } from "../shell/router.js" */
-import { ask, change } from "../api/http.js";
+import { ask } from "../api/http.js";
 import { documentLink } from "../documents/fields.js";
-import { DELETE_BATCH_LINE, ONE_BATCH_LINE } from "../operations/batches.js";
+import { ONE_BATCH_LINE } from "../operations/batches.js";
 import { hasRole } from "../shell/roles.js";
 import { address } from "../shell/router.js";
 import { button } from "../ui/controls.js";
-import { confirmed } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { badge, notice } from "../ui/feedback.js";
 import { moment, number, words } from "../ui/format.js";
 import { facts, link, notFound, pageHeader, panel } from "../ui/page.js";
-import { lineName } from "./batch-tabs.js";
+import { lineName, resultOf } from "./batch-tabs.js";
+import { deleteLine } from "./deleting.js";
 import { batchLink } from "./runs.js";
 
 /** @param {Visit} visit */
-export async function batchLinePage({ id, viewer, signal }) {
+export async function batchLinePage({ id, viewer, signal, reload }) {
   const { batchLine: line } = await ask(ONE_BATCH_LINE, { id }, signal);
   if (!line) return notFound("Line");
   const { batch, sourceDocument, sourceDocumentNumber } = line;
-  const remove = () =>
-    confirmed(
-      `Delete ${lineName(line)} from ${batch.number}?`,
-      "What it holds is released, and any document that it made stays. To stop the work, cancel the batch instead.",
-      "Delete line",
-      async () => {
-        await change(DELETE_BATCH_LINE, { id });
-        location.replace(address("batches", batch.id));
-      },
-    );
+  const remove = async () => (await deleteLine(line)) && reload();
   /** @param {string} title @param {Parameters<typeof facts>[0]} entries */
   const group = (title, entries) => panel(title, facts(entries, "ledger"));
   return [
@@ -56,7 +47,7 @@ export async function batchLinePage({ id, viewer, signal }) {
       group("Quantities and result", {
         Requested: number(line.requestedQuantity),
         Processed: number(line.processedQuantity),
-        "Result document": documentLink(line.resultDocument),
+        "Result document": resultOf(line),
         Cause: line.reason && words(line.reason),
       }),
       group("Attempts and timeline", {

@@ -8,7 +8,10 @@ import { briefMoment, counted, duration, number, secondsBetween } from "../ui/fo
 const OUTCOMES = /** @type {const} */ (["succeeded", "failed", "skipped", "cancelled"]);
 
 /** @param {Run} run */
-export const runBadge = (run) => badge(run.status);
+export function runBadge({ status, isVoiding, isVoided, voidRefusals }) {
+  if (isVoiding) return badge("VOIDING");
+  return badge(isVoided ? (voidRefusals ? "PARTLY_VOIDED" : "VOIDED") : status);
+}
 
 /** @param {Run} run */
 export function progressBar(run) {
@@ -16,7 +19,7 @@ export function progressBar(run) {
     ({ lines }) => lines,
   );
   const parts = outcomes.map(({ outcome, lines }) => {
-    const part = h("span", outcome);
+    const part = h("span", run.isVoided && outcome === "succeeded" ? "cancelled" : outcome);
     part.style.width = `${(100 * lines) / run.totalLines}%`;
     return part;
   });

@@ -10,13 +10,13 @@ import { address, updateQuery } from "../shell/router.js";
 import { button, segments } from "../ui/controls.js";
 import { dialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { badge, emptyState, toast } from "../ui/feedback.js";
+import { emptyState, toast } from "../ui/feedback.js";
 import { briefMoment, moment, number, place } from "../ui/format.js";
 import { facts, link, pageHeader } from "../ui/page.js";
 import { PagedTable } from "../ui/paged-table.js";
 import { twoLines } from "../ui/table.js";
 import { every, throttled } from "../ui/timing.js";
-import { progressText, progressBar } from "./progress.js";
+import { progressBar, progressText, runBadge } from "./progress.js";
 
 // No event tells of a deleted batch, or of one that has come to look stuck.
 const SWEEP_MS = 15_000;
@@ -44,14 +44,14 @@ const COLUMNS = [
     look: "lead prose",
     cell: (run) => twoLines(batchLink(run), [run.label, place(run)].filter(Boolean).join(" · ")),
   },
-  { label: "Status", look: "aside", cell: (run) => badge(run.status) },
+  { label: "Status", look: "aside", cell: runBadge },
   { label: "Progress", look: "span gauge", cell: (run) => twoLines(progressBar(run), progressText(run)) },
   { label: "Lines", look: "figure", cell: (run) => number(run.totalLines) },
   { label: "Succeeded", look: "figure", cell: (run) => tally(run.succeededLines, "") },
   { label: "Failed", look: "figure", cell: (run) => tally(run.failedLines, "bad") },
   { label: "Skipped", look: "figure", cell: (run) => tally(run.skippedLines, "") },
-  { label: "Queued", look: "minor", cell: (run) => briefMoment(run.queuedAt) },
-  { label: "Completed", look: "minor", cell: (run) => briefMoment(run.completedAt) },
+  { label: "Submitted", look: "half", cell: (run) => briefMoment(run.createdAt) },
+  { label: "Completed", look: "half", cell: (run) => briefMoment(run.completedAt) },
 ];
 
 /** @param {object} scope */
@@ -60,7 +60,7 @@ async function showLatest(scope) {
   if (!run) return toast("There is no batch yet.");
   const summary = {
     Batch: batchLink(run),
-    Status: badge(run.status),
+    Status: runBadge(run),
     Lines: number(run.totalLines),
     Succeeded: number(run.succeededLines),
     Failed: number(run.failedLines),

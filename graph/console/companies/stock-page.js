@@ -19,7 +19,7 @@ import { searchBox } from "../ui/search-box.js";
 import { chosenBranch, chosenCompany, companyChoice, nowhere, placeChoice } from "./place.js";
 
 /** It never overwrites a level that has moved since it was shown. @param {{ company: string, branch: string }} store @param {StockLevel | null} stored */
-function editLevel(store, stored) {
+export function editLevel(store, stored, remark = "") {
   const form = new RecordForm({ ...stored });
 
   async function run() {
@@ -33,7 +33,7 @@ function editLevel(store, stored) {
   }
   const fields = [
     !stored && form.text("item", "Item", "Its code, as orders give it.", { required: true }),
-    form.decimal("onHand", "On hand", `At ${place(store)}.`, { min: 0, required: true }),
+    form.decimal("onHand", "On hand", `At ${place(store)}. ${remark}`, { min: 0, required: true }),
   ];
   return formDialog(stored ? `Stock of ${stored.item}` : "Add an item", fields, "Save stock", run);
 }

@@ -1,14 +1,16 @@
 /** Reading, following and controlling batches. */
 
-/** @import { Batch, BatchLine, DocumentHead, JobRun, Numbered, Operation, Page, Run } from "../api/types.js" */
-import { DOCUMENT_HEAD, ERRORS, PAGE, RUN } from "./parts.js";
+/** @import { Batch, BatchLine, BatchOutcome, JobRun, MadeDocument, Operation } from "../api/types.js" */
+/** @import { Option, Page, PlacedBatchLine, Run, Shortage } from "../api/types.js" */
+import { DOCUMENT_HEAD, ERRORS, OPTION, PAGE, RUN } from "./parts.js";
 
 const WHOLE_BATCH = `${RUN} canRetry canCancel canPause canResume errorMessage conversionKey actionName
-  sourceKind targetKind pendingQuantityField quantityPool processingMode submissionKey options payload
-  documentDate priority chunkSize attemptCount maxAttempts leaseOwner leaseExpiresAt createdAt updatedAt
+  sourceKind targetKind pendingQuantityField processingMode submissionKey options payload
+  documentDate priority chunkSize attemptCount maxAttempts leaseOwner leaseExpiresAt updatedAt
+  hasDeletedLines voidMessage voidReason voidedBy { name }
   createdBy { name } modifiedBy { name } owner { name } problems { reason lines example }`;
 const BATCH_LINE = `id sequence status sourceDocument { id } sourceDocumentNumber sourceLineNumber item
-  requestedQuantity processedQuantity resultDocument { id number } reason validationMessage errorMessage
+  requestedQuantity processedQuantity resultDocument { id number kind company status } reason validationMessage errorMessage
   attemptCount createdAt completedAt`;
 
 /** @type {Operation<{ batches: Page<Run> }>} */
@@ -21,10 +23,28 @@ export const RUNS_CHANGED = `subscription RunsChanged($filter: BatchFilter) {
   batchesChanged(filter: $filter) { ${RUN} }
 }`;
 
-/** @type {Operation<{ batch: Batch | null, conversions: { key: string, type: string, sourceKind: string }[] }>} */
+/**
+ * @type {Operation<{ batch: Batch | null, conversions: { key: string, displayName: string, type: string,
+ *   sourceKind: string, checksStock: boolean, options: Option[] }[] }>}
+ */
 export const BATCH = `query Batch($id: ID!) {
   batch(id: $id) { ${WHOLE_BATCH} }
-  conversions { key type sourceKind }
+  conversions { key displayName type sourceKind checksStock options ${OPTION} }
+}`;
+
+/** @type {Operation<{ batch: BatchOutcome | null }>} */
+export const BATCH_OUTCOME = `query BatchOutcome($id: ID!) {
+  batch(id: $id) {
+    totals { currency documents voidDocuments netAmount taxAmount totalAmount }
+    mailCounts { sent waiting failed }
+  }
+}`;
+
+/** @type {Operation<{ batch: { shortages: Page<Shortage> } | null }>} */
+export const BATCH_SHORTAGES = `query BatchShortages($id: ID!, $first: Int!, $after: String) {
+  batch(id: $id) {
+    shortages(first: $first, after: $after) { ${PAGE} nodes { item lines quantity onHand missingQuantity } }
+  }
 }`;
 
 /** @type {Operation<{ batchProgress: Batch }>} */
@@ -41,12 +61,14 @@ export const BATCH_LINES = `query BatchLines(
   }
 }`;
 
-/** @type {Operation<{ batch: { resultDocuments: Page<DocumentHead> } | null }>} */
+/** @type {Operation<{ batch: { resultDocuments: Page<MadeDocument> } | null }>} */
 export const BATCH_DOCUMENTS = `query BatchDocuments($id: ID!, $first: Int!, $after: String) {
-  batch(id: $id) { resultDocuments(first: $first, after: $after) { ${PAGE} nodes { ${DOCUMENT_HEAD} } } }
+  batch(id: $id) {
+    resultDocuments(first: $first, after: $after) { ${PAGE} nodes { ${DOCUMENT_HEAD} invoiceFormat } }
+  }
 }`;
 
-/** @type {Operation<{ batchLine: BatchLine & { batch: Numbered & { label: string } } | null }>} */
+/** @type {Operation<{ batchLine: PlacedBatchLine | null }>} */
 export const ONE_BATCH_LINE = `query BatchLine($id: ID!) {
   batchLine(id: $id) { ${BATCH_LINE} batch { id number label } }
 }`;
@@ -64,7 +86,7 @@ export const RESUME = control("resumeBatch");
 export const DELETE_BATCH = `mutation DeleteBatch($id: ID!) { payload: deleteBatch(batchId: $id) { ${ERRORS} } }`;
 
 export const DELETE_BATCH_LINE = `mutation DeleteBatchLine($id: ID!) {
-  payload: deleteBatchLine(lineId: $id) { ${ERRORS} }
+  payload: deleteBatchLine(lineId: $id, recount: true) { ${ERRORS} }
 }`;
 
 /** @type {Operation<{ jobRuns: Page<JobRun> }>} */

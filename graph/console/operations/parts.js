@@ -10,7 +10,8 @@ export const DOCUMENT_HEAD = `id kind number status company branch date account 
 export const LINE = "id number item description quantity unit unitPrice";
 export const RUN = `id number label status version isFinished looksStuck company branch totalLines pendingLines
   succeededLines failedLines skippedLines cancelledLines requestedQuantity processedQuantity
-  estimatedCompletionAt runAt nextAttemptAt queuedAt startedAt completedAt`;
+  estimatedCompletionAt runAt nextAttemptAt createdAt queuedAt startedAt completedAt
+  isVoiding isVoided voidRefusals`;
 export const OPTION = "{ key label type default required choices }";
 export const CONVERSION = `key displayName type sourceKind targetKind wholeDocument excludeErrors
   filters { field label } columns { field label } filterRules ${CONDITION}`;

@@ -20,7 +20,17 @@ import { bookmark } from "./focus.js";
 export function dialog(title, body, choices, size = "") {
   const heading = h("h2", { id: uniqueId() }, title);
   const problem = h("div");
+  /** @type {PromiseWithResolvers<string>} */
+  const answer = Promise.withResolvers();
   let working = false;
+
+  /** It does not wait for the close event, so that the opener is ready for the very next press. @param {string} label */
+  function end(label) {
+    element.close();
+    element.remove();
+    if (document.activeElement === document.body) comeBack();
+    answer.resolve(label);
+  }
 
   /** @param {Choice} choice @param {HTMLElement} pressed */
   async function take({ label, look, run, stays }, pressed) {
@@ -29,7 +39,7 @@ export function dialog(title, body, choices, size = "") {
     pressed.ariaBusy = "true";
     try {
       await run?.();
-      if (!stays) element.close(label);
+      if (!stays) end(label);
     } catch (error) {
       draw(problem, errorNotice(error));
       problem.scrollIntoView({ block: "nearest" });
@@ -60,13 +70,8 @@ export function dialog(title, body, choices, size = "") {
   document.body.append(element);
   element.showModal();
   /** @type {HTMLElement} */ (content.querySelector("input:enabled, select, textarea") ?? buttons[0]).focus();
-  return new Promise((resolve) =>
-    element.addEventListener("close", () => {
-      element.remove();
-      if (document.activeElement === document.body) comeBack();
-      resolve(element.returnValue);
-    }),
-  );
+  element.addEventListener("close", () => element.isConnected && end(""));
+  return answer.promise;
 }
 
 /**

@@ -20,6 +20,28 @@ export function throttled(run, ms) {
   };
 }
 
+/**
+ * Like `throttled`, for a request: it never runs twice at once, and rests longer after a slow answer. A failure
+ * is left to the next call.
+ * @param {() => Promise<unknown>} run @param {number} ms @param {AbortSignal} signal
+ */
+export function paced(run, ms, signal) {
+  let [isWanted, isBusy, rest] = [false, false, ms];
+  return async () => {
+    isWanted = true;
+    if (isBusy) return;
+    isBusy = true;
+    while (isWanted && !signal.aborted) {
+      await new Promise((resolve) => setTimeout(resolve, rest));
+      const began = performance.now();
+      isWanted = false;
+      await run().catch(() => {});
+      rest = Math.min(Math.max(ms, 4 * (performance.now() - began)), 10 * ms);
+    }
+    isBusy = false;
+  };
+}
+
 /** @param {number} ms @param {AbortSignal} signal @param {() => void} run */
 export function every(ms, signal, run) {
   const timer = setInterval(() => (signal.aborted ? clearInterval(timer) : document.hidden || run()), ms);

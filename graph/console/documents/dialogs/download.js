@@ -1,18 +1,18 @@
-/** Downloading one document in a chosen format, or a batch's in theirs. */
+/** Downloading one document, or a batch's, in a chosen format. */
 
 /** @import { Numbered, Viewer } from "../../api/types.js" */
 import { Refused, request } from "../../api/http.js";
 import { hasRole } from "../../shell/roles.js";
 import { address } from "../../shell/router.js";
 import { saveFile } from "../../ui/controls.js";
-import { dialog } from "../../ui/dialog.js";
+import { dialog, formDialog, waitDialog } from "../../ui/dialog.js";
 import { draw, h } from "../../ui/dom.js";
-import { notice, toast } from "../../ui/feedback.js";
-import { capitalised } from "../../ui/format.js";
+import { loading, notice } from "../../ui/feedback.js";
+import { capitalised, plural } from "../../ui/format.js";
 import { link } from "../../ui/page.js";
 import { radioCards } from "../../ui/radio-cards.js";
 import { FORMATS } from "../formats.js";
-import { isBooked } from "../kinds.js";
+import { isBooked, kindName } from "../kinds.js";
 
 /**
  * @typedef {Numbered & { kind: string, status: string, company: string, account: string | null,
@@ -20,6 +20,8 @@ import { isBooked } from "../kinds.js";
  */
 
 const NOT_ISSUED = ["DRAFT", "CANCELLED", "VOID"];
+/** @type {[value: string, title: string, detail: string][]} */
+const FORMAT_CHOICES = Object.entries(FORMATS).map(([format, { title, detail }]) => [format, title, detail]);
 const NEEDS = /^(.*?) It needs: (.*?)\.( It keeps .*)?$/s;
 
 /** @param {Downloadable} shown @param {string} format */
@@ -50,12 +52,7 @@ export async function downloadDocument(shown, viewer) {
   if (!isBooked(shown.kind) || NOT_ISSUED.includes(shown.status)) return save(shown, "PDF");
   const draft = { format: shown.invoiceFormat ?? "PDF" };
   const outcome = h("div");
-  const formats = radioCards(
-    "Format",
-    draft,
-    "format",
-    Object.entries(FORMATS).map(([format, { title, detail }]) => [format, title, detail]),
-  );
+  const formats = radioCards("Format", draft, "format", FORMAT_CHOICES);
   formats.addEventListener("input", () => draw(outcome));
 
   async function run() {
@@ -77,8 +74,19 @@ export async function downloadDocument(shown, viewer) {
   );
 }
 
-/** A ZIP with a file for each document, in the format that it was made for. @param {Numbered} batch */
-export async function downloadBatch({ id, number }) {
-  toast("Preparing the file…");
-  saveFile(await request(`/batches/${id}/documents.zip`, {}, "blob"), `${number}-documents.zip`);
+/** A ZIP with a file for each document. @param {Numbered & { targetKind: string }} batch */
+export async function downloadBatch({ id, number, targetKind }) {
+  const draft = { format: "" };
+  const formats = radioCards("Format", draft, "format", [
+    ["", "Each in its own", "The format that it was made for"],
+    ...FORMAT_CHOICES,
+  ]);
+  const advice = h("p", "muted", "Where a document cannot be written so, a text file in its place says why.");
+  const title = `Download the ${plural(kindName(targetKind))} of ${number}`;
+  if (isBooked(targetKind) && !(await formDialog(title, [formats, advice], "Download"))) return;
+  const path = `/batches/${id}/documents.zip${draft.format && `?format=${draft.format}`}`;
+  const zip = await waitDialog("Making the ZIP file", loading("A large batch takes minutes."), (signal) =>
+    request(path, { signal }, "blob"),
+  );
+  if (zip) saveFile(zip, `${number}-documents.zip`);
 }

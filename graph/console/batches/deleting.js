@@ -1,0 +1,72 @@
+/** Deleting a batch or one of its lines, after saying what stays. */
+
+/** @import { Batch, PlacedBatchLine } from "../api/types.js" */
+/** @import { Subject } from "../documents/dialogs/subject.js" */
+/** @import { Choice } from "../ui/dialog.js" */
+import { change } from "../api/http.js";
+import { voidDialog } from "../documents/dialogs/void.js";
+import { DELETE_BATCH, DELETE_BATCH_LINE } from "../operations/batches.js";
+import { address } from "../shell/router.js";
+import { dialog } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+import { notice, toast } from "../ui/feedback.js";
+import { counted } from "../ui/format.js";
+import { countOf, loadOutcome, standingText } from "./batch-documents.js";
+import { lineName } from "./batch-tabs.js";
+
+const VOID_FIRST = "Void first";
+
+/**
+ * Resolves to whether something was voided instead.
+ * @param {string} question @param {string} gone @param {string | false | null} stays
+ * @param {Subject | false | null} voidable @param {Choice} deletion
+ */
+async function askToDelete(question, gone, stays, voidable, deletion) {
+  const body = [h("p", "", gone), stays && notice("warn", stays)];
+  const choices = [{ label: "Go back" }, ...(voidable ? [{ label: VOID_FIRST }] : [])];
+  const answer = await dialog(question, body, [...choices, { ...deletion, look: "danger" }]);
+  return answer === VOID_FIRST && voidable ? voidDialog(voidable) : false;
+}
+
+/** @param {Batch} batch */
+export async function deleteBatch(batch) {
+  const { id, number, isFinished, pendingLines } = batch;
+  const outcome = await loadOutcome(id);
+  const stays =
+    outcome &&
+    countOf(outcome, "documents") > 0 &&
+    `Deleting does not undo what it made: ${standingText(batch, outcome)} will stay valid, and can then no longer be voided as a batch.`;
+  const gone = isFinished
+    ? "The batch and the record of its lines are removed."
+    : `The batch stops and is removed, and ${counted(pendingLines, "waiting line")} can be converted again. What it makes until then stays.`;
+
+  async function run() {
+    await change(DELETE_BATCH, { id });
+    toast(`${number} was deleted.`);
+    location.replace(address("runs"));
+  }
+  await askToDelete(`Delete ${number}?`, gone, stays, Boolean(stays) && isFinished && { batch }, {
+    label: "Delete batch",
+    run,
+  });
+}
+
+/** Resolves to whether its document was voided instead. @param {PlacedBatchLine} line */
+export function deleteLine(line) {
+  const { id, status, batch, resultDocument } = line;
+  const made = resultDocument?.status === "VOID" ? null : resultDocument;
+  const effect = {
+    PENDING: "What it holds is released. To stop all the work, cancel the batch instead.",
+    FAILED: `A retry then no longer covers it. ${line.sourceDocumentNumber} stays as it is, and can be converted again.`,
+  }[status];
+  const gone = `The line is removed from the batch and its counts. ${effect ?? ""}`;
+  const stays =
+    made && `Deleting does not undo what it made: ${made.number} will stay valid, with this line on it.`;
+
+  async function run() {
+    await change(DELETE_BATCH_LINE, { id });
+    location.replace(address("batches", batch.id));
+  }
+  const question = `Delete ${lineName(line)} from ${batch.number}?`;
+  return askToDelete(question, gone, stays, made && { documents: [made] }, { label: "Delete line", run });
+}
