@@ -10,6 +10,7 @@ from bench.installation import Options
 
 BENCHMARKS = {
     "floor": conversion.against_the_floor,
+    "distant": conversion.distant_database,
     "shapes": conversion.other_shapes,
     "latency": latency.small_order,
     "requests": api_cost.requests,

@@ -61,8 +61,8 @@ class Client:
         arguments = f'conversion: "sales.print-invoice", batchId: {batch_id}'
         return str((await self.ask(f"mutation {{ printBatchDocuments({arguments}) {{ url }} }}"))["url"])
 
-    async def stock_up(self, branch: str = "MAIN") -> None:
-        place = {"company": orders.COMPANY, "branch": branch}
+    async def stock_up(self, branch: str = "MAIN", company: str = orders.COMPANY) -> None:
+        place = {"company": company, "branch": branch}
         levels = [place | {"item": item, "onHand": "1000000000"} for item in orders.ITEMS]
         await self.ask(
             "mutation($l: [StockLevelInput!]!) { setStock(levels: $l) { errors { message } } }", l=levels

@@ -18,25 +18,34 @@ async def rate(site: Installation, sizes: list[int], details: Any = None, **sele
     return sum(sizes) / seconds
 
 
+async def _beside_the_floor(site: Installation, options: Options, chunk_size: int) -> tuple[float, float]:
+    await site.client.change("saveConversion", f'input: {{key: "{INVOICING}", chunkSize: {chunk_size}}}')
+    ours, floors = [], []
+    for _ in range(options.rounds):
+        floors.append(await floor.lines_per_second(site.urls.database_url, LINES, chunk_size))
+        ours.append(await rate(site, orders.even(LINES)))
+    return median(ours), median(floors)
+
+
 async def against_the_floor(options: Options) -> None:
     for chunk_size in (50, 500):
         async with installation(options) as site:
-            await site.client.change(
-                "saveConversion", f'input: {{key: "{INVOICING}", chunkSize: {chunk_size}}}'
-            )
-            ours, floors = [], []
-            for _ in range(options.rounds):
-                floors.append(await floor.lines_per_second(site.urls.database_url, LINES, chunk_size))
-                ours.append(await rate(site, orders.even(LINES)))
+            ours, bound = await _beside_the_floor(site, options, chunk_size)
         path = f"Conversion at chunk size {chunk_size}, against the floor"
-        figures.at_least(
-            path, median(ours) / median(floors), 0.5, figures.rates(median(ours), median(floors))
-        )
+        figures.at_least(path, ours / bound, 0.8, figures.rates(ours, bound))
         if chunk_size == 50 and options.odoo_url:
             theirs = odoo.draft_lines_per_second(options.odoo_url)
-            figures.at_least(
-                "The same, against Odoo 19", median(ours) / theirs, 90, figures.rates(median(ours), theirs)
-            )
+            figures.at_least("The same, against Odoo 19", ours / theirs, 150, figures.rates(ours, theirs))
+
+
+async def distant_database(options: Options) -> None:
+    async with installation(options, is_distant=True) as site:
+        ours, bound = await _beside_the_floor(site, options, 50)
+        path = "Conversion through the relay, against the floor there"
+        figures.at_least(path, ours / bound, 0.6, figures.rates(ours, bound))
+        rates = await _by_workers(site, options, [(f"C{n}", "MAIN") for n in range(4)], (1, 4))
+    path = "Through the relay, 4 workers on four companies, against one"
+    figures.at_least(path, rates[4] / rates[1], 2, figures.rates(rates[4], rates[1]))
 
 
 async def other_shapes(options: Options) -> None:
@@ -65,20 +74,28 @@ async def other_shapes(options: Options) -> None:
         )
 
 
+async def _by_workers(
+    site: Installation, options: Options, places: list[tuple[str, str]], counts: tuple[int, ...]
+) -> dict[int, float]:
+    for company, branch in places:
+        await site.client.stock_up(branch, company)
+    measured = {}
+    for count in counts:
+        while len(site.workers) < count:
+            await site.start_worker()
+        rates = []
+        for _ in range(options.rounds):
+            ids = []
+            for company, branch in places:
+                ids += await site.new_orders(orders.even(LINES // 2), company=company, branch=branch)
+            rates.append(len(places) * LINES / 2 / (await site.client.convert(documentIds=ids))[0])
+        measured[count] = median(rates)
+    return measured
+
+
 async def more_workers(options: Options) -> None:
-    branches = ("B1", "B2", "B3", "B4")
     async with installation(options) as site:
-        for branch in branches:
-            await site.client.stock_up(branch)
-        measured = {}
-        for count in (1, 2, 4):
-            while len(site.workers) < count:
-                await site.start_worker()
-            rates = []
-            for _ in range(options.rounds):
-                ids = [i for b in branches for i in await site.new_orders(orders.even(LINES // 2), branch=b)]
-                rates.append(2 * LINES / (await site.client.convert(documentIds=ids))[0])
-            measured[count] = median(rates)
+        measured = await _by_workers(site, options, [(orders.COMPANY, f"B{n}") for n in range(4)], (1, 2, 4))
     for count in (2, 4):
         detail = figures.rates(measured[count], measured[1])
         figures.note(f"{count} workers on four branches, against one", measured[count] / measured[1], detail)

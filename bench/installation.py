@@ -9,14 +9,14 @@ import sys
 import tempfile
 from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any
 
 import httpx
 import psutil
 
-from bench import orders
+from bench import orders, relay
 from bench.client import Client
 from cli.embedded import ServerUrls, embedded_servers
 
@@ -108,7 +108,7 @@ async def until_serving(client: Client) -> None:
 
 @asynccontextmanager
 async def installation(
-    options: Options, program: Program = THIS_TREE, /, **settings: str
+    options: Options, program: Program = THIS_TREE, /, *, is_distant: bool = False, **settings: str
 ) -> AsyncIterator[Installation]:
     """With one worker, stock, and one small batch behind it."""
     with ExitStack() as stack:
@@ -121,6 +121,10 @@ async def installation(
             stack.enter_context(LOG.open("ab")),
             settings,
         )
+        if is_distant:
+            site.urls = replace(
+                site.urls, database_url=stack.enter_context(relay.before(site.urls.database_url))
+            )
         site.command("migrate")
         port = free_port()
         site.client = Client(f"http://127.0.0.1:{port}", site.command("tenant", "create", "bench").strip())

@@ -41,6 +41,7 @@ def documents(
     chance: random.Random,
     *,
     kind: str = "SalesOrder",
+    company: str = COMPANY,
     branch: str = "MAIN",
     failing: float = 0,
 ) -> Iterator[dict[str, Any]]:
@@ -50,7 +51,7 @@ def documents(
         yield {
             "kind": kind,
             "number": f"O-{next(_numbers)}",
-            "company": COMPANY,
+            "company": company,
             "branch": branch,
             "date": "2026-03-02",
             "currency": "GBP",

@@ -13,6 +13,7 @@ from db.core.plans import looked_up
 from db.core.rows import columns
 from db.core.statement import Compiled, Rows, Statement, sql
 from db.documents import pools
+from db.documents.stock import Store
 from db.model.batches import BatchRow, HeldLine
 from db.model.codes import LineStatus
 from db.tables import batch_lines, document_lines, documents
@@ -119,6 +120,23 @@ def ahead(batch_id: int, status: LineStatus, after: int, limit: int) -> Statemen
         status=status,
         limit=limit,
     ).returning(Span)
+
+
+def scarce_items(batch_id: int, store: Store, spans: Sequence[Span]) -> Statement[tuple[str, Decimal | None]]:
+    """The stock of each item that does not cover the spans' pending lines. None where it has no record."""
+    return sql(
+        """select wanted.item, s.on_hand from (
+            select item, sum(requested_quantity) as quantity from batch_lines
+            where batch_id = $batch and sequence between $first and $last and status = 'PENDING'
+            group by item) wanted
+        left join stock s on s.item = any(array[wanted.item])
+            and (s.tenant_id, s.company, s.branch) = ($tenant_id, $company, $branch)
+        where s.on_hand is null or s.on_hand < wanted.quantity""",
+        **store._asdict(),
+        batch=batch_id,
+        first=spans[0].first,
+        last=max(span.last for span in spans),
+    )
 
 
 @dataclass(slots=True)

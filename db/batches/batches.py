@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from db.core.database import Transaction
-from db.core.statement import Rows, Statement, sql, together
+from db.core.statement import PROVISOS_HOLD, Rows, Statement, sql, together
 from db.model.batches import BatchRow, Counters, State, Terms
 from db.model.codes import BatchStatus
 from db.model.conditions import Match
@@ -140,7 +140,8 @@ class Position:
 _COUNT = f"""update batches set {", ".join(f"{name} = {name} + ${name}" for name in _COUNTERS)}, {_CHANGED},
         cursor = coalesce($cursor, cursor), chunk_first = coalesce($chunk_first, chunk_first),
         chunk_last = coalesce($chunk_last, chunk_last)
-    where id = $id and lease_token = coalesce($token, lease_token) returning status, pending_lines"""
+    where id = $id and lease_token = coalesce($token, lease_token) and {PROVISOS_HOLD}
+    returning status, pending_lines"""
 
 
 def count(

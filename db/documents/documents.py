@@ -9,7 +9,7 @@ from sqlalchemy import JSON, Select, and_, any_, cast, func, select
 from db.core import scope
 from db.core.plans import looked_up
 from db.core.rows import assignments, columns, names
-from db.core.statement import Compiled, Rows, Statement, sql
+from db.core.statement import PROVISOS_HOLD, Compiled, Rows, Statement, sql
 from db.model.access import Reach
 from db.model.documents import Deletion, Document
 from db.model.fields import declared
@@ -96,7 +96,8 @@ _WRITTEN = ", ".join(field.name for field in declared(Document) if field.name !=
 
 def insert(tenant_id: int, new: Sequence[Document]) -> Statement[Any]:
     return sql(
-        f"insert into documents (tenant_id, {_WRITTEN}) select $tenant, {_WRITTEN} from $new d",
+        f"""insert into documents (tenant_id, {_WRITTEN})
+        select $tenant, {_WRITTEN} from $new d where {PROVISOS_HOLD}""",
         tenant=tenant_id,
         new=Rows(Document, new),
     )

@@ -1,6 +1,6 @@
 """Stock on hand, by branch and item."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -12,9 +12,10 @@ from db.core import scope
 from db.core.paging import Listing
 from db.core.plans import only_filtering, unindexed, unindexed_code
 from db.core.rows import columns
-from db.core.statement import Compiled, Rows, Statement, sql
+from db.core.statement import Compiled, Proviso, Rows, Statement, sql
 from db.documents.conditions import mentions
 from db.model.access import Reach
+from db.model.documents import ZERO
 from db.tables import stock
 
 
@@ -76,27 +77,67 @@ def lock(store: Store, items: Sequence[str]) -> Statement[Level]:
     ).returning(Level)
 
 
+def _adding(store: Store, amounts: Mapping[str, Decimal], returning: str) -> Statement[Any]:
+    return sql(
+        f"""insert into stock (item, tenant_id, company, branch, on_hand)
+        select item, $tenant_id, $company, $branch, quantity from $amounts a
+        on conflict (item, tenant_id, company, branch) do update
+            set on_hand = stock.on_hand + excluded.on_hand
+        returning {returning}""",
+        **store._asdict(),
+        amounts=Rows(Amount, sorted(amounts.items())),
+    )
+
+
 def lock_creating(store: Store, items: Sequence[str]) -> Statement[Level]:
     """As `lock`, but an item without a record gets one at zero."""
-    return sql(
-        """insert into stock (item, tenant_id, company, branch, on_hand)
-        select item, $tenant_id, $company, $branch, 0 from unnest($items::text[]) item
-        order by item collate "C"
-        on conflict (item, tenant_id, company, branch) do update set on_hand = stock.on_hand
-        returning item, on_hand""",
-        **store._asdict(),
-        items=items,
-    ).returning(Level)
+    return _adding(store, dict.fromkeys(items, ZERO), "item, on_hand").returning(Level)
+
+
+def add(store: Store, amounts: Mapping[str, Decimal]) -> Proviso:
+    """Always holds. It is a proviso for the sake of the lock order."""
+    return Proviso(_adding(store, amounts, "true as holds"), len(amounts))
+
+
+_MOVE = """update stock s set on_hand = s.on_hand + m.quantity
+    from (select *, $tenant_id::int as tenant_id, $company::text as company, $branch::text as branch
+        from $moves m offset 0) m
+    where s.item = any(array[m.item])
+        and (s.tenant_id, s.company, s.branch) = (m.tenant_id, m.company, m.branch)"""
 
 
 def move(store: Store, moves: Sequence[Amount]) -> Statement[Any]:
     """Add to locked records, at most once an item."""
-    return sql(
-        """update stock s set on_hand = s.on_hand + m.quantity
-        from (select *, $tenant_id::int as tenant_id, $company::text as company, $branch::text as branch
-            from $moves m offset 0) m
-        where s.item = any(array[m.item])
-            and (s.tenant_id, s.company, s.branch) = (m.tenant_id, m.company, m.branch)""",
+    return sql(_MOVE, **store._asdict(), moves=Rows(Amount, moves))
+
+
+class _Taking(NamedTuple):
+    item: str
+    quantity: Decimal
+    needed: Decimal
+    covered: Decimal
+
+
+_TAKE = f"""{_MOVE} and s.on_hand + m.quantity >= 0
+    returning least(s.on_hand - m.quantity, m.needed) = m.covered as holds"""
+
+
+def take(
+    store: Store, needed: Mapping[str, Decimal], supposed: Mapping[str, Decimal], moves: Mapping[str, Decimal]
+) -> Proviso:
+    """Moves the stock, provided that it covers as much of each need as the `supposed` levels do."""
+    takings = [
+        (item, moves.get(item, ZERO), needed[item], min(level, needed[item]))
+        for item, level in sorted(supposed.items())  # the lock order
+    ]
+    return Proviso(sql(_TAKE, **store._asdict(), moves=Rows(_Taking, takings)), len(takings))
+
+
+def has_no_record(store: Store, items: Sequence[str]) -> Proviso:
+    recorded = sql(
+        """select true as holds from stock
+        where item = any($items) and (tenant_id, company, branch) = ($tenant_id, $company, $branch)""",
         **store._asdict(),
-        moves=Rows(Amount, moves),
+        items=items,
     )
+    return Proviso(recorded, 0)

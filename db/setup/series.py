@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from db.core.rows import names
-from db.core.statement import Statement, sql
+from db.core.statement import Proviso, Statement, sql
 from db.documents.documents import new_ids_sql
 from db.model.setup import ALL_YEARS, SeriesRow
 
 
 @dataclass(slots=True)
-class Drawn(SeriesRow):
-    """The series after a draw."""
+class WithIds(SeriesRow):
+    """A series, and new ids for the documents that it is to number."""
 
     document_ids: list[int] = field(default_factory=list)
 
@@ -33,14 +33,20 @@ def of_tenant(tenant_id: int) -> Statement[SeriesRow]:
 _YEAR = "($year::int - ($month::int < year_start_month)::int)::text"
 _PERIOD = f"""case when not yearly_restart then '{ALL_YEARS}'
     when strpos(pattern, '{{year}}') > 0 then {_YEAR} else right({_YEAR}, 2) end"""
-_DRAW = f"""
-    update series set issued = issued
-        || jsonb_build_object({_PERIOD}, coalesce((issued ->> {_PERIOD})::bigint, 0) + $count::int)
-    where tenant_id = $tenant and company = $company and kind = $kind
-    returning {names(SeriesRow)}, {new_ids_sql("$ids::int")}"""
 
 
-def draw(tenant_id: int, company: str, kind: str, day: dt.date, count: int, *, ids: int) -> Statement[Drawn]:
+def _advancing(period: str) -> str:
+    return f"""update series set issued = issued
+            || jsonb_build_object({period}, coalesce((issued ->> {period})::bigint, 0) + $count::int)
+        where tenant_id = $tenant and company = $company and kind = $kind"""
+
+
+_DRAW = f"{_advancing(_PERIOD)} returning {names(SeriesRow)}, {new_ids_sql('$ids::int')}"
+
+
+def draw(
+    tenant_id: int, company: str, kind: str, day: dt.date, count: int, *, ids: int
+) -> Statement[WithIds]:
     """Take the next `count` numbers, and in the same round trip `ids` new document ids."""
     return sql(
         _DRAW,
@@ -51,7 +57,35 @@ def draw(tenant_id: int, company: str, kind: str, day: dt.date, count: int, *, i
         month=day.month,
         count=count,
         ids=ids,
-    ).returning(Drawn)
+    ).returning(WithIds)
+
+
+def peek(tenant_id: int, company: str, kind: str, ids: int) -> Statement[WithIds]:
+    """Takes no lock. The ids keep in step with the numbers for as long as `advance` holds."""
+    return sql(
+        f"""select {names(SeriesRow)}, {new_ids_sql("$ids::int")} from series
+        where tenant_id = $tenant and company = $company and kind = $kind""",
+        tenant=tenant_id,
+        company=company,
+        kind=kind,
+        ids=ids,
+    ).returning(WithIds)
+
+
+def advance(tenant_id: int, row: SeriesRow, period: str, count: int) -> Proviso:
+    """Takes `count` numbers, provided that the series then stands as `row` has it."""
+    advancing = sql(
+        f"""{_advancing("$period::text")}
+        returning edition = $edition and (issued ->> $period::text)::bigint = $issued as holds""",
+        tenant=tenant_id,
+        company=row.company,
+        kind=row.kind,
+        edition=row.edition,
+        period=period,
+        issued=row.issued[period],
+        count=count,
+    )
+    return Proviso(advancing, 1)
 
 
 def highest_serials(

@@ -1,7 +1,6 @@
 """Ending pending lines. Every way in which a reservation is given up passes through here."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from prometheus_client import Counter
 
@@ -10,7 +9,7 @@ from db.batches.batch_lines import Outcome, Span
 from db.batches.batches import Position, Tally
 from db.core import locks
 from db.core.database import Transaction
-from db.core.statement import Statement, together
+from db.core.statement import Proviso, together
 from db.documents import documents, open_documents, pools
 from db.model.batches import BatchRow, LineResult
 from db.model.codes import BatchStatus, LineStatus
@@ -30,56 +29,63 @@ async def lock_documents(tx: Transaction, batch: BatchRow, ids: Sequence[int]) -
         await tx.run(locks.deleted_sources(batch.id))
 
 
-async def settle(
-    tx: Transaction,
-    batch: BatchRow,
-    results: Sequence[LineResult],
-    *others: Statement[Any],
-    position: Position,
-    is_attempt: bool,
-) -> BatchStatus:
-    """Write the results and `others` in one statement, provided that the lease is as `batch` has it."""
-    outcomes, shifts, freed = [], [], set()
-    tally, problems = Tally(), ProblemCount()
-    ended = dict.fromkeys(LineStatus, 0)
-    for result in results:
-        line, status, processed = result.line, result.status, result.processed
-        attempts = line.attempt_count + is_attempt
-        outcomes.append(
-            Outcome(
-                line.line_id,
-                status,
-                attempts,
-                result.reason,
-                result.message,
-                processed,
-                result.result_document_id,
-            )
-        )
-        if status is LineStatus.PENDING:
-            continue
-        ended[status] += 1
-        tally.processed_quantity += processed
-        shifts.append(
-            pools.Shift(line.line_id, line.requested_quantity, processed, result.exact_amount, result.amount)
-        )
-        if processed != line.requested_quantity:
-            freed.add(line.document_id)
-        if result.reason:
-            problems.add(result.reason, result.message or "")
-            tally.short_lines += status is LineStatus.SUCCEEDED
+class Settlement:
+    """The writes that end lines. They stand only if the lease is still as `batch` has it."""
 
-    tally.pending_lines = -len(shifts)
-    tally.succeeded_lines, tally.failed_lines = ended[LineStatus.SUCCEEDED], ended[LineStatus.FAILED]
-    tally.skipped_lines, tally.cancelled_lines = ended[LineStatus.SKIPPED], ended[LineStatus.CANCELLED]
-    writes = batch_lines.record(batch.id, outcomes), pools.shift(batch.pending_quantity_field, shifts)
-    counting = batches.count(batch.id, tally, batch.lease_token, position)
-    progress = await tx.first(together(counting, *writes, *problems.writes(batch.id), *others))
-    if progress is None:
-        raise LeaseLost
-    if freed:
-        await tx.run(open_documents.open_available(list(freed)))
-    for status, count in ended.items():
-        if count:
-            LINES_ENDED.labels(status).inc(count)
-    return progress.status if progress.pending_lines else await finish_if_done(tx, batch.id)
+    def __init__(
+        self, batch: BatchRow, results: Sequence[LineResult], *, position: Position, is_attempt: bool
+    ) -> None:
+        self._batch, field = batch, batch.pending_quantity_field
+        self._freed: set[int] = set()
+        self._ended = ended = dict.fromkeys(LineStatus, 0)
+        outcomes, shifts = [], []
+        tally, problems = Tally(), ProblemCount()
+        for result in results:
+            line, status, processed = result.line, result.status, result.processed
+            attempts, made = line.attempt_count + is_attempt, result.result_document_id
+            outcomes.append(
+                Outcome(line.line_id, status, attempts, result.reason, result.message, processed, made)
+            )
+            if status is LineStatus.PENDING:
+                continue
+            ended[status] += 1
+            tally.processed_quantity += processed
+            released = line.requested_quantity
+            shifts.append(pools.Shift(line.line_id, released, processed, result.exact_amount, result.amount))
+            if processed != released:
+                self._freed.add(line.document_id)
+            if result.reason:
+                problems.add(result.reason, result.message or "")
+                tally.short_lines += status is LineStatus.SUCCEEDED
+
+        tally.pending_lines = -len(shifts)
+        tally.succeeded_lines, tally.failed_lines = ended[LineStatus.SUCCEEDED], ended[LineStatus.FAILED]
+        tally.skipped_lines, tally.cancelled_lines = ended[LineStatus.SKIPPED], ended[LineStatus.CANCELLED]
+        self._counting = batches.count(batch.id, tally, batch.lease_token, position)
+        self.provisos: list[Proviso] = []
+        self.shared_writes = [*problems.writes(batch.id)]  # of rows that other chunks write too
+        self.own_writes = [batch_lines.record(batch.id, outcomes), pools.shift(field, shifts)]
+
+    async def write_own(self, tx: Transaction) -> None:
+        """Costs a round trip, and takes most of the work out of `write`, for which other chunks wait."""
+        await tx.run(*self.own_writes)
+        self.own_writes = []
+        await self._reopen_sources(tx)
+
+    async def write(self, tx: Transaction) -> BatchStatus:
+        writes = together(self._counting, *self.own_writes, *self.shared_writes, provided=self.provisos)
+        progress = await tx.first(writes)
+        if progress is None:
+            raise LeaseLost
+        await self._reopen_sources(tx)
+        for status, count in self._ended.items():
+            if count:
+                LINES_ENDED.labels(status).inc(count)
+        if not progress.pending_lines:
+            await finish_if_done(tx, self._batch.id)
+        return progress.status
+
+    async def _reopen_sources(self, tx: Transaction) -> None:
+        if self._freed:
+            await tx.run(open_documents.open_available(list(self._freed)))
+            self._freed.clear()

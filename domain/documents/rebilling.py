@@ -62,7 +62,7 @@ async def is_still_free(
         order_ids = list({line.document_id for line in found.values()})
         line_ids = [line.id for line in await tx.all(document_lines.of_documents(order_ids))]
     made = await tx.all(document_lines.by_sources(Reach(tenant_id), line_ids))
-    later = await tx.all(
-        documents.by_ids(Reach(tenant_id), [x.document_id for x in made if x.document_id > credit.id])
-    )
+    # A line gets its id under its order's lock, whereas a document's may have been drawn long before.
+    later_ids = [line.document_id for line in made if line.id > credit.lines[0].id]
+    later = await tx.all(documents.by_ids(Reach(tenant_id), later_ids))
     return not any(each.source_field == field and each.status is not DocumentStatus.VOID for each in later)

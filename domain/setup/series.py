@@ -46,11 +46,16 @@ async def draw(
         default.first_number = (await _highest_taken(tx, tenant_id, default)).get(ALL_YEARS, 0) + 1
         await tx.run(series.create(tenant_id, default))
         drawn = await tx.one(drawing)
-    period = numbering.period(drawn, day)
-    end = numbering.next_serial(drawn, period)
+    return latest(drawn, count, day, branch)
+
+
+def latest(row: series.WithIds, count: int, day: dt.date, branch: str | None) -> Draw:
+    """The last `count` numbers that the series has issued."""
+    period = numbering.period(row, day)
+    end = numbering.next_serial(row, period)
     serials = range(end - count, end)
-    numbers = numbering.numbers(drawn, serials, day, branch)
-    return Draw(numbers, f"{drawn.edition}/{period}", serials[0], drawn.document_ids)
+    numbers = numbering.numbers(row, serials, day, branch)
+    return Draw(numbers, f"{row.edition}/{period}", serials[0], row.document_ids[:count])
 
 
 async def _highest_taken(session: Session, tenant_id: int, row: SeriesRow) -> dict[str, int]:

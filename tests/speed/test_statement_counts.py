@@ -33,21 +33,21 @@ async def test_a_submission_takes_the_same_statements_at_any_size(api, records):
 
 
 @pytest.mark.parametrize("chunk_size", [1, 100])
-async def test_a_chunk_takes_five_statements_at_any_size(api, site, monkeypatch, chunk_size):
+async def test_a_chunk_takes_four_statements_at_any_size(api, site, monkeypatch, chunk_size):
     monkeypatch.setattr(converting, "TURN_SECONDS", 60)
     await api.define(chunkSize=chunk_size)
-    first, *saved = await api.stocked(*orders(1 + 4 * chunk_size))
+    first, *saved = await api.stocked(*orders(1 + 6 * chunk_size))
     await api.convert([first])
 
     counts = []
-    for records in (saved[:chunk_size], saved[chunk_size:]):
+    for records in (saved[: 2 * chunk_size], saved[2 * chunk_size :]):
         await api.submit(records)
         with statements() as run:
             await site.turn()
         counts.append(len(run))
 
-    one_chunk, three_chunks = counts
-    assert (one_chunk, three_chunks - one_chunk) == (14, 2 * 5)
+    two_chunks, four_chunks = counts
+    assert (two_chunks, four_chunks - two_chunks) == (19, 2 * 4)
 
 
 @pytest.mark.parametrize("size", [1, 12])

@@ -2,6 +2,8 @@
 
 import math
 import time
+from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 import orjson
@@ -13,6 +15,9 @@ from db.core.session import translate
 # The process id is queried, because a proxy may announce its own in the handshake.
 _SESSION_FACTS = """select pid, backend_start, current_setting('server_encoding'),
     current_setting('transaction_read_only')::bool from pg_stat_get_activity(pg_backend_pid())"""
+
+# Faster than the driver's own decoding, and a line's many zeros and ones are read once.
+_decimal = lru_cache(maxsize=4_096)(Decimal)
 
 
 class Link:
@@ -69,6 +74,9 @@ async def open_link(
                 format="binary",  # a version byte, then the text
                 encoder=lambda value: b"\x01" + orjson.dumps(value, default=str),
                 decoder=lambda data: orjson.loads(data[1:]),
+            )
+            await connection.set_type_codec(
+                "numeric", schema="pg_catalog", format="text", encoder=str, decoder=_decimal
             )
         if encoding != "UTF8":
             raise DatabaseUnavailable from ConnectionError(f"its encoding is {encoding}, and must be UTF8")

@@ -8,7 +8,7 @@ from db.model.codes import WINDING_DOWN, LineStatus, Task
 from domain import limits
 from domain.batches.finishing import finish_if_done
 from domain.batches.run import planning
-from domain.batches.settling import lock_sources, settle
+from domain.batches.settling import Settlement, lock_sources
 from domain.slicing import LINES_IN_SLICE
 
 
@@ -33,7 +33,8 @@ async def release_slice(tx: Transaction, seen: BatchRow) -> BatchRow | None:
     if spans:
         lines = await tx.all(batch_lines.within(HeldLine, batch, LineStatus.PENDING, spans))
         position = Position(max(span.last for span in spans))
-        await settle(tx, batch, [_result(batch, line) for line in lines], position=position, is_attempt=False)
+        results = [_result(batch, line) for line in lines]
+        await Settlement(batch, results, position=position, is_attempt=False).write(tx)
     elif batch.task is not Task.DELETE:
         await finish_if_done(tx, batch.id, found_none_pending=True)
     elif not await tx.one(batch_lines.delete_some(batch.id, LINES_IN_SLICE)):

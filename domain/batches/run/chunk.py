@@ -1,12 +1,10 @@
 """Converting one chunk, in one transaction: lock, load, decide, write."""
 
-import asyncio
+import time
 from collections.abc import Iterable, Sequence
-from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from typing import Any
 
 from prometheus_client import Histogram
 
@@ -15,29 +13,34 @@ from db.batches.batch_lines import Span
 from db.batches.batches import Position
 from db.core import locks
 from db.core.database import Database, Transaction
-from db.core.statement import Statement
-from db.documents import documents, lineage, stock
-from db.documents.stock import Store
+from db.core.statement import Proviso
+from db.documents import document_lines, documents, lineage, stock
 from db.model.access import Reach
 from db.model.batches import BatchRow, HeldLine
 from db.model.codes import BatchStatus, LineStatus
 from db.model.sources import Source
+from domain.batches.lease import LeaseLost
 from domain.batches.run import targets
+from domain.batches.run.pipeline import Place, Step
+from domain.batches.run.supplies import Amounts, Forecast, Locked, Supplies, store_of
 from domain.batches.run.verdicts import Decision
-from domain.batches.settling import settle
+from domain.batches.settling import Settlement
 from domain.batches.sources import load_sources
 from domain.conversions import crediting
 from domain.conversions.actions import registry
 from domain.conversions.actions.api import StockUse
 from domain.conversions.actions.isolation import call_in_thread
 from domain.conversions.usable import Converting
-from domain.setup import series
 
 CHUNK_SECONDS = Histogram(
     "batchwright_chunk_seconds",
     "Time to decide, write and commit one chunk",
     buckets=(0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 20),
 )
+
+
+class WrongForecast(Exception):
+    """Someone else has changed the stock or drawn a number, or else the lease is lost."""
 
 
 @dataclass(frozen=True)
@@ -52,86 +55,72 @@ class Run:
     def reach(self) -> Reach:
         return Reach(self.batch.tenant_id)
 
-    @property
+    @cached_property
     def is_built_in(self) -> bool:
         """The built-in actions are known to be quick."""
         return self.conversion.definition.action_name in registry.BUILT_IN
 
+    @cached_property
+    def rebills(self) -> bool:
+        return crediting.rebills(self.conversion.definition, self.batch.options)
 
-class OpenChunk:
-    """A chunk whose sources are locked and loaded. `convert` or `close` ends its transaction."""
+    @cached_property
+    def stock_use(self) -> StockUse:
+        restocks = crediting.restocks(self.conversion.definition, self.batch.options)
+        return StockUse.ADDS if restocks else registry.stock_use(self.conversion.definition)
 
-    def __init__(self, run: Run, tx: Transaction, transaction: AsyncExitStack, decision: Decision) -> None:
-        self._run, self._tx, self._transaction, self._decision = run, tx, transaction, decision
-        self._store = Store(run.batch.tenant_id, run.batch.company or "", run.batch.branch or "")
-        definition = run.conversion.definition
-        restocks = crediting.restocks(definition, run.batch.options)
-        self._stock_use = StockUse.ADDS if restocks else registry.stock_use(definition)
+    @property
+    def locked_supplies(self) -> Locked:
+        return Locked(self.batch, self.stock_use)
 
-    @classmethod
-    async def load(
-        cls, db: Database, run: Run, spans: Sequence[Span], decide_after: asyncio.Event | None = None
-    ) -> "OpenChunk":
-        """Deciding blocks this process, so it can wait until the chunk before is busy in the database."""
-        batch, definition = run.batch, run.conversion.definition
-        ids = [span.document_id for span in spans]
-        async with AsyncExitStack() as stack:
-            tx = await stack.enter_async_context(db.transaction(locks.share_setup(batch.tenant_id)))
-            if crediting.rebills(definition, batch.options):  # their orders change too
-                await tx.run(
-                    documents.lock(batch.tenant_id, [*ids, *await tx.all(lineage.source_document_ids(ids))])
-                )
-            found = await load_sources(tx, run.reach, run.conversion, ids, batch)
-            deleted = await _deleted_lines(tx, batch, spans, found.values())
-            if decide_after:
-                await decide_after.wait()
-            decision = Decision(batch, definition, found, deleted)
-            if run.is_built_in:  # it supposes that stock suffices, and is asked again if not
+
+async def convert(
+    db: Database, run: Run, spans: Sequence[Span], position: Position, place: Place, forecast: Forecast | None
+) -> None:
+    """Leaves the batch at `position`. If the batch is to stop, it abandons the chunks that follow."""
+    await place.follow(Step.BEGUN)  # or a later chunk might take the last connection
+    async with db.transaction(locks.share_setup(run.batch.tenant_id)) as tx:
+        place.reach(Step.BEGUN)
+        decision = Decision(run.batch, run.conversion.definition, *await _load(tx, run, spans))
+        started = time.monotonic()
+        if forecast:
+            await place.follow(Step.DECIDED)
+            settlement = await _settlement(tx, run, decision, forecast, position)
+            place.reach(Step.DECIDED)
+            await settlement.write_own(tx)
+            await place.follow(Step.WRITTEN)  # its commit is on its way, and this queues behind its locks
+        else:
+            if run.is_built_in:  # before any lock that others wait for, as if stock sufficed
                 decision.ask_action(None)
-            return cls(run, tx, stack.pop_all(), decision)
+            await place.follow(Step.WRITTEN)
+            settlement = await _settlement(tx, run, decision, run.locked_supplies, position)
+        try:
+            status = await settlement.write(tx)
+        except LeaseLost:
+            if forecast:
+                raise WrongForecast from None
+            raise
+        if status is not BatchStatus.PROCESSING:
+            place.abandon_followers()
+        place.reach(Step.WRITTEN)
+        await place.follow(Step.COMMITTED)
+    place.reach(Step.COMMITTED)
+    CHUNK_SECONDS.observe(time.monotonic() - started)
 
-    async def convert(self, position: Position, writing: asyncio.Event | None = None) -> BatchStatus:
-        """Sets `writing` as the database gets its longest piece of work, which leaves this process idle."""
-        with CHUNK_SECONDS.time():
-            async with self._transaction:
-                await self._ask_action()
-                writes = await self._make_targets() if self._decision.documents else []
-                results = list(self._decision.results.values())
-                if writing:
-                    writing.set()
-                return await settle(
-                    self._tx, self._run.batch, results, *writes, position=position, is_attempt=True
-                )
 
-    async def rehearse(self) -> None:
-        """Only find out whether the action can cope with these records."""
-        async with self._transaction:
-            await self._ask_action()
+async def rehearse(db: Database, run: Run, spans: Sequence[Span]) -> None:
+    """Only find out whether the action can cope with these records."""
+    async with db.transaction(locks.share_setup(run.batch.tenant_id)) as tx:
+        decision = Decision(run.batch, run.conversion.definition, *await _load(tx, run, spans))
+        await _ask_action(tx, run, decision, run.locked_supplies)
 
-    async def close(self) -> None:
-        await self._transaction.aclose()
 
-    async def _ask_action(self) -> None:
-        on_hand = await _lock_stock(self._tx, self._store, self._stock_use, self._decision.stocked_items())
-        if not self._run.is_built_in:
-            await call_in_thread(lambda: self._decision.ask_action(on_hand), self._run.action_seconds)
-        elif on_hand is not None and not self._decision.is_covered_by(on_hand):
-            self._decision.ask_action(on_hand)
-
-    async def _make_targets(self) -> list[Statement[Any]]:
-        batch, store = self._run.batch, self._store
-        drawn = await series.draw(
-            self._tx,
-            batch.tenant_id,
-            store.company,
-            batch.target_kind,
-            day=batch.document_date,
-            branch=batch.branch,
-            count=len(self._decision.documents),
-        )
-        return await targets.make(
-            self._tx, batch, self._run.conversion.definition, store, self._decision, drawn
-        )
+async def _load(tx: Transaction, run: Run, spans: Sequence[Span]) -> tuple[dict[int, Source], list[HeldLine]]:
+    batch, ids = run.batch, [span.document_id for span in spans]
+    if run.rebills:  # their orders change too
+        await tx.run(documents.lock(batch.tenant_id, [*ids, *await tx.all(lineage.source_document_ids(ids))]))
+    found = await load_sources(tx, run.reach, run.conversion, ids, batch)
+    return found, await _deleted_lines(tx, batch, spans, found.values())
 
 
 async def _deleted_lines(
@@ -145,12 +134,40 @@ async def _deleted_lines(
     return [held for held in pending if held.line_id not in present]
 
 
-async def _lock_stock(
-    tx: Transaction, store: Store, use: StockUse, items: list[str]
-) -> dict[str, Decimal] | None:
-    """Returns the levels if the action has to keep within them."""
-    if use is StockUse.ADDS:
-        await tx.run(stock.lock_creating(store, items))
-    if use is not StockUse.TAKES:
-        return None
-    return {level.item: level.on_hand for level in await tx.all(stock.lock(store, items))}
+async def _ask_action(tx: Transaction, run: Run, decision: Decision, supplies: Supplies) -> Amounts:
+    """Returns the stock that its answer rests on."""
+    is_limited = run.stock_use is StockUse.TAKES
+    on_hand = await supplies.on_hand(tx, decision.needed) if run.stock_use else {}
+    if not run.is_built_in:
+        shown = dict(on_hand) if is_limited else None
+        await call_in_thread(lambda: decision.ask_action(shown), run.action_seconds)
+    elif is_limited and not decision.is_covered_by(on_hand):
+        decision.ask_action(dict(on_hand))
+    elif not decision.is_answered:
+        decision.ask_action(None)
+    return on_hand
+
+
+async def _settlement(
+    tx: Transaction, run: Run, decision: Decision, supplies: Supplies, position: Position
+) -> Settlement:
+    on_hand = await _ask_action(tx, run, decision, supplies)
+    moved = decision.stock_moves()
+    provisos = _moving_stock(run, decision.needed, on_hand, moved) + supplies.use(decision.needed, moved)
+    writes = []
+    if decision.documents:
+        drawn, drawing = await supplies.draw(tx, len(decision.documents))
+        provisos += drawing
+        writes = await targets.make(tx, run.batch, run.conversion.definition, decision, drawn)
+    settlement = Settlement(run.batch, list(decision.results.values()), position=position, is_attempt=True)
+    settlement.provisos += provisos
+    settlement.shared_writes += writes
+    if lines := [line for document in decision.documents for line in document.lines]:
+        settlement.own_writes.append(document_lines.insert(lines))
+    return settlement
+
+
+def _moving_stock(run: Run, needed: Amounts, on_hand: Amounts, moved: dict[str, Decimal]) -> list[Proviso]:
+    if run.stock_use is StockUse.TAKES:
+        return [stock.take(store_of(run.batch), needed, on_hand, moved)]
+    return [stock.add(store_of(run.batch), moved)] if moved else []

@@ -3,23 +3,26 @@
 import asyncio
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 
 from db.batches import batches
 from db.core.database import Database, Transaction, transactional
+from db.core.errors import DatabaseUnavailable
 from db.model.access import Reach
 from db.model.batches import BatchRow
-from db.model.codes import BatchStatus
 from domain.batches.control.retry import regroup, retry_slice
 from domain.batches.finishing import finish_if_done
 from domain.batches.lease import Worker, take_in_hand
-from domain.batches.run import faults, planning
-from domain.batches.run.chunk import OpenChunk, Run
+from domain.batches.run import faults, planning, supplies
+from domain.batches.run.chunk import Run, WrongForecast, convert
+from domain.batches.run.pipeline import Abandoned, Place
 from domain.batches.run.planning import Chunk, position, spans_of
+from domain.batches.run.supplies import Forecast
+from domain.conversions.actions.api import StockUse
 from domain.conversions.usable import converting
 
 TURN_SECONDS = 0.1  # then the batch gives way to any other that is due
 TURNS_IN_A_ROW = 4  # while none is, without claiming and planning again
+SMALL_CHUNK_LINES = 100  # fewer of the larger ones are under way at once, so that a turn ends in time
 
 
 async def convert_some(db: Database, worker: Worker, batch: BatchRow) -> None:
@@ -30,15 +33,15 @@ async def convert_some(db: Database, worker: Worker, batch: BatchRow) -> None:
     elif batch.needs_sorting:
         await regroup(db, batch)
     else:
-        run, planned = await _plan(db, batch, worker)
+        run, planned, forecast = await _plan(db, batch, worker)
         if planned and faults.is_suspect(batch, planned[0]):
             await faults.run_singly(db, run, planned[0])
         else:
-            await _run_chunks(db, run, planned)
+            await _run_chunks(db, run, planned, forecast, _Timer(db))
 
 
 @transactional
-async def _plan(tx: Transaction, batch: BatchRow, worker: Worker) -> tuple[Run, list[Chunk]]:
+async def _plan(tx: Transaction, batch: BatchRow, worker: Worker) -> tuple[Run, list[Chunk], Forecast | None]:
     conversion = await converting(tx, Reach(batch.tenant_id), batch.conversion_key)
     planned = await planning.next_chunks(
         tx, batch, one_unit_each=conversion.definition.transaction_per_record
@@ -48,7 +51,15 @@ async def _plan(tx: Transaction, batch: BatchRow, worker: Worker) -> tuple[Run, 
     elif not faults.is_suspect(batch, planned[0]):
         still_runs = await take_in_hand(tx, batch, position(spans_of(planned[0])[0].first - 1, planned[0]))
         planned = planned if still_runs else []
-    return Run(batch, conversion, worker.action_seconds), planned
+    run = Run(batch, conversion, worker.action_seconds)
+    if len(planned) < 2 or not run.is_built_in:
+        return run, planned, None
+    spans = [span for chunk in planned for span in spans_of(chunk)]
+    return (
+        run,
+        planned,
+        await supplies.forecast(tx, batch, spans, takes_stock=run.stock_use is StockUse.TAKES),
+    )
 
 
 class _Timer:
@@ -63,38 +74,52 @@ class _Timer:
         if not self._is_over and now - self._asked_at >= TURN_SECONDS:
             self._asked_at = now
             is_long = now - self._started_at >= TURNS_IN_A_ROW * TURN_SECONDS
-            self._is_over = is_long or await self._db.one(batches.is_any_waiting())
+            try:
+                self._is_over = is_long or await self._db.one(batches.is_any_waiting())
+            except DatabaseUnavailable:  # the chunks under way will find that out for themselves
+                self._is_over = True
         return self._is_over
 
 
-async def _run_chunks(db: Database, run: Run, planned: Sequence[Chunk]) -> None:
-    """While one chunk is written, the next is loaded and decided on another connection.
+def _chunks_at_once(run: Run) -> int:
+    """One commits, one is written and two are loaded, so that only the write waits for a distant database."""
+    if not run.is_built_in:
+        return 1
+    shares_locks = run.rebills or run.conversion.rival_fields  # two loads could take them out of turn
+    return 2 if shares_locks or run.batch.chunk_size > SMALL_CHUNK_LINES else 5
 
-    That one then holds its documents and waits for its predecessor, where the database cannot see it. This
-    is no risk of deadlock only because the predecessor has locked all of its own documents by then.
-    """
-    timer = _Timer(db)
-    loading: asyncio.Task[OpenChunk] | None = None
-    for chunk, following in zip(planned, [*planned[1:], None], strict=False):
-        writing = asyncio.Event()
+
+async def _run_chunks(
+    db: Database, run: Run, planned: Sequence[Chunk], forecast: Forecast | None, timer: _Timer
+) -> None:
+    async def attempt(index: int, place: Place) -> Exception | None:
+        spans = spans_of(planned[index])
+        following = planned[index + 1] if index + 1 < len(planned) else None
         try:
-            loads_ahead = run.is_built_in and not await timer.is_over()
-            opened = await (loading or OpenChunk.load(db, run, spans_of(chunk)))
-            loading = None
-            if following and loads_ahead:
-                loading = asyncio.create_task(OpenChunk.load(db, run, spans_of(following), writing))
-            status = await opened.convert(position(spans_of(chunk)[-1].last, following), writing)
+            await convert(db, run, spans, position(spans[-1].last, following), place, forecast)
         except Exception as error:
-            writing.set()
-            await _discard(loading)
-            await faults.isolate(db, run, chunk, error)
-            return
-        if status is not BatchStatus.PROCESSING or (loading is None and await timer.is_over()):
-            await _discard(loading)
-            return
+            return error
+        finally:
+            place.abandon_followers()
+        return None
 
+    attempts: list[asyncio.Task[Exception | None]] = []
+    at_once, place = _chunks_at_once(run), None
+    async with asyncio.TaskGroup() as group:
+        for index in range(len(planned)):
+            if index and ((index >= at_once and await attempts[index - at_once]) or await timer.is_over()):
+                break
+            place = Place(behind=place)
+            attempts.append(group.create_task(attempt(index, place)))
 
-async def _discard(loading: asyncio.Task[OpenChunk] | None) -> None:
-    if loading:
-        with suppress(Exception):  # whatever is wrong with that chunk shows again when its turn comes
-            await (await loading).close()
+    for index, done in enumerate(attempts):
+        match done.result():
+            case None:
+                continue
+            case WrongForecast():
+                await _run_chunks(db, run, planned[index:], None, timer)
+            case Abandoned():
+                pass
+            case Exception() as error:
+                await faults.isolate(db, run, planned[index], error)
+        return

@@ -13,9 +13,10 @@ from db.model.batches import BatchRow, HeldLine, LineResult
 from db.model.codes import LineStatus, Reason
 from domain import limits
 from domain.batches.lease import LeaseLost, take_in_hand
-from domain.batches.run.chunk import OpenChunk, Run
+from domain.batches.run.chunk import Run, convert, rehearse
+from domain.batches.run.pipeline import Place
 from domain.batches.run.planning import Chunk, position, spans_of
-from domain.batches.settling import lock_sources, settle
+from domain.batches.settling import Settlement, lock_sources
 from domain.conversions.actions.isolation import ActionOverran
 
 log = structlog.get_logger()
@@ -49,8 +50,10 @@ async def _attempt(db: Database, run: Run, spans: list[Span], cursor: int, curso
     if not await transactional(take_in_hand)(db, run.batch, position(cursor, [spans])):
         return False
     try:
-        opened = await OpenChunk.load(db, run, spans)
-        await (opened.rehearse() if cursor_after is None else opened.convert(Position(cursor_after)))
+        if cursor_after is None:
+            await rehearse(db, run, spans)
+        else:
+            await convert(db, run, spans, Position(cursor_after), Place(), None)
     except Exception as error:
         await _charge(db, run.batch, spans, _blame(error), cursor_after or cursor)
         return False
@@ -92,4 +95,4 @@ async def _charge(tx: Transaction, batch: BatchRow, spans: Sequence[Span], cause
                 "The worker's log has the details. Retry once the cause is fixed."
             )
             results.append(LineResult(line, LineStatus.FAILED, Reason.UNEXPECTED_ERROR, message))
-    await settle(tx, batch, results, position=Position(cursor), is_attempt=True)
+    await Settlement(batch, results, position=Position(cursor), is_attempt=True).write(tx)

@@ -1,13 +1,10 @@
 """Numbering and storing the documents that a chunk makes."""
 
-from collections import defaultdict
-from decimal import Decimal
 from typing import Any
 
 from db.core.database import Transaction
 from db.core.statement import Statement
-from db.documents import document_lines, documents, open_documents, pools, stock
-from db.documents.stock import Amount, Store
+from db.documents import documents, open_documents, pools
 from db.model.batches import BatchRow
 from db.model.codes import EventType
 from db.model.conversions import ConversionRow
@@ -21,11 +18,10 @@ from domain.setup.series import Draw
 
 
 async def make(
-    tx: Transaction, batch: BatchRow, definition: ConversionRow, store: Store, decision: Decision, drawn: Draw
+    tx: Transaction, batch: BatchRow, definition: ConversionRow, decision: Decision, drawn: Draw
 ) -> list[Statement[Any]]:
-    """The writes that create the documents. Also tells each converted line's result what it came to."""
+    """The writes that create the documents, but not their lines. Also tells each result what it came to."""
     made, ids = decision.documents, drawn.document_ids
-    moved: defaultdict[str, Decimal] = defaultdict(Decimal)
     unreserved = []
     for position, document in enumerate(made):
         document.id, document.number = ids[position], drawn.numbers[position]
@@ -40,22 +36,19 @@ async def make(
                 result.exact_amount, result.amount = line.exact_amount or ZERO, line.amount or ZERO
             else:
                 unreserved.append(line)
-            if document.stock_sign and line.stocked:
-                moved[line.item] += line.quantity * document.stock_sign
 
     if unreserved:
         await _take_unreserved(tx, batch, unreserved, decision)
     await rebilling.move(tx, [(each, decision.source_of(each.lines[0])) for each in made if each.rebills], -1)
     writes = [
         documents.insert(batch.tenant_id, made),
-        document_lines.insert([line for document in made for line in document.lines]),
         events.add(batch.tenant_id, EventType.DOCUMENTS_CREATED, batch.company, batch.branch, ids),
     ]
     if options.sends(definition, batch.options):
         writes.append(mails.add_for_made(batch, ids))
     if not traits(batch.target_kind).is_booked:
         writes.append(open_documents.open_made(batch, ids))
-    return [*writes, stock.move(store, list(map(Amount._make, moved.items())))] if moved else writes
+    return writes
 
 
 async def _take_unreserved(tx: Transaction, batch: BatchRow, lines: list[Line], decision: Decision) -> None:

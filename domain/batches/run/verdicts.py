@@ -35,6 +35,8 @@ class Decision:
         deleted: Sequence[HeldLine],
     ) -> None:
         self.documents: list[Document] = []
+        self.is_answered = False
+        self.needed: defaultdict[str, Decimal] = defaultdict(Decimal)  # of each stocked item
         gone = "it was deleted after it was submitted."
         self.results = {line.line_id: line_results.failed(line, Reason.NOT_FOUND, gone) for line in deleted}
         self._batch, self._definition, self._sources = batch, definition, sources
@@ -44,7 +46,6 @@ class Decision:
         self._in_bulk = may_run_in_bulk and self._action is not None and self._action.bulk
         self._owners = {line.id: source for source in sources.values() for line in source.lines}
         self._offers: dict[int, Offer] = {}
-        self._needed: defaultdict[str, Decimal] = defaultdict(Decimal)  # of each stocked item
         self._records: list[Record] = []
         for source in sources.values():
             if own := self._offer(source):
@@ -53,11 +54,16 @@ class Decision:
     def source_of(self, made: Line) -> Source:
         return self._owners[made.source_line_id or 0]
 
-    def stocked_items(self) -> list[str]:
-        return list(self._needed)
+    def stock_moves(self) -> dict[str, Decimal]:
+        moved: defaultdict[str, Decimal] = defaultdict(Decimal)
+        for document in self.documents:
+            for line in document.lines:
+                if document.stock_sign and line.stocked:
+                    moved[line.item] += line.quantity * document.stock_sign
+        return moved
 
     def is_covered_by(self, on_hand: Mapping[str, Decimal]) -> bool:
-        return all(quantity <= on_hand.get(item, 0) for item, quantity in self._needed.items())
+        return all(quantity <= on_hand.get(item, 0) for item, quantity in self.needed.items())
 
     def _offer(self, source: Source) -> list[Offer]:
         own, status_and_fault = [], self._record_obstacle(source)
@@ -74,7 +80,7 @@ class Decision:
                 self._offers[line.id] = offer
                 own.append(offer)
                 if line.stocked:
-                    self._needed[line.item] += offer.most
+                    self.needed[line.item] += offer.most
         return own
 
     def _record_obstacle(self, source: Source) -> tuple[LineStatus, Fault] | None:
@@ -104,7 +110,7 @@ class Decision:
 
     def ask_action(self, on_hand: dict[str, Decimal] | None) -> None:
         """Replaces any earlier answer."""
-        self.documents = []
+        self.documents, self.is_answered = [], True
         if self._action is not None:
             for records in [self._records] if self._in_bulk else [[record] for record in self._records]:
                 while records:  # again without those that failed, so that the others get their stock
