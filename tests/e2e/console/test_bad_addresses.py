@@ -5,8 +5,8 @@ import re
 from tests.e2e.console.data import fresh
 from tests.support.builders import INVOICING
 
-NAMES = """tab status reason kind batch date from to sort company branch search item of month state edit
-    is.account""".split()
+NAMES = ["tab", "status", "reason", "kind", "batch", "date", "from", "to", "sort", "company", "branch"]
+NAMES += ["search", "item", "of", "month", "state", "edit", "is.account"]
 RAW = re.compile(r"Something went wrong|Variable '|Expected type|URI|undefined|NaN|Invalid time")
 
 

@@ -102,7 +102,8 @@ async def test_a_batch_is_downloaded_in_a_format_and_credited(console, site, api
 async def test_mail_counts_stay_fresh(console, site, api):
     batch = await api.convert(await api.stocked(*fresh_orders(2)))
     await site.sql(
-        "insert into mails (tenant_id, document_id, batch_id, next_attempt_at) select tenant_id, id, batch_id, now() from documents where batch_id is not null"
+        """insert into mails (tenant_id, document_id, batch_id, next_attempt_at)
+        select tenant_id, id, batch_id, now() from documents where batch_id is not null"""
     )
     await console.sign_in(api, f"batches/{batch.id}")
     await console.shows("0 sent, 2 on the way, 0 failed")
