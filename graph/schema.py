@@ -7,7 +7,7 @@ from strawberry.tools import merge_types
 
 import graph.types.enums  # noqa: F401  (describes the enumerations before anything uses them)
 from graph import api
-from graph.api.subscriptions import Subscription
+from graph.api.batches.subscriptions import Subscription
 from graph.transport.execution.schema import build_schema
 from graph.types.scalars import SCALARS
 

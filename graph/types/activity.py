@@ -20,8 +20,8 @@ from graph.types.access import User
 from graph.types.pages import After, First, Pages, paged_within
 
 if TYPE_CHECKING:
-    from graph.types.batches import Batch
-    from graph.types.documents import Document
+    from graph.types.batches.batches import Batch
+    from graph.types.documents.documents import Document
 
 enumeration(
     Action,
@@ -81,10 +81,10 @@ class Activity:
     reason: str | None = field("Why, if they said.")
     company: str | None = field("The company concerned.")
     branch: str | None = field("The branch concerned.")
-    batch: Annotated["Batch", strawberry.lazy("graph.types.batches")] | None = field(
+    batch: Annotated["Batch", strawberry.lazy("graph.types.batches.batches")] | None = field(
         "The batch concerned, unless it is deleted.", lookups.follow(lookups.batch, "batch_id")
     )
-    document: Annotated["Document", strawberry.lazy("graph.types.documents")] | None = field(
+    document: Annotated["Document", strawberry.lazy("graph.types.documents.documents")] | None = field(
         "The document whose history has this entry, unless it is deleted.",
         lookups.follow(lookups.document, "document_id"),
     )

@@ -190,3 +190,12 @@ enumeration(
     DELIVERED="The endpoint answered with a status from 200 to 299, or the mail server accepted it.",
     FAILED="It is no longer tried. It can be asked for again.",
 )
+enumeration(
+    codes.EventType,
+    "What has happened.",
+    DOCUMENTS_SAVED="Documents were saved, imported, put on hold or released.",
+    DOCUMENTS_DELETED="A document was deleted.",
+    DOCUMENTS_CREATED="A batch made documents.",
+    DOCUMENTS_VOIDED="Documents that a batch made were voided.",
+    BATCH_FINISHED="A batch ended, with any status. The change feed leaves these out.",
+)

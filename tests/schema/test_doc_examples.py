@@ -27,7 +27,7 @@ from graphql import (
     visit,
 )
 
-from cli import sample_data
+from cli.demo import sample_data
 from domain.access.api_keys import authenticate
 from tests.access.probes import SCHEMA
 from tests.access.world import ALLOWS_ITS_WEBHOOK, make_world

@@ -1,1 +1,1 @@
-"""What an admin sets up: the tenant, its companies and series, and who may do what."""
+"""What an admin sets up: the tenant, its companies, series and webhooks, and who may do what."""

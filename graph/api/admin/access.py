@@ -11,9 +11,9 @@ from graph import ids
 from graph.context import Info
 from graph.describe import argument, field
 from graph.types.access import ApiKey, ApiKeyInput, Viewer, to_grant
+from graph.types.batches.schedules import Schedule
 from graph.types.errors import Answer, DeletePayload, UserError, answer, errors_field, part_of_result
 from graph.types.pages import After, Connection, First, Pages, paged
-from graph.types.schedules import Schedule
 
 KeyId = Annotated[strawberry.ID, argument("The key.")]
 

@@ -9,8 +9,8 @@ from domain.access.tenants import save_tenant
 from domain.setup.companies import save_company
 from graph.context import Info
 from graph.describe import argument, field, given, optional
+from graph.types.documents.parties import Company, CompanyInput
 from graph.types.errors import Answer, UserError, answer, errors_field
-from graph.types.parties import Company, CompanyInput
 
 
 def _can_send_mail(info: Info) -> bool:

@@ -16,8 +16,9 @@ from domain.conversions.usable import usable
 from graph import ids
 from graph.context import Info
 from graph.describe import argument, field
-from graph.types.batches import HeldQuantity
-from graph.types.documents import Document, DocumentLine
+from graph.types.batches.batches import HeldQuantity
+from graph.types.batches.submitting import Preview, SelectionInput, to_selection
+from graph.types.documents.documents import Document, DocumentLine
 from graph.types.filters import (
     ConversionKey,
     DocumentFilter,
@@ -29,7 +30,6 @@ from graph.types.filters import (
     to_order,
 )
 from graph.types.pages import After, Connection, First, Pages, paged
-from graph.types.submitting import Preview, SelectionInput, to_selection
 
 
 async def _sources(

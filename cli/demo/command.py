@@ -1,4 +1,4 @@
-"""The demo: everything in one process, with sample data."""
+"""`batchwright demo`."""
 
 import asyncio
 import datetime as dt
@@ -10,8 +10,8 @@ from platformdirs import user_data_path
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from cli import demo_mail, sample_data
 from cli.api_server import listen, run_api
+from cli.demo import mail, sample_data
 from cli.runtime import stop_on_signal, with_database
 from cli.server_commands import Port, this_worker
 from cli.settings import Settings
@@ -44,7 +44,7 @@ def demo(
         database_url=None,
         redis_url=None,
         smtp_url=f"smtp://127.0.0.1:{mail_listener.getsockname()[1]}",
-        smtp_sender=demo_mail.SENDER,
+        smtp_sender=mail.SENDER,
         data_dir=data_dir,
         log_level="warning",
     )
@@ -52,7 +52,7 @@ def demo(
     async def work(db: Database) -> None:
         stop = stop_on_signal()
         async with (
-            demo_mail.catching_mail(mail_listener, data_dir / MAIL_FOLDER),
+            mail.catching_mail(mail_listener, data_dir / MAIL_FOLDER),
             asyncio.TaskGroup() as group,
         ):
             group.create_task(run_api(db, settings, listener, stop))

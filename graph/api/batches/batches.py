@@ -16,13 +16,13 @@ from domain.batches.control.retry import retry_failed_lines
 from domain.batches.control.voiding import void_batch_documents
 from domain.batches.submit.submit import submit
 from graph import ids, lookups
-from graph.api.documents import HoldSources, VoidReason
+from graph.api.documents.documents import HoldSources, VoidReason
 from graph.context import Info
 from graph.describe import argument, field
-from graph.types.batches import Batch, BatchFilter, BatchLine, to_batch_filter
+from graph.types.batches.batches import Batch, BatchFilter, BatchLine, to_batch_filter
+from graph.types.batches.submitting import Receipt, SubmitConversionInput, to_request
 from graph.types.errors import Answer, DeletePayload, UserError, answer, errors_field
 from graph.types.pages import After, Connection, First, Pages, paged
-from graph.types.submitting import Receipt, SubmitConversionInput, to_request
 
 BatchId = Annotated[strawberry.ID, argument("The batch.")]
 LineId = Annotated[strawberry.ID, argument("The batch line.")]

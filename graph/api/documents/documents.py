@@ -1,27 +1,24 @@
-"""Documents and stock."""
+"""Reading, saving and looking after documents."""
 
 from typing import Annotated, Any
 
 import strawberry
 
-from db.documents import finding, stock
-from db.documents.stock import PlacedLevel
+from db.documents import finding
 from db.outbox import mail_lists
 from domain import checks, limits
 from domain.conversions import filters
 from domain.documents.cancel import cancel_documents
 from domain.documents.delete import delete_document
 from domain.documents.hold import hold_documents
-from domain.documents.saving import inputs
 from domain.documents.saving.save import Saved, save_documents
 from domain.documents.void import void_documents
 from domain.postings.systems import find_documents
-from domain.setup.stock import set_stock
 from graph import ids, lookups
 from graph.context import Info
-from graph.describe import argument, field, filled
-from graph.types.document_inputs import DocumentInput, StockLevelInput, to_document
-from graph.types.documents import Document, StockLevel
+from graph.describe import argument, field
+from graph.types.documents.documents import Document
+from graph.types.documents.inputs import DocumentInput, to_document
 from graph.types.errors import Answer, DeletePayload, UserError, answer, errors_field
 from graph.types.filters import Filter, OrderBy, to_filter, to_order
 from graph.types.pages import After, Connection, First, Pages, paged
@@ -59,34 +56,6 @@ async def _documents(
     else:
         found = await find_documents(context.db, context.reach, kind, match)
     return paged(info, finding.document_list(found, to_order(order_by)), first, after)
-
-
-async def _stock_levels(
-    info: Info,
-    company: Annotated[str, argument("The company's code.")],
-    branch: Annotated[str, argument("The branch's code.")],
-    items: Annotated[list[str], argument("The items' codes.")],
-) -> list[PlacedLevel]:
-    limits.at_most(limits.STOCK_LEVELS_IN_SAVE, items, "items", "items")
-    levels = {
-        row.item: row
-        for row in await info.context.all(stock.levels(info.context.reach, company, branch, items))
-    }
-    return [levels[item] for item in dict.fromkeys(items) if item in levels]
-
-
-def _stock(
-    info: Info,
-    company: Annotated[str, argument("The company's code.")],
-    branch: Annotated[str, argument("The branch's code.")],
-    search: Annotated[str | None, argument("Part of the item's code, in any case.")] = None,
-    first: First = 50,
-    after: After = None,
-) -> Pages:
-    place = checks.code(company, "company"), checks.code(branch, "branch")
-    return paged(
-        info, stock.of_branch(info.context.reach, *place, checks.text(search, "search")), first, after
-    )
 
 
 async def _save(
@@ -134,14 +103,6 @@ async def _cancel(info: Info, document_ids: DocumentIds) -> Answer:
     return await answer(cancel_documents(info.context.db, info.context.caller, ids.row_ids(document_ids)))
 
 
-async def _set_stock(
-    info: Info,
-    levels: Annotated[list[StockLevelInput], argument(f"{limits.STOCK_LEVELS_IN_SAVE:,} at most.")],
-) -> Answer:
-    given = [inputs.StockInput(**filled(level)) for level in levels]
-    return await answer(set_stock(info.context.db, info.context.caller, given))
-
-
 def _written(root: Answer, info: Info) -> Any:
     return lookups.documents_in_order(info, root.result.ids) if root.result else []
 
@@ -166,19 +127,10 @@ class DocumentsPayload:
     errors: list[UserError] = errors_field()
 
 
-@strawberry.type(description="The answer to setStock.")
-class StockPayload:
-    errors: list[UserError] = errors_field()
-
-
 @strawberry.type
 class Query:
     document: Document | None = field("One document.", _document)
     documents: Connection[Document] = field("The documents of one kind, whatever their status.", _documents)
-    stock_levels: list[StockLevel] = field(
-        "A branch's stock of those items that have a record.", _stock_levels
-    )
-    stock: Connection[StockLevel] = field("All of a branch's stock records, by item.", _stock)
 
 
 @strawberry.type
@@ -194,4 +146,3 @@ class Mutation:
     cancel_documents: DocumentsPayload = field(
         "Makes saved documents CANCELLED, all or none. What was made of them stays.", _cancel
     )
-    set_stock: StockPayload = field("Sets stock levels, all or none.", _set_stock)

@@ -13,11 +13,11 @@ from db.setup import tenants
 from domain.batches import lifecycle
 from domain.errors import not_found
 from graph import ids
-from graph.api.batches import BatchId, Filter
+from graph.api.batches.batches import BatchId, Filter
 from graph.context import Info
 from graph.describe import field
 from graph.transport.errors import Failure, coded
-from graph.types.batches import Batch, to_batch_filter
+from graph.types.batches.batches import Batch, to_batch_filter
 
 
 async def _progress(info: Info, id: BatchId) -> AsyncGenerator[BatchRow, None]:

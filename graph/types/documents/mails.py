@@ -17,7 +17,7 @@ from graph.routes.mails import ATTACHMENT_PATH, MESSAGE_PATH
 from graph.types.pages import After, First, Pages, paged_within
 
 if TYPE_CHECKING:
-    from graph.types.documents import Document
+    from graph.types.documents.documents import Document
 
 
 def _url(path: str) -> Any:
@@ -27,7 +27,7 @@ def _url(path: str) -> Any:
 @strawberry.type(description="One sending of a document by e-mail.")
 class Mail:
     id: strawberry.ID = field("Its id.")
-    document: Annotated["Document", strawberry.lazy("graph.types.documents")] = field(
+    document: Annotated["Document", strawberry.lazy("graph.types.documents.documents")] = field(
         "What it carries.", lookups.follow(lookups.document, "document_id")
     )
     status: DeliveryStatus = field("Where it stands.")

@@ -12,7 +12,7 @@ from domain.conversions.save import save_conversion
 from domain.conversions.usable import is_usable
 from graph.context import Info
 from graph.describe import argument, field, filled
-from graph.types.conversions import Conversion, ConversionInput, FilterValue, RuleMatch, to_changes
+from graph.types.batches.conversions import Conversion, ConversionInput, FilterValue, RuleMatch, to_changes
 from graph.types.errors import Answer, UserError, answer, errors_field
 from graph.types.filters import ConditionInput, ConversionKey, Filter, to_conditions, to_filter
 from graph.types.pages import First, check_first

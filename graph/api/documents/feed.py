@@ -8,7 +8,7 @@ from db.model.codes import EventType
 from domain.feed import FeedPage, read_changes
 from graph.context import Info
 from graph.describe import argument, field
-from graph.types.events import DocumentChangePage
+from graph.types.documents.events import DocumentChangePage
 from graph.types.pages import First, check_first
 
 

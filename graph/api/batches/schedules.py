@@ -12,9 +12,7 @@ from domain.schedules.preview import preview_schedule
 from domain.schedules.save import delete_schedule, save_schedule
 from graph.context import Info
 from graph.describe import argument, field, filled
-from graph.types.errors import Answer, DeletePayload, UserError, answer, errors_field
-from graph.types.pages import After, Connection, First, Pages, paged
-from graph.types.schedules import (
+from graph.types.batches.schedules import (
     Count,
     Schedule,
     ScheduleInput,
@@ -24,6 +22,8 @@ from graph.types.schedules import (
     to_changes,
     upcoming,
 )
+from graph.types.errors import Answer, DeletePayload, UserError, answer, errors_field
+from graph.types.pages import After, Connection, First, Pages, paged
 
 Key = Annotated[str, argument("The schedule's key.")]
 

@@ -10,7 +10,7 @@ from db.model.books import BookPeriod
 from domain.books.summary import sales_summary
 from graph.context import Info
 from graph.describe import argument, field
-from graph.types.documents import TaxByRate
+from graph.types.documents.documents import TaxByRate
 
 
 @strawberry.type

@@ -1,4 +1,4 @@
-"""Documents and stock, going in."""
+"""Documents, going in."""
 
 import datetime as dt
 from decimal import Decimal
@@ -106,12 +106,3 @@ def _to_line(given: DocumentLineInput) -> inputs.LineInput:
     if given.converted_elsewhere:
         line.converted_elsewhere = [inputs.Elsewhere(**filled(each)) for each in given.converted_elsewhere]
     return line
-
-
-@strawberry.input(description="What a branch has of an item.")
-class StockLevelInput:
-    company: str = field("The company's code.")
-    branch: str = field("The branch's code.")
-    item: str = field("The item's code.")
-    on_hand: Decimal = field("The new level. Zero or more.")
-    expected_on_hand: Decimal | None = optional("Refuse with STOCK_CHANGED unless this is what is stored.")

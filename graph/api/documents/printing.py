@@ -6,8 +6,8 @@ import strawberry
 
 from domain.printing.requests import print_batch_documents, print_documents, visible_print
 from graph import ids
-from graph.api.batches import BatchId
-from graph.api.documents import DocumentIds
+from graph.api.batches.batches import BatchId
+from graph.api.documents.documents import DocumentIds
 from graph.context import Info
 from graph.describe import argument, field
 from graph.routes.prints import print_token, print_url

@@ -23,9 +23,9 @@ from graph.describe import argument, field, filled, optional
 from graph.lookups import follow
 from graph.types.access import User
 from graph.types.activity import Activity, activity_of_batch
-from graph.types.batch_outcomes import BatchTotal, Shortage, shortages, totals
-from graph.types.documents import Document, DocumentLine
-from graph.types.mails import Mail, MailCounts, mail_counts, mails_of_batch
+from graph.types.batches.outcomes import BatchTotal, Shortage, shortages, totals
+from graph.types.documents.documents import Document, DocumentLine
+from graph.types.documents.mails import Mail, MailCounts, mail_counts, mails_of_batch
 from graph.types.pages import After, Connection, First, Pages, paged_within
 
 

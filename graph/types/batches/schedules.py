@@ -17,7 +17,7 @@ from graph import lookups
 from graph.context import Info
 from graph.describe import argument, field, given, optional
 from graph.types.access import Scope, User
-from graph.types.batches import Batch
+from graph.types.batches.batches import Batch
 from graph.types.filters import (
     Condition,
     ConditionInput,

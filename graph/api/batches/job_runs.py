@@ -10,7 +10,7 @@ from db.model.codes import JobKind, JobStatus
 from graph import ids, lookups
 from graph.context import Info
 from graph.describe import argument, field
-from graph.types.batches import Batch
+from graph.types.batches.batches import Batch
 from graph.types.pages import After, Connection, First, Pages, paged
 
 

@@ -6,18 +6,8 @@ import strawberry
 
 from db.model.codes import EventType
 from graph import lookups
-from graph.describe import enumeration, field
-from graph.types.documents import Document
-
-enumeration(
-    EventType,
-    "What has happened.",
-    DOCUMENTS_SAVED="Documents were saved, imported, put on hold or released.",
-    DOCUMENTS_DELETED="A document was deleted.",
-    DOCUMENTS_CREATED="A batch made documents.",
-    DOCUMENTS_VOIDED="Documents that a batch made were voided.",
-    BATCH_FINISHED="A batch ended, with any status. The change feed leaves these out.",
-)
+from graph.describe import field
+from graph.types.documents.documents import Document
 
 
 @strawberry.type(description="One thing that happened to one document.")

@@ -16,7 +16,7 @@ from domain.batches.submit.submit import Request
 from graph import ids
 from graph.context import Info
 from graph.describe import field, filled, optional
-from graph.types.batches import Batch
+from graph.types.batches.batches import Batch
 from graph.types.errors import UserError
 from graph.types.filters import DocumentFilter, to_filter
 

@@ -9,9 +9,9 @@ from domain import checks, limits
 from domain.setup.accounts import save_accounts
 from graph.context import Info
 from graph.describe import argument, field, given
+from graph.types.documents.parties import Account, AccountInput
 from graph.types.errors import Answer, UserError, answer, errors_field
 from graph.types.pages import After, Connection, First, Pages, paged
-from graph.types.parties import Account, AccountInput
 
 
 def _accounts(

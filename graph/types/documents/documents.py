@@ -20,14 +20,14 @@ from graph.context import Info
 from graph.describe import field, read
 from graph.types.access import User
 from graph.types.activity import Activity, activity_of_document, void_reason, voided_at, voided_by
+from graph.types.documents.mails import Mail, latest_mail, mails_of_document, sent_at
+from graph.types.documents.parties import Seller
+from graph.types.documents.postings import Posting, postings_of_document
 from graph.types.filters import ConversionKey
-from graph.types.mails import Mail, latest_mail, mails_of_document, sent_at
 from graph.types.pages import After, Connection, First, Pages, paged_within
-from graph.types.parties import Seller
-from graph.types.postings import Posting, postings_of_document
 
 if TYPE_CHECKING:
-    from graph.types.batches import Batch
+    from graph.types.batches.batches import Batch
 
 
 @strawberry.type(description="What has become of a line's quantity, for one pending-quantity field.")
@@ -219,7 +219,7 @@ class Document:
         "Of a made document: its account's or company's at the time."
     )
     batch_number: str | None = field("The number of the batch that made it, even if that is deleted.")
-    batch: Annotated["Batch", strawberry.lazy("graph.types.batches")] | None = field(
+    batch: Annotated["Batch", strawberry.lazy("graph.types.batches.batches")] | None = field(
         "The batch that made it, unless that is deleted.", lookups.follow(lookups.batch, "batch_id")
     )
     sent_at: dt.datetime | None = field("When the mail server last accepted it.", sent_at)
@@ -232,11 +232,3 @@ class Document:
         activity_of_document,
     )
     quantities: LineQuantities = field("The sums of its lines' quantities.", _quantities)
-
-
-@strawberry.type(description="What a branch has of an item.")
-class StockLevel:
-    company: str = field("The company's code.")
-    branch: str = field("The branch's code.")
-    item: str = field("The item's code.")
-    on_hand: Decimal = field("Never below zero.")

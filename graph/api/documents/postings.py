@@ -10,11 +10,11 @@ from domain import limits
 from domain.postings.record import record_postings
 from domain.postings.systems import backlogs
 from graph import ids
-from graph.api.documents import DocumentsPayload
+from graph.api.documents.documents import DocumentsPayload
 from graph.context import Info
 from graph.describe import argument, field, filled
+from graph.types.documents.postings import PostingBacklog, PostingInput
 from graph.types.errors import Answer, answer
-from graph.types.postings import PostingBacklog, PostingInput
 
 
 def _backlogs(

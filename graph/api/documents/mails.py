@@ -8,8 +8,8 @@ import strawberry
 from domain.documents.saving.save import Saved
 from domain.mail.asking import send_batch_documents, send_documents
 from graph import ids
-from graph.api.batches import BatchId, BatchPayload
-from graph.api.documents import DocumentIds, DocumentsPayload
+from graph.api.batches.batches import BatchId, BatchPayload
+from graph.api.documents.documents import DocumentIds, DocumentsPayload
 from graph.context import Info
 from graph.describe import argument, field
 from graph.types.errors import Answer, answer

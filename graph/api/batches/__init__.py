@@ -1,0 +1,1 @@
+"""Converting: definitions, finding work, batches and schedules."""

@@ -1,0 +1,1 @@
+"""Definitions, selections, batches and schedules."""

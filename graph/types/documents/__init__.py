@@ -1,0 +1,1 @@
+"""Documents, their parties, and their mails and postings."""
