@@ -12,6 +12,7 @@ BENCHMARKS = {
     "floor": conversion.against_the_floor,
     "distant": conversion.distant_database,
     "shapes": conversion.other_shapes,
+    "whole-invoices": conversion.whole_invoices,
     "latency": latency.small_order,
     "requests": api_cost.requests,
     "subscribers": api_cost.subscribers,

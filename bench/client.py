@@ -14,6 +14,7 @@ from bench import orders
 from domain.limits import DOCUMENTS_IN_SAVE, LINES_IN_SAVE
 
 INVOICING = "sales.order-to-invoice"
+CREDITING = "sales.invoice-to-credit-note"
 BATCH_FIELDS = (
     "id number status version pendingLines succeededLines failedLines skippedLines processedQuantity"
 )
@@ -99,6 +100,17 @@ class Client:
             for batch_id in await self.submit(conversion, **selection):
                 state = await final_state(socket, batch_id)
             return time.perf_counter() - started, state
+
+    async def made_ids(self, batch_id: str) -> list[str]:
+        query = """query($batch: ID!, $after: String) {
+            documents(kind: "Invoice", filter: {batchId: $batch}, first: 500, after: $after) {
+                nodes { id } pageInfo { hasNextPage endCursor } } }"""
+        ids, page = [], {"hasNextPage": True, "endCursor": None}
+        while page["hasNextPage"]:
+            found = await self.ask(query, batch=batch_id, after=page["endCursor"])
+            ids += [document["id"] for document in found["nodes"]]
+            page = found["pageInfo"]
+        return ids
 
     async def wait_for(self, batch_id: str) -> Any:
         async with self.socket() as socket:

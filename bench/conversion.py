@@ -5,17 +5,20 @@ from typing import Any
 
 from bench import figures, orders
 from bench.baselines import floor, odoo
-from bench.client import INVOICING
+from bench.client import CREDITING, INVOICING
 from bench.installation import Installation, Options, installation
 
 LINES = 20_000
 
 
 async def rate(site: Installation, sizes: list[int], details: Any = None, **selection: Any) -> float:
-    ids = await site.new_orders(sizes, **details or {})
+    return await _rate_of(site, await site.new_orders(sizes, **details or {}), sum(sizes), **selection)
+
+
+async def _rate_of(site: Installation, ids: list[str], lines: int, **selection: Any) -> float:
     seconds, state = await site.client.convert(documentIds=ids, **selection)
-    assert state["succeededLines"] + state["failedLines"] == sum(sizes), state
-    return sum(sizes) / seconds
+    assert state["succeededLines"] + state["failedLines"] == lines, state
+    return lines / seconds
 
 
 async def _beside_the_floor(site: Installation, options: Options, chunk_size: int) -> tuple[float, float]:
@@ -72,6 +75,30 @@ async def other_shapes(options: Options) -> None:
         figures.at_least(
             f"{name}, against conversion", median(rates) / own, 0.5, figures.rates(median(rates), own)
         )
+
+
+async def whole_invoices(options: Options) -> None:
+    """Plain orders have an installation of their own, without accounts."""
+    plain, whole, credited = [], [], []
+    async with installation(options) as plain_site, installation(options) as site:
+        saving = "mutation($a: [AccountInput!]!) { saveAccounts(accounts: $a) { errors { message } } }"
+        await site.client.ask(saving, a=orders.accounts())
+        for _ in range(options.rounds):
+            plain.append(await rate(plain_site, orders.even(LINES)))
+            ids = await site.client.save(
+                map(orders.from_a_shop, orders.documents(orders.even(LINES), site.chance))
+            )
+            seconds, made = await site.client.convert(documentIds=ids)
+            assert made["succeededLines"] == LINES, made
+            whole.append(LINES / seconds)
+            invoices = await site.client.made_ids(made["id"])
+            credited.append(await _rate_of(site, invoices, LINES, conversion=CREDITING))
+    for name, rates in [
+        ("Orders with accounts, a coupon, shipping and tax-inclusive prices", whole),
+        ("Credit notes for their invoices", credited),
+    ]:
+        ours, theirs = median(rates), median(plain)
+        figures.at_least(f"{name}, against plain orders", ours / theirs, 0.7, figures.rates(ours, theirs))
 
 
 async def _by_workers(

@@ -62,6 +62,29 @@ def documents(
         }
 
 
+def accounts() -> list[dict[str, Any]]:
+    address = {"city": "Leeds", "postalCode": "LS1 4AP", "country": "GB", "paymentDays": 30}
+    return [
+        address
+        | {"company": COMPANY, "code": f"A{n}", "address": f"{n} Mill Lane", "email": f"a{n}@buyers.example"}
+        for n in range(_ACCOUNTS)
+    ]
+
+
+def from_a_shop(order: dict[str, Any]) -> dict[str, Any]:
+    """With tax-inclusive prices at two rates, a coupon and shipping."""
+    adjustments = [
+        {"type": "ALLOWANCE", "reason": "Coupon", "percent": "10"},
+        {"type": "CHARGE", "reason": "Shipping", "amount": "4.95"},
+    ]
+    first, *others = order["lines"]
+    return order | {
+        "pricesIncludeTax": True,
+        "adjustments": adjustments,
+        "lines": [first | {"taxPercent": "5"}, *others],
+    }
+
+
 def csv_file(given: Iterable[dict[str, Any]]) -> bytes:
     rows = [
         {name: value for name, value in document.items() if isinstance(value, str)}
