@@ -102,12 +102,11 @@ class Client:
             return time.perf_counter() - started, state
 
     async def made_ids(self, batch_id: str) -> list[str]:
-        query = """query($batch: ID!, $after: String) {
-            documents(kind: "Invoice", filter: {batchId: $batch}, first: 500, after: $after) {
-                nodes { id } pageInfo { hasNextPage endCursor } } }"""
+        query = """query($batch: ID!, $after: String) { batch(id: $batch) {
+            resultDocuments(first: 500, after: $after) { nodes { id } pageInfo { hasNextPage endCursor } } } }"""
         ids, page = [], {"hasNextPage": True, "endCursor": None}
         while page["hasNextPage"]:
-            found = await self.ask(query, batch=batch_id, after=page["endCursor"])
+            found = (await self.ask(query, batch=batch_id, after=page["endCursor"]))["resultDocuments"]
             ids += [document["id"] for document in found["nodes"]]
             page = found["pageInfo"]
         return ids

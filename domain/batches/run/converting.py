@@ -81,12 +81,14 @@ class _Timer:
         return self._is_over
 
 
-def _chunks_at_once(run: Run) -> int:
-    """One commits, one is written and two are loaded, so that only the write waits for a distant database."""
-    if not run.is_built_in:
+def _chunks_at_once(run: Run, planned: Sequence[Chunk]) -> int:
+    """While one commits and one is written, the others load, so only the write waits for the database."""
+    # A later chunk must not get a lock that an earlier one needs, since it would keep it and wait for that one.
+    has_deleted = any(span.is_deleted for chunk in planned for span in spans_of(chunk))
+    shares_locks = run.rebills or run.conversion.rival_fields or has_deleted
+    if shares_locks or not run.is_built_in:
         return 1
-    shares_locks = run.rebills or run.conversion.rival_fields  # two loads could take them out of turn
-    return 2 if shares_locks or run.batch.chunk_size > SMALL_CHUNK_LINES else 5
+    return 2 if run.batch.chunk_size > SMALL_CHUNK_LINES else 5
 
 
 async def _run_chunks(
@@ -104,7 +106,7 @@ async def _run_chunks(
         return None
 
     attempts: list[asyncio.Task[Exception | None]] = []
-    at_once, place = _chunks_at_once(run), None
+    at_once, place = _chunks_at_once(run, planned), None
     async with asyncio.TaskGroup() as group:
         for index in range(len(planned)):
             if index and ((index >= at_once and await attempts[index - at_once]) or await timer.is_over()):

@@ -1,10 +1,13 @@
 """Several chunks are under way at once, on a forecast of the stock and the numbers."""
 
+import asyncio
+
 import pytest
 
 from db.core.database import Transaction
 from db.core.errors import DatabaseUnavailable
-from domain.batches.run import converting, verdicts
+from domain.batches.run import chunk, converting, verdicts
+from tests.invoicing.steps import CREDITING, bill, made
 from tests.support.builders import COMPANY, line, order, orders
 
 AWKWARD = [
@@ -22,6 +25,7 @@ AWKWARD = [
 async def one_long_turn(api, monkeypatch):
     monkeypatch.setattr(converting, "TURN_SECONDS", 60)
     await api.define(chunkSize=1)
+    await api.define(CREDITING, chunkSize=1)
     await api.convert(await api.stocked(order("FIRST", line(item="OTHER"))))  # which creates the series
 
 
@@ -141,6 +145,41 @@ async def test_no_chunk_commits_behind_one_whose_commit_fails(api, site, monkeyp
         await site.turn()
 
     assert [each.status == "FAILED" for each in await api.lines(batch)] == [True] * 2 + [False] * 4
+
+
+@pytest.fixture
+def slow_first_load(monkeypatch):
+    load = chunk._load
+
+    async def loading(tx, run, spans):
+        await asyncio.sleep(0.1 if spans[0].first == 1 else 0)
+        return await load(tx, run, spans)
+
+    monkeypatch.setattr(chunk, "_load", loading)
+
+
+@pytest.mark.usefixtures("slow_first_load")
+async def test_chunks_of_deleted_records_do_not_wait_for_each_other(api, site):
+    saved = await api.stocked(*orders(2))
+    batch = await api.submit(saved)
+    for each in saved:
+        await api.do("deleteDocument", documentId=each.id)
+
+    await asyncio.wait_for(site.work(), 30)
+
+    assert [each.reason for each in await api.lines(batch)] == ["NOT_FOUND"] * 2
+
+
+@pytest.mark.usefixtures("slow_first_load")
+async def test_chunks_that_rebill_one_order_do_not_wait_for_each_other(api):
+    (saved,) = await api.stocked(*orders(1))
+    for _ in range(2):
+        await bill(api, saved, 5)
+    invoices = (await made(api))[-2:]
+
+    batch = await asyncio.wait_for(api.convert(invoices, conversion=CREDITING, options={"rebill": True}), 30)
+
+    assert batch.succeededLines == 2
 
 
 async def test_any_text_reaches_the_invoice_as_it_was_given(api):
