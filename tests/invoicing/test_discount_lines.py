@@ -1,7 +1,12 @@
 """Discounts and postage that are written as lines."""
 
+from functools import partial
+
+import pytest
+
 from tests.batches.steps import after, outcomes
-from tests.invoicing.steps import bill, credit, made, previewed, totals
+from tests.documents.steps import void
+from tests.invoicing.steps import CREDITING_RETURNS, bill, credit, made, previewed, totals
 from tests.support.builders import codes, line, order, pick
 
 DISCOUNTED = order("SO-1", line(3, price=300), line(1, "OFF", -300))
@@ -79,6 +84,41 @@ async def test_no_invoice_is_below_zero_and_its_stock_goes_to_the_next(api):
         await totals(api),
     )
     assert (await made(api))[0].number == "INV-000001"
+
+
+@pytest.fixture
+async def discount_left(api):
+    """An order whose goods are invoiced with a tenth of their discount."""
+    (saved,) = await api.stocked(DISCOUNTED)
+    await bill(api, saved, 3, "0.1")
+    return saved
+
+
+async def test_a_discount_that_is_left_over_says_what_to_do(api, discount_left):
+    (problem,) = (await api.convert([discount_left])).problems
+
+    assert (problem.reason, await totals(api)) == ("NEGATIVE_TOTAL", [870])
+    assert problem.example.startswith("The rest of SO-1 would come to -270.00 GBP")
+    assert "credit it with rebill" in problem.example
+
+
+@pytest.mark.parametrize("undo", [void, partial(credit, rebill=True)])
+async def test_it_is_billed_once_its_invoice_is_undone(api, discount_left, undo):
+    await undo(api, *await made(api))
+
+    await api.convert([discount_left])
+
+    assert sum(await totals(api)) - sum(await totals(api, "CreditNote")) == 600
+
+
+async def test_or_it_is_credited_as_a_return_and_its_order_is_closed(api, discount_left):
+    refund = order("SR-1", line(1, "OFF", 270, stocked=False), kind="SalesReturn")
+    owed, _ = await api.save(refund, DISCOUNTED | {"status": "CLOSED"})
+
+    await api.convert([owed], conversion=CREDITING_RETURNS)
+
+    assert await totals(api, "CreditNote") == [270]
+    assert (await previewed(api, allMatching={})).rejectedRecords == []
 
 
 async def test_the_sign_is_judged_after_tax(api):

@@ -87,8 +87,19 @@ def below_zero(source: Source, document: Document) -> Fault | None:
 
 
 def _negative(source: Source, part: Document) -> Fault:
+    named, remedy = source.number, "Correct it, or save money that is owed to the customer as a return."
+    if part.kind == INVOICE and _is_only_discount_left(source):
+        named = f"The rest of {source.number}"
+        remedy = (
+            "Its goods are already invoiced. Void that invoice, or credit it with rebill, and invoice all "
+            "of it again. Or save the discount as a return, and the order as CLOSED."
+        )
     message = (
-        f"{source.number} would come to {part.total} {part.currency}, and a total cannot be below zero. "
-        "Correct it, or save money that is owed to the customer as a return."
+        f"{named} would come to {part.total} {part.currency}, and a total cannot be below zero. {remedy}"
     )
     return Fault(Reason.NEGATIVE_TOTAL, message, document_id=source.id)
+
+
+def _is_only_discount_left(source: Source) -> bool:
+    goods = [line for line in source.lines if not line.is_negative]
+    return bool(goods) and all(line.pending <= 0 for line in goods)
