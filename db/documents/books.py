@@ -10,6 +10,7 @@ from sqlalchemy import (
     Integer,
     Numeric,
     Text,
+    and_,
     case,
     cast,
     column,
@@ -28,7 +29,7 @@ from db.core.statement import Compiled, Statement
 from db.documents import finding
 from db.model.access import Reach
 from db.model.books import BookPeriod, Sales
-from db.model.codes import DocumentStatus, TaxCategory
+from db.model.codes import NOT_ISSUED, TaxCategory
 from db.model.conditions import DocumentFilter, Match
 from db.model.kinds import BOOKED, traits
 
@@ -37,7 +38,7 @@ _document = tables.documents.c
 
 def of_period(reach: Reach, period: BookPeriod, kind: str, *, with_void: bool = False) -> finding.Found:
     wanted = DocumentFilter(period.company, date_from=period.date_from, date_to=period.date_to)
-    stands = true() if with_void else _document.status != DocumentStatus.VOID
+    stands = true() if with_void else and_(*(_document.status != each for each in NOT_ISSUED))
     return finding.of_kind(reach, kind, Match(wanted), stands)
 
 

@@ -65,7 +65,7 @@ class DocumentStatus(Code):
     VOID = auto()
 
 
-# A PDF is stamped with such a status. An e-invoice has no place for it, and would be booked and paid.
+# Such a document is not in the books. Its PDF is stamped, and it has no e-invoice, which would get paid.
 NOT_ISSUED = (DocumentStatus.DRAFT, DocumentStatus.CANCELLED, DocumentStatus.VOID)
 
 

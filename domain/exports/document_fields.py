@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic.alias_generators import to_camel
 
-from db.model.codes import AdjustmentType, DocumentStatus
+from db.model.codes import NOT_ISSUED, AdjustmentType
 from db.model.documents import EXACT, ZERO, Document, GivenHeader, GivenLine, Party, Seller, Tax
 from db.model.fields import Json, declared
 from db.model.kinds import traits
@@ -128,7 +128,7 @@ def record(document: Document) -> Json:
 
 
 def _signed(amounts: list[Decimal], document: Document) -> list[Decimal]:
-    sign = 0 if document.status is DocumentStatus.VOID else traits(document.kind).sign
+    sign = 0 if document.status in NOT_ISSUED else traits(document.kind).sign
     return amounts if sign == 1 else [EXACT.plus(EXACT.multiply(each, sign)) for each in amounts]  # never -0
 
 

@@ -1,6 +1,6 @@
 """A period's figures, on worked values."""
 
-from tests.books.steps import MARCH, invoice_on, summary
+from tests.books.steps import MARCH, invoice_on, summary, table
 from tests.documents.steps import void
 from tests.speed.meter import rows_read
 from tests.support.builders import BRANCH, COMPANY, RECEIVING, line, order, orders
@@ -34,6 +34,19 @@ async def test_it_is_invoices_less_credit_notes_without_void_ones(api):
     ]
     assert [*pounds.values()] == ["GBP", 2, 1, "122.01", "4.40", "126.41", "-0.01", "12.00", "114.40"]
     assert (yen.currency, yen["totalAmount"], yen["prepaidAmount"]) == ("JPY", "1500", "0")
+
+
+async def test_a_saved_invoice_counts_unless_it_is_a_draft_or_cancelled(api):
+    statuses = "CONFIRMED", "ON_HOLD", "CLOSED", "DRAFT", "CANCELLED"
+    await api.save(*(order(each, line(1, price=100), kind="Invoice", status=each) for each in statuses))
+
+    (own,) = await summary(api)
+
+    assert (own.invoices, own.totalAmount) == (3, 300)
+    assert {row.number for row in await table(api, "journal.csv")} == set(statuses[:3])
+    assert {row.number for row in await table(api, "documents.csv")} == set(statuses[:3])
+    every = await table(api, "documents.csv", includeVoid="true")
+    assert [row.signedTotalAmount for row in every] == [100, 100, 100, 0, 0]
 
 
 async def test_a_net_with_several_taxes_counts_once(api):
