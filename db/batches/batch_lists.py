@@ -32,7 +32,8 @@ from db.documents import pools
 from db.model.access import Reach
 from db.model.batches import BatchRow, HeldLine
 from db.model.codes import BatchStatus, LineStatus, Reason, Task
-from db.tables import Moment, batch_lines, batches
+from db.tables import batch_lines, batches
+from db.tables.columns import Moment
 
 _batch, _line = batches.c, batch_lines.c
 

@@ -10,9 +10,9 @@ from sqlalchemy.dialects.postgresql import JSONB
 from db.core import scope
 from db.core.plans import only_filtering
 from db.core.statement import Compiled, Rows, Statement, sql
-from db.documents.finding import Found
 from db.model.batches import BatchRow
 from db.model.fields import Json
+from db.search.finding import Found
 from db.tables import documents, picks
 
 

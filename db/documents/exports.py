@@ -8,9 +8,9 @@ from db.batches import batch_lists
 from db.batches.batch_lists import BatchLineRow
 from db.core.paging import Listing
 from db.core.statement import Statement, sql
-from db.documents import finding
 from db.model.access import Reach
 from db.model.documents import Document
+from db.search import listings
 
 Row = TypeVar("Row")
 
@@ -20,7 +20,7 @@ def batch_lines(reach: Reach, batch_id: int) -> Listing[BatchLineRow]:
 
 
 def made_documents(reach: Reach, batch_id: int) -> Listing[Document]:
-    return _of_parent(finding.made_by_batches(reach), batch_id)
+    return _of_parent(listings.made_by_batches(reach), batch_id)
 
 
 def _of_parent(listing: Listing[Row], parent_id: int) -> Listing[Row]:

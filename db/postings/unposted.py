@@ -14,10 +14,11 @@ from sqlalchemy.dialects.postgresql import ARRAY
 from db.core import scope
 from db.core.plans import looked_up, only_filtering, unindexed
 from db.core.statement import Compiled, Rows, Statement, sql
-from db.documents import conditions, finding
+from db.documents import conditions
 from db.model.access import Reach
 from db.model.conditions import Match
 from db.model.postings import Posting
+from db.search import finding
 from db.tables import documents, postings, unposted
 
 EVENTS_AT_ONCE = 20

@@ -6,10 +6,10 @@ from itertools import groupby
 from operator import attrgetter
 
 from db.core.session import Session
-from db.documents import books
 from db.model.access import Reach
 from db.model.books import BookPeriod, Sales, SalesDay, SalesSummary
 from db.model.documents import Tax
+from db.search import books
 from domain.books.periods import company_of
 from domain.documents.money import rounded, total
 from domain.wording import plain

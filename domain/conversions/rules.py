@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from db.core.session import Session
-from db.documents import finding
-from db.documents.finding import ValueCount
 from db.model.access import Reach
 from db.model.conditions import Condition, DocumentFilter, Match
+from db.search import finding, tallies
+from db.search.tallies import ValueCount
 from domain import checks, limits
 from domain.conversions import filters
 from domain.conversions.conditions import check_field, check_rules
@@ -47,7 +47,7 @@ async def offered_values(
         where=others + own_rules,
     )
     found = finding.sources_of(reach, definition, replace(match, filter=wider))
-    return await session.all(finding.count_by_value(found, field, search, limit))
+    return await session.all(tallies.count_by_value(found, field, search, limit))
 
 
 def errors_of(rules: Sequence[Condition]) -> dict[Condition, str]:
@@ -81,6 +81,6 @@ async def rule_matches(
         reach, definition, await filters.resolve(session, reach, definition.source_kind, given, "filter")
     )
     counts = (
-        dict(zip(valid, await session.one(finding.count_by_rule(found, valid)), strict=True)) if valid else {}
+        dict(zip(valid, await session.one(tallies.count_by_rule(found, valid)), strict=True)) if valid else {}
     )
     return [RuleMatch(rule, counts.get(rule), errors.get(rule)) for rule in rules]

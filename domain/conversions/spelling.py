@@ -6,12 +6,12 @@ from difflib import get_close_matches
 from itertools import product
 
 from db.core.session import Session
-from db.documents import finding, spellings
 from db.documents.conditions import known_column
 from db.model.access import Reach
 from db.model.codes import Operator, Reason
 from db.model.conditions import ATTRIBUTE, Condition, DocumentFilter, Match
 from db.model.conversions import ConversionRow
+from db.search import finding, spellings
 from db.setup import companies
 from domain.checks import quoted
 from domain.errors import NO_ACCESS, invalid, refusal

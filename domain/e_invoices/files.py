@@ -7,8 +7,8 @@ from typing import NamedTuple
 from db.model.codes import NOT_ISSUED, InvoiceFormat, Reason
 from db.model.documents import Document
 from db.model.kinds import traits
-from domain.documents import e_invoice_needs
 from domain.e_invoices import cii, ubl
+from domain.e_invoices.needs import unmet_needs
 from domain.errors import Refusal, refusal
 from domain.file_names import file_name
 from domain.printing import reports
@@ -72,7 +72,7 @@ def _unfit(document: Document, wanted: InvoiceFormat) -> Refusal | None:
         cause = f"Only invoices and credit notes can, and it is of kind {document.kind}."
     elif document.status in NOT_ISSUED:
         cause = f"It is {document.status}, which only its plain PDF can show."
-    elif missing := e_invoice_needs.unmet(document, wanted):
+    elif missing := unmet_needs(document, wanted):
         cause = f"It needs: {'; '.join(missing)}."
         if document.batch_id is not None:
             cause += " It keeps the details that it was made with, so void or credit it and make it again."

@@ -4,12 +4,12 @@ from collections.abc import AsyncIterator, Callable
 from typing import NamedTuple
 
 from db.core.session import Session
-from db.documents import books, finding
 from db.model.access import Reach
 from db.model.books import BookPeriod
 from db.model.documents import Document
 from db.model.kinds import BOOKED
 from db.model.setup import CompanyRow
+from db.search import books, listings
 from domain.books.periods import company_of
 from domain.checks import quoted
 from domain.errors import invalid, not_found
@@ -58,5 +58,5 @@ async def period_pages(
     """Invoices and then credit notes, each by date. A page is of one kind."""
     for kind in BOOKED:
         found = books.of_period(reach, wanted.period, kind, with_void=wanted.with_void)
-        async for page in finding.document_list(found, finding.Order()).in_pages(session, size):
+        async for page in listings.document_list(found, listings.Order()).in_pages(session, size):
             yield page

@@ -18,7 +18,7 @@ from domain.imports.layouts.layout import Setup
 from domain.imports.layouts.saved import load_setup
 from domain.imports.options import ImportOptions, Mode
 from domain.imports.preview import Preview, preview_file
-from domain.imports.reader import Reading, read_accounts, read_documents, read_stock
+from domain.imports.reading.reader import Reading, read_accounts, read_documents, read_stock
 from domain.imports.report import Rehearsed, Report
 from domain.imports.tables.table import check_file_size
 from domain.imports.uploads import Uploads, stored

@@ -7,8 +7,8 @@ from pathlib import Path
 from domain.imports.fields import Subject, folded
 from domain.imports.layouts.choosing import names_of, open_with_layout
 from domain.imports.layouts.layout import NO_SETUP, Setup
-from domain.imports.mapping import map_fields
 from domain.imports.options import ImportOptions
+from domain.imports.reading.mapping import map_fields
 from domain.imports.values.cells import shown
 
 PREVIEW_ROWS = 5

@@ -14,9 +14,9 @@ from domain.documents.saving.inputs import StockInput
 from domain.imports.entries import Entry, place_faults
 from domain.imports.layouts.saved import keep_layout
 from domain.imports.options import Mode
-from domain.imports.reader import Reading
+from domain.imports.reading.reader import Reading
+from domain.imports.reading.slices import Slices
 from domain.imports.report import FileHasProblems, Rehearsed, Report
-from domain.imports.slices import Slices
 from domain.patch import Changes
 from domain.setup.accounts import write_accounts
 from domain.setup.stock import write_stock

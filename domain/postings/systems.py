@@ -4,7 +4,6 @@ import datetime as dt
 from collections.abc import Collection
 
 from db.core.database import Database
-from db.documents import finding
 from db.model.access import Reach
 from db.model.conditions import DocumentFilter, Match
 from db.model.kinds import BOOKED
@@ -12,6 +11,7 @@ from db.outbox import events
 from db.postings import postings, unposted
 from db.postings.postings import System
 from db.postings.unposted import Backlog
+from db.search import finding
 from db.setup import companies
 from domain import checks
 from domain.errors import invalid

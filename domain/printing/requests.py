@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 
 from db.batches import batch_lists
 from db.core.database import Database
-from db.documents import finding, prints
+from db.documents import prints
 from db.documents.prints import PrintRow
 from db.model.codes import ConversionType, DocumentStatus, Reason
 from db.model.conditions import Match
 from db.model.conversions import ConversionRow
 from db.model.documents import Document
+from db.search import finding
 from db.setup import conversions
 from domain import checks, limits
 from domain.access.caller import Caller

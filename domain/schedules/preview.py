@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from db.core.session import Session
-from db.documents import finding
 from db.model.codes import Role
 from db.model.conditions import Condition, Match
+from db.search import finding, tallies
 from db.setup import schedules, tenants
 from domain import checks
 from domain.access.caller import Caller
@@ -53,7 +53,7 @@ async def preview_schedule(session: Session, caller: Caller, key: str, changes: 
     run = Submission(replace(caller, reach=reach), conversion, clock, key, {})
     found = finding.sources_of(reach, definition, run.leaving_later_sources(Match(wanted)))
     lenient = rules.for_repeating_run(wanted, valid).lenient
-    together, *counts = await session.one(finding.count_admitted(found, valid, lenient))
+    together, *counts = await session.one(tallies.count_admitted(found, valid, lenient))
     each = {rule: RulePreview(rule, counts[2 * n], counts[2 * n + 1]) for n, rule in enumerate(valid)}
     return SchedulePreview(
         None if errors else together,

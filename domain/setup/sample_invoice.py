@@ -9,8 +9,8 @@ from db.model.documents import ZERO, Document, Party
 from db.model.kinds import INVOICE, SALES_ORDER
 from db.model.setup import CompanyRow
 from db.model.sources import Source, SourceLine
-from domain.documents import e_invoice_needs
 from domain.documents.composing import compose, terms
+from domain.e_invoices.needs import unmet_needs
 
 _GOODS = (("GOODS", "Sample goods", 3, 40), ("SERVICE", "Sample service", 1, 80))
 
@@ -37,5 +37,5 @@ def seller_needs(company: CompanyRow) -> list[str]:
     """A plain PDF is made without a name and an address too, but no law takes that for an invoice."""
     basics = {"the seller's name": company.name, "the seller's address": company.address}
     needs = [need for need, value in basics.items() if not value]
-    needs += e_invoice_needs.unmet(sample_invoice(company, dt.date.min), company.invoice_format)
+    needs += unmet_needs(sample_invoice(company, dt.date.min), company.invoice_format)
     return [need for need in dict.fromkeys(needs) if not need.startswith("the buyer's")]

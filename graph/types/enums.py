@@ -1,8 +1,8 @@
 """The enumerations, described."""
 
-from db.documents.finding import SortField
 from db.model import codes
 from db.outbox.attempts import DeliveryStatus
+from db.search.listings import SortField
 from graph.describe import enumeration
 
 enumeration(

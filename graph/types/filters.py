@@ -6,11 +6,11 @@ from typing import Annotated
 
 import strawberry
 
-from db.documents import finding
 from db.documents.conditions import DOCUMENT_FIELDS, LINE_FIELDS
-from db.documents.finding import SortField
 from db.model import conditions
 from db.model.codes import DatePreset, Operator
+from db.search import listings
+from db.search.listings import SortField
 from graph.describe import argument, field, filled, optional
 
 _FIELD = (
@@ -85,8 +85,8 @@ class DocumentOrder:
     field: SortField = field("What to sort by.", default=SortField.DATE)
 
 
-def to_order(given: DocumentOrder | None) -> finding.Order:
-    return finding.Order(given.field, given.descending) if given else finding.Order()
+def to_order(given: DocumentOrder | None) -> listings.Order:
+    return listings.Order(given.field, given.descending) if given else listings.Order()
 
 
 Filter = Annotated[DocumentFilter | None, argument("Which documents. Left out: all.")]

@@ -9,9 +9,9 @@ from pydantic.alias_generators import to_snake
 
 from db.model.codes import InvoiceFormat, TaxCategory
 from db.model.documents import Document, DocumentTax, Party, Seller
-from domain.documents.e_invoice_needs import unmet
 from domain.documents.pricing import add_up
 from domain.e_invoices import cii, identifiers, ubl
+from domain.e_invoices.needs import unmet_needs
 from domain.e_invoices.units import unit_code
 from tests.e_invoices.parties import BUYER, SELLER
 from tests.printing import samples
@@ -81,7 +81,9 @@ def seller_in(country, tax_id, **changes):
 )
 def test_each_format_names_just_what_it_lacks(document, need, formats):
     for wanted in InvoiceFormat:
-        assert [need in each for each in unmet(document, wanted)] == [True] * (wanted in formats), wanted
+        assert [need in each for each in unmet_needs(document, wanted)] == [True] * (wanted in formats), (
+            wanted
+        )
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ import pytest
 from lxml import etree
 
 from db.model.codes import InvoiceFormat
-from domain.documents.e_invoice_needs import unmet
 from domain.documents.loading import named_documents, with_lines
 from domain.e_invoices import cii
+from domain.e_invoices.needs import unmet_needs
 from tests.e_invoices.parties import BUYER, SELLER, download
 from tests.e_invoices.random_documents import CATEGORIES, random_documents
 from tests.e_invoices.rules import faults
@@ -69,10 +69,10 @@ async def test_random_documents_are_valid_in_every_format_unless_they_are_unfit(
         answers = [await download(api, document, file) for file in ("peppol.xml", "xrechnung.xml")]
         if is_unfit(document):
             assert [answer.status_code for answer in answers] == [422, 422], document
-            assert unmet(whole, InvoiceFormat.FACTUR_X)
+            assert unmet_needs(whole, InvoiceFormat.FACTUR_X)
             continue
         assert [answer.status_code for answer in answers] == [200, 200], answers[0].text
-        assert unmet(whole, InvoiceFormat.FACTUR_X) == []
+        assert unmet_needs(whole, InvoiceFormat.FACTUR_X) == []
         # Typesetting them all would take too long, so Factur-X's XML is checked without its PDF.
         for xml in (*(answer.content for answer in answers), cii.write(whole)):
             check(xml, document)

@@ -3,7 +3,7 @@ import xlsxwriter
 
 from domain.imports.errors import FileRefusal
 from domain.imports.options import ImportOptions
-from domain.imports.reader import read_documents
+from domain.imports.reading.reader import read_documents
 
 CONSTANTS = {"kind": "SalesOrder", "company": "ACME", "branch": "North", "currency": "GBP"}
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from db.model.codes import Reason
 from domain.imports.errors import FileRefusal
 from domain.imports.options import ImportOptions
-from domain.imports.reader import read_documents
+from domain.imports.reading.reader import read_documents
 from domain.imports.tables.table import MAX_FILE_BYTES
 
 HEADER = "number,date,item,quantity,unitPrice\n"

@@ -13,7 +13,7 @@ from domain.errors import Fault
 from domain.imports.fields import Subject
 from domain.imports.options import ImportOptions
 from domain.imports.preview import preview_file
-from domain.imports.reader import read_documents, read_stock
+from domain.imports.reading.reader import read_documents, read_stock
 
 LINE = {"date": "2026-03-14", "quantity": "1", "unitPrice": "2.5"}
 STOCK = ImportOptions(constants={"company": "ACME", "branch": "North"})

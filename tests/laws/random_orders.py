@@ -4,8 +4,8 @@ from fractions import Fraction
 
 from tests.invoicing.steps import set_company
 from tests.laws import exact
-from tests.model.choices import some_quantity, text
 from tests.model.money import MINOR_UNITS
+from tests.model.steps.choices import some_quantity, text
 from tests.support.builders import COMPANY, order
 
 PERCENTS = "0", "5.5", "19", "20"

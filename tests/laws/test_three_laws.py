@@ -14,9 +14,9 @@ from tests.laws import exact
 from tests.laws.random_orders import set_up_parties, some_order, some_terms
 from tests.laws.showing import check_printed_alike
 from tests.laws.trade import Trade, define_chain
-from tests.model.choices import text
 from tests.model.documents import INVOICE, ORDER
 from tests.model.money import MINOR_UNITS
+from tests.model.steps.choices import text
 from tests.support.builders import INVOICING, pick
 
 SEEDS = range(1)  # raise it for a longer search

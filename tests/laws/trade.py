@@ -6,8 +6,8 @@ from fractions import Fraction
 from tests.documents.steps import BILLING, DELIVERING, void
 from tests.invoicing.steps import CREDITING
 from tests.laws.showing import check_shown_alike
-from tests.model.choices import text
 from tests.model.documents import FIELD, INVOICE, NOTE, ORDER
+from tests.model.steps.choices import text
 from tests.support.builders import INVOICING, codes, pick
 
 SHOWN = """id kind number account currency prepaid pricesIncludeTax statedTotal taxes { amount }

@@ -2,6 +2,6 @@
 
 import pytest
 
-_ASSERTING = "batch_steps", "comparison", "laws", "order_steps", "stock_steps", "submit_steps"
+_STEPS = (f"steps.{name}_steps" for name in ("batch", "order", "stock", "submit"))
 
-pytest.register_assert_rewrite(*(f"tests.model.{name}" for name in _ASSERTING))
+pytest.register_assert_rewrite(*(f"tests.model.{name}" for name in ("comparison", "laws", *_STEPS)))

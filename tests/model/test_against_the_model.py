@@ -1,7 +1,7 @@
 """Random histories, taken through the API and compared with the model as they go.
 
-A new field goes into documents.py, money.py, order_steps.py and the tables in comparison.py. A new kind of
-document is a `Conversion` there, and a new step is a function with a weight here.
+A new field goes into documents.py, money.py, steps/order_steps.py and the tables in comparison.py. A new
+kind of document is a `Conversion` there, and a new step is a function with a weight here.
 """
 
 from random import Random
@@ -9,9 +9,10 @@ from random import Random
 import pytest
 
 from domain.batches.run import converting
-from tests.model import batch_steps, laws, order_steps, stock_steps, submit_steps
+from tests.model import laws
 from tests.model.comparison import compare
 from tests.model.documents import CONVERSIONS, CREDIT_INVOICE, DELIVER_ORDER, INVOICE_NOTE, REBILL, RESTOCK
+from tests.model.steps import batch_steps, order_steps, stock_steps, submit_steps
 from tests.model.world import Plan, World
 
 STEPS = 80

@@ -1,4 +1,4 @@
-"""The migrations make exactly the tables that db/tables.py declares."""
+"""The migrations make exactly the tables that db/tables declares."""
 
 from contextlib import asynccontextmanager
 from urllib.parse import urlsplit

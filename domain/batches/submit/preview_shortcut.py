@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from db.core.session import Session
-from db.documents import finding, untouched
-from db.documents.untouched import Group
 from db.model.codes import InvoiceFormat
 from db.model.conditions import Match
 from db.model.documents import EXACT, ZERO
 from db.model.kinds import traits
 from db.model.setup import CompanyRow
+from db.search import finding, untouched
+from db.search.untouched import Group
 from db.setup import companies
 from domain.batches.submit.preview_totals import Totals
 from domain.batches.submit.selection import Selection

@@ -4,11 +4,12 @@ from dataclasses import asdict, dataclass, replace
 
 from db.batches import batches, picks
 from db.core.database import Transaction
-from db.documents import documents, finding
+from db.documents import documents
 from db.model.batches import BatchRow
 from db.model.codes import Reason
 from db.model.conditions import Match
 from db.model.fields import Json
+from db.search import finding, tallies
 from domain.batches.finishing import finish
 from domain.batches.submit import drafts
 from domain.batches.submit.receipt import Receipt
@@ -56,7 +57,7 @@ async def open_matching(tx: Transaction, submission: Submission, match: Match) -
         raise invalid(message, "input", "selection", "previewToken")
     match = replace(submission.leaving_later_sources(match), newest_id=await tx.one(documents.newest_id()))
     found = finding.sources_of(submission.caller.reach, submission.conversion.definition, match)
-    places = await tx.all(finding.count_by_place(found, previewed.newest_id if previewed else 0))
+    places = await tx.all(tallies.count_by_place(found, previewed.newest_id if previewed else 0))
     # A filter can be megabytes long, so it is stored for one batch only. Several get their records now.
     is_looked_up_now = len(places) > 1
     opened, described = [], _described(match)

@@ -8,11 +8,12 @@ from operator import attrgetter
 from db.batches import batch_lines, batches, job_runs, picks
 from db.batches.picks import PickRow
 from db.core.database import Transaction, transactional
-from db.documents import document_lines, finding
+from db.documents import document_lines
 from db.model.access import Place, Reach
 from db.model.batches import BatchRow
 from db.model.codes import Reason
 from db.model.sources import OpenLine, SourceHead
+from db.search import finding
 from domain import slicing
 from domain.batches.finishing import finish
 from domain.batches.lease import lock_leased

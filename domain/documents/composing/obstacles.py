@@ -8,10 +8,11 @@ from db.model.codes import Reason
 from db.model.documents import EXACT, NOBODY, Document
 from db.model.kinds import CREDIT_NOTE, INVOICE, traits
 from db.model.sources import Source
-from domain.documents import closing, e_invoice_needs, pricing
+from domain.documents import closing, pricing
 from domain.documents.composing.compose import finished
 from domain.documents.money import total
 from domain.documents.tax_categories import NEEDS_BOTH_VAT_IDS
+from domain.e_invoices.needs import unmet_needs
 from domain.errors import Fault
 
 Part = tuple[Source, Document]
@@ -40,7 +41,7 @@ def missing_from(document: Document) -> list[str]:
     if any(tax.category in NEEDS_BOTH_VAT_IDS for tax in document.tax_by_rate):
         parties = {"seller": document.seller or NOBODY, "buyer": document.buyer}
         missing += [f"the {role}'s VAT id" for role, party in parties.items() if not party.tax_id]
-    return list(dict.fromkeys(missing + e_invoice_needs.unmet(document, document.invoice_format)))
+    return list(dict.fromkeys(missing + unmet_needs(document, document.invoice_format)))
 
 
 def incomplete(source: Source, document: Document) -> Fault | None:

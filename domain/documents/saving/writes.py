@@ -8,7 +8,7 @@ from operator import attrgetter
 import orjson
 
 from db.core.database import Transaction
-from db.documents import document_lines, documents, open_documents, pools, spellings
+from db.documents import document_lines, documents, open_documents, pools
 from db.model.activity import Action
 from db.model.codes import DocumentStatus, EventType
 from db.model.documents import Document, GivenLine, Line
@@ -16,6 +16,7 @@ from db.model.fields import values_of
 from db.model.setup import CompanyRow
 from db.outbox import events
 from db.postings import counts
+from db.search import spellings
 from db.setup import companies
 from db.setup.companies import Branch
 from domain.activity import wording

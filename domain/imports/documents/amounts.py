@@ -8,8 +8,8 @@ from typing import NamedTuple
 from db.model.codes import AdjustmentType
 from db.model.documents import ZERO, Adjustment, DocumentTax
 from domain.documents.currencies import MINOR_UNITS
-from domain.imports.assembly import Values
 from domain.imports.fields import NAMED_TAXES
+from domain.imports.reading.assembler import Values
 from domain.imports.values.codes import name_and_rate
 
 REASONS = {"shipping": "Shipping", "fee": "Fees", "discount": "Discount"}  # of the adjustments, by column

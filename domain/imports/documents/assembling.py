@@ -8,10 +8,10 @@ from db.model.kinds import SALES_ORDER, SALES_RETURN
 from domain import checks
 from domain.documents.saving.inputs import DocumentInput, Elsewhere, LineInput
 from domain.errors import Refusal
-from domain.imports.assembly import Assembler, Values
 from domain.imports.documents import amounts, signs
 from domain.imports.entries import Entry, Nature
 from domain.imports.errors import Note, Problem
+from domain.imports.reading.assembler import Assembler, Values
 from domain.imports.values.cells import Row
 from domain.limits import LINES_IN_DOCUMENT
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from db.model.documents import ZERO
-from domain.imports.assembly import Values
 from domain.imports.entries import Nature
+from domain.imports.reading.assembler import Values
 
 _LINE_FIGURES = ("quantity", "unit_price", "amount")
 

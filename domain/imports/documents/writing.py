@@ -22,8 +22,8 @@ from domain.imports.documents.amending import Omissions
 from domain.imports.documents.assembling import all_problems
 from domain.imports.entries import Entry, Nature, place_faults
 from domain.imports.errors import Note
+from domain.imports.reading.slices import Slices
 from domain.imports.report import Change, Report
-from domain.imports.slices import Slices
 
 _STALE_TAX = Fault(
     Reason.INVALID_INPUT,

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from domain.checks import quoted
 from domain.imports.errors import FileRefusal, Note
 from domain.imports.fields import DATE, MOMENT, NUMBER, PERCENTAGE, PRICE, TEXT, WHOLE_NUMBER
-from domain.imports.mapping import Column
+from domain.imports.reading.mapping import Column
 from domain.imports.tables.cell_names import Area, cell_name, column_letters
 from domain.imports.tables.sheet import NO_RESULT, Remarks, Sheet
 from domain.imports.values.cells import Cell, Row, shown

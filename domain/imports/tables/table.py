@@ -8,8 +8,8 @@ from pathlib import Path
 
 from domain.imports.errors import FileRefusal, Note, past_limit
 from domain.imports.fields import Subject
-from domain.imports.mapping import Column
 from domain.imports.options import ImportOptions
+from domain.imports.reading.mapping import Column
 from domain.imports.tables.csv_file import SEPARATORS, csv_rows
 from domain.imports.tables.header import HeaderFinder, filled_cells, top_rows
 from domain.imports.tables.sheet import Sheet

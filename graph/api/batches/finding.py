@@ -5,9 +5,9 @@ from typing import Annotated, Any
 import strawberry
 from strawberry.types.nodes import SelectedField, Selection
 
-from db.documents import finding
 from db.documents.conditions import LINE_FIELDS
 from db.model.conversions import ConversionRow
+from db.search import finding, listings
 from domain import checks, limits
 from domain.batches.submit.preview import preview
 from domain.conversions import filters
@@ -50,7 +50,7 @@ async def _source_documents(
     after: After = None,
 ) -> Pages:
     _, found = await _sources(info, conversion, filter)
-    return paged(info, finding.document_list(found, to_order(order_by)), first, after)
+    return paged(info, listings.document_list(found, to_order(order_by)), first, after)
 
 
 async def _source_lines(
@@ -67,7 +67,7 @@ async def _source_lines(
     where = to_conditions(line_filter.where if line_filter else None)
     check_conditions(where, "lineFilter", "where", fields=LINE_FIELDS)
     search = checks.text(search, "search")
-    listing = finding.line_list(found, definition.pending_quantity_field, where, search, to_order(order_by))
+    listing = listings.line_list(found, definition.pending_quantity_field, where, search, to_order(order_by))
     return paged(info, listing, first, after)
 
 
@@ -81,7 +81,7 @@ async def _held_quantities(
     limits.at_most(limits.VALUES_IN_LIST, line_ids or (), "line ids", "lineIds")
     definition = await usable(info.context, info.context.reach, conversion, "conversion")
     wanted = None if line_ids is None else ids.row_ids(line_ids)
-    listing = finding.held_list(
+    listing = listings.held_list(
         info.context.reach, definition.source_kind, definition.pending_quantity_field, wanted
     )
     return paged(info, listing, first, after)

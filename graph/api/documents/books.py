@@ -30,7 +30,7 @@ class SalesDay(_Sales):
     date: dt.date = field("The documents' date.")
 
 
-@strawberry.type(description="Invoices less credit notes, without void ones.")
+@strawberry.type(description="Invoices less credit notes, without void, draft or cancelled ones.")
 class SalesSummary(_Sales):
     currency: str = field("An ISO 4217 code. Amounts are never converted.")
     tax_by_rate: list[TaxByRate] = field(

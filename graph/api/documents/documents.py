@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 import strawberry
 
-from db.documents import finding
 from db.outbox import mail_lists
+from db.search import finding, listings
 from domain import checks, limits
 from domain.conversions import filters
 from domain.documents.cancel import cancel_documents
@@ -55,7 +55,7 @@ async def _documents(
         found = finding.of_kind(context.reach, kind, match, mail_lists.IS_UNSENT)
     else:
         found = await find_documents(context.db, context.reach, kind, match)
-    return paged(info, finding.document_list(found, to_order(order_by)), first, after)
+    return paged(info, listings.document_list(found, to_order(order_by)), first, after)
 
 
 async def _save(

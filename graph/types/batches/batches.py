@@ -10,9 +10,9 @@ import strawberry
 from strawberry.scalars import JSON
 
 from db.batches import batch_lines, batch_lists, problems
-from db.documents import finding
 from db.model.batches import BatchRow
 from db.model.codes import BatchStatus, LineStatus, ProcessingMode, Reason, Role, Task
+from db.search import listings
 from db.setup import conversions
 from domain.batches import lifecycle, progress
 from domain.batches.control import retry
@@ -87,7 +87,7 @@ def _lines(
 
 def _result_documents(root: BatchRow, info: Info, first: First = 50, after: After = None) -> Pages:
     return paged_within(
-        info, "results", partial(finding.made_by_batches, info.context.reach), root.id, first, after
+        info, "results", partial(listings.made_by_batches, info.context.reach), root.id, first, after
     )
 
 
@@ -227,7 +227,7 @@ class Batch:
     )
 
 
-async def _holders(root: finding.HeldRow, info: Info) -> list[BatchRow]:
+async def _holders(root: listings.HeldRow, info: Info) -> list[BatchRow]:
     of_lines = partial(batch_lists.holders, info.context.reach, root.field)
     holders = await info.context.children("line_id", root.id, of_lines, root.field)
     found = await asyncio.gather(*(lookups.batch(info, holder.batch_id) for holder in holders))

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import strawberry
 from strawberry.scalars import JSON
 
-from db.documents import document_lines, finding, pools
+from db.documents import document_lines, pools
 from db.model import documents as model
 from db.model.codes import AdjustmentBilling, AdjustmentType, DocumentStatus, InvoiceFormat, TaxCategory
+from db.search import listings
 from db.setup import conversions
 from domain.conversions.usable import not_available
 from domain.documents import money
@@ -134,7 +135,7 @@ def _lines(root: model.Document, info: Info, first: First = 50, after: After = N
 async def _shown_account_name(root: model.Document, info: Info) -> Any:
     if root.buyer.name or not root.account:
         return root.buyer.name
-    found = await info.context.row("account name", root.id, finding.account_names)
+    found = await info.context.row("account name", root.id, listings.account_names)
     return found and found.name
 
 

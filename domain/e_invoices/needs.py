@@ -19,7 +19,7 @@ _SWEDISH_RATES = (6, 12, 25)
 _REFERENCE = "the buyer's reference"
 
 
-def unmet(document: Document, wanted: InvoiceFormat | None) -> list[str]:
+def unmet_needs(document: Document, wanted: InvoiceFormat | None) -> list[str]:
     """Each need that the document does not meet, in words."""
     if wanted is None or wanted is InvoiceFormat.PDF:
         return []

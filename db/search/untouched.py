@@ -13,8 +13,8 @@ from db.core.plans import looked_up
 from db.core.statement import Compiled, Statement
 from db.documents import conditions, pools
 from db.documents.documents import own_account
-from db.documents.finding import Found
 from db.model.codes import InvoiceFormat, TaxCategory
+from db.search.finding import Found
 
 _document, _line, _account = tables.documents.c, tables.document_lines.c, tables.accounts.c
 _pool = tables.pools.c

@@ -1,7 +1,7 @@
 """Steps that run and control batches, each taken through the API and in the model."""
 
 from tests.model import making, selecting
-from tests.model.choices import mostly
+from tests.model.steps.choices import mostly
 from tests.support.builders import codes
 
 

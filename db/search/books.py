@@ -26,12 +26,12 @@ from sqlalchemy.dialects.postgresql import JSONB
 from db import tables
 from db.core.rows import columns
 from db.core.statement import Compiled, Statement
-from db.documents import finding
 from db.model.access import Reach
 from db.model.books import BookPeriod, Sales
 from db.model.codes import NOT_ISSUED, TaxCategory
 from db.model.conditions import DocumentFilter, Match
 from db.model.kinds import BOOKED, traits
+from db.search import finding
 
 _document = tables.documents.c
 

@@ -7,7 +7,7 @@ from operator import itemgetter
 from domain.imports.errors import Note
 from domain.imports.fields import Subject, folded
 from domain.imports.layouts.layout import ANY_OTHER
-from domain.imports.mapping import FieldMapping
+from domain.imports.reading.mapping import FieldMapping
 from domain.imports.tables.spill import Key
 from domain.imports.tables.table import Table
 from domain.imports.values.cells import Row, shown

@@ -1,7 +1,7 @@
 """Steps that put stock and quantity back, each taken through the API and in the model."""
 
-from tests.model.choices import some_quantity, text
 from tests.model.documents import CREDIT, INVOICE, ITEMS, NOTE
+from tests.model.steps.choices import some_quantity, text
 from tests.support.builders import codes
 
 

@@ -11,7 +11,7 @@ from domain.checks import quoted
 from domain.imports.errors import FileRefusal, UnreadableCell
 from domain.imports.fields import PERCENTAGE, STATUS
 from domain.imports.layouts.layout import Chosen
-from domain.imports.mapping import Column, FieldMapping
+from domain.imports.reading.mapping import Column, FieldMapping
 from domain.imports.values.cells import Cell, Row, shown
 from domain.imports.values.notation import DATE_ORDER, DECIMAL_MARK, Evidence, Notation
 from domain.imports.values.numbers import read_number

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from tests.model.choices import some_quantity, text
 from tests.model.documents import ACCOUNTS, BRANCHES, FIELD, ITEMS, ORDER, Document, Line
+from tests.model.steps.choices import some_quantity, text
 from tests.support import builders
 from tests.support.builders import codes
 

@@ -4,7 +4,7 @@ import asyncio
 from typing import Generic, Self, TypeVar
 
 from domain.imports.entries import Entry
-from domain.imports.reader import Reading
+from domain.imports.reading.reader import Reading
 
 T = TypeVar("T")
 

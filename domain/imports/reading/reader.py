@@ -8,16 +8,16 @@ from pathlib import Path
 from typing import Generic, Self, TypeVar
 
 from domain.documents.saving.inputs import DocumentInput, StockInput
-from domain.imports.assembly import Assembler
 from domain.imports.documents.assembling import MAX_DOCUMENT_BYTES, assemble_document
 from domain.imports.entries import Entry
 from domain.imports.fields import Subject
 from domain.imports.layouts.choosing import open_with_layout
 from domain.imports.layouts.layout import NO_LAYOUT, NO_SETUP, SavedLayout, Setup
-from domain.imports.mapping import map_fields
 from domain.imports.options import ImportOptions
-from domain.imports.rows import keyed, mapped_rows, without_footers
-from domain.imports.survey import Survey
+from domain.imports.reading.assembler import Assembler
+from domain.imports.reading.mapping import map_fields
+from domain.imports.reading.rows import keyed, mapped_rows, without_footers
+from domain.imports.reading.survey import Survey
 from domain.imports.tables.spill import Spill
 from domain.imports.values.cells import Row
 from domain.limits import LINES_IN_DOCUMENT

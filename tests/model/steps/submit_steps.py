@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from tests.model import selecting
 from tests.model.batches import Batch, Part, Submission
-from tests.model.choices import some_of, some_quantity, text
 from tests.model.documents import CREDIT, INVOICE_ORDER
+from tests.model.steps.choices import some_of, some_quantity, text
 from tests.support.builders import codes, pick
 
 

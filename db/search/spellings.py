@@ -8,7 +8,7 @@ from sqlalchemy.dialects.postgresql import ARRAY
 
 from db.core.statement import Compiled, Statement, sql
 from db.documents.conditions import known_column
-from db.documents.finding import Found
+from db.search.finding import Found
 from db.tables import documents
 
 _LONGEST_NAME = 100  # that a condition can have

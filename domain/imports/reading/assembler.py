@@ -11,8 +11,8 @@ from domain.imports.entries import Entry
 from domain.imports.errors import Problem, UnreadableCell
 from domain.imports.fields import PRICE, Field, Subject, folded
 from domain.imports.layouts.layout import Chosen
-from domain.imports.mapping import FieldMapping
-from domain.imports.survey import Findings
+from domain.imports.reading.mapping import FieldMapping
+from domain.imports.reading.survey import Findings
 from domain.imports.values.cells import Cell, Row, shown
 from domain.imports.values.numbers import read_fraction
 from domain.patch import Changes

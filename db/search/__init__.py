@@ -1,0 +1,1 @@
+"""Finding the documents that a filter matches, and listing, counting or adding them up."""

@@ -1,0 +1,80 @@
+"""Counting the documents of a set: by place, by value or by rule."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import (
+    Text,
+    and_,
+    cast,
+    func,
+    literal,
+    select,
+    true,
+)
+
+from db import tables
+from db.core.statement import Compiled, Statement
+from db.documents import conditions
+from db.model.conditions import Condition
+from db.search.finding import Found
+
+_document = tables.documents.c
+
+
+@dataclass(slots=True)
+class PlaceCount:
+    company: str
+    branch: str
+    records: int
+    older_records: int
+
+
+def count_by_place(found: Found, older_up_to: int) -> Statement[PlaceCount]:
+    place = (_document.company, _document.branch)
+    query = (
+        found.select(*place, func.count(), func.count().filter(_document.id <= older_up_to))
+        .group_by(*place)
+        .order_by(*place)
+    )
+    return Compiled(query)(**found.reach.values).returning(PlaceCount)
+
+
+@dataclass(slots=True)
+class ValueCount:
+    value: str
+    label: str | None
+    records: int
+
+
+def count_by_value(found: Found, field: str, search: str | None, limit: int) -> Statement[ValueCount]:
+    """The values in `field`, most frequent first."""
+    label = conditions.shown_account_name if field == "account" else literal("")
+    pairs = found.select(
+        cast(conditions.known_column(field), Text).label("value"), label.label("label")
+    ).subquery()
+    query = (
+        select(pairs.c.value, func.nullif(func.max(pairs.c.label), ""), func.count())
+        .where(pairs.c.value.is_not(None), conditions.mentions(search, *pairs.c) if search else true())
+        .group_by(pairs.c.value)
+        .order_by(func.count().desc(), pairs.c.value)
+        .limit(limit)
+    )
+    return Compiled(query)(**found.reach.values).returning(ValueCount)
+
+
+def count_by_rule(found: Found, rules: Sequence[Condition]) -> Statement[Sequence[int]]:
+    counts = (func.count().filter(conditions.holds(rule)) for rule in rules)
+    return Compiled(found.select(*counts))(**found.reach.values)
+
+
+def count_admitted(
+    found: Found, rules: Sequence[Condition], lenient: Sequence[Condition]
+) -> Statement[Sequence[int]]:
+    """How many pass all the rules. Then for each: how many pass it, and how many of those lack its field."""
+    tests = [(conditions.holds_leniently if rule in lenient else conditions.holds)(rule) for rule in rules]
+    counts = [func.count().filter(and_(true(), *tests))]
+    for rule, test in zip(rules, tests, strict=True):
+        is_empty = conditions.known_column(rule.field).is_(None)
+        counts += [func.count().filter(test), func.count().filter(test, is_empty)]
+    return Compiled(found.select(*counts))(**found.reach.values)

@@ -1,0 +1,69 @@
+"""Every table. Rows that are written by the thousand have no foreign keys: the auditor checks those links."""
+
+from db.tables.activity_table import activity
+from db.tables.batch_tables import batch_lines, batch_problems, batches, job_runs, picks, submissions
+from db.tables.columns import metadata
+from db.tables.document_tables import (
+    attribute_names,
+    deleted_documents,
+    document_lines,
+    documents,
+    open_documents,
+    pools,
+    prints,
+    stock,
+)
+from db.tables.outbox_tables import event_heads, events, mails, webhook_deliveries, webhooks
+from db.tables.posting_tables import outside_counts, posting_systems, postings, unposted
+from db.tables.setup_tables import (
+    accounts,
+    branches,
+    companies,
+    conversions,
+    credentials,
+    import_layouts,
+    logos,
+    schedules,
+    series,
+    tenants,
+    users,
+)
+
+__all__ = [
+    "accounts",
+    "activity",
+    "attribute_names",
+    "batch_lines",
+    "batch_problems",
+    "batches",
+    "branches",
+    "companies",
+    "conversions",
+    "credentials",
+    "deleted_documents",
+    "document_lines",
+    "documents",
+    "event_heads",
+    "events",
+    "import_layouts",
+    "job_runs",
+    "logos",
+    "mails",
+    "metadata",
+    "open_documents",
+    "outside_counts",
+    "picks",
+    "pools",
+    "posting_systems",
+    "postings",
+    "prints",
+    "schedules",
+    "series",
+    "stock",
+    "submissions",
+    "tenants",
+    "unposted",
+    "users",
+    "webhook_deliveries",
+    "webhooks",
+]

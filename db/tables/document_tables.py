@@ -1,0 +1,188 @@
+"""Documents, their lines, what has become of their quantities, and stock."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    CheckConstraint,
+    Date,
+    Index,
+    Integer,
+    LargeBinary,
+    Numeric,
+    PrimaryKeyConstraint,
+    SmallInteger,
+    Table,
+    Text,
+    UniqueConstraint,
+    text,
+)
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
+
+from db.model.documents import GivenHeader, GivenLine
+from db.tables.columns import (
+    Code,
+    Moment,
+    TransactionId,
+    columns_of,
+    counter,
+    identity,
+    metadata,
+    optional,
+    required,
+    stamp,
+    tenant,
+    written_in,
+)
+
+documents = Table(
+    "documents",
+    metadata,
+    identity(),
+    required("tenant_id", Integer),
+    *columns_of(GivenHeader),
+    required("status", Code),
+    optional("seller", JSONB),
+    required("line_count", Integer),
+    required("net", Numeric),
+    required("tax", Numeric),
+    required("tax_by_rate", JSONB),
+    required("rounding", Numeric),
+    stamp("created_at"),
+    optional("created_by", BigInteger),
+    required("is_on_manual_hold", Boolean, default="false"),
+    written_in("edited_in"),
+    optional("repriced_in", TransactionId),
+    optional("batch_id", BigInteger),
+    optional("batch_number", Code),
+    optional("conversion_key", Code),
+    optional("source_field", Code),
+    optional("stock_sign", SmallInteger),
+    optional("series_run", Code),
+    optional("serial", BigInteger),
+    optional("source_number", Code),
+    optional("source_date", Date),
+    optional("language", Text),
+    optional("invoice_format", Code),
+    optional("credit_reason", Text),
+    required("rebills", Boolean),
+    UniqueConstraint("number", "tenant_id", "kind", "company"),
+    # With the plain id, the planner might read all of this index to find one document.
+    Index("documents_by_date", "tenant_id", "kind", "date", text("(id + 0)")),
+    Index("documents_by_batch", "batch_id", "id", postgresql_where=text("batch_id is not null")),
+)
+
+# What is remembered of a deleted document, so that an older save does not bring it back.
+deleted_documents = Table(
+    "deleted_documents",
+    metadata,
+    required("number", Code),
+    required("tenant_id", Integer),
+    required("kind", Code),
+    required("company", Code),
+    required("source_updated_at", Moment),  # the document's last, or else the time of its deletion
+    optional("content", LargeBinary),  # a digest, for saves that do not say how old they are
+    PrimaryKeyConstraint("number", "tenant_id", "kind", "company"),
+)
+
+# Every name that a saved attribute has had. It has no key, so that no save waits for another to commit.
+attribute_names = Table(
+    "attribute_names",
+    metadata,
+    required("tenant_id", Integer),
+    required("name", Code),
+    Index("attribute_names_in_order", "tenant_id", "name"),
+)
+
+document_lines = Table(
+    "document_lines",
+    metadata,
+    identity(),
+    required("document_id", BigInteger),
+    *columns_of(GivenLine),
+    required("net", Numeric),
+    optional("source_line_id", BigInteger),
+    optional("exact_amount", Numeric),
+    optional("order_number", Code),
+    optional("buyer_reference", Text),
+    UniqueConstraint("document_id", "number"),
+    CheckConstraint("quantity > 0", name="quantity_is_positive"),
+    Index("document_lines_by_source", "source_line_id", postgresql_where=text("source_line_id is not null")),
+)
+
+# What has become of one line's quantity for one pending-quantity field. No row means nothing yet.
+pools = Table(
+    "pools",
+    metadata,
+    required("line_id", BigInteger),
+    required("field", Code),
+    required("quantity", Numeric),  # the line's, repeated here for the constraint
+    counter("converted", Numeric),
+    counter("elsewhere", Numeric),
+    counter("held", Numeric),
+    counter("billed_amount", Numeric),  # of the non-void target lines, unrounded
+    counter("billed_net", Numeric),
+    required("was_rebilled", Boolean, default="false"),
+    written_in("changed_in"),
+    optional("tenant_id", Integer),  # set by each reservation
+    PrimaryKeyConstraint("line_id", "field"),
+    CheckConstraint("converted + elsewhere <= quantity", name="nothing_is_converted_twice"),
+    CheckConstraint("converted >= 0 and elsewhere >= 0 and held >= 0", name="pool_is_not_negative"),
+    Index("pools_held", "tenant_id", text("(line_id + 0)"), postgresql_where=text("held > 0")),
+)
+
+# The documents with something available, so that finding work never reads history.
+open_documents = Table(
+    "open_documents",
+    metadata,
+    required("document_id", BigInteger),
+    required("field", Code),
+    required("tenant_id", Integer),
+    required("kind", Code),
+    required("company", Code),
+    required("branch", Code),
+    required("date", Date),
+    PrimaryKeyConstraint("document_id", "field"),
+    Index(
+        "open_documents_by_branch",
+        "tenant_id",
+        "kind",
+        "field",
+        "company",
+        "branch",
+        "date",
+        text("(document_id + 0)"),
+    ),
+    Index("open_documents_by_date", "tenant_id", "kind", "field", "date", text("(document_id + 0)")),
+)
+
+stock = Table(
+    "stock",
+    metadata,
+    required("item", Code),
+    required("tenant_id", Integer),
+    required("company", Code),
+    required("branch", Code),
+    required("on_hand", Numeric),
+    PrimaryKeyConstraint("item", "tenant_id", "company", "branch"),
+    CheckConstraint("on_hand >= 0", name="stock_is_not_negative"),
+    # With plain columns, the planner might read all of a branch's stock to find one item.
+    Index(
+        "stock_by_branch",
+        text("(tenant_id + 0)"),
+        *(text(f"({name} || '')") for name in ("company", "branch", "item")),
+    ),
+    postgresql_with={"fillfactor": 50},
+)
+
+prints = Table(
+    "prints",
+    metadata,
+    required("token", Code),
+    tenant(),
+    required("conversion_key", Code),
+    required("document_ids", ARRAY(BigInteger)),
+    required("name", Text, default="'documents'"),
+    counter("typeset"),  # how many of the documents its latest fetch has come to
+    stamp("created_at"),
+    PrimaryKeyConstraint("token"),
+)

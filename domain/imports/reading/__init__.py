@@ -1,0 +1,1 @@
+"""From a table's rows to entries: documents, stock levels or accounts."""
