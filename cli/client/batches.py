@@ -1,10 +1,15 @@
 """Finding batches and telling how they stand."""
 
 from collections.abc import Sequence
+from typing import Annotated
+
+import typer
 
 from cli.client.api import Api
 from cli.client.exits import Json, not_found
-from cli.client.terminal import counted, say, say_json
+from cli.client.terminal import counted, say, say_json, warn
+
+BatchName = Annotated[str, typer.Argument(metavar="BATCH", help="The batch's number or id.")]
 
 BATCH = """id number label status isFinished errorMessage company branch runAt nextAttemptAt totalLines
     pendingLines succeededLines failedLines skippedLines cancelledLines shortLines isVoided
@@ -43,6 +48,11 @@ def _still_there(batch: Json, state: Json | None) -> Json:
     if state is None:
         raise not_found(f"Batch {batch['number']}")
     return state
+
+
+def warn_if_unfinished(batch: Json) -> None:
+    if not batch["isFinished"]:
+        warn(f"{batch['number']} has not finished, so this is only what it has done so far.")
 
 
 def heading(batch: Json) -> str:

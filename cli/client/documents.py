@@ -8,7 +8,7 @@ import typer
 from cli.client.api import Api
 from cli.client.exits import Json, not_found, usage
 
-BOOKED = ("Invoice", "CreditNote")
+_BOOKED = ("Invoice", "CreditNote")
 MOST_NAMED = 1_000
 
 Numbers = Annotated[list[str] | None, typer.Argument(metavar="[NUMBER]...", help="Documents, by number.")]
@@ -33,7 +33,7 @@ def find_documents(api: Api, numbers: Sequence[str], company: str | None, kind: 
     if len(found) > MOST_NAMED:
         raise usage(f"Give at most {MOST_NAMED:,} numbers at a time.")
     wanted = {"company": company, "numbers": list(found)}
-    for each in BOOKED if kind is None else [kind]:
+    for each in _BOOKED if kind is None else [kind]:
         for document in api.nodes(_FIND, "documents", kind=each, filter=wanted):
             found[document["number"]].append(document)
     for number, documents in found.items():

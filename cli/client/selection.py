@@ -1,13 +1,11 @@
 """From the flags of `submit` to the API's conditions and options."""
 
-import json
-import math
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 
 from cli.client.api import Api
 from cli.client.exits import Json, usage
+from cli.client.values import literal
 
 _OPERATORS = {"=": "IN", "!=": "NOT_IN", ">=": "AT_LEAST", "<=": "AT_MOST"}
 _CONDITION = re.compile(r"(.+?)([!<>]?=)(.*)", re.DOTALL)
@@ -38,10 +36,3 @@ def typed_options(api: Api, conversion: str, given: Sequence[str]) -> Json:
             raise usage(f"--option takes KEY=VALUE, not {text!r}.")
         options[key] = literal(value) if key in literals else value
     return options
-
-
-def literal(text: str) -> object:
-    with suppress(ValueError, TypeError, OverflowError):
-        if math.isfinite(value := json.loads(text.lower())):
-            return value
-    return text

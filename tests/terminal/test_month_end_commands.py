@@ -23,6 +23,10 @@ async def test_setting_up_a_company(terminal):
     (company,) = json.loads(shown.stdout)["companies"]
     assert (company["name"], company["paymentDays"], company["invoiceFormat"]) == (None, 14, "FACTUR_X")
     assert "taxId" in (await terminal.run("company", COMPANY, "--set", "vat=1", code=2)).stderr
+    assert "invoiceNeeds: the seller's name" in (await terminal.run("company", COMPANY)).stdout
+    assert "pattern: CN-{number}" in (await terminal.run("series", COMPANY)).stdout
+    for listing in ("series", "account"):
+        assert "does not exist" in (await terminal.run(listing, "NONE", code=1)).stderr
     assert (
         "nextNumber: 501"
         in (await terminal.run("series", COMPANY, "Invoice", "--set", "nextNumber=501")).stdout
@@ -64,6 +68,8 @@ async def test_sending_crediting_and_downloading(site, api, inbox, terminal, tmp
     assert (tmp_path / f"{note.number}.pdf").read_bytes().startswith(b"%PDF")
     archive = (await terminal.run("download", "--batch", batch.number, "--folder", tmp_path)).stdout.strip()
     assert "INV-000001.pdf" in zipfile.ZipFile(archive).namelist()
+    await terminal.run("download", "--batch", batch.number, "--format", "peppol", "--folder", tmp_path)
+    assert "INV-000001.error.txt" in zipfile.ZipFile(archive).namelist()
 
 
 async def test_closing_a_month(api, terminal, tmp_path):
@@ -91,3 +97,36 @@ async def test_closing_a_month(api, terminal, tmp_path):
 
     assert "2026-03" in (await terminal.run("summary", COMPANY, "2026-13", code=2)).stderr
     assert "does not exist" in (await terminal.run("summary", "NONE", "2026", code=1)).stderr
+
+
+async def test_a_dry_run_says_why_a_document_cannot_be_converted(api, terminal):
+    await api.stocked(order("SO-1", line(taxPercent="20")), order("SO-2"))
+    await terminal.run("company", COMPANY, "--set", "taxId=GB999999973")
+
+    shown = (await terminal.run("submit", "--dry-run")).stdout
+
+    assert "Would convert 1 document" in shown and "With tax, 24.00 GBP." in shown
+    assert "At least 1 document cannot be converted:\n  SO-2 " in shown
+
+
+async def test_crediting_tells_of_what_it_leaves_out(site, api, terminal):
+    await api.convert(await api.stocked(*orders(3)))
+    await terminal.run("void", "INV-000001")
+    site.start_worker()
+
+    assert "INV-000001 (status VOID)" in (await terminal.run("credit", "INV-000001", code=1)).stderr
+    assert "Left out: INV-000001" in (await terminal.run("credit", "INV-000001", "INV-000002", code=3)).stderr
+    assert "only 10 is available" in (await terminal.run("credit", "INV-000003", "--line", "1=11")).stderr
+
+
+async def test_crediting_keeps_the_definitions_default_unless_a_flag_says_otherwise(site, api, terminal):
+    await api.convert(await api.stocked(*orders(2)))
+    before = await api.on_hand("TEA")
+    restocking = {"key": "restock", "label": "Restock", "type": "BOOLEAN", "default": True}
+    await api.define("sales.invoice-to-credit-note", options=[restocking])
+    site.start_worker()
+
+    await terminal.run("credit", "INV-000001")
+    await terminal.run("credit", "INV-000002", "--no-restock")
+
+    assert await api.on_hand("TEA") == before + 10

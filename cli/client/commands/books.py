@@ -13,12 +13,12 @@ from urllib.parse import urlencode
 
 import typer
 
-from cli.client.api import Api, connected
-from cli.client.exits import Json, not_found, usage
+from cli.client.api import connected
+from cli.client.companies import CompanyCode, find_company
+from cli.client.exits import Json, usage
 from cli.client.saving import fetch_into
 from cli.client.terminal import AsJson, counted, say, say_json, warn
 
-Company = Annotated[str, typer.Argument(help="The company's code.")]
 Period = Annotated[str, typer.Argument(help="A year, a month (2030-01), a day, or FIRST..LAST of those.")]
 
 _FIGURES = "invoices creditNotes netAmount taxAmount totalAmount roundingAmount prepaidAmount dueAmount"
@@ -37,7 +37,7 @@ class File(StrEnum):
 
 
 def summary(
-    company: Company,
+    company: CompanyCode,
     period: Period,
     by_day: Annotated[bool, typer.Option("--by-day", help="Also list each day.")] = False,
     as_json: AsJson = False,
@@ -45,21 +45,21 @@ def summary(
     """Sum a period's invoices less its credit notes."""
     with connected(as_json) as api:
         wanted = _wanted(company, period)
-        _closed_through(api, company)  # A mistyped company must not look like a month without sales.
+        find_company(api, company)
         summaries = api.ask(_SUMMARY, **wanted)["salesSummary"]
     if as_json:
-        return say_json(wanted | {"summaries": summaries})
+        say_json(wanted | {"summaries": summaries})
+        return
     if not summaries:
         say(f"{company} has no invoice or credit note from {wanted['dateFrom']} to {wanted['dateTo']}.")
     for own in summaries:
         counts = counted(own["invoices"], "invoice"), counted(own["creditNotes"], "credit note")
         say(f"{own['currency']}: {' less '.join(counts)}")
         _say_table(list(_rows(own, by_day)))
-    return None
 
 
 def books(
-    company: Company,
+    company: CompanyCode,
     period: Period,
     files: Annotated[
         list[File] | None, typer.Argument(help="Left out: journal.csv and documents.csv.")
@@ -73,7 +73,7 @@ def books(
     """Download a period's journal, or its invoices and credit notes."""
     with connected(as_json) as api:
         wanted = _wanted(company, period)
-        is_closed = (_closed_through(api, company) or "") >= wanted["dateTo"]
+        is_closed = (find_company(api, company)["closedThrough"] or "") >= wanted["dateTo"]
         saved = []
         for file in dict.fromkeys(files or (File.JOURNAL, File.CSV)):
             void = {"includeVoid": "true"} if include_void and file is not File.JOURNAL else {}
@@ -103,16 +103,6 @@ def _days(text: str) -> tuple[dt.date, dt.date]:
             first, last_month = dt.date(int(year), int(month or 1), int(day or 1)), int(month or 12)
             return first, dt.date(first.year, last_month, int(day or monthrange(first.year, last_month)[1]))
     raise usage(f"A period is like 2026, 2026-03, 2026-03-02 or 2026-01..2026-03, and {text!r} is not.")
-
-
-def _closed_through(api: Api, company: str) -> str | None:
-    known: dict[str, str | None] = {
-        each["code"]: each["closedThrough"]
-        for each in api.ask("{ companies { code closedThrough } }")["companies"]
-    }
-    if company not in known:
-        raise not_found(f"The company {company}")
-    return known[company]
 
 
 def _rows(own: Json, by_day: bool) -> Iterator[Sequence[str]]:

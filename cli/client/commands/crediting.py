@@ -7,11 +7,12 @@ from typing import Annotated
 import typer
 
 from cli.client.api import Api, connected
-from cli.client.commands.submitting import DAY, DryRun, Key, Wait, given, show_preview, submit_and_follow
-from cli.client.commands.watching import PATIENCE_SECONDS, Patience
 from cli.client.documents import Company, find_documents
 from cli.client.exits import Json, not_found, usage
+from cli.client.following import PATIENCE_SECONDS, Patience, Wait
+from cli.client.submission import DAY, DryRun, Key, show_preview, submit_and_follow
 from cli.client.terminal import AsJson
+from cli.client.values import given
 
 _CONVERSION = "sales.invoice-to-credit-note"
 _LINES = """query($id: ID!, $after: String) { document(id: $id) {
@@ -27,10 +28,8 @@ def credit(
         typer.Option("--line", metavar="NUMBER[=QUANTITY]", help="Only this line of the one invoice."),
     ] = None,
     reason: Annotated[str | None, typer.Option(help="Why, as the credit note shows it.")] = None,
-    restock: Annotated[bool, typer.Option("--restock", help="Put the goods back in stock.")] = False,
-    rebill: Annotated[
-        bool, typer.Option("--rebill", help="Make the quantity pending on its order again.")
-    ] = False,
+    restock: Annotated[bool | None, typer.Option(help="Put the goods back in stock.")] = None,
+    rebill: Annotated[bool | None, typer.Option(help="Make the quantity pending on its order again.")] = None,
     date: Annotated[dt.datetime | None, typer.Option(formats=DAY, help="The credit notes' date.")] = None,
     send: Annotated[bool, typer.Option("--send", help="E-mail the credit notes.")] = False,
     key: Key = None,

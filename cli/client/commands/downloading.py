@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 
 from cli.client.api import Api, connected
-from cli.client.batches import find_batch
+from cli.client.batches import find_batch, warn_if_unfinished
 from cli.client.documents import Company, Kind, Numbers, OfBatch, check_one_way, find_documents
 from cli.client.exits import Json, not_found, usage
 from cli.client.saving import fetch_into
-from cli.client.terminal import AsJson, say, say_json, warn
+from cli.client.terminal import AsJson, say, say_json
 
 _SENT = """query($id: ID!, $after: String) { document(id: $id) {
     mails(after: $after) { nodes { url } pageInfo { hasNextPage endCursor } }
@@ -54,13 +54,8 @@ def download(
         if batch is None:
             documents = find_documents(api, numbers or (), company, kind)
             paths = [_path_of(api, document, file_format) for document in documents]
-        elif file_format:
-            raise usage("A batch's documents come each in its own format, so --format goes with numbers.")
         else:
-            found = find_batch(api, batch)
-            if not found["isFinished"]:
-                warn(f"{found['number']} has not finished, so this is only what it has made so far.")
-            paths = [f"batches/{found['id']}/documents.zip"]
+            paths = [_path_of_batch(api, batch, file_format)]
         files: list[str] = []
         for path in paths:
             files.append(fetch_into(api, path, folder, files))
@@ -68,6 +63,14 @@ def download(
                 say(files[-1])
     if as_json:
         say_json({"files": files})
+
+
+def _path_of_batch(api: Api, name: str, file_format: Format | None) -> str:
+    if file_format is Format.SENT:
+        raise usage("--format sent goes with the documents' numbers, not with --batch.")
+    batch = find_batch(api, name)
+    warn_if_unfinished(batch)
+    return f"batches/{batch['id']}/documents.zip" + (f"?format={file_format.name}" if file_format else "")
 
 
 def _path_of(api: Api, document: Json, file_format: Format | None) -> str:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from cli.client.api import connected
-from cli.client.batches import find_batch
+from cli.client.batches import BatchName, find_batch, warn_if_unfinished
 from cli.client.exits import usage
 from cli.client.saving import save
 from cli.client.terminal import AsJson, say_json, warn
@@ -24,7 +24,7 @@ class Format(StrEnum):
 
 
 def export(
-    name: Annotated[str, typer.Argument(metavar="BATCH", help="The batch's number or id.")],
+    name: BatchName,
     content: Annotated[
         Content, typer.Argument(help="The documents that it made, or its lines with their outcomes.")
     ] = Content.DOCUMENTS,
@@ -46,8 +46,7 @@ def export(
         with api.send("GET", f"batches/{batch['id']}/{content}.{file_format}") as response:
             if not response.is_success:
                 raise api.failure(response)
-            if not batch["isFinished"]:
-                warn(f"{batch['number']} has not finished, so this is only what it has done so far.")
+            warn_if_unfinished(batch)
             size = save(response, output)
     if as_json:
         say_json({"file": str(output), "bytes": size, "batch": batch})

@@ -8,9 +8,9 @@ import typer
 
 from cli.client.api import USER_ERRORS, Api, connected
 from cli.client.batches import batch_fields, find_batch, mail_summary
-from cli.client.commands.watching import PATIENCE_SECONDS, Patience, polls
 from cli.client.documents import Company, Kind, Numbers, OfBatch, check_one_way, find_documents
 from cli.client.exits import Exit, Json
+from cli.client.following import PATIENCE_SECONDS, Patience, polls
 from cli.client.terminal import AsJson, say, say_json, warn
 
 _SEND = f"""mutation($ids: [ID!]!, $resend: Boolean!) {{

@@ -9,15 +9,15 @@ from typing import Annotated
 import typer
 
 from cli.client.api import USER_ERRORS, Api, connected
+from cli.client.companies import CompanyCode, find_company
 from cli.client.exits import Json, not_found, usage
-from cli.client.selection import literal
 from cli.client.terminal import AsJson, say, say_json
+from cli.client.values import enum_value, literal
 
 Changes = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="FIELD=VALUE", help="Change a field. An empty value clears it."),
 ]
-CompanyCode = Annotated[str, typer.Argument(help="The company's code.")]
 
 _FIELDS = """query($name: String!) { __type(name: $name) {
     fields { name type { kind ofType { kind } } } inputFields { name type { kind name } }
@@ -40,8 +40,8 @@ def company(
             if code is None:
                 raise usage("Name the company to change.")
             _save(api, "saveCompany(input: $input)", "CompanyInput", changes, code=code)
-        shown = f"{_shown(api, 'Company')} accountsByRate {{ {_shown(api, 'RateAccounts')} }} branches"
-        every = api.ask(f"{{ companies {{ {shown} }} }}")["companies"]
+        lists = f"accountsByRate {{ {_shown(api, 'RateAccounts')} }} branches invoiceNeeds"
+        every = api.ask(f"{{ companies {{ {_shown(api, 'Company')} {lists} }} }}")["companies"]
         found = [each for each in every if code in (None, each["code"])]
         if code is not None and not found:
             raise not_found(f"The company {code}")
@@ -62,6 +62,7 @@ def account(
             _save(
                 api, "saveAccounts(accounts: [$input])", "AccountInput", changes, company=company, code=code
             )
+        find_company(api, company)
         query = f"""query($company: String!, $search: String, $after: String) {{
             accounts(company: $company, search: $search, first: 1000, after: $after) {{
                 nodes {{ {_shown(api, "Account")} }} pageInfo {{ hasNextPage endCursor }}
@@ -85,8 +86,11 @@ def series(
             if kind is None:
                 raise usage("Name the kind whose series to change, such as Invoice.")
             _save(api, "saveSeries(input: $input)", "SeriesInput", changes, company=company, kind=kind)
-        every = api.ask(f"{{ series {{ {_shown(api, 'Series')} }} }}")["series"]
-    found = [each for each in every if each["company"] == company and kind in (None, each["kind"])]
+        find_company(api, company)
+        every = api.ask(f"{{ series(includeUnused: true) {{ {_shown(api, 'Series')} }} }}")["series"]
+        found = [each for each in every if each["company"] == company and kind in (None, each["kind"])]
+        if kind is not None and not found:
+            raise not_found(f"A series of the kind {kind}")
     _tell("series", found, "kind", as_json)
 
 
@@ -104,7 +108,7 @@ def _save(api: Api, call: str, input_type: str, changes: Sequence[str], **key: s
 
 def _typed(value: str, type_: Json) -> object:
     if type_["kind"] == "ENUM":
-        return value.upper().replace("-", "_")
+        return enum_value(value)
     if type_["kind"] == "LIST":
         try:
             return json.loads(value)
@@ -122,16 +126,18 @@ def _shown(api: Api, type_name: str) -> str:
 
 def _tell(what: str, found: Sequence[Json], heading: str, as_json: bool) -> None:
     if as_json:
-        return say_json({what: found})
+        say_json({what: found})
+        return
     for each in found:
         say(each[heading])
         for name, value in each.items():
             if name != heading and value not in (None, []):
                 say(f"  {name}: {_in_words(value)}")
-    return None
 
 
 def _in_words(value: object) -> str:
     if isinstance(value, dict):
         return " ".join(f"{name}={each}" for name, each in value.items() if each is not None)
-    return ", ".join(map(_in_words, value)) if isinstance(value, list) else str(value)
+    if isinstance(value, list):
+        return ", ".join(map(_in_words, value))
+    return value if isinstance(value, str) else json.dumps(value)

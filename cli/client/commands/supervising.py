@@ -6,13 +6,11 @@ from typing import Annotated
 import typer
 
 from cli.client.api import USER_ERRORS, Api, connected
-from cli.client.batches import BATCH, find_batch, tell_all
-from cli.client.commands.submitting import Wait
-from cli.client.commands.watching import PATIENCE_SECONDS, Patience, follow
+from cli.client.batches import BATCH, BatchName, find_batch, tell_all
 from cli.client.exits import Exit, Json, worst_outcome
+from cli.client.following import PATIENCE_SECONDS, Patience, Wait, follow
 from cli.client.terminal import AsJson
-
-Name = Annotated[str, typer.Argument(metavar="BATCH", help="The batch's number or id.")]
+from cli.client.values import enum_value
 
 _LIST = f"""query($filter: BatchFilter!, $after: String) {{ batches(filter: $filter, after: $after) {{
     nodes {{ {BATCH} conversionKey createdAt mailCounts {{ sent waiting failed }} }}
@@ -29,7 +27,7 @@ def batches(
     as_json: AsJson = False,
 ) -> None:
     """List batches, newest first."""
-    status = statuses and [each.upper().replace("-", "_") for each in statuses]
+    status = statuses and list(map(enum_value, statuses))
     wanted = {"status": status, "company": company, "branch": branch, "conversion": conversion}
     with connected(as_json) as api:
         found = list(islice(api.nodes(_LIST, "batches", filter=wanted), limit))
@@ -37,7 +35,7 @@ def batches(
 
 
 def retry(
-    name: Name, wait: Wait = True, patience: Patience = PATIENCE_SECONDS, as_json: AsJson = False
+    name: BatchName, wait: Wait = True, patience: Patience = PATIENCE_SECONDS, as_json: AsJson = False
 ) -> None:
     """Convert a batch's failed lines again."""
     with connected(as_json) as api:
@@ -49,7 +47,7 @@ def retry(
 
 
 def cancel(
-    name: Name, wait: Wait = True, patience: Patience = PATIENCE_SECONDS, as_json: AsJson = False
+    name: BatchName, wait: Wait = True, patience: Patience = PATIENCE_SECONDS, as_json: AsJson = False
 ) -> None:
     """Stop a batch and release its pending lines. What it has made stays."""
     with connected(as_json) as api:

@@ -1,0 +1,90 @@
+"""Previewing or submitting a selection, and telling what came of it."""
+
+import uuid
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from typing import Annotated
+
+import typer
+
+from cli.client.api import USER_ERRORS, Api
+from cli.client.batches import BATCH, tell
+from cli.client.exits import Exit, Json, Unreachable, worst_outcome
+from cli.client.following import follow
+from cli.client.terminal import counted, say, say_json, warn
+
+DAY = ["%Y-%m-%d"]
+Key = Annotated[str | None, typer.Option(help="Your own unique key, which makes a resend safe.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what would be converted.")]
+
+_FAULT = "{ code message documentId lineId }"
+_DEPARTURES = f"rejectedRecords {_FAULT} changedLines {{ lineId askedQuantity takenQuantity }}"
+_SUBMIT = f"""mutation($input: SubmitConversionInput!) {{ submitConversion(input: $input) {{
+    receipt {{ replayed recordsSubmitted batches {{ {BATCH} }} {_DEPARTURES} }} {USER_ERRORS}
+}} }}"""
+_PREVIEW = f"""query($selection: SelectionInput!) {{ previewConversion(selection: $selection) {{
+    token records lines quantity documentDate value {{ amount currency }} total {{ amount currency }}
+    shortOfStock {_FAULT} unavailableLines {_FAULT} {_DEPARTURES}
+}} }}"""
+_EXAMPLES = 5
+
+
+def submit_and_follow(
+    api: Api, submission: Json, key: str | None, wait: bool, patience: int, as_json: bool
+) -> None:
+    key = uuid.uuid4().hex if key is None else key
+    receipt = _send(api, submission | {"submissionKey": key})
+    for rejected in receipt["rejectedRecords"]:
+        warn(f"Left out: {rejected['message']}")
+    _tell_changes(receipt, warn)
+    if wait:
+        follow(api, receipt["batches"], patience)
+    if as_json:
+        say_json({"submissionKey": key} | receipt)
+    else:
+        for batch in receipt["batches"]:
+            tell(batch)
+    # A rejected document is in no batch, so no batch's status tells of it.
+    accepted = Exit.COMPLETED_WITH_ERRORS if receipt["rejectedRecords"] else Exit.OK
+    raise typer.Exit(max(accepted, worst_outcome(receipt["batches"]) if wait else Exit.OK))
+
+
+def _send(api: Api, submission: Json) -> Json:
+    try:
+        receipt: Json = api.change(_SUBMIT, input=submission)["receipt"]
+    except Unreachable as lost:
+        raise Unreachable(f"{lost} It is safe to resend with --key {submission['submissionKey']}") from None
+    submitted = counted(receipt["recordsSubmitted"], "document")
+    warn(f"This key had already submitted {submitted}." if receipt["replayed"] else f"Submitted {submitted}.")
+    return receipt
+
+
+def show_preview(api: Api, selection: Json, as_json: bool) -> None:
+    preview = api.ask(_PREVIEW, selection=selection)["previewConversion"]
+    if as_json:
+        say_json(preview)
+        return
+    say(f"Would convert {counted(preview['records'], 'document')} with {counted(preview['lines'], 'line')}.")
+    for net, total in zip(preview["value"], preview["total"], strict=True):
+        say(f"Net {net['amount']} {net['currency']}, dated {preview['documentDate']}.")
+        if Decimal(total["amount"]) != Decimal(net["amount"]):
+            say(f"With tax, {total['amount']} {total['currency']}.")
+    _tell_changes(preview, say)
+    _tell_faults("At least {} cannot be converted:", "document", preview["rejectedRecords"])
+    _tell_faults("Nothing is available of at least {}:", "line", preview["unavailableLines"])
+    _tell_faults("Stock is short for at least {}:", "line", preview["shortOfStock"])
+    if "allMatching" in selection:
+        say(f"To convert no more than this, submit with --preview-token={preview['token']}")
+
+
+def _tell_changes(answer: Json, write: Callable[[str], None]) -> None:
+    for line in answer["changedLines"]:
+        write(f"Of the {line['askedQuantity']} asked of a line, only {line['takenQuantity']} is available.")
+
+
+def _tell_faults(heading: str, noun: str, faults: Sequence[Json]) -> None:
+    """The heading says "at least", since a preview's lists stop at a limit."""
+    if faults:
+        say(heading.format(counted(len(faults), noun)))
+    for fault in faults[:_EXAMPLES]:
+        say(f"  {fault['message']}")
