@@ -1,6 +1,6 @@
 """Short ways to give every part of the schema its description."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from enum import Enum
 from operator import attrgetter
 from typing import Any
@@ -36,9 +36,11 @@ def enumeration(values: type[Enum], description: str, *, name: str | None = None
         value.description = each[value.name]
 
 
-def given(input_: object, *, without: str = "") -> dict[str, Any]:
+def given(input_: object, *, without: Collection[str] = ()) -> dict[str, Any]:
     """The fields of an input that the caller gave, null or not."""
-    return {k: value for k, value in vars(input_).items() if value is not strawberry.UNSET and k != without}
+    return {
+        k: value for k, value in vars(input_).items() if value is not strawberry.UNSET and k not in without
+    }
 
 
 def filled(input_: object, **converted: Any) -> dict[str, Any]:

@@ -7,30 +7,9 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.staticfiles import StaticFiles
 
+from graph.routes.headers import page_headers
+
 _FOLDER = Path(__file__).parents[1] / "console"
-
-_CLOSED = (
-    "default-src 'none'",
-    "connect-src 'self'",
-    "base-uri 'none'",
-    "form-action 'none'",
-    "frame-ancestors 'none'",
-)
-
-
-def page_headers(*policy: str) -> dict[str, str]:
-    """Of a page that may call this server, and load only what `policy` adds."""
-    return {
-        "Content-Security-Policy": "; ".join((*_CLOSED, *policy)),
-        "Cross-Origin-Opener-Policy": "same-origin",
-        "Cross-Origin-Resource-Policy": "same-origin",
-        "Permissions-Policy": "camera=(), geolocation=(), microphone=()",
-        "Referrer-Policy": "no-referrer",
-        "X-Content-Type-Options": "nosniff",
-        "X-Frame-Options": "DENY",
-        "Cache-Control": "no-cache",  # checked by ETag, so an upgrade never mixes old modules with new
-    }
-
 
 _HEADERS = page_headers(
     "script-src 'self'",

@@ -13,8 +13,8 @@ from domain.e_invoices.downloads import Downloads
 from domain.errors import invalid
 from domain.printing.printer import Printer
 from graph import ids
-from graph.routes.disposition import attachment
-from graph.routes.period_parameters import wanted_period
+from graph.routes.headers import file_headers
+from graph.routes.parameters import check_names, wanted_period
 from graph.transport.admission.gate import Gate
 from graph.transport.protocols.hang_up import until_hang_up
 
@@ -27,6 +27,7 @@ _FORMATS = {
 
 
 def _wanted_format(request: Request) -> InvoiceFormat | None:
+    check_names(request.query_params, ["format"])
     given = request.query_params.get("format")
     if given is not None and given not in InvoiceFormat.__members__:
         raise invalid(f"format must be one of {', '.join(InvoiceFormat)}, and is {quoted(given)}.", "format")
@@ -40,23 +41,23 @@ def routes(db: Database, printer: Printer, gate: Gate) -> list[Route]:
         caller = await gate.admit(request)
         document_id = ids.row_id(request.path_params["id"])
         file = await until_hang_up(request, downloads.document(caller.reach, document_id, wanted))
-        return Response(file.content, media_type=file.media_type, headers=attachment(file.name))
+        return Response(file.content, media_type=file.media_type, headers=file_headers(file.name))
 
     async def sample(request: Request) -> Response:
         caller = await gate.admit(request)
         file = await until_hang_up(request, downloads.sample(caller, request.query_params.get("company", "")))
-        return Response(file.content, media_type=file.media_type, headers=attachment(file.name))
+        return Response(file.content, media_type=file.media_type, headers=file_headers(file.name))
 
     async def batch(request: Request) -> Response:
         caller = await gate.admit(request)
         batch_id = ids.row_id(request.path_params["id"])
         name, content = await downloads.batch(caller.reach, batch_id, _wanted_format(request))
-        return StreamingResponse(content, media_type="application/zip", headers=attachment(name))
+        return StreamingResponse(content, media_type="application/zip", headers=file_headers(name))
 
     async def period(request: Request) -> Response:
         caller = await gate.admit(request)
-        name, content = await downloads.period(caller.reach, wanted_period(request))
-        return StreamingResponse(content, media_type="application/zip", headers=attachment(name))
+        name, content = await downloads.period(caller.reach, wanted_period(request.query_params))
+        return StreamingResponse(content, media_type="application/zip", headers=file_headers(name))
 
     return [
         *(Route(f"/documents/{{id}}/{file}", partial(document, own)) for file, own in _FORMATS.items()),

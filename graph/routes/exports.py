@@ -12,8 +12,8 @@ from db.core.slots import Slots
 from domain.exports.export import FILES, Export, export_batch
 from domain.exports.periods import PERIOD_FILES, export_period
 from graph import ids
-from graph.routes.disposition import attachment
-from graph.routes.period_parameters import wanted_period
+from graph.routes.headers import file_headers
+from graph.routes.parameters import wanted_period
 from graph.transport.admission.gate import Gate
 
 
@@ -33,7 +33,7 @@ def routes(db: Database, gate: Gate) -> list[Route]:
         media_type = "text/csv" if export.file_name.endswith(".csv") else "application/x-ndjson"
         # If the content raises, the connection drops before the last chunk, which every client reports.
         return StreamingResponse(
-            shared(tenant_id, export.content), headers=attachment(export.file_name), media_type=media_type
+            shared(tenant_id, export.content), headers=file_headers(export.file_name), media_type=media_type
         )
 
     async def batch(file: str, request: Request) -> Response:
@@ -43,7 +43,7 @@ def routes(db: Database, gate: Gate) -> list[Route]:
         )
 
     async def period(file: str, request: Request) -> Response:
-        reach, wanted = (await gate.admit(request)).reach, wanted_period(request)
+        reach, wanted = (await gate.admit(request)).reach, wanted_period(request.query_params)
         return streamed(
             reach.tenant_id, await export_period(db.serving(reach.tenant_id), reach, wanted, file)
         )

@@ -10,7 +10,7 @@ from starlette.responses import HTMLResponse
 from starlette.routing import Match, Route
 from starlette.types import Scope
 
-from graph.routes.console import page_headers
+from graph.routes.headers import page_headers
 from graph.transport.routes import PATH
 
 _PAGE = Path(__file__).with_suffix(".html").read_text("utf-8")

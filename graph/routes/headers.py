@@ -1,19 +1,37 @@
-"""Telling a browser what to call a file."""
+"""The headers that tell a browser how to treat a page or a file."""
 
 from typing import Literal
 from urllib.parse import quote
 
+_CLOSED = (
+    "default-src 'none'",
+    "connect-src 'self'",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "frame-ancestors 'none'",
+)
 
-def disposition(how: Literal["inline", "attachment"], file_name: str) -> str:
-    """The value of Content-Disposition, by RFC 6266."""
-    quoted = quote(file_name, safe="")
-    return f'{how}; filename="{file_name}"' if quoted == file_name else f"{how}; filename*=utf-8''{quoted}"
 
-
-def attachment(file_name: str) -> dict[str, str]:
-    """The headers of a file to be saved under this name."""
+def page_headers(*policy: str) -> dict[str, str]:
+    """Of a page that may call this server, and load only what `policy` adds."""
     return {
-        "Content-Disposition": disposition("attachment", file_name),
+        "Content-Security-Policy": "; ".join((*_CLOSED, *policy)),
+        "Cross-Origin-Opener-Policy": "same-origin",
+        "Cross-Origin-Resource-Policy": "same-origin",
+        "Permissions-Policy": "camera=(), geolocation=(), microphone=()",
+        "Referrer-Policy": "no-referrer",
+        "X-Content-Type-Options": "nosniff",
+        "X-Frame-Options": "DENY",
+        "Cache-Control": "no-cache",  # checked by ETag, so an upgrade never mixes old modules with new
+    }
+
+
+def file_headers(name: str, how: Literal["inline", "attachment"] = "attachment") -> dict[str, str]:
+    """Of a file with this name, which is written as RFC 6266 says."""
+    quoted = quote(name, safe="")
+    file_name = f'filename="{name}"' if quoted == name else f"filename*=utf-8''{quoted}"
+    return {
+        "Content-Disposition": f"{how}; {file_name}",
         "Cache-Control": "no-store",
         "X-Content-Type-Options": "nosniff",
     }

@@ -24,6 +24,7 @@ from domain.imports.options import ImportOptions, Mode
 from domain.imports.report import FileHasProblems
 from domain.imports.uploads import TooManyFiles
 from graph.routes.import_answers import preview_body, report_body
+from graph.routes.parameters import check_names, is_set
 from graph.transport.admission.gate import Gate
 
 _SILENCE_SECONDS = 60
@@ -51,8 +52,8 @@ def routes(db: Database, gate: Gate) -> list[Route]:
 
     async def run(caller: Caller, upload: Upload, query: QueryParams) -> Response:
         mode = Mode(
-            skip_invalid=_is_set(query, _SKIP_INVALID),
-            dry_run=_is_set(query, "dryRun"),
+            skip_invalid=is_set(query, _SKIP_INVALID),
+            dry_run=is_set(query, "dryRun"),
             save_layout=query.get("saveLayout"),
         )
         try:
@@ -89,10 +90,14 @@ def routes(db: Database, gate: Gate) -> list[Route]:
             log.error("no_room_for_import", cause=str(full.__cause__))
             raise HTTPException(507, str(full)) from full
 
-    handlers = [(subject, *each) for subject in Subject for each in (("", run), ("/preview", preview))]
+    def route(subject: Subject, suffix: str, handle: Handler) -> Route:
+        path = f"/imports/{subject.name.lower()}{suffix}"
+        return Route(path, partial(receive, subject, handle), methods=["POST"])
+
     return [
-        Route(f"/imports/{subject.name.lower()}{suffix}", partial(receive, subject, handle), methods=["POST"])
-        for subject, suffix, handle in [*handlers, (Subject.DOCUMENTS, "/contents", contents)]
+        *(route(subject, "", run) for subject in Subject),
+        *(route(subject, "/preview", preview) for subject in Subject),
+        route(Subject.DOCUMENTS, "/contents", contents),
     ]
 
 
@@ -112,9 +117,7 @@ async def _content(request: Request) -> AsyncIterator[bytes]:
 
 def _options(query: QueryParams) -> ImportOptions:
     known = [*_PARAMETERS.values(), _SKIP_INVALID, "dryRun", "saveLayout"]
-    for name in query:
-        if name not in known:
-            raise invalid(f"{quoted(name)} is not a parameter. Use {', '.join(known)}.")
+    check_names(query, known, repeatable=("map", "set", "status"))
     return ImportOptions(
         columns=_pairs(query, "map", "FIELD=COLUMN"),
         constants=_pairs(query, "set", "FIELD=VALUE"),
@@ -137,13 +140,6 @@ def _pairs(query: QueryParams, name: str, form: str) -> dict[str, str]:
         if pairs.setdefault(field, value) != value:
             raise invalid(f"{name} gives {quoted(field)} twice.")
     return pairs
-
-
-def _is_set(query: QueryParams, name: str) -> bool:
-    given = query.get(name, "false")
-    if given not in ("true", "false"):
-        raise invalid(f"{name} is true or false, not {quoted(given)}.")
-    return given == "true"
 
 
 def _file_refusal(refused: FileRefusal) -> Response:

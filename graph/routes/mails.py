@@ -13,7 +13,7 @@ from domain.e_invoices.files import File
 from domain.errors import not_found
 from domain.mail.message import attachment_of
 from graph import ids
-from graph.routes.disposition import attachment
+from graph.routes.headers import file_headers
 from graph.transport.admission.gate import Gate
 
 MESSAGE_PATH = "/mails/{id}/message.eml"
@@ -32,11 +32,11 @@ def routes(db: Database, gate: Gate) -> list[Route]:
     async def message(request: Request) -> Response:
         content, file = await sent(request)
         return Response(
-            content, media_type="message/rfc822", headers=attachment(f"{PurePath(file.name).stem}.eml")
+            content, media_type="message/rfc822", headers=file_headers(f"{PurePath(file.name).stem}.eml")
         )
 
     async def attached_file(request: Request) -> Response:
         _, file = await sent(request)
-        return Response(file.content, media_type=file.media_type, headers=attachment(file.name))
+        return Response(file.content, media_type=file.media_type, headers=file_headers(file.name))
 
     return [Route(MESSAGE_PATH, message), Route(ATTACHMENT_PATH, attached_file)]

@@ -1,35 +1,42 @@
-"""The query string of a period's exports."""
+"""Reading query strings. A parameter that was ignored would do what the caller did not mean, so none is."""
 
 import datetime as dt
+from collections.abc import Sequence
 
-from starlette.requests import Request
+from starlette.datastructures import QueryParams
 
 from db.model.books import BookPeriod
 from domain.checks import as_date, quoted
 from domain.errors import invalid
 from domain.exports.periods import Wanted
 
-_REQUIRED = "company", "dateFrom", "dateTo"
-_KNOWN = *_REQUIRED, "includeVoid"
+_PERIOD = "company", "dateFrom", "dateTo"
 
 
-def wanted_period(request: Request) -> Wanted:
-    """A parameter that was ignored would give other figures than the caller means, so none is."""
-    given = request.query_params
-    for name in given:
-        if name not in _KNOWN:
-            raise invalid(f"The parameters are {', '.join(_KNOWN)}, and {quoted(name)} is none of them.")
-        if len(given.getlist(name)) > 1:
+def check_names(query: QueryParams, known: Sequence[str], repeatable: Sequence[str] = ()) -> None:
+    for name in query:
+        if name not in known:
+            raise invalid(f"{quoted(name)} is not a parameter. Use {', '.join(known)}.")
+        if name not in repeatable and len(set(query.getlist(name))) > 1:
             raise invalid(f"{name} is given twice.", name)
-    if missing := [name for name in _REQUIRED if name not in given]:
+
+
+def is_set(query: QueryParams, name: str) -> bool:
+    given = query.get(name, "false")
+    if given not in ("true", "false"):
+        raise invalid(f"{name} is true or false, not {quoted(given)}.", name)
+    return given == "true"
+
+
+def wanted_period(query: QueryParams) -> Wanted:
+    check_names(query, (*_PERIOD, "includeVoid"))
+    if missing := [name for name in _PERIOD if name not in query]:
         raise invalid(f"This export needs {', '.join(missing)}.", missing[0])
-    if (with_void := given.get("includeVoid", "false")) not in ("true", "false"):
-        raise invalid(f"includeVoid must be true or false, and is {quoted(with_void)}.", "includeVoid")
-    days = (_day(given[name], name) for name in ("dateFrom", "dateTo"))
-    return Wanted(BookPeriod(given["company"], *days), with_void == "true")
+    period = BookPeriod(query["company"], _day(query, "dateFrom"), _day(query, "dateTo"))
+    return Wanted(period, is_set(query, "includeVoid"))
 
 
-def _day(text: str, name: str) -> dt.date:
-    if day := as_date(text):
+def _day(query: QueryParams, name: str) -> dt.date:
+    if day := as_date(query[name]):
         return day
-    raise invalid(f"{name} must be a date such as 2030-01-31, and is {quoted(text)}.", name)
+    raise invalid(f"{name} must be a date such as 2030-01-31, and is {quoted(query[name])}.", name)

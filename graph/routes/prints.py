@@ -10,7 +10,7 @@ from starlette.routing import Route
 
 from domain.printing.failure import PrintFailed
 from domain.printing.printer import Printer
-from graph.routes.disposition import disposition
+from graph.routes.headers import file_headers
 from graph.transport.admission.gate import Gate
 from graph.transport.protocols.hang_up import until_hang_up
 
@@ -35,7 +35,6 @@ def routes(printer: Printer, gate: Gate) -> list[Route]:
         except PrintFailed as failure:
             log.exception("print_failed")
             raise HTTPException(422, f"These documents could not be printed. {failure}") from failure
-        headers = {"Content-Disposition": disposition("inline", name), "Cache-Control": "no-store"}
-        return Response(pdf, media_type="application/pdf", headers=headers)
+        return Response(pdf, media_type="application/pdf", headers=file_headers(name, "inline"))
 
     return [Route(_PATH, download)]

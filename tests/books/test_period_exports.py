@@ -103,7 +103,7 @@ async def test_what_cannot_be_meant_is_refused_by_name(api):
         ("documents.csv", {"company": "\0"}, 400, "NUL"),
         ("documents.csv", {"dateTo": "31/03/2026"}, 400, "dateTo must be a date"),
         ("documents.csv", {"dateFrom": "2026-04-01"}, 400, "before it begins"),
-        ("documents.csv", {"branch": BRANCH}, 400, '"branch" is none of them'),
+        ("documents.csv", {"branch": BRANCH}, 400, '"branch" is not a parameter'),
         ("documents.csv", {"company": [COMPANY, "RIVAL"]}, 400, "given twice"),
         ("documents.jsonl", {"includeVoid": "yes"}, 400, "true or false"),
         ("journal.csv", {"includeVoid": "true"}, 400, "never holds void"),

@@ -100,6 +100,7 @@ async def test_bad_parameters_and_files_are_refused_with_their_cause(api):
         (HEADER, [("set", "colour=red")], "not a field"),
         (HEADER, [("skipInvalid", "maybe")], "true or false"),
         (HEADER, [("skip_invalid", "true")], "not a parameter"),
+        (HEADER, [("dryRun", "true"), ("dryRun", "false")], "given twice"),
         (HEADER, [("encoding", "rot13")], "not a text encoding"),
         (HEADER, [("dateOrder", "ymd")], "not a date order"),
     ]:

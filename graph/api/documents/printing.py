@@ -64,8 +64,7 @@ def _progress(info: Info, url: Annotated[str, argument("As the print gave it.")]
 @strawberry.type
 class Query:
     print_progress: PrintProgress | None = field(
-        "How far a print has come. Null for an unknown one.",
-        _progress,
+        "How far a print has come. Null for an unknown one.", _progress
     )
 
 

@@ -34,7 +34,7 @@ class _SharedResponse:
     def __init__(self, respond: Awaitable[str]) -> None:
         self.json = ""
         self.ready = asyncio.Event()
-        self._task = asyncio.create_task(self._make(respond))
+        self._task = asyncio.create_task(self._make(respond))  # The loop alone would not keep it alive.
 
     async def _make(self, respond: Awaitable[str]) -> None:
         try:

@@ -85,4 +85,5 @@ def _object_coercer(type_: GraphQLInputObjectType) -> Coercer:
 
 
 def _refuse() -> None:
+    """Hands the whole variable back to graphql-core."""
     raise ValueError

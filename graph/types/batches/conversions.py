@@ -134,8 +134,7 @@ class ConversionInput:
 
 
 def to_changes(input_: ConversionInput) -> dict[str, Any]:
-    changes, values = given(input_, without="key"), filled(input_)
-    changes.pop("expected_version", None)
+    changes, values = given(input_, without=("key", "expected_version")), filled(input_)
     for name in {"criteria", "filter_rules"} & values.keys():
         changes[name] = to_conditions(values[name])
     for name in {"filters", "columns"} & values.keys():

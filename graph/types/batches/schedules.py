@@ -125,8 +125,7 @@ class ScheduleInput:
 
 
 def to_changes(input_: ScheduleInput) -> dict[str, Any]:
-    changes = given(input_, without="key")
-    changes.pop("expected_version", None)
+    changes = given(input_, without=("key", "expected_version"))
     if changes.get("filter") is not None:
         changes["filter"] = to_filter(input_.filter)
     if changes.get("filter_rules") is not None:
