@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import signal
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import TypeVar
@@ -11,6 +10,7 @@ import structlog
 import uvloop
 
 from cli.embedded import ServerUrls, embedded_servers
+from cli.embedded.shared import ENDING_SIGNALS
 from cli.logs import configure_logs
 from cli.settings import PREFIX, Settings
 from db import migrate
@@ -112,6 +112,6 @@ async def _until_ready(db: Database) -> None:
 
 def stop_on_signal() -> asyncio.Event:
     stop = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in ENDING_SIGNALS:
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     return stop

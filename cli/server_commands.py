@@ -32,9 +32,10 @@ TenantName = Annotated[str, typer.Argument(help="The tenant's name.")]
 log = structlog.get_logger()
 
 
-def this_worker(settings: Settings) -> Worker:
+async def run_this_worker(db: Database, settings: Settings, stop: asyncio.Event) -> None:
     lease, backoff = (dt.timedelta(seconds=n) for n in (settings.lease_seconds, settings.backoff_seconds))
-    return Worker(f"{socket.gethostname()}:{os.getpid()}", lease, backoff)
+    this = Worker(f"{socket.gethostname()}:{os.getpid()}", lease, backoff)
+    await run_worker(db, this, stop, settings.webhooks, settings.mail_server)
 
 
 def serve(
@@ -62,7 +63,7 @@ def worker() -> None:
         with serving_metrics(db, settings):
             await wait_for_database(db, stop)
             if not stop.is_set():
-                await run_worker(db, this_worker(settings), stop, settings.webhooks, settings.mail_server)
+                await run_this_worker(db, settings, stop)
 
     with_database(settings, work)
 

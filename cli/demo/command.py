@@ -13,7 +13,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from cli.api_server import listen, run_api
 from cli.demo import mail, sample_data
 from cli.runtime import stop_on_signal, with_database
-from cli.server_commands import Port, this_worker
+from cli.server_commands import Port, run_this_worker
 from cli.settings import Settings
 from db.batches import batch_lists
 from db.core.database import Database
@@ -24,7 +24,6 @@ from domain.access.caller import Caller
 from domain.access.tenants import create_tenant, issue_admin_key
 from domain.batches.submit.selection import Selection
 from domain.batches.submit.submit import Request, submit
-from jobs.worker import run_worker
 
 TENANT = "demo"
 MAIL_FOLDER = "mail"
@@ -56,9 +55,7 @@ def demo(
             asyncio.TaskGroup() as group,
         ):
             group.create_task(run_api(db, settings, listener, stop))
-            group.create_task(
-                run_worker(db, this_worker(settings), stop, settings.webhooks, settings.mail_server)
-            )
+            group.create_task(run_this_worker(db, settings, stop))
             key, caller = await _admin(db, data_dir / "demo-key")
             await _convert_first_batch(db, caller, stop)
             _print_welcome(f"http://127.0.0.1:{listener.getsockname()[1]}", key, data_dir)

@@ -130,9 +130,8 @@ def _document(kind: str, number: str, date: dt.date, chance: random.Random) -> D
         date=date,
         currency="GBP",
         account=_code(account),
-        account_name=_ACCOUNTS[account]
-        if kind == kinds.PURCHASE_ORDER
-        else None,  # a supplier has no account
+        # A supplier has no saved account that could give its name.
+        account_name=_ACCOUNTS[account] if kind == kinds.PURCHASE_ORDER else None,
         adjustments=_adjustments(chance) if kind == kinds.SALES_ORDER else (),
         buyer_reference=f"REF-{chance.randrange(10_000):04}",
         attributes={
@@ -144,4 +143,5 @@ def _document(kind: str, number: str, date: dt.date, chance: random.Random) -> D
 
 
 def _adjustments(chance: random.Random) -> tuple[Adjustment, ...]:
+    """Copies, since pricing writes each one's shares into it."""
     return tuple(replace(each) for each, odds in ((_SHIPPING, 0.3), (_COUPON, 0.1)) if chance.random() < odds)
