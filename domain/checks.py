@@ -14,6 +14,7 @@ import orjson
 import pycountry
 from pydantic.alias_generators import to_camel
 
+from db.model.documents import MILLIONTH
 from db.model.fields import Form, declared
 from domain import limits
 from domain.documents.currencies import MINOR_UNITS
@@ -30,7 +31,6 @@ _NOT_IN_CODES = re.compile(r"[\x00-\x1f\ud800-\udfff]")
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.-]{0,59}")
 _EMAIL = re.compile(r'[^\s@<>,;:"()]+@[^\s@<>,;:"()]+')
 _ENDPOINT = re.compile(r"[0-9A-Za-z]{2,4}:\S.*")
-_MILLIONTH = Decimal("0.000001")
 _TOO_LARGE = Decimal(10**12)
 _DOUBLE_DIGITS = 17
 _YEARS = range(1900, 3000)
@@ -82,11 +82,11 @@ def name(value: str, *path: str | int) -> str:
 
 
 def amount(value: Decimal, *path: str | int) -> Decimal:
-    if value.is_finite() and value.adjusted() < 12 and (value + _MILLIONTH).same_quantum(_MILLIONTH):
+    if value.is_finite() and value.adjusted() < 12 and (value + MILLIONTH).same_quantum(MILLIONTH):
         return value  # it is written with six decimals at most, as nearly all are
     if not value.is_finite() or value.copy_abs() >= _TOO_LARGE:
         raise _wrong(path, "must be a number with at most 12 digits before the point")
-    exact = value.quantize(_MILLIONTH)
+    exact = value.quantize(MILLIONTH)
     if exact != value:
         raise _wrong(path, f"may have at most 6 decimals, and is {quoted(value)}")
     return exact

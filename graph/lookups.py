@@ -7,7 +7,7 @@ from typing import Any
 from db.batches import batch_lists
 from db.documents import document_lines, documents
 from db.model.documents import Document
-from db.setup import credentials
+from db.setup import users
 from graph.context import Info
 
 
@@ -24,7 +24,7 @@ def line(info: Info, line_id: int | None) -> Any:
 
 
 def user(info: Info, user_id: int | None) -> Any:
-    return info.context.row("user", user_id, partial(credentials.users_by_ids, info.context.caller.tenant_id))
+    return info.context.row("user", user_id, partial(users.by_ids, info.context.caller.tenant_id))
 
 
 async def documents_in_order(info: Info, ids: Sequence[int]) -> list[Document]:

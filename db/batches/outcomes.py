@@ -12,6 +12,7 @@ from db.core.paging import Listing
 from db.core.plans import looked_up, only_filtering
 from db.core.statement import Compiled, Statement
 from db.documents import pools
+from db.documents.document_lines import is_negative
 from db.model.access import Reach
 from db.model.codes import DocumentStatus, LineStatus, Reason
 
@@ -66,7 +67,7 @@ _on_hand = select(_stock.on_hand).where(
 _with_sources = tables.batches.join(tables.batch_lines, looked_up(_ended.batch_id, _batch.id)).join(
     tables.document_lines, looked_up(_source.id, _ended.line_id)
 )
-_takes_stock = and_(_source.stocked, func.coalesce(func.nullif(_source.amount, 0), _source.unit_price) >= 0)
+_takes_stock = and_(_source.stocked, ~is_negative)
 # What was converted or reserved since is no longer needed.
 _needed = func.least(_ended.requested_quantity - _ended.processed_quantity, pools.available)
 _SHORT = (

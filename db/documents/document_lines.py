@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Select, any_, select
+from sqlalchemy import Numeric, Select, any_, func, literal_column, select
 
 from db.core import scope
 from db.core.paging import Listing
@@ -18,6 +18,9 @@ from db.tables import document_lines, documents
 
 with_document = document_lines.join(documents, looked_up(documents.c.id, document_lines.c.document_id))
 line_columns = columns(Line, document_lines)
+_zero = literal_column("0", Numeric)
+# As `GivenLine.is_negative`.
+is_negative = func.coalesce(func.nullif(document_lines.c.amount, _zero), document_lines.c.unit_price) < _zero
 
 
 def _visible() -> Select[Any]:

@@ -12,7 +12,7 @@ from db.core.rows import names
 from db.core.statement import Compiled, Statement, sql
 from db.core.whole_rows import insert
 from db.model.access import Reach
-from db.model.kinds import BUILT_IN
+from db.model.kinds import BOUGHT
 from db.tables import documents, prints
 
 
@@ -77,5 +77,5 @@ def languages(tenant_id: int, ids: Sequence[int]) -> Statement[tuple[int, str | 
         from documents d where d.id = any($ids) and d.tenant_id + 0 = $tenant""",
         ids=ids,
         tenant=tenant_id,
-        bought=[kind for kind, own in BUILT_IN.items() if own.is_bought],
+        bought=BOUGHT,
     )

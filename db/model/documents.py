@@ -25,6 +25,7 @@ from db.model.fields import (
 )
 
 ZERO = Decimal(0)
+MILLIONTH = Decimal("0.000001")  # the finest step of a quantity or a price
 # So wide that no product or sum of accepted inputs is rounded. Only `quantize` rounds, half away from zero.
 EXACT = Context(prec=100, rounding=ROUND_HALF_UP)
 
@@ -245,13 +246,17 @@ class Document(GivenHeader):
         return EXACT.add(self.net, self.tax)
 
     @property
+    def payable(self) -> Decimal:
+        """Whether or not it is paid already."""
+        return EXACT.add(self.total, self.rounding)
+
+    @property
     def due_amount(self) -> Decimal:
-        payable = EXACT.add(self.total, self.rounding)
-        return ZERO.quantize(payable) if self.prepaid else payable
+        return ZERO.quantize(self.payable) if self.prepaid else self.payable
 
     @property
     def paid_amount(self) -> Decimal:
-        return EXACT.subtract(EXACT.add(self.total, self.rounding), self.due_amount)
+        return EXACT.subtract(self.payable, self.due_amount)
 
     @property
     def due_date(self) -> dt.date | None:

@@ -12,6 +12,7 @@ from db.core import scope
 from db.core.plans import looked_up
 from db.core.statement import Compiled, Statement
 from db.documents import conditions, pools
+from db.documents.document_lines import is_negative
 from db.documents.documents import own_account
 from db.model.codes import InvoiceFormat, TaxCategory
 from db.search.finding import Found
@@ -44,7 +45,6 @@ def groups(found: Found, field: str, unusual: tuple[TaxCategory, ...]) -> Statem
     - None of its tax is in an `unusual` category, and its account gives no category or e-invoice format.
     - It states every rate, or else none, and then has no adjustment and no tax in its prices.
     """
-    is_negative = or_(_line.unit_price < pools.ZERO, _line.amount < pools.ZERO)
     lines = (
         select(
             func.sum(_line.quantity).label("quantity"),

@@ -10,7 +10,7 @@ from db.core.session import Session
 from db.model.access import CredentialRow, Grant
 from db.model.activity import Action
 from db.model.codes import Role
-from db.setup import credentials, tenants
+from db.setup import credentials, tenants, users
 from domain import checks, limits
 from domain.access.caller import Caller
 from domain.activity import topics, wording
@@ -39,7 +39,7 @@ async def authenticate(session: Session, secret: str) -> Caller | None:
 
 async def issue(tx: Transaction, by: Caller | Author, user_name: str, grant: Grant) -> NewKey:
     secret = PREFIX + secrets.token_urlsafe(32)
-    user_id = await tx.one(credentials.name_user(by.tenant_id, f"key:{user_name}", user_name))
+    user_id = await tx.one(users.name_user(by.tenant_id, f"key:{user_name}", user_name))
     key_id = await tx.one(credentials.create_key(by.tenant_id, user_id, _digest(secret), secret[-4:], grant))
     who = "Made" if by.user_id else "The server's operator made"
     summary = f"{who} key {key_id} for {user_name}, {_described(grant)}."

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from db.model.access import CredentialRow, Place, Reach
 from db.model.codes import Reason, Role
-from domain.errors import refusal
+from db.model.documents import Document
+from domain.errors import Fault, refusal
 
 _RANK = {Role.VIEWER: 0, Role.OPERATOR: 1, Role.ADMIN: 2}
 
@@ -60,6 +61,12 @@ class Caller:
 
     def has(self, role: Role) -> bool:
         return _RANK[self.role] >= _RANK[role]
+
+    def barred_from(self, made: Document, *path: str | int) -> Fault | None:
+        """Seeing a document is not enough to void, send or post it."""
+        if self.reach.allows(made.conversion_key):
+            return None
+        return Fault(Reason.FORBIDDEN, f"None of your conversions made {made.number}.", path, made.id)
 
     def require(self, role: Role) -> None:
         if not self.has(role):

@@ -9,10 +9,10 @@ from db.core.session import Session
 from db.model.access import Grant
 from db.model.activity import Action
 from db.model.codes import Role
-from db.setup import credentials, tenants
+from db.setup import credentials, users
 from db.setup.credentials import OidcUserRow
-from domain import checks
 from domain.access.caller import Caller
+from domain.access.tenants import tenant_named
 from domain.activity import topics
 from domain.activity.recording import record, record_no_change
 from domain.errors import invalid, not_found
@@ -43,16 +43,14 @@ async def admit(session: Session, seen: TokenUser, grant: Grant, expires_at: dt.
     lookup = credentials.oidc_user(seen.tenant_name, seen.identity)
     user = await session.first(lookup)
     if user is None:
-        tenant = await session.first(tenants.by_name(seen.tenant_name))
-        if tenant is None:
-            raise invalid(f"There is no tenant named {checks.quoted(seen.tenant_name)}.")
-        user_id = await session.one(credentials.name_user(tenant.id, seen.identity, seen.name))
+        tenant = await tenant_named(session, seen.tenant_name)
+        user_id = await session.one(users.name_user(tenant.id, seen.identity, seen.name))
         await session.run(credentials.remember_rights(tenant.id, user_id, grant, seen.issued_at))
         user = await session.one(lookup)
     if user.revoked_at:
         raise invalid("An admin has blocked this user.")
     if user.user_name != seen.name:
-        await session.run(credentials.name_user(user.tenant_id, seen.identity, seen.name))
+        await session.run(users.name_user(user.tenant_id, seen.identity, seen.name))
     await _remember(session, user, grant, seen.issued_at)
     granted = credentials.values_of(replace(grant, expires_at=expires_at))
     return Caller.from_credential(replace(user, user_name=seen.name, **granted))

@@ -1,6 +1,7 @@
 """Creating a tenant and changing its settings."""
 
 from db.core.database import Database, Transaction, changes_setup
+from db.core.session import Session
 from db.model.access import Grant
 from db.model.activity import Action
 from db.model.codes import Role
@@ -33,11 +34,16 @@ async def create_tenant(db: Database, name: str, time_zone: str = "UTC") -> str:
         return (await api_keys.issue(tx, Author(tenant_id), FIRST_USER, Grant(Role.ADMIN))).secret
 
 
-async def issue_admin_key(db: Database, name: str) -> str:
-    """For an operator of the server whose tenant has lost its admin keys."""
-    tenant = await db.first(tenants.by_name(name))
+async def tenant_named(session: Session, name: str) -> TenantRow:
+    tenant = await session.first(tenants.by_name(name))
     if tenant is None:
         raise invalid(f"There is no tenant named {checks.quoted(name)}.", "name")
+    return tenant
+
+
+async def issue_admin_key(db: Database, name: str) -> str:
+    """For an operator of the server whose tenant has lost its admin keys."""
+    tenant = await tenant_named(db, name)
     async with db.transaction() as tx:
         return (await api_keys.issue(tx, Author(tenant.id), FIRST_USER, Grant(Role.ADMIN))).secret
 

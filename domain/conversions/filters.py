@@ -15,7 +15,7 @@ from domain import checks, limits
 from domain.conversions import spelling
 from domain.conversions.conditions import check_conditions
 from domain.days import local_day, preset_days
-from domain.postings.systems import check_spelling
+from domain.spellings import check_spelling
 
 
 def check_filter(given: DocumentFilter, *path: str) -> None:
@@ -36,7 +36,7 @@ async def resolve(session: Session, reach: Reach, kind: str, given: DocumentFilt
     await spelling.check_attributes(session, reach, kind, given.where, *path, "where")
     if given.not_posted_to:
         known = [system.name for system in await session.all(postings.systems(reach.tenant_id))]
-        check_spelling(given.not_posted_to, known, *path, "notPostedTo")
+        check_spelling("system", given.not_posted_to, known, *path, "notPostedTo")
     if given.date_preset is None:
         return Match(given)
     clock = await session.one(tenants.clock(reach.tenant_id))

@@ -24,7 +24,7 @@ from domain.documents.kinds import Kinds
 from domain.errors import invalid
 from domain.patch import Changes, patched
 from domain.printing.reports import INVOICE, REPORTS
-from domain.setup.places import other_spelling
+from domain.spellings import other_spelling
 from domain.versions import check_version, version_of
 
 _MOST_ENTRIES = 50

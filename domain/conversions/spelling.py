@@ -15,7 +15,7 @@ from db.search import finding, spellings
 from db.setup import companies
 from domain.checks import quoted
 from domain.errors import NO_ACCESS, invalid, refusal
-from domain.setup.places import other_spelling
+from domain.spellings import other_spelling
 
 
 async def check_attributes(

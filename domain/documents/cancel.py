@@ -10,7 +10,7 @@ from db.outbox import events
 from domain.access.caller import Caller
 from domain.activity.bulk import logged
 from domain.documents import closing
-from domain.documents.loading import load_kinds, named_documents
+from domain.documents.loading import load_kinds, lock_named
 from domain.documents.saving import cancelling, editing
 from domain.documents.saving.save import Saved
 from domain.errors import Path
@@ -22,9 +22,7 @@ async def cancel_documents(tx: Transaction, caller: Caller, ids: Sequence[int]) 
     """A batch that holds one of them checks its criteria again when it reaches it."""
     caller.require(Role.OPERATOR)
     kinds, places = await load_kinds(tx, caller.tenant_id), await load_places(tx, caller.tenant_id)
-    await named_documents(tx, caller.reach, ids)  # so that nothing out of reach is locked
-    await tx.run(documents.lock(caller.tenant_id, ids))
-    rows = await named_documents(tx, caller.reach, ids)
+    rows = await lock_named(tx, caller.reach, ids)
     for row in rows:
         path = ("documentIds", ids.index(row.id))
         kinds.check_writable(caller.reach, row.kind, *path)

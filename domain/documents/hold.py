@@ -11,7 +11,7 @@ from db.outbox import events
 from domain.access.caller import Caller
 from domain.activity.bulk import Log, logged
 from domain.documents import closing
-from domain.documents.loading import load_kinds, named_documents
+from domain.documents.loading import load_kinds, lock_named
 from domain.setup.places import load_places
 
 
@@ -19,11 +19,10 @@ from domain.setup.places import load_places
 async def hold_documents(tx: Transaction, caller: Caller, ids: Sequence[int], *, on_hold: bool) -> None:
     caller.require(Role.OPERATOR)
     kinds, places = await load_kinds(tx, caller.tenant_id), await load_places(tx, caller.tenant_id)
-    for row in await named_documents(tx, caller.reach, ids):
+    locked = await lock_named(tx, caller.reach, ids)
+    for row in locked:
         kinds.check_writable(caller.reach, row.kind, "documentIds", ids.index(row.id))
         closing.check_changeable(row, places.company(row.company), "documentIds", ids.index(row.id))
-    await tx.run(documents.lock(caller.tenant_id, ids))
-    locked = await named_documents(tx, caller.reach, ids)
     with logged(tx, caller) as log:
         await switch_hold(tx, log, caller.tenant_id, locked, on_hold=on_hold)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from db.core.database import Transaction
 from db.core.session import Session
 from db.documents import document_lines, documents
 from db.model.access import Reach
@@ -25,6 +26,12 @@ async def named_documents(session: Session, reach: Reach, ids: Sequence[int]) ->
     if missing:
         raise Refusal(*missing)
     return [found[document_id] for document_id in dict.fromkeys(ids)]
+
+
+async def lock_named(tx: Transaction, reach: Reach, ids: Sequence[int]) -> list[Document]:
+    await named_documents(tx, reach, ids)  # so that nothing out of reach is locked
+    await tx.run(documents.lock(reach.tenant_id, ids))
+    return await named_documents(tx, reach, ids)
 
 
 def check_line_count(rows: Sequence[Document]) -> None:

@@ -10,22 +10,19 @@ from db.documents import documents, lineage, open_documents, pools, stock
 from db.documents.stock import Amount, Store
 from db.model.access import Reach
 from db.model.activity import Action
-from db.model.codes import DocumentStatus, EventType, Reason, Role
+from db.model.codes import DocumentStatus, EventType, Role
 from db.model.documents import Document
-from db.model.kinds import CREDIT_NOTE, INVOICE, traits
-from db.model.postings import Posting
-from db.model.setup import CompanyRow
+from db.model.kinds import traits
 from db.outbox import events, mails
 from db.postings import counts, postings, unposted
 from domain import checks
 from domain.access.caller import Caller
 from domain.activity.bulk import Log, logged
-from domain.documents import closing, rebilling
+from domain.documents import rebilling, void_obstacles
 from domain.documents.hold import switch_hold
 from domain.documents.loading import check_line_count, named_documents, with_lines
 from domain.errors import Fault, Refusal
 from domain.setup.places import load_places
-from domain.wording import plain
 
 Quantities = dict[str, Decimal]  # by item
 
@@ -38,11 +35,7 @@ async def void_documents(
     reason = checked_reason(reason)
     rows = await named_documents(tx, caller.reach, ids)
     check_line_count(rows)
-    not_own = [
-        Fault(Reason.FORBIDDEN, f"None of your conversions made {row.number}.", document_id=row.id)
-        for row in rows
-        if not caller.reach.allows(row.conversion_key)
-    ]
+    not_own = list(filter(None, map(caller.barred_from, rows)))
     with logged(tx, caller, reason=reason) as log:
         faults = not_own or await void_where_allowed(
             tx, log, caller.tenant_id, ids, hold_sources=hold_sources
@@ -82,9 +75,11 @@ async def void_where_allowed(
     faults, voided = [], []
     for row in standing:
         levels = on_hand[Store(tenant_id, row.company, row.branch)]
-        fault = _obstacle(row, places.company(row.company), row.id in in_use, returns[row.id], levels)
-        fault = _was_sent(row) if row.id in sent else fault
-        fault = _was_posted(row, posted[row.id]) if row.id in posted else fault
+        fault = (
+            void_obstacles.of_delivery(row, posted.get(row.id), is_sent=row.id in sent)
+            or void_obstacles.of_state(row, places.company(row.company), is_in_use=row.id in in_use)
+            or void_obstacles.of_stock(row, returns[row.id], levels)
+        )
         if fault := fault or (await _undo_rebilling(tx, tenant_id, row, rows) if row.rebills else None):
             faults.append(fault)
             continue
@@ -123,8 +118,7 @@ async def _undo_rebilling(
     (invoice_id,) = await tx.all(lineage.source_document_ids([credit.id]))
     (invoice,) = await with_lines(tx, [replace(rows[invoice_id], lines=[])])
     if not await rebilling.is_still_free(tx, tenant_id, credit, invoice, rows):
-        why = "what it gave back to its order has been held, billed again or changed since."
-        return _refused(credit, Reason.DOCUMENT_LOCKED, why)
+        return void_obstacles.of_rebilling(credit)
     await rebilling.move(tx, [(credit, invoice)], 1)
     return None
 
@@ -147,40 +141,3 @@ async def _lock_stock(
         store: {level.item: level.on_hand for level in await tx.all(stock.lock(store, list(items[store])))}
         for store in sorted(items)
     }
-
-
-def _refused(document: Document, code: Reason, why: str) -> Fault:
-    return Fault(code, f"{document.number} cannot be voided: {why}", document_id=document.id)
-
-
-def _was_sent(document: Document) -> Fault:
-    remedy = "Credit it instead." if document.kind == INVOICE else "Invoice the amount again instead."
-    return _refused(document, Reason.DOCUMENT_LOCKED, f"it has been sent, or may have been. {remedy}")
-
-
-def _was_posted(document: Document, posting: Posting) -> Fault:
-    remedies = {INVOICE: "Credit it instead.", CREDIT_NOTE: "Invoice the amount again instead."}
-    how = "being posted" if posting.in_progress else "posted"
-    why = f"it is {how} to {posting.system}. {remedies.get(document.kind, 'Correct it there instead.')}"
-    return _refused(document, Reason.DOCUMENT_LOCKED, why)
-
-
-def _obstacle(
-    document: Document, company: CompanyRow, in_use: bool, returns: Quantities, on_hand: Quantities
-) -> Fault | None:
-    is_invoice = document.kind == INVOICE
-    if document.batch_id is None:
-        return _refused(
-            document, Reason.INVALID_INPUT, "no batch made it. Save it as CANCELLED, or delete it."
-        )
-    if closed := closing.closed_period(company.code, company.closed_through, document.date):
-        return _refused(document, closed.code, closed.message + " Credit it instead." * is_invoice)
-    if in_use:
-        why = "it is itself converted or held. Void or cancel that first."
-        credited = "it is credited, converted or held. Credit the rest of it instead."
-        return _refused(document, Reason.DOCUMENT_LOCKED, credited if is_invoice else why)
-    for item, quantity in returns.items():
-        if on_hand[item] + quantity < 0:
-            why = f"it added {plain(-quantity)} of {item} to stock, and only {plain(on_hand[item])} is left."
-            return _refused(document, Reason.NO_STOCK, why)
-    return None

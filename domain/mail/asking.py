@@ -13,8 +13,8 @@ from domain import slicing
 from domain.access.caller import Caller
 from domain.activity.bulk import logged
 from domain.activity.recording import record_no_change
-from domain.batches.control.control import find_batch
-from domain.documents.loading import named_documents
+from domain.batches.control.control import find_batch, require_finished
+from domain.documents.loading import lock_named
 from domain.errors import Fault, Refusal, invalid, refusal
 from domain.mail.availability import require_mail_server
 
@@ -24,11 +24,9 @@ async def send_documents(
     tx: Transaction, caller: Caller, ids: Sequence[int], *, resend: bool, can_send: bool
 ) -> None:
     caller.require(Role.OPERATOR)
-    await named_documents(tx, caller.reach, ids)  # so that nothing out of reach is locked
-    await tx.run(documents.lock(caller.tenant_id, ids))
     faults = [
         Fault(*obstacle, ("documentIds", ids.index(row.id)), row.id)
-        for row in await named_documents(tx, caller.reach, ids)
+        for row in await lock_named(tx, caller.reach, ids)
         if (obstacle := _obstacle(caller, row))
     ]
     if faults:
@@ -40,8 +38,8 @@ async def send_documents(
 def _obstacle(caller: Caller, document: Document) -> tuple[Reason, str] | None:
     if document.kind not in BOOKED or document.batch_id is None:
         return Reason.INVALID_INPUT, f"{document.number} is no invoice or credit note that a batch made."
-    if not caller.reach.allows(document.conversion_key):
-        return Reason.FORBIDDEN, f"None of your conversions made {document.number}."
+    if barred := caller.barred_from(document):
+        return barred.code, barred.message
     if document.status is DocumentStatus.VOID:
         return Reason.INVALID_INPUT, f"{document.number} is void, so it cannot be sent."
     return None
@@ -63,11 +61,7 @@ async def _check_batch(tx: Transaction, caller: Caller, batch_id: int) -> None:
     batch = await find_batch(tx, caller, batch_id)
     if batch.target_kind not in BOOKED:
         raise invalid(f"{batch.number} makes neither invoices nor credit notes.", "batchId")
-    if not batch.is_finished:
-        message = (
-            f"{batch.number} may still make documents. Let it finish, or cancel it, before sending them."
-        )
-        raise refusal(Reason.BATCH_BUSY, message, "batchId")
+    require_finished(batch, "sending")
     if batch.task is Task.VOID:
         raise refusal(Reason.BATCH_BUSY, f"The documents of {batch.number} are being voided.", "batchId")
     record_no_change(tx)

@@ -18,7 +18,7 @@ from domain.activity.bulk import Log, logged
 from domain.documents.saving.save import Saved
 from domain.errors import Fault, Refusal, invalid, not_found, refusal
 from domain.postings import counting
-from domain.postings.systems import check_spelling
+from domain.spellings import check_spelling
 
 
 @transactional
@@ -45,7 +45,8 @@ async def record_postings(
                 raise invalid("This document is given twice for the same system.", "documentId")
             seen.add(key)
             posting, row = _checked(each), _postable(caller, row)
-            check_spelling(posting.system, systems, "system")
+            # Under a second spelling, everything would look unposted and be posted again.
+            check_spelling("system", posting.system, systems, "system")
             if posting.system not in systems:
                 limits.at_most(limits.POSTING_SYSTEMS, len(systems) + 1, "systems in a tenant", "system")
             old = stored.get(key)
@@ -96,8 +97,8 @@ def _postable(caller: Caller, document: Document | None) -> Document:
         raise not_found("This document", "documentId")
     if document.batch_id is None:
         raise invalid(f"{document.number} cannot be posted, since no batch made it.", "documentId")
-    if not caller.reach.allows(document.conversion_key):
-        raise refusal(Reason.FORBIDDEN, f"None of your conversions made {document.number}.", "documentId")
+    if barred := caller.barred_from(document, "documentId"):
+        raise Refusal(barred)
     return document
 
 

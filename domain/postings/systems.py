@@ -1,7 +1,6 @@
 """The systems that a tenant posts to, and what is still to be posted there."""
 
 import datetime as dt
-from collections.abc import Collection
 
 from db.core.database import Database
 from db.model.access import Reach
@@ -14,15 +13,6 @@ from db.postings.unposted import Backlog
 from db.search import finding
 from db.setup import companies
 from domain import checks
-from domain.errors import invalid
-from domain.setup.places import other_spelling
-
-
-def check_spelling(name: str, known: Collection[str], *path: str | int) -> None:
-    """Under a second spelling, everything would look unposted and be posted again."""
-    if other := other_spelling(name, known):
-        shown, stored = checks.quoted(name), checks.quoted(other)
-        raise invalid(f"The system {shown} differs from {stored} only in case or spaces. Use that.", *path)
 
 
 async def find_documents(db: Database, reach: Reach, kind: str, match: Match) -> finding.Found:

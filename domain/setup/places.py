@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from unicodedata import normalize
 
 from db.core import locks
 from db.core.database import Transaction
@@ -10,18 +9,8 @@ from db.model.access import Reach
 from db.model.codes import Reason
 from db.model.setup import CompanyRow
 from db.setup import companies
-from domain.checks import quoted
-from domain.errors import invalid, refusal
-
-
-def _folded(code: str) -> str:
-    return normalize("NFKC", code).casefold().strip()
-
-
-def other_spelling(code: str, known: Collection[str]) -> str | None:
-    if code in known:
-        return None
-    return min((other for other in known if _folded(other) == _folded(code)), default=None)
+from domain.errors import refusal
+from domain.spellings import check_spelling, without_case
 
 
 class Places:
@@ -36,20 +25,14 @@ class Places:
         return company in self._branches and (branch is None or branch in self._branches[company])
 
     def check_company(self, company: str, *path: str | int) -> None:
-        _check("company", company, self._branches, *path)
+        check_spelling("company", company, self._branches, *path)
 
     def admit(self, company: str, branch: str | None, *path: str | int) -> None:
         self.check_company(company, *path, "company")
         known = self._branches[company]
         if branch is not None:
-            _check("branch", branch, known, *path, "branch")
+            check_spelling("branch", branch, known, *path, "branch")
             known.add(branch)
-
-
-def _check(what: str, code: str, known: Collection[str], *path: str | int) -> None:
-    if other := other_spelling(code, known):
-        message = f"The {what} {quoted(code)} differs from {quoted(other)} only in case or spaces. Use that."
-        raise invalid(message, *path)
 
 
 async def load_places(
@@ -58,7 +41,7 @@ async def load_places(
     """Until the commit, nobody else can add a spelling of those `named` that are new."""
     reading = companies.visible(Reach(tenant_id))
     places = Places(await tx.all(reading))
-    if growing := {_folded(company) for company, branch in named if not places.has(company, branch)}:
+    if growing := {without_case(company) for company, branch in named if not places.has(company, branch)}:
         await tx.all(locks.new_places(tenant_id, growing))
         places = Places(await tx.all(reading))
     return places

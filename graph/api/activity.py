@@ -5,7 +5,7 @@ from typing import Annotated
 import strawberry
 
 from db.activity import histories, lists
-from db.setup import credentials
+from db.setup import users
 from domain import checks
 from graph import ids
 from graph.context import Info
@@ -28,7 +28,7 @@ async def _to_filter(info: Info, given: ActivityFilter) -> lists.ActivityFilter:
     row_ids = {key: ids.row_id(each) for key, each in values.items()}
     user_ids = [row_ids.pop("user_id")] if "user_id" in row_ids else None
     if name:
-        named = await info.context.all(credentials.users_named(info.context.caller.tenant_id, name))
+        named = await info.context.all(users.named(info.context.caller.tenant_id, name))
         user_ids = [each for each in named if user_ids is None or each in user_ids]
     return lists.ActivityFilter(**row_ids, user_ids=user_ids)
 

@@ -6,7 +6,7 @@ import strawberry
 
 from db.model.access import Grant, Place
 from db.model.codes import Role
-from db.setup.credentials import UserRow
+from db.setup.users import UserRow
 from graph.describe import field, filled, optional
 
 

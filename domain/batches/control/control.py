@@ -42,6 +42,15 @@ def refusal_for_status(batch: BatchRow, verb: str) -> Refusal:
     )
 
 
+def require_finished(batch: BatchRow, doing: str) -> None:
+    """For what is done to all of its documents."""
+    if not batch.is_finished:
+        message = (
+            f"{batch.number} may still make documents. Let it finish, or cancel it, before {doing} them."
+        )
+        raise refusal(Reason.BATCH_BUSY, message, "batchId")
+
+
 async def cancel_batch(db: Database, caller: Caller, batch_id: int) -> None:
     await wind_down_now(db, await _request_cancel(db, caller, batch_id))
 

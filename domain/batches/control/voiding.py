@@ -7,16 +7,15 @@ from db.core.database import Transaction, transactional
 from db.documents import documents
 from db.model.activity import Action
 from db.model.batches import BatchRow, Voiding
-from db.model.codes import Reason, Task
+from db.model.codes import Task
 from domain import slicing
 from domain.access.caller import Caller
 from domain.activity.bulk import logged
 from domain.activity.recording import Author, record_batch
 from domain.batches import lifecycle
-from domain.batches.control.control import lock_batch
+from domain.batches.control.control import lock_batch, require_finished
 from domain.batches.lease import lock_leased
 from domain.documents.void import checked_reason, void_where_allowed
-from domain.errors import refusal
 from domain.wording import counted
 
 
@@ -26,11 +25,7 @@ async def void_batch_documents(
 ) -> None:
     batch = await lock_batch(tx, caller, batch_id)
     reason = checked_reason(reason)
-    if not batch.is_finished:
-        message = (
-            f"{batch.number} may still make documents. Let it finish, or cancel it, before voiding them."
-        )
-        raise refusal(Reason.BATCH_BUSY, message, "batchId")
+    require_finished(batch, "voiding")
     if batch.task is not Task.VOID:
         batch.job_run_id = None
     lifecycle.assign(batch, Task.VOID)

@@ -7,14 +7,13 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from db.model.codes import Reason
 from db.model.conditions import DocumentFilter
+from db.model.documents import ZERO
 from db.model.sources import OpenLine, SourceHead, SourceLine
 from domain import checks, limits
 from domain.errors import Fault, Path, invalid
 from domain.wording import plain
 
 Line = TypeVar("Line", bound=OpenLine | SourceLine)
-
-_NOTHING = Decimal(0)
 
 
 class LinePick(NamedTuple):
@@ -100,7 +99,7 @@ def choose(
         is_picked = line.id in record.lines
         asked = record.lines[line.id] if is_picked else None
         if (is_picked or has_nothing) and (fault := _unavailable(record.head, line, asked)):
-            choices.append(Choice(record, line, _NOTHING, fault))
+            choices.append(Choice(record, line, ZERO, fault))
             continue
         taken = line.available if asked is None else min(asked, line.available)
         expected = seen.get(line.id) if asked is None else asked

@@ -12,6 +12,7 @@ from db.documents import document_lines
 from db.model.access import Place, Reach
 from db.model.batches import BatchRow
 from db.model.codes import Reason
+from db.model.documents import ZERO
 from db.model.sources import OpenLine, SourceHead
 from db.search import finding
 from domain import slicing
@@ -26,7 +27,6 @@ from domain.wording import counted
 
 RECORDS_IN_SLICE = 2_000  # a slice of small orders then takes about as long as a turn of converting
 
-_NOTHING = Decimal(0)
 _NOTHING_LEFT = "Since the preview, another batch has taken the records, or they no longer match."
 
 
@@ -92,7 +92,7 @@ async def _stage_part(
     chosen.choices += await _lost(tx, batch, part, heads, {choice.line.id for choice in chosen.choices})
     for choice in chosen.choices:
         if fault := changed.get(choice.record.head.id):
-            choice.quantity, choice.fault = _NOTHING, fault
+            choice.quantity, choice.fault = ZERO, fault
     await drafts.fill(tx, batch, chosen)
 
 
@@ -125,6 +125,6 @@ async def _lost(
 def _stand_in(pick: PickRow, line_id: int, has_record: bool) -> Choice[OpenLine]:
     what = "lost a picked line, or its item," if has_record else "was deleted or moved to another branch"
     head = SourceHead(pick.document_id, pick.document_number, "", "", "", pick.date, 0, meets_criteria=False)
-    line = OpenLine(line_id, pick.document_id, 0, "", None, _NOTHING, _NOTHING, _NOTHING)
+    line = OpenLine(line_id, pick.document_id, 0, "", None, ZERO, ZERO, ZERO)
     fault = Fault(Reason.NOT_FOUND, f"{pick.document_number} {what} after it was submitted.")
-    return Choice(Picked(head), line, _NOTHING, fault)
+    return Choice(Picked(head), line, ZERO, fault)

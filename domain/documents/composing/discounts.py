@@ -1,14 +1,11 @@
 """A discount that is written as a line goes with the goods, in the share of their value that is converted."""
 
 from collections.abc import Collection
-from decimal import Decimal
 
-from db.model.documents import EXACT, ZERO
+from db.model.documents import EXACT, MILLIONTH, ZERO
 from db.model.sources import Source
 from domain.documents.composing.compose import Quantities
 from domain.documents.money import fraction_of, total, worth
-
-_MILLIONTH = Decimal("0.000001")
 
 
 def with_discounts(source: Source, quantities: Quantities, offered: Collection[int]) -> Quantities:
@@ -24,7 +21,7 @@ def with_discounts(source: Source, quantities: Quantities, offered: Collection[i
     for line in discounts:
         taken, pending = steps[line.order_number]
         if taken:
-            share = EXACT.quantize(fraction_of(line.pending, taken, pending), _MILLIONTH)
+            share = EXACT.quantize(fraction_of(line.pending, taken, pending), MILLIONTH)
             most = quantities.get(line.id, ZERO) if line.id in offered else line.pending
             result[line.id] = min(most, share)
     return {line.id: result[line.id] for line in source.lines if result.get(line.id)}

@@ -85,7 +85,7 @@ def give_share(part: Document, source: Source, rest: Sequence[Line], billed: Bil
         part.rounding = source.rounding - billed.rounding if completes else ZERO
         pricing.add_up(part, agreed)
         if source.stated_total is not None:
-            part.stated_total = part.total + part.rounding
+            part.stated_total = part.payable
 
 
 def _left_of(

@@ -4,7 +4,7 @@ from decimal import Decimal
 from operator import attrgetter
 
 from db.model.codes import AdjustmentBilling, AdjustmentType, Reason, TaxCategory
-from db.model.documents import EXACT, ZERO, Adjustment, Document, DocumentTax, Line, Rate, Share
+from db.model.documents import EXACT, MILLIONTH, ZERO, Adjustment, Document, DocumentTax, Line, Rate, Share
 from db.model.kinds import traits
 from domain import checks
 from domain.documents import money, pricing
@@ -13,7 +13,7 @@ from domain.documents.tax_categories import settled
 from domain.errors import invalid, refusal
 from domain.wording import plain
 
-_MILLIONTH, _HUNDRED = Decimal("0.000001"), Decimal(100)
+_HUNDRED = Decimal(100)
 
 
 def complete_line(line: Line, document: Document, *, has_price: bool, position: int) -> None:
@@ -25,7 +25,7 @@ def complete_line(line: Line, document: Document, *, has_price: bool, position: 
     if line.amount is None:
         raise invalid("A line needs a unit price or an amount.", "lines", position, "unitPrice")
     paid_for = EXACT.multiply(line.quantity, _HUNDRED - line.discount_percent or _HUNDRED)
-    price = EXACT.quantize(money.fraction_of(line.amount, _HUNDRED, paid_for), _MILLIONTH)
+    price = EXACT.quantize(money.fraction_of(line.amount, _HUNDRED, paid_for), MILLIONTH)
     line.unit_price = checks.amount(Decimal(plain(price + 0)), "lines", position, "unitPrice")
 
 

@@ -40,6 +40,11 @@ def content_of(document: Document) -> bytes:
     return digest(header, [dict(enumerate(values_of(GivenLine)(line))) for line in document.lines])
 
 
+def has_same_lines(old: Document, new: Document) -> bool:
+    given = values_of(GivenLine)
+    return set(map(given, old.lines)) == set(map(given, new.lines))
+
+
 def stays_deleted(new: Document, deletion: Deletion | None) -> Fault | None:
     """A save that does not say how old it is counts as a replay if it is what was deleted."""
     if deletion is None:

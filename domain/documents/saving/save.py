@@ -23,9 +23,9 @@ from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.validation import Checked, check_document
 from domain.documents.saving.writes import Writes
 from domain.errors import Fault, Path, Refusal, invalid, refusal
-from domain.postings.systems import check_spelling
 from domain.setup import numbering
 from domain.setup.places import check_covered, load_places
+from domain.spellings import check_spelling
 
 
 @dataclass(slots=True)
@@ -102,7 +102,7 @@ async def write_documents(
             places.admit(checked.document.company, checked.document.branch)
             company = places.company(key.company)
             for system in checked.systems:
-                check_spelling(system, systems, "lines")
+                check_spelling("system", system, systems, "lines")
             if key in stored:
                 why_ignored = writes.edit(stored[key], checked, company)
                 saved.ids.append(stored[key].document.id)

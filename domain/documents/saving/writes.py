@@ -11,7 +11,7 @@ from db.core.database import Transaction
 from db.documents import document_lines, documents, open_documents, pools
 from db.model.activity import Action
 from db.model.codes import DocumentStatus, EventType
-from db.model.documents import Document, GivenLine, Line
+from db.model.documents import Document, Line
 from db.model.fields import values_of
 from db.model.setup import CompanyRow
 from db.outbox import events
@@ -73,7 +73,7 @@ class Writes:
         new.status = old.status if edit.keeps_status else DocumentStatus.ON_HOLD if held else new.status
         for name in _KEPT:
             setattr(new, name, getattr(old, name))
-        lines_differ = set(map(values_of(GivenLine), new.lines)) != set(map(values_of(GivenLine), old.lines))
+        lines_differ = not editing.has_same_lines(old, new)
         elsewhere_differs = any(old_totals.get(key, Total()) != total for key, total in totals.items())
         is_edited = (
             lines_differ

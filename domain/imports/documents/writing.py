@@ -8,12 +8,12 @@ from pydantic.alias_generators import to_camel
 from db.core.database import Transaction
 from db.documents.documents import Key
 from db.model.codes import DocumentStatus, Reason
-from db.model.documents import Document, GivenHeader, GivenLine
-from db.model.fields import declared, values_of
+from db.model.documents import Document, GivenHeader
+from db.model.fields import declared
 from db.model.kinds import SALES_ORDER, SALES_RETURN
 from domain.access.caller import Caller
 from domain.activity.bulk import Log
-from domain.documents.saving.editing import Stored
+from domain.documents.saving.editing import Stored, has_same_lines
 from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.save import Saved, lock_stored, write_documents
 from domain.documents.saving.setting_aside import set_aside
@@ -90,24 +90,20 @@ def _count(saved: Saved, stored: dict[Key, Stored], report: Report) -> None:
     report.changed += len(saved.changed)
     for new in saved.changed:
         old = stored[Key(new.kind, new.company, new.number)].document
-        report.change(Change(new.number, _differences(old, new), _payable(old), _payable(new), new.currency))
+        totals = f"{old.payable:f}", f"{new.payable:f}"
+        report.change(Change(new.number, _differences(old, new), *totals, new.currency))
     for document in saved.documents:
         if document.status is DocumentStatus.CONFIRMED:
             sign = -1 if document.kind == SALES_RETURN else 1
-            report.totals[document.currency] += sign * (document.total + document.rounding)
+            report.totals[document.currency] += sign * document.payable
         else:
             report.unconfirmed[document.status] += 1
-
-
-def _payable(document: Document) -> str:
-    return f"{document.total + document.rounding:f}"
 
 
 def _differences(old: Document, new: Document) -> list[str]:
     names = [*(field.name for field in declared(GivenHeader)), "status"]
     differences = [to_camel(name) for name in names if getattr(old, name) != getattr(new, name)]
-    old_lines, new_lines = (set(map(values_of(GivenLine), each.lines)) for each in (old, new))
-    return differences if old_lines == new_lines else [*differences, "lines"]
+    return differences if has_same_lines(old, new) else [*differences, "lines"]
 
 
 async def _set_faulty_aside(

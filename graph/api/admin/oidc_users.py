@@ -6,7 +6,7 @@ from typing import Annotated
 import strawberry
 
 from db.model.codes import Role
-from db.setup.credentials import UserRow
+from db.setup.users import UserRow
 from domain.access import oidc_users
 from graph import ids
 from graph.context import Info
