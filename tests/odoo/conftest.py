@@ -71,7 +71,8 @@ async def client(site, api, odoo, tmp_path):
     (wheel,) = WheelBuilder(str(EXAMPLE)).build(directory=str(tmp_path), versions=["standard"])
     operator = await site.user(api, name="odoo", scopes=[{"company": COMPANY}])
     ours = {"PYTHONPATH": wheel, "BATCHWRIGHT_URL": site.url, "BATCHWRIGHT_API_KEY": operator.key}
-    made = ExampleClient(ours | {"ODOO_URL": odoo.url, "ODOO_DATABASE": DATABASE, "ODOO_API_KEY": odoo.key})
+    key = await odoo.new_user("batchwright", "group_sale_manager", "group_account_manager")
+    made = ExampleClient(ours | {"ODOO_URL": odoo.url, "ODOO_DATABASE": DATABASE, "ODOO_API_KEY": key})
     yield made
     for process in made.processes:
         if process.returncode is None:

@@ -34,12 +34,18 @@ class OdooServer:
             assert self._launch("--init=sale_management", "--stop-after-init", "--no-http").wait() == 0
             self._sql(f"alter database {DATABASE} rename to {TEMPLATE}")
         self._sql(f"create database {DATABASE} template {TEMPLATE}")
-        self._sql(
-            f"""insert into res_users_apikeys (name, user_id, index, key)
-            select 'test', id, '{self.key[:8]}', '{_hashed(self.key)}'
-            from res_users where login = 'admin'""",
-            DATABASE,
+        self._add_key("admin", self.key)
+
+    async def new_user(self, login, *groups):
+        """Returns the user's API key."""
+        found = await self.find(
+            "ir.model.data", "res_id", ("model", "=", "res.groups"), ("name", "in", groups)
         )
+        await self.create(
+            "res.users", {"name": login, "login": login, "group_ids": [g.res_id for g in found]}
+        )
+        self._add_key(login, key := secrets.token_hex(20))
+        return key
 
     async def start(self):
         self._process = self._launch("--http-interface=127.0.0.1", f"--http-port={self._port}")
@@ -71,6 +77,13 @@ class OdooServer:
 
     async def create(self, model, *values):
         return await self.call(model, "create", vals_list=values)
+
+    def _add_key(self, login, key):
+        self._sql(
+            f"""insert into res_users_apikeys (name, user_id, index, key)
+            select 'test', id, '{key[:8]}', '{_hashed(key)}' from res_users where login = '{login}'""",
+            DATABASE,
+        )
 
     def _launch(self, *options):
         (socket_folder,) = parse_qs(urlparse(self._postgres.url).query)["host"]
