@@ -50,19 +50,19 @@ class ExampleClient:
     def __init__(self, environment):
         self._environment, self.processes = environment, []
 
-    async def start(self, *options):
+    async def start(self, *options, **settings):
         command = [sys.executable, "-P", "-m", "batchwright_odoo", "--company", COMPANY, "--branch", BRANCH]
         started = asyncio.create_subprocess_exec(
-            *command, *options, env=self._environment, stderr=asyncio.subprocess.PIPE
+            *command, *options, env=self._environment | settings, stderr=asyncio.subprocess.PIPE
         )
         self.processes.append(await started)
         return self.processes[-1]
 
-    async def run(self, *options):
-        """One round, which must end well. Returns its log."""
-        process = await self.start(*options)
+    async def run(self, *options, exit_code=0, **settings):
+        """One round. Returns its log."""
+        process = await self.start(*options, **settings)
         log = (await process.communicate())[1].decode()
-        assert process.returncode == 0, log
+        assert process.returncode == exit_code and "Traceback" not in log, log
         return log
 
 

@@ -95,7 +95,39 @@ async def test_orders_follow_odoo_or_are_kept_from_being_invoiced(api, odoo, sho
     await shop.invoice(invoiced)
     log = await client.run()
 
-    assert "INV-000001 still stands" in log and "It is put on hold" in log
+    assert "S00003: It is cancelled, but INV-000001 still stands" in log and "It is put on hold" in log
     orders = {each.number: each for each in await api.documents("SalesOrder")}
     assert (orders["S00003"].status, orders["S00004"].status) == ("CANCELLED", "ON_HOLD")
     assert (await offered(api), orders["S00002"].lines.nodes[0].quantity) == (["S00002"], 6)
+
+    await odoo.call("sale.order", "action_draft", ids=[cancelled])
+    await odoo.call("sale.order", "action_confirm", ids=[cancelled])
+    await client.run()
+    assert (await api.quantities(orders["S00003"]))[0].pending == 6
+
+
+async def test_an_order_is_dated_in_the_users_time_zone(api, odoo, shop, client):
+    user = ids(await odoo.find("res.users", "id", ("login", "=", "batchwright")))
+    await odoo.call("res.users", "write", ids=user, vals={"tz": "America/Chicago"})
+    sold = await shop.sell([shop.line()])
+    await odoo.call("sale.order", "write", ids=sold, vals={"date_order": "2026-07-01 02:30:00"})
+
+    await client.run()
+
+    assert [each.date for each in await api.documents("SalesOrder")] == ["2026-06-30"]
+
+
+async def test_an_invoice_that_must_be_credited_leaves_the_rest_to_invoice(api, shop, client):
+    (sold,) = await shop.sell([shop.line(10)])
+    await client.run()
+    await api.convert(allMatching={})
+    await shop.invoice(sold, 3)
+    await client.run()
+
+    await credit(api, *await made(api), rebill=True)
+    await api.convert(allMatching={})
+    await client.run()
+
+    assert (await errors(api)).keys() == {"INV-000001", "CN-000001"}
+    (rest,) = await assert_books_agree(api, shop)
+    assert (rest.lines.nodes[0].quantity, await offered(api)) == (7, [])

@@ -93,6 +93,7 @@ async def test_each_invoice_is_posted_once_and_no_line_twice(api, odoo, shop, cl
     for theirs, ours in (("amount_untaxed", "netAmount"), ("amount_tax", "taxAmount")):
         assert sum(exact(move[theirs]) for move in moves) == sum(getattr(each, ours) for each in posted)
     clerks = await odoo.find("account.move", "name", ("journal_id.code", "!=", "BW"))
+    assert len(clerks) > len([known, unknown]), "the clerk invoiced nothing meanwhile"
     assert not {move.name for move in clerks} & {each.number for each in posted}
     print(
         f"\n{count} orders, {len(in_parts)} in parts: {len(posted)} invoices posted for "

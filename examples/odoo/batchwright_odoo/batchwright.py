@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import httpx
-
-from batchwright_odoo.common import Record, Trouble, groups
+from batchwright_odoo.common import Record, Server, Trouble
 
 SYSTEM = "odoo"
 CONVERSION = "sales.order-to-invoice"
@@ -27,9 +25,8 @@ SAVE = f"""mutation ($documents: [DocumentInput!]!) {{
     saveDocuments(documents: $documents, skipInvalid: true) {{
         rejected {{ message path }} ignored {_NOTICE} errors {_NOTICE} }} }}"""
 HOLD = f"mutation ($ids: [ID!]!) {{ holdDocuments(documentIds: $ids) {{ errors {_NOTICE} }} }}"
-CANCEL = (
-    f"mutation ($ids: [ID!]!) {{ cancelDocuments(documentIds: $ids) {{ notes {_NOTICE} errors {_NOTICE} }} }}"
-)
+CANCEL = f"""mutation ($ids: [ID!]!) {{
+    cancelDocuments(documentIds: $ids) {{ documents {{ id number }} notes {_NOTICE} errors {_NOTICE} }} }}"""
 UNPOSTED = f"""query ($kind: String!, $filter: DocumentFilter!, $after: String) {{
     documents(kind: $kind, filter: $filter, first: 1000, after: $after) {{
         {_MORE} nodes {{ id kind number postings {{ system error }} }} }} }}"""
@@ -46,15 +43,12 @@ RECORD = f"""mutation ($postings: [PostingInput!]!) {{
 
 class Batchwright:
     def __init__(self, url: str, key: str, company: str) -> None:
-        self._http = httpx.Client(base_url=url, headers={"Authorization": f"Bearer {key}"}, timeout=120)
+        self._server = Server("Batchwright", url, {"Authorization": f"Bearer {key}"}, "errors")
         self.company = company
 
     def ask(self, operation: str, **variables: Any) -> Record:
         """The value of the operation's one field."""
-        try:
-            answer = self._http.post("/graphql", json={"query": operation, "variables": variables}).json()
-        except (httpx.HTTPError, ValueError) as error:
-            raise Trouble(f"Batchwright is out of reach: {error}") from error
+        _, answer = self._server.post("/graphql", {"query": operation, "variables": variables})
         value: Record = answer if "errors" in answer else next(iter(answer["data"].values()))
         if value.get("errors"):
             raise Trouble(f"Batchwright says: {value['errors'][0]['message']}")
@@ -96,11 +90,13 @@ class Batchwright:
         return self.ask(RECORD, postings=postings)
 
     def hold(self, ids: Sequence[str]) -> None:
-        for group in groups(ids, 1_000):
-            self.ask(HOLD, ids=group)
+        self.ask(HOLD, ids=ids)
 
-    def cancel(self, ids: Sequence[str]) -> list[Record]:
-        return [note for group in groups(ids, 1_000) for note in self.ask(CANCEL, ids=group)["notes"]]
+    def cancel(self, ids: Sequence[str]) -> list[str]:
+        """Returns a warning for each order whose invoices still stand."""
+        answer = self.ask(CANCEL, ids=ids)
+        numbers = {order["id"]: order["number"] for order in answer["documents"]}
+        return [f"{numbers[note['documentId']]}: {note['message']}" for note in answer["notes"]]
 
     def _all(self, operation: str, **variables: Any) -> Iterator[Record]:
         after = None

@@ -12,6 +12,7 @@ from batchwright_odoo.posting import post_documents
 from batchwright_odoo.syncing import sync_orders
 
 SETTINGS = ("BATCHWRIGHT_URL", "BATCHWRIGHT_API_KEY", "ODOO_URL", "ODOO_DATABASE", "ODOO_API_KEY")
+JOURNAL_CODE_LENGTH = 5  # Odoo cuts a longer one
 
 log = logging.getLogger("batchwright_odoo")
 
@@ -34,6 +35,8 @@ def _arguments() -> argparse.Namespace:
         parser.error(f"set {', '.join(missing)}")
     if arguments.every is not None and not arguments.every > 0:
         parser.error("--every must be above zero")
+    if not 0 < len(arguments.journal) <= JOURNAL_CODE_LENGTH:
+        parser.error(f"--journal must have 1 to {JOURNAL_CODE_LENGTH} characters")
     return arguments
 
 

@@ -1,44 +1,29 @@
 """Odoo 19's JSON-2 API. Each call is one transaction there."""
 
-import json
+import datetime as dt
 from collections.abc import Sequence
-from decimal import Decimal
 from functools import cached_property
+from http import HTTPStatus
 from typing import Any
+from zoneinfo import ZoneInfo
 
-import httpx
-
-from batchwright_odoo.common import Record, Trouble, Unfit
+from batchwright_odoo.common import Record, Server, Trouble, Unfit
 
 
 class Odoo:
-    """Works in the default company of the key's user."""
+    """Works in the default company and the time zone of the key's user."""
 
     def __init__(self, url: str, database: str, key: str) -> None:
-        headers = {
-            "Authorization": f"Bearer {key}",
-            "X-Odoo-Database": database,
-            "Content-Type": "application/json",
-        }
-        self._http = httpx.Client(base_url=url, headers=headers, timeout=300)
+        headers = {"Authorization": f"Bearer {key}", "X-Odoo-Database": database}
+        self._server = Server("Odoo", url, headers, "message")
 
     def call(self, model: str, method: str, **arguments: Any) -> Any:
         """Raises Unfit if one of Odoo's business rules says no."""
-        try:
-            response = self._http.post(
-                f"/json/2/{model}/{method}", content=json.dumps(arguments, default=float)
-            )
-            answer = response.json(parse_float=Decimal)
-        except httpx.HTTPError as error:
-            raise Trouble(f"Odoo is out of reach: {error}") from error
-        except ValueError as error:
-            raise Trouble(
-                f"Odoo answered HTTP {response.status_code}. Check its URL and database."
-            ) from error
-        if response.status_code == httpx.codes.UNPROCESSABLE_ENTITY:
+        status, answer = self._server.post(f"/json/2/{model}/{method}", arguments)
+        if status == HTTPStatus.UNPROCESSABLE_ENTITY:
             raise Unfit(f"Odoo says: {answer['message']}")
-        if response.is_error:
-            raise Trouble(f"Odoo answered HTTP {response.status_code}: {answer['message']}")
+        if status != HTTPStatus.OK:
+            raise Trouble(f"Odoo answered HTTP {status}: {answer['message']}")
         return answer
 
     def find(self, model: str, fields: str, *domain: tuple[str, str, Any]) -> dict[int, Record]:
@@ -66,9 +51,18 @@ class Odoo:
             raise Unfit(f"Odoo says: {answer['messages'][0]['message']}")
 
     @cached_property
-    def company_id(self) -> int:
+    def _user(self) -> Record:
         user_id = self.call("res.users", "context_get")["uid"]
-        return int(self.read("res.users", "company_id", [user_id])[user_id]["company_id"])
+        return self.read("res.users", "company_id tz", [user_id])[user_id]
+
+    @property
+    def company_id(self) -> int:
+        return int(self._user["company_id"])
+
+    def day_of(self, moment: str) -> str:
+        """Odoo gives times in UTC, where an evening's order may be tomorrow's, and too new to invoice."""
+        zone = ZoneInfo(self._user["tz"]) if self._user["tz"] else dt.UTC
+        return str(dt.datetime.fromisoformat(f"{moment}Z").astimezone(zone).date())
 
     @cached_property
     def quantity_decimals(self) -> int:
@@ -78,7 +72,9 @@ class Odoo:
     def own_journal(self, code: str) -> int:
         """In a shared journal, Odoo would go on from our last number and take the next one."""
         own = ("code", "=", code), ("company_id", "=", self.company_id)
-        if not (found := self.find("account.journal", "id", *own)):
-            values = {"name": "Batchwright", "code": code, "type": "sale", "sequence": 1_000}
-            return int(self.call("account.journal", "create", vals_list=[values])[0])
-        return next(iter(found))
+        for journal in self.find("account.journal", "type", *own).values():
+            if journal["type"] != "sale":
+                raise Trouble(f"Odoo's journal {code} is not for sales. Choose another --journal.")
+            return int(journal["id"])
+        values = {"name": "Batchwright", "code": code, "type": "sale", "sequence": 1_000}
+        return int(self.call("account.journal", "create", vals_list=[values])[0])

@@ -38,6 +38,7 @@ class Translator:
         def linked(model: str, fields: str, records: Sequence[Record], link: str) -> dict[int, Record]:
             return odoo.read(model, fields, [record[link] for record in records if record[link]])
 
+        self._odoo = odoo
         lines = [line for order in orders for line in order["lines"].values()]
         self._products = linked("product.product", "default_code", lines, "product_id")
         self._units = linked("uom.uom", "name", lines, "product_uom_id")
@@ -59,7 +60,7 @@ class Translator:
             "kind": "SalesOrder",
             "status": "CONFIRMED",
             "number": order["name"],
-            "date": order["date_order"][:10],
+            "date": self._odoo.day_of(order["date_order"]),
             "currency": self._currencies[order["currency_id"]]["name"],
             "pricesIncludeTax": any(tax["price_include"] for tax in taxes),
             "buyerReference": order["client_order_ref"],

@@ -42,8 +42,8 @@ def _sync(ours: Batchwright, odoo: Odoo, branch: str, ids: Sequence[int], open_h
         unfit[list(documents)[int(rejected["path"][1])]] = rejected["message"]
     # What we hold of an unfit order is out of date, so it must not be invoiced.
     ours.hold([open_here[each] for each in unfit if each in open_here])
-    notes = ours.cancel([open_here[each] for each in ended if each in open_here])
+    standing = ours.cancel([open_here[each] for each in ended if each in open_here])
     for odoo_id, message in unfit.items():
         log.warning("%s It is %s.", message, "put on hold" if odoo_id in open_here else "left to Odoo")
-    for notice in (*answer["ignored"], *notes):
-        log.warning("%s", notice["message"])
+    for message in (*(notice["message"] for notice in answer["ignored"]), *standing):
+        log.warning("%s", message)
