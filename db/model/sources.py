@@ -50,6 +50,10 @@ class SourceLine(Line):
     attempt_count: int = 0
     room: Decimal | None = field(default=None, kw_only=True)  # what other routes to the target have left
 
+    @property
+    def convertible(self) -> Decimal:
+        return self.pending if self.room is None else min(self.pending, self.room)
+
 
 @dataclass(slots=True)
 class Source(Document):

@@ -148,6 +148,23 @@ async def test_what_was_delivered_on_a_closed_route_is_billed_once(api):
     assert len(await api.documents()) == 1
 
 
+@pytest.mark.parametrize(("lines_delivered", "nets"), [(1, [300, 300]), (2, [0, 600])])
+async def test_a_discount_line_is_given_once_over_both_routes(api, lines_delivered, nets):
+    (saved,) = await api.stocked(order("SO-1", line(3, price=300), line(1, "OFF", -300)))
+    await switch_direct_invoicing(api, active=False)
+    await api.define(**DELIVER | {"actionName": "copy"})
+    await api.define(**BILL)
+    picks = [pick(each, 1) for each in saved.lines.nodes[:lines_delivered]]
+    await api.convert(conversion="deliver", lines=picks)
+    await api.convert(conversion="bill", allMatching={})
+    await api.define("deliver", active=False)
+    await switch_direct_invoicing(api, active=True)
+
+    await api.convert([saved])
+
+    assert [each.netAmount for each in await api.documents()] == nets
+
+
 @pytest.mark.parametrize(
     "slip",
     [

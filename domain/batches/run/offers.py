@@ -30,9 +30,7 @@ class Offer(NamedTuple):
 def of(source: Source, line: SourceLine) -> Offer:
     reserved = line.reserved or ZERO
     held = HeldLine(line.id, source.id, source.number, line.number, line.item, reserved, line.attempt_count)
-    return Offer(
-        line, held, min(reserved, line.pending if line.room is None else min(line.pending, line.room))
-    )
+    return Offer(line, held, min(reserved, line.convertible))
 
 
 def record(source: Source, offers: Sequence[Offer], *, consolidate: bool) -> Record:
