@@ -66,7 +66,10 @@ def books(
     ] = None,
     folder: Annotated[Path, typer.Option(file_okay=False, help="Where the files go.")] = Path(),
     include_void: Annotated[
-        bool, typer.Option("--include-void", help="Also list void documents, except in the journal.")
+        bool,
+        typer.Option(
+            "--include-void", help="Also list void, draft and cancelled documents. Not in the journal."
+        ),
     ] = False,
     as_json: AsJson = False,
 ) -> None:
