@@ -23,7 +23,10 @@ class Room:
 
 
 def room(line_ids: Sequence[int], target_kind: str, rival_fields: Sequence[str]) -> Statement[Room]:
-    """How much of each line's origin has not reached the target kind by any route, here or elsewhere."""
+    """How much of each line's origin has not reached the target kind by any route, here or elsewhere.
+
+    A credit note that rebills undoes its invoice, and does not count itself.
+    """
     return sql(
         """with recursive up as (
             select id as line_id, id, source_line_id, quantity from document_lines where id = any($ids)
@@ -33,8 +36,8 @@ def room(line_ids: Sequence[int], target_kind: str, rival_fields: Sequence[str])
         down as (
             select distinct id as origin_id, id, 0::numeric as reached from up where source_line_id is null
             union all
-            select down.origin_id, l.id, l.quantity
-                * case when d.kind = $target then 1 when d.rebills and down.reached > 0 then -1 else 0 end
+            select down.origin_id, l.id, l.quantity * case
+                when d.rebills then -sign(down.reached) when d.kind = $target then 1 else 0 end
             from down join document_lines l on l.source_line_id = any(array[down.id])
             join documents d on d.id = any(array[l.document_id]) where d.status <> 'VOID')
         select line_id, id, quantity - (select sum(reached) from down where origin_id = up.id)

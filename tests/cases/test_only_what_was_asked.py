@@ -4,6 +4,7 @@ import pytest
 
 from domain.schedules.fire import fire_due_schedules
 from tests.batches.steps import after, counts, one_chunk_a_turn, outcomes
+from tests.invoicing.steps import credit, made, totals
 from tests.support.builders import INVOICING, SCHEDULED_INVOICING, codes, condition, line, order, orders, pick
 from tests.support.clock import set_clock
 
@@ -146,6 +147,19 @@ async def test_what_was_delivered_on_a_closed_route_is_billed_once(api):
     await api.convert(allMatching={})
 
     assert len(await api.documents()) == 1
+
+
+async def test_what_is_billed_again_can_be_credited_again_beside_a_closed_route(api):
+    await switch_direct_invoicing(api, active=False)
+    await api.define(**DELIVER)
+    await api.define(**BILL)
+    await api.convert(await api.stocked(order("SO-1")), conversion="deliver")
+
+    for _ in range(2):
+        await api.convert(conversion="bill", allMatching={})
+        await credit(api, (await made(api))[-1], rebill=True)
+
+    assert await totals(api) == await totals(api, "CreditNote") == [20, 20]
 
 
 @pytest.mark.parametrize(("lines_delivered", "nets"), [(1, [300, 300]), (2, [0, 600])])
