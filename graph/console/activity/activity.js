@@ -2,7 +2,7 @@
 
 /** @import { Entry } from "../operations/activity.js" */
 /** @import { Visit } from "../shell/router.js" */
-/** @import { Column } from "../ui/table.js" */
+/** @import { Column } from "../ui/tables/table.js" */
 import { ask } from "../api/http.js";
 import { batchLink } from "../batches/runs.js";
 import { documentLink } from "../documents/fields.js";
@@ -11,8 +11,8 @@ import { h } from "../ui/dom.js";
 import { emptyState } from "../ui/feedback.js";
 import { moment } from "../ui/format.js";
 import { pageHeader } from "../ui/page.js";
-import { PagedTable } from "../ui/paged-table.js";
-import { twoLines } from "../ui/table.js";
+import { PagedTable } from "../ui/tables/paged-table.js";
+import { twoLines } from "../ui/tables/table.js";
 
 /** @param {{ documentId?: string, batchId?: string }} filter @param {AbortSignal} signal */
 export function activityList(filter, signal) {

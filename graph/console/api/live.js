@@ -1,6 +1,7 @@
 /** One graphql-transport-ws socket for all subscriptions. It reconnects and subscribes again by itself. */
 
 /** @import { Operation } from "./types.js" */
+import { every } from "../ui/timing.js";
 import { credential, expire } from "./session.js";
 
 const FORBIDDEN = 4403;
@@ -88,4 +89,10 @@ export function subscribe(query, variables, signal, next, end = () => {}) {
   signal.addEventListener("abort", () => {
     if (listeners.delete(id)) ready?.send(JSON.stringify({ id, type: "complete" }));
   });
+}
+
+/** Calls `refresh` after a lost connection, and every `ms` for what no event tells of. @param {number} ms @param {AbortSignal} signal @param {() => void} refresh */
+export function sweep(ms, signal, refresh) {
+  connection.addEventListener("restored", refresh, { signal });
+  every(ms, signal, refresh);
 }

@@ -1,11 +1,11 @@
 /** The buttons of a batch's page. */
 
 /** @import { Batch, Operation } from "../api/types.js" */
-import { change, request } from "../api/http.js";
+import { change } from "../api/http.js";
 import { CANCEL, PAUSE, RESUME, RETRY } from "../operations/batches.js";
-import { button, menu, saveFile } from "../ui/controls.js";
-import { confirmed } from "../ui/dialog.js";
-import { toast } from "../ui/feedback.js";
+import { button, menu } from "../ui/controls.js";
+import { confirmed } from "../ui/dialogs/dialog.js";
+import { downloadLarge } from "../ui/dialogs/download.js";
 
 const EXPORTS = {
   "lines.csv": "Lines as CSV",
@@ -36,10 +36,7 @@ export function controlButtons({ id, number, canRetry, canPause, canResume, canC
 /** @param {Batch} batch */
 export function exportMenu({ id, number }) {
   /** @param {string} file */
-  async function download(file) {
-    toast("Preparing the file…");
-    saveFile(await request(`/batches/${id}/${file}`, {}, "blob"), `${number}-${file}`);
-  }
+  const download = (file) => downloadLarge(`/batches/${id}/${file}`, `${number}-${file}`);
   return menu(
     "Export",
     Object.entries(EXPORTS).map(([file, label]) => button(label, () => download(file))),

@@ -1,9 +1,8 @@
 /** The lists and details under a batch's summary. */
 
 /** @import { Batch, BatchLine, MadeDocument, Option, Viewer } from "../api/types.js" */
-/** @import { Column } from "../ui/table.js" */
+/** @import { Column } from "../ui/tables/table.js" */
 import { ask } from "../api/http.js";
-import { optionsText } from "../convert/options.js";
 import { creditDialog } from "../documents/dialogs/credit.js";
 import { downloadDocument } from "../documents/dialogs/download.js";
 import { documentLink, fieldColumn } from "../documents/fields.js";
@@ -11,13 +10,14 @@ import { INVOICE } from "../documents/kinds.js";
 import { BATCH_DOCUMENTS, BATCH_LINES } from "../operations/batches.js";
 import { hasRole } from "../shell/roles.js";
 import { address } from "../shell/router.js";
-import { conditionText } from "../ui/conditions.js";
-import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { badge, emptyState } from "../ui/feedback.js";
+import { emptyState, statusBadge } from "../ui/feedback.js";
 import { day, moment, number, words } from "../ui/format.js";
+import { conditionText } from "../ui/forms/conditions.js";
+import { optionsText } from "../ui/forms/options.js";
 import { facts, link } from "../ui/page.js";
-import { PagedTable } from "../ui/paged-table.js";
+import { PagedTable } from "../ui/tables/paged-table.js";
+import { rowButton } from "../ui/tables/table.js";
 
 /** @type {Record<string, string[]>} */
 const LINE_STATUSES = {
@@ -47,13 +47,13 @@ export const lineName = (line) => `${line.sourceDocumentNumber} line ${line.sour
 
 /** @param {BatchLine} line */
 export const resultOf = ({ resultDocument: made }) =>
-  made && [documentLink(made), made.status === "VOID" && [" ", badge("VOID")]];
+  made && [documentLink(made), made.status === "VOID" && [" ", statusBadge("VOID")]];
 
 /** @type {Column<BatchLine>[]} */
 const LINE_COLUMNS = [
   { label: "No.", look: "figure minor", cell: (line) => number(line.sequence) },
   { label: "Source", look: "lead", cell: (line) => link(address("lines", line.id), lineName(line)) },
-  { label: "Status", look: "aside", cell: (line) => badge(line.status) },
+  { label: "Status", look: "aside", cell: (line) => statusBadge(line.status) },
   { label: "Item", cell: (line) => line.item },
   { label: "Requested", look: "figure", cell: (line) => number(line.requestedQuantity) },
   { label: "Processed", look: "figure", cell: (line) => number(line.processedQuantity) },
@@ -83,8 +83,7 @@ export const linesTable = (id, group, reason, signal) =>
 /** @param {MadeDocument} made @param {Viewer} viewer */
 function documentActions(made, viewer) {
   /** @param {string} label @param {() => unknown} open */
-  const action = (label, open) =>
-    button(label, open, { class: "quiet", "aria-label": `${label} ${made.number}` });
+  const action = (label, open) => rowButton(label, `${label} ${made.number}`, open);
   const mayCredit = made.kind === INVOICE && made.status !== "VOID" && hasRole(viewer, "OPERATOR");
   return [
     action("Download", () => downloadDocument(made, viewer)),
@@ -158,10 +157,7 @@ export const details = (batch, conversion) =>
       "Next attempt": moment(batch.nextAttemptAt),
       Worker: batch.leaseOwner,
       "Lease expires": moment(batch.leaseExpiresAt),
-      "Job runs": link(
-        address("jobs", "", new URLSearchParams({ batch: batch.id })),
-        "Show this batch's jobs",
-      ),
+      "Job runs": link(address("jobs", "", { batch: batch.id }), "Show this batch's jobs"),
     }),
     group("Submission", {
       "Submission key": h("code", "", batch.submissionKey),

@@ -2,12 +2,12 @@
 
 /** @import { Batch, PlacedBatchLine } from "../api/types.js" */
 /** @import { Subject } from "../documents/dialogs/subject.js" */
-/** @import { Choice } from "../ui/dialog.js" */
+/** @import { Choice } from "../ui/dialogs/dialog.js" */
 import { change } from "../api/http.js";
 import { voidDialog } from "../documents/dialogs/void.js";
 import { DELETE_BATCH, DELETE_BATCH_LINE } from "../operations/batches.js";
 import { address } from "../shell/router.js";
-import { dialog } from "../ui/dialog.js";
+import { dialog } from "../ui/dialogs/dialog.js";
 import { h } from "../ui/dom.js";
 import { notice, toast } from "../ui/feedback.js";
 import { counted } from "../ui/format.js";

@@ -2,16 +2,16 @@
 
 /** @import { JobRun } from "../api/types.js" */
 /** @import { Visit } from "../shell/router.js" */
-/** @import { Column } from "../ui/table.js" */
+/** @import { Column } from "../ui/tables/table.js" */
 import { ask } from "../api/http.js";
 import { JOB_RUNS } from "../operations/batches.js";
 import { address, updateQuery } from "../shell/router.js";
 import { h } from "../ui/dom.js";
-import { badge, emptyState } from "../ui/feedback.js";
+import { emptyState, statusBadge } from "../ui/feedback.js";
 import { briefMoment, duration, secondsBetween, words } from "../ui/format.js";
-import { select, worded } from "../ui/forms.js";
+import { select, worded } from "../ui/forms/inputs.js";
 import { link, pageHeader } from "../ui/page.js";
-import { PagedTable } from "../ui/paged-table.js";
+import { PagedTable } from "../ui/tables/paged-table.js";
 import { every } from "../ui/timing.js";
 import { batchLink } from "./runs.js";
 
@@ -22,7 +22,7 @@ const STATUSES = ["RUNNING", "SUCCEEDED", "FAILED"];
 /** @type {Column<JobRun>[]} */
 const COLUMNS = [
   { label: "Job", look: "lead", cell: (job) => words(job.kind) },
-  { label: "Status", look: "aside", cell: (job) => badge(job.status) },
+  { label: "Status", look: "aside", cell: (job) => statusBadge(job.status) },
   {
     label: "Subject",
     cell: ({ batch, subject }) => (batch ? batchLink({ ...batch, number: subject }) : subject),

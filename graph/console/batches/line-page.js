@@ -8,7 +8,7 @@ import { hasRole } from "../shell/roles.js";
 import { address } from "../shell/router.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { badge, notice } from "../ui/feedback.js";
+import { notice, statusBadge } from "../ui/feedback.js";
 import { moment, number, words } from "../ui/format.js";
 import { facts, link, notFound, pageHeader, panel } from "../ui/page.js";
 import { lineName, resultOf } from "./batch-tabs.js";
@@ -26,7 +26,7 @@ export async function batchLinePage({ id, viewer, signal, reload }) {
   return [
     pageHeader(lineName(line), {
       above: [link(address("runs"), "Runs"), " / ", batchLink(batch)],
-      beside: badge(line.status),
+      beside: statusBadge(line.status),
       below: batch.label,
       actions: hasRole(viewer, "OPERATOR") && button("Delete", remove),
     }),

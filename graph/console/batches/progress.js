@@ -2,15 +2,15 @@
 
 /** @import { Run } from "../api/types.js" */
 import { h } from "../ui/dom.js";
-import { badge } from "../ui/feedback.js";
+import { statusBadge } from "../ui/feedback.js";
 import { briefMoment, counted, duration, number, secondsBetween } from "../ui/format.js";
 
 const OUTCOMES = /** @type {const} */ (["succeeded", "failed", "skipped", "cancelled"]);
 
 /** @param {Run} run */
 export function runBadge({ status, isVoiding, isVoided, voidRefusals }) {
-  if (isVoiding) return badge("VOIDING");
-  return badge(isVoided ? (voidRefusals ? "PARTLY_VOIDED" : "VOIDED") : status);
+  if (isVoiding) return statusBadge("VOIDING");
+  return statusBadge(isVoided ? (voidRefusals ? "PARTLY_VOIDED" : "VOIDED") : status);
 }
 
 /** @param {Run} run */

@@ -2,20 +2,20 @@
 
 /** @import { Numbered, Run } from "../api/types.js" */
 /** @import { Visit } from "../shell/router.js" */
-/** @import { Column } from "../ui/table.js" */
+/** @import { Column } from "../ui/tables/table.js" */
 import { ask } from "../api/http.js";
-import { connection, subscribe } from "../api/live.js";
+import { subscribe, sweep } from "../api/live.js";
 import { RUNS, RUNS_CHANGED } from "../operations/batches.js";
 import { address, updateQuery } from "../shell/router.js";
 import { button, segments } from "../ui/controls.js";
-import { dialog } from "../ui/dialog.js";
+import { dialog } from "../ui/dialogs/dialog.js";
 import { h } from "../ui/dom.js";
 import { emptyState, toast } from "../ui/feedback.js";
 import { briefMoment, moment, number, place } from "../ui/format.js";
 import { facts, link, pageHeader } from "../ui/page.js";
-import { PagedTable } from "../ui/paged-table.js";
-import { twoLines } from "../ui/table.js";
-import { every, throttled } from "../ui/timing.js";
+import { PagedTable } from "../ui/tables/paged-table.js";
+import { twoLines } from "../ui/tables/table.js";
+import { throttled } from "../ui/timing.js";
 import { progressBar, progressText, runBadge } from "./progress.js";
 
 // No event tells of a deleted batch, or of one that has come to look stuck.
@@ -105,8 +105,7 @@ export function runsList(scope, wanted, signal) {
     if (hasMoved) refreshSoon();
     redrawSoon();
   });
-  connection.addEventListener("restored", refreshSoon, { signal });
-  every(SWEEP_MS, signal, refreshSoon);
+  sweep(SWEEP_MS, signal, refreshSoon);
 
   const labels = Object.fromEntries(Object.entries(GROUPS).map(([name, { label }]) => [name, label]));
   const choose = (/** @type {string} */ name) => {

@@ -1,18 +1,18 @@
 /** The items that a batch lacked, and correcting their stock. */
 
 /** @import { Batch, Shortage, Viewer } from "../api/types.js" */
-/** @import { Column } from "../ui/table.js" */
+/** @import { Column } from "../ui/tables/table.js" */
 import { ask } from "../api/http.js";
-import { editLevel } from "../companies/stock-page.js";
 import { BATCH_SHORTAGES } from "../operations/batches.js";
+import { editLevel } from "../setup/stock-page.js";
 import { hasRole } from "../shell/roles.js";
 import { address } from "../shell/router.js";
-import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { emptyState } from "../ui/feedback.js";
 import { number } from "../ui/format.js";
 import { link } from "../ui/page.js";
-import { PagedTable } from "../ui/paged-table.js";
+import { PagedTable } from "../ui/tables/paged-table.js";
+import { rowButton } from "../ui/tables/table.js";
 
 /** @type {Column<Shortage>[]} */
 const COLUMNS = [
@@ -41,19 +41,11 @@ export function shortagesTab({ id, company, branch, conversionKey }, viewer, sig
       label: "Actions",
       look: "figure span",
       cell: ({ item, onHand, quantity }) =>
-        button(
-          "Correct stock",
-          () =>
-            editLevel(
-              { company, branch },
-              { item, onHand: onHand ?? "0" },
-              `This batch needs ${number(quantity)}.`,
-            ).then(() => list.refresh()),
-          {
-            class: "quiet",
-            "aria-label": `Correct stock of ${item}`,
-          },
-        ),
+        rowButton("Correct stock", `Correct stock of ${item}`, async () => {
+          const need = `This batch needs ${number(quantity)}.`;
+          await editLevel({ company, branch }, { item, onHand: onHand ?? "0" }, need);
+          list.refresh();
+        }),
     });
   /** @type {PagedTable<Shortage>} */
   const list = new PagedTable({
@@ -69,16 +61,13 @@ export function shortagesTab({ id, company, branch, conversionKey }, viewer, sig
       "p",
       "muted",
       "Once the stock is there, retry the failed lines. The rest of a part-converted line waits under ",
-      link(
-        address("convert", conversionKey, new URLSearchParams({ company, branch, date: "ANY" })),
-        "Convert",
-      ),
+      link(address("convert", conversionKey, { company, branch, date: "ANY" }), "Convert"),
       ".",
     ),
     h(
       "div",
       "actions",
-      link(address("import", "", new URLSearchParams({ of: "stock" })), "Import stock", "button"),
+      link(address("import", "", { of: "stock" }), "Import stock", "button"),
       hasRole(viewer, "ADMIN") &&
         link(address("definitions", conversionKey), "Change the stock check", "button"),
     ),

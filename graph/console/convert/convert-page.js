@@ -4,7 +4,7 @@
 /** @import { Visit } from "../shell/router.js" */
 /** @import { Screen } from "./screen.js" */
 import { ask } from "../api/http.js";
-import { connection, subscribe } from "../api/live.js";
+import { subscribe, sweep } from "../api/live.js";
 import { runsList } from "../batches/runs.js";
 import { printDocuments } from "../documents/print.js";
 import { RUNS_CHANGED } from "../operations/batches.js";
@@ -16,10 +16,10 @@ import { button, menu, tabs } from "../ui/controls.js";
 import { draw, h } from "../ui/dom.js";
 import { capitalised, nounOf, plural, words } from "../ui/format.js";
 import { deadEnd, link, pageHeader } from "../ui/page.js";
-import { every, supersedingSignals, throttled } from "../ui/timing.js";
+import { supersedingSignals, throttled } from "../ui/timing.js";
 import { Previewer } from "./bar/previewer.js";
 import { SelectionBar } from "./bar/selection-bar.js";
-import { filterChips, placesInRules, searchBox } from "./filter-bar.js";
+import { filterChips, filterSearch, placesInRules } from "./filter-bar.js";
 import { askAboutSelection } from "./filter-dialogs.js";
 import { Filters } from "./filters.js";
 import { linesTab } from "./lines-tab.js";
@@ -75,9 +75,9 @@ function keepFresh(refresh, signal) {
     if (statuses.get(id) !== status) soon();
     statuses.set(id, status);
   });
-  connection.addEventListener("restored", soon, { signal });
+
   document.addEventListener("visibilitychange", () => document.hidden || soon(), { signal });
-  every(SWEEP_MS, signal, soon);
+  sweep(SWEEP_MS, signal, soon);
 }
 
 /** @param {Visit} visit @param {Conversion[]} conversions @param {Pick<Screen, "conversion" | "filters" | "allowedPlaces" | "canSendMail">} given */
@@ -99,8 +99,8 @@ function convertScreen({ query, viewer, signal }, conversions, given) {
   const screen = { ...given, ...work, noun, previewer, refilter, signal, viewer };
   const bar = new SelectionBar(screen, prints || hasRole(viewer, "OPERATOR") ? act : null);
   const chips = h("div", "actions");
-  const search = searchBox(screen, "search", `Search ${plural(noun)}`);
-  const lineSearch = searchBox(screen, "item", "Search items");
+  const search = filterSearch(screen, "search", `Search ${plural(noun)}`);
+  const lineSearch = filterSearch(screen, "item", "Search items");
   const nextTabSignal = supersedingSignals(signal);
   /** @type {{ element: HTMLElement, refresh: () => void } | null} */
   let sources = null;

@@ -91,7 +91,7 @@ export function filterChips(screen) {
 }
 
 /** @param {Screen} screen @param {string} name in the URL @param {string} label */
-export function searchBox({ filters, selection, refilter, signal }, name, label) {
+export function filterSearch({ filters, selection, refilter, signal }, name, label) {
   const box = h("input", {
     type: "search",
     name,

@@ -4,11 +4,12 @@
 /** @import { Screen } from "./screen.js" */
 import { ask } from "../api/http.js";
 import { FILTER_VALUES } from "../operations/converting.js";
-import { dialog, formDialog } from "../ui/dialog.js";
+import { chooseDays } from "../ui/dialogs/day-range.js";
+import { dialog, formDialog } from "../ui/dialogs/dialog.js";
 import { draw, h } from "../ui/dom.js";
 import { errorState, loading } from "../ui/feedback.js";
 import { number } from "../ui/format.js";
-import { checkboxes, field, input } from "../ui/forms.js";
+import { checkboxes, input } from "../ui/forms/inputs.js";
 import { debounced, supersedingSignals } from "../ui/timing.js";
 import { CUSTOM_DATES } from "./filters.js";
 
@@ -66,18 +67,8 @@ export async function chooseValues({ conversion, filters, refilter, signal }, sh
 
 /** @param {Screen} screen */
 export async function chooseDates({ filters, refilter }) {
-  const draft = { from: filters.query.get("from"), to: filters.query.get("to") };
-  const run = () => {
-    if (draft.from && draft.to && draft.from > draft.to) throw new Error("The first day is after the last.");
-  };
-  const body = h(
-    "div",
-    "fields",
-    field("From", input(draft, "from", { type: "date" })),
-    field("To", input(draft, "to", { type: "date" })),
-  );
-  if (await formDialog("Custom range", body, "Apply", run))
-    await refilter({ date: CUSTOM_DATES, from: draft.from ?? [], to: draft.to ?? [] });
+  const days = await chooseDays({ from: filters.query.get("from"), to: filters.query.get("to") }, false);
+  if (days) await refilter({ date: CUSTOM_DATES, from: days.from ?? [], to: days.to ?? [] });
 }
 
 /** Resolves to whether to go on. @param {Screen} screen */

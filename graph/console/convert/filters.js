@@ -1,6 +1,7 @@
 /** The Convert screen's filters, search and sort. They are kept as its URL's query. */
 
 /** @import { Company, Conversion, Filter, Viewer } from "../api/types.js" */
+import { asDay } from "../ui/days.js";
 
 export const ANY_DATE = "ANY";
 export const CUSTOM_DATES = "CUSTOM";
@@ -15,14 +16,11 @@ export const SORT_FIELDS = {
   netAmount: "NET_AMOUNT",
 };
 
-/** @param {string} text */
-const isDay = (text) => new Date(text).toJSON()?.slice(0, 10) === text;
-
-/** What a URL may say. Anything else there is dropped. @type {Record<string, (value: string) => boolean>} */
+/** What a URL may say. Anything else there is dropped. @type {Record<string, (value: string) => unknown>} */
 const VALID = {
   date: (value) => [...DATE_PRESETS, ANY_DATE, CUSTOM_DATES].includes(value),
-  from: isDay,
-  to: isDay,
+  from: asDay,
+  to: asDay,
   sort: (value) => Object.values(SORT_FIELDS).includes(value),
 };
 

@@ -1,18 +1,19 @@
 /** The tab of source lines, where a smaller quantity can be typed. */
 
 /** @import { SourceLine } from "../api/types.js" */
-/** @import { Column } from "../ui/table.js" */
+/** @import { Column } from "../ui/tables/table.js" */
 /** @import { Screen } from "./screen.js" */
 import { ask } from "../api/http.js";
-import { documentLink } from "../documents/fields.js";
+import { documentLink, itemText } from "../documents/fields.js";
 import { LINE_COUNT, SOURCE_LINES } from "../operations/converting.js";
 import { h, patch } from "../ui/dom.js";
-import { badge, toast } from "../ui/feedback.js";
+import { statusBadge, toast } from "../ui/feedback.js";
 import { capitalised, money, number, typedNumber } from "../ui/format.js";
-import { decimalInput } from "../ui/forms.js";
-import { PagedTable } from "../ui/paged-table.js";
+import { decimalInput } from "../ui/forms/inputs.js";
+import { PagedTable } from "../ui/tables/paged-table.js";
+import { coverageOf, showTick, tickBox, tickColumn } from "../ui/tables/ticks.js";
 import { setListedLines } from "./listed-lines.js";
-import { coverageOf, heading, nothingMatches, showTick, tickBox, tickColumn } from "./source-table.js";
+import { heading, nothingMatches } from "./source-table.js";
 
 /** @param {SourceLine} line */
 const nameOf = (line) => `${line.document.number} line ${line.number}`;
@@ -81,7 +82,7 @@ export function linesTab(screen, signal) {
     for (const { lineId } of unavailableLines) statuses.set(lineId, "UNAVAILABLE");
     for (const line of list.rows) {
       const status = statuses.get(line.id);
-      patch(controlsOf(line).warning, status && badge(status));
+      patch(controlsOf(line).warning, status && statusBadge(status));
     }
   }
 
@@ -101,7 +102,7 @@ export function linesTab(screen, signal) {
     {
       label: "Item",
       look: "prose span",
-      cell: (line) => [line.item, " ", h("span", "muted", line.description), " ", controlsOf(line).warning],
+      cell: (line) => [itemText(line), " ", controlsOf(line).warning],
     },
     { label: "Price", look: "figure minor", cell: (line) => money(line.unitPrice, line.document.currency) },
     { label: "Quantity", look: "figure minor", cell: (line) => number(line.quantity) },

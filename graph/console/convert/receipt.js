@@ -7,7 +7,7 @@ import { subscribe } from "../api/live.js";
 import { batchLink } from "../batches/runs.js";
 import { BATCH_PROGRESS } from "../operations/batches.js";
 import { address } from "../shell/router.js";
-import { dialog } from "../ui/dialog.js";
+import { dialog } from "../ui/dialogs/dialog.js";
 import { draw, h } from "../ui/dom.js";
 import { messageList, notice, toast } from "../ui/feedback.js";
 import { counted, moment, number, place } from "../ui/format.js";

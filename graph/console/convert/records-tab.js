@@ -7,9 +7,10 @@ import { fieldColumn } from "../documents/fields.js";
 import { RECORD_COUNT, SOURCE_RECORDS } from "../operations/converting.js";
 import { toast } from "../ui/feedback.js";
 import { counted, number, plural } from "../ui/format.js";
-import { PagedTable } from "../ui/paged-table.js";
-import { twoLines } from "../ui/table.js";
-import { coverageOf, heading, nothingMatches, showTick, tickBox, tickColumn } from "./source-table.js";
+import { PagedTable } from "../ui/tables/paged-table.js";
+import { twoLines } from "../ui/tables/table.js";
+import { coverageOf, showTick, tickBox, tickColumn } from "../ui/tables/ticks.js";
+import { heading, nothingMatches } from "./source-table.js";
 
 /** Of a record that is partly converted or reserved. @param {SourceRecord} record */
 function whatIsLeft({ quantities }) {

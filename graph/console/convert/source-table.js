@@ -7,35 +7,6 @@ import { emptyState } from "../ui/feedback.js";
 import { plural } from "../ui/format.js";
 import { ANY_DATE, SORT_FIELDS } from "./filters.js";
 
-/** @param {string} label @param {(ticked: boolean) => void} onTick @param {string} [id] of its row */
-export function tickBox(label, onTick, id) {
-  const box = h("input", {
-    type: "checkbox",
-    "aria-label": label,
-    value: id,
-    onchange: () => onTick(box.checked),
-  });
-  return box;
-}
-
-/** @template T @param {HTMLElement} tickAll @param {(row: T) => HTMLElement} boxOf */
-export const tickColumn = (tickAll, boxOf) => ({
-  label: "",
-  look: "tick",
-  header: h("label", "", tickAll, h("span", "narrow-only", "All")),
-  cell: (/** @type {T} */ row) => h("label", "", boxOf(row)),
-});
-
-/** @param {HTMLInputElement} box @param {string} coverage "whole", "part" or "none" */
-export function showTick(box, coverage) {
-  box.checked = coverage === "whole";
-  box.indeterminate = coverage === "part";
-}
-
-/** @param {boolean[]} ticks */
-export const coverageOf = (ticks) =>
-  !ticks.includes(true) ? "none" : ticks.includes(false) ? "part" : "whole";
-
 /** A column's heading, which sorts if the API can sort by its field. @param {Screen} screen @param {string} name @param {string} label */
 export function heading({ filters, refilter }, name, label) {
   const sort = SORT_FIELDS[name];

@@ -1,9 +1,10 @@
 /** Submitting a selection exactly once. */
 
 /** @import { Receipt } from "../api/types.js" */
-/** @import { Selection } from "./selection.js" */
 /** @import { Screen } from "./screen.js" */
+/** @import { Selection } from "./selection.js" */
 import { change, Unanswered } from "../api/http.js";
+import { randomKey } from "../api/random-key.js";
 import { SUBMIT } from "../operations/converting.js";
 
 const RESEND_AFTER_MS = [500, 2_000];
@@ -16,12 +17,6 @@ const RESEND_AFTER_MS = [500, 2_000];
  * @type {WeakMap<Selection, { fingerprint: string, extras: string, input: object, linesPreviewed: number }>}
  */
 const unanswered = new WeakMap();
-
-/** crypto.randomUUID is missing on pages served without TLS. */
-export const randomKey = (bytes = 16) =>
-  Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) =>
-    byte.toString(16).padStart(2, "0"),
-  ).join("");
 
 /** @param {object} input */
 async function send(input, waits = RESEND_AFTER_MS) {

@@ -8,7 +8,7 @@ import { change } from "../api/http.js";
 import { CANCEL_DOCUMENTS, HOLD_DOCUMENTS } from "../operations/document-actions.js";
 import { hasRole } from "../shell/roles.js";
 import { button } from "../ui/controls.js";
-import { confirmed } from "../ui/dialog.js";
+import { confirmed } from "../ui/dialogs/dialog.js";
 import { toast } from "../ui/feedback.js";
 import { number } from "../ui/format.js";
 import { creditDialog } from "./dialogs/credit.js";

@@ -3,7 +3,8 @@
 /** @import { DocumentHead, Numbered } from "../api/types.js" */
 /** @import { Child } from "../ui/dom.js" */
 import { address } from "../shell/router.js";
-import { badge } from "../ui/feedback.js";
+import { h } from "../ui/dom.js";
+import { statusBadge } from "../ui/feedback.js";
 import { day, money } from "../ui/format.js";
 import { link } from "../ui/page.js";
 
@@ -12,6 +13,12 @@ const LOOKS = { number: "lead", status: "", date: "", company: "", branch: "", c
 
 /** @param {Numbered | null} target */
 export const documentLink = (target) => target && link(address("documents", target.id), target.number);
+
+/** @param {{ item: string, description: string | null }} line */
+export const itemText = ({ item, description }) => [
+  item,
+  description !== item && [" ", h("span", "muted", description)],
+];
 
 /** @param {unknown} value */
 export const jsonText = (value) =>
@@ -24,7 +31,7 @@ function fieldValue(head, field) {
   if (field.endsWith("Amount")) return money(value, head.currency);
   if (field === "number") return documentLink(head);
   if (field === "date") return day(value);
-  if (field === "status") return badge(value);
+  if (field === "status") return statusBadge(value);
   if (field === "account" || field === "accountName") return head.shownAccountName ?? value;
   return value;
 }

@@ -2,21 +2,23 @@
 
 /** @import { Mail } from "../operations/document-actions.js" */
 import { request } from "../api/http.js";
-import { button, saveFile } from "../ui/controls.js";
+import { button } from "../ui/controls.js";
+import { download, saveFile } from "../ui/dialogs/download.js";
 import { h } from "../ui/dom.js";
+import { badge } from "../ui/feedback.js";
 import { moment } from "../ui/format.js";
 import { documentLink } from "./fields.js";
 
-/** @type {Record<string, [text: string, tone: string]>} */
-const STATES = { DELIVERED: ["Sent", "good"], PENDING: ["Sending", "busy"], FAILED: ["Not sent", "bad"] };
+/** @type {Record<string, [tone: string, text: string]>} */
+const STATES = { DELIVERED: ["good", "Sent"], PENDING: ["busy", "Sending"], FAILED: ["bad", "Not sent"] };
 
 /** @param {{ status: string }} mail */
-export const mailBadge = ({ status }) => h("span", `badge ${STATES[status][1]}`, STATES[status][0]);
+export const mailBadge = ({ status }) => badge(...STATES[status]);
 
 /** @param {Mail} mail */
 function savedCopies({ id, url, attachmentUrl, document: { number } }) {
   if (!url || !attachmentUrl) return null;
-  const saveMessage = async () => saveFile(await request(url, {}, "blob"), `${number}.eml`);
+  const saveMessage = () => download(url, `${number}.eml`);
   const saveAttachment = async () => {
     /** @type {Blob} */
     const file = await request(attachmentUrl, {}, "blob");

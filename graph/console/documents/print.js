@@ -3,11 +3,11 @@
 /** @import { Print } from "../operations/printing.js" */
 import { ask, change, request } from "../api/http.js";
 import { PRINT, PRINT_BATCH, PRINT_PROGRESS } from "../operations/printing.js";
-import { waitDialog } from "../ui/dialog.js";
+import { waitDialog } from "../ui/dialogs/dialog.js";
+import { pdfDialog } from "../ui/dialogs/pdf.js";
 import { h } from "../ui/dom.js";
 import { notice } from "../ui/feedback.js";
 import { counted, number } from "../ui/format.js";
-import { pdfDialog } from "../ui/pdf-dialog.js";
 import { every } from "../ui/timing.js";
 
 const NEXT_PART = "Next part";

@@ -2,8 +2,7 @@
 
 /** @import { Listed, Posting } from "../operations/documents.js" */
 /** @import { Conversion } from "./kinds.js" */
-import { h } from "../ui/dom.js";
-import { badge } from "../ui/feedback.js";
+import { badge, statusBadge } from "../ui/feedback.js";
 import { capitalised } from "../ui/format.js";
 import { doneWord } from "./kinds.js";
 import { mailBadge } from "./mails.js";
@@ -22,18 +21,12 @@ export const isStarted = ({ quantities }) =>
 
 /** @param {Posting} posting */
 export const postingBadge = ({ externalId, inProgress }) =>
-  externalId
-    ? h("span", "badge good", "Posted")
-    : inProgress
-      ? h("span", "badge busy", "Posting")
-      : h("span", "badge bad", "Not posted");
+  externalId ? badge("good", "Posted") : inProgress ? badge("busy", "Posting") : badge("bad", "Not posted");
 
 /** @param {Listed} shown @param {Conversion} route */
 function progressBadge({ quantities }, route) {
   const word = doneWord(route);
-  return Number(quantities?.pending) > 0
-    ? h("span", "badge warn", `Part ${word}`)
-    : h("span", "badge plain", capitalised(word));
+  return Number(quantities?.pending) > 0 ? badge("warn", `Part ${word}`) : badge("plain", capitalised(word));
 }
 
 /** @param {Listed} shown @param {Conversion | undefined} route the one whose quantities it has */
@@ -42,7 +35,7 @@ export function stateBadges(shown, route) {
   const posting = postings.find(({ externalId }) => !externalId) ?? postings.at(0);
   const isVoid = status === "VOID";
   return [
-    badge(status),
+    statusBadge(status),
     route && isStarted(shown) && progressBadge(shown, route),
     !isVoid && mail && mailBadge(sentAt ? { status: "DELIVERED" } : mail),
     !isVoid && posting && postingBadge(posting),

@@ -2,7 +2,7 @@
 
 /** @import { Tax } from "../operations/documents.js" */
 import { money, number, words } from "../ui/format.js";
-import { table } from "../ui/table.js";
+import { table } from "../ui/tables/table.js";
 
 /** @param {Tax} tax */
 const rateName = ({ name, category, percent }) =>

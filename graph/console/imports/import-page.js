@@ -10,7 +10,7 @@ import { button, segments } from "../ui/controls.js";
 import { draw, h } from "../ui/dom.js";
 import { loading, notice } from "../ui/feedback.js";
 import { counted } from "../ui/format.js";
-import { field, input, select } from "../ui/forms.js";
+import { field, input, select } from "../ui/forms/inputs.js";
 import { link, pageHeader } from "../ui/page.js";
 import { supersedingSignals } from "../ui/timing.js";
 import { savedLayouts } from "./layouts.js";
@@ -30,8 +30,7 @@ const ADVICE = {
 /** Where the imported documents are converted. @param {Upload} upload @param {Report} report */
 function waysOn({ constants }, report) {
   /** @param {string} kind @param {string} label */
-  const way = (kind, label) =>
-    link(address("convert", "", new URLSearchParams({ date: "ANY", kind })), label, "button");
+  const way = (kind, label) => link(address("convert", "", { date: "ANY", kind }), label, "button");
   return [
     savedCount(report) > report.returns && way(constants.kind ?? SALES_ORDER, "Go to Convert"),
     report.returns > 0 && way(SALES_RETURN, "Credit the returns"),

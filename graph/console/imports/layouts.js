@@ -2,11 +2,10 @@
 
 import { ask, change } from "../api/http.js";
 import { DELETE_LAYOUT, LAYOUTS } from "../operations/importing.js";
-import { button } from "../ui/controls.js";
-import { confirmed } from "../ui/dialog.js";
+import { confirmed } from "../ui/dialogs/dialog.js";
 import { draw, h } from "../ui/dom.js";
 import { errorState } from "../ui/feedback.js";
-import { table } from "../ui/table.js";
+import { rowButton, table } from "../ui/tables/table.js";
 
 /** It shows nothing while there are none. @param {AbortSignal} signal @param {(name: string) => void} onDeleted */
 export function savedLayouts(signal, onDeleted) {
@@ -40,8 +39,7 @@ export function savedLayouts(signal, onDeleted) {
         {
           label: "Actions",
           look: "figure span",
-          cell: ({ name }) =>
-            button("Delete", () => remove(name), { class: "quiet", "aria-label": `Delete ${name}` }),
+          cell: ({ name }) => rowButton("Delete", `Delete ${name}`, () => remove(name)),
         },
       ],
       layouts,

@@ -1,11 +1,11 @@
 /** Choosing which column, or which fixed value, gives each field. */
 
 /** @import { Field, FilePreview, Upload } from "./upload.js" */
-import { fieldName } from "../ui/conditions.js";
 import { h } from "../ui/dom.js";
 import { counted } from "../ui/format.js";
-import { input, select, verbatim, worded } from "../ui/forms.js";
-import { table } from "../ui/table.js";
+import { fieldName } from "../ui/forms/conditions.js";
+import { input, select, verbatim, worded } from "../ui/forms/inputs.js";
+import { table } from "../ui/tables/table.js";
 
 /** Whether a file has every column that an earlier one was read by. @param {Upload} earlier @param {FilePreview} file */
 export const fitsMapping = ({ columns, seen }, file) =>

@@ -5,7 +5,7 @@ import { Refused } from "../api/http.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { errorNotice, notice } from "../ui/feedback.js";
-import { field, input, select, worded } from "../ui/forms.js";
+import { field, input, select, worded } from "../ui/forms/inputs.js";
 
 /** @type {Record<string, string>} */
 const NOTATIONS = {

@@ -2,12 +2,12 @@
 
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Report } from "./upload.js" */
-import { fieldName } from "../ui/conditions.js";
 import { h } from "../ui/dom.js";
 import { notice } from "../ui/feedback.js";
 import { counted, money, number, plural, words } from "../ui/format.js";
+import { fieldName } from "../ui/forms/conditions.js";
 import { figures } from "../ui/page.js";
-import { table } from "../ui/table.js";
+import { table } from "../ui/tables/table.js";
 
 /** @param {Report} report */
 export const savedCount = ({ created, changed, unchanged }) => created + changed + unchanged;

@@ -10,7 +10,7 @@ import { hasRole } from "../shell/roles.js";
 import { updateQuery } from "../shell/router.js";
 import { button } from "../ui/controls.js";
 import { daysLater } from "../ui/days.js";
-import { confirmed } from "../ui/dialog.js";
+import { confirmed } from "../ui/dialogs/dialog.js";
 import { h } from "../ui/dom.js";
 import { messageList, notice } from "../ui/feedback.js";
 import { day } from "../ui/format.js";

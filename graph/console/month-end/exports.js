@@ -2,9 +2,9 @@
 
 /** @import { Period } from "./period.js" */
 import { button } from "../ui/controls.js";
+import { downloadLarge } from "../ui/dialogs/download.js";
 import { h } from "../ui/dom.js";
-import { downloadLarge } from "../ui/download.js";
-import { checkbox } from "../ui/forms.js";
+import { checkbox } from "../ui/forms/inputs.js";
 import { panel } from "../ui/page.js";
 
 const JOURNAL = "journal.csv";

@@ -2,13 +2,13 @@
 
 /** @import { Visit } from "../shell/router.js" */
 import { ask } from "../api/http.js";
-import { chosenCompany, companyChoice, nowhere } from "../companies/place.js";
 import { PLACES } from "../operations/companies.js";
 import { SALES } from "../operations/month-end.js";
+import { chosenCompany, companyChoice, nowhere } from "../shell/place.js";
 import { seesWhole } from "../shell/roles.js";
 import { todayIn } from "../ui/days.js";
 import { h } from "../ui/dom.js";
-import { emptyState } from "../ui/feedback.js";
+import { badge, emptyState } from "../ui/feedback.js";
 import { pageHeader } from "../ui/page.js";
 import { closingPanel } from "./closing.js";
 import { exportsPanel } from "./exports.js";
@@ -36,7 +36,7 @@ export async function monthEndPage(visit) {
       );
   return [
     pageHeader("Month end", {
-      beside: h("span", `badge ${isClosed ? "good" : "plain"}`, isClosed ? "Closed" : "Open"),
+      beside: badge(isClosed ? "good" : "plain", isClosed ? "Closed" : "Open"),
       below: `${company.name ?? company.code}${seesWhole(viewer, company) ? "" : ` · only ${company.branches.join(", ")}`}`,
       actions: [companyChoice(companies, company, visit), periodControls(period, visit)],
     }),

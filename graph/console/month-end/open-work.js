@@ -29,7 +29,7 @@ const task = (count, noun, state, href) => ({ count, text: `${counted(count, nou
 /** Older ones count too, since they are no less due. @param {Conversion} route @param {Period} period @param {AbortSignal} signal */
 async function unconverted(route, { company, dateTo }, signal) {
   const found = await ask(RECORD_COUNT, { conversion: route.key, filter: { company, dateTo } }, signal);
-  const view = new URLSearchParams({ company, branch: "", date: "CUSTOM", to: dateTo });
+  const view = { company, branch: "", date: "CUSTOM", to: dateTo };
   const state = `not ${doneWord(route)} in full`;
   return task(
     found.sourceDocuments.totalCount,
@@ -46,7 +46,7 @@ export async function openWork(conversions, period, signal) {
   /** @param {string} kind @param {string} words @param {string} state as the list's URL has it @param {object} filter */
   async function listed(kind, words, state, filter) {
     const asked = { kind, filter: { ...period, ...filter }, unsent: state === UNSENT };
-    const view = new URLSearchParams({ kind, company, from: dateFrom, to: dateTo, state });
+    const view = { kind, company, from: dateFrom, to: dateTo, state };
     const { totalCount } = (await ask(DOCUMENT_COUNT, asked, signal)).documents;
     return task(totalCount, kindName(kind), words, address("documents", "", view));
   }

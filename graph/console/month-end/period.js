@@ -5,10 +5,8 @@
 import { updateQuery } from "../shell/router.js";
 import { button } from "../ui/controls.js";
 import { asDay, daysLater, monthOf } from "../ui/days.js";
-import { formDialog } from "../ui/dialog.js";
-import { h } from "../ui/dom.js";
+import { chooseDays } from "../ui/dialogs/day-range.js";
 import { day } from "../ui/format.js";
-import { field, input } from "../ui/forms.js";
 
 /** @typedef {{ company: string, dateFrom: string, dateTo: string }} Period */
 
@@ -37,23 +35,13 @@ export function periodControls(period, { reload }) {
     return reload();
   };
 
-  async function chooseDays() {
-    const draft = { ...period };
-    const limits = { type: "date", required: true, min: "1900-01-01", max: "2999-12-31" };
-    const fields = h(
-      "div",
-      "fields",
-      field("From", input(draft, "dateFrom", limits)),
-      field("To", input(draft, "dateTo", limits)),
-    );
-    const check = () => {
-      if (draft.dateTo < draft.dateFrom) throw new Error("The last day lies before the first.");
-    };
-    if (await formDialog("Choose the days", fields, "Show", check)) await show(draft);
+  async function choose() {
+    const days = await chooseDays({ from: period.dateFrom, to: period.dateTo }, true);
+    if (days) await show({ dateFrom: days.from, dateTo: days.to });
   }
   return [
     button("‹", () => show(monthOf(period.dateFrom, -1)), { "aria-label": "Previous month" }),
-    button(periodName(period), chooseDays, { name: "period", title: "Choose other days" }),
+    button(periodName(period), choose, { name: "period", title: "Choose other days" }),
     button("›", () => show(monthOf(period.dateTo, 1)), { "aria-label": "Next month" }),
   ];
 }

@@ -1,13 +1,13 @@
 /** A period's sales in one currency. */
 
 /** @import { Sales, SalesDay } from "../operations/month-end.js" */
-/** @import { Column } from "../ui/table.js" */
+/** @import { Column } from "../ui/tables/table.js" */
 /** @import { Period } from "./period.js" */
 import { taxTable } from "../documents/taxes.js";
 import { h } from "../ui/dom.js";
 import { day, money, number } from "../ui/format.js";
 import { figures } from "../ui/page.js";
-import { table } from "../ui/table.js";
+import { table } from "../ui/tables/table.js";
 import { salesChart } from "./chart.js";
 
 /** @param {string} currency @returns {Column<SalesDay>[]} */

@@ -1,7 +1,7 @@
 /** Reading, following and controlling batches. */
 
-/** @import { Batch, BatchLine, BatchOutcome, JobRun, MadeDocument, Operation } from "../api/types.js" */
-/** @import { Option, Page, PlacedBatchLine, Run, Shortage } from "../api/types.js" */
+/** @import { Batch, BatchLine, BatchOutcome, JobRun, MadeDocument } from "../api/types.js" */
+/** @import { Operation, Option, Page, PlacedBatchLine, Run, Shortage } from "../api/types.js" */
 import { DOCUMENT_HEAD, ERRORS, OPTION, PAGE, RUN } from "./parts.js";
 
 const WHOLE_BATCH = `${RUN} canRetry canCancel canPause canResume errorMessage conversionKey actionName

@@ -1,7 +1,7 @@
 /** Finding sources and submitting them. */
 
-/** @import { Company, Conversion, OpenLine, Operation, Page } from "../api/types.js" */
-/** @import { Preview, Receipt, SourceLine, SourceRecord } from "../api/types.js" */
+/** @import { Company, Conversion, OpenLine, Operation } from "../api/types.js" */
+/** @import { Page, Preview, Receipt, SourceLine, SourceRecord } from "../api/types.js" */
 import { CONVERSION, DOCUMENT_HEAD, ERRORS, FAULT, LINE, OPTION, PAGE_INFO, RUN } from "./parts.js";
 
 const CHANGED_LINES = "changedLines { lineId askedQuantity takenQuantity }";

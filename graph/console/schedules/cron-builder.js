@@ -1,12 +1,12 @@
 /** Choosing when a schedule repeats: a preset, or one built from its parts. */
 
-/** @import { Draft } from "../ui/forms.js" */
+/** @import { Draft } from "../ui/forms/inputs.js" */
 import { ask } from "../api/http.js";
 import { CRON_RUNS } from "../operations/schedules.js";
 import { draw, h } from "../ui/dom.js";
 import { messageOf } from "../ui/feedback.js";
 import { momentIn } from "../ui/format.js";
-import { checkboxes, field, input, select, verbatim } from "../ui/forms.js";
+import { checkboxes, field, input, select, timeZones, verbatim } from "../ui/forms/inputs.js";
 import { supersedingSignals } from "../ui/timing.js";
 
 const CUSTOM = "custom";
@@ -102,10 +102,8 @@ export function cronEditor(draft, presets, usualZone) {
     if (choice.preset !== CUSTOM) draft.cron = choice.preset;
     draw(custom, choice.preset === CUSTOM && builder(draft, "day"));
   });
-  const zones = verbatim([
-    ...new Set([draft.timeZone ?? "UTC", "UTC", ...Intl.supportedValuesOf("timeZone")]),
-  ]);
-  const zone = select(draft, "timeZone", [["", "The company's own"], ...zones]);
+
+  const zone = select(draft, "timeZone", [["", "The company's own"], ...timeZones(draft.timeZone)]);
   showUpcoming();
   const fields = h("div", "fields", field("Schedule", preset), field("Time zone", zone));
   return { element: h("div", "stack", fields, custom, upcoming), showUpcoming };

@@ -1,12 +1,12 @@
 /** What a schedule takes: its filter, to edit and in words. */
 
 /** @import { Company, Filter, Schedule } from "../api/types.js" */
-/** @import { Choices } from "../ui/forms.js" */
+/** @import { Choices } from "../ui/forms/inputs.js" */
 import { DATE_PRESETS } from "../convert/filters.js";
-import { conditionsEditor, conditionText } from "../ui/conditions.js";
 import { draw, h } from "../ui/dom.js";
 import { place, words } from "../ui/format.js";
-import { field, input, listInput, select, verbatim, worded } from "../ui/forms.js";
+import { conditionsEditor, conditionText } from "../ui/forms/conditions.js";
+import { field, input, listInput, select, verbatim, worded } from "../ui/forms/inputs.js";
 
 /** @param {Schedule} schedule */
 export const filterText = ({ filter, scopes }) =>

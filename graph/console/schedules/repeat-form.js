@@ -3,13 +3,14 @@
 /** @import { Condition, Filter, Schedule } from "../api/types.js" */
 /** @import { Scheduling } from "../operations/schedules.js" */
 import { ask, change } from "../api/http.js";
-import { optionFields } from "../convert/options.js";
-import { randomKey } from "../convert/submit.js";
+import { randomKey } from "../api/random-key.js";
 import { PREVIEW_SCHEDULE, SAVE_SCHEDULE } from "../operations/schedules.js";
 import { draw, h } from "../ui/dom.js";
 import { messageOf, notice } from "../ui/feedback.js";
 import { counted, nounOf } from "../ui/format.js";
-import { field, input, select } from "../ui/forms.js";
+import { field, input, select } from "../ui/forms/inputs.js";
+import { optionFields } from "../ui/forms/options.js";
+import { changedFields } from "../ui/forms/record-form.js";
 import { debounced, supersedingSignals } from "../ui/timing.js";
 import { cronEditor } from "./cron-builder.js";
 import { filterEditor } from "./filter-editor.js";
@@ -79,11 +80,7 @@ export function repeatForm({ schedulePresets, tenant, companies, conversions }, 
   }
 
   /** Only what was touched, since setting the filter again could widen the schedule to this user's branches. */
-  function changes() {
-    const differs = (/** @type {string} */ name) =>
-      !stored || JSON.stringify(Reflect.get(draft, name)) !== JSON.stringify(Reflect.get(opened, name));
-    return Object.fromEntries(Object.entries(draft).filter(([name]) => differs(name)));
-  }
+  const changes = () => (stored ? changedFields(opened, draft) : draft);
 
   async function count() {
     const [signal, named] = [nextSignal(), rules.named()];

@@ -2,11 +2,11 @@
 
 /** @import { Condition } from "../api/types.js" */
 /** @import { RulePreview } from "../operations/schedules.js" */
-import { conditionsEditor, fieldName } from "../ui/conditions.js";
 import { button } from "../ui/controls.js";
 import { draw, h } from "../ui/dom.js";
-import { badge } from "../ui/feedback.js";
+import { statusBadge } from "../ui/feedback.js";
 import { counted, number } from "../ui/format.js";
+import { conditionsEditor, fieldName } from "../ui/forms/conditions.js";
 
 /**
  * @param {{ filterRules: Condition[] | null }} draft null while it follows the definition
@@ -35,7 +35,7 @@ export function rulesEditor(draft, usual, noun, requireValue) {
 
   /** @param {Condition} rule @param {RulePreview} preview */
   function remarkOn({ field, operator }, { records, withoutValue, error }) {
-    if (records === null) return [badge("INVALID"), ` ${error}`];
+    if (records === null) return [statusBadge("INVALID"), ` ${error}`];
     const passed = `Lets ${counted(records, noun)} through`;
     if (!withoutValue || operator === "IS_EMPTY") return `${passed}.`;
     return [

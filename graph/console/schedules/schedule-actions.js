@@ -3,7 +3,7 @@
 /** @import { Schedule, Viewer } from "../api/types.js" */
 import { ask, change } from "../api/http.js";
 import { DELETE_SCHEDULE, SAVE_SCHEDULE, SCHEDULING } from "../operations/schedules.js";
-import { confirmed, formDialog } from "../ui/dialog.js";
+import { confirmed, formDialog } from "../ui/dialogs/dialog.js";
 import { h } from "../ui/dom.js";
 import { repeatForm } from "./repeat-form.js";
 

@@ -1,16 +1,17 @@
 /** The dialog of a SCHEDULE conversion: run now, once, or again and again. */
 
-/** @import { Submitted } from "../convert/submit.js" */
 /** @import { Screen } from "../convert/screen.js" */
+/** @import { Submitted } from "../convert/submit.js" */
 import { ask } from "../api/http.js";
 import { submit } from "../convert/submit.js";
 import { SCHEDULING } from "../operations/schedules.js";
 import { address } from "../shell/router.js";
-import { conditionText } from "../ui/conditions.js";
-import { formDialog } from "../ui/dialog.js";
+import { formDialog } from "../ui/dialogs/dialog.js";
 import { draw, h } from "../ui/dom.js";
 import { notice, toast } from "../ui/feedback.js";
-import { field, input } from "../ui/forms.js";
+import { conditionText } from "../ui/forms/conditions.js";
+import { field, input } from "../ui/forms/inputs.js";
+import { radioCards } from "../ui/forms/radio-cards.js";
 import { repeatForm } from "./repeat-form.js";
 
 const MODES = {
@@ -37,14 +38,14 @@ export async function scheduleDialog(screen) {
     filter: filters.undated,
     options,
   });
-  const draft = { label: null, runAt: "" };
+  const draft = { mode: selection.isEmpty ? "repeat" : "now", label: null, runAt: "" };
   const fields = h("div", "stack");
-  let mode = selection.isEmpty ? "repeat" : "now";
+
   /** @type {Submitted | null} */
   let receipt = null;
 
   function drawFields() {
-    if (mode === "repeat") return draw(fields, repeating.element);
+    if (draft.mode === "repeat") return draw(fields, repeating.element);
     const runAt = input(draft, "runAt", { type: "datetime-local", required: true });
     const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
     draw(
@@ -53,14 +54,14 @@ export async function scheduleDialog(screen) {
         "div",
         "fields",
         field("Name", input(draft, "label", { maxlength: 200, placeholder: conversion.displayName })),
-        mode === "once" && field("Run at", runAt, `In your time zone, ${zone}`),
+        draft.mode === "once" && field("Run at", runAt, `In your time zone, ${zone}`),
       ),
       unappliedRules(screen),
     );
   }
 
   async function run() {
-    const { label, runAt } = draft;
+    const { mode, label, runAt } = draft;
     if (mode !== "repeat") {
       receipt = await submit(screen, {
         label,
@@ -74,22 +75,18 @@ export async function scheduleDialog(screen) {
     location.hash = address("schedules");
   }
 
-  const modes = Object.entries(MODES).map(([value, [title, detail]]) => {
-    const onchange = () => {
-      mode = value;
-      drawFields();
-    };
-    const disabled = selection.isEmpty && value !== "repeat";
-    const radio = h("input", { type: "radio", name: "mode", checked: value === mode, disabled, onchange });
-    return h(
-      "label",
-      "choice",
-      radio,
-      h("span", "", h("b", "", title), h("small", "", disabled ? "Select something first." : detail)),
-    );
-  });
+  const modes = radioCards(
+    "When",
+    draft,
+    "mode",
+    Object.entries(MODES).map(([value, [title, detail]]) =>
+      selection.isEmpty && value !== "repeat"
+        ? [value, title, "Select something first.", true]
+        : [value, title, detail],
+    ),
+  );
+  modes.addEventListener("input", drawFields);
   drawFields();
-  const body = [h("div", { class: "choices", role: "radiogroup", "aria-label": "When" }, modes), fields];
-  await formDialog("When should this run?", body, "Confirm", run, "wide");
+  await formDialog("When should this run?", [modes, fields], "Confirm", run, "wide");
   return receipt;
 }

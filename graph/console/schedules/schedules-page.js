@@ -3,24 +3,24 @@
 /** @import { Conversion, Run, Schedule } from "../api/types.js" */
 /** @import { Scheduling } from "../operations/schedules.js" */
 /** @import { Visit } from "../shell/router.js" */
-/** @import { Column } from "../ui/table.js" */
+/** @import { Column } from "../ui/tables/table.js" */
 import { ask } from "../api/http.js";
-import { connection, subscribe } from "../api/live.js";
+import { subscribe, sweep } from "../api/live.js";
 import { runBadge } from "../batches/progress.js";
 import { batchLink } from "../batches/runs.js";
-import { optionsText } from "../convert/options.js";
 import { RUNS_CHANGED } from "../operations/batches.js";
 import { SCHEDULES, SCHEDULING } from "../operations/schedules.js";
 import { hasRole } from "../shell/roles.js";
-import { conditionText } from "../ui/conditions.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
-import { badge, emptyState } from "../ui/feedback.js";
+import { emptyState, statusBadge } from "../ui/feedback.js";
 import { momentIn } from "../ui/format.js";
+import { conditionText } from "../ui/forms/conditions.js";
+import { optionsText } from "../ui/forms/options.js";
 import { pageHeader } from "../ui/page.js";
-import { PagedTable } from "../ui/paged-table.js";
-import { twoLines } from "../ui/table.js";
-import { every, throttled } from "../ui/timing.js";
+import { PagedTable } from "../ui/tables/paged-table.js";
+import { twoLines } from "../ui/tables/table.js";
+import { throttled } from "../ui/timing.js";
 import { filterText } from "./filter-editor.js";
 import { create, edit, nameOf, pause, remove, resume } from "./schedule-actions.js";
 
@@ -63,7 +63,7 @@ function columnsOf({ schedulePresets }) {
     {
       label: "Status",
       look: "aside",
-      cell: (each) => badge(each.active ? (obstacle(each) ? "STOPPED" : "ACTIVE") : "PAUSED"),
+      cell: (each) => statusBadge(each.active ? (obstacle(each) ? "STOPPED" : "ACTIVE") : "PAUSED"),
     },
     { label: "Takes", look: "prose span", cell: (each) => twoLines(filterText(each), terms(each)) },
     {
@@ -135,8 +135,7 @@ export async function schedulesPage({ viewer, signal }) {
   });
   const refreshSoon = throttled(() => list.refresh(), AFTER_EVENT_MS);
   subscribe(RUNS_CHANGED, {}, signal, refreshSoon);
-  connection.addEventListener("restored", refreshSoon, { signal });
-  every(SWEEP_MS, signal, refreshSoon);
+  sweep(SWEEP_MS, signal, refreshSoon);
 
   const actions =
     mayChange &&

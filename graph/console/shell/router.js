@@ -17,9 +17,11 @@ import { supersedingSignals } from "../ui/timing.js";
  */
 /** @typedef {(visit: Visit) => Child | Promise<Child>} View */
 
-/** @param {string} section @param {string} [id] @param {URLSearchParams} [query] */
-export const address = (section, id, query) =>
-  `#/${section}${id ? `/${encodeURIComponent(id)}` : ""}${query?.size ? `?${query}` : ""}`;
+/** @param {string} section @param {string} [id] @param {ConstructorParameters<typeof URLSearchParams>[0]} [query] */
+export function address(section, id, query) {
+  const search = String(new URLSearchParams(query));
+  return `#/${section}${id ? `/${encodeURIComponent(id)}` : ""}${search && `?${search}`}`;
+}
 
 /** A broken escape stays as it is, and so names nothing. @param {string} text */
 function decoded(text) {

@@ -2,23 +2,23 @@
 
 /** @import { View } from "./router.js" */
 import { activityPage } from "../activity/activity.js";
-import { batchLinePage } from "../batches/line-page.js";
 import { batchPage } from "../batches/batch-page.js";
 import { jobsPage } from "../batches/jobs-page.js";
+import { batchLinePage } from "../batches/line-page.js";
 import { runsPage } from "../batches/runs.js";
-import { accountsPage } from "../companies/accounts-page.js";
-import { companiesPage } from "../companies/companies-page.js";
-import { guidePage } from "../companies/guide.js";
-import { seriesPage } from "../companies/series-page.js";
-import { stockPage } from "../companies/stock-page.js";
 import { convertPage } from "../convert/convert-page.js";
 import { documentsPage } from "../documents/list/documents-page.js";
 import { importPage } from "../imports/import-page.js";
 import { monthEndPage } from "../month-end/month-end-page.js";
 import { schedulesPage } from "../schedules/schedules-page.js";
-import { definitionsPage } from "../setup/definitions-page.js";
-import { keysPage } from "../setup/keys-page.js";
-import { webhooksPage } from "../webhooks/webhooks-page.js";
+import { accountsPage } from "../setup/accounts-page.js";
+import { companiesPage } from "../setup/companies/companies-page.js";
+import { definitionsPage } from "../setup/definitions/definitions-page.js";
+import { guidePage } from "../setup/guide-page.js";
+import { keysPage } from "../setup/keys/keys-page.js";
+import { seriesPage } from "../setup/series-page.js";
+import { stockPage } from "../setup/stock-page.js";
+import { webhooksPage } from "../setup/webhooks/webhooks-page.js";
 
 /**
  * @typedef {object} Section

@@ -3,7 +3,7 @@
 import { keepCredential, takeSignOutReason } from "../api/session.js";
 import { draw, h } from "../ui/dom.js";
 import { notice } from "../ui/feedback.js";
-import { checkbox, field, input } from "../ui/forms.js";
+import { checkbox, field, input } from "../ui/forms/inputs.js";
 import { brand } from "./frame.js";
 
 /** @param {() => void} onSignedIn */

@@ -92,10 +92,3 @@ export function tabs(names, fill) {
   }
   return { element: h("section", "card", h("div", { role: "tablist" }, buttons), panel), open };
 }
-
-/** @param {Blob} content @param {string} name */
-export function saveFile(content, name) {
-  const href = URL.createObjectURL(content);
-  h("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}

@@ -25,10 +25,13 @@ const TONES = {
 
 export const toasts = h("div", { class: "toasts", role: "status" });
 
+/** @param {string} tone good, bad, warn, busy or plain @param {string} text */
+export const badge = (tone, text) => h("span", `badge ${tone}`, text);
+
 /** @param {string} status */
-export function badge(status) {
+export function statusBadge(status) {
   const [tone] = Object.entries(TONES).find(([, statuses]) => statuses.includes(status)) ?? ["plain"];
-  return h("span", `badge ${tone}`, words(status));
+  return badge(tone, words(status));
 }
 
 /** @param {unknown} error */

@@ -6,7 +6,7 @@ import { button } from "../../ui/controls.js";
 import { draw, h } from "../../ui/dom.js";
 import { errorNotice, messageList, messageOf, notice } from "../../ui/feedback.js";
 import { counted } from "../../ui/format.js";
-import { optionFields } from "../options.js";
+import { optionFields } from "../../ui/forms/options.js";
 import { isUnanswered } from "../submit.js";
 import { actionLabel, totals } from "./totals.js";
 import { selectionWarnings } from "./warnings.js";

@@ -7,7 +7,7 @@ import { kindName } from "../../documents/kinds.js";
 import { hasRole } from "../../shell/roles.js";
 import { address } from "../../shell/router.js";
 import { button } from "../../ui/controls.js";
-import { dialog } from "../../ui/dialog.js";
+import { dialog } from "../../ui/dialogs/dialog.js";
 import { h } from "../../ui/dom.js";
 import { notice } from "../../ui/feedback.js";
 import { counted, number, plural } from "../../ui/format.js";
@@ -67,7 +67,7 @@ export function selectionWarnings(screen, preview, changeDate) {
   const outcome = conversion.excludeErrors ? "will be skipped" : "would refuse the whole submission";
   /** @param {string} label @param {UserError[]} faults */
   const unselecting = (label, faults) => ({ label, run: () => selection.setLines(faults, false) });
-  const place = new URLSearchParams({ company: filters.company ?? "", branch: filters.branch ?? "" });
+  const place = { company: filters.company ?? "", branch: filters.branch ?? "" };
   /** @param {string} role @param {string} href @param {string} label */
   const way = (role, href, label) => hasRole(viewer, role) && link(href, label, "button");
   const toDetails = () => [

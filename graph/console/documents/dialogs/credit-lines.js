@@ -1,15 +1,16 @@
 /** Choosing between all of an invoice and some of its quantities. */
 
 /** @import { CreditableLine } from "../../operations/document-actions.js" */
-/** @import { Column } from "../../ui/table.js" */
+/** @import { Column } from "../../ui/tables/table.js" */
 import { ask } from "../../api/http.js";
 import { everyNode } from "../../api/pages.js";
 import { CREDITABLE_LINES } from "../../operations/document-actions.js";
 import { draw, h } from "../../ui/dom.js";
 import { money, number } from "../../ui/format.js";
-import { decimalInput } from "../../ui/forms.js";
-import { table } from "../../ui/table.js";
-import { radioCards } from "../../ui/radio-cards.js";
+import { decimalInput } from "../../ui/forms/inputs.js";
+import { radioCards } from "../../ui/forms/radio-cards.js";
+import { table } from "../../ui/tables/table.js";
+import { itemText } from "../fields.js";
 
 /** @param {string} conversion @param {string} id the invoice's */
 export async function linePicker(conversion, id) {
@@ -30,7 +31,7 @@ export async function linePicker(conversion, id) {
     {
       label: "Item",
       look: "lead prose",
-      cell: (line) => [line.item, " ", h("span", "muted", line.description)],
+      cell: itemText,
     },
     { label: "Price", look: "figure", cell: (line) => money(line.unitPrice, currency) },
     { label: "Not credited", look: "figure", cell: (line) => number(line.quantities.available) },

@@ -3,8 +3,7 @@
 /** @import { Subject } from "./subject.js" */
 import { ask, change } from "../../api/http.js";
 import { everyNode } from "../../api/pages.js";
-import { optionFields } from "../../convert/options.js";
-import { randomKey } from "../../convert/submit.js";
+import { randomKey } from "../../api/random-key.js";
 import {
   CREDIT_PREVIEW,
   CREDIT_ROUTES,
@@ -12,10 +11,11 @@ import {
   SUBMIT_CREDIT,
 } from "../../operations/document-actions.js";
 import { address } from "../../shell/router.js";
-import { formDialog } from "../../ui/dialog.js";
+import { formDialog } from "../../ui/dialogs/dialog.js";
 import { draw, h } from "../../ui/dom.js";
 import { errorNotice, messageList, notice, toast } from "../../ui/feedback.js";
 import { counted, day, money } from "../../ui/format.js";
+import { optionFields } from "../../ui/forms/options.js";
 import { debounced } from "../../ui/timing.js";
 import { conversionOf, CREDIT_NOTE, INVOICE } from "../kinds.js";
 import { linePicker } from "./credit-lines.js";
@@ -113,7 +113,7 @@ export async function creditDialog(subject) {
   );
   previewed();
   if (!(await formDialog(`Credit ${nameOf(subject)}`, [form, outcome], "Credit", run, "wide"))) return false;
-  const made = new URLSearchParams({ tab: "documents" });
+  const made = { tab: "documents" };
   location.assign(batchIds.length === 1 ? address("batches", batchIds[0], made) : address("runs"));
   return true;
 }

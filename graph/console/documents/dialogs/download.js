@@ -1,16 +1,16 @@
 /** Downloading one document, or a batch's, in a chosen format. */
 
 /** @import { Numbered, Viewer } from "../../api/types.js" */
-import { Refused, request } from "../../api/http.js";
+import { Refused } from "../../api/http.js";
 import { hasRole } from "../../shell/roles.js";
 import { address } from "../../shell/router.js";
-import { saveFile } from "../../ui/controls.js";
-import { dialog, formDialog, waitDialog } from "../../ui/dialog.js";
+import { dialog, formDialog } from "../../ui/dialogs/dialog.js";
+import { download, downloadLarge } from "../../ui/dialogs/download.js";
 import { draw, h } from "../../ui/dom.js";
-import { loading, notice } from "../../ui/feedback.js";
+import { notice } from "../../ui/feedback.js";
 import { capitalised, plural } from "../../ui/format.js";
+import { radioCards } from "../../ui/forms/radio-cards.js";
 import { link } from "../../ui/page.js";
-import { radioCards } from "../../ui/radio-cards.js";
 import { FORMATS } from "../formats.js";
 import { isBooked, kindName } from "../kinds.js";
 
@@ -27,13 +27,13 @@ const NEEDS = /^(.*?) It needs: (.*?)\.( It keeps .*)?$/s;
 /** @param {Downloadable} shown @param {string} format */
 async function save({ id, number }, format) {
   const { file } = FORMATS[format];
-  saveFile(await request(`/documents/${id}/${file}`, {}, "blob"), `${number}.${file.split(".")[1]}`);
+  await download(`/documents/${id}/${file}`, `${number}.${file.split(".")[1]}`);
 }
 
 /** @param {RegExpMatchArray} refusal @param {Downloadable} shown @param {Viewer} viewer */
 function missingNotice([, outcome, listed, advice], { company, account }, viewer) {
   const needs = listed.split("; ").map((need) => h("li", "", capitalised(need)));
-  const ofAccount = new URLSearchParams({ company, edit: account ?? "" });
+  const ofAccount = { company, edit: account ?? "" };
   return notice(
     "bad",
     [h("b", "", `${outcome} It needs:`), h("ul", "messages needs", needs), h("p", "", advice)],
@@ -85,8 +85,5 @@ export async function downloadBatch({ id, number, targetKind }) {
   const title = `Download the ${plural(kindName(targetKind))} of ${number}`;
   if (isBooked(targetKind) && !(await formDialog(title, [formats, advice], "Download"))) return;
   const path = `/batches/${id}/documents.zip${draft.format && `?format=${draft.format}`}`;
-  const zip = await waitDialog("Making the ZIP file", loading("A large batch takes minutes."), (signal) =>
-    request(path, { signal }, "blob"),
-  );
-  if (zip) saveFile(zip, `${number}-documents.zip`);
+  await downloadLarge(path, `${number}-documents.zip`);
 }

@@ -12,11 +12,11 @@ import {
   SEND_DOCUMENTS,
 } from "../../operations/document-actions.js";
 import { button } from "../../ui/controls.js";
-import { dialog } from "../../ui/dialog.js";
+import { dialog } from "../../ui/dialogs/dialog.js";
 import { h, patch } from "../../ui/dom.js";
 import { notice } from "../../ui/feedback.js";
 import { counted, number } from "../../ui/format.js";
-import { checkbox } from "../../ui/forms.js";
+import { checkbox } from "../../ui/forms/inputs.js";
 import { figures } from "../../ui/page.js";
 import { every } from "../../ui/timing.js";
 import { mailList } from "../mails.js";

@@ -3,11 +3,11 @@
 /** @import { Subject } from "./subject.js" */
 import { change } from "../../api/http.js";
 import { VOID_BATCH_DOCUMENTS, VOID_DOCUMENTS } from "../../operations/document-actions.js";
-import { dialog } from "../../ui/dialog.js";
+import { dialog } from "../../ui/dialogs/dialog.js";
 import { h } from "../../ui/dom.js";
 import { toast } from "../../ui/feedback.js";
 import { capitalised } from "../../ui/format.js";
-import { checkbox, field, input } from "../../ui/forms.js";
+import { checkbox, field, input } from "../../ui/forms/inputs.js";
 import { CREDIT_NOTE } from "../kinds.js";
 import { idsOf, kindOf, nameOf, onlyOne } from "./subject.js";
 

@@ -2,7 +2,7 @@
 
 /** @import { Listed } from "../../operations/documents.js" */
 /** @import { Visit } from "../../shell/router.js" */
-/** @import { Column } from "../../ui/table.js" */
+/** @import { Column } from "../../ui/tables/table.js" */
 import { ask } from "../../api/http.js";
 import { PLACES } from "../../operations/companies.js";
 import { DOCUMENT_COUNT, DOCUMENTS } from "../../operations/documents.js";
@@ -14,15 +14,15 @@ import { draw, h } from "../../ui/dom.js";
 import { emptyState } from "../../ui/feedback.js";
 import { counted, number, plural, words } from "../../ui/format.js";
 import { link, pageHeader } from "../../ui/page.js";
-import { PagedTable } from "../../ui/paged-table.js";
+import { PagedTable } from "../../ui/tables/paged-table.js";
 import { every } from "../../ui/timing.js";
 import { documentActions } from "../actions.js";
 import { fieldColumn } from "../fields.js";
 import { INVOICE, isBooked, kindName, kindsOf, routesFrom } from "../kinds.js";
 import { documentPage } from "../one/document-page.js";
-import { Search } from "./search.js";
 import { isBeingSent, MAIL_POLL_MS, routeVariables, stateBadges } from "../state.js";
-import { Ticks } from "./ticks.js";
+import { Search } from "./search.js";
+import { Ticked } from "./ticked.js";
 
 const MOST_TICKS = 1_000; // what one call takes
 const FIELDS = { number: "Number", date: "Date", account: "Account", branch: "Branch", totalAmount: "Total" };
@@ -42,7 +42,7 @@ function matchesElsewhere(kinds, { filter, values }, signal) {
   for (const kind of kinds)
     ask(DOCUMENT_COUNT, { kind, filter }, signal).then(
       ({ documents: { totalCount } }) => {
-        const there = address("documents", "", new URLSearchParams([["kind", kind], ...kept]));
+        const there = address("documents", "", [["kind", kind], ...kept]);
         if (totalCount) links.append(link(there, `Show ${counted(totalCount, kindName(kind))}`));
       },
       () => {}, // the empty list is true without them
@@ -71,7 +71,7 @@ export async function documentsPage(visit) {
 
   async function tickMore() {
     await list.reload(MOST_TICKS);
-    ticks.tickAll();
+    ticked.tickAll();
   }
 
   /** @param {Listed[]} chosen */
@@ -92,14 +92,14 @@ export async function documentsPage(visit) {
     );
   }
 
-  /** @type {Ticks<Listed>} */
-  const ticks = new Ticks(
+  /** @type {Ticked<Listed>} */
+  const ticked = new Ticked(
     () => list.rows,
     (chosen) => draw(bar, chosen.length > 0 && barOf(chosen)),
   );
   /** @type {Column<Listed>[]} */
   const columns = [
-    ticks.column,
+    ticked.column,
     ...Object.entries(FIELDS).map(([field, label]) => ({ label, ...fieldColumn(field) })),
     { label: "State", look: "span", cell: (row) => h("span", "actions", stateBadges(row, route)) },
   ];
@@ -122,7 +122,7 @@ export async function documentsPage(visit) {
             search.values.search && matchesElsewhere(others, search, signal),
           )
         : emptyState(`No ${nouns} yet`, "They appear here once they are imported, or made by a batch."),
-    onRows: () => ticks.follow(),
+    onRows: () => ticked.follow(),
     signal,
   });
   every(MAIL_POLL_MS, signal, () => list.rows.some(isBeingSent) && list.refresh());
@@ -132,7 +132,7 @@ export async function documentsPage(visit) {
   };
   const labels = Object.fromEntries(kinds.map((each) => [each, words(plural(each))]));
   const onSearch = () => {
-    ticks.clear();
+    ticked.clear();
     list.reload();
   };
   return [

@@ -1,13 +1,13 @@
 /** The documents list's filters. They are kept in its URL, where anything unknown counts as not given. */
 
 /** @import { Company } from "../../api/types.js" */
-/** @import { Choices } from "../../ui/forms.js" */
+/** @import { Choices } from "../../ui/forms/inputs.js" */
 import { updateQuery } from "../../shell/router.js";
 import { button } from "../../ui/controls.js";
 import { asDay } from "../../ui/days.js";
 import { h } from "../../ui/dom.js";
-import { field, input, select, verbatim, worded } from "../../ui/forms.js";
-import { searchBox } from "../../ui/search-box.js";
+import { field, input, select, verbatim, worded } from "../../ui/forms/inputs.js";
+import { searchBox } from "../../ui/forms/search-box.js";
 import { isBooked } from "../kinds.js";
 
 const STATUSES = ["CONFIRMED", "ON_HOLD", "DRAFT", "CLOSED", "CANCELLED", "VOID"];

@@ -22,7 +22,7 @@ import { head, listPanel, panels, voidNotice } from "./panels.js";
 /** To the Convert screen, with this document alone in view. @param {WholeDocument} shown @param {Conversion} route */
 function convertLink({ kind, status, company, branch, number, quantities }, { key, targetKind }) {
   const isOpen = status === "CONFIRMED" && Number(quantities?.pending) > Number(quantities?.held);
-  const only = new URLSearchParams({ company, branch, date: "ANY", search: number });
+  const only = { company, branch, date: "ANY", search: number };
   return (
     isOpen &&
     !isBooked(kind) &&
@@ -38,7 +38,7 @@ const otherRoutes = (others, id) =>
     "toolbar filters",
     others.map((route) =>
       link(
-        address("documents", id, new URLSearchParams({ for: route.key })),
+        address("documents", id, { for: route.key }),
         `Show what is ${doneWord(route)} as ${plural(kindName(route.targetKind ?? ""))}`,
       ),
     ),
@@ -64,7 +64,7 @@ export async function documentPage({ id, query, viewer, signal, reload }) {
         () => {}, // the next time will do
       ),
     );
-  const list = address("documents", "", new URLSearchParams({ kind: shown.kind }));
+  const list = address("documents", "", { kind: shown.kind });
   return [
     pageHeader(shown.number, {
       above: link(list, words(plural(shown.kind))),

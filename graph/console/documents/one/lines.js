@@ -1,16 +1,16 @@
 /** A document's lines, with what they were made from and what has become of them. */
 
 /** @import { DocumentLine, RelatedLine, WholeDocument } from "../../operations/documents.js" */
-/** @import { Column } from "../../ui/table.js" */
+/** @import { Column } from "../../ui/tables/table.js" */
 /** @import { Conversion } from "../kinds.js" */
 import { ask } from "../../api/http.js";
 import { DOCUMENT_LINES } from "../../operations/documents.js";
 import { h } from "../../ui/dom.js";
 import { emptyState } from "../../ui/feedback.js";
 import { capitalised, money, number } from "../../ui/format.js";
-import { PagedTable } from "../../ui/paged-table.js";
-import { twoLines } from "../../ui/table.js";
-import { documentLink } from "../fields.js";
+import { PagedTable } from "../../ui/tables/paged-table.js";
+import { twoLines } from "../../ui/tables/table.js";
+import { documentLink, itemText } from "../fields.js";
 import { doneWord, isBooked } from "../kinds.js";
 import { routeVariables } from "../state.js";
 
@@ -62,7 +62,7 @@ export function linesTable({ id, kind, currency, quantities }, route, signal) {
     {
       label: "Item",
       look: "prose lead",
-      cell: (line) => [line.item, " ", h("span", "muted", line.description)],
+      cell: itemText,
     },
     { label: "Quantity", look: "figure", cell: (line) => `${number(line.quantity)} ${line.unit ?? ""}` },
     ...(isBooked(kind) ? progress.slice(0, Number(isCredited)) : progress),

@@ -8,7 +8,7 @@ import { h } from "../../ui/dom.js";
 import { notice } from "../../ui/feedback.js";
 import { capitalised, day, moment, money, number, words } from "../../ui/format.js";
 import { facts, figures, panel } from "../../ui/page.js";
-import { table } from "../../ui/table.js";
+import { table } from "../../ui/tables/table.js";
 import { jsonText } from "../fields.js";
 import { FORMATS } from "../formats.js";
 import { doneWord, isBooked } from "../kinds.js";

@@ -1,0 +1,126 @@
+/** All that a company's documents say of it. */
+
+/** @import { WholeCompany } from "../../operations/companies.js" */
+/** @import { Visit } from "../../shell/router.js" */
+/** @import { Child } from "../../ui/dom.js" */
+import { change } from "../../api/http.js";
+import { SAVE_COMPANY } from "../../operations/companies.js";
+import { address } from "../../shell/router.js";
+import { button } from "../../ui/controls.js";
+import { draw, h } from "../../ui/dom.js";
+import { errorNotice, notice, toast } from "../../ui/feedback.js";
+import { listInput, timeZones } from "../../ui/forms/inputs.js";
+import { RecordForm } from "../../ui/forms/record-form.js";
+import { link, pageHeader, panel } from "../../ui/page.js";
+import { addressFields, termFields } from "../party-fields.js";
+import { journalPanel } from "./journal-accounts.js";
+import { logoField } from "./logo.js";
+import { showSample } from "./sample.js";
+
+/** @param {string} title @param {Child[]} fields */
+const group = (title, ...fields) => panel(title, h("div", "fields", fields));
+
+/** @param {WholeCompany} company */
+export const lacking = ({ invoiceNeeds }) =>
+  invoiceNeeds.map((need) => need.replace("the seller's", "its")).join(", ");
+
+/** @param {RecordForm} form @param {WholeCompany | undefined} stored @param {string} tenantZone */
+function groups(form, stored, tenantZone) {
+  const branches = stored?.branches ?? [];
+  return [
+    group(
+      "Identity",
+      form.text("name", "Legal name", "", { required: true }),
+      !stored &&
+        form.text("code", "Code", "Short, such as ACME. Files name the company by it.", { required: true }),
+      form.add(
+        "addBranches",
+        branches.length ? "More branches" : "Branches",
+        listInput(form.draft, "addBranches", { required: !branches.length }),
+        `${branches.length ? `It has ${branches.join(", ")}` : "Each keeps its own stock"}. Put commas between codes.`,
+      ),
+      form.text("registrationId", "Trade register number"),
+    ),
+    group("Address and tax number", addressFields(form)),
+    group(
+      "Contact and bank",
+      form.text("contactName", "Contact name"),
+      form.text("phone", "Phone", "", { type: "tel" }),
+      form.text("email", "E-mail address", "Replies to its mails go here."),
+      form.text("iban", "IBAN"),
+      form.text("bic", "BIC"),
+    ),
+    group(
+      "Invoices",
+      form.text("currency", "Currency", "Of its books, such as GBP."),
+      form.decimal("defaultTaxPercent", "Default tax rate, %", "For lines that state none.", {
+        min: 0,
+        max: 100,
+      }),
+      termFields(form, { language: "Default (English)", format: "Default (PDF)" }),
+      form.choice(
+        "timeZone",
+        "Time zone",
+        [["", `Default (${tenantZone})`], ...timeZones()],
+        "It decides the day.",
+      ),
+      form.lines("footer", "Footer", "At the foot of every page."),
+    ),
+    panel("Letterhead", logoField(form)),
+    journalPanel(form),
+  ];
+}
+
+/** @param {WholeCompany | undefined} stored @param {WholeCompany[]} all @param {string} tenantZone @param {Visit} visit */
+export function companyForm(stored, all, tenantZone, { reload }) {
+  const form = new RecordForm({ accountsByRate: [], ...stored, addBranches: [] });
+  if (!stored) form.draft.addBranches = ["MAIN"];
+  const problem = h("div");
+
+  /** Resolves to whether the form is saved. */
+  async function save() {
+    if (!element.reportValidity()) return false;
+    const { code } = form.draft;
+    draw(problem);
+    try {
+      if (!stored && all.some((each) => each.code === code))
+        throw new Error(`The company ${code} exists already.`);
+      await form.saved(change(SAVE_COMPANY, { input: { ...form.changes, code } }));
+    } catch (error) {
+      draw(problem, errorNotice(error));
+      return false;
+    }
+    toast(`${code} is saved.`);
+    if (stored) await reload();
+    else location.replace(address("setup", "", { company: code }));
+    return true;
+  }
+
+  async function sample() {
+    const isSaved = !Object.keys(form.changes).length || (await save());
+    if (stored && isSaved) await showSample(stored.code);
+  }
+
+  const saveButton = button("Save company", save, "primary");
+  saveButton.type = "submit";
+  saveButton.addEventListener("click", (event) => event.preventDefault());
+  const element = h(
+    "form",
+    "stack",
+    groups(form, stored, tenantZone),
+    h(
+      "div",
+      "form-bar stack",
+      problem,
+      h("div", "actions", stored && button("Save and show a sample invoice", sample), saveButton),
+    ),
+  );
+  return [
+    pageHeader(stored?.name ?? stored?.code ?? "New company", {
+      above: link(address("companies"), "Companies"),
+      below: "Documents that are made already keep the details that they were made with.",
+    }),
+    stored?.invoiceNeeds.length ? notice("warn", `A valid invoice still needs ${lacking(stored)}.`) : null,
+    element,
+  ];
+}
