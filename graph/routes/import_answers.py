@@ -53,6 +53,7 @@ def preview_body(seen: Preview, subject: Subject) -> dict[str, object]:
                 "name": field.name,
                 "required": field.required and not field.default and field.stand_in not in seen.columns,
                 "ofLine": field.of_line,
+                "standIn": field.stand_in,
             }
             for field in subject.fields
             if not field.is_for_layouts

@@ -197,6 +197,6 @@ async def test_a_preview_shows_the_columns_and_what_is_missing_and_writes_nothin
         ["Cost"],
         ["unitPrice"],
     )
-    assert {"name": "kind", "required": False, "ofLine": False} in seen.fields
-    assert {"name": "item", "required": True, "ofLine": True} in seen.fields
+    assert {"name": "kind", "required": False, "ofLine": False, "standIn": None} in seen.fields
+    assert {"name": "item", "required": True, "ofLine": True, "standIn": "description"} in seen.fields
     assert await stored(api) == 0

@@ -67,7 +67,7 @@ export function shortagesTab({ id, company, branch, conversionKey }, viewer, sig
     h(
       "div",
       "actions",
-      link(address("import", "", { of: "stock" }), "Import stock", "button"),
+      link(address("import", "", { of: "stock", company, branch }), "Import stock", "button"),
       hasRole(viewer, "ADMIN") &&
         link(address("definitions", conversionKey), "Change the stock check", "button"),
     ),

@@ -17,6 +17,12 @@ const chipText = (label, value) => [h("span", "muted", label), " ", h("b", "", v
 /** @param {string} dates */
 const datesText = (dates) => (dates === ANY_DATE ? "Any date" : words(dates));
 
+/** @param {string | null} from @param {string | null} to */
+function rangeText(from, to) {
+  if (from) return to ? `${from} – ${to}` : `From ${from}`;
+  return to ? `Up to ${to}` : datesText(ANY_DATE);
+}
+
 /** @param {Conversion} conversion @param {AbortSignal} signal */
 export async function placesInRules({ key, filterRules }, signal) {
   /** @type {Screen["allowedPlaces"]} */
@@ -47,9 +53,7 @@ function dateChip(screen) {
   const label = filters.label("date");
   const { dateFrom = null, dateTo = null } = filters.filter;
   const text =
-    filters.dates === CUSTOM_DATES
-      ? `${day(dateFrom) ?? "Any"} – ${day(dateTo) ?? "any"}`
-      : datesText(filters.dates);
+    filters.dates === CUSTOM_DATES ? rangeText(day(dateFrom), day(dateTo)) : datesText(filters.dates);
   const items = [
     [...DATE_PRESETS, ANY_DATE].map((date) =>
       button(datesText(date), () => refilter({ date, from: [], to: [] })),

@@ -4,17 +4,17 @@
 /** @import { FilePreview, Mode, Report, Upload } from "./upload.js" */
 import { ask, Refused } from "../api/http.js";
 import { CREDIT_NOTE, SALES_ORDER, SALES_RETURN } from "../documents/kinds.js";
-import { SOURCE_KINDS } from "../operations/importing.js";
+import { IMPORT_SETTING } from "../operations/importing.js";
 import { address, updateQuery } from "../shell/router.js";
 import { button, segments } from "../ui/controls.js";
 import { draw, h } from "../ui/dom.js";
 import { loading, notice } from "../ui/feedback.js";
-import { counted } from "../ui/format.js";
+import { capitalised, counted } from "../ui/format.js";
 import { field, input, select } from "../ui/forms/inputs.js";
 import { link, pageHeader } from "../ui/page.js";
 import { supersedingSignals } from "../ui/timing.js";
 import { savedLayouts } from "./layouts.js";
-import { chosenMapping, fitsMapping, mappingTables } from "./mapping.js";
+import { chosenMapping, fitsMapping, gapFillers, mappingTables, usualValues } from "./mapping.js";
 import { layoutChoices, notationFields, question } from "./questions.js";
 import { changeTable, counts, rowProblems, savedCount, verdict } from "./report.js";
 import { importFile, newUpload, previewFile } from "./upload.js";
@@ -27,8 +27,12 @@ const ADVICE = {
   accounts: "One row for each customer of a company, with its code.",
 };
 
-/** Where the imported documents are converted. @param {Upload} upload @param {Report} report */
-function waysOn({ constants }, report) {
+/** To where what was imported can be seen or converted. @param {Upload} upload @param {Report} report */
+function waysOn({ subject, constants }, report) {
+  if (subject !== "documents") {
+    const place = { company: constants.company ?? "", branch: constants.branch ?? "" };
+    return link(address(subject, "", place), `Go to ${capitalised(subject)}`, "button");
+  }
   /** @param {string} kind @param {string} label */
   const way = (kind, label) => link(address("convert", "", { date: "ANY", kind }), label, "button");
   return [
@@ -38,8 +42,10 @@ function waysOn({ constants }, report) {
 }
 
 /** @param {Visit} visit */
-export async function importPage({ query, signal }) {
-  const { conversions } = await ask(SOURCE_KINDS, {}, signal);
+export async function importPage(visit) {
+  const { query, signal } = visit;
+  const { conversions, companies } = await ask(IMPORT_SETTING, {}, signal);
+  const usual = usualValues(companies, visit);
   const kinds = [...conversions.map(({ sourceKind }) => sourceKind), CREDIT_NOTE];
   let subject = /** @type {keyof SUBJECTS} */ (
     Object.keys(SUBJECTS).find((each) => each === query.get("of")) ?? "documents"
@@ -87,11 +93,7 @@ export async function importPage({ query, signal }) {
     try {
       const report = await importFile(upload, mode);
       if (!report.dryRun) finish(upload, report);
-      const said = verdict(
-        upload.file.name,
-        report,
-        upload.subject === "documents" && waysOn(upload, report),
-      );
+      const said = verdict(upload.file.name, report, waysOn(upload, report));
       draw(outcome, said, counts(report), report.dryRun && changeTable(report), rowProblems(report));
     } catch (error) {
       const report = error instanceof Refused && error.body.problems && error.body;
@@ -160,7 +162,7 @@ export async function importPage({ query, signal }) {
       const chosen = earlier ? chosenMapping(earlier) : { columns: {}, constants: {} };
       unfinished = Object.assign(upload, chosen, {
         seen,
-        constants: { ...seen.constants, ...chosen.constants },
+        constants: { ...gapFillers(usual, seen), ...seen.constants, ...chosen.constants },
       });
       draw(settings, notationFields(upload));
       draw(mapping, mappingForm(upload, seen));

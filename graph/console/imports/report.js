@@ -59,6 +59,8 @@ export function counts(report) {
       ),
       ...(sums && { "Confirmed total": sums }),
     }),
+    sums &&
+      h("p", "muted", "The total is less returns, and before any tax that a company's default rate adds."),
     ignoredColumns.length > 0 && h("p", "muted", `Columns that were not used: ${ignoredColumns.join(", ")}.`),
   );
 }

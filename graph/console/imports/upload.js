@@ -13,7 +13,7 @@ import { request } from "../api/http.js";
  * @property {string | null} [saveLayout] the name under which to keep these choices
  * @property {FilePreview} [seen] how the server reads the file when nothing is chosen
  *
- * @typedef {{ name: string, required: boolean, ofLine: boolean }} Field
+ * @typedef {{ name: string, required?: boolean, standIn?: string | null }} Field a stand-in will do in its place
  * @typedef {{ headers: string[], rows: string[][], columns: Record<string, string>, fields: Field[],
  *   constants: Record<string, string>, layout: string | null, layouts: string[],
  *   notation: Record<string, string | null> }} FilePreview

@@ -13,7 +13,7 @@ import { pageHeader } from "../ui/page.js";
 import { closingPanel } from "./closing.js";
 import { exportsPanel } from "./exports.js";
 import { openWork, openWorkPanel } from "./open-work.js";
-import { chosenPeriod, periodControls, periodName } from "./period.js";
+import { chosenPeriod, periodControls } from "./period.js";
 import { salesCard } from "./sales.js";
 
 /** @param {Visit} visit */
@@ -29,11 +29,7 @@ export async function monthEndPage(visit) {
   const isClosed = (company.closedThrough ?? "") >= period.dateTo;
   const sales = salesSummary.length
     ? salesSummary.map((each) => salesCard(each, period))
-    : h(
-        "section",
-        "card",
-        emptyState("No sales", `No invoice or credit note is dated ${periodName(period)}.`),
-      );
+    : h("section", "card", emptyState("No sales", "No invoice or credit note is dated in this period."));
   return [
     pageHeader("Month end", {
       beside: badge(isClosed ? "good" : "plain", isClosed ? "Closed" : "Open"),

@@ -1,5 +1,6 @@
 /** What is still to be done before a period is closed. */
 
+/** @import { Filter } from "../api/types.js" */
 /** @import { Conversion } from "../documents/kinds.js" */
 /** @import { Period } from "./period.js" */
 import { ask } from "../api/http.js";
@@ -41,12 +42,13 @@ async function unconverted(route, { company, dateTo }, signal) {
 
 /** @param {Conversion[]} conversions @param {Period} period @param {AbortSignal} signal @returns {Promise<Task[]>} */
 export async function openWork(conversions, period, signal) {
-  const { company, dateFrom, dateTo } = period;
+  const { company, dateTo } = period;
 
-  /** @param {string} kind @param {string} words @param {string} state as the list's URL has it @param {object} filter */
-  async function listed(kind, words, state, filter) {
-    const asked = { kind, filter: { ...period, ...filter }, unsent: state === UNSENT };
-    const view = { kind, company, from: dateFrom, to: dateTo, state };
+  /** @param {string} kind @param {string} words @param {string} state as the list's URL has it @param {Partial<Filter>} narrowing */
+  async function listed(kind, words, state, narrowing) {
+    const filter = { ...period, ...narrowing };
+    const asked = { kind, filter, unsent: state === UNSENT };
+    const view = { kind, company, from: filter.dateFrom ?? "", to: dateTo, state };
     const { totalCount } = (await ask(DOCUMENT_COUNT, asked, signal)).documents;
     return task(totalCount, kindName(kind), words, address("documents", "", view));
   }
@@ -55,7 +57,7 @@ export async function openWork(conversions, period, signal) {
     conversionOf(conversions, SALES_ORDER, INVOICE),
     conversionOf(conversions, SALES_RETURN, CREDIT_NOTE),
   ];
-  const onHold = { where: [{ field: "status", operator: "IN", values: ["ON_HOLD"] }] };
+  const onHold = { dateFrom: undefined, where: [{ field: "status", operator: "IN", values: ["ON_HOLD"] }] };
   const backlogs = (await ask(BACKLOGS, period, signal)).postingBacklogs.filter(({ unposted }) => unposted);
   const tasks = await Promise.all([
     ...routes.flatMap((route) => (route ? [unconverted(route, period, signal)] : [])),

@@ -21,7 +21,7 @@ export function chosenPeriod({ code, closedThrough }, today, query) {
 }
 
 /** @param {Period} period */
-export function periodName({ dateFrom, dateTo }) {
+function periodName({ dateFrom, dateTo }) {
   const month = monthOf(dateFrom);
   const isMonth = month.dateFrom === dateFrom && month.dateTo === dateTo;
   return isMonth ? MONTH.format(new Date(dateFrom)) : `${day(dateFrom)} to ${day(dateTo)}`;

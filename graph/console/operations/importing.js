@@ -1,6 +1,6 @@
 /** What the Import screen offers. Files themselves go to the import routes. */
 
-/** @import { Operation } from "../api/types.js" */
+/** @import { Company, Operation } from "../api/types.js" */
 import { ERRORS } from "./parts.js";
 
 /** @type {Operation<{ importLayouts: { name: string, headers: string[] }[] }>} */
@@ -11,5 +11,8 @@ export const DELETE_LAYOUT = `mutation DeleteLayout($name: String!) {
   payload: deleteImportLayout(name: $name) { ${ERRORS} }
 }`;
 
-/** @type {Operation<{ conversions: { sourceKind: string }[] }>} */
-export const SOURCE_KINDS = `query SourceKinds { conversions { sourceKind } }`;
+/** @type {Operation<{ conversions: { sourceKind: string }[], companies: (Company & { currency: string | null })[] }>} */
+export const IMPORT_SETTING = `query ImportSetting {
+  conversions { sourceKind }
+  companies { code name branches currency }
+}`;

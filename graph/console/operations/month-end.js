@@ -25,7 +25,7 @@ export const BACKLOGS = `query Backlogs($company: String!, $dateFrom: Date!, $da
 
 /** @type {Operation<{ batches: { totalCount: number } }>} */
 export const OPEN_BATCH_COUNT = `query OpenBatchCount($company: String!) {
-  batches(filter: { company: $company, status: [DRAFT, SCHEDULED, QUEUED, PROCESSING, PAUSED] }, first: 1) {
+  batches(filter: { company: $company, status: [DRAFT, SCHEDULED, QUEUED, PROCESSING, PAUSED, CANCELLING] }, first: 1) {
     totalCount
   }
 }`;

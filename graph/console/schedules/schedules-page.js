@@ -58,7 +58,8 @@ function columnsOf({ schedulePresets }) {
     {
       label: "Schedule",
       look: "lead prose",
-      cell: (each) => twoLines(nameOf(each), each.conversion?.displayName),
+      cell: ({ conversion, ...each }) =>
+        twoLines(nameOf(each), conversion?.displayName !== nameOf(each) && conversion?.displayName),
     },
     {
       label: "Status",

@@ -112,7 +112,7 @@ export async function accountsPage(visit) {
     pageHeader("Accounts", {
       below: `The customers of ${company.name ?? company.code}.`,
       actions: canEdit && [
-        link(address("import", "", { of: "accounts" }), "Import a file", "button"),
+        link(address("import", "", { of: "accounts", company: company.code }), "Import a file", "button"),
         button("New account", () => edit(null), "primary"),
       ],
     }),

@@ -64,7 +64,8 @@ export async function guidePage(visit) {
     company && (await ask(SET_UP_SO_FAR, { company: company.code, branch: branch ?? "-" }, visit.signal));
   const conversions = found?.conversions ?? [];
   const checking = conversions.filter((each) => each.targetKind === INVOICE && each.checksStock);
-  const nameless = found?.orders.nodes.find(({ account, shownAccountName }) => account && !shownAccountName);
+  const orders = found?.orders.nodes ?? [];
+  const nameless = orders.find(({ account, shownAccountName }) => account && !shownAccountName);
   const lacksRate = company?.taxId && company.defaultTaxPercent === null;
 
   /** @param {string} text @param {string} section @param {string} [id] @param {Record<string, string>} [more] */
@@ -112,13 +113,13 @@ export async function guidePage(visit) {
     },
     {
       title: "Orders",
-      isDone: found?.orders.nodes.length,
+      isDone: orders.length,
       text: "Import a CSV file or a workbook, with one row for each order line.",
       actions: go("Import orders", "import"),
     },
     {
       title: "Customers",
-      isDone: found?.orders.nodes.length && !nameless,
+      isDone: !nameless && orders.some(({ shownAccountName }) => shownAccountName),
       text: nameless
         ? `The order ${nameless.number} has no buyer's name. Add or import its account, ${nameless.account}, and the others.`
         : "An invoice needs its buyer's name and address, from its order or else from its account.",

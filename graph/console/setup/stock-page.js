@@ -92,7 +92,7 @@ export async function stockPage(visit) {
     pageHeader("Stock", {
       below: `On hand at ${place(store)}.`,
       actions: canEdit && [
-        link(address("import", "", { of: "stock" }), "Import a file", "button"),
+        link(address("import", "", { of: "stock", ...store }), "Import a file", "button"),
         button("Add an item", () => edit(null), "primary"),
       ],
     }),

@@ -5,6 +5,8 @@ import datetime as dt
 from tests.support.builders import order
 
 SOUTH = {"branch": "SOUTH"}
+# Markup wherever a user can write, and a word too long for a phone.
+AWKWARD = "<img src=x onerror=alert(1)> & Sons " + "W" * 40
 ORDERS_CSV = """\
 Order no,date,accountName,item,Qty,unitPrice
 SO-501,{day},Orchard Deli,TEA,4,2.50
@@ -30,9 +32,9 @@ async def upload_and_map(console):
     await console.upload(ORDERS_CSV.format(day=days_ago(0)))
     await console.field("Column for Number").select_option("Order no")
     await console.field("Column for Quantity").select_option("Qty")
-    for name, value in {
-        "Company": "ACME",
-        "Branch": "NORTH",
-        "Currency": "GBP",
-    }.items():
+    await place_rows(console)
+
+
+async def place_rows(console):
+    for name, value in {"Company": "ACME", "Branch": "NORTH", "Currency": "GBP"}.items():
         await console.field(f"Fixed value for {name}").fill(value)

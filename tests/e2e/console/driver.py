@@ -85,9 +85,20 @@ class Console:
         await self.dialog.get_by_label(value).check()
         await self.answer("Apply")
 
-    async def upload(self, text, name="orders.csv"):
+    async def fill(self, texts):
+        for label, text in texts.items():
+            await self.field(label).fill(text)
+
+    async def downloaded(self, pressing):
+        """The name and content of the file that a press gives."""
+        async with self.page.expect_download() as waiting:
+            await pressing
+        download = await waiting.value
+        return download.suggested_filename, (await download.path()).read_bytes()
+
+    async def upload(self, text, name="orders.csv", encoding="utf-8"):
         await self.field("File").set_input_files(
-            {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+            {"name": name, "mimeType": "text/csv", "buffer": text.encode(encoding)}
         )
 
     async def shows(self, *texts):

@@ -9,9 +9,8 @@ from tests.e2e.console.running.tour import running_tour
 from tests.e2e.console.tour import tour
 from tests.webhooks.receiver import QUICK
 
-SERIOUS_VIOLATIONS = """async () =>
+VIOLATIONS = """async () =>
     (await axe.run({ iframes: false, resultTypes: ["violations"] })).violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
     .map(({ id, nodes }) => `${id}: ${nodes[0].html}`)"""
 
 
@@ -29,7 +28,7 @@ async def test_every_view_is_accessible_fits_a_phone_and_shows_markup_as_text(co
         for size, scheme in ((PHONE, "light"), (DESKTOP, "dark"), (DESKTOP, "light")):
             await page.set_viewport_size(size)
             await page.emulate_media(color_scheme=scheme)
-            faults = await page.evaluate(SERIOUS_VIOLATIONS) + await console.sideways_scrollers()
+            faults = await page.evaluate(VIOLATIONS) + await console.sideways_scrollers()
             found += [(view, size["width"], scheme, fault) for fault in faults]
         assert await page.locator("img[src=x]").count() == 0
     assert found == []

@@ -2,11 +2,8 @@
 
 from playwright.async_api import expect
 
-from tests.e2e.console.data import SOUTH, fresh, fresh_orders, upload_and_map
+from tests.e2e.console.data import AWKWARD, SOUTH, fresh, fresh_orders, upload_and_map
 from tests.support.builders import INVOICING, PRINTING, SCHEDULED_INVOICING, condition, line
-
-# Markup wherever a user can write, and a word too long for a phone.
-AWKWARD = "<img src=x onerror=alert(1)> & Sons " + "W" * 40
 
 
 async def tour(console, site, api):

@@ -118,6 +118,7 @@ export function selectionWarnings(screen, preview, changeDate) {
       shortOfStock,
       unselecting(`Unselect short ${selection.takesLines ? "lines" : plural(noun)}`, beyondStock),
       way("OPERATOR", address("stock", "", place), "Stock levels"),
+      way("ADMIN", address("definitions", conversion.key), "Stock check"),
     ),
     warning("warn", `${howMany(notes, target)} would lack a name`, notes, null, toDetails()),
   ];

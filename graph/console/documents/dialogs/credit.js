@@ -98,17 +98,16 @@ export async function creditDialog(subject) {
     shown = null;
     previewSoon();
   };
-  const controls = optionFields(
-    conversion.options.filter(({ key }) => key !== "send" || tenant.canSendMail),
-    options,
+  const offered = conversion.options.filter(({ key }) => key !== "send" || tenant.canSendMail);
+  const { ticks = [], boxes = [] } = Object.groupBy(offered, ({ type }) =>
+    type === "BOOLEAN" ? "ticks" : "boxes",
   );
-  const isTick = (/** @type {HTMLElement} */ control) => control.matches(".check");
   const form = h(
     "div",
     { class: "stack", oninput },
     picker?.element,
-    h("div", "fields", controls.filter((each) => !isTick(each)).reverse()),
-    h("div", "actions", controls.filter(isTick)),
+    h("div", "fields", optionFields(boxes, options)),
+    h("div", "actions", optionFields(ticks, options)),
     h("small", "", "Invoicing the order again also puts the goods back. Without it, the order stays billed."),
   );
   previewed();

@@ -112,7 +112,7 @@ export function companyForm(stored, all, tenantZone, { reload }) {
       "div",
       "form-bar stack",
       problem,
-      h("div", "actions", stored && button("Save and show a sample invoice", sample), saveButton),
+      h("div", "actions", stored && button("Save and show sample", sample), saveButton),
     ),
   );
   return [

@@ -62,7 +62,7 @@ export async function createKey() {
       "Role",
       select(draft, "role", worded(ROLES), { onchange: () => (limits.hidden = draft.role === "ADMIN") }),
     ),
-    field("Starts on", select(draft, "home", [["", "Every branch"], ...scopeChoices])),
+    field("Usual branch", select(draft, "home", [["", "Every branch"], ...scopeChoices])),
     field("Expires", input(draft, "expiresAt", { type: "datetime-local" }), "Leave it empty for never."),
   );
   await formDialog("New key", [fields, limits], "Make key", run, "wide");

@@ -1,7 +1,6 @@
 """What the tests of documents, set-up and month end share."""
 
 import io
-from pathlib import Path
 
 from PIL import Image
 from playwright.async_api import expect
@@ -22,19 +21,6 @@ async def invoiced(api, *orders):
     """The invoices of all orders so far."""
     await api.convert(await api.stocked(*orders or [an_order()]))
     return await api.documents()
-
-
-async def fill(console, texts):
-    for label, text in texts.items():
-        await console.field(label).fill(text)
-
-
-async def downloaded(console, pressing):
-    """The name and content of the file that a press gives."""
-    async with console.page.expect_download() as waiting:
-        await pressing
-    download = await waiting.value
-    return download.suggested_filename, Path(await download.path()).read_bytes()
 
 
 async def offers(console, *labels):

@@ -5,7 +5,7 @@ import io
 
 from playwright.async_api import expect
 
-from tests.e2e.console.billing.steps import an_order, downloaded, fill, invoiced
+from tests.e2e.console.billing.steps import an_order, invoiced
 from tests.e2e.console.data import days_ago
 from tests.support.builders import COMPANY
 
@@ -27,8 +27,8 @@ COLUMNS = {
 async def set_up(console):
     await console.follow("Set up your company and make a first invoice")
     await console.follow("Add your company")
-    details = {"Legal name": "Acme Ltd", "Code": COMPANY, "Street address": "1 Quay Road"}
-    await fill(console, details | {"VAT id or tax number": "GB980780684", "Default tax rate, %": "20"})
+    details = {"Legal name": "Acme Ltd", "Code": COMPANY, "Street address": "1 Quay Road", "Currency": "GBP"}
+    await console.fill(details | {"VAT id or tax number": "GB980780684", "Default tax rate, %": "20"})
     await console.press("Save company", "Invoice without stock")
     await console.answer("Stop checking stock")
     await expect(console.page.locator("[aria-current=step] h2")).to_have_text("Orders")
@@ -37,11 +37,8 @@ async def set_up(console):
 async def import_sales(console, text):
     await console.follow("Import orders")
     await console.upload(text)
-    await console.page.get_by_text("more fields").click()
     for field, column in COLUMNS.items():
         await console.field(f"Column for {field}").select_option(column)
-    for field, value in {"Company": COMPANY, "Branch": "MAIN", "Currency": "GBP"}.items():
-        await console.field(f"Fixed value for {field}").fill(value)
     await console.press("Import documents")
     await console.shows("is imported")
 
@@ -71,7 +68,7 @@ async def test_a_clerk_goes_from_nothing_to_a_closed_month(console, site, api):
     await console.shows_facts({"Net": "£45.00", "Tax": "£9.00", "Invoices": 2, "Credit notes": 1})
     await expect(console.row("Standard 20%")).to_contain_text("£9.00")
     await expect(console.page.get_by_role("img", name="The highest is 31 Mar 2025: £45.00")).to_be_visible()
-    name, journal = await downloaded(console, console.press("Journal as CSV"))
+    name, journal = await console.downloaded(console.press("Journal as CSV"))
     rows = list(csv.DictReader(io.StringIO(journal.decode("utf-8-sig"))))
     assert name == "ACME-2025-03-01-2025-03-31-journal.csv"
     assert sum(float(row["credit"] or 0) for row in rows) == 66
@@ -99,3 +96,10 @@ async def test_month_end_lists_what_is_unposted_and_only_an_admin_closes(console
     await expect(console.button("Close the period")).to_have_count(0)
     await console.follow("1 invoice not posted to Ledger")
     await expect(console.rows.get_by_role("link")).to_have_text(["INV-000002"])
+
+
+async def test_an_order_on_hold_since_an_earlier_month_is_still_to_do(console, api):
+    await api.save(an_order(date="2025-01-10", status="ON_HOLD"))
+    await console.sign_in(api, "month-end?from=2025-03-01&to=2025-03-31")
+    await console.follow("1 sales order on hold")
+    await expect(console.rows.get_by_role("link")).to_have_text(["SO-1"])

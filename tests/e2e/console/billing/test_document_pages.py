@@ -6,7 +6,7 @@ from io import BytesIO
 import pytest
 from playwright.async_api import expect
 
-from tests.e2e.console.billing.steps import an_order, downloaded, invoiced, offers
+from tests.e2e.console.billing.steps import an_order, invoiced, offers
 from tests.e2e.console.data import SOUTH, days_ago
 from tests.e2e.console.driver import PHONE
 from tests.support.builders import COMPANY, pick
@@ -113,7 +113,7 @@ async def test_a_download_that_is_refused_lists_what_is_missing_and_leads_to_it(
     (invoice,) = await invoiced(api)
     await console.sign_in(api, f"documents/{invoice.id}")
     await console.press("Download")
-    name, content = await downloaded(console, console.answer("Download"))
+    name, content = await console.downloaded(console.answer("Download"))
     assert (name, content[:5]) == ("INV-000001.pdf", b"%PDF-")
 
     await console.dialog.get_by_text("A PDF with XML inside").click()
@@ -136,7 +136,7 @@ async def test_a_failed_mail_is_retried_and_a_sent_one_is_repeated_only_on_reque
     await console.answer("Try again")
     sent = console.dialog.get_by_text("Sent", exact=True)
     await expect(sent).to_have_count(1)
-    assert await downloaded(console, console.answer("Message")) == ("INV-000001.eml", inbox.contents[0])
+    assert await console.downloaded(console.answer("Message")) == ("INV-000001.eml", inbox.contents[0])
 
     await console.field("Send it again").check()
     await console.answer("Send")
@@ -180,7 +180,7 @@ async def test_a_batchs_invoices_are_downloaded_and_credited_together(console, s
     site.start_worker()
     await console.sign_in(api, f"batches/{batch.id}?tab=documents")
     await console.press("Download")
-    name, content = await downloaded(console, console.answer("Download"))
+    name, content = await console.downloaded(console.answer("Download"))
     assert (name, len(zipfile.ZipFile(BytesIO(content)).namelist())) == ("CVB-000001-documents.zip", 3)
     await console.press("Credit")
     await console.shows("2 credit notes for £65.60 with tax")
@@ -203,3 +203,16 @@ async def test_trying_again_sends_only_what_failed_of_a_selection_past_one_page(
     await console.answer("Close")
     await console.shows("Selected: 51 invoices")
     assert len(inbox.contents) == 1
+
+
+async def test_a_batch_is_sent_and_its_page_follows_the_mails(console, site, api, inbox):
+    batch = await api.convert(await api.stocked(an_order(), an_order("SO-2", accountEmail=None)))
+    await console.sign_in(api, f"batches/{batch.id}")
+    await console.press("Send")
+    await console.answer("Send")
+    await console.shows_facts({"On the way": 2})
+    await console.answer("Close")
+    await console.shows("0 sent, 2 on the way, 0 failed")
+    site.start_worker(delivers=True)
+    await console.shows("1 sent, 0 on the way, 1 failed")
+    assert inbox.recipients == ["ap@orchard.example"]

@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from tests.e2e.console.billing.steps import an_order, choose_logo, fill, invoiced
+from tests.e2e.console.billing.steps import an_order, choose_logo, invoiced
 from tests.support.builders import COMPANY
 from tests.webhooks.receiver import Receiver
 
@@ -11,13 +11,13 @@ async def test_a_company_form_names_the_wrong_field_and_saves_only_what_was_chan
     await api.do("saveCompany", input={"code": COMPANY, "name": "Acme", "addBranches": ["NORTH"]})
     await console.sign_in(api, f"companies/{COMPANY}")
     await api.do("saveCompany", input={"code": COMPANY, "iban": "GB33BUKB20201555555555"})
-    await fill(
-        console, {"Electronic address": "nonsense", "Default tax rate, %": "7,7", "More branches": "SOUTH"}
+    await console.fill(
+        {"Electronic address": "nonsense", "Default tax rate, %": "7,7", "More branches": "SOUTH"}
     )
     await console.field("Country").select_option("Switzerland")
     await choose_logo(console)
     await console.press("Add rate")
-    await fill(console, {"Rate 1: Percent": "7.7", "Rate 1: Tax account": "2200"})
+    await console.fill({"Rate 1: Percent": "7.7", "Rate 1: Tax account": "2200"})
     await console.press("Save company")
     await console.shows("Electronic address must be a scheme and an id")
     await expect(console.field("Electronic address")).to_be_focused()
@@ -43,7 +43,7 @@ async def test_a_changed_series_goes_on_from_the_number_that_it_shows(console, a
     await console.field("Next number").fill("1")
     await console.answer("Save numbers")
     await console.shows("could issue a number that exists")
-    await fill(console, {"Pattern": "{branch}/{number}", "Digits": "4", "Next number": "501"})
+    await console.fill({"Pattern": "{branch}/{number}", "Digits": "4", "Next number": "501"})
     await console.shows("The next one will be NORTH/0501")
     await console.answer("Save numbers")
     await expect(console.row("{branch}/{number}")).to_contain_text("NORTH/0501")
@@ -57,7 +57,7 @@ async def test_a_clerk_keeps_accounts_and_stock_and_overwrites_nothing_unseen(co
     await expect(sections).to_have_text(["Accounts", "Stock", "Activity"])
     for name in ("Orchard Deli", "Another"):
         await console.press("New account")
-        await fill(console, {"Code": "A7", "Name": name})
+        await console.fill({"Code": "A7", "Name": name})
         await console.answer("Save account")
         await expect(console.rows).to_contain_text("Orchard Deli")
     await console.shows("The account A7 exists already")
@@ -84,7 +84,7 @@ async def test_a_webhooks_log_shows_a_refusal_and_sends_again(console, site, api
     try:
         await console.sign_in(api, "webhooks")
         await console.press("New webhook")
-        await fill(console, {"Address": receiver.url, "Name": "Shop"})
+        await console.fill({"Address": receiver.url, "Name": "Shop"})
         await console.answer("Save webhook")
         assert (await console.field("Secret").input_value()).startswith("whsec_")
         await console.answer("Close")

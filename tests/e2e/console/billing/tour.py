@@ -2,9 +2,8 @@
 
 from playwright.async_api import expect
 
-from tests.e2e.console.billing.steps import an_order, choose_logo, fill, invoiced
-from tests.e2e.console.data import SOUTH, days_ago, fresh
-from tests.e2e.console.tour import AWKWARD
+from tests.e2e.console.billing.steps import an_order, choose_logo, invoiced
+from tests.e2e.console.data import AWKWARD, SOUTH, days_ago, fresh
 from tests.support.builders import COMPANY, line
 from tests.webhooks.receiver import Receiver
 
@@ -23,7 +22,7 @@ async def _setting_up(console, site, api):
     await console.shows("Add your company")
     yield "guide-empty"
     await console.follow("Add your company")
-    await fill(console, {"Legal name": "Acme Ltd", "Code": COMPANY, "Branches": "NORTH, SOUTH"})
+    await console.fill({"Legal name": "Acme Ltd", "Code": COMPANY, "Branches": "NORTH, SOUTH"})
     await choose_logo(console)
     await console.press("Save company")
     await console.shows("still needs its address")
@@ -31,7 +30,7 @@ async def _setting_up(console, site, api):
     await console.follow("Edit the company")
     await console.press("Add rate")
     yield "company"
-    await console.press("Remove rate 1", "Save and show a sample invoice")
+    await console.press("Remove rate 1", "Save and show sample")
     await console.shows("It uses no invoice number")
     yield "sample"
     await console.go("companies")
@@ -120,7 +119,7 @@ async def _webhooks(console, site, api):
     try:
         await console.go("webhooks")
         await console.press("New webhook")
-        await fill(console, {"Address": receiver.url, "Name": AWKWARD})
+        await console.fill({"Address": receiver.url, "Name": AWKWARD})
         await console.field("Documents saved").check()
         yield "webhook-dialog"
         await console.answer("Save webhook")

@@ -177,7 +177,7 @@ async def test_filters_ask_about_the_selection_and_carry_over_to_another_convers
     await console.answer("Keep selection")
     await expect(console.rows).to_have_text([re.compile("SO-2")])
     await console.follow("SO-2")
-    await console.shows("Buyer's reference")
+    await console.shows("Units open")
     await console.page.go_back()
     await expect(console.button("Invoice 1 order")).to_be_enabled()
     await console.press("Net")

@@ -5,8 +5,9 @@ from decimal import Decimal
 
 from playwright.async_api import expect
 
-from tests.e2e.console.data import ORDERS_CSV, days_ago, upload_and_map
+from tests.e2e.console.data import ORDERS_CSV, days_ago, place_rows, upload_and_map
 from tests.e2e.console.driver import ROOT
+from tests.support.builders import COMPANY
 
 
 async def test_an_import_maps_columns_lists_faulty_rows_and_can_skip_them(console, api):
@@ -28,8 +29,7 @@ async def test_an_import_asks_for_statuses_is_checked_and_keeps_its_layout(conso
     await console.sign_in(api, "import")
     await console.upload(text.format("A"))
     await console.field("Column for Number").select_option("Ref")
-    for field, value in {"Company": "ACME", "Branch": "NORTH", "Currency": "GBP"}.items():
-        await console.field(f"Fixed value for {field}").fill(value)
+    await place_rows(console)
     await console.field("Save these choices as").fill("Wholesale")
     await console.press("Check only")
     await console.field("“Shipped” means").select_option("CONFIRMED")
@@ -57,8 +57,7 @@ async def test_an_import_asks_for_statuses_is_checked_and_keeps_its_layout(conso
 async def test_an_import_shows_its_notes(console, api):
     await console.sign_in(api, "import")
     await console.field("File").set_input_files(ROOT / "tests/imports/workbooks/libreoffice/hidden.xlsx")
-    for field, value in {"Company": "ACME", "Branch": "NORTH", "Currency": "GBP"}.items():
-        await console.field(f"Fixed value for {field}").fill(value)
+    await place_rows(console)
     await console.press("Import documents")
     notes = console.page.get_by_role("table", name="Notes").locator("tbody td")
     await expect(notes).to_contain_text(["3", "Hidden rows", "taxPercent", "Column F is hidden"])
@@ -69,7 +68,7 @@ async def test_each_file_is_asked_afresh_how_to_read_an_ambiguous_number(console
     await console.sign_in(api, "import?of=stock")
     await console.upload(text.format("TEA", "1,200"), "stock.csv")
     await console.press("Import stock levels", "Comma (1.234,50)")
-    await console.shows("stock.csv is imported")
+    await console.shows("stock.csv is imported", "Go to Stock")
 
     await console.upload(text.format("RICE", "8.500"), "next.csv")
     await console.press("Import stock levels", "Point (1,234.50)")
@@ -105,8 +104,7 @@ async def test_an_import_that_saves_nothing_says_so(console, api):
 
 async def test_accounts_in_another_encoding_give_their_names_to_imported_orders_and_returns(console, api):
     await console.sign_in(api, "import?of=accounts")
-    content = "company,code,name\nACME,A7,Café Müller\n".encode("cp1252")
-    await console.field("File").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": content})
+    await console.upload("company,code,name\nACME,A7,Café Müller\n", "a.csv", "cp1252")
     await console.press("Western European (Windows)", "Import accounts")
     await console.shows("a.csv is imported")
 
@@ -118,3 +116,17 @@ async def test_accounts_in_another_encoding_give_their_names_to_imported_orders_
     await console.press("Import documents")
     await console.follow("Credit the returns")
     await expect(console.rows).to_have_text([re.compile("R-1.*Café Müller")])
+
+
+async def test_the_only_company_fills_the_gaps_and_a_line_amount_will_do_for_a_price(console, api):
+    await api.do("saveCompany", input={"code": COMPANY, "currency": "EUR", "addBranches": ["MAIN"]})
+    await console.sign_in(api, "import")
+    await console.upload("number,date,Customer,item,quantity,Sales\nA1,2026-03-02,17,DESK,3,100.00\n")
+    await console.shows("Not used yet: Customer, Sales.")
+    await console.field("Column for Account").select_option("Customer")
+    await console.field("Column for Line amount").select_option("Sales")
+    await expect(console.page.get_by_text("Not used yet")).to_be_hidden()
+    await console.press("Import documents")
+    await console.shows_facts({"Created": 1, "Confirmed total": "€100.00"})
+    stored = await api.call("documents", "nodes { company branch account }", kind="SalesOrder")
+    assert stored.nodes == [{"company": COMPANY, "branch": "MAIN", "account": "17"}]

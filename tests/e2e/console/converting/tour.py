@@ -1,7 +1,6 @@
 """A walk through the warnings, questions and outcomes of converting and importing."""
 
-from tests.e2e.console.data import days_ago, fresh, fresh_orders, upload_and_map
-from tests.e2e.console.tour import AWKWARD
+from tests.e2e.console.data import AWKWARD, days_ago, fresh, fresh_orders, upload_and_map
 from tests.support.builders import COMPANY, line, pick
 
 

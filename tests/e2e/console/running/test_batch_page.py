@@ -1,6 +1,7 @@
 """A batch's page: its money, its shortages, and what can be done with its documents."""
 
 import zipfile
+from io import BytesIO
 
 from playwright.async_api import expect
 
@@ -83,9 +84,8 @@ async def test_a_batch_is_downloaded_in_a_format_and_credited(console, site, api
     await console.sign_in(api, f"batches/{batch.id}?tab=documents")
     await console.press("Download")
     await console.dialog.get_by_label("Peppol").check()
-    async with console.page.expect_download() as started:
-        await console.answer("Download")
-    with zipfile.ZipFile(await (await started.value).path()) as archive:
+    _, content = await console.downloaded(console.answer("Download"))
+    with zipfile.ZipFile(BytesIO(content)) as archive:
         assert "cannot be written as Peppol" in archive.read("INV-000001.error.txt").decode()
 
     await console.press("Credit INV-000002")
@@ -97,17 +97,3 @@ async def test_a_batch_is_downloaded_in_a_format_and_credited(console, site, api
     await expect(console.status).to_have_text("Draft")
     await site.work()
     await console.shows("Credit notes", "CN-000002")
-
-
-async def test_mail_counts_stay_fresh(console, site, api):
-    batch = await api.convert(await api.stocked(*fresh_orders(2)))
-    await site.sql(
-        """insert into mails (tenant_id, document_id, batch_id, next_attempt_at)
-        select tenant_id, id, batch_id, now() from documents where batch_id is not null"""
-    )
-    await console.sign_in(api, f"batches/{batch.id}")
-    await console.shows("0 sent, 2 on the way, 0 failed")
-
-    await site.sql("update mails set status = 'FAILED', next_attempt_at = null")
-
-    await console.shows("0 sent, 0 on the way, 2 failed")

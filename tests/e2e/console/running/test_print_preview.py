@@ -1,13 +1,13 @@
 """The print preview."""
 
+from io import BytesIO
+
 from playwright.async_api import expect
 from pypdf import PdfReader
 
 from tests.e2e.console.data import fresh_orders
 from tests.invoicing.steps import CREDITING
 from tests.support.builders import PRINTING
-
-SCHEDULES = "nodes { label cron active filter { branch datePreset } filterRules { field operator values } }"
 
 
 async def test_invoices_are_previewed_and_downloaded_without_a_batch(console, api):
@@ -17,9 +17,8 @@ async def test_invoices_are_previewed_and_downloaded_without_a_batch(console, ap
     await console.untick("INV-000002")
     await console.press("Print 2 invoices")
     await expect(console.page.get_by_title("The printed documents")).to_be_visible()
-    async with console.page.expect_download() as started:
-        await console.answer("Download PDF")
-    first, second = PdfReader(await (await started.value).path()).pages
+    _, pdf = await console.downloaded(console.answer("Download PDF"))
+    first, second = PdfReader(BytesIO(pdf)).pages
     assert "INV-000001" in first.extract_text() and "INV-000003" in second.extract_text()
     assert (await api.call("batches", "totalCount")).totalCount == 1
 
@@ -52,6 +51,5 @@ async def test_a_batch_of_credit_notes_is_printed(console, api):
     batch = await api.convert(await api.documents(), conversion=CREDITING)
     await console.sign_in(api, f"batches/{batch.id}")
     await console.press("Print")
-    async with console.page.expect_download() as started:
-        await console.answer("Download PDF")
-    assert "CN-000001" in PdfReader(await (await started.value).path()).pages[0].extract_text()
+    _, pdf = await console.downloaded(console.answer("Download PDF"))
+    assert "CN-000001" in PdfReader(BytesIO(pdf)).pages[0].extract_text()

@@ -93,10 +93,8 @@ async def test_a_batch_is_paused_resumed_exported_and_deleted(console, site, api
     await site.work()
     await console.shows_facts({"Lines": 2, "Succeeded": 2})
 
-    async with console.page.expect_download() as started:
-        await console.press("Export", "Lines as CSV")
-    exported = (await (await started.value).path()).read_text()
-    assert "SO-2" in exported and "INV-000002" in exported
+    _, exported = await console.downloaded(console.press("Export", "Lines as CSV"))
+    assert b"SO-2" in exported and b"INV-000002" in exported
 
     await console.press("Delete")
     await console.answer("Delete batch")

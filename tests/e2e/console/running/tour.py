@@ -3,8 +3,7 @@
 from playwright.async_api import expect
 
 from tests.documents.steps import fire, save_schedule
-from tests.e2e.console.data import fresh, fresh_orders
-from tests.e2e.console.tour import AWKWARD
+from tests.e2e.console.data import AWKWARD, fresh, fresh_orders
 from tests.support.builders import SCHEDULED_INVOICING, condition, line
 
 
