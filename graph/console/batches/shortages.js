@@ -68,8 +68,7 @@ export function shortagesTab({ id, company, branch, conversionKey }, viewer, sig
       "div",
       "actions",
       link(address("import", "", { of: "stock", company, branch }), "Import stock", "button"),
-      hasRole(viewer, "ADMIN") &&
-        link(address("definitions", conversionKey), "Change the stock check", "button"),
+      hasRole(viewer, "ADMIN") && link(address("definitions", conversionKey), "Stock check", "button"),
     ),
   ];
   return { list, tools };

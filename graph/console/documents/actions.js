@@ -3,7 +3,7 @@
 /** @import { Viewer } from "../api/types.js" */
 /** @import { Place } from "../operations/companies.js" */
 /** @import { Listed } from "../operations/documents.js" */
-/** @import { Conversion } from "./kinds.js" */
+/** @import { Route } from "./kinds.js" */
 import { change } from "../api/http.js";
 import { CANCEL_DOCUMENTS, HOLD_DOCUMENTS } from "../operations/document-actions.js";
 import { hasRole } from "../shell/roles.js";
@@ -20,7 +20,7 @@ import { conversionOf, CREDIT_NOTE, INVOICE, isBooked, kindName } from "./kinds.
 import { printDocuments, printerOf } from "./print.js";
 import { isStarted } from "./state.js";
 
-/** @typedef {{ viewer: Viewer, conversions: Conversion[], companies: Place[] }} Setting */
+/** @typedef {{ viewer: Viewer, conversions: Route[], companies: Place[] }} Setting */
 
 /** @param {Listed[]} documents @param {boolean} onHold */
 async function hold(documents, onHold) {

@@ -1,6 +1,7 @@
 /** Printing: the wait for the PDF, and its preview. */
 
 /** @import { Print } from "../operations/printing.js" */
+/** @import { Route } from "./kinds.js" */
 import { ask, change, request } from "../api/http.js";
 import { PRINT, PRINT_BATCH, PRINT_PROGRESS } from "../operations/printing.js";
 import { waitDialog } from "../ui/dialogs/dialog.js";
@@ -66,6 +67,6 @@ export async function printBatch(conversion, batchId, part = 1) {
     await printBatch(conversion, batchId, part + 1);
 }
 
-/** The key of a conversion that prints this kind. @param {{ key: string, type: string, sourceKind: string }[]} conversions @param {string} kind */
+/** The key of a conversion that prints this kind. @param {Omit<Route, "targetKind">[]} conversions @param {string} kind */
 export const printerOf = (conversions, kind) =>
   conversions.find(({ type, sourceKind }) => type === "PRINT" && sourceKind === kind)?.key;

@@ -1,7 +1,7 @@
 /** Where a document stands: its status, and whether it is converted, sent and posted. */
 
 /** @import { Listed, Posting } from "../operations/documents.js" */
-/** @import { Conversion } from "./kinds.js" */
+/** @import { Route } from "./kinds.js" */
 import { badge, statusBadge } from "../ui/feedback.js";
 import { capitalised } from "../ui/format.js";
 import { doneWord } from "./kinds.js";
@@ -12,7 +12,7 @@ export const MAIL_POLL_MS = 5_000;
 /** No event tells when that ends. @param {Listed} shown */
 export const isBeingSent = ({ mail }) => mail?.status === "PENDING";
 
-/** The variables that ask for a conversion's quantities, or for none. @param {Conversion | undefined} route */
+/** The variables that ask for a conversion's quantities, or for none. @param {Route | undefined} route */
 export const routeVariables = (route) => ({ conversion: route?.key ?? "", converts: Boolean(route) });
 
 /** @param {Listed} shown */
@@ -23,13 +23,13 @@ export const isStarted = ({ quantities }) =>
 export const postingBadge = ({ externalId, inProgress }) =>
   externalId ? badge("good", "Posted") : inProgress ? badge("busy", "Posting") : badge("bad", "Not posted");
 
-/** @param {Listed} shown @param {Conversion} route */
+/** @param {Listed} shown @param {Route} route */
 function progressBadge({ quantities }, route) {
   const word = doneWord(route);
   return Number(quantities?.pending) > 0 ? badge("warn", `Part ${word}`) : badge("plain", capitalised(word));
 }
 
-/** @param {Listed} shown @param {Conversion | undefined} route the one whose quantities it has */
+/** @param {Listed} shown @param {Route | undefined} route the one whose quantities it has */
 export function stateBadges(shown, route) {
   const { status, sentAt, mail, postings } = shown;
   const posting = postings.find(({ externalId }) => !externalId) ?? postings.at(0);

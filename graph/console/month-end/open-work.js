@@ -1,7 +1,7 @@
 /** What is still to be done before a period is closed. */
 
 /** @import { Filter } from "../api/types.js" */
-/** @import { Conversion } from "../documents/kinds.js" */
+/** @import { Route } from "../documents/kinds.js" */
 /** @import { Period } from "./period.js" */
 import { ask } from "../api/http.js";
 import {
@@ -27,7 +27,7 @@ import { link, panel } from "../ui/page.js";
 /** @param {number} count @param {string} noun @param {string} state @param {string} href @returns {Task} */
 const task = (count, noun, state, href) => ({ count, text: `${counted(count, noun)} ${state}`, href });
 
-/** Older ones count too, since they are no less due. @param {Conversion} route @param {Period} period @param {AbortSignal} signal */
+/** Older ones count too, since they are no less due. @param {Route} route @param {Period} period @param {AbortSignal} signal */
 async function unconverted(route, { company, dateTo }, signal) {
   const found = await ask(RECORD_COUNT, { conversion: route.key, filter: { company, dateTo } }, signal);
   const view = { company, branch: "", date: "CUSTOM", to: dateTo };
@@ -40,7 +40,7 @@ async function unconverted(route, { company, dateTo }, signal) {
   );
 }
 
-/** @param {Conversion[]} conversions @param {Period} period @param {AbortSignal} signal @returns {Promise<Task[]>} */
+/** @param {Route[]} conversions @param {Period} period @param {AbortSignal} signal @returns {Promise<Task[]>} */
 export async function openWork(conversions, period, signal) {
   const { company, dateTo } = period;
 

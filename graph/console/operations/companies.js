@@ -1,7 +1,7 @@
 /** Companies, and what belongs to one: accounts, stock and number series. */
 
 /** @import { Company, Operation, Page } from "../api/types.js" */
-/** @import { Conversion } from "../documents/kinds.js" */
+/** @import { Route } from "../documents/kinds.js" */
 import { ERRORS, PAGE } from "./parts.js";
 
 /**
@@ -19,7 +19,7 @@ const PARTY =
   "code name address city postalCode region country taxId email endpoint paymentDays language invoiceFormat";
 const SERIES_FIELDS = "company kind pattern width firstNumber nextNumber yearlyRestart yearStartMonth";
 
-/** @type {Operation<{ companies: Place[], conversions: Conversion[], tenant: { timeZone: string } }>} */
+/** @type {Operation<{ companies: Place[], conversions: Route[], tenant: { timeZone: string } }>} */
 export const PLACES = `query Places {
   companies { code name branches closedThrough timeZone }
   conversions { key type sourceKind targetKind }
@@ -76,7 +76,7 @@ export const SAVE_SERIES = `mutation SaveSeries($input: SeriesInput!) {
 
 /**
  * @type {Operation<{ series: { company: string | null, kind: string | null }[],
- *   conversions: (Conversion & { checksStock: boolean })[],
+ *   conversions: (Route & { checksStock: boolean })[],
  *   stock: { nodes: unknown[] }, invoices: { nodes: unknown[] },
  *   orders: { nodes: { number: string, account: string | null, shownAccountName: string | null }[] } }>}
  */

@@ -1,6 +1,7 @@
 /** Voiding, crediting, sending, holding and cancelling documents. */
 
 /** @import { Line, Numbered, Operation, Option, Page, UserError } from "../api/types.js" */
+/** @import { Route } from "../documents/kinds.js" */
 import { ERRORS, FAULT, LINE, MAIL, OPTION, PAGE_INFO } from "./parts.js";
 
 /**
@@ -8,8 +9,7 @@ import { ERRORS, FAULT, LINE, MAIL, OPTION, PAGE_INFO } from "./parts.js";
  *   sentAt: string | null, nextAttemptAt: string | null, url: string | null, attachmentUrl: string | null,
  *   document: Numbered }} Mail
  * @typedef {{ sent: number, waiting: number, failed: number }} MailCounts
- * @typedef {{ key: string, type: string, sourceKind: string, targetKind: string | null, options: Option[] }} Route
- * @typedef {Line & { quantities: { available: string } }} CreditableLine
+ *  @typedef {Line & { quantities: { available: string } }} CreditableLine
  */
 
 export const VOID_DOCUMENTS = `mutation VoidDocuments($ids: [ID!]!, $holdSources: Boolean!, $reason: String) {
@@ -20,7 +20,7 @@ export const VOID_BATCH_DOCUMENTS = `mutation VoidBatchDocuments($id: ID!, $hold
   payload: voidBatchDocuments(batchId: $id, holdSources: $holdSources, reason: $reason) { ${ERRORS} }
 }`;
 
-/** @type {Operation<{ conversions: Route[], tenant: { canSendMail: boolean } }>} */
+/** @type {Operation<{ conversions: (Route & { options: Option[] })[], tenant: { canSendMail: boolean } }>} */
 export const CREDIT_ROUTES = `query CreditRoutes {
   conversions { key type sourceKind targetKind options ${OPTION} }
   tenant { canSendMail }

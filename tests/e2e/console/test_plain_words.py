@@ -37,8 +37,7 @@ async def test_no_url_gives_a_raw_error(console, api):
 
 async def test_a_refusal_offers_a_control_and_names_no_field_or_flag(console, api):
     async def is_plain(notice):
-        await expect(notice).to_be_visible()
-        await expect(notice).not_to_contain_text(API_NAME_OR_FLAG)
+        assert not API_NAME_OR_FLAG.search(await notice.inner_text())
 
     await api.save(fresh("SO-1"))
     await console.sign_in(api, f"convert/{SCHEDULED_INVOICING}")

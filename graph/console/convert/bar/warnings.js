@@ -93,7 +93,7 @@ export function selectionWarnings(screen, preview, changeDate) {
     ),
     warning(
       "bad",
-      `${howManyAre(incomplete, noun)} incomplete`,
+      `${howManyAre(incomplete, noun)} incomplete and will not be converted`,
       incomplete,
       unselecting("Unselect incomplete", incomplete),
       toDetails(),

@@ -2,7 +2,7 @@
 
 /** @import { WholeDocument } from "../../operations/documents.js" */
 /** @import { Visit } from "../../shell/router.js" */
-/** @import { Conversion } from "../kinds.js" */
+/** @import { Route } from "../kinds.js" */
 import { activityList } from "../../activity/activity.js";
 import { ask } from "../../api/http.js";
 import { PLACES } from "../../operations/companies.js";
@@ -19,7 +19,7 @@ import { isBeingSent, MAIL_POLL_MS, routeVariables, stateBadges } from "../state
 import { linesTable } from "./lines.js";
 import { head, listPanel, panels, voidNotice } from "./panels.js";
 
-/** To the Convert screen, with this document alone in view. @param {WholeDocument} shown @param {Conversion} route */
+/** To the Convert screen, with this document alone in view. @param {WholeDocument} shown @param {Route} route */
 function convertLink({ kind, status, company, branch, number, quantities }, { key, targetKind }) {
   const isOpen = status === "CONFIRMED" && Number(quantities?.pending) > Number(quantities?.held);
   const only = { company, branch, date: "ANY", search: number };
@@ -30,7 +30,7 @@ function convertLink({ kind, status, company, branch, number, quantities }, { ke
   );
 }
 
-/** Where a kind can become several others, each has quantities of its own. @param {Conversion[]} others @param {string} id */
+/** Where a kind can become several others, each has quantities of its own. @param {Route[]} others @param {string} id */
 const otherRoutes = (others, id) =>
   others.length > 0 &&
   h(

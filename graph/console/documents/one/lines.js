@@ -2,7 +2,7 @@
 
 /** @import { DocumentLine, RelatedLine, WholeDocument } from "../../operations/documents.js" */
 /** @import { Column } from "../../ui/tables/table.js" */
-/** @import { Conversion } from "../kinds.js" */
+/** @import { Route } from "../kinds.js" */
 import { ask } from "../../api/http.js";
 import { DOCUMENT_LINES } from "../../operations/documents.js";
 import { h } from "../../ui/dom.js";
@@ -33,7 +33,7 @@ const related = ({ sourceLine, targetLines }) =>
 const unlessZero = (prefix, quantity, suffix) =>
   Number(quantity) > 0 && `${prefix}${number(quantity ?? 0)} ${suffix}`;
 
-/** @param {Conversion} route @returns {Column<DocumentLine>[]} */
+/** @param {Route} route @returns {Column<DocumentLine>[]} */
 const quantityColumns = (route) => [
   {
     label: capitalised(doneWord(route)),
@@ -52,7 +52,7 @@ const quantityColumns = (route) => [
   },
 ];
 
-/** @param {WholeDocument} shown @param {Conversion | undefined} route @param {AbortSignal} signal */
+/** @param {WholeDocument} shown @param {Route | undefined} route @param {AbortSignal} signal */
 export function linesTable({ id, kind, currency, quantities }, route, signal) {
   const progress = route ? quantityColumns(route) : [];
   const isCredited = Number(quantities?.convertedHere) > 0;

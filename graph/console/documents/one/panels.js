@@ -2,7 +2,7 @@
 
 /** @import { WholeDocument } from "../../operations/documents.js" */
 /** @import { Child } from "../../ui/dom.js" */
-/** @import { Conversion } from "../kinds.js" */
+/** @import { Route } from "../kinds.js" */
 import { batchLink } from "../../batches/runs.js";
 import { h } from "../../ui/dom.js";
 import { notice } from "../../ui/feedback.js";
@@ -34,7 +34,7 @@ export const voidNotice = ({ status, voidedAt, voidedBy, voidReason }) =>
     h("p", "", voidReason ? `Reason: ${voidReason}` : "It keeps its number and counts for nothing."),
   ]);
 
-/** @param {WholeDocument} shown @param {Conversion | undefined} route */
+/** @param {WholeDocument} shown @param {Route | undefined} route */
 function units(shown, route) {
   const { kind, quantities } = shown;
   if (!route || !quantities || (isBooked(kind) && !isStarted(shown))) return {};
@@ -45,7 +45,7 @@ function units(shown, route) {
   };
 }
 
-/** @param {WholeDocument} shown @param {Conversion | undefined} route */
+/** @param {WholeDocument} shown @param {Route | undefined} route */
 export function head(shown, route) {
   const { currency, accountAddress, accountPostalCode, accountCity, accountRegion, accountCountry } = shown;
   const attributes = Object.entries(shown.attributes).map(([name, value]) => [words(name), jsonText(value)]);

@@ -9,6 +9,7 @@ from playwright.async_api import expect
 from tests.e2e.console.billing.steps import an_order, invoiced, offers
 from tests.e2e.console.data import SOUTH, days_ago
 from tests.e2e.console.driver import PHONE
+from tests.e_invoices.parties import BUYER, SELLER
 from tests.support.builders import COMPANY, pick
 
 
@@ -216,3 +217,18 @@ async def test_a_batch_is_sent_and_its_page_follows_the_mails(console, site, api
     site.start_worker(delivers=True)
     await console.shows("1 sent, 0 on the way, 1 failed")
     assert inbox.recipients == ["ap@orchard.example"]
+
+
+async def test_a_complete_invoice_is_downloaded_in_every_format(console, api):
+    await api.do("saveCompany", input={"code": COMPANY, **SELLER})
+    (invoice,) = await invoiced(api, an_order(**BUYER, currency="EUR"))
+    await console.sign_in(api, f"documents/{invoice.id}")
+    await console.press("Download")
+    for choice, suffix, mark in (
+        ("A PDF with XML inside", "pdf", b"factur-x.xml"),
+        ("XML for the Peppol network", "xml", b"peppol.eu"),
+        ("XML for German buyers", "xml", b"xrechnung"),
+    ):
+        await console.dialog.get_by_text(choice).click()
+        name, content = await console.downloaded(console.answer("Download"))
+        assert name == f"INV-000001.{suffix}" and mark in content

@@ -108,6 +108,7 @@ async def _month_end(console, site, api):
     await console.page.get_by_text("The days as a table").click()
     yield "month-end"
     await console.press("Close the period")
+    await console.shows("Close the books through")
     yield "closing"
     await console.answer("Go back")
     await console.page.locator("button[name=period]").click()

@@ -46,6 +46,7 @@ async def _batch(console, site, api):
     await console.answer("Void first")
     await console.field("Reason").fill(AWKWARD)
     await console.answer("Void")
+    await expect(console.status).to_have_text("Voiding")
     await site.work()
     await expect(console.status).to_have_text("Voided")
     await console.shows_facts({"Valid": 0})
