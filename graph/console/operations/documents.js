@@ -18,10 +18,11 @@ import { DOCUMENT_HEAD, LINE, MAIL, PAGE, PAGE_INFO, TAX_BY_RATE } from "./parts
  *   taxExemptionReason: string | null, note: string | null, creditReason: string | null, rebills: boolean,
  *   voidReason: string | null, voidedAt: string | null, voidedBy: User | null, batch: Numbered | null,
  *   adjustments: { type: string, reason: string, netAmount: string, orderNumber: string | null }[],
- *   taxByRate: Tax[], mails: { nodes: Mail[] } }} WholeDocument
+ *   taxByRate: Tax[], mails: { nodes: Mail[] }, statedTotal: string | null, taxes: unknown[] | null,
+ *   lines: { nodes: { statedTaxPercent: string | null }[] } }} WholeDocument
  * @typedef {{ quantity: string, document: Numbered & { status: string } }} RelatedLine
- * @typedef {Line & { discountPercent: string, taxPercent: string, netAmount: string, quantities?: Quantities,
- *   sourceLine: RelatedLine | null, targetLines: RelatedLine[] }} DocumentLine
+ * @typedef {Line & { discountPercent: string, statedTaxPercent: string | null, netAmount: string,
+ *   quantities?: Quantities, sourceLine: RelatedLine | null, targetLines: RelatedLine[] }} DocumentLine
  */
 
 const LISTED = `${DOCUMENT_HEAD} batchNumber invoiceFormat sentAt mail { status }
@@ -54,6 +55,7 @@ export const DOCUMENT = `query Document($id: ID!) {
     dueDate deliveryDate dueAmount roundingAmount prepaid pricesIncludeTax exchangeRate taxExemptionReason note
     creditReason rebills voidReason voidedAt voidedBy { name } batch { id number } ${TAX_BY_RATE}
     adjustments { type reason netAmount orderNumber } mails(first: 100) { nodes { ${MAIL} } }
+    statedTotal taxes { name } lines(first: 1000) { nodes { statedTaxPercent } }
   }
 }`;
 
@@ -67,7 +69,8 @@ export const DOCUMENT_LINES = `query DocumentLines($id: ID!, ${ROUTE}, $first: I
   document(id: $id) {
     lines(first: $first, after: $after) {
       ${PAGE}
-      nodes { ${LINE} discountPercent taxPercent netAmount ${QUANTITIES} sourceLine ${RELATED} targetLines ${RELATED} }
+      nodes { ${LINE} discountPercent statedTaxPercent netAmount ${QUANTITIES}
+        sourceLine ${RELATED} targetLines ${RELATED} }
     }
   }
 }`;

@@ -80,6 +80,10 @@ class DocumentLine:
     tax_percent: Decimal = field(
         "From 0 to 100. Zero also where none is stated.", lambda root: root.tax_percent or Decimal(0)
     )
+    stated_tax_percent: Decimal | None = field(
+        "Null where it is left to the company's default or the document's taxes.",
+        lambda root: root.tax_percent,
+    )
     tax_category: TaxCategory = field("How it is taxed.", lambda root: shown(root.rate)[1])
     stocked: bool = field("False for services and charges, which need no stock.")
     net: Decimal = field("What it comes to without tax, rounded.", name="netAmount")

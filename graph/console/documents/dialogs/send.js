@@ -81,6 +81,7 @@ export async function sendDialog(subject) {
           button("Try again", retry),
         ),
       mails.length > 0 && mailList(mails, !isOne),
+      failed > mails.length && h("p", "muted", `And ${number(failed - mails.length)} more.`),
     );
   }
 

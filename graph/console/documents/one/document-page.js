@@ -86,7 +86,7 @@ export async function documentPage({ id, query, viewer, signal, reload }) {
       ),
       linesTable(shown, route, signal).element,
     ),
-    panels(shown),
+    panels(shown, route),
     listPanel("Activity", activityList({ documentId: id }, signal).element),
   ];
 }

@@ -68,7 +68,11 @@ export function linesTable({ id, kind, currency, quantities }, route, signal) {
     ...(isBooked(kind) ? progress.slice(0, Number(isCredited)) : progress),
     { label: "Price", look: "figure", cell: (line) => money(line.unitPrice, currency) },
     { label: "Discount", look: "figure", cell: (line) => `${number(line.discountPercent)}%` },
-    { label: "Tax", look: "figure", cell: (line) => `${number(line.taxPercent)}%` },
+    {
+      label: "Tax",
+      look: "figure",
+      cell: ({ statedTaxPercent: rate }) => (rate === null ? "–" : `${number(rate)}%`),
+    },
     { label: "Net", look: "figure", cell: (line) => money(line.netAmount, currency) },
     { label: "Documents", look: "prose span", cell: related },
   ];

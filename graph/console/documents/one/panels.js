@@ -34,6 +34,14 @@ export const voidNotice = ({ status, voidedAt, voidedBy, voidReason }) =>
     h("p", "", voidReason ? `Reason: ${voidReason}` : "It keeps its number and counts for nothing."),
   ]);
 
+/** Whether its tax is settled only when it is converted. @param {WholeDocument} shown @param {Route | undefined} route */
+const awaitsRate = ({ kind, statedTotal, taxes, lines }, route) =>
+  !isBooked(kind) &&
+  isBooked(route?.targetKind ?? "") &&
+  statedTotal === null &&
+  !taxes?.length &&
+  lines.nodes.some(({ statedTaxPercent }) => statedTaxPercent === null);
+
 /** @param {WholeDocument} shown @param {Route | undefined} route */
 function units(shown, route) {
   const { kind, quantities } = shown;
@@ -60,6 +68,13 @@ export function head(shown, route) {
         "To pay": money(shown.dueAmount, currency),
       }),
     }),
+    route &&
+      awaitsRate(shown, route) &&
+      h(
+        "p",
+        "muted",
+        `Lines with no tax rate count as untaxed here. When they are ${doneWord(route)}, they take the company's default rate, if it has one.`,
+      ),
     facts({
       Date: day(shown.date),
       Account: joined([shown.shownAccountName, shown.account], " · "),
@@ -129,13 +144,13 @@ const postingList = ({ postings }) =>
     ),
   );
 
-/** @param {WholeDocument} shown */
-export const panels = (shown) =>
+/** @param {WholeDocument} shown @param {Route | undefined} route */
+export const panels = (shown, route) =>
   h(
     "div",
     "filling",
     shown.adjustments.length > 0 && listPanel("Allowances and charges", charges(shown)),
-    listPanel("Tax by rate", taxTable(shown.taxByRate, shown.currency)),
+    !awaitsRate(shown, route) && listPanel("Tax by rate", taxTable(shown.taxByRate, shown.currency)),
     shown.mails.nodes.length > 0 && panel("E-mail", mailList(shown.mails.nodes, false)),
     shown.postings.length > 0 && panel("Postings", postingList(shown)),
   );

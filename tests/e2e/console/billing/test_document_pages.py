@@ -7,10 +7,10 @@ import pytest
 from playwright.async_api import expect
 
 from tests.e2e.console.billing.steps import an_order, invoiced, offers
-from tests.e2e.console.data import SOUTH, days_ago
+from tests.e2e.console.data import SOUTH, days_ago, fresh
 from tests.e2e.console.driver import PHONE
 from tests.e_invoices.parties import BUYER, SELLER
-from tests.support.builders import COMPANY, pick
+from tests.support.builders import COMPANY, line, pick
 
 
 def cells(console, label):
@@ -232,3 +232,12 @@ async def test_a_complete_invoice_is_downloaded_in_every_format(console, api):
         await console.dialog.get_by_text(choice).click()
         name, content = await console.downloaded(console.answer("Download"))
         assert name == f"INV-000001.{suffix}" and mark in content
+
+
+async def test_an_order_that_leaves_its_rate_to_the_company_is_not_called_zero_rated(console, api):
+    await api.do("saveCompany", input={"code": COMPANY, "defaultTaxPercent": "20"})
+    (saved,) = await api.save(fresh("SO-1", line(), line(taxPercent="0")))
+    await console.sign_in(api, f"documents/{saved.id}")
+    await console.shows("When they are invoiced, they take the company's default rate")
+    await expect(cells(console, "Tax")).to_have_text(["–", "0%"])
+    await expect(console.page.get_by_text("Zero rated")).to_have_count(0)
