@@ -103,7 +103,8 @@ class Client:
 
     async def made_ids(self, batch_id: str) -> list[str]:
         query = """query($batch: ID!, $after: String) { batch(id: $batch) {
-            resultDocuments(first: 500, after: $after) { nodes { id } pageInfo { hasNextPage endCursor } } } }"""
+            resultDocuments(first: 500, after: $after) {
+                nodes { id } pageInfo { hasNextPage endCursor } } } }"""
         ids, page = [], {"hasNextPage": True, "endCursor": None}
         while page["hasNextPage"]:
             found = (await self.ask(query, batch=batch_id, after=page["endCursor"]))["resultDocuments"]
