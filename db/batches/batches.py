@@ -62,6 +62,17 @@ def is_any_waiting() -> Statement[bool]:
     return sql(f"select exists (select from batches b where {_IS_WAITING})").returning(bool)
 
 
+def shares_its_series(batch_id: int) -> Statement[bool]:
+    """Whether another worker makes the same kind for the company. It looks at one priority alone."""
+    return sql(
+        """select exists (select from batches own, batches b
+            where own.id = $id and b.tenant_id + 0 = own.tenant_id and b.urgency = own.urgency
+                and b.due_at is not null and b.id <> own.id and b.lease_expires_at > now()
+                and (b.company, b.target_kind) = (own.company, own.target_kind))""",
+        id=batch_id,
+    ).returning(bool)
+
+
 def lock_open_drafts(tenant_id: int, unchanged_for: dt.timedelta) -> Statement[BatchRow]:
     return sql(
         f"""select {_ROW} from batches b where tenant_id = $tenant and quiet_since = 'infinity'

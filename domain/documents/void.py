@@ -125,9 +125,8 @@ async def _undo_rebilling(
 
 def _stock_to_return(document: Document) -> Quantities:
     returns: Quantities = defaultdict(Decimal)
-    for line in document.lines:
-        if line.stocked and document.stock_sign:
-            returns[line.item] -= document.stock_sign * line.quantity
+    for item, quantity in document.stock_moves:
+        returns[item] -= quantity
     return returns
 
 

@@ -43,7 +43,7 @@ enumeration(
     WAITS_FOR_GOODS="None of the record's goods are in stock, so its other lines wait too.",
     TOTAL_MISMATCH="The stated total is not what the document comes to.",
     INCOMPLETE="The invoice or credit note would lack something that it must have.",
-    ALREADY_CONVERTED="A document is cancelled, but what was made from it still stands.",
+    ALREADY_CONVERTED="What was made from a document stands, though it is cancelled or has changed route.",
 )
 enumeration(
     codes.TaxCategory,

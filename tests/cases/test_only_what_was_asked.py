@@ -4,7 +4,7 @@ import pytest
 
 from domain.schedules.fire import fire_due_schedules
 from tests.batches.steps import after, counts, one_chunk_a_turn, outcomes
-from tests.invoicing.steps import credit, made, totals
+from tests.invoicing.steps import charge, credit, made, totals
 from tests.support.builders import INVOICING, SCHEDULED_INVOICING, codes, condition, line, order, orders, pick
 from tests.support.clock import set_clock
 
@@ -160,6 +160,23 @@ async def test_what_is_billed_again_can_be_credited_again_beside_a_closed_route(
         await credit(api, (await made(api))[-1], rebill=True)
 
     assert await totals(api) == await totals(api, "CreditNote") == [20, 20]
+
+
+async def test_a_charge_is_not_billed_again_after_a_change_of_route(api):
+    (saved,) = await api.stocked(order("SO-1", line(2, price=300), adjustments=[charge(10)]))
+    await api.convert(lines=[pick(saved.lines.nodes[0], 1)])
+    await switch_direct_invoicing(api, active=False)
+    await api.define(**DELIVER | {"actionName": "copy"})
+    await api.define(**BILL)
+    await api.convert([saved], conversion="deliver")
+
+    batch = await api.convert(conversion="bill", allMatching={})
+
+    assert [each.reason for each in await api.lines(batch)] == ["ALREADY_CONVERTED"]
+    await api.define("deliver", active=False)
+    await switch_direct_invoicing(api, active=True)
+    await api.convert([saved])
+    assert [each.netAmount for each in await api.documents()] == [310, 300]
 
 
 @pytest.mark.parametrize(("lines_delivered", "nets"), [(1, [300, 300]), (2, [0, 600])])

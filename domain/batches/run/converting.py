@@ -52,14 +52,14 @@ async def _plan(tx: Transaction, batch: BatchRow, worker: Worker) -> tuple[Run, 
         still_runs = await take_in_hand(tx, batch, position(spans_of(planned[0])[0].first - 1, planned[0]))
         planned = planned if still_runs else []
     run = Run(batch, conversion, worker.action_seconds)
-    if len(planned) < 2 or not run.is_built_in:
-        return run, planned, None
+    return run, planned, await _forecast(tx, run, planned)
+
+
+async def _forecast(tx: Transaction, run: Run, planned: Sequence[Chunk]) -> Forecast | None:
+    if len(planned) < 2 or not run.is_built_in or await tx.one(batches.shares_its_series(run.batch.id)):
+        return None
     spans = [span for chunk in planned for span in spans_of(chunk)]
-    return (
-        run,
-        planned,
-        await supplies.forecast(tx, batch, spans, takes_stock=run.stock_use is StockUse.TAKES),
-    )
+    return await supplies.forecast(tx, run.batch, spans, takes_stock=run.stock_use is StockUse.TAKES)
 
 
 class _Timer:

@@ -57,9 +57,8 @@ class Decision:
     def stock_moves(self) -> dict[str, Decimal]:
         moved: defaultdict[str, Decimal] = defaultdict(Decimal)
         for document in self.documents:
-            for line in document.lines:
-                if document.stock_sign and line.stocked:
-                    moved[line.item] += line.quantity * document.stock_sign
+            for item, quantity in document.stock_moves:
+                moved[item] += quantity
         return moved
 
     def is_covered_by(self, on_hand: Mapping[str, Decimal]) -> bool:

@@ -66,8 +66,19 @@ def _beyond_invoice(source: Source, part: Document) -> Fault | None:
     return Fault(Reason.NEGATIVE_TOTAL, message, document_id=source.id)
 
 
+def _begun_on_another_route(source: Source, part: Document) -> Fault | None:
+    """Each route keeps its own count of what is left of a charge or an allowance."""
+    if not source.adjustments or all(line.convertible == line.pending for line in source.lines):
+        return None
+    message = (
+        f"Part of {source.number} has reached the kind {part.kind} by another route, so its charges and "
+        "allowances would count twice. Convert the rest by that route, or void what it made."
+    )
+    return Fault(Reason.ALREADY_CONVERTED, message, document_id=source.id)
+
+
 def of_part(source: Source, part: Document) -> Fault | None:
-    return incomplete(source, part) or _beyond_invoice(source, part)
+    return incomplete(source, part) or _beyond_invoice(source, part) or _begun_on_another_route(source, part)
 
 
 def checked(parts: Sequence[Part]) -> tuple[Document, list[Fault]]:

@@ -6,6 +6,7 @@ import pytest
 
 from db.core.database import Transaction
 from db.core.errors import DatabaseUnavailable
+from domain.batches import lease
 from domain.batches.run import chunk, converting, verdicts
 from tests.invoicing.steps import CREDITING, bill, made
 from tests.support.builders import COMPANY, line, order, orders
@@ -101,6 +102,15 @@ async def test_a_number_that_another_batch_draws_after_the_forecast_is_not_used_
     runs.meanwhile = convert_the_rival
 
     assert await results(api, await api.convert(saved)) == numbered(10, 10, 10, first=3)
+
+
+async def test_nothing_is_forecast_while_another_worker_draws_from_the_series(api, site, runs):
+    rival, *saved = await api.stocked(*orders(3))
+    await api.submit([rival])
+    await lease.claim(site.db, site.worker)
+
+    assert await results(api, await api.convert(saved)) == numbered(10, 10)
+    assert runs == [False]
 
 
 async def test_a_series_that_changes_after_the_forecast_gives_its_new_numbers(api, runs):
