@@ -11,6 +11,7 @@ from sqlalchemy import (
     Text,
     and_,
     any_,
+    false,
     func,
     literal,
     select,
@@ -105,7 +106,8 @@ def _leading(match: Match, by_date: ColumnElement[bool]) -> ColumnElement[bool]:
 
 
 def _filtering(match: Match, *more: ColumnElement[bool]) -> ColumnElement[bool]:
-    return only_filtering(scope.sees_document, conditions.matches(match), *more)
+    # The planner supposes that half pass a coalesce. If it expected few, it would read every document first.
+    return func.coalesce(and_(scope.sees_document, conditions.matches(match), *more), false())
 
 
 def ids(found: Found) -> Statement[int]:

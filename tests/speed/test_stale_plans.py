@@ -58,6 +58,17 @@ async def no_autovacuum(site):
         await site.sql(f"alter table {table} reset (autovacuum_enabled)")
 
 
+async def test_a_preview_stays_linear_when_only_the_open_list_is_analysed(api, site, no_autovacuum):
+    await site.sql("vacuum full analyze")
+    await api.stocked(*(order(f"H-{n}") for n in range(HISTORY_ORDERS)))
+    await site.sql("analyze open_documents")
+
+    with rows_read() as counts:
+        await api.call("previewConversion", "lines", selection={"conversion": INVOICING, "allMatching": {}})
+
+    assert max(count for count, _ in counts) < 20 * HISTORY_ORDERS
+
+
 @pytest.mark.parametrize("analysed_when", ["empty", "small"])
 async def test_small_work_reads_no_history(api, site, no_autovacuum, analysed_when):
     await site.sql("vacuum full analyze")
