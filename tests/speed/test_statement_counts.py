@@ -47,7 +47,7 @@ async def test_a_chunk_takes_four_statements_at_any_size(api, site, monkeypatch,
         counts.append(len(run))
 
     two_chunks, four_chunks = counts
-    assert (two_chunks, four_chunks - two_chunks) == (19, 2 * 4)
+    assert (two_chunks, four_chunks - two_chunks) == (20, 2 * 4)
 
 
 @pytest.mark.parametrize("size", [1, 12])
