@@ -1,11 +1,23 @@
 """Runs the benchmarks and prints their figures as a Markdown table. Needs Linux and an idle machine."""
 
 import argparse
+import resource
 from pathlib import Path
 
 import uvloop
 
-from bench import api_cost, conversion, figures, files, latency, neighbours, operations, scale, selecting
+from bench import (
+    api_cost,
+    conversion,
+    figures,
+    files,
+    latency,
+    neighbours,
+    operations,
+    regressions,
+    scale,
+    selecting,
+)
 from bench.installation import Options
 
 BENCHMARKS = {
@@ -24,7 +36,7 @@ BENCHMARKS = {
     "neighbours": neighbours.beside_each_load,
     "workers": conversion.more_workers,
     "preview": selecting.previews,
-    "saving": selecting.saving,
+    "release": regressions.against_the_release,
     "branches": selecting.many_branches,
     "scale": scale.large_batches,
 }
@@ -42,6 +54,8 @@ names = arguments.pop("names") or list(BENCHMARKS)
 if unknown := set(names) - BENCHMARKS.keys():
     parser.error(f"unknown benchmark: {', '.join(unknown)}")
 
+# Each subscriber is a socket.
+resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
 figures.heading()
 for name in names:
     uvloop.run(BENCHMARKS[name](Options(**arguments)))

@@ -1,7 +1,6 @@
 """What the API process spends on requests and on subscribers, against stock Strawberry."""
 
 import asyncio
-import resource
 import time
 from collections.abc import Awaitable, Callable
 
@@ -45,10 +44,9 @@ async def requests(options: Options) -> None:
 
 
 async def subscribers(options: Options) -> None:
-    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     async with installation(options) as site:
-        _, alone = await _watch_conversion(site, 1)
-        ours, watched = await _watch_conversion(site, SUBSCRIBERS)
+        _, alone = await watch_conversion(site, 1)
+        ours, watched = await watch_conversion(site, SUBSCRIBERS)
         stock, process = await _stock_server(site)
         theirs, _ = await _watch(stock, process, "1", SUBSCRIBERS, lambda: stock.ask("mutation { resume }"))
     detail = figures.rates(ours, theirs, "deliveries per CPU second")
@@ -58,7 +56,7 @@ async def subscribers(options: Options) -> None:
     )
 
 
-async def _watch_conversion(site: Installation, count: int) -> tuple[float, float]:
+async def watch_conversion(site: Installation, count: int) -> tuple[float, float]:
     """Deliveries per CPU second, and lines a second."""
     client, ids = site.client, await site.new_orders(orders.even(WATCHED_LINES))
     site.workers[0].suspend()  # so that the batch can be paused before any of it has run

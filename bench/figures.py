@@ -1,4 +1,21 @@
-"""Reporting a figure against its goal."""
+"""Taking a figure, and reporting it against its goal."""
+
+import time
+from collections.abc import Awaitable, Mapping, Sequence
+from statistics import median
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+
+async def timed(operation: Awaitable[Result]) -> tuple[float, Result]:
+    started = time.perf_counter()
+    result = await operation
+    return time.perf_counter() - started, result
+
+
+def medians(rounds: Sequence[Mapping[str, float]]) -> dict[str, float]:
+    return {name: median(each[name] for each in rounds) for name in rounds[0]}
 
 
 def at_least(path: str, ratio: float, goal: float, detail: str) -> None:

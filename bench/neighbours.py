@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import time
 from collections.abc import Awaitable, Callable
 from statistics import mean
 
@@ -66,12 +65,10 @@ class Bystander:
 
 async def _timed(task: Awaitable[object]) -> float:
     """Infinite if it is refused, or takes longer than anyone would wait."""
-    started = time.perf_counter()
     try:
-        await asyncio.wait_for(task, PATIENCE_SECONDS)
+        return (await figures.timed(asyncio.wait_for(task, PATIENCE_SECONDS)))[0]
     except (TimeoutError, httpx.HTTPStatusError):
         return math.inf
-    return time.perf_counter() - started
 
 
 async def beside_each_load(options: Options) -> None:

@@ -2,9 +2,7 @@
 
 import asyncio
 import time
-from collections import defaultdict
 from collections.abc import Awaitable
-from statistics import median
 from typing import Any
 
 from bench import figures, orders
@@ -13,46 +11,45 @@ from bench.conversion import LINES
 from bench.installation import Installation, Options, installation
 from domain.slicing import LINES_IN_SLICE
 
+CONVERSION = "Conversion"
+
+_PREVIEW = "query($s: SelectionInput!) { previewConversion(selection: $s) { lines value { amount } } }"
+
 
 async def bulk_operations(options: Options) -> None:
-    rates: defaultdict[str, list[float]] = defaultdict(list)
+    async with installation(options) as site:
+        rates = figures.medians([await one_round(site) for _ in range(options.rounds)])
+    own = rates.pop(CONVERSION)
+    for name, rate in rates.items():
+        figures.at_least(f"{name}, against conversion", rate / own, 1, figures.rates(rate, own))
 
-    async def timed(name: str, operation: Awaitable[Any], lines: int = LINES) -> Any:
-        started = time.perf_counter()
-        result = await operation
-        rates[name].append(lines / (time.perf_counter() - started))
+
+async def one_round(site: Installation) -> dict[str, float]:
+    """The lines a second of each operation."""
+    client, rates = site.client, {}
+
+    async def rated(name: str, operation: Awaitable[Any], lines: int = LINES) -> Any:
+        seconds, result = await figures.timed(operation)
+        rates[name] = lines / seconds
         return result
 
-    async with installation(options) as site:
-        client = site.client
-        for _ in range(options.rounds):
-            ids = await timed(
-                "`saveDocuments`", client.save(list(orders.documents(orders.even(LINES), site.chance)))
-            )
-            file = orders.csv_file(orders.documents(orders.even(LINES), site.chance))
-            await timed("Import", client.upload(file))
-            preview = (
-                "query($s: SelectionInput!) { previewConversion(selection: $s) { lines value { amount } } }"
-            )
-            await timed("Preview", client.ask(preview, s={"conversion": INVOICING, "documentIds": ids}))
-            (held,) = await client.submit("sales.scheduled-invoice", "2099-01-01T00:00:00Z", documentIds=ids)
-            await timed("Cancel", client.change("cancelBatch", f"batchId: {held}"))
-            _, made = await timed("", client.convert(documentIds=ids))
-            for what in ("lines", "documents"):
-                await timed(f"Export of {what}", client.download(f"/batches/{made['id']}/{what}.csv"))
-            await timed("Void", _void(client, made["id"]))
-            _, failed = await client.convert(
-                documentIds=await site.new_orders(orders.even(LINES_IN_SLICE), failing=1)
-            )
-            site.workers[0].suspend()  # so that only the reserving, of one slice, is timed
-            await timed("Retry", _retry(client, failed["id"]), LINES_IN_SLICE)
-            site.workers[0].resume()
-            await client.wait_for(failed["id"])
-    own = median(rates.pop(""))
-    for name, measured in rates.items():
-        figures.at_least(
-            f"{name}, against conversion", median(measured) / own, 1, figures.rates(median(measured), own)
-        )
+    ids = await rated("`saveDocuments`", client.save(list(orders.documents(orders.even(LINES), site.chance))))
+    await rated("Import", client.upload(orders.csv_file(orders.documents(orders.even(LINES), site.chance))))
+    await rated("Preview", client.ask(_PREVIEW, s={"conversion": INVOICING, "documentIds": ids}))
+    (held,) = await client.submit("sales.scheduled-invoice", "2099-01-01T00:00:00Z", documentIds=ids)
+    await rated("Cancel", client.change("cancelBatch", f"batchId: {held}"))
+    _, made = await rated(CONVERSION, client.convert(documentIds=ids))
+    for what in ("lines", "documents"):
+        await rated(f"Export of {what}", client.download(f"/batches/{made['id']}/{what}.csv"))
+    await rated("Void", _void(client, made["id"]))
+    _, failed = await client.convert(
+        documentIds=await site.new_orders(orders.even(LINES_IN_SLICE), failing=1)
+    )
+    site.workers[0].suspend()  # so that only the reserving, of one slice, is timed
+    await rated("Retry", _retry(client, failed["id"]), LINES_IN_SLICE)
+    site.workers[0].resume()
+    await client.wait_for(failed["id"])
+    return rates
 
 
 async def _void(client: Client, batch_id: str) -> None:
@@ -83,9 +80,8 @@ async def _print(site: Installation, invoices: int) -> tuple[float, float]:
     download = asyncio.create_task(client.download(await client.print_url(made["id"])))
     slowest = 0.0
     while not download.done():
-        sent = time.perf_counter()
-        await client.ask("{ viewer { role } }")
-        slowest = max(slowest, time.perf_counter() - sent)
+        seconds, _ = await figures.timed(client.ask("{ viewer { role } }"))
+        slowest = max(slowest, seconds)
         await asyncio.sleep(0.02)
     await download
     return time.perf_counter() - started, slowest

@@ -1,7 +1,6 @@
 """Select-all at two sizes, a small order beside a huge batch, and lists with a long history."""
 
 import asyncio
-import time
 from statistics import median
 
 from bench import figures, latency, orders
@@ -23,14 +22,14 @@ _SUMMARY = f"""{{ salesSummary(company: "{orders.COMPANY}", dateFrom: "2026-03-0
 async def large_batches(options: Options) -> None:
     large, small, tiny = (options.large_lines // n for n in (1, 10, 100))
     async with installation(options) as site:
-        _, batch_id = await _select_all(site, tiny)
-        short_history = await _page_seconds(site, batch_id)
+        _, batch_id = await select_all(site, tiny)
+        short_history = await _reading_seconds(site, batch_id)
     async with installation(options) as site:
-        small_seconds, _ = await _select_all(site, small)
+        small_seconds, _ = await select_all(site, small)
     async with installation(options) as site:
-        large_seconds, batch_id = await _select_all(site, large)
+        large_seconds, batch_id = await select_all(site, large)
         memory = {"worker": peak_megabytes(site.workers[0]), "API": peak_megabytes(site.api)}
-        long_history = await _page_seconds(site, batch_id)
+        long_history = await _reading_seconds(site, batch_id)
         idle, busy = await _small_order_beside(site, large)
 
     path = f"Select-all of {large:,} lines, against {small:,}"
@@ -45,7 +44,7 @@ async def large_batches(options: Options) -> None:
         figures.at_most(path, seconds / short_history[name], 2, figures.times(seconds, short_history[name]))
 
 
-async def _select_all(site: Installation, lines: int) -> tuple[float, str]:
+async def select_all(site: Installation, lines: int) -> tuple[float, str]:
     await site.new_orders(orders.even(lines))
     seconds, state = await site.client.convert(allMatching={})
     assert state["succeededLines"] == lines
@@ -68,21 +67,29 @@ async def _small_order_beside(site: Installation, lines: int) -> tuple[float, fl
     return idle, busy
 
 
-async def _page_seconds(site: Installation, batch_id: str) -> dict[str, float]:
-    """With the same open work on top of whatever history there is."""
+async def _reading_seconds(site: Installation, batch_id: str) -> dict[str, float]:
+    await open_work(site)
+    return {"Summary of a month": await _summary_seconds(site), **await page_seconds(site, batch_id)}
+
+
+async def open_work(site: Installation) -> None:
+    """Fills the lists with the same entries, on top of whatever history there is."""
     ids = await site.new_orders(orders.even(5_000))
     for start in range(0, 500, 4):
         await site.client.submit(
             "sales.scheduled-invoice", "2099-01-01T00:00:00Z", documentIds=ids[start : start + 4]
         )
-    seconds = {"Summary of a month": await _summary_seconds(site)}
+
+
+async def page_seconds(site: Installation, batch_id: str) -> dict[str, float]:
+    seconds = {}
     for name, (field, selection) in _LISTS.items():
         page = f"{field.replace('PAGE', 'first: $first, after: $after')} {{ {_PAGE.format(selection)} }}"
         inner = f"batch(id: {batch_id}) {{ {page} }}" if name == "batch lines" else page
         query = f"query($first: Int!, $after: String) {{ {inner} }}"
         for which, after in (("First", None), ("Last", await _last_cursor(site.client, query))):
-            seconds[f"{which} page of {name}"] = median(
-                [await _timed(site.client, query, first=50, after=after) for _ in range(31)]
+            seconds[f"{which} page of {name}"] = await _median_seconds(
+                site.client, query, first=50, after=after
             )
     return seconds
 
@@ -92,7 +99,7 @@ async def _summary_seconds(site: Installation) -> float:
     ids = await site.new_orders(orders.even(5_000))
     await site.client.convert(documentIds=ids, options={"documentDate": "2026-03-31"})
     assert (await site.client.ask(_SUMMARY))[0]["invoices"] == len(ids)
-    return median([await _timed(site.client, _SUMMARY) for _ in range(31)])
+    return await _median_seconds(site.client, _SUMMARY)
 
 
 async def _last_cursor(client: Client, query: str) -> str | None:
@@ -108,7 +115,5 @@ async def _last_cursor(client: Client, query: str) -> str | None:
     return after
 
 
-async def _timed(client: Client, query: str, **variables: object) -> float:
-    started = time.perf_counter()
-    await client.ask(query, **variables)
-    return time.perf_counter() - started
+async def _median_seconds(client: Client, query: str, **variables: object) -> float:
+    return median([(await figures.timed(client.ask(query, **variables)))[0] for _ in range(31)])

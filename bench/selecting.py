@@ -1,15 +1,11 @@
-"""Previewing, saving and importing against the first release, and a select-all over many branches."""
+"""Previewing against the first release, and a select-all over many branches."""
 
-import time
-from collections import defaultdict
-from collections.abc import Awaitable
 from statistics import median
 from typing import Any
 
 from bench import figures, orders
 from bench.baselines.release import COMMIT, released_installation
 from bench.client import INVOICING
-from bench.conversion import LINES
 from bench.installation import Installation, Options, installation
 
 PREVIEWED_LINES = 100_000
@@ -18,12 +14,6 @@ FEW_BRANCHES, MANY_BRANCHES = 150, 1_500
 _PREVIEW = """query($selection: SelectionInput!) { previewConversion(selection: $selection) {
     records lines quantity value { amount currency } documentDate
     unavailableLines { message } shortOfStock { message } rejectedRecords { message } } }"""
-
-
-async def _timed(operation: Awaitable[Any]) -> tuple[float, Any]:
-    started = time.perf_counter()
-    result = await operation
-    return time.perf_counter() - started, result
 
 
 async def previews(options: Options) -> None:
@@ -40,29 +30,13 @@ async def previews(options: Options) -> None:
                 shown = []
                 for site, selection, own in zip(sites, selections, rates, strict=True):
                     asking = site.client.ask(_PREVIEW, selection={"conversion": INVOICING, **selection})
-                    seconds, preview = await _timed(asking)
+                    seconds, preview = await figures.timed(asking)
                     own.append(PREVIEWED_LINES / seconds)
                     shown.append(preview)
                 assert shown[0] == shown[1] and shown[0]["lines"] == PREVIEWED_LINES, shown
-            _report(f"Preview of {PREVIEWED_LINES:,} lines, {how}", *rates, goal=3)
-
-
-async def saving(options: Options) -> None:
-    rates: defaultdict[str, tuple[list[float], list[float]]] = defaultdict(lambda: ([], []))
-    async with installation(options) as ours, released_installation(options) as theirs:
-        for _ in range(options.rounds):
-            for side, site in enumerate((ours, theirs)):
-                given = list(orders.documents(orders.even(LINES), site.chance))
-                file = orders.csv_file(orders.documents(orders.even(LINES), site.chance))
-                rates["`saveDocuments`"][side].append(LINES / (await _timed(site.client.save(given)))[0])
-                rates["Import"][side].append(LINES / (await _timed(site.client.upload(file)))[0])
-    for name, measured in rates.items():
-        _report(name, *measured, goal=0.9)
-
-
-def _report(path: str, ours: list[float], theirs: list[float], *, goal: float) -> None:
-    now, then = median(ours), median(theirs)
-    figures.at_least(f"{path}, against {COMMIT}", now / then, goal, figures.rates(now, then))
+            now, then = map(median, rates)
+            path = f"Preview of {PREVIEWED_LINES:,} lines, {how}, against {COMMIT}"
+            figures.at_least(path, now / then, 3, figures.rates(now, then))
 
 
 async def many_branches(options: Options) -> None:
