@@ -35,10 +35,8 @@ def settings():
 @pytest.fixture
 async def site(urls, settings, request):
     async with open_site(urls, **settings) as opened:
-        async with opened.db.transaction(
-            "".join(f"delete from {t.name};" for t in reversed(metadata.sorted_tables))
-        ):
-            await opened.db.signals.redis.flushall()
+        await opened.script("".join(f"delete from {t.name};" for t in reversed(metadata.sorted_tables)))
+        await opened.db.signals.redis.flushall()
         yield opened
         if not request.node.get_closest_marker("corrupts_data"):
             assert await audit(opened.db) == []

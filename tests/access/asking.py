@@ -5,9 +5,10 @@ import json
 from lxml import etree
 
 from db.tables import metadata
-from tests.access.probes import FIELDS, SCHEMA, selection_of
+from tests.access.probes import FIELDS, selection_of
 from tests.support.builders import SCHEDULED_INVOICING
 from tests.support.client import operation, parse
+from tests.support.repository import SCHEMA
 
 
 async def send(client, probe):

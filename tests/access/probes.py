@@ -3,14 +3,13 @@
 In this order, every call succeeds for someone who has the right to it.
 """
 
-from pathlib import Path
 from typing import NamedTuple
 
-from graphql import build_schema, get_named_type, is_leaf_type
+from graphql import get_named_type, is_leaf_type
 
 from tests.support.builders import PRINTING, condition, line, order, pick
+from tests.support.repository import SCHEMA
 
-SCHEMA = build_schema((Path(__file__).parents[2] / "schema.graphql").read_text())
 ROOTS = (SCHEMA.query_type, SCHEMA.mutation_type, SCHEMA.subscription_type)
 FIELDS = {name: field for root in ROOTS for name, field in root.fields.items()}
 ROLES = VIEWER, OPERATOR, ADMIN = "VIEWER", "OPERATOR", "ADMIN"

@@ -7,9 +7,10 @@ from websockets import ConnectionClosed
 from graph.app import create_app
 from graph.transport.settings import TransportSettings
 from tests.access.asking import refusals, send, stored_rows
-from tests.access.probes import FIELDS, PUBLIC_ROUTES, ROLES, ROOTS, SCHEMA, probes, selection_of
+from tests.access.probes import FIELDS, PUBLIC_ROUTES, ROLES, ROOTS, probes, selection_of
 from tests.access.world import ALLOWS_ITS_WEBHOOK, make_world
 from tests.support.client import Client
+from tests.support.repository import SCHEMA
 
 pytestmark = ALLOWS_ITS_WEBHOOK
 

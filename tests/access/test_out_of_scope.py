@@ -131,8 +131,7 @@ async def test_an_outsider_changes_nothing_and_cannot_tell_that_it_exists(site, 
     assert [probe for probe, answer in present if "INTERNAL" in refusals(answer)] == []
     assert await hidden_rows(site, scene.erasure) == before
 
-    async with site.db.transaction(without_foreign_keys(scene.erasure)):
-        pass
+    await site.script(without_foreign_keys(scene.erasure))
     differences = []
     for probe, answer in (*present[len(writes) :], *present[: len(writes)]):
         absent = await send(scene.outsider, probe)

@@ -158,14 +158,13 @@ async def test_a_later_part_cannot_start_a_batch_outside_its_keys_scope(site, ap
 
 
 async def test_an_owner_sees_a_schedule_beyond_their_scope_only_with_the_scopes_that_saved_it(api, site):
-    north = [{"company": "ACME", "branch": "NORTH"}]
-    wide, narrow = await site.user(api), await site.user(api, scopes=north)
+    wide, narrow = await site.user(api), await site.user(api, scopes=NORTH)
     for client, key in ((wide, "wide"), (narrow, "narrow")):
         await client.do(
             "saveSchedule", input={"key": key, "conversion": SCHEDULED_INVOICING, "cron": "0 6 * * *"}
         )
 
-    rotated = await site.user(api, scopes=north)
+    rotated = await site.user(api, scopes=NORTH)
 
     assert (await rotated.call("schedules", "nodes { key }")).nodes == [{"key": "narrow"}]
     assert (await rotated.call("deleteSchedule", key="wide")).errors[0].code == "NOT_FOUND"

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.activity.steps import entries, newest, story, summaries
-from tests.documents.steps import fire, save_schedule
+from tests.documents.steps import fire_now, save_schedule
 from tests.invoicing.steps import set_account, set_company
 from tests.support.builders import BRANCH, COMPANY, INVOICING, PRINTING, RECEIVING, ids, line, order, orders
 
@@ -40,8 +40,7 @@ async def test_a_schedule_submits_in_its_owners_name(site, api):
     await save_schedule(await site.user(api, name="anna"), label="Nightly")
     await api.stocked(order("SO-1"))
     for _ in range(2):  # the second run finds nothing
-        await site.sql("update schedules set next_run_at = now()")
-        await fire(site)
+        await fire_now(site)
 
     fired, saved = await summaries(api, userName="anna")
     assert saved.startswith("Created schedule nightly, and set conversion to ")

@@ -10,11 +10,12 @@ from domain.access.tenants import issue_admin_key
 from domain.activity import topics
 from domain.activity.recording import record
 from tests.access.asking import refusals, send, stored_rows
-from tests.access.probes import SCHEMA, probes
+from tests.access.probes import probes
 from tests.access.world import ALLOWS_ITS_WEBHOOK, make_world
 from tests.activity.steps import entries, story, summaries
 from tests.imports.uploading import upload
-from tests.support.builders import order
+from tests.support.builders import INVOICING, order
+from tests.support.repository import SCHEMA
 
 # A print is a link to documents that exist, and the feed gives events their positions as it is read.
 NO_CHANGE = {"activity", "prints", "events", "event_heads"}
@@ -100,7 +101,7 @@ async def test_refusals_rehearsals_and_repeats_leave_none(site, api):
         "saveAccounts": {"accounts": [{"company": "ACME", "code": "A", "name": "Anna"}]},
         "saveCompany": {"input": {"code": "ACME", "name": "Acme"}},
         "saveTenant": {"input": {"timeZone": "Europe/Paris"}},
-        "saveConversion": {"input": {"key": "sales.order-to-invoice", "chunkSize": 7}},
+        "saveConversion": {"input": {"key": INVOICING, "chunkSize": 7}},
         "saveSeries": {"input": {"pattern": "RUN-{number}"}},
         "revokeApiKey": {"apiKeyId": key_id},
     }

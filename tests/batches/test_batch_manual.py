@@ -1,12 +1,10 @@
 import re
 from itertools import product
-from pathlib import Path
 
 from db.model.codes import Reason
 from domain.batches.lifecycle import END_STATUSES, TRANSITIONS
 from graph.transport.errors import Failure
-
-ROOT = Path(__file__).parents[2]
+from tests.support.repository import ROOT
 
 
 def test_the_state_diagram_has_exactly_the_transitions_of_the_lifecycle():

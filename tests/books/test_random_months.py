@@ -9,6 +9,7 @@ import pytest
 from tests.books.steps import AMOUNTS, records, summary, table
 from tests.invoicing.steps import CREDITING, set_company
 from tests.laws.random_orders import set_up_parties, some_order, some_terms
+from tests.laws.showing import added_by_key
 from tests.laws.trade import Trade
 from tests.support.builders import INVOICING
 
@@ -23,20 +24,12 @@ CREDITED = {"REVENUE": "netAmount", "TAX": "taxAmount", "ROUNDING": "roundingAmo
 DEBITED = {"RECEIVABLE": "dueAmount", "PREPAID": "prepaidAmount"}
 
 
-def added(pairs):
-    """The sum under each key, unless it is nothing."""
-    sums = Counter()
-    for key, amount in pairs:
-        sums[key] += Decimal(amount)
-    return {key: amount for key, amount in sums.items() if amount}
-
-
 def sign(document):
     return -1 if document.kind == "CreditNote" else 1
 
 
 def figures(documents, names, *by):
-    return added(
+    return added_by_key(
         ((*(d[key] for key in by), name), sign(d) * getattr(d, name)) for d in documents for name in names
     )
 
@@ -70,12 +63,14 @@ def check_summary(summaries, documents):
             for part in own.days if days else [own]:
                 yield from (((own.currency, *[part.get("date")] * days, n), part[n]) for n in names)
 
-    assert added(shown(AMOUNTS)) == figures(documents, AMOUNTS, "currency")
-    assert added(shown(AMOUNTS, days=True)) == figures(documents, AMOUNTS, "currency", "date")
+    assert added_by_key(shown(AMOUNTS)) == figures(documents, AMOUNTS, "currency")
+    assert added_by_key(shown(AMOUNTS, days=True)) == figures(documents, AMOUNTS, "currency", "date")
     counted = {"Invoice": "invoices", "CreditNote": "creditNotes"}
-    assert added(shown(counted.values())) == Counter((d.currency, counted[d.kind]) for d in documents)
+    assert added_by_key(shown(counted.values())) == Counter((d.currency, counted[d.kind]) for d in documents)
     for name in ("netAmount", "taxAmount"):
-        assert added(((s.currency, rate(row)), row[name]) for s in summaries for row in s.taxByRate) == added(
+        assert added_by_key(
+            ((s.currency, rate(row)), row[name]) for s in summaries for row in s.taxByRate
+        ) == added_by_key(
             ((d.currency, rate(row)), sign(d) * getattr(row, name)) for d in documents for row in d.taxByRate
         )
 
@@ -85,10 +80,10 @@ def check_journal(rows, documents):
     for debit, credit in (("debit", "credit"), ("companyDebit", "companyCredit")):
         sides = [(row.number, Decimal(row[debit]), Decimal(row[credit])) for row in rows if row[debit]]
         assert sides and all(min(amounts) == 0 for _, *amounts in sides)
-        assert added((number, debited - credited) for number, debited, credited in sides) == {}
+        assert added_by_key((number, debited - credited) for number, debited, credited in sides) == {}
     names = CREDITED | DEBITED
     balances = ((row, Decimal(row.debit) - Decimal(row.credit)) for row in rows)
-    assert added(
+    assert added_by_key(
         ((row.currency, row.number, names[row.purpose]), balance if row.purpose in DEBITED else -balance)
         for row, balance in balances
     ) == figures(documents, names.values(), "currency", "number")
@@ -96,12 +91,12 @@ def check_journal(rows, documents):
 
 def check_documents(rows, objects, documents):
     for exported in (rows, objects):
-        assert added(
+        assert added_by_key(
             ((each.number, name), each[column]) for each in exported for name, column in SIGNED.items()
         ) == figures(documents, SIGNED, "number")
-    taxes = added((each.number, each.taxAmount) for each in documents)
-    assert added((row.number, row.lineTaxAmount) for row in rows if row.status != "VOID") == taxes
-    assert added((each.number, line.taxAmount) for each in objects for line in each.lines) == taxes
+    taxes = added_by_key((each.number, each.taxAmount) for each in documents)
+    assert added_by_key((row.number, row.lineTaxAmount) for row in rows if row.status != "VOID") == taxes
+    assert added_by_key((each.number, line.taxAmount) for each in objects for line in each.lines) == taxes
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -2,6 +2,7 @@
 
 from tests.books.steps import MARCH, invoice_on, summary, table
 from tests.documents.steps import void
+from tests.invoicing.steps import CREDITING
 from tests.speed.meter import rows_read
 from tests.support.builders import BRANCH, COMPANY, RECEIVING, line, order, orders
 
@@ -17,7 +18,7 @@ async def test_it_is_invoices_less_credit_notes_without_void_ones(api):
     await void(api, voided)
     await api.convert(
         lines=[{"lineId": mixed.lines.nodes[0].id, "quantity": "4"}],
-        conversion="sales.invoice-to-credit-note",
+        conversion=CREDITING,
         options={"documentDate": "2026-03-10"},
     )
 

@@ -2,10 +2,8 @@ import datetime as dt
 from decimal import Decimal
 
 from tests.documents.steps import escaped, fire, preview, save_schedule, void
-from tests.support.builders import COMPANY, SCHEDULED_INVOICING, line, order, pick
+from tests.support.builders import COMPANY, CONSOLIDATE, SCHEDULED_INVOICING, line, order, pick
 from tests.support.clock import set_clock
-
-CONSOLIDATE = {"consolidate": True}
 
 
 def nets(documents):

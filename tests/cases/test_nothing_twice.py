@@ -4,6 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from tests.batches.steps import count_of, counts, held, invoices, outcomes, schedule, sessions_wait
+from tests.documents.steps import elsewhere
 from tests.support.builders import (
     INVOICING,
     RECEIVING,
@@ -23,10 +24,6 @@ async def at_once(site, calls):
         running = asyncio.gather(*calls)
         await sessions_wait(site, min(len(calls), 5))
     return await running
-
-
-def elsewhere(quantity):
-    return {"convertedElsewhere": [{"pendingQuantityField": "pendingInvoiceQuantity", "quantity": quantity}]}
 
 
 async def test_twenty_submissions_at_once_convert_one_pending_unit_once(api, site):
@@ -133,7 +130,7 @@ async def test_an_order_edited_after_it_was_reserved_is_invoiced_for_no_more_tha
     (source,) = await api.stocked(order("SO-1", line(10), line(10), line(10)))
     batch = await api.submit([source])
 
-    await api.save(order("SO-1", line(6, price=3), line(15), line(10, **elsewhere("7"))))
+    await api.save(order("SO-1", line(6, price=3), line(15), line(10, convertedElsewhere=elsewhere(7))))
     await site.work()
 
     (invoice,) = await api.documents()
@@ -158,7 +155,7 @@ async def test_a_line_converted_elsewhere_after_it_was_reserved_is_skipped(api, 
     (source,) = await api.stocked(order("SO-1"))
     batch = await api.submit([source])
 
-    await api.save(order("SO-1", line(10, **elsewhere("10"))))
+    await api.save(order("SO-1", line(10, convertedElsewhere=elsewhere(10))))
     await site.work()
 
     assert await outcomes(api, batch) == [("SKIPPED", "NOTHING_PRODUCED")]
@@ -228,21 +225,19 @@ async def test_four_workers_with_chunks_rolling_back_issue_each_number_once(api,
         await api.stocked(*(order(f"SO-{n}", branch=f"B{n % 4}") for n in range(100))), key="all"
     )
     # Some writes of invoices fail, which is after their numbers are drawn.
-    async with site.db.transaction("""
+    await site.script("""
         create sequence writes;
         create function fail_now_and_then() returns trigger language plpgsql as $$ begin
             if exists (select from made) and nextval('writes') in (2, 6, 12, 18) then raise 'no'; end if;
             return null; end $$;
         create trigger failing after insert on documents referencing new table as made
-            for each statement execute function fail_now_and_then()"""):
-        pass
+            for each statement execute function fail_now_and_then()""")
 
     try:
         await asyncio.gather(*(site.work(replace(site.worker, name=f"worker-{n}")) for n in range(4)))
         assert (await site.sql("select last_value from writes"))[0][0] > 20
     finally:
-        await site.sql("drop function fail_now_and_then cascade")
-        await site.sql("drop sequence writes")
+        await site.script("drop function fail_now_and_then cascade; drop sequence writes")
 
     made = await api.documents()
     assert sorted(invoice.number for invoice in made) == [f"INV-{n:06}" for n in range(1, 101)]

@@ -5,7 +5,17 @@ import pytest
 from domain.schedules.fire import fire_due_schedules
 from tests.batches.steps import after, counts, one_chunk_a_turn, outcomes
 from tests.invoicing.steps import charge, credit, made, totals
-from tests.support.builders import INVOICING, SCHEDULED_INVOICING, codes, condition, line, order, orders, pick
+from tests.support.builders import (
+    CONSOLIDATE,
+    INVOICING,
+    SCHEDULED_INVOICING,
+    codes,
+    condition,
+    line,
+    order,
+    orders,
+    pick,
+)
 from tests.support.clock import set_clock
 
 DELIVER = {
@@ -369,7 +379,7 @@ def two_accounts():
 
 async def test_a_retry_consolidates_by_the_accounts_as_they_are_now(api, site):
     await api.define(chunkSize=1)
-    batch = await api.convert(await api.save(*two_accounts()), options={"consolidate": True})
+    batch = await api.convert(await api.save(*two_accounts()), options=CONSOLIDATE)
     await api.stocked(order("SO-1", account="B"))
 
     await after(api, "retryFailedLines", batch)
@@ -381,7 +391,7 @@ async def test_a_retry_consolidates_by_the_accounts_as_they_are_now(api, site):
 async def test_a_batch_goes_on_consolidating_when_bulk_execution_is_switched_off(api, site, monkeypatch):
     one_chunk_a_turn(monkeypatch)
     await api.define(chunkSize=1)
-    await api.submit(await api.stocked(*two_accounts()), options={"consolidate": True})
+    await api.submit(await api.stocked(*two_accounts()), options=CONSOLIDATE)
     await site.turn()
 
     await api.define(bulkExecution=False)

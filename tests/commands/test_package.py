@@ -1,20 +1,19 @@
 """What an installed Batchwright tells its users and their type checkers."""
 
 import subprocess
-import sys
 import tomllib
 import zipfile
-from pathlib import Path
 
 from hatchling.builders.wheel import WheelBuilder
 
-ROOT = Path(__file__).parents[2]
+from tests.support.repository import ROOT
+from tests.support.site import COMMAND
 
 
 def test_version_prints_the_version_of_the_package():
     version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
 
-    printed = subprocess.check_output([sys.executable, "-m", "cli", "--version"], text=True)
+    printed = subprocess.check_output([*COMMAND, "--version"], text=True)
 
     assert printed == f"batchwright {version}\n"
 

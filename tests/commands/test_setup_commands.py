@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from tests.support.client import Client
+from tests.support.databases import database_named, empty_database
 from tests.support.site import free_port
 
 
@@ -31,21 +32,15 @@ async def test_tenant_create_says_why_it_refuses(api, site):
     assert_clear_failure(unknown_zone, "Mars")
 
 
-def database_named(site, name):
-    address, _, query = site.urls.database_url.partition("?")
-    return f"{address.rpartition('/')[0]}/{name}?{query}"
-
-
 @pytest.fixture
-async def empty_database(site):
-    await site.sql("create database empty template template0")
-    yield database_named(site, "empty")
-    await site.sql("drop database empty with (force)")
+async def empty_url(urls):
+    async with empty_database(urls, "empty") as url:
+        yield url
 
 
-async def test_migrate_prepares_an_empty_database_also_when_run_twice_at_once(site, empty_database):
+async def test_migrate_prepares_an_empty_database_also_when_run_twice_at_once(site, empty_url):
     def run(*arguments):
-        return site.command(*arguments, database_url=empty_database)
+        return site.command(*arguments, database_url=empty_url)
 
     assert_clear_failure(await run("tenant", "create", "north"), "batchwright migrate")
 
@@ -54,15 +49,15 @@ async def test_migrate_prepares_an_empty_database_also_when_run_twice_at_once(si
 
 
 async def test_migrate_names_a_database_that_it_cannot_reach_but_not_its_password(site):
-    urls = f"postgresql://me:hush@127.0.0.1:{free_port()}/x", database_named(site, "missing")
+    urls = f"postgresql://me:hush@127.0.0.1:{free_port()}/x", database_named(site.urls, "missing")
 
     for result in await asyncio.gather(*(site.command("migrate", database_url=url) for url in urls)):
         assert_clear_failure(result, "BATCHWRIGHT_DATABASE_URL")
         assert "hush" not in result.stderr
 
 
-async def test_migrate_and_audit_name_their_database_but_not_its_password(site, empty_database):
-    url = empty_database.replace("batchwright@", "batchwright:hush@") + "&password=hush&sslpassword=hush"
+async def test_migrate_and_audit_name_their_database_but_not_its_password(site, empty_url):
+    url = empty_url.replace("batchwright@", "batchwright:hush@") + "&password=hush&sslpassword=hush"
 
     for command in ("migrate", "audit"):
         result = await site.command(command, database_url=url)
@@ -77,8 +72,8 @@ async def test_audit_says_when_it_used_an_embedded_database(site, tmp_path):
 
 
 async def test_a_database_that_is_not_utf8_is_refused(site):
-    await site.sql("create database ascii template template0 encoding 'SQL_ASCII' locale 'C'")
-    url = database_named(site, "ascii")
+    async with empty_database(site.urls, "ascii", "encoding 'SQL_ASCII' locale 'C'") as url:
+        results = await asyncio.gather(*(site.command(c, database_url=url) for c in ("migrate", "audit")))
 
-    for result in await asyncio.gather(*(site.command(c, database_url=url) for c in ("migrate", "audit"))):
+    for result in results:
         assert_clear_failure(result, "its encoding is SQL_ASCII, and must be UTF8")

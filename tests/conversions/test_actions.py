@@ -3,9 +3,7 @@ from decimal import Decimal
 from domain import limits
 from domain.conversions.actions import registry
 from domain.conversions.actions.api import Action, Result, StockUse
-from tests.support.builders import INVOICING, codes, line, order, orders, pick
-
-CONSOLIDATE = {"consolidate": True}
+from tests.support.builders import CONSOLIDATE, INVOICING, codes, line, order, orders, pick
 
 
 async def install(api, monkeypatch, convert, **traits):

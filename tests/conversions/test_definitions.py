@@ -1,6 +1,7 @@
 from tests.documents.steps import BILLING, DELIVERING, define_chain, numbers, offered, refusal
 from tests.invoicing.steps import CREDITING, CREDITING_RETURNS
 from tests.support.builders import (
+    CONSOLIDATE,
     INVOICING,
     PRINTING,
     RECEIVING,
@@ -216,7 +217,7 @@ async def test_an_order_becomes_delivery_notes_and_those_one_invoice(api):
     await api.convert(lines=[pick(source.lines.nodes[0], 1)], conversion=DELIVERING)
     await api.convert(allMatching={}, conversion=DELIVERING)
     assert await offered(api, BILLING) == ["DN-000001", "DN-000002"]
-    await api.convert(allMatching={}, conversion=BILLING, options={"consolidate": True})
+    await api.convert(allMatching={}, conversion=BILLING, options=CONSOLIDATE)
 
     trail = "sourceLine { document { number } sourceLine { document { number } } }"
     selection = f"nodes {{ number totalAmount lines {{ nodes {{ {trail} }} }} }}"

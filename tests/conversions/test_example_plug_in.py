@@ -1,15 +1,16 @@
 import subprocess
 import zipfile
-from pathlib import Path
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 from domain.conversions.actions import registry
+from tests.batches.steps import finished
 from tests.support.builders import line, order
-from tests.support.site import COMMAND, environment, eventually
+from tests.support.repository import ROOT
+from tests.support.site import COMMAND, environment
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "plug_in"
+EXAMPLE = ROOT / "examples" / "plug_in"
 
 
 @pytest.fixture
@@ -50,10 +51,7 @@ async def test_an_installed_package_adds_an_action_that_a_worker_runs(api, worke
 
     batch = await api.submit([source], conversion="sales.pack", options={"packSize": "6"})
 
-    async def is_finished():
-        return (await api.batch(batch)).isFinished
-
-    await eventually(is_finished, 90)
+    await finished(api, batch)
     results = await api.lines(batch)
     assert [(each.processedQuantity, each.reason) for each in results] == [
         (12, None),

@@ -285,4 +285,4 @@ async def test_a_document_with_only_an_accounts_code_goes_by_that_accounts_name(
 
     assert await names(orderBy={"field": "ACCOUNT"}) == [None, "Orchard Deli", "Own name"]
     assert await names(filter={"search": "orchard"}) == ["Orchard Deli"]
-    assert await names("procurement.order-to-receipt") == [None]
+    assert await names(RECEIVING) == [None]

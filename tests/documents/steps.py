@@ -3,7 +3,7 @@
 import json
 
 from domain.schedules.fire import fire_due_schedules
-from tests.support.builders import INVOICING, SCHEDULED_INVOICING, codes, ids
+from tests.support.builders import INVOICING, SCHEDULED_INVOICING, codes, ids, selection_input
 from tests.support.client import parse
 
 DELIVERING = "sales.order-to-delivery"
@@ -52,14 +52,13 @@ async def offered(api, conversion=INVOICING, **wanted):
 
 
 async def preview(api, records=(), **fields):
-    selection = {"conversion": INVOICING, **({"documentIds": ids(records)} if records else {}), **fields}
     listed = "{ code message documentId lineId }"
     return await api.call(
         "previewConversion",
         f"""records lines quantity value {{ amount currency }} documentDate
         changedLines {{ lineId askedQuantity takenQuantity }}
         unavailableLines {listed} shortOfStock {listed} rejectedRecords {listed}""",
-        selection=selection,
+        selection=selection_input(records, **fields),
     )
 
 
@@ -93,3 +92,9 @@ async def fire(site):
     """What a worker does when it finds schedules due."""
     await fire_due_schedules(site.db, site.worker.name)
     await site.work()
+
+
+async def fire_now(site):
+    """As if every active schedule were due."""
+    await site.sql("update schedules set next_run_at = now() where active")
+    await fire(site)

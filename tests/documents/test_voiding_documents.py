@@ -11,7 +11,7 @@ from tests.documents.steps import (
     statuses,
     void,
 )
-from tests.support.builders import RECEIVING, codes, ids, line, order, orders
+from tests.support.builders import CONSOLIDATE, RECEIVING, codes, ids, line, order, orders
 
 VOIDING = "isVoiding voidMessage status"
 
@@ -51,7 +51,7 @@ async def test_a_void_undoes_the_stock_movement_that_the_document_recorded(api):
 
 async def test_hold_sources_keeps_every_order_of_an_invoice_from_being_converted_again(api):
     saved = await api.stocked(*orders(3, account="A"))
-    await api.convert(saved[:2], options={"consolidate": True})
+    await api.convert(saved[:2], options=CONSOLIDATE)
 
     await void(api, *await api.documents(), holdSources=True)
 

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from tests.support.builders import COMPANY, INVOICING, ids, pick
+from tests.support.builders import COMPANY, INVOICING, pick, selection_input
 
 CREDITING, CREDITING_RETURNS = "sales.invoice-to-credit-note", "sales.return-to-credit-note"
 
@@ -66,8 +66,7 @@ async def set_account(api, code="A", **fields):
 
 
 async def previewed(api, records=(), **fields):
-    selection = {"conversion": INVOICING, **({"documentIds": ids(records)} if records else {}), **fields}
     listed = (
         "token records value { amount } total { amount } rejectedRecords { code message } notes { message }"
     )
-    return await api.call("previewConversion", listed, selection=selection)
+    return await api.call("previewConversion", listed, selection=selection_input(records, **fields))

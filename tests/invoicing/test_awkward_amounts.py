@@ -2,10 +2,8 @@
 
 from tests.documents.steps import BILLING, DELIVERING, void
 from tests.invoicing.steps import allowance, bill, charge, credit, decimals, invoiced, made, previewed, totals
-from tests.laws.trade import define_chain
-from tests.support.builders import codes, line, order
-
-MERGING = {"consolidate": True}
+from tests.laws.trade import define_chain_beside_invoicing
+from tests.support.builders import CONSOLIDATE, codes, line, order
 
 
 async def test_gross_amounts_that_cancel_out_keep_their_own_nets(api):
@@ -33,8 +31,8 @@ async def test_a_consolidating_preview_keeps_the_agreed_tax_of_a_part_that_stays
     (saved,) = await api.stocked(given)
     await bill(api, saved, 1)
 
-    preview = await previewed(api, [saved], options=MERGING)
-    await api.convert([saved], options=MERGING)
+    preview = await previewed(api, [saved], options=CONSOLIDATE)
+    await api.convert([saved], options=CONSOLIDATE)
 
     assert [preview.value[0].amount, (await made(api))[1].netAmount] == decimals("8.32", "8.32")
 
@@ -42,7 +40,7 @@ async def test_a_consolidating_preview_keeps_the_agreed_tax_of_a_part_that_stays
 async def test_a_merged_order_s_charge_is_credited_with_the_last_of_its_own_lines(api):
     shipped = [order(f"SO-{n}", account="A", adjustments=[charge("5")]) for n in (1, 2)]
     saved = await api.stocked(*shipped)
-    await api.convert(saved, options=MERGING)
+    await api.convert(saved, options=CONSOLIDATE)
     (merged,) = await made(api)
 
     for quantities in ((10, 0), (0, 10)):
@@ -53,11 +51,11 @@ async def test_a_merged_order_s_charge_is_credited_with_the_last_of_its_own_line
 
 
 async def test_an_allowance_is_credited_with_the_delivery_that_carried_it(api):
-    await define_chain(api)
+    await define_chain_beside_invoicing(api)
     (saved,) = await api.stocked(order("SO-1", account="A", adjustments=[allowance("4", billing="FIRST")]))
     for _ in range(2):
         await bill(api, saved, 5, conversion=DELIVERING)
-    await api.convert(conversion=BILLING, allMatching={}, options=MERGING)
+    await api.convert(conversion=BILLING, allMatching={}, options=CONSOLIDATE)
 
     await credit(api, (await made(api))[0], 0, 5, rebill=True)
     await api.convert(conversion=BILLING, allMatching={})
@@ -66,7 +64,7 @@ async def test_an_allowance_is_credited_with_the_delivery_that_carried_it(api):
 
 
 async def test_a_rebilling_credit_stands_once_its_delivery_note_is_void(api):
-    await define_chain(api)
+    await define_chain_beside_invoicing(api)
     await api.convert(await api.stocked(order("SO-1")), conversion=DELIVERING)
     await api.convert(conversion=BILLING, allMatching={})
     await credit(api, (await made(api))[0], rebill=True)

@@ -6,9 +6,8 @@ import pytest
 
 from tests.batches.steps import after
 from tests.invoicing.steps import allowance, charge, invoiced, made, previewed, set_account, set_company
-from tests.support.builders import COMPANY, codes, line, order
+from tests.support.builders import COMPANY, CONSOLIDATE, codes, line, order
 
-CONSOLIDATE = {"consolidate": True}
 ACCOUNT = {"name": "Kontor GmbH", "address": "Weg 1", "country": "de", "taxId": "DE 123456789"}
 TAXED = line(taxPercent="20")
 

@@ -9,11 +9,12 @@ from tests.printing.test_print_requests import pages_at, print_url
 _TOTALS = "netAmount", "taxAmount", "totalAmount"
 
 
-def _by_currency(amounts):
+def added_by_key(pairs):
+    """The sum under each key, unless it is nothing."""
     sums = Counter()
-    for currency, amount in amounts:
-        sums[currency] += Decimal(amount)
-    return {currency: amount for currency, amount in sums.items() if amount}
+    for key, amount in pairs:
+        sums[key] += Decimal(amount)
+    return {key: amount for key, amount in sums.items() if amount}
 
 
 def _figures(document, lines):
@@ -23,7 +24,7 @@ def _figures(document, lines):
 
 async def check_shown_alike(api, preview, batch, made):
     for previewed, name in ((preview.value, "netAmount"), (preview.total, "totalAmount")):
-        assert _by_currency((each.currency, each.amount) for each in previewed) == _by_currency(
+        assert added_by_key((each.currency, each.amount) for each in previewed) == added_by_key(
             (each.currency, each[name]) for each in made
         )
     exported = await records(api, batch, "documents.jsonl")

@@ -13,7 +13,7 @@ from tests.invoicing.steps import CREDITING
 from tests.laws import exact
 from tests.laws.random_orders import set_up_parties, some_order, some_terms
 from tests.laws.showing import check_printed_alike
-from tests.laws.trade import Trade, define_chain
+from tests.laws.trade import Trade, define_chain_beside_invoicing
 from tests.model.documents import INVOICE, ORDER
 from tests.model.money import MINOR_UNITS
 from tests.model.steps.choices import text
@@ -130,7 +130,7 @@ async def begin(api, seed, orders_an_account=1):
 @pytest.mark.parametrize("conversions", [[INVOICING], [DELIVERING, BILLING]], ids=["direct", "chain"])
 async def test_the_laws_hold_through_parts_voids_and_credits(api, conversions, orders_an_account, seed):
     trade, orders = await begin(api, f"{seed} {conversions} {orders_an_account}", orders_an_account)
-    await define_chain(api)
+    await define_chain_beside_invoicing(api)
     await trade.save(orders)
 
     await trade_until_all_is_credited(trade, conversions, consolidate=orders_an_account > 1)

@@ -14,10 +14,11 @@ from graphql import (
     is_object_type,
 )
 
-from tests.access.probes import FIELDS, ROOTS, SCHEMA, probes, selection_of
+from tests.access.probes import FIELDS, ROOTS, probes, selection_of
 from tests.access.world import ALLOWS_ITS_WEBHOOK, make_world
 from tests.support.builders import SCHEDULED_INVOICING
 from tests.support.client import operation
+from tests.support.repository import SCHEMA
 
 pytestmark = [ALLOWS_ITS_WEBHOOK, pytest.mark.timeout(600)]
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-from pathlib import Path
 
 import pytest
 
@@ -22,6 +21,7 @@ from tests.support.builders import (
     order,
     orders,
 )
+from tests.support.repository import ROOT
 
 
 @ALLOWS_ITS_WEBHOOK
@@ -168,7 +168,7 @@ async def test_a_key_past_its_rate_is_told_when_to_return_and_holds_up_no_other(
 
 
 def test_the_page_of_limits_states_every_limit():
-    page = (Path(__file__).parents[2] / "docs" / "limits.md").read_text()
+    page = (ROOT / "docs" / "limits.md").read_text()
     stated = set(re.findall(r"\d[\d,]*\d|\d", page))
     constants = {
         name: value

@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from domain.batches.run import converting
+from tests.batches.steps import one_chunk_a_turn
 from tests.model import laws
 from tests.model.comparison import compare
 from tests.model.documents import CONVERSIONS, CREDIT_INVOICE, DELIVER_ORDER, INVOICE_NOTE, REBILL, RESTOCK
@@ -96,7 +96,7 @@ PLANS = {
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("plan", PLANS.values(), ids=PLANS)
 async def test_quantities_stock_and_money_follow_the_model(site, api, monkeypatch, plan, seed):
-    monkeypatch.setattr(converting, "TURN_SECONDS", 0)  # one chunk a turn, so that steps fall between chunks
+    one_chunk_a_turn(monkeypatch)  # so that steps fall between chunks
     world, random = World(site, api, plan), Random(seed)
     await world.define()
     opening = [order_steps.save_order] * plan.first_orders + [stock_steps.count_stock] * len(plan.branches)

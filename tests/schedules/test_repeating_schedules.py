@@ -3,8 +3,16 @@ from dataclasses import replace
 
 import pytest
 
-from tests.documents.steps import fire, offered, refusal, save_schedule
-from tests.support.builders import COMPANY, INVOICING, SCHEDULED_INVOICING, condition, order, orders
+from tests.documents.steps import fire, fire_now, offered, refusal, save_schedule
+from tests.support.builders import (
+    COMPANY,
+    CONSOLIDATE,
+    INVOICING,
+    SCHEDULED_INVOICING,
+    condition,
+    order,
+    orders,
+)
 from tests.support.clock import set_clock
 from tests.support.metrics import counting
 from tests.support.site import eventually
@@ -17,8 +25,7 @@ def tick(api, site):
     """Makes every active schedule due, and fires it."""
 
     async def now():
-        await site.sql("update schedules set next_run_at = now() where active")
-        await fire(site)
+        await fire_now(site)
         return (await api.call("schedule", "lastError", key="nightly")).lastError
 
     return now
@@ -34,7 +41,7 @@ async def runs(api):
 
 async def test_a_run_takes_what_matches_then_whatever_its_date(api, tick):
     await api.stocked(order("SO-1", account="A"), order("SO-2", company="BETA"))
-    await save_schedule(api, label="Nightly", filter={"company": COMPANY}, options={"consolidate": True})
+    await save_schedule(api, label="Nightly", filter={"company": COMPANY}, options=CONSOLIDATE)
     await api.stocked(order("SO-3", account="A"), order("SO-4", branch="SOUTH"))
     assert (len(await offered(api)), await batches(api)) == (4, [])
 

@@ -1,6 +1,6 @@
 """What a schedule would take, who owns it, and what becomes of it when a key goes."""
 
-from tests.documents.steps import fire, refusal, save_schedule
+from tests.documents.steps import fire_now, refusal, save_schedule
 from tests.support.builders import COMPANY, SCHEDULED_INVOICING, condition, order
 
 ROUTE = "attributes.route"
@@ -11,11 +11,6 @@ async def preview(client, **changes):
     given = NIGHTLY | {"conversion": SCHEDULED_INVOICING} | changes
     found = await client.call("previewSchedule", "records rules { records withoutValue }", input=given)
     return found.records, [(rule.records, rule.withoutValue) for rule in found.rules]
-
-
-async def run(site):
-    await site.sql("update schedules set next_run_at = now() where active")
-    await fire(site)
 
 
 async def owner(api):
@@ -36,13 +31,13 @@ async def test_a_preview_counts_what_the_run_then_takes(api, site):
     assert await preview(api, filter={"where": [condition(ROUTE, "IS_SET")]}) == (1, [(1, 0)])
     assert await preview(api, filter={"datePreset": "TODAY"}, filterRules=[]) == (0, [])
     assert await preview(api, filterRules=[condition("colour", "IS_SET")]) == (None, [(None, None)])
-    await run(site)
+    await fire_now(site)
     (batch,) = (await api.call("schedule", "lastBatches { id totalLines }", **NIGHTLY)).lastBatches
     assert batch.totalLines == 2
 
     await api.do("deleteBatch", batchId=batch.id)
     assert (await api.call("schedule", "lastBatches { id }", **NIGHTLY)).lastBatches == [None]
-    await run(site)
+    await fire_now(site)
     assert (await api.call("schedule", "lastBatches { id }", **NIGHTLY)).lastBatches == []
 
 
@@ -64,7 +59,7 @@ async def test_pausing_and_resuming_keep_an_owner_who_may_submit(api, site):
 async def test_a_save_from_an_older_version_is_refused(api, site):
     await save_schedule(api, expectedVersion="")
     seen = (await api.call("schedule", "version", **NIGHTLY)).version
-    await run(site)
+    await fire_now(site)
     await api.do("saveSchedule", input=NIGHTLY | {"label": "First", "expectedVersion": seen})
 
     for stale in (seen, ""):

@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 
 from graphql import (
     get_named_type,
@@ -13,9 +12,9 @@ from graphql import (
     is_specified_scalar_type,
 )
 
-from tests.access.probes import SCHEMA
+from tests.support.repository import ROOT, SCHEMA
 
-PAGE = (Path(__file__).parents[2] / "docs/clients.md").read_text()
+PAGE = (ROOT / "docs/clients.md").read_text()
 MUTATIONS = SCHEMA.mutation_type.fields
 WITHOUT_IDENTITY = {"UserError", "Receipt", "Posting"}  # These tell of one call, or are in a parent's list.
 

@@ -3,13 +3,14 @@
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
-from pathlib import Path
 
 import grimp
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-SETTINGS = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())
+from tests.support.repository import ROOT
+
+SETTINGS = tomllib.loads((ROOT / "pyproject.toml").read_text())
 PACKAGES = SETTINGS["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
 REQUIRED = [Requirement(text) for text in SETTINGS["project"]["dependencies"]]
 EXTRAS = [

@@ -8,7 +8,6 @@ and a webhook's URL by the site's own.
 import datetime as dt
 import json
 import re
-from pathlib import Path
 
 import pytest
 from graphql import (
@@ -29,11 +28,10 @@ from graphql import (
 
 from cli.demo import sample_data
 from domain.access.api_keys import authenticate
-from tests.access.probes import SCHEMA
 from tests.access.world import ALLOWS_ITS_WEBHOOK, make_world
 from tests.support.client import parse as parse_json
+from tests.support.repository import ROOT, SCHEMA
 
-ROOT = Path(__file__).parents[2]
 EXAMPLE = re.compile(r"```graphql\n(.*?)```\s*(?:```json\n(.*?)```)?", re.DOTALL)
 PAGES = [
     page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))) if EXAMPLE.search(page.read_text())

@@ -1,12 +1,8 @@
 """The migrations make exactly the tables that db/tables declares."""
 
-from contextlib import asynccontextmanager
-from urllib.parse import urlsplit
-
-import asyncpg
-
 from db.migrate import alembic_connection, is_current, migrate
 from db.tables import metadata
+from tests.support.databases import empty_database, fetch
 
 CATALOG = """
     with ours as (select * from pg_class
@@ -28,23 +24,6 @@ CATALOG = """
     from ours join pg_sequence on seqrelid = ours.oid
     union all
     select pg_get_triggerdef(t.oid) from ours join pg_trigger t on tgrelid = ours.oid and not tgisinternal"""
-
-
-async def fetch(url, query):
-    connection = await asyncpg.connect(url)
-    try:
-        return {row[0] for row in await connection.fetch(query)}
-    finally:
-        await connection.close()
-
-
-@asynccontextmanager
-async def empty_database(urls, name):
-    await fetch(urls.database_url, f"create database {name}")
-    try:
-        yield urls.database_url.replace(f"{urlsplit(urls.database_url).path}?", f"/{name}?")
-    finally:
-        await fetch(urls.database_url, f"drop database {name} with (force)")
 
 
 async def test_the_migrations_make_exactly_the_declared_tables(urls):

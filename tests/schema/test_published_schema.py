@@ -1,17 +1,14 @@
 """schema.graphql is what the code serves, and describes all of itself."""
 
-from pathlib import Path
-
-from graphql import build_schema, is_introspection_type, is_specified_scalar_type
+from graphql import is_introspection_type, is_specified_scalar_type
 
 from graph.schema import schema
-
-PUBLISHED = (Path(__file__).parents[2] / "schema.graphql").read_text()
+from tests.support.repository import ROOT, SCHEMA
 
 
 def parts():
     """Every type, field, argument and enum value, with its name."""
-    for name, type_ in build_schema(PUBLISHED).type_map.items():
+    for name, type_ in SCHEMA.type_map.items():
         if is_introspection_type(type_) or is_specified_scalar_type(type_):
             continue
         yield name, type_
@@ -22,7 +19,7 @@ def parts():
 
 
 def test_the_published_schema_is_the_one_that_the_code_generates():
-    is_current = f"{schema}\n" == PUBLISHED
+    is_current = f"{schema}\n" == (ROOT / "schema.graphql").read_text()
     assert is_current, "schema.graphql is out of date. Run ./run schema"
 
 

@@ -6,6 +6,7 @@ INVOICING = "sales.order-to-invoice"
 SCHEDULED_INVOICING = "sales.scheduled-invoice"
 RECEIVING = "procurement.order-to-receipt"
 PRINTING = "sales.print-invoice"
+CONSOLIDATE = {"consolidate": True}
 
 
 def line(quantity=10, item="TEA", price=2, **fields):
@@ -32,6 +33,10 @@ def orders(count, lines=1, **fields):
 
 def pick(source_line, quantity=None):
     return {"lineId": source_line.id, "quantity": None if quantity is None else str(quantity)}
+
+
+def selection_input(records=(), conversion=INVOICING, **fields):
+    return {"conversion": conversion, **({"documentIds": ids(records)} if records else {}), **fields}
 
 
 def condition(field, operator, *values):

@@ -4,12 +4,11 @@ import json
 import uuid
 from contextlib import asynccontextmanager
 from decimal import Decimal
-from pathlib import Path
 
 import websockets
-from graphql import build_schema
 
-from tests.support.builders import BRANCH, COMPANY, INVOICING, ids
+from tests.support.builders import BRANCH, COMPANY, INVOICING, selection_input
+from tests.support.repository import SCHEMA
 
 ERRORS = "errors { code message path documentId lineId }"
 BATCH = """id number label status version isFinished canRetry canCancel looksStuck errorMessage company
@@ -121,7 +120,7 @@ class Client:
             for name in ("label", "priority", "runAt", "part", "totalParts")
             if name in fields
         }
-        selection = {"conversion": conversion, **({"documentIds": ids(records)} if records else {}), **fields}
+        selection = selection_input(records, conversion, **fields)
         submission = {"selection": selection, "submissionKey": key or uuid.uuid4().hex, **own}
         return await self.call("submitConversion", f"receipt {{ {RECEIPT} }}", input=submission)
 
@@ -192,13 +191,10 @@ class Stream:
         raise AssertionError(f"the stream ended first: {self.error}")
 
 
-_ROOTS = build_schema((Path(__file__).parents[2] / "schema.graphql").read_text())
-
-
 def operation(field, selection, arguments):
     """An operation of one field, with a variable for each argument."""
     for kind in ("query", "mutation", "subscription"):
-        if definition := getattr(_ROOTS, f"{kind}_type").fields.get(field):
+        if definition := getattr(SCHEMA, f"{kind}_type").fields.get(field):
             variables = ", ".join(f"${name}: {definition.args[name].type}" for name in arguments)
             given = ", ".join(f"{name}: ${name}" for name in arguments)
             selection += f" {ERRORS}" if kind == "mutation" else ""

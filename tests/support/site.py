@@ -79,6 +79,11 @@ class Site:
         """For what no caller can do: moving the clock, corrupting data."""
         return await self.db.fetch(text, arguments)
 
+    async def script(self, text):
+        """Several statements, in one transaction."""
+        async with self.db.transaction(text):
+            pass
+
     async def turn(self, worker=None):
         """One turn at the most urgent batch. Returns that batch's id, or None if nothing is due."""
         batch = await lease.claim(self.db, worker or self.worker)

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 import asyncpg
 import pytest
 
-from tests.schema.test_migrated_tables import empty_database
+from tests.support.databases import empty_database
 from tests.support.site import COMMAND, environment, open_site
 from tests.upgrade.release import DUMP, RECORDED
 from tests.webhooks.receiver import QUICK

@@ -1,13 +1,11 @@
 """What may not change, because installations and clients of the release rely on it."""
 
 import hashlib
-from pathlib import Path
 
 from graphql import build_schema, find_breaking_changes
 
+from tests.support.repository import ROOT, SCHEMA
 from tests.upgrade import release
-
-ROOT = Path(__file__).parents[2]
 
 
 def test_the_released_migration_is_unchanged():
@@ -17,5 +15,4 @@ def test_the_released_migration_is_unchanged():
 
 
 def test_the_schema_breaks_no_client_of_the_release():
-    published = build_schema((ROOT / "schema.graphql").read_text())
-    assert [each.description for each in find_breaking_changes(build_schema(release.SCHEMA), published)] == []
+    assert [each.description for each in find_breaking_changes(build_schema(release.SCHEMA), SCHEMA)] == []

@@ -15,7 +15,7 @@ from tests.batches.steps import (
     very_large_from,
     with_trick,
 )
-from tests.support.builders import ids, line, order, orders, pick
+from tests.support.builders import CONSOLIDATE, ids, line, order, orders, pick
 
 RETRY = "retryFailedLines"
 
@@ -143,7 +143,7 @@ async def test_a_very_large_retry_goes_on_in_slices_and_still_makes_one_invoice_
 async def test_a_batch_that_failed_as_a_draft_is_not_retried_since_it_lacks_lines(api, site, monkeypatch):
     monkeypatch.setattr("domain.batches.submit.staging.RECORDS_IN_SLICE", 4)
     await save_many(api, [order(f"SO-{n}", account="AB"[n % 2]) for n in range(5)])
-    batch = await api.submit(allMatching={}, options={"consolidate": True})
+    batch = await api.submit(allMatching={}, options=CONSOLIDATE)
     while not (await api.batch(batch)).totalLines:
         await site.turn()
     await api.define(active=False)

@@ -15,7 +15,7 @@ from tests.batches.steps import (
     outcomes,
     with_trick,
 )
-from tests.support.builders import condition, line, order, orders
+from tests.support.builders import CONSOLIDATE, condition, line, order, orders
 
 SUCCEEDED = ("SUCCEEDED", None)
 
@@ -154,7 +154,7 @@ async def test_a_deadlock_costs_the_record_nothing(api, site, gate):
 async def test_a_deleted_order_does_not_split_its_accounts_invoice(api, site):
     await api.define(chunkSize=1)
     saved = await api.stocked(*orders(3, account="A"))
-    batch = await api.submit(saved, options={"consolidate": True})
+    batch = await api.submit(saved, options=CONSOLIDATE)
 
     await api.do("deleteDocument", documentId=saved[1].id)
     await site.work()

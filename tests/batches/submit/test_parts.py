@@ -1,7 +1,7 @@
 import asyncio
 
 from tests.batches.steps import after, count_of, counts, held, invoices, running_order
-from tests.support.builders import codes, line, order, orders, pick
+from tests.support.builders import CONSOLIDATE, codes, line, order, orders, pick
 
 
 def part(number, of=2):
@@ -54,7 +54,7 @@ async def test_parts_must_agree_on_all_but_the_selection(api):
         {"label": "Other"},
         {"priority": 1},
         {"totalParts": 3},
-        {"options": {"consolidate": True}},
+        {"options": CONSOLIDATE},
     ):
         assert codes((await api.try_submit([second], **part(2) | change)).errors) == ["SUBMISSION_KEY_REUSED"]
     assert codes((await api.try_submit([second], **part(1))).errors) == ["SUBMISSION_KEY_REUSED"]

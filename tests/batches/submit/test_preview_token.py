@@ -3,14 +3,22 @@
 import pytest
 
 from tests.batches.steps import after, counts, outcomes, schedule
-from tests.support.builders import INVOICING, SCHEDULED_INVOICING, codes, ids, line, order, orders, pick
+from tests.support.builders import (
+    SCHEDULED_INVOICING,
+    codes,
+    ids,
+    line,
+    order,
+    orders,
+    pick,
+    selection_input,
+)
 
 CHANGED = ("SKIPPED", "SELECTION_CHANGED")
 
 
-async def token(api, records=(), conversion=INVOICING, **selection):
-    selection = {"conversion": conversion, **({"documentIds": ids(records)} if records else {}), **selection}
-    return (await api.call("previewConversion", "token", selection=selection)).token
+async def token(api, records=(), **fields):
+    return (await api.call("previewConversion", "token", selection=selection_input(records, **fields))).token
 
 
 async def billed(api):

@@ -1,5 +1,14 @@
 from tests.batches.steps import NO_SUCH_ID, count_of, held
-from tests.support.builders import SCHEDULED_INVOICING, codes, condition, ids, order, orders, pick
+from tests.support.builders import (
+    CONSOLIDATE,
+    SCHEDULED_INVOICING,
+    codes,
+    condition,
+    ids,
+    order,
+    orders,
+    pick,
+)
 
 
 def without_state(receipt):
@@ -52,7 +61,7 @@ async def test_other_input_under_a_used_key_is_refused(api):
         {"documentIds": [second.id]},
         {"conversion": SCHEDULED_INVOICING},
         {"conversion": "unknown"},
-        {"options": {"consolidate": True}},
+        {"options": CONSOLIDATE},
         {"label": "Other"},
         {"priority": 1},
         {"totalParts": 2, "part": 2},
