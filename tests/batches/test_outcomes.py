@@ -1,6 +1,10 @@
 """What a batch's documents come to, and what stock it lacks."""
 
-from tests.support.builders import line, order
+from tests.batches.steps import outcomes
+from tests.support.builders import (
+    line,
+    order,
+)
 
 TOTALS = "totals { currency documents voidDocuments netAmount taxAmount totalAmount }"
 SHORTAGES = "shortages { totalCount nodes { item lines quantity onHand missingQuantity } }"
@@ -65,3 +69,14 @@ async def test_a_batch_whose_failed_lines_are_deleted_offers_no_retry_and_can_be
     assert await after_deleting(first) == [3, True, True, [{"lines": 3}]]
     assert await after_deleting(second, recount=True) == [1, False, True, [{"lines": 1}]]
     assert await after_deleting(third) == [1, True, False, [{"lines": 1}]]
+
+
+async def test_the_event_of_a_finished_batch_counts_its_short_lines(api, site):
+    await api.stock(TEA=4)
+    batch = await api.convert(await api.save(order("SO-1")))
+
+    (event,) = await site.sql("select data from events where type = 'BATCH_FINISHED'")
+    assert (event["data"]["shortLines"], await outcomes(api, batch)) == (
+        1,
+        [("SUCCEEDED", "PARTLY_CONVERTED")],
+    )

@@ -1,4 +1,13 @@
-from tests.documents.steps import BILLING, DELIVERING, define_chain, numbers, offered, refusal
+import pytest
+
+from tests.documents.steps import (
+    BILLING,
+    DELIVERING,
+    define_chain,
+    numbers,
+    offered,
+    refusal,
+)
 from tests.invoicing.steps import CREDITING, CREDITING_RETURNS
 from tests.support.builders import (
     CONSOLIDATE,
@@ -240,3 +249,16 @@ async def test_a_save_from_an_older_version_is_refused(api):
         )
         assert refused.code == "VERSION_CHANGED"
     assert (await api.call("conversion", "chunkSize", key=INVOICING)).chunkSize == 50
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"actionName": "copy"}, "takes no stock"),
+        ({"actionName": "receive"}, "takes no stock"),
+        ({"actionName": "invoise"}, "no action invoise"),
+        ({"key": "other", "sourceKind": "SalesOrder", "targetKind": "invoice"}, "only in case"),
+    ],
+)
+async def test_a_definition_that_would_not_do_what_it_says_is_refused(api, changes, cause):
+    assert cause in (await refusal(api, "saveConversion", input={"key": INVOICING} | changes)).message

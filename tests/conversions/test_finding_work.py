@@ -286,3 +286,18 @@ async def test_a_document_with_only_an_accounts_code_goes_by_that_accounts_name(
     assert await names(orderBy={"field": "ACCOUNT"}) == [None, "Orchard Deli", "Own name"]
     assert await names(filter={"search": "orchard"}) == ["Orchard Deli"]
     assert await names(RECEIVING) == [None]
+
+
+async def test_a_documents_quantities_are_the_sums_of_its_lines(api):
+    saved, _ = await api.stocked(order("SO-1", line(10), line("2.5", "RICE")), order("SO-2", line(7)))
+    tea, rice = saved.lines.nodes
+    await api.convert(lines=[pick(tea, 4)])
+    await api.submit(lines=[pick(rice, 1)])
+    asked = f'nodes {{ quantities(conversion: "{INVOICING}") {{ pending held available convertedHere }} }}'
+
+    async def sums(kind):
+        found = await api.call("documents", asked, kind=kind)
+        return [[float(figure) for figure in each.quantities.values()] for each in found.nodes]
+
+    assert await sums("SalesOrder") == [[8.5, 1, 7.5, 4], [7, 0, 7, 0]]
+    assert await sums("Invoice") == [[0, 0, 0, 0]]

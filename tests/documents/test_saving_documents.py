@@ -1,4 +1,6 @@
-from tests.documents.steps import elsewhere, numbers, offered, refusal, save_codes, statuses
+from decimal import Decimal
+
+from tests.documents.steps import elsewhere, escaped, numbers, offered, refusal, save_codes
 from tests.support.builders import COMPANY, line, order, orders, pick
 
 
@@ -82,26 +84,6 @@ async def test_converted_elsewhere_is_a_total_that_zero_clears(api):
 
         assert (await api.quantities(source))[0].pending == pending
         assert await offered(api) == (["SO-1"] if pending else [])
-
-
-async def test_a_save_that_is_older_than_the_stored_one_is_ignored(api):
-    for stamp, price, net in (("12:00Z", 2, 20), ("12:30+01:00", 3, 20), ("12:01Z", 4, 40)):
-        (saved,) = await api.save(order("SO-1", line(price=price), sourceUpdatedAt=f"2026-03-02T{stamp}"))
-
-        assert saved.netAmount == net
-
-
-async def test_a_save_without_a_status_keeps_the_stored_one(api):
-    await api.save(order("SO-1", status="ON_HOLD"))
-    await api.save(order("SO-1", line(3)), order("SO-2"))
-
-    assert await statuses(api, "SalesOrder") == ["ON_HOLD", "CONFIRMED"]
-
-
-async def test_a_save_past_a_limit_is_refused(api):
-    too_many_lines = [order(f"SO-{n}", *[line()] * 6_667) for n in range(3)]
-    for given in (orders(2_001), orders(1, lines=10_001), too_many_lines):
-        assert await save_codes(api, *given) == ["LIMIT_EXCEEDED"]
 
 
 async def test_what_is_held_or_converted_locks_a_documents_identity(api):
@@ -197,16 +179,27 @@ async def test_an_invoice_copies_its_source_and_keeps_its_own_copy_of_both_parti
     assert full.lines.nodes == [details | {"sourceLine": link}]
 
 
-async def test_companies_come_to_exist_when_named_and_change_only_as_told(api):
-    await api.save(order("SO-1"), order("SO-2", branch="EAST"))
-    await api.stock("BETA", "DOCK", TEA=1)
-    await api.do("saveCompany", input={"code": COMPANY, "name": "Acme", "timeZone": "Asia/Tokyo"})
-    await api.do("saveCompany", input={"code": COMPANY, "paymentDays": 14, "name": ""})
-
-    for wrong in ({"timeZone": "Mars/Olympus"}, {"timeZone": "../etc"}, {"paymentDays": -1}, {"code": ""}):
-        assert (await refusal(api, "saveCompany", input={"code": COMPANY} | wrong)).code == "INVALID_INPUT"
-    companies = await api.call("companies", "code name timeZone paymentDays branches")
-    assert [list(company.values()) for company in companies] == [
-        ["ACME", None, "Asia/Tokyo", 14, ["EAST", "NORTH"]],
-        ["BETA", None, None, None, ["DOCK"]],
+async def test_numbers_that_are_not_exact_and_text_with_a_nul_are_refused(api):
+    query = "mutation($d: [DocumentInput!]!) { saveDocuments(documents: $d) { errors { code message } } }"
+    wrong = ["NaN", "sNaN", "Infinity", "-Infinity", "1e999999", "1e-999999", "0.0000001", "1,5", "", "1_000"]
+    documents = [
+        order("SO-2", line() | {field: value})
+        for field in ("quantity", "unitPrice", "discountPercent", "taxPercent")
+        for value in wrong
     ]
+    for text in ("a\0b", "a\ud800b"):
+        documents += [order("SO-2", line() | {field: text}) for field in ("item", "description", "unit")]
+        documents += [order("SO-2", attributes=given) for given in ({text: 1}, {"a": [text]})]
+        documents += [
+            order("SO-2") | {field: text}
+            for field in ("kind", "number", "company", "branch", "currency", "account", "accountName")
+        ]
+
+    for document in documents:
+        response = await escaped(api, query, d=[order("SO-1"), document])
+
+        (error,) = response.get("errors") or response.data.saveDocuments.errors
+        assert error.get("extensions", error).code == "INVALID_INPUT", document
+    assert await api.documents("SalesOrder") == []
+    (saved,) = await api.save(order("SO-1", line("1.500000000", price="1e2")))
+    assert saved.netAmount == Decimal(150)

@@ -71,3 +71,22 @@ async def test_a_receipt_adds_stock_for_its_stocked_lines(api):
     await api.convert(await api.save(order("PO-1", *lines, kind="PurchaseOrder")), conversion=RECEIVING)
 
     assert await recorded(api, "TEA", "RICE", "FREIGHT") == [("TEA", Decimal("11.5")), ("RICE", 3)]
+
+
+async def test_a_branchs_stock_is_listed_in_pages_and_searched(api):
+    await api.stock(TEA=3, RICE=0, TEAPOT=1)
+    await api.stock(branch="SOUTH", HONEY=2)
+
+    async def listed(**more):
+        selection = "totalCount pageInfo { endCursor } nodes { item onHand }"
+        return await api.call("stock", selection, company=COMPANY, branch=BRANCH, **more)
+
+    first = await listed(first=2)
+    rest = await listed(after=first.pageInfo.endCursor)
+    assert first.totalCount == 3
+    assert [(each.item, each.onHand) for each in first.nodes + rest.nodes] == [
+        ("RICE", 0),
+        ("TEA", 3),
+        ("TEAPOT", 1),
+    ]
+    assert [each.item for each in (await listed(search="tea")).nodes] == ["TEA", "TEAPOT"]

@@ -11,7 +11,14 @@ from tests.documents.steps import (
     statuses,
     void,
 )
-from tests.support.builders import CONSOLIDATE, RECEIVING, codes, ids, line, order, orders
+from tests.support.builders import (
+    CONSOLIDATE,
+    RECEIVING,
+    codes,
+    line,
+    order,
+    orders,
+)
 
 VOIDING = "isVoiding voidMessage status"
 
@@ -152,14 +159,13 @@ async def test_voiding_a_batch_leaves_what_may_not_be_voided_and_says_so(api, si
     assert await offered(api, DELIVERING) == ["SO-1", "SO-3"]
 
 
-async def test_a_hold_moves_only_between_confirmed_and_on_hold(api):
-    *saved, source = await api.stocked(order("SO-1"), order("SO-2", status="DRAFT"), order("SO-3"))
-    await api.convert([source])
-    wanted = ids([*saved, *await api.documents()])
+async def test_a_repeated_void_does_not_hold_a_released_order_again(api):
+    (saved,) = await api.stocked(order("SO-1"))
+    await api.convert([saved])
+    voiding = {"documentIds": [(await api.documents())[0].id], "holdSources": True}
+    await api.do("voidDocuments", **voiding)
+    await api.do("holdDocuments", documentIds=[saved.id], onHold=False)
 
-    for on_hold, status in ((True, "ON_HOLD"), (False, "CONFIRMED")):
-        payload = await api.do("holdDocuments", "documents { status }", documentIds=wanted, onHold=on_hold)
-        assert [document.status for document in payload.documents] == [status, "DRAFT", status]
+    await api.do("voidDocuments", **voiding)
 
-    assert (await refusal(api, "holdDocuments", documentIds=[*wanted, "0"])).code == "NOT_FOUND"
-    assert await offered(api) == ["SO-1"]
+    assert (await api.documents("SalesOrder"))[0].status == "CONFIRMED"

@@ -3,9 +3,10 @@
 import datetime as dt
 
 from tests.batches.steps import outcomes
-from tests.documents.steps import offered, save_codes, void
+from tests.documents.steps import offered, preview, save_codes, void
 from tests.invoicing.steps import credit, invoiced, made, previewed, set_company, totals
-from tests.support.builders import codes, order
+from tests.support.builders import COMPANY, SCHEDULED_INVOICING, codes, order
+from tests.support.clock import set_clock
 
 MARCH = {"documentDate": "2026-03-31"}
 
@@ -64,3 +65,34 @@ async def test_a_document_date_lies_at_most_31_days_ahead(api):
         "INVALID_INPUT"
     ]
     assert (await api.try_submit(saved, options={"documentDate": in_days(31)})).errors == []
+
+
+async def test_an_invoice_is_dated_by_its_companys_day_of_submission(api, site, monkeypatch):
+    await api.do("saveCompany", input={"code": COMPANY, "timeZone": "Europe/Istanbul"})
+    await api.stock(TEA=0)
+    await api.stock("BETA", TEA=10)
+    east, west = await api.save(
+        order("SO-1", date="2026-01-05"), order("SO-2", date="2026-01-05", company="BETA")
+    )
+    set_clock(monkeypatch, "2026-01-31T22:30Z")
+    assert (await preview(api, [east])).documentDate == "2026-02-01"
+    failing = await api.submit([east])
+    await api.submit([west])
+
+    set_clock(monkeypatch, "2026-02-03T00:30Z")
+    await site.work()
+    await api.stock(TEA=10)
+    await api.control("retryFailedLines", failing)
+    await site.work()
+
+    assert {d.company: d.date for d in await api.documents()} == {COMPANY: "2026-02-01", "BETA": "2026-01-31"}
+
+
+async def test_run_at_and_the_document_date_option_set_the_date(api):
+    await api.do("saveTenant", input={"timeZone": "America/Los_Angeles"})
+    first, second = await api.stocked(order("SO-1"), order("SO-2"))
+    later = {"conversion": SCHEDULED_INVOICING, "runAt": "2099-02-01T03:00:00Z"}
+
+    assert (await api.submit([first], **later)).documentDate == "2099-01-31"
+    chosen = await api.submit([second], **later, options={"documentDate": "2099-03-03"})
+    assert chosen.documentDate == "2099-03-03"

@@ -1,5 +1,4 @@
-import datetime as dt
-
+from tests.batches.steps import from_now
 from tests.support.builders import SCHEDULED_INVOICING, codes, order, orders
 
 LATER = {"conversion": SCHEDULED_INVOICING, "runAt": "2099-01-01T00:00:00Z"}
@@ -26,7 +25,7 @@ async def test_run_at_needs_a_schedule_definition_and_a_time_that_has_not_long_p
     saved = await api.stocked(order("SO-1"))
 
     def ago(minutes):
-        return LATER | {"runAt": (dt.datetime.now(dt.UTC) - dt.timedelta(minutes=minutes)).isoformat()}
+        return LATER | {"runAt": from_now(minutes=-minutes)}
 
     cases = [
         ({"runAt": LATER["runAt"]}, "INVALID_INPUT"),
@@ -35,5 +34,6 @@ async def test_run_at_needs_a_schedule_definition_and_a_time_that_has_not_long_p
         (ago(6), "RUN_TIME_IN_PAST"),
     ]
     for fields, code in cases:
-        assert codes((await api.try_submit(saved, **fields)).errors) == [code]
+        (error,) = (await api.try_submit(saved, **fields)).errors
+        assert (error.code, error.path) == (code, ["input", "runAt"])
     assert (await api.convert(saved, **ago(3))).status == "COMPLETED"

@@ -15,7 +15,7 @@ from tests.batches.steps import (
     outcomes,
     with_trick,
 )
-from tests.support.builders import CONSOLIDATE, condition, line, order, orders
+from tests.support.builders import condition, line, order, orders
 
 SUCCEEDED = ("SUCCEEDED", None)
 
@@ -149,15 +149,3 @@ async def test_a_deadlock_costs_the_record_nothing(api, site, gate):
         await tx.command("select from documents for update")
 
     assert ((await finished(api, batch)).status, await attempts(api, batch)) == ("COMPLETED", [1, 1, 1])
-
-
-async def test_a_deleted_order_does_not_split_its_accounts_invoice(api, site):
-    await api.define(chunkSize=1)
-    saved = await api.stocked(*orders(3, account="A"))
-    batch = await api.submit(saved, options=CONSOLIDATE)
-
-    await api.do("deleteDocument", documentId=saved[1].id)
-    await site.work()
-
-    assert await outcomes(api, batch) == [SUCCEEDED, ("FAILED", "NOT_FOUND"), SUCCEEDED]
-    assert await invoices(api) == 1

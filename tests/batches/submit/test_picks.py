@@ -1,20 +1,13 @@
-import datetime as dt
-
 from tests.batches.steps import (
     NO_SUCH_ID,
     count_of,
     counts,
-    from_now,
     held,
     outcomes,
-    pass_time,
     running_order,
     schedule,
 )
 from tests.support.builders import (
-    INVOICING,
-    PRINTING,
-    SCHEDULED_INVOICING,
     codes,
     ids,
     line,
@@ -34,15 +27,6 @@ async def test_a_picked_line_overrides_its_record_and_makes_the_batch_line_level
     assert (whole.status, whole.processingMode, whole.label) == ("QUEUED", "RECORD_LEVEL", "Monday")
     assert (mixed.processingMode, mixed.requestedQuantity) == ("LINE_LEVEL", 24)
     assert await held(api, first, second) == [10, 10, 10, 4, 10, 10]
-
-
-async def test_with_whole_document_any_line_takes_its_record_in_full(api):
-    await api.define(wholeDocument=True)
-    (source,) = await api.stocked(*orders(1, lines=2))
-
-    await api.submit(lines=[pick(source.lines.nodes[1], 3)])
-
-    assert await held(api, source) == [10, 10]
 
 
 async def test_records_run_by_date_then_order_of_saving_and_lines_by_number(api):
@@ -135,40 +119,13 @@ async def test_missing_foreign_and_out_of_scope_records_are_rejected_alike(api, 
     assert (receipt.rejectedRecords, receipt.failedValidation, receipt.linesQueued) == (alone.errors, 6, 1)
 
 
-async def test_a_conversion_that_cannot_be_used_takes_no_submission(api):
-    saved = await api.stocked(order("SO-1"))
-    await api.define(SCHEDULED_INVOICING, active=False)
+async def test_with_whole_document_any_line_selects_all_that_its_record_has_available(api):
+    (source,) = await api.stocked(*orders(1, lines=3))
+    first, second, third = source.lines.nodes
+    await api.submit(lines=[pick(first), pick(second, 4)])
+    await api.define(wholeDocument=True)
 
-    for conversion in ("unknown", SCHEDULED_INVOICING):
-        answer = await api.try_submit(saved, conversion=conversion)
-        assert codes(answer.errors) == ["CONVERSION_NOT_AVAILABLE"]
-    assert codes((await api.try_submit(saved, conversion=PRINTING)).errors) == ["INVALID_INPUT"]
-    await api.do("saveTenant", input={"conversionsEnabled": False})
-    assert codes((await api.try_submit(saved)).errors) == ["CONVERSION_NOT_AVAILABLE"]
+    batch = await api.convert(lines=[pick(third, 1)])
 
-
-async def test_run_at_reserves_now_and_converts_then(api, site):
-    saved = await api.stocked(order("SO-1"))
-    run_at = from_now(days=3)
-
-    batch = await api.convert(saved, conversion=SCHEDULED_INVOICING, runAt=run_at)
-    assert (batch.status, await held(api, *saved)) == ("SCHEDULED", [10])
-
-    await pass_time(site, days=3)
-    await site.work()
-    assert (await api.batch(batch)).status == "COMPLETED"
-    assert (await api.documents())[0].date == str(dt.datetime.fromisoformat(run_at).date())
-
-
-async def test_run_at_needs_a_schedule_conversion_and_may_be_five_minutes_past(api):
-    saved = await api.stocked(order("SO-1"))
-
-    for conversion, minutes, code in (
-        (INVOICING, 60, "INVALID_INPUT"),
-        (SCHEDULED_INVOICING, -6, "RUN_TIME_IN_PAST"),
-    ):
-        answer = await api.try_submit(saved, conversion=conversion, runAt=from_now(minutes=minutes))
-        assert [(error.code, error.path) for error in answer.errors] == [(code, ["input", "runAt"])]
-
-    batch = await api.convert(saved, conversion=SCHEDULED_INVOICING, runAt=from_now(minutes=-3))
-    assert batch.status == "COMPLETED"
+    taken = [(each.sourceLineNumber, each.processedQuantity) for each in await api.lines(batch)]
+    assert taken == [(2, 6), (3, 10)]

@@ -8,20 +8,14 @@ from tests.batches.steps import (
     after,
     count_of,
     counts,
-    from_now,
-    held,
     job_runs,
-    outcomes,
     pass_time,
     running_order,
     save_many,
     schedule,
-    very_large_from,
 )
 from tests.support.builders import (
     INVOICING,
-    SCHEDULED_INVOICING,
-    codes,
     condition,
     line,
     order,
@@ -149,15 +143,6 @@ async def test_a_select_all_whose_matches_are_gone_by_staging_completes_empty(ap
     assert (batch.status, batch.totalLines, "No record" in batch.errorMessage) == ("COMPLETED", 0, True)
 
 
-async def test_a_select_all_with_run_at_is_staged_now_and_waits(api, site):
-    saved = await api.stocked(*orders(2))
-    batch = await schedule(api, allMatching={})
-
-    await site.work()
-
-    assert ((await api.batch(batch)).status, await held(api, *saved)) == ("SCHEDULED", [10, 10])
-
-
 async def test_a_date_preset_is_resolved_once_in_the_companys_time_zone(api, site):
     today = dt.datetime.now(dt.timezone(dt.timedelta(hours=14))).date()
     await api.stocked(*(order(f"AGE-{n}", date=str(today - dt.timedelta(n))) for n in range(3)))
@@ -169,30 +154,3 @@ async def test_a_date_preset_is_resolved_once_in_the_companys_time_zone(api, sit
 
     assert await running_order(api, batch) == [("AGE-0", 1)]
     assert (await api.documents())[0].date == str(today)
-
-
-async def test_picks_above_the_staging_limit_are_staged_by_a_worker_with_unavailable_lines_skipped(api, site):
-    await api.define(syncStagingLimit=2)
-    taken, whole, partly = await api.stocked(*orders(2), order("SO-3", line(), line()))
-    await schedule(api, [taken])
-
-    receipt = (await api.try_submit([taken, whole], lines=[pick(partly.lines.nodes[1], 4)])).receipt
-    (batch,) = receipt.batches
-    assert (receipt.stagingInBackground, batch.status, await held(api, whole)) == (True, "DRAFT", [0])
-
-    await site.work()
-    assert await outcomes(api, batch) == [("SKIPPED", "HELD_BY_ANOTHER_BATCH"), *[("SUCCEEDED", None)] * 2]
-    batch = await api.batch(batch)
-    assert (batch.processingMode, batch.processedQuantity) == ("LINE_LEVEL", 14)
-
-
-async def test_very_many_picked_lines_are_staged_by_a_worker_but_never_with_run_at(api, monkeypatch):
-    very_large_from(monkeypatch, 3)
-    await api.define(SCHEDULED_INVOICING, syncStagingLimit=1)
-    saved = await api.stocked(*orders(6))
-
-    too_many = await api.try_submit(saved[:4], conversion=SCHEDULED_INVOICING, runAt=from_now(hours=1))
-
-    assert codes(too_many.errors) == ["LIMIT_EXCEEDED"]
-    assert counts(await schedule(api, saved[4:])) == {"pending": 2}
-    assert (await api.try_submit(saved[:4])).receipt.stagingInBackground

@@ -1,62 +1,23 @@
 import asyncio
 
 from tests.batches.steps import (
-    after,
     chunk_in_hand,
     count_of,
     counts,
     held,
     invoices,
     reaches,
-    refused,
     schedule,
-    sessions_wait,
     very_large_from,
     with_trick,
 )
-from tests.support.builders import INVOICING, codes, orders
-
-
-async def test_a_paused_batch_keeps_its_reservations_and_resumes_on_the_same_attempt(api, site, gate):
-    saved = await with_trick(api, gate.attributes, count=4)
-    batch = await api.submit(saved)
-    assert (await after(api, "pauseBatch", batch)).status == "PAUSED"
-    assert await site.turn() is None
-    assert (await after(api, "resumeBatch", batch)).status == "QUEUED"
-
-    async with chunk_in_hand(site, gate):
-        paused = await after(api, "pauseBatch", batch)
-
-    assert await after(api, "pauseBatch", batch) == paused
-    assert (paused.status, await invoices(api), await held(api, *saved)) == ("PAUSED", 1, [0, 10, 10, 10])
-    await after(api, "resumeBatch", batch)
-    await site.work()
-    batch = await api.batch(batch)
-    assert (batch.status, batch.attemptCount, await invoices(api)) == ("COMPLETED", 1, 4)
-
-
-async def test_pause_and_resume_during_one_chunk_convert_it_once(api, site, gate):
-    batch = await api.submit(await with_trick(api, gate.attributes))
-
-    async with chunk_in_hand(site, gate):
-        await after(api, "pauseBatch", batch)
-        await after(api, "resumeBatch", batch)
-        second_worker = asyncio.create_task(site.work())
-        await sessions_wait(site)
-    await second_worker
-
-    assert (counts(await api.batch(batch)), await invoices(api)) == ({"succeeded": 3}, 3)
-
-
-async def test_only_a_queued_or_processing_batch_can_be_paused(api):
-    first, second, third = await api.stocked(*orders(3))
-
-    for batch, code in (
-        (await api.convert([first]), "BATCH_FINISHED"),
-        (await schedule(api, [second]), "BATCH_SCHEDULED"),
-        (await api.submit([third], totalParts=2), "BATCH_BUSY"),
-    ):
-        assert [await refused(api, name, batch) for name in ("pauseBatch", "resumeBatch")] == [[code]] * 2
+from tests.support.builders import (
+    INVOICING,
+    codes,
+    line,
+    order,
+    orders,
+)
 
 
 async def test_deleting_a_batch_releases_what_it_held_and_keeps_what_it_made(api, site):
@@ -130,3 +91,14 @@ async def test_deleting_the_last_waiting_line_of_a_running_batch_lets_it_complet
 
     batch = await api.batch(batch)
     assert (batch.status, counts(batch), await held(api, *saved)) == ("COMPLETED", {"succeeded": 2}, [0] * 3)
+
+
+async def test_documents_keep_their_maker_and_batch_number_when_the_batch_is_deleted(api, site):
+    batch = await (await site.user(api)).convert(await api.stocked(order("SO-1", line())))
+
+    await api.do("deleteBatch", batchId=batch.id)
+
+    (invoice,) = (
+        await api.call("documents", "nodes { batchNumber createdBy { name } }", kind="Invoice")
+    ).nodes
+    assert (invoice.batchNumber, invoice.createdBy.name) == (batch.number, "clerk")

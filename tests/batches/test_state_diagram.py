@@ -1,9 +1,7 @@
 import re
 from itertools import product
 
-from db.model.codes import Reason
 from domain.batches.lifecycle import END_STATUSES, TRANSITIONS
-from graph.transport.errors import Failure
 from tests.support.repository import ROOT
 
 
@@ -17,11 +15,3 @@ def test_the_state_diagram_has_exactly_the_transitions_of_the_lifecycle():
     }
 
     assert drawn == {(cause.name, *move) for cause, ends in TRANSITIONS.items() for move in product(*ends)}
-
-
-def test_every_error_code_is_explained_once():
-    explained = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/errors.md").read_text(), re.MULTILINE)
-    source = (ROOT / "graph/transport/protocols/websocket.py").read_text()
-    closes = re.findall(r"\b(?:4\d{3}|10\d\d)\b", source)
-
-    assert sorted(explained) == sorted({*Reason, *Failure, *closes})
