@@ -51,9 +51,7 @@ async def test_each_call_is_forbidden_below_its_role_and_works_at_it(site, api):
         assert refusals(answer) == [], (probe, answer)
         value = answer["data"][probe.name]
         assert value, probe  # a probe that finds nothing would prove nothing for an outsider
-        assert not isinstance(value, dict) or (value.get("totalCount"), value.get("records")).count(0) == 0, (
-            probe
-        )
+        assert not isinstance(value, dict) or 0 not in (value.get("totalCount"), value.get("records")), probe
 
 
 async def test_a_revoked_or_expired_key_is_treated_like_an_unknown_one(site, api):

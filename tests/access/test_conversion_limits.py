@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.documents.steps import save_codes
 from tests.imports.uploading import PLACE, upload
 from tests.support.builders import (
     BRANCH,
@@ -37,16 +38,17 @@ async def test_it_reads_only_their_kinds(api, site, invoice, conversions, number
     assert bool(await clerk.call("document", "id", id=invoice.id)) == ("INV-000001" in numbers)
 
 
-@pytest.mark.parametrize("conversions", [[RECEIVING], [], [INVOICING, PRINTING]])
-async def test_it_saves_only_their_sources(api, site, invoice, conversions):
+@pytest.mark.parametrize(
+    ("conversions", "code"),
+    [([RECEIVING], "NOT_FOUND"), ([], "NOT_FOUND"), ([INVOICING, PRINTING], "FORBIDDEN")],
+)
+async def test_it_saves_only_their_sources(api, site, invoice, conversions, code):
     clerk = await site.user(api, conversions=conversions)
     (loaded,) = await api.save(order("OLD-1", kind="Invoice"))
 
-    assert codes((await clerk.call("saveDocuments", documents=[order("X", kind="Invoice")])).errors) == [
-        "FORBIDDEN"
-    ]
-    assert (await clerk.call("deleteDocument", documentId=loaded.id)).errors
-    assert (await clerk.call("holdDocuments", documentIds=[invoice.id])).errors
+    assert await save_codes(clerk, order("X", kind="Invoice")) == ["FORBIDDEN"]
+    assert codes((await clerk.call("deleteDocument", documentId=loaded.id)).errors) == [code]
+    assert codes((await clerk.call("holdDocuments", documentIds=[invoice.id])).errors) == [code]
 
 
 @pytest.mark.parametrize(

@@ -153,7 +153,8 @@ async def test_a_later_part_cannot_start_a_batch_outside_its_keys_scope(site, ap
     theirs, ours = await api.stocked(order("SO-1", branch="SOUTH"), order("SO-2"))
     south, north = [await site.user(api, scopes=scopes) for scopes in (SOUTH, NORTH)]
     draft = await south.submit([theirs], key="parts", part=1, totalParts=2)
-    await north.try_submit([ours], key="parts", part=2, totalParts=2)
+    answer = await north.try_submit([ours], key="parts", part=2, totalParts=2)
+    assert codes(answer.errors) == ["SUBMISSION_KEY_REUSED"]
     assert (await api.batch(draft)).status == "DRAFT"
 
 

@@ -28,11 +28,8 @@ async def test_an_orders_history_tells_of_its_edits_and_of_what_was_made_from_it
         ("anna", "Voided invoice INV-000001.", "Wrong date"),
         ("anna", "Put sales order SO-1 on hold.", "Wrong date"),
     ]
-    assert len(await entries(api, documentId=source.id, userId=(await _user(ben)))) == 2
-
-
-async def _user(client):
-    return (await client.call("viewer", "user { id }")).user.id
+    bens_id = (await ben.call("viewer", "user { id }")).user.id
+    assert len(await entries(api, documentId=source.id, userId=bens_id)) == 2
 
 
 async def test_an_invoices_history_outlasts_its_batch(api):

@@ -45,9 +45,8 @@ async def test_reconcile_restarts_stalled_staging(api, site):
     batch = await api.submit(allMatching={})
     await lease.claim(site.db, site.worker)
     await pass_time(site, minutes=20)
-    await site.sql(
-        "update batches set lease_expires_at = now() + interval '1 hour'"
-    )  # it renews, and no more
+    # Its worker renews the lease, and does no more.
+    await site.sql("update batches set lease_expires_at = now() + interval '1 hour'")
     assert await site.turn() is None
 
     await reconcile(site)

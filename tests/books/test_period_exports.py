@@ -87,7 +87,7 @@ async def test_the_archive_keeps_apart_an_invoice_and_a_credit_note_of_one_numbe
     assert all(archive.read(name).startswith(b"%PDF") for name in archive.namelist())
 
 
-async def test_a_branch_s_clerk_gets_that_branch_alone(api, site):
+async def test_a_branchs_clerk_gets_that_branch_alone(api, site):
     await invoice_on(api, DAY, order("A"))
     await invoice_on(api, DAY, order("B", branch="SOUTH"))
     clerk = await site.user(api, "VIEWER", scopes=[{"company": COMPANY, "branch": BRANCH}])

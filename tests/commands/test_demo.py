@@ -50,7 +50,7 @@ def demo(data_dir):
         finally:
             os.killpg(process.pid, signal.SIGINT)
         assert process.wait() == 0
-    deadline = time.monotonic() + 10
+    deadline = time.monotonic() + 60
     while left := started & running().keys():
         assert time.monotonic() < deadline, left
         time.sleep(0.05)

@@ -227,9 +227,8 @@ async def test_a_filter_offers_the_values_that_its_rules_allow_with_their_counts
     await api.define(filterRules=[condition("attributes.route", "NOT_IN", "R2")])
     assert await values("attributes.route") == [("R1", 1)]
     assert await offered(api) == list("ABCD")
-    assert (await api.error_of("filterValues", "value", conversion=INVOICING, field="x"))[
-        0
-    ] == "INVALID_INPUT"
+    code, _ = await api.error_of("filterValues", "value", conversion=INVOICING, field="x")
+    assert code == "INVALID_INPUT"
 
 
 async def test_each_rule_is_listed_with_what_it_matches_now_or_why_it_is_invalid(api):

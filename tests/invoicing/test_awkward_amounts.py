@@ -37,7 +37,7 @@ async def test_a_consolidating_preview_keeps_the_agreed_tax_of_a_part_that_stays
     assert [preview.value[0].amount, (await made(api))[1].netAmount] == decimals("8.32", "8.32")
 
 
-async def test_a_merged_order_s_charge_is_credited_with_the_last_of_its_own_lines(api):
+async def test_a_merged_orders_charge_is_credited_with_the_last_of_its_own_lines(api):
     shipped = [order(f"SO-{n}", account="A", adjustments=[charge("5")]) for n in (1, 2)]
     saved = await api.stocked(*shipped)
     await api.convert(saved, options=CONSOLIDATE)

@@ -1,7 +1,5 @@
 """Closed periods, and the dates that a document may have."""
 
-import datetime as dt
-
 from tests.batches.steps import outcomes
 from tests.documents.steps import offered, preview, save_codes, void
 from tests.invoicing.steps import credit, invoiced, made, previewed, set_company, totals
@@ -9,10 +7,6 @@ from tests.support.builders import COMPANY, SCHEDULED_INVOICING, codes, order
 from tests.support.clock import set_clock
 
 MARCH = {"documentDate": "2026-03-31"}
-
-
-def in_days(days):
-    return str(dt.datetime.now(dt.UTC).date() + dt.timedelta(days))
 
 
 async def test_nothing_is_made_voided_or_changed_in_a_closed_period(api, site):
@@ -49,22 +43,23 @@ async def test_no_document_is_dated_before_its_source(api, site):
     assert await outcomes(api, batch) == [("FAILED", "DATED_BEFORE_SOURCE")]
 
 
-async def test_a_later_date_takes_no_more_than_the_preview_counted(api):
-    await api.stocked(order("NOW"), order("SOON", date=in_days(5)))
+async def test_a_later_date_takes_no_more_than_the_preview_counted(api, monkeypatch):
+    set_clock(monkeypatch, "2026-03-02T12:00Z")
+    await api.stocked(order("NOW"), order("SOON", date="2026-03-07"))
     token = (await previewed(api, allMatching={})).token
 
-    await api.convert(allMatching={}, previewToken=token, options={"documentDate": in_days(10)})
+    await api.convert(allMatching={}, previewToken=token, options=MARCH)
 
     assert [each.sourceNumber for each in await made(api)] == ["NOW"]
 
 
-async def test_a_document_date_lies_at_most_31_days_ahead(api):
+async def test_a_document_date_lies_at_most_31_days_ahead(api, monkeypatch):
+    set_clock(monkeypatch, "2026-02-28T12:00Z")
     saved = await api.stocked(order("SO-1"))
 
-    assert codes((await api.try_submit(saved, options={"documentDate": in_days(33)})).errors) == [
-        "INVALID_INPUT"
-    ]
-    assert (await api.try_submit(saved, options={"documentDate": in_days(31)})).errors == []
+    too_late = await api.try_submit(saved, options={"documentDate": "2026-04-01"})
+    assert codes(too_late.errors) == ["INVALID_INPUT"]
+    assert (await api.try_submit(saved, options=MARCH)).errors == []
 
 
 async def test_an_invoice_is_dated_by_its_companys_day_of_submission(api, site, monkeypatch):

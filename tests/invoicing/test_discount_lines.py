@@ -103,7 +103,7 @@ async def test_a_discount_that_is_left_over_says_what_to_do(api, discount_left):
 
 
 @pytest.mark.parametrize("undo", [void, partial(credit, rebill=True)])
-async def test_it_is_billed_once_its_invoice_is_undone(api, discount_left, undo):
+async def test_a_leftover_is_billed_once_its_invoice_is_undone(api, discount_left, undo):
     await undo(api, *await made(api))
 
     await api.convert([discount_left])
@@ -111,7 +111,7 @@ async def test_it_is_billed_once_its_invoice_is_undone(api, discount_left, undo)
     assert sum(await totals(api)) - sum(await totals(api, "CreditNote")) == 600
 
 
-async def test_or_it_is_credited_as_a_return_and_its_order_is_closed(api, discount_left):
+async def test_a_leftover_can_be_credited_as_a_return_and_its_order_closed(api, discount_left):
     refund = order("SR-1", line(1, "OFF", 270, stocked=False), kind="SalesReturn")
     owed, _ = await api.save(refund, DISCOUNTED | {"status": "CLOSED"})
 

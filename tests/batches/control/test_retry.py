@@ -150,11 +150,8 @@ async def test_a_batch_that_failed_as_a_draft_is_not_retried_since_it_lacks_line
     await site.work()
     await api.define(active=True)
 
-    refused = await api.control(RETRY, batch)
+    answer = await api.control(RETRY, batch)
 
-    assert (refused.errors[0].code, refused.batch.status, refused.batch.canRetry) == (
-        "BATCH_FINISHED",
-        "FAILED",
-        False,
-    )
+    assert answer.errors[0].code == "BATCH_FINISHED"
+    assert (answer.batch.status, answer.batch.canRetry) == ("FAILED", False)
     assert (await api.convert(allMatching={})).succeededLines == 5

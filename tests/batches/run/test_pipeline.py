@@ -197,7 +197,7 @@ async def test_any_text_reaches_the_invoice_as_it_was_given(api):
 
     batch = await api.convert(saved)
 
-    made = await api.call(
+    shown = await api.call(
         "batch", "resultDocuments { nodes { lines { nodes { description } } } }", id=batch.id
     )
-    assert [each.lines.nodes[0].description for each in made.resultDocuments.nodes] == AWKWARD
+    assert [each.lines.nodes[0].description for each in shown.resultDocuments.nodes] == AWKWARD

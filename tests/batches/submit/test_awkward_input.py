@@ -45,15 +45,12 @@ async def test_a_malformed_submission_is_refused_and_writes_nothing(api):
         *({"label": text} for text in BAD_TEXTS),
         *({"part": n, "totalParts": of} for n, of in [(0, 1), (2, 1), (-1, -1), (1, 0), (1, 2**31 - 1)]),
         *({"runAt": time} for time in ["9999-12-31T23:59:59-23:00", "2999-01-01T00:00:00", "tomorrow"]),
+        {"runAt": "0001-01-01T00:00:00+23:00"},
         {"priority": 2**31},
     ]
 
     for selection, fields in [*((each, {}) for each in selections), *((picked, each) for each in others)]:
         assert await refusal_codes(api, selection, **fields) == ["INVALID_INPUT"], (selection, fields)
-    assert await refusal_codes(api, picked, runAt="0001-01-01T00:00:00+23:00") in (
-        ["RUN_TIME_IN_PAST"],
-        ["INVALID_INPUT"],
-    )
     assert await refusal_codes(api, {"documentIds": [source.id] * 50_001}) == ["LIMIT_EXCEEDED"]
     assert (await count_of(api, "batches"), await held(api, source)) == (0, [0])
 

@@ -101,8 +101,8 @@ async def test_a_line_pick_overrides_its_records_pick_in_whichever_part_it_comes
         (source,) = await api.stocked(order(f"SO-{n}"))
         parts = [{"lines": [pick(source.lines.nodes[0], 3)]}, {"documentIds": [source.id]}]
 
-        for part, picks in enumerate(parts if line_comes_first else parts[::-1], 1):
-            batch = await api.submit(key=f"key-{n}", part=part, totalParts=2, **picks)
+        for number, picks in enumerate(parts if line_comes_first else parts[::-1], 1):
+            batch = await api.submit(key=f"key-{n}", part=number, totalParts=2, **picks)
         await site.work()
 
         batch = await api.batch(batch)

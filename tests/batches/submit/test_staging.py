@@ -1,5 +1,3 @@
-import datetime as dt
-
 import pytest
 
 from domain.batches import lease
@@ -22,6 +20,7 @@ from tests.support.builders import (
     orders,
     pick,
 )
+from tests.support.clock import set_clock
 
 
 async def first_slice_of(api, site, documents):
@@ -133,7 +132,7 @@ async def test_no_match_gives_one_empty_completed_batch_that_its_creator_sees(ap
         assert bool(await colleague.batch(batch)) is is_shared
 
 
-async def test_a_select_all_whose_matches_are_gone_by_staging_completes_empty(api, site):
+async def test_a_select_all_whose_matches_are_gone_by_staging_completes_empty(api):
     saved = await api.stocked(order("SO-1"))
     batch = await api.submit(allMatching={})
 
@@ -143,14 +142,14 @@ async def test_a_select_all_whose_matches_are_gone_by_staging_completes_empty(ap
     assert (batch.status, batch.totalLines, "No record" in batch.errorMessage) == ("COMPLETED", 0, True)
 
 
-async def test_a_date_preset_is_resolved_once_in_the_companys_time_zone(api, site):
-    today = dt.datetime.now(dt.timezone(dt.timedelta(hours=14))).date()
-    await api.stocked(*(order(f"AGE-{n}", date=str(today - dt.timedelta(n))) for n in range(3)))
+async def test_a_date_preset_is_resolved_once_in_the_companys_time_zone(api, site, monkeypatch):
+    set_clock(monkeypatch, "2026-03-02T11:00Z")
+    await api.stocked(*(order(f"MARCH-{day}", date=f"2026-03-0{day}") for day in (1, 2, 3)))
     await api.do("saveCompany", input={"code": "ACME", "timeZone": "Etc/GMT-14"})
     batch = await api.submit(allMatching={"datePreset": "TODAY"})
 
-    await api.do("saveCompany", input={"code": "ACME", "timeZone": "Etc/GMT+12"})  # a day or two earlier
+    await api.do("saveCompany", input={"code": "ACME", "timeZone": "Etc/GMT+12"})  # two days earlier
     await site.work()
 
-    assert await running_order(api, batch) == [("AGE-0", 1)]
-    assert (await api.documents())[0].date == str(today)
+    assert await running_order(api, batch) == [("MARCH-3", 1)]
+    assert (await api.documents())[0].date == "2026-03-03"

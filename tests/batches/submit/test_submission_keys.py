@@ -39,7 +39,7 @@ async def test_a_repeat_gets_the_first_receipt_whatever_has_happened_since(api, 
     assert (await held(api, second), await count_of(api, "batches")) == ([0, 0], 0)
 
 
-async def test_a_repeated_select_all_takes_nothing_that_has_come_since(api, site):
+async def test_a_repeated_select_all_takes_nothing_that_has_come_since(api):
     await api.stocked(order("SO-1"))
     batch = await api.convert(key="k", allMatching={"where": [condition("number", "IN", "SO-1", "SO-2")]})
     (later,) = await api.save(order("SO-2"))
