@@ -1,4 +1,4 @@
-from tests.batches.steps import from_now
+from tests.batches.steps import from_now, pass_time, seconds_between
 from tests.support.builders import SCHEDULED_INVOICING, codes, order, orders
 
 LATER = {"conversion": SCHEDULED_INVOICING, "runAt": "2099-01-01T00:00:00Z"}
@@ -14,7 +14,9 @@ async def test_run_at_reserves_now_and_converts_when_the_time_comes(api, site):
     assert codes((await api.control("retryFailedLines", batches[0])).errors) == ["BATCH_SCHEDULED"]
     assert await api.documents() == []
 
-    await site.sql("update batches set run_at = now(), due_at = now()")
+    await pass_time(site, seconds=seconds_between(from_now(minutes=5), LATER["runAt"]))
+    assert await site.turn() is None
+    await pass_time(site, minutes=5)
     await site.work()
 
     assert [(await api.batch(batch)).status for batch in batches] == ["COMPLETED"] * 2
