@@ -9,9 +9,13 @@ from cli.embedded import embedded_servers
 from db.invariants import audit
 from db.migrate import migrate
 from db.tables import metadata
-from tests.mail.inbox import Inbox
-from tests.support.gate import Gate
-from tests.support.site import open_site
+
+# So that an assertion in a shared step shows its values too. It must come before any of them is imported.
+pytest.register_assert_rewrite("tests")
+
+from tests.mail.inbox import Inbox  # noqa: E402
+from tests.support.gate import Gate  # noqa: E402
+from tests.support.site import open_site  # noqa: E402
 
 # The default renderer takes a second over each traceback.
 structlog.configure(
