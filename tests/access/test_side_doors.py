@@ -3,25 +3,25 @@
 import asyncio
 
 from tests.access.asking import text_of
+from tests.documents.steps import save_schedule
 from tests.support.builders import (
     BRANCH,
-    COMPANY,
     INVOICING,
+    ONLY_NORTH,
+    ONLY_SOUTH,
     RECEIVING,
     SCHEDULED_INVOICING,
     codes,
     line,
     order,
     pick,
+    schedule_input,
 )
-
-NORTH = [{"company": COMPANY, "branch": BRANCH}]
-SOUTH = [{"company": COMPANY, "branch": "SOUTH"}]
 
 
 async def test_a_stream_of_changes_carries_only_what_is_in_scope(site, api):
     stranger = await site.tenant("other")
-    clerk = await site.user(api, scopes=NORTH, conversions=[INVOICING])
+    clerk = await site.user(api, scopes=ONLY_NORTH, conversions=[INVOICING])
     first, last, south, far, purchase = await api.stocked(
         order("SO-1"),
         order("SO-2"),
@@ -83,7 +83,7 @@ async def test_a_select_all_takes_and_counts_only_what_is_in_scope(site, api):
     )
     stranger = await site.tenant("other")
     (foreign,) = await stranger.stocked(order("SO-1"))
-    receipt = (await (await site.user(api, scopes=NORTH)).try_submit(allMatching={})).receipt
+    receipt = (await (await site.user(api, scopes=ONLY_NORTH)).try_submit(allMatching={})).receipt
     assert (receipt.recordsSubmitted, [batch.branch for batch in receipt.batches]) == (1, [BRANCH])
     await site.work()
     left = [(await api.quantities(each))[0].available for each in (own, *others)]
@@ -101,7 +101,7 @@ async def test_a_key_limited_to_nothing_sees_nothing(site, api):
 
 async def test_saving_over_an_out_of_scope_number_is_forbidden_and_tells_no_more(site, api):
     (theirs,) = await api.save(order("SO-1", branch="SOUTH", account="classified"))
-    clerk = await site.user(api, scopes=NORTH)
+    clerk = await site.user(api, scopes=ONLY_NORTH)
     payload = await clerk.call("saveDocuments", "documents { id }", documents=[order("SO-1")])
     assert (codes(payload.errors), payload.documents, payload.errors[0].documentId) == (
         ["FORBIDDEN"],
@@ -113,23 +113,20 @@ async def test_saving_over_an_out_of_scope_number_is_forbidden_and_tells_no_more
 
 
 async def test_an_out_of_scope_schedule_cannot_be_taken_over(site, api):
-    schedule = {"key": "nightly", "conversion": SCHEDULED_INVOICING, "cron": "0 1 * * *"}
-    await api.do("saveSchedule", input=schedule | {"filter": SOUTH[0]})
-    clerk = await site.user(api, scopes=NORTH)
-    payload = await clerk.call("saveSchedule", "schedule { key }", input=schedule | {"filter": NORTH[0]})
+    await save_schedule(api, filter=ONLY_SOUTH[0])
+    clerk = await site.user(api, scopes=ONLY_NORTH)
+    payload = await clerk.call("saveSchedule", "schedule { key }", input=schedule_input(filter=ONLY_NORTH[0]))
     assert (codes(payload.errors), payload.schedule) == (["FORBIDDEN"], None)
     assert (await api.call("schedule", "filter { branch }", key="nightly")).filter.branch == "SOUTH"
 
 
 async def test_naming_an_out_of_scope_company_does_not_reveal_its_time_zone(site, api):
     await api.do("saveCompany", input={"code": "RIVAL", "timeZone": "Pacific/Kiritimati"})
-    clerk = await site.user(api, scopes=NORTH)
+    clerk = await site.user(api, scopes=ONLY_NORTH)
     answers = []
     for company in ("RIVAL", "NOBODY"):
-        schedule = {"key": company, "conversion": SCHEDULED_INVOICING, "cron": "0 1 * * *"}
-        saved = await clerk.call(
-            "saveSchedule", "schedule { timeZone }", input=schedule | {"filter": {"company": company}}
-        )
+        given = schedule_input(company, filter={"company": company})
+        saved = await clerk.call("saveSchedule", "schedule { timeZone }", input=given)
         answers.append((saved.schedule, codes(saved.errors)))
     assert answers[0] == answers[1]
 
@@ -138,11 +135,11 @@ async def test_a_submission_key_replays_nothing_to_another_user_or_outside_the_p
     records = await api.stocked(
         order("SO-1", line(), branch="SOUTH"), order("classified", branch="SOUTH", status="ON_HOLD")
     )
-    south, north = [await site.user(api, scopes=scopes) for scopes in (SOUTH, NORTH)]
+    south, north = [await site.user(api, scopes=scopes) for scopes in (ONLY_SOUTH, ONLY_NORTH)]
     first = (await south.try_submit(records, key="same")).receipt
     assert "classified" in text_of(first.rejectedRecords)
 
-    other_user = await site.user(api, name="other", scopes=NORTH)
+    other_user = await site.user(api, name="other", scopes=ONLY_NORTH)
     assert codes((await other_user.try_submit(records, key="same")).errors) == ["NOT_FOUND"] * 2
     replay = await north.try_submit(records, key="same")
     assert "classified" not in text_of(replay)
@@ -151,7 +148,7 @@ async def test_a_submission_key_replays_nothing_to_another_user_or_outside_the_p
 
 async def test_a_later_part_cannot_start_a_batch_outside_its_keys_scope(site, api):
     theirs, ours = await api.stocked(order("SO-1", branch="SOUTH"), order("SO-2"))
-    south, north = [await site.user(api, scopes=scopes) for scopes in (SOUTH, NORTH)]
+    south, north = [await site.user(api, scopes=scopes) for scopes in (ONLY_SOUTH, ONLY_NORTH)]
     draft = await south.submit([theirs], key="parts", part=1, totalParts=2)
     answer = await north.try_submit([ours], key="parts", part=2, totalParts=2)
     assert codes(answer.errors) == ["SUBMISSION_KEY_REUSED"]
@@ -159,13 +156,11 @@ async def test_a_later_part_cannot_start_a_batch_outside_its_keys_scope(site, ap
 
 
 async def test_an_owner_sees_a_schedule_beyond_their_scope_only_with_the_scopes_that_saved_it(api, site):
-    wide, narrow = await site.user(api), await site.user(api, scopes=NORTH)
+    wide, narrow = await site.user(api), await site.user(api, scopes=ONLY_NORTH)
     for client, key in ((wide, "wide"), (narrow, "narrow")):
-        await client.do(
-            "saveSchedule", input={"key": key, "conversion": SCHEDULED_INVOICING, "cron": "0 6 * * *"}
-        )
+        await save_schedule(client, key)
 
-    rotated = await site.user(api, scopes=NORTH)
+    rotated = await site.user(api, scopes=ONLY_NORTH)
 
     assert (await rotated.call("schedules", "nodes { key }")).nodes == [{"key": "narrow"}]
     assert (await rotated.call("deleteSchedule", key="wide")).errors[0].code == "NOT_FOUND"

@@ -5,7 +5,18 @@ import pytest
 from tests.activity.steps import entries, newest, story, summaries
 from tests.documents.steps import fire_now, save_schedule
 from tests.invoicing.steps import set_account, set_company
-from tests.support.builders import BRANCH, COMPANY, INVOICING, PRINTING, RECEIVING, ids, line, order, orders
+from tests.support.builders import (
+    COMPANY,
+    INVOICING,
+    ONLY_NORTH,
+    ONLY_SOUTH,
+    PRINTING,
+    RECEIVING,
+    ids,
+    line,
+    order,
+    orders,
+)
 
 DATED = {"options": {"documentDate": "2026-03-31"}, "label": "March"}
 
@@ -78,7 +89,6 @@ async def test_closing_and_reopening_a_period(api):
     ]
 
 
-NORTH = [{"company": COMPANY, "branch": BRANCH}]
 ORDERS = ["Created sales order SO-N.", "Created sales order SO-S."]
 RECEIPTS = ["Created purchase order PO-N."]
 ACCOUNT, DEFINITION = "Created account A.", f"Changed conversion {INVOICING}: chunk size to 7."
@@ -88,7 +98,7 @@ ACCOUNT, DEFINITION = "Created account A.", f"Changed conversion {INVOICING}: ch
     ("limits", "seen"),
     [
         ({"role": "VIEWER"}, [*ORDERS, *RECEIPTS, ACCOUNT, DEFINITION]),
-        ({"scopes": NORTH}, [ORDERS[0], *RECEIPTS, DEFINITION]),
+        ({"scopes": ONLY_NORTH}, [ORDERS[0], *RECEIPTS, DEFINITION]),
         ({"conversions": [RECEIVING, PRINTING]}, RECEIPTS),
     ],
 )
@@ -109,8 +119,8 @@ async def test_each_branch_keeps_its_part_of_a_moved_orders_history(site, api):
     (moved,) = await api.save(order("SO-1"))
     await api.save(order("SO-1", line(11)))
     await api.save(order("SO-1", line(11), branch="SOUTH"))
-    north = await site.user(api, scopes=NORTH)
-    south = await site.user(api, scopes=[{"company": COMPANY, "branch": "SOUTH"}])
+    north = await site.user(api, scopes=ONLY_NORTH)
+    south = await site.user(api, scopes=ONLY_SOUTH)
 
     assert await summaries(north, documentId=moved.id) == [
         "Moved sales order SO-1 out of NORTH.",

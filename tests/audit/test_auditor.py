@@ -6,9 +6,10 @@ from types import SimpleNamespace
 import pytest
 
 from db.invariants import EXAMPLES, INVARIANTS, audit
+from tests.documents.steps import save_schedule
 from tests.invoicing.steps import allowance, bill, charge, credit, made
 from tests.postings.steps import post, to_post
-from tests.support.builders import SCHEDULED_INVOICING, line, order, orders
+from tests.support.builders import line, order, orders, pick
 
 OTHER_TENANT = "(select id from tenants where name = 'other')"
 MADE = "(select id from documents where number = 'INV-000002')"
@@ -175,11 +176,9 @@ async def history(site, api):
     await to_post(api)
     count = {"pendingQuantityField": "pendingInvoiceQuantity", "quantity": "2", "includesPostedTo": "erp"}
     await api.save(order("SO-COUNTED", line(convertedElsewhere=[count])))
-    await api.submit(lines=[{"lineId": later.lines.nodes[0].id, "quantity": "4"}], label="waiting")
+    await api.submit(lines=[pick(later.lines.nodes[0], 4)], label="waiting")
     await api.submit(allMatching={}, label="staging")
-    await api.do(
-        "saveSchedule", input={"key": "daily", "conversion": SCHEDULED_INVOICING, "cron": "0 6 * * *"}
-    )
+    await save_schedule(api)
 
 
 def test_every_invariant_has_a_way_to_break_it():

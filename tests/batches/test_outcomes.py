@@ -1,10 +1,7 @@
 """What a batch's documents come to, and what stock it lacks."""
 
 from tests.batches.steps import outcomes
-from tests.support.builders import (
-    line,
-    order,
-)
+from tests.support.builders import line, order
 
 TOTALS = "totals { currency documents voidDocuments netAmount taxAmount totalAmount }"
 SHORTAGES = "shortages { totalCount nodes { item lines quantity onHand missingQuantity } }"

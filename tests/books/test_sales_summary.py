@@ -2,9 +2,9 @@
 
 from tests.books.steps import MARCH, invoice_on, summary, table
 from tests.documents.steps import void
-from tests.invoicing.steps import CREDITING
+from tests.invoicing.steps import credit
 from tests.speed.meter import rows_read
-from tests.support.builders import BRANCH, COMPANY, RECEIVING, line, order, orders
+from tests.support.builders import ONLY_NORTH, RECEIVING, line, order, orders
 
 
 async def test_it_is_invoices_less_credit_notes_without_void_ones(api):
@@ -16,11 +16,7 @@ async def test_it_is_invoices_less_credit_notes_without_void_ones(api):
     shop = order("C", line(1, price="10.01", taxPercent="20"), statedTotal="12.00", prepaid=True)
     await invoice_on(api, "2026-03-31", shop, order("D", line(3, price=500), currency="JPY"))
     await void(api, voided)
-    await api.convert(
-        lines=[{"lineId": mixed.lines.nodes[0].id, "quantity": "4"}],
-        conversion=CREDITING,
-        options={"documentDate": "2026-03-10"},
-    )
+    await credit(api, mixed, 4, documentDate="2026-03-10")
 
     pounds, yen = await summary(api)
 
@@ -63,7 +59,7 @@ async def test_a_net_with_several_taxes_counts_once(api):
 async def test_it_holds_only_what_the_caller_may_see(api, site):
     for number, place in enumerate([{}, {"branch": "SOUTH"}, {"company": "RIVAL"}]):
         await invoice_on(api, "2026-03-02", order(f"SO-{number}", **place))
-    clerk = await site.user(api, "VIEWER", scopes=[{"company": COMPANY, "branch": BRANCH}])
+    clerk = await site.user(api, "VIEWER", scopes=ONLY_NORTH)
 
     assert [(await summary(each))[0].invoices for each in (api, clerk)] == [2, 1]
     assert await summary(clerk, company="RIVAL") == await summary(api, company="NONE") == []

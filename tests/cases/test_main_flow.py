@@ -1,6 +1,7 @@
 from decimal import Decimal
 
-from tests.support.builders import INVOICING, line, order, orders, pick
+from tests.documents.steps import offered
+from tests.support.builders import line, order, orders, pick
 
 
 async def test_two_orders_and_half_a_line_make_one_line_level_batch(api):
@@ -11,8 +12,7 @@ async def test_two_orders_and_half_a_line_make_one_line_level_batch(api):
     assert (batch.status, batch.processingMode, batch.succeededLines) == ("COMPLETED", "LINE_LEVEL", 5)
     assert len(await api.documents()) == 3
     assert [each.available for each in await api.quantities(third)] == [5, 10]
-    offered = await api.call("sourceDocuments", "nodes { number }", conversion=INVOICING)
-    assert offered.nodes == [{"number": "SO-3"}]
+    assert await offered(api) == ["SO-3"]
 
 
 async def test_lines_without_stock_fail_alone_and_a_retry_invoices_them(api, site):

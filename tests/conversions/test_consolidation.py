@@ -1,12 +1,7 @@
 """Which orders share an invoice, also through faults, retries and changes."""
 
 from domain import limits
-from tests.batches.steps import (
-    after,
-    invoices,
-    one_chunk_a_turn,
-    outcomes,
-)
+from tests.batches.steps import after, invoices, one_chunk_a_turn, outcomes
 from tests.support.builders import CONSOLIDATE, order, orders
 
 

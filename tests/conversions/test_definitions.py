@@ -1,13 +1,6 @@
 import pytest
 
-from tests.documents.steps import (
-    BILLING,
-    DELIVERING,
-    define_chain,
-    numbers,
-    offered,
-    refusal,
-)
+from tests.documents.steps import BILLING, DELIVERING, define_chain, numbers, offered, refusal
 from tests.invoicing.steps import CREDITING, CREDITING_RETURNS
 from tests.support.builders import (
     CONSOLIDATE,

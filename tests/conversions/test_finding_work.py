@@ -1,12 +1,12 @@
 import base64
 from itertools import product
 
+from tests.batches.steps import schedule
 from tests.documents.steps import elsewhere, escaped, numbers, offered
 from tests.support.builders import (
     INVOICING,
     PRINTING,
     RECEIVING,
-    SCHEDULED_INVOICING,
     condition,
     line,
     order,
@@ -253,7 +253,7 @@ async def test_held_quantities_name_the_batches_that_hold_a_line_in_the_pool(api
     (source,) = await api.stocked(*orders(1, lines=3))
     first, second, free = source.lines.nodes
     await api.submit(lines=[pick(first, 2), pick(second, 1)])
-    await api.submit(lines=[pick(first, 3)], conversion=SCHEDULED_INVOICING, runAt="2099-01-01T00:00:00Z")
+    await schedule(api, lines=[pick(first, 3)])
 
     async def held(conversion=INVOICING, **arguments):
         selection = "line { number } quantity batches { number }"

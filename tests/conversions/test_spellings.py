@@ -4,12 +4,7 @@ import pytest
 
 from tests.batches.steps import counts
 from tests.documents.steps import refusal
-from tests.support.builders import (
-    INVOICING,
-    SCHEDULED_INVOICING,
-    condition,
-    order,
-)
+from tests.support.builders import INVOICING, condition, order, schedule_input
 
 
 @pytest.mark.parametrize(
@@ -30,13 +25,12 @@ async def test_an_exclusion_that_misses_by_its_spelling_is_refused(api, slip):
 async def test_a_misspelt_attribute_is_refused_wherever_a_condition_is_given(api):
     await api.stocked(order("SO-1", attributes={"dispute": "yes"}), order("SO-2"))
     undisputed = [condition("attributes.Dispute", "IS_EMPTY")]
-    schedule = {"key": "s", "conversion": SCHEDULED_INVOICING, "cron": "0 6 * * *"}
 
     wanted = {"where": undisputed}
     errors = [
         (await api.try_submit(allMatching=wanted)).errors[0],
         await refusal(api, "saveConversion", input={"key": INVOICING, "criteria": undisputed}),
-        await refusal(api, "saveSchedule", input=schedule | {"filter": wanted}),
+        await refusal(api, "saveSchedule", input=schedule_input(filter=wanted)),
     ]
     _, message = await api.error_of("sourceDocuments", "totalCount", conversion=INVOICING, filter=wanted)
     assert all('"dispute"' in each for each in (message, *(error.message for error in errors)))

@@ -3,7 +3,7 @@
 import json
 
 from domain.schedules.fire import fire_due_schedules
-from tests.support.builders import INVOICING, SCHEDULED_INVOICING, codes, ids, selection_input
+from tests.support.builders import INVOICING, SCHEDULED_INVOICING, codes, ids, schedule_input, selection_input
 from tests.support.client import parse
 
 DELIVERING = "sales.order-to-delivery"
@@ -84,7 +84,7 @@ async def define_chain(api):
 
 
 async def save_schedule(api, key="nightly", **fields):
-    given = {"key": key, "conversion": SCHEDULED_INVOICING, "cron": "0 6 * * *", **fields}
+    given = schedule_input(key, **fields)
     return (await api.do("saveSchedule", "schedule { timeZone nextRuns }", input=given)).schedule
 
 

@@ -4,14 +4,9 @@ import io
 
 import pypdf
 
-from tests.documents.steps import (
-    refusal,
-)
-from tests.support.builders import (
-    COMPANY,
-    codes,
-    order,
-)
+from tests.documents.steps import refusal
+from tests.invoicing.steps import set_company
+from tests.support.builders import COMPANY, codes, order
 
 
 async def test_branches_are_added_but_not_in_a_second_spelling(api):
@@ -39,7 +34,7 @@ async def test_a_company_says_what_its_invoices_would_lack(api):
 
 async def test_a_sample_invoice_shows_the_company_and_draws_no_number(site, api):
     details = {"name": "Acme Ltd", "currency": "GBP", "defaultTaxPercent": "20"}
-    await api.do("saveCompany", input={"code": COMPANY, **details})
+    await set_company(api, **details)
 
     async def sample(company):
         return await site.http.get("/samples/invoice.pdf", params={"company": company}, headers=api.headers)
@@ -54,8 +49,8 @@ async def test_a_sample_invoice_shows_the_company_and_draws_no_number(site, api)
 async def test_companies_come_to_exist_when_named_and_change_only_as_told(api):
     await api.save(order("SO-1"), order("SO-2", branch="EAST"))
     await api.stock("BETA", "DOCK", TEA=1)
-    await api.do("saveCompany", input={"code": COMPANY, "name": "Acme", "timeZone": "Asia/Tokyo"})
-    await api.do("saveCompany", input={"code": COMPANY, "paymentDays": 14, "name": ""})
+    await set_company(api, name="Acme", timeZone="Asia/Tokyo")
+    await set_company(api, paymentDays=14, name="")
 
     for wrong in ({"timeZone": "Mars/Olympus"}, {"timeZone": "../etc"}, {"paymentDays": -1}, {"code": ""}):
         assert (await refusal(api, "saveCompany", input={"code": COMPANY} | wrong)).code == "INVALID_INPUT"

@@ -1,18 +1,9 @@
 """Keeping an order from being converted, for a while or for good."""
 
-from tests.documents.steps import (
-    offered,
-    refusal,
-    void,
-)
+from tests.documents.steps import offered, refusal, void
 from tests.imports.uploading import upload
 from tests.invoicing.steps import bill, credit, made
-from tests.support.builders import (
-    ids,
-    line,
-    order,
-    pick,
-)
+from tests.support.builders import ids, line, order, pick
 
 
 async def notes(api, status="CANCELLED"):

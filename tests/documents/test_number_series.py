@@ -1,4 +1,5 @@
 from tests.documents.steps import DELIVERING, define_chain, numbers, refusal, save_codes
+from tests.invoicing.steps import set_company
 from tests.support.builders import COMPANY, RECEIVING, order, orders
 from tests.support.clock import set_clock
 
@@ -105,7 +106,7 @@ async def test_a_series_that_cannot_work_is_refused(api):
 
 
 async def test_unused_series_are_listed_on_request_as_they_would_start(api):
-    await api.do("saveCompany", input={"code": "ACME"})
+    await set_company(api)
     await api.do("saveSeries", input={"company": "ACME", "kind": "Invoice", "pattern": "R{number}"})
     assert len(await api.call("series", "kind")) == 1
     listed = await api.call("series", "pattern", includeUnused=True)

@@ -1,7 +1,8 @@
 from decimal import Decimal
 
 from tests.documents.steps import elsewhere, escaped, numbers, offered, refusal, save_codes
-from tests.support.builders import COMPANY, line, order, orders, pick
+from tests.invoicing.steps import set_company
+from tests.support.builders import line, order, orders, pick
 
 
 async def test_a_document_is_identified_by_kind_company_and_number(api):
@@ -156,7 +157,7 @@ async def test_an_invoice_copies_its_source_and_keeps_its_own_copy_of_both_parti
     seller = {"name": "Acme Ltd", "address": "1 Quay\nHull", "taxId": "GB1", "paymentDays": 30}
     buyer = {"account": "A", "accountName": "Alder", "accountAddress": "2 Row", "accountTaxId": "GB2"}
     copied = buyer | {"buyerReference": "PO 7", "currency": "EUR", "attributes": {"route": "R1"}}
-    await api.do("saveCompany", input={"code": COMPANY, **seller})
+    await set_company(api, **seller)
     details = {"description": "Black", "unit": "kg", "discountPercent": "5", "taxPercent": "20"}
     saved = await api.stocked(
         order("SO-1", line(**details), date="2026-01-05", **copied),
@@ -164,7 +165,7 @@ async def test_an_invoice_copies_its_source_and_keeps_its_own_copy_of_both_parti
     )
     batch = await api.convert(saved, options={"documentDate": "2026-01-31"})
 
-    await api.do("saveCompany", input={"code": COMPANY, "name": "Renamed", "taxId": None})
+    await set_company(api, name="Renamed", taxId=None)
     await api.save(order("SO-1", line(9999, unit="kg"), account="A", currency="EUR", accountName="Renamed"))
 
     selection = f"""nodes {{ {" ".join(copied)} status sellerName sellerAddress sellerTaxId dueDate

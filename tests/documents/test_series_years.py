@@ -9,6 +9,7 @@ import pytest
 from db.model.setup import SeriesRow
 from domain.setup import numbering
 from tests.documents.steps import refusal, save_codes
+from tests.invoicing.steps import set_company
 from tests.support.builders import COMPANY, order
 from tests.support.clock import set_clock
 
@@ -86,7 +87,7 @@ async def test_two_digits_of_the_year_serve_a_restart_and_the_month_does_not_res
 
 
 async def test_the_present_year_is_the_companys(office):
-    await office.api.do("saveCompany", input={"code": COMPANY, "timeZone": "Pacific/Auckland"})
+    await set_company(office.api, timeZone="Pacific/Auckland")
     office.move_to("2025-12-31T12:00Z")
 
     await office.set(**YEARLY, nextNumber=40)

@@ -1,24 +1,8 @@
 import asyncio
 
 from domain import slicing
-from tests.documents.steps import (
-    BILLING,
-    DELIVERING,
-    define_chain,
-    numbers,
-    offered,
-    refusal,
-    statuses,
-    void,
-)
-from tests.support.builders import (
-    CONSOLIDATE,
-    RECEIVING,
-    codes,
-    line,
-    order,
-    orders,
-)
+from tests.documents.steps import BILLING, DELIVERING, define_chain, numbers, offered, refusal, statuses, void
+from tests.support.builders import CONSOLIDATE, RECEIVING, codes, line, order, orders
 
 VOIDING = "isVoiding voidMessage status"
 

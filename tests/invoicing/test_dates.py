@@ -63,7 +63,7 @@ async def test_a_document_date_lies_at_most_31_days_ahead(api, monkeypatch):
 
 
 async def test_an_invoice_is_dated_by_its_companys_day_of_submission(api, site, monkeypatch):
-    await api.do("saveCompany", input={"code": COMPANY, "timeZone": "Europe/Istanbul"})
+    await set_company(api, timeZone="Europe/Istanbul")
     await api.stock(TEA=0)
     await api.stock("BETA", TEA=10)
     east, west = await api.save(

@@ -6,7 +6,7 @@ import pytest
 
 from tests.batches.steps import after
 from tests.invoicing.steps import allowance, charge, invoiced, made, previewed, set_account, set_company
-from tests.support.builders import COMPANY, CONSOLIDATE, codes, line, order
+from tests.support.builders import COMPANY, CONSOLIDATE, ONLY_NORTH, codes, line, order
 
 ACCOUNT = {"name": "Kontor GmbH", "address": "Weg 1", "country": "de", "taxId": "DE 123456789"}
 TAXED = line(taxPercent="20")
@@ -150,7 +150,7 @@ async def test_a_merged_invoice_keeps_each_orders_marks_and_is_taxed_once(api):
 
 async def test_accounts_need_the_whole_company(api, site):
     await set_account(api, name="Kontor")
-    clerk = await site.user(api, scopes=[{"company": COMPANY, "branch": "NORTH"}])
+    clerk = await site.user(api, scopes=ONLY_NORTH)
 
     assert codes((await clerk.call("saveAccounts", accounts=[{"company": COMPANY, "code": "B"}])).errors) == [
         "FORBIDDEN"

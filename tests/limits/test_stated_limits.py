@@ -10,17 +10,7 @@ from graph.transport import limits as transport_limits
 from tests.access.probes import FIELDS, probes
 from tests.access.world import ALLOWS_ITS_WEBHOOK, make_world
 from tests.limits.refusals import assert_past_limit, past_limit
-from tests.support.builders import (
-    BRANCH,
-    COMPANY,
-    INVOICING,
-    PRINTING,
-    condition,
-    ids,
-    line,
-    order,
-    orders,
-)
+from tests.support.builders import BRANCH, COMPANY, INVOICING, PRINTING, condition, ids, line, order, orders
 from tests.support.repository import ROOT
 
 

@@ -6,10 +6,12 @@ from tests.support.builders import (
     COMPANY,
     CONSOLIDATE,
     INVOICING,
+    ONLY_NORTH,
     SCHEDULED_INVOICING,
     condition,
     order,
     orders,
+    schedule_input,
 )
 from tests.support.clock import set_clock
 from tests.support.metrics import counting
@@ -52,8 +54,7 @@ async def test_a_schedule_that_cannot_work_is_refused(api):
     ]
 
     for change, code in cases:
-        given = {"key": "nightly", "conversion": SCHEDULED_INVOICING, "cron": "0 6 * * *"} | change
-        assert (await refusal(api, "saveSchedule", input=given)).code == code, change
+        assert (await refusal(api, "saveSchedule", input=schedule_input(**change))).code == code, change
     assert (await api.call("schedules", "totalCount")).totalCount == 0
 
 
@@ -160,9 +161,7 @@ async def test_a_schedule_resolves_its_preset_at_each_run(
     ],
 )
 async def test_a_schedule_refuses_fixed_dates(api, dated):
-    given = {"key": "s", "conversion": SCHEDULED_INVOICING, "cron": "0 6 * * *", "filter": dated}
-
-    assert "fixed dates" in (await refusal(api, "saveSchedule", input=given)).message
+    assert "fixed dates" in (await refusal(api, "saveSchedule", input=schedule_input(filter=dated))).message
 
 
 async def preview(client, **changes):
@@ -177,7 +176,7 @@ async def test_a_preview_counts_what_the_run_then_takes(api, site):
         order("later", date="2999-01-01"),
         order("south", branch="SOUTH"),
     )
-    clerk = await site.user(api, scopes=[{"company": COMPANY, "branch": "NORTH"}])
+    clerk = await site.user(api, scopes=ONLY_NORTH)
     await save_schedule(clerk, filterRules=[condition(ROUTE, "IN", "R1")])
 
     assert await preview(api) == (2, [(2, 1)])

@@ -2,7 +2,7 @@
 
 from tests.documents.steps import offered, save_schedule
 from tests.schedules.steps import batches, tick
-from tests.support.builders import COMPANY, order
+from tests.support.builders import ONLY_NORTH, ONLY_SOUTH, order
 
 NIGHTLY = {"key": "nightly"}
 
@@ -13,7 +13,7 @@ async def owner(api):
 
 async def test_a_run_has_its_owners_present_rights_and_stops_when_they_are_revoked(api, site):
     await api.stocked(order("SO-1"), order("SO-2", branch="SOUTH"), order("SO-3", branch="WEST"))
-    clerk = await site.user(api, scopes=[{"company": COMPANY, "branch": "NORTH"}])
+    clerk = await site.user(api, scopes=ONLY_NORTH)
     await save_schedule(clerk)
     await tick(api)
     assert await offered(api) == ["SO-2", "SO-3"]
@@ -22,7 +22,7 @@ async def test_a_run_has_its_owners_present_rights_and_stops_when_they_are_revok
     await site.user(api, "VIEWER")
     assert "may no longer submit" in await tick(api)
 
-    await site.user(api, scopes=[{"company": COMPANY, "branch": "SOUTH"}])
+    await site.user(api, scopes=ONLY_SOUTH)
     assert "may no longer submit" in await tick(api)
 
     await api.stocked(order("SO-4"))
@@ -34,7 +34,7 @@ async def test_a_run_has_its_owners_present_rights_and_stops_when_they_are_revok
 
 async def test_only_setting_its_filter_can_widen_a_schedule(api, site):
     await api.stocked(order("SO-1"), order("SO-2", branch="SOUTH"))
-    clerk = await site.user(api, scopes=[{"company": COMPANY, "branch": "NORTH"}])
+    clerk = await site.user(api, scopes=ONLY_NORTH)
     await save_schedule(clerk)
 
     await api.do("saveSchedule", input={"key": "nightly", "label": "Renamed"})

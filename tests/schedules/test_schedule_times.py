@@ -5,11 +5,9 @@ import datetime as dt
 from dataclasses import replace
 
 from tests.documents.steps import fire, save_schedule
+from tests.invoicing.steps import set_company
 from tests.schedules.steps import batches, runs
-from tests.support.builders import (
-    COMPANY,
-    orders,
-)
+from tests.support.builders import COMPANY, orders
 from tests.support.clock import set_clock
 from tests.support.site import eventually
 
@@ -48,7 +46,7 @@ async def test_a_schedule_follows_its_companys_time_zone_unless_it_has_its_own(a
     await save_schedule(api, "own", filter={"company": COMPANY}, timeZone="America/Chicago")
     await save_schedule(api, "tenant")
 
-    await api.do("saveCompany", input={"code": COMPANY, "timeZone": "Asia/Dubai"})
+    await set_company(api, timeZone="Asia/Dubai")
     await api.do("saveTenant", input={"timeZone": "Europe/Istanbul"})
     for hour in ("02", "03", "06", "12"):
         set_clock(monkeypatch, f"2026-03-02T{hour}:00Z")
@@ -66,16 +64,16 @@ async def test_a_schedule_runs_once_a_day_over_both_clock_changes(api, site, mon
     for key, days in (("spring", ("03-28", "03-29", "03-30")), ("autumn", ("10-24", "10-25", "10-26"))):
         set_clock(monkeypatch, f"2026-{days[0]}T00:00+02:00")
         await save_schedule(api, key, cron="30 2 * * *", timeZone="Europe/Berlin")
-        runs = set()
+        fired = set()
         for day in days:
             for minutes in (30, 60, 90, 120):
                 midnight = dt.datetime.fromisoformat(f"2026-{day}T00:00Z")
                 set_clock(monkeypatch, midnight + dt.timedelta(minutes=minutes))
                 await fire(site)
-                runs.add((await api.call("schedule", "lastRunAt", key=key)).lastRunAt)
+                fired.add((await api.call("schedule", "lastRunAt", key=key)).lastRunAt)
         await api.do("deleteSchedule", key=key)
 
-        assert sorted(run[5:10] for run in runs if run) == list(days)
+        assert sorted(run[5:10] for run in fired if run) == list(days)
 
 
 async def test_presets_and_cron_runs_say_when_a_schedule_would_fire(api, monkeypatch):

@@ -7,6 +7,7 @@ SCHEDULED_INVOICING = "sales.scheduled-invoice"
 RECEIVING = "procurement.order-to-receipt"
 PRINTING = "sales.print-invoice"
 CONSOLIDATE = {"consolidate": True}
+ONLY_NORTH, ONLY_SOUTH = ([{"company": COMPANY, "branch": branch}] for branch in (BRANCH, "SOUTH"))  # scopes
 
 
 def line(quantity=10, item="TEA", price=2, **fields):
@@ -37,6 +38,10 @@ def pick(source_line, quantity=None):
 
 def selection_input(records=(), conversion=INVOICING, **fields):
     return {"conversion": conversion, **({"documentIds": ids(records)} if records else {}), **fields}
+
+
+def schedule_input(key="nightly", **fields):
+    return {"key": key, "conversion": SCHEDULED_INVOICING, "cron": "0 6 * * *", **fields}
 
 
 def condition(field, operator, *values):

@@ -11,13 +11,7 @@ from tests.batches.steps import (
     very_large_from,
     with_trick,
 )
-from tests.support.builders import (
-    INVOICING,
-    codes,
-    line,
-    order,
-    orders,
-)
+from tests.support.builders import INVOICING, codes, line, order, orders
 
 
 async def test_deleting_a_batch_releases_what_it_held_and_keeps_what_it_made(api, site):

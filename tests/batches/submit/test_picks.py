@@ -1,20 +1,5 @@
-from tests.batches.steps import (
-    NO_SUCH_ID,
-    count_of,
-    counts,
-    held,
-    outcomes,
-    running_order,
-    schedule,
-)
-from tests.support.builders import (
-    codes,
-    ids,
-    line,
-    order,
-    orders,
-    pick,
-)
+from tests.batches.steps import NO_SUCH_ID, count_of, counts, held, outcomes, running_order, schedule
+from tests.support.builders import ONLY_NORTH, codes, ids, line, order, orders, pick
 
 
 async def test_a_picked_line_overrides_its_record_and_makes_the_batch_line_level(api):
@@ -106,7 +91,7 @@ async def test_missing_foreign_and_out_of_scope_records_are_rejected_alike(api, 
         order("SO-1"), order("SO-2", branch="SOUTH"), order("PO-1", kind="PurchaseOrder")
     )
     (foreign,) = await (await site.tenant("other")).save(order("SO-1"))
-    clerk = await site.user(api, scopes=[{"company": "ACME", "branch": "NORTH"}])
+    clerk = await site.user(api, scopes=ONLY_NORTH)
     unseen = [NO_SUCH_ID, *ids([south, purchase, foreign])]
     lines = [{"lineId": NO_SUCH_ID}, pick(south.lines.nodes[0])]
 

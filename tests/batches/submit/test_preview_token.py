@@ -3,16 +3,7 @@
 import pytest
 
 from tests.batches.steps import after, counts, outcomes, schedule
-from tests.support.builders import (
-    SCHEDULED_INVOICING,
-    codes,
-    ids,
-    line,
-    order,
-    orders,
-    pick,
-    selection_input,
-)
+from tests.support.builders import SCHEDULED_INVOICING, codes, ids, line, order, orders, pick, selection_input
 
 CHANGED = ("SKIPPED", "SELECTION_CHANGED")
 

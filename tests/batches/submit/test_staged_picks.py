@@ -2,15 +2,7 @@
 
 import pytest
 
-from tests.batches.steps import (
-    after,
-    counts,
-    from_now,
-    held,
-    outcomes,
-    schedule,
-    very_large_from,
-)
+from tests.batches.steps import after, counts, from_now, held, outcomes, schedule, very_large_from
 from tests.support.builders import SCHEDULED_INVOICING, codes, line, order, orders, pick
 
 

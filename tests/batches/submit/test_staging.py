@@ -12,14 +12,8 @@ from tests.batches.steps import (
     save_many,
     schedule,
 )
-from tests.support.builders import (
-    INVOICING,
-    condition,
-    line,
-    order,
-    orders,
-    pick,
-)
+from tests.invoicing.steps import set_company
+from tests.support.builders import INVOICING, ONLY_NORTH, ONLY_SOUTH, condition, line, order, orders, pick
 from tests.support.clock import set_clock
 
 
@@ -120,10 +114,9 @@ async def test_cancel_during_staging_releases_what_was_staged_and_stages_no_more
 
 async def test_no_match_gives_one_empty_completed_batch_that_its_creator_sees(api, site):
     await api.stocked(order("SO-1", branch="SOUTH"))
-    north = [{"company": "ACME", "branch": "NORTH"}]
-    clerk, colleague = [await site.user(api, name=name, scopes=north) for name in ("clerk", "colleague")]
+    clerk, colleague = [await site.user(api, name=name, scopes=ONLY_NORTH) for name in ("clerk", "colleague")]
 
-    for wanted, is_shared in (({}, False), ({"company": "ACME", "branch": "SOUTH"}, False), (north[0], True)):
+    for wanted, is_shared in (({}, False), (ONLY_SOUTH[0], False), (ONLY_NORTH[0], True)):
         batch = await clerk.submit(allMatching=wanted)
 
         assert (batch.status, batch.isFinished, batch.totalLines) == ("COMPLETED", True, 0)
@@ -145,10 +138,10 @@ async def test_a_select_all_whose_matches_are_gone_by_staging_completes_empty(ap
 async def test_a_date_preset_is_resolved_once_in_the_companys_time_zone(api, site, monkeypatch):
     set_clock(monkeypatch, "2026-03-02T11:00Z")
     await api.stocked(*(order(f"MARCH-{day}", date=f"2026-03-0{day}") for day in (1, 2, 3)))
-    await api.do("saveCompany", input={"code": "ACME", "timeZone": "Etc/GMT-14"})
+    await set_company(api, timeZone="Etc/GMT-14")
     batch = await api.submit(allMatching={"datePreset": "TODAY"})
 
-    await api.do("saveCompany", input={"code": "ACME", "timeZone": "Etc/GMT+12"})  # two days earlier
+    await set_company(api, timeZone="Etc/GMT+12")  # two days earlier
     await site.work()
 
     assert await running_order(api, batch) == [("MARCH-3", 1)]
