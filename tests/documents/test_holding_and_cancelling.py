@@ -13,6 +13,7 @@ async def notes(api, status="CANCELLED"):
 
 async def test_an_order_that_is_cancelled_by_its_id_is_no_longer_listed_as_open(api, site):
     (saved,) = await api.save(order("SO-1"))
+    assert len(await site.sql("select from open_documents")) == 1
     await api.do("cancelDocuments", documentIds=[saved.id])
     assert await site.sql("select from open_documents") == []
 

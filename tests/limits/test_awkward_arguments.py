@@ -142,7 +142,9 @@ async def test_no_argument_of_a_nested_field_makes_the_server_fail(api):
             call = f"{name}({given}) {{ {inner} }}" if inner else f"{name}({given})"
             query = f"query({declared}) {{ {ways[type_.name] % call} }}"
             sound = {each: ordinary(a.type) for each, a in field.args.items() if is_non_null_type(a.type)}
-            assert "data" in await api.raw(query, **sound), query
+            if "conversion" in sound:
+                sound["conversion"] = SCHEDULED_INVOICING
+            assert (await api.ask(query, **sound)).nodes, query
             for variables in field_variants(field.args, sound, set()):
                 failures += await failure_on(api, query, variables)
     assert not failures, "\n".join(failures)
