@@ -17,10 +17,9 @@ class Archive:
     def __init__(self, spool: IO[bytes]) -> None:
         self._spool = spool
         self._offset = self._count = 0
-        self.folder = ""  # of the entries from now on, with its slash
 
     def entry(self, name: str, day: dt.date, content: bytes) -> bytes:
-        packed, title = zlib.compress(content, wbits=-zlib.MAX_WBITS), (self.folder + name).encode()
+        packed, title = zlib.compress(content, wbits=-zlib.MAX_WBITS), name.encode()
         year = min(max(day.year - 1980, 0), 127)  # all that the format can say
         facts = struct.pack(
             "<5H3IH",

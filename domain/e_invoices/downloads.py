@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
+from contextlib import closing
+from itertools import starmap
 from tempfile import SpooledTemporaryFile
 
 from db.core.database import Database
@@ -20,7 +22,7 @@ from domain.e_invoices.files import File, document_file, document_files
 from domain.errors import Refusal, not_found
 from domain.exports.export import Export, batch_export
 from domain.exports.periods import Wanted, open_period, period_pages
-from domain.file_names import file_name
+from domain.file_names import TakenNames
 from domain.printing import reports
 from domain.printing.printer import SMALL_LINES, Printer
 from domain.setup.sample_invoice import sample_invoice
@@ -82,20 +84,24 @@ class Downloads:
         by_kind: bool = False,
     ) -> AsyncIterator[bytes]:
         """A file for each document, by default in its own format. The pages come without their lines."""
-        with SpooledTemporaryFile(_CONTENTS_IN_MEMORY) as spool:
+        with SpooledTemporaryFile(_CONTENTS_IN_MEMORY) as spool, closing(TakenNames()) as names:
             archive = Archive(spool)
             async for page in pages:
-                archive.folder = f"{page[0].kind}/" if by_kind and page else ""
+                folder = f"{page[0].kind}/" if by_kind and page else ""
                 for rows in slices(page, [row.line_count for row in page], PAGE_DOCUMENTS, PAGE_LINES):
                     async with self._lanes.one_for(reach.tenant_id, is_small=False):
-                        entries = await self._entries(reach, archive, rows, wanted)
+                        files = [
+                            (names.take(folder, row.number, extension), row.date, content)
+                            for row, extension, content in await self._files(reach, rows, wanted)
+                        ]
+                        entries = await asyncio.to_thread(b"".join, starmap(archive.entry, files))
                     yield entries
             for chunk in archive.ending():
                 yield chunk
 
-    async def _entries(
-        self, reach: Reach, archive: Archive, rows: Sequence[Document], wanted: InvoiceFormat | None
-    ) -> bytes:
+    async def _files(
+        self, reach: Reach, rows: Sequence[Document], wanted: InvoiceFormat | None
+    ) -> list[tuple[Document, str, bytes]]:
         await with_lines(self._db.serving(reach.tenant_id), rows)
         made: list[tuple[Document, File | Refusal]] = []
         for kind in dict.fromkeys(row.kind for row in rows):
@@ -103,10 +109,9 @@ class Downloads:
             made += zip(
                 own, await document_files(self._printer, reach.tenant_id, own, wanted, report), strict=True
             )
-        entries = await asyncio.to_thread(b"".join, (_entry(archive, *each) for each in made))
         for row in rows:
             row.lines.clear()  # The rest of the page would keep them in memory.
-        return entries
+        return [(row, *_extension_and_content(outcome)) for row, outcome in made]
 
     async def _row(self, reach: Reach, document_id: int) -> Document:
         row = await self._db.serving(reach.tenant_id).first(documents.by_ids(reach, [document_id]))
@@ -123,8 +128,8 @@ class Downloads:
         return next((each.report for each in prints if each.active and each.report), reports.INVOICE)
 
 
-def _entry(archive: Archive, document: Document, outcome: File | Refusal) -> bytes:
+def _extension_and_content(outcome: File | Refusal) -> tuple[str, bytes]:
     """The response has begun, so a document that has no file says why in the archive."""
     if isinstance(outcome, Refusal):
-        return archive.entry(file_name(document.number, "error.txt"), document.date, f"{outcome}\n".encode())
-    return archive.entry(outcome.name, document.date, outcome.content)
+        return "error.txt", f"{outcome}\n".encode()
+    return outcome.name.rpartition(".")[2], outcome.content

@@ -7,6 +7,7 @@ from pypdf import PdfReader
 
 from domain.e_invoices import downloads
 from domain.printing.printer import Printer
+from tests.books.steps import MARCH
 from tests.e_invoices.parties import BUYER, SELLER, download
 from tests.e_invoices.rules import faults
 from tests.invoicing.steps import CREDITING_RETURNS, credit, invoiced, made, set_account, set_company
@@ -29,11 +30,15 @@ def refusal(response):
     return error["message"]
 
 
+def unzipped(response):
+    with zipfile.ZipFile(io.BytesIO(response.content)) as opened:
+        return {name: opened.read(name) for name in opened.namelist()}
+
+
 async def archive(client, batch, query=""):
     response = await client.site.http.get(f"/batches/{batch.id}/documents.zip{query}", headers=client.headers)
     assert response.headers["content-disposition"] == f'attachment; filename="{batch.number}-documents.zip"'
-    with zipfile.ZipFile(io.BytesIO(response.content)) as opened:
-        return {name: opened.read(name) for name in opened.namelist()}
+    return unzipped(response)
 
 
 async def test_factur_x_is_the_printed_invoice_with_valid_xml_inside(api):
@@ -143,6 +148,17 @@ async def test_an_archive_can_have_every_document_in_one_chosen_format(api):
     assert list(files) == ["INV-000001.xml", "INV-000002.error.txt"]
     unknown = await api.site.http.get(f"/batches/{batch.id}/documents.zip?format=fax", headers=api.headers)
     assert unknown.json()["errors"][0]["message"].startswith("format must be one of PDF,")
+
+
+async def test_numbers_that_give_one_file_name_each_get_a_file_of_their_own(api, monkeypatch):
+    monkeypatch.setattr(downloads, "PAGE_DOCUMENTS", 2)
+    numbers = ["A/1", "A-1", "A-1 (2)", "a-1"]
+    await api.save(*(order(each, kind="Invoice", date=f"2026-03-0{n}") for n, each in enumerate(numbers, 1)))
+
+    files = unzipped(await api.site.http.get("/exports/documents.zip", params=MARCH, headers=api.headers))
+
+    assert list(files) == [f"Invoice/{stem}.pdf" for stem in ("A-1", "A-1 (2)", "A-1-2", "a-1 (3)")]
+    assert all(number in printed(pdf) for number, pdf in zip(numbers, files.values(), strict=True))
 
 
 async def test_a_document_that_cannot_be_printed_says_why_and_spares_the_rest(api):
