@@ -73,7 +73,8 @@ async def _run(tx: Transaction, schedule: ScheduleRow, clock: Clock) -> list[Bat
     if owner is None:
         raise refusal(
             Reason.FORBIDDEN,
-            "The schedule's owner may no longer submit there. Save it again to take it over.",
+            "The schedule's owner may no longer submit there. "
+            "Take over the schedule, and it runs with your rights. Saving it as active does that.",
         )
     conversion = await converting(tx, owner.reach, schedule.conversion_key)
     definition = conversion.definition
