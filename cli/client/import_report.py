@@ -53,6 +53,8 @@ def tell(file: Path, report: Json, noun: str) -> None:
             warn(f"{file}: {_placed(each)}")
         if unlisted := report.get(count, 0) - len(listed):
             warn(f"{file}: {counted(unlisted, f'more {what}')} not listed")
+    if advice := report.get("advice"):
+        warn(f"{file}: {advice['message']} Use --map {advice['unmap']}=")
     if report.get("dryRun"):
         for change in report["changes"]:
             totals = f"total {change['before']}, then {change['after']} {change['currency']}"

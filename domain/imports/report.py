@@ -22,6 +22,14 @@ class Change:
     currency: str
 
 
+@dataclass(frozen=True, slots=True)
+class Advice:
+    """A way past problems that no correction of the file would solve."""
+
+    message: str
+    unmap: str  # the field that is to have no column
+
+
 @dataclass(slots=True)
 class Report:
     """The counts are of documents, of stock levels or of accounts."""
@@ -45,6 +53,7 @@ class Report:
     note_count: int = 0
     notes: list[Note] = field(default_factory=list)
     problem_count: int = 0
+    advice: Advice | None = None
     ignored_count: int = 0
     ignored: list[Problem] = field(default_factory=list)  # sound entries that were not followed in full
     _first_problems: list[Problem] = field(default_factory=list)

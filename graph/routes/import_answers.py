@@ -28,6 +28,7 @@ def report_body(report: Report) -> dict[str, object]:
         "ignoredColumns": report.ignored_columns,
         "problemCount": report.problem_count,
         "problems": [asdict(problem) for problem in report.problems],
+        "advice": report.advice and asdict(report.advice),
         "ignoredCount": report.ignored_count,
         "ignored": [asdict(notice) for notice in report.ignored],
     }

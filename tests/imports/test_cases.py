@@ -41,6 +41,7 @@ async def test_shopify_orders_are_billed_to_their_stated_totals_or_refused(api):
     status, report = await case(api, "shopify.csv")
     assert (status, places(report)) == (422, [(7, "Total", "#5")])
     assert "39.99, but it comes to 30.00" in report.problems[0].message
+    assert report.advice is None  # Its total tells what its prices include, so it must stay.
 
     _, report = await case(api, "shopify.csv", ("skipInvalid", "true"))
 

@@ -30,6 +30,17 @@ async def test_a_question_names_its_flag_and_the_answer_can_be_saved(terminal, a
     assert "1 would change in lines: total 2.00, then 6.00 GBP" in told
 
 
+async def test_etsys_unlisted_tax_is_refused_with_the_flag_that_bills_without_it(terminal, api, tmp_path):
+    file = tmp_path / "etsy.csv"
+    file.write_text("Sale Date,Order ID,Number of Items,Order Value,Order Total\n03/02/26,1,2,16,17.20\n")
+
+    refused = (await terminal.run("import", file, *PLACE, code=1)).stderr
+    assert "17.20, but it comes to 16.00" in refused and "Use --map statedTotal=\n" in refused
+
+    assert (await terminal.run("import", file, *PLACE, "--map", "statedTotal=")).stderr == ""
+    assert [each.totalAmount for each in await api.documents("SalesOrder")] == [16]
+
+
 async def test_skipping_everything_is_a_failure(terminal, tmp_path):
     file = tmp_path / "orders.csv"
     file.write_text(f"{HEADER}\n1,2026-03-02,TEA,x,2\n")

@@ -23,7 +23,7 @@ from domain.imports.documents.assembling import all_problems
 from domain.imports.entries import Entry, Nature, place_faults
 from domain.imports.errors import Note
 from domain.imports.reading.slices import Slices
-from domain.imports.report import Change, Report
+from domain.imports.report import Advice, Change, Report
 
 _STALE_TAX = Fault(
     Reason.INVALID_INPUT,
@@ -32,6 +32,11 @@ _STALE_TAX = Fault(
 _HELD = (
     "The stored version is put on hold, so that it is not billed. "
     "Once it is corrected, release it or import it with the status Confirmed."
+)
+_HIDDEN_TAX = Advice(
+    "This shop's totals hold any tax that it collected itself, which the file does not list. "
+    "To bill the orders without that tax, and check no total, choose no column for the stated total.",
+    unmap="statedTotal",
 )
 
 Entries = Sequence[Entry[DocumentInput]]
@@ -60,6 +65,12 @@ async def write_document_slice(
             for note in entry.notes:
                 report.note(note)
     await _set_faulty_aside(tx, caller, log, [entry for entry in entries if entry.problems], stored, report)
+    if (shop := slices.reading.layout.shop) and shop.total_hides_tax and _any_total_differs(entries):
+        report.advice = _HIDDEN_TAX
+
+
+def _any_total_differs(entries: Entries) -> bool:
+    return any(problem.code is Reason.TOTAL_MISMATCH for entry in entries for problem in entry.problems)
 
 
 def _keys(entry: Entry[DocumentInput]) -> list[Key]:

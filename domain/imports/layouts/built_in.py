@@ -148,6 +148,7 @@ ETSY_ORDERS = ShopLayout(
     constants={"description": "Items ordered on Etsy", "prepaid": "yes"},
     meanings={"status": _statuses(CONFIRMED="completed|paid", CANCELLED="refunded")},
     notation=ETSY.notation,
+    total_hides_tax=True,
 )
 
 AMAZON = ShopLayout(

@@ -22,6 +22,7 @@ class ShopLayout:
     meanings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # field -> cell -> our value
     notation: Mapping[str, str] = field(default_factory=dict)  # by option, for files that do not show theirs
     first_row_decides: bool = False  # later rows may hold a line's share in the order's columns
+    total_hides_tax: bool = False  # its total may hold a tax that no column gives
 
     @property
     def telling_headers(self) -> list[str]:

@@ -85,6 +85,7 @@ export const changeTable = ({ changes }) =>
 
 /** @param {Report} report @returns {Child} */
 export const rowProblems = (report) => [
+  report.advice && notice("warn", report.advice.message),
   remarkTable("Problem", [...report.problems, ...report.ignored], report.problemCount + report.ignoredCount),
   remarkTable("Note", report.notes, report.noteCount),
 ];

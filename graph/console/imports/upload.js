@@ -21,7 +21,7 @@ import { request } from "../api/http.js";
  * @typedef {{ row: number | null, column: string | null, document: string | null, message: string }} Note
  * @typedef {{ document: string, fields: string[], before: string, after: string, currency: string }} Change
  * @typedef {{ total: number, created: number, changed: number, unchanged: number, skipped: number,
- *   ignoredColumns: string[], problemCount: number, problems: RowProblem[],
+ *   ignoredColumns: string[], problemCount: number, problems: RowProblem[], advice: { message: string } | null,
  *   ignoredCount: number, ignored: RowProblem[], noteCount: number, notes: Note[], returns: number,
  *   stockCorrections: number, leftOut: number, held: number, unconfirmed: Record<string, number>,
  *   totals: { currency: string, amount: string }[], changes: Change[], dryRun: boolean }} Report
