@@ -8,7 +8,7 @@ import pytest
 from domain.exports import documents
 from tests.books.steps import download, invoice_on, records, table
 from tests.documents.steps import void
-from tests.files.test_export_route import table as batch_table
+from tests.files.exporting import table as batch_table
 from tests.invoicing.steps import allowance, charge, credit
 from tests.support.builders import BRANCH, COMPANY, line, order, orders
 

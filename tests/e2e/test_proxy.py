@@ -12,6 +12,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.e2e.console.driver import ROOT
+from tests.operations.certificates import AUTHORITY
 from tests.support.builders import orders
 from tests.support.site import eventually, free_port
 
@@ -19,8 +20,6 @@ DOCUMENTED = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/proxy.md").read_text
 TEMPORARY = "".join(
     f"{name}_temp_path {name};" for name in ("client_body", "proxy", "fastcgi", "scgi", "uwsgi")
 )
-CERTIFY = """openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1
-    -keyout privkey.pem -out fullchain.pem"""
 
 
 def is_listening(port):
@@ -33,7 +32,9 @@ async def proxy(site, tmp_path):
     """Its URL. Only the addresses and the certificate's folder differ from the manual's."""
     nginx = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
     assert nginx, "These tests need `nginx`."
-    subprocess.run(CERTIFY.split(), cwd=tmp_path, check=True, capture_output=True)
+    certificate = AUTHORITY.issue_cert("127.0.0.1")
+    certificate.private_key_pem.write_to_path(tmp_path / "privkey.pem")
+    certificate.cert_chain_pems[0].write_to_path(tmp_path / "fullchain.pem")
     port = free_port()
     server = (
         DOCUMENTED.replace("listen 443", f"listen 127.0.0.1:{port}")
@@ -61,9 +62,9 @@ async def test_the_console_follows_a_batch_through_the_proxy(site, api, proxy, c
     await expect(console.status).to_have_text("Completed")
 
 
-async def test_large_requests_and_streams_pass_the_proxy(api, proxy, tmp_path):
+async def test_large_requests_and_streams_pass_the_proxy(api, proxy):
     await api.submit(await api.stocked(*orders(1)))
-    trust = ssl.create_default_context(cafile=tmp_path / "fullchain.pem")
+    trust = ssl.create_default_context(cadata=AUTHORITY.cert_pem.bytes().decode())
     async with httpx.AsyncClient(base_url=proxy, headers=api.headers, verify=trust, trust_env=False) as http:
         large = {"query": "{ viewer { role } }", "variables": {"unused": "x" * 5_000_000}}
         answer = await http.post("/graphql", json=large, headers={"x-as-long-as-a-token": "x" * 32_800})

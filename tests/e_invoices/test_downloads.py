@@ -11,6 +11,8 @@ from tests.books.steps import MARCH
 from tests.e_invoices.parties import BUYER, SELLER, download
 from tests.e_invoices.rules import faults
 from tests.invoicing.steps import CREDITING_RETURNS, credit, invoiced, made, set_account, set_company
+from tests.printing.samples import UNDRAWABLE
+from tests.printing.steps import page_texts
 from tests.support.builders import RECEIVING, line, order, orders
 
 E_INVOICES = ("factur-x.pdf", "peppol.xml", "xrechnung.xml")
@@ -21,7 +23,7 @@ def text_at(xml, path):
 
 
 def printed(pdf):
-    return "".join(page.extract_text() for page in PdfReader(io.BytesIO(pdf)).pages)
+    return "".join(page_texts(pdf))
 
 
 def refusal(response):
@@ -162,7 +164,7 @@ async def test_numbers_that_give_one_file_name_each_get_a_file_of_their_own(api,
 
 
 async def test_a_document_that_cannot_be_printed_says_why_and_spares_the_rest(api):
-    unprintable = line(description="\U00030000")  # No font has it.
+    unprintable = line(description=UNDRAWABLE)
     batch = await api.convert(await api.stocked(order("SO-1", unprintable), order("SO-2")))
 
     files = await archive(api, batch)

@@ -1,30 +1,14 @@
-import csv
-import io
 from decimal import Decimal
 
 import httpx
-import hypothesis
 import pytest
-from hypothesis import strategies as st
 
 from domain.exports import documents, lines
 from domain.exports.export import FILES
-from domain.exports.formats import csv_bytes
+from tests.files.exporting import download, records, table
 from tests.invoicing.steps import allowance, charge, credit, decimals, made
 from tests.support.builders import line, order, orders
 from tests.support.client import parse
-
-
-async def download(client, batch, file):
-    return await client.site.http.get(f"/batches/{batch['id']}/{file}", headers=client.headers)
-
-
-async def table(client, batch, file):
-    return list(csv.DictReader(io.StringIO((await download(client, batch, file)).text, newline="")))
-
-
-async def records(client, batch, file):
-    return [parse(text) for text in (await download(client, batch, file)).content.splitlines()]
 
 
 @pytest.fixture
@@ -110,26 +94,6 @@ async def test_no_cell_is_a_formula_while_json_keeps_the_text_as_it_is(api):
     (row,) = await table(api, batch, "lines.csv")
     assert (row["sourceDocumentNumber"], row["item"]) == ("'=1+1", "'@SUM(A1)")
     assert (await records(api, batch, "documents.jsonl"))[0].lines[0].description == description
-
-
-def read_back(*column):
-    text = csv_bytes([value, 1] for value in column).decode()
-    return [cell for cell, _ in csv.reader(io.StringIO(text, newline=""))]
-
-
-def test_hidden_formulas_are_defused_and_numbers_stay_numbers():
-    for text in (" =1", "\t1", "\r1", "\n=1", "\uff1d1"):
-        assert read_back("A-1", text) == ["A-1", "'" + text]
-    assert read_back(Decimal("-2.50"), Decimal("1E+3"), Decimal("1E-7")) == ["-2.50", "1000", "0.0000001"]
-    assert read_back(-2, "-2", None, True, 1) == ["-2", "'-2", "", "true", "1"]
-
-
-@hypothesis.settings(derandomize=True, deadline=None, database=None)
-@hypothesis.given(st.lists(st.text('a,"\r\n ').map("x{}".format)))
-def test_any_text_is_written_as_the_csv_module_would(texts):
-    expected = io.StringIO()
-    csv.writer(expected).writerows([text, 1] for text in texts)
-    assert csv_bytes([text, 1] for text in texts).decode() == expected.getvalue()
 
 
 async def test_a_batch_out_of_reach_looks_like_none(api, site):

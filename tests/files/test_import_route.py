@@ -1,20 +1,12 @@
 import asyncio
-import io
-
-import xlsxwriter
 
 from db.core.errors import Conflict
 from domain import limits
 from domain.imports import writing
 from domain.imports.documents import writing as document_writing
 from domain.imports.tables import table
-from tests.imports.uploading import CONSTANTS, PLACE, counts, places, upload
-
-HEADER = "number,date,item,quantity,unitPrice\n"
-
-
-def rows(count, start=1):
-    return "".join(f"SO-{n},2026-03-02,TEA,1,2\n" for n in range(start, start + count))
+from tests.imports.sheets import workbook
+from tests.imports.uploading import CONSTANTS, HEADER, PLACE, counts, places, rows, upload
 
 
 async def stored(api):
@@ -42,13 +34,9 @@ async def test_a_file_becomes_sales_orders_and_importing_it_again_changes_nothin
 
 
 async def test_a_workbook_is_imported_as_the_kind_that_is_set(api):
-    content = io.BytesIO()
-    with xlsxwriter.Workbook(content) as book:
-        sheet = book.add_worksheet()
-        sheet.write_row(0, 0, HEADER.strip().split(","))
-        sheet.write_row(1, 0, ["PO-1", "2026-03-02", "TEA", 3, 1.5])
+    content = workbook(Orders=[HEADER.strip().split(","), ["PO-1", "2026-03-02", "TEA", 3, 1.5]])
 
-    await upload(api, content.getvalue(), ("set", "kind=PurchaseOrder"))
+    await upload(api, content, ("set", "kind=PurchaseOrder"))
 
     assert [(each.number, each.netAmount) for each in await api.documents("PurchaseOrder")] == [("PO-1", 4.5)]
 
@@ -181,6 +169,20 @@ async def test_a_file_without_amounts_may_repeat_an_item(api):
     _, report = await upload(api, HEADER + rows(3), ("set", "onHand=40"), to="stock", constants=PLACE)
 
     assert (counts(report), await api.on_hand("TEA")) == ((1, 1, 0, 0, 0), 40)
+
+
+async def test_accounts_are_imported_with_countries_by_code_or_name(api):
+    async def send(text):
+        return (await upload(api, text, to="accounts", constants=[("set", "company=ACME")]))[1]
+
+    assert places(await send("code,country\nC1,Atlantis\nC2,QQ\n")) == [
+        (2, "country", "C1"),
+        (3, "country", "C2"),
+    ]
+    assert counts(await send("code,name,country\nC1,Tea Ltd,germany\nC2,Cup Ltd,fr\n")) == (2, 2, 0, 0, 0)
+    assert counts(await send("code,country\nC1,DE\nC2,\nC1,DEU\n")) == (2, 0, 1, 1, 0)
+    found = await api.call("accounts", "nodes { name country }", company="ACME")
+    assert [(each.name, each.country) for each in found.nodes] == [("Tea Ltd", "DE"), ("Cup Ltd", None)]
 
 
 async def test_a_preview_shows_the_columns_and_what_is_missing_and_writes_nothing(api):

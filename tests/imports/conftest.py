@@ -1,6 +1,7 @@
 import pytest
-import xlsxwriter
 
+from domain.documents.kinds import Kinds
+from domain.documents.saving.validation import check_document
 from domain.imports.errors import FileRefusal
 from domain.imports.options import ImportOptions
 from domain.imports.reading.reader import read_documents
@@ -18,19 +19,6 @@ class Files:
         self.path.write_bytes(content.encode() if isinstance(content, str) else content)
         return self.path
 
-    def workbook(self, **sheets):
-        """Each sheet is a list of rows. A cell may be a pair of value and number format."""
-        with xlsxwriter.Workbook(self.path) as book:
-            for name, rows in sheets.items():
-                sheet = book.add_worksheet(name)
-                for row, cells in enumerate(rows):
-                    for column, cell in enumerate(cells):
-                        if isinstance(cell, tuple):
-                            sheet.write(row, column, cell[0], book.add_format({"num_format": cell[1]}))
-                        else:
-                            sheet.write(row, column, cell)
-        return self.path.read_bytes()
-
     def entries(self, content, constants=None, **options):
         options = ImportOptions(constants=CONSTANTS | (constants or {}), **options)
         with read_documents(self.write(content), options) as reading:
@@ -42,6 +30,9 @@ class Files:
         entries = self.entries(content, **options)
         assert [problem for entry in entries for problem in entry.problems] == []
         return [entry.value for entry in entries]
+
+    def priced(self, content, **options):
+        return [check_document(each, Kinds([])).document for each in self.documents(content, **options)]
 
     def places(self, content, **options):
         problems = [problem for entry in self.entries(content, **options) for problem in entry.problems]

@@ -1,4 +1,4 @@
-from tests.imports.uploading import CONSTANTS, upload
+from tests.imports.uploading import upload
 
 FILE = "Ref,Day,item,quantity,unitPrice,status\n{},03/04/2026,TEA,1,2,Open\n"
 OPTIONS = [("map", "number=Ref"), ("map", "date=Day"), ("dateOrder", "dmy"), ("status", "Open=CONFIRMED")]
@@ -40,6 +40,4 @@ async def test_layouts_stay_within_the_tenant_and_the_callers_scope(api, site):
     assert (await upload(clerk, FILE.format("B"), *OPTIONS, ("saveLayout", "Ours")))[0] == 403
     assert (await clerk.call("deleteImportLayout", name="Ours")).errors[0].code == "FORBIDDEN"
     for name in ("Shopify", "none", " "):
-        assert (await upload(api, FILE.format("A"), *OPTIONS, ("saveLayout", name), constants=CONSTANTS))[
-            0
-        ] == 400
+        assert (await upload(api, FILE.format("A"), *OPTIONS, ("saveLayout", name)))[0] == 400

@@ -13,6 +13,7 @@ import xlsxwriter
 from domain.imports.tables import sheet_markup
 from domain.imports.tables.cell_formats import telling_format
 from domain.imports.tables.workbook_parts import WorkbookParts
+from tests.imports.sheets import workbook, write_rows
 
 SAVED = Path(__file__).parent / "workbooks"
 HEADER = ["number", "date", "item", "quantity", "unitPrice", "taxPercent", "remark"]
@@ -31,12 +32,7 @@ def written(*rows, header=HEADER, at=0, merges=None, change=None, **options):
         sheet = book.add_worksheet("Orders")
         for area, value in (merges or {}).items():
             sheet.merge_range(area, value, book.add_format())
-        for number, cells in enumerate([header, *rows]):
-            for column, cell in enumerate(cells, at):
-                if isinstance(cell, tuple):
-                    sheet.write(number, column, cell[0], book.add_format({"num_format": cell[1]}))
-                elif cell is not None:
-                    sheet.write(number, column, cell)
+        write_rows(book, sheet, [header, *rows], at)
         if change:
             change(book, sheet)
     return content.getvalue()
@@ -227,10 +223,10 @@ def test_data_in_a_hidden_sheet_alone_is_read_only_by_name(files):
 
 def test_two_sheets_that_fit_after_mapping_need_the_flag(files):
     rest = {"number": "A", "date": "2026-03-04", "quantity": "1", "unitPrice": "1"}
-    content = files.workbook(North=[["Code", "unit"], ["TEA", "box"]], South=[["Code"], ["MUG"]])
+    content = workbook(North=[["Code", "unit"], ["TEA", "box"]], South=[["Code"], ["MUG"]])
     assert files.refusal(content, columns={"item": "Code"}, constants=rest).choices == ["North", "South"]
 
-    content = files.workbook(North=[HEADER, LINE], South=[["Order", "Day", "Code", "Qty", "Each"], LINE])
+    content = workbook(North=[HEADER, LINE], South=[["Order", "Day", "Code", "Qty", "Each"], LINE])
     assert '"South"' in files.notes(content)[0][2]
 
 

@@ -7,13 +7,14 @@ import pytest
 import xlsxwriter
 
 from db.model.codes import Reason
+from tests.imports.sheets import workbook
 
 HEADER = ["number", "date", "item", "quantity", "unitPrice"]
 TABLE = [HEADER, [17850, (dt.date(2026, 3, 4), "dd/mm/yyyy"), "007", 1.234, 0.1 + 0.2]]
 
 
 def test_typed_cells_need_no_flags_and_carry_no_noise(files):
-    (document,) = files.documents(files.workbook(Orders=TABLE))
+    (document,) = files.documents(workbook(Orders=TABLE))
     (line,) = document.lines
     assert (document.number, document.date) == ("17850", dt.date(2026, 3, 4))
     assert (line.item, str(line.quantity), str(line.unit_price)) == ("007", "1.234", "0.3")
@@ -26,7 +27,7 @@ def test_percentages_and_leading_zeros_are_read_as_shown(files):
         [None, 1, "2026-03-04", (7, "000"), 1, 1, (0.07, 9), (0.125, "0.0%"), False],
         [None, 1, "2026-03-04", 7, 1, 1, 0.5, (5, '0"%"'), True],
     ]
-    (document,) = files.documents(files.workbook(Notes=[["Read me"]], Orders=rows))
+    (document,) = files.documents(workbook(Notes=[["Read me"]], Orders=rows))
     assert [
         (line.item, line.tax_percent, line.discount_percent, line.stocked) for line in document.lines
     ] == [
@@ -46,7 +47,7 @@ def test_an_error_cell_is_a_problem_in_the_sheets_own_row(files):
 
 
 def test_two_sheets_of_data_need_the_flag(files):
-    content = files.workbook(March=TABLE, April=[HEADER], Empty=[])
+    content = workbook(March=TABLE, April=[HEADER], Empty=[])
     refusal = files.refusal(content)
     assert "Choose one" in str(refusal)
     assert (refusal.option, refusal.choices) == ("sheet", ["March", "April"])
@@ -55,14 +56,14 @@ def test_two_sheets_of_data_need_the_flag(files):
 
 
 def test_an_empty_workbook_is_refused(files):
-    assert "empty" in str(files.refusal(files.workbook(Empty=[])))
+    assert "empty" in str(files.refusal(workbook(Empty=[])))
 
 
 def test_a_cut_workbook_or_another_zip_is_refused(files):
     other = io.BytesIO()
     with zipfile.ZipFile(other, "w") as archive:
         archive.writestr("orders.csv", "number")
-    for content in (files.workbook(Orders=TABLE)[:2000], other.getvalue()):
+    for content in (workbook(Orders=TABLE)[:2000], other.getvalue()):
         assert "damaged, or is not an XLSX" in str(files.refusal(content))
 
 

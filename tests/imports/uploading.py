@@ -4,6 +4,17 @@ from tests.support.client import parse
 
 PLACE = [("set", "company=ACME"), ("set", "branch=NORTH")]
 CONSTANTS = [*PLACE, ("set", "currency=GBP")]
+HEADER = "number,date,item,quantity,unitPrice\n"
+
+
+def rows(count, start=1):
+    return "".join(f"SO-{n},2026-03-02,TEA,1,2\n" for n in range(start, start + count))
+
+
+async def trickle(finish):
+    """A file that does not end until the event is set."""
+    yield (HEADER + rows(2_000)).encode()
+    await finish.wait()
 
 
 async def upload(client, content, *query, to="documents", constants=CONSTANTS):

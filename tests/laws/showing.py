@@ -3,8 +3,8 @@
 from collections import Counter
 from decimal import Decimal
 
-from tests.files.test_export_route import records, table
-from tests.printing.test_print_requests import pages_at, print_url
+from tests.files.exporting import records, table
+from tests.printing.steps import pages_at, print_url
 
 _TOTALS = "netAmount", "taxAmount", "totalAmount"
 

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from random import Random
 
-from tests.files.test_export_route import records
+from tests.files.exporting import records
 from tests.laws import exact
 from tests.laws.random_orders import set_up_parties, some_order, some_terms
 from tests.model.money import MINOR_UNITS

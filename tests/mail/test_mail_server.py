@@ -1,7 +1,6 @@
 """The server's URL, TLS and logging in."""
 
 import asyncio
-import ssl
 from unittest.mock import AsyncMock
 
 import pytest
@@ -12,25 +11,17 @@ from pydantic import ValidationError
 from cli.settings import Settings
 from domain.mail import smtp
 from tests.mail.inbox import SENDER, Inbox
-
-AUTHORITY = trustme.CA()
+from tests.operations.certificates import server_context, trust_authority
 
 
 @pytest.fixture
 async def inbox(tmp_path, monkeypatch):
     """On a loopback address that is not taken for this machine."""
-    AUTHORITY.cert_pem.write_to_path(tmp_path / "authority.pem")
-    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+    trust_authority(monkeypatch, tmp_path)
     smtp._tls_context.cache_clear()
     made = Inbox("127.0.0.2")
     yield made
     made.stop()
-
-
-def certificate(host, authority=AUTHORITY):
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    authority.issue_cert(host).configure_cert(context)
-    return context
 
 
 async def attempt(url, **settings):
@@ -44,11 +35,11 @@ async def attempt(url, **settings):
 
 @pytest.mark.parametrize(("scheme", "option"), [("smtp", "tls_context"), ("smtps", "ssl")])
 async def test_the_certificate_and_its_name_are_checked(inbox, scheme, option):
-    for context in (certificate("other.example"), certificate(inbox.host, trustme.CA())):
+    for context in (server_context("other.example"), server_context(inbox.host, trustme.CA())):
         await inbox.start(**{option: context})
         assert "CERTIFICATE_VERIFY_FAILED" in (await attempt(f"{scheme}://{inbox.host}:{inbox.port}")).error
         inbox.stop()
-    await inbox.start(**{option: certificate(inbox.host)})
+    await inbox.start(**{option: server_context(inbox.host)})
     assert (await attempt(f"{scheme}://{inbox.host}:{inbox.port}")).error is None
     assert len(inbox.contents) == 1
 
@@ -63,7 +54,7 @@ async def test_a_wrong_password_is_not_the_mails_fault(inbox):
     def check(server, session, envelope, mechanism, given):
         return AuthResult(success=tuple(given) == (b"me@x", b"p/w"), handled=False)
 
-    await inbox.start(tls_context=certificate(inbox.host), authenticator=check, auth_required=True)
+    await inbox.start(tls_context=server_context(inbox.host), authenticator=check, auth_required=True)
     wrong = await attempt(f"smtp://me%40x:no@{inbox.host}:{inbox.port}")
     assert ("535" in wrong.error, wrong.is_final) == (True, False)
     assert (await attempt(f"smtp://me%40x:p%2Fw@{inbox.host}:{inbox.port}")).error is None

@@ -55,7 +55,7 @@ async def test_a_mail_that_the_server_turned_down_does_not_bar_a_void(api, inbox
     assert await void_errors(api, invoice) == []
 
 
-async def test_voids_that_race_the_sender(api, inbox, post):
+async def test_when_voids_race_the_sender_just_the_standing_invoices_arrive(api, inbox, post):
     await api.convert(await api.stocked(*orders(20, accountEmail="ap@buyer.example")), options={"send": True})
     invoices = await made(api)
     posting = asyncio.create_task(post())

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from tests.files.test_export_route import records
+from tests.files.exporting import records
 from tests.model import money
 from tests.model.documents import INVOICE
 

@@ -1,30 +1,16 @@
-"""Imports, their previews and exports beside another tenant's; and the disk that imports use."""
+"""Imports, their previews and exports beside another tenant's."""
 
 import asyncio
-import sqlite3
 import threading
-from contextlib import suppress
-from pathlib import Path
-
-import httpx
-import psutil
-import pytest
 
 from domain.exports import export
 from domain.imports import importer
 from domain.imports.documents import writing
-from tests.files.test_import_route import HEADER, rows
-from tests.imports.uploading import upload
+from tests.imports.uploading import HEADER, rows, trickle, upload
 from tests.support.builders import orders
-from tests.support.client import Client
-from tests.support.site import Site, eventually, free_port
+from tests.support.site import eventually
 
 LARGE = HEADER + rows(1) + "\n" * 300_000
-
-
-async def trickle(finish):
-    yield (HEADER + rows(2_000)).encode()
-    await finish.wait()
 
 
 async def test_trickled_uploads_use_up_only_their_own_tenants_places(site, api, monkeypatch):
@@ -109,66 +95,3 @@ async def test_a_tenants_exports_make_one_page_at_a_time(site, api, monkeypatch)
     finally:
         finish.set()
     assert [await download.aread() for download in downloads] == [b"page"] * 5
-
-
-@pytest.fixture
-async def served(site, api, tmp_path, monkeypatch):
-    """A `serve` process whose temporary folder is `tmp_path`, and the admin's client for it."""
-    monkeypatch.setenv("TMPDIR", str(tmp_path))
-    port = free_port()
-    server, url = psutil.Process(site.spawn("serve", "--port", str(port)).pid), f"http://127.0.0.1:{port}"
-    async with httpx.AsyncClient(base_url=url, timeout=60, trust_env=False) as http:
-
-        async def is_ready():
-            with suppress(httpx.ConnectError):
-                return (await http.get("/readyz")).is_success
-
-        await eventually(is_ready, 60)
-        yield server, Client(Site(site.urls, site.db, http, url, None), api.key)
-
-
-async def test_a_kill_leaves_no_temporary_file(served, tmp_path):
-    server, client = served
-    finish = asyncio.Event()
-    sending = asyncio.create_task(upload(client, trickle(finish)))
-
-    def has_file_open():
-        with suppress(FileNotFoundError):
-            return any(fd.readlink().parent == tmp_path for fd in Path(f"/proc/{server.pid}/fd").iterdir())
-
-    await eventually(has_file_open)
-    server.kill()
-    finish.set()
-
-    with pytest.raises(httpx.TransportError):
-        await sending
-    assert list(tmp_path.iterdir()) == []
-
-
-def assert_no_room(answer, cause):
-    status, body = answer
-    assert (status, body.errors[0].extensions.code) == (507, "UNAVAILABLE")
-    assert f"temporary folder: {cause}" in body.errors[0].message
-
-
-@pytest.mark.parametrize("count", [1, 50_000])
-async def test_a_disk_too_full_for_the_upload_is_a_clear_error(api, monkeypatch, count):
-    with monkeypatch.context() as patch:
-        patch.setattr("domain.imports.uploads.TemporaryFile", lambda: Path("/dev/full").open("r+b"))  # noqa: SIM115
-        assert_no_room(await upload(api, HEADER + rows(count)), "No space left on device")
-
-    assert (await upload(api, HEADER + rows(1)))[0] == 200
-
-
-async def test_a_disk_too_full_for_the_working_copy_is_a_clear_error(api, monkeypatch):
-    connect = sqlite3.connect
-
-    def cramped(*arguments, **options):
-        db = connect(*arguments, **options)
-        db.execute("PRAGMA max_page_count = 5")
-        return db
-
-    monkeypatch.setattr(sqlite3, "connect", cramped)
-
-    assert_no_room(await upload(api, HEADER + rows(2_000)), "database or disk is full")
-    assert await api.documents("SalesOrder") == []

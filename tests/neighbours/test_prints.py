@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from tests.printing.test_print_requests import pages_at, print_url
+from tests.printing.steps import pages_at, print_url
 from tests.support.builders import line, order
 from tests.support.site import eventually
 

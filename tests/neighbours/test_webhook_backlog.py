@@ -18,10 +18,8 @@ def settings():
 
 @pytest.fixture
 async def receivers():
-    started = [await Receiver().start() for _ in range(2)]
-    yield started
-    for each in started:
-        each.stop()
+    async with Receiver() as first, Receiver() as second:
+        yield first, second
 
 
 async def test_a_backlog_gives_way_to_converting_and_to_another_tenants_events(site, api, gate, receivers):

@@ -8,15 +8,12 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 
 from domain.access import issuer_keys
 from domain.schedules.fire import fire_due_schedules
-from tests.support.builders import INVOICING, SCHEDULED_INVOICING, order
+from tests.documents.steps import refusal, save_schedule
+from tests.oidc.steps import status
+from tests.support.builders import INVOICING, order
 from tests.support.site import eventually
 
 VIEWER = "user { name } role scopes { company branch } defaultCompany defaultBranch"
-
-
-async def status(client):
-    query = {"query": "{ viewer { role } }"}
-    return (await client.site.http.post("/graphql", json=query, headers=client.headers)).status_code
 
 
 async def test_claims_give_the_tenant_role_scope_and_defaults(api, bearer):
@@ -121,9 +118,7 @@ async def test_schedules_run_with_the_newest_rights_until_an_admin_blocks_the_us
         return site.sql("select xmin::text from credentials where secret_hash is null")
 
     old = bearer()
-    await old.do(
-        "saveSchedule", input={"key": "nightly", "conversion": SCHEDULED_INVOICING, "cron": "0 2 * * *"}
-    )
+    await save_schedule(old)
     before = await row_version()
     assert (await status(old), await row_version(), await runs()) == (200, before, True)
 
@@ -135,9 +130,7 @@ async def test_schedules_run_with_the_newest_rights_until_an_admin_blocks_the_us
     (user,) = (await api.call("oidcUsers", "nodes { id subject }")).nodes
     assert user.subject == "user-1"
     for client, code in ((old, "FORBIDDEN"), (await site.tenant("other"), "NOT_FOUND")):
-        assert (await client.call("setOidcUserBlocked", oidcUserId=user.id, blocked=True)).errors[
-            0
-        ].code == code
+        assert (await refusal(client, "setOidcUserBlocked", oidcUserId=user.id, blocked=True)).code == code
     for blocked, answer in ((True, 401), (False, 200)):
         await api.do("setOidcUserBlocked", oidcUserId=user.id, blocked=blocked)
         assert (await status(bearer(batchwright_role="ADMIN")), await runs()) == (answer, not blocked)

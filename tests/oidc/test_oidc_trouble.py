@@ -6,7 +6,7 @@ import time
 import pytest
 from websockets.exceptions import ConnectionClosedError
 
-from tests.oidc.test_oidc_tokens import status
+from tests.oidc.steps import status
 from tests.support.site import eventually
 
 BY_GROUPS = {"oidc_role_claim": "groups", "oidc_roles": "billing=OPERATOR", "oidc_default_scopes": "*"}

@@ -4,9 +4,7 @@ import asyncio
 import uuid
 
 import pytest
-from pydantic import ValidationError
 
-from cli.settings import Settings
 from tests.support.site import free_port
 
 
@@ -29,14 +27,6 @@ async def test_a_command_names_what_is_wrong_in_one_line(site, command):
     for url, cause in causes.items():
         message = one_line(await site.command(*command.split(), database_url=url))
         assert cause in message and "hunter2" not in message
-
-
-def test_a_malformed_url_is_refused_without_quoting_its_password():
-    for password in ("hunter2/x", "hunter2#x", "hunter2?x", "x@hunter2"):
-        with pytest.raises(ValidationError) as refused:
-            Settings(database_url=f"postgresql://user:{password}@localhost/db", redis_url="redis://localhost")
-        (message,) = [error["msg"] for error in refused.value.errors()]
-        assert "Percent-encode" in message and "hunter2" not in message
 
 
 async def test_serve_and_worker_wait_for_their_database(site, start):

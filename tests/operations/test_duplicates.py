@@ -6,7 +6,8 @@ from contextlib import asynccontextmanager
 import pytest
 
 from tests.batches.steps import outcomes, sessions_wait
-from tests.support.builders import COMPANY, SCHEDULED_INVOICING, order, orders
+from tests.documents.steps import save_schedule
+from tests.support.builders import order, orders
 
 
 async def racing(site, table, call):
@@ -35,14 +36,7 @@ async def test_two_saves_that_create_one_document_both_succeed(api, site):
 
 
 async def test_two_saves_that_create_one_schedule_both_succeed(api, site):
-    given = {
-        "key": "all",
-        "conversion": SCHEDULED_INVOICING,
-        "cron": "0 0 * * *",
-        "filter": {"company": COMPANY},
-    }
-
-    await racing(site, "schedules", lambda: api.do("saveSchedule", input=given))
+    await racing(site, "schedules", lambda: save_schedule(api, "all"))
 
     assert await site.sql("select key from schedules") == [("all",)]
 

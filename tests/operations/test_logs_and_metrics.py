@@ -1,9 +1,5 @@
 """What real `serve` and `worker` processes tell their operator."""
 
-import re
-from pathlib import Path
-
-from cli.settings import PREFIX, Settings
 from tests.support.builders import orders
 
 
@@ -32,10 +28,3 @@ async def test_logs_and_metrics_follow_a_batch(site, api, start):
     clash = await site.command("worker", metrics_port=await server.port("serving_metrics"))
     assert (clash.returncode, clash.stderr.count("\n")) == (1, 1)
     assert "METRICS_PORT" in clash.stderr
-
-
-def test_the_deployment_guide_lists_every_setting():
-    guide = (Path(__file__).parents[2] / "docs" / "deployment.md").read_text()
-    listed = set(re.findall(r"^\| `([A-Z_]+)` \|", guide, re.MULTILINE))
-    assert listed == {name.upper() for name in Settings.model_fields}
-    assert PREFIX in guide

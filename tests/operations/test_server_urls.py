@@ -2,8 +2,6 @@
 
 import asyncio
 import socket
-import ssl
-import subprocess
 from contextlib import asynccontextmanager, suppress
 from urllib.parse import parse_qs, urlsplit
 
@@ -16,19 +14,14 @@ from cli.embedded import ServerUrls
 from cli.settings import Settings
 from db.core.errors import DatabaseUnavailable
 from db.core.signals import open_redis
+from tests.operations.certificates import server_context, trust_authority
 
 
 @pytest.fixture
 def tls(tmp_path, monkeypatch):
     """A server's context, with a certificate for `localhost` that the system trusts."""
-    certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
-    command = "openssl req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=localhost"
-    names = ["-addext", "subjectAltName=DNS:localhost", "-out", certificate, "-keyout", key]
-    subprocess.run([*command.split(), *names], check=True, capture_output=True)
-    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(certificate, key)
-    return context
+    trust_authority(monkeypatch, tmp_path)
+    return server_context("localhost")
 
 
 @asynccontextmanager
@@ -121,6 +114,14 @@ def test_what_cannot_be_honoured_is_refused_by_name(database, redis, cause):
 
     (message,) = [error["msg"] for error in refused.value.errors()]
     assert cause in message and "hunter2" not in message
+
+
+def test_a_malformed_url_is_refused_without_quoting_its_password():
+    for password in ("hunter2/x", "hunter2#x", "hunter2?x", "x@hunter2"):
+        with pytest.raises(ValidationError) as refused:
+            Settings(database_url=f"postgresql://user:{password}@localhost/db", redis_url="redis://localhost")
+        (message,) = [error["msg"] for error in refused.value.errors()]
+        assert "Percent-encode" in message and "hunter2" not in message
 
 
 async def test_rediss_checks_the_host_name_unless_told_to_check_nothing(urls, tls):

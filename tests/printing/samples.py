@@ -8,6 +8,8 @@ from db.model.codes import AdjustmentType, TaxCategory
 from db.model.documents import Adjustment, Document, Line, Party, Seller, Share, Tax
 from domain.documents.pricing import add_up
 
+UNDRAWABLE = "\U00030000"  # No font has it.
+
 
 def line(number=1, **changes):
     ordinary = Line(

@@ -11,7 +11,7 @@ from domain import limits
 from domain.errors import Refusal
 from domain.setup.logos import read_logo
 from tests.documents.steps import refusal
-from tests.printing.test_print_requests import print_url
+from tests.printing.steps import print_url
 from tests.support.builders import COMPANY, order
 
 RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)

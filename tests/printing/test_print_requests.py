@@ -1,21 +1,10 @@
-import io
 from email import message_from_string, policy
-
-from pypdf import PdfReader
 
 from domain import limits
 from tests.documents.steps import refusal, void
+from tests.printing.samples import UNDRAWABLE
+from tests.printing.steps import pages_at, print_url
 from tests.support.builders import COMPANY, INVOICING, PRINTING, ids, line, order, orders
-
-
-async def print_url(api, documents, conversion=PRINTING):
-    return (await api.do("printDocuments", "url", conversion=conversion, documentIds=ids(documents))).url
-
-
-async def pages_at(api, url):
-    response = await api.site.http.get(url, headers=api.headers)
-    assert (response.status_code, response.headers["content-type"]) == (200, "application/pdf")
-    return [page.extract_text() for page in PdfReader(io.BytesIO(response.content)).pages]
 
 
 async def test_a_print_is_one_pdf_in_which_each_invoice_starts_a_page(api):
@@ -148,7 +137,7 @@ async def test_a_credit_note_is_printed_with_the_invoice_that_it_credits(api):
 
 
 async def test_a_name_that_no_font_can_draw_is_refused(api):
-    url = await print_url(api, await api.save(order("OLD-1", kind="Invoice", accountName="\U00030000")))
+    url = await print_url(api, await api.save(order("OLD-1", kind="Invoice", accountName=UNDRAWABLE)))
 
     response = await api.site.http.get(url, headers=api.headers)
 

@@ -1,13 +1,11 @@
 """What the pages say."""
 
-import io
 import re
 from dataclasses import replace
 from decimal import Decimal
 
 import pytest
 import typst
-from pypdf import PdfReader
 
 from db.model.documents import Party, Seller
 from domain.printing import engine
@@ -15,12 +13,13 @@ from domain.printing.failure import PrintFailed
 from domain.printing.pdfs import make_pdf
 from domain.printing.pieces import PIECE_SIZE
 from tests.printing.samples import invoice, line, long_invoice
+from tests.printing.steps import page_texts
 
 FONTS = typst.Fonts
 
 
 def pages(*documents, report="invoice"):
-    return [page.extract_text() for page in PdfReader(io.BytesIO(make_pdf(report, documents))).pages]
+    return page_texts(make_pdf(report, documents))
 
 
 def squeezed(text):

@@ -11,7 +11,16 @@ from pypdf import PdfReader
 from domain.printing import pdfs
 from domain.printing.pieces import PIECE_SIZE
 from domain.printing.protocol import Printable
-from tests.printing.samples import BUYER, SELLER, invoice, line, long_invoice, priced, whole_invoice
+from tests.printing.samples import (
+    BUYER,
+    SELLER,
+    UNDRAWABLE,
+    invoice,
+    line,
+    long_invoice,
+    priced,
+    whole_invoice,
+)
 
 
 def separate(*documents):
@@ -30,10 +39,8 @@ def characters_in_fonts(pdf):
 
 
 def test_each_is_archival_and_whole_unless_it_cannot_be_drawn():
-    no_font_has_it = "\U00030000"
-
     short, refused, long = separate(
-        invoice(), invoice(number="INV-2", note=no_font_has_it), long_invoice(PIECE_SIZE + 50)
+        invoice(), invoice(number="INV-2", note=UNDRAWABLE), long_invoice(PIECE_SIZE + 50)
     )
 
     assert "INV-2 has letters that no installed font can draw" in str(refused)
@@ -72,7 +79,7 @@ def test_a_document_that_typst_refuses_spares_those_in_its_piece(monkeypatch):
     monkeypatch.setattr(pdfs, "legible", lambda sheet: sheet | {"notice": None})
     monkeypatch.setattr(pdfs, "is_latin", lambda sheet: True)
 
-    good, bad = separate(invoice(), invoice(line(description="\U00030000")))
+    good, bad = separate(invoice(), invoice(line(description=UNDRAWABLE)))
 
     assert good.startswith(b"%PDF-") and "could not be made" in str(bad)
 

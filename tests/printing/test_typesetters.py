@@ -8,7 +8,7 @@ from domain.printing import processes
 from domain.printing.failure import PrintFailed
 from domain.printing.processes import Typesetters
 from domain.printing.protocol import Job, Printable
-from tests.printing.samples import invoice, long_invoice
+from tests.printing.samples import UNDRAWABLE, invoice, long_invoice
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ async def test_one_process_does_job_after_job_until_it_dies_or_is_old(started, m
     first.kill()
     await first.wait()
 
-    refused = await printed(typesetters, invoice(note="\U00030000"))  # No font has it.
+    refused = await printed(typesetters, invoice(note=UNDRAWABLE))
     pdfs = [await printed(typesetters) for _ in range(2)]
 
     assert "no installed font" in str(refused) and all(pdf.startswith(b"%PDF-") for pdf in pdfs)

@@ -1,24 +1,22 @@
 """Parties, adjustments, taxes and payment on the page, in each language."""
 
-import io
 from dataclasses import replace
 from decimal import Decimal
 
 import pypdfium2
 import pytest
 import zxingcpp
-from pypdf import PdfReader
 
 from db.model.codes import TaxCategory
 from db.model.documents import DocumentTax, Party
 from domain.documents.tax_categories import LEGAL_WORDING
 from domain.printing.pdfs import make_pdf
 from tests.printing.samples import SELLER, credit_note, line, priced, whole_invoice
+from tests.printing.steps import page_texts
 
 
 def text_of(document):
-    pages = PdfReader(io.BytesIO(make_pdf("invoice", [document]))).pages
-    return " ".join(" ".join(page.extract_text() for page in pages).split())
+    return " ".join(" ".join(page_texts(make_pdf("invoice", [document]))).split())
 
 
 def assert_shows(document, *phrases, without=()):

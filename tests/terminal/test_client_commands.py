@@ -3,19 +3,15 @@ import csv
 import json
 import os
 import pty
-import subprocess
-import sys
 from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 
-import typer
-
-from cli import main, server_main
 from domain.exports.export import FILES
-from tests.support.builders import INVOICING, SCHEDULED_INVOICING, line, order, orders
+from tests.operations.serving import serve
+from tests.support.builders import SCHEDULED_INVOICING, line, order, orders
 from tests.support.client import parse
-from tests.support.site import eventually, free_port
+from tests.support.site import free_port
 
 ROOT = Path(__file__).parents[2]
 ORDERS, STOCK = ROOT / "examples/orders.csv", ROOT / "examples/stock.csv"
@@ -39,25 +35,6 @@ async def test_the_samples_go_from_files_to_exported_invoices(terminal, site, tm
     assert (len(invoices), sum(each.netAmount for each in invoices)) == (4, Decimal("472.42"))
     rows = list(csv.DictReader((await terminal.run("export", "CVB-000001", "lines")).stdout.splitlines()))
     assert [row["status"] for row in rows] == ["SUCCEEDED"] * 8
-
-
-async def test_a_foreign_file_with_a_faulty_row_is_invoiced_without_any_stock(terminal, api, site, tmp_path):
-    file = tmp_path / "sales.csv"
-    file.write_text("Ref;Day;Sku;Quantity;UnitPrice\n1;03/04/2026;A;2;1,50\nC2;03/04/2026;A;0;1,50\n")
-    flags = ["--company", "UK", "--branch", "MAIN", "--currency", "GBP", "--set", "taxPercent=20"]
-    flags += ["--map", "number=Ref", "--map", "date=Day", "--map", "item=Sku"]
-
-    assert "--date-order dmy" in (await terminal.run("import", file, *flags, code=1)).stderr
-    flags += ["--date-order", "dmy"]
-    refused = parse((await terminal.run("import", file, *flags, "--json", code=1)).stdout)
-    assert (refused.file, refused.created, refused.problems[0].row) == (str(file), 0, 3)
-    skipping = await terminal.run("import", file, *flags, "--skip-invalid")
-    assert "row 3, column Quantity (C2): quantity must be above zero" in skipping.stderr
-
-    assert "does not check stock" in (await terminal.run("conversion", INVOICING, "--no-check-stock")).stdout
-    site.start_worker()
-    await terminal.run("submit")
-    assert [each.totalAmount for each in await api.documents()] == [Decimal("3.60")]
 
 
 async def test_filters_and_options_reach_the_batch_and_a_key_makes_a_resend_safe(terminal, api):
@@ -100,14 +77,7 @@ async def test_watching_survives_a_restart_of_the_server(terminal, api, site):
     port = free_port()
     url = f"http://127.0.0.1:{port}"
 
-    async def is_up():
-        with suppress(OSError):
-            _, writer = await asyncio.open_connection("127.0.0.1", port)
-            writer.close()
-            return True
-
-    server = site.spawn("serve", "--port", str(port))
-    await eventually(is_up, 90)
+    server = await serve(site, port)
     patient = terminal.start("watch", batch.number, url=url)
     hasty = terminal.start("watch", batch.number, "--patience", 0, url=url)
     for watcher in (patient, hasty):
@@ -179,30 +149,3 @@ async def test_on_a_terminal_users_text_is_neither_markup_nor_an_escape(terminal
     assert rb"Reading [red]\x1b]0;a\x07.csv" in shown
     assert rb"ignored columns: [/b]\x1b]0;b\x07" in shown
     assert b"\x1b]" not in shown
-
-
-def test_the_client_loads_none_of_the_server():
-    script = "import sys, cli.main; print(*{name.partition('.')[0] for name in sys.modules})"
-    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"db", "domain", "graph", "jobs", "sqlalchemy", "pydantic"} & set(loaded)
-
-
-def test_every_command_is_listed_and_documented_with_its_flags():
-    listed, of_server = (typer.main.get_command(each.app).commands for each in (main, server_main))
-    assert main.SERVER_COMMANDS.keys() == of_server.keys()
-
-    manual = (ROOT / "docs/command-line.md").read_text()
-    for name, command in (listed | of_server).items():
-        assert f"batchwright {name}" in manual
-        flags = [flag for each in command.params for flag in each.secondary_opts or each.opts]
-        assert [flag for flag in flags if flag.startswith("--") and flag not in manual] == []
-
-
-async def test_an_import_shows_its_notes(terminal):
-    file = ROOT / "tests/imports/workbooks/libreoffice/hidden.xlsx"
-
-    result = await terminal.run("import", file, "--company", "ACME", "--branch", "N", "--currency", "GBP")
-
-    assert "row 3: Hidden rows are read" in result.stderr
-    assert "column taxPercent: Column F is hidden" in result.stderr
-    assert 'hidden.xlsx: Only the sheet "Orders"' in result.stderr

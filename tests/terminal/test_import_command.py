@@ -1,7 +1,31 @@
+from decimal import Decimal
+from pathlib import Path
+
+from tests.support.builders import INVOICING
 from tests.support.client import parse
 
+ROOT = Path(__file__).parents[2]
 HEADER = "number,date,item,quantity,unitPrice"
 PLACE = ["--company", "ACME", "--branch", "NORTH", "--currency", "GBP"]
+
+
+async def test_a_foreign_file_with_a_faulty_row_is_invoiced_without_any_stock(terminal, api, site, tmp_path):
+    file = tmp_path / "sales.csv"
+    file.write_text("Ref;Day;Sku;Quantity;UnitPrice\n1;03/04/2026;A;2;1,50\nC2;03/04/2026;A;0;1,50\n")
+    flags = ["--company", "UK", "--branch", "MAIN", "--currency", "GBP", "--set", "taxPercent=20"]
+    flags += ["--map", "number=Ref", "--map", "date=Day", "--map", "item=Sku"]
+
+    assert "--date-order dmy" in (await terminal.run("import", file, *flags, code=1)).stderr
+    flags += ["--date-order", "dmy"]
+    refused = parse((await terminal.run("import", file, *flags, "--json", code=1)).stdout)
+    assert (refused.file, refused.created, refused.problems[0].row) == (str(file), 0, 3)
+    skipping = await terminal.run("import", file, *flags, "--skip-invalid")
+    assert "row 3, column Quantity (C2): quantity must be above zero" in skipping.stderr
+
+    assert "does not check stock" in (await terminal.run("conversion", INVOICING, "--no-check-stock")).stdout
+    site.start_worker()
+    await terminal.run("submit")
+    assert [each.totalAmount for each in await api.documents()] == [Decimal("3.60")]
 
 
 async def test_an_order_that_is_spread_over_two_files_refuses_both(terminal, api, tmp_path):
@@ -46,3 +70,13 @@ async def test_skipping_everything_is_a_failure(terminal, tmp_path):
     file.write_text(f"{HEADER}\n1,2026-03-02,TEA,x,2\n")
 
     assert "Nothing in it" in (await terminal.run("import", file, *PLACE, "--skip-invalid", code=1)).stderr
+
+
+async def test_an_import_shows_its_notes(terminal):
+    file = ROOT / "tests/imports/workbooks/libreoffice/hidden.xlsx"
+
+    result = await terminal.run("import", file, *PLACE)
+
+    assert "row 3: Hidden rows are read" in result.stderr
+    assert "column taxPercent: Column F is hidden" in result.stderr
+    assert 'hidden.xlsx: Only the sheet "Orders"' in result.stderr

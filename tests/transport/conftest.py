@@ -4,10 +4,11 @@ import logging
 import httpx
 import pytest
 import uvicorn
-from sample_api import World, create_app
-from sample_client import Api, eventually
 
 from graph.transport.settings import UVICORN_OPTIONS, TransportSettings
+from tests.support.site import eventually
+from tests.transport.sample_api import World, create_app
+from tests.transport.sample_client import Api
 
 
 @pytest.fixture

@@ -6,19 +6,14 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 import httpx
-from sample_api import World
 from websockets.asyncio.client import ClientConnection, connect
+
+from tests.transport.sample_api import World
 
 
 def code_of(errors):
     (error,) = errors
     return error["extensions"]["code"]
-
-
-async def eventually(condition):
-    async with asyncio.timeout(10):
-        while not condition():
-            await asyncio.sleep(0.005)
 
 
 class Socket(ClientConnection):

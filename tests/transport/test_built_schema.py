@@ -5,12 +5,12 @@ import json
 
 import pytest
 import strawberry
-from sample_api import Mutation, Subscription, User
 
 from graph.transport.errors import InvalidOperation
 from graph.transport.execution.operations import Operations
 from graph.transport.execution.schema import build_schema
 from graph.transport.messages import Params
+from tests.transport.sample_api import Mutation, Subscription, User
 
 
 def make_query():

@@ -1,8 +1,8 @@
 import pytest
-from sample_client import code_of
 from structlog.testing import capture_logs
 
 from tests.support.metrics import counting
+from tests.transport.sample_client import code_of
 
 GRAPHQL_RESPONSE = "application/graphql-response+json"
 

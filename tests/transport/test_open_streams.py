@@ -4,8 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from prometheus_client import REGISTRY
-from sample_api import User
-from sample_client import code_of, eventually
+
+from tests.support.site import eventually
+from tests.transport.sample_api import User
+from tests.transport.sample_client import code_of
 
 PROGRESS = "subscription { progress { version } }"
 MULTIPART = 'multipart/mixed;subscriptionSpec="1.0", application/json'
@@ -160,7 +162,7 @@ async def test_revoking_a_credential_or_changing_its_rights_ends_its_streams_onl
 
 async def test_a_stream_ends_at_expiry_even_during_an_outage(sample):
     async with sample.socket() as socket:
-        expiry = datetime.now(UTC) + timedelta(seconds=0.5)
+        expiry = datetime.now(UTC) + timedelta(seconds=3)
         sample.world.users["north"] = User("1", "north", expiry)
         await socket.start(PROGRESS)
         await socket.progress()

@@ -1,17 +1,19 @@
 import asyncio
 import json
+from types import SimpleNamespace
 
 import pytest
 from graphql import get_introspection_query
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sample_api import SCHEMA
-from sample_client import code_of, eventually
 
 from domain.errors import Refusal
 from graph.transport import limits
 from graph.transport.execution import query_cache
 from graph.transport.messages import Params, decode
+from tests.support.site import eventually
+from tests.transport.sample_api import SCHEMA
+from tests.transport.sample_client import code_of
 
 
 def assert_refused(result, words):
@@ -129,7 +131,8 @@ async def test_others_are_served_while_a_large_result_is_built(sample, monkeypat
     large = asyncio.create_task(
         sample.ask("{ progress { seenBy } item { plain(size: 200) { plain(size: 20) { id } } } }")
     )
-    await eventually(lambda: sample.world.calls["seenBy"])
+    while not sample.world.calls["seenBy"]:
+        await asyncio.sleep(0)  # A longer wait could miss all of it.
     await sample.ask("{ __typename }")
     assert not large.done()
     assert (await large)["data"]["item"]["plain"] == [{"plain": [{"id": 1}] * 20}] * 200
@@ -147,7 +150,9 @@ async def test_one_credential_runs_a_few_operations_at_once_and_holds_up_no_othe
 
 
 @pytest.mark.parametrize("transport_settings", [{"requests_per_second": 3}])
-async def test_the_request_rate_is_limited_per_credential(sample):
+async def test_the_request_rate_is_limited_per_credential(sample, monkeypatch):
+    clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
+    monkeypatch.setattr("graph.transport.admission.rate_limit.time", clock)
     async with sample.socket() as socket:
         responses = [await sample.http.get("/own") for _ in range(3)]
         await socket.start("{ __typename }")
@@ -155,7 +160,7 @@ async def test_the_request_rate_is_limited_per_credential(sample):
     assert [response.status_code for response in responses] == [200, 200, 429]
     assert_refused(responses[-1].json(), "3 requests a second")
     assert (await sample.post("{ __typename }", token="south")).status_code == 200
-    await asyncio.sleep(int(responses[-1].headers["retry-after"]))
+    clock.now += int(responses[-1].headers["retry-after"])
     assert (await sample.http.get("/own")).status_code == 200
 
 

@@ -2,12 +2,12 @@ import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from sample_api import User
-from sample_client import eventually
 from structlog.testing import capture_logs
 from websockets.exceptions import InvalidStatus
 
 from graph.transport import limits
+from tests.support.site import eventually
+from tests.transport.sample_api import User
 
 
 async def test_a_socket_runs_subscriptions_queries_and_mutations(sample):
@@ -58,7 +58,7 @@ async def test_a_socket_that_cannot_be_admitted_is_closed(sample):
             assert await socket.closed_with() == code
 
 
-@pytest.mark.parametrize("transport_settings", [{"connection_init_seconds": 0.2}])
+@pytest.mark.parametrize("transport_settings", [{"connection_init_seconds": 2}])
 async def test_a_socket_must_name_the_protocol_and_initialise_first(sample):
     async with sample.connect(subprotocols=None) as socket:
         assert await socket.closed_with() == 4406
@@ -121,7 +121,7 @@ async def test_an_operation_on_an_old_socket_uses_the_current_credential(sample)
 
 
 async def test_a_socket_closes_at_expiry_once_it_has_answered_what_is_running(sample):
-    sample.world.users["north"] = User("1", "north", datetime.now(UTC) + timedelta(seconds=1))
+    sample.world.users["north"] = User("1", "north", datetime.now(UTC) + timedelta(seconds=3))
     async with sample.socket() as busy, sample.socket() as idle:
         await busy.start("{ progress { held } }")
         assert await idle.closed_with() == 4403

@@ -39,6 +39,12 @@ class Receiver:
         if self._server:
             self._server.close()
 
+    async def __aenter__(self):
+        return await self.start()
+
+    async def __aexit__(self, *error):
+        self.stop()
+
     async def received(self, count):
         await eventually(lambda: len(self.requests) >= count, 60)
         return self.requests

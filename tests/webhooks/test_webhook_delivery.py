@@ -1,32 +1,20 @@
 """Deliveries, against receivers that the tests run on loopback."""
 
 import asyncio
-import datetime as dt
-import ssl
 
 import httpx
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 from standardwebhooks.webhooks import Webhook, WebhookVerificationError
 
 from cli.settings import Settings
-from domain.outbox.pace import Pace
 from domain.webhooks import post
-from domain.webhooks.deliver import deliver_due, prune_deliveries, queue_deliveries
+from domain.webhooks.deliver import prune_deliveries, queue_deliveries
+from tests.operations.certificates import server_context, trust_authority
 from tests.support.builders import codes, ids, order, orders
 from tests.support.metrics import counting
 from tests.support.site import eventually
 from tests.webhooks.receiver import QUICK, all_are, create_webhook, deliveries
-
-POLICY = Settings(**QUICK).webhooks
-
-
-async def send(site, policy=POLICY):
-    """What a worker does at one poll."""
-    for endpoint in await queue_deliveries(site.db):
-        await deliver_due(site.db, endpoint, policy, Pace(lambda: False))
+from tests.webhooks.steps import POLICY, make_due, send
 
 
 async def test_a_receiver_that_was_down_gets_every_event_signed(site, api, new_receiver):
@@ -78,7 +66,7 @@ async def test_a_stalled_endpoint_delays_nothing_and_outlives_a_killed_worker(si
     stalled.answering.set()
     await send(site)
     assert len(stalled.requests) == 1  # the lease still holds
-    await site.sql("update webhook_deliveries set next_attempt_at = now() where status = 'PENDING'")
+    await make_due(site)
     await send(site)
     await deliveries(api, stalled_hook, all_are("DELIVERED"))
     first, second = stalled.requests
@@ -181,23 +169,11 @@ async def test_silence_and_nonsense_are_failed_attempts(receiver):
 
 
 async def test_https_checks_the_certificate_against_the_name(new_receiver, tmp_path, monkeypatch):
-    key, now = ec.generate_private_key(ec.SECP256R1()), dt.datetime.now(dt.UTC)
-    name, day = x509.Name.from_rfc4514_string("CN=localhost"), dt.timedelta(1)
-    certificate = (
-        x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-        .add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), critical=False)
-        .sign(key, hashes.SHA256())
-    )
-    pem, file = serialization.Encoding.PEM, tmp_path / "localhost.pem"
-    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
-    file.write_bytes(certificate.public_bytes(pem) + private)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(file)
-    receiver = await new_receiver().start(tls)
+    receiver = await new_receiver().start(server_context("localhost"))
     by_name, by_address = (f"https://{host}:{receiver.port}/in?a=1" for host in ("localhost", "127.0.0.1"))
     assert "CERTIFICATE_VERIFY_FAILED" in (await post.post(by_name, {}, b"{}", POLICY)).error
 
-    monkeypatch.setenv("SSL_CERT_FILE", str(file))
+    trust_authority(monkeypatch, tmp_path)
     monkeypatch.setattr(post, "_tls_context", httpx.create_ssl_context)
     assert "CERTIFICATE_VERIFY_FAILED" in (await post.post(by_address, {}, b"{}", POLICY)).error
     assert (await post.post(by_name, {}, b"{}", POLICY)).error is None

@@ -1,12 +1,10 @@
 """Creating, changing and deleting webhooks. No worker runs, so nothing is sent."""
 
-import json
-
 import pytest
 
 from tests.support.builders import codes, order
 from tests.webhooks.receiver import create_webhook
-from tests.webhooks.test_webhook_delivery import send
+from tests.webhooks.steps import send
 
 WEBHOOK = "id url label eventTypes active"
 
@@ -78,7 +76,7 @@ async def test_a_webhook_can_be_limited_to_one_company(site, api, receiver):
         await api.save(*(order(f"SO-{len(receiver.requests)}", company=each) for each in companies))
         before = len(receiver.requests)
         await send(site)
-        return sorted(json.loads(each.body)["data"]["company"] for each in receiver.requests[before:])
+        return sorted(each.event["data"]["company"] for each in receiver.requests[before:])
 
     given = {"url": receiver.url, "eventTypes": ["DOCUMENTS_SAVED"], "company": "ACME"}
     assert codes((await api.call("createWebhook", input=given)).errors) == ["NOT_FOUND"]

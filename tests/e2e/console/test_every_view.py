@@ -25,6 +25,7 @@ async def test_every_view_is_accessible_fits_a_phone_and_shows_markup_as_text(co
     page, found = console.page, []
     await page.add_init_script(path=E2E / "node_modules/axe-core/axe.min.js")
     async for view in walk(console, site, api):
+        await console.settled()
         for size, scheme in ((PHONE, "light"), (DESKTOP, "dark"), (DESKTOP, "light")):
             await page.set_viewport_size(size)
             await page.emulate_media(color_scheme=scheme)

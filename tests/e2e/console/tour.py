@@ -24,7 +24,6 @@ async def tour(console, site, api):
     await console.press("Sign in")
     for part in (_converting, _following, _scheduling, _importing, _setting_up):
         async for name in part(console, site):
-            await console.settled()
             yield name
 
 

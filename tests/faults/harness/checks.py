@@ -184,12 +184,6 @@ async def auditor(cluster):
             yield f"{violation.invariant}: {violation.detail}"
 
 
-def _differences(expected, found):
-    for key in expected.keys() | found.keys():
-        if expected.get(key) != found.get(key):
-            yield f"{key} should be {expected.get(key)}, and is {found.get(key)}"
-
-
 async def credits_of_each_kind(cluster):
     """The clerks choose their chores by chance, so they go on until they have done both."""
     made = await cluster.sql(
@@ -198,3 +192,9 @@ async def credits_of_each_kind(cluster):
     for rebills, name in (False, "restocks"), (True, "rebills"):
         if rebills not in [flag for (flag,) in made]:
             yield f"no credit note {name}"
+
+
+def _differences(expected, found):
+    for key in expected.keys() | found.keys():
+        if expected.get(key) != found.get(key):
+            yield f"{key} should be {expected.get(key)}, and is {found.get(key)}"

@@ -79,9 +79,8 @@ async def test_a_clerk_keeps_accounts_and_stock_and_overwrites_nothing_unseen(co
 
 
 async def test_a_webhooks_log_shows_a_refusal_and_sends_again(console, site, api):
-    receiver = await Receiver().start()
-    receiver.reply = b"HTTP/1.1 410 Gone\r\ncontent-length: 0\r\n\r\n"
-    try:
+    async with Receiver() as receiver:
+        receiver.reply = b"HTTP/1.1 410 Gone\r\ncontent-length: 0\r\n\r\n"
         await console.sign_in(api, "webhooks")
         await console.press("New webhook")
         await console.fill({"Address": receiver.url, "Name": "Shop"})
@@ -100,5 +99,3 @@ async def test_a_webhooks_log_shows_a_refusal_and_sends_again(console, site, api
         await console.press("Delete")
         await console.answer("Delete webhook")
         await console.shows("No webhooks yet")
-    finally:
-        receiver.stop()

@@ -13,7 +13,6 @@ async def billing_tour(console, site, api):
     await console.sign_in(api)
     for part in (_setting_up, _documents, _month_end, _webhooks):
         async for name in part(console, site, api):
-            await console.settled()
             yield name
 
 
@@ -116,8 +115,7 @@ async def _month_end(console, site, api):
 
 
 async def _webhooks(console, site, api):
-    receiver = await Receiver().start()
-    try:
+    async with Receiver() as receiver:
         await console.go("webhooks")
         await console.press("New webhook")
         await console.fill({"Address": receiver.url, "Name": AWKWARD})
@@ -135,5 +133,3 @@ async def _webhooks(console, site, api):
         yield "webhook"
         await console.press("New secret")
         yield "new-secret"
-    finally:
-        receiver.stop()

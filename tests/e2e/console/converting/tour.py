@@ -17,7 +17,6 @@ async def converting_tour(console, site, api):
     await console.sign_in(api)
     for part in (_obstacles, _imports):
         async for name in part(console, site):
-            await console.settled()
             yield name
 
 

@@ -1,12 +1,12 @@
 """Following and controlling batches."""
 
-import httpx
 from playwright.async_api import expect
 
 from tests.e2e.console.data import fresh, fresh_orders
 from tests.e2e.console.driver import PHONE
+from tests.operations.serving import serve
 from tests.support.builders import line
-from tests.support.site import eventually, free_port
+from tests.support.site import free_port
 
 
 async def test_a_supervisor_watches_reads_retries_and_cancels_on_a_phone(console, site, api, gate):
@@ -48,12 +48,6 @@ async def test_views_catch_up_after_the_api_restarts(console, site, api):
     port = free_port()
     console.url = f"http://127.0.0.1:{port}"
 
-    async def is_ready():
-        try:
-            return (await site.http.get(f"{console.url}/readyz")).is_success
-        except httpx.TransportError:
-            return False
-
     async def restart(server):
         server.kill()
         await console.shows("Connection lost")
@@ -62,8 +56,7 @@ async def test_views_catch_up_after_the_api_restarts(console, site, api):
 
     first, second = await api.stocked(*fresh_orders(2))
     await api.submit([first])
-    server = site.spawn("serve", "--port", str(port))
-    await eventually(is_ready, 60)
+    server = await serve(site, port)
     await console.page.set_viewport_size(PHONE)
     await console.sign_in(api, "runs")
     await expect(console.rows).to_contain_text("Queued")

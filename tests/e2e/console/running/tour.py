@@ -17,7 +17,6 @@ async def running_tour(console, site, api):
     await console.sign_in(api, f"batches/{batch.id}")
     for part in (_batch, _schedules, _admin):
         async for name in part(console, site, api):
-            await console.settled()
             yield name
 
 

@@ -1,0 +1,28 @@
+"""Which commands there are, and what starting one loads."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import typer
+
+from cli import main, server_main
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_client_loads_none_of_the_server():
+    script = "import sys, cli.main; print(*{name.partition('.')[0] for name in sys.modules})"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"db", "domain", "graph", "jobs", "sqlalchemy", "pydantic"} & set(loaded)
+
+
+def test_every_command_is_listed_and_documented_with_its_flags():
+    listed, of_server = (typer.main.get_command(each.app).commands for each in (main, server_main))
+    assert main.SERVER_COMMANDS.keys() == of_server.keys()
+
+    manual = (ROOT / "docs/command-line.md").read_text()
+    for name, command in (listed | of_server).items():
+        assert f"batchwright {name}" in manual
+        flags = [flag for each in command.params for flag in each.secondary_opts or each.opts]
+        assert [flag for flag in flags if flag.startswith("--") and flag not in manual] == []
