@@ -2,7 +2,9 @@
 
 import subprocess
 
-from tests.e2e.console.driver import E2E, ROOT
+from tests.support.repository import ROOT
+
+E2E = ROOT / "tests/e2e"
 
 
 def run(*command):

@@ -2,10 +2,10 @@
 
 import json
 
-from graphql import build_schema, parse, validate
+from graphql import parse, validate
 
-from tests.e2e.console.driver import E2E, ROOT
-from tests.e2e.node import run, script, tool
+from tests.e2e.node import E2E, run, script, tool
+from tests.support.repository import ROOT, SCHEMA
 
 CONSOLE = ROOT / "graph/console"
 
@@ -23,9 +23,8 @@ def test_the_console_is_formatted():
 
 
 def test_every_operation_of_the_console_is_valid_against_the_schema():
-    schema = build_schema((ROOT / "schema.graphql").read_text())
     modules = [path for path in (CONSOLE / "operations").iterdir() if path.name != "parts.js"]
     operations = json.loads(run(*script("operations.js"), *modules))
     assert len(operations) == sum(path.read_text().count("export ") for path in modules)
-    errors = {name: validate(schema, parse(text)) for name, text in operations.items()}
+    errors = {name: validate(SCHEMA, parse(text)) for name, text in operations.items()}
     assert {name: found for name, found in errors.items() if found} == {}

@@ -4,7 +4,7 @@ import re
 
 from playwright.async_api import expect
 
-from tests.e2e.console.driver import E2E
+from tests.e2e.node import E2E
 from tests.support.builders import orders
 
 CDN = re.compile(r"https://cdn\.jsdelivr\.net/npm/([\w-]+)@([\d.]+)/(.+)")

@@ -11,9 +11,9 @@ import httpx
 import pytest
 from playwright.async_api import expect
 
-from tests.e2e.console.driver import ROOT
-from tests.operations.certificates import AUTHORITY
 from tests.support.builders import orders
+from tests.support.certificates import AUTHORITY
+from tests.support.repository import ROOT
 from tests.support.site import eventually, free_port
 
 DOCUMENTED = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/proxy.md").read_text(), re.DOTALL)[1]

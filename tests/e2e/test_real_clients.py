@@ -1,11 +1,11 @@
 """The reference implementations of each transport, against the real server."""
 
 import asyncio
-import datetime as dt
 import json
 
 import pytest
 
+from tests.batches.steps import from_now
 from tests.e2e.node import run, script
 from tests.support.builders import orders
 
@@ -40,7 +40,7 @@ async def test_a_real_client_follows_a_batch_to_its_end(site, api, transport):
 
 async def test_the_documented_client_outlives_its_token(site, api):
     batch = await api.submit(await api.stocked(*orders(1)))
-    expiring = await site.user(api, expiresAt=(dt.datetime.now(dt.UTC) + dt.timedelta(seconds=6)).isoformat())
+    expiring = await site.user(api, expiresAt=from_now(seconds=6))
     arguments = (f"{site.url.replace('http', 'ws')}/graphql", batch.id, expiring.key, api.key)
     client = await asyncio.create_subprocess_exec(
         *script("renew.js"), *arguments, stdout=asyncio.subprocess.PIPE

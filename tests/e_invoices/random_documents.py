@@ -5,7 +5,7 @@ from random import Random
 
 from tests.e_invoices.parties import BUYER, SELLER
 from tests.invoicing.steps import CREDITING, CREDITING_RETURNS, WHOLE, allowance, charge, set_company
-from tests.support.builders import order, pick
+from tests.support.builders import CONSOLIDATE, order, pick
 
 CATEGORIES = ["ZERO_RATED", "EXEMPT", "REVERSE_CHARGE", "INTRA_COMMUNITY", "EXPORT", "OUT_OF_SCOPE"]
 TEXTS = [
@@ -101,7 +101,7 @@ async def random_documents(api, seed):
     orders = await _saved(api, random, 160, "SalesOrder")
     await api.convert(lines=_halves(orders[:25]))
     await api.convert(orders[:120])
-    await api.convert(orders[120:], options={"consolidate": True})
+    await api.convert(orders[120:], options=CONSOLIDATE)
     credited = random.sample(await _all(api, "Invoice"), 35)
     await api.convert(lines=_halves(credited[:15]), conversion=CREDITING, options={"reason": TEXTS[3]})
     await api.convert(credited, conversion=CREDITING)

@@ -7,11 +7,11 @@ import subprocess
 import sys
 import time
 
-import asyncpg
 import psutil
 import pytest
 
 from cli.embedded import embedded_servers
+from tests.support.databases import fetch
 
 # Prints the database's URL, waits, and proves on its way out that both servers still answer.
 COMMAND = """
@@ -67,21 +67,13 @@ def server_processes(data_dir):
     return [process for process in processes if (process.info["cwd"] or "").startswith(f"{data_dir}/")]
 
 
-async def sql(url, statement):
-    connection = await asyncpg.connect(url)
-    try:
-        return await connection.fetchval(statement)
-    finally:
-        await connection.close()
-
-
 async def test_commands_started_at_once_share_one_instance_until_the_last_leaves(tmp_path, launch):
     commands = [launch() for _ in range(3)]
     (url,) = {url_of(command) for command in commands}
-    started = await sql(url, "SELECT pg_postmaster_start_time()")
+    started = await fetch(url, "SELECT pg_postmaster_start_time()")
 
     for command in commands:
-        assert await sql(url, "SELECT pg_postmaster_start_time()") == started
+        assert await fetch(url, "SELECT pg_postmaster_start_time()") == started
         assert server_processes(tmp_path)
         assert leaves_cleanly(command)
     assert not server_processes(tmp_path)
@@ -111,17 +103,17 @@ def test_a_terminal_signal_stops_the_servers_only_after_the_last_command(tmp_pat
 
 async def test_the_servers_of_a_killed_command_are_adopted(tmp_path, launch):
     command = launch()
-    started = await sql(url_of(command), "SELECT pg_postmaster_start_time()")
+    started = await fetch(url_of(command), "SELECT pg_postmaster_start_time()")
     kill(command)
 
     with embedded_servers(tmp_path) as urls:
-        assert await sql(urls.database_url, "SELECT pg_postmaster_start_time()") == started
+        assert await fetch(urls.database_url, "SELECT pg_postmaster_start_time()") == started
     assert not server_processes(tmp_path)
 
 
 async def test_data_is_recovered_after_a_crash_even_when_process_ids_are_reused(tmp_path, launch):
     command = launch()
-    await sql(url_of(command), "CREATE TABLE kept AS SELECT 42")
+    await fetch(url_of(command), "CREATE TABLE kept AS SELECT 42")
     kill(command)
     for server in ("postgres", "redis"):
         os.kill(int((tmp_path / server / "server.pid").read_text()), signal.SIGKILL)
@@ -133,7 +125,7 @@ async def test_data_is_recovered_after_a_crash_even_when_process_ids_are_reused(
         for file in [*tmp_path.rglob("*.pid"), *tmp_path.rglob(".s.PGSQL.*.lock")]:
             file.write_text("\n".join([str(bystander.pid), *file.read_text().split("\n")[1:]]))
         with embedded_servers(tmp_path) as urls:
-            assert await sql(urls.database_url, "TABLE kept") == 42
+            assert await fetch(urls.database_url, "TABLE kept") == {42}
         assert bystander.poll() is None
 
 
@@ -144,7 +136,7 @@ async def test_a_command_killed_during_the_first_start_does_not_spoil_the_folder
     kill(command)
 
     with embedded_servers(tmp_path) as urls:
-        assert await sql(urls.database_url, "SELECT current_database()") == "batchwright"
+        assert await fetch(urls.database_url, "SELECT current_database()") == {"batchwright"}
     assert not server_processes(tmp_path)
 
 

@@ -9,8 +9,8 @@ import httpx
 import pytest
 
 from tests.imports.uploading import HEADER, rows, trickle, upload
-from tests.operations.serving import serve
 from tests.support.client import Client
+from tests.support.serving import serve
 from tests.support.site import Site, eventually, free_port
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.imports.uploading import PLACE, invoiced, places, upload
+from tests.invoicing.steps import set_company
 
 CASES = Path(__file__).parent / "cases"
 
@@ -14,7 +15,7 @@ def mapped(**columns):
 
 
 async def case(api, name, *query):
-    await api.do("saveCompany", input={"code": "ACME", "currency": "GBP"})
+    await set_company(api, currency="GBP")
     return await upload(api, (CASES / name).read_bytes(), *query, constants=PLACE)
 
 

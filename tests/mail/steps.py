@@ -1,3 +1,6 @@
+"""Steps that the tests of mail share."""
+
+from tests.documents.steps import void
 from tests.invoicing.steps import invoiced
 from tests.support.builders import ids, order
 
@@ -23,7 +26,7 @@ async def counts(api, batch):
 
 
 async def void_errors(api, document):
-    return (await api.call("voidDocuments", documentIds=[document.id])).errors
+    return (await void(api, document)).errors
 
 
 async def make_due(site):

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from cli.settings import Settings
 from domain.mail import smtp
 from tests.mail.inbox import SENDER, Inbox
-from tests.operations.certificates import server_context, trust_authority
+from tests.support.certificates import server_context, trust_authority
 
 
 @pytest.fixture

@@ -7,12 +7,12 @@ from pypdf import PdfReader
 
 from domain.mail.message import attachment_of
 from tests.activity.steps import story
-from tests.documents.steps import fire, save_schedule
+from tests.documents.steps import fire_now, save_schedule
 from tests.e_invoices.parties import BUYER, SELLER
 from tests.invoicing.steps import credit, invoiced, made, set_account, set_company
 from tests.mail.inbox import SENDER
 from tests.mail.steps import an_invoice, counts, mail_of, make_due, send
-from tests.support.builders import INVOICING, SCHEDULED_INVOICING, codes, line, order, orders
+from tests.support.builders import SCHEDULED_INVOICING, codes, line, order, orders, selection_input
 
 
 async def test_an_invoice_arrives_once_and_is_kept_byte_for_byte(site, api, inbox, post):
@@ -120,8 +120,7 @@ async def test_the_option_sends_from_a_batch_a_schedule_and_a_credit(site, api, 
     batch = await api.convert([own], options={"send": True})
     assert await counts(api, batch) == (0, 1, 0)
     await save_schedule(api, options={"send": True})
-    await site.sql("update schedules set next_run_at = now()")
-    await fire(site)
+    await fire_now(site)
     await credit(api, (await made(api))[0], send=True)
     await post()
     assert inbox.recipients == ["own@x.example", "account@x.example", "own@x.example"]
@@ -165,7 +164,7 @@ async def test_without_a_server_every_way_of_asking_is_refused(api):
         await api.call("saveSchedule", input=schedule),
     ):
         assert "BATCHWRIGHT_SMTP_URL" in payload.errors[0].message
-    selection = {"conversion": INVOICING, "documentIds": [second.id], "options": {"send": True}}
+    selection = selection_input([second], options={"send": True})
     code, message = await api.error_of("previewConversion", "records", selection=selection)
     assert code == "INVALID_INPUT" and "BATCHWRIGHT_SMTP_URL" in message
 

@@ -70,7 +70,7 @@ async def test_a_slow_preview_holds_up_no_other_tenants(site, api, monkeypatch):
         assert (await asyncio.wait_for(upload(other, HEADER, to="documents/preview"), 15))[0] == 200
     finally:
         finish.set()
-    await slow
+    assert [status for status, _ in await slow] == [200] * 3
 
 
 async def test_a_tenants_exports_make_one_page_at_a_time(site, api, monkeypatch):

@@ -1,7 +1,7 @@
 import asyncio
 
 from domain.batches.submit import preview as previewing
-from tests.support.builders import INVOICING, orders
+from tests.support.builders import CONSOLIDATE, orders, selection_input
 
 
 async def test_a_tenants_previews_price_one_short_slice_at_a_time(api, monkeypatch):
@@ -16,7 +16,7 @@ async def test_a_tenants_previews_price_one_short_slice_at_a_time(api, monkeypat
         return found
 
     monkeypatch.setattr(previewing, "load_sources", watched)
-    selection = {"conversion": INVOICING, "allMatching": {}, "options": {"consolidate": True}}
+    selection = selection_input(allMatching={}, options=CONSOLIDATE)
     previews = await asyncio.gather(
         *(api.call("previewConversion", "lines", selection=selection) for _ in range(4))
     )

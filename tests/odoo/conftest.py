@@ -2,7 +2,6 @@
 
 import asyncio
 import sys
-from pathlib import Path
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
@@ -12,8 +11,9 @@ from cli.embedded import PostgresServer
 from tests.odoo.server import DATABASE, OdooServer
 from tests.odoo.shop import Shop
 from tests.support.builders import BRANCH, COMPANY
+from tests.support.repository import ROOT
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "odoo"
+EXAMPLE = ROOT / "examples/odoo"
 
 
 def pytest_addoption(parser):

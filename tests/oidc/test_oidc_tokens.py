@@ -7,9 +7,9 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from domain.access import issuer_keys
-from domain.schedules.fire import fire_due_schedules
 from tests.documents.steps import refusal, save_schedule
 from tests.oidc.steps import status
+from tests.schedules.steps import tick
 from tests.support.builders import INVOICING, order
 from tests.support.site import eventually
 
@@ -110,9 +110,7 @@ async def test_keys_rotate_and_outlast_an_outage_of_the_issuer(issuer, bearer, m
 
 async def test_schedules_run_with_the_newest_rights_until_an_admin_blocks_the_user(site, api, bearer):
     async def runs():
-        await site.sql("update schedules set next_run_at = now()")
-        await fire_due_schedules(site.db, "test")
-        return (await api.call("schedule", "lastError", key="nightly")).lastError is None
+        return await tick(api) is None
 
     def row_version():
         return site.sql("select xmin::text from credentials where secret_hash is null")

@@ -8,10 +8,12 @@ from db.core import locks
 from db.core.connections.connection_pool import POOL_SIZE
 from domain.reconcile import reconcile_due
 from tests.batches.steps import after, finished, invoices, sessions_wait, very_large_from
-from tests.support.builders import COMPANY, SCHEDULED_INVOICING, orders
+from tests.documents.steps import save_schedule
+from tests.support.builders import COMPANY, orders
 from tests.support.site import eventually
 
 PATIENCE_SECONDS = 15
+LEAP_DAYS = "0 0 29 2 *"
 
 
 @pytest.fixture
@@ -76,8 +78,7 @@ async def test_a_blocked_batch_is_postponed_at_no_cost(api, neighbour, site, tas
 async def test_a_blocked_schedule_stays_due_while_others_fire(api, neighbour, site):
     for client in (api, neighbour):
         await client.stocked(*orders(1))
-        leap_days = {"cron": "0 0 29 2 *", "filter": {"company": COMPANY}}
-        await client.do("saveSchedule", input={"key": "all", "conversion": SCHEDULED_INVOICING, **leap_days})
+        await save_schedule(client, cron=LEAP_DAYS, filter={"company": COMPANY})
     await site.sql(
         "update schedules set next_run_at = timestamptz '2020-01-01' + tenant_id * interval '1min'"
     )

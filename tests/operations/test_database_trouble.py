@@ -5,11 +5,8 @@ import uuid
 
 import pytest
 
+from tests.support.databases import database_named
 from tests.support.site import free_port
-
-
-def other_database(site, name):
-    return site.urls.database_url.replace("/batchwright?", f"/{name}?")
 
 
 def one_line(result):
@@ -20,7 +17,7 @@ def one_line(result):
 @pytest.mark.parametrize("command", ["migrate", "audit", "tenant create new"])
 async def test_a_command_names_what_is_wrong_in_one_line(site, command):
     causes = {
-        other_database(site, "absent"): 'database "absent" does not exist',
+        database_named(site.urls, "absent"): 'database "absent" does not exist',
         site.urls.database_url.replace("batchwright@", "nobody:hunter2@"): 'role "nobody" does not exist',
         f"postgresql://user:hunter2@127.0.0.1:{free_port()}/db": "Cannot use the database",
     }
@@ -31,7 +28,7 @@ async def test_a_command_names_what_is_wrong_in_one_line(site, command):
 
 async def test_serve_and_worker_wait_for_their_database(site, start):
     name = f"late_{uuid.uuid4().hex}"
-    url = other_database(site, name)
+    url = database_named(site.urls, name)
     both = start("serve", "--port", "0", database_url=url), start("worker", database_url=url)
     port = await both[0].port()
 

@@ -14,7 +14,7 @@ from cli.embedded import ServerUrls
 from cli.settings import Settings
 from db.core.errors import DatabaseUnavailable
 from db.core.signals import open_redis
-from tests.operations.certificates import server_context, trust_authority
+from tests.support.certificates import server_context, trust_authority
 
 
 @pytest.fixture

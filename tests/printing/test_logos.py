@@ -11,6 +11,7 @@ from domain import limits
 from domain.errors import Refusal
 from domain.setup.logos import read_logo
 from tests.documents.steps import refusal
+from tests.invoicing.steps import set_company
 from tests.printing.steps import print_url
 from tests.support.builders import COMPANY, order
 
@@ -58,7 +59,7 @@ def test_what_is_no_logo_is_refused_with_the_cause(given, cause):
 
 async def test_a_made_document_keeps_the_logo_that_it_had(api, site):
     for number, logo in enumerate([encoded(RED), encoded(BLUE), None]):
-        await api.do("saveCompany", input={"code": COMPANY, "logo": logo})
+        await set_company(api, logo=logo)
         saved = await api.do("saveCompany", "company { logo }", input={"code": COMPANY, "city": "Hull"})
         assert saved.company.logo == logo
         await api.convert(await api.stocked(order(f"SO-{number}")))

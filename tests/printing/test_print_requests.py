@@ -2,14 +2,14 @@ from email import message_from_string, policy
 
 from domain import limits
 from tests.documents.steps import refusal, void
+from tests.invoicing.steps import credit, set_account, set_company
 from tests.printing.samples import UNDRAWABLE
 from tests.printing.steps import pages_at, print_url
 from tests.support.builders import COMPANY, INVOICING, PRINTING, ids, line, order, orders
 
 
 async def test_a_print_is_one_pdf_in_which_each_invoice_starts_a_page(api):
-    seller = {"code": COMPANY, "name": "Acme Ltd", "address": "1 Quay", "taxId": "GB111", "paymentDays": 30}
-    await api.do("saveCompany", input=seller)
+    await set_company(api, name="Acme Ltd", address="1 Quay", taxId="GB111", paymentDays=30)
     buyer = {"accountName": "Alder #1 *Ltd*", "accountTaxId": "GB222", "buyerReference": "PO 7"}
     saved = await api.stocked(
         order("SO-1", line(3, price="33.5", taxPercent="10"), currency="JPY", **buyer),
@@ -113,10 +113,10 @@ async def test_a_print_is_named_after_its_document_or_batch(api, site, monkeypat
 
 
 async def test_the_language_is_the_documents_else_its_accounts_else_its_companys(api):
-    await api.do("saveCompany", input={"code": COMPANY, "language": "de"})
+    await set_company(api, language="de")
     await api.convert(await api.stocked(order("SO-1", account="LYON")))
     made = await api.documents()
-    await api.do("saveAccounts", accounts=[{"company": COMPANY, "code": "LYON", "language": "fr"}])
+    await set_account(api, "LYON", language="fr")
     saved = await api.save(*(order(code, kind="Invoice", account=code) for code in ("LYON", "OTHER")))
 
     pages = await pages_at(api, await print_url(api, [*made, *saved]))
@@ -126,8 +126,7 @@ async def test_the_language_is_the_documents_else_its_accounts_else_its_companys
 
 async def test_a_credit_note_is_printed_with_the_invoice_that_it_credits(api):
     await api.convert(await api.stocked(order("SO-1")), options={"documentDate": "2026-03-31"})
-    crediting = {"conversion": "sales.invoice-to-credit-note", "options": {"reason": "Broken"}}
-    await api.convert(await api.documents(), **crediting)
+    await credit(api, *await api.documents(), reason="Broken")
     await api.define("credits", type="PRINT", sourceKind="CreditNote", report="invoice")
 
     (page,) = await pages_at(api, await print_url(api, await api.documents("CreditNote"), "credits"))

@@ -5,15 +5,14 @@ import os
 import pty
 from contextlib import suppress
 from decimal import Decimal
-from pathlib import Path
 
 from domain.exports.export import FILES
-from tests.operations.serving import serve
 from tests.support.builders import SCHEDULED_INVOICING, line, order, orders
 from tests.support.client import parse
+from tests.support.repository import ROOT
+from tests.support.serving import serve
 from tests.support.site import free_port
 
-ROOT = Path(__file__).parents[2]
 ORDERS, STOCK = ROOT / "examples/orders.csv", ROOT / "examples/stock.csv"
 
 

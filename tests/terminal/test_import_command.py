@@ -1,10 +1,9 @@
 from decimal import Decimal
-from pathlib import Path
 
 from tests.support.builders import INVOICING
 from tests.support.client import parse
+from tests.support.repository import ROOT
 
-ROOT = Path(__file__).parents[2]
 HEADER = "number,date,item,quantity,unitPrice"
 PLACE = ["--company", "ACME", "--branch", "NORTH", "--currency", "GBP"]
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.books.steps import invoice_on
-from tests.invoicing.steps import made
+from tests.invoicing.steps import CREDITING, made
 from tests.support.builders import COMPANY, line, order, orders
 
 
@@ -123,7 +123,7 @@ async def test_crediting_keeps_the_definitions_default_unless_a_flag_says_otherw
     await api.convert(await api.stocked(*orders(2)))
     before = await api.on_hand("TEA")
     restocking = {"key": "restock", "label": "Restock", "type": "BOOLEAN", "default": True}
-    await api.define("sales.invoice-to-credit-note", options=[restocking])
+    await api.define(CREDITING, options=[restocking])
     site.start_worker()
 
     await terminal.run("credit", "INV-000001")

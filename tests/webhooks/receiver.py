@@ -10,6 +10,11 @@ QUICK = {"webhook_allowed_networks": "127.0.0.1/32", "webhook_backoff_seconds": 
 DELIVERY = "id messageId type status attemptCount responseStatus error nextAttemptAt"
 
 
+def answer(status, retry_after=None):
+    header = "" if retry_after is None else f"retry-after: {retry_after}\r\n"
+    return f"HTTP/1.1 {status} X\r\n{header}content-length: 0\r\n\r\n".encode()
+
+
 class Received(NamedTuple):
     path: str
     headers: dict
@@ -25,7 +30,7 @@ class Receiver:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}/hook"
         self.requests = []
-        self.reply = b"HTTP/1.1 204 No Content\r\n\r\n"
+        self.reply = answer(204)
         self.answering = asyncio.Event()
         self.answering.set()
         self._server = None

@@ -9,8 +9,8 @@ from standardwebhooks.webhooks import Webhook, WebhookVerificationError
 from cli.settings import Settings
 from domain.webhooks import post
 from domain.webhooks.deliver import prune_deliveries, queue_deliveries
-from tests.operations.certificates import server_context, trust_authority
 from tests.support.builders import codes, ids, order, orders
+from tests.support.certificates import server_context, trust_authority
 from tests.support.metrics import counting
 from tests.support.site import eventually
 from tests.webhooks.receiver import QUICK, all_are, create_webhook, deliveries

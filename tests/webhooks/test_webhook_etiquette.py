@@ -12,17 +12,12 @@ from domain.webhooks.deliver import REQUESTS_AT_ONCE, queue_deliveries
 from tests.activity.steps import story
 from tests.batches.steps import from_now, seconds_between
 from tests.support.builders import ids, order, orders
-from tests.webhooks.receiver import QUICK, all_are, create_webhook, deliveries
+from tests.webhooks.receiver import QUICK, all_are, answer, create_webhook, deliveries
 from tests.webhooks.steps import make_due, send
 
 PATIENT = Settings(**QUICK | {"webhook_backoff_seconds": 60}).webhooks
 LONGEST_KIND = "K" * 60
 LONGEST = "\U0001f4e6" * 96  # of four bytes each
-
-
-def answer(status, retry_after=None):
-    header = "" if retry_after is None else f"retry-after: {retry_after}\r\n"
-    return f"HTTP/1.1 {status} X\r\n{header}content-length: 0\r\n\r\n".encode()
 
 
 async def test_gone_switches_the_webhook_off_and_loses_no_event(site, api, receiver):

@@ -1,7 +1,8 @@
-"""Creating, changing and deleting webhooks. No worker runs, so nothing is sent."""
+"""Creating, changing and deleting webhooks."""
 
 import pytest
 
+from tests.invoicing.steps import set_company
 from tests.support.builders import codes, order
 from tests.webhooks.receiver import create_webhook
 from tests.webhooks.steps import send
@@ -80,7 +81,7 @@ async def test_a_webhook_can_be_limited_to_one_company(site, api, receiver):
 
     given = {"url": receiver.url, "eventTypes": ["DOCUMENTS_SAVED"], "company": "ACME"}
     assert codes((await api.call("createWebhook", input=given)).errors) == ["NOT_FOUND"]
-    await api.do("saveCompany", input={"code": "ACME"})
+    await set_company(api)
     hook = (await api.do("createWebhook", "webhook { id company }", input=given)).webhook
     await api.do("changeWebhook", webhookId=hook.id, input={"label": "Books"})
     assert (hook.company, await companies_told_of("ACME", "SISTER")) == ("ACME", ["ACME"])

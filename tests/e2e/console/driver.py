@@ -1,11 +1,7 @@
 """Driving the console as a user does: by roles and visible names."""
 
-from pathlib import Path
-
 from playwright.async_api import expect
 
-E2E = Path(__file__).parents[1]
-ROOT = E2E.parents[1]
 PATIENCE_MS = 40_000
 DESKTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 844}

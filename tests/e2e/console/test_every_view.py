@@ -4,9 +4,10 @@ import pytest
 
 from tests.e2e.console.billing.tour import billing_tour
 from tests.e2e.console.converting.tour import converting_tour
-from tests.e2e.console.driver import DESKTOP, E2E, PHONE
+from tests.e2e.console.driver import DESKTOP, PHONE
 from tests.e2e.console.running.tour import running_tour
 from tests.e2e.console.tour import tour
+from tests.e2e.node import E2E
 from tests.webhooks.receiver import QUICK
 
 VIOLATIONS = """async () =>

@@ -1,4 +1,4 @@
-"""A walk through every view of the console."""
+"""A walk through the console's main views."""
 
 from playwright.async_api import expect
 

@@ -7,6 +7,7 @@ from playwright.async_api import expect
 
 from tests.e2e.console.billing.steps import an_order, invoiced
 from tests.e2e.console.data import days_ago
+from tests.postings.steps import post
 from tests.support.builders import COMPANY
 
 SALES = """\
@@ -88,9 +89,7 @@ async def test_a_clerk_goes_from_nothing_to_a_closed_month(console, site, api):
 
 async def test_month_end_lists_what_is_unposted_and_only_an_admin_closes(console, site, api):
     first, _ = await invoiced(api, an_order(), an_order("SO-2"))
-    await api.do(
-        "recordPostings", postings=[{"documentId": first.id, "system": "Ledger", "externalId": "77"}]
-    )
+    await post(api, first, system="Ledger")
     await console.sign_in(await site.user(api), f"month-end?from={days_ago(1)}&to={days_ago(-1)}")
     await console.shows("Only an admin closes")
     await expect(console.button("Close the period")).to_have_count(0)

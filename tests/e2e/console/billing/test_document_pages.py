@@ -10,7 +10,9 @@ from tests.e2e.console.billing.steps import an_order, invoiced, offers
 from tests.e2e.console.data import SOUTH, days_ago, fresh
 from tests.e2e.console.driver import PHONE
 from tests.e_invoices.parties import BUYER, SELLER
-from tests.support.builders import COMPANY, line, pick
+from tests.invoicing.steps import set_account, set_company
+from tests.postings.steps import post
+from tests.support.builders import line, pick
 
 
 def cells(console, label):
@@ -133,7 +135,7 @@ async def test_a_failed_mail_is_retried_and_a_sent_one_is_repeated_only_on_reque
     await console.press("Send")
     await console.answer("Send")
     await console.shows("There is no e-mail address")
-    await api.do("saveAccounts", accounts=[{"company": COMPANY, "code": "A7", "email": "ap@orchard.example"}])
+    await set_account(api, "A7", email="ap@orchard.example")
     await console.answer("Try again")
     sent = console.dialog.get_by_text("Sent", exact=True)
     await expect(sent).to_have_count(1)
@@ -162,9 +164,7 @@ async def test_without_a_mail_server_sending_says_so_and_a_viewer_only_reads(con
 
 async def test_ticked_invoices_are_acted_on_as_far_as_each_allows(console, site, api):
     posted, *_ = await invoiced(api, *(an_order(f"SO-{n}") for n in (1, 2, 3)))
-    await api.do(
-        "recordPostings", postings=[{"documentId": posted.id, "system": "Ledger", "externalId": "77"}]
-    )
+    await post(api, posted, system="Ledger")
     await console.sign_in(api, "documents")
     await console.tick("all that are listed")
     await console.press("Void 2")
@@ -198,7 +198,7 @@ async def test_trying_again_sends_only_what_failed_of_a_selection_past_one_page(
     await console.tick("all that are listed")
     await console.press("Select all 52", "Send 52")
     await console.shows("1 mail failed")
-    await api.do("saveAccounts", accounts=[{"company": COMPANY, "code": "A7", "email": "ap@orchard.example"}])
+    await set_account(api, "A7", email="ap@orchard.example")
     await console.answer("Try again")
     await console.shows_facts({"Sent": 1, "On the way": 0, "Failed": 0})
     await console.answer("Close")
@@ -220,7 +220,7 @@ async def test_a_batch_is_sent_and_its_page_follows_the_mails(console, site, api
 
 
 async def test_a_complete_invoice_is_downloaded_in_every_format(console, api):
-    await api.do("saveCompany", input={"code": COMPANY, **SELLER})
+    await set_company(api, **SELLER)
     (invoice,) = await invoiced(api, an_order(**BUYER, currency="EUR"))
     await console.sign_in(api, f"documents/{invoice.id}")
     await console.press("Download")
@@ -235,7 +235,7 @@ async def test_a_complete_invoice_is_downloaded_in_every_format(console, api):
 
 
 async def test_an_order_that_leaves_its_rate_to_the_company_is_not_called_zero_rated(console, api):
-    await api.do("saveCompany", input={"code": COMPANY, "defaultTaxPercent": "20"})
+    await set_company(api, defaultTaxPercent="20")
     (saved,) = await api.save(fresh("SO-1", line(), line(taxPercent="0")))
     await console.sign_in(api, f"documents/{saved.id}")
     await console.shows("When they are invoiced, they take the company's default rate")

@@ -3,14 +3,15 @@
 from playwright.async_api import expect
 
 from tests.e2e.console.billing.steps import an_order, choose_logo, invoiced
+from tests.invoicing.steps import set_company
 from tests.support.builders import COMPANY
-from tests.webhooks.receiver import Receiver
+from tests.webhooks.receiver import Receiver, answer
 
 
 async def test_a_company_form_names_the_wrong_field_and_saves_only_what_was_changed(console, api):
-    await api.do("saveCompany", input={"code": COMPANY, "name": "Acme", "addBranches": ["NORTH"]})
+    await set_company(api, name="Acme", addBranches=["NORTH"])
     await console.sign_in(api, f"companies/{COMPANY}")
-    await api.do("saveCompany", input={"code": COMPANY, "iban": "GB33BUKB20201555555555"})
+    await set_company(api, iban="GB33BUKB20201555555555")
     await console.fill(
         {"Electronic address": "nonsense", "Default tax rate, %": "7,7", "More branches": "SOUTH"}
     )
@@ -80,7 +81,7 @@ async def test_a_clerk_keeps_accounts_and_stock_and_overwrites_nothing_unseen(co
 
 async def test_a_webhooks_log_shows_a_refusal_and_sends_again(console, site, api):
     async with Receiver() as receiver:
-        receiver.reply = b"HTTP/1.1 410 Gone\r\ncontent-length: 0\r\n\r\n"
+        receiver.reply = answer(410)
         await console.sign_in(api, "webhooks")
         await console.press("New webhook")
         await console.fill({"Address": receiver.url, "Name": "Shop"})
@@ -92,7 +93,7 @@ async def test_a_webhooks_log_shows_a_refusal_and_sends_again(console, site, api
         await console.follow("Shop")
         await expect(console.row("Documents created")).to_contain_text("410")
 
-        receiver.reply = b"HTTP/1.1 204 No Content\r\n\r\n"
+        receiver.reply = answer(204)
         await console.page.reload()
         await console.press("Resume", "Retry all that have not arrived")
         await expect(console.row("Documents created")).to_contain_text("Delivered")

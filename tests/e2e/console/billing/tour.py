@@ -4,6 +4,7 @@ from playwright.async_api import expect
 
 from tests.e2e.console.billing.steps import an_order, choose_logo, invoiced
 from tests.e2e.console.data import AWKWARD, SOUTH, days_ago, fresh
+from tests.postings.steps import post
 from tests.support.builders import COMPANY, line
 from tests.webhooks.receiver import Receiver
 
@@ -57,9 +58,7 @@ async def _documents(console, site, api):
     awkward = fresh("SO-3", line(description=AWKWARD), accountName=AWKWARD, **SOUTH)
     first, second = await invoiced(api, an_order(adjustments=[shipping]), an_order("SO-2"))
     *_, third = await invoiced(api, awkward)
-    await api.do(
-        "recordPostings", postings=[{"documentId": first.id, "system": "Ledger", "externalId": "77"}]
-    )
+    await post(api, first, system="Ledger")
     await console.go(f"documents/{second.id}")
     await console.press("Void")
     await console.field("Reason").fill(AWKWARD)

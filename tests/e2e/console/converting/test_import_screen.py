@@ -6,8 +6,9 @@ from decimal import Decimal
 from playwright.async_api import expect
 
 from tests.e2e.console.data import ORDERS_CSV, days_ago, place_rows, upload_and_map
-from tests.e2e.console.driver import ROOT
+from tests.invoicing.steps import set_company
 from tests.support.builders import COMPANY
+from tests.support.repository import ROOT
 
 
 async def test_an_import_maps_columns_lists_faulty_rows_and_can_skip_them(console, api):
@@ -52,6 +53,20 @@ async def test_an_import_asks_for_statuses_is_checked_and_keeps_its_layout(conso
     await expect(console.field("Layout")).to_have_value("none")
     await expect(console.button("Delete Wholesale")).to_have_count(0)
     assert await api.call("importLayouts", "name") == []
+
+
+async def test_etsys_unlisted_tax_is_refused_with_the_way_past_it(console, api):
+    await console.sign_in(api, "import")
+    await console.upload(
+        "Sale Date,Order ID,Number of Items,Order Value,Order Total\n03/02/26,1,2,16,17.20\n"
+    )
+    await place_rows(console)
+    await console.press("Import documents")
+    await console.shows("choose no column for the stated total")
+
+    await console.field("Column for Stated total").select_option(label="No column")
+    await console.press("Import documents")
+    await console.shows_facts({"Created": 1, "Confirmed total": "£16.00"})
 
 
 async def test_an_import_shows_its_notes(console, api):
@@ -119,7 +134,7 @@ async def test_accounts_in_another_encoding_give_their_names_to_imported_orders_
 
 
 async def test_the_only_company_fills_the_gaps_and_a_line_amount_will_do_for_a_price(console, api):
-    await api.do("saveCompany", input={"code": COMPANY, "currency": "EUR", "addBranches": ["MAIN"]})
+    await set_company(api, currency="EUR", addBranches=["MAIN"])
     await console.sign_in(api, "import")
     await console.upload("number,date,Customer,item,quantity,Sales\nA1,2026-03-02,17,DESK,3,100.00\n")
     await console.shows("Not used yet: Customer, Sales.")

@@ -7,6 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.e2e.console.data import SOUTH, days_ago, fresh, fresh_orders
+from tests.invoicing.steps import set_company
 from tests.support.builders import COMPANY, INVOICING, line
 
 LINES_TAB = f"convert/{INVOICING}?tab=lines"
@@ -178,7 +179,7 @@ async def test_the_button_waits_for_the_totals(console, api):
 
 async def test_an_incomplete_order_leads_to_what_it_lacks(console, api):
     await api.stocked(fresh("SO-1"), fresh("SO-2", line(taxPercent="20")))
-    await api.do("saveCompany", input={"code": COMPANY, "name": "Acme", "taxId": "GB980780684"})
+    await set_company(api, name="Acme", taxId="GB980780684")
     await console.sign_in(api)
     await console.tick("SO-1", "SO-2")
     await expect(console.warning("1 order is incomplete")).to_contain_text("the company's default tax rate")
@@ -186,7 +187,7 @@ async def test_an_incomplete_order_leads_to_what_it_lacks(console, api):
     await console.follow("Company details")
     await expect(console.totals).to_have_count(0)
     assert console.page.url.endswith(f"#/companies/{COMPANY}")
-    await api.do("saveCompany", input={"code": COMPANY, "defaultTaxPercent": "20"})
+    await set_company(api, defaultTaxPercent="20")
     await console.page.go_back()
     await expect(console.totals).to_contain_text("2 lines")
     await expect(console.warning("incomplete")).to_have_count(0)

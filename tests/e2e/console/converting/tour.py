@@ -1,13 +1,14 @@
 """A walk through the warnings, questions and outcomes of converting and importing."""
 
 from tests.e2e.console.data import AWKWARD, days_ago, fresh, fresh_orders, upload_and_map
-from tests.support.builders import COMPANY, line, pick
+from tests.invoicing.steps import set_company
+from tests.support.builders import line, pick
 
 
 async def converting_tour(console, site, api):
     """Yields the name of each view once it is on the screen."""
     taxed = line(12, description="Green tea", taxPercent="20")
-    await api.do("saveCompany", input={"code": COMPANY, "name": "Acme", "taxId": "GB980780684"})
+    await set_company(api, name="Acme", taxId="GB980780684")
     await api.stock(TEA=70)
     first, *_ = await api.save(
         *fresh_orders(7, taxed, account="A7", accountName="Orchard Deli"),

@@ -1,12 +1,10 @@
 """The print preview."""
 
-from io import BytesIO
-
 from playwright.async_api import expect
-from pypdf import PdfReader
 
 from tests.e2e.console.data import fresh_orders
 from tests.invoicing.steps import CREDITING
+from tests.printing.steps import page_texts
 from tests.support.builders import PRINTING
 
 
@@ -18,8 +16,8 @@ async def test_invoices_are_previewed_and_downloaded_without_a_batch(console, ap
     await console.press("Print 2 invoices")
     await expect(console.page.get_by_title("The printed documents")).to_be_visible()
     _, pdf = await console.downloaded(console.answer("Download PDF"))
-    first, second = PdfReader(BytesIO(pdf)).pages
-    assert "INV-000001" in first.extract_text() and "INV-000003" in second.extract_text()
+    first, second = page_texts(pdf)
+    assert "INV-000001" in first and "INV-000003" in second
     assert (await api.call("batches", "totalCount")).totalCount == 1
 
     await console.go(f"batches/{batch.id}")
@@ -52,4 +50,4 @@ async def test_a_batch_of_credit_notes_is_printed(console, api):
     await console.sign_in(api, f"batches/{batch.id}")
     await console.press("Print")
     _, pdf = await console.downloaded(console.answer("Download PDF"))
-    assert "CN-000001" in PdfReader(BytesIO(pdf)).pages[0].extract_text()
+    assert "CN-000001" in page_texts(pdf)[0]

@@ -2,16 +2,11 @@
 
 from playwright.async_api import expect
 
-from tests.documents.steps import fire, save_schedule
+from tests.documents.steps import fire_now, save_schedule
 from tests.e2e.console.data import SOUTH, fresh, fresh_orders
 from tests.support.builders import COMPANY, SCHEDULED_INVOICING, condition
 
 NORTH = [{"company": COMPANY, "branch": "NORTH"}]
-
-
-async def run_now(site):
-    await site.sql("update schedules set next_run_at = now() where active")
-    await fire(site)
 
 
 async def stored(api, selection):
@@ -30,11 +25,11 @@ async def test_the_count_is_what_a_run_takes_and_the_list_shows_its_outcome_live
     await console.answer("Save")
     await expect(console.rows).to_contain_text("Route has a value")
 
-    await run_now(site)
+    await fire_now(site)
 
     await expect(console.rows.locator("[data-label='Last run']")).to_contain_text("CVB-000001Completed")
     assert len(await api.documents()) == 1
-    await run_now(site)
+    await fire_now(site)
     await console.shows("Nothing matched")
 
 

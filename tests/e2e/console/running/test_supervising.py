@@ -4,8 +4,8 @@ from playwright.async_api import expect
 
 from tests.e2e.console.data import fresh, fresh_orders
 from tests.e2e.console.driver import PHONE
-from tests.operations.serving import serve
 from tests.support.builders import line
+from tests.support.serving import serve
 from tests.support.site import free_port
 
 

@@ -2,9 +2,9 @@
 
 from playwright.async_api import expect
 
-from tests.documents.steps import fire, save_schedule
+from tests.documents.steps import fire_now, save_schedule
 from tests.e2e.console.data import AWKWARD, fresh, fresh_orders
-from tests.support.builders import SCHEDULED_INVOICING, condition, line
+from tests.support.builders import CONSOLIDATE, SCHEDULED_INVOICING, condition, line
 
 
 async def running_tour(console, site, api):
@@ -56,11 +56,10 @@ async def _batch(console, site, api):
 async def _schedules(console, site, api):
     clerk, gone = await site.user(api), await site.user(api, name="former clerk")
     await api.define(SCHEDULED_INVOICING, filterRules=[condition("attributes.route", "IN", "Coast")])
-    await save_schedule(clerk, label="Nightly", options={"consolidate": True}, timeZone="Europe/Berlin")
+    await save_schedule(clerk, label="Nightly", options=CONSOLIDATE, timeZone="Europe/Berlin")
     await save_schedule(gone, "other", label=AWKWARD, filter={"datePreset": "LAST_MONTH"})
     await api.do("revokeApiKey", apiKeyId=gone.key_id)
-    await site.sql("update schedules set next_run_at = now()")
-    await fire(site)
+    await fire_now(site)
     await api.save(fresh("SO-5"))
     await console.go("schedules")
     yield "schedule-outcomes"

@@ -1,4 +1,4 @@
-"""An admin is told what a change will do, and undoes nobody else's."""
+"""An admin makes and changes definitions, revokes keys, and is told what each will do."""
 
 from playwright.async_api import expect
 
@@ -11,6 +11,40 @@ async def begin_definition(console, key, source, target):
     await console.go("definitions?new=1")
     for label, text in {"Name": key, "Key": key, "Source kind": source, "Target kind": target}.items():
         await console.field(label).fill(text)
+
+
+async def test_a_new_definition_draws_its_own_screen(console, site, api):
+    await api.save(fresh("SO-1", buyerReference="PO-77"))
+    await console.sign_in(api, "definitions")
+    await console.follow("New definition")
+    await console.press("Add column", "Add option")
+    for label, text in {
+        "Name": "Deliver orders",
+        "Key": "sales.deliver",
+        "Source kind": "SalesOrder",
+        "Target kind": "DeliveryNote",
+        "Column 5 field": "buyerReference",
+        "Column 5 label": "Their order",
+        "Option 1 key": "carrier",
+        "Option 1 label": "Carrier",
+    }.items():
+        await console.field(label).fill(text)
+    await console.press("Save definition")
+    await expect(console.row("Deliver orders")).to_contain_text("Active")
+    await console.follow("Invoice sales orders")
+    await console.field("Active").uncheck()
+    await console.press("Save definition")
+    await expect(console.row("Invoice sales orders")).to_contain_text("Inactive")
+
+    await console.go(f"convert/{INVOICING}")
+    await console.shows("Conversion not available")
+    await console.follow("Deliver orders")
+    await expect(console.rows.locator("[data-label='Their order']")).to_have_text("PO-77")
+    await console.tick("SO-1")
+    await console.field("Carrier").fill("Van 2")
+    await console.press("Convert 1 order to delivery notes")
+    await console.shows("Lines queued")
+    assert (await api.call("batches", "nodes { options }")).nodes[0].options.carrier == "Van 2"
 
 
 async def test_delivered_orders_can_still_be_invoiced_unless_the_admin_chooses_otherwise(console, api):

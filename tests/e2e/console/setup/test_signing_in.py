@@ -1,4 +1,4 @@
-"""Credentials, roles, and the admin's pages."""
+"""Signing in and out, and what a role may see."""
 
 from playwright.async_api import expect
 
@@ -74,51 +74,3 @@ async def test_an_admin_makes_a_viewers_key_that_sees_one_branch_and_changes_not
     )
     await console.go("keys")
     await console.shows("This page needs the admin role")
-
-
-async def test_a_new_definition_draws_its_own_screen(console, site, api):
-    await api.save(fresh("SO-1", buyerReference="PO-77"))
-    await console.sign_in(api, "definitions")
-    await console.follow("New definition")
-    await console.press("Add column", "Add option")
-    for label, text in {
-        "Name": "Deliver orders",
-        "Key": "sales.deliver",
-        "Source kind": "SalesOrder",
-        "Target kind": "DeliveryNote",
-        "Column 5 field": "buyerReference",
-        "Column 5 label": "Their order",
-        "Option 1 key": "carrier",
-        "Option 1 label": "Carrier",
-    }.items():
-        await console.field(label).fill(text)
-    await console.press("Save definition")
-    await expect(console.row("Deliver orders")).to_contain_text("Active")
-    await console.follow("Invoice sales orders")
-    await console.field("Active").uncheck()
-    await console.press("Save definition")
-    await expect(console.row("Invoice sales orders")).to_contain_text("Inactive")
-
-    await console.go(f"convert/{INVOICING}")
-    await console.shows("Conversion not available")
-    await console.follow("Deliver orders")
-    await expect(console.rows.locator("[data-label='Their order']")).to_have_text("PO-77")
-    await console.tick("SO-1")
-    await console.field("Carrier").fill("Van 2")
-    await console.press("Convert 1 order to delivery notes")
-    await console.shows("Lines queued")
-    assert (await api.call("batches", "nodes { options }")).nodes[0].options.carrier == "Van 2"
-
-
-async def test_the_console_is_served_under_a_strict_policy_and_only_from_its_folder(site):
-    for path in ("/", "/console/main.js"):
-        response = await site.http.get(path)
-        policy = response.headers["content-security-policy"]
-        assert response.status_code == 200 and response.headers["x-content-type-options"] == "nosniff"
-        assert (
-            "default-src 'none'" in policy and "frame-ancestors 'none'" in policy and "unsafe" not in policy
-        )
-        unchanged = await site.http.get(path, headers={"if-none-match": response.headers["etag"]})
-        assert unchanged.status_code == 304
-    for path in ("/console/%2e%2e/app.py", "/console//etc/passwd", "/console/ui", "/console/%00", "/nothing"):
-        assert (await site.http.get(path)).status_code == 404

@@ -1,4 +1,4 @@
-"""The schedule dialog and the list of schedules."""
+"""Making a repeating schedule or a single run on the Convert screen."""
 
 import datetime as dt
 
