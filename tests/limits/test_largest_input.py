@@ -12,7 +12,8 @@ import websockets
 from tests.limits.refusals import assert_past_limit, past_limit
 from tests.support.builders import INVOICING, SCHEDULED_INVOICING, ids, line, order
 from tests.support.client import Client, operation, parse
-from tests.support.site import Site, eventually, free_port
+from tests.support.serving import serve
+from tests.support.site import Site, free_port
 
 MB = 1024 * 1024
 MEMORY_CAP = 600 * MB
@@ -25,15 +26,11 @@ pytestmark = pytest.mark.timeout(600)
 async def served(site, api):
     """The admin, on a `serve` process whose memory is watched and which another tenant keeps asking."""
     port = free_port()
-    server = psutil.Process(site.spawn("serve", "--port", str(port), log_level="warning").pid)
+    server = psutil.Process((await serve(site, port, log_level="warning")).pid)
     url = f"http://127.0.0.1:{port}"
     async with httpx.AsyncClient(base_url=url, timeout=300, trust_env=False, verify=False) as http:
         remote = Site(site.urls, site.db, http, url, None)
         bystander = Client(remote, (await site.tenant("bystander")).key)
-
-        async def is_ready():
-            with suppress(httpx.ConnectError):
-                return (await http.get("/readyz")).is_success
 
         async def keep_asking():
             while True:
@@ -46,7 +43,6 @@ async def served(site, api):
                 assert server.memory_info().rss < MEMORY_CAP
                 await asyncio.sleep(0.02)
 
-        await eventually(is_ready, PATIENCE_SECONDS)
         watchers = [asyncio.create_task(watcher()) for watcher in (keep_asking, watch_memory)]
         yield Client(remote, api.key)
         for watcher in watchers:

@@ -1,4 +1,4 @@
-"""An API server as a real process, for tests that kill it."""
+"""An API server as a real process, for tests that watch or kill it."""
 
 from contextlib import suppress
 
@@ -7,9 +7,9 @@ import httpx
 from tests.support.site import eventually
 
 
-async def serve(site, port):
+async def serve(site, port, **settings):
     """The process, once it is ready."""
-    process = site.spawn("serve", "--port", str(port))
+    process = site.spawn("serve", "--port", str(port), **settings)
 
     async def is_ready():
         with suppress(httpx.TransportError):
