@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import is_dataclass
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, get_args, get_type_hints
 
 import orjson
 
 from db.core.errors import UnstorableText
+from db.model.documents import Party
 from db.model.fields import Json, declared, values_of
 
 _SQL_TYPES = {int: "bigint", bool: "boolean", Decimal: "numeric", dt.date: "date", dt.datetime: "timestamptz"}
@@ -40,10 +41,21 @@ def _array(type_: str, column: Sequence[Any]) -> Any:
     if column and column[0] is None and column.count(None) == len(column):
         return None  # unnest fills it with nulls, and nothing has to be encoded or parsed
     if type_ == "jsonb":  # as texts, since the driver would take a list for a further dimension
-        return [None if value is None else orjson.dumps(value, default=str).decode() for value in column]
+        return [None if value is None else _json(value) for value in column]
     # Several times as fast as the driver's encoding. The two notations differ only in brackets and escapes.
     elements = orjson.dumps(column, default=str).decode()[1:-1]
     return f"{{{_ESCAPE.sub(_escaped_for_array, elements)}}}"
+
+
+def _json(value: Any) -> str:
+    return _party_json(value) if isinstance(value, Party) else orjson.dumps(value, default=str).decode()
+
+
+@lru_cache(maxsize=1_024)
+def _party_json(party: Party) -> str:
+    """Many rows have the same one. Its empty fields, which are most, are left out."""
+    given = {field.name: getattr(party, field.name) for field in declared(type(party))}
+    return orjson.dumps({name: value for name, value in given.items() if value is not None}).decode()
 
 
 def _escaped_for_array(escape: re.Match[str]) -> str:

@@ -5,18 +5,24 @@ from dataclasses import is_dataclass
 from enum import Enum
 from functools import cache, lru_cache
 from operator import itemgetter
-from typing import Any, get_args, get_type_hints
+from typing import Any, get_args, get_origin, get_type_hints
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, FromClause
+from sqlalchemy import ColumnElement, FromClause, Text, cast
 
 from db.model.fields import declared
 
 
 def columns(shape: type[Any], table: FromClause, **computed: ColumnElement[Any]) -> list[ColumnElement[Any]]:
     """A column for each field of `shape`: the one computed under that name, else the table's own."""
-    names = (field.name for field in declared(shape))
-    return [computed[name].label(name) if name in computed else table.c[name] for name in names]
+    hints = get_type_hints(shape)
+    chosen: list[ColumnElement[Any]] = []
+    for name in (field.name for field in declared(shape)):
+        column = computed[name] if name in computed else table.c[name]
+        if _holds_dataclass(hints[name]):  # parsed straight from the text, and not by way of dicts
+            column = cast(column, Text)
+        chosen.append(column if column is table.c.get(name) else column.label(name))
+    return chosen
 
 
 def names(shape: type[Any]) -> str:
@@ -60,11 +66,22 @@ def _reader(shape: Any) -> Callable[[Any], Any]:
 
 def _parser(hint: Any) -> Callable[[Any], Any]:
     validator = TypeAdapter(hint).validator
-    if not any(map(is_dataclass, (hint, *get_args(hint)))):
+    if not _holds_dataclass(hint):
         return validator.validate_python
-    # A frozen value that many rows share is selected as text, so that it is parsed once.
-    parse_text = lru_cache(maxsize=1_024)(validator.validate_json)
+    parse_text: Callable[[str], Any] = validator.validate_json
+    if _is_frozen(hint):  # then the many rows that have the same one can share it
+        parse_text = lru_cache(maxsize=1_024)(parse_text)
     return lambda value: parse_text(value) if type(value) is str else validator.validate_python(value)
+
+
+def _holds_dataclass(hint: Any) -> bool:
+    return is_dataclass(hint) or any(map(_holds_dataclass, get_args(hint)))
+
+
+def _is_frozen(hint: Any) -> bool:
+    if hasattr(hint, "__dataclass_params__"):
+        return bool(hint.__dataclass_params__.frozen) and all(map(_is_frozen, get_type_hints(hint).values()))
+    return (get_origin(hint) or hint) not in (list, dict, set) and all(map(_is_frozen, get_args(hint)))
 
 
 def _needs_parsing(hint: Any) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from sqlalchemy import Numeric, Select, any_, func, literal_column, select
@@ -68,6 +69,15 @@ def owners(line_ids: Sequence[int]) -> Statement[Owner]:
         """select id, document_id, item from document_lines where id = any($ids)""",
         ids=line_ids,
     ).returning(Owner)
+
+
+def stocked(document_ids: Sequence[int]) -> Statement[tuple[int, str, Decimal]]:
+    """The document, item and quantity of each line that stock is kept of."""
+    return sql(
+        """select document_id, item, quantity from document_lines where document_id = any($ids) and stocked
+        order by document_id, number""",
+        ids=document_ids,
+    )
 
 
 def with_sources(document_ids: Sequence[int]) -> Statement[Line]:

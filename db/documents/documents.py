@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import JSON, Select, and_, any_, cast, func, select
+from sqlalchemy import ColumnElement, Select, Text, and_, any_, cast, func, literal_column, select
 
 from db.core import scope
 from db.core.plans import looked_up
 from db.core.rows import assignments, columns, names
 from db.core.statement import PROVISOS_HOLD, Compiled, Rows, Statement, sql
 from db.model.access import Reach
-from db.model.documents import Deletion, Document
+from db.model.documents import Deletion, Document, Seller
 from db.model.fields import declared
 from db.tables import accounts, companies, documents
 
@@ -22,20 +22,26 @@ class Key(NamedTuple):
     number: str
 
 
-_own_company = and_(companies.c.tenant_id == documents.c.tenant_id, companies.c.code == documents.c.company)
 own_account = and_(
     looked_up(accounts.c.code, documents.c.account),
     accounts.c.tenant_id == documents.c.tenant_id,
     accounts.c.company == documents.c.company,
 )
-issuer = (
-    select(func.row_to_json(companies.table_valued()))
-    .where(_own_company)
-    .correlate(documents)
-    .scalar_subquery()
-)
+
+
+def company_as(shape: type[Seller]) -> ColumnElement[str]:
+    """A document's company as JSON. Plain SQL, since a list compiles its columns for every page."""
+    fields = ", ".join(field.name for field in declared(shape) if field.name in companies.c)
+    return literal_column(
+        f"""(select row_to_json(own)::text from (select {fields} from companies
+            where tenant_id = documents.tenant_id and code = documents.company) own)"""
+    )
+
+
 # A made document keeps its own copy of the seller. A saved one shows the company as it is now.
-row_columns = columns(Document, documents, seller=func.coalesce(cast(documents.c.seller, JSON), issuer))
+row_columns = columns(
+    Document, documents, seller=func.coalesce(cast(documents.c.seller, Text), company_as(Seller))
+)
 
 
 def visible() -> Select[Any]:
@@ -60,6 +66,10 @@ def oldest_first(ids: Sequence[int]) -> Statement[int]:
         order by (select date from documents d where d.id = given.id), id""",
         ids=ids,
     ).returning(int)
+
+
+def any_rebills(ids: Sequence[int]) -> Statement[bool]:
+    return sql("select count(*) > 0 from documents where id = any($ids) and rebills", ids=ids).returning(bool)
 
 
 def lock(tenant_id: int, ids: Sequence[int]) -> Statement[int]:

@@ -125,11 +125,6 @@ class Shift(NamedTuple):
             line.source_line_id or 0, zero, line.quantity, line.exact_amount or zero, line.amount or zero
         )
 
-    @classmethod
-    def undoing(cls, line: Line) -> "Shift":
-        line_id, *changes = cls.making(line)
-        return cls(line_id, *map(EXACT.minus, changes))
-
 
 def shift(pool_field: str, shifts: Sequence[Shift]) -> Statement[Any]:
     """Shifts of the same line are added up."""
@@ -145,6 +140,20 @@ def shift(pool_field: str, shifts: Sequence[Shift]) -> Statement[Any]:
         from $shifts s where p.line_id = any(array[s.line_id]) and p.field is not distinct from $field""",
         field=pool_field,
         shifts=Rows(Shift, list(by_line.values())),
+    )
+
+
+def give_back(pool_field: str, made_ids: Sequence[int]) -> Statement[Any]:
+    """Takes all that these documents converted and billed off their sources' pools."""
+    return sql(
+        """update pools p set converted = p.converted - made.quantity, changed_in = default,
+            billed_amount = p.billed_amount - made.exact_amount, billed_net = p.billed_net - made.amount
+        from (select source_line_id + 0 as line_id, sum(quantity) as quantity,
+                coalesce(sum(exact_amount), 0) as exact_amount, coalesce(sum(amount), 0) as amount
+            from document_lines where document_id = any($ids) group by 1) made
+        where p.line_id = any(array[made.line_id]) and p.field is not distinct from $field""",
+        field=pool_field,
+        ids=made_ids,
     )
 
 

@@ -13,10 +13,11 @@ from db.core.rows import columns
 from db.core.statement import Compiled, Statement
 from db.documents import pools, previews
 from db.documents.conditions import all_hold
-from db.documents.documents import issuer, own_account
+from db.documents.documents import company_as, own_account
 from db.model.access import Reach
 from db.model.codes import DocumentStatus, LineStatus
 from db.model.conditions import Condition
+from db.model.setup import CompanyRow
 from db.model.sources import OpenLine, Source, SourceHead, SourceLine
 from db.tables import accounts, batch_lines, document_lines, documents
 
@@ -50,10 +51,10 @@ def heads(
 
 @lru_cache(maxsize=256)
 def _heads(shape: Any, criteria: Criteria, lock: bool) -> Compiled:
-    computed = {
+    computed: dict[str, ColumnElement[Any]] = {
         "meets_criteria": func.coalesce(convertible(criteria), False),
         "is_repriced": previews.is_unseen(documents.c.repriced_in),
-        "issuer": issuer,
+        "issuer": company_as(CompanyRow),
         "customer": select(func.row_to_json(accounts.table_valued())).where(own_account).scalar_subquery(),
     }
     query = (

@@ -259,12 +259,6 @@ class Document(GivenHeader):
         return EXACT.subtract(self.payable, self.due_amount)
 
     @property
-    def stock_moves(self) -> list[tuple[str, Decimal]]:
-        """What making it adds to each item's stock. An item may come more than once."""
-        sign = self.stock_sign
-        return [(line.item, line.quantity * sign) for line in self.lines if line.stocked] if sign else []
-
-    @property
     def due_date(self) -> dt.date | None:
         if self.payment_days is None and not self.due_at_month_end:
             return None

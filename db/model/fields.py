@@ -70,6 +70,11 @@ def _declared(shape: Any) -> tuple[Declared, ...]:
 
 def values_of(shape: Any) -> Callable[[Any], tuple[Any, ...]]:
     """Reads the fields of `shape` from any value that has them."""
+    return _values_of(shape)
+
+
+@cache
+def _values_of(shape: Any) -> Callable[[Any], tuple[Any, ...]]:
     return attrgetter(*(field.name for field in declared(shape)))
 
 

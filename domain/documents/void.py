@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from db.core.database import Transaction, transactional
-from db.documents import documents, lineage, open_documents, pools, stock
+from db.documents import document_lines, documents, lineage, open_documents, pools, stock
 from db.documents.stock import Amount, Store
 from db.model.access import Reach
 from db.model.activity import Action
@@ -52,24 +52,22 @@ async def void_where_allowed(
     tx: Transaction, log: Log, tenant_id: int, ids: Sequence[int], *, hold_sources: bool
 ) -> list[Fault]:
     """Voids what it may, and returns why not for the others."""
-    reach = Reach(tenant_id)
     source_ids = await tx.all(lineage.source_document_ids(ids))  # a made document's lines never change
-    rebills = any(row.rebills for row in await tx.all(documents.by_ids(reach, ids)))
-    everything = list(
-        {*ids, *source_ids, *(await tx.all(lineage.source_document_ids(source_ids)) if rebills else ())}
-    )
+    rebills = await tx.one(documents.any_rebills(ids))
+    order_ids = await tx.all(lineage.source_document_ids(source_ids)) if rebills else []
+    everything = list({*ids, *source_ids, *order_ids})
     await tx.run(documents.lock(tenant_id, everything))
-    rows = {row.id: row for row in await tx.all(documents.by_ids(reach, everything))}
+    needed = everything if rebills or hold_sources else ids
+    rows = {row.id: row for row in await tx.all(documents.by_ids(Reach(tenant_id), needed))}
     standing = [
         rows[i] for i in dict.fromkeys(ids) if i in rows and rows[i].status is not DocumentStatus.VOID
     ]
-    await with_lines(tx, standing)
     in_use = {p.document_id for p in await tx.all(pools.of_documents(ids)) if p.converted or p.held}
     sent = {mail.document_id for mail in await tx.all(mails.lock_of_documents(ids)) if mail.handovers}
     posted = {p.document_id: p for p in await tx.all(postings.of_documents(ids)) if not p.error}
     places = await load_places(tx, tenant_id)
 
-    returns = {row.id: _stock_to_return(row) for row in standing}
+    returns = await _stock_to_return(tx, standing)
     before = await _lock_stock(tx, tenant_id, standing, returns)
     on_hand = {store: dict(levels) for store, levels in before.items()}
     faults, voided = [], []
@@ -93,8 +91,7 @@ async def void_where_allowed(
             stock.move(store, [Amount(item, now - before[store][item]) for item, now in levels.items()])
         )
     for field in {row.source_field or "" for row in voided}:
-        lines = [line for row in voided if row.source_field == field for line in row.lines]
-        await tx.run(pools.shift(field, [pools.Shift.undoing(line) for line in lines]))
+        await tx.run(pools.give_back(field, [row.id for row in voided if row.source_field == field]))
     void_ids = [row.id for row in voided]
     touched = [events.Touched(row.id, row.company, row.branch) for row in voided]
     await tx.run(
@@ -116,17 +113,18 @@ async def _undo_rebilling(
     tx: Transaction, tenant_id: int, credit: Document, rows: dict[int, Document]
 ) -> Fault | None:
     (invoice_id,) = await tx.all(lineage.source_document_ids([credit.id]))
-    (invoice,) = await with_lines(tx, [replace(rows[invoice_id], lines=[])])
+    credit, invoice = await with_lines(tx, [replace(row, lines=[]) for row in (credit, rows[invoice_id])])
     if not await rebilling.is_still_free(tx, tenant_id, credit, invoice, rows):
         return void_obstacles.of_rebilling(credit)
     await rebilling.move(tx, [(credit, invoice)], 1)
     return None
 
 
-def _stock_to_return(document: Document) -> Quantities:
-    returns: Quantities = defaultdict(Decimal)
-    for item, quantity in document.stock_moves:
-        returns[item] -= quantity
+async def _stock_to_return(tx: Transaction, rows: Sequence[Document]) -> dict[int, Quantities]:
+    returns: dict[int, Quantities] = {row.id: defaultdict(Decimal) for row in rows}
+    signs = {row.id: row.stock_sign for row in rows if row.stock_sign}
+    for document_id, item, quantity in await tx.all(document_lines.stocked(list(signs))):
+        returns[document_id][item] -= signs[document_id] * quantity
     return returns
 
 

@@ -57,8 +57,9 @@ class Decision:
     def stock_moves(self) -> dict[str, Decimal]:
         moved: defaultdict[str, Decimal] = defaultdict(Decimal)
         for document in self.documents:
-            for item, quantity in document.stock_moves:
-                moved[item] += quantity
+            for line in document.lines:
+                if line.stocked and document.stock_sign:
+                    moved[line.item] += document.stock_sign * line.quantity
         return moved
 
     def is_covered_by(self, on_hand: Mapping[str, Decimal]) -> bool:
