@@ -13,19 +13,6 @@ from graph.app import create_app
 from graph.transport.settings import UVICORN_OPTIONS, TransportSettings
 
 
-class PortInUse(Exception):
-    pass
-
-
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        raise PortInUse(
-            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another with --port."
-        ) from None
-
-
 class _Server(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:

@@ -9,7 +9,7 @@ from prometheus_client import REGISTRY, CollectorRegistry, start_http_server
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from cli.api_server import PortInUse
+from cli.listening import PortInUse
 from cli.settings import PREFIX, Settings
 from db.batches.backlog import Backlog, backlog
 from db.core.database import Database

@@ -9,7 +9,7 @@ from typing import Annotated
 import structlog
 import typer
 
-from cli.api_server import listen, run_api
+from cli.listening import listen
 from cli.metrics import serving_metrics
 from cli.runtime import (
     migrate_database,
@@ -42,6 +42,8 @@ def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1", port: Port = 8000
 ) -> None:
     """Serve the API at /graphql and the console at /."""
+    from cli.api_server import run_api  # here, so that a worker does not hold the API in memory
+
     settings = Settings()
 
     async def work(db: Database) -> None:

@@ -5,9 +5,9 @@ import sys
 import typer
 from pydantic import ValidationError
 
-from cli.api_server import PortInUse
 from cli.demo.command import demo
 from cli.embedded import EmbeddedError
+from cli.listening import PortInUse
 from cli.runtime import NotMigrated, database_trouble
 from cli.server_commands import audit, create_tenant, issue_key, migrate, serve, worker
 from cli.settings import PREFIX

@@ -10,8 +10,8 @@ from platformdirs import user_data_path
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from cli.api_server import listen, run_api
 from cli.demo import mail, sample_data
+from cli.listening import listen
 from cli.runtime import stop_on_signal, with_database
 from cli.server_commands import Port, run_this_worker
 from cli.settings import Settings
@@ -37,6 +37,8 @@ def demo(
     data_dir: Annotated[Path, typer.Option(help="Where the demo keeps its data.")] = DATA_DIR,
 ) -> None:
     """Start embedded servers, the API and a worker, with sample orders."""
+    from cli.api_server import run_api  # as in `serve`
+
     mail_listener = listen("127.0.0.1", 0)
     # Never the configured database or mail server: the demo adds a tenant, and its customers are made up.
     settings = Settings(

@@ -13,7 +13,8 @@ import httpx
 import pytest
 
 from cli import runtime
-from cli.api_server import listen, run_api
+from cli.api_server import run_api
+from cli.listening import listen
 from cli.settings import Settings
 from db.model.access import Reach
 from domain.access.tenants import create_tenant

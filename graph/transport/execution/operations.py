@@ -63,4 +63,8 @@ class Operations:
     async def run(self, operation: Operation) -> str:
         """The response to a query or a mutation, as JSON."""
         async with self._slots.one_for(operation.caller.credential_id):
-            return await operation.executor.respond()
+            response = await operation.executor.respond()
+        # The executor refers to itself, so a large input would stay in memory until the collector next runs.
+        for variables in operation.executor.variable_values:
+            variables.clear()
+        return response
