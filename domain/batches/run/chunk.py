@@ -85,7 +85,7 @@ async def convert(
         started = time.monotonic()
         if forecast:
             await place.follow(Step.DECIDED)
-            settlement = await _settlement(tx, run, decision, forecast, position)
+            settlement = await _settlement(tx, run, decision, forecast, position, place)
             place.reach(Step.DECIDED)
             await settlement.write_own(tx)
             await place.follow(Step.WRITTEN)  # its commit is on its way, and this queues behind its locks
@@ -93,7 +93,7 @@ async def convert(
             if run.is_built_in:  # before any lock that others wait for, as if stock sufficed
                 decision.ask_action(None)
             await place.follow(Step.WRITTEN)
-            settlement = await _settlement(tx, run, decision, run.locked_supplies, position)
+            settlement = await _settlement(tx, run, decision, run.locked_supplies, position, place)
         try:
             status = await settlement.write(tx)
         except LeaseLost:
@@ -149,9 +149,11 @@ async def _ask_action(tx: Transaction, run: Run, decision: Decision, supplies: S
 
 
 async def _settlement(
-    tx: Transaction, run: Run, decision: Decision, supplies: Supplies, position: Position
+    tx: Transaction, run: Run, decision: Decision, supplies: Supplies, position: Position, place: Place
 ) -> Settlement:
+    await place.give_way()
     on_hand = await _ask_action(tx, run, decision, supplies)
+    await place.give_way()
     moved = decision.stock_moves()
     provisos = _moving_stock(run, decision.needed, on_hand, moved) + supplies.use(decision.needed, moved)
     writes = []
@@ -159,6 +161,7 @@ async def _settlement(
         drawn, drawing = await supplies.draw(tx, len(decision.documents))
         provisos += drawing
         writes = await targets.make(tx, run.batch, run.conversion.definition, decision, drawn)
+    await place.give_way()
     settlement = Settlement(run.batch, list(decision.results.values()), position=position, is_attempt=True)
     settlement.provisos += provisos
     settlement.shared_writes += writes

@@ -34,6 +34,12 @@ class Place:
         if self._ahead and not await self._ahead[step]:
             raise Abandoned
 
+    async def give_way(self) -> None:
+        """To the chunks ahead, whose writes and commits set the pace. Call it between long computations."""
+        if self._ahead and not self._ahead[Step.WRITTEN].done():
+            await asyncio.sleep(0)  # one of them gets its answer and commits,
+            await asyncio.sleep(0)  # and the next sends its write
+
     def reach(self, step: Step) -> None:
         if not self._reached[step].done():
             self._reached[step].set_result(True)
