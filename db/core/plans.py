@@ -6,14 +6,13 @@ scans are switched off, and queries leave the planner no way but the intended on
 
 - A join is written `t.key = any(array[other.key])`. Only a lookup in t's index can serve that.
 - A test that is not meant to find the rows is written in a way that no index can serve: `t.column + 0`,
-  `is not distinct from`, or `(…) is true`.
+  `is not distinct from`, `(…) is true` or `only_filtering`.
 """
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, Text, and_, any_, literal_column, true
+from sqlalchemy import ColumnElement, Text, and_, any_, false, func, literal_column
 from sqlalchemy.dialects.postgresql import array
-from sqlalchemy.sql.elements import Grouping
 
 QUERY_SETTINGS = {
     "jit": "off",
@@ -50,4 +49,5 @@ def unindexed_code(code: ColumnElement[Any]) -> ColumnElement[Any]:
 
 
 def only_filtering(*tests: ColumnElement[bool]) -> ColumnElement[bool]:
-    return Grouping(and_(*tests)).is_(true())
+    # The planner supposes that half pass a coalesce. If it expected few, it might read the whole table first.
+    return func.coalesce(and_(*tests), false())

@@ -11,7 +11,6 @@ from sqlalchemy import (
     Text,
     and_,
     any_,
-    false,
     func,
     literal,
     select,
@@ -106,8 +105,7 @@ def _leading(match: Match, by_date: ColumnElement[bool]) -> ColumnElement[bool]:
 
 
 def _filtering(match: Match, *more: ColumnElement[bool]) -> ColumnElement[bool]:
-    # The planner supposes that half pass a coalesce. If it expected few, it would read every document first.
-    return func.coalesce(and_(scope.sees_document, conditions.matches(match), *more), false())
+    return only_filtering(scope.sees_document, conditions.matches(match), *more)
 
 
 def ids(found: Found) -> Statement[int]:

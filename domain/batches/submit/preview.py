@@ -168,7 +168,7 @@ def _take(
             adding.note_missing_names(source)
             taken += own
             continue
-        quantities: Quantities = {c.line.id: min(c.quantity, c.line.room or c.quantity) for c in own}
+        quantities: Quantities = {c.line.id: min(c.quantity, c.line.convertible) for c in own}
         if action and action.moves_discounts:
             quantities = with_discounts(source, quantities, quantities)
         if quantities and adding.add(source, quantities, dates[source.company]):
