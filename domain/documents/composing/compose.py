@@ -27,12 +27,17 @@ def part_of(source: Source, quantities: Quantities, kind: str, date: dt.date) ->
     part.seller, part.language, part.invoice_format = source.seller, source.language, source.invoice_format
     part.source_number, part.source_date = source.number, source.date
     part.prepaid = source.prepaid and kind != CREDIT_NOTE
-    part.lines = [_next_part(lines[i], quantity, currency) for i, quantity in quantities.items()]
+    made = {i: _next_part(lines[i], quantity, currency) for i, quantity in quantities.items()}
+    part.lines = list(made.values())
     if kind == CREDIT_NOTE:  # an e-invoice names what it credits only if that is an invoice
         for line in part.lines:
             line.source_document_kind = source.kind
     if sharing.has_shared_amounts(source):
-        rest = [_next_part(line, line.pending, currency) for line in source.lines if line.pending > 0]
+        rest = [
+            made[i] if quantities.get(i) == line.pending else _next_part(line, line.pending, currency)
+            for i, line in lines.items()
+            if line.pending > 0
+        ]
         sharing.give_share(part, source, rest, sharing.billed_so_far(source, _part_elsewhere(source)))
     else:
         pricing.add_up(part)

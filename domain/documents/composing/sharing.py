@@ -71,7 +71,11 @@ def give_share(part: Document, source: Source, rest: Sequence[Line], billed: Bil
     """Completes a part that has its lines. `rest` is all that was pending before it."""
     with localcontext(EXACT):
         completes = _quantity(part.lines) == _quantity(rest)
-        left = [_left_of(each, source, rest, billed, n) for n, each in enumerate(source.adjustments)]
+        values = _plus(billed.lines, _values(rest))
+        left = [
+            _left_of(each, source, values, rest, billed.adjustments[n])
+            for n, each in enumerate(source.adjustments)
+        ]
         part.adjustments = tuple(
             _carried(each, n, source, due)
             for n, each in enumerate(source.adjustments)
@@ -89,15 +93,13 @@ def give_share(part: Document, source: Source, rest: Sequence[Line], billed: Bil
 
 
 def _left_of(
-    adjustment: Adjustment, source: Source, rest: Sequence[Line], billed: Billed, position: int
+    adjustment: Adjustment, source: Source, values: Amounts, rest: Sequence[Line], billed: Amounts
 ) -> Amounts:
     if source.batch_id is None:
-        whole = pricing.adjustment_by_rate(
-            adjustment, _plus(billed.lines, _values(rest)), source.lines, source.currency
-        )
+        whole = pricing.adjustment_by_rate(adjustment, values, source.lines, source.currency)
     else:
         whole = by_rate((share.rate, share.amount) for share in adjustment.shares)
-    left = _plus(whole, billed.adjustments[position], -1)
+    left = _plus(whole, billed, -1)
     if all(amount * adjustment.sign > 0 for amount in left.values()):
         return left
     # An edit has moved value between rates, and what is billed stays as it is.
@@ -196,7 +198,9 @@ def _quantity(lines: Sequence[Line]) -> Decimal:
 
 def _plus(amounts: Amounts, more: Amounts, sign: int = 1) -> Amounts:
     """Without the rates that come to nothing."""
-    sums = by_rate([*amounts.items(), *((rate, sign * amount) for rate, amount in more.items())])
+    sums = dict(amounts)
+    for rate, amount in more.items():
+        sums[rate] = EXACT.add(sums.get(rate, ZERO), sign * amount)
     return {rate: amount for rate, amount in sums.items() if amount}
 
 

@@ -55,14 +55,21 @@ def has_identity(party: Party) -> bool:
 
 
 def _take_from_account(source: Source, account: AccountRow) -> bool:
-    """Name, address and tax id come from one place together. Returns whether the buyer is that account."""
-    own = source.buyer
-    buyer = own if has_identity(own) else _as_party(account)
-    source.buyer = replace(buyer, email=own.email or account.email, endpoint=own.endpoint or account.endpoint)
+    """Returns whether the buyer is that account."""
+    source.buyer, is_the_account = _buyer(source.buyer, account)
     for name in ("buyer_reference", "payment_days", "due_at_month_end"):
         if getattr(source, name) is None:
             setattr(source, name, getattr(account, name))
-    return buyer is not own or (own.tax_id is not None and _tax_id(own) == _tax_id(account))
+    return is_the_account
+
+
+@lru_cache(maxsize=1_024)
+def _buyer(own: Party, account: AccountRow) -> tuple[Party, bool]:
+    """Name, address and tax id come from one place together."""
+    buyer = own if has_identity(own) else _as_party(account)
+    is_the_account = buyer is not own or (own.tax_id is not None and _tax_id(own) == _tax_id(account))
+    reached = replace(buyer, email=own.email or account.email, endpoint=own.endpoint or account.endpoint)
+    return reached, is_the_account
 
 
 def _tax_id(party: Party) -> str:
