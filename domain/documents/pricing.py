@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from functools import lru_cache
 
 from db.model.codes import TaxCategory
 from db.model.documents import EXACT, ZERO, Adjustment, Document, DocumentTax, Line, Rate, Share, Tax
@@ -54,6 +55,7 @@ def spread(
     return dict(zip(rates, share_out(amount, [weights[rate] for rate in rates], currency), strict=True))
 
 
+@lru_cache(maxsize=1_024)
 def _in_order(rate: Rate) -> tuple[ShownRate, bool]:
     return shown(rate), rate[0] is None
 

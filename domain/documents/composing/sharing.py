@@ -9,13 +9,16 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal, localcontext
 
 from db.model.codes import AdjustmentBilling, AdjustmentType
-from db.model.documents import EXACT, ZERO, Adjustment, Document, Line, Share
+from db.model.documents import EXACT, ZERO, Adjustment, Document, GivenAdjustment, Line, Share
+from db.model.fields import copier
 from db.model.kinds import traits
 from db.model.sources import Source
 from domain.documents import pricing
 from domain.documents.money import fraction_of, rounded
 from domain.documents.pricing import Amounts, by_rate
 from domain.documents.tax_categories import ShownRate, shown
+
+_copy_given = copier(Adjustment, GivenAdjustment)
 
 
 def is_total_agreed(source: Document) -> bool:
@@ -151,16 +154,13 @@ def _in_step(amount: Decimal, taken: Sequence[Line], rest: Sequence[Line]) -> De
 
 
 def _carried(adjustment: Adjustment, position: int, source: Source, due: Amounts) -> Adjustment:
-    return replace(
-        adjustment,
-        amount=sum(due.values(), ZERO) * adjustment.sign + 0,
-        percent=adjustment.percent if adjustment.billing is AdjustmentBilling.PRO_RATA else None,
-        shares=tuple(Share(*rate, amount) for rate, amount in due.items()),
-        source_id=source.id,
-        source_position=position,
-        first_line=None,
-        last_line=None,
-    )
+    carried = _copy_given(adjustment)
+    carried.amount = sum(due.values(), ZERO) * adjustment.sign + 0
+    carried.percent = adjustment.percent if adjustment.billing is AdjustmentBilling.PRO_RATA else None
+    carried.shares = tuple(Share(*rate, amount) for rate, amount in due.items())
+    carried.source_id, carried.source_position = source.id, position
+    carried.order_number = adjustment.order_number
+    return carried
 
 
 def _agreed_taxes(
