@@ -3,7 +3,7 @@
 import asyncio
 
 from tests.access.asking import text_of
-from tests.documents.steps import save_schedule
+from tests.schedules.steps import save_schedule
 from tests.support.builders import (
     BRANCH,
     INVOICING,

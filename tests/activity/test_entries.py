@@ -3,8 +3,8 @@
 import pytest
 
 from tests.activity.steps import entries, newest, story, summaries
-from tests.documents.steps import fire_now, save_schedule
 from tests.invoicing.steps import set_account, set_company
+from tests.schedules.steps import fire_now, save_schedule
 from tests.support.builders import (
     COMPANY,
     INVOICING,

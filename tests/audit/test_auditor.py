@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import pytest
 
 from db.invariants import EXAMPLES, INVARIANTS, audit
-from tests.documents.steps import save_schedule
 from tests.invoicing.steps import allowance, bill, charge, credit, made
 from tests.postings.steps import post, to_post
+from tests.schedules.steps import save_schedule
 from tests.support.builders import line, order, orders, pick
 
 OTHER_TENANT = "(select id from tenants where name = 'other')"

@@ -1,9 +1,8 @@
-"""Steps that the tests of documents, definitions and schedules share."""
+"""Steps that the tests of documents and definitions share."""
 
 import json
 
-from domain.schedules.fire import fire_due_schedules
-from tests.support.builders import INVOICING, SCHEDULED_INVOICING, codes, ids, schedule_input, selection_input
+from tests.support.builders import INVOICING, SCHEDULED_INVOICING, codes, ids, selection_input
 from tests.support.client import parse
 
 DELIVERING = "sales.order-to-delivery"
@@ -81,20 +80,3 @@ async def define_chain(api):
         pendingQuantityField="pendingInvoiceQuantity",
         actionName="invoice",
     )
-
-
-async def save_schedule(api, key="nightly", **fields):
-    given = schedule_input(key, **fields)
-    return (await api.do("saveSchedule", "schedule { timeZone nextRuns }", input=given)).schedule
-
-
-async def fire(site):
-    """What a worker does when it finds schedules due."""
-    await fire_due_schedules(site.db, site.worker.name)
-    await site.work()
-
-
-async def fire_now(site):
-    """As if every active schedule were due."""
-    await site.sql("update schedules set next_run_at = now() where active")
-    await fire(site)

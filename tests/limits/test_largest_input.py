@@ -110,11 +110,11 @@ async def test_the_largest_messages_and_files(served):
 
     async with served.subscribe("batchesChanged", "id") as stream:
         message = '{"type": "ping"}'
-        await stream._socket.send(message.ljust(16 * MB))
-        assert parse(await stream._socket.recv()).type == "pong"
+        await stream.socket.send(message.ljust(16 * MB))
+        assert parse(await stream.socket.recv()).type == "pong"
         with pytest.raises(websockets.ConnectionClosed) as closed:
-            await stream._socket.send(message.ljust(16 * MB + 1))
-            await stream._socket.recv()
+            await stream.socket.send(message.ljust(16 * MB + 1))
+            await stream.socket.recv()
         assert closed.value.rcvd is None or closed.value.rcvd.code == 1009  # a reset can overtake the close
 
     # As many values as a body can hold: objects, and then ids.

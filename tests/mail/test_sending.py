@@ -7,11 +7,11 @@ from pypdf import PdfReader
 
 from domain.mail.message import attachment_of
 from tests.activity.steps import story
-from tests.documents.steps import fire_now, save_schedule
 from tests.e_invoices.parties import BUYER, SELLER
 from tests.invoicing.steps import credit, invoiced, made, set_account, set_company
 from tests.mail.inbox import SENDER
 from tests.mail.steps import an_invoice, counts, mail_of, make_due, send
+from tests.schedules.steps import fire_now, save_schedule
 from tests.support.builders import SCHEDULED_INVOICING, codes, line, order, orders, selection_input
 
 

@@ -57,4 +57,4 @@ async def test_each_message_of_a_subscription_has_the_limit(api):
 
     selection = f"lines(first: 200) {{ nodes {{ {LONG_ALIAS}: id }} }}"
     async with api.subscribe("batchProgress", selection, id=batch.id) as stream:
-        assert_too_large(parse(await stream._socket.recv()).payload)
+        assert_too_large(parse(await stream.socket.recv()).payload)

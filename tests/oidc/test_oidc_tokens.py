@@ -7,9 +7,9 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from domain.access import issuer_keys
-from tests.documents.steps import refusal, save_schedule
+from tests.documents.steps import refusal
 from tests.oidc.steps import status
-from tests.schedules.steps import tick
+from tests.schedules.steps import save_schedule, tick
 from tests.support.builders import INVOICING, order
 from tests.support.site import eventually
 

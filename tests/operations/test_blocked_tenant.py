@@ -8,7 +8,7 @@ from db.core import locks
 from db.core.connections.connection_pool import POOL_SIZE
 from domain.reconcile import reconcile_due
 from tests.batches.steps import after, finished, invoices, sessions_wait, very_large_from
-from tests.documents.steps import save_schedule
+from tests.schedules.steps import save_schedule
 from tests.support.builders import COMPANY, orders
 from tests.support.site import eventually
 

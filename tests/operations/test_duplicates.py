@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from tests.batches.steps import outcomes, sessions_wait
-from tests.documents.steps import save_schedule
+from tests.schedules.steps import save_schedule
 from tests.support.builders import order, orders
 
 

@@ -1,6 +1,24 @@
-"""Steps that the tests of schedules share."""
+"""Saving schedules, firing them, and looking at what they did."""
 
-from tests.documents.steps import fire_now
+from domain.schedules.fire import fire_due_schedules
+from tests.support.builders import schedule_input
+
+
+async def save_schedule(api, key="nightly", **fields):
+    given = schedule_input(key, **fields)
+    return (await api.do("saveSchedule", "schedule { timeZone nextRuns }", input=given)).schedule
+
+
+async def fire(site):
+    """What a worker does when it finds schedules due."""
+    await fire_due_schedules(site.db, site.worker.name)
+    await site.work()
+
+
+async def fire_now(site):
+    """As if every active schedule were due."""
+    await site.sql("update schedules set next_run_at = now() where active")
+    await fire(site)
 
 
 async def batches(api):

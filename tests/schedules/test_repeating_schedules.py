@@ -1,7 +1,7 @@
 import pytest
 
-from tests.documents.steps import fire, offered, refusal, save_schedule
-from tests.schedules.steps import batches, runs, tick
+from tests.documents.steps import offered, refusal
+from tests.schedules.steps import batches, fire, runs, save_schedule, tick
 from tests.support.builders import (
     COMPANY,
     CONSOLIDATE,

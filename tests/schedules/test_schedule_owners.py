@@ -1,7 +1,7 @@
 """With whose rights a schedule runs, and what becomes of it when a key goes."""
 
-from tests.documents.steps import offered, save_schedule
-from tests.schedules.steps import batches, tick
+from tests.documents.steps import offered
+from tests.schedules.steps import batches, save_schedule, tick
 from tests.support.builders import ONLY_NORTH, ONLY_SOUTH, order
 
 NIGHTLY = {"key": "nightly"}

@@ -4,9 +4,8 @@ import asyncio
 import datetime as dt
 from dataclasses import replace
 
-from tests.documents.steps import fire, save_schedule
 from tests.invoicing.steps import set_company
-from tests.schedules.steps import batches, runs
+from tests.schedules.steps import batches, fire, runs, save_schedule
 from tests.support.builders import COMPANY, orders
 from tests.support.clock import set_clock
 from tests.support.site import eventually

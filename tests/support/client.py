@@ -169,14 +169,14 @@ class Stream:
     """A subscription's values. If it ends with an error, `error` holds that."""
 
     def __init__(self, socket):
-        self._socket = socket
+        self.socket = socket
         self.error = None
 
     def __aiter__(self):
         return self
 
     async def __anext__(self):
-        message = parse(await self._socket.recv())
+        message = parse(await self.socket.recv())
         if message.type == "next":
             assert "errors" not in message.payload, message.payload.errors
             return next(iter(message.payload.data.values()))

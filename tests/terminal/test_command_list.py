@@ -9,10 +9,17 @@ from cli import main, server_main
 from tests.support.repository import ROOT
 
 
+def packages_loaded_by(module):
+    script = f"import sys, {module}; print(*{{name.partition('.')[0] for name in sys.modules}})"
+    return set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+
+
 def test_the_client_loads_none_of_the_server():
-    script = "import sys, cli.main; print(*{name.partition('.')[0] for name in sys.modules})"
-    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"db", "domain", "graph", "jobs", "sqlalchemy", "pydantic"} & set(loaded)
+    assert not {"db", "domain", "graph", "jobs", "sqlalchemy", "pydantic"} & packages_loaded_by("cli.main")
+
+
+def test_a_worker_loads_none_of_the_api():
+    assert not {"graphql", "strawberry", "uvicorn"} & packages_loaded_by("cli.server_main")
 
 
 def test_every_command_is_listed_and_documented_with_its_flags():

@@ -2,8 +2,8 @@
 
 from playwright.async_api import expect
 
-from tests.documents.steps import fire_now, save_schedule
 from tests.e2e.console.data import AWKWARD, fresh, fresh_orders
+from tests.schedules.steps import fire_now, save_schedule
 from tests.support.builders import CONSOLIDATE, SCHEDULED_INVOICING, condition, line
 
 

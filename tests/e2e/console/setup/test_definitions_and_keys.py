@@ -2,8 +2,9 @@
 
 from playwright.async_api import expect
 
-from tests.documents.steps import offered, save_schedule
+from tests.documents.steps import offered
 from tests.e2e.console.data import fresh
+from tests.schedules.steps import save_schedule
 from tests.support.builders import INVOICING, SCHEDULED_INVOICING
 
 
