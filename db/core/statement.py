@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from itertools import count
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from sqlalchemy import ColumnElement, literal_column
 from sqlalchemy.dialects.postgresql import asyncpg
 from sqlalchemy.sql import ClauseElement
 
@@ -73,6 +74,11 @@ class Compiled:
     def __call__(self, **values: Any) -> Statement[Any]:
         given = self._fixed | values
         return Statement(self._text, [given[name] for name in self._names], tuple)
+
+
+def written_out(columns: Sequence[ColumnElement[Any]]) -> ColumnElement[Any]:
+    """Columns without parameters as one piece of SQL, for a query that is compiled for each request."""
+    return literal_column(", ".join(str(column.compile(dialect=_DIALECT)) for column in columns))
 
 
 class Proviso(NamedTuple):

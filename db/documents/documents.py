@@ -30,7 +30,7 @@ own_account = and_(
 
 
 def company_as(shape: type[Seller]) -> ColumnElement[str]:
-    """A document's company as JSON. Plain SQL, since a list compiles its columns for every page."""
+    """A document's company as JSON."""
     fields = ", ".join(field.name for field in declared(shape) if field.name in companies.c)
     return literal_column(
         f"""(select row_to_json(own)::text from (select {fields} from companies

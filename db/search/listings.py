@@ -22,8 +22,7 @@ from db import tables
 from db.core import scope
 from db.core.paging import Listing
 from db.core.plans import looked_up, only_filtering, unindexed
-from db.core.rows import columns
-from db.core.statement import Compiled, Statement
+from db.core.statement import Compiled, Statement, written_out
 from db.documents import conditions, document_lines, documents, pools
 from db.model.access import Reach
 from db.model.codes import Code
@@ -32,6 +31,8 @@ from db.model.documents import ZERO, Document, Line
 from db.search.finding import Found
 
 _document, _line = tables.documents.c, tables.document_lines.c
+_DOCUMENT_COLUMNS = written_out(documents.row_columns)
+_LINE_COLUMNS = written_out(document_lines.line_columns)
 
 
 class SortField(Code):
@@ -60,7 +61,7 @@ def _sort_keys(found: Found, order: Order) -> list[ColumnElement[Any]]:
 
 
 def document_list(found: Found, order: Order) -> Listing[Document]:
-    query = found.select(*documents.row_columns)
+    query = found.select(_DOCUMENT_COLUMNS)
     return Listing(query, Document, _sort_keys(found, order), found.reach.values, order.descending)
 
 
@@ -74,7 +75,7 @@ def line_list(
     lines: FromClause = tables.documents.join(
         tables.document_lines, looked_up(_line.document_id, _document.id)
     )
-    query = select(*document_lines.line_columns).where(
+    query = select(_LINE_COLUMNS).where(
         found.where,
         only_filtering(conditions.all_hold(where, conditions.LINE_FIELDS)),
         conditions.mentions(search, _line.item, _line.description) if search else true(),
@@ -111,7 +112,7 @@ class HeldRow(Line):
 def held_list(reach: Reach, kind: str, field: str | None, line_ids: Sequence[int] | None) -> Listing[HeldRow]:
     pool = tables.pools.c
     query = (
-        select(*columns(HeldRow, tables.document_lines, held=pool.held, field=pool.field))
+        select(_LINE_COLUMNS, pool.held, pool.field)
         .select_from(document_lines.with_document.join(tables.pools, looked_up(_line.id, pool.line_id)))
         .where(pool.held > pools.ZERO)
         .where(only_filtering(_document.kind == kind, pool.field == pools.field), scope.sees_document)
