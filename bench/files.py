@@ -172,34 +172,43 @@ async def memory(options: Options) -> None:
         for process in (site.api, site.workers[0]):
             forget_peak(process)  # Saving and converting are measured elsewhere.
         peaks = [
-            await asyncio.gather(_zipping_peaks(site, each), _sending_peaks(site, each)) for each in batch_ids
+            await asyncio.gather(
+                _peaks("the API", site.api, _discard_zip(site, each)),
+                _peaks("the worker", site.workers[0], _send(site, each)),
+            )
+            for each in batch_ids
         ]
         for activity, fewer, all_ in zip(("zipping", "sending"), *peaks, strict=True):
             for name, peak in all_.items():
                 path = f"Peak memory of {name}, {activity} {options.documents:,} Factur-X files"
                 figures.at_most(path, peak, MEGABYTES, f"MB; {fewer[name]:.0f} for a third as many")
-        await _zip(site, await _whole_invoices(site, "FACTUR_X", [LINES_IN_DOCUMENT]))
-        for name, peak in _peaks("the API", site.api).items():
+        longest = await _whole_invoices(site, "FACTUR_X", [LINES_IN_DOCUMENT])
+        for name, peak in (await _peaks("the API", site.api, _discard_zip(site, longest))).items():
             figures.at_most(
                 f"Peak memory of {name}, with one of {LINES_IN_DOCUMENT:,} lines", peak, MEGABYTES, "MB"
             )
 
 
-async def _zipping_peaks(site: Installation, batch_id: str) -> dict[str, float]:
+async def _discard_zip(site: Installation, batch_id: str) -> None:
     async with site.client.http.stream("GET", f"/batches/{batch_id}/documents.zip") as response:
         async for _ in response.raise_for_status().aiter_raw():
             pass
-    return _peaks("the API", site.api)
 
 
-async def _sending_peaks(site: Installation, batch_id: str) -> dict[str, float]:
+async def _send(site: Installation, batch_id: str) -> None:
     await site.client.change("sendBatchDocuments", f"batchId: {batch_id}")
     query = f"{{ batch(id: {batch_id}) {{ mailCounts {{ waiting failed }} }} }}"
     while (counts := (await site.client.ask(query))["mailCounts"])["waiting"]:
         await asyncio.sleep(1)
     assert not counts["failed"]
-    return _peaks("the worker", site.workers[0])
 
 
-def _peaks(name: str, process: psutil.Process) -> dict[str, float]:
-    return {name: peak_megabytes(process), "its typesetter": max(map(peak_megabytes, process.children()))}
+async def _peaks(name: str, process: psutil.Process, activity: Awaitable[None]) -> dict[str, float]:
+    """Typesetters are read as it goes, since each is replaced after a while."""
+    running, typesetters = asyncio.ensure_future(activity), []
+    while not running.done():
+        await asyncio.wait([running], timeout=1)
+        with suppress(OSError, IndexError):  # it has just ended
+            typesetters += [peak_megabytes(child) for child in process.children()]
+    await running
+    return {name: peak_megabytes(process), "its typesetter": max(typesetters)}
