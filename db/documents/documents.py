@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Select, Text, and_, any_, cast, func, literal_column, select
 
 from db.core import scope
-from db.core.plans import looked_up
+from db.core.plans import looked_up, unindexed
 from db.core.rows import assignments, columns, names
 from db.core.statement import PROVISOS_HOLD, Compiled, Rows, Statement, sql
 from db.model.access import Reach
@@ -22,9 +22,10 @@ class Key(NamedTuple):
     number: str
 
 
+# With the plain tenant, the planner might read all documents in its order, ready for a merge join.
 own_account = and_(
     looked_up(accounts.c.code, documents.c.account),
-    accounts.c.tenant_id == documents.c.tenant_id,
+    accounts.c.tenant_id == unindexed(documents.c.tenant_id),
     accounts.c.company == documents.c.company,
 )
 

@@ -58,8 +58,14 @@ async def no_autovacuum(site):
         await site.sql(f"alter table {table} reset (autovacuum_enabled)")
 
 
-async def test_a_preview_stays_linear_when_only_the_open_list_is_analysed(api, site, no_autovacuum):
+@pytest.mark.parametrize("has_empty_page", [False, True])
+async def test_a_preview_stays_linear_when_only_the_open_list_is_analysed(
+    api, site, no_autovacuum, has_empty_page
+):
     await site.sql("vacuum full analyze")
+    if has_empty_page:  # the planner then expects no rows, however many pages follow
+        await api.do("deleteDocument", documentId=(await api.save(order("GONE")))[0].id)
+        await site.sql("analyze documents")
     await api.stocked(*(order(f"H-{n}") for n in range(HISTORY_ORDERS)))
     await site.sql("analyze open_documents")
 
