@@ -13,13 +13,12 @@ from sqlalchemy import ColumnElement, FromClause, Text, cast
 from db.model.fields import declared
 
 
-def columns(shape: type[Any], table: FromClause, **computed: ColumnElement[Any]) -> list[ColumnElement[Any]]:
+def columns(shape: Any, table: FromClause, **computed: ColumnElement[Any]) -> list[ColumnElement[Any]]:
     """A column for each field of `shape`: the one computed under that name, else the table's own."""
-    hints = get_type_hints(shape)
     chosen: list[ColumnElement[Any]] = []
-    for name in (field.name for field in declared(shape)):
+    for name, hint in _hints(shape).items():
         column = computed[name] if name in computed else table.c[name]
-        if _holds_dataclass(hints[name]):  # parsed straight from the text, and not by way of dicts
+        if _holds_dataclass(hint):  # parsed straight from the text, and not by way of dicts
             column = cast(column, Text)
         chosen.append(column if column is table.c.get(name) else column.label(name))
     return chosen
@@ -49,7 +48,7 @@ def _reader(shape: Any) -> Callable[[Any], Any]:
         return lambda record: build._make(record)
     if not is_dataclass(shape):
         return (lambda record: build(record[0])) if _needs_parsing(shape) else itemgetter(0)
-    hints = [get_type_hints(shape)[field.name] for field in declared(shape)]
+    hints = _hints(build).values()
     parsers = [(position, _parser(hint)) for position, hint in enumerate(hints) if _needs_parsing(hint)]
     if not parsers:
         return lambda record: build(*record)
@@ -62,6 +61,12 @@ def _reader(shape: Any) -> Callable[[Any], Any]:
         return build(*values)
 
     return read
+
+
+@cache
+def _hints(shape: Any) -> dict[str, Any]:
+    hints = get_type_hints(shape)
+    return {field.name: hints[field.name] for field in declared(shape)}
 
 
 def _parser(hint: Any) -> Callable[[Any], Any]:

@@ -31,12 +31,12 @@ export class Search {
   /** @param {URLSearchParams} query @param {string} kind @param {Company[]} companies @param {string[]} systems posted to */
   constructor(query, kind, companies, systems) {
     /** @type {Choices} */
-    const toDo = isBooked(kind) ? [[UNSENT, "Not sent"]] : [];
-    for (const system of systems) toDo.push([UNPOSTED + system, `Not posted to ${system}`]);
+    const outstanding = isBooked(kind) ? [[UNSENT, "Not sent"]] : [];
+    for (const system of systems) outstanding.push([UNPOSTED + system, `Not posted to ${system}`]);
     this.#choices = {
       company: verbatim(companies.map(({ code }) => code)),
       branch: verbatim([...new Set(companies.flatMap(({ branches }) => branches))]),
-      state: [...toDo, ...worded(STATUSES)],
+      state: [...outstanding, ...worded(STATUSES)],
       sort: ORDERS,
     };
     /** @type {Record<string, string | null>} */
