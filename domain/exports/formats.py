@@ -12,6 +12,8 @@ from typing import Any
 
 import orjson
 
+from db.model.documents import EXACT
+
 # Spreadsheets skip leading blanks, and some take the full-width signs for the plain ones.
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@\uff0d\uff1d\uff0b\uff20]")
 _TO_QUOTE = re.compile(r'[,"\r\n]')
@@ -24,8 +26,10 @@ def cells(column: Sequence[Any]) -> Sequence[str]:
     types = set(map(type, column))
     if types <= {NoneType, bool}:
         return [*map(_WORDS.__getitem__, column)]
-    if types <= {Decimal, int, dt.date}:
-        texts = [*map(str, column)]
+    if types == {dt.date}:
+        return [*map(str, column)]
+    if types <= {Decimal, int}:
+        texts = [*map(EXACT.to_sci_string, column)]  # as `str`, which would look up the context for each
         if "E" not in "".join(texts):
             return texts
     elif all(issubclass(each, str) for each in types):
