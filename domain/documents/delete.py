@@ -10,7 +10,7 @@ from domain.access.caller import Caller
 from domain.activity.bulk import logged
 from domain.documents import closing
 from domain.documents.loading import load_kinds, with_lines
-from domain.documents.saving import editing
+from domain.documents.saving import deletions, editing
 from domain.errors import not_found, refusal
 from domain.setup.places import load_places
 
@@ -36,7 +36,7 @@ async def delete_document(tx: Transaction, caller: Caller, document_id: int) -> 
     named = {"kind": document.kind, "number": document.number}
     await tx.run(
         documents.delete(document_id),
-        documents.remember_deletion(document_id, editing.content_of(document)),
+        documents.remember_deletion(document_id, deletions.content_of(document)),
         document_lines.delete(line_ids),
         pools.delete(line_ids),
         counts.delete(line_ids),

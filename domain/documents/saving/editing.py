@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from db.model.codes import DocumentStatus, Reason
-from db.model.documents import Deletion, Document, GivenAdjustment, GivenHeader, GivenLine
-from db.model.fields import declared, values_of
+from db.model.documents import Document, GivenAdjustment, GivenLine
+from db.model.fields import values_of
 from db.model.postings import OutsideCount, Part
 from db.model.sources import Pool
-from domain.digests import digest
 from domain.documents.saving.validation import Checked
 from domain.errors import Fault, Refusal, refusal
 
@@ -32,29 +31,9 @@ def check_not_made(document: Document, *path: str | int) -> None:
         )
 
 
-def content_of(document: Document) -> bytes:
-    """Equal for two saves of the same header and lines."""
-    header = {
-        f.name: getattr(document, f.name) for f in declared(GivenHeader) if f.name != "source_updated_at"
-    }
-    return digest(header, [dict(enumerate(values_of(GivenLine)(line))) for line in document.lines])
-
-
 def has_same_lines(old: Document, new: Document) -> bool:
     given = values_of(GivenLine)
     return set(map(given, old.lines)) == set(map(given, new.lines))
-
-
-def stays_deleted(new: Document, deletion: Deletion | None) -> Fault | None:
-    """A save that does not say how old it is counts as a replay if it is what was deleted."""
-    if deletion is None:
-        return None
-    stamp, deleted_as_of = new.source_updated_at, deletion.source_updated_at
-    if stamp <= deleted_as_of if stamp else content_of(new) == deletion.content:
-        when = deleted_as_of.isoformat()
-        message = f"It stays deleted. To bring it back, give a source update time after {when}."
-        return Fault(Reason.SAVE_IGNORED, message, ("sourceUpdatedAt",))
-    return None
 
 
 def superseded(old: Document, edit: Checked) -> Fault | None:

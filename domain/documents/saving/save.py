@@ -17,7 +17,7 @@ from domain.activity.bulk import Log, logged
 from domain.documents import closing
 from domain.documents.kinds import Kinds
 from domain.documents.loading import load_kinds
-from domain.documents.saving import cancelling, editing
+from domain.documents.saving import cancelling, deletions
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.validation import Checked, check_document
@@ -108,7 +108,7 @@ async def write_documents(
                 saved.ids.append(stored[key].document.id)
                 if given[position].status is DocumentStatus.CANCELLED and not why_ignored:
                     cancelled[saved.ids[-1]] = ("documents", position, "status")
-            elif not (why_ignored := editing.stays_deleted(checked.document, deleted.get(key))):
+            elif not (why_ignored := deletions.stays_deleted(checked.document, deleted.get(key))):
                 _check_number_is_free(key, kinds, all_series)
                 closing.check_changeable(checked.document, company, "date")
                 saved.ids.append(writes.create(next(new_ids), checked))
