@@ -2,6 +2,9 @@
 
 import csv
 import io
+import zipfile
+
+from pypdf import PdfReader
 
 from tests.invoicing.steps import invoiced
 from tests.support.builders import COMPANY
@@ -30,6 +33,23 @@ async def table(api, file, **period):
 
 async def records(api, **period):
     return [parse(text) for text in (await download(api, "documents.jsonl", **period)).content.splitlines()]
+
+
+async def period_files(api, **period):
+    """Each of a period's files by name, with those in its ZIP."""
+    names = "journal.csv", "documents.csv", "documents.jsonl", "documents.zip"
+    files = {name: (await download(api, name, **period)).raise_for_status().content for name in names}
+    archive = zipfile.ZipFile(io.BytesIO(files.pop("documents.zip")))
+    return files | {name: archive.read(name) for name in archive.namelist()}
+
+
+async def period_texts(api, **period):
+    def text_of(name, content):
+        if name.endswith(".pdf"):
+            return "\n".join(page.extract_text() for page in PdfReader(io.BytesIO(content)).pages)
+        return content.decode()
+
+    return {name: text_of(name, content) for name, content in (await period_files(api, **period)).items()}
 
 
 async def invoice_on(api, date, *orders):

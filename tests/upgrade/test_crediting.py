@@ -1,10 +1,10 @@
-"""The release's invoices keep every figure, and can be credited."""
+"""The invoices of version 0.1.0 keep every figure, and can be credited."""
 
 import pytest
 
 from tests.invoicing.steps import CREDITING
 from tests.support.builders import pick
-from tests.upgrade.release import RECORDED, client
+from tests.upgrade.release import FIRST
 
 FIGURES = """id number status currency netAmount taxAmount totalAmount roundingAmount dueAmount
     taxByRate { percent netAmount taxAmount } lines { nodes { id item quantity unitPrice discountPercent
@@ -14,8 +14,8 @@ FIGURES = """id number status currency netAmount taxAmount totalAmount roundingA
 @pytest.fixture
 async def api(just_upgraded):
     """With the release's open work stopped, so that only the test's own is done."""
-    admin = client(just_upgraded)
-    await admin.do("changeWebhook", webhookId=RECORDED.facts.webhook.id, input={"active": False})
+    admin = FIRST.client(just_upgraded)
+    await admin.do("changeWebhook", webhookId=FIRST.facts.webhook.id, input={"active": False})
     for batch in (await admin.call("batches", "nodes { id isFinished }")).nodes:
         if not batch.isFinished:
             await admin.control("cancelBatch", batch)

@@ -1,10 +1,11 @@
-"""An upgraded installation finishes what the release began, and builds on what it stored."""
+"""An upgraded installation finishes what version 0.1.0 began, and builds on what it stored."""
 
 from standardwebhooks.webhooks import Webhook
 
 from tests.support.builders import PRINTING, ids
 from tests.support.site import eventually
-from tests.upgrade.release import RECORDED, client
+from tests.upgrade.release import FIRST
+from tests.upgrade.steps import released_part
 from tests.webhooks.receiver import Receiver
 
 INVOICES = """nodes { id number status totalAmount lines { nodes { sourceLine { document { number } } } } }"""
@@ -53,17 +54,8 @@ async def all_work_has_ended(api):
     return have_fired and all(batch.isFinished and not batch.isVoiding for batch in now.values())
 
 
-def released_part(value, released):
-    """Without the fields that came later."""
-    if isinstance(released, dict):
-        return {name: released_part(value[name], each) for name, each in released.items()}
-    if isinstance(released, list):
-        return [released_part(*pair) for pair in zip(value, released, strict=True)]
-    return value
-
-
 async def test_open_work_finishes_and_partners_hear_of_it(just_upgraded):
-    api, webhook = client(just_upgraded), RECORDED.facts.webhook
+    api, webhook = FIRST.client(just_upgraded), FIRST.facts.webhook
     before, earlier = await batches(api), set(ids(await invoices(api)))
     receiver = await Receiver().start()
     await api.do("changeWebhook", webhookId=webhook.id, input={"url": receiver.url})
@@ -84,7 +76,7 @@ async def test_open_work_finishes_and_partners_hear_of_it(just_upgraded):
     assert {(await by_number(api))[f"SO-VOIDING-{n}"].status for n in (1, 2, 3)} == {"ON_HOLD"}
     assert (await api.call("batch", "isVoided", id=before["voiding"].id)).isVoided
 
-    after = {"after": RECORDED.facts.lastCursor, "types": ["DOCUMENTS_CREATED"]}
+    after = {"after": FIRST.facts.lastCursor, "types": ["DOCUMENTS_CREATED"]}
     changes = (await api.call("documentChanges", "nodes { documentId }", **after)).nodes
     assert sorted(change.documentId for change in changes) == sorted(ids(made))
 
@@ -105,8 +97,8 @@ async def test_open_work_finishes_and_partners_hear_of_it(just_upgraded):
 
 
 async def test_new_work_builds_on_the_stored_documents(just_upgraded):
-    api, chain = client(just_upgraded), client(just_upgraded, "chain")
-    await api.do("changeWebhook", webhookId=RECORDED.facts.webhook.id, input={"active": False})
+    api, chain = FIRST.client(just_upgraded), FIRST.client(just_upgraded, "chain")
+    await api.do("changeWebhook", webhookId=FIRST.facts.webhook.id, input={"active": False})
     orders = await by_number(api)
 
     async def convert(api, source, date="2024-06-03", **fields):
@@ -127,7 +119,7 @@ async def test_new_work_builds_on_the_stored_documents(just_upgraded):
     standing = [invoice for invoice in await invoices(api) if invoice.status == "CONFIRMED"]
     mixed = next(invoice for invoice in standing if orders_of(invoice)[0] == "SO-MIXED")
     printed = await api.do("printDocuments", "url", conversion=PRINTING, documentIds=ids(standing))
-    for url in (printed.url, RECORDED.facts.printUrl):
+    for url in (printed.url, FIRST.facts.printUrl):
         assert (await just_upgraded.http.get(url, headers=api.headers)).content.startswith(b"%PDF")
     await api.do("voidDocuments", documentIds=[mixed.id])
     assert str(await api.on_hand("RICE") - stock) == "2.5"

@@ -1,4 +1,4 @@
-"""Uses the release, then writes its database and its answers. Start it with record.sh.
+"""Uses a release, then writes its database and its answers. Start it with record.sh.
 
 This folder imports the release's modules, not today's, so a rename must leave it alone.
 """
@@ -6,22 +6,20 @@ This folder imports the release's modules, not today's, so a rename must leave i
 import asyncio
 import json
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
-from db.audit import audit
-from history import make_history
-from open_work import leave_work_open
-from questions import ask_everything
+from questions import readings
 from recorder import Recorder
+from story import SETTINGS, audit, tell
 
 from cli.embedded import embedded_servers
 from cli.embedded.binaries import find_postgres
 from db.migrate import migrate
 from tests.support.site import open_site
-from tests.webhooks.receiver import QUICK
 
-RELEASED = Path(__file__).parents[1] / "released"
+RELEASED = Path(sys.argv[1])
 
 
 def dump(url):
@@ -40,14 +38,14 @@ def one_entry_a_line(sections):
 
 async def record(urls):
     await migrate(urls.database_url)
-    async with open_site(urls, **QUICK) as site:
+    async with open_site(urls, **SETTINGS) as site:
         recorder = Recorder(site)
-        await make_history(recorder)
-        await leave_work_open(recorder)
+        await tell(recorder)
         assert await audit(site.db) == []
         recorder.facts["dumpedAt"] = (await site.sql("select now()"))[0][0].isoformat()
         (RELEASED / "dump.sql").write_text(dump(urls.database_url))
-        sections = {"facts": recorder.facts, "keys": recorder.keys, **await ask_everything(recorder)}
+        answers = await recorder.answers([reading async for reading in readings(recorder)])
+        sections = {"facts": recorder.facts, "keys": recorder.keys, **answers}
         (RELEASED / "answers.json").write_text(one_entry_a_line(sections))
 
 

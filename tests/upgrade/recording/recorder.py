@@ -49,3 +49,17 @@ class Recorder:
     async def made_by(self, batch):
         found = await self.client("main").call("batch", "resultDocuments { nodes { id } }", id=batch.id)
         return [document.id for document in found.resultDocuments.nodes]
+
+    async def answers(self, readings):
+        """To each reading, which is a user, a name and a field, and to each submission's repeat."""
+
+        async def exchange(user, query, variables):
+            answer = await self.client(user).ask(query, **variables)
+            return {"user": user, "query": " ".join(query.split()), "variables": variables, "answer": answer}
+
+        return {
+            "readings": {
+                f"{u}: {name}": await exchange(u, f"{{ {f} }}", {}) for u, name, f in sorted(readings)
+            },
+            "replays": {name: await exchange(*call) for name, call in self.submissions.items()},
+        }

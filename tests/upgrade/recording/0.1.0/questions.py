@@ -76,7 +76,7 @@ def _documents(kind, conversion):
     return f'documents(kind: "{kind}", first: 100) {{ nodes {{ {DOCUMENT} {lines} }} }}'
 
 
-async def _readings(recorder):
+async def readings(recorder):
     for user in recorder.keys.keys() - {"revoked"}:
         yield user, "viewer", VIEWER
     for tenant, kinds in KINDS.items():
@@ -92,15 +92,3 @@ async def _readings(recorder):
         yield "main", name, f'documentChanges(after: "{recorder.facts[name]}") {{ {CHANGES} }}'
     for user in ("north", "auditor"):
         yield user, "invoices", 'documents(kind: "Invoice") { nodes { company number } }'
-
-
-async def ask_everything(recorder):
-    async def exchange(user, query, variables):
-        answer = await recorder.client(user).ask(query, **variables)
-        return {"user": user, "query": " ".join(query.split()), "variables": variables, "answer": answer}
-
-    readings = sorted([reading async for reading in _readings(recorder)])
-    return {
-        "readings": {f"{user}: {name}": await exchange(user, f"{{ {f} }}", {}) for user, name, f in readings},
-        "replays": {name: await exchange(*call) for name, call in recorder.submissions.items()},
-    }
