@@ -94,7 +94,9 @@ def with_sources(document_ids: Sequence[int]) -> Statement[Line]:
             select d.number as source_document_number, d.kind, s.number as source_line_number
             from document_lines s,
                 lateral (select number, kind from documents where id = s.document_id limit 1) d
-            where s.id = l.source_line_id limit 1
+            where s.id = l.source_line_id
+            union all select document_number, kind, number from removed_lines where id = l.source_line_id
+            limit 1
         ) source on true
         where l.document_id = any($ids) order by l.document_id, l.number""",
         ids=document_ids,
@@ -121,6 +123,19 @@ def replace(lines: Sequence[Line]) -> Statement[Any]:
 
 def delete(line_ids: Sequence[int]) -> Statement[Any]:
     return sql("delete from document_lines where id = any($ids)", ids=line_ids)
+
+
+def remember_as_sources(line_ids: Sequence[int]) -> Statement[Any]:
+    """Goes with their deletion, so that what was made of them still says where it came from."""
+    return sql(
+        """insert into removed_lines (id, document_number, kind, number)
+        select s.id, d.number, d.kind, s.number
+        from document_lines s,
+            lateral (select number, kind from documents where id = s.document_id limit 1) d,
+            lateral (select from document_lines where source_line_id = s.id limit 1) made
+        where s.id = any($ids)""",
+        ids=line_ids,
+    )
 
 
 def unused_ids(count: int) -> Statement[int]:

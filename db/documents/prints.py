@@ -67,14 +67,19 @@ def prune(tenant_id: int, age: dt.timedelta) -> Statement[Any]:
     )
 
 
+# Of a row of `documents`: its account's, or else its company's.
+PRESENT_LANGUAGE = """coalesce(
+    (select language from accounts a where (a.code, a.tenant_id, a.company)
+        = (documents.account, documents.tenant_id, documents.company) and documents.kind <> all($bought)),
+    (select language from companies c
+        where (c.tenant_id, c.code) = (documents.tenant_id, documents.company)))"""
+
+
 def languages(tenant_id: int, ids: Sequence[int]) -> Statement[tuple[int, str | None]]:
-    """For each document, its account's or else its company's."""
+    """A document that has its own copy of the seller has its own language too, so it is left out."""
     return sql(
-        """select d.id, coalesce(
-            (select language from accounts a where (a.code, a.tenant_id, a.company)
-                = (d.account, d.tenant_id, d.company) and d.kind <> all($bought)),
-            (select language from companies c where (c.tenant_id, c.code) = (d.tenant_id, d.company)))
-        from documents d where d.id = any($ids) and d.tenant_id + 0 = $tenant""",
+        f"""select id, {PRESENT_LANGUAGE} from documents
+        where id = any($ids) and tenant_id + 0 = $tenant and seller is null""",
         ids=ids,
         tenant=tenant_id,
         bought=BOUGHT,

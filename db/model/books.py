@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from db.model.documents import EXACT, Tax
+from db.model.setup import CompanyRow
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +13,14 @@ class BookPeriod:
     company: str
     date_from: dt.date
     date_to: dt.date
+
+
+@dataclass(frozen=True, slots=True)
+class Closing:
+    """Covers the days since the closing before it."""
+
+    through: dt.date
+    company: CompanyRow  # as it was then
 
 
 @dataclass(slots=True)

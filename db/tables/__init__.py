@@ -13,6 +13,7 @@ from db.tables.document_tables import (
     prints,
     stock,
 )
+from db.tables.history_tables import closings, removed_lines
 from db.tables.outbox_tables import event_heads, events, mails, webhook_deliveries, webhooks
 from db.tables.posting_tables import outside_counts, posting_systems, postings, unposted
 from db.tables.setup_tables import (
@@ -37,6 +38,7 @@ __all__ = [
     "batch_problems",
     "batches",
     "branches",
+    "closings",
     "companies",
     "conversions",
     "credentials",
@@ -57,6 +59,7 @@ __all__ = [
     "posting_systems",
     "postings",
     "prints",
+    "removed_lines",
     "schedules",
     "series",
     "stock",

@@ -37,6 +37,7 @@ async def delete_document(tx: Transaction, caller: Caller, document_id: int) -> 
     await tx.run(
         documents.delete(document_id),
         documents.remember_deletion(document_id, deletions.content_of(document)),
+        document_lines.remember_as_sources(line_ids),
         document_lines.delete(line_ids),
         pools.delete(line_ids),
         counts.delete(line_ids),

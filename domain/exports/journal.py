@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from db.model.documents import EXACT, ZERO, Document
 from db.model.setup import CompanyRow
+from domain.books.closings import CompanyOn
 from domain.books.journal import currency_of_books, entry
 from domain.exports.documents import Pages
 from domain.exports.formats import csv_bytes
@@ -14,10 +15,10 @@ _COLUMNS = """date kind number account debit credit currency purpose taxCategory
     company branch customer customerName dueDate""".split()  # noqa: SIM905
 
 
-async def as_csv(company: CompanyRow, pages: Pages) -> AsyncIterator[bytes]:
+async def as_csv(company_on: CompanyOn, pages: Pages) -> AsyncIterator[bytes]:
     yield csv_bytes([_COLUMNS])
     async for page in pages:
-        yield csv_bytes(row for document in page for row in _rows(document, company))
+        yield csv_bytes(row for document in page for row in _rows(document, company_on(document.date)))
 
 
 def _rows(document: Document, company: CompanyRow) -> Iterator[tuple[object, ...]]:

@@ -10,6 +10,7 @@ from db.model.documents import Document
 from db.model.kinds import BOOKED
 from db.model.setup import CompanyRow
 from db.search import books, listings
+from domain.books.closings import CompanyOn, company_by_day
 from domain.books.periods import company_of
 from domain.checks import quoted
 from domain.errors import invalid, not_found
@@ -20,10 +21,10 @@ from domain.file_names import file_name
 
 JOURNAL = "journal.csv"
 
-PERIOD_FILES: dict[str, Callable[[Session, CompanyRow, Pages], AsyncIterator[bytes]]] = {
+PERIOD_FILES: dict[str, Callable[[Session, CompanyOn, Pages], AsyncIterator[bytes]]] = {
     "documents.csv": lambda session, _, pages: documents.as_csv(session, pages, is_mixed=True),
     "documents.jsonl": lambda session, _, pages: documents.as_json_lines(session, pages),
-    JOURNAL: lambda _, company, pages: journal.as_csv(company, pages),
+    JOURNAL: lambda _, company_on, pages: journal.as_csv(company_on, pages),
 }
 
 
@@ -38,7 +39,8 @@ async def export_period(session: Session, reach: Reach, wanted: Wanted, file: st
         raise invalid("A journal never holds void documents.")
     company, name = await open_period(session, reach, wanted.period, file)
     pages = period_pages(session, reach, wanted, documents.PAGE_DOCUMENTS)
-    return Export(name, PERIOD_FILES[file](session, company, pages))
+    company_on = await company_by_day(session, reach.tenant_id, company)
+    return Export(name, PERIOD_FILES[file](session, company_on, pages))
 
 
 async def open_period(

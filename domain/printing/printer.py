@@ -75,8 +75,8 @@ class Printer:
 
 
 async def state_languages(db: Database, tenant_id: int, documents: Sequence[Document]) -> None:
-    """Gives a document that has no language its account's, or else its company's."""
-    if unstated := {document.id: document for document in documents if document.language is None}:
+    """A saved document follows its account, or else its company, until its period is closed."""
+    if unstated := {each.id: each for each in documents if each.language is None and each.batch_id is None}:
         for document_id, language in await db.all(prints.languages(tenant_id, list(unstated))):
             unstated[document_id].language = language
 

@@ -28,7 +28,7 @@ from domain.documents.saving.elsewhere import Key, Total
 from domain.documents.saving.validation import Checked
 from domain.errors import Fault
 
-_KEPT = ("id", "is_on_manual_hold", "created_at", "created_by", "source_updated_at")
+_KEPT = ("id", "is_on_manual_hold", "created_at", "created_by", "source_updated_at", "seller", "language")
 
 _row = values_of(Document)
 _price = attrgetter("unit_price", "amount", "discount_percent", "tax_percent", "tax_category")
@@ -131,6 +131,7 @@ class Writes:
             spellings.note_attributes(tenant_id, {name for each in written for name in each.attributes}),
             document_lines.insert(self._new_lines),
             document_lines.replace(self._changed_lines),
+            document_lines.remember_as_sources(self._removed_line_ids),
             document_lines.delete(self._removed_line_ids),
             pools.delete(self._removed_line_ids),
             counts.delete(self._removed_line_ids),
