@@ -6,8 +6,10 @@ import time
 import zipfile
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from random import Random
 from statistics import median
-from typing import NamedTuple
+from string import ascii_lowercase
+from typing import Any, NamedTuple
 
 import asyncpg
 import psutil
@@ -23,6 +25,7 @@ from cli.settings import Settings
 from db.documents import exports
 from db.model.access import Reach
 from db.model.documents import Document
+from domain.checks import TEXT_LENGTH
 from domain.documents.loading import with_lines
 from domain.limits import LINES_IN_DOCUMENT
 
@@ -107,7 +110,9 @@ async def e_invoices(options: Options) -> None:
         figures.at_least(path, own / theirs, 2, figures.rates(own, theirs, "files per CPU second"))
 
 
-async def _whole_invoices(site: Installation, invoice_format: str, sizes: list[int]) -> str:
+async def _whole_invoices(
+    site: Installation, invoice_format: str, sizes: list[int], *, is_wordy: bool = False
+) -> str:
     """With all that an e-invoice needs, and a payment code. Returns the id of their batch."""
     saving = "mutation($c: CompanyInput!) { saveCompany(input: $c) { errors { message } } }"
     await site.client.ask(saving, c=_SELLER | {"invoiceFormat": invoice_format})
@@ -119,11 +124,17 @@ async def _whole_invoices(site: Installation, invoice_format: str, sizes: list[i
             "accountEmail": f"{order['account']}@buyers.example",
             "buyerReference": f"PO {site.chance.randrange(10**6)}",
         }
+        | ({"lines": [_wordy(line, site.chance) for line in order["lines"]]} if is_wordy else {})
         for order in orders.documents(sizes, site.chance)
     )
     _, made = await site.client.convert(allMatching={})
     assert made["succeededLines"] == sum(sizes), made
     return str(made["id"])
+
+
+def _wordy(line: dict[str, Any], chance: Random) -> dict[str, Any]:
+    """With the longest description, which hardly compresses and takes two bytes a character in memory."""
+    return line | {"description": "".join(chance.choices(f"{ascii_lowercase}é’     ", k=TEXT_LENGTH))}
 
 
 async def _zip(site: Installation, batch_id: str) -> tuple[float, list[bytes]]:
@@ -182,11 +193,11 @@ async def memory(options: Options) -> None:
             for name, peak in all_.items():
                 path = f"Peak memory of {name}, {activity} {options.documents:,} Factur-X files"
                 figures.at_most(path, peak, MEGABYTES, f"MB; {fewer[name]:.0f} for a third as many")
-        longest = await _whole_invoices(site, "FACTUR_X", [LINES_IN_DOCUMENT])
+        longest = await _whole_invoices(site, "FACTUR_X", [LINES_IN_DOCUMENT], is_wordy=True)
+        await site.restart()
         for name, peak in (await _peaks("the API", site.api, _discard_zip(site, longest))).items():
-            figures.at_most(
-                f"Peak memory of {name}, with one of {LINES_IN_DOCUMENT:,} lines", peak, MEGABYTES, "MB"
-            )
+            size = f"{LINES_IN_DOCUMENT:,} lines of {TEXT_LENGTH:,} characters"
+            figures.at_most(f"Peak memory of {name}, with one of {size}", peak, MEGABYTES, "MB")
 
 
 async def _discard_zip(site: Installation, batch_id: str) -> None:

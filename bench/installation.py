@@ -74,6 +74,19 @@ class Installation:
         own = {"DATABASE_URL": self.urls.database_url, "REDIS_URL": self.urls.redis_url, **self.settings}
         return os.environ | {f"BATCHWRIGHT_{name}": value for name, value in own.items()}
 
+    async def start_api(self) -> None:
+        self.api = self.spawn("cli", "serve", "--port", str(self.client.http.base_url.port))
+        await until_serving(self.client)
+
+    async def restart(self) -> None:
+        """So that a peak of memory holds nothing of earlier work."""
+        for process in (self.api, *self.workers):
+            process.terminate()
+            await asyncio.to_thread(process.wait)
+        self.workers.clear()
+        await self.start_api()
+        await self.start_worker()
+
     async def start_worker(self) -> None:
         worker = self.spawn("cli", "worker")
         self.workers.append(worker)
@@ -126,11 +139,10 @@ async def installation(
                 site.urls, database_url=stack.enter_context(relay.before(site.urls.database_url))
             )
         site.command("migrate")
-        port = free_port()
-        site.client = Client(f"http://127.0.0.1:{port}", site.command("tenant", "create", "bench").strip())
-        site.api = site.spawn("cli", "serve", "--port", str(port))
+        key = site.command("tenant", "create", "bench").strip()
+        site.client = Client(f"http://127.0.0.1:{free_port()}", key)
+        await site.start_api()
         await site.start_worker()
-        await until_serving(site.client)
         await site.client.stock_up()
         await site.client.convert(documentIds=await site.new_orders(orders.even(500)))
         yield site

@@ -40,3 +40,12 @@ def invalid(message: str, *path: str | int) -> Refusal:
 
 def not_found(what: str, *path: str | int) -> Refusal:
     return refusal(Reason.NOT_FOUND, f"{what} {NO_ACCESS}", *path)
+
+
+class ProcessLost(Exception):
+    """A child process was killed, or could not start. No input is at fault: try again later."""
+
+    def __init__(self, job: str) -> None:
+        super().__init__(
+            f"The process that {job} was stopped, perhaps for lack of memory. Try again in a moment."
+        )

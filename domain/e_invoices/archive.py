@@ -6,9 +6,10 @@ import zlib
 from collections.abc import Iterator
 from typing import IO
 
-_VERSION, _UTF_8_NAMES, _DEFLATED = 45, 0x800, 8
+_VERSION, _UTF_8_NAMES, _STORED, _DEFLATED = 45, 0x800, 0, 8
 _MAX_16, _MAX_32 = 0xFFFF, 0xFFFFFFFF
 _READ_BYTES = 1 << 16
+_LARGE_PDF_BYTES = 1 << 20  # It is compressed already, and packing it would hold it twice more.
 
 
 class Archive:
@@ -18,12 +19,14 @@ class Archive:
         self._spool = spool
         self._offset = self._count = 0
 
-    def entry(self, name: str, day: dt.date, content: bytes) -> bytes:
-        packed, title = zlib.compress(content, wbits=-zlib.MAX_WBITS), name.encode()
+    def entry(self, name: str, day: dt.date, content: bytes) -> list[bytes]:
+        method = _STORED if name.endswith(".pdf") and len(content) > _LARGE_PDF_BYTES else _DEFLATED
+        packed = content if method == _STORED else zlib.compress(content, wbits=-zlib.MAX_WBITS)
+        title = name.encode()
         year = min(max(day.year - 1980, 0), 127)  # all that the format can say
         facts = struct.pack(
             "<5H3IH",
-            *(_VERSION, _UTF_8_NAMES, _DEFLATED, 0, year << 9 | day.month << 5 | day.day),
+            *(_VERSION, _UTF_8_NAMES, method, 0, year << 9 | day.month << 5 | day.day),
             *(zlib.crc32(content), len(packed), len(content), len(title)),
         )
         far = struct.pack("<2HQ", 1, 8, self._offset) if self._offset >= _MAX_32 else b""
@@ -31,10 +34,10 @@ class Archive:
         origin = struct.pack("<2B", _VERSION, 3)
         place = struct.pack("<4H2I", len(far), 0, 0, 0, 0o100644 << 16, min(self._offset, _MAX_32))
         self._spool.write(b"PK\1\2" + origin + facts + place + title + far)
-        entry = b"PK\3\4" + facts + b"\0\0" + title + packed
-        self._offset += len(entry)
+        head = b"PK\3\4" + facts + b"\0\0" + title
+        self._offset += len(head) + len(packed)
         self._count += 1
-        return entry
+        return [head, packed] if method == _STORED else [head + packed]
 
     def ending(self) -> Iterator[bytes]:
         count, size, start = self._count, self._spool.tell(), self._offset

@@ -1,13 +1,14 @@
 """The XML inside Factur-X: a Cross Industry Invoice in the EN 16931 profile. Its schema fixes the order."""
 
 from decimal import Decimal
+from functools import partial
 
 from db.model.codes import InvoiceFormat, TaxCategory
 from db.model.documents import EXACT, Document, Line, Party, Seller
 from domain.documents.money import total
 from domain.e_invoices import content, identifiers
 from domain.e_invoices.content import AllowanceOrCharge
-from domain.e_invoices.markup import Element, Vocabulary, money, serialised
+from domain.e_invoices.markup import Element, Vocabulary, money, place_for_lines, serialised
 from domain.wording import plain
 
 _SCHEMAS = "urn:un:unece:uncefact:data:standard"
@@ -34,20 +35,19 @@ def write(document: Document) -> bytes:
     _day(head, "ram:IssueDateTime/udt:DateTimeString", document.date)
     put(head, "ram:IncludedNote/ram:Content", content.note(document))
     trade = group(root, "rsm:SupplyChainTradeTransaction")
-    for line in document.lines:
-        _line(group(trade, "ram:IncludedSupplyChainTradeLineItem"), document, line)
+    place_for_lines(trade)
     _agreement(group(trade, "ram:ApplicableHeaderTradeAgreement"), document)
     _delivery(group(trade, "ram:ApplicableHeaderTradeDelivery"), document)
     _settlement(group(trade, "ram:ApplicableHeaderTradeSettlement"), document)
-    return serialised(root)
+    return serialised(root, document.lines, partial(_line, document))
 
 
 def _day(parent: Element, path: str, day: object) -> None:
     put(parent, path, str(day or "").replace("-", ""), _YYYYMMDD)
 
 
-def _line(element: Element, document: Document, line: Line) -> None:
-    item = content.item(document, line)
+def _line(document: Document, parent: Element, line: Line) -> None:
+    element, item = group(parent, "ram:IncludedSupplyChainTradeLineItem"), content.item(document, line)
     head = group(element, "ram:AssociatedDocumentLineDocument")
     put(head, "ram:LineID", str(line.number))
     put(head, "ram:IncludedNote/ram:Content", item.note)

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import closing
-from itertools import starmap
+from itertools import chain, starmap
 from tempfile import SpooledTemporaryFile
 
 from db.core.database import Database
@@ -94,8 +94,11 @@ class Downloads:
                             (names.take(folder, row.number, extension), row.date, content)
                             for row, extension, content in await self._files(reach, rows, wanted)
                         ]
-                        entries = await asyncio.to_thread(b"".join, starmap(archive.entry, files))
-                    yield entries
+                        entries = chain.from_iterable(starmap(archive.entry, files))
+                        pieces = await asyncio.to_thread(list, entries)
+                    del files
+                    for piece in pieces:
+                        yield piece
             for chunk in archive.ending():
                 yield chunk
 

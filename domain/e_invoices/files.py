@@ -88,7 +88,7 @@ def _written(document: Document, wanted: InvoiceFormat) -> File | Refusal | Prin
     if wanted is InvoiceFormat.PDF:
         return Printable(document)
     if wanted is InvoiceFormat.FACTUR_X:
-        return Printable(document, cii.write(document))
+        return Printable(document, cii.write)
     return File(file_name(document.number, "xml"), "application/xml", ubl.write(document, wanted))
 
 

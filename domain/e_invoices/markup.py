@@ -1,16 +1,22 @@
 """Building XML in which users' text stays text and no element is empty."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
+from io import BytesIO
+from typing import TypeVar
 
 from lxml import etree
 from lxml.etree import SubElement
 from lxml.etree import _Element as Element
 
-__all__ = ["Element", "Vocabulary", "money", "serialised"]
+__all__ = ["Element", "Vocabulary", "money", "place_for_lines", "serialised"]
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_LINES_AT_ONCE = 200
+_PLACE = "lines"
+
+Line = TypeVar("Line")
 
 
 class Vocabulary:
@@ -56,5 +62,21 @@ def money(amount: Decimal) -> str:
     return f"{amount:z.2f}"
 
 
-def serialised(root: Element) -> bytes:
-    return etree.tostring(root, encoding="UTF-8", xml_declaration=True)
+def place_for_lines(parent: Element) -> None:
+    parent.append(etree.Comment(_PLACE))
+
+
+def serialised(root: Element, lines: Sequence[Line], write: Callable[[Element, Line], None]) -> bytes:
+    """A tree takes several times the memory of its text, so only a few lines are in one at a time."""
+    frame = etree.tostring(root, encoding="UTF-8", xml_declaration=True)
+    before, after = frame.split(f"<!--{_PLACE}-->".encode())
+    output = BytesIO()
+    output.write(before)
+    for start in range(0, len(lines), _LINES_AT_ONCE):
+        holder = root.makeelement(root.tag, nsmap=root.nsmap)  # type: ignore[arg-type]
+        for line in lines[start : start + _LINES_AT_ONCE]:
+            write(holder, line)
+        text = etree.tostring(holder, encoding="UTF-8", xml_declaration=False)
+        output.write(text[text.index(b">") + 1 : text.rindex(b"<")])  # without the holder's own tags
+    output.write(after)
+    return output.getvalue()

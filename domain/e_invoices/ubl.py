@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from functools import partial
 
 from db.model.codes import InvoiceFormat, TaxCategory
 from db.model.documents import EXACT, Document, Line, Party, Seller
@@ -9,7 +10,7 @@ from db.model.kinds import INVOICE
 from domain.documents.money import total
 from domain.e_invoices import content, identifiers
 from domain.e_invoices.identifiers import Identifier
-from domain.e_invoices.markup import Element, Vocabulary, money, serialised
+from domain.e_invoices.markup import Element, Vocabulary, money, place_for_lines, serialised
 from domain.wording import plain
 
 _SCHEMAS = "urn:oasis:names:specification:ubl:schema:xsd"
@@ -39,9 +40,8 @@ def write(document: Document, wanted: InvoiceFormat) -> bytes:
     _payment(root, document, seller, wanted)
     currency = {"currencyID": document.currency}
     _amounts(root, document, currency)
-    for line in document.lines:
-        _line(group(root, f"cac:{document.kind}Line"), document, line, currency)
-    return serialised(root)
+    place_for_lines(root)
+    return serialised(root, document.lines, partial(_line, document, currency))
 
 
 def _head(root: Element, document: Document, wanted: InvoiceFormat) -> None:
@@ -183,8 +183,8 @@ def _category(element: Element, code: str, percent: str | None, reason: str | No
     put(element, "cac:TaxScheme/cbc:ID", "VAT")
 
 
-def _line(element: Element, document: Document, line: Line, currency: dict[str, str]) -> None:
-    item = content.item(document, line)
+def _line(document: Document, currency: dict[str, str], parent: Element, line: Line) -> None:
+    element, item = group(parent, f"cac:{document.kind}Line"), content.item(document, line)
     put(element, "cbc:ID", str(line.number))
     put(element, "cbc:Note", item.note)
     quantity = "cbc:InvoicedQuantity" if document.kind == INVOICE else "cbc:CreditedQuantity"

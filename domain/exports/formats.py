@@ -7,6 +7,8 @@ import datetime as dt
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from io import BytesIO
+from itertools import islice
 from types import NoneType
 from typing import Any
 
@@ -19,6 +21,7 @@ _FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@\uff0d\uff1d\uff0b\uff20]")
 _TO_QUOTE = re.compile(r'[,"\r\n]')
 _ANY_FORMULA = re.compile(f"\0(?:{_FORMULA.pattern})")  # among texts that each follow a NUL
 _WORDS = {None: "", True: "true", False: "false"}
+_ROWS_AT_ONCE = 500
 
 
 def cells(column: Sequence[Any]) -> Sequence[str]:
@@ -59,7 +62,11 @@ def side_by_side(columns: Iterable[Iterable[str]]) -> list[str]:
 
 
 def csv_of_columns(columns: Iterable[Iterable[str]]) -> bytes:
-    return "\r\n".join([*side_by_side(columns), ""]).encode()
+    """A few rows at a time, since one wide character makes the whole of a text take twice the memory."""
+    rows, output = map(",".join, zip(*columns, strict=True)), BytesIO()
+    while some := [*islice(rows, _ROWS_AT_ONCE)]:
+        output.write("\r\n".join([*some, ""]).encode())
+    return output.getvalue()
 
 
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:

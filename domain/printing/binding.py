@@ -2,18 +2,22 @@
 
 import datetime as dt
 import io
-from collections.abc import Sequence
-from typing import NamedTuple
+import zlib
+from collections.abc import Callable, Iterable
+from tempfile import SpooledTemporaryFile
+from typing import BinaryIO, NamedTuple, cast
 
 from pikepdf import Array, AttachedFileSpec, Dictionary, Name, Page, Pdf, StreamDecodeLevel
 
 from domain.printing import xmp
 
+_SAVED_IN_MEMORY = 8 << 20
+
 
 class Section(NamedTuple):
     """The pages of one sheet, or of one part of it."""
 
-    source: Pdf  # Pages are copied from it as late as when they are saved.
+    source: Pdf  # It must stay open until its pages are copied.
     pages: list[Page]
 
 
@@ -27,35 +31,46 @@ def sections(pdf: bytes) -> list[Section]:
     return [Section(source, pages[start:end]) for start, end in zip(starts, [*starts[1:], None], strict=True)]
 
 
-def bind(parts: Sequence[Section], about: xmp.About, factur_x: bytes | None = None) -> bytes:
-    pdf, now = Pdf.new(), dt.datetime.now(dt.UTC)
+def bind(parts: Iterable[Section], about: xmp.About, factur_x: Callable[[], bytes] | None = None) -> bytes:
+    """The XML is written and packed before the first part is asked for, to keep the peak of memory low."""
+    pdf = Pdf.new()
+    if factur_x is not None:
+        _attach(pdf, factur_x(), about.made_at)
     for part in parts:
+        if not pdf.pages:
+            pdf.Root.OutputIntents = pdf.copy_foreign(part.source.Root.OutputIntents)
         pdf.pages.extend(part.pages)
-    pdf.Root.OutputIntents = pdf.copy_foreign(parts[0].source.Root.OutputIntents)
     pdf.Root.Lang = about.language
     pdf.Root.Metadata = pdf.make_stream(
-        xmp.packet(about, now, is_factur_x=factur_x is not None), Type=Name.Metadata, Subtype=Name.XML
+        xmp.packet(about, is_factur_x=factur_x is not None), Type=Name.Metadata, Subtype=Name.XML
     )
     pdf.trailer.Info = pdf.make_indirect(Dictionary(Title=about.title, Author=about.author))
-    if factur_x is not None:
-        _attach(pdf, factur_x, now)
-    output = io.BytesIO()
-    pdf.save(
-        output, min_version="1.7", fix_metadata_version=False, stream_decode_level=StreamDecodeLevel.none
-    )
-    return output.getvalue()
+    # A large file would grow in memory beside the pages that it is written from.
+    with SpooledTemporaryFile(_SAVED_IN_MEMORY) as output:
+        pdf.save(
+            cast(BinaryIO, output),
+            min_version="1.7",
+            fix_metadata_version=False,
+            stream_decode_level=StreamDecodeLevel.none,
+            deterministic_id=True,
+        )
+        del pdf
+        output.seek(0)
+        return output.read()
 
 
-def _attach(pdf: Pdf, xml: bytes, now: dt.datetime) -> None:
+def _attach(pdf: Pdf, xml: bytes, made_at: dt.datetime) -> None:
     attachment = AttachedFileSpec(
         pdf,
         xml,
         description="Factur-X XML file",
         filename=xmp.FACTUR_X_FILE,
         mime_type="text/xml",
-        mod_date=f"D:{now:%Y%m%d%H%M%S}Z",
+        mod_date=f"D:{made_at:%Y%m%d%H%M%S}Z",
         relationship=Name.Alternative,
     )
+    # Saving would compress it too, but until then the PDF would hold all of it.
+    attachment.get_file().obj.write(zlib.compress(xml), filter=Name.FlateDecode)
     pdf.attachments[xmp.FACTUR_X_FILE] = attachment
     pdf.Root.AF = Array([attachment.obj])
     pdf.Root.PageMode = Name.UseAttachments

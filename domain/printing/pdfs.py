@@ -1,7 +1,10 @@
 """From documents to PDFs."""
 
+import datetime as dt
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 
 from typst import TypstError
@@ -33,7 +36,7 @@ def make_pdf(
 
     sheets = map(begin, documents)
     first = next(sheets)
-    return bind(_sections(chain([first], sheets)), _about(first, others=len(documents) - 1))
+    return bind(_sections(chain([first], sheets)), _about(first, documents[0], others=len(documents) - 1))
 
 
 def make_separate_pdfs(report: str, printables: Sequence[Printable], logos: Logos) -> list[Outcome]:
@@ -46,10 +49,10 @@ def make_separate_pdfs(report: str, printables: Sequence[Printable], logos: Logo
         except PrintFailed as refusal:
             outcomes[at] = refusal
     for at, section in _typeset_together(sheets):
-        outcomes[at] = bind([section], _about(sheets[at]), printables[at].factur_x)
+        outcomes[at] = _bound([section], sheets[at], printables[at])
     for at in sheets.keys() - outcomes.keys():
         try:
-            outcomes[at] = bind(_sections([sheets[at]]), _about(sheets[at]), printables[at].factur_x)
+            outcomes[at] = _bound(_sections([sheets[at]]), sheets[at], printables[at])
         except TypstError as error:
             outcomes[at] = failure(error)
     return [outcomes[at] for at in range(len(printables))]
@@ -71,8 +74,16 @@ def _typeset_together(sheets: dict[int, Sheet]) -> Iterator[tuple[int, Section]]
             yield from zip(own, sections(typeset(piece, specimen_of(piece))), strict=True)
 
 
-def _sections(sheets: Iterable[Sheet]) -> list[Section]:
-    return [section for piece in pieces(sheets) for section in sections(typeset(piece))]
+def _sections(sheets: Iterable[Sheet]) -> Iterator[Section]:
+    """All are typeset before any is opened, so that binding can use the memory that typst has freed."""
+    typeset_pieces = deque(map(typeset, pieces(sheets)))
+    while typeset_pieces:
+        yield from sections(typeset_pieces.popleft())
+
+
+def _bound(parts: Iterable[Section], sheet: Sheet, printable: Printable) -> bytes:
+    document, write_xml = printable
+    return bind(parts, _about(sheet, document), partial(write_xml, document) if write_xml else None)
 
 
 def sheet_of(report: str, document: Document, logos: Logos) -> Sheet:
@@ -80,9 +91,11 @@ def sheet_of(report: str, document: Document, logos: Logos) -> Sheet:
     return legible(compose(report, document)) | {"logo": logo}
 
 
-def _about(sheet: Sheet, others: int = 0) -> About:
+def _about(sheet: Sheet, document: Document, others: int = 0) -> About:
+    """A file is as old as its document, so that the same document gives the same bytes."""
+    made_at = (document.created_at or dt.datetime.now(dt.UTC)).astimezone(dt.UTC)
     title = f"{sheet['title']} {sheet['number']}" + (f" + {others}" if others else "")
-    return About(_one_line(title), _one_line(sheet["parties"][0]["name"]), sheet["language"])
+    return About(_one_line(title), _one_line(sheet["parties"][0]["name"]), sheet["language"], made_at)
 
 
 def _one_line(text: str) -> str:

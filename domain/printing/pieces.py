@@ -9,7 +9,8 @@ from domain.printing.wording.sheets import Sheet
 # Sizes count rows of ordinary length. A piece is several pages.
 PIECE_SIZE = 250
 _SHEET_SIZE = 8
-_CHARACTERS_PER_ROW = 200
+_CHARACTERS_PER_ROW = 120
+_LINE_BREAKS_PER_ROW = 3
 _ZEROS = str.maketrans("123456789", "0" * 9)
 
 
@@ -80,4 +81,5 @@ def _fitting(rows: Sequence[Sequence[str]]) -> int:
 
 
 def _size(row: Sequence[str]) -> int:
-    return 1 + sum(map(len, row)) // _CHARACTERS_PER_ROW
+    text = "".join(row)
+    return 1 + len(text) // _CHARACTERS_PER_ROW + text.count("\n") // _LINE_BREAKS_PER_ROW

@@ -5,9 +5,13 @@ import pickle
 import sys
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from subprocess import PIPE
 
+import structlog
+
+from domain.errors import ProcessLost
 from domain.printing.failure import failure
 from domain.printing.protocol import ANSWER_LENGTH, BEGUN, Job, Outcome, Printable
 
@@ -15,10 +19,14 @@ IDLE_SECONDS = 60
 JOBS_IN_A_LIFE = 1_000  # Whatever a library leaks stays bounded.
 
 _IMPORT_ROOT = Path(__file__).parents[2]
+_JOB = "makes PDFs"
 _COMPLAINT_BYTES = 4_096
 _DOCUMENTS_IN_STEP = 25
+_READ_BYTES = 1 << 18
 
 OnProgress = Callable[[int], Awaitable[object]]  # told how many documents it has come to
+
+log = structlog.get_logger()
 
 
 class Typesetters:
@@ -31,8 +39,21 @@ class Typesetters:
     async def do(
         self, job: Job, printables: Sequence[Printable], on_progress: OnProgress | None = None
     ) -> list[Outcome]:
-        """Cancelling the call ends the work."""
-        typesetter = self._take() or await _Typesetter.start(self._niceness)
+        """Cancelling the call ends the work. If its process is killed, a new one has one more try."""
+        try:
+            return await self._do(self._take(), job, printables, on_progress)
+        except ProcessLost as lost:
+            log.warning("typesetter_lost", cause=str(lost.__cause__ or "killed"))
+            return await self._do(None, job, printables, on_progress)
+
+    async def _do(
+        self,
+        idle: "_Typesetter | None",
+        job: Job,
+        printables: Sequence[Printable],
+        on_progress: OnProgress | None,
+    ) -> list[Outcome]:
+        typesetter = idle or await _Typesetter.start(self._niceness)
         try:
             outcomes = await typesetter.do(job, printables, on_progress)
         except BaseException:
@@ -59,6 +80,14 @@ class Typesetters:
             typesetter.kill()
 
 
+async def _read(stream: asyncio.StreamReader, length: int) -> bytes:
+    """In pieces, since the stream would hold a large file twice."""
+    content = BytesIO()
+    while missing := length - content.tell():
+        content.write(await stream.readexactly(min(missing, _READ_BYTES)))
+    return content.getvalue()
+
+
 class _Typesetter:
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         self._process, self.jobs_done = process, 0
@@ -67,11 +96,13 @@ class _Typesetter:
     @classmethod
     async def start(cls, niceness: int) -> "_Typesetter":
         command = [sys.executable, "-m", "domain.printing.typesetter", str(niceness)]
-        return cls(
-            await asyncio.create_subprocess_exec(
+        try:
+            process = await asyncio.create_subprocess_exec(
                 *command, stdin=PIPE, stdout=PIPE, stderr=PIPE, cwd=_IMPORT_ROOT
             )
-        )
+        except OSError as error:
+            raise ProcessLost(_JOB) from error
+        return cls(process)
 
     @property
     def is_alive(self) -> bool:
@@ -82,22 +113,21 @@ class _Typesetter:
     ) -> list[Outcome]:
         asking, answers = self._process.stdin, self._process.stdout
         assert asking and answers
-        pickles = [pickle.dumps(job)]
-        for printable in printables:
-            pickles.append(pickle.dumps(printable))
+        for each in (job, *printables):
+            if not asking.is_closing():
+                asking.write(pickle.dumps(each))
             await asyncio.sleep(0)  # Pickling them all at once would stall the event loop.
         try:
-            if not asking.is_closing():
-                asking.write(b"".join(pickles))
             begun = 0
             while await answers.readexactly(1) == BEGUN:
                 begun += 1
                 if on_progress and begun % _DOCUMENTS_IN_STEP == 0:
                     await on_progress(begun)
             (length,) = ANSWER_LENGTH.unpack(await answers.readexactly(ANSWER_LENGTH.size))
-            outcomes: list[Outcome] = pickle.loads(await answers.readexactly(length))
+            listed = pickle.loads(await answers.readexactly(length))
+            outcomes = [await _read(answers, each) if isinstance(each, int) else each for each in listed]
         except asyncio.IncompleteReadError:
-            raise failure(await asyncio.shield(self._life)) from None
+            raise await asyncio.shield(self._life) from None
         self.jobs_done += 1
         return outcomes
 
@@ -111,7 +141,7 @@ class _Typesetter:
         await self._process.stdout.read()  # It counts as running until its pipes are empty.
         await self._process.wait()
 
-    async def _watch(self) -> str:
+    async def _watch(self) -> Exception:
         """Says why the process ended. An event loop that ends cancels this, and so ends the process."""
         assert self._process.stderr
         complaint = b""
@@ -124,4 +154,6 @@ class _Typesetter:
             raise
         status = await self._process.wait()
         last_line = complaint.decode(errors="replace").strip().rpartition("\n")[2]
-        return last_line if last_line and status > 0 else f"exit status {status}"
+        if status < 0:
+            return ProcessLost(_JOB)
+        return failure(last_line or f"exit status {status}")

@@ -1,7 +1,7 @@
 """What passes between a typesetter and the process that started it."""
 
 import struct
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from db.model.documents import Document
@@ -9,7 +9,8 @@ from domain.printing.failure import PrintFailed
 
 Logos = Mapping[str, bytes]  # PNG files by id
 
-# The answer is BEGUN for each document of a print, then DONE, then the pickled outcomes after their length.
+# The answer is BEGUN for each document of a print, then DONE, then a pickled list after its length. For each
+# outcome, that has the failure or the length of the PDF. The PDFs follow as they are, so none is copied.
 BEGUN, DONE = b".", b"\n"
 ANSWER_LENGTH = struct.Struct("<Q")
 
@@ -27,4 +28,5 @@ class Job(NamedTuple):
 
 class Printable(NamedTuple):
     document: Document  # with its lines
-    factur_x: bytes | None = None  # XML to put inside a file of its own
+    # Writes the XML to put inside a file of its own. The typesetter calls it, so that only it holds the XML.
+    factur_x: Callable[[Document], bytes] | None = None

@@ -15,12 +15,17 @@ from domain.printing.protocol import ANSWER_LENGTH, BEGUN, DONE, Job, Outcome, P
 def main() -> None:
     os.nice(int(sys.argv[1]))
     os.environ["RAYON_NUM_THREADS"] = "2"  # typst would take every core, and memory for each.
-    asked, answers = sys.stdin.buffer, sys.stdout.buffer
+    asked = sys.stdin.buffer
     while asked.peek(1):  # type: ignore[union-attr]
         job: Job = pickle.load(asked)
-        answer = pickle.dumps(_outcomes(job, [pickle.load(asked) for _ in range(job.size)]))
-        answers.writelines([DONE, ANSWER_LENGTH.pack(len(answer)), answer])
-        answers.flush()
+        _answer(_outcomes(job, [pickle.load(asked) for _ in range(job.size)]))
+
+
+def _answer(outcomes: list[Outcome]) -> None:
+    listed = pickle.dumps([len(each) if isinstance(each, bytes) else each for each in outcomes])
+    pdfs = [each for each in outcomes if isinstance(each, bytes)]
+    sys.stdout.buffer.writelines([DONE, ANSWER_LENGTH.pack(len(listed)), listed, *pdfs])
+    sys.stdout.buffer.flush()
 
 
 def _outcomes(job: Job, printables: list[Printable]) -> list[Outcome]:

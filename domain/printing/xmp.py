@@ -43,10 +43,11 @@ class About(NamedTuple):
     title: str
     author: str
     language: str
+    made_at: dt.datetime  # in UTC
 
 
-def packet(about: About, now: dt.datetime, *, is_factur_x: bool) -> bytes:
-    moment = now.isoformat(timespec="seconds")
+def packet(about: About, *, is_factur_x: bool) -> bytes:
+    moment = about.made_at.isoformat(timespec="seconds")
     return f"""<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>
 <x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
 <rdf:Description rdf:about="" xmlns:pdfaid="{_PDF_A}/id/"

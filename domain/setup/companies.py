@@ -1,6 +1,5 @@
 """Setting a company's details."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,10 +14,11 @@ from domain import checks, limits
 from domain.access.caller import Caller
 from domain.activity import topics, wording
 from domain.activity.recording import record, record_saved
+from domain.books.closings import follow_closing
 from domain.errors import invalid
 from domain.patch import Changes, patched
 from domain.schedules.timing import follow_time_zones
-from domain.setup.logos import read_logo
+from domain.setup.logos import read_logo_in_turn
 from domain.setup.places import Places
 
 
@@ -29,7 +29,7 @@ async def save_company(db: Database, caller: Caller, code: str, changes: Changes
     limits.at_most(limits.BRANCHES_IN_SAVE, branches, "branches in one call", "input", "addBranches")
     if "logo" in changes:
         if encoded := changes.pop("logo"):  # It is read before the tenant's other writes are made to wait.
-            logo = await asyncio.to_thread(read_logo, encoded, "input", "logo")
+            logo = await read_logo_in_turn(encoded, "input", "logo")
         changes["logo_id"] = logo and logo.id
     if "accounts_by_rate" in changes:
         changes["accounts_by_rate"] = _by_rate(changes["accounts_by_rate"] or (), "input", "accountsByRate")
@@ -66,6 +66,7 @@ async def _save(
     if logo:
         await tx.run(logos.add(caller.tenant_id, logo))
     await tx.run(companies.save(caller.tenant_id, company))
+    await follow_closing(tx, caller.tenant_id, before, company)
     await tx.run(*companies.name_branches(caller.tenant_id, {Branch(code, each) for each in branches}))
     await follow_time_zones(tx, caller.tenant_id)
     company = replace(company, branches=tuple(sorted({*company.branches, *branches})))

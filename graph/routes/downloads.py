@@ -1,5 +1,6 @@
 """Downloading documents as PDFs and e-invoices."""
 
+from collections.abc import AsyncIterator
 from functools import partial
 
 from starlette.requests import Request
@@ -11,6 +12,7 @@ from db.model.codes import InvoiceFormat
 from domain.checks import quoted
 from domain.e_invoices.downloads import Downloads
 from domain.errors import invalid
+from domain.exports.export import Export
 from domain.printing.printer import Printer
 from graph import ids
 from graph.routes.headers import file_headers
@@ -34,6 +36,18 @@ def _wanted_format(request: Request) -> InvoiceFormat | None:
     return InvoiceFormat(given) if given else None
 
 
+async def _zip(request: Request, export: Export) -> Response:
+    """The status waits for the first files, so that it can still say that none could be made."""
+    first = await until_hang_up(request, anext(export.content))
+
+    async def content() -> AsyncIterator[bytes]:
+        yield first
+        async for chunk in export.content:
+            yield chunk
+
+    return StreamingResponse(content(), media_type="application/zip", headers=file_headers(export.file_name))
+
+
 def routes(db: Database, printer: Printer, gate: Gate) -> list[Route]:
     downloads = Downloads(db, printer)
 
@@ -51,13 +65,11 @@ def routes(db: Database, printer: Printer, gate: Gate) -> list[Route]:
     async def batch(request: Request) -> Response:
         caller = await gate.admit(request)
         batch_id = ids.row_id(request.path_params["id"])
-        name, content = await downloads.batch(caller.reach, batch_id, _wanted_format(request))
-        return StreamingResponse(content, media_type="application/zip", headers=file_headers(name))
+        return await _zip(request, await downloads.batch(caller.reach, batch_id, _wanted_format(request)))
 
     async def period(request: Request) -> Response:
         caller = await gate.admit(request)
-        name, content = await downloads.period(caller.reach, wanted_period(request.query_params))
-        return StreamingResponse(content, media_type="application/zip", headers=file_headers(name))
+        return await _zip(request, await downloads.period(caller.reach, wanted_period(request.query_params)))
 
     return [
         *(Route(f"/documents/{{id}}/{file}", partial(document, own)) for file, own in _FORMATS.items()),

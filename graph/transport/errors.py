@@ -12,7 +12,7 @@ from strawberry.exceptions import StrawberryInputCoercionError
 
 from db.core.errors import DatabaseUnavailable, UnstorableText
 from db.model.codes import Code, Reason
-from domain.errors import Refusal
+from domain.errors import ProcessLost, Refusal
 from graph.transport import limits
 
 log = structlog.get_logger()
@@ -84,7 +84,7 @@ def _entry(error: Exception, blames_input: bool) -> Json:
         cause = cause.original_error
     if isinstance(cause, Refusal):
         return entry | _coded_entry(cause.code, entry["message"])
-    if isinstance(cause, DatabaseUnavailable):
+    if isinstance(cause, DatabaseUnavailable | ProcessLost):
         return entry | _coded_entry(Failure.UNAVAILABLE, str(cause))
     if blames_input or isinstance(cause, UnstorableText) or _is_bad_argument(cause):
         return entry | _coded_entry(Reason.INVALID_INPUT, entry["message"])

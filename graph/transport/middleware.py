@@ -18,7 +18,7 @@ from strawberry.http.websocket_origin import normalize_allowed_origins
 
 from db.core.errors import DatabaseUnavailable, UnstorableText
 from db.model.codes import Reason
-from domain.errors import Refusal
+from domain.errors import ProcessLost, Refusal
 from graph.transport.admission.origins import refused_preflight
 from graph.transport.messages import encode_failure
 from graph.transport.settings import TransportSettings
@@ -106,7 +106,7 @@ async def _on_expected_error(request: Request, error: Exception) -> Response:
         return _error_response(error, error.status_code, error.headers)
     if isinstance(error, Refusal):
         return _error_response(error, _STATUS_OF_REASON.get(error.code, 400))
-    if isinstance(error, DatabaseUnavailable):
+    if isinstance(error, DatabaseUnavailable | ProcessLost):
         return _error_response(error, 503, {"Retry-After": "2"})
     if isinstance(error, UnstorableText):
         return _error_response(error, 400)
@@ -114,5 +114,6 @@ async def _on_expected_error(request: Request, error: Exception) -> Response:
 
 
 EXCEPTION_HANDLERS: dict[Any, ExceptionHandler] = dict.fromkeys(
-    (HTTPException, Refusal, DatabaseUnavailable, UnstorableText, ClientDisconnect), _on_expected_error
+    (HTTPException, Refusal, DatabaseUnavailable, ProcessLost, UnstorableText, ClientDisconnect),
+    _on_expected_error,
 )

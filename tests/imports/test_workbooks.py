@@ -1,5 +1,7 @@
 import datetime as dt
 import io
+import subprocess
+import threading
 import zipfile
 from decimal import Decimal
 
@@ -7,6 +9,7 @@ import pytest
 import xlsxwriter
 
 from db.model.codes import Reason
+from domain.errors import ProcessLost
 from tests.imports.sheets import workbook
 
 HEADER = ["number", "date", "item", "quantity", "unitPrice"]
@@ -85,3 +88,14 @@ def test_a_small_workbook_cannot_take_gigabytes(files, shape):
     refusal = files.refusal(content.getvalue())
     assert refusal.code == Reason.LIMIT_EXCEEDED
     assert "768 MB" in str(refusal)
+
+
+def test_a_reader_that_is_killed_does_not_blame_the_workbook(files, monkeypatch):
+    class Killed(subprocess.Popen):
+        def __enter__(self):
+            threading.Timer(0.02, self.kill).start()
+            return self
+
+    monkeypatch.setattr(subprocess, "Popen", Killed)
+    with pytest.raises(ProcessLost, match="reads workbooks"):
+        files.documents(workbook(Orders=TABLE))

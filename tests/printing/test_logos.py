@@ -5,7 +5,7 @@ import io
 
 import pypdfium2
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 
 from domain import limits
 from domain.errors import Refusal
@@ -49,12 +49,29 @@ def test_a_logo_is_stored_small_and_as_it_looks_on_paper(given, size, colour):
         ("AAAA" * (limits.LOGO_BYTES // 3 + 1), "bytes in a logo"),
         (encoded(0, "1", (5000, 5000)), "pixels in a logo"),
         (encoded(0, "1", (14000, 14000)), "pixels in a logo"),
+        (encoded(0, "1", (1, 10_001)), "pixels along one side of a logo"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_is_no_logo_is_refused_with_the_cause(given, cause):
     with pytest.raises(Refusal, match=cause):
         read_logo(given)
+
+
+def test_a_large_photo_is_stored_the_right_way_up():
+    photo, turned, output = Image.new("RGB", (1501, 3001), RED), Image.Exif(), io.BytesIO()
+    photo.paste(BLUE, (0, 0, 1501, 1500))
+    turned[ExifTags.Base.Orientation] = 6  # its top is the right side
+    photo.save(output, "PNG", exif=turned)
+
+    stored = Image.open(io.BytesIO(read_logo(base64.b64encode(output.getvalue()).decode()).png))
+
+    assert (stored.height, stored.getpixel((0, 0)), stored.getpixel((stored.width - 1, 239))) == (
+        240,
+        RED,
+        BLUE,
+    )
+    assert stored.width in (479, 480) and not stored.getexif()
 
 
 async def test_a_made_document_keeps_the_logo_that_it_had(api, site):

@@ -12,6 +12,7 @@ from domain.printing import engine
 from domain.printing.failure import PrintFailed
 from domain.printing.pdfs import make_pdf
 from domain.printing.pieces import PIECE_SIZE
+from domain.printing.wording.sheets import compose
 from tests.printing.samples import invoice, line, long_invoice
 from tests.printing.steps import page_texts
 
@@ -138,6 +139,14 @@ def test_lines_taller_than_a_page_lose_nothing(monkeypatch):
     texts = pages(invoice(*(line(number, description="§\n" * 110) for number in range(1, 8))))
     assert "".join(texts).count("§") == 7 * 110
     assert_numbered(texts)
+
+
+def test_line_breaks_alone_cannot_make_a_hundred_thousand_pages():
+    def first_description(line_count):
+        lines = [line(n, description="a\n" * 499 + "z") for n in range(1, line_count + 1)]
+        return compose("invoice", invoice(*lines))["rows"][0][2]
+
+    assert (first_description(200), first_description(201)) == ("a\n" * 499 + "z", "a " * 499 + "z")
 
 
 def test_long_words_are_broken_and_kept_whole():

@@ -9,6 +9,8 @@ from domain.printing.failure import PrintFailed
 from domain.printing.processes import Typesetters
 from domain.printing.protocol import Job, Printable
 from tests.printing.samples import UNDRAWABLE, invoice, long_invoice
+from tests.printing.steps import print_url
+from tests.support.builders import order
 
 
 @pytest.fixture
@@ -40,11 +42,27 @@ async def test_cancelling_ends_the_process(started):
     assert process.returncode < 0
 
 
-async def test_a_process_that_dies_is_a_clear_error(started):
-    printing = asyncio.create_task(printed(Typesetters(0), long_invoice(2000)))
-    (await started.get()).kill()
-    with pytest.raises(PrintFailed, match="could not be made: exit status -9"):
-        await printing
+@pytest.mark.parametrize("wanted", ["print", "document", "zip"])
+async def test_a_killed_process_gets_one_more_try_and_then_the_answer_is_503(api, site, started, wanted):
+    batch = await api.convert(await api.stocked(order("SO-1")))
+    (made,) = await api.documents()
+    url = {
+        "print": await print_url(api, [made]),
+        "document": f"/documents/{made.id}/document.pdf",
+        "zip": f"/batches/{batch.id}/documents.zip",
+    }[wanted]
+
+    async def fetched(kills):
+        fetching = asyncio.create_task(site.http.get(url, headers=api.headers))
+        for _ in range(kills):
+            (await asyncio.wait_for(started.get(), 30)).kill()
+        return await fetching
+
+    lost, saved = await fetched(kills=2), await fetched(kills=1)
+
+    assert (lost.status_code, lost.json()["errors"][0]["extensions"]["code"]) == (503, "UNAVAILABLE")
+    assert "Retry-After" in lost.headers and "makes PDFs was stopped" in lost.text
+    assert saved.status_code == 200 and saved.content.startswith(b"PK" if wanted == "zip" else b"%PDF")
 
 
 async def test_a_process_that_crashes_says_why():

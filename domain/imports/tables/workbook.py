@@ -4,6 +4,7 @@ The parser holds a sheet as a full grid, so a tiny file with one far cell can as
 failed allocation aborts the process. In a child with a memory limit, that costs only the import.
 """
 
+import signal
 import subprocess
 import sys
 from collections.abc import Callable, Generator
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import orjson
 
+from domain.errors import ProcessLost
 from domain.imports.errors import FileRefusal, past_limit
 from domain.imports.tables.header import HeaderFinder
 from domain.imports.tables.sheet import Sheet
@@ -53,7 +55,9 @@ def workbook_rows(
                     yield number, cells
             if child.wait() > 0:
                 raise subprocess.CalledProcessError(child.returncode, command)
-            if child.returncode:  # a signal, which is how both limits end it
+            if child.returncode == -signal.SIGKILL:
+                raise ProcessLost("reads workbooks")
+            if child.returncode:  # another signal, which is how both limits end it
                 raise past_limit(
                     f"Reading the workbook takes more than the limit of {MAX_MEMORY_MB} MB of memory or "
                     f"{MAX_CPU_SECONDS} seconds. Delete stray cells far from the table, or save it as CSV."

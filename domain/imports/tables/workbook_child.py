@@ -25,7 +25,8 @@ _CELLS_IN_MESSAGE = 500
 
 def main() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    resource.setrlimit(resource.RLIMIT_CPU, (MAX_CPU_SECONDS, MAX_CPU_SECONDS))
+    # The first limit ends it with a signal of its own, and the second would look like any other kill.
+    resource.setrlimit(resource.RLIMIT_CPU, (MAX_CPU_SECONDS, MAX_CPU_SECONDS + 5))
     if sys.platform == "linux":  # macOS refuses a limit this low
         resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_MB << 20, MAX_MEMORY_MB << 20))
     descriptor, sheet, subject, mapped = orjson.loads(sys.stdin.buffer.read())

@@ -9,6 +9,8 @@ from domain.documents.tax_categories import shown
 from domain.printing.wording.language import Language
 from domain.printing.wording.summary import rate_writer
 
+_MOST_LINE_BREAKS = 100_000  # Some 2,000 pages. Each page takes memory, and breaks alone could make 100,000.
+
 
 class _Column(NamedTuple):
     heading: str
@@ -35,6 +37,13 @@ def _goods(document: Document, language: Language) -> list[_Column]:
     several_sources = len({line.source_document_number for line in lines}) > 1
     sources_are_orders = all(line.source_document_number == line.order_number for line in lines)
 
+    is_run_together = sum(len((line.description or "").splitlines()) for line in lines) > _MOST_LINE_BREAKS
+
+    def description(line: Line) -> str | None:
+        return (
+            " ".join(line.description.split()) if is_run_together and line.description else line.description
+        )
+
     def order(line: Line) -> str:
         reference = line.buyer_reference and f"{language.say('Ref.')} {line.buyer_reference}"
         return "\n".join(filter(None, [line.order_number, reference]))
@@ -54,7 +63,7 @@ def _goods(document: Document, language: Language) -> list[_Column]:
             _Column("Based on", "label", lambda line: line.source_document_number),
         ),
         (described, _Column("Item", "label", lambda line: line.item, type_of)),
-        (described, _Column("Description", "prose", lambda line: line.description, reason)),
+        (described, _Column("Description", "prose", description, reason)),
         (not described, _Column("Item", "prose", lambda line: line.item, reason)),
         (True, _Column("Quantity", "figure", lambda line: language.figure(line.quantity))),
         (any(line.unit for line in lines), _Column("Unit", "label", lambda line: line.unit)),
