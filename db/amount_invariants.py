@@ -1,5 +1,7 @@
 """The promises about amounts: a document's parts add up to it, and its figures agree with each other."""
 
+from db.documents.credits import IS_DEARER
+
 # Each document (o) that is as it was first saved or made, and is converted in full here for one field.
 # The first release priced the parts of a made line by its price, so those are known by their exact amounts.
 _COMPLETE = """(select l.document_id as id, p.field, count(*) as lines, sum(p.billed_net) as billed,
@@ -54,6 +56,17 @@ AMOUNT_INVARIANTS = {
             and (o.kind = 'Invoice' or o.stated_total is not null or o.taxes @? '$[*] ? (@.amount != null)'
                 or o.prices_include_tax and is_rated and categories = array[o.tax_category]
                     and not o.adjustments @? '$[*].shares[*] ? (@.tax_percent == null)')""",
+    # A merged credit note has no total for each of its invoices.
+    "a saved invoice covers its credit notes": f"""
+        select format('document %s (%s) is %s at %s, and credited by %s',
+            o.id, o.number, o.status, o.net + o.tax, string_agg(n.number, ', ' order by n.id))
+        from (select l.document_id as invoice_id, c.document_id as note_id, bool_or({IS_DEARER}) as is_dearer
+            from document_lines c join document_lines l on l.id = c.source_line_id group by 1, 2) links
+        join documents o on o.id = invoice_id and o.kind = 'Invoice' and o.batch_id is null
+        join documents n on n.id = note_id and n.kind = 'CreditNote' and n.status <> 'VOID'
+        group by o.id
+        having o.status in ('DRAFT', 'CANCELLED') or bool_or(is_dearer)
+            or sum(n.net + n.tax) filter (where n.source_number is not null) > o.net + o.tax""",
     "a document's figures agree": """
         select format('document %s (%s)', id, number) from documents d, lateral (
             select sum((t ->> 'tax_amount')::numeric) as tax, sum((t ->> 'net_amount')::numeric) as net,

@@ -154,6 +154,9 @@ INVARIANTS = {
             union select 'a batch', tenant_id, created_by from batches
             union select 'a schedule', tenant_id, owner_id from schedules) used
         join users u on u.id = user_id where u.tenant_id <> used.tenant_id""",
+    "what is cancelled by hand stays cancelled": """
+        select format('document %s (%s) is %s', id, number, status) from documents
+        where saved_status is not null and status <> 'CANCELLED'""",
     "stock is not negative": """
         select format('%s at %s has %s', item, branch, on_hand) from stock
         where on_hand < 0 or on_hand = 'NaN'""",

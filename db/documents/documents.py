@@ -133,7 +133,20 @@ def void(ids: Sequence[int]) -> Statement[Any]:
 
 
 def cancel(ids: Sequence[int]) -> Statement[Any]:
-    return sql("update documents set status = 'CANCELLED', edited_in = default where id = any($ids)", ids=ids)
+    return sql(
+        """update documents set saved_status = status, status = 'CANCELLED', edited_in = default
+        where id = any($ids)""",
+        ids=ids,
+    )
+
+
+def reopen(reopened: Sequence[Document]) -> Statement[Any]:
+    return sql(
+        """update documents d set status = given.status, saved_status = null, edited_in = default
+        from unnest($ids::bigint[], $statuses::text[]) given(id, status) where d.id = any(array[given.id])""",
+        ids=[each.id for each in reopened],
+        statuses=[each.status for each in reopened],
+    )
 
 
 def set_held(ids: Sequence[int], *, is_held: bool) -> Statement[Any]:

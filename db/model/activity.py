@@ -15,6 +15,7 @@ class Action(Code):
     DOCUMENT_CREATED = auto()
     DOCUMENT_CHANGED = auto()
     DOCUMENT_CANCELLED = auto()
+    DOCUMENT_REOPENED = auto()
     DOCUMENT_DELETED = auto()
     DOCUMENT_HELD = auto()
     DOCUMENT_RELEASED = auto()

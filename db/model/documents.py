@@ -217,6 +217,8 @@ class Document(GivenHeader):
     id: int = 0
     status: DocumentStatus = DocumentStatus.CONFIRMED
     is_on_manual_hold: bool = False  # only a release lifts this hold, and no save
+    # While it is cancelled by hand, which only reopening lifts: the status that saves have given it.
+    saved_status: DocumentStatus | None = None
     seller: Seller | None = None  # a made document's own copy; a saved one is read with its company's
     line_count: int = 0
     net: Decimal = ZERO
@@ -240,6 +242,10 @@ class Document(GivenHeader):
     credit_reason: str | None = None
     rebills: bool = False  # a credit note that made its quantity pending on the order again
     lines: list[Line] = field(default_factory=list, kw_only=True)
+
+    @property
+    def status_as_saved(self) -> DocumentStatus:
+        return self.saved_status or self.status
 
     @property
     def total(self) -> Decimal:
@@ -275,3 +281,24 @@ class Deletion:
     number: str
     source_updated_at: dt.datetime
     content: bytes | None
+
+
+@dataclass(frozen=True, slots=True)
+class UnsavedVersion:
+    """What is remembered of a version that is not stored, so that no import brings in an older one."""
+
+    kind: str
+    company: str
+    number: str
+    date: dt.date  # tells it from another store's document of that number
+    source_updated_at: dt.datetime | None  # None is stored as the present time
+    is_cancelled: bool
+
+
+@dataclass(slots=True)
+class Credited:
+    """A saved invoice of which a credit note stands."""
+
+    invoice_id: int
+    credit_note: str  # the number of one of them
+    exceeds_invoice: bool

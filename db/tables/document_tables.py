@@ -50,6 +50,7 @@ documents = Table(
     stamp("created_at"),
     optional("created_by", BigInteger),
     required("is_on_manual_hold", Boolean, default="false"),
+    optional("saved_status", Code),
     written_in("edited_in"),
     optional("repriced_in", TransactionId),
     optional("batch_id", BigInteger),
@@ -82,6 +83,20 @@ deleted_documents = Table(
     required("source_updated_at", Moment),  # the document's last, or else the time of its deletion
     optional("content", LargeBinary),  # a digest, for saves that do not say how old they are
     PrimaryKeyConstraint("number", "tenant_id", "kind", "company"),
+)
+
+# The newest version that an import has seen of a document that is not stored.
+unsaved_versions = Table(
+    "unsaved_versions",
+    metadata,
+    required("number", Code),
+    required("tenant_id", Integer),
+    required("kind", Code),
+    required("company", Code),
+    required("date", Date),
+    required("source_updated_at", Moment),
+    required("is_cancelled", Boolean),
+    PrimaryKeyConstraint("number", "tenant_id", "kind", "company", "date"),
 )
 
 # Every name that a saved attribute has had. It has no key, so that no save waits for another to commit.

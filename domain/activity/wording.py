@@ -94,6 +94,8 @@ def edits(old: Document, new: Document, *, lines_differ: bool, elsewhere_differs
         changed.append("what another system has converted")
     if new.status is not old.status:
         changed.append(f"status to {spoken(new.status)}")
+    if new.saved_status and new.saved_status is not old.saved_status:
+        changed.append(f"status at its source to {spoken(new.saved_status)}")
     if (new.total, new.currency) != (old.total, old.currency):
         changed.append(f"total from {old.total:,f} {old.currency} to {new.total:,f} {new.currency}")
     return ", ".join(changed)

@@ -1,9 +1,10 @@
 """Deleting a saved document."""
 
 from db.core.database import Transaction, transactional
-from db.documents import document_lines, documents, open_documents, pools
+from db.documents import document_lines, documents, open_documents, pools, unsaved_versions
 from db.model.activity import Action
-from db.model.codes import EventType, Reason, Role
+from db.model.codes import DocumentStatus, EventType, Reason, Role
+from db.model.documents import UnsavedVersion
 from db.outbox import events
 from db.postings import counts
 from domain.access.caller import Caller
@@ -50,6 +51,10 @@ async def delete_document(tx: Transaction, caller: Caller, document_id: int) -> 
         ),
     )
     await tx.run(open_documents.close_exhausted([document_id]))
+    if document.status_as_saved is DocumentStatus.CANCELLED:
+        key = document.kind, document.company, document.number
+        last = UnsavedVersion(*key, document.date, document.source_updated_at, is_cancelled=True)
+        await tx.run(unsaved_versions.remember(caller.tenant_id, [last]))
     with logged(tx, caller) as log:
         worth = f"it was dated {document.date} and came to {document.total:,f} {document.currency}"
         log.document(Action.DOCUMENT_DELETED, "Deleted {}", document, worth)

@@ -1,7 +1,7 @@
 """A document, stock level or account as read, with the way back to its rows and columns."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar
 
@@ -33,7 +33,8 @@ class Entry(Generic[T]):
     field_rows: Mapping[str, int]  # the row that gave each field above the lines, by field name
     # The rest is set on documents, faulty or not.
     place: tuple[str | None, str | None] = (None, None)  # its kind and company
-    lines: Sequence[LineInput] = ()  # as far as they could be read
+    head: Mapping[str, Any] = field(default_factory=dict)  # as far as it could be read
+    lines: Sequence[LineInput] = ()  # likewise
     nature: Nature = Nature.PLAIN
     withdrawn_as: DocumentStatus | None = None  # it is not to be billed, so its faults stop nothing
     notes: Sequence[Note] = ()  # for the report, if it is saved

@@ -153,6 +153,7 @@ def _mutations(w):
         "setStock": [{"levels": [w.place | {"item": w.item, "onHand": "500"}]}],
         "holdDocuments": [{"documentIds": [w.spare.id]}],
         "cancelDocuments": [{"documentIds": [w.spare.id]}],
+        "reopenDocuments": [{"documentIds": [w.spare.id]}],
         "deleteDocument": [{"documentId": w.spare.id}],
         "submitConversion": [
             {"input": {"selection": selection, "submissionKey": f"probe-{n}"}}

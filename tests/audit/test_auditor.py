@@ -14,6 +14,7 @@ from tests.support.builders import line, order, orders, pick
 OTHER_TENANT = "(select id from tenants where name = 'other')"
 MADE = "(select id from documents where number = 'INV-000002')"
 SOURCE = "(select id from documents where number = 'SO-2')"
+SAVED = "(select id from documents where number = 'OLD-1')"
 
 # For each invariant, ways to break it in the data that `history` leaves.
 DAMAGE = {
@@ -103,6 +104,12 @@ DAMAGE = {
         "update documents set tax = tax + 0.01, net = net - 0.01 where kind = 'CreditNote'",
         "update documents set rounding = 0 where source_number = 'SHOP-1'",
     ],
+    "a saved invoice covers its credit notes": [
+        f"update documents set status = 'CANCELLED' where id = {SAVED}",
+        f"update documents set status = 'DRAFT' where id = {SAVED}",
+        f"update documents set net = 7 where id = {SAVED}",
+        f"update document_lines set unit_price = 1.5 where document_id = {SAVED}",
+    ],
     "a document's figures agree": [
         f"update documents set tax_by_rate = '[]' where id = {MADE}",
         f"""update documents set tax_by_rate = jsonb_set(tax_by_rate, '{{0,net_amount}}', '"1"')
@@ -123,6 +130,7 @@ DAMAGE = {
     "users stay in their tenant": [
         f"update {table} set tenant_id = {OTHER_TENANT}" for table in ("credentials", "batches", "schedules")
     ],
+    "what is cancelled by hand stays cancelled": ["update documents set saved_status = status"],
     "stock is not negative": [
         "update stock set on_hand = 'NaN'",
         "alter table stock drop constraint stock_is_not_negative; update stock set on_hand = -1",
@@ -174,6 +182,7 @@ async def history(site, api):
     await sell_in_parts_and_rebill(api)
     await post(api, (await made(api))[0])
     await to_post(api)
+    await credit(api, *await api.save(order("OLD-1", kind="Invoice")), 4)
     count = {"pendingQuantityField": "pendingInvoiceQuantity", "quantity": "2", "includesPostedTo": "erp"}
     await api.save(order("SO-COUNTED", line(convertedElsewhere=[count])))
     await api.submit(lines=[pick(later.lines.nodes[0], 4)], label="waiting")

@@ -140,11 +140,11 @@ async def test_the_same_file_sent_several_times_at_once_is_saved_once(api):
 async def test_an_import_that_loses_a_race_midway_starts_again_from_the_first_row(api, monkeypatch):
     write, slices = document_writing.write_documents, []
 
-    async def losing_once(tx, caller, log, given, locked, meanwhile):
+    async def losing_once(tx, caller, log, given, locked, **hooks):
         slices.append(given[0].number)
         if len(slices) == 2:
             raise Conflict
-        return await write(tx, caller, log, given, locked, meanwhile)
+        return await write(tx, caller, log, given, locked, **hooks)
 
     monkeypatch.setattr(writing, "SLICE_ROWS", 2)
     monkeypatch.setattr(document_writing, "write_documents", losing_once)

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from db.model.codes import DocumentStatus, Reason
-from db.model.documents import Deletion, Document, GivenAdjustment, GivenHeader, GivenLine
+from db.model.codes import Reason
+from db.model.documents import Credited, Deletion, Document, GivenAdjustment, GivenHeader, GivenLine
 from db.model.fields import declared, values_of
 from db.model.postings import OutsideCount, Part
 from db.model.sources import Pool
@@ -19,6 +19,7 @@ class Stored:
     pools: list[Pool] = field(default_factory=list)
     counts: dict[tuple[int, str], OutsideCount] = field(default_factory=dict)  # by line number and field
     parts: list[Part] = field(default_factory=list)  # only loaded for a save that brings a count
+    credited: Credited | None = None
 
 
 def _locked(message: str, *path: str | int) -> Refusal:
@@ -64,12 +65,6 @@ def superseded(old: Document, edit: Checked) -> Fault | None:
             f"Nothing was saved, since the stored version of {old.source_updated_at.isoformat()} is newer."
         )
         return Fault(Reason.SAVE_IGNORED, message, ("sourceUpdatedAt",), old.id)
-    return None
-
-
-def stays_held(old: Document, edit: Checked) -> Fault | None:
-    if old.is_on_manual_hold and not edit.keeps_status and edit.document.status == DocumentStatus.CONFIRMED:
-        return Fault(Reason.SAVE_IGNORED, "It stays on hold until someone releases it.", ("status",), old.id)
     return None
 
 

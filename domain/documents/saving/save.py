@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from db.core.database import Transaction, transactional
-from db.documents import document_lines, documents, pools
+from db.documents import credits, document_lines, documents, pools
 from db.documents.documents import Key
 from db.model.codes import DocumentStatus, Reason, Role
-from db.model.documents import Document
+from db.model.documents import Deletion, Document
+from db.model.kinds import INVOICE
 from db.model.setup import SeriesRow
 from db.postings import counts, postings
 from db.setup import companies, series
@@ -26,6 +27,9 @@ from domain.errors import Fault, Path, Refusal, invalid, refusal
 from domain.setup import numbering
 from domain.setup.places import check_covered, load_places
 from domain.spellings import check_spelling
+
+# A caller's own rule for a sound document that it may write. It says why that is to be ignored.
+Vet = Callable[[Checked, Stored | None, Deletion | None], Fault | None]
 
 
 @dataclass(slots=True)
@@ -63,6 +67,7 @@ async def write_documents(
     given: Sequence[DocumentInput],
     locked: dict[Key, Stored] | None = None,
     meanwhile: Callable[[], object] | None = None,
+    vet: Vet | None = None,
 ) -> Saved:
     """Writes the sound documents and reports the others. A caller may have `locked` the stored ones."""
     kinds = await load_kinds(tx, caller.tenant_id)
@@ -103,7 +108,9 @@ async def write_documents(
             company = places.company(key.company)
             for system in checked.systems:
                 check_spelling("system", system, systems, "lines")
-            if key in stored:
+            if why_ignored := vet(checked, stored.get(key), deleted.get(key)) if vet else None:
+                saved.ids += [stored[key].document.id] if key in stored else []
+            elif key in stored:
                 why_ignored = writes.edit(stored[key], checked, company)
                 saved.ids.append(stored[key].document.id)
                 if given[position].status is DocumentStatus.CANCELLED and not why_ignored:
@@ -146,6 +153,9 @@ async def lock_stored(tx: Transaction, tenant_id: int, keys: Sequence[Key]) -> d
     if pooled := [document_id for document_id, each in stored.items() if each.pools]:
         for row in await tx.all(counts.of_documents(pooled)):
             stored[row.document_id].counts[row.line_number, row.field] = row.count
+    if invoice_ids := [each for each in pooled if stored[each].document.kind == INVOICE]:
+        for credited in await tx.all(credits.of_saved_invoices(invoice_ids)):
+            stored[credited.invoice_id].credited = credited
     return {Key(s.document.kind, s.document.company, s.document.number): s for s in stored.values()}
 
 

@@ -1,11 +1,15 @@
-"""Saving a status alone, so that a document is no longer converted."""
+"""What is saved of a faulty version: its status and its time, so that nothing older is converted."""
 
-from collections.abc import Sequence
+import datetime as dt
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from db.core.database import Transaction
+from db.documents import unsaved_versions
 from db.model.codes import DocumentStatus
+from db.model.documents import UnsavedVersion
 from db.setup import companies
 from domain.access.caller import Caller
 from domain.activity.bulk import Log
@@ -17,24 +21,71 @@ from domain.errors import Refusal
 from domain.setup.places import check_covered, load_places
 
 
-async def set_aside(
-    tx: Transaction, caller: Caller, log: Log, locked: Sequence[tuple[Stored, DocumentStatus]]
-) -> set[int]:
-    """Returns the ids of those that it changed. It passes over any that the caller could not save."""
-    if not locked:
-        return set()
-    kinds, places = await load_kinds(tx, caller.tenant_id), await load_places(tx, caller.tenant_id)
-    named = {(stored.document.company, stored.document.branch) for stored, _ in locked}
-    covered = set(await tx.all(companies.covered(caller.reach, named)))
-    writes = Writes(caller.tenant_id, caller.user_id, log)
-    for stored, status in locked:
-        old = stored.document
-        if old.status is DocumentStatus.CONFIRMED or status is DocumentStatus.CANCELLED:
-            with suppress(Refusal):
-                check_covered(old.company, old.branch, covered)
-                kinds.check_writable(caller.reach, old.kind)
-                writes.edit(
-                    stored, Checked(replace(old, status=status), False, {}), places.company(old.company)
-                )
+class Faulty(NamedTuple):
+    stored: Stored
+    status: DocumentStatus  # one that is not converted
+    source_updated_at: dt.datetime | None
+
+
+@dataclass(slots=True)
+class SetAside:
+    switched: set[int] = field(default_factory=set)  # the ids of those whose status has changed
+    locked: set[int] = field(default_factory=set)  # of those that may not be changed
+
+
+async def set_aside(tx: Transaction, caller: Caller, log: Log, faulty: Sequence[Faulty]) -> SetAside:
+    """Passes over any that the caller could not save."""
+    done = SetAside()
+    if not faulty:
+        return done
+    olds = [each.stored.document for each in faulty]
+    writable = await writable_among(tx, caller, {(old.kind, old.company, old.branch) for old in olds})
+    places, writes = await load_places(tx, caller.tenant_id), Writes(caller.tenant_id, caller.user_id, log)
+    for each, old in zip(faulty, olds, strict=True):
+        if (old.kind, old.company, old.branch) in writable and (edit := _edit(each)):
+            try:
+                writes.edit(each.stored, edit, places.company(old.company))
+            except Refusal:
+                done.locked.add(old.id)
     await writes.run(tx)
-    return {document.id for document in writes.changed}
+    before = {old.id: old.status for old in olds}
+    done.switched = {new.id for new in writes.changed if new.status is not before[new.id]}
+    return done
+
+
+def _edit(faulty: Faulty) -> Checked | None:
+    old, status = faulty.stored.document, faulty.stored.document.status_as_saved
+    cancels, was_cancelled = faulty.status is DocumentStatus.CANCELLED, status is DocumentStatus.CANCELLED
+    # A cancellation keeps its own time, so that the corrected version is still the newer one.
+    if not cancels and (was_cancelled or faulty.stored.credited):
+        return None
+    if cancels or status is DocumentStatus.CONFIRMED:
+        status = faulty.status
+    new = replace(old, status=status, source_updated_at=faulty.source_updated_at)
+    return Checked(new, False, {}, keeps_stamp=was_cancelled or not cancels)
+
+
+async def remember_unsaved(
+    tx: Transaction, caller: Caller, versions: Sequence[tuple[UnsavedVersion, str]]
+) -> None:
+    """Each comes with its branch. Passes over any that the caller could not have saved."""
+    if versions:
+        writable = await writable_among(tx, caller, {(v.kind, v.company, branch) for v, branch in versions})
+        allowed = [v for v, branch in versions if (v.kind, v.company, branch) in writable]
+        await tx.run(unsaved_versions.remember(caller.tenant_id, allowed))
+
+
+async def writable_among(
+    tx: Transaction, caller: Caller, wanted: Collection[tuple[str, str, str]]
+) -> set[tuple[str, str, str]]:
+    """Of triples of a kind, a company and a branch."""
+    kinds = await load_kinds(tx, caller.tenant_id)
+    covered = set(await tx.all(companies.covered(caller.reach, {each[1:] for each in wanted})))
+    writable = set()
+    for kind, company, branch in wanted:
+        with suppress(Refusal):
+            check_covered(company, branch, covered)
+            kinds.check_known(kind)
+            kinds.check_writable(caller.reach, kind)
+            writable.add((kind, company, branch))
+    return writable

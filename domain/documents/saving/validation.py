@@ -23,6 +23,7 @@ class Checked:
     document: Document
     keeps_status: bool
     elsewhere: dict[tuple[int, str], Elsewhere]  # by line number and field
+    keeps_stamp: bool = True  # the stored source_updated_at, if it gives none
 
     @property
     def systems(self) -> set[str]:

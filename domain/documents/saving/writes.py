@@ -10,7 +10,7 @@ import orjson
 from db.core.database import Transaction
 from db.documents import document_lines, documents, open_documents, pools
 from db.model.activity import Action
-from db.model.codes import DocumentStatus, EventType
+from db.model.codes import EventType
 from db.model.documents import Document, Line
 from db.model.fields import values_of
 from db.model.setup import CompanyRow
@@ -22,7 +22,7 @@ from db.setup.companies import Branch
 from domain.activity import wording
 from domain.activity.bulk import Log
 from domain.documents import closing
-from domain.documents.saving import editing, elsewhere
+from domain.documents.saving import credited, editing, elsewhere, statuses
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.elsewhere import Key, Total
 from domain.documents.saving.validation import Checked
@@ -69,8 +69,8 @@ class Writes:
         editing.check_edit(stored, edit)
         old_totals, totals = elsewhere.stored_totals(stored), elsewhere.totals_after(stored, edit)
 
-        stamp, held = new.source_updated_at or old.source_updated_at, editing.stays_held(old, edit)
-        new.status = old.status if edit.keeps_status else DocumentStatus.ON_HOLD if held else new.status
+        stamp = new.source_updated_at or (old.source_updated_at if edit.keeps_stamp else None)
+        unheeded = statuses.settle(old, edit)
         for name in _KEPT:
             setattr(new, name, getattr(old, name))
         lines_differ = not editing.has_same_lines(old, new)
@@ -84,6 +84,8 @@ class Writes:
         if is_edited:
             for version in (old, new):
                 closing.check_changeable(version, company, "date")
+            if stored.credited:
+                credited.check_edit(old, new, stored.credited, lines_differ=lines_differ)
             self._note_lines(old.lines, new)
             if _terms(new) != _terms(old):
                 self._repriced_ids.add(old.id)
@@ -97,7 +99,7 @@ class Writes:
         if new.branch != old.branch:
             self._log.document(Action.DOCUMENT_CHANGED, f"Moved {{}} out of {old.branch}", old)
             self._places_left.append(events.Touched(old.id, old.company, old.branch))
-        return held
+        return unheeded
 
     def _note_lines(self, stored: list[Line], document: Document) -> None:
         left = {line.number: line for line in stored}

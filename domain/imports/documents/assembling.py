@@ -48,7 +48,7 @@ def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Ent
 
     entry = reader.entry(document, head, rows, field_rows)
     entry.rows, entry.lines, entry.nature, entry.notes = list(lines) or entry.rows, inputs, nature, notes
-    entry.place = head.get("kind"), head.get("company")
+    entry.place, entry.head = (head.get("kind"), head.get("company")), head
     # Shops leave out the prices of orders that have not gone through.
     unbilled = (
         (DocumentStatus.CANCELLED, DocumentStatus.DRAFT) if reader.shop else (DocumentStatus.CANCELLED,)

@@ -6,20 +6,23 @@ from dataclasses import replace
 from pydantic.alias_generators import to_camel
 
 from db.core.database import Transaction
+from db.documents import unsaved_versions
 from db.documents.documents import Key
 from db.model.codes import DocumentStatus, Reason
 from db.model.documents import Document, GivenHeader
 from db.model.fields import declared
-from db.model.kinds import SALES_ORDER, SALES_RETURN
+from db.model.kinds import SALES_RETURN
 from domain.access.caller import Caller
 from domain.activity.bulk import Log
 from domain.documents.saving.editing import Stored, has_same_lines
 from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.save import Saved, lock_stored, write_documents
-from domain.documents.saving.setting_aside import set_aside
 from domain.errors import Fault
 from domain.imports.documents.amending import Omissions
 from domain.imports.documents.assembling import all_problems
+from domain.imports.documents.faulty import keys_of, put_aside
+from domain.imports.documents.namesakes import without_namesakes
+from domain.imports.documents.versions import Versions
 from domain.imports.entries import Entry, Nature, place_faults
 from domain.imports.errors import Note
 from domain.imports.reading.slices import Slices
@@ -28,10 +31,6 @@ from domain.imports.report import Advice, Change, Report
 _STALE_TAX = Fault(
     Reason.INVALID_INPUT,
     "Its lines come to another amount than before, so the file must give its tax amount.",
-)
-_HELD = (
-    "The stored version is put on hold, so that it is not billed. "
-    "Once it is corrected, release it or import it with the status Confirmed."
 )
 _HIDDEN_TAX = Advice(
     "This shop's totals hold any tax that it collected itself, which the file does not list. "
@@ -47,10 +46,19 @@ async def write_document_slice(
 ) -> None:
     entries = [entry for entry in piece if entry.problems or entry.nature is not Nature.STOCK_CORRECTION]
     report.stock_corrections += len(piece) - len(entries)
-    stored = await lock_stored(tx, caller.tenant_id, list({key for entry in entries for key in _keys(entry)}))
-    given = _amended(entries, stored, Omissions(slices.reading.mapping.given))
+    keys = list({key for entry in entries for key in keys_of(entry)})
+    stored, mapping = await lock_stored(tx, caller.tenant_id, keys), slices.reading.mapping
+    found = [(entry, next((stored[k] for k in keys_of(entry) if k in stored), None)) for entry in entries]
+    paired = await without_namesakes(tx, caller, found, mapping.given)
+    versions = Versions(
+        await tx.all(unsaved_versions.by_keys(caller.tenant_id, [key for key in keys if key not in stored])),
+        has_shops_time=bool(slices.reading.layout.shop and mapping.positions("sourceUpdatedAt")),
+    )
+    given = _amended(entries, stored, Omissions(mapping.given))
     sound = [entry for entry in entries if not entry.problems]
-    saved = await write_documents(tx, caller, log, given, stored, meanwhile=slices.read_ahead)
+    saved = await write_documents(
+        tx, caller, log, given, stored, meanwhile=slices.read_ahead, vet=versions.vet
+    )
     place_faults(saved.faults, sound)
     report.ignore([sound[int(n.path[1])].locate(replace(n, path=n.path[2:])) for n in saved.ignored])
     for notice in saved.notes:
@@ -64,7 +72,9 @@ async def write_document_slice(
             report.returns += entry.nature is Nature.RETURN
             for note in entry.notes:
                 report.note(note)
-    await _set_faulty_aside(tx, caller, log, [entry for entry in entries if entry.problems], stored, report)
+    ignored = {id(sound[int(notice.path[1])]) for notice in saved.ignored}
+    unsaved = [(entry, old) for entry, old in paired if entry.problems or id(entry) in ignored]
+    await put_aside(tx, caller, log, unsaved, report)
     if (shop := slices.reading.layout.shop) and shop.total_hides_tax and _any_total_differs(entries):
         report.advice = _HIDDEN_TAX
 
@@ -73,19 +83,10 @@ def _any_total_differs(entries: Entries) -> bool:
     return any(problem.code is Reason.TOTAL_MISMATCH for entry in entries for problem in entry.problems)
 
 
-def _keys(entry: Entry[DocumentInput]) -> list[Key]:
-    """An order whose sales cannot be read looks like a return, if it has a discount line."""
-    kind, company = entry.place
-    if not (kind and company and entry.name) or "\0" in kind + company + entry.name:
-        return []
-    could_be_order = entry.nature is Nature.RETURN and entry.value is None
-    return [Key(each, company, entry.name) for each in ([kind, SALES_ORDER] if could_be_order else [kind])]
-
-
 def _amended(entries: Entries, stored: dict[Key, Stored], omissions: Omissions) -> list[DocumentInput]:
     given = []
     for entry in entries:
-        if (new := entry.value) is None:
+        if (new := entry.value) is None or entry.problems:
             continue
         if old := stored.get(Key(new.kind, new.company, new.number)):
             new = omissions.filled(new, old.document)
@@ -115,27 +116,3 @@ def _differences(old: Document, new: Document) -> list[str]:
     names = [*(field.name for field in declared(GivenHeader)), "status"]
     differences = [to_camel(name) for name in names if getattr(old, name) != getattr(new, name)]
     return differences if has_same_lines(old, new) else [*differences, "lines"]
-
-
-async def _set_faulty_aside(
-    tx: Transaction, caller: Caller, log: Log, faulty: Entries, stored: dict[Key, Stored], report: Report
-) -> None:
-    """The stored version of a faulty document is out of date, so it must not be billed."""
-    versions = [(entry, [stored[key] for key in _keys(entry) if key in stored]) for entry in faulty]
-    known = [(entry, found[0]) for entry, found in versions if found]
-    done = await set_aside(
-        tx, caller, log, [(old, entry.withdrawn_as or DocumentStatus.ON_HOLD) for entry, old in known]
-    )
-    switched = {id(entry) for entry, old in known if old.document.id in done}
-    for entry in faulty:
-        is_allowed = all(problem.code is not Reason.FORBIDDEN for problem in entry.problems)
-        if entry.withdrawn_as and is_allowed:
-            first, entry.problems = entry.problems[0], []
-            outcome = "only its status is saved" if id(entry) in switched else "it is left out"
-            message = f"The document is {entry.withdrawn_as} and faulty, so {outcome}. {first.message}"
-            report.note(Note(first.row, first.column, message, entry.name))
-            report.changed += id(entry) in switched
-            report.left_out += id(entry) not in switched
-        elif id(entry) in switched and report.mode.skip_invalid:
-            report.held += 1
-            report.note(Note(entry.rows[0], None, _HELD, entry.name))

@@ -64,6 +64,7 @@ WOOCOMMERCE = ShopLayout(
     columns={
         "number": "Order Number|Order ID",
         "date": "Order Date",
+        "sourceUpdatedAt": "Modification Date",
         "currency": "Currency|Order Currency",
         "status": "Order Status",
         "prepaid": "Paid Date",
@@ -90,9 +91,9 @@ WOOCOMMERCE = ShopLayout(
     meanings={
         "status": _statuses(
             CONFIRMED="processing|completed|wc-processing|wc-completed",
-            DRAFT="pending|pending payment|checkout draft|wc-pending",
+            DRAFT="pending|pending payment|checkout draft|failed|wc-pending|wc-failed",
             ON_HOLD="wc-on-hold",
-            CANCELLED="refunded|failed|trash|wc-cancelled|wc-refunded|wc-failed",
+            CANCELLED="refunded|trash|wc-cancelled|wc-refunded",
         ),
         "prepaid": _YES_IF_FILLED,
     },
@@ -157,6 +158,7 @@ AMAZON = ShopLayout(
     columns={
         "number": "amazon-order-id|order-id",
         "date": "purchase-date",
+        "sourceUpdatedAt": "last-updated-date",
         "currency": "currency",
         "status": "order-status",
         "pricesIncludeTax": "currency",
@@ -232,6 +234,7 @@ ODOO = ShopLayout(
     columns={
         "number": "Order Reference",
         "date": "Order Date|Creation Date",
+        "sourceUpdatedAt": "Last Updated on",
         "currency": "Currency",
         "status": "Status",
         "buyerReference": "Customer Reference",

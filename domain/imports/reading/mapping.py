@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from db.model.codes import DocumentStatus
 from domain.checks import quoted
 from domain.imports.errors import FileRefusal, Note, UnreadableCell
-from domain.imports.fields import ATTRIBUTES, STATUS, Field, Subject, folded
+from domain.imports.fields import ATTRIBUTES, MOMENT, STATUS, Field, Subject, folded
 from domain.imports.layouts.layout import Chosen, Setup, ShopLayout
 from domain.imports.options import ImportOptions
 from domain.imports.values.cells import PADDING, normalized
@@ -97,10 +97,12 @@ def _columns(
     places = [(field, _only_index(field, indexes, headers), False) for field, indexes in found.items()]
     if shop:
         first = {folded(header): index for index, header in reversed(list(enumerate(headers)))}
+        # A fixed time replaces the shop's, since it is how a caller says that this file is the newest.
+        fixed = [each for each in map(subject.field, options.constants) if each and each.format is MOMENT]
         places += [
             (field, first[folded(header)], name in shop.joined)
             for name, listed in {**shop.columns, **shop.joined}.items()
-            if (field := _field(subject, name, "layout")) not in chosen
+            if (field := _field(subject, name, "layout")) not in (*chosen, *fixed)
             for header in listed.split("|")
             if folded(header) in first
         ]

@@ -8,7 +8,7 @@ from db.outbox import mail_lists
 from db.search import finding, listings
 from domain import checks, limits
 from domain.conversions import filters
-from domain.documents.cancel import cancel_documents
+from domain.documents.cancel import cancel_documents, reopen_documents
 from domain.documents.delete import delete_document
 from domain.documents.hold import hold_documents
 from domain.documents.saving.save import Saved, save_documents
@@ -103,6 +103,10 @@ async def _cancel(info: Info, document_ids: DocumentIds) -> Answer:
     return await answer(cancel_documents(info.context.db, info.context.caller, ids.row_ids(document_ids)))
 
 
+async def _reopen(info: Info, document_ids: DocumentIds) -> Answer:
+    return await answer(reopen_documents(info.context.db, info.context.caller, ids.row_ids(document_ids)))
+
+
 def _written(root: Answer, info: Info) -> Any:
     return lookups.documents_in_order(info, root.result.ids) if root.result else []
 
@@ -117,7 +121,8 @@ class DocumentsPayload:
         lambda root: root.result.faults if root.result else [],
     )
     ignored: list[UserError] = field(
-        "Each save or posting that was older than what is stored or deleted, or that left a hold in place.",
+        "Each save or posting that was older than what is stored or deleted, "
+        "or that left a hold or a cancellation in place.",
         lambda root: root.result.ignored if root.result else [],
     )
     notes: list[UserError] = field(
@@ -144,5 +149,11 @@ class Mutation:
         "Moves documents from CONFIRMED to ON_HOLD, or back. No save lifts such a hold.", _hold
     )
     cancel_documents: DocumentsPayload = field(
-        "Makes saved documents CANCELLED, all or none. What was made of them stays.", _cancel
+        "Makes saved documents CANCELLED, all or none. No save lifts that. What was made of them stays.",
+        _cancel,
+    )
+    reopen_documents: DocumentsPayload = field(
+        "Takes back cancelDocuments, all or none: each gets the status that it was last saved with. "
+        "One that was saved as CANCELLED becomes CONFIRMED.",
+        _reopen,
     )

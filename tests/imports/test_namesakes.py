@@ -1,0 +1,74 @@
+"""Two stores both have #1001."""
+
+import pytest
+
+from tests.imports.uploading import counts, places, upload
+from tests.support.builders import ONLY_SOUTH
+
+SKIP = ("skipInvalid", "true")
+FIRST = {"number": "#1001", "company": "ACME", "branch": "NORTH", "date": "2026-03-02", "currency": "GBP"}
+FIRST |= {
+    "account": "WEB",
+    "accountName": "Ann Lee",
+    "accountEmail": "ann@example.com",
+    "status": "Confirmed",
+}
+FIRST |= {"item": "TEA", "quantity": "1", "unitPrice": "10"}
+LATER = {"date": "2026-03-09"}
+
+
+async def send(api, *query, **changes):
+    row = {name: value for name, value in (FIRST | changes).items() if value is not None}
+    return await upload(api, f"{','.join(row)}\n{','.join(row.values())}\n", *query, constants=[])
+
+
+@pytest.fixture
+async def stored(api):
+    await send(api)
+    return await api.documents("SalesOrder")
+
+
+async def test_a_namesake_is_refused_and_changes_nothing(api, stored):
+    others = [
+        {"branch": "SOUTH"},
+        {"account": "C2"},
+        {"accountName": "Bo Kim"},
+        {"account": None, "accountName": None, "accountEmail": "bo@example.com"},
+        {"account": "", "accountName": "", "accountEmail": ""},
+    ]
+    states = [{}, {"status": "Cancelled"}, {"quantity": "x"}, {"status": "Cancelled", "quantity": "0"}]
+    for changes in (LATER | other | state for other in others for state in states):
+        status, report = await send(api, **changes)
+        assert (status, places(report)[0]) == (422, (2, "number", "#1001")), changes
+        assert "number prefix" in report.problems[0].message
+
+        _, report = await send(api, SKIP, **changes)
+        assert (counts(report), report.held) == ((1, 0, 0, 0, 1), 0)
+        assert await api.documents("SalesOrder") == stored
+
+
+async def test_a_namesake_with_an_older_time_is_refused_and_not_ignored(api):
+    await send(api, sourceUpdatedAt="2026-03-20")
+    assert (await send(api, **LATER, branch="SOUTH", sourceUpdatedAt="2026-03-10"))[0] == 422
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        LATER,
+        LATER | {"accountName": "ANN  LEE", "accountEmail": ""},
+        LATER | {"account": None, "accountName": None, "accountEmail": None},
+        {"branch": "SOUTH", "accountName": "Bo Kim"},
+    ],
+)
+async def test_a_correction_is_no_namesake(api, stored, changes):
+    assert counts((await send(api, **changes))[1]) == (1, 0, 1, 0, 0)
+
+
+async def test_the_refusal_tells_nothing_of_a_branch_out_of_reach(site, api, stored):
+    clerk = await site.user(api, scopes=ONLY_SOUTH)
+
+    (problem,) = (await send(clerk, SKIP, **LATER, branch="SOUTH"))[1].problems
+
+    assert (problem.code, "NORTH" in problem.message) == ("FORBIDDEN", False)
+    assert await api.documents("SalesOrder") == stored
