@@ -23,10 +23,15 @@ HELD_ORDERS = f"""query ($conversion: String!, $after: String) {{
         {_MORE} nodes {{ line {{ document {{ id company attributes }} }} }} }} }}"""
 SAVE = f"""mutation ($documents: [DocumentInput!]!) {{
     saveDocuments(documents: $documents, skipInvalid: true) {{
-        rejected {{ message path }} ignored {_NOTICE} errors {_NOTICE} }} }}"""
+        documents {{ id status }} rejected {{ message path }} ignored {_NOTICE} errors {_NOTICE} }} }}"""
 HOLD = f"mutation ($ids: [ID!]!) {{ holdDocuments(documentIds: $ids) {{ errors {_NOTICE} }} }}"
 CANCEL = f"""mutation ($ids: [ID!]!) {{
     cancelDocuments(documentIds: $ids) {{ documents {{ id number }} notes {_NOTICE} errors {_NOTICE} }} }}"""
+REOPEN = f"mutation ($ids: [ID!]!) {{ reopenDocuments(documentIds: $ids) {{ errors {_NOTICE} }} }}"
+HISTORY = f"""query ($id: ID!, $after: String) {{
+    activity(filter: {{documentId: $id}}, first: 100, after: $after) {{
+        {_MORE} nodes {{ action user {{ id }} }} }} }}"""
+VIEWER = "query { viewer { user { id } } }"
 UNPOSTED = f"""query ($kind: String!, $filter: DocumentFilter!, $after: String) {{
     documents(kind: $kind, filter: $filter, first: 1000, after: $after) {{
         {_MORE} nodes {{ id kind number postings {{ system error }} }} }} }}"""
@@ -97,6 +102,19 @@ class Batchwright:
         answer = self.ask(CANCEL, ids=ids)
         numbers = {order["id"]: order["number"] for order in answer["documents"]}
         return [f"{numbers[note['documentId']]}: {note['message']}" for note in answer["notes"]]
+
+    def reopen_own(self, cancelled: Sequence[str]) -> list[str]:
+        """Reopens and returns those that this client has cancelled. What a clerk has cancelled stays so."""
+        if not cancelled:
+            return []
+        me = self.ask(VIEWER)["user"]
+        own = [each for each in cancelled if self._cancelled_by(each) == me]
+        self.ask(REOPEN, ids=own)
+        return own
+
+    def _cancelled_by(self, document_id: str) -> Record | None:
+        newest_first = self._all(HISTORY, id=document_id)
+        return next((each["user"] for each in newest_first if each["action"] == "DOCUMENT_CANCELLED"), None)
 
     def _all(self, operation: str, **variables: Any) -> Iterator[Record]:
         after = None

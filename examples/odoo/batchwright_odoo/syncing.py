@@ -40,10 +40,13 @@ def _sync(ours: Batchwright, odoo: Odoo, branch: str, ids: Sequence[int], open_h
     answer = ours.ask(SAVE, documents=list(documents.values()))
     for rejected in answer["rejected"]:
         unfit[list(documents)[int(rejected["path"][1])]] = rejected["message"]
+    # After the save, so that nothing is invoiced as it was before its cancellation.
+    reopened = ours.reopen_own([each["id"] for each in answer["documents"] if each["status"] == "CANCELLED"])
+    ignored = [each["message"] for each in answer["ignored"] if each["documentId"] not in reopened]
     # What we hold of an unfit order is out of date, so it must not be invoiced.
     ours.hold([open_here[each] for each in unfit if each in open_here])
     standing = ours.cancel([open_here[each] for each in ended if each in open_here])
     for odoo_id, message in unfit.items():
         log.warning("%s It is %s.", message, "put on hold" if odoo_id in open_here else "left to Odoo")
-    for message in (*(notice["message"] for notice in answer["ignored"]), *standing):
+    for message in (*ignored, *standing):
         log.warning("%s", message)

@@ -5,7 +5,7 @@
 /** @import { Listed } from "../operations/documents.js" */
 /** @import { Route } from "./kinds.js" */
 import { change } from "../api/http.js";
-import { CANCEL_DOCUMENTS, HOLD_DOCUMENTS } from "../operations/document-actions.js";
+import { CANCEL_DOCUMENTS, HOLD_DOCUMENTS, REOPEN_DOCUMENTS } from "../operations/document-actions.js";
 import { hasRole } from "../shell/roles.js";
 import { button } from "../ui/controls.js";
 import { confirmed } from "../ui/dialogs/dialog.js";
@@ -33,9 +33,18 @@ async function hold(documents, onHold) {
 const cancel = (documents) =>
   confirmed(
     `Cancel ${nameOf({ documents })}?`,
-    "Nothing more is converted. Invoices and other documents that are made already stay, until you void or credit them.",
+    "Nothing more is converted, and no import changes that. Invoices and other documents that are made already stay, until you void or credit them.",
     "Yes, cancel",
     () => change(CANCEL_DOCUMENTS, { ids: idsOf(documents) }),
+  );
+
+/** @param {Listed[]} documents */
+const reopen = (documents) =>
+  confirmed(
+    `Reopen ${nameOf({ documents })}?`,
+    "What is left can be converted again, also by a schedule. A draft stays a draft, and a hold stays in place.",
+    "Yes, reopen",
+    () => change(REOPEN_DOCUMENTS, { ids: idsOf(documents) }),
   );
 
 /**
@@ -57,6 +66,8 @@ export function documentActions(chosen, { viewer, conversions, companies }, onCh
     sentAt || postings.some((each) => each.externalId || each.inProgress);
   /** @param {Listed} each */
   const isSaved = (each) => !each.batchNumber && !(isBooked(kind) && isClosed(each));
+  /** @param {Listed} each */
+  const isCredited = ({ quantities }) => kind === INVOICE && Number(quantities?.convertedHere) > 0;
 
   /** @param {string} label @param {(each: Listed) => unknown} fits @param {(documents: Listed[]) => Promise<unknown>} work */
   function offer(label, fits, work) {
@@ -98,8 +109,13 @@ export function documentActions(chosen, { viewer, conversions, companies }, onCh
     ),
     offer(
       isOne ? `Cancel ${kindName(kind)}` : "Cancel",
-      (each) => isSaved(each) && each.status !== "CANCELLED" && Number(each.quantities?.pending) !== 0,
+      (each) =>
+        isSaved(each) &&
+        !isCredited(each) &&
+        each.status !== "CANCELLED" &&
+        Number(each.quantities?.pending) !== 0,
       cancel,
     ),
+    offer("Reopen", (each) => isSaved(each) && each.status === "CANCELLED", reopen),
   ];
 }

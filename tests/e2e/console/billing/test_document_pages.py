@@ -64,6 +64,10 @@ async def test_a_void_keeps_its_reason_holds_the_order_and_is_marked_on_it(conso
     await console.answer("Yes, cancel")
     await expect(console.status).to_have_text(["Cancelled"])
     await console.shows("Cancelled sales order SO-1")
+    await console.press("Reopen")
+    await console.answer("Yes, reopen")
+    await expect(console.status).to_have_text(["Confirmed"])
+    await console.shows("Reopened sales order SO-1")
 
 
 async def test_a_part_invoiced_order_shows_what_is_left_also_on_a_phone(console, api):

@@ -1,0 +1,30 @@
+"""`batchwright reopen`."""
+
+from typing import Annotated
+
+import typer
+
+from cli.client.api import USER_ERRORS, connected
+from cli.client.documents import Company, find_documents
+from cli.client.terminal import AsJson, say, say_json
+
+_REOPEN = f"""mutation($ids: [ID!]!) {{
+    reopenDocuments(documentIds: $ids) {{ documents {{ id kind number company status }} {USER_ERRORS} }}
+}}"""
+
+
+def reopen(
+    numbers: Annotated[list[str], typer.Argument(metavar="NUMBER...", help="Documents, by number.")],
+    company: Company = None,
+    kind: Annotated[str, typer.Option(help="The documents' kind.")] = "SalesOrder",
+    as_json: AsJson = False,
+) -> None:
+    """Reopen cancelled orders, so that they can be converted again."""
+    with connected(as_json) as api:
+        ids = [each["id"] for each in find_documents(api, numbers, company, kind)]
+        reopened = api.change(_REOPEN, ids=ids)["documents"]
+    if as_json:
+        say_json({"documents": reopened})
+    else:
+        for each in reopened:
+            say(f"{each['number']} is {each['status']}.")
