@@ -30,6 +30,7 @@ enumeration(
     DOCUMENT_CREATED="Documents were saved or imported for the first time.",
     DOCUMENT_CHANGED="A save or an import changed documents.",
     DOCUMENT_CANCELLED="Documents were cancelled, other than by a save.",
+    DOCUMENT_REOPENED="Cancelled documents were reopened.",
     DOCUMENT_DELETED="A document was deleted.",
     DOCUMENT_HELD="Documents were put on hold.",
     DOCUMENT_RELEASED="Documents were released from a hold.",

@@ -9,7 +9,7 @@ from domain.checks import quoted
 from domain.documents.saving.inputs import StockInput
 from domain.imports.entries import Entry
 from domain.imports.errors import Problem, UnreadableCell
-from domain.imports.fields import PRICE, Field, Subject, folded
+from domain.imports.fields import MOMENT, PRICE, Field, Subject, folded
 from domain.imports.layouts.layout import Chosen
 from domain.imports.reading.mapping import FieldMapping
 from domain.imports.reading.survey import Findings
@@ -126,6 +126,8 @@ class Assembler:
                     kept, field_rows[field.name], first = value, number, cell
                     if self._first_row_decides:
                         break
+                elif field.format is MOMENT:  # a document has changed when any of its rows has
+                    kept = max(kept, value)
                 elif value != kept and (value or field.format is not PRICE):
                     earlier = f"{quoted(shown(first))} in row {field_rows[field.name]}"
                     name = in_words(field.name)
