@@ -28,6 +28,7 @@ from db.documents.documents import own_account
 from db.model.codes import DocumentStatus, Operator
 from db.model.conditions import ATTRIBUTE, NUMBER, Condition, Match
 from db.model.kinds import BOUGHT
+from db.model.tidying import tidy
 from db.tables import accounts, document_lines, documents, postings
 
 Fields = Mapping[str, ColumnElement[Any]]
@@ -89,6 +90,8 @@ def holds(condition: Condition, fields: Fields = DOCUMENT_FIELDS) -> ColumnEleme
     given: list[Any] = [
         dt.date.fromisoformat(text) if kind is dt.date else kind(text) for text in condition.values
     ]
+    if condition.field in ("item", "account"):
+        given = [*map(tidy, given), *given]  # an account that contradicts its namesake keeps its spelling
     match condition.operator:
         case Operator.IN:
             return _among(value, given)

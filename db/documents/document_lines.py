@@ -18,7 +18,11 @@ from db.model.fields import declared
 from db.tables import document_lines, documents
 
 with_document = document_lines.join(documents, looked_up(documents.c.id, document_lines.c.document_id))
-line_columns = columns(Line, document_lines)
+# A line is shown with the item that it states, and linked to stock and to other lines by the tidy one.
+line_columns = columns(
+    Line, document_lines, item=func.coalesce(document_lines.c.stated_item, document_lines.c.item)
+)
+_AS_STATED = names(Line).replace(" item,", " coalesce(stated_item, item),")
 _zero = literal_column("0", Numeric)
 # As `GivenLine.is_negative`.
 is_negative = func.coalesce(func.nullif(document_lines.c.amount, _zero), document_lines.c.unit_price) < _zero
@@ -81,7 +85,7 @@ def stocked(document_ids: Sequence[int]) -> Statement[tuple[int, str, Decimal]]:
 
 
 def with_sources(document_ids: Sequence[int]) -> Statement[Line]:
-    """As `of_documents`, and each with the numbers of where it came from."""
+    """As they are shown, and each with the numbers of where it came from."""
     read_line = reader(Line)
 
     def read(record: Sequence[Any]) -> Line:
@@ -90,7 +94,7 @@ def with_sources(document_ids: Sequence[int]) -> Statement[Line]:
         return line
 
     statement = sql(
-        f"""select {names(Line)}, source.* from document_lines l left join lateral (
+        f"""select {_AS_STATED}, source.* from document_lines l left join lateral (
             select d.number as source_document_number, d.kind, s.number as source_line_number
             from document_lines s,
                 lateral (select number, kind from documents where id = s.document_id limit 1) d
@@ -113,8 +117,9 @@ def insert(lines: Sequence[Line]) -> Statement[Any]:
 
 def replace(lines: Sequence[Line]) -> Statement[Any]:
     return sql(
-        f"""update document_lines l set {assignments(Line, "given")} from $lines given
-        where l.id = any(array[given.id])""",
+        f"""update document_lines l set {assignments(Line, "given")},
+            stated_item = case when l.item = given.item then stated_item end
+        from $lines given where l.id = any(array[given.id])""",
         lines=Rows(Line, lines),
     )
 

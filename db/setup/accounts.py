@@ -22,7 +22,9 @@ class Key(NamedTuple):
     code: str
 
 
-def of_company(reach: Reach, company: str, search: str | None) -> Listing[AccountRow]:
+def of_company(
+    reach: Reach, company: str, search: str | None, code: str | None = None
+) -> Listing[AccountRow]:
     """Accounts belong to no branch, so only a caller with the whole company sees them."""
     own = accounts.c
     query = select(*columns(AccountRow, accounts)).where(
@@ -31,9 +33,19 @@ def of_company(reach: Reach, company: str, search: str | None) -> Listing[Accoun
         scope.covers(own.company, null()),
         scope.sees_kind(literal(SALES_ORDER)) | scope.sees_kind(literal(INVOICE)),
         mentions(search, own.code, own.name) if search else true(),
+        true() if code is None else unindexed_code(own.code) == code,
     )
     # With the plain code in the list's index, the planner might read all of that to find one account.
     return Listing(query, AccountRow, [unindexed_code(own.code)], reach.values)
+
+
+def existing(tenant_id: int, keys: Sequence[Key]) -> Statement[Key]:
+    return sql(
+        """select k.* from $keys k join accounts a
+        on a.code = any(array[k.code]) and (a.tenant_id, a.company) = ($tenant, k.company)""",
+        tenant=tenant_id,
+        keys=Rows(Key, keys),
+    ).returning(Key)
 
 
 def lock_creating(tenant_id: int, keys: Sequence[Key]) -> Statement[AccountRow]:

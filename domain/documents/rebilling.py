@@ -1,7 +1,6 @@
 """A credit note that rebills makes its quantity pending on the order again. Voiding it takes that back."""
 
 from collections.abc import Mapping, Sequence
-from operator import attrgetter
 
 from db.core.database import Transaction
 from db.documents import document_lines, documents, lineage, open_documents, pools, sources
@@ -10,10 +9,13 @@ from db.model.access import Reach
 from db.model.codes import DocumentStatus
 from db.model.documents import ZERO, Document, Line
 from db.model.sources import OpenLine
+from db.model.tidying import tidy
 from db.postings import counts
 from domain.documents.money import fraction_of
 
-_terms = attrgetter("branch", "account", "currency", "prices_include_tax")
+
+def _terms(document: Document) -> tuple[object, ...]:
+    return document.branch, tidy(document.account or ""), document.currency, document.prices_include_tax
 
 
 def _credited(credit: Document, invoice: Document) -> list[tuple[Line, Line]]:
@@ -53,7 +55,7 @@ async def is_still_free(
     found = {line.id: line for line in await tx.all(sources.lines(OpenLine, field, [], line_ids))}
     for line, billed in pairs:
         own = found.get(billed.source_line_id or 0)
-        if own is None or own.item != line.item or not line.quantity <= own.available == own.pending:
+        if own is None or own.item != tidy(line.item) or not line.quantity <= own.available == own.pending:
             return False
         order = locked[own.document_id]
         if order.status is DocumentStatus.VOID or _terms(order) != _terms(credit):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from operator import itemgetter
 
+from db.model.tidying import tidy
 from domain.imports.errors import Note
 from domain.imports.fields import Subject, folded
 from domain.imports.layouts.layout import ANY_OTHER
@@ -52,6 +53,7 @@ def keyed(rows: Iterator[Row], subject: Subject, mapping: FieldMapping) -> Itera
         previous = cells
         name, outer, inner = [_first(row, positions) or constant for positions, constant in parts]
         if name:
+            name = name if subject is Subject.DOCUMENTS else tidy(name)
             key = name, f"{len(outer)}:{outer}{inner}" if outer and inner else ""
         elif not key[0] or subject is not Subject.DOCUMENTS:
             yield ("", str(row[0])), row

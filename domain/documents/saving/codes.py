@@ -1,0 +1,36 @@
+"""The spelling in which a document's account and items are saved."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from db.core.session import Session
+from db.model.documents import Deletion, Document
+from db.model.tidying import tidy
+from db.setup.accounts import Key
+from domain.documents.saving import editing
+from domain.documents.saving.inputs import DocumentInput
+from domain.errors import Fault
+from domain.setup.account_codes import respellings
+
+
+async def with_tidy_codes(
+    session: Session, tenant_id: int, given: Sequence[DocumentInput]
+) -> list[DocumentInput]:
+    accounts = await respellings(session, tenant_id, [Key(d.company, d.account) for d in given if d.account])
+    return [_tidied(each, accounts.get(Key(each.company, each.account or ""))) for each in given]
+
+
+def _tidied(document: DocumentInput, other_account: str | None) -> DocumentInput:
+    if other_account is None and all(line.item == tidy(line.item) for line in document.lines):
+        return document
+    lines = [replace(line, item=tidy(line.item)) for line in document.lines]
+    return replace(document, account=other_account or document.account, lines=lines)
+
+
+def stays_deleted(new: Document, given: DocumentInput, deletion: Deletion | None) -> Fault | None:
+    """The digest of what was deleted may hold the caller's own spellings."""
+    if deletion is None:
+        return None
+    lines = [replace(line, item=own.item) for line, own in zip(new.lines, given.lines, strict=True)]
+    as_spelt = replace(new, account=new.account and given.account, lines=lines)
+    return editing.stays_deleted(new, deletion) or editing.stays_deleted(as_spelt, deletion)
