@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 
 from db.core import locks
 from db.core.database import Transaction
-from db.model.access import Reach
+from db.model.access import Place, Reach
 from db.model.codes import Reason
 from db.model.setup import CompanyRow
 from db.setup import companies
@@ -23,6 +23,16 @@ class Places:
 
     def has(self, company: str, branch: str | None) -> bool:
         return company in self._branches and (branch is None or branch in self._branches[company])
+
+    def new_among(self, written: Iterable[tuple[str, str | None]]) -> list[Place]:
+        """What writing to these places has created. A new company comes before its branches."""
+        new = []
+        for company, branch in sorted(set(written)):
+            if company not in self._companies:
+                new.append(Place(company))
+            if branch is not None and branch not in self.company(company).branches:
+                new.append(Place(company, branch))
+        return list(dict.fromkeys(new))
 
     def check_company(self, company: str, *path: str | int) -> None:
         check_spelling("company", company, self._branches, *path)

@@ -4,12 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
+from typing import NamedTuple
 
 from db.core.database import Transaction, transactional
 from db.documents import stock
 from db.documents.stock import Amount, Store
+from db.model.access import Place
 from db.model.activity import Action, Topic
 from db.model.codes import Reason, Role
+from db.model.tidying import tidy
 from db.setup import companies, conversions
 from db.setup.companies import Branch
 from domain import checks, limits
@@ -22,19 +25,26 @@ from domain.setup.places import check_covered, load_places
 from domain.wording import plain
 
 
+class SavedStock(NamedTuple):
+    faults: list[Fault]
+    new_places: list[Place]
+
+
 @transactional
-async def set_stock(tx: Transaction, caller: Caller, levels: Sequence[StockInput]) -> None:
+async def set_stock(tx: Transaction, caller: Caller, levels: Sequence[StockInput]) -> SavedStock:
     caller.require(Role.OPERATOR)
     limits.at_most(limits.STOCK_LEVELS_IN_SAVE, levels, "stock levels in one call", "levels")
     with logged(tx, caller) as log:
-        faults = await write_stock(tx, caller, log, levels)
-    if faults:
-        raise Refusal(*faults[: limits.LISTED_FAULTS])
+        saved = await write_stock(tx, caller, log, levels)
+    if saved.faults:
+        raise Refusal(*saved.faults[: limits.LISTED_FAULTS])
+    return saved
 
 
-async def write_stock(tx: Transaction, caller: Caller, log: Log, levels: Sequence[StockInput]) -> list[Fault]:
-    """Writes the sound levels and returns the faults of the others."""
+async def write_stock(tx: Transaction, caller: Caller, log: Log, levels: Sequence[StockInput]) -> SavedStock:
+    """Writes the sound levels and reports the others."""
     await _check_keeps_stock(tx, caller)
+    levels = [replace(level, item=tidy(level.item)) for level in levels]
     faults: list[Fault] = []
     by_branch: defaultdict[Branch, dict[str, tuple[int, Decimal]]] = defaultdict(dict)
     for position, level in enumerate(levels):
@@ -74,7 +84,7 @@ async def write_stock(tx: Transaction, caller: Caller, log: Log, levels: Sequenc
             except Refusal as refused:
                 faults += refused.faults
         await tx.run(stock.move(store, moves))
-    return sorted(faults, key=lambda fault: fault.path[1])
+    return SavedStock(sorted(faults, key=lambda fault: fault.path[1]), places.new_among(by_branch))
 
 
 async def _check_keeps_stock(tx: Transaction, caller: Caller) -> None:

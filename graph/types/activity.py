@@ -55,6 +55,8 @@ enumeration(
     LAYOUT_DELETED="An import layout was deleted.",
     TENANT_SAVED="The tenant was created, or its settings changed.",
     COMPANY_SAVED="A company was created or changed.",
+    COMPANY_DELETED="An unused company was deleted.",
+    BRANCH_DELETED="An unused branch was deleted.",
     PERIOD_CLOSED="A company's books were closed through a date.",
     PERIOD_REOPENED="Days that were closed were opened again.",
     SERIES_SAVED="A number series was set.",

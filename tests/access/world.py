@@ -70,6 +70,7 @@ async def make_world(
     texts = {"account": document_text, "accountName": document_text, "attributes": {"route": document_text}}
     texts = BUYER | texts
     await admin.do("saveCompany", input={"code": company, **SELLER})
+    await admin.do("saveCompany", input={"code": f"{name}-unused", "addBranches": [f"{name}-unused"]})
     await admin.do("saveAccounts", accounts=[{"company": company, "code": f"{name}-account"}])
     items = [item, f"{document_text}-unstocked", *[item] * 6]
     endpoint = {"url": f"{site.url}/hook", "eventTypes": ["DOCUMENTS_CREATED"], "label": work_text}

@@ -16,7 +16,8 @@ from tests.support.repository import ROOT, SCHEMA
 
 PAGE = (ROOT / "docs/clients.md").read_text()
 MUTATIONS = SCHEMA.mutation_type.fields
-WITHOUT_IDENTITY = {"UserError", "Receipt", "Posting"}  # These tell of one call, or are in a parent's list.
+# These tell of one call, or are in a parent's list.
+WITHOUT_IDENTITY = {"UserError", "Receipt", "Posting", "Place"}
 
 
 def documented(name):

@@ -7,6 +7,7 @@ import strawberry
 
 from db.documents import stock
 from db.documents.stock import PlacedLevel
+from db.model.tidying import tidy
 from domain import checks, limits
 from domain.documents.saving import inputs
 from domain.setup.stock import set_stock
@@ -14,6 +15,7 @@ from graph.context import Info
 from graph.describe import argument, field, filled, optional
 from graph.types.errors import Answer, UserError, answer, errors_field
 from graph.types.pages import After, Connection, First, Pages, paged
+from graph.types.places import Place, new_places_field
 
 
 @strawberry.type(description="What a branch has of an item.")
@@ -40,6 +42,7 @@ async def _stock_levels(
     items: Annotated[list[str], argument("The items' codes.")],
 ) -> list[PlacedLevel]:
     limits.at_most(limits.STOCK_LEVELS_IN_SAVE, items, "items", "items")
+    items = list(map(tidy, items))
     levels = {
         row.item: row
         for row in await info.context.all(stock.levels(info.context.reach, company, branch, items))
@@ -71,6 +74,7 @@ async def _set_stock(
 
 @strawberry.type(description="The answer to setStock.")
 class StockPayload:
+    new_places: list[Place] = new_places_field()
     errors: list[UserError] = errors_field()
 
 

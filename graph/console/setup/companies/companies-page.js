@@ -10,8 +10,9 @@ import { h } from "../../ui/dom.js";
 import { badge, emptyState } from "../../ui/feedback.js";
 import { day } from "../../ui/format.js";
 import { link, notFound, pageHeader } from "../../ui/page.js";
-import { table, twoLines } from "../../ui/tables/table.js";
+import { rowButton, table, twoLines } from "../../ui/tables/table.js";
 import { companyForm } from "./company-form.js";
+import { deletePlace } from "./deleting.js";
 
 export const NEW_COMPANY = address("companies", "", { new: "1" });
 
@@ -41,6 +42,14 @@ export async function companiesPage(visit) {
   const chosen = companies.find(({ code }) => code === id);
   if (chosen || query.has("new")) return companyForm(chosen, companies, tenant.timeZone, visit);
   if (id) return notFound("Company");
+  /** @param {WholeCompany} company */
+  const remove = async (company) => (await deletePlace(company)) && visit.reload();
+  /** @type {Column<WholeCompany>} */
+  const actions = {
+    label: "Actions",
+    look: "figure span",
+    cell: (company) => rowButton("Delete…", `Delete ${company.code} or a branch`, () => remove(company)),
+  };
   return [
     pageHeader("Companies", {
       below: "Who issues the invoices.",
@@ -50,7 +59,7 @@ export async function companiesPage(visit) {
       "section",
       "card",
       companies.length
-        ? table("Companies", COLUMNS, companies)
+        ? table("Companies", [...COLUMNS, actions], companies)
         : emptyState("No companies yet", "Add the one whose name is to stand on the invoices."),
     ),
   ];

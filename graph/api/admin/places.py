@@ -1,0 +1,42 @@
+"""Deleting a company or a branch."""
+
+from typing import Annotated
+
+import strawberry
+
+from db.model.access import Place
+from domain.setup.deleting_places import delete_place
+from graph.context import Info
+from graph.describe import argument, field
+from graph.types.errors import Answer, DeletePayload, answer
+
+CompanyCode = Annotated[str, argument("The company's code.")]
+
+
+async def _delete_company(
+    info: Info,
+    company: CompanyCode,
+    with_contents: Annotated[bool, argument("Delete its stock and accounts too.")] = False,
+) -> Answer:
+    deleting = delete_place(info.context.db, info.context.caller, Place(company), with_contents=with_contents)
+    return await answer(deleting, result=company)
+
+
+async def _delete_branch(
+    info: Info,
+    company: CompanyCode,
+    branch: Annotated[str, argument("The branch's code.")],
+    with_contents: Annotated[bool, argument("Delete its stock too.")] = False,
+) -> Answer:
+    place = Place(company, branch)
+    return await answer(
+        delete_place(info.context.db, info.context.caller, place, with_contents=with_contents), result=branch
+    )
+
+
+@strawberry.type
+class Mutation:
+    delete_company: DeletePayload = field(
+        "Deletes an unused company, with its details, branches and series. For admins.", _delete_company
+    )
+    delete_branch: DeletePayload = field("Deletes an unused branch. For admins.", _delete_branch)
