@@ -5,6 +5,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from cli.client.exits import Json
+from cli.client.places import place_name
 from cli.client.terminal import counted, say, warn
 
 _FLAGS = {
@@ -51,16 +52,38 @@ def tell(file: Path, report: Json, noun: str) -> None:
         listed = report.get(key, [])
         for each in listed:
             warn(f"{file}: {_placed(each)}")
-        if unlisted := report.get(count, 0) - len(listed):
-            warn(f"{file}: {counted(unlisted, f'more {what}')} not listed")
+        _tell_unlisted(file, report.get(count, 0) - len(listed), what)
+    if any("number prefix" in each["message"] for each in report.get("problems", ())):
+        warn(f"{file}: For another store's file, use --number-prefix TEXT")
     if advice := report.get("advice"):
         warn(f"{file}: {advice['message']} Use --map {advice['unmap']}=")
-    if report.get("dryRun"):
-        for change in report["changes"]:
-            totals = f"total {change['before']}, then {change['after']} {change['currency']}"
-            say(f"{file}: {change['document']} would change in {', '.join(change['fields'])}: {totals}")
     if "errors" not in report or report.get("dryRun"):
+        _tell_changes(file, report, noun)
+        _tell_places(file, report, noun)
         _tell_counts(file, report, noun)
+
+
+def _tell_unlisted(file: Path, count: int, what: str) -> None:
+    if count:
+        warn(f"{file}: {counted(count, f'more {what}')} not listed")
+
+
+def _tell_changes(file: Path, report: Json, noun: str) -> None:
+    verb = "would change" if report["dryRun"] else "changed"
+    for change in report["changes"]:
+        totals = f"total {change['before']}, then {change['after']} {change['currency']}"
+        say(f"{file}: {change['document']} {verb} in {', '.join(change['fields'])}: {totals}")
+    if report["changes"]:
+        _tell_unlisted(file, report["changed"] - len(report["changes"]), f"changed {noun}")
+
+
+def _tell_places(file: Path, report: Json, noun: str) -> None:
+    for place in report["places"]:
+        say(f"{file}: {counted(place['count'], noun)} for {place_name(place)}")
+    _tell_unlisted(file, report["placeCount"] - len(report["places"]), "place")
+    for place in report["newPlaces"]:
+        say(f"{file}: {'would create' if report['dryRun'] else 'created'} {place_name(place)}")
+    _tell_unlisted(file, report["newPlaceCount"] - len(report["newPlaces"]), "new place")
 
 
 def _tell_counts(file: Path, report: Json, noun: str) -> None:

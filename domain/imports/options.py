@@ -18,6 +18,7 @@ class ImportOptions:
     encoding: str | None = None  # of a CSV file; UTF-8 unless given
     sheet: str | None = None  # of a workbook
     layout: str | None = None  # the headers decide, unless given
+    number_prefix: str | None = None  # goes before each document's number; "" overrules a layout's
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -26,4 +27,5 @@ class Mode:
 
     skip_invalid: bool = False
     dry_run: bool = False
+    known_places_only: bool = False  # refuse a file that would create a company or a branch
     save_layout: str | None = None  # the name under which to keep its options

@@ -6,9 +6,13 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from operator import attrgetter
 
+from db.model.access import Place
+from db.model.documents import Document
 from domain.imports.errors import Note, Problem
 from domain.imports.options import Mode
 from domain.limits import LISTED_FAULTS
+
+_NAMED_IN_MESSAGE = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +53,8 @@ class Report:
         default_factory=lambda: defaultdict(Decimal)
     )  # of the confirmed
     unconfirmed: Counter[str] = field(default_factory=Counter)  # by status
+    places: Counter[Place] = field(default_factory=Counter)  # how many of the sound ones each has
+    new_places: list[Place] = field(default_factory=list)
     changes: list[Change] = field(default_factory=list)
     note_count: int = 0
     notes: list[Note] = field(default_factory=list)
@@ -69,7 +75,15 @@ class Report:
 
     @property
     def is_refused(self) -> bool:
+        return self.has_problems or self.has_unwanted_places
+
+    @property
+    def has_problems(self) -> bool:
         return bool(self.skipped) and not self.mode.skip_invalid
+
+    @property
+    def has_unwanted_places(self) -> bool:
+        return bool(self.new_places) and self.mode.known_places_only
 
     def skip(self, problems: Sequence[Problem]) -> None:
         """Notes one entry that has problems."""
@@ -92,25 +106,50 @@ class Report:
         if len(self.changes) < LISTED_FAULTS:
             self.changes.append(change)
 
+    def count_places(self, *written: Sequence[Document]) -> None:
+        """A document may be in several of the lists."""
+        named = {(d.company, d.branch, d.kind, d.number) for documents in written for d in documents}
+        self.places.update(Place(company, branch) for company, branch, *_ in named)
+
+    def note_withdrawn(self, stored: Sequence[Document]) -> None:
+        """Those of which only the status was saved."""
+        self.count_places(stored)
+        for each in stored:
+            total = f"{each.payable:f}"
+            self.change(Change(each.number, ["status"], total, total, each.currency))
+
     @property
     def problems(self) -> list[Problem]:
         """By row. Past the limit, naming each faulty entry goes before telling all about one."""
         return sorted((self._first_problems + self._further_problems)[:LISTED_FAULTS], key=attrgetter("row"))
 
 
-class FileHasProblems(Exception):
-    """Nothing was written."""
-
-    def __init__(self, report: Report) -> None:
-        super().__init__(
-            f"Nothing was imported, because {report.skipped:,} of {report.total:,} could not be saved. "
-            "Correct the file, or leave those out."
-        )
+class NothingWritten(Exception):
+    def __init__(self, report: Report, cause: str) -> None:
+        super().__init__(f"Nothing was imported, because {cause}")
         if not report.mode.dry_run:
             report.created = report.changed = report.returns = 0
-            for found in (report.totals, report.unconfirmed, report.changes):
+            for found in (report.totals, report.unconfirmed, report.changes, report.places):
                 found.clear()
         self.report = report
+
+
+class FileHasProblems(NothingWritten):
+    def __init__(self, report: Report) -> None:
+        share = f"{report.skipped:,} of {report.total:,}"
+        super().__init__(report, f"{share} could not be saved. Correct the file, or leave those out.")
+        if not report.mode.dry_run:
+            report.new_places.clear()
+
+
+class FileHasNewPlaces(NothingWritten):
+    def __init__(self, report: Report) -> None:
+        names = [
+            f"the branch {each.branch} of {each.company}" if each.branch else f"the company {each.company}"
+            for each in report.new_places[:_NAMED_IN_MESSAGE]
+        ]
+        more = f" and {rest:,} more" if (rest := len(report.new_places) - len(names)) else ""
+        super().__init__(report, f"it would create {', '.join(names)}{more}.")
 
 
 class Rehearsed(Exception):

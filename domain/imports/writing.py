@@ -8,15 +8,18 @@ from typing import Any
 
 from db.core.database import Transaction, transactional
 from db.documents import stock
+from db.model.access import Place
+from db.model.tidying import tidy
 from domain.access.caller import Caller
 from domain.activity.bulk import Log, logged
 from domain.documents.saving.inputs import StockInput
 from domain.imports.entries import Entry, place_faults
 from domain.imports.layouts.saved import keep_layout
 from domain.imports.options import Mode
+from domain.imports.prefixing import keep_earlier_numbers
 from domain.imports.reading.reader import Reading
 from domain.imports.reading.slices import Slices
-from domain.imports.report import FileHasProblems, Rehearsed, Report
+from domain.imports.report import FileHasNewPlaces, FileHasProblems, Rehearsed, Report
 from domain.patch import Changes
 from domain.setup.accounts import write_accounts
 from domain.setup.stock import write_stock
@@ -40,13 +43,17 @@ async def write_entries(
     with logged(tx, caller, means=" by import") as log:
         async with aclosing(Slices(reading, SLICE_ROWS)) as slices:
             async for piece in slices:
+                if prefix := reading.layout.options.number_prefix:
+                    await keep_earlier_numbers(tx, caller.tenant_id, piece, prefix)
                 await write(tx, caller, log, piece, slices, report)
                 await tx.write_activity()
                 for entry in piece:
                     if entry.problems:
                         report.skip(entry.problems)
-    if report.skipped and not mode.skip_invalid:
+    if report.has_problems:
         raise FileHasProblems(report)
+    if report.has_unwanted_places:
+        raise FileHasNewPlaces(report)
     if mode.dry_run:
         raise Rehearsed(report)
     return report
@@ -64,6 +71,8 @@ async def write_account_slice(
     place_faults(saved.faults, [entry for entry in piece if entry.value])
     report.created += saved.created
     report.changed += saved.changed
+    report.places.update(Place(each.value["company"]) for each in piece if each.value and not each.problems)
+    report.new_places += saved.new_places
 
 
 async def write_stock_slice(
@@ -76,10 +85,13 @@ async def write_stock_slice(
 ) -> None:
     given = [entry.value for entry in piece if entry.value]
     before = await _stock_on_hand(tx, caller, given)
-    place_faults(await write_stock(tx, caller, log, given), [entry for entry in piece if entry.value])
+    saved = await write_stock(tx, caller, log, given)
+    place_faults(saved.faults, [entry for entry in piece if entry.value])
+    report.new_places += saved.new_places
     for entry in piece:
         if (level := entry.value) and not entry.problems:
-            old = before.get((level.company, level.branch, level.item))
+            old = before.get((level.company, level.branch, tidy(level.item)))
+            report.places[Place(level.company, level.branch)] += 1
             report.created += old is None
             report.changed += old not in (None, level.on_hand)
 
@@ -90,7 +102,7 @@ async def _stock_on_hand(
     items = defaultdict(list)
     for level in levels:
         if "\0" not in level.company + level.branch + level.item:  # PostgreSQL would refuse the whole query
-            items[level.company, level.branch].append(level.item)
+            items[level.company, level.branch].append(tidy(level.item))
     return {
         (company, branch, stored.item): stored.on_hand
         for (company, branch), wanted in items.items()

@@ -5,9 +5,11 @@ from dataclasses import asdict
 from domain.imports.fields import Subject
 from domain.imports.preview import Preview
 from domain.imports.report import Report
+from domain.limits import LISTED_FAULTS
 
 
 def report_body(report: Report) -> dict[str, object]:
+    places = sorted(report.places.items(), key=lambda each: (each[0].company, each[0].branch))
     return {
         "layout": report.layout,
         "dryRun": report.mode.dry_run,
@@ -22,6 +24,10 @@ def report_body(report: Report) -> dict[str, object]:
         "held": report.held,
         "totals": [{"currency": code, "amount": f"{sum_:f}"} for code, sum_ in sorted(report.totals.items())],
         "unconfirmed": report.unconfirmed,
+        "placeCount": len(places),
+        "places": [asdict(place) | {"count": count} for place, count in places[:LISTED_FAULTS]],
+        "newPlaceCount": len(report.new_places),
+        "newPlaces": [asdict(place) for place in report.new_places[:LISTED_FAULTS]],
         "changes": [asdict(change) for change in report.changes],
         "noteCount": report.note_count,
         "notes": [asdict(note) for note in report.notes],
@@ -42,6 +48,7 @@ def preview_body(seen: Preview, subject: Subject) -> dict[str, object]:
         "rows": seen.rows,
         "columns": seen.columns,
         "constants": seen.constants,
+        "numberPrefix": seen.options.number_prefix or None,
         "notation": {
             "dateOrder": seen.options.date_order,
             "decimalMark": seen.options.decimal_mark,

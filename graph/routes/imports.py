@@ -21,7 +21,7 @@ from domain.imports.errors import FileRefusal, NoRoom
 from domain.imports.fields import Subject
 from domain.imports.importer import Importer, Upload
 from domain.imports.options import ImportOptions, Mode
-from domain.imports.report import FileHasProblems
+from domain.imports.report import FileHasProblems, NothingWritten
 from domain.imports.uploads import TooManyFiles
 from graph.routes.import_answers import preview_body, report_body
 from graph.routes.parameters import check_names, is_set
@@ -39,8 +39,10 @@ _PARAMETERS = {  # by the attribute of ImportOptions
     "sheet": "sheet",
     "rates": "rates",
     "layout": "layout",
+    "number_prefix": "numberPrefix",
 }
 _SKIP_INVALID = "skipInvalid"
+_KNOWN_PLACES_ONLY = "knownPlacesOnly"
 
 Handler = Callable[[Caller, Upload, QueryParams], Awaitable[Response]]
 
@@ -54,16 +56,15 @@ def routes(db: Database, gate: Gate) -> list[Route]:
         mode = Mode(
             skip_invalid=is_set(query, _SKIP_INVALID),
             dry_run=is_set(query, "dryRun"),
+            known_places_only=is_set(query, _KNOWN_PLACES_ONLY),
             save_layout=query.get("saveLayout"),
         )
         try:
             report = await importer.run(caller, upload, mode)
-        except FileHasProblems as refused:
+        except NothingWritten as refused:
+            option = _SKIP_INVALID if isinstance(refused, FileHasProblems) else _KNOWN_PLACES_ONLY
             errors = [
-                {
-                    "message": str(refused),
-                    "extensions": {"code": Reason.INVALID_INPUT, "option": _SKIP_INVALID},
-                }
+                {"message": str(refused), "extensions": {"code": Reason.INVALID_INPUT, "option": option}}
             ]
             return JSONResponse(report_body(refused.report) | {"errors": errors}, 422)
         return JSONResponse(report_body(report))
@@ -116,7 +117,7 @@ async def _content(request: Request) -> AsyncIterator[bytes]:
 
 
 def _options(query: QueryParams) -> ImportOptions:
-    known = [*_PARAMETERS.values(), _SKIP_INVALID, "dryRun", "saveLayout"]
+    known = [*_PARAMETERS.values(), _SKIP_INVALID, _KNOWN_PLACES_ONLY, "dryRun", "saveLayout"]
     check_names(query, known, repeatable=("map", "set", "status"))
     return ImportOptions(
         columns=_pairs(query, "map", "FIELD=COLUMN"),
@@ -128,6 +129,7 @@ def _options(query: QueryParams) -> ImportOptions:
         statuses=_pairs(query, "status", "VALUE=STATUS"),
         rates=query.get("rates"),
         layout=query.get("layout"),
+        number_prefix=query.get("numberPrefix"),
     )
 
 

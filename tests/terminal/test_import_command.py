@@ -79,3 +79,29 @@ async def test_an_import_shows_its_notes(terminal):
     assert "row 3: Hidden rows are read" in result.stderr
     assert "column taxPercent: Column F is hidden" in result.stderr
     assert 'hidden.xlsx: Only the sheet "Orders"' in result.stderr
+
+
+async def test_an_import_names_its_places_and_changes_and_a_mistyped_place_is_deleted(
+    terminal, api, tmp_path
+):
+    file = tmp_path / "orders.csv"
+    file.write_text(f"{HEADER}\n1,2026-03-02,TEA,1,2\n")
+    flags = [*PLACE, "--number-prefix", "DE-"]
+
+    refused = await terminal.run("import", file, *flags, "--known-places-only", code=1)
+    assert "it would create the company ACME, the branch NORTH of ACME." in refused.stderr
+    assert "created the branch NORTH of ACME" in (await terminal.run("import", file, *flags)).stdout
+    file.write_text(f"{HEADER}\n1,2026-03-02,TEA,3,2\n")
+    told = (await terminal.run("import", file, *flags)).stdout
+    assert "DE-1 changed in lines: total 2.00, then 6.00 GBP" in told
+    assert "1 document for the branch NORTH of ACME" in told and "created the" not in told
+
+    await api.stock(branch="NROTH", TEA=0)
+    await terminal.run("company", "ACME", "--delete-branch", "NROTH")
+    saved = await terminal.run("account", "AMCE", "A ", "--set", "name=Anna")
+    assert "Created the company AMCE" in saved.stderr and saved.stdout.startswith("A\n")
+    assert "Use --with-contents" in (await terminal.run("company", "AMCE", "--delete", code=1)).stderr
+    await terminal.run("company", "AMCE", "--delete", "--with-contents")
+    await terminal.run("series", "AMCE", "Invoice", "--set", "width=4", code=1)
+    assert await api.call("series", "kind") == []
+    assert await api.call("companies", "code branches") == [{"code": "ACME", "branches": ["NORTH"]}]

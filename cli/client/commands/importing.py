@@ -35,6 +35,9 @@ def import_files(
     company: Annotated[str | None, typer.Option(help="The company, where the file gives none.")] = None,
     branch: Annotated[str | None, typer.Option(help="The branch, where the file gives none.")] = None,
     currency: Annotated[str | None, typer.Option(help="The currency, where the file gives none.")] = None,
+    number_prefix: Annotated[
+        str | None, typer.Option(help="Put this before each number, to keep two stores' orders apart.")
+    ] = None,
     columns: Annotated[
         list[str] | None, typer.Option("--map", metavar="FIELD=COLUMN", help="Read a field from this column.")
     ] = None,
@@ -60,6 +63,9 @@ def import_files(
     skip_invalid: Annotated[
         bool, typer.Option("--skip-invalid", help="Leave out documents with errors, and save the rest.")
     ] = False,
+    known_places_only: Annotated[
+        bool, typer.Option("--known-places-only", help="Refuse a file that would create a company or branch.")
+    ] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Report what would happen, and save nothing.")
     ] = False,
@@ -68,7 +74,7 @@ def import_files(
     """Load documents, stock or accounts from files. A file with any error writes nothing."""
     shorthands = {"kind": kind, "company": company, "branch": branch, "currency": currency}
     options = {"dateOrder": date_order, "decimalMark": decimal_mark, "encoding": encoding, "sheet": sheet}
-    options |= {"rates": rates, "layout": layout, "saveLayout": save_layout}
+    options |= {"rates": rates, "layout": layout, "saveLayout": save_layout, "numberPrefix": number_prefix}
     query = [
         *(("map", pair) for pair in columns or ()),
         *(("set", pair) for pair in constants or ()),
@@ -76,6 +82,7 @@ def import_files(
         *(("set", f"{field}={value}") for field, value in shorthands.items() if value is not None),
         *((name, value) for name, value in options.items() if value is not None),
         ("skipInvalid", str(skip_invalid).lower()),
+        ("knownPlacesOnly", str(known_places_only).lower()),
         ("dryRun", str(dry_run).lower()),
     ]
     subject = "stock" if stock else "accounts" if accounts else "documents"

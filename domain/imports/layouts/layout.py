@@ -3,11 +3,17 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from db.model.setup import CompanyRow
 from domain.imports.fields import Subject, folded
 from domain.imports.options import ImportOptions
 
 ANY_OTHER = "*"
 NO_LAYOUT = "none"
+
+
+def fixed_value(options: ImportOptions, name: str) -> str | None:
+    given = {folded(field): value.strip() for field, value in options.constants.items()}
+    return given.get(folded(name)) or None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -51,7 +57,10 @@ class Setup:
     """What the tenant has stored that bears on reading a file."""
 
     layouts: Sequence[SavedLayout] = ()
-    currencies: Sequence[tuple[str, str]] = ()  # of the companies that have one
+    companies: Sequence[CompanyRow] = ()  # those that the caller sees
+
+    def company(self, code: str | None) -> CompanyRow:
+        return next((each for each in self.companies if each.code == code), CompanyRow())
 
 
 NO_SETUP = Setup()

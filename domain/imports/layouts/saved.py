@@ -15,7 +15,7 @@ from domain.activity.recording import record
 from domain.errors import invalid, not_found, refusal
 from domain.imports.fields import Subject, folded
 from domain.imports.layouts.built_in import SHOPS
-from domain.imports.layouts.layout import NO_LAYOUT, SavedLayout, Setup
+from domain.imports.layouts.layout import NO_LAYOUT, SavedLayout, Setup, fixed_value
 from domain.imports.options import ImportOptions
 
 _OF_ONE_FILE = ("number", "date", "sourceUpdatedAt")  # the next file must not take these fixed values
@@ -32,8 +32,7 @@ async def saved_layouts(session: Session, caller: Caller) -> list[SavedLayout]:
 
 
 def _is_within(layout: SavedLayout, caller: Caller) -> bool:
-    fixed = {folded(name): value for name, value in layout.options.constants.items()}
-    company, branch = fixed.get("company"), fixed.get("branch")
+    company, branch = fixed_value(layout.options, "company"), fixed_value(layout.options, "branch")
     return caller.reach.places is None or any(
         company in (None, place.company) and (place.branch is None or branch in (None, place.branch))
         for place in caller.reach.places
@@ -41,9 +40,7 @@ def _is_within(layout: SavedLayout, caller: Caller) -> bool:
 
 
 async def load_setup(session: Session, caller: Caller) -> Setup:
-    own = await session.all(companies.visible(caller.reach))
-    currencies = [(company.code, company.currency) for company in own if company.currency]
-    return Setup(await saved_layouts(session, caller), currencies)
+    return Setup(await saved_layouts(session, caller), await session.all(companies.visible(caller.reach)))
 
 
 async def keep_layout(tx: Transaction, caller: Caller, layout: SavedLayout) -> None:
@@ -54,7 +51,8 @@ async def keep_layout(tx: Transaction, caller: Caller, layout: SavedLayout) -> N
     others = [each for each in await saved_layouts(tx, caller) if folded(each.name) != folded(name)]
     limits.at_most(limits.IMPORT_LAYOUTS, len(others) + 1, "saved layouts", "saveLayout")
     fixed = {f: v for f, v in layout.options.constants.items() if folded(f) not in map(folded, _OF_ONE_FILE)}
-    options = checks.json_object(asdict(replace(layout.options, constants=fixed)), "saveLayout")
+    kept = replace(layout.options, constants=fixed, number_prefix=layout.options.number_prefix or None)
+    options = checks.json_object(asdict(kept), "saveLayout")
     headers = [checks.text(header, "header") or "" for header in layout.headers]
     row = LayoutRow(folded(name), name, layout.subject.name, headers, options)
     if await tx.all(layouts.save(caller.tenant_id, row)):

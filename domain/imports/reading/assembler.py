@@ -82,7 +82,7 @@ class Assembler:
         self.line = _Part(subject, mapping, findings, of_line=True)
         self.mapping, self.shop = mapping, layout.shop
         self.faults: list[tuple[int, str, str, Reason]] = []
-        self._subject = subject
+        self._subject, self._prefix = subject, layout.options.number_prefix
         self._headers = {folded(column.field.name): column.header for column in reversed(mapping.columns)}
         self._first_row_decides = bool(layout.shop and layout.shop.first_row_decides)
 
@@ -134,6 +134,8 @@ class Assembler:
             if last != "":
                 values[argument] = _joined(values[argument], kept, field) if argument in values else kept
         values = self.head.constants | values
+        if self._prefix and values.get("number"):
+            values["number"] = f"{self._prefix}{values['number']}"
         self.require(self.head, values, rows[0][0])
         return values, field_rows
 

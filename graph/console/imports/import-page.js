@@ -15,6 +15,7 @@ import { link, pageHeader } from "../ui/page.js";
 import { supersedingSignals } from "../ui/timing.js";
 import { savedLayouts } from "./layouts.js";
 import { chosenMapping, fitsMapping, gapFillers, mappingTables, usualValues } from "./mapping.js";
+import { newPlacesQuestion, origin } from "./places.js";
 import { layoutChoices, notationFields, question } from "./questions.js";
 import { changeTable, counts, rowProblems, savedCount, verdict } from "./report.js";
 import { importFile, newUpload, previewFile } from "./upload.js";
@@ -94,14 +95,15 @@ export async function importPage(visit) {
       const report = await importFile(upload, mode);
       if (!report.dryRun) finish(upload, report);
       const said = verdict(upload.file.name, report, waysOn(upload, report));
-      draw(outcome, said, counts(report), report.dryRun && changeTable(report), rowProblems(report));
+      draw(outcome, said, counts(report), changeTable(report), rowProblems(report));
     } catch (error) {
       const report = error instanceof Refused && error.body.problems && error.body;
       const again = () => run(upload, mode);
-      draw(
-        outcome,
-        report ? [faulty(upload, mode, report), rowProblems(report)] : refusal(error, upload, again),
-      );
+      const create = () => run(upload, { ...mode, knownPlacesOnly: false });
+      if (!report) draw(outcome, refusal(error, upload, again));
+      else if (report.errors[0].extensions.option === "knownPlacesOnly")
+        draw(outcome, newPlacesQuestion(report, create));
+      else draw(outcome, faulty(upload, mode, report), rowProblems(report));
     }
     outcome.firstElementChild?.scrollIntoView({ block: "center" });
   }
@@ -118,12 +120,15 @@ export async function importPage(visit) {
     /** @type {HTMLFormElement} */
     const form = h(
       "form",
-      "card",
+      // An answer about other choices must not be given for these.
+      { class: "card", oninput: () => outcome.querySelector(".asks-first")?.remove() },
       h("div", "toolbar", h("h2", "", `Match the columns of ${upload.file.name}`)),
       h(
         "div",
         "fields padded",
         field("Layout", layout),
+        subject === "documents" &&
+          field("Number prefix", input(upload, "numberPrefix"), "Keeps two stores' order numbers apart."),
         field("Save these choices as", input(upload, "saveLayout"), "For the next file with these headers."),
       ),
       mappingTables(upload, seen, kinds),
@@ -135,7 +140,7 @@ export async function importPage(visit) {
           "div",
           "actions",
           button("Check only", send({ dryRun: true })),
-          button(`Import ${SUBJECTS[subject].toLowerCase()}`, send({}), "primary"),
+          button(`Import ${SUBJECTS[subject].toLowerCase()}`, send({ knownPlacesOnly: true }), "primary"),
         ),
       ),
     );
@@ -148,7 +153,8 @@ export async function importPage(visit) {
     draw(outcome);
     draw(mapping, loading("Reading the file…"));
     try {
-      let seen = await previewFile(upload);
+      const from = origin(visit, subject);
+      let seen = await previewFile(upload, from);
       const earlier = unfinished && fitsMapping(unfinished, seen) ? unfinished : null;
       if (
         earlier?.notation.layout &&
@@ -156,11 +162,11 @@ export async function importPage(visit) {
         seen.layouts.includes(earlier.notation.layout)
       ) {
         upload.notation.layout = earlier.notation.layout;
-        seen = await previewFile(upload);
+        seen = await previewFile(upload, from);
       }
       if (loadSignal.aborted) return;
       const chosen = earlier ? chosenMapping(earlier) : { columns: {}, constants: {} };
-      unfinished = Object.assign(upload, chosen, {
+      unfinished = Object.assign(upload, { numberPrefix: seen.numberPrefix }, chosen, {
         seen,
         constants: { ...gapFillers(usual, seen), ...seen.constants, ...chosen.constants },
       });

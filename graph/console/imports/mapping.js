@@ -32,7 +32,8 @@ export const fitsMapping = ({ columns, seen }, file) =>
   Object.values({ ...seen?.columns, ...columns }).every((header) => !header || file.headers.includes(header));
 
 /** What was chosen by hand, to use for a corrected file. @param {Upload} earlier */
-export const chosenMapping = ({ columns, constants, saveLayout, seen }) => ({
+export const chosenMapping = ({ columns, constants, numberPrefix, saveLayout, seen }) => ({
+  ...(numberPrefix !== seen?.numberPrefix && { numberPrefix }),
   columns: { ...columns },
   constants: Object.fromEntries(
     Object.entries(constants).filter(([name, value]) => value !== seen?.constants[name]),

@@ -8,6 +8,7 @@ import { counted, money, number, plural, words } from "../ui/format.js";
 import { fieldName } from "../ui/forms/conditions.js";
 import { figures } from "../ui/page.js";
 import { table } from "../ui/tables/table.js";
+import { placesWritten } from "./places.js";
 
 /** @param {Report} report */
 export const savedCount = ({ created, changed, unchanged }) => created + changed + unchanged;
@@ -59,6 +60,7 @@ export function counts(report) {
       ),
       ...(sums && { "Confirmed total": sums }),
     }),
+    placesWritten(report),
     sums &&
       h("p", "muted", "The total is less returns, and before any tax that a company's default rate adds."),
     ignoredColumns.length > 0 && h("p", "muted", `Columns that were not used: ${ignoredColumns.join(", ")}.`),
@@ -66,7 +68,7 @@ export function counts(report) {
 }
 
 /** @param {Report} report @returns {Child} */
-export const changeTable = ({ changes }) =>
+export const changeTable = ({ changes, changed }) =>
   changes.length > 0 &&
   h(
     "section",
@@ -81,6 +83,8 @@ export const changeTable = ({ changes }) =>
       ],
       changes,
     ),
+    changed > changes.length &&
+      h("p", "table-footer", `The first ${number(changes.length)} of ${counted(changed, "change")}`),
   );
 
 /** @param {Report} report @returns {Child} */

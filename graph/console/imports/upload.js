@@ -10,13 +10,15 @@ import { request } from "../api/http.js";
  * @property {Record<string, string | null>} columns field → header
  * @property {Record<string, string | null>} constants field → the value for rows that give none
  * @property {Record<string, string | null>} statuses a value in the file → the status that it means
+ * @property {string | null} [numberPrefix] goes before each document's number
  * @property {string | null} [saveLayout] the name under which to keep these choices
  * @property {FilePreview} [seen] how the server reads the file when nothing is chosen
  *
  * @typedef {{ name: string, required?: boolean, standIn?: string | null }} Field a stand-in will do in its place
  * @typedef {{ headers: string[], rows: string[][], columns: Record<string, string>, fields: Field[],
  *   constants: Record<string, string>, layout: string | null, layouts: string[],
- *   notation: Record<string, string | null> }} FilePreview
+ *   notation: Record<string, string | null>, numberPrefix: string | null }} FilePreview
+ * @typedef {{ company: string, branch: string | null }} Place
  * @typedef {{ row: number, column: string | null, document: string | null, message: string }} RowProblem
  * @typedef {{ row: number | null, column: string | null, document: string | null, message: string }} Note
  * @typedef {{ document: string, fields: string[], before: string, after: string, currency: string }} Change
@@ -24,9 +26,13 @@ import { request } from "../api/http.js";
  *   ignoredColumns: string[], problemCount: number, problems: RowProblem[], advice: { message: string } | null,
  *   ignoredCount: number, ignored: RowProblem[], noteCount: number, notes: Note[], returns: number,
  *   stockCorrections: number, leftOut: number, held: number, unconfirmed: Record<string, number>,
- *   totals: { currency: string, amount: string }[], changes: Change[], dryRun: boolean }} Report
- * @typedef {{ skipInvalid?: boolean, dryRun?: boolean }} Mode
+ *   totals: { currency: string, amount: string }[], changes: Change[], dryRun: boolean, placeCount: number,
+ *   places: (Place & { count: number })[], newPlaceCount: number, newPlaces: Place[] }} Report
+ * @typedef {{ skipInvalid?: boolean, dryRun?: boolean, knownPlacesOnly?: boolean }} Mode
  */
+
+// What the page shows of these is always sent, since the server takes them from a layout only for its own place.
+const OF_THE_PLACE = ["company", "branch", "currency"];
 
 /** @param {Upload} upload @param {string} suffix @param {string[][]} more */
 function post({ file, subject, notation, columns, constants, statuses, seen }, suffix, more) {
@@ -36,7 +42,8 @@ function post({ file, subject, notation, columns, constants, statuses, seen }, s
   // Changing one column must not lose the layout that the page shows.
   if (seen) query.set("layout", seen.layout ?? "none");
   for (const [field, value] of Object.entries(constants))
-    if (value !== (seen?.constants[field] ?? null)) query.append("set", `${field}=${value ?? ""}`);
+    if (value !== (seen?.constants[field] ?? null) || (value && OF_THE_PLACE.includes(field)))
+      query.append("set", `${field}=${value ?? ""}`);
   for (const [value, status] of Object.entries(statuses))
     if (status) query.append("status", `${value}=${status}`);
   return request(`/imports/${subject}${suffix}?${query}`, { method: "POST", body: file }, "json");
@@ -52,14 +59,16 @@ export const newUpload = (file, subject) => ({
   statuses: {},
 });
 
-/** @param {Upload} upload @returns {Promise<FilePreview>} */
-export function previewFile({ file, subject, notation: { encoding, sheet, layout } }) {
-  return post({ ...newUpload(file, subject), notation: { encoding, sheet, layout } }, "/preview", []);
+/** @param {Upload} upload @param {Upload["constants"]} constants @returns {Promise<FilePreview>} */
+export function previewFile({ file, subject, notation: { encoding, sheet, layout } }, constants) {
+  const notation = { encoding, sheet, layout };
+  return post({ ...newUpload(file, subject), notation, constants }, "/preview", []);
 }
 
 /** @param {Upload} upload @param {Mode} mode @returns {Promise<Report>} */
 export const importFile = (upload, mode) =>
   post(upload, "", [
     ...Object.entries(mode).map(([name, value]) => [name, String(value)]),
+    ["numberPrefix", upload.numberPrefix ?? ""],
     ...(upload.saveLayout ? [["saveLayout", upload.saveLayout]] : []),
   ]);

@@ -18,7 +18,7 @@ async def test_an_import_maps_columns_lists_faulty_rows_and_can_skip_them(consol
     problem = console.page.get_by_role("table", name="Problems").locator("tbody td")
     await expect(problem).to_contain_text(["4", "Qty", "SO-502", "plenty"])
     assert await api.documents("SalesOrder") == []
-    await console.press("Import the rest")
+    await console.press("Import the rest", "Create and import")
     await console.shows("orders.csv is partly imported")
     await console.shows_facts({"Created": 1, "Skipped": 1})
     await console.follow("Go to Convert")
@@ -37,7 +37,7 @@ async def test_an_import_asks_for_statuses_is_checked_and_keeps_its_layout(conso
     await console.press("Go on")
     await console.shows_facts({"Created": 1, "Confirmed total": "£2.00"})
     assert await api.documents("SalesOrder") == []
-    await console.press("Import documents")
+    await console.press("Import documents", "Create and import")
     await console.shows("is imported")
 
     await console.upload(text.format("B"), "next.csv")
@@ -65,7 +65,7 @@ async def test_etsys_unlisted_tax_is_refused_with_the_way_past_it(console, api):
     await console.shows("choose no column for the stated total")
 
     await console.field("Column for Stated total").select_option(label="No column")
-    await console.press("Import documents")
+    await console.press("Import documents", "Create and import")
     await console.shows_facts({"Created": 1, "Confirmed total": "£16.00"})
 
 
@@ -73,7 +73,7 @@ async def test_an_import_shows_its_notes(console, api):
     await console.sign_in(api, "import")
     await console.field("File").set_input_files(ROOT / "tests/imports/workbooks/libreoffice/hidden.xlsx")
     await place_rows(console)
-    await console.press("Import documents")
+    await console.press("Import documents", "Create and import")
     notes = console.page.get_by_role("table", name="Notes").locator("tbody td")
     await expect(notes).to_contain_text(["3", "Hidden rows", "taxPercent", "Column F is hidden"])
 
@@ -82,7 +82,7 @@ async def test_each_file_is_asked_afresh_how_to_read_an_ambiguous_number(console
     text = 'company,branch,item,onHand\nACME,NORTH,{},"{}"\n'
     await console.sign_in(api, "import?of=stock")
     await console.upload(text.format("TEA", "1,200"), "stock.csv")
-    await console.press("Import stock levels", "Comma (1.234,50)")
+    await console.press("Import stock levels", "Comma (1.234,50)", "Create and import")
     await console.shows("stock.csv is imported", "Go to Stock")
 
     await console.upload(text.format("RICE", "8.500"), "next.csv")
@@ -99,7 +99,7 @@ async def test_the_mapping_survives_choosing_a_corrected_file(console, api):
     await console.upload(ORDERS_CSV.format(day=days_ago(0)).replace("plenty", "3"), "corrected.csv")
     await console.shows("Match the columns of corrected.csv")
     await expect(console.field("Column for Number")).to_have_value("Order no")
-    await console.press("Import documents")
+    await console.press("Import documents", "Create and import")
     await console.shows_facts({"Created": 2})
 
 
@@ -120,7 +120,7 @@ async def test_an_import_that_saves_nothing_says_so(console, api):
 async def test_accounts_in_another_encoding_give_their_names_to_imported_orders_and_returns(console, api):
     await console.sign_in(api, "import?of=accounts")
     await console.upload("company,code,name\nACME,A7,Café Müller\n", "a.csv", "cp1252")
-    await console.press("Western European (Windows)", "Import accounts")
+    await console.press("Western European (Windows)", "Import accounts", "Create and import")
     await console.shows("a.csv is imported")
 
     await console.press("Documents")
@@ -128,7 +128,7 @@ async def test_accounts_in_another_encoding_give_their_names_to_imported_orders_
         "company,branch,currency,number,date,account,item,quantity,unitPrice\n"
         "ACME,NORTH,GBP,SO-1,2026-03-02,A7,TEA,5,2\nACME,NORTH,GBP,R-1,2026-03-02,A7,TEA,-3,2\n"
     )
-    await console.press("Import documents")
+    await console.press("Import documents", "Create and import")
     await console.follow("Credit the returns")
     await expect(console.rows).to_have_text([re.compile("R-1.*Café Müller")])
 
