@@ -47,6 +47,11 @@ def quoted(value: object) -> str:
     return f'"{shown[:CODE_LENGTH]}{"…" if len(shown) > CODE_LENGTH else ""}"'
 
 
+def is_storable(value: str) -> bool:
+    """PostgreSQL refuses a whole query that holds any other text."""
+    return not _UNSTORABLE.search(value)
+
+
 def text(value: str | None, *path: str | int, longest: int = TEXT_LENGTH) -> str | None:
     """Free text. Empty is the same as none."""
     if not value:

@@ -41,7 +41,10 @@ def company_as(shape: type[Seller]) -> ColumnElement[str]:
 
 # A made document keeps its own copy of the seller. A saved one shows the company as it is now.
 row_columns = columns(
-    Document, documents, seller=func.coalesce(cast(documents.c.seller, Text), company_as(Seller))
+    Document,
+    documents,
+    seller=func.coalesce(cast(documents.c.seller, Text), company_as(Seller)),
+    account=func.coalesce(documents.c.stated_account, documents.c.account),
 )
 
 
@@ -119,6 +122,7 @@ def replace(
 ) -> Statement[Any]:
     return sql(
         f"""update documents d set {assignments(Document, "given")},
+            stated_account = case when d.account = given.account then stated_account end,
             edited_in = case when d.id = any($edited) then pg_current_xact_id() else edited_in end,
             repriced_in = case when d.id = any($repriced) then pg_current_xact_id() else repriced_in end
         from $changed given where d.id = any(array[given.id])""",

@@ -41,6 +41,8 @@ class Action(Code):
     LAYOUT_DELETED = auto()
     TENANT_SAVED = auto()
     COMPANY_SAVED = auto()
+    COMPANY_DELETED = auto()
+    BRANCH_DELETED = auto()
     PERIOD_CLOSED = auto()
     PERIOD_REOPENED = auto()
     SERIES_SAVED = auto()

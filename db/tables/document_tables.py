@@ -66,6 +66,7 @@ documents = Table(
     optional("invoice_format", Code),
     optional("credit_reason", Text),
     required("rebills", Boolean),
+    optional("stated_account", Code),  # where it was issued with an untidy spelling of its account
     UniqueConstraint("number", "tenant_id", "kind", "company"),
     # With the plain id, the planner might read all of this index to find one document.
     Index("documents_by_date", "tenant_id", "kind", "date", text("(id + 0)")),
@@ -119,6 +120,7 @@ document_lines = Table(
     optional("exact_amount", Numeric),
     optional("order_number", Code),
     optional("buyer_reference", Text),
+    optional("stated_item", Code),  # where it was issued with an untidy spelling of its item
     UniqueConstraint("document_id", "number"),
     CheckConstraint("quantity > 0", name="quantity_is_positive"),
     Index("document_lines_by_source", "source_line_id", postgresql_where=text("source_line_id is not null")),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from db.core.database import Transaction, transactional
+from db.model.access import Place
 from db.model.activity import Action
 from db.model.codes import Reason, Role
 from db.model.kinds import SALES_ORDER
@@ -17,6 +18,7 @@ from domain.activity.bulk import Log, logged
 from domain.documents.loading import load_kinds
 from domain.errors import Fault, Refusal, invalid, refusal
 from domain.patch import Changes
+from domain.setup.account_codes import with_tidy_codes
 from domain.setup.places import load_places
 
 
@@ -25,16 +27,18 @@ class SavedAccounts:
     faults: list[Fault] = field(default_factory=list)
     created: int = 0
     changed: int = 0
+    new_places: list[Place] = field(default_factory=list)
 
 
 @transactional
-async def save_accounts(tx: Transaction, caller: Caller, given: Sequence[Changes]) -> None:
+async def save_accounts(tx: Transaction, caller: Caller, given: Sequence[Changes]) -> SavedAccounts:
     caller.require(Role.OPERATOR)
     limits.at_most(limits.ACCOUNTS_IN_SAVE, given, "accounts in one call", "accounts")
     with logged(tx, caller) as log:
-        faults = (await write_accounts(tx, caller, log, given)).faults
-    if faults:
-        raise Refusal(*faults[: limits.LISTED_FAULTS])
+        saved = await write_accounts(tx, caller, log, given)
+    if saved.faults:
+        raise Refusal(*saved.faults[: limits.LISTED_FAULTS])
+    return saved
 
 
 async def write_accounts(
@@ -43,7 +47,7 @@ async def write_accounts(
     """Changes only the fields given. Writes the sound accounts and reports the others."""
     (await load_kinds(tx, caller.tenant_id)).check_writable(caller.reach, SALES_ORDER, "accounts")
     saved, checked = SavedAccounts(), {}
-    for position, changes in enumerate(given):
+    for position, changes in enumerate(await with_tidy_codes(tx, caller.tenant_id, given)):
         try:
             checked[position] = {
                 **changes,
@@ -69,6 +73,7 @@ async def write_accounts(
             saved.faults += refused.faults
 
     await tx.run(companies.name_companies(caller.tenant_id, {key.company for key in sound}))
+    saved.new_places = places.new_among((key.company, None) for key in sound)
     changed = []
     for before in await tx.all(accounts.lock_creating(caller.tenant_id, list(sound))):
         after = replace(before, **sound[Key(before.company, before.code)])

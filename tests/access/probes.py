@@ -85,7 +85,7 @@ def _queries(w):
             *({"kind": "SalesOrder"} | each for each in filters),
         ],
         "documentChanges": [{}, {"first": 1}],
-        "accounts": [{"company": w.company}],
+        "accounts": [{"company": w.company}, {"company": w.company, "code": f"{w.name}-account "}],
         "salesSummary": [_period(w)],
         "stock": [w.place, w.place | {"search": w.item}],
         "postingBacklogs": [{"company": w.company}],
@@ -179,6 +179,8 @@ def _mutations(w):
     for name, arguments in {
         "saveTenant": {"input": {"timeZone": "Atlantic/Reykjavik"}},
         "saveCompany": {"input": {"code": w.company, "name": "Renamed"}},
+        "deleteBranch": {"company": f"{w.name}-unused", "branch": f"{w.name}-unused"},
+        "deleteCompany": {"company": f"{w.name}-unused"},
         "saveSeries": {"input": {"company": w.company, "kind": "Invoice", "pattern": "NEW-{number}"}},
         "saveConversion": {"input": {"key": w.conversion, "chunkSize": 7}},
         "createApiKey": {"input": {"userName": "newcomer", "role": VIEWER}},

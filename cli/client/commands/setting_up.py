@@ -11,6 +11,7 @@ import typer
 from cli.client.api import USER_ERRORS, Api, connected
 from cli.client.companies import CompanyCode, find_company
 from cli.client.exits import Json, not_found, usage
+from cli.client.places import delete_place, tell_if_new
 from cli.client.terminal import AsJson, say, say_json
 from cli.client.values import enum_value, literal
 
@@ -30,16 +31,29 @@ def company(
     logo: Annotated[
         Path | None, typer.Option(exists=True, dir_okay=False, help="A PNG or JPEG file.")
     ] = None,
+    delete: Annotated[bool, typer.Option("--delete", help="Delete the company, if it is unused.")] = False,
+    delete_branch: Annotated[
+        str | None, typer.Option(metavar="CODE", help="Delete this unused branch.")
+    ] = None,
+    with_contents: Annotated[
+        bool, typer.Option("--with-contents", help="Delete its stock and accounts with it.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Show the companies, or create or change one."""
+    """Show the companies, or create, change or delete one."""
     if logo:
         changes = [*(changes or ()), f"logo={base64.b64encode(logo.read_bytes()).decode()}"]
     with connected(as_json) as api:
+        if delete or delete_branch is not None:
+            if code is None or changes or (delete and delete_branch is not None):
+                raise usage("Name a company, and use only one of --delete, --delete-branch and --set.")
+            delete_place(api, code, delete_branch, with_contents=with_contents, as_json=as_json)
+            return
         if changes:
             if code is None:
                 raise usage("Name the company to change.")
-            _save(api, "saveCompany(input: $input)", "CompanyInput", changes, code=code)
+            with tell_if_new(api, code):
+                _save(api, "saveCompany(input: $input)", "CompanyInput", changes, code=code)
         lists = f"accountsByRate {{ {_shown(api, 'RateAccounts')} }} branches invoiceNeeds"
         every = api.ask(f"{{ companies {{ {_shown(api, 'Company')} {lists} }} }}")["companies"]
         found = [each for each in every if code in (None, each["code"])]
@@ -59,16 +73,21 @@ def account(
         if changes:
             if code is None:
                 raise usage("Name the account to change.")
-            _save(
-                api, "saveAccounts(accounts: [$input])", "AccountInput", changes, company=company, code=code
-            )
+            with tell_if_new(api, company):
+                _save(
+                    api,
+                    "saveAccounts(accounts: [$input])",
+                    "AccountInput",
+                    changes,
+                    company=company,
+                    code=code,
+                )
         find_company(api, company)
-        query = f"""query($company: String!, $search: String, $after: String) {{
-            accounts(company: $company, search: $search, first: 1000, after: $after) {{
+        query = f"""query($company: String!, $code: String, $after: String) {{
+            accounts(company: $company, code: $code, first: 1000, after: $after) {{
                 nodes {{ {_shown(api, "Account")} }} pageInfo {{ hasNextPage endCursor }}
         }} }}"""
-        every = api.nodes(query, "accounts", company=company, search=code)
-        found = [each for each in every if code in (None, each["code"])]
+        found = list(api.nodes(query, "accounts", company=company, code=code))
         if code is not None and not found:
             raise not_found(f"The account {code}")
     _tell("accounts", found, "code", as_json)
@@ -82,11 +101,11 @@ def series(
 ) -> None:
     """Show how a company numbers its documents, or change that."""
     with connected(as_json) as api:
+        find_company(api, company)
         if changes:
             if kind is None:
                 raise usage("Name the kind whose series to change, such as Invoice.")
             _save(api, "saveSeries(input: $input)", "SeriesInput", changes, company=company, kind=kind)
-        find_company(api, company)
         every = api.ask(f"{{ series(includeUnused: true) {{ {_shown(api, 'Series')} }} }}")["series"]
         found = [each for each in every if each["company"] == company and kind in (None, each["kind"])]
         if kind is not None and not found:

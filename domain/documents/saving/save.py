@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from db.core.database import Transaction, transactional
 from db.documents import credits, document_lines, documents, pools
 from db.documents.documents import Key
+from db.model.access import Place
 from db.model.codes import DocumentStatus, Reason, Role
 from db.model.documents import Deletion, Document
 from db.model.kinds import INVOICE
@@ -18,7 +19,7 @@ from domain.activity.bulk import Log, logged
 from domain.documents import closing
 from domain.documents.kinds import Kinds
 from domain.documents.loading import load_kinds
-from domain.documents.saving import cancelling, deletions
+from domain.documents.saving import cancelling, codes, deletions
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.validation import Checked, check_document
@@ -41,6 +42,7 @@ class Saved:
     created: int = 0
     changed: list[Document] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)  # those that now stand as they were given
+    new_places: list[Place] = field(default_factory=list)
 
 
 @transactional
@@ -73,7 +75,7 @@ async def write_documents(
     kinds = await load_kinds(tx, caller.tenant_id)
     faults: dict[int, Fault] = {}
     sound: dict[Key, tuple[int, Checked]] = {}
-    for position, document in enumerate(given):
+    for position, document in enumerate(await codes.with_tidy_codes(tx, caller.tenant_id, given)):
         try:
             key = Key(document.kind, document.company, document.number)
             if key in sound:
@@ -108,14 +110,15 @@ async def write_documents(
             company = places.company(key.company)
             for system in checked.systems:
                 check_spelling("system", system, systems, "lines")
-            if why_ignored := vet(checked, stored.get(key), deleted.get(key)) if vet else None:
+            deletion = codes.respelt(deleted.get(key), checked.document, given[position])
+            if why_ignored := vet(checked, stored.get(key), deletion) if vet else None:
                 saved.ids += [stored[key].document.id] if key in stored else []
             elif key in stored:
                 why_ignored = writes.edit(stored[key], checked, company)
                 saved.ids.append(stored[key].document.id)
                 if given[position].status is DocumentStatus.CANCELLED and not why_ignored:
                     cancelled[saved.ids[-1]] = ("documents", position, "status")
-            elif not (why_ignored := deletions.stays_deleted(checked.document, deleted.get(key))):
+            elif not (why_ignored := deletions.stays_deleted(checked.document, deletion)):
                 _check_number_is_free(key, kinds, all_series)
                 closing.check_changeable(checked.document, company, "date")
                 saved.ids.append(writes.create(next(new_ids), checked))
@@ -130,6 +133,7 @@ async def write_documents(
     saved.notes = await cancelling.what_still_stands(tx, cancelled)
     saved.faults = [faults[position] for position in sorted(faults)]
     saved.created, saved.changed = len(writes.created), writes.changed
+    saved.new_places = places.new_among((d.company, d.branch) for d in writes.created + writes.changed)
     return saved
 
 

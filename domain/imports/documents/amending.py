@@ -8,6 +8,7 @@ from decimal import Decimal
 from db.model.codes import TaxCategory
 from db.model.documents import Adjustment, Document, GivenAdjustment, GivenHeader, GivenLine, Line
 from db.model.fields import copier, declared
+from db.model.tidying import tidy
 from domain.documents.money import amount_of, total
 from domain.documents.saving.inputs import BUYER_PREFIX, DocumentInput, LineInput
 from domain.imports.documents.amounts import REASONS
@@ -41,7 +42,8 @@ class Omissions:
 
     def filled(self, new: DocumentInput, old: Document) -> DocumentInput:
         new = replace(new, **{name: getattr(old, name) for name in self._header})
-        if new.account == old.account or old.account is None:  # never one customer's details for another
+        # Never one customer's details for another.
+        if old.account in (None, new.account, tidy(new.account or "")):
             new.buyer = replace(new.buyer, **{name: getattr(old.buyer, name) for name in self._buyer})
         new.attributes = {
             k: v for k, v in old.attributes.items() if k not in self._attributes
@@ -71,10 +73,10 @@ class Omissions:
         by_item: defaultdict[str, dict[int, Line]] = defaultdict(dict)
         for line in old.lines:
             by_item[line.item][line.number] = line
-        same = [by_item[line.item].pop(line.number, None) for line in new.lines]
+        same = [by_item[tidy(line.item)].pop(line.number, None) for line in new.lines]
         lines = []
         for given, stored in zip(new.lines, same, strict=True):
-            others = by_item[given.item]
+            others = by_item[tidy(given.item)]
             if match := stored or (others.pop(next(iter(others))) if others else None):
                 names = self._line - _RATE if new.taxes or _rate_is_derived(match, old) else self._line
                 kept = replace(given, **{name: getattr(match, name) for name in names})

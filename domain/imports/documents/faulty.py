@@ -54,6 +54,8 @@ async def put_aside(tx: Transaction, caller: Caller, log: Log, unsaved: Paired, 
         is_refused = old_id in done.locked or any(each.code is Reason.FORBIDDEN for each in entry.problems)
         if entry.withdrawn_as and not is_refused:
             _excuse(entry, report, is_switched=is_switched)
+            if old and is_switched:
+                report.note_withdrawn(old.document)
         elif is_switched and report.mode.skip_invalid:
             report.held += 1
             report.note(Note(entry.rows[0], None, _HELD, entry.name))

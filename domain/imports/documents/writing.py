@@ -100,6 +100,8 @@ def _amended(entries: Entries, stored: dict[Key, Stored], omissions: Omissions) 
 def _count(saved: Saved, stored: dict[Key, Stored], report: Report) -> None:
     report.created += saved.created
     report.changed += len(saved.changed)
+    report.count_places(saved.documents, saved.changed)
+    report.new_places += saved.new_places
     for new in saved.changed:
         old = stored[Key(new.kind, new.company, new.number)].document
         totals = f"{old.payable:f}", f"{new.payable:f}"

@@ -63,7 +63,7 @@ def map_fields(headers: Sequence[str], subject: Subject, layout: Chosen, setup: 
             constants[field.name] = _constant(field, cell, options)
 
     notes = []
-    own_currency = dict(setup.currencies).get(str(constants.get("company")))
+    own_currency = setup.company(str(constants.get("company"))).currency
     if shop and own_currency and "currency" not in found | constants.keys():
         constants["currency"] = own_currency
         notes.append(

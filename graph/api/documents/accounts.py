@@ -6,24 +6,29 @@ import strawberry
 
 from db.setup import accounts
 from domain import checks, limits
+from domain.setup.account_codes import meant_by
 from domain.setup.accounts import save_accounts
 from graph.context import Info
 from graph.describe import argument, field, given
 from graph.types.documents.parties import Account, AccountInput
 from graph.types.errors import Answer, UserError, answer, errors_field
 from graph.types.pages import After, Connection, First, Pages, paged
+from graph.types.places import Place, new_places_field
 
 
-def _accounts(
+async def _accounts(
     info: Info,
     company: Annotated[str, argument("The company's code.")],
     search: Annotated[str | None, argument("Part of the code or name, in any case.")] = None,
+    code: Annotated[str | None, argument("Only the account that a save with this code means.")] = None,
     first: First = 50,
     after: After = None,
 ) -> Pages:
-    listing = accounts.of_company(
-        info.context.reach, checks.code(company, "company"), checks.text(search, "search")
-    )
+    checks.code(company, "company")
+    if code is not None:
+        key = accounts.Key(company, checks.code(code, "code"))
+        code = await meant_by(info.context.db, info.context.caller.tenant_id, key)
+    listing = accounts.of_company(info.context.reach, company, checks.text(search, "search"), code)
     return paged(info, listing, first, after)
 
 
@@ -35,6 +40,7 @@ async def _save(
 
 @strawberry.type(description="The answer to saveAccounts.")
 class AccountsPayload:
+    new_places: list[Place] = new_places_field()
     errors: list[UserError] = errors_field()
 
 

@@ -22,6 +22,7 @@ from graph.types.documents.inputs import DocumentInput, to_document
 from graph.types.errors import Answer, DeletePayload, UserError, answer, errors_field
 from graph.types.filters import Filter, OrderBy, to_filter, to_order
 from graph.types.pages import After, Connection, First, Pages, paged
+from graph.types.places import Place, new_places_field
 
 DocumentIds = Annotated[list[strawberry.ID], argument(f"{limits.RECORDS_IN_PRINT_OR_VOID:,} at most.")]
 HoldSources = Annotated[
@@ -129,6 +130,7 @@ class DocumentsPayload:
         "Each document that is cancelled while invoices or other targets of it stand.",
         lambda root: root.result.notes if root.result else [],
     )
+    new_places: list[Place] = new_places_field()
     errors: list[UserError] = errors_field()
 
 

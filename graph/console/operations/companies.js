@@ -41,8 +41,10 @@ export const SAVE_COMPANY = `mutation SaveCompany($input: CompanyInput!) {
 }`;
 
 /** @type {Operation<{ accounts: Page<Account> }>} */
-export const ACCOUNTS = `query Accounts($company: String!, $search: String, $first: Int!, $after: String) {
-  accounts(company: $company, search: $search, first: $first, after: $after) {
+export const ACCOUNTS = `query Accounts(
+  $company: String!, $search: String, $code: String, $first: Int!, $after: String
+) {
+  accounts(company: $company, search: $search, code: $code, first: $first, after: $after) {
     ${PAGE} nodes { ${PARTY} buyerReference dueAtMonthEnd taxCategory }
   }
 }`;

@@ -4,7 +4,6 @@
 /** @import { Visit } from "../shell/router.js" */
 /** @import { Column } from "../ui/tables/table.js" */
 import { ask, change } from "../api/http.js";
-import { everyNode } from "../api/pages.js";
 import { ACCOUNTS, PLACES, SAVE_ACCOUNT } from "../operations/companies.js";
 import { chosenCompany, companyChoice, nowhere } from "../shell/place.js";
 import { hasRole, seesWhole } from "../shell/roles.js";
@@ -24,11 +23,8 @@ import { addressFields, termFields } from "./party-fields.js";
 const INHERITED = "The company's";
 
 /** @param {string} company @param {string} code */
-async function findAccount(company, code) {
-  const load = async (/** @type {string | null} */ after) =>
-    (await ask(ACCOUNTS, { company, search: code, first: 1_000, after })).accounts;
-  return (await everyNode(load)).find((each) => each.code === code);
-}
+const findAccount = async (company, code) =>
+  (await ask(ACCOUNTS, { company, code, first: 1 })).accounts.nodes.at(0);
 
 /** Resolves to whether it was saved. @param {string} company @param {string | null} code null for a new one */
 async function editAccount(company, code) {
