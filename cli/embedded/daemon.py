@@ -18,6 +18,7 @@ from cli.embedded.errors import EmbeddedError
 
 PATIENCE_SECONDS = 120  # Long enough for PostgreSQL's crash recovery or last checkpoint.
 LOG_LINES_SHOWN = 8
+LOG_BYTES_READ = 8_192
 # The server writes its own id to the pid file, its standard input: its starter may be killed at any moment.
 RECORDING_PID = ("/bin/sh", "-c", 'echo $$ >&0 && exec "$@"', "sh")
 
@@ -66,6 +67,17 @@ class Daemon:
                 elif is_ready():
                     return
 
+    def revive(self, launch: Callable[[IO[str]], None]) -> str | None:
+        """Call `launch` with the lock if the server has died, and return how it ended. It does not wait."""
+        with self._pid_file.open("r+") as lock:
+            if not try_lock(lock):
+                return None
+            if self._child:
+                self._child.poll()  # Until it is reaped, its id would still look alive to PostgreSQL.
+            ending = str(self._failure("has stopped, and is started again"))
+            launch(lock)
+            return ending
+
     def spawn(self, command: Sequence[str | Path], lock: IO[str], **options: Any) -> None:
         lock.truncate()
         with self._log.open("a") as log:
@@ -108,5 +120,10 @@ class Daemon:
         raise self._failure(f"did not {verb} within {PATIENCE_SECONDS} seconds")
 
     def _failure(self, what: str) -> EmbeddedError:
-        ending = "\n".join(self._log.read_text(errors="replace").splitlines()[-LOG_LINES_SHOWN:])
+        ending = "\n".join(self._log_tail().splitlines()[-LOG_LINES_SHOWN:])
         return EmbeddedError(f"{self._name} {what}. Its log, {self._log}, ends:\n{ending}")
+
+    def _log_tail(self) -> str:
+        with self._log.open("a+b") as log:  # It may have been deleted to make room.
+            log.seek(max(log.tell() - LOG_BYTES_READ, 0))
+            return log.read().decode(errors="replace")

@@ -52,7 +52,11 @@ class PostgresServer:
     def start(self) -> None:
         """Start the server, creating or recovering its data, or adopt the one that runs in this folder."""
         self._socket.publish()
-        self._daemon.start(self._launch, self._is_ready)
+        self._daemon.start(self._create_and_launch, self._is_ready)
+
+    def revive(self) -> str | None:
+        """Unlike `start`, it never makes an empty database in place of one that has gone missing."""
+        return self._daemon.revive(self._launch)
 
     def stop(self, immediate: bool = False) -> None:
         """End all sessions and stop. `immediate` acts as a crash: the next start recovers from the WAL."""
@@ -68,10 +72,13 @@ class PostgresServer:
         major = self._lines_of("PG_VERSION")
         return find_postgres(self._search, int(major[0]) if major else None) / name
 
+    def _create_and_launch(self, lock: IO[str]) -> None:
+        if not self._cluster.exists():
+            self._create_cluster(self.binary("postgres").parent, lock)
+        self._launch(lock)
+
     def _launch(self, lock: IO[str]) -> None:
         postgres = self.binary("postgres")
-        if not self._cluster.exists():
-            self._create_cluster(postgres.parent, lock)
         self._remove_stale_locks()
         with handed_over(self._cluster) as (path, descriptor):
             command = (postgres, "-D", path, *SERVER_OPTIONS)

@@ -30,6 +30,9 @@ class RedisServer:
         self._socket.publish()
         self._daemon.start(self._launch, self._socket.accepts)
 
+    def revive(self) -> str | None:
+        return self._daemon.revive(self._launch)
+
     def stop(self) -> None:
         self._daemon.stop(signal.SIGKILL)  # It has nothing to save.
         self._socket.withdraw()

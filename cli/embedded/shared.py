@@ -13,6 +13,7 @@ from types import FrameType
 from cli.embedded.binaries import Search
 from cli.embedded.daemon import try_lock
 from cli.embedded.errors import EmbeddedError
+from cli.embedded.keeper import kept_running
 from cli.embedded.postgres import PostgresServer
 from cli.embedded.redis import RedisServer
 
@@ -50,7 +51,8 @@ def _sharing(data_dir: Path, postgres: PostgresServer, redis: RedisServer) -> It
             redis.start()
             postgres.start()
             fcntl.flock(door, fcntl.LOCK_UN)
-            yield
+            with kept_running(postgres), kept_running(redis):
+                yield
         finally:
             with _handling(ENDING_SIGNALS, lambda *_: None):  # A second Ctrl-C must not strand a server.
                 fcntl.flock(door, fcntl.LOCK_EX)
