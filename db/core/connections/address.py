@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import asyncpg
 
+from db.core.connections.poolers import BehindPooler, shows_pooler
 from db.core.errors import DatabaseUnavailable, ServerFull
 
 CONNECT_SECONDS = 5
@@ -72,7 +73,7 @@ class Address:
             except asyncpg.TooManyConnectionsError as error:
                 raise ServerFull from error
             except Exception as error:  # whether of the network, TLS, the login or a setting
-                failures.append(error)
+                failures.append(BehindPooler() if shows_pooler(error) else error)
             else:
                 self._urls.sort(key=url.__ne__)
                 return connection

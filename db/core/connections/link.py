@@ -9,12 +9,14 @@ from typing import Any
 import orjson
 
 from db.core.connections.address import Address
+from db.core.connections.poolers import TELLTALE, TELLTALE_VALUE, BehindPooler, shows_pooler
 from db.core.errors import DatabaseUnavailable, ReadOnly
 from db.core.session import translate
 
 # The process id is queried, because a proxy may announce its own in the handshake.
-_SESSION_FACTS = """select pid, backend_start, current_setting('server_encoding'),
-    current_setting('transaction_read_only')::bool from pg_stat_get_activity(pg_backend_pid())"""
+_SESSION_FACTS = f"""select pid, backend_start, current_setting('server_encoding'),
+    current_setting('{TELLTALE}', true), current_setting('transaction_read_only')::bool
+    from pg_stat_get_activity(pg_backend_pid())"""
 
 # Faster than the driver's own decoding, and a line's many zeros and ones are read once.
 _decimal = lru_cache(maxsize=4_096)(Decimal)
@@ -44,6 +46,8 @@ class Link:
             self.is_interrupted = True
         elif self._close_reason:
             raise DatabaseUnavailable from TimeoutError(self._close_reason)
+        elif shows_pooler(error):
+            raise DatabaseUnavailable from BehindPooler()
         elif translated := translate(error):
             self.is_read_only |= isinstance(translated, ReadOnly)
             raise translated from error
@@ -62,11 +66,11 @@ class Link:
 async def open_link(
     address: Address, settings: dict[str, str], watched: set[Link], longest_call_seconds: float = math.inf
 ) -> Link:
-    link = Link(await address.connect(settings), longest_call_seconds)
+    link = Link(await address.connect(settings | {TELLTALE: TELLTALE_VALUE}), longest_call_seconds)
     watched.add(link)
     try:
         with link as connection:
-            pid, started_at, encoding, link.is_read_only = await connection.fetchrow(_SESSION_FACTS)
+            pid, started_at, encoding, telltale, link.is_read_only = await connection.fetchrow(_SESSION_FACTS)
             link.backend = pid, started_at
             await connection.set_type_codec(
                 "jsonb",
@@ -78,6 +82,8 @@ async def open_link(
             await connection.set_type_codec(
                 "numeric", schema="pg_catalog", format="text", encoder=str, decoder=_decimal
             )
+        if telltale != TELLTALE_VALUE:
+            raise DatabaseUnavailable from BehindPooler()
         if encoding != "UTF8":
             raise DatabaseUnavailable from ConnectionError(f"its encoding is {encoding}, and must be UTF8")
     except BaseException:

@@ -19,7 +19,6 @@ _SESSION_SETTINGS = {
     "application_name": "batchwright",
     "timezone": "UTC",
     "default_transaction_isolation": "read committed",
-    "idle_session_timeout": "2min",  # so that the server drops a connection whose client has vanished
 }
 
 
