@@ -13,8 +13,9 @@ from db.core.rows import columns
 from db.core.statement import Rows, Statement, sql
 from db.model.codes import EventType
 from db.model.fields import Json
+from db.model.outbox import Outcome
 from db.outbox.attempts import LEASED, RESTARTED, STILL_LEASED, Attempt, DeliveryStatus, due
-from db.tables import events, webhook_deliveries
+from db.tables import events, webhook_attempts, webhook_deliveries
 
 TABLE = webhook_deliveries.name
 
@@ -39,9 +40,23 @@ _ROWS = select(*columns(DeliveryRow, webhook_deliveries, type=events.c.type)).se
 )
 
 
-def newest_first(status: DeliveryStatus | None) -> Listing[DeliveryRow]:
-    query = _ROWS.where(_delivery.status == status) if status else _ROWS
+def newest_first(status: DeliveryStatus | None, delivery_id: int | None) -> Listing[DeliveryRow]:
+    equal = {_delivery.status: status, _delivery.id: delivery_id}
+    query = _ROWS.where(*(column == value for column, value in equal.items() if value is not None))
     return Listing(query, DeliveryRow, [_delivery.id], descending=True, parent=_delivery.webhook_id)
+
+
+@dataclass(slots=True)
+class AttemptRow:
+    id: int
+    started_at: dt.datetime
+    response_status: int | None
+    error: str | None
+
+
+def attempts_newest_first() -> Listing[AttemptRow]:
+    query, attempt = select(*columns(AttemptRow, webhook_attempts)), webhook_attempts.c
+    return Listing(query, AttemptRow, [attempt.id], descending=True, parent=attempt.delivery_id)
 
 
 def add_for_new_events(webhook_id: int, limit: int) -> Statement[Any]:
@@ -76,22 +91,36 @@ class Claimed(Attempt):
     company: str | None
     branch: str | None
     data: Json
+    attempt_id: int
 
 
 def claim(webhook_id: int, limit: int, lease: dt.timedelta) -> Statement[Claimed]:
+    """It also begins each one's entry in the history, which so has even an attempt whose worker dies."""
     return sql(
-        f"""update webhook_deliveries d set {LEASED} from webhooks w, events e
+        f"""with claimed as (update webhook_deliveries d set {LEASED} from webhooks w, events e
         where w.id = $queue and w.active and (w.throttled_until > now()) is not true
             and e.id = any(array[d.event_id]) and d.id = any({due(TABLE, "webhook_id")})
-        returning d.id, d.attempt_count, d.next_attempt_at, w.id, d.message_id, w.url,
+        returning d.id, d.attempt_count, d.next_attempt_at, d.webhook_id, d.message_id, w.url,
             case when w.previous_secret_expires_at > now() then array[w.secret, w.previous_secret]
                 else array[w.secret] end,
-            e.id, coalesce(d.first_ordinal, 1), coalesce(d.last_ordinal, cardinality(e.document_ids)),
-            e.type, e.created_at, e.company, e.branch, e.data""",
+            d.event_id, coalesce(d.first_ordinal, 1), coalesce(d.last_ordinal, cardinality(e.document_ids)),
+            e.type, e.created_at, e.company, e.branch, e.data),
+        begun as (insert into webhook_attempts (delivery_id) select id from claimed returning delivery_id, id)
+        select claimed.*, begun.id from claimed join begun on begun.delivery_id = claimed.id""",
         lease=lease,
         queue=webhook_id,
         limit=limit,
     ).returning(Claimed)
+
+
+def end_attempt(delivery: Claimed, outcome: Outcome) -> Statement[Any]:
+    """It needs no lease: the answer belongs in the history even if the delivery was restarted meanwhile."""
+    return sql(
+        "update webhook_attempts set response_status = $response, error = $error where id = $id",
+        response=outcome.response_status,
+        error=outcome.error,
+        id=delivery.attempt_id,
+    )
 
 
 class Part(NamedTuple):

@@ -2,11 +2,16 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
+from sqlalchemy import select
+
+from db.core import scope
 from db.core.rows import names
-from db.core.statement import Rows, Statement, sql
+from db.core.statement import Compiled, Rows, Statement, sql
+from db.model.access import Reach
 from db.model.postings import Posting
+from db.tables import posting_places
 
 
 def of_documents(document_ids: Sequence[int]) -> Statement[Posting]:
@@ -29,7 +34,6 @@ def save(changed: Sequence[Posting]) -> Statement[Any]:
 @dataclass(slots=True)
 class System:
     name: str
-    companies: list[str]  # those with a posting there
     position: int
 
 
@@ -40,12 +44,37 @@ def systems(tenant_id: int) -> Statement[System]:
     ).returning(System)
 
 
-def name_system(tenant_id: int, name: str, companies: Collection[str]) -> Statement[Any]:
-    return sql(
-        """insert into posting_systems as s (tenant_id, name, companies) values ($tenant, $name, $companies)
-        on conflict (tenant_id, name) do update
-            set companies = array(select distinct unnest(s.companies || excluded.companies))""",
-        tenant=tenant_id,
-        name=name,
-        companies=list(companies),
+class SystemPlace(NamedTuple):
+    """The system has a posting of this branch and kind."""
+
+    system: str
+    company: str
+    branch: str
+    kind: str
+
+
+_VISIBLE_PLACES = Compiled(
+    select(*(posting_places.c[name] for name in SystemPlace._fields)).where(
+        posting_places.c.tenant_id == scope.tenant_id, scope.sees(posting_places)
     )
+)
+
+
+def visible_places(reach: Reach) -> Statement[SystemPlace]:
+    return _VISIBLE_PLACES(**reach.values).returning(SystemPlace)
+
+
+def add_places(tenant_id: int, places: Collection[SystemPlace]) -> list[Statement[Any]]:
+    return [
+        sql(
+            """insert into posting_systems (tenant_id, name) select $tenant, unnest($names::text[])
+            on conflict do nothing""",
+            tenant=tenant_id,
+            names=sorted({place.system for place in places}),
+        ),
+        sql(
+            "insert into posting_places select $tenant, p.* from $places p on conflict do nothing",
+            tenant=tenant_id,
+            places=Rows(SystemPlace, sorted(places)),
+        ),
+    ]

@@ -12,7 +12,7 @@ from sqlalchemy import (
     Text,
     text,
 )
-from sqlalchemy.dialects.postgresql import ARRAY, JSONB
+from sqlalchemy.dialects.postgresql import JSONB
 
 from db.tables.columns import Code, counter, metadata, optional, required, stamp, tenant
 
@@ -21,9 +21,17 @@ posting_systems = Table(
     metadata,
     tenant(),
     required("name", Code),
-    required("companies", ARRAY(Text)),
     counter("position", BigInteger),  # the documents of the events up to here have been listed in `unposted`
     PrimaryKeyConstraint("tenant_id", "name"),
+)
+
+# Where each system has a posting, which decides who may know of it.
+posting_places = Table(
+    "posting_places",
+    metadata,
+    tenant(),
+    *(required(name, Code) for name in ("system", "company", "branch", "kind")),
+    PrimaryKeyConstraint("tenant_id", "system", "company", "branch", "kind"),
 )
 
 postings = Table(

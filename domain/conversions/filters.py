@@ -9,12 +9,12 @@ from db.core.session import Session
 from db.model.access import Reach
 from db.model.conditions import DocumentFilter, Match, Period
 from db.model.setup import Clock
-from db.postings import postings
 from db.setup import tenants
 from domain import checks, limits
 from domain.conversions import spelling
 from domain.conversions.conditions import check_conditions
 from domain.days import local_day, preset_days
+from domain.postings.systems import known_systems
 from domain.spellings import check_spelling
 
 
@@ -35,7 +35,7 @@ async def resolve(session: Session, reach: Reach, kind: str, given: DocumentFilt
     check_filter(given, *path)
     await spelling.check_attributes(session, reach, kind, given.where, *path, "where")
     if given.not_posted_to:
-        known = [system.name for system in await session.all(postings.systems(reach.tenant_id))]
+        known = await known_systems(session, reach)
         check_spelling("system", given.not_posted_to, known, *path, "notPostedTo")
     if given.date_preset is None:
         return Match(given)

@@ -12,13 +12,14 @@ from db.model.codes import DocumentStatus, Reason, Role
 from db.model.documents import Document
 from db.model.postings import Part, Posting
 from db.postings import counts, postings, unposted
+from db.postings.postings import SystemPlace
 from domain import checks, limits
 from domain.access.caller import Caller
 from domain.activity.bulk import Log, logged
 from domain.documents.saving.save import Saved
 from domain.errors import Fault, Refusal, invalid, not_found, refusal
 from domain.postings import counting
-from domain.spellings import check_spelling
+from domain.postings.spellings import SystemSpellings
 
 
 @transactional
@@ -36,6 +37,8 @@ async def record_postings(
     rows = {row.id: row for row in await tx.all(documents.by_ids(caller.reach, ids))}
     stored = {(each.document_id, each.system): each for each in await tx.all(postings.of_documents(ids))}
     systems = await _load_systems(tx, caller.tenant_id, {each.system for each in given})
+    places = set(await tx.all(postings.visible_places(caller.reach)))
+    spellings = SystemSpellings(places)
 
     saved, changed, seen = Saved(), [], set()
     for position, each in enumerate(given):
@@ -45,8 +48,8 @@ async def record_postings(
                 raise invalid("This document is given twice for the same system.", "documentId")
             seen.add(key)
             posting, row = _checked(each), _postable(caller, row)
-            # Under a second spelling, everything would look unposted and be posted again.
-            check_spelling("system", posting.system, systems, "system")
+            place = _place(posting, row)
+            spellings.check(place)
             if posting.system not in systems:
                 limits.at_most(limits.POSTING_SYSTEMS, len(systems) + 1, "systems in a tenant", "system")
             old = stored.get(key)
@@ -54,7 +57,8 @@ async def record_postings(
                 saved.ignored.append(Fault(Reason.SAVE_IGNORED, why_ignored, ("postings", position), row.id))
             elif old is None or posting != replace(old, recorded_at=None):
                 changed.append(posting)
-                systems.setdefault(posting.system, set())
+                systems.add(posting.system)
+                spellings.add(place)
             saved.ids.append(row.id)
         except Refusal as refused:
             (fault,) = refused.faults
@@ -66,18 +70,22 @@ async def record_postings(
         for posting in changed:
             _note(log, posting, rows[posting.document_id])
     if changed:
-        await _write(tx, caller.tenant_id, changed, rows, systems)
+        await _write(tx, caller.tenant_id, changed, rows, places)
         await _settle_counts(tx, source_ids, changed)
     return saved
 
 
-async def _load_systems(tx: Transaction, tenant_id: int, named: set[str]) -> dict[str, set[str]]:
-    """Each with the companies that post to it. Until the commit, nobody else can add one."""
+async def _load_systems(tx: Transaction, tenant_id: int, named: set[str]) -> set[str]:
+    """Until the commit, nobody else can add one."""
     known = await tx.all(postings.systems(tenant_id))
     if not named <= {system.name for system in known}:
         await tx.run(locks.new_systems(tenant_id))
         known = await tx.all(postings.systems(tenant_id))
-    return {system.name: set(system.companies) for system in known}
+    return {system.name for system in known}
+
+
+def _place(posting: Posting, document: Document) -> SystemPlace:
+    return SystemPlace(posting.system, document.company, document.branch, document.kind)
 
 
 def _checked(given: Posting) -> Posting:
@@ -134,11 +142,11 @@ async def _write(
     tenant_id: int,
     changed: Sequence[Posting],
     rows: Mapping[int, Document],
-    systems: Mapping[str, set[str]],
+    known: set[SystemPlace],
 ) -> None:
-    for name in sorted(systems):
-        if joining := {rows[p.document_id].company for p in changed if p.system == name} - systems[name]:
-            await tx.run(postings.name_system(tenant_id, name, joining))
+    if joining := {_place(posting, rows[posting.document_id]) for posting in changed} - known:
+        for adding in postings.add_places(tenant_id, joining):
+            await tx.run(adding)
     await tx.run(postings.save(changed), unposted.remove_posted([p for p in changed if p.external_id]))
 
 

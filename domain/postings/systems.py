@@ -3,6 +3,7 @@
 import datetime as dt
 
 from db.core.database import Database
+from db.core.session import Session
 from db.model.access import Reach
 from db.model.conditions import DocumentFilter, Match
 from db.model.kinds import BOOKED
@@ -11,8 +12,12 @@ from db.postings import postings, unposted
 from db.postings.postings import System
 from db.postings.unposted import Backlog
 from db.search import finding
-from db.setup import companies
 from domain import checks
+
+
+async def known_systems(session: Session, reach: Reach) -> set[str]:
+    """Those in which the caller sees a posting. No message may name another."""
+    return {place.system for place in await session.all(postings.visible_places(reach))}
 
 
 async def find_documents(db: Database, reach: Reach, kind: str, match: Match) -> finding.Found:
@@ -29,13 +34,14 @@ async def find_documents(db: Database, reach: Reach, kind: str, match: Match) ->
 async def backlogs(
     db: Database, reach: Reach, company: str, date_from: dt.date | None, date_to: dt.date | None
 ) -> list[Backlog]:
-    """Of invoices and credit notes, in each system that the company has a posting in."""
+    """Of invoices and credit notes, in each system where the caller sees a posting of the company."""
     checks.code(company, "company")
-    if company not in {each.code for each in await db.all(companies.visible(reach))}:
-        return []
+    used = {
+        place.system for place in await db.all(postings.visible_places(reach)) if place.company == company
+    }
     found = []
     for system in await db.all(postings.systems(reach.tenant_id)):
-        if company in system.companies:
+        if system.name in used:
             await _catch_up(db, reach.tenant_id, system)
             wanted = DocumentFilter(company, date_from=date_from, date_to=date_to, not_posted_to=system.name)
             counting = unposted.count(unposted.of_kinds(reach, BOOKED, Match(wanted)), system.name)

@@ -49,6 +49,7 @@ async def _attempt(db: Database, delivery: Claimed, policy: WebhookPolicy) -> bo
         rows = [row for row in rows if row.ordinal <= parts[0].last_ordinal]
     content = message.body(delivery, rows)
     outcome = await post(delivery.url, message.headers(delivery, content), content, policy)
+    await db.run(deliveries.end_attempt(delivery, outcome))
     await _pause_or_switch_off(db, delivery, outcome, policy)
     return await conclude(
         db, deliveries.TABLE, delivery, outcome, policy, "webhook", webhook_id=delivery.webhook_id

@@ -10,10 +10,22 @@ from db.model.codes import EventType
 from db.outbox import deliveries
 from db.outbox.attempts import DeliveryStatus
 from db.outbox.webhooks import WebhookRow
+from graph import ids
 from graph.context import Info
 from graph.describe import argument, field, optional
 from graph.types.errors import UserError, errors_field, part_of_result
 from graph.types.pages import After, Connection, First, Pages, paged_within
+
+
+@strawberry.type(description="One try at a delivery. Without a status or an error, its end is not known.")
+class WebhookAttempt:
+    started_at: dt.datetime = field("When it began.")
+    response_status: int | None = field("The HTTP status, if it got an answer.")
+    error: str | None = field("Why it failed.")
+
+
+def _attempts(root: deliveries.DeliveryRow, info: Info, first: First = 50, after: After = None) -> Pages:
+    return paged_within(info, "attempts", deliveries.attempts_newest_first, root.id, first, after)
 
 
 @strawberry.type(description="The sending of one event, or of part of a large one, to one endpoint.")
@@ -28,6 +40,9 @@ class WebhookDelivery:
     next_attempt_at: dt.datetime | None = field("When the next attempt is due.")
     response_status: int | None = field("The HTTP status of the last attempt, if it got an answer.")
     error: str | None = field("Why the last attempt failed.")
+    attempts: Connection[WebhookAttempt] = field(
+        "Every attempt, newest first. Redelivering keeps them.", _attempts
+    )
 
 
 def _deliveries(
@@ -36,9 +51,10 @@ def _deliveries(
     status: Annotated[DeliveryStatus | None, argument("Only those that stand so.")] = None,
     first: First = 50,
     after: After = None,
+    id: Annotated[strawberry.ID | None, argument("Only this one.")] = None,
 ) -> Pages:
-    listing = partial(deliveries.newest_first, status)
-    return paged_within(info, ("deliveries", status), listing, root.id, first, after)
+    listing = partial(deliveries.newest_first, status, None if id is None else ids.row_id(id))
+    return paged_within(info, ("deliveries", status, id), listing, root.id, first, after)
 
 
 @strawberry.type(description="An endpoint that is told of events, without its secret.")

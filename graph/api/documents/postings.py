@@ -45,7 +45,7 @@ async def _record(
 @strawberry.type
 class Query:
     posting_backlogs: list[PostingBacklog] = field(
-        "What is still to be posted, for each system in which the company has a posting.", _backlogs
+        "What is still to be posted, for each system where you see a posting of the company.", _backlogs
     )
 
 
