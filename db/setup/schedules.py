@@ -1,10 +1,12 @@
 """Repeating schedules."""
 
 import datetime as dt
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Text, or_, select
+from sqlalchemy import Text, any_, select
+from sqlalchemy.dialects.postgresql import ARRAY
 
 from db.core import scope
 from db.core.paging import Listing
@@ -14,6 +16,7 @@ from db.core.whole_rows import insert, upsert
 from db.model.access import Place, Reach
 from db.model.conditions import EVERYTHING, Condition, DocumentFilter
 from db.model.fields import Json
+from db.setup import schedule_scope
 from db.tables import schedules
 
 
@@ -39,15 +42,13 @@ class ScheduleRow:
 
 
 _schedule = schedules.c
-_company, _branch = (_schedule.filter.op("->>", return_type=Text)(part) for part in ("company", "branch"))
-
-# A caller sees a schedule if they cover its filter's company and branch, or all of its scopes.
-_VISIBLE = select(*columns(ScheduleRow, schedules)).where(
-    _schedule.tenant_id == scope.tenant_id,
-    scope.allows(_schedule.conversion_key),
-    or_(scope.covers(_company, _branch), scope.includes(_schedule.scopes)),
-)
+_VISIBLE = select(*columns(ScheduleRow, schedules)).where(schedule_scope.sees)
 _BY_KEY = Compiled(_VISIBLE.where(_schedule.key == scope.parameter("key", Text)))
+_EDITABLE = Compiled(
+    select(_schedule.key).where(
+        schedule_scope.may_edit, _schedule.key == any_(scope.parameter("keys", ARRAY(Text)))
+    )
+)
 
 
 def by_key(reach: Reach, key: str) -> Statement[ScheduleRow]:
@@ -56,6 +57,11 @@ def by_key(reach: Reach, key: str) -> Statement[ScheduleRow]:
 
 def visible(reach: Reach) -> Listing[ScheduleRow]:
     return Listing(_VISIBLE, ScheduleRow, [_schedule.key], reach.values)
+
+
+def editable(reach: Reach, keys: Sequence[str]) -> Statement[str]:
+    """Those of the keys whose schedules can never take more than lies in reach."""
+    return _EDITABLE(**reach.values, keys=keys).returning(str)
 
 
 def lock(tenant_id: int, key: str) -> Statement[ScheduleRow]:
@@ -70,6 +76,26 @@ def due() -> Statement[ScheduleRow]:
     return sql(
         f"select {names(ScheduleRow)} from schedules where next_run_at <= now() order by next_run_at"
     ).returning(ScheduleRow)
+
+
+@dataclass(slots=True)
+class Plan:
+    tenant_id: int
+    key: str
+    cron: str
+    zone: str
+    next_run_at: dt.datetime
+    now: dt.datetime
+
+
+def plans() -> Statement[Plan]:
+    """Of all schedules that wait for their next run."""
+    return sql(
+        """select s.tenant_id, s.key, s.cron, coalesce(s.time_zone,
+            (select time_zone from companies where (tenant_id, code) = (s.tenant_id, s.filter ->> 'company')),
+            (select time_zone from tenants where id = s.tenant_id)), s.next_run_at, now()
+        from schedules s where s.next_run_at > now()"""
+    ).returning(Plan)
 
 
 def lock_following_companies(tenant_id: int) -> Statement[ScheduleRow]:

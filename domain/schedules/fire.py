@@ -86,7 +86,7 @@ async def _run(tx: Transaction, schedule: ScheduleRow, clock: Clock) -> list[Bat
     submission = Submission(
         owner,
         conversion,
-        clock,
+        timing.as_shown(schedule, clock),
         key=f"schedule:{schedule.key}:{schedule.next_run_at:%Y-%m-%dT%H:%MZ}",
         label=schedule.label,
         schedule_key=schedule.key,

@@ -50,7 +50,7 @@ async def preview_schedule(session: Session, caller: Caller, key: str, changes: 
 
     clock = await session.one(tenants.clock(caller.tenant_id))
     wanted = timing.filter_for(schedule, clock, clock.now, clock.now)
-    run = Submission(replace(caller, reach=reach), conversion, clock, key, {})
+    run = Submission(replace(caller, reach=reach), conversion, timing.as_shown(schedule, clock), key, {})
     found = finding.sources_of(reach, definition, run.leaving_later_sources(Match(wanted)))
     lenient = rules.for_repeating_run(wanted, valid).lenient
     together, *counts = await session.one(tallies.count_admitted(found, valid, lenient))

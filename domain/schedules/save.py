@@ -58,18 +58,31 @@ async def save_schedule(
         raise refusal(Reason.FORBIDDEN, "This key cannot be used. Choose another.", "input", "key")
     check_version(expected_version, version(before) if before else None, "schedule")
     schedule = edited(before, caller, key, changes)
+    only_switches = changes.keys() == {"active"}
+    takes_over = not only_switches or (schedule.active and await load_acting_owner(tx, schedule) is None)
+    if before and takes_over:
+        await _require_editable(tx, caller, key, "input", "key")
     schedule = await _checked(tx, caller, schedule, is_new=before is None, can_send=can_send)
 
     clock = await tx.one(tenants.clock(caller.tenant_id))
     keeps_tick = before and timing.is_due(before, clock) and schedule.active and schedule.cron == before.cron
     schedule = schedule if keeps_tick else timing.rescheduled(schedule, clock)
-    only_switches = changes.keys() == {"active"}
-    if not only_switches or (schedule.active and await load_acting_owner(tx, schedule) is None):
+    if takes_over:
         credential_id = int(caller.credential_id)
         schedule = replace(schedule, owner_id=caller.user_id, credential_id=credential_id, last_error=None)
     await tx.run(schedules.save(schedule) if before else schedules.create(schedule))
     _record(tx, caller, before, schedule)
     return schedule
+
+
+async def _require_editable(tx: Transaction, caller: Caller, key: str, *path: str) -> None:
+    """With the caller's rights, or deleted, it would leave out the branches that are added later."""
+    if not await tx.all(schedules.editable(caller.reach, [key])):
+        message = (
+            "This schedule is not limited to your companies and branches, so you can only pause it, "
+            "and resume it while its owner may submit."
+        )
+        raise refusal(Reason.FORBIDDEN, message, *path)
 
 
 def _record(tx: Transaction, caller: Caller, before: ScheduleRow | None, after: ScheduleRow) -> None:
@@ -137,5 +150,6 @@ async def delete_schedule(tx: Transaction, caller: Caller, key: str) -> None:
     schedule = await tx.first(schedules.by_key(caller.reach, key))
     if schedule is None:
         raise not_found("This schedule", "key")
+    await _require_editable(tx, caller, key, "key")
     await tx.run(schedules.delete(caller.tenant_id, key))
     record(tx, caller, Action.SCHEDULE_DELETED, _topic(schedule), f"Deleted schedule {key}.")

@@ -16,6 +16,9 @@ from domain import checks
 from domain.days import local_day, preset_days
 from domain.errors import invalid
 
+# A clock that goes back by no more than this does not repeat the tick that has just fired.
+SMALL_CORRECTION = dt.timedelta(hours=3)
+
 PRESETS = {
     "Every 15 minutes": "*/15 * * * *",
     "Every hour": "0 * * * *",
@@ -54,10 +57,24 @@ def zone_of(schedule: ScheduleRow, clock: Clock) -> str:
     return schedule.time_zone or clock.zone(schedule.filter.company)
 
 
+def as_shown(schedule: ScheduleRow, clock: Clock) -> Clock:
+    """The clock of a run. In every company its day is the one that the schedule shows."""
+    return replace(clock, company_zones=dict.fromkeys(clock.company_zones, zone_of(schedule, clock)))
+
+
 def rescheduled(schedule: ScheduleRow, clock: Clock) -> ScheduleRow:
     """Counts from now, so ticks that were missed in an outage fire once."""
     upcoming = ticks(schedule.cron, zone_of(schedule, clock), clock.now)
     return replace(schedule, next_run_at=next(upcoming, None) if schedule.active else None)
+
+
+def overlooked_tick(schedule: ScheduleRow, clock: Clock) -> dt.datetime | None:
+    """A tick before its next run, as there is once the clock has been set back."""
+    upcoming = (tick.astimezone(dt.UTC) for tick in ticks(schedule.cron, zone_of(schedule, clock), clock.now))
+    first, second, last_run = next(upcoming, None), next(upcoming, None), schedule.last_run_at
+    if first and second and last_run and first <= last_run < min(second, clock.now + SMALL_CORRECTION):
+        first = second
+    return first if first and schedule.next_run_at and first < schedule.next_run_at else None
 
 
 def due_filter(schedule: ScheduleRow, clock: Clock) -> DocumentFilter:

@@ -4,7 +4,11 @@ from dataclasses import replace
 
 from db.setup import schedules, tenants
 
-_QUERIES = ((tenants, tenants.clock, "clock_timestamp()"), (schedules, schedules.due, "now()"))
+_QUERIES = (
+    (tenants, tenants.clock, "clock_timestamp()"),
+    (schedules, schedules.due, "now()"),
+    (schedules, schedules.plans, "now()"),
+)
 
 
 def set_clock(monkeypatch, moment):

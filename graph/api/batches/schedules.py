@@ -79,7 +79,7 @@ class SchedulePayload:
 
 @strawberry.type
 class Query:
-    schedules: Connection[Schedule] = field("The schedules that lie within your scope, by key.", _schedules)
+    schedules: Connection[Schedule] = field("The schedules that take only what is in your scope.", _schedules)
     schedule: Schedule | None = field("One schedule.", _schedule)
     schedule_presets: list[SchedulePreset] = field(
         "Common ways to repeat.", lambda: list(timing.PRESETS.items())

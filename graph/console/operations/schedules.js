@@ -15,7 +15,7 @@ export const SCHEDULES = `query Schedules($first: Int!, $after: String) {
     ${PAGE}
     nodes {
       key version conversionKey label cron cronText timeZone hasOwnTimeZone active options
-      owner { name } ownerMaySubmit scopes { company branch }
+      owner { name } ownerMaySubmit canEdit scopes { company branch }
       nextRuns(count: 1) lastRunAt lastError lastBatches { ${RUN} }
       filter { company branch datePreset numbers search notPostedTo where ${CONDITION} }
       filterRules ${CONDITION}

@@ -106,7 +106,7 @@ export async function schedulesPage({ viewer, signal }) {
 
   /** @param {Schedule} schedule */
   function rowActions(schedule) {
-    const { key, active, ownerMaySubmit } = schedule;
+    const { key, active, ownerMaySubmit, canEdit } = schedule;
     /** @param {string} label @param {(schedule: Schedule, by: typeof viewer) => Promise<unknown>} act */
     const action = (label, act, name = label) =>
       button(label, () => act(schedule, viewer).finally(() => list.refresh()), {
@@ -115,10 +115,10 @@ export async function schedulesPage({ viewer, signal }) {
         "aria-label": `${label} ${nameOf(schedule)}`,
       });
     return [
-      active && !ownerMaySubmit && action("Take over", resume),
-      action("Edit", edit),
-      active ? action("Pause", pause) : action("Resume", resume, "Pause"),
-      action("Delete", remove),
+      canEdit && active && !ownerMaySubmit && action("Take over", resume),
+      canEdit && action("Edit", edit),
+      active ? action("Pause", pause) : (canEdit || ownerMaySubmit) && action("Resume", resume, "Pause"),
+      canEdit && action("Delete", remove),
     ];
   }
 

@@ -7,8 +7,9 @@ from typing import Annotated, Any
 import strawberry
 from strawberry.scalars import JSON
 
+from db.model.codes import Role
 from db.model.setup import Clock
-from db.setup import credentials, tenants
+from db.setup import credentials, schedules, tenants
 from db.setup.schedules import ScheduleRow
 from domain import checks
 from domain.schedules import save, timing
@@ -60,6 +61,14 @@ async def _owner_may_submit(root: ScheduleRow, info: Info) -> bool:
     return acting_owner(root, valid) is not None
 
 
+def _can_edit(root: ScheduleRow, info: Info) -> Any:
+    async def load_all(keys: list[str]) -> list[bool]:
+        editable = set(await info.context.all(schedules.editable(info.context.reach, keys)))
+        return [key in editable for key in keys]
+
+    return info.context.caller.has(Role.OPERATOR) and info.context.load("editable", root.key, load_all)
+
+
 def _scopes(root: ScheduleRow, info: Info) -> Any:
     return None if root.scopes is None else info.context.reach.within(root.scopes).places
 
@@ -76,7 +85,7 @@ class Schedule:
     label: str | None = field("The label of its batches.")
     cron: str = field("When it fires, as five cron fields.")
     cron_text: str = field("When it fires, in English.", lambda root: timing.in_words(root.cron))
-    time_zone: str = field("The zone that the cron fields are read in.", _time_zone)
+    time_zone: str = field("The zone of its cron fields, and of its documents' dates.", _time_zone)
     has_own_time_zone: bool = field(
         "False if it follows its company's, or the tenant's.", lambda root: root.time_zone is not None
     )
@@ -95,6 +104,7 @@ class Schedule:
     owner_may_submit: bool = field(
         "False once its owner has no credential that it could run with.", _owner_may_submit
     )
+    can_edit: bool = field("Whether you may edit, take over or delete it. Pausing needs less.", _can_edit)
     next_runs: list[dt.datetime] = field("When it will fire. Empty while it is inactive.", _next_runs)
     last_run_at: dt.datetime | None = field("When it last fired.")
     last_error: str | None = field("Why its last run could not submit.")

@@ -80,3 +80,14 @@ async def test_only_an_edit_or_a_take_over_changes_the_owner_and_neither_widens_
     await console.answer("Take over")
     await expect(console.rows.locator("[data-label='Owner']")).to_have_text("admin")
     await expect(console.rows).to_contain_text("Only ACME / NORTH")
+
+
+async def test_a_branch_pauses_a_schedule_that_takes_only_its_orders(console, site, api):
+    await api.stocked(fresh("SO-1"), fresh("SO-2", **SOUTH))
+    await save_schedule(api, label="Nightly", filter={"branch": "NORTH"})
+    await console.sign_in(await site.user(api, scopes=NORTH), "schedules")
+
+    await console.press("Pause Nightly")
+
+    await expect(console.rows.get_by_role("button")).to_have_text(["Resume"])
+    assert await stored(api, "active owner { name }") == {"active": False, "owner": {"name": "admin"}}
