@@ -169,7 +169,8 @@ INVARIANTS = {
         select format('document %s in %s', document_id, system) from postings p
         left join documents d on d.id = document_id and d.batch_id is not null
         left join posting_systems s on (s.tenant_id, s.name) = (d.tenant_id, p.system)
-        where (d.company = any(s.companies)) is not true or d.status = 'VOID' and p.error is null
+        where s.name is null or d.status = 'VOID' and p.error is null
+            or (d.tenant_id, p.system, d.company, d.branch, d.kind) not in (table posting_places)
             or num_nonnulls(external_id, error, nullif(in_progress, false)) <> 1""",
     "unposted documents are listed": """
         select format('document %s (%s) for %s', d.id, d.number, s.name) from posting_systems s

@@ -8,6 +8,7 @@ import structlog
 from db.core import locks
 from db.core.database import Database
 from domain.batches.lease import Worker
+from domain.clock_corrections import follow_the_clock
 from domain.mail.deliver import Mailer, tenants_with_mail
 from domain.mail.server import MailServer
 from domain.outbox.pace import Pace
@@ -24,6 +25,7 @@ from jobs.wake_ups import serve_wake_ups
 SWEEP_SECONDS = 0.5
 STALL_SECONDS = 1
 SCHEDULE_SECONDS = 1
+CLOCK_SECONDS = 10
 RECONCILE_CHECK_SECONDS = 60
 PRUNE_SECONDS = 3_600
 
@@ -45,6 +47,7 @@ async def run_worker(
             every(SWEEP_SECONDS, "sweep", runner.sweep),
             every(STALL_SECONDS, "stalls", lambda: db.run(locks.end_stalled_sessions(worker.lease))),
             every(SCHEDULE_SECONDS, "schedules", partial(fire_due_schedules, db.impatient(), worker.name)),
+            every(CLOCK_SECONDS, "clock", partial(follow_the_clock, db.impatient(), worker.lease)),
             every(RECONCILE_CHECK_SECONDS, "reconcile", partial(reconcile_due, db.impatient(), worker.name)),
             serve_queues(db, "webhooks", queue_deliveries, partial(deliver_due, policy=webhooks, pace=pace)),
             every(PRUNE_SECONDS, "prune deliveries", partial(prune_deliveries, db)),

@@ -15,7 +15,7 @@ from db.tables.document_tables import (
 )
 from db.tables.history_tables import closings, removed_lines
 from db.tables.outbox_tables import event_heads, events, mails, webhook_deliveries, webhooks
-from db.tables.posting_tables import outside_counts, posting_systems, postings, unposted
+from db.tables.posting_tables import outside_counts, posting_places, posting_systems, postings, unposted
 from db.tables.setup_tables import (
     accounts,
     branches,
@@ -29,6 +29,7 @@ from db.tables.setup_tables import (
     tenants,
     users,
 )
+from db.tables.webhook_attempt_table import webhook_attempts
 
 __all__ = [
     "accounts",
@@ -56,6 +57,7 @@ __all__ = [
     "outside_counts",
     "picks",
     "pools",
+    "posting_places",
     "posting_systems",
     "postings",
     "prints",
@@ -67,6 +69,7 @@ __all__ = [
     "tenants",
     "unposted",
     "users",
+    "webhook_attempts",
     "webhook_deliveries",
     "webhooks",
 ]

@@ -3,7 +3,7 @@
 from alembic import op
 
 revision = "0021"
-down_revision = "0018"
+down_revision = "0020"
 
 _SELLER = """name, address, tax_id, city, postal_code, region, country, email, endpoint, registration_id,
     contact_name, phone, iban, bic, currency, footer, logo_id"""

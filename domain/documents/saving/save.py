@@ -11,7 +11,7 @@ from db.model.codes import DocumentStatus, Reason, Role
 from db.model.documents import Deletion, Document
 from db.model.kinds import INVOICE
 from db.model.setup import SeriesRow
-from db.postings import counts, postings
+from db.postings import counts
 from db.setup import companies, series
 from domain import checks, limits
 from domain.access.caller import Caller
@@ -25,6 +25,7 @@ from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.validation import Checked, check_document
 from domain.documents.saving.writes import Writes
 from domain.errors import Fault, Path, Refusal, invalid, refusal
+from domain.postings.systems import known_systems
 from domain.setup import numbering
 from domain.setup.places import check_covered, load_places
 from domain.spellings import check_spelling
@@ -98,7 +99,7 @@ async def write_documents(
     all_series = {(s.company, s.kind): s for s in await tx.all(series.of_tenant(caller.tenant_id))}
     new_ids = iter(await tx.one(documents.new_ids(len(new_keys))))
     counted = [key for key, (_, checked) in sound.items() if checked.systems]
-    systems = [each.name for each in await tx.all(postings.systems(caller.tenant_id))] if counted else []
+    systems = await known_systems(tx, caller.reach) if counted else set()
     await _load_parts(tx, [stored[key] for key in counted if key in stored])
 
     saved, writes = Saved(), Writes(caller.tenant_id, caller.user_id, log)

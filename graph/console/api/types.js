@@ -101,7 +101,7 @@
  *   cronText: string, timeZone: string, hasOwnTimeZone: boolean, active: boolean, filter: Filter,
  *   filterRules: Condition[] | null, options: Record<string, unknown>, scopes: Scope[] | null, owner: User,
  *   ownerMaySubmit: boolean, nextRuns: string[], lastRunAt: string | null, lastError: string | null,
- *   lastBatches: (Run | null)[] | null }} Schedule
+ *   lastBatches: (Run | null)[] | null, canEdit: boolean }} Schedule
  */
 
 export {};

@@ -7,8 +7,10 @@ import { ERRORS, PAGE } from "./parts.js";
  * @typedef {{ id: string, url: string, label: string | null, company: string | null, eventTypes: string[],
  *   active: boolean, throttledUntil: string | null, previousSecretExpiresAt: string | null, createdAt: string,
  *   failed: { totalCount: number } }} Webhook
- * @typedef {{ id: string, messageId: string, type: string, status: string, attemptCount: number, createdAt: string,
- *   nextAttemptAt: string | null, responseStatus: number | null, error: string | null }} Delivery
+ * @typedef {{ id: string, messageId: string, type: string, status: string, createdAt: string,
+ *   nextAttemptAt: string | null, responseStatus: number | null, error: string | null,
+ *   attempts: { totalCount: number } }} Delivery
+ * @typedef {{ startedAt: string, responseStatus: number | null, error: string | null }} Attempt
  */
 
 const WEBHOOK_FIELDS = `id url label company eventTypes active throttledUntil previousSecretExpiresAt createdAt
@@ -24,7 +26,16 @@ export const WEBHOOKS = `query Webhooks {
 export const DELIVERIES = `query Deliveries($id: ID!, $status: DeliveryStatus, $first: Int!, $after: String) {
   webhook(id: $id) {
     deliveries(status: $status, first: $first, after: $after) {
-      ${PAGE} nodes { id messageId type status attemptCount createdAt nextAttemptAt responseStatus error }
+      ${PAGE} nodes { id messageId type status createdAt nextAttemptAt responseStatus error attempts(first: 1) { totalCount } }
+    }
+  }
+}`;
+
+/** @type {Operation<{ webhook: { deliveries: { nodes: { attempts: Page<Attempt> }[] } } | null }>} */
+export const ATTEMPTS = `query Attempts($id: ID!, $deliveryId: ID!, $first: Int!, $after: String) {
+  webhook(id: $id) {
+    deliveries(id: $deliveryId, first: 1) {
+      nodes { attempts(first: $first, after: $after) { ${PAGE} nodes { startedAt responseStatus error } } }
     }
   }
 }`;

@@ -54,7 +54,12 @@ export async function scheduleDialog(screen) {
         "div",
         "fields",
         field("Name", input(draft, "label", { maxlength: 200, placeholder: conversion.displayName })),
-        draft.mode === "once" && field("Run at", runAt, `In your time zone, ${zone}`),
+        draft.mode === "once" &&
+          field(
+            "Run at",
+            runAt,
+            `In your time zone, ${zone}. Documents get the company's date at that time.`,
+          ),
       ),
       unappliedRules(screen),
     );

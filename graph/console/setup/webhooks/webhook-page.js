@@ -16,6 +16,7 @@ import { facts, link, pageHeader } from "../../ui/page.js";
 import { PagedTable } from "../../ui/tables/paged-table.js";
 import { rowButton, twoLines } from "../../ui/tables/table.js";
 import { every } from "../../ui/timing.js";
+import { attemptsButton } from "./delivery-attempts.js";
 import { editWebhook, rotateSecret, withoutSetting } from "./webhook-dialogs.js";
 
 const REFRESH_MS = 3_000;
@@ -54,7 +55,7 @@ function deliveryLog(id, { query, signal }) {
       look: "aside",
       cell: ({ status }) => badge(TONES[status], GROUPS[/** @type {keyof GROUPS} */ (status)]),
     },
-    { label: "Attempts", look: "figure", cell: ({ attemptCount }) => attemptCount },
+    { label: "Attempts", look: "figure", cell: (delivery) => attemptsButton(id, delivery) },
     { label: "Answer", look: "figure", cell: ({ responseStatus }) => responseStatus },
     { label: "Next attempt", cell: ({ nextAttemptAt }) => briefMoment(nextAttemptAt) },
     { label: "Problem", look: "prose span message", cell: ({ error }) => error && withoutSetting(error) },
