@@ -11,7 +11,7 @@ from tests.books.steps import period_texts
 from tests.imports.uploading import upload
 from tests.invoicing.steps import set_account, set_company
 from tests.mail.steps import make_due
-from tests.support.builders import codes
+from tests.support.builders import codes, line, order
 from tests.support.site import eventually
 from tests.upgrade.release import SECOND
 from tests.upgrade.steps import released_part
@@ -65,6 +65,45 @@ async def test_deleted_orders_stay_deleted_and_layouts_still_read_their_files(as
     assert codes(saved.ignored) == ["SAVE_IGNORED"] * 2
     assert (status, report.layout, report.created, report.changed) == (200, "Wholesale", 0, 0)
     assert (await numbers(api), await numbers(shops)) == (before, [])
+
+
+async def test_only_what_was_cancelled_by_hand_needs_reopening(as_dumped):
+    api, names = SECOND.client(as_dumped), ["SO-CANCELLED", "SO-SAVED-CANCELLED"]
+    again = [order(name, line(taxPercent="20"), date="2024-03-04", status="CONFIRMED") for name in names]
+
+    by_hand, by_save = await api.save(*again)
+    reopened = await api.do("reopenDocuments", "documents { status }", documentIds=[by_hand.id])
+
+    assert (by_hand.status, by_save.status, reopened.documents[0].status) == ("CANCELLED", *["CONFIRMED"] * 2)
+
+
+async def test_codes_with_spaces_become_one_and_lose_nothing(just_upgraded):
+    api = SECOND.client(just_upgraded, "padded")
+
+    saved = await api.do("saveDocuments", "documents { id } ignored { code }", documents=FACTS.paddedOrders)
+    await api.convert(saved.documents, options={"documentDate": "2024-03-06"})
+
+    accounts = await api.call("accounts", "nodes { code }", company="ACME")
+    invoices = sorted(await api.documents(), key=lambda each: each.number)
+    assert (codes(saved.ignored), await numbers(api)) == (["SAVE_IGNORED"], ["PART"])
+    assert (await api.on_hand("CUP"), await api.on_hand("MUG")) == (12, 0)
+    assert [each.code for each in accounts.nodes] == ["ONE", "TWO"]
+    assert [(each.account, each.lines.nodes[0].item) for each in invoices] == [
+        ("ONE ", "MUG "),
+        ("ONE", "MUG"),
+    ]
+
+
+async def test_a_delivery_s_last_attempt_begins_its_history(as_dumped):
+    fields = "responseStatus error"
+    selection = f"""deliveries {{ nodes {{ startedAt: lastAttemptAt {fields}
+        attempts {{ nodes {{ startedAt {fields} }} }} }} }}"""
+
+    deliveries = (
+        await SECOND.client(as_dumped).call("webhook", selection, id=FACTS.webhook.id)
+    ).deliveries.nodes
+
+    assert [each.pop("attempts").nodes for each in deliveries] == [[each] for each in deliveries] != []
 
 
 async def test_waiting_mail_goes_out_and_stored_mail_is_unchanged(just_upgraded, inbox):
