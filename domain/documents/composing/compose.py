@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from db.model.documents import ZERO, Document, GivenHeader, GivenLine, Line
+from db.model.documents import ZERO, Document, GivenHeader, GivenLine, Line, Party
 from db.model.fields import Json, copier
 from db.model.kinds import CREDIT_NOTE
 from db.model.sources import Source, SourceLine
 from domain.documents import money, pricing
+from domain.documents.buyers import has_identity
 from domain.documents.composing import sharing
-from domain.documents.composing.terms import has_identity
 
 Quantities = Mapping[int, Decimal]  # by the id of the source line, in the order of the target's lines
 
@@ -93,9 +93,10 @@ def left_after(source: Source, part: Document) -> Source:
 
 def finished(parts: Sequence[tuple[Source, Document]]) -> Document:
     """One document of the parts, with its lines numbered."""
+    for source, part in parts:
+        if part.payment_days is None:
+            part.payment_days = source.issuer.payment_days
     document = parts[0][1] if len(parts) == 1 else _merged(parts)
-    if document.payment_days is None:
-        document.payment_days = parts[0][0].issuer.payment_days
     for number, line in enumerate(document.lines, 1):
         line.number = number
     return document
@@ -122,9 +123,7 @@ def _merged(pairs: Sequence[tuple[Source, Document]]) -> Document:
             )
             for each in part.adjustments
         )
-    document.buyer = next(
-        (part.buyer for part in reversed(parts) if has_identity(part.buyer)), document.buyer
-    )
+    document.buyer = _latest([part.buyer for part in reversed(parts)])
     if len({part.buyer_reference for part in parts}) > 1:
         document.buyer_reference = None
     soonest = min(parts, key=lambda part: part.due_date or dt.date.max)
@@ -137,3 +136,12 @@ def _merged(pairs: Sequence[tuple[Source, Document]]) -> Document:
     document.attributes = shared
     pricing.add_up(document)
     return document
+
+
+def _latest(newest_first: Sequence[Party]) -> Party:
+    """One buyer's details. An order that gives no way to reach them does not wipe out another's."""
+    return replace(
+        next(filter(has_identity, newest_first), newest_first[0]),
+        email=next((buyer.email for buyer in newest_first if buyer.email), None),
+        endpoint=next((buyer.endpoint for buyer in newest_first if buyer.endpoint), None),
+    )

@@ -5,11 +5,12 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 
-from db.model.documents import NOBODY, ZERO, Adjustment, Line, Party, Seller, Share
+from db.model.documents import ZERO, Adjustment, Line, Party, Seller, Share
 from db.model.fields import copier
 from db.model.kinds import traits
 from db.model.setup import AccountRow, CompanyRow
 from db.model.sources import Source
+from domain.documents.buyers import has_identity, name_key, tax_id_key
 from domain.documents.pricing import shares_of
 from domain.documents.tax_categories import settled
 
@@ -50,10 +51,6 @@ def default_percent(issuer: CompanyRow, target_kind: str) -> Decimal | None:
     return issuer.default_tax_percent
 
 
-def has_identity(party: Party) -> bool:
-    return replace(party, email=None, endpoint=None) != NOBODY
-
-
 def _take_from_account(source: Source, account: AccountRow) -> bool:
     """Returns whether the buyer is that account."""
     source.buyer, is_the_account = _buyer(source.buyer, account)
@@ -67,13 +64,9 @@ def _take_from_account(source: Source, account: AccountRow) -> bool:
 def _buyer(own: Party, account: AccountRow) -> tuple[Party, bool]:
     """Name, address and tax id come from one place together."""
     buyer = own if has_identity(own) else _as_party(account)
-    is_the_account = buyer is not own or (own.tax_id is not None and _tax_id(own) == _tax_id(account))
+    is_the_account = buyer is not own or (own.tax_id is not None and tax_id_key(own) == tax_id_key(account))
     reached = replace(buyer, email=own.email or account.email, endpoint=own.endpoint or account.endpoint)
     return reached, is_the_account
-
-
-def _tax_id(party: Party) -> str:
-    return "".join(filter(str.isalnum, party.tax_id or "")).upper()
 
 
 def _settle_rates(source: Source, target_kind: str) -> None:
@@ -87,13 +80,14 @@ def _settle_rates(source: Source, target_kind: str) -> None:
 
 def merge_key(source: Source) -> Hashable:
     """Equal for the sources that one document may cover."""
-    if source.prepaid or source.states_its_tax:
+    if source.account is None or source.prepaid or source.states_its_tax:
         return source.id
     return (
         source.account,
         source.currency,
         source.exchange_rate,
-        _tax_id(source.buyer),
+        name_key(source.buyer.name),
+        tax_id_key(source.buyer),
         source.buyer.country,
         source.tax_category,
         source.tax_exemption_reason,
