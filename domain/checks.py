@@ -16,7 +16,7 @@ from pydantic.alias_generators import to_camel
 
 from db.model.documents import MILLIONTH
 from db.model.fields import Form, declared
-from domain import limits
+from domain import address_lists, limits
 from domain.documents.currencies import MINOR_UNITS
 from domain.errors import Path, Refusal, invalid
 from domain.wording import in_words
@@ -158,9 +158,15 @@ def language(value: str, *path: str | int) -> str:
 
 
 def email(value: str, *path: str | int) -> str:
-    if not _EMAIL.fullmatch(code(value.strip(), *path, longest=254)):
-        raise _wrong(path, f"must be one e-mail address, and is {quoted(value)}")
-    return value.strip()
+    """One address, or several with commas or semicolons between them."""
+    addresses = address_lists.split(text(value, *path))
+    for address in addresses or [value]:
+        if not _EMAIL.fullmatch(code(address, *path, longest=254)):
+            problem = "must be an e-mail address, or several with commas between them"
+            raise _wrong(path, f"{problem}, and has {quoted(address)}")
+    if len(addresses) > limits.EMAIL_ADDRESSES:
+        raise _wrong(path, f"has {len(addresses)} addresses, and may have {limits.EMAIL_ADDRESSES} at most")
+    return address_lists.joined(addresses)
 
 
 def endpoint(value: str, *path: str | int) -> str:

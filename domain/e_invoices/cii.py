@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from db.model.codes import InvoiceFormat, TaxCategory
 from db.model.documents import EXACT, Document, Line, Party, Seller
+from domain import address_lists
 from domain.documents.money import total
 from domain.e_invoices import content, identifiers
 from domain.e_invoices.content import AllowanceOrCharge
@@ -93,7 +94,7 @@ def _seller(element: Element, document: Document, seller: Seller) -> None:
         contact = group(element, "ram:DefinedTradeContact")
         put(contact, "ram:PersonName", seller.contact_name)
         put(contact, "ram:TelephoneUniversalCommunication/ram:CompleteNumber", seller.phone)
-        put(contact, "ram:EmailURIUniversalCommunication/ram:URIID", seller.email)
+        put(contact, "ram:EmailURIUniversalCommunication/ram:URIID", address_lists.first(seller.email))
     _whereabouts(element, document, seller)
 
 

@@ -18,6 +18,7 @@ from stdnum.util import get_cc_module
 
 from db.model.codes import InvoiceFormat
 from db.model.documents import Party, Seller
+from domain import address_lists
 
 
 class Identifier(NamedTuple):
@@ -111,7 +112,7 @@ def bank_account(seller: Seller) -> str | None:
 def electronic_address(party: Party, wanted: InvoiceFormat) -> Identifier | None:
     """Outside Peppol, an e-mail address will do."""
     is_peppol = wanted is InvoiceFormat.PEPPOL
-    scheme, _, value = (party.endpoint or f"EM:{party.email or ''}").partition(":")
+    scheme, _, value = (party.endpoint or f"EM:{address_lists.first(party.email) or ''}").partition(":")
     scheme = scheme.upper()
     return _in_scheme(scheme, value) if scheme in (_PEPPOL_SCHEMES if is_peppol else _SCHEMES) else None
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 from db.model.codes import InvoiceFormat, TaxCategory
 from db.model.documents import EXACT, Document, Line, Party, Seller
 from db.model.kinds import INVOICE
+from domain import address_lists
 from domain.documents.money import total
 from domain.e_invoices import content, identifiers
 from domain.e_invoices.identifiers import Identifier
@@ -83,7 +84,7 @@ def _seller(element: Element, document: Document, seller: Seller, wanted: Invoic
         contact = group(element, "cac:Contact")
         put(contact, "cbc:Name", seller.contact_name)
         put(contact, "cbc:Telephone", seller.phone)
-        put(contact, "cbc:ElectronicMail", seller.email)
+        put(contact, "cbc:ElectronicMail", address_lists.first(seller.email))
 
 
 def _buyer(element: Element, document: Document, wanted: InvoiceFormat) -> None:
@@ -92,7 +93,7 @@ def _buyer(element: Element, document: Document, wanted: InvoiceFormat) -> None:
     entity = _party(element, document, document.buyer)
     if address and address.scheme == identifiers.ICELANDIC_REGISTER and document.buyer.country == "IS":
         _identifier(entity, "cbc:CompanyID", address)
-    put(element, "cac:Contact/cbc:ElectronicMail", document.buyer.email)
+    put(element, "cac:Contact/cbc:ElectronicMail", address_lists.first(document.buyer.email))
 
 
 def _party(element: Element, document: Document, party: Party) -> Element:
