@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import BeforeValidator, Field, IPvAnyNetwork, field_validator, model_validator
+from pydantic import BeforeValidator, Field, IPvAnyNetwork, ValidationInfo, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from redis.asyncio.connection import parse_url
 
@@ -15,6 +15,7 @@ from db.core.signals import check_redis_url
 from db.model.codes import Role
 from domain.access.claims import ClaimMapping
 from domain.access.oidc import OidcSettings
+from domain.mail.oauth import OAuthClient
 from domain.mail.server import MailServer, parse_sender, parse_smtp_url
 from domain.outbox.retries import Retries
 from domain.webhooks.policy import DEFAULT_POLICY, WebhookPolicy
@@ -51,10 +52,16 @@ class Settings(BaseSettings):
     webhook_backoff_seconds: float = Field(default=DEFAULT_POLICY.backoff_seconds, ge=0.01, le=3_600)
     webhook_timeout_seconds: float = Field(default=DEFAULT_POLICY.timeout_seconds, ge=1, le=120)
 
+    smtp_oauth_token_url: str | None = None  # before smtp_url, whose check reads it
+    smtp_oauth_client_id: str | None = None
+    smtp_oauth_client_secret: str | None = Field(default=None, repr=False)
+    smtp_oauth_scope: str | None = None
+    smtp_oauth_refresh_token: str | None = Field(default=None, repr=False)
     smtp_url: str | None = Field(default=None, repr=False)
     smtp_sender: str | None = None
     smtp_backoff_seconds: float = Field(default=30, ge=0.01, le=3_600)
     smtp_timeout_seconds: float = Field(default=60, ge=1, le=600)
+    smtp_mails_per_minute: float | None = Field(default=None, ge=0.1, le=1_000_000)
 
     oidc_issuer: str | None = None
     oidc_audience: str | None = None
@@ -87,7 +94,11 @@ class Settings(BaseSettings):
         if self.smtp_url is None or self.smtp_sender is None:
             return None
         retries = Retries(**self._prefixed("smtp_", Retries))
-        return MailServer(parse_smtp_url(self.smtp_url), self.smtp_sender, retries)
+        oauth = (
+            OAuthClient(**self._prefixed("smtp_oauth_", OAuthClient)) if self.smtp_oauth_token_url else None
+        )
+        url = parse_smtp_url(self.smtp_url, uses_oauth=bool(oauth))
+        return MailServer(url, self.smtp_sender, retries, self.smtp_mails_per_minute, oauth)
 
     @property
     def oidc(self) -> OidcSettings | None:
@@ -132,9 +143,10 @@ class Settings(BaseSettings):
 
     @field_validator("smtp_url")
     @classmethod
-    def _is_smtp_url(cls, url: str | None) -> str | None:
+    def _is_smtp_url(cls, url: str | None, info: ValidationInfo) -> str | None:
         if url is not None:
-            parse_smtp_url(url)
+            # A token URL that was refused is missing here.
+            parse_smtp_url(url, uses_oauth=info.data.get("smtp_oauth_token_url", "") is not None)
         return url
 
     @field_validator("smtp_sender")
@@ -142,15 +154,15 @@ class Settings(BaseSettings):
     def _is_address(cls, sender: str | None) -> str | None:
         return sender and parse_sender(sender)
 
-    @field_validator("oidc_issuer")
+    @field_validator("oidc_issuer", "smtp_oauth_token_url")
     @classmethod
-    def _is_safe_issuer(cls, issuer: str | None) -> str | None:
-        if issuer is not None:
-            url = urlsplit(issuer)
+    def _is_safe_url(cls, text: str | None) -> str | None:
+        if text is not None:
+            url = urlsplit(text)
             is_local = url.scheme == "http" and url.hostname in ("localhost", "127.0.0.1", "::1")
             if not (url.scheme == "https" or is_local) or not url.hostname or url.query or url.fragment:
                 raise ValueError("must be an https URL with no query, or an http URL on loopback")
-        return issuer
+        return text
 
     @field_validator("oidc_roles", mode="before")
     @classmethod
@@ -170,6 +182,12 @@ class Settings(BaseSettings):
             )
         if (self.smtp_url is None) != (self.smtp_sender is None):
             raise ValueError(f"set both {PREFIX}SMTP_URL and {PREFIX}SMTP_SENDER, or neither")
+        needed = self.smtp_oauth_token_url, self.smtp_oauth_client_id, self.smtp_oauth_client_secret
+        if any(self._prefixed("smtp_oauth_", OAuthClient).values()) and not all(needed):
+            raise ValueError(
+                f"an OAuth login needs {PREFIX}SMTP_OAUTH_TOKEN_URL, {PREFIX}SMTP_OAUTH_CLIENT_ID "
+                f"and {PREFIX}SMTP_OAUTH_CLIENT_SECRET"
+            )
         if (self.oidc_issuer is None) != (self.oidc_audience is None):
             raise ValueError(f"set both {PREFIX}OIDC_ISSUER and {PREFIX}OIDC_AUDIENCE, or neither")
         return self

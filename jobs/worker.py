@@ -8,7 +8,7 @@ import structlog
 from db.core import locks
 from db.core.database import Database
 from domain.batches.lease import Worker
-from domain.mail.deliver import Mailer, tenants_with_mail
+from domain.mail.deliver import Mailer
 from domain.mail.server import MailServer
 from domain.outbox.pace import Pace
 from domain.printing.printer import Printer
@@ -50,8 +50,8 @@ async def run_worker(
             every(PRUNE_SECONDS, "prune deliveries", partial(prune_deliveries, db)),
         ]
         if mail_server:
-            mailer = Mailer(Printer(db, in_background=True), mail_server, pace)
-            duties.append(serve_queues(db, "mail", tenants_with_mail, mailer.send_due))
+            mailer = Mailer(worker, Printer(db, in_background=True), mail_server, pace)
+            duties.append(_send_mail(db, mailer))
         tasks = [group.create_task(duty) for duty in duties]
         log.info("worker_started", worker=worker.name)
         await stop.wait()
@@ -59,3 +59,10 @@ async def run_worker(
         for task in tasks:
             task.cancel()
     log.info("worker_stopped", worker=worker.name)
+
+
+async def _send_mail(db: Database, mailer: Mailer) -> None:
+    try:
+        await serve_queues(db, "mail", mailer.due_queues, mailer.send_due)
+    finally:
+        await mailer.close()

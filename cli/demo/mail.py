@@ -9,7 +9,7 @@ from pathlib import Path
 
 from aiosmtpd.smtp import SMTP, Envelope, Session
 
-from domain.mail.message import attachment_of
+from domain.mail.message import attachments_of
 
 SENDER = "invoices@batchwright.example"
 
@@ -23,12 +23,12 @@ class _Catcher:
         return "250 OK"
 
     def _keep(self, content: bytes) -> None:
-        """The attachment is also put beside the message, for those who have no mail program."""
-        file = attachment_of(content)
-        name = Path(file.name)
-        stem = f"{name.stem}.{hashlib.sha256(content).hexdigest()[:8]}"
+        """The attachments are also put beside the message, for those who have no mail program."""
+        files = attachments_of(content)
+        stem = f"{Path(files[0].name).stem}.{hashlib.sha256(content).hexdigest()[:8]}"
         (self._folder / f"{stem}.eml").write_bytes(content)
-        (self._folder / f"{stem}{name.suffix}").write_bytes(file.content)
+        for file in files:
+            (self._folder / f"{stem}{Path(file.name).suffix}").write_bytes(file.content)
 
 
 @asynccontextmanager

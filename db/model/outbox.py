@@ -10,3 +10,4 @@ class Outcome:
     error: str | None = None
     retry_after: dt.timedelta | None = None
     is_final: bool = False  # the same attempt would fail again
+    is_endless: bool = False  # no number of such failures ends the delivery

@@ -1,7 +1,6 @@
 """The steps of an attempt to send a mail."""
 
 import datetime as dt
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,14 +31,14 @@ class Claimed(Attempt):
     document_id: int
     token: str
     is_written: bool
-    refused_address: str | None
+    response_status: int | None  # of its last attempt
 
 
 def claim(tenant_id: int, limit: int, lease: dt.timedelta) -> Statement[Claimed]:
     return sql(
         f"""with claimed as (update mails set {LEASED} where id = any({due(TABLE, "tenant_id")})
             returning id, attempt_count, next_attempt_at, document_id, token, content is not null,
-                case when response_status >= 500 then recipient end)
+                response_status)
         select * from claimed order by id""",
         lease=lease,
         queue=tenant_id,
@@ -47,32 +46,14 @@ def claim(tenant_id: int, limit: int, lease: dt.timedelta) -> Statement[Claimed]
     ).returning(Claimed)
 
 
-@dataclass(slots=True)
-class Addresses:
-    """As they are now."""
-
-    document_id: int
-    of_order: str | None  # of the saved document that its first line goes back to
-    of_account: str | None
-    of_company: str | None
-
-
-def addresses(document_ids: Sequence[int]) -> Statement[Addresses]:
+def put_back(mail: Claimed) -> Statement[Any]:
+    """For one that was claimed and not tried. It keeps its place before those that were asked for later."""
     return sql(
-        """select d.id, (
-            with recursive chain as (
-                (select document_id, source_line_id from document_lines where document_id = d.id
-                    order by number limit 1)
-                union all select l.document_id, l.source_line_id
-                from chain join document_lines l on l.id = any(array[chain.source_line_id]))
-            select (select buyer ->> 'email' from documents where id = chain.document_id)
-            from chain where source_line_id is null),
-            (select email from accounts a where a.code = any(array[d.account])
-                and (a.tenant_id, a.company) = (d.tenant_id, d.company)),
-            (select email from companies c where (c.tenant_id, c.code) = (d.tenant_id, d.company))
-        from documents d where d.id = any($ids)""",
-        ids=document_ids,
-    ).returning(Addresses)
+        f"""update mails set attempt_count = attempt_count - 1, next_attempt_at = created_at
+        where {STILL_LEASED}""",
+        id=mail.id,
+        leased_until=mail.leased_until,
+    )
 
 
 def keep(mail_id: int, recipient: str, message_id: str, content: bytes) -> Statement[Any]:
@@ -92,17 +73,27 @@ class Written:
     leased_until: dt.datetime
     recipient: str
     content: bytes
+    handovers: int
 
 
 def take_up(mail: Claimed, lease: dt.timedelta) -> Statement[Written]:
     """Renews the lease. No row if that is lost, or the mail withdrawn."""
     return sql(
         f"""update mails set next_attempt_at = now() + $lease::interval
-        where {STILL_LEASED} and content is not null returning next_attempt_at, recipient, content""",
+        where {STILL_LEASED} and content is not null
+        returning next_attempt_at, recipient, content, handovers""",
         lease=lease,
         id=mail.id,
         leased_until=mail.leased_until,
     ).returning(Written)
+
+
+def discard_content(mail: Claimed) -> Statement[Any]:
+    return sql(
+        f"update mails set content = null, recipient = null where {STILL_LEASED} and handovers = 0",
+        id=mail.id,
+        leased_until=mail.leased_until,
+    )
 
 
 def hand_over(mail: Claimed) -> Statement[int]:

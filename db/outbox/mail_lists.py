@@ -30,6 +30,7 @@ class MailRow:
     error: str | None
     created_at: dt.datetime
     sent_at: dt.datetime | None
+    chosen_recipients: str | None
 
 
 _ROWS = select(*columns(MailRow, mails))

@@ -13,7 +13,7 @@ from db.tables.document_tables import (
     prints,
     stock,
 )
-from db.tables.outbox_tables import event_heads, events, mails, webhook_deliveries, webhooks
+from db.tables.outbox_tables import event_heads, events, mail_server, mails, webhook_deliveries, webhooks
 from db.tables.posting_tables import outside_counts, posting_systems, postings, unposted
 from db.tables.setup_tables import (
     accounts,
@@ -48,6 +48,7 @@ __all__ = [
     "import_layouts",
     "job_runs",
     "logos",
+    "mail_server",
     "mails",
     "metadata",
     "open_documents",

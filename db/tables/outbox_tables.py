@@ -72,6 +72,7 @@ mails = Table(
     optional("content", LargeBinary),  # the whole message, made once and the same in every attempt
     counter("handovers"),  # how often the server was given it and did not say no
     optional("sent_at", Moment),
+    optional("chosen_recipients", Text),  # in place of its buyer's
     Index("mails_by_document", "document_id", "id"),
     Index("mails_by_batch", "batch_id", "id"),
     Index(
@@ -81,6 +82,18 @@ mails = Table(
         "id",
         postgresql_where=text("next_attempt_at is not null"),
     ),
+)
+
+# One row, once a mail has been due.
+mail_server = Table(
+    "mail_server",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    required("holder", Text),  # the worker that may send
+    required("held_until", Moment),
+    counter("outages"),  # in a row
+    optional("paused_until", Moment),
+    optional("paused_at_least_until", Moment),  # however often someone asks to send
 )
 
 webhooks = Table(

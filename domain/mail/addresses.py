@@ -4,8 +4,7 @@ import re
 
 import idna
 
-from db.model.documents import Document
-from db.outbox.mail_attempts import Addresses
+from domain import address_lists
 from domain.checks import quoted
 
 _ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
@@ -27,11 +26,5 @@ def in_ascii(address: str) -> str:
         raise Unsendable(f"{quoted(address)} cannot be used: what follows the @ is no domain.") from None
 
 
-def recipient_of(document: Document, known: Addresses, refused: str | None) -> str:
-    """The order's own address wins over its account's, unless the server has just refused it."""
-    first = known.of_order or known.of_account or document.buyer.email
-    if first is None:
-        owner = f"the account {quoted(document.account)}" if document.account else "its order"
-        raise Unsendable(f"There is no e-mail address. Give {owner} one, and send it again.")
-    address = in_ascii(first)
-    return in_ascii(known.of_account) if address == refused and known.of_account else address
+def all_in_ascii(field: str | None) -> str:
+    return address_lists.joined(map(in_ascii, address_lists.split(field)))

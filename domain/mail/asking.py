@@ -8,22 +8,32 @@ from db.model.activity import Action
 from db.model.codes import DocumentStatus, Reason, Role, Task
 from db.model.documents import Document
 from db.model.kinds import BOOKED
-from db.outbox import mails
-from domain import slicing
+from db.outbox import mail_server, mails
+from domain import checks, slicing
 from domain.access.caller import Caller
 from domain.activity.bulk import logged
 from domain.activity.recording import record_no_change
 from domain.batches.control.control import find_batch, require_finished
 from domain.documents.loading import lock_named
 from domain.errors import Fault, Refusal, invalid, refusal
+from domain.mail.addresses import Unsendable, all_in_ascii
 from domain.mail.availability import require_mail_server
+
+_REPLACED = "It may have arrived. A mail to other recipients has taken its place."
 
 
 @transactional
 async def send_documents(
-    tx: Transaction, caller: Caller, ids: Sequence[int], *, resend: bool, can_send: bool
+    tx: Transaction,
+    caller: Caller,
+    ids: Sequence[int],
+    *,
+    recipients: Sequence[str] | None,
+    resend: bool,
+    can_send: bool,
 ) -> None:
     caller.require(Role.OPERATOR)
+    chosen = None if recipients is None else _checked(recipients)
     faults = [
         Fault(*obstacle, ("documentIds", ids.index(row.id)), row.id)
         for row in await lock_named(tx, caller.reach, ids)
@@ -32,7 +42,14 @@ async def send_documents(
     if faults:
         raise Refusal(*faults)
     require_mail_server(can_send)
-    await _queue(tx, caller, ids, resend=resend)
+    await _queue(tx, caller, ids, chosen, resend=resend)
+
+
+def _checked(recipients: Sequence[str]) -> str:
+    try:
+        return all_in_ascii(checks.email(", ".join(recipients), "recipients"))
+    except Unsendable as unsendable:
+        raise invalid(str(unsendable), "recipients") from None
 
 
 def _obstacle(caller: Caller, document: Document) -> tuple[Reason, str] | None:
@@ -73,14 +90,29 @@ async def _queue_slice(
 ) -> list[int]:
     standing = await tx.all(documents.standing_in_batch(batch_id, after_id, slicing.RECORDS_IN_SLICE))
     ids = await tx.all(documents.lock(caller.tenant_id, [document.id for document in standing]))
-    await _queue(tx, caller, ids, resend=resend)
+    await _queue(tx, caller, ids, None, resend=resend)
     return ids
 
 
-async def _queue(tx: Transaction, caller: Caller, ids: Sequence[int], *, resend: bool) -> None:
+async def _queue(
+    tx: Transaction, caller: Caller, ids: Sequence[int], recipients: str | None, *, resend: bool
+) -> None:
     if resend:
         await tx.run(mails.supersede(ids))
-    queued = await tx.all(mails.retry(ids)) + await tx.all(mails.add_where_missing(ids))
+    again = await _choose_recipients(tx, ids, recipients) if recipients else []
+    again += await tx.all(mails.retry(ids))
+    queued = again + await tx.all(mails.add_where_missing(ids, recipients))
+    await tx.run(mail_server.shorten_pause())
+    detail = f"to {recipients}" if recipients else ""
     with logged(tx, caller) as log:
         for document in await tx.all(documents.by_ids(caller.reach, queued)):
-            log.document(Action.MAIL_REQUESTED, "Asked for {} to be e-mailed", document)
+            log.document(Action.MAIL_REQUESTED, "Asked for {} to be e-mailed", document, detail)
+
+
+async def _choose_recipients(tx: Transaction, ids: Sequence[int], recipients: str) -> list[int]:
+    """Returns the documents whose mail now goes elsewhere."""
+    await tx.run(mails.lock_of_documents(ids))  # so that none is handed over between these steps
+    await tx.run(mails.supersede_to_others(ids, recipients, _REPLACED))
+    readdressed = await tx.all(mails.readdress(ids, recipients))
+    await tx.run(mails.confirm_recipients(ids, recipients))
+    return readdressed

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from email import message_from_bytes, policy
 from email.header import Header
@@ -27,17 +28,17 @@ class Envelope:
 
     message_id: str
     sender: str
-    recipient: str
+    recipients: str
     reply_to: str | None
 
 
-def write(envelope: Envelope, document: Document, file: File) -> bytes:
+def write(envelope: Envelope, document: Document, files: Sequence[File]) -> bytes:
     # The newer EmailMessage would decode what looks like an encoded word in a user's text, and obey it.
     message = MIMEMultipart(policy=policy.compat32.clone(linesep="\r\n"))
     seller_name = (document.seller or Seller()).name or document.company
     headers = {
         "From": _header("From", seller_name[:LONGEST_NAME], envelope.sender),
-        "To": envelope.recipient,
+        "To": envelope.recipients,
         "Reply-To": envelope.reply_to,
         "Subject": _header("Subject", wording.subject(document)[:LONGEST_SUBJECT]),
         "Date": format_datetime(dt.datetime.now(dt.UTC)),
@@ -49,9 +50,10 @@ def write(envelope: Envelope, document: Document, file: File) -> bytes:
         if value:
             message[name] = value  # type: ignore[assignment]
     message.attach(MIMEText(wording.body(document).replace("\n", "\r\n"), "plain", "utf-8"))
-    attachment = MIMEApplication(file.content, file.media_type.partition("/")[2])
-    attachment.add_header("Content-Disposition", "attachment", filename=file.name)
-    message.attach(attachment)
+    for file in files:
+        attachment = MIMEApplication(file.content, file.media_type.partition("/")[2])
+        attachment.add_header("Content-Disposition", "attachment", filename=file.name)
+        message.attach(attachment)
     return message.as_bytes()
 
 
@@ -64,6 +66,11 @@ def _header(name: str, text: str, address: str | None = None) -> Header:
     return header
 
 
+def attachments_of(content: bytes) -> list[File]:
+    parts = message_from_bytes(content, policy=policy.default).iter_attachments()
+    return [File(part.get_filename() or "", part.get_content_type(), part.get_content()) for part in parts]
+
+
 def attachment_of(content: bytes) -> File:
-    (part,) = message_from_bytes(content, policy=policy.default).iter_attachments()
-    return File(part.get_filename() or "", part.get_content_type(), part.get_content())
+    """The document in its own format."""
+    return attachments_of(content)[0]

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
 from domain.mail.addresses import Unsendable, in_ascii
+from domain.mail.oauth import OAuthClient
 from domain.outbox.retries import Retries
 
 _PORTS = {"smtp": 587, "smtps": 465}
@@ -25,13 +26,19 @@ class MailServer:
     url: SmtpUrl
     sender: str
     retries: Retries
+    mails_per_minute: float | None = None
+    oauth: OAuthClient | None = None
+
+    @property
+    def seconds_between_mails(self) -> float:
+        return 60 / self.mails_per_minute if self.mails_per_minute else 0
 
     @property
     def domain(self) -> str:
         return self.sender.rpartition("@")[2]
 
 
-def parse_smtp_url(text: str) -> SmtpUrl:
+def parse_smtp_url(text: str, *, uses_oauth: bool) -> SmtpUrl:
     """Its complaints never quote the URL, which may hold a password."""
     malformed = ValueError(
         "must be like smtp://user:password@host:587 or smtps://user:password@host:465, "
@@ -44,11 +51,13 @@ def parse_smtp_url(text: str) -> SmtpUrl:
         raise malformed from None
     if url.scheme not in _PORTS or not host or url.path not in ("", "/") or url.fragment:
         raise malformed
-    if bool(url.username) != bool(url.password):
+    if uses_oauth and (url.password or not url.username):
+        raise ValueError("must have a user and no password, since the login is by OAuth")
+    if not uses_oauth and bool(url.username) != bool(url.password):
         raise ValueError("must have both a user and a password, or neither")
     is_plain = (url.scheme, url.query, url.username) == ("smtp", "tls=off", None)
     if url.query and not is_plain:
-        raise ValueError("takes no parameter but tls=off, and that only with smtp:// and no password")
+        raise ValueError("takes no parameter but tls=off, and that only with smtp:// and no login")
     use_tls = url.scheme == "smtps"
     start_tls = False if use_tls or is_plain else None if host in _THIS_MACHINE else True
     username, password = (unquote(part) if part else None for part in (url.username, url.password))

@@ -30,5 +30,7 @@ class Retries:
     def next_wait(self, attempts: int, outcome: Outcome) -> dt.timedelta | None:
         """None if the delivery has arrived, or that was its last attempt."""
         wait = self.wait_after(attempts) if outcome.error and not outcome.is_final else None
+        if outcome.is_endless:
+            wait = wait or LONGEST_WAIT
         # The jitter keeps deliveries that failed together from being tried again together.
         return wait and max(wait, outcome.retry_after or wait) + wait * random.uniform(0, JITTER)

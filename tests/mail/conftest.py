@@ -1,9 +1,6 @@
 import pytest
 
-from cli.settings import Settings
-from domain.mail.deliver import Mailer, tenants_with_mail
-from domain.outbox.pace import Pace
-from domain.printing.printer import Printer
+from tests.mail.steps import post_due
 
 
 @pytest.fixture
@@ -13,11 +10,4 @@ def settings(inbox):
 
 @pytest.fixture
 def post(site, settings):
-    """Attempts every mail that is due, as a worker would."""
-
-    async def attempt_due(**changes):
-        mailer = Mailer(Printer(site.db), Settings(**settings | changes).mail_server, Pace(lambda: False))
-        for queue in await tenants_with_mail(site.db):
-            await mailer.send_due(site.db.serving(queue.tenant_id), queue)
-
-    return attempt_due
+    return lambda **changes: post_due(site, **settings | changes)

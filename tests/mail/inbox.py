@@ -2,29 +2,33 @@
 
 import asyncio
 import inspect
+from base64 import b64decode
 from email import message_from_bytes, policy
 from types import SimpleNamespace
 
-from aiosmtpd.smtp import SMTP
+from aiosmtpd.smtp import SMTP, AuthResult
 
 from tests.support.site import eventually
 
 SENDER = "invoices@operator.example"
+_HOOKS = "handle_MAIL", "handle_RCPT", "handle_DATA", "auth_XOAUTH2"
 
 
 class Inbox:
-    """`on_rcpt` and `on_data` may wait, or return a refusal. `on_taken` runs once a mail is kept."""
+    """`on_mail`, `on_rcpt` and `on_data` may wait, or refuse. `on_taken` runs once a mail is kept."""
 
     def __init__(self, host="127.0.0.1"):
         self.host, self.port = host, 0
         self.contents, self.recipients, self._sessions = [], [], []
-        self.on_rcpt = self.on_data = self.on_taken = lambda subject: None
+        self.connections, self.oauth_login = 0, None
+        self.on_mail = self.on_rcpt = self.on_data = self.on_taken = lambda subject: None
 
     async def start(self, ssl=None, **options):
         # Not this object, since every new session reads all of its handler's properties.
-        handler = SimpleNamespace(handle_RCPT=self.handle_RCPT, handle_DATA=self.handle_DATA)
+        handler = SimpleNamespace(**{name: getattr(self, name) for name in _HOOKS})
 
         def session():
+            self.connections += 1
             self._sessions.append(SMTP(handler, hostname="inbox", **options))
             return self._sessions[-1]
 
@@ -49,6 +53,15 @@ class Inbox:
     async def received(self, count):
         await eventually(lambda: len(self.contents) >= count, 60)
         return self.messages
+
+    async def auth_XOAUTH2(self, server, arguments):
+        return AuthResult(success=b64decode(arguments[1]) == self.oauth_login, handled=False)
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        if reply := await _result(self.on_mail(address)):
+            return reply
+        envelope.mail_from = address
+        return "250 OK"
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         if reply := await _result(self.on_rcpt(address)):

@@ -1,5 +1,11 @@
 """Steps that the tests of mail share."""
 
+import asyncio
+
+from cli.settings import Settings
+from domain.mail.deliver import Mailer
+from domain.outbox.pace import Pace
+from domain.printing.printer import Printer
 from tests.documents.steps import void
 from tests.invoicing.steps import invoiced
 from tests.support.builders import ids, order
@@ -31,3 +37,12 @@ async def void_errors(api, document):
 
 async def make_due(site):
     await site.sql("update mails set next_attempt_at = now() where next_attempt_at is not null")
+    await site.sql("update mail_server set paused_until = now()")
+
+
+async def post_due(site, **settings):
+    """Attempts every mail that is due, as a worker would."""
+    mailer = Mailer(site.worker, Printer(site.db), Settings(**settings).mail_server, Pace(lambda: False))
+    queues = await mailer.due_queues(site.db)
+    await asyncio.gather(*(mailer.send_due(site.db.serving(each.tenant_id), each) for each in queues))
+    await mailer.close()

@@ -8,6 +8,8 @@ from tests.mail.steps import counts
 from tests.support.builders import order
 
 QUICK = {"smtp_backoff_seconds": 0.1, "smtp_timeout_seconds": 2, "lease_seconds": 3, "log_level": "error"}
+REFUSALS = {"refuse": "451 Try again later", "quota": "550 5.4.5 Daily user sending limit exceeded"}
+TROUBLES = [*REFUSALS, "hang", "restart", "kill"]
 
 
 class Storm:
@@ -27,10 +29,10 @@ class Storm:
         self._offered += 1
         if self._offered % self._every:
             return None
-        self._coming = self._coming or self._chance.sample(["refuse", "hang", "restart", "kill"], 4)
+        self._coming = self._coming or self._chance.sample(TROUBLES, len(TROUBLES))
         envelope.trouble = self._coming.pop()
         self.troubles[envelope.trouble] += 1
-        return "451 Try again later" if envelope.trouble == "refuse" else None
+        return REFUSALS.get(envelope.trouble)
 
     async def _after_keeping(self, envelope):
         """The worst moment: the mail has arrived, and the worker never learns of it."""

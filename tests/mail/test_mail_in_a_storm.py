@@ -1,17 +1,21 @@
 import asyncio
 
+from domain.mail import connection
 from tests.mail.steps import an_invoice, send
 from tests.mail.storm import mail_through_a_storm
 from tests.support.builders import order
 
 
 async def test_every_invoice_arrives_and_every_repeat_is_the_same_mail(site, api, inbox):
-    troubles, repeats = await mail_through_a_storm(site, api, inbox, invoices=30, every=8)
-    assert troubles.keys() == {"refuse", "hang", "restart", "kill"}
+    troubles, repeats = await mail_through_a_storm(site, api, inbox, invoices=30, every=6)
+    assert troubles.keys() == {"refuse", "quota", "hang", "restart", "kill"}
     assert repeats >= 3
 
 
-async def test_a_mail_that_hangs_holds_up_neither_another_tenant_nor_converting(site, api, inbox):
+async def test_a_mail_that_hangs_holds_up_neither_another_tenant_nor_converting(
+    site, api, inbox, monkeypatch
+):
+    monkeypatch.setattr(connection, "HANGING_SECONDS", 0.2)
     hanging, released = asyncio.Event(), asyncio.Event()
 
     async def hang_on_the_first(address):
@@ -21,7 +25,7 @@ async def test_a_mail_that_hangs_holds_up_neither_another_tenant_nor_converting(
 
     inbox.on_rcpt = hang_on_the_first
     await send(api, await an_invoice(api))
-    site.spawn("worker", **inbox.settings, smtp_timeout_seconds=600)
+    site.start_worker(delivers=True)
     await hanging.wait()
     other = await site.tenant("other")
     await other.submit(

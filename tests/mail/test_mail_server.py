@@ -27,7 +27,7 @@ async def inbox(tmp_path, monkeypatch):
 async def attempt(url, **settings):
     conversation = smtp.Conversation(Settings(smtp_url=url, smtp_sender=SENDER, **settings).mail_server)
     outcome = await conversation.send(
-        "to@buyer.example", b"Subject: x\r\n\r\nx\r\n", AsyncMock(), AsyncMock()
+        ["to@buyer.example"], b"Subject: x\r\n\r\nx\r\n", AsyncMock(), AsyncMock()
     )
     await conversation.end()
     return outcome

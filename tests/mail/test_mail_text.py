@@ -21,7 +21,7 @@ def invoice(number="INV-1", **fields):
 
 
 def written(document):
-    return message.write(ENVELOPE, document, FILE)
+    return message.write(ENVELOPE, document, [FILE])
 
 
 @pytest.mark.parametrize(

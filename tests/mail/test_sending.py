@@ -47,7 +47,7 @@ async def test_an_invoice_arrives_once_and_is_kept_byte_for_byte(site, api, inbo
     assert (await site.http.get(mail.url, headers=(await site.tenant("other")).headers)).status_code == 404
 
 
-async def test_each_account_gets_its_format(site, api, inbox, post):
+async def test_each_account_gets_its_format_and_xml_comes_with_its_pdf(site, api, inbox, post):
     await set_company(api, **SELLER)
     files = {"FACTUR_X": "factur-x.pdf", "PEPPOL": "peppol.xml", "XRECHNUNG": "xrechnung.xml"}
     for code in files:
@@ -56,6 +56,14 @@ async def test_each_account_gets_its_format(site, api, inbox, post):
     invoices = await invoiced(api, *sources, options={"send": True})
     await post()
     hybrid, *xmls = (attachment_of(content).content for content in inbox.contents)
+    attached = [list(message.iter_attachments()) for message in inbox.messages]
+    assert [[file.get_filename() for file in files] for files in attached] == [
+        ["INV-000001.pdf"],
+        ["INV-000002.xml", "INV-000002.pdf"],
+        ["INV-000003.xml", "INV-000003.pdf"],
+    ]
+    for invoice, (*_, pdf) in zip(invoices, attached, strict=True):
+        assert invoice.number in PdfReader(io.BytesIO(pdf.get_content())).pages[0].extract_text()
     assert list(PdfReader(io.BytesIO(hybrid)).attachments) == ["factur-x.xml"]
     for invoice, name, xml in zip(invoices[1:], list(files.values())[1:], xmls, strict=True):
         assert (await site.http.get(f"/documents/{invoice.id}/{name}", headers=api.headers)).content == xml
@@ -93,7 +101,7 @@ async def test_a_batch_counts_its_mail_and_asking_again_retries_what_failed(site
     assert (refused.error, refused.url) == ("The mail server answered 550. No such user", None)
 
     await set_account(api, "B", email="b@x.example")
-    await set_account(api, "C", email="c@x.example")
+    await api.save(order("SO-C", account="C", accountEmail="c@x.example"))
     del replies["busy@x.example"]
     await api.do("sendBatchDocuments", batchId=batch.id)
     await post()

@@ -32,7 +32,7 @@ async def test_a_mail_without_an_answer_may_have_arrived_and_is_repeated_unchang
     assert (await mail_of(api, invoice)).status == "PENDING"
     assert await void_errors(api, invoice)
 
-    inbox.on_taken, inbox.on_data = lambda envelope: None, lambda envelope: "554 No"
+    inbox.on_taken, inbox.on_data = lambda envelope: None, lambda envelope: "552 5.3.4 Too large"
     await inbox.start()
     await make_due(site)
     await post()

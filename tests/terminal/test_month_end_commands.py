@@ -64,6 +64,9 @@ async def test_sending_crediting_and_downloading(site, api, inbox, terminal, tmp
     await terminal.run("send", note.number)
     await terminal.run("download", "INV-000001", note.number, "--format", "sent", "--folder", tmp_path)
     assert [(tmp_path / f"{n}.eml").read_bytes() for n in ("INV-000001", note.number)] == inbox.contents
+    await terminal.run("send", "INV-000001", "--to", "b@buyer.example", "--to", "c@buyer.example")
+    assert inbox.recipients[2:] == ["b@buyer.example", "c@buyer.example"]
+    await terminal.run("send", "--batch", batch.number, "--to", "b@buyer.example", code=2)
     await terminal.run("download", note.number, "--folder", tmp_path)
     assert (tmp_path / f"{note.number}.pdf").read_bytes().startswith(b"%PDF")
     archive = (await terminal.run("download", "--batch", batch.number, "--folder", tmp_path)).stdout.strip()

@@ -9,12 +9,12 @@ import typer
 from cli.client.api import USER_ERRORS, Api, connected
 from cli.client.batches import batch_fields, find_batch, mail_summary
 from cli.client.documents import Company, Kind, Numbers, OfBatch, check_one_way, find_documents
-from cli.client.exits import Exit, Json
+from cli.client.exits import Exit, Json, usage
 from cli.client.following import PATIENCE_SECONDS, Patience, polls
 from cli.client.terminal import AsJson, say, say_json, warn
 
-_SEND = f"""mutation($ids: [ID!]!, $resend: Boolean!) {{
-    sendDocuments(documentIds: $ids, resend: $resend) {{ {USER_ERRORS} }}
+_SEND = f"""mutation($ids: [ID!]!, $resend: Boolean!, $to: [String!]) {{
+    sendDocuments(documentIds: $ids, resend: $resend, recipients: $to) {{ {USER_ERRORS} }}
 }}"""
 _SEND_BATCH = f"""mutation($id: ID!, $resend: Boolean!) {{
     sendBatchDocuments(batchId: $id, resend: $resend) {{ {USER_ERRORS} }}
@@ -31,6 +31,10 @@ def send(
     batch: OfBatch = None,
     company: Company = None,
     kind: Kind = None,
+    to: Annotated[
+        list[str] | None,
+        typer.Option("--to", metavar="ADDRESS", help="In place of the buyer's address. Repeatable."),
+    ] = None,
     resend: Annotated[bool, typer.Option("--resend", help="Also send those that were sent before.")] = False,
     wait: Annotated[bool, typer.Option(help="Wait until each is sent or has failed.")] = True,
     patience: Patience = PATIENCE_SECONDS,
@@ -39,13 +43,15 @@ def send(
     """E-mail invoices and credit notes. Run again, it retries only those that failed."""
     with connected(as_json) as api:
         check_one_way(numbers, batch)
+        if batch is not None and to:
+            raise usage("--to goes with numbers, since a batch's documents may be for many buyers.")
         if batch is not None:
             found = find_batch(api, batch)
             api.change(_SEND_BATCH, id=found["id"], resend=resend)
             state = _follow(lambda: _state_of_batch(api, found), wait, patience)
         else:
             ids = [each["id"] for each in find_documents(api, numbers or (), company, kind)]
-            api.change(_SEND, ids=ids, resend=resend)
+            api.change(_SEND, ids=ids, resend=resend, to=to or None)
             state = _follow(lambda: _state_of_documents(api, ids), wait, patience)
     if as_json:
         say_json(state)

@@ -15,11 +15,19 @@ from graph.describe import argument, field
 from graph.types.errors import Answer, answer
 
 Resend = Annotated[bool, argument("Also send those that were sent before, each as a new mail.")]
+Recipients = Annotated[
+    list[str] | None,
+    argument("Addresses in place of the buyer's. A document that was sent to others goes to these too."),
+]
 
 
-async def _send(info: Info, document_ids: DocumentIds, resend: Resend = False) -> Answer:
+async def _send(
+    info: Info, document_ids: DocumentIds, resend: Resend = False, recipients: Recipients = None
+) -> Answer:
     context, wanted = info.context, ids.row_ids(document_ids)
-    sending = send_documents(context.db, context.caller, wanted, resend=resend, can_send=context.can_send)
+    sending = send_documents(
+        context.db, context.caller, wanted, recipients=recipients, resend=resend, can_send=context.can_send
+    )
     return await answer(sending, result=Saved(wanted))
 
 

@@ -38,7 +38,7 @@ async function editAccount(company, code) {
     "fields pairs",
     !code && form.text("code", "Code", "As its orders give it.", { required: true }),
     form.text("name", "Name"),
-    form.text("email", "E-mail address", "Its invoices are sent here."),
+    form.text("email", "E-mail address", "Its invoices are sent here. Put commas between several."),
     addressFields(form),
     form.choice("taxCategory", "Tax category", [["", "By each line's rate"], ...TAX_CATEGORIES]),
     form.text("buyerReference", "Buyer's reference", "For every invoice whose order has none."),

@@ -72,7 +72,7 @@ class DocumentInput:
     account_postal_code: str | None = optional("Their postal code.")
     account_region: str | None = optional("Their state, province or county.")
     account_country: str | None = optional("An ISO 3166-1 code of two letters.")
-    account_email: str | None = optional("Their e-mail address.")
+    account_email: str | None = optional("Their e-mail address, or several with commas between them.")
     account_endpoint: str | None = optional("Their electronic address for e-invoices, as SCHEME:ID.")
     account_tax_id: str | None = optional("Their tax registration number.")
     buyer_reference: str | None = optional("The buyer's own reference, such as their order number.")

@@ -8,8 +8,9 @@ import strawberry
 
 from db.model.batches import BatchRow
 from db.model.documents import Document as DocumentRow
-from db.outbox import mail_lists
+from db.outbox import mail_lists, mail_server
 from db.outbox.attempts import DeliveryStatus
+from domain import address_lists
 from graph import lookups
 from graph.context import Info
 from graph.describe import argument, field
@@ -24,6 +25,32 @@ def _url(path: str) -> Any:
     return lambda root: path.format(id=root.id) if root.handovers else None
 
 
+# The server's own words may name another tenant's buyer.
+_OUTAGE = "The mail server takes no mail at present."
+
+
+async def _pause(root: mail_lists.MailRow, info: Info) -> mail_server.Pause | None:
+    if root.status is not DeliveryStatus.PENDING:
+        return None
+    pause: mail_server.Pause | None = await info.context.row(
+        "mail pause", mail_server.ROW_ID, mail_server.present_pause
+    )
+    return pause
+
+
+async def _error(root: mail_lists.MailRow, info: Info) -> str | None:
+    return root.error or (_OUTAGE if await _pause(root, info) else None)
+
+
+async def _next_attempt_at(root: mail_lists.MailRow, info: Info) -> dt.datetime | None:
+    pause = await _pause(root, info)
+    return max(root.next_attempt_at, pause.until) if pause and root.next_attempt_at else root.next_attempt_at
+
+
+def _recipients(root: mail_lists.MailRow) -> list[str]:
+    return address_lists.split(root.recipient or root.chosen_recipients)
+
+
 @strawberry.type(description="One sending of a document by e-mail.")
 class Mail:
     id: strawberry.ID = field("Its id.")
@@ -31,17 +58,22 @@ class Mail:
         "What it carries.", lookups.follow(lookups.document, "document_id")
     )
     status: DeliveryStatus = field("Where it stands.")
-    recipient: str | None = field("Null until it is written.")
+    recipient: str | None = field("Its To header. Null until it is written.")
+    recipients: list[str] = field(
+        "Each address. Empty until it is written, unless they were chosen.", _recipients
+    )
     message_id: str | None = field("Its Message-ID, the same in every attempt. Null until it is written.")
-    error: str | None = field("Why the last attempt failed.")
+    error: str | None = field("Why the last attempt failed, or that the mail server is out.", _error)
     attempt_count: int = field("Attempts since it was last asked for.")
-    next_attempt_at: dt.datetime | None = field("When the next attempt is due.")
+    next_attempt_at: dt.datetime | None = field("When the next attempt is due.", _next_attempt_at)
     created_at: dt.datetime = field("When it was first asked for.")
     sent_at: dt.datetime | None = field("When the mail server accepted it.")
     url: str | None = field(
         "The whole message, byte for byte. Null unless it was sent, or may have been.", _url(MESSAGE_PATH)
     )
-    attachment_url: str | None = field("The file in that message.", _url(ATTACHMENT_PATH))
+    attachment_url: str | None = field(
+        "The document in that message, in its own format.", _url(ATTACHMENT_PATH)
+    )
 
 
 @strawberry.type(description="A batch's documents, by how their latest mail stands.")

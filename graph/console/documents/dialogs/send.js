@@ -16,7 +16,7 @@ import { dialog } from "../../ui/dialogs/dialog.js";
 import { h, patch } from "../../ui/dom.js";
 import { notice } from "../../ui/feedback.js";
 import { counted, number } from "../../ui/format.js";
-import { checkbox } from "../../ui/forms/inputs.js";
+import { checkbox, field, input } from "../../ui/forms/inputs.js";
 import { figures } from "../../ui/page.js";
 import { every } from "../../ui/timing.js";
 import { mailList } from "../mails.js";
@@ -24,6 +24,7 @@ import { idsOf, kindOf, nameOf, onlyOne } from "./subject.js";
 
 const POLL_MS = 1_500;
 const [LISTED_FAILURES, MOST_IN_CALL] = [20, 1_000];
+const OTHER_ADDRESSES = "Leave it empty for the buyer's address. Put commas between several.";
 const NO_SERVER = "No mail server is set up, so nothing can be sent. Ask whoever runs Batchwright for one.";
 
 /** @param {Mail[]} latest @returns {MailCounts} */
@@ -60,7 +61,10 @@ export async function sendDialog(subject) {
     return false;
   }
   const isOne = Boolean(onlyOne(subject));
-  const draft = { resend: false };
+  /** @type {{ resend: boolean, to: string | null }} */
+  const draft = { resend: false, to: null };
+  const recipients = () => (draft.to?.trim() ? [draft.to] : null);
+  const to = isOne && field("Send to", input(draft, "to", { inputmode: "email" }), OTHER_ADDRESSES);
   const again = checkbox(draft, "resend", isOne ? "Send it again" : "Also send those that were sent before");
   const progress = h("div", { class: "stack", role: "status" });
   const open = new AbortController();
@@ -70,7 +74,7 @@ export async function sendDialog(subject) {
     const { counts, mails } = await standing(subject);
     const { sent, waiting, failed } = counts;
     isWaiting = waiting > 0;
-    again.hidden = !sent && !draft.resend;
+    again.hidden = !sent && !mails.some((mail) => mail.url) && !draft.resend;
     patch(
       progress,
       !isOne && figures({ Sent: number(sent), "On the way": number(waiting), Failed: number(failed) }),
@@ -89,7 +93,7 @@ export async function sendDialog(subject) {
   async function retry() {
     const { mails } = await standing(subject, MOST_IN_CALL);
     const ids = [...new Set(mails.map((mail) => mail.document.id))];
-    await change(SEND_DOCUMENTS, { ids, resend: false });
+    await change(SEND_DOCUMENTS, { ids, resend: false, recipients: recipients() });
     hasAsked = true;
     await refresh();
   }
@@ -97,7 +101,7 @@ export async function sendDialog(subject) {
   async function send() {
     const { resend } = draft;
     if (batch) await change(SEND_BATCH_DOCUMENTS, { id: batch.id, resend });
-    else await change(SEND_DOCUMENTS, { ids: idsOf(documents), resend });
+    else await change(SEND_DOCUMENTS, { ids: idsOf(documents), resend, recipients: recipients() });
     hasAsked = true;
     if (resend) again.click(); // so that a second press does not send a third copy
     await refresh();
@@ -110,7 +114,7 @@ export async function sendDialog(subject) {
     "What was sent is not sent twice, and can no longer be voided.";
   await dialog(
     title,
-    [h("p", "", advice), progress, again],
+    [h("p", "", advice), to, progress, again],
     [{ label: "Close" }, { label: "Send", look: "primary", stays: true, run: send }],
     "wide",
   );

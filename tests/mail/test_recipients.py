@@ -1,0 +1,218 @@
+"""A mail reaches the buyer on its document, or those whom the sender names, and nobody else."""
+
+import io
+
+import pytest
+from lxml import etree
+from pypdf import PdfReader
+
+from domain.mail.message import attachments_of
+from tests.activity.steps import story
+from tests.e_invoices.parties import BUYER, SELLER
+from tests.invoicing.steps import credit, invoiced, made, set_account, set_company
+from tests.mail.steps import an_invoice, mail_of, make_due, send
+from tests.support.builders import COMPANY, CONSOLIDATE, ONLY_NORTH, codes, line, order
+
+ANN = {"accountName": "Ann", "accountEmail": "ann@a.example"}
+BOB = {"accountName": "Bob", "accountEmail": "bob@b.example"}
+NAMELESS = {"accountName": None}
+
+
+@pytest.mark.parametrize(
+    ("first", "corrected", "recipient"),
+    [
+        (ANN, BOB, "ann@a.example"),
+        (ANN | {"account": "NOT-STORED"}, BOB | {"account": "B"}, "ann@a.example"),
+        (ANN | {"account": "A"}, BOB | {"account": "A"}, "account@a.example"),
+        (ANN | {"account": "A"}, BOB | NAMELESS | {"account": "A"}, "account@a.example"),
+        ({"account": "A"}, BOB | NAMELESS | {"account": "B"}, "account@a.example"),
+        (ANN | NAMELESS, BOB | NAMELESS, "ann@a.example"),
+        (ANN | {"accountTaxId": "GB1"}, BOB | {"accountName": "Ann", "accountTaxId": "GB2"}, "ann@a.example"),
+        (ANN, {"accountName": "ANN ", "accountEmail": "new@a.example"}, "new@a.example"),
+    ],
+)
+async def test_a_corrected_order_redirects_only_its_buyers_mail(
+    site, api, inbox, post, first, corrected, recipient
+):
+    await set_account(api, name="Kontor", email="account@a.example")
+    (invoice,) = await invoiced(api, order("SO-1", **first))
+    await credit(api, invoice, rebill=True)
+    await api.save(order("SO-1", branch="SOUTH", **corrected))
+    documents = [invoice, *await made(api, "CreditNote")]
+    await send(api, *documents)
+    await post()
+
+    assert inbox.recipients == [recipient] * 2
+    old_branch = await site.user(api, scopes=ONLY_NORTH)
+    for document in documents:
+        assert (await mail_of(old_branch, document)).recipient == recipient
+        assert "bob@" not in str(await story(old_branch, documentId=document.id))
+
+
+async def test_buyers_who_share_an_account_each_get_their_own_invoice(api, inbox, post):
+    given = [order(f"SO-{n}", account="CASH", **buyer) for n, buyer in enumerate([ANN, BOB, ANN])]
+    invoices = await invoiced(api, *given, options=CONSOLIDATE | {"send": True})
+    await post()
+    assert [(each.accountName, len(each.lines.nodes)) for each in invoices] == [("Ann", 2), ("Bob", 1)]
+    assert inbox.recipients == ["ann@a.example", "bob@b.example"]
+
+
+@pytest.mark.parametrize(
+    ("addresses", "of_account", "shown"),
+    [
+        (["1@a.example", "2@a.example"], None, "2@a.example"),
+        (["1@a.example", None], None, "1@a.example"),
+        (["1@a.example", None], "account@a.example", "account@a.example"),
+    ],
+)
+async def test_a_merged_invoice_and_its_credit_go_to_the_address_shown(
+    api, inbox, post, addresses, of_account, shown
+):
+    await set_account(api, name="Kontor", email=of_account)
+    given = [order(f"SO-{n}", account="A", accountEmail=each) for n, each in enumerate(addresses)]
+    (invoice,) = await invoiced(api, *given, options=CONSOLIDATE | {"send": True})
+    await credit(api, invoice, 1, send=True)
+    await post()
+    assert [invoice.accountEmail, *inbox.recipients] == [shown] * 3
+
+
+@pytest.mark.parametrize(
+    "refusal", [None, "451 Later", "550 5.1.1 Unknown"], ids=["new", "waiting", "failed"]
+)
+@pytest.mark.parametrize("present", [None, "new@a.example"])
+async def test_a_removed_address_is_never_used(site, api, inbox, post, refusal, present):
+    await set_account(api, email="old@a.example")
+    invoice = await an_invoice(api, account="A", accountEmail=None)
+    await send(api, invoice)
+    if refusal:
+        inbox.on_rcpt = lambda address: refusal
+        await post()
+        inbox.on_rcpt = lambda address: None
+    await set_account(api, email=present)
+    await (send(api, invoice) if (await mail_of(api, invoice)).status == "FAILED" else make_due(site))
+    await post()
+
+    mail = await mail_of(api, invoice)
+    assert (mail.status, mail.recipient) == ("DELIVERED" if present else "FAILED", present)
+    assert inbox.recipients == [message["To"] for message in inbox.messages] == [present] * bool(present)
+
+
+async def test_an_address_that_is_removed_during_a_round_is_not_used(api, inbox, post):
+    await set_account(api, email="old@a.example")
+    await invoiced(api, order("SO-1", **BOB), order("SO-2", account="A"), options={"send": True})
+    inbox.on_taken = lambda envelope: set_account(api, email=None)
+    await post()
+    assert inbox.recipients == ["bob@b.example"]
+
+
+async def unanswered(api, inbox, post, invoice):
+    await send(api, invoice)
+    inbox.on_taken = lambda envelope: inbox.stop()
+    await post()
+    inbox.on_taken = lambda envelope: None
+    await inbox.start()
+    await make_due(api.site)
+
+
+async def test_a_mail_that_may_have_arrived_is_kept_but_not_repeated_to_a_removed_address(
+    site, api, inbox, post
+):
+    await set_account(api, email="old@a.example")
+    invoice = await an_invoice(api, account="A", accountEmail=None)
+    await unanswered(api, inbox, post, invoice)
+    await set_account(api, email="new@a.example")
+    await post()
+    mail = await mail_of(api, invoice)
+    assert (mail.status, "Resend it" in mail.error) == ("FAILED", True)
+    assert [(await site.http.get(mail.url, headers=api.headers)).content] == inbox.contents
+
+    await send(api, invoice, resend=True)
+    await post()
+    assert inbox.recipients == ["old@a.example", "new@a.example"]
+
+
+async def test_a_retry_never_switches_to_the_accounts_address(api, inbox, post):
+    await set_account(api, "CASH", email="till@shop.example")
+    invoice = await an_invoice(api, account="CASH", **ANN)
+    inbox.on_rcpt = {"ann@a.example": "550 5.1.1 Unknown"}.get
+    for _ in range(2):
+        await send(api, invoice)
+        await post()
+    assert (inbox.recipients, (await mail_of(api, invoice)).status) == ([], "FAILED")
+
+
+async def test_sending_takes_recipients_and_sends_to_them_once(api, inbox, post):
+    invoice = await an_invoice(api)
+    await send(api, invoice)
+    chosen = ["ann@a.example", "bob@b.example"]
+    inbox.on_rcpt = {"bob@b.example": "550 5.1.1 Unknown"}.get
+    await send(api, invoice, recipients=chosen)
+    await post()
+    assert (
+        await mail_of(api, invoice)
+    ).error == "The mail server answered 550 for bob@b.example. 5.1.1 Unknown"
+    assert inbox.contents == []
+
+    inbox.on_rcpt = lambda address: None
+    for recipients in (None, chosen, ["third@c.example"], ["third@c.example"]):
+        await send(api, invoice, recipients=recipients)
+        await post()
+    assert [message["To"] for message in inbox.messages] == [", ".join(chosen), "third@c.example"]
+    assert inbox.recipients == [*chosen, "third@c.example"]
+    listed = (await api.call("document", "mails { nodes { recipients } }", id=invoice.id)).mails.nodes
+    assert [mail.recipients for mail in listed] == [chosen, ["third@c.example"]]
+    assert "e-mailed: to third@c.example." in str(await story(api, documentId=invoice.id))
+
+
+async def test_recipients_overtake_a_mail_up_to_its_handover(api, inbox, post):
+    invoice = await an_invoice(api)
+    await send(api, invoice)
+    inbox.on_rcpt = lambda address: send(api, invoice, recipients=["ann@a.example"])
+    await post()
+    assert (inbox.recipients, inbox.connections) == (["ann@a.example"], 1)
+
+
+async def test_recipients_end_the_repeats_of_a_mail_to_others(api, inbox, post):
+    invoice = await an_invoice(api)
+    await unanswered(api, inbox, post, invoice)
+    await send(api, invoice, recipients=["ann@a.example"])
+    await post()
+    assert inbox.recipients == ["ap@buyer.example", "ann@a.example"]
+
+
+async def test_bad_recipients_are_refused(api):
+    invoice = await an_invoice(api)
+    too_many = [f"{n}@a.example" for n in range(11)]
+    for recipients in ([], [" "], ["ann"], ["jörg@a.example"], ["a@a.example\r\nBcc: b@b.example"], too_many):
+        errors = (await api.call("sendDocuments", documentIds=[invoice.id], recipients=recipients)).errors
+        assert [(error.code, error.path) for error in errors] == [("INVALID_INPUT", ["recipients"])]
+    assert await mail_of(api, invoice) is None
+
+
+async def test_every_address_field_holds_several_and_an_e_invoice_states_the_first(api, inbox, post):
+    await set_company(api, **SELLER | {"email": "books@acme.example;boss@acme.example", "endpoint": None})
+    await set_account(api, email=" ap@a.example ;\nAP@a.example, cfo@a.example,", invoiceFormat="XRECHNUNG")
+    buyer = BUYER | {"account": "A", "accountEndpoint": None, "accountEmail": None}
+    own = buyer | {"accountEmail": "ann@a.example,bob@a.example"}
+    taxed = line(taxPercent="19")
+    invoices = await invoiced(
+        api, order("SO-1", taxed, **buyer), order("SO-2", taxed, **own), options={"send": True}
+    )
+    await post()
+
+    assert [each.accountEmail for each in invoices] == [
+        "ap@a.example, cfo@a.example",
+        "ann@a.example, bob@a.example",
+    ]
+    assert inbox.recipients == ["ap@a.example", "cfo@a.example", "ann@a.example", "bob@a.example"]
+    assert inbox.messages[0]["Reply-To"] == "books@acme.example, boss@acme.example"
+    xml, pdf = attachments_of(inbox.contents[0])
+    hybrid = await api.site.http.get(f"/documents/{invoices[0].id}/factur-x.pdf", headers=api.headers)
+    for markup in (xml.content, *PdfReader(io.BytesIO(hybrid.content)).attachments["factur-x.xml"]):
+        stated = {text for text in etree.fromstring(markup).itertext() if "@" in text}
+        assert stated == {"books@acme.example", "ap@a.example"}
+    assert "cfo@a.example" in PdfReader(io.BytesIO(pdf.content)).pages[0].extract_text()
+
+    wrong = [{"company": COMPANY, "code": "A", "email": "ap@a.example, cfo"}]
+    errors = (await api.call("saveAccounts", accounts=wrong)).errors
+    assert (codes(errors), '"cfo"' in errors[0].message) == (["INVALID_INPUT"], True)
