@@ -77,7 +77,7 @@ class Batch:
         return [claim for claim in self.claims if claim.status == status]
 
     def group_of(self, record):
-        """The records of one group run together, and make one document for each currency."""
+        """The records of one group run together, and make one document for each currency and buyer."""
         return (self.submission.consolidates and record.account) or record
 
     def cancel(self):

@@ -9,6 +9,8 @@ class Books:
     def __init__(self):
         self.documents, self.batches = [], []  # each in the order of making
         self.stock = Counter()  # by (branch, item)
+        self.addresses = {}  # of the accounts that are stored
+        self.to_send, self.sent = set(), set()
 
     def of_kind(self, kind):
         return [document for document in self.documents if document.kind == kind]
@@ -72,7 +74,7 @@ class Books:
         """The code of the refusal, or None."""
         if made.status == "VOID":
             return None
-        if self.is_committed(made.lines):
+        if made in self.sent or self.is_committed(made.lines):
             return "DOCUMENT_LOCKED"
         if any(self.stock[place] < added for place, added in made.stock_moves.items()):
             return "NO_STOCK"
@@ -97,3 +99,4 @@ class Books:
             for line in made.lines if holds_sources and made.kind != CREDIT else ():
                 line.source.document.status = "ON_HOLD"
         made.status = "VOID"
+        self.to_send.discard(made)

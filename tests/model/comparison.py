@@ -7,7 +7,10 @@ from tests.model.documents import BRANCHES, CONVERSIONS, CREDIT, CREDIT_INVOICE,
 from tests.support.builders import COMPANY
 
 _KINDS = ORDER, NOTE, INVOICE, CREDIT
-_HEADER = "status", "branch", "account", "currency"
+_HEADER = {name: name for name in ("id", "number", "status", "branch", "account", "currency")} | {
+    "accountName": "buyer",
+    "accountEmail": "email",
+}
 _TOTALS = "netAmount", "taxAmount", "totalAmount"
 _LINE = {  # each number of a line, by the API's name
     "quantity": lambda line: line.quantity,
@@ -21,7 +24,7 @@ def _documents_of(kind):
     pool = f'quantities(conversion: "{_CONSUMERS.get(kind)}") {{ pending held available convertedHere }}'
     line = f"id item sourceLine {{ id }} {' '.join(_LINE)} {pool if kind in _CONSUMERS else ''}"
     return f"""{kind}: documents(kind: "{kind}", first: 100) {{ nodes {{
-        id number {" ".join(_HEADER + _TOTALS)} lines(first: 40) {{ nodes {{ {line} }} }} }} }}"""
+        {" ".join([*_HEADER, *_TOTALS])} lines(first: 40) {{ nodes {{ {line} }} }} }} }}"""
 
 
 _EVERYTHING = f"""query($company: String!, $items: [String!]!) {{
@@ -59,13 +62,13 @@ def _learn_ids(document, shown):
 
 
 def _shown_document(shown):
-    header = {name: shown[name] for name in ("id", "number", *_HEADER)}
+    header = {name: shown[name] for name in _HEADER}
     totals = {name: Fraction(shown[name]) for name in _TOTALS}
     return header | totals | {"lines": [_shown_line(line) for line in shown.lines.nodes]}
 
 
 def _document(document, books):
-    header = {name: getattr(document, name) for name in ("id", "number", *_HEADER)}
+    header = {name: getattr(document, own) for name, own in _HEADER.items()}
     return header | money.totals(document) | {"lines": [_line(line, books) for line in document.lines]}
 
 

@@ -40,6 +40,8 @@ class Document:
     currency: str
     account: str | None
     status: str = "CONFIRMED"
+    buyer: str | None = None  # the name
+    email: str | None = None
     lines: list = field(default_factory=list, repr=False)
     made_by: Conversion | None = None
     source_number: str | None = None  # unless it has several sources

@@ -22,7 +22,7 @@ def run(books, batch, claims):
     while True:  # again without the records below zero, so that the others get their stock
         stock, groups, short = Counter(books.stock), {}, set()
         for record, own in offered.items():
-            parts = groups.setdefault((batch.group_of(record), record.currency), {})
+            parts = groups.setdefault((batch.group_of(record), record.currency, record.buyer), {})
             if taken := _in_stock(books, conversion, own, stock, short):
                 parts[record] = _with_discounts(books, record, taken, [claim.line for claim in own])
         made = [(_document(books, conversion, parts), parts) for parts in groups.values() if parts]
@@ -78,6 +78,8 @@ def _document(books, conversion, parts):
     own = {"kind": conversion.target_kind, "date": TODAY, "made_by": conversion, "is_edited": False}
     made = replace(first, **own, lines=[], id="", source_number=None if is_merged else first.number)
     for record, taken in parts.items():
+        if made.kind != CREDIT:
+            made.email = record.email or books.addresses.get(record.account) or made.email
         for line, quantity in taken.items():
             part = replace(line, document=made, number=len(made.lines) + 1, quantity=quantity, source=line)
             part.id, part.elsewhere, part.exact = "", 0, money.worth(line, quantity)

@@ -11,8 +11,16 @@ import pytest
 from tests.batches.steps import one_chunk_a_turn
 from tests.model import laws
 from tests.model.comparison import compare
-from tests.model.documents import CONVERSIONS, CREDIT_INVOICE, DELIVER_ORDER, INVOICE_NOTE, REBILL, RESTOCK
-from tests.model.steps import batch_steps, order_steps, stock_steps, submit_steps
+from tests.model.documents import (
+    CONVERSIONS,
+    CREDIT_INVOICE,
+    DELIVER_ORDER,
+    INVOICE_NOTE,
+    INVOICE_ORDER,
+    REBILL,
+    RESTOCK,
+)
+from tests.model.steps import batch_steps, mail_steps, order_steps, stock_steps, submit_steps
 from tests.model.world import Plan, World
 
 STEPS = 80
@@ -39,6 +47,7 @@ USUAL = {
     batch_steps.pause_or_resume: 1,
     batch_steps.delete_batch: 1,
     batch_steps.delete_batch_line: 1,
+    mail_steps.ask_to_send: 1,
 }
 PLANS = {
     "instalments": Plan(
@@ -90,16 +99,37 @@ PLANS = {
         branches=("NORTH",),
         first_orders=5,
     ),
+    "mail": Plan(
+        dict.fromkeys([order_steps.change_account, order_steps.move_order, order_steps.delete_order], 1)
+        | {order_steps.save_order: 2, order_steps.change_buyer: 10, mail_steps.change_accounts_address: 7}
+        | {submit_steps.submit: 5, submit_steps.select_all: 3, batch_steps.work: 8}
+        | {stock_steps.count_stock: 6, stock_steps.void: 1}
+        | {mail_steps.ask_to_send: 3, mail_steps.meet_an_outage: 5, mail_steps.deliver: 5},
+        chunk_size=50,
+        excludes_errors=True,
+        conversions=(INVOICE_ORDER, INVOICE_ORDER, REBILL),
+        consolidating=0.8,
+        branches=("NORTH",),
+        currencies=("GBP",),
+        first_orders=10,
+        buyers=("Ada", "Ada", "Ben", None),
+    ),
 }
+
+
+@pytest.fixture
+def settings(inbox):
+    return inbox.settings
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("plan", PLANS.values(), ids=PLANS)
-async def test_quantities_stock_and_money_follow_the_model(site, api, monkeypatch, plan, seed):
+async def test_quantities_stock_and_money_follow_the_model(site, api, inbox, monkeypatch, plan, seed):
     one_chunk_a_turn(monkeypatch)  # so that steps fall between chunks
-    world, random = World(site, api, plan), Random(seed)
+    world, random = World(site, api, inbox, plan), Random(seed)
     await world.define()
     opening = [order_steps.save_order] * plan.first_orders + [stock_steps.count_stock] * len(plan.branches)
+    opening += [mail_steps.change_accounts_address] * 2
 
     for step in opening + random.choices(list(plan.weights), list(plan.weights.values()), k=STEPS):
         await world.take(step, random)
@@ -107,3 +137,5 @@ async def test_quantities_stock_and_money_follow_the_model(site, api, monkeypatc
 
     await compare(api, world.books)
     await laws.check_exports(api, world.books)
+    await world.take(mail_steps.ask_to_send, random)
+    await world.take(mail_steps.deliver, random)

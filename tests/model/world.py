@@ -24,11 +24,12 @@ class Plan:
     branches: tuple = BRANCHES
     currencies: tuple = tuple(MINOR_UNITS)
     first_orders: int = 3
+    buyers: tuple = (None,)  # their names
 
 
 class World:
-    def __init__(self, site, api, plan):
-        self.site, self.api, self.plan = site, api, plan
+    def __init__(self, site, api, inbox, plan):
+        self.site, self.api, self.inbox, self.plan = site, api, inbox, plan
         self.books, self.accepted = Books(), []
         self.unfinished = None  # the submission that waits for more parts
         self.staging_limit = None

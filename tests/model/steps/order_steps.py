@@ -34,6 +34,7 @@ def _line_input(line):
 async def _save(world, order, lines, *, is_locked=False):
     """Returns whether it was saved."""
     header = {name: getattr(order, name) for name in ("branch", "date", "currency", "account", "status")}
+    header |= {"accountName": order.buyer, "accountEmail": order.email}
     document = builders.order(order.number, *map(_line_input, lines), **header)
     payload = await world.api.call(
         "saveDocuments", "documents { id lines { nodes { id } } }", documents=[document]
@@ -56,10 +57,19 @@ def _some_order(world, random):
     return random.choice(free if free and random.random() < 0.7 else orders)
 
 
+def _some_buyer(world, random):
+    name = random.choice(world.plan.buyers)
+    return {
+        "buyer": name,
+        "email": random.choice([None, f"{name}-{next(world.serials)}@order.example"]),
+    }
+
+
 async def save_order(world, random):
     number, date = f"SO-{next(world.serials)}", f"2026-03-0{random.randint(1, 3)}"
     currency, account = random.choice(world.plan.currencies), random.choice(ACCOUNTS)
     order = Document(ORDER, number, random.choice(world.plan.branches), date, currency, account)
+    vars(order).update(_some_buyer(world, random))
     for _ in range(random.randint(1, 3)):
         order.lines.append(_new_line(order, random))
     await _save(world, order, order.lines)
@@ -75,6 +85,14 @@ async def _edit_header(world, order, **changes):
 async def change_account(world, random):
     order = _some_order(world, random)
     await _edit_header(world, order, account=random.choice([a for a in ACCOUNTS if a != order.account]))
+
+
+async def change_buyer(world, random):
+    """Mostly of an order that has been invoiced, which locks neither the name nor the address."""
+    orders = world.books.of_kind(ORDER)
+    order = random.choice([each for each in orders if world.books.targets(each)] or orders)
+    vars(order).update(_some_buyer(world, random))
+    await _save(world, order, order.lines)
 
 
 async def move_order(world, random):

@@ -1,0 +1,36 @@
+"""Whom the model's documents are mailed to. An address starts with the name or the account that owns it."""
+
+from tests.model.documents import ORDER
+
+
+def recipient(books, made):
+    addresses = [
+        order.email for order, was_rebilled in _orders(books, made) if _is_for(order, made, was_rebilled)
+    ]
+    if made.email and made.email in addresses:
+        return made.email
+    return (addresses and addresses[-1]) or books.addresses.get(made.account, made.email)
+
+
+def _is_for(order, made, was_rebilled):
+    may_be_another = made.buyer is None and was_rebilled and order.email != made.email
+    return (order.account, order.buyer) == (made.account, made.buyer) and not may_be_another
+
+
+def _orders(books, document, was_rebilled=False):
+    if document.kind == ORDER:
+        return [(document, was_rebilled)]
+    lines = [line.source for line in document.lines if books.exists(line.source)]
+    return [
+        found
+        for source in dict.fromkeys(line.document for line in lines)
+        for found in _orders(
+            books, source, was_rebilled or any(_was_rebilled(books, x) for x in lines if x.document is source)
+        )
+    ]
+
+
+def _was_rebilled(books, line):
+    """Also by a credit note that is void by now."""
+    credits = (each for each in books.documents if each.made_by and each.made_by.rebills)
+    return any(credited.source.source is line for credit in credits for credited in credit.lines)
