@@ -14,7 +14,7 @@ from db.tables.document_tables import (
     stock,
 )
 from db.tables.history_tables import closings, removed_lines
-from db.tables.outbox_tables import event_heads, events, mails, webhook_deliveries, webhooks
+from db.tables.outbox_tables import event_heads, events, mail_server, mails, webhook_deliveries, webhooks
 from db.tables.posting_tables import outside_counts, posting_places, posting_systems, postings, unposted
 from db.tables.setup_tables import (
     accounts,
@@ -51,6 +51,7 @@ __all__ = [
     "import_layouts",
     "job_runs",
     "logos",
+    "mail_server",
     "mails",
     "metadata",
     "open_documents",

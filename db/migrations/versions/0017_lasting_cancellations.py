@@ -3,7 +3,7 @@
 from alembic import op
 
 revision = "0017"
-down_revision = "0015"
+down_revision = "0016"
 
 # Only cancelDocuments writes DOCUMENT_CANCELLED. It counts unless a save has set the status since.
 # The status before it was not recorded.

@@ -74,8 +74,8 @@ export const MAILS_OF_BATCH = `query MailsOfBatch($id: ID!, $first: Int!) {
   batch(id: $id) { mailCounts { sent waiting failed } mails(status: FAILED, first: $first) { nodes { ${MAIL} } } }
 }`;
 
-export const SEND_DOCUMENTS = `mutation SendDocuments($ids: [ID!]!, $resend: Boolean!) {
-  payload: sendDocuments(documentIds: $ids, resend: $resend) { ${ERRORS} }
+export const SEND_DOCUMENTS = `mutation SendDocuments($ids: [ID!]!, $resend: Boolean!, $recipients: [String!]) {
+  payload: sendDocuments(documentIds: $ids, resend: $resend, recipients: $recipients) { ${ERRORS} }
 }`;
 
 export const SEND_BATCH_DOCUMENTS = `mutation SendBatchDocuments($id: ID!, $resend: Boolean!) {
