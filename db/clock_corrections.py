@@ -50,6 +50,16 @@ def of_mails() -> Statement[int]:
     return sql(f"{_waiting_in('mails')} returning id").returning(int)
 
 
+def of_mail_server(lease: dt.timedelta) -> Statement[int]:
+    """Its holder may be alive, so it keeps a full lease."""
+    return sql(
+        f"""update mail_server set held_until = now() + $lease::interval,
+            paused_until = null, paused_at_least_until = null
+        where held_until - $lease::interval > {_FUTURE} returning id""",
+        lease=lease,
+    ).returning(int)
+
+
 def of_webhook_deliveries(longest_pause: dt.timedelta) -> Statement[int]:
     """It also ends the pause that an answer to one of them may have asked for."""
     return sql(

@@ -21,6 +21,7 @@ async def follow_the_clock(db: Database, lease: dt.timedelta) -> None:
         "tenants": clock_corrections.of_tenants(reconcile.INTERVAL),
         "batches": clock_corrections.of_batches(lease, LONGEST_BACKOFF),
         "mails": clock_corrections.of_mails(),
+        "mail_server": clock_corrections.of_mail_server(lease),
         "deliveries": clock_corrections.of_webhook_deliveries(longest_pause),
     }
     moved = {name: len(await db.all(correction)) for name, correction in corrections.items()}

@@ -1,7 +1,9 @@
 """A mail's bytes. They are all ASCII, so that any server carries them unchanged."""
 
+import base64
 import datetime as dt
 import re
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 from email import message_from_bytes, policy
@@ -10,6 +12,7 @@ from email.mime.application import MIMEApplication
 from email.mime.multipart import MIMEMultipart
 from email.mime.text import MIMEText
 from email.utils import format_datetime
+from io import BytesIO
 
 from db.model.documents import Document, Seller
 from domain.e_invoices.files import File
@@ -18,6 +21,8 @@ from domain.mail import wording
 LONGEST_NAME = 100
 LONGEST_SUBJECT = 200
 
+_BYTES_IN_LINE = 57  # of base64
+_BYTES_AT_ONCE = 4_096 * _BYTES_IN_LINE
 _BREAKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _PLAIN = re.compile(r"[A-Za-z0-9 '&-]+")
 
@@ -50,11 +55,24 @@ def write(envelope: Envelope, document: Document, files: Sequence[File]) -> byte
         if value:
             message[name] = value  # type: ignore[assignment]
     message.attach(MIMEText(wording.body(document).replace("\n", "\r\n"), "plain", "utf-8"))
+    # The library would need ten times a file's size to write it, so it writes a stand-in.
+    stand_in = secrets.token_bytes(_BYTES_IN_LINE)
     for file in files:
-        attachment = MIMEApplication(file.content, file.media_type.partition("/")[2])
+        attachment = MIMEApplication(stand_in, file.media_type.partition("/")[2])
         attachment.add_header("Content-Disposition", "attachment", filename=file.name)
         message.attach(attachment)
-    return message.as_bytes()
+    first, *others = message.as_bytes().split(_encoded(stand_in))
+    output = BytesIO()
+    output.write(first)
+    for file, after in zip(files, others, strict=True):
+        starts = range(0, len(file.content), _BYTES_AT_ONCE)
+        output.writelines(_encoded(file.content[start : start + _BYTES_AT_ONCE]) for start in starts)
+        output.write(after)
+    return output.getvalue()
+
+
+def _encoded(content: bytes) -> bytes:
+    return base64.encodebytes(content).replace(b"\n", b"\r\n")
 
 
 def _header(name: str, text: str, address: str | None = None) -> Header:

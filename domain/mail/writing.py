@@ -15,6 +15,7 @@ from db.model.mails import Addressing
 from db.model.outbox import Outcome
 from db.outbox import mail_addressing, mail_attempts
 from db.outbox.mail_attempts import Claimed
+from domain import limits
 from domain.documents.loading import with_lines
 from domain.e_invoices.files import File, document_files
 from domain.errors import Refusal
@@ -54,6 +55,7 @@ async def write_mails(
                 failures[row.id] = files
                 continue
             envelope = envelopes[row.id]
+            row.lines.clear()  # The message needs none, and may need the room.
             content = await asyncio.to_thread(message.write, envelope, row, files)
             await db.run(
                 mail_attempts.keep(mails[row.id].id, envelope.recipients, envelope.message_id, content)
@@ -91,9 +93,14 @@ async def _attachments(
     ]
     pdfs = await document_files(printer, tenant_id, in_xml, InvoiceFormat.PDF)
     copies = {row.id: [pdf] for row, pdf in zip(in_xml, pdfs, strict=True) if isinstance(pdf, File)}
-    return [
-        Outcome(error=str(file), is_final=True)
-        if isinstance(file, Refusal)
-        else [file, *copies.get(row.id, [])]
-        for row, file in zip(rows, own, strict=True)
-    ]
+    return [_fitting(file, copies.get(row.id, [])) for row, file in zip(rows, own, strict=True)]
+
+
+def _fitting(own: File | Refusal, copies: list[File]) -> list[File] | Outcome:
+    if isinstance(own, Refusal):
+        return Outcome(error=str(own), is_final=True)
+    for files in ([own, *copies], [own]):
+        if sum(len(file.content) for file in files) <= limits.MAIL_ATTACHMENT_BYTES:
+            return files
+    size = f"{len(own.content):,} bytes, and a mail takes {limits.MAIL_ATTACHMENT_BYTES:,} at most"
+    return Outcome(error=f"Its file has {size}. Download it, and deliver it in another way.", is_final=True)

@@ -5,6 +5,7 @@ import io
 import pytest
 from pypdf import PdfReader
 
+from domain import limits
 from domain.mail.message import attachment_of
 from tests.activity.steps import story
 from tests.e_invoices.parties import BUYER, SELLER
@@ -67,6 +68,20 @@ async def test_each_account_gets_its_format_and_xml_comes_with_its_pdf(site, api
     assert list(PdfReader(io.BytesIO(hybrid)).attachments) == ["factur-x.xml"]
     for invoice, name, xml in zip(invoices[1:], list(files.values())[1:], xmls, strict=True):
         assert (await site.http.get(f"/documents/{invoice.id}/{name}", headers=api.headers)).content == xml
+
+
+async def test_a_mail_past_the_limit_drops_the_pdf_and_then_fails(api, inbox, post, monkeypatch):
+    monkeypatch.setattr(limits, "MAIL_ATTACHMENT_BYTES", 10_000)
+    await set_company(api, **SELLER)
+    for code in ("PDF", "PEPPOL"):
+        await set_account(api, code, email="ap@buyer.example", invoiceFormat=code)
+    sources = [order(code, line(taxPercent="19"), **BUYER | {"account": code}) for code in ("PDF", "PEPPOL")]
+    too_large, _ = await invoiced(api, *sources, options={"send": True})
+    await post()
+
+    (message,), failed = inbox.messages, await mail_of(api, too_large)
+    assert [file.get_filename() for file in message.iter_attachments()] == ["INV-000002.xml"]
+    assert failed.status == "FAILED" and "a mail takes 10,000 at most" in failed.error
 
 
 async def test_a_resend_is_a_new_mail_to_todays_address(api, inbox, post):

@@ -10,6 +10,7 @@ from domain.batches import lease
 from domain.clock_corrections import follow_the_clock
 from tests.batches.steps import finished
 from tests.invoicing.steps import invoiced
+from tests.mail.steps import post_due
 from tests.schedules.steps import fire, runs, save_schedule
 from tests.speed.meter import rows_read
 from tests.support.builders import SCHEDULED_INVOICING, order, orders
@@ -115,7 +116,10 @@ async def test_webhooks_and_mail_go_on(site, api, inbox):
         receiver.reply = answer(429)
         await send(site)
         await api.do("sendDocuments", documentIds=[invoice.id])
+        inbox.on_data = lambda envelope: "421 4.7.0 Try again later"
+        await post_due(site, **inbox.settings | QUICK)
         await set_back(site, HOUR)
+        inbox.on_data = lambda envelope: None
         receiver.reply = answer(204)
 
         site.start_worker(delivers=True)
