@@ -5,7 +5,9 @@ import hashlib
 import orjson
 
 from db.model.codes import Reason
+from domain.activity import wording
 from domain.errors import refusal
+from domain.patch import Changes, Row, patched
 
 
 def version_of(*settings: object) -> str:
@@ -23,3 +25,16 @@ def check_version(expected: str | None, present: str | None, noun: str) -> None:
         done = "changed" if present else "deleted"
         message = f"This {noun} was {done} after you opened it, so nothing was saved. Open it again."
     raise refusal(Reason.VERSION_CHANGED, message, "input", "expectedVersion")
+
+
+def check_expected(stored: Row, changes: Changes, expected: Changes, named: str, *path: str | int) -> None:
+    """`expected` is what the caller saw. A field that already has its new value passes, as on a resend."""
+    seen, wanted = (patched(stored, _as_stored(fields)) for fields in (expected, changes))
+    done = [name for name in changes if getattr(stored, name) == getattr(wanted, name)]
+    if changed := wording.changes(seen, stored, without=done):
+        message = f"{named} was changed after you opened it: {changed}. Nothing was saved. Open it again."
+        raise refusal(Reason.VERSION_CHANGED, message, *path)
+
+
+def _as_stored(fields: Changes) -> Changes:
+    return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}

@@ -10,6 +10,8 @@ from strawberry.types.enum import StrawberryEnumDefinition
 
 argument = strawberry.argument
 
+EXPECTED = "The values that you saw, of the fields that you rely on. If one has changed, nothing is saved."
+
 
 def field(description: str, resolver: Callable[..., Any] | None = None, **options: Any) -> Any:
     """Its type is its annotation in the class. A resolver returns rows, and `root` is the parent row."""

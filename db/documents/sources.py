@@ -42,20 +42,29 @@ def heads(
     *,
     lock: bool,
     previewed: str | None = None,
+    target_kind: str | None = None,
 ) -> Statement[Head]:
     key: Any = shape
-    return _heads(key, criteria, lock)(**reach.values, kind=kind, ids=ids, previewed=previewed).returning(
-        shape
-    )
+    return _heads(key, criteria, lock)(
+        **reach.values, kind=kind, ids=ids, previewed=previewed, target_kind=target_kind
+    ).returning(shape)
 
 
 @lru_cache(maxsize=256)
 def _heads(shape: Any, criteria: Criteria, lock: bool) -> Compiled:
+    series = tables.series.c
+    target_series = select(func.row_to_json(tables.series.table_valued())).where(
+        series.tenant_id == documents.c.tenant_id,
+        series.company == documents.c.company,
+        series.kind == scope.parameter("target_kind", Text),
+        series.moved_in_year.is_not(None),
+    )
     computed: dict[str, ColumnElement[Any]] = {
         "meets_criteria": func.coalesce(convertible(criteria), False),
         "is_repriced": previews.is_unseen(documents.c.repriced_in),
         "issuer": company_as(CompanyRow),
         "customer": select(func.row_to_json(accounts.table_valued())).where(own_account).scalar_subquery(),
+        "target_series": target_series.scalar_subquery(),
     }
     query = (
         select(*columns(shape, documents, **computed))

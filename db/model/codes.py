@@ -43,6 +43,8 @@ class Reason(Code):
     SAVE_IGNORED = auto()
     DATED_BEFORE_SOURCE = auto()
     PERIOD_CLOSED = auto()
+    NEXT_NUMBER_UNKNOWN = auto()
+    DATED_BEFORE_LAST = auto()
     NEGATIVE_TOTAL = auto()
     WAITS_FOR_GOODS = auto()
     TOTAL_MISMATCH = auto()

@@ -66,6 +66,7 @@ class SeriesRow:
     # Both are by period, which is the year as the numbers show it, or ALL_YEARS.
     starts: Json = field(default_factory=dict)  # where a count begins, if not at the first number
     issued: Json = field(default_factory=dict)
+    moved_in_year: int | None = None  # the last year in which another system may have issued its numbers
 
 
 @dataclass(slots=True)

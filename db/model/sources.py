@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from db.model.documents import ZERO, Document, Line
-from db.model.setup import AccountRow, CompanyRow
+from db.model.setup import AccountRow, CompanyRow, SeriesRow
 
 
 @dataclass(slots=True)
@@ -63,6 +63,7 @@ class Source(Document):
     is_repriced: bool = False  # since the batch's preview
     issuer: CompanyRow = CompanyRow(code="")  # noqa: RUF009  (its company, as it is now)
     customer: AccountRow | None = None
+    target_series: SeriesRow | None = None  # only one that took over from another system
     lines: list[SourceLine] = field(default_factory=list, kw_only=True)  # type: ignore[assignment]
     # What standing targets carry of it, and what credit notes have given back. Only loaded where it matters.
     earlier_parts: list[Document] = field(default_factory=list, kw_only=True)

@@ -29,6 +29,15 @@ def of_tenant(tenant_id: int) -> Statement[SeriesRow]:
     ).returning(SeriesRow)
 
 
+def moved_into(tenant_id: int, kind: str | None) -> Statement[SeriesRow]:
+    return sql(
+        f"""select {names(SeriesRow)} from series
+        where tenant_id = $tenant and kind = $kind and moved_in_year is not null""",
+        tenant=tenant_id,
+        kind=kind,
+    ).returning(SeriesRow)
+
+
 # A draw must find its period without reading the series first, so this repeats `numbering.period`.
 _YEAR = "($year::int - ($month::int < year_start_month)::int)::text"
 _PERIOD = f"""case when not yearly_restart then '{ALL_YEARS}'
@@ -105,7 +114,15 @@ def highest_serials(
     ).returning(Highest)
 
 
-_SETTINGS = ("pattern", "width", "first_number", "yearly_restart", "year_start_month", "starts")
+_SETTINGS = (
+    "pattern",
+    "width",
+    "first_number",
+    "yearly_restart",
+    "year_start_month",
+    "starts",
+    "moved_in_year",
+)
 
 
 def _insert(tenant_id: int, row: SeriesRow, on_conflict: str) -> Statement[Any]:

@@ -137,6 +137,7 @@ series = Table(
     required("issued", JSONB, default="'{}'"),  # how many numbers, by year or under "all"
     required("year_start_month", Integer, default="1"),
     required("starts", JSONB, default="'{}'"),  # the years that do not begin at first_number
+    optional("moved_in_year", Integer),
     PrimaryKeyConstraint("tenant_id", "company", "kind"),
     postgresql_with={"fillfactor": 30},
 )

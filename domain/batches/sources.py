@@ -22,7 +22,14 @@ async def load_sources(
     definition = conversion.definition
     previewed, batch_id = (batch.previewed, batch.id) if batch else (None, 0)
     reading = sources.heads(
-        Source, reach, definition.source_kind, definition.criteria, ids, lock=bool(batch), previewed=previewed
+        Source,
+        reach,
+        definition.source_kind,
+        definition.criteria,
+        ids,
+        lock=bool(batch),
+        previewed=previewed,
+        target_kind=conversion.target_kind,
     )
     unordered = {source.id: source for source in await session.all(reading)}
     found = {i: unordered[i] for i in ids if i in unordered}

@@ -18,6 +18,7 @@ from domain.documents.loading import load_kinds
 from domain.errors import Fault, Refusal, invalid, refusal
 from domain.patch import Changes
 from domain.setup.places import load_places
+from domain.versions import check_expected
 
 
 @dataclass(slots=True)
@@ -28,17 +29,20 @@ class SavedAccounts:
 
 
 @transactional
-async def save_accounts(tx: Transaction, caller: Caller, given: Sequence[Changes]) -> None:
+async def save_accounts(
+    tx: Transaction, caller: Caller, given: Sequence[Changes], expected: Sequence[Changes] = ()
+) -> None:
     caller.require(Role.OPERATOR)
     limits.at_most(limits.ACCOUNTS_IN_SAVE, given, "accounts in one call", "accounts")
+    limits.at_most(limits.ACCOUNTS_IN_SAVE, expected, "accounts in one call", "expected")
     with logged(tx, caller) as log:
-        faults = (await write_accounts(tx, caller, log, given)).faults
+        faults = (await write_accounts(tx, caller, log, given, expected)).faults
     if faults:
         raise Refusal(*faults[: limits.LISTED_FAULTS])
 
 
 async def write_accounts(
-    tx: Transaction, caller: Caller, log: Log, given: Sequence[Changes]
+    tx: Transaction, caller: Caller, log: Log, given: Sequence[Changes], expected: Sequence[Changes] = ()
 ) -> SavedAccounts:
     """Changes only the fields given. Writes the sound accounts and reports the others."""
     (await load_kinds(tx, caller.tenant_id)).check_writable(caller.reach, SALES_ORDER, "accounts")
@@ -69,9 +73,11 @@ async def write_accounts(
             saved.faults += refused.faults
 
     await tx.run(companies.name_companies(caller.tenant_id, {key.company for key in sound}))
-    changed = []
+    changed, seen = [], {Key(each["company"], each["code"]): each for each in expected}
     for before in await tx.all(accounts.lock_creating(caller.tenant_id, list(sound))):
-        after = replace(before, **sound[Key(before.company, before.code)])
+        if (key := Key(before.company, before.code)) in seen:
+            check_expected(before, sound[key], seen[key], f"The account {key.code}", "expected")
+        after = replace(before, **sound[key])
         is_new = before == AccountRow(company=before.company, code=before.code)
         if after != before:
             changed.append(after)

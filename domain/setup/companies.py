@@ -1,7 +1,7 @@
 """Setting a company's details."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from db.core.database import Database, Transaction, changes_setup
@@ -19,10 +19,14 @@ from domain.errors import invalid
 from domain.patch import Changes, patched
 from domain.schedules.timing import follow_time_zones
 from domain.setup.logos import read_logo
+from domain.setup.periods import close_period
 from domain.setup.places import Places
+from domain.versions import check_expected
 
 
-async def save_company(db: Database, caller: Caller, code: str, changes: Changes) -> CompanyRow:
+async def save_company(
+    db: Database, caller: Caller, code: str, changes: Changes, expected: Mapping[str, object] = {}
+) -> CompanyRow:
     caller.require(Role.ADMIN)
     changes, logo = dict(changes), None
     branches = changes.pop("add_branches", None) or []
@@ -31,9 +35,13 @@ async def save_company(db: Database, caller: Caller, code: str, changes: Changes
         if encoded := changes.pop("logo"):  # It is read before the tenant's other writes are made to wait.
             logo = await asyncio.to_thread(read_logo, encoded, "input", "logo")
         changes["logo_id"] = logo and logo.id
-    if "accounts_by_rate" in changes:
-        changes["accounts_by_rate"] = _by_rate(changes["accounts_by_rate"] or (), "input", "accountsByRate")
-    return await _save(db, caller, code, changes, logo, branches)
+    seen = {name: value for name, value in expected.items() if name not in ("add_branches", "logo")}
+    for argument, fields in (("input", changes), ("expected", seen)):
+        if "accounts_by_rate" in fields:
+            fields["accounts_by_rate"] = _by_rate(
+                fields["accounts_by_rate"] or (), argument, "accountsByRate"
+            )
+    return await _save(db, caller, code, changes, seen, logo, branches)
 
 
 def _by_rate(given: Sequence[Changes], *path: str) -> tuple[RateAccounts, ...] | None:
@@ -50,7 +58,13 @@ def _by_rate(given: Sequence[Changes], *path: str) -> tuple[RateAccounts, ...] |
 
 @changes_setup
 async def _save(
-    tx: Transaction, caller: Caller, code: str, changes: Changes, logo: Logo | None, branches: Sequence[str]
+    tx: Transaction,
+    caller: Caller,
+    code: str,
+    changes: Changes,
+    expected: Changes,
+    logo: Logo | None,
+    branches: Sequence[str],
 ) -> CompanyRow:
     checks.code(code, "input", "code")
     stored = {company.code: company for company in await tx.all(companies.visible(caller.reach))}
@@ -60,6 +74,7 @@ async def _save(
         path = ("input", "addBranches", position)
         places.admit(code, checks.code(branch, *path), *path)
     before = stored.get(code) or CompanyRow(code=code)
+    check_expected(before, changes, expected, f"The company {code}", "expected")
     company = patched(before, changes)
     company = replace(company, **checks.corrections(company, CompanyRow, "input"))
     checks.time_zone(company.time_zone, "input", "timeZone")
@@ -74,15 +89,5 @@ async def _save(
     record_saved(tx, caller, Action.COMPANY_SAVED, topic, f"company {code}", edits, is_new=code not in stored)
     for branch in sorted({*company.branches} - {*before.branches}):
         record(tx, caller, Action.COMPANY_SAVED, Topic(code, branch), f"Added the branch {branch} to {code}.")
-    _record_closing(tx, caller, before, company)
+    close_period(tx, caller, before, company)
     return company
-
-
-def _record_closing(tx: Transaction, caller: Caller, before: CompanyRow, after: CompanyRow) -> None:
-    old, new, topic = before.closed_through, after.closed_through, topics.of_company(after.code)
-    if new and (old is None or new > old):
-        record(tx, caller, Action.PERIOD_CLOSED, topic, f"Closed the books of {after.code} through {new}.")
-    elif new != old:
-        rest = f"They stay closed through {new}." if new else "No day is closed now."
-        summary = f"Reopened the books of {after.code}, which were closed through {old}. {rest}"
-        record(tx, caller, Action.PERIOD_REOPENED, topic, summary)

@@ -3,10 +3,11 @@
 import datetime as dt
 import re
 
+from db.model.codes import Reason
 from db.model.kinds import traits
 from db.model.setup import ALL_YEARS, SeriesRow
 from domain import checks
-from domain.errors import invalid
+from domain.errors import Fault, invalid
 
 BATCHES = ""  # the company and kind of the series that numbers a tenant's batches
 LAST_START = 2**31 - 1  # the largest of GraphQL's integers
@@ -28,6 +29,34 @@ def period(series: SeriesRow, day: dt.date) -> str:
     return placeholder.format(**_date_parts(series, day)) if placeholder else ALL_YEARS
 
 
+def year_of(series: SeriesRow, day: dt.date) -> int:
+    return day.year - (day.month < series.year_start_month)
+
+
+def year_named(period: str, *, near: int) -> int:
+    """Two digits stand for the nearest year that ends in them."""
+    return near + (int(period) - near + 50) % 100 - 50 if len(period) == 2 else int(period)
+
+
+def first_day(series: SeriesRow, year: int) -> dt.date:
+    return dt.date(year, series.year_start_month, 1)
+
+
+def unknown_next_number(series: SeriesRow | None, day: dt.date) -> Fault | None:
+    """Before the move, a year's first numbers may all be taken. Only the admin knows how many."""
+    if series is None or not series.yearly_restart or not series.moved_in_year:
+        return None
+    year = year_of(series, day)
+    if year >= series.moved_in_year or period(series, day) in series.starts | series.issued:
+        return None
+    message = (
+        f"The series {series.pattern} of {series.company} was taken over in {series.moved_in_year}, "
+        f"so another system may have issued its numbers of {year}. "
+        f"Have an admin set the next number of {year}, or use a later date."
+    )
+    return Fault(Reason.NEXT_NUMBER_UNKNOWN, message)
+
+
 def next_serial(series: SeriesRow, period: str) -> int:
     return int(series.starts.get(period, series.first_number) + series.issued.get(period, 0))
 
@@ -38,7 +67,7 @@ def numbers(series: SeriesRow, serials: range, day: dt.date, branch: str | None)
 
 
 def _date_parts(series: SeriesRow, day: dt.date) -> dict[str, str]:
-    year = str(day.year - (day.month < series.year_start_month))
+    year = str(year_of(series, day))
     return {"year": year, "yy": year[-2:], "month": f"{day.month:02}"}
 
 

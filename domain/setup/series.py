@@ -19,7 +19,8 @@ from domain.errors import invalid
 from domain.patch import Changes, patched
 from domain.setup import numbering
 from domain.setup.places import load_places
-from domain.setup.series_starts import starts_after_change
+from domain.setup.series_starts import NextNumber, moved_in_year, starts_after_change
+from domain.versions import check_expected
 
 
 @dataclass(slots=True)
@@ -30,9 +31,17 @@ class Draw:
     document_ids: list[int]
 
 
+@dataclass(slots=True)
+class SeriesYear:
+    year: int
+    next_number: int
+
+
 @dataclass(slots=True, kw_only=True)
 class SeriesToday(SeriesRow):
     next_number: int
+    year: int | None
+    other_years: list[SeriesYear]
 
 
 async def draw(
@@ -83,8 +92,18 @@ def _today(row: SeriesRow, clock: Clock) -> dt.date:
 
 
 def _as_of_today(row: SeriesRow, clock: Clock) -> SeriesToday:
-    present = numbering.period(row, _today(row, clock))
-    return SeriesToday(**asdict(row), next_number=numbering.next_serial(row, present))
+    today = _today(row, clock)
+    present, year = numbering.period(row, today), numbering.year_of(row, today)
+    others = [
+        SeriesYear(numbering.year_named(name, near=year), numbering.next_serial(row, name))
+        for name in sorted((row.starts | row.issued).keys() - {present})
+    ]
+    return SeriesToday(
+        **asdict(row),
+        next_number=numbering.next_serial(row, present),
+        year=year if row.yearly_restart else None,
+        other_years=others,
+    )
 
 
 @changes_setup
@@ -95,6 +114,8 @@ async def save_series(
     kind: str | None,
     changes: Changes,
     next_number: int | None,
+    year: int | None,
+    expected: Changes,
 ) -> SeriesToday:
     """A change begins a new edition, with counts of its own."""
     caller.require(Role.ADMIN)
@@ -103,25 +124,48 @@ async def save_series(
     clock = await tx.one(tenants.clock(caller.tenant_id))
     before = stored.get(key) or numbering.default_series(*key)
     wanted, current = patched(before, changes), _as_of_today(before, clock)
-    if key in stored and wanted == before and next_number in (None, current.next_number):
+    numbering.check_series(wanted)
+    today = _today(wanted, clock)
+    given = _checked_next(wanted, next_number, year, today)
+    if key in stored and wanted == before and (given is None or _is_next(before, given)):
         record_no_change(tx)
         return current
-    numbering.check_series(wanted)
-    checks.between(next_number, 1, numbering.LAST_START, "input", "nextNumber")
+    check_expected(current, changes, expected, "This series", "expected")
     highest = await _highest_taken(tx, caller.tenant_id, wanted)
-    starts = starts_after_change(before, wanted, next_number, _today(wanted, clock), highest)
-    wanted = replace(wanted, starts=starts, issued={})
+    starts = starts_after_change(before, wanted, given, today, highest)
+    wanted = replace(wanted, starts=starts, issued={}, moved_in_year=moved_in_year(before, wanted, given))
     await tx.run(series.restart(caller.tenant_id, wanted))
     saved = _as_of_today(wanted, clock)
     record(
-        tx, caller, Action.SERIES_SAVED, topics.ADMINS._replace(company=company), _described(saved, current)
+        tx,
+        caller,
+        Action.SERIES_SAVED,
+        topics.ADMINS._replace(company=company),
+        _described(saved, current, next_number, year),
     )
     return saved
 
 
-def _described(saved: SeriesToday, before: SeriesToday) -> str:
+def _checked_next(row: SeriesRow, serial: int | None, year: int | None, today: dt.date) -> NextNumber | None:
+    checks.between(serial, 1, numbering.LAST_START, "input", "nextNumber")
+    checks.between(year, 1900, 9999, "input", "year")
+    if year and not (serial and row.yearly_restart):
+        raise invalid("A year needs its next number, and a series that restarts yearly.", "input", "year")
+    return NextNumber(serial, numbering.first_day(row, year) if year else today) if serial else None
+
+
+def _is_next(row: SeriesRow, given: NextNumber) -> bool:
+    is_known = not numbering.unknown_next_number(row, given.day)
+    return is_known and given.serial == numbering.next_serial(row, numbering.period(row, given.day))
+
+
+def _described(saved: SeriesToday, before: SeriesToday, next_number: int | None, year: int | None) -> str:
     numbered = f"the {wording.kind_name(saved.kind)}s of {saved.company}" if saved.company else "batches"
-    changes = wording.changes(before, saved, without=["starts", "issued"])
+    changes = wording.changes(
+        before, saved, without=["starts", "issued", "moved_in_year", "year", "other_years"]
+    )
+    if year not in (None, saved.year):
+        changes += f"{changes and ', '}next number of {year} to {next_number}"
     return f"Set the numbering of {numbered}{changes and ': '}{changes}."
 
 

@@ -77,9 +77,9 @@ async def test_set_up_says_what_changed(api):
 
 
 async def test_closing_and_reopening_a_period(api):
-    await set_company(api)
-    for day in ("2026-02-28", "2026-01-31", None):
-        await set_company(api, closedThrough=day)
+    await set_company(api, closedThrough="2026-02-28")
+    for day in ("2026-02-01", "2026-02-01", None, None):
+        await api.do("reopenPeriod", company=COMPANY, dateFrom=day)
 
     reopened = "Reopened the books of ACME, which were closed through"
     assert [(entry.action, entry.summary) for entry in await entries(api, first=3)] == [

@@ -2,12 +2,13 @@
 
 from db.batches import batch_lines, batch_lists, batches
 from db.core.database import Database, Transaction, transactional
-from db.documents import open_documents, pools
+from db.documents import documents, open_documents, pools
 from db.model.activity import Action
 from db.model.batches import BatchRow
-from db.model.codes import LineStatus, Reason, Role, Task
+from db.model.codes import BatchStatus, LineStatus, Reason, Role, Task
 from domain.access.caller import Caller
 from domain.activity.recording import record_batch
+from domain.activity.wording import spoken
 from domain.batches import lifecycle
 from domain.batches.control.control import lock_batch
 from domain.batches.control.wind_down import wind_down_now
@@ -15,15 +16,26 @@ from domain.batches.finishing import recount
 from domain.batches.settling import lock_documents
 from domain.batches.submit.selection import line_name
 from domain.errors import not_found, refusal
+from domain.wording import counted
 
 
-async def delete_batch(db: Database, caller: Caller, batch_id: int) -> None:
-    await wind_down_now(db, await _mark_for_deletion(db, caller, batch_id))
+async def delete_batch(
+    db: Database, caller: Caller, batch_id: int, expected: BatchStatus | None = None
+) -> None:
+    await wind_down_now(db, await _mark_for_deletion(db, caller, batch_id, expected))
 
 
 @transactional
-async def _mark_for_deletion(tx: Transaction, caller: Caller, batch_id: int) -> BatchRow:
+async def _mark_for_deletion(
+    tx: Transaction, caller: Caller, batch_id: int, expected: BatchStatus | None
+) -> BatchRow:
     batch = await lock_batch(tx, caller, batch_id)
+    if expected not in (None, batch.status):
+        message = (
+            f"{batch.number} has the status {spoken(batch.status)} now, and has converted "
+            f"{counted(batch.succeeded_lines, 'line')}. Nothing was deleted."
+        )
+        raise refusal(Reason.VERSION_CHANGED, message, "expectedStatus")
     if batch.task is Task.VOID:
         message = f"The documents of {batch.number} are being voided. Delete it once that is done."
         raise refusal(Reason.BATCH_BUSY, message, "batchId")
@@ -34,7 +46,13 @@ async def _mark_for_deletion(tx: Transaction, caller: Caller, batch_id: int) -> 
 
 @transactional
 async def delete_batch_line(
-    tx: Transaction, caller: Caller, batch_id: int, line_id: int, *, recounts: bool = False
+    tx: Transaction,
+    caller: Caller,
+    batch_id: int,
+    line_id: int,
+    *,
+    recounts: bool = False,
+    expected: LineStatus | None = None,
 ) -> None:
     caller.require(Role.OPERATOR)
     line = await tx.first(batch_lists.line(caller.reach, batch_id, line_id))
@@ -43,6 +61,8 @@ async def delete_batch_line(
         raise not_found("This batch line", "lineId")
     await lock_documents(tx, seen, [line.document_id])
     batch = await lock_batch(tx, caller, batch_id)
+    if expected:
+        await _check_status(tx, caller, batch_id, line_id, expected)
     removed = await tx.first(batch_lines.delete(batch_id, line_id))
     if removed is None:
         raise not_found("This batch line", "lineId")
@@ -60,3 +80,19 @@ async def delete_batch_line(
     if batch.is_finished and recounts and not batch.failure:  # the message gave the old counts
         batch.error_message = "Lines were deleted after it ended."
     await batches.save(tx, batch)
+
+
+async def _check_status(
+    tx: Transaction, caller: Caller, batch_id: int, line_id: int, expected: LineStatus
+) -> None:
+    """Reads the line again, now that no chunk can be ending it."""
+    line = await tx.first(batch_lists.line(caller.reach, batch_id, line_id))
+    waiting = {LineStatus.PENDING, LineStatus.PROCESSING}
+    if line is None or line.status is expected or {line.status, expected} == waiting:
+        return
+    made = await tx.first(documents.by_ids(caller.reach, [line.result_document_id or 0]))
+    message = (
+        f"{line_name(line.document_number, line.line_number, line.item)} has the status "
+        f"{spoken(line.status)} now{f', and is on {made.number}' if made else ''}. Nothing was deleted."
+    )
+    raise refusal(Reason.VERSION_CHANGED, message, "expectedStatus")

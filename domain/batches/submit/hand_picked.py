@@ -14,6 +14,7 @@ from domain import limits
 from domain.activity.recording import record_no_change
 from domain.activity.submissions import record_part
 from domain.batches.submit import drafts, picking, preview_token
+from domain.batches.submit.moved_lines import find_moved, refuse_moved
 from domain.batches.submit.picking import Chosen
 from domain.batches.submit.receipt import Receipt
 from domain.batches.submit.selection import Choice, Picked, Selection
@@ -38,6 +39,7 @@ async def submit_picked(
     records, rejected = await picking.screen(
         tx, submission.caller.reach, definition, selection, submission.latest_source, *path, lock=True
     )
+    refuse_moved(await find_moved(tx, submission.conversion.field, selection, records), *path)
     in_background = _is_staged_in_background(submission, records, *path)
     if not in_background:
         field = submission.conversion.field

@@ -12,12 +12,14 @@ from db.documents import documents, stock
 from db.model.access import Reach
 from db.model.codes import Reason
 from db.model.sources import Source, SourceLine
+from db.search import last_made
 from db.setup import tenants
 from domain import limits, slicing
 from domain.access.caller import Caller
 from domain.batches.sources import load_sources
 from domain.batches.submit import picking, preview_token
 from domain.batches.submit.covering import Covering
+from domain.batches.submit.moved_lines import MovedLine, find_moved
 from domain.batches.submit.preview_shortcut import Shortcut, take_shortcut
 from domain.batches.submit.preview_token import Previewed
 from domain.batches.submit.preview_totals import Adding, Totals
@@ -53,6 +55,7 @@ _slots = Slots(each=1)
 class Preview(Totals):
     token: str = ""
     changed_lines: list[ChangedLine] = field(default_factory=list)
+    moved_lines: list[MovedLine] = field(default_factory=list)
     unavailable_lines: list[Fault] = field(default_factory=list)
     short_of_stock: list[Fault] = field(default_factory=list)
     beyond_stock: list[Fault] = field(default_factory=list)
@@ -60,10 +63,12 @@ class Preview(Totals):
     def cut_lists(self) -> None:
         for listed in (
             self.changed_lines,
+            self.moved_lines,
             self.unavailable_lines,
             self.short_of_stock,
             self.beyond_stock,
             self.rejected_records,
+            self.notes,
         ):
             del listed[limits.LISTED_FAULTS :]
 
@@ -101,10 +106,25 @@ async def preview(
             result.beyond_stock += covering.misfits(taken, shelves.on_hand)
         result.cut_lists()
     adding.finish()
+    if with_notes:
+        result.notes[:0] = await _dated_before_last(session, caller.reach, conversion.target_kind, result)
     result.cut_lists()
     latest = max(map(submission.document_date, ["", *clock.company_zones]))
     result.token = preview_token.issue(Previewed(snapshot, newest_id, matched, latest), basis)
     return result
+
+
+async def _dated_before_last(session: Session, reach: Reach, kind: str, totals: Totals) -> list[Fault]:
+    """A note for each company whose numbers would no longer follow the order of their dates."""
+    notes = []
+    for company, date in sorted(totals.document_dates.items()):
+        if last := await session.first(last_made.dated_after(reach, company, kind, date)):
+            message = (
+                f"{last.number} of {company} is dated {last.date}, "
+                f"so a later number would get the earlier date {date}."
+            )
+            notes.append(Fault(Reason.DATED_BEFORE_LAST, message))
+    return notes
 
 
 async def _record_slices(
@@ -134,6 +154,7 @@ async def _record_slices(
         records, result.rejected_records = await picking.screen(
             session, reach, definition, selection, latest, _PATH, lock=False, without=done
         )
+        result.moved_lines = await find_moved(session, submission.conversion.field, selection, records)
         for part in sliced(records):
             yield part
         return
@@ -156,7 +177,7 @@ def _take(
     """Adds the records to the totals, and returns the lines that would be converted."""
     action, seen = registry.find(submission.conversion.definition.action_name), dict(selection.seen)
     dates = {company: submission.document_date(company) for company in {r.head.company for r in records}}
-    result.document_dates.update(dates.values())
+    result.document_dates.update(dates)
     every, taken = [], []
     for record in records:
         if (source := found.get(record.head.id)) is None:  # it was deleted just now

@@ -16,7 +16,7 @@ from db.model.kinds import traits
 from db.model.setup import CompanyRow
 from db.search import finding, untouched
 from db.search.untouched import Group
-from db.setup import companies
+from db.setup import companies, series
 from domain.batches.submit.preview_totals import Totals
 from domain.batches.submit.selection import Selection
 from domain.batches.submit.submission import Submission
@@ -24,6 +24,7 @@ from domain.conversions import options
 from domain.documents import closing, money, pricing
 from domain.documents.composing import terms
 from domain.documents.tax_categories import NEEDS_BOTH_VAT_IDS
+from domain.setup.numbering import unknown_next_number
 
 _TAXED_AT_ONCE = 2_000
 
@@ -64,10 +65,16 @@ async def take_shortcut(
     grouping = untouched.groups(found, conversion.field, NEEDS_BOTH_VAT_IDS)
     groups, short = await asyncio.gather(session.all(grouping), short_of_stock())
     issuers = {each.code: each for each in await session.all(companies.visible(reach))}
+    moved_into = {
+        s.company: s for s in await session.all(series.moved_into(reach.tenant_id, conversion.target_kind))
+    }
     shortcut = Shortcut(short_of_stock=short)
     for group in groups:
-        issuer = issuers[group.company]
-        if (tax := await _tax(group, issuer, submission)) is None:
+        issuer, date = issuers[group.company], submission.document_date(group.company)
+        if (
+            unknown_next_number(moved_into.get(group.company), date)
+            or (tax := await _tax(group, issuer, submission)) is None
+        ):
             shortcut.others += group.ids
             continue
         shortcut.counted.update(group.ids)
@@ -77,7 +84,7 @@ async def take_shortcut(
             and not (issuer.name and group.names_buyer)
         ):
             shortcut.unnamed.update(group.ids)
-        totals.document_dates.add(submission.document_date(group.company))
+        totals.document_dates[group.company] = date
         totals.count(len(group.ids), group.lines, group.quantity)
         totals.add_money(len(group.ids), group.currency, group.net, EXACT.add(group.net, tax))
     return shortcut

@@ -16,7 +16,7 @@ from db.model.codes import Reason
 from db.model.conditions import Match
 from db.model.conversions import ConversionRow
 from db.model.setup import CompanyRow
-from db.setup import companies
+from db.setup import companies, series
 from domain.batches.submit.selection import Picked, Selection, changed_message
 from domain.digests import digest
 from domain.errors import Fault, refusal
@@ -44,6 +44,7 @@ async def basis(
         for each in await session.all(companies.visible(reach))
         if each != CompanyRow(code=each.code, branches=each.branches)
     ]
+    moved_into = await session.all(series.moved_into(reach.tenant_id, definition.target_kind))
     return snapshot, digest(
         server_start,
         reach.tenant_id,
@@ -51,7 +52,8 @@ async def basis(
         definition.criteria,
         definition.whole_document,
         [replace(each, branches=()) for each in named],
-        replace(selection, options=None, seen=(), preview_token=None),
+        {each.company: each.edition for each in moved_into},
+        replace(selection, options=None, seen=(), preview_token=None, expected_available=None),
         [f"{period.first}{period.last}" for period in match.periods] if match else None,
     )
 
@@ -81,7 +83,8 @@ async def redeem(
             return previewed
     message = (
         "This is not what was previewed: the selection, your scope, the conversion's criteria, a company's "
-        "details or the day of a date preset has changed, or the database has restarted. Preview it again."
+        "details or numbering, or the day of a date preset has changed, or the database has restarted. "
+        "Preview it again."
     )
     raise refusal(Reason.SELECTION_CHANGED, message, *path, "previewToken")
 

@@ -24,7 +24,7 @@ class Totals:
     quantity: Decimal = ZERO
     value: dict[str, Decimal] = field(default_factory=dict)  # net, by currency
     total: dict[str, Decimal] = field(default_factory=dict)
-    document_dates: set[dt.date] = field(default_factory=set)
+    document_dates: dict[str, dt.date] = field(default_factory=dict)  # by company
     rejected_records: list[Fault] = field(default_factory=list)
     notes: list[Fault] = field(default_factory=list)
 

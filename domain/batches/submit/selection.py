@@ -31,6 +31,7 @@ class Selection:
     options: Any = None
     seen: Sequence[LinePick] = ()
     preview_token: str | None = None
+    expected_available: Sequence[LinePick] | None = None
 
 
 @dataclass(slots=True)
@@ -73,8 +74,19 @@ def check_selection(selection: Selection, *path: str) -> None:
     limits.at_most(limits.PICKS, picks, "picked records and lines in one call", *path)
     limits.at_most(limits.PICKS, selection.excluded_ids, "excluded records", *path, "excludeDocumentIds")
     limits.at_most(limits.PICKS, selection.seen, "seen lines", *path, "seen")
-    for name, picked in (("lines", selection.lines), ("seen", selection.seen)):
+    expected = selection.expected_available or ()
+    limits.at_most(limits.PICKS, expected, "expected quantities", *path, "expectedAvailable")
+    for name, picked in (
+        ("lines", selection.lines),
+        ("seen", selection.seen),
+        ("expectedAvailable", expected),
+    ):
         _check_line_picks(picked, (*path, name))
+    picked_ids = {pick.line_id for pick in selection.lines}
+    for position, (line_id, quantity) in enumerate(expected):
+        if quantity is None or line_id not in picked_ids:
+            message = "An expected quantity needs a number, and a line that is picked by itself."
+            raise invalid(message, *path, "expectedAvailable", position)
 
 
 def _check_line_picks(picks: Sequence[LinePick], path: Path) -> None:

@@ -7,6 +7,7 @@ from db.batches import batch_lists, submissions
 from db.batches.submissions import SubmissionRow
 from db.core import locks
 from db.core.database import Transaction, transactional
+from db.core.session import Session
 from db.model.codes import Reason, Role
 from db.setup import tenants
 from domain import checks, limits
@@ -86,6 +87,18 @@ async def submit(tx: Transaction, caller: Caller, request: Request, *, can_send:
     call = SubmissionRow(request.part, terms, picks, receipt.batch_ids, receipt.as_json())
     await tx.run(submissions.add(caller.user_id, request.key, call))
     return receipt
+
+
+async def find_receipt(session: Session, caller: Caller, key: str, part: int) -> Receipt | None:
+    """What a resend would answer, for a caller who no longer has the input or no longer wants it sent."""
+    caller.require(Role.OPERATOR)
+    checks.code(key, "submissionKey", longest=checks.LABEL_LENGTH)
+    for call in await session.all(submissions.parts(caller.user_id, key, part)):
+        if call.part == part and not await session.all(
+            batch_lists.out_of_reach(caller.reach, call.batch_ids)
+        ):
+            return Receipt.replay(call.receipt)
+    return None
 
 
 async def _checked(tx: Transaction, caller: Caller, request: Request) -> Submission:

@@ -7,8 +7,18 @@ import strawberry
 from domain.setup.numbering import LAST_START
 from domain.setup.series import SeriesToday, list_series, save_series
 from graph.context import Info
-from graph.describe import argument, field, filled, optional
+from graph.describe import EXPECTED, argument, field, filled, optional
 from graph.types.errors import Answer, UserError, answer, errors_field
+
+
+def _as_int(root: SeriesToday) -> int | None:
+    return root.next_number if root.next_number <= LAST_START else None
+
+
+@strawberry.type(description="Where a yearly series stands in one year.")
+class SeriesYear:
+    year: int = field("As {year} shows it.")
+    next_number: int | None = field("Null if that is too large for an Int.", _as_int)
 
 
 @strawberry.type(
@@ -21,8 +31,13 @@ class Series:
     width: int = field("{number} is padded with zeros to this many digits.")
     first_number: int = field("Where it starts, and restarts each year.")
     next_number: int | None = field(
-        "What a document dated today would get. Null if that is too large for an Int.",
-        lambda root: root.next_number if root.next_number <= LAST_START else None,
+        "What a document dated today would get. Null if that is too large for an Int.", _as_int
+    )
+    year: int | None = field("The year of nextNumber. Null without yearlyRestart.")
+    other_years: list[SeriesYear] = field("The other years that have numbers, or were given a next one.")
+    moved_in_year: int | None = field(
+        "When it took over from another system. With yearlyRestart, an earlier year must be in otherYears "
+        "before a document can be dated in it."
     )
     yearly_restart: bool = field("Whether each year of the document's date counts afresh.")
     year_start_month: int = field("The month in which {year}, {yy} and the yearly restart change.")
@@ -31,9 +46,7 @@ class Series:
     )
 
 
-@strawberry.input(
-    description="Sets a series, changing only the fields given. A changed series starts afresh."
-)
+@strawberry.input(description="Sets a series, changing only the fields given. A new pattern starts afresh.")
 class SeriesInput:
     company: str | None = optional("Leave out company and kind for batch numbers.")
     kind: str | None = optional("The kind of document.")
@@ -41,9 +54,9 @@ class SeriesInput:
     width: int | None = optional("From 1 to 18. 6 when new.")
     first_number: int | None = optional("Where it starts, and restarts each year. 1 when new.")
     next_number: int | None = optional(
-        "The next number of the present year alone; every other year starts at firstNumber. "
-        "Without yearlyRestart, the next number of the one count."
+        "The next number of one year alone. Without yearlyRestart, the next number of the one count."
     )
+    year: int | None = optional("The year whose nextNumber is given, where it is not the present one.")
     yearly_restart: bool | None = optional("Needs {year} or {yy} in the pattern.")
     year_start_month: int | None = optional(
         "The month in which {year}, {yy} and the yearly restart change, from 1 to 12. 1 when new."
@@ -63,11 +76,19 @@ async def _series(
     return await list_series(info.context, info.context.caller, with_unused=include_unused)
 
 
-async def _save_series(info: Info, input: Annotated[SeriesInput, argument("The series.")]) -> Answer:
-    changes = filled(input)
-    company, kind, next_number = (changes.pop(name, None) for name in ("company", "kind", "next_number"))
+async def _save_series(
+    info: Info,
+    input: Annotated[SeriesInput, argument("The series.")],
+    expected: Annotated[
+        SeriesInput | None, argument(f"{EXPECTED} Its nextNumber is the present year's.")
+    ] = None,
+) -> Answer:
+    changes, seen = filled(input), filled(expected) if expected else {}
+    company, kind, next_number, year = (
+        changes.pop(name, None) for name in ("company", "kind", "next_number", "year")
+    )
     return await answer(
-        save_series(info.context.db, info.context.caller, company, kind, changes, next_number)
+        save_series(info.context.db, info.context.caller, company, kind, changes, next_number, year, seen)
     )
 
 

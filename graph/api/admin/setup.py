@@ -1,5 +1,6 @@
 """The tenant and its companies."""
 
+import datetime as dt
 from typing import Annotated, Any
 
 import strawberry
@@ -7,8 +8,9 @@ import strawberry
 from db.setup import companies, tenants
 from domain.access.tenants import save_tenant
 from domain.setup.companies import save_company
+from domain.setup.periods import reopen_period
 from graph.context import Info
-from graph.describe import argument, field, given, optional
+from graph.describe import EXPECTED, argument, field, given, optional
 from graph.types.documents.parties import Company, CompanyInput
 from graph.types.errors import Answer, UserError, answer, errors_field
 
@@ -37,7 +39,7 @@ class TenantPayload:
     errors: list[UserError] = errors_field()
 
 
-@strawberry.type(description="The answer to saveCompany.")
+@strawberry.type(description="The answer to saveCompany and reopenPeriod.")
 class CompanyPayload:
     result: Company | None = field("The company as it is now.", name="company")
     errors: list[UserError] = errors_field()
@@ -55,11 +57,34 @@ async def _save_tenant(info: Info, input: Annotated[TenantInput, argument("The c
     return await answer(save_tenant(info.context.db, info.context.caller, given(input)))
 
 
-async def _save_company(info: Info, input: Annotated[CompanyInput, argument("The company.")]) -> Answer:
-    changes = given(input)
-    if input.accounts_by_rate:
-        changes["accounts_by_rate"] = list(map(given, input.accounts_by_rate))
-    return await answer(save_company(info.context.db, info.context.caller, input.code, changes))
+def _fields(company: CompanyInput) -> dict[str, Any]:
+    fields = given(company)
+    if company.accounts_by_rate:
+        fields["accounts_by_rate"] = list(map(given, company.accounts_by_rate))
+    return fields
+
+
+async def _save_company(
+    info: Info,
+    input: Annotated[CompanyInput, argument("The company.")],
+    expected: Annotated[CompanyInput | None, argument(f"{EXPECTED} The logo is not compared.")] = None,
+) -> Answer:
+    seen = _fields(expected) if expected else {}
+    return await answer(save_company(info.context.db, info.context.caller, input.code, _fields(input), seen))
+
+
+async def _reopen_period(
+    info: Info,
+    company: Annotated[str, argument("The company's code.")],
+    date_from: Annotated[dt.date | None, argument("The first day to open. Left out: every day.")] = None,
+    expected_closed_through: Annotated[
+        dt.date | None, argument("The closedThrough that you saw. If it has moved, nothing is reopened.")
+    ] = None,
+) -> Answer:
+    context = info.context
+    return await answer(
+        reopen_period(context.db, context.caller, company, date_from, expected_closed_through)
+    )
 
 
 @strawberry.type
@@ -72,3 +97,6 @@ class Query:
 class Mutation:
     save_tenant: TenantPayload = field("Changes the tenant's settings. For admins.", _save_tenant)
     save_company: CompanyPayload = field("Sets a company's details. For admins.", _save_company)
+    reopen_period: CompanyPayload = field(
+        "Opens a company's books again, from a day onwards. For admins.", _reopen_period
+    )

@@ -7,7 +7,7 @@ import strawberry
 from domain.webhooks import endpoints
 from graph import ids
 from graph.context import Info
-from graph.describe import argument, field, given
+from graph.describe import EXPECTED, argument, field, given
 from graph.types.errors import Answer, DeletePayload, answer
 from graph.types.pages import After, Connection, First, Pages, paged
 from graph.types.webhooks import (
@@ -38,11 +38,16 @@ async def _create(info: Info, input: Annotated[WebhookInput, argument("The endpo
 
 
 async def _change(
-    info: Info, webhook_id: WebhookId, input: Annotated[WebhookChangesInput, argument("What changes.")]
+    info: Info,
+    webhook_id: WebhookId,
+    input: Annotated[WebhookChangesInput, argument("What changes.")],
+    expected: Annotated[WebhookChangesInput | None, argument(EXPECTED)] = None,
 ) -> Answer:
-    context, row_id = info.context, ids.row_id(webhook_id)
+    context, row_id, seen = info.context, ids.row_id(webhook_id), given(expected) if expected else {}
     return await answer(
-        endpoints.change_webhook(context.db, context.caller, row_id, given(input), context.webhook_networks)
+        endpoints.change_webhook(
+            context.db, context.caller, row_id, given(input), context.webhook_networks, seen
+        )
     )
 
 

@@ -9,12 +9,13 @@ import strawberry
 
 from db.batches import batch_lists
 from db.core.database import Database
+from db.model.codes import BatchStatus, LineStatus
 from domain.access.caller import Caller
 from domain.batches.control.control import cancel_batch, pause_batch, resume_batch
 from domain.batches.control.delete import delete_batch, delete_batch_line
 from domain.batches.control.retry import retry_failed_lines
 from domain.batches.control.voiding import void_batch_documents
-from domain.batches.submit.submit import submit
+from domain.batches.submit.submit import find_receipt, submit
 from graph import ids, lookups
 from graph.api.documents.documents import HoldSources, VoidReason
 from graph.context import Info
@@ -28,6 +29,8 @@ BatchId = Annotated[strawberry.ID, argument("The batch.")]
 LineId = Annotated[strawberry.ID, argument("The batch line.")]
 Filter = Annotated[BatchFilter | None, argument("Which batches. Left out: all.")]
 Control = Callable[[Database, Caller, int], Awaitable[None]]
+
+_SEEN = "The status that you saw. If it has another now, nothing is deleted."
 
 
 def _batch(info: Info, id: BatchId) -> Any:
@@ -50,6 +53,14 @@ async def _submit(
     )
 
 
+def _receipt(
+    info: Info,
+    submission_key: Annotated[str, argument("A key that you have sent.")],
+    part: Annotated[int, argument("Which part of the submission.")] = 1,
+) -> Any:
+    return find_receipt(info.context, info.context.caller, submission_key, part)
+
+
 async def _control(use_case: Control, info: Info, batch_id: str) -> Answer:
     row_id = ids.row_id(batch_id)
     return replace(await answer(use_case(info.context.db, info.context.caller, row_id)), result=row_id)
@@ -70,10 +81,11 @@ async def _void_documents(
     )
 
 
-async def _delete(info: Info, batch_id: BatchId) -> Answer:
-    return await answer(
-        delete_batch(info.context.db, info.context.caller, ids.row_id(batch_id)), result=batch_id
-    )
+async def _delete(
+    info: Info, batch_id: BatchId, expected_status: Annotated[BatchStatus | None, argument(_SEEN)] = None
+) -> Answer:
+    deleting = delete_batch(info.context.db, info.context.caller, ids.row_id(batch_id), expected_status)
+    return await answer(deleting, result=batch_id)
 
 
 async def _delete_line(
@@ -82,9 +94,12 @@ async def _delete_line(
     recount: Annotated[
         bool, argument("Count a finished batch afresh too, as an open one always is.")
     ] = False,
+    expected_status: Annotated[LineStatus | None, argument(_SEEN)] = None,
 ) -> Answer:
     context = info.context
-    deleting = delete_batch_line(context.db, context.caller, *ids.batch_and_line(line_id), recounts=recount)
+    deleting = delete_batch_line(
+        context.db, context.caller, *ids.batch_and_line(line_id), recounts=recount, expected=expected_status
+    )
     return await answer(deleting, result=line_id)
 
 
@@ -108,6 +123,9 @@ class Query:
     batch: Batch | None = field("One batch.", _batch)
     batches: Connection[Batch] = field("Newest first.", _batches)
     batch_line: BatchLine | None = field("One batch line.", _batch_line)
+    receipt: Receipt | None = field(
+        "The answer to one of your own submissions. Null while none with that key is accepted.", _receipt
+    )
 
 
 @strawberry.type

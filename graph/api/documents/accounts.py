@@ -8,7 +8,7 @@ from db.setup import accounts
 from domain import checks, limits
 from domain.setup.accounts import save_accounts
 from graph.context import Info
-from graph.describe import argument, field, given
+from graph.describe import EXPECTED, argument, field, given
 from graph.types.documents.parties import Account, AccountInput
 from graph.types.errors import Answer, UserError, answer, errors_field
 from graph.types.pages import After, Connection, First, Pages, paged
@@ -28,9 +28,12 @@ def _accounts(
 
 
 async def _save(
-    info: Info, accounts: Annotated[list[AccountInput], argument(f"{limits.ACCOUNTS_IN_SAVE:,} at most.")]
+    info: Info,
+    accounts: Annotated[list[AccountInput], argument(f"{limits.ACCOUNTS_IN_SAVE:,} at most.")],
+    expected: Annotated[list[AccountInput] | None, argument(f"For any of those accounts. {EXPECTED}")] = None,
 ) -> Answer:
-    return await answer(save_accounts(info.context.db, info.context.caller, list(map(given, accounts))))
+    changes, seen = list(map(given, accounts)), list(map(given, expected or ()))
+    return await answer(save_accounts(info.context.db, info.context.caller, changes, seen))
 
 
 @strawberry.type(description="The answer to saveAccounts.")

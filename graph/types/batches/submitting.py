@@ -43,6 +43,10 @@ class SelectionInput:
     preview_token: str | None = optional(
         "The token of this selection's preview. Records that have arrived or changed since are left out."
     )
+    expected_available: list[LinePickInput] | None = optional(
+        "What was available of picked lines when their quantities were chosen. "
+        "If one now has more or less, a preview lists it in movedLines and a submission is refused."
+    )
 
 
 def to_selection(given: SelectionInput) -> Selection:
@@ -56,6 +60,7 @@ def to_selection(given: SelectionInput) -> Selection:
         values.get("options"),
         _to_picks(values.get("seen", ())),
         values.get("preview_token"),
+        _to_picks(values.get("expected_available", ())) or None,
     )
 
 
@@ -86,6 +91,16 @@ class ChangedLine:
     line_id: strawberry.ID = field("The document line.")
     asked: Decimal = field("What was asked for or seen.", name="askedQuantity")
     taken: Decimal = field("What was available.", name="takenQuantity")
+
+
+@strawberry.type(description="A picked line that has another quantity available than was expected.")
+class MovedLine:
+    document_id: strawberry.ID = field("Its record.")
+    line_id: strawberry.ID = field("The document line.")
+    available: Decimal = field(
+        "What it has now. Expect that, to convert it all the same.", name="availableQuantity"
+    )
+    message: str = field("Both quantities, for people to read.")
 
 
 def _batches(root: receipt.Receipt, info: Info) -> Any:
@@ -143,11 +158,12 @@ class Preview:
     )
     document_date: dt.date | None = field(
         "The date that they would have: the earliest, where companies differ.",
-        lambda root: min(root.document_dates, default=None),
+        lambda root: min(root.document_dates.values(), default=None),
     )
     changed_lines: list[ChangedLine] = field(
         "Lines that would be taken for another quantity than you expect."
     )
+    moved_lines: list[MovedLine] = field("Lines that would refuse the submission, by its expectedAvailable.")
     unavailable_lines: list[UserError] = field("Lines that would refuse the submission, or be skipped.")
     short_of_stock: list[UserError] = field("Lines that today's stock does not cover in full.")
     beyond_stock: list[UserError] = field(
@@ -157,4 +173,7 @@ class Preview:
     rejected_records: list[UserError] = field(
         "Records that would be rejected, or would fail whatever the stock. The totals leave them out."
     )
-    notes: list[UserError] = field("Records whose invoice would lack the seller's or the buyer's name.")
+    notes: list[UserError] = field(
+        "A date that is earlier than the series' last, and records whose invoice would lack the seller's or "
+        "the buyer's name."
+    )

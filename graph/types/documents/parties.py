@@ -120,7 +120,9 @@ class CompanyInput(_PartyInput):
     language: str | None = optional("Of its documents: en, de or fr.")
     default_tax_percent: Decimal | None = optional("For lines that state no rate.")
     invoice_format: InvoiceFormat | None = optional("For accounts that have none of their own.")
-    closed_through: dt.date | None = optional("Closes its books up to this day.")
+    closed_through: dt.date | None = optional(
+        "Closes its books up to this day. An earlier day or null is refused: use reopenPeriod."
+    )
     receivable_account: str | None = optional("The journal's account for what is due.")
     prepaid_account: str | None = optional("The journal's account for what was prepaid.")
     revenue_account: str | None = optional("The journal's account for nets.")
