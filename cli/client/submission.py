@@ -16,6 +16,9 @@ from cli.client.terminal import counted, say, say_json, warn
 DAY = ["%Y-%m-%d"]
 Key = Annotated[str | None, typer.Option(help="Your own unique key, which makes a resend safe.")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Only show what would be converted.")]
+PreviewToken = Annotated[
+    str | None, typer.Option(metavar="TOKEN", help="Convert no more than the dry run with this token showed.")
+]
 
 _FAULT = "{ code message documentId lineId }"
 _DEPARTURES = f"rejectedRecords {_FAULT} changedLines {{ lineId askedQuantity takenQuantity }}"
@@ -24,7 +27,7 @@ _SUBMIT = f"""mutation($input: SubmitConversionInput!) {{ submitConversion(input
 }} }}"""
 _PREVIEW = f"""query($selection: SelectionInput!) {{ previewConversion(selection: $selection) {{
     token records lines quantity documentDate value {{ amount currency }} total {{ amount currency }}
-    shortOfStock {_FAULT} unavailableLines {_FAULT} {_DEPARTURES}
+    shortOfStock {_FAULT} unavailableLines {_FAULT} notes {_FAULT} {_DEPARTURES}
 }} }}"""
 _EXAMPLES = 5
 
@@ -73,8 +76,9 @@ def show_preview(api: Api, selection: Json, as_json: bool) -> None:
     _tell_faults("At least {} cannot be converted:", "document", preview["rejectedRecords"])
     _tell_faults("Nothing is available of at least {}:", "line", preview["unavailableLines"])
     _tell_faults("Stock is short for at least {}:", "line", preview["shortOfStock"])
-    if "allMatching" in selection:
-        say(f"To convert no more than this, submit with --preview-token={preview['token']}")
+    for note in preview["notes"][:_EXAMPLES]:
+        say(f"Note: {note['message']}")
+    say(f"To convert no more than this, submit with --preview-token={preview['token']}")
 
 
 def _tell_changes(answer: Json, write: Callable[[str], None]) -> None:

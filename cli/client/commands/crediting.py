@@ -10,7 +10,7 @@ from cli.client.api import Api, connected
 from cli.client.documents import Company, find_documents
 from cli.client.exits import Json, not_found, usage
 from cli.client.following import PATIENCE_SECONDS, Patience, Wait
-from cli.client.submission import DAY, DryRun, Key, show_preview, submit_and_follow
+from cli.client.submission import DAY, DryRun, Key, PreviewToken, show_preview, submit_and_follow
 from cli.client.terminal import AsJson
 from cli.client.values import given
 
@@ -34,6 +34,7 @@ def credit(
     send: Annotated[bool, typer.Option("--send", help="E-mail the credit notes.")] = False,
     key: Key = None,
     dry_run: DryRun = False,
+    preview_token: PreviewToken = None,
     wait: Wait = True,
     patience: Patience = PATIENCE_SECONDS,
     as_json: AsJson = False,
@@ -46,7 +47,12 @@ def credit(
         )
         day = date and date.date().isoformat()
         options = given(reason=reason, restock=restock, rebill=rebill, documentDate=day, send=send or None)
-        selection = {"conversion": _CONVERSION, "options": options, **picked}
+        selection = {
+            "conversion": _CONVERSION,
+            "options": options,
+            **picked,
+            **given(previewToken=preview_token),
+        }
         if dry_run:
             show_preview(api, selection, as_json)
         else:

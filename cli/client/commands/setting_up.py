@@ -10,7 +10,7 @@ import typer
 
 from cli.client.api import USER_ERRORS, Api, connected
 from cli.client.companies import CompanyCode, find_company
-from cli.client.exits import Json, not_found, usage
+from cli.client.exits import Json, Stop, not_found, usage
 from cli.client.terminal import AsJson, say, say_json
 from cli.client.values import enum_value, literal
 
@@ -22,6 +22,9 @@ Changes = Annotated[
 _FIELDS = """query($name: String!) { __type(name: $name) {
     fields { name type { kind ofType { kind } } } inputFields { name type { kind name } }
 } }"""
+_REOPEN = f"""mutation($company: String!, $dateFrom: Date) {{
+    reopenPeriod(company: $company, dateFrom: $dateFrom) {{ {USER_ERRORS} }}
+}}"""
 
 
 def company(
@@ -30,22 +33,39 @@ def company(
     logo: Annotated[
         Path | None, typer.Option(exists=True, dir_okay=False, help="A PNG or JPEG file.")
     ] = None,
+    reopen: Annotated[
+        str | None, typer.Option(metavar="DAY", help="Open the books again from this day on, or 'all'.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show the companies, or create or change one."""
     if logo:
         changes = [*(changes or ()), f"logo={base64.b64encode(logo.read_bytes()).decode()}"]
     with connected(as_json) as api:
-        if changes:
-            if code is None:
-                raise usage("Name the company to change.")
-            _save(api, "saveCompany(input: $input)", "CompanyInput", changes, code=code)
+        if code is not None:
+            _change_company(api, code, changes, reopen)
+        elif changes or reopen is not None:
+            raise usage("Name the company to change.")
         lists = f"accountsByRate {{ {_shown(api, 'RateAccounts')} }} branches invoiceNeeds"
         every = api.ask(f"{{ companies {{ {_shown(api, 'Company')} {lists} }} }}")["companies"]
         found = [each for each in every if code in (None, each["code"])]
         if code is not None and not found:
             raise not_found(f"The company {code}")
     _tell("companies", found, "code", as_json)
+
+
+def _change_company(api: Api, code: str, changes: Sequence[str] | None, reopen: str | None) -> None:
+    if reopen is not None:
+        if changes:
+            raise usage("--reopen goes alone. Make the other changes with a second command.")
+        api.change(_REOPEN, company=code, dateFrom=None if reopen == "all" else reopen)
+    elif changes:
+        try:
+            _save(api, "saveCompany(input: $input)", "CompanyInput", changes, code=code)
+        except Stop as stop:
+            if stop.errors[0]["code"] == "PERIOD_CLOSED":
+                stop.errors[0]["message"] += " Use --reopen DAY."
+            raise
 
 
 def account(
@@ -87,7 +107,8 @@ def series(
                 raise usage("Name the kind whose series to change, such as Invoice.")
             _save(api, "saveSeries(input: $input)", "SeriesInput", changes, company=company, kind=kind)
         find_company(api, company)
-        every = api.ask(f"{{ series(includeUnused: true) {{ {_shown(api, 'Series')} }} }}")["series"]
+        shown = f"{_shown(api, 'Series')} otherYears {{ year nextNumber }}"
+        every = api.ask(f"{{ series(includeUnused: true) {{ {shown} }} }}")["series"]
         found = [each for each in every if each["company"] == company and kind in (None, each["kind"])]
         if kind is not None and not found:
             raise not_found(f"A series of the kind {kind}")

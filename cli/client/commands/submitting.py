@@ -9,7 +9,7 @@ from cli.client.api import connected
 from cli.client.exits import usage
 from cli.client.following import PATIENCE_SECONDS, Patience, Wait
 from cli.client.selection import conditions, typed_options
-from cli.client.submission import DAY, DryRun, Key, show_preview, submit_and_follow
+from cli.client.submission import DAY, DryRun, Key, PreviewToken, show_preview, submit_and_follow
 from cli.client.terminal import AsJson
 from cli.client.values import enum_value, given
 
@@ -43,10 +43,7 @@ def submit(
     ] = None,
     key: Key = None,
     dry_run: DryRun = False,
-    preview_token: Annotated[
-        str | None,
-        typer.Option(metavar="TOKEN", help="Convert no more than the dry run with this token showed."),
-    ] = None,
+    preview_token: PreviewToken = None,
     wait: Wait = True,
     patience: Patience = PATIENCE_SECONDS,
     as_json: AsJson = False,
