@@ -56,10 +56,11 @@
 
 /**
  * @typedef {{ lineId: string, askedQuantity: string, takenQuantity: string }} ChangedLine
+ * @typedef {{ documentId: string, lineId: string, availableQuantity: string, message: string }} MovedLine
  * @typedef {{ records: number, lines: number, quantity: string, value: { amount: string, currency: string }[],
  *   documentDate: string | null, unavailableLines: UserError[], shortOfStock: UserError[],
  *   beyondStock: UserError[], rejectedRecords: UserError[], notes: UserError[], documents: number,
- *   changedLines: ChangedLine[] }} Preview
+ *   changedLines: ChangedLine[], movedLines: MovedLine[], total: { amount: string, currency: string }[] }} Preview
  * @typedef {{ batches: Run[], stagingInBackground: boolean, recordsSubmitted: number, linesQueued: number,
  *   linesExcluded: number, failedValidation: number, totalQuantity: string, changedLines: ChangedLine[],
  *   rejectedRecords: UserError[] }} Receipt

@@ -17,7 +17,7 @@ import { lineName } from "./batch-tabs.js";
 const VOID_FIRST = "Void first";
 
 /**
- * Resolves to whether something was voided instead.
+ * Resolves to whether it was deleted.
  * @param {string} question @param {string} gone @param {string | false | null} stays
  * @param {Subject | false | null} voidable @param {Choice} deletion
  */
@@ -25,12 +25,13 @@ async function askToDelete(question, gone, stays, voidable, deletion) {
   const body = [h("p", "", gone), stays && notice("warn", stays)];
   const choices = [{ label: "Go back" }, ...(voidable ? [{ label: VOID_FIRST }] : [])];
   const answer = await dialog(question, body, [...choices, { ...deletion, look: "danger" }]);
-  return answer === VOID_FIRST && voidable ? voidDialog(voidable) : false;
+  if (answer === VOID_FIRST && voidable) await voidDialog(voidable);
+  return answer === deletion.label;
 }
 
 /** @param {Batch} batch */
 export async function deleteBatch(batch) {
-  const { id, number, isFinished, pendingLines } = batch;
+  const { id, number, status, isFinished, pendingLines } = batch;
   const outcome = await loadOutcome(id);
   const stays =
     outcome &&
@@ -41,7 +42,7 @@ export async function deleteBatch(batch) {
     : `The batch stops and is removed, and ${counted(pendingLines, "waiting line")} can be converted again. What it makes until then stays.`;
 
   async function run() {
-    await change(DELETE_BATCH, { id });
+    await change(DELETE_BATCH, { id, status });
     toast(`${number} was deleted.`);
     location.replace(address("runs"));
   }
@@ -51,7 +52,7 @@ export async function deleteBatch(batch) {
   });
 }
 
-/** Resolves to whether its document was voided instead. @param {PlacedBatchLine} line */
+/** Resolves to whether it was deleted. @param {PlacedBatchLine} line */
 export function deleteLine(line) {
   const { id, status, batch, resultDocument } = line;
   const made = resultDocument?.status === "VOID" ? null : resultDocument;
@@ -64,7 +65,7 @@ export function deleteLine(line) {
     made && `Deleting does not undo what it made: ${made.number} will stay valid, with this line on it.`;
 
   async function run() {
-    await change(DELETE_BATCH_LINE, { id });
+    await change(DELETE_BATCH_LINE, { id, status });
     location.replace(address("batches", batch.id));
   }
   const question = `Delete ${lineName(line)} from ${batch.number}?`;

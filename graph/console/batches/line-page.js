@@ -20,7 +20,7 @@ export async function batchLinePage({ id, viewer, signal, reload }) {
   const { batchLine: line } = await ask(ONE_BATCH_LINE, { id }, signal);
   if (!line) return notFound("Line");
   const { batch, sourceDocument, sourceDocumentNumber } = line;
-  const remove = async () => (await deleteLine(line)) && reload();
+  const remove = async () => (await deleteLine(line)) || reload();
   /** @param {string} title @param {Parameters<typeof facts>[0]} entries */
   const group = (title, entries) => panel(title, facts(entries, "ledger"));
   return [

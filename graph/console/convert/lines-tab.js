@@ -36,6 +36,7 @@ function rowControls({ selection }, line) {
     problem = Number(draft.typed) > 0 ? "" : quantity.validationMessage || "Type a quantity above zero.";
     if (Number(draft.typed) > Number(available)) quantity.value = typedNumber(available);
     const isAll = Number(draft.typed) >= Number(available);
+    selection.noteTyping(line);
     selection.setLines([reference(line)], !problem, isAll ? null : draft.typed);
   });
   quantity.addEventListener("blur", () => {

@@ -21,6 +21,8 @@ export class Selection extends EventTarget {
   #records = new Set();
   /** Lines that are ticked by themselves. @type {Map<string, { documentId: string, quantity: string | null }>} */
   #picks = new Map();
+  /** What a line's row showed as available when a quantity was typed in it. @type {Map<string, string>} */
+  #typedFrom = new Map();
   /** The unticked lines of whole records, by record. @type {Map<string, Set<string>>} */
   #dropped = new Map();
   /** What the screen showed as available. @type {Map<string, { documentId: string, quantity: string }>} */
@@ -78,6 +80,11 @@ export class Selection extends EventTarget {
   noteSeen(documentId, lines) {
     for (const { id, quantities } of lines)
       this.#seen.set(id, { documentId, quantity: quantities.available });
+  }
+
+  /** @param {OpenLine} line as its row shows it */
+  noteTyping({ id, quantities }) {
+    this.#typedFrom.set(id, quantities.available);
   }
 
   /** @param {boolean} all false selects nothing */
@@ -156,7 +163,12 @@ export class Selection extends EventTarget {
     const seen = [...this.#seen]
       .filter(([lineId, { documentId }]) => this.hasLine(documentId, lineId))
       .map(([lineId, { quantity }]) => ({ lineId, quantity }));
-    return documentIds.length || lines.length ? { conversion, documentIds, lines, seen } : null;
+    const expectedAvailable = lines
+      .filter(({ quantity }) => quantity)
+      .map(({ lineId }) => ({ lineId, quantity: this.#typedFrom.get(lineId) }));
+    return documentIds.length || lines.length
+      ? { conversion, documentIds, lines, seen, expectedAvailable }
+      : null;
   }
 
   /** @param {string} id @param {boolean} ticked */

@@ -1,38 +1,22 @@
-/** Submitting a selection exactly once. */
+/** Submitting the Convert screen's selection. */
 
 /** @import { Receipt } from "../api/types.js" */
 /** @import { Screen } from "./screen.js" */
 /** @import { Selection } from "./selection.js" */
-import { change, Unanswered } from "../api/http.js";
-import { randomKey } from "../api/random-key.js";
-import { SUBMIT } from "../operations/converting.js";
-
-const RESEND_AFTER_MS = [500, 2_000];
+import { Unanswered } from "../api/http.js";
+import { agreedTo } from "./moved-lines.js";
+import { hasEarlierArrived, submissionKey, submitOnce } from "./submit-once.js";
 
 /** @typedef {Receipt & { linesPreviewed: number }} Submitted */
+/** @typedef {{ runAt?: string, label?: string | null }} Extras */
+/** @typedef {{ fingerprint: string, extras: string, input: { submissionKey: string }, linesPreviewed: number }} Call */
 
 /**
- * Calls that got no answer. An unchanged submission is sent again with the same key and input, so the
- * server replays its receipt if the first did arrive.
- * @type {WeakMap<Selection, { fingerprint: string, extras: string, input: object, linesPreviewed: number }>}
+ * Calls that got no answer. An unchanged one is sent again as it was, since the bar may by now show what it took
+ * as gone.
+ * @type {WeakMap<Selection, Call>}
  */
 const unanswered = new WeakMap();
-
-/** @param {object} input */
-async function send(input, waits = RESEND_AFTER_MS) {
-  try {
-    return (await change(SUBMIT, { input })).receipt;
-  } catch (error) {
-    if (!(error instanceof Unanswered)) throw error;
-    if (!waits.length)
-      throw new Unanswered(
-        "The server did not answer, so this may or may not have been submitted. " +
-          "Press the button again without changing anything: it will not be converted twice.",
-      );
-    await new Promise((resolve) => setTimeout(resolve, waits[0]));
-    return send(input, waits.slice(1));
-  }
-}
 
 /** @param {Screen} screen */
 const fingerprint = ({ filters, options, selection }) =>
@@ -41,27 +25,35 @@ const fingerprint = ({ filters, options, selection }) =>
 /** Whether this very selection was sent, and no answer came. @param {Screen} screen */
 export const isUnanswered = (screen) => unanswered.get(screen.selection)?.fingerprint === fingerprint(screen);
 
+/** @param {Screen} screen @param {Extras} extras @returns {Promise<Call | null>} */
+async function newCall(screen, extras) {
+  const { preview, input: previewed } = screen.previewer;
+  const pressed = { fingerprint: fingerprint(screen), extras: JSON.stringify(extras) };
+  if (await hasEarlierArrived()) return null;
+  if (!preview?.records || !previewed) throw new Error("Nothing of the selection can be converted now.");
+  const selection = await agreedTo(previewed, preview.movedLines);
+  const input = { selection, submissionKey: submissionKey(), ...extras };
+  return selection && { ...pressed, input, linesPreviewed: preview.lines };
+}
+
 /**
  * Submits what the bar shows, and no more.
- * @param {Screen} screen @param {{ runAt?: string, label?: string | null }} [extras] @returns {Promise<Submitted>}
+ * @param {Screen} screen @param {Extras} [extras]
+ * @returns {Promise<Submitted | null>} null if nothing was submitted, and the user knows
  */
 export async function submit(screen, extras = {}) {
   const { previewer, selection } = screen;
-  let call = unanswered.get(selection);
-  if (!isUnanswered(screen) || call?.extras !== JSON.stringify(extras)) {
-    if (!previewer.preview?.records) throw new Error("Nothing of the selection can be converted now.");
-    call = {
-      fingerprint: fingerprint(screen),
-      extras: JSON.stringify(extras),
-      input: { selection: previewer.input, submissionKey: randomKey(), ...extras },
-      linesPreviewed: previewer.preview.lines,
-    };
-  }
+  const last = unanswered.get(selection);
+  const isRepeat = isUnanswered(screen) && last?.extras === JSON.stringify(extras);
+  const call = isRepeat ? last : await newCall(screen, extras);
   unanswered.delete(selection);
   try {
-    return { ...(await send(call.input)), linesPreviewed: call.linesPreviewed };
+    const receipt = call && (await submitOnce(call.input));
+    if (receipt) return { ...receipt, linesPreviewed: call.linesPreviewed };
+    previewer.outdate();
+    return null;
   } catch (error) {
-    if (error instanceof Unanswered) unanswered.set(selection, call);
+    if (call && error instanceof Unanswered) unanswered.set(selection, call);
     throw error;
   }
 }

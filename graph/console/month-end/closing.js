@@ -5,7 +5,7 @@
 /** @import { Task } from "./open-work.js" */
 /** @import { Period } from "./period.js" */
 import { change } from "../api/http.js";
-import { SAVE_COMPANY } from "../operations/companies.js";
+import { REOPEN_PERIOD, SAVE_COMPANY } from "../operations/companies.js";
 import { hasRole } from "../shell/roles.js";
 import { updateQuery } from "../shell/router.js";
 import { button } from "../ui/controls.js";
@@ -15,10 +15,6 @@ import { h } from "../ui/dom.js";
 import { messageList, notice } from "../ui/feedback.js";
 import { day } from "../ui/format.js";
 import { panel } from "../ui/page.js";
-
-/** @param {Period} period @param {string} closedThrough */
-const closeThrough = ({ company }, closedThrough) =>
-  change(SAVE_COMPANY, { input: { code: company, closedThrough } });
 
 /** @param {Period} period @param {string} today @param {() => Promise<Task[]>} findTasks */
 async function close(period, today, findTasks) {
@@ -38,17 +34,17 @@ async function close(period, today, findTasks) {
     left.length > 0 && notice("warn", [h("b", "", "Still to do"), messageList(left, left.length)]),
   ];
   return confirmed(`Close the books through ${day(dateTo)}?`, body, "Close the books", () =>
-    closeThrough(period, dateTo),
+    change(SAVE_COMPANY, { input: { code: company, closedThrough: dateTo } }),
   );
 }
 
-/** @param {Period} period */
-const reopen = (period) =>
+/** @param {Period} period @param {string} closedThrough */
+const reopen = ({ company, dateFrom }, closedThrough) =>
   confirmed(
-    `Reopen from ${day(period.dateFrom)}?`,
-    "That day and every later one can change again, so figures that you have reported may stop being true.",
+    `Reopen from ${day(dateFrom)}?`,
+    `Every day from then to ${day(closedThrough)} can change again, so figures that you have reported may stop being true.`,
     "Reopen",
-    () => closeThrough(period, daysLater(period.dateFrom, -1)),
+    () => change(REOPEN_PERIOD, { company, dateFrom, closedThrough }),
   );
 
 /** @param {Place} company @param {Period} period @param {string} today @param {() => Promise<Task[]>} findTasks @param {Visit} visit */
@@ -60,7 +56,7 @@ export function closingPanel({ closedThrough }, period, today, findTasks, { view
     button(
       label,
       async () => {
-        if (!(await work())) return;
+        await work(); // after a refusal too, the page is out of date
         updateQuery({ from: period.dateFrom, to: period.dateTo }); // or the page would move on a month
         await reload();
       },
@@ -79,7 +75,7 @@ export function closingPanel({ closedThrough }, period, today, findTasks, { view
           "actions",
           through < period.dateTo &&
             offer("Close the period", () => close(period, today, findTasks), "primary"),
-          through >= period.dateFrom && offer("Reopen the period", () => reopen(period), ""),
+          through >= period.dateFrom && offer("Reopen the period", () => reopen(period, through), ""),
         )
       : h("p", "muted", "Only an admin closes or reopens a period."),
   );

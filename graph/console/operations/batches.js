@@ -83,10 +83,12 @@ export const CANCEL = control("cancelBatch");
 export const PAUSE = control("pauseBatch");
 export const RESUME = control("resumeBatch");
 
-export const DELETE_BATCH = `mutation DeleteBatch($id: ID!) { payload: deleteBatch(batchId: $id) { ${ERRORS} } }`;
+export const DELETE_BATCH = `mutation DeleteBatch($id: ID!, $status: BatchStatus!) {
+  payload: deleteBatch(batchId: $id, expectedStatus: $status) { ${ERRORS} }
+}`;
 
-export const DELETE_BATCH_LINE = `mutation DeleteBatchLine($id: ID!) {
-  payload: deleteBatchLine(lineId: $id, recount: true) { ${ERRORS} }
+export const DELETE_BATCH_LINE = `mutation DeleteBatchLine($id: ID!, $status: LineStatus!) {
+  payload: deleteBatchLine(lineId: $id, recount: true, expectedStatus: $status) { ${ERRORS} }
 }`;
 
 /** @type {Operation<{ jobRuns: Page<JobRun> }>} */

@@ -12,12 +12,14 @@ import { ERRORS, PAGE } from "./parts.js";
  *   taxId: string | null, email: string | null, paymentDays: number | null }} Account
  * @typedef {{ item: string, onHand: string }} StockLevel
  * @typedef {{ company: string | null, kind: string | null, pattern: string, width: number, firstNumber: number,
- *   nextNumber: number | null, yearlyRestart: boolean, yearStartMonth: number }} Series
+ *   nextNumber: number | null, yearlyRestart: boolean, yearStartMonth: number, year: number | null,
+ *   movedInYear: number | null, otherYears: { year: number, nextNumber: number | null }[] }} Series
  */
 
 const PARTY =
   "code name address city postalCode region country taxId email endpoint paymentDays language invoiceFormat";
-const SERIES_FIELDS = "company kind pattern width firstNumber nextNumber yearlyRestart yearStartMonth";
+const SERIES_FIELDS = `company kind pattern width firstNumber nextNumber yearlyRestart yearStartMonth
+  year movedInYear otherYears { year nextNumber }`;
 
 /** @type {Operation<{ companies: Place[], conversions: Route[], tenant: { timeZone: string } }>} */
 export const PLACES = `query Places {
@@ -36,8 +38,12 @@ export const WHOLE_COMPANIES = `query WholeCompanies($withLogos: Boolean!) {
   tenant { timeZone }
 }`;
 
-export const SAVE_COMPANY = `mutation SaveCompany($input: CompanyInput!) {
-  payload: saveCompany(input: $input) { ${ERRORS} }
+export const SAVE_COMPANY = `mutation SaveCompany($input: CompanyInput!, $expected: CompanyInput) {
+  payload: saveCompany(input: $input, expected: $expected) { ${ERRORS} }
+}`;
+
+export const REOPEN_PERIOD = `mutation ReopenPeriod($company: String!, $dateFrom: Date!, $closedThrough: Date!) {
+  payload: reopenPeriod(company: $company, dateFrom: $dateFrom, expectedClosedThrough: $closedThrough) { ${ERRORS} }
 }`;
 
 /** @type {Operation<{ accounts: Page<Account> }>} */
@@ -47,8 +53,8 @@ export const ACCOUNTS = `query Accounts($company: String!, $search: String, $fir
   }
 }`;
 
-export const SAVE_ACCOUNT = `mutation SaveAccount($account: AccountInput!) {
-  payload: saveAccounts(accounts: [$account]) { ${ERRORS} }
+export const SAVE_ACCOUNT = `mutation SaveAccount($account: AccountInput!, $expected: [AccountInput!]) {
+  payload: saveAccounts(accounts: [$account], expected: $expected) { ${ERRORS} }
 }`;
 
 /** @type {Operation<{ stock: Page<StockLevel> }>} */
@@ -70,8 +76,8 @@ export const ALL_SERIES = `query AllSeries {
   companies { code name branches }
 }`;
 
-export const SAVE_SERIES = `mutation SaveSeries($input: SeriesInput!) {
-  payload: saveSeries(input: $input) { ${ERRORS} }
+export const SAVE_SERIES = `mutation SaveSeries($input: SeriesInput!, $expected: SeriesInput) {
+  payload: saveSeries(input: $input, expected: $expected) { ${ERRORS} }
 }`;
 
 /**

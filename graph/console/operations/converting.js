@@ -1,6 +1,6 @@
 /** Finding sources and submitting them. */
 
-/** @import { Company, Conversion, OpenLine, Operation } from "../api/types.js" */
+/** @import { Company, Conversion, Numbered, OpenLine, Operation } from "../api/types.js" */
 /** @import { Page, Preview, Receipt, SourceLine, SourceRecord } from "../api/types.js" */
 import { CONVERSION, DOCUMENT_HEAD, ERRORS, FAULT, LINE, OPTION, PAGE_INFO, RUN } from "./parts.js";
 
@@ -83,9 +83,15 @@ export const OPEN_LINES = `query OpenLines($conversion: String!, $id: ID!, $afte
 /** @type {Operation<{ previewConversion: Preview & { token: string } }>} */
 export const PREVIEW = `query Preview($selection: SelectionInput!) {
   previewConversion(selection: $selection) {
-    token records lines documents quantity value { amount currency } documentDate ${CHANGED_LINES}
+    token records lines documents quantity value { amount currency } total { amount currency } documentDate
+    ${CHANGED_LINES} movedLines { documentId lineId availableQuantity message }
     unavailableLines ${FAULT} shortOfStock ${FAULT} beyondStock ${FAULT} rejectedRecords ${FAULT} notes ${FAULT}
   }
+}`;
+
+/** @type {Operation<{ receipt: { batches: Numbered[] } | null }>} */
+export const SUBMITTED_BATCHES = `query SubmittedBatches($key: String!) {
+  receipt(submissionKey: $key) { batches { id number } }
 }`;
 
 /** @type {Operation<{ receipt: Receipt }>} */

@@ -34,8 +34,8 @@ export const CREATE_WEBHOOK = `mutation CreateWebhook($input: WebhookInput!) {
   payload: createWebhook(input: $input) { ${ERRORS} secret }
 }`;
 
-export const CHANGE_WEBHOOK = `mutation ChangeWebhook($id: ID!, $input: WebhookChangesInput!) {
-  payload: changeWebhook(webhookId: $id, input: $input) { ${ERRORS} }
+export const CHANGE_WEBHOOK = `mutation ChangeWebhook($id: ID!, $input: WebhookChangesInput!, $expected: WebhookChangesInput) {
+  payload: changeWebhook(webhookId: $id, input: $input, expected: $expected) { ${ERRORS} }
 }`;
 
 /** @type {Operation<{ secret: string }>} */

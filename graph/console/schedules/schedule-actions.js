@@ -36,7 +36,8 @@ export const pause = ({ key }) => change(SAVE_SCHEDULE, { input: { key, active: 
 
 /** One whose owner has lost the right to run it can only be resumed by taking it over. @param {Schedule} schedule */
 export function resume(schedule) {
-  const run = () => change(SAVE_SCHEDULE, { input: { key: schedule.key, active: true } });
+  const run = () =>
+    change(SAVE_SCHEDULE, { input: { key: schedule.key, active: true, expectedVersion: schedule.version } });
   if (schedule.ownerMaySubmit) return run();
   const advice = `Its owner, ${schedule.owner.name}, may no longer run it. It becomes yours, and runs with your rights.`;
   return formDialog(`Take over ${nameOf(schedule)}?`, h("p", "", advice), "Take over", run);

@@ -17,6 +17,7 @@ import { rowButton, table, twoLines } from "../ui/tables/table.js";
 
 /** @typedef {Series & { branch: string }} Shown with a branch for its example */
 
+const WHOLE = { type: "number", min: 1, required: true };
 const MONTH = new Intl.DateTimeFormat(undefined, { month: "long" });
 /** @type {Choices} */
 const MONTHS = Array.from({ length: 12 }, (_, index) => [
@@ -46,7 +47,6 @@ function example({ pattern, width, nextNumber, yearStartMonth, branch }) {
 function editSeries(stored) {
   const form = new RecordForm({ ...stored, yearStartMonth: String(stored.yearStartMonth) });
   const shown = h("b", "", example(stored));
-  const whole = { type: "number", min: 1, required: true };
   const oninput = () => (shown.textContent = example(/** @type {Shown} */ (form.draft)));
   const body = h(
     "div",
@@ -57,9 +57,9 @@ function editSeries(stored) {
     h(
       "div",
       "fields",
-      form.text("width", "Digits", "", { ...whole, max: 18 }),
-      form.text("nextNumber", "Next number", "To go on from another system.", whole),
-      form.text("firstNumber", "First number", "Where a new year starts.", whole),
+      form.text("width", "Digits", "", { ...WHOLE, max: 18 }),
+      form.text("nextNumber", "Next number", "To go on from another system.", WHOLE),
+      form.text("firstNumber", "First number", "Where a new year starts.", WHOLE),
       form.choice("yearStartMonth", "The year begins in", MONTHS),
     ),
     form.tick("yearlyRestart", "Count afresh each year"),
@@ -68,13 +68,39 @@ function editSeries(stored) {
 
   async function run() {
     const { company, kind } = stored;
-    // A changed series starts afresh, so it is told where to go on.
-    const { nextNumber, yearStartMonth } = form.draft;
-    const input = { ...form.changes, company, kind, nextNumber, yearStartMonth: Number(yearStartMonth) };
-    await form.saved(change(SAVE_SERIES, { input }));
+    const [input, expected] = [form.changes, form.expected];
+    for (const each of [input, expected]) each.yearStartMonth &&= Number(each.yearStartMonth);
+    // Only other digits leave the count as it is. Any other change goes on at the number that is shown.
+    if (Object.keys(input).some((key) => key !== "width"))
+      [input.nextNumber, expected.nextNumber] = [form.draft.nextNumber, stored.nextNumber];
+    await form.saved(change(SAVE_SERIES, { input: { ...input, company, kind }, expected }));
     toast(`The numbers of ${subjectOf(stored)} are set.`);
   }
   return formDialog(`Numbers of ${subjectOf(stored)}`, body, "Save numbers", run);
+}
+
+/** @param {Shown} series */
+function editOtherYear(series) {
+  const { company, kind, movedInYear, otherYears } = series;
+  const form = new RecordForm({ year: (movedInYear ?? Number(series.year)) - 1, nextNumber: null });
+  const known = otherYears.map(({ year, nextNumber }) => `${year} goes on at ${nextNumber}.`);
+  const rule =
+    movedInYear && `Nothing can be dated in a year before ${movedInYear} until its next number is known.`;
+  const body = [
+    (rule || known.length > 0) && h("p", "", [rule, ...known].filter(Boolean).join(" ")),
+    h(
+      "div",
+      "fields",
+      form.text("year", "Year", "As the numbers show it, in four digits.", WHOLE),
+      form.text("nextNumber", "Next number", "After the last that any system has issued in it.", WHOLE),
+    ),
+  ];
+
+  async function run() {
+    await form.saved(change(SAVE_SERIES, { input: { ...form.draft, company, kind } }));
+    toast(`The ${subjectOf(series)} of ${form.draft.year} go on at ${form.draft.nextNumber}.`);
+  }
+  return formDialog(`Another year's ${subjectOf(series)}`, body, "Save number", run);
 }
 
 /** @param {Visit} visit */
@@ -88,12 +114,16 @@ export async function seriesPage({ reload, signal }) {
       branch: companies.find(({ code }) => code === each.company)?.branches[0] ?? "",
     }));
   /** @param {Shown} row */
-  const editButton = (row) =>
-    rowButton(
-      "Edit",
-      `Edit ${subjectOf(row)}${row.company ? ` of ${row.company}` : ""}`,
-      async () => (await editSeries(row)) && reload(),
-    );
+  function buttons(row) {
+    const named = `${subjectOf(row)}${row.company ? ` of ${row.company}` : ""}`;
+    return [
+      row.kind &&
+        row.yearlyRestart &&
+        rowButton("Another year", `Another year of ${named}`, () => editOtherYear(row).then(reload)),
+      " ",
+      rowButton("Edit", `Edit ${named}`, () => editSeries(row).then(reload)),
+    ];
+  }
   /** @type {Column<Shown>[]} */
   const columns = [
     {
@@ -107,7 +137,7 @@ export async function seriesPage({ reload, signal }) {
       label: "Restarts",
       cell: (row) => (row.yearlyRestart ? `Each ${MONTHS[row.yearStartMonth - 1][1]}` : "Never"),
     },
-    { label: "Actions", look: "figure aside", cell: editButton },
+    { label: "Actions", look: "figure aside", cell: buttons },
   ];
   return [
     pageHeader("Numbering", { below: "Documents are numbered without gaps, by company and kind." }),

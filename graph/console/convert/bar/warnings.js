@@ -15,7 +15,7 @@ import { link } from "../../ui/page.js";
 import { netValues } from "./totals.js";
 
 const LISTED_BY_THE_API = 1_000;
-const ABOUT_THE_DATE = ["DATED_BEFORE_SOURCE", "PERIOD_CLOSED"];
+const ABOUT_THE_DATE = ["DATED_BEFORE_SOURCE", "PERIOD_CLOSED", "NEXT_NUMBER_UNKNOWN"];
 
 /** @typedef {Pick<UserError, "message" | "documentId">} Fault */
 /** @typedef {{ label: string, run: () => void }} Remedy */
@@ -62,10 +62,10 @@ function changeNotice({ noun, previewer, selection }, preview) {
 /** @param {Screen} screen @param {Preview} preview @param {() => void} changeDate */
 export function selectionWarnings(screen, preview, changeDate) {
   const { conversion, filters, lineNames, noun, selection, viewer } = screen;
-  const { unavailableLines, rejectedRecords, shortOfStock, beyondStock, notes } = preview;
+  const { unavailableLines, rejectedRecords, shortOfStock, beyondStock, movedLines, notes } = preview;
   const target = kindName(conversion.targetKind ?? "");
   const outcome = conversion.excludeErrors ? "will be skipped" : "would refuse the whole submission";
-  /** @param {string} label @param {UserError[]} faults */
+  /** @param {string} label @param {Parameters<typeof selection.setLines>[0]} faults */
   const unselecting = (label, faults) => ({ label, run: () => selection.setLines(faults, false) });
   const place = { company: filters.company ?? "", branch: filters.branch ?? "" };
   /** @param {string} role @param {string} href @param {string} label */
@@ -78,6 +78,10 @@ export function selectionWarnings(screen, preview, changeDate) {
   const incomplete = rejectedRecords.filter(({ code }) => code === "INCOMPLETE");
   const misdated = rejectedRecords.filter(({ code }) => ABOUT_THE_DATE.includes(code));
   const others = rejectedRecords.filter(({ code }) => !["INCOMPLETE", ...ABOUT_THE_DATE].includes(code));
+  const { backdated = [], unnamed = [] } = Object.groupBy(notes, ({ code }) =>
+    code === "DATED_BEFORE_LAST" ? "backdated" : "unnamed",
+  );
+  const lacksNumber = misdated.some(({ code }) => code === "NEXT_NUMBER_UNKNOWN");
   const reduced = preview.changedLines
     .filter(({ askedQuantity, takenQuantity }) => Number(takenQuantity) < Number(askedQuantity))
     .map(({ lineId, askedQuantity, takenQuantity }) => ({
@@ -104,12 +108,26 @@ export function selectionWarnings(screen, preview, changeDate) {
       misdated,
       unselecting("Unselect them", misdated),
       button("Change the date", changeDate),
+      lacksNumber && way("ADMIN", address("numbering"), "Numbering"),
     ),
     warning(
       "bad",
       `${howMany(others, noun)} cannot be converted`,
       others,
       unselecting("Unselect them", others),
+    ),
+    warning(
+      "warn",
+      `${howMany(movedLines, "line")} changed after you typed`,
+      movedLines,
+      unselecting("Unselect changed", movedLines),
+    ),
+    warning(
+      "warn",
+      "The numbers would not follow the dates",
+      backdated,
+      null,
+      button("Choose another date", changeDate),
     ),
     warning("warn", `${howManyAre(reduced, "line")} smaller now`, reduced, null),
     warning(
@@ -120,6 +138,6 @@ export function selectionWarnings(screen, preview, changeDate) {
       way("OPERATOR", address("stock", "", place), "Stock levels"),
       way("ADMIN", address("definitions", conversion.key), "Stock check"),
     ),
-    warning("warn", `${howMany(notes, target)} would lack a name`, notes, null, toDetails()),
+    warning("warn", `${howMany(unnamed, target)} would lack a name`, unnamed, null, toDetails()),
   ];
 }

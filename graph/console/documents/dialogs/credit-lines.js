@@ -56,12 +56,14 @@ export async function linePicker(conversion, id) {
 
   return {
     element: open.length > 0 && h("div", "stack", extents, list),
-    /** Null stands for all of it. */
-    picks: () =>
-      draft.extent === "whole"
-        ? null
-        : Object.entries(quantities)
-            .filter(([, quantity]) => Number(quantity) > 0)
-            .map(([lineId, quantity]) => ({ lineId, quantity })),
+    /** The part of a SelectionInput. Null stands for all of it. */
+    picks() {
+      if (draft.extent === "whole") return null;
+      const typed = open.filter((line) => Number(quantities[line.id]) > 0);
+      return {
+        lines: typed.map((line) => ({ lineId: line.id, quantity: quantities[line.id] })),
+        expectedAvailable: typed.map((line) => ({ lineId: line.id, quantity: line.quantities.available })),
+      };
+    },
   };
 }

@@ -1,15 +1,13 @@
 /** Crediting invoices in whole, or one of them in part. */
 
+/** @import { Expecting } from "../../convert/moved-lines.js" */
 /** @import { Subject } from "./subject.js" */
-import { ask, change } from "../../api/http.js";
+import { ask, Refused } from "../../api/http.js";
 import { everyNode } from "../../api/pages.js";
-import { randomKey } from "../../api/random-key.js";
-import {
-  CREDIT_PREVIEW,
-  CREDIT_ROUTES,
-  MADE_NUMBERS,
-  SUBMIT_CREDIT,
-} from "../../operations/document-actions.js";
+import { agreedTo } from "../../convert/moved-lines.js";
+import { hasEarlierArrived, submissionKey, submitOnce } from "../../convert/submit-once.js";
+import { PREVIEW } from "../../operations/converting.js";
+import { CREDIT_ROUTES, MADE_NUMBERS } from "../../operations/document-actions.js";
 import { address } from "../../shell/router.js";
 import { formDialog } from "../../ui/dialogs/dialog.js";
 import { draw, h } from "../../ui/dom.js";
@@ -35,23 +33,29 @@ async function wholeOf({ batch, documents }) {
   return { allMatching: { company, numbers: invoices.map(({ number }) => number) } };
 }
 
-/** @param {object} selection */
+/** @param {Expecting & Record<string, unknown>} selection */
 async function preview(selection) {
-  const found = (await ask(CREDIT_PREVIEW, { selection })).previewConversion;
+  const found = (await ask(PREVIEW, { selection })).previewConversion;
   const faults = [...found.unavailableLines, ...found.rejectedRecords];
   if (!found.records) throw new Error(faults[0]?.message ?? NOTHING_LEFT);
   const totals = found.total.map(({ amount, currency }) => money(amount, currency)).join(" and ");
   const summary = `${counted(found.records, "credit note")} for ${totals} with tax, dated ${day(found.documentDate)}.`;
+  const remarks = [
+    ...faults,
+    ...found.movedLines,
+    ...found.notes.filter(({ code }) => code === "DATED_BEFORE_LAST"),
+  ];
   return {
-    input: { selection: { ...selection, previewToken: found.token }, submissionKey: randomKey() },
-    shown: notice(faults.length ? "warn" : "busy", [
+    selection: { ...selection, previewToken: found.token },
+    movedLines: found.movedLines,
+    shown: notice(remarks.length ? "warn" : "busy", [
       h("b", "", summary),
-      faults.length > 0 && messageList(faults),
+      remarks.length > 0 && messageList(remarks),
     ]),
   };
 }
 
-/** Goes on to the batch that makes the credit notes. Resolves to whether it was submitted. @param {Subject} subject */
+/** Goes on to the batch that makes the credit notes. Resolves to whether the invoices may have changed. @param {Subject} subject */
 export async function creditDialog(subject) {
   const { conversions, tenant } = await ask(CREDIT_ROUTES);
   const conversion = conversionOf(conversions, INVOICE, CREDIT_NOTE);
@@ -61,20 +65,22 @@ export async function creditDialog(subject) {
   const picker = invoice && (await linePicker(conversion.key, invoice.id));
   const options = {};
   const outcome = h("div", { class: "outlook", "aria-live": "polite" });
-  /** What the dialog shows. Sending it twice replays the first receipt. @type {ReturnType<typeof preview> | null} */
+  /** What the dialog shows. @type {ReturnType<typeof preview> | null} */
   let shown = null;
   let batchIds = /** @type {string[]} */ ([]);
 
   function previewed() {
     if (shown) return shown;
-    const lines = picker?.picks();
+    const picks = picker?.picks();
     const selection = {
       conversion: conversion?.key,
-      ...(lines ? { lines } : whole),
+      ...(picks ?? whole),
       options: { ...options },
     };
     const own = (shown =
-      lines?.length === 0 ? Promise.reject(new Error("Enter a quantity to credit.")) : preview(selection));
+      picks?.lines.length === 0
+        ? Promise.reject(new Error("Enter a quantity to credit."))
+        : preview(selection));
     own.then(
       (found) => own === shown && draw(outcome, found.shown),
       (error) => own === shown && draw(outcome, errorNotice(error)),
@@ -83,14 +89,22 @@ export async function creditDialog(subject) {
   }
 
   async function run() {
-    const { input } = await previewed().catch((error) => {
+    if (await hasEarlierArrived()) return;
+    const found = await previewed().catch((error) => {
       shown = null;
       draw(outcome);
       throw error;
     });
-    const { batches, rejectedRecords } = (await change(SUBMIT_CREDIT, { input })).receipt;
-    if (rejectedRecords.length) toast(rejectedRecords[0].message, "bad");
-    batchIds = idsOf(batches);
+    const selection = await agreedTo(found.selection, found.movedLines);
+    const input = { selection, submissionKey: submissionKey() };
+    const receipt =
+      selection &&
+      (await submitOnce(input).catch((error) => {
+        if (error instanceof Refused) oninput(); // what it shows may be out of date
+        throw error;
+      }));
+    if (receipt?.rejectedRecords.length) toast(receipt.rejectedRecords[0].message, "bad");
+    batchIds = idsOf(receipt?.batches ?? []);
   }
 
   const previewSoon = debounced(previewed);
@@ -113,6 +127,7 @@ export async function creditDialog(subject) {
   previewed();
   if (!(await formDialog(`Credit ${nameOf(subject)}`, [form, outcome], "Credit", run, "wide"))) return false;
   const made = { tab: "documents" };
-  location.assign(batchIds.length === 1 ? address("batches", batchIds[0], made) : address("runs"));
+  if (batchIds.length)
+    location.assign(batchIds.length === 1 ? address("batches", batchIds[0], made) : address("runs"));
   return true;
 }

@@ -85,7 +85,8 @@ export function companyForm(stored, all, tenantZone, { reload }) {
     try {
       if (!stored && all.some((each) => each.code === code))
         throw new Error(`The company ${code} exists already.`);
-      await form.saved(change(SAVE_COMPANY, { input: { ...form.changes, code } }));
+      const expected = { ...form.expected, code, logo: undefined };
+      await form.saved(change(SAVE_COMPANY, { input: { ...form.changes, code }, expected }));
     } catch (error) {
       draw(problem, errorNotice(error));
       return false;

@@ -32,7 +32,7 @@ export async function editWebhook(stored, companies) {
     form.draft.eventTypes = [...events];
     const input = form.changes;
     try {
-      if (stored) await form.saved(change(CHANGE_WEBHOOK, { id: stored.id, input }));
+      if (stored) await form.saved(change(CHANGE_WEBHOOK, { id: stored.id, input, expected: form.expected }));
       else ({ secret } = await form.saved(change(CREATE_WEBHOOK, { input })));
     } catch (error) {
       throw new Error(withoutSetting(messageOf(error)), { cause: error });

@@ -111,7 +111,7 @@ export function webhookPage(webhook, companies, visit) {
       beside: statusOf(webhook),
       below: !active && "Its events wait until it is resumed.",
       actions: [
-        button("Edit", async () => (await editWebhook(webhook, companies)) && visit.reload()),
+        button("Edit", () => editWebhook(webhook, companies).then(visit.reload)),
         button(active ? "Pause" : "Resume", switchActive, { name: "switch" }),
         button("New secret", async () => (await rotateSecret(webhook)) && visit.reload()),
         button("Delete", remove),

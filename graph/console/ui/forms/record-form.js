@@ -32,6 +32,11 @@ export class RecordForm {
     return changedFields(this.#stored, this.draft);
   }
 
+  /** What the changed fields held, so that the server can refuse to overwrite another value. */
+  get expected() {
+    return Object.fromEntries(Object.keys(this.changes).map((key) => [key, this.#stored[key] ?? null]));
+  }
+
   /** @param {string} key @param {string} label @param {HTMLElement} control @param {string} [hint] */
   add(key, label, control, hint) {
     this.#fields.set(key, { label, control });

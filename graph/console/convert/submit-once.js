@@ -1,0 +1,65 @@
+/** Submitting so that a lost answer never converts anything twice, whatever the user does next. */
+
+/** @import { Receipt } from "../api/types.js" */
+import { ask, change, Refused, Unanswered } from "../api/http.js";
+import { randomKey } from "../api/random-key.js";
+import { SUBMIT, SUBMITTED_BATCHES } from "../operations/converting.js";
+import { address } from "../shell/router.js";
+import { dialog } from "../ui/dialogs/dialog.js";
+import { h } from "../ui/dom.js";
+
+const RESEND_AFTER_MS = [500, 2_000];
+// The tab keeps one key until it has seen a receipt for it. The server accepts one submission under a key, so
+// this holds even against a request that is still on its way.
+const OPEN_KEY = "batchwright.submission";
+
+export const submissionKey = () => sessionStorage.getItem(OPEN_KEY) ?? randomKey();
+
+/** Resolves to whether a submission whose answer was lost has arrived, once the user has been told of it. */
+export async function hasEarlierArrived() {
+  const key = sessionStorage.getItem(OPEN_KEY);
+  const receipt = key && (await ask(SUBMITTED_BATCHES, { key })).receipt;
+  if (!receipt) return false;
+  sessionStorage.removeItem(OPEN_KEY);
+  const { batches } = receipt;
+  const numbers = batches.map(({ number }) => number).join(", ") || "a batch that is deleted now";
+  const text = `Its answer was lost, but it became ${numbers}, without any change that you have made since. Nothing more was submitted.`;
+  const open = () =>
+    location.assign(batches.length === 1 ? address("batches", batches[0].id) : address("runs"));
+  await dialog("Your earlier submission did arrive", h("p", "", text), [
+    { label: "Close" },
+    { label: "Show it", look: "primary", run: open },
+  ]);
+  return true;
+}
+
+/** @param {object} input @returns {Promise<Receipt>} */
+async function send(input, waits = RESEND_AFTER_MS) {
+  try {
+    return (await change(SUBMIT, { input })).receipt;
+  } catch (error) {
+    if (!(error instanceof Unanswered)) throw error;
+    if (!waits.length)
+      throw new Unanswered(
+        "The server did not answer, so this may or may not have been submitted. " +
+          "Press the button again: it will not be converted twice.",
+      );
+    await new Promise((resolve) => setTimeout(resolve, waits[0]));
+    return send(input, waits.slice(1));
+  }
+}
+
+/** Resolves to null if an earlier submission got there first. @param {{ submissionKey: string }} input */
+export async function submitOnce(input) {
+  sessionStorage.setItem(OPEN_KEY, input.submissionKey);
+  try {
+    const receipt = await send(input);
+    sessionStorage.removeItem(OPEN_KEY);
+    return receipt;
+  } catch (error) {
+    if (!(error instanceof Refused) || error.errors[0].code !== "SUBMISSION_KEY_REUSED") throw error;
+    if (await hasEarlierArrived()) return null;
+    sessionStorage.removeItem(OPEN_KEY);
+    throw error;
+  }
+}
