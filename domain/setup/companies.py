@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from db.core.database import Database, Transaction, changes_setup
 from db.model.activity import Action, Topic
@@ -25,7 +26,7 @@ from domain.versions import check_expected
 
 
 async def save_company(
-    db: Database, caller: Caller, code: str, changes: Changes, expected: Mapping[str, object] = {}
+    db: Database, caller: Caller, code: str, changes: Changes, expected: Mapping[str, Any] = {}
 ) -> CompanyRow:
     caller.require(Role.ADMIN)
     changes, logo = dict(changes), None

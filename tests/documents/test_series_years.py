@@ -269,7 +269,7 @@ async def test_batch_numbers_take_the_same_settings(api, office):
 
 
 async def test_no_run_of_changes_and_loads_lets_a_number_come_twice(office):
-    """Each invoice must be made, with a new number, once its year's is given. The auditor then looks for gaps."""
+    """Each invoice must be made once its year is known, with a new number. The auditor looks for gaps."""
     chance, made = random.Random(12), []
     patterns = ["{year}/{number}", "{yy}{month}/{number}", "20{yy}/{number}"]
     for _ in range(25):
