@@ -20,6 +20,7 @@ from domain.errors import Fault, Refusal, invalid, refusal
 from domain.patch import Changes
 from domain.setup.account_codes import with_tidy_codes
 from domain.setup.places import load_places
+from domain.versions import check_expected
 
 
 @dataclass(slots=True)
@@ -31,18 +32,21 @@ class SavedAccounts:
 
 
 @transactional
-async def save_accounts(tx: Transaction, caller: Caller, given: Sequence[Changes]) -> SavedAccounts:
+async def save_accounts(
+    tx: Transaction, caller: Caller, given: Sequence[Changes], expected: Sequence[Changes] = ()
+) -> SavedAccounts:
     caller.require(Role.OPERATOR)
     limits.at_most(limits.ACCOUNTS_IN_SAVE, given, "accounts in one call", "accounts")
+    limits.at_most(limits.ACCOUNTS_IN_SAVE, expected, "accounts in one call", "expected")
     with logged(tx, caller) as log:
-        saved = await write_accounts(tx, caller, log, given)
+        saved = await write_accounts(tx, caller, log, given, expected)
     if saved.faults:
         raise Refusal(*saved.faults[: limits.LISTED_FAULTS])
     return saved
 
 
 async def write_accounts(
-    tx: Transaction, caller: Caller, log: Log, given: Sequence[Changes]
+    tx: Transaction, caller: Caller, log: Log, given: Sequence[Changes], expected: Sequence[Changes] = ()
 ) -> SavedAccounts:
     """Changes only the fields given. Writes the sound accounts and reports the others."""
     (await load_kinds(tx, caller.tenant_id)).check_writable(caller.reach, SALES_ORDER, "accounts")
@@ -74,9 +78,12 @@ async def write_accounts(
 
     await tx.run(companies.name_companies(caller.tenant_id, {key.company for key in sound}))
     saved.new_places = places.new_among((key.company, None) for key in sound)
-    changed = []
+    expected = await with_tidy_codes(tx, caller.tenant_id, expected)
+    changed, seen = [], {Key(each["company"], each["code"]): each for each in expected}
     for before in await tx.all(accounts.lock_creating(caller.tenant_id, list(sound))):
-        after = replace(before, **sound[Key(before.company, before.code)])
+        if (key := Key(before.company, before.code)) in seen:
+            check_expected(before, sound[key], seen[key], f"The account {key.code}", "expected")
+        after = replace(before, **sound[key])
         is_new = before == AccountRow(company=before.company, code=before.code)
         if after != before:
             changed.append(after)

@@ -22,6 +22,7 @@ from domain.activity import topics, wording
 from domain.activity.recording import Author, record, record_saved
 from domain.errors import invalid, not_found
 from domain.patch import Changes, patched
+from domain.versions import check_expected
 from domain.webhooks.addresses import AddressRefused, Networks, is_refused_literal
 from domain.wording import counted
 
@@ -63,7 +64,7 @@ async def create_webhook(db: Database, caller: Caller, given: Changes, allowed: 
 
 
 async def change_webhook(
-    db: Database, caller: Caller, webhook_id: int, changes: Changes, allowed: Networks
+    db: Database, caller: Caller, webhook_id: int, changes: Changes, allowed: Networks, expected: Changes
 ) -> Saved:
     caller.require(Role.ADMIN)
     if changes.get("url") is not None:
@@ -71,6 +72,7 @@ async def change_webhook(
     await _check_company(db, caller, changes.get("company"))
     async with db.transaction() as tx:
         before = await _locked(tx, caller, webhook_id)
+        check_expected(before, changes, expected, "This webhook", "expected")
         webhook = _checked(patched(before, changes))
         edits = wording.changes(before, webhook)
         record_saved(tx, caller, Action.WEBHOOK_SAVED, topics.ADMINS, _named(webhook.id, webhook.url), edits)

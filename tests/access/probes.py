@@ -159,6 +159,7 @@ def _mutations(w):
             {"input": {"selection": selection, "submissionKey": f"probe-{n}"}}
             for n, selection in enumerate(_selections(w))
         ],
+        "receipt": [{"submissionKey": "probe-0"}],  # a query, but of what its caller has just submitted
         "sendDocuments": [{"documentIds": [w.sent.id], "resend": True}],
         "sendBatchDocuments": [{"batchId": w.failed.id}],
         "recordPostings": [{"postings": [{"documentId": w.sent.id, "system": "erp", "externalId": "1"}]}],
@@ -178,7 +179,8 @@ def _mutations(w):
     hook = {"webhookId": w.webhook.id}
     for name, arguments in {
         "saveTenant": {"input": {"timeZone": "Atlantic/Reykjavik"}},
-        "saveCompany": {"input": {"code": w.company, "name": "Renamed"}},
+        "saveCompany": {"input": {"code": w.company, "name": "Renamed", "closedThrough": "2020-12-31"}},
+        "reopenPeriod": {"company": w.company},
         "deleteBranch": {"company": f"{w.name}-unused", "branch": f"{w.name}-unused"},
         "deleteCompany": {"company": f"{w.name}-unused"},
         "saveSeries": {"input": {"company": w.company, "kind": "Invoice", "pattern": "NEW-{number}"}},

@@ -5,7 +5,7 @@ import pytest
 from tests.books.steps import invoice_on, period_files, period_texts, table
 from tests.invoicing.steps import credit, set_account, set_company
 from tests.printing.test_logos import RED, encoded
-from tests.support.builders import line, order
+from tests.support.builders import COMPANY, line, order
 
 APRIL = {"dateFrom": "2026-04-01", "dateTo": "2026-04-30"}
 SAVED = order("OLD-1", kind="Invoice", account="A")
@@ -58,10 +58,11 @@ async def test_each_period_keeps_its_own_accounts_until_it_is_reopened(api, marc
     await set_company(api, revenueAccount="4200")
     assert (await revenue_accounts(api), await revenue_accounts(api, **APRIL)) == ({"4000"}, {"4100"})
 
-    await set_company(api, closedThrough="2026-04-10")
+    await api.do("reopenPeriod", company=COMPANY, dateFrom="2026-04-11")
     assert (await revenue_accounts(api), await revenue_accounts(api, **APRIL)) == ({"4000"}, {"4100", "4200"})
 
-    await set_company(api, closedThrough=None, name="Other Ltd")
+    await api.do("reopenPeriod", company=COMPANY)
+    await set_company(api, name="Other Ltd")
     assert await revenue_accounts(api) == {"4200"}
     assert "Other Ltd" in (await period_texts(api))["Invoice/OLD-1.pdf"]
 

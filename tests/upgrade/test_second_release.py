@@ -94,6 +94,19 @@ async def test_codes_with_spaces_become_one_and_lose_nothing(just_upgraded):
     ]
 
 
+async def test_a_series_that_had_moved_in_issues_nothing_in_an_earlier_year(just_upgraded):
+    api = SECOND.client(just_upgraded, "moving")
+
+    submitted = await api.try_submit(allMatching={}, options={"documentDate": "2024-12-31"})
+    await just_upgraded.work()
+
+    batches = [await api.batch(each) for each in submitted.receipt.batches]
+    assert {each.company: [problem.reason for problem in each.problems] for each in batches} == {
+        "MOVED": ["NEXT_NUMBER_UNKNOWN"],
+        "NEW": [],
+    }
+
+
 async def test_a_delivery_s_last_attempt_begins_its_history(as_dumped):
     fields = "responseStatus error"
     selection = f"""deliveries {{ nodes {{ startedAt: lastAttemptAt {fields}

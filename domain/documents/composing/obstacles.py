@@ -14,6 +14,7 @@ from domain.documents.money import total
 from domain.documents.tax_categories import NEEDS_BOTH_VAT_IDS
 from domain.e_invoices.needs import unmet_needs
 from domain.errors import Fault
+from domain.setup.numbering import unknown_next_number
 
 Part = tuple[Source, Document]
 
@@ -30,7 +31,7 @@ def dated_before(number: str, own_date: dt.date, date: dt.date) -> Fault | None:
 def of_date(source: Source, date: dt.date) -> Fault | None:
     if closed := closing.closed_period(source.company, source.issuer.closed_through, date):
         return replace(closed, message=f"{closed.message} Submit {source.number} for a later date.")
-    return dated_before(source.number, source.date, date)
+    return dated_before(source.number, source.date, date) or unknown_next_number(source.target_series, date)
 
 
 def missing_from(document: Document) -> list[str]:

@@ -1,8 +1,8 @@
 /** Voiding, crediting, sending, holding and cancelling documents. */
 
-/** @import { Line, Numbered, Operation, Option, Page, UserError } from "../api/types.js" */
+/** @import { Line, Numbered, Operation, Option, Page } from "../api/types.js" */
 /** @import { Route } from "../documents/kinds.js" */
-import { ERRORS, FAULT, LINE, MAIL, OPTION, PAGE_INFO } from "./parts.js";
+import { ERRORS, LINE, MAIL, OPTION, PAGE_INFO } from "./parts.js";
 
 /**
  * @typedef {{ id: string, status: string, recipient: string | null, error: string | null, createdAt: string,
@@ -39,21 +39,6 @@ export const CREDITABLE_LINES = `query CreditableLines($conversion: String!, $id
 /** @type {Operation<{ batch: { resultDocuments: Page<{ number: string, company: string }> } | null }>} */
 export const MADE_NUMBERS = `query MadeNumbers($id: ID!, $after: String) {
   batch(id: $id) { resultDocuments(first: 1000, after: $after) { ${PAGE_INFO} nodes { number company } } }
-}`;
-
-/**
- * @type {Operation<{ previewConversion: { token: string, records: number, documentDate: string | null,
- *   total: { amount: string, currency: string }[], unavailableLines: UserError[], rejectedRecords: UserError[] } }>}
- */
-export const CREDIT_PREVIEW = `query CreditPreview($selection: SelectionInput!) {
-  previewConversion(selection: $selection) {
-    token records documentDate total { amount currency } unavailableLines ${FAULT} rejectedRecords ${FAULT}
-  }
-}`;
-
-/** @type {Operation<{ receipt: { batches: Numbered[], rejectedRecords: UserError[] } }>} */
-export const SUBMIT_CREDIT = `mutation SubmitCredit($input: SubmitConversionInput!) {
-  payload: submitConversion(input: $input) { ${ERRORS} receipt { batches { id number } rejectedRecords ${FAULT} } }
 }`;
 
 /** @type {Operation<{ tenant: { canSendMail: boolean } }>} */

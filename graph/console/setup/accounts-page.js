@@ -44,7 +44,12 @@ async function editAccount(company, code) {
   async function run() {
     const own = form.draft.code;
     if (!code && (await findAccount(company, own))) throw new Error(`The account ${own} exists already.`);
-    await form.saved(change(SAVE_ACCOUNT, { account: { ...form.changes, company, code: own } }));
+    const [account, expected] = [form.changes, form.expected].map((each) => ({
+      ...each,
+      company,
+      code: own,
+    }));
+    await form.saved(change(SAVE_ACCOUNT, { account, expected }));
     toast(`The account ${own} is saved.`);
   }
   const body = [fields, form.tick("dueAtMonthEnd", "Payment is due at the end of the month")];

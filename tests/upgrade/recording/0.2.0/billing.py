@@ -68,6 +68,16 @@ async def bill_and_close(recorder, api):
     recorder.facts["files"] = await _files(api)
 
 
+async def move_in(recorder, api):
+    """One company goes on from another system's numbers, and one has only counted here."""
+    yearly = {"kind": "Invoice", "pattern": "{year}/{number}", "yearlyRestart": True}
+    for company, start in (("MOVED", {"nextNumber": 501}), ("NEW", {})):
+        await api.do("saveCompany", input={"code": company})
+        await api.do("saveSeries", input={"company": company, **yearly, **start})
+        first, _ = await api.stocked(*(dated(number, company=company) for number in ("FIRST", "LATE")))
+        await recorder.convert(company, {"documentIds": [first.id]}, "moving", date=None)
+
+
 async def _set_up(recorder, api):
     logo = io.BytesIO()
     Image.new("RGB", (30, 10), "teal").save(logo, "PNG")

@@ -1,6 +1,6 @@
 """What happened under version 0.2.0."""
 
-from billing import bill_and_close
+from billing import bill_and_close, move_in
 from importing import import_and_delete, pad_codes
 from sending import leave_work_open, send_and_post
 
@@ -20,6 +20,7 @@ async def tell(recorder):
     recorder.facts["earlyCursor"] = (await api.call("documentChanges", "cursor", first=3)).cursor
     await import_and_delete(recorder, api)
     await pad_codes(recorder, await recorder.tenant("padded", "UTC"))
+    await move_in(recorder, await recorder.tenant("moving", "UTC"))
     await send_and_post(recorder, api)
     await leave_work_open(recorder, api)
     recorder.facts["lastCursor"] = (await api.call("documentChanges", "cursor", first=1000)).cursor
