@@ -11,7 +11,7 @@ import orjson
 import websockets
 
 from bench import orders
-from domain.limits import DOCUMENTS_IN_SAVE, LINES_IN_SAVE
+from domain.basics.limits import DOCUMENTS_IN_SAVE, LINES_IN_SAVE
 
 INVOICING = "sales.order-to-invoice"
 CREDITING = "sales.invoice-to-credit-note"

@@ -25,9 +25,9 @@ from cli.settings import Settings
 from db.documents import exports
 from db.model.access import Reach
 from db.model.documents import Document
-from domain.checks import TEXT_LENGTH
+from domain.basics.checks import TEXT_LENGTH
+from domain.basics.limits import LINES_IN_DOCUMENT
 from domain.documents.loading import with_lines
-from domain.limits import LINES_IN_DOCUMENT
 
 SINGLE_PRINTS = 5  # in each round
 LARGE_PRINT = 500

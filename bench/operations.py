@@ -9,7 +9,7 @@ from bench import figures, orders
 from bench.client import INVOICING, Client
 from bench.conversion import LINES
 from bench.installation import Installation, Options, installation
-from domain.slicing import LINES_IN_SLICE
+from domain.basics.slicing import LINES_IN_SLICE
 
 CONVERSION = "Conversion"
 

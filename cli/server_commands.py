@@ -22,8 +22,8 @@ from cli.runtime import (
 from cli.settings import Settings
 from db import invariants as auditor
 from db.core.database import Database
-from domain.access import tenants
-from domain.batches.lease import Worker
+from db.model.batches import Worker
+from domain.unattended.upkeep import tenants
 from jobs.worker import run_worker
 
 Port = Annotated[int, typer.Option(min=0, max=65_535, help="The port to listen on.")]

@@ -12,7 +12,7 @@ from cli.runtime import NotMigrated, database_trouble
 from cli.server_commands import audit, create_tenant, issue_key, migrate, serve, worker
 from cli.settings import PREFIX
 from db.core.errors import DatabaseUnavailable
-from domain.errors import Refusal
+from domain.basics.errors import Refusal
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 tenant = typer.Typer(help="Create tenants and recover their admin access.", no_args_is_help=True)

@@ -13,12 +13,12 @@ from redis.asyncio.connection import parse_url
 from db.core.connections.address import Address
 from db.core.signals import check_redis_url
 from db.model.codes import Role
-from domain.access.claims import ClaimMapping
-from domain.access.oidc import OidcSettings
-from domain.mail.oauth import OAuthClient
-from domain.mail.server import MailServer, parse_sender, parse_smtp_url
-from domain.outbox.retries import Retries
-from domain.webhooks.policy import DEFAULT_POLICY, WebhookPolicy
+from domain.exchange.mail.oauth import OAuthClient
+from domain.exchange.mail.server import MailServer, parse_sender, parse_smtp_url
+from domain.exchange.webhooks.policy import DEFAULT_POLICY, WebhookPolicy
+from domain.foundation.access.claims import ClaimMapping
+from domain.foundation.access.oidc import OidcSettings
+from domain.foundation.outbox.retries import Retries
 from graph.transport.limits import REQUESTS_PER_SECOND
 
 PREFIX = "BATCHWRIGHT_"

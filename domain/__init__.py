@@ -1,1 +1,4 @@
-"""What things mean and what happens to them: rules as pure functions, and one file per use case."""
+"""What things mean and what happens to them. Each folder imports only those below it:
+
+unattended, batches, exchange, rendering, conversions, documents, foundation, basics
+"""

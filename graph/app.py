@@ -8,10 +8,10 @@ from functools import partial
 from starlette.applications import Starlette
 
 from db.core.database import Database
-from domain.access import api_keys
-from domain.access.oidc import Oidc, OidcSettings
-from domain.printing.printer import Printer
-from domain.webhooks.addresses import Networks
+from domain.exchange.webhooks.addresses import Networks
+from domain.foundation.access import api_keys
+from domain.foundation.access.oidc import Oidc, OidcSettings
+from domain.rendering.printing.printer import Printer
 from graph.context import Context
 from graph.live import Hub
 from graph.routes import console, downloads, exports, graphiql, health, imports, mails, prints

@@ -10,8 +10,8 @@ from strawberry.dataloader import DataLoader
 from db.core.database import Database
 from db.core.session import Session
 from db.core.statement import Statement
-from domain.access.caller import Caller
-from domain.webhooks.addresses import Networks
+from domain.exchange.webhooks.addresses import Networks
+from domain.foundation.access.caller import Caller
 from graph.live import Hub
 
 Value = TypeVar("Value")

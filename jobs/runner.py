@@ -6,9 +6,8 @@ from contextlib import suppress
 
 from db.core.database import Database
 from db.core.errors import DatabaseUnavailable
-from db.model.batches import BatchRow
+from db.model.batches import BatchRow, Worker
 from domain.batches import lease
-from domain.batches.lease import Worker
 from domain.batches.run.turn import take_turn
 
 LONGEST_RUN_SECONDS = 5.0

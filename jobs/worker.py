@@ -7,18 +7,17 @@ import structlog
 
 from db.core import locks
 from db.core.database import Database
-from domain.batches.lease import Worker
-from domain.clock_corrections import follow_the_clock
-from domain.mail.deliver import Mailer
-from domain.mail.server import MailServer
-from domain.outbox.pace import Pace
-from domain.printing.printer import Printer
-from domain.reconcile import reconcile_due
-from domain.schedules.fire import fire_due_schedules
-from domain.webhooks.deliver import deliver_due, prune_deliveries, queue_deliveries
-from domain.webhooks.policy import DEFAULT_POLICY, WebhookPolicy
-from jobs.courier import serve_queues
-from jobs.duties import every, survive
+from db.model.batches import Worker
+from domain.exchange.mail.deliver import Mailer
+from domain.exchange.mail.server import MailServer
+from domain.exchange.webhooks.deliver import deliver_due, prune_deliveries, queue_deliveries
+from domain.exchange.webhooks.policy import DEFAULT_POLICY, WebhookPolicy
+from domain.foundation.outbox.pace import Pace
+from domain.rendering.printing.printer import Printer
+from domain.unattended.schedules.fire import fire_due_schedules
+from domain.unattended.upkeep.clock_corrections import follow_the_clock
+from domain.unattended.upkeep.reconcile import reconcile_due
+from jobs.duties import every, serve_queues, survive
 from jobs.runner import Runner
 from jobs.wake_ups import serve_wake_ups
 

@@ -7,10 +7,11 @@ from typing import Any
 import facturx
 import typst
 
+from db.model import reports
 from db.model.documents import Document
-from domain.printing import engine, reports
-from domain.printing.pdfs import sheet_of
-from domain.printing.pieces import uncut
+from domain.rendering.printing import engine
+from domain.rendering.printing.pdfs import sheet_of
+from domain.rendering.printing.pieces import uncut
 
 # With check_schematron, it would post each invoice to a server.
 _UNCHECKED = {"check_xsd": False, "check_schematron": False}

@@ -19,11 +19,11 @@ from db.batches import batch_lists
 from db.core.database import Database
 from db.model.conditions import DocumentFilter
 from db.setup import tenants
-from domain.access import api_keys
-from domain.access.caller import Caller
-from domain.access.tenants import create_tenant, issue_admin_key
 from domain.batches.submit.selection import Selection
 from domain.batches.submit.submit import Request, submit
+from domain.foundation.access import api_keys
+from domain.foundation.access.caller import Caller
+from domain.unattended.upkeep.tenants import create_tenant, issue_admin_key
 
 TENANT = "demo"
 MAIL_FOLDER = "mail"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from aiosmtpd.smtp import SMTP, Envelope, Session
 
-from domain.mail.message import attachments_of
+from domain.exchange.mail.message import attachments_of
 
 SENDER = "invoices@batchwright.example"
 

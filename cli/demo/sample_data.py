@@ -9,13 +9,13 @@ from db.core.database import Database
 from db.model import kinds
 from db.model.codes import AdjustmentType, TaxCategory
 from db.model.documents import Adjustment
-from domain.access.caller import Caller
+from domain.basics.patch import Changes
+from domain.conversions.stock import set_stock
 from domain.documents.saving.inputs import DocumentInput, LineInput, StockInput
 from domain.documents.saving.save import save_documents
-from domain.patch import Changes
-from domain.setup.accounts import save_accounts
-from domain.setup.companies import save_company
-from domain.setup.stock import set_stock
+from domain.foundation.access.caller import Caller
+from domain.foundation.setup.accounts import save_accounts
+from domain.foundation.setup.companies import save_company
 
 COMPANY = "HARBOUR"
 _COMPANY_DETAILS = {

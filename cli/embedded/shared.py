@@ -10,14 +10,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import FrameType
 
+import structlog
+
 from cli.embedded.binaries import Search
 from cli.embedded.daemon import try_lock
 from cli.embedded.errors import EmbeddedError
-from cli.embedded.keeper import kept_running
 from cli.embedded.postgres import PostgresServer
 from cli.embedded.redis import RedisServer
 
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+LOOK_SECONDS = 1
+REST_SECONDS = 3  # after each try to start a server again, since the cause may last
+
+log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
@@ -68,3 +73,27 @@ def _handling(numbers: Iterable[int], handler: Callable[[int, FrameType | None],
             for number in numbers:
                 restore.callback(signal.signal, number, signal.signal(number, handler))
         yield
+
+
+@contextmanager
+def kept_running(server: PostgresServer | RedisServer) -> Iterator[None]:
+    """PostgreSQL dies on a full disk. Every command looks, since the one that started it may be gone."""
+    leaving = threading.Event()
+
+    def keep() -> None:
+        while not leaving.wait(LOOK_SECONDS):
+            try:
+                trouble = server.revive()
+            except (OSError, EmbeddedError) as error:
+                trouble = str(error)
+            if trouble:
+                log.error("embedded_server_down", cause=trouble)
+                leaving.wait(REST_SECONDS)
+
+    keeper = threading.Thread(target=keep, daemon=True)
+    keeper.start()
+    try:
+        yield
+    finally:
+        leaving.set()
+        keeper.join()

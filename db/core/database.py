@@ -151,7 +151,9 @@ def _retrying(
                 async with db.transaction(lock(actor.tenant_id)) as tx:
                     result = await work(tx, actor, *args, **kwargs)
                     if not tx.is_accounted_for and isinstance(actor, Person):
-                        raise RuntimeError(f"{work.__name__} must say what it did, through domain/activity.")
+                        raise RuntimeError(
+                            f"{work.__name__} must say what it did, through domain/foundation/activity."
+                        )
                     return result
             except Duplicate as duplicate:
                 # A retry sees the row that won a race, so a second failure on the same key is a real fault.

@@ -150,3 +150,15 @@ class LineResult:
     result_document_id: int | None = None
     exact_amount: Decimal = ZERO  # these two are the target line's
     amount: Decimal = ZERO
+
+
+@dataclass(frozen=True, slots=True)
+class Worker:
+    name: str
+    lease: dt.timedelta
+    backoff: dt.timedelta  # the wait after a batch's first failed attempt
+
+    @property
+    def action_seconds(self) -> float:
+        """An action must return before the database ends its idle transaction, after one lease."""
+        return self.lease.total_seconds() * 2 / 3

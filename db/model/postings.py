@@ -27,7 +27,7 @@ class OutsideCount:
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class TakenQuantity:
     """What one standing document has taken of a line. Negative for a credit note that rebills."""
 
     line_id: int

@@ -123,12 +123,12 @@ def end_attempt(delivery: Claimed, outcome: Outcome) -> Statement[Any]:
     )
 
 
-class Part(NamedTuple):
+class OrdinalRange(NamedTuple):
     first_ordinal: int
     last_ordinal: int
 
 
-def split(delivery: Claimed, parts: Sequence[Part]) -> Statement[int]:
+def split(delivery: Claimed, parts: Sequence[OrdinalRange]) -> Statement[int]:
     """It keeps the first part, and the others become new deliveries. No row if the lease is lost."""
     return sql(
         f"""with kept as (update webhook_deliveries set first_ordinal = $first, last_ordinal = $last
@@ -142,7 +142,7 @@ def split(delivery: Claimed, parts: Sequence[Part]) -> Statement[int]:
         last=parts[0].last_ordinal,
         id=delivery.id,
         leased_until=delivery.leased_until,
-        others=Rows(Part, parts[1:]),
+        others=Rows(OrdinalRange, parts[1:]),
     ).returning(int)
 
 

@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from db.core.statement import Rows, Statement, sql
-from db.model.postings import OutsideCount, Part
+from db.model.postings import OutsideCount, TakenQuantity
 
 
 @dataclass(slots=True)
@@ -36,7 +36,7 @@ def of_documents(document_ids: Sequence[int]) -> Statement[CountRow]:
     ).returning(CountRow)
 
 
-def parts(document_ids: Sequence[int]) -> Statement[Part]:
+def parts(document_ids: Sequence[int]) -> Statement[TakenQuantity]:
     """Of these documents' lines, oldest first."""
     return sql(
         """with made as (
@@ -53,7 +53,7 @@ def parts(document_ids: Sequence[int]) -> Statement[Part]:
             where p.document_id = each.document_id and p.external_id is not null)
         from each group by 1, 2, 3 order by document_id""",
         ids=document_ids,
-    ).returning(Part)
+    ).returning(TakenQuantity)
 
 
 class Change(NamedTuple):

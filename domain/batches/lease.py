@@ -4,12 +4,11 @@ import asyncio
 import datetime as dt
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
 
 from db.batches import batches, job_runs
 from db.core.database import Database, Transaction
 from db.core.errors import DatabaseUnavailable
-from db.model.batches import BatchRow
+from db.model.batches import BatchRow, Worker
 from db.model.codes import BatchStatus, JobKind, Task
 from db.setup import tenants
 from domain.batches import lifecycle
@@ -17,18 +16,6 @@ from domain.batches import lifecycle
 POSTPONEMENT = dt.timedelta(seconds=0.5)
 
 _JOB_KINDS = {Task.STAGE: JobKind.STAGING, Task.VOID: JobKind.VOIDING}
-
-
-@dataclass(frozen=True, slots=True)
-class Worker:
-    name: str
-    lease: dt.timedelta
-    backoff: dt.timedelta  # the wait after a batch's first failed attempt
-
-    @property
-    def action_seconds(self) -> float:
-        """An action must return before the database ends its idle transaction, after one lease."""
-        return self.lease.total_seconds() * 2 / 3
 
 
 class LeaseLost(Exception):

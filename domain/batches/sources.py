@@ -52,12 +52,12 @@ async def load_sources(
 
 
 async def _load_history(session: Session, tenant_id: int, field: str, begun: Sequence[Source]) -> None:
-    async def made_from(lines: Sequence[Line], counts: Callable[[Document], bool]) -> history.Made:
+    async def made_from(lines: Sequence[Line], counts: Callable[[Document], bool]) -> history.StandingTargets:
         made = await session.all(document_lines.by_sources(Reach(tenant_id), [line.id for line in lines]))
         owners = await session.all(
             documents.by_ids(Reach(tenant_id), list({line.document_id for line in made}))
         )
-        return history.Made(
+        return history.StandingTargets(
             {d.id: d for d in owners if d.status is not DocumentStatus.VOID and counts(d)}, made
         )
 

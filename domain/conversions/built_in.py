@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from db.model import kinds
+from db.model import kinds, reports
 from db.model.codes import ConversionType, DocumentStatus, Operator
 from db.model.conditions import Condition
 from db.model.conversions import ConversionRow, ShownField
-from domain.printing import reports
 
 _COMPANY = ShownField("company", "Company")
 _BRANCH = ShownField("branch", "Branch")

@@ -9,8 +9,8 @@ from db.documents import conditions
 from db.documents.conditions import DOCUMENT_FIELDS, Fields
 from db.model.codes import DocumentStatus, Operator, Reason
 from db.model.conditions import NUMBER, Condition
-from domain import checks, limits
-from domain.errors import Path, Refusal, invalid, refusal
+from domain.basics import checks, limits
+from domain.basics.errors import Path, Refusal, invalid, refusal
 
 _VALUE_COUNTS = {Operator.AT_LEAST: 1, Operator.AT_MOST: 1, Operator.IS_SET: 0, Operator.IS_EMPTY: 0}
 

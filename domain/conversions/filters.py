@@ -10,12 +10,12 @@ from db.model.access import Reach
 from db.model.conditions import DocumentFilter, Match, Period
 from db.model.setup import Clock
 from db.setup import tenants
-from domain import checks, limits
+from domain.basics import checks, limits
+from domain.basics.days import local_day, preset_days
+from domain.basics.spellings import check_spelling
 from domain.conversions import spelling
 from domain.conversions.conditions import check_conditions
-from domain.days import local_day, preset_days
-from domain.postings.systems import known_systems
-from domain.spellings import check_spelling
+from domain.foundation.setup.systems import known_systems
 
 
 def check_filter(given: DocumentFilter, *path: str) -> None:

@@ -7,11 +7,11 @@ from db.model.codes import OptionType
 from db.model.conversions import ConversionRow, Option
 from db.model.fields import Json
 from db.model.kinds import BOOKED
-from domain import checks
+from domain.basics import checks
+from domain.basics.errors import invalid
 from domain.conversions import crediting
 from domain.conversions.actions import registry
 from domain.conversions.actions.invoice import CONSOLIDATE
-from domain.errors import invalid
 
 DOCUMENT_DATE = Option("documentDate", "Document date", OptionType.DATE)
 SEND = Option("send", "E-mail the documents", OptionType.BOOLEAN)

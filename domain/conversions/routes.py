@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from db.model.conversions import ConversionRow
-from domain.errors import invalid
+from domain.basics.errors import invalid
 
 
 class Route(NamedTuple):

@@ -8,11 +8,11 @@ from db.model.access import Reach
 from db.model.conditions import Condition, DocumentFilter, Match
 from db.search import finding, tallies
 from db.search.tallies import ValueCount
-from domain import checks, limits
+from domain.basics import checks, limits
+from domain.basics.errors import Refusal
 from domain.conversions import filters
 from domain.conversions.conditions import check_field, check_rules
 from domain.conversions.usable import usable
-from domain.errors import Refusal
 
 
 def for_repeating_run(given: DocumentFilter, rules: Sequence[Condition]) -> Match:

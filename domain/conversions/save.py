@@ -8,11 +8,12 @@ from db.documents import open_documents
 from db.model.activity import Action
 from db.model.codes import ConversionType, OptionType, Role
 from db.model.conversions import ConversionRow, Option
+from db.model.reports import INVOICE, REPORTS
 from db.setup import conversions
-from domain import checks, limits
-from domain.access.caller import Caller
-from domain.activity import topics, wording
-from domain.activity.recording import record_saved
+from domain.basics import checks, limits
+from domain.basics.errors import invalid
+from domain.basics.patch import Changes, patched
+from domain.basics.spellings import other_spelling
 from domain.conversions import crediting, options, spelling
 from domain.conversions.actions import registry
 from domain.conversions.actions.api import StockUse
@@ -20,12 +21,11 @@ from domain.conversions.actions.invoice import CONSOLIDATE
 from domain.conversions.built_in import BLANK
 from domain.conversions.conditions import check_field, check_rules
 from domain.conversions.routes import check_no_second_route
-from domain.documents.kinds import Kinds
-from domain.errors import invalid
-from domain.patch import Changes, patched
-from domain.printing.reports import INVOICE, REPORTS
-from domain.spellings import other_spelling
-from domain.versions import check_version, version_of
+from domain.foundation.access.caller import Caller
+from domain.foundation.activity import topics, wording
+from domain.foundation.activity.recording import record_saved
+from domain.foundation.setup.kinds import Kinds
+from domain.foundation.setup.versions import check_version, version_of
 
 _MOST_ENTRIES = 50
 _FIXED_BY_A_BATCH = {

@@ -13,9 +13,9 @@ from db.model.conditions import ATTRIBUTE, Condition, DocumentFilter, Match
 from db.model.conversions import ConversionRow
 from db.search import finding, spellings
 from db.setup import companies
-from domain.checks import quoted
-from domain.errors import NO_ACCESS, invalid, refusal
-from domain.spellings import other_spelling
+from domain.basics.checks import quoted
+from domain.basics.errors import NO_ACCESS, invalid, refusal
+from domain.basics.spellings import other_spelling
 
 
 async def check_attributes(

@@ -7,9 +7,9 @@ from db.model.access import Reach
 from db.model.codes import ConversionType, Reason
 from db.model.conversions import ConversionRow
 from db.setup import conversions
-from domain import checks
+from domain.basics import checks
+from domain.basics.errors import Refusal, refusal
 from domain.conversions.routes import rival_fields
-from domain.errors import Refusal, refusal
 
 
 @dataclass(frozen=True, slots=True)

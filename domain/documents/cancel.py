@@ -11,14 +11,14 @@ from db.model.codes import DocumentStatus, EventType, Role
 from db.model.documents import Document
 from db.model.kinds import INVOICE
 from db.outbox import events
-from domain.access.caller import Caller
-from domain.activity.bulk import logged
+from domain.basics.errors import Path
 from domain.documents import closing
-from domain.documents.loading import load_kinds, lock_named
+from domain.documents.loading import lock_named
 from domain.documents.saving import cancelling, credited, editing, statuses
 from domain.documents.saving.save import Saved
-from domain.errors import Path
-from domain.setup.places import load_places
+from domain.foundation.access.caller import Caller
+from domain.foundation.activity.bulk import logged
+from domain.foundation.setup.places import load_kinds, load_places
 
 
 @transactional

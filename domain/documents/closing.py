@@ -6,7 +6,7 @@ from db.model.codes import Reason
 from db.model.documents import Document
 from db.model.kinds import traits
 from db.model.setup import CompanyRow
-from domain.errors import Fault, Refusal
+from domain.basics.errors import Fault, Refusal
 
 
 def closed_period(

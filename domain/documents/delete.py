@@ -7,13 +7,13 @@ from db.model.codes import DocumentStatus, EventType, Reason, Role
 from db.model.documents import UnsavedVersion
 from db.outbox import events
 from db.postings import counts
-from domain.access.caller import Caller
-from domain.activity.bulk import logged
+from domain.basics.errors import not_found, refusal
 from domain.documents import closing
-from domain.documents.loading import load_kinds, with_lines
+from domain.documents.loading import with_lines
 from domain.documents.saving import deletions, editing
-from domain.errors import not_found, refusal
-from domain.setup.places import load_places
+from domain.foundation.access.caller import Caller
+from domain.foundation.activity.bulk import logged
+from domain.foundation.setup.places import load_kinds, load_places
 
 
 @transactional

@@ -8,11 +8,11 @@ from db.model.activity import Action
 from db.model.codes import DocumentStatus, EventType, Role
 from db.model.documents import Document
 from db.outbox import events
-from domain.access.caller import Caller
-from domain.activity.bulk import Log, logged
 from domain.documents import closing
-from domain.documents.loading import load_kinds, lock_named
-from domain.setup.places import load_places
+from domain.documents.loading import lock_named
+from domain.foundation.access.caller import Caller
+from domain.foundation.activity.bulk import Log, logged
+from domain.foundation.setup.places import load_kinds, load_places
 
 
 @transactional

@@ -8,10 +8,8 @@ from db.documents import document_lines, documents
 from db.model.access import Reach
 from db.model.codes import Reason
 from db.model.documents import Document
-from db.setup import conversions
-from domain import limits
-from domain.documents.kinds import Kinds
-from domain.errors import NO_ACCESS, Fault, Refusal
+from domain.basics import limits
+from domain.basics.errors import NO_ACCESS, Fault, Refusal
 
 
 async def named_documents(session: Session, reach: Reach, ids: Sequence[int]) -> list[Document]:
@@ -45,7 +43,3 @@ async def with_lines(session: Session, rows: Sequence[Document]) -> Sequence[Doc
     for line in await session.all(document_lines.with_sources(list(by_id))):
         by_id[line.document_id].lines.append(line)
     return rows
-
-
-async def load_kinds(session: Session, tenant_id: int) -> Kinds:
-    return Kinds(await session.all(conversions.visible(Reach(tenant_id))))

@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import accumulate
 
 from db.model.documents import EXACT, ZERO, Document, GivenLine
-from domain.documents.currencies import MINOR_UNITS
+from domain.basics.currencies import MINOR_UNITS
 
 # A third has no exact decimal. It is kept to 30 places, and a sum is read to 20, so that thirds add up.
 _KEPT, _READ = Decimal("1e-30"), Decimal("1e-20")

@@ -10,15 +10,15 @@ from db.model.documents import EXACT, ZERO, Adjustment, Document, DocumentTax, L
 from domain.documents.money import amount_of, fraction_of, percent_of, rounded, share_out, total
 from domain.documents.tax_categories import ShownRate, shown
 
-Amounts = dict[Rate, Decimal]
+AmountsByRate = dict[Rate, Decimal]
 Taxes = Mapping[ShownRate, Sequence[Decimal]]  # one amount a rate, or one for each of a document's own taxes
 
 _NONE_AGREED: Taxes = {}
 _HUNDRED, _HUNDREDTH = Decimal(100), Decimal("0.01")
 
 
-def by_rate(amounts: Iterable[tuple[Rate, Decimal]]) -> Amounts:
-    sums: Amounts = {}
+def by_rate(amounts: Iterable[tuple[Rate, Decimal]]) -> AmountsByRate:
+    sums: AmountsByRate = {}
     for rate, amount in amounts:
         sums[rate] = EXACT.add(sums.get(rate, ZERO), amount)
     return sums
@@ -29,8 +29,8 @@ def shares_of(document: Document) -> Iterator[Share]:
 
 
 def adjustment_by_rate(
-    adjustment: Adjustment, values: Amounts, lines: Sequence[Line], currency: str
-) -> Amounts:
+    adjustment: Adjustment, values: AmountsByRate, lines: Sequence[Line], currency: str
+) -> AmountsByRate:
     """What a given adjustment comes to on lines of these values."""
     amount = adjustment.amount
     if amount is None:
@@ -41,8 +41,8 @@ def adjustment_by_rate(
 
 
 def spread(
-    adjustment: Adjustment, amount: Decimal, values: Amounts, lines: Sequence[Line], currency: str
-) -> Amounts:
+    adjustment: Adjustment, amount: Decimal, values: AmountsByRate, lines: Sequence[Line], currency: str
+) -> AmountsByRate:
     """At its own rate, or else among the lines' rates by value, or by quantity where they have none."""
     if adjustment.has_own_rate:
         return {adjustment.rate: rounded(amount, currency)}

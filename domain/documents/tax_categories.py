@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from db.model.codes import TaxCategory
 from db.model.documents import ZERO, Document, Rate
-from domain.wording import plain
+from domain.basics.wording import plain
 
 ShownRate = tuple[Decimal, TaxCategory]  # a row of the tax breakdown
 

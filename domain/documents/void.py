@@ -15,14 +15,14 @@ from db.model.documents import Document
 from db.model.kinds import traits
 from db.outbox import events, mails
 from db.postings import counts, postings, unposted
-from domain import checks
-from domain.access.caller import Caller
-from domain.activity.bulk import Log, logged
+from domain.basics import checks
+from domain.basics.errors import Fault, Refusal
 from domain.documents import rebilling, void_obstacles
 from domain.documents.hold import switch_hold
 from domain.documents.loading import check_line_count, named_documents, with_lines
-from domain.errors import Fault, Refusal
-from domain.setup.places import load_places
+from domain.foundation.access.caller import Caller
+from domain.foundation.activity.bulk import Log, logged
+from domain.foundation.setup.places import load_places
 
 Quantities = dict[str, Decimal]  # by item
 

@@ -8,9 +8,9 @@ from db.model.documents import Document
 from db.model.kinds import CREDIT_NOTE, INVOICE
 from db.model.postings import Posting
 from db.model.setup import CompanyRow
+from domain.basics.errors import Fault
+from domain.basics.wording import plain
 from domain.documents import closing
-from domain.errors import Fault
-from domain.wording import plain
 
 _REMEDIES = {INVOICE: "Credit it instead.", CREDIT_NOTE: "Invoice the amount again instead."}
 

@@ -6,7 +6,7 @@ import strawberry
 
 from db.activity import histories, lists
 from db.setup import users
-from domain import checks
+from domain.basics import checks
 from graph import ids
 from graph.context import Info
 from graph.describe import argument, field, filled, optional

@@ -9,11 +9,11 @@ from starlette.routing import Route
 
 from db.core.database import Database
 from db.model.codes import InvoiceFormat
-from domain.checks import quoted
-from domain.e_invoices.downloads import Downloads
-from domain.errors import invalid
-from domain.exports.export import Export
-from domain.printing.printer import Printer
+from domain.basics.checks import quoted
+from domain.basics.errors import invalid
+from domain.exchange.exports.downloads import Downloads
+from domain.exchange.exports.export import Export
+from domain.rendering.printing.printer import Printer
 from graph import ids
 from graph.routes.headers import file_headers
 from graph.routes.parameters import check_names, wanted_period

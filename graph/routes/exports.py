@@ -9,8 +9,8 @@ from starlette.routing import Route
 
 from db.core.database import Database
 from db.core.slots import Slots
-from domain.exports.export import FILES, Export, export_batch
-from domain.exports.periods import PERIOD_FILES, export_period
+from domain.exchange.exports.export import FILES, Export, export_batch
+from domain.exchange.exports.periods import PERIOD_FILES, export_period
 from graph import ids
 from graph.routes.headers import file_headers
 from graph.routes.parameters import wanted_period

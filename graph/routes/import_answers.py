@@ -2,10 +2,10 @@
 
 from dataclasses import asdict
 
-from domain.imports.fields import Subject
-from domain.imports.preview import Preview
-from domain.imports.report import Report
-from domain.limits import LISTED_FAULTS
+from domain.basics.limits import LISTED_FAULTS
+from domain.exchange.imports.fields import Subject
+from domain.exchange.imports.preview import Preview
+from domain.exchange.imports.report import Report
 
 
 def report_body(report: Report) -> dict[str, object]:

@@ -14,15 +14,15 @@ from starlette.routing import Route
 
 from db.core.database import Database
 from db.model.codes import Reason
-from domain.access.caller import Caller
-from domain.checks import quoted
-from domain.errors import invalid
-from domain.imports.errors import FileRefusal, NoRoom
-from domain.imports.fields import Subject
-from domain.imports.importer import Importer, Upload
-from domain.imports.options import ImportOptions, Mode
-from domain.imports.report import FileHasProblems, NothingWritten
-from domain.imports.uploads import TooManyFiles
+from domain.basics.checks import quoted
+from domain.basics.errors import invalid
+from domain.exchange.imports.errors import FileRefusal, NoRoom
+from domain.exchange.imports.fields import Subject
+from domain.exchange.imports.importer import Importer, Upload
+from domain.exchange.imports.options import ImportOptions, Mode
+from domain.exchange.imports.report import FileHasProblems, NothingWritten
+from domain.exchange.imports.uploads import TooManyFiles
+from domain.foundation.access.caller import Caller
 from graph.routes.import_answers import preview_body, report_body
 from graph.routes.parameters import check_names, is_set
 from graph.transport.admission.gate import Gate

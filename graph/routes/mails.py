@@ -9,9 +9,9 @@ from starlette.routing import Route
 
 from db.core.database import Database
 from db.outbox import mail_lists
-from domain.e_invoices.files import File
-from domain.errors import not_found
-from domain.mail.message import attachment_of
+from domain.basics.errors import not_found
+from domain.exchange.mail.message import attachment_of
+from domain.rendering.e_invoices.files import File
 from graph import ids
 from graph.routes.headers import file_headers
 from graph.transport.admission.gate import Gate

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from starlette.datastructures import QueryParams
 
 from db.model.books import BookPeriod
-from domain.checks import as_date, quoted
-from domain.errors import invalid
-from domain.exports.periods import Wanted
+from domain.basics.checks import as_date, quoted
+from domain.basics.errors import invalid
+from domain.exchange.exports.periods import Wanted
 
 _PERIOD = "company", "dateFrom", "dateTo"
 

@@ -8,8 +8,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from domain.printing.failure import PrintFailed
-from domain.printing.printer import Printer
+from domain.rendering.printing.failure import PrintFailed
+from domain.rendering.printing.printer import Printer
 from graph.routes.headers import file_headers
 from graph.transport.admission.gate import Gate
 from graph.transport.protocols.hang_up import until_hang_up

@@ -12,7 +12,7 @@ from strawberry.exceptions import StrawberryInputCoercionError
 
 from db.core.errors import DatabaseUnavailable, UnstorableText
 from db.model.codes import Code, Reason
-from domain.errors import ProcessLost, Refusal
+from domain.basics.errors import ProcessLost, Refusal
 from graph.transport import limits
 
 log = structlog.get_logger()

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 import orjson
 
 from db.model.codes import Reason
-from domain.errors import Refusal, invalid, refusal
+from domain.basics.errors import Refusal, invalid, refusal
 from graph.transport import limits
 from graph.transport.errors import Json, describe
 

@@ -18,7 +18,7 @@ from strawberry.http.websocket_origin import normalize_allowed_origins
 
 from db.core.errors import DatabaseUnavailable, UnstorableText
 from db.model.codes import Reason
-from domain.errors import ProcessLost, Refusal
+from domain.basics.errors import ProcessLost, Refusal
 from graph.transport.admission.origins import refused_preflight
 from graph.transport.messages import encode_failure
 from graph.transport.settings import TransportSettings

@@ -7,7 +7,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket
 from strawberry.http.websocket_origin import normalize_allowed_origins
 
-from domain.access.caller import Caller
+from domain.foundation.access.caller import Caller
 from graph.transport.admission.gate import Gate
 from graph.transport.admission.origins import require_allowed_origin
 from graph.transport.execution.operations import Operations

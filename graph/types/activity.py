@@ -12,7 +12,7 @@ from db.model import documents as model
 from db.model.activity import Action
 from db.model.batches import BatchRow
 from db.model.codes import DocumentStatus
-from domain.activity.wording import summary_of
+from domain.foundation.activity.wording import summary_of
 from graph import lookups
 from graph.context import Info
 from graph.describe import enumeration, field

@@ -7,7 +7,7 @@ from typing import Any
 import strawberry
 
 from db.model.codes import Reason
-from domain.errors import Fault, Refusal
+from domain.basics.errors import Fault, Refusal
 from graph.describe import field
 from graph.ids import shown
 

@@ -8,8 +8,8 @@ from typing import Annotated, Any, Generic, TypeVar
 import strawberry
 
 from db.core.paging import BadCursor, Listing, Page
-from domain import checks, limits
-from domain.errors import invalid
+from domain.basics import checks, limits
+from domain.basics.errors import invalid
 from graph.context import Info
 from graph.describe import argument, field
 

@@ -9,8 +9,8 @@ import pytest
 
 from db.model.access import Grant
 from db.model.codes import Role
-from domain.access import oidc_users
-from domain.webhooks.deliver import queue_deliveries
+from domain.exchange.webhooks.deliver import queue_deliveries
+from domain.foundation.access import oidc_users
 from tests.e_invoices.parties import BUYER, SELLER
 from tests.imports.uploading import upload
 from tests.support.builders import BRANCH, COMPANY, PRINTING, SCHEDULED_INVOICING, line, order

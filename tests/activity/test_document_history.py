@@ -1,6 +1,6 @@
 """What a document's own activity says."""
 
-from domain import slicing
+from domain.basics import slicing
 from tests.activity.steps import entries, story, summaries
 from tests.imports.uploading import upload
 from tests.invoicing.steps import credit
@@ -89,7 +89,7 @@ async def test_a_deleted_documents_entries_stay(api):
 
 
 async def test_an_import_is_one_entry_however_many_slices_it_has(api, monkeypatch):
-    monkeypatch.setattr("domain.imports.writing.SLICE_ROWS", 5)
+    monkeypatch.setattr("domain.exchange.imports.writing.SLICE_ROWS", 5)
 
     def file(price):
         rows = "".join(f"SO-{n},2026-03-02,TEA,1,{price}\n" for n in range(1, 13))

@@ -5,10 +5,10 @@ import pytest
 from db.core.database import transactional
 from db.model.activity import Action
 from db.setup import companies
-from domain.access import api_keys
-from domain.access.tenants import issue_admin_key
-from domain.activity import topics
-from domain.activity.recording import record
+from domain.foundation.access import api_keys
+from domain.foundation.activity import topics
+from domain.foundation.activity.recording import record
+from domain.unattended.upkeep.tenants import issue_admin_key
 from tests.access.asking import refusals, send, stored_rows
 from tests.access.probes import probes
 from tests.access.world import ALLOWS_ITS_WEBHOOK, make_world

@@ -107,7 +107,7 @@ def one_chunk_a_turn(monkeypatch):
 
 def very_large_from(monkeypatch, lines):
     """Above this many lines a batch counts as very large, and goes in slices of two lines."""
-    monkeypatch.setattr("domain.limits.LINES_STAGED_AT_ONCE", lines)
+    monkeypatch.setattr("domain.basics.limits.LINES_STAGED_AT_ONCE", lines)
     for module in ("wind_down", "retry"):
         monkeypatch.setattr(f"domain.batches.control.{module}.LINES_IN_SLICE", 2)
 

@@ -1,5 +1,5 @@
 from domain.batches import lease
-from domain.reconcile import reconcile_due
+from domain.unattended.upkeep.reconcile import reconcile_due
 from tests.batches.steps import after, count_of, counts, from_now, held, job_runs, pass_time, schedule
 from tests.support.builders import INVOICING, SCHEDULED_INVOICING, codes, order, orders, pick
 from tests.support.site import eventually

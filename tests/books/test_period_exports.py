@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from domain.exports import documents
+from domain.exchange.exports import documents
 from tests.books.steps import download, invoice_on, records, table
 from tests.documents.steps import void
 from tests.files.exporting import table as batch_table

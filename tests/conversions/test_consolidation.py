@@ -1,6 +1,6 @@
 """Which orders share an invoice, also through faults, retries and changes."""
 
-from domain import limits
+from domain.basics import limits
 from tests.batches.steps import after, invoices, one_chunk_a_turn, outcomes
 from tests.support.builders import CONSOLIDATE, order, orders
 

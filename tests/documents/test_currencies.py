@@ -6,7 +6,7 @@ import pytest
 from iso4217 import Currency
 from pypdf import PdfReader
 
-from domain.documents.currencies import KEPT_DECIMALS
+from domain.basics.currencies import KEPT_DECIMALS
 from tests.support.builders import INVOICING, PRINTING, line, order
 
 

@@ -8,7 +8,7 @@ from itertools import count
 import pytest
 
 from db.model.setup import SeriesRow
-from domain.setup import numbering
+from domain.foundation.setup import numbering
 from tests.activity.steps import summaries
 from tests.documents.steps import numbers, preview, refusal, save_codes, void
 from tests.invoicing.steps import set_company

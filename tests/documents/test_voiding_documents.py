@@ -1,6 +1,6 @@
 import asyncio
 
-from domain import slicing
+from domain.basics import slicing
 from tests.documents.steps import BILLING, DELIVERING, define_chain, numbers, offered, refusal, statuses, void
 from tests.support.builders import CONSOLIDATE, RECEIVING, codes, line, order, orders
 

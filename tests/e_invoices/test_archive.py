@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from domain.e_invoices.archive import Archive
+from domain.exchange.exports.archive import Archive
 
 DAY = dt.date(2026, 3, 5)
 

@@ -5,8 +5,8 @@ import zipfile
 from lxml import etree
 from pypdf import PdfReader
 
-from domain.e_invoices import downloads
-from domain.printing.printer import Printer
+from domain.exchange.exports import downloads
+from domain.rendering.printing.printer import Printer
 from tests.books.steps import MARCH
 from tests.e_invoices.parties import BUYER, SELLER, download
 from tests.e_invoices.rules import faults

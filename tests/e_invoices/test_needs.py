@@ -10,9 +10,9 @@ from pydantic.alias_generators import to_snake
 from db.model.codes import InvoiceFormat, TaxCategory
 from db.model.documents import Document, DocumentTax, Party, Seller
 from domain.documents.pricing import add_up
-from domain.e_invoices import cii, identifiers, ubl
-from domain.e_invoices.needs import unmet_needs
-from domain.e_invoices.units import unit_code
+from domain.rendering.e_invoices import cii, identifiers, ubl
+from domain.rendering.e_invoices.needs import unmet_needs
+from domain.rendering.e_invoices.units import unit_code
 from tests.e_invoices.parties import BUYER, SELLER
 from tests.printing import samples
 

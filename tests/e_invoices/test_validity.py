@@ -7,8 +7,8 @@ from lxml import etree
 
 from db.model.codes import InvoiceFormat
 from domain.documents.loading import named_documents, with_lines
-from domain.e_invoices import cii
-from domain.e_invoices.needs import unmet_needs
+from domain.rendering.e_invoices import cii
+from domain.rendering.e_invoices.needs import unmet_needs
 from tests.e_invoices.parties import BUYER, SELLER, download
 from tests.e_invoices.random_documents import CATEGORIES, random_documents
 from tests.e_invoices.rules import faults

@@ -7,7 +7,7 @@ from decimal import Decimal
 import hypothesis
 from hypothesis import strategies as st
 
-from domain.exports.formats import csv_bytes
+from domain.exchange.exports.formats import csv_bytes
 
 
 def read_back(*column):

@@ -3,8 +3,8 @@ from decimal import Decimal
 import httpx
 import pytest
 
-from domain.exports import documents, lines
-from domain.exports.export import FILES
+from domain.exchange.exports import documents, lines
+from domain.exchange.exports.export import FILES
 from tests.files.exporting import download, records, table
 from tests.invoicing.steps import allowance, charge, credit, decimals, made
 from tests.support.builders import line, order, orders

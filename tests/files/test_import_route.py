@@ -1,10 +1,10 @@
 import asyncio
 
 from db.core.errors import Conflict
-from domain import limits
-from domain.imports import writing
-from domain.imports.documents import writing as document_writing
-from domain.imports.tables import table
+from domain.basics import limits
+from domain.exchange.imports import writing
+from domain.exchange.imports.documents import writing as document_writing
+from domain.exchange.imports.tables import table
 from tests.imports.sheets import workbook
 from tests.imports.uploading import CONSTANTS, HEADER, PLACE, counts, places, rows, upload
 

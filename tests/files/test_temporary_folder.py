@@ -51,7 +51,7 @@ def assert_no_room(answer, cause):
 @pytest.mark.parametrize("count", [1, 50_000])
 async def test_a_disk_too_full_for_the_upload_is_a_clear_error(api, monkeypatch, count):
     with monkeypatch.context() as patch:
-        patch.setattr("domain.imports.uploads.TemporaryFile", lambda: Path("/dev/full").open("r+b"))  # noqa: SIM115
+        patch.setattr("domain.exchange.imports.uploads.TemporaryFile", lambda: Path("/dev/full").open("r+b"))  # noqa: SIM115
         assert_no_room(await upload(api, HEADER + rows(count)), "No space left on device")
 
     assert (await upload(api, HEADER + rows(1)))[0] == 200

@@ -1,10 +1,10 @@
 import pytest
 
-from domain.documents.kinds import Kinds
 from domain.documents.saving.validation import check_document
-from domain.imports.errors import FileRefusal
-from domain.imports.options import ImportOptions
-from domain.imports.reading.reader import read_documents
+from domain.exchange.imports.errors import FileRefusal
+from domain.exchange.imports.options import ImportOptions
+from domain.exchange.imports.reading.reader import read_documents
+from domain.foundation.setup.kinds import Kinds
 
 CONSTANTS = {"kind": "SalesOrder", "company": "ACME", "branch": "North", "currency": "GBP"}
 

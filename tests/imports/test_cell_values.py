@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from domain.imports.errors import UnreadableCell
-from domain.imports.values.dates import read_date, read_moment
-from domain.imports.values.numbers import read_number, read_percentage, read_price, read_whole_number
+from domain.exchange.imports.errors import UnreadableCell
+from domain.exchange.imports.values.dates import read_date, read_moment
+from domain.exchange.imports.values.numbers import read_number, read_percentage, read_price, read_whole_number
 
 seeded = settings(derandomize=True, deadline=None, max_examples=200)
 amounts = st.decimals(min_value=-(10**8), max_value=10**8, places=6)

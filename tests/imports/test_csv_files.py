@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from db.model.codes import Reason
-from domain.imports.errors import FileRefusal
-from domain.imports.options import ImportOptions
-from domain.imports.reading.reader import read_documents
-from domain.imports.tables.table import MAX_FILE_BYTES
+from domain.exchange.imports.errors import FileRefusal
+from domain.exchange.imports.options import ImportOptions
+from domain.exchange.imports.reading.reader import read_documents
+from domain.exchange.imports.tables.table import MAX_FILE_BYTES
 from tests.imports.uploading import HEADER
 
 CLEAN = HEADER + "007,2026-03-14,Café,1200,1234.5\n007,2026-03-14,0042,2,0.25\n8,2026-04-03,B,3.5,-10\n"

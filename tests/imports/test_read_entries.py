@@ -8,12 +8,12 @@ import pytest
 from db.model.codes import DocumentStatus, Reason
 from db.model.documents import GivenHeader, GivenLine
 from db.model.fields import declared
+from domain.basics.errors import Fault
 from domain.documents.saving.inputs import DocumentInput, Elsewhere, LineInput, StockInput
-from domain.errors import Fault
-from domain.imports.fields import Subject
-from domain.imports.options import ImportOptions
-from domain.imports.preview import preview_file
-from domain.imports.reading.reader import read_documents, read_stock
+from domain.exchange.imports.fields import Subject
+from domain.exchange.imports.options import ImportOptions
+from domain.exchange.imports.preview import preview_file
+from domain.exchange.imports.reading.reader import read_documents, read_stock
 
 LINE = {"date": "2026-03-14", "quantity": "1", "unitPrice": "2.5"}
 STOCK = ImportOptions(constants={"company": "ACME", "branch": "North"})

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from db.model.codes import TaxCategory
-from domain.imports.entries import Nature
+from domain.exchange.imports.entries import Nature
 from tests.imports.uploading import counts, upload
 
 HEADER = "number,date,item,quantity,unitPrice"

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
-from domain.imports.tables import sheet_markup
-from domain.imports.tables.cell_formats import telling_format
-from domain.imports.tables.workbook_parts import WorkbookParts
+from domain.exchange.imports.tables import sheet_markup
+from domain.exchange.imports.tables.cell_formats import telling_format
+from domain.exchange.imports.tables.workbook_parts import WorkbookParts
 from tests.imports.sheets import workbook, write_rows
 
 SAVED = Path(__file__).parent / "workbooks"

@@ -9,7 +9,7 @@ import pytest
 import xlsxwriter
 
 from db.model.codes import Reason
-from domain.errors import ProcessLost
+from domain.basics.errors import ProcessLost
 from tests.imports.sheets import workbook
 
 HEADER = ["number", "date", "item", "quantity", "unitPrice"]

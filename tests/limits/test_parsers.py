@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from db.documents.conditions import DOCUMENT_FIELDS
 from db.model.codes import Operator
-from domain import checks
-from domain.errors import Refusal
+from domain.basics import checks
+from domain.basics.errors import Refusal
 from graph import ids
 from graph.schema import schema
 from tests.support.builders import condition, line, order

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from domain import checks, limits
+from domain.basics import checks, limits
 from graph.transport import limits as transport_limits
 from tests.access.probes import FIELDS, probes
 from tests.access.world import ALLOWS_ITS_WEBHOOK, make_world

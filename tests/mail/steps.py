@@ -3,9 +3,9 @@
 import asyncio
 
 from cli.settings import Settings
-from domain.mail.deliver import Mailer
-from domain.outbox.pace import Pace
-from domain.printing.printer import Printer
+from domain.exchange.mail.deliver import Mailer
+from domain.foundation.outbox.pace import Pace
+from domain.rendering.printing.printer import Printer
 from tests.documents.steps import void
 from tests.invoicing.steps import invoiced
 from tests.support.builders import ids, order

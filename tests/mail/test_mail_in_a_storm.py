@@ -1,6 +1,6 @@
 import asyncio
 
-from domain.mail import connection
+from domain.exchange.mail import connection
 from tests.mail.steps import an_invoice, send
 from tests.mail.storm import mail_through_a_storm
 from tests.support.builders import order

@@ -9,7 +9,7 @@ from aiosmtpd.smtp import AuthResult
 from pydantic import ValidationError
 
 from cli.settings import Settings
-from domain.mail import smtp
+from domain.exchange.mail import smtp
 from tests.mail.inbox import SENDER, Inbox
 from tests.support.certificates import server_context, trust_authority
 

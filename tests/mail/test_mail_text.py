@@ -7,9 +7,9 @@ from email import message_from_bytes, policy
 import pytest
 
 from db.model.documents import Document, Seller
-from domain.e_invoices.files import File
-from domain.mail import message, wording
-from domain.mail.addresses import Unsendable, in_ascii
+from domain.exchange.mail import message, wording
+from domain.exchange.mail.addresses import Unsendable, in_ascii
+from domain.rendering.e_invoices.files import File
 
 ENVELOPE = message.Envelope("<1@operator.example>", "from@operator.example", "to@buyer.example", None)
 FILE = File("INV-1.xml", "application/xml", b"<a>\n.\n</a>\n")

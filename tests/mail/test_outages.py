@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from domain.mail import replies
+from domain.exchange.mail import replies
 from tests.mail.steps import an_invoice, counts, mail_of, make_due, send
 from tests.support.builders import orders
 

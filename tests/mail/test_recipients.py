@@ -6,7 +6,7 @@ import pytest
 from lxml import etree
 from pypdf import PdfReader
 
-from domain.mail.message import attachments_of
+from domain.exchange.mail.message import attachments_of
 from tests.activity.steps import story
 from tests.e_invoices.parties import BUYER, SELLER
 from tests.invoicing.steps import credit, invoiced, made, set_account, set_company

@@ -5,8 +5,8 @@ import io
 import pytest
 from pypdf import PdfReader
 
-from domain import limits
-from domain.mail.message import attachment_of
+from domain.basics import limits
+from domain.exchange.mail.message import attachment_of
 from tests.activity.steps import story
 from tests.e_invoices.parties import BUYER, SELLER
 from tests.invoicing.steps import credit, invoiced, made, set_account, set_company

@@ -3,9 +3,9 @@
 import asyncio
 import threading
 
-from domain.exports import export
-from domain.imports import importer
-from domain.imports.documents import writing
+from domain.exchange.exports import export
+from domain.exchange.imports import importer
+from domain.exchange.imports.documents import writing
 from tests.imports.uploading import HEADER, rows, trickle, upload
 from tests.support.builders import orders
 from tests.support.site import eventually

@@ -6,7 +6,7 @@ import time
 import pytest
 from cryptography.hazmat.primitives.asymmetric import rsa
 
-from domain.access import issuer_keys
+from domain.foundation.access import issuer_keys
 from tests.documents.steps import refusal
 from tests.oidc.steps import status
 from tests.schedules.steps import save_schedule, tick

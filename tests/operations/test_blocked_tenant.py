@@ -6,7 +6,7 @@ import pytest
 
 from db.core import locks
 from db.core.connections.connection_pool import POOL_SIZE
-from domain.reconcile import reconcile_due
+from domain.unattended.upkeep.reconcile import reconcile_due
 from tests.batches.steps import after, finished, invoices, sessions_wait, very_large_from
 from tests.schedules.steps import save_schedule
 from tests.support.builders import COMPANY, orders

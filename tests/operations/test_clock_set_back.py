@@ -7,7 +7,7 @@ from sqlalchemy import DateTime
 
 from db.tables import batches, metadata
 from domain.batches import lease
-from domain.clock_corrections import follow_the_clock
+from domain.unattended.upkeep.clock_corrections import follow_the_clock
 from tests.batches.steps import finished
 from tests.invoicing.steps import invoiced
 from tests.mail.steps import post_due

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from domain import limits
+from domain.basics import limits
 from tests.documents.steps import void
 from tests.invoicing.steps import invoiced
 from tests.postings.steps import POSTINGS, post, posting, record, to_post

@@ -7,9 +7,9 @@ import pypdfium2
 import pytest
 from PIL import ExifTags, Image
 
-from domain import limits
-from domain.errors import Refusal
-from domain.setup.logos import read_logo
+from domain.basics import limits
+from domain.basics.errors import Refusal
+from domain.foundation.setup.logos import read_logo
 from tests.documents.steps import refusal
 from tests.invoicing.steps import set_company
 from tests.printing.steps import print_url

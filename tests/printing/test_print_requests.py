@@ -1,6 +1,6 @@
 from email import message_from_string, policy
 
-from domain import limits
+from domain.basics import limits
 from tests.documents.steps import refusal, void
 from tests.invoicing.steps import credit, set_account, set_company
 from tests.printing.samples import UNDRAWABLE

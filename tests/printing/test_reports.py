@@ -8,11 +8,11 @@ import pytest
 import typst
 
 from db.model.documents import Party, Seller
-from domain.printing import engine
-from domain.printing.failure import PrintFailed
-from domain.printing.pdfs import make_pdf
-from domain.printing.pieces import PIECE_SIZE
-from domain.printing.wording.sheets import compose
+from domain.rendering.printing import engine
+from domain.rendering.printing.failure import PrintFailed
+from domain.rendering.printing.pdfs import make_pdf
+from domain.rendering.printing.pieces import PIECE_SIZE
+from domain.rendering.printing.wording.sheets import compose
 from tests.printing.samples import invoice, line, long_invoice
 from tests.printing.steps import page_texts
 
@@ -135,7 +135,7 @@ def test_each_document_starts_a_page_and_counts_its_own():
 
 
 def test_lines_taller_than_a_page_lose_nothing(monkeypatch):
-    monkeypatch.setattr("domain.printing.pieces.PIECE_SIZE", 6)
+    monkeypatch.setattr("domain.rendering.printing.pieces.PIECE_SIZE", 6)
     texts = pages(invoice(*(line(number, description="§\n" * 110) for number in range(1, 8))))
     assert "".join(texts).count("§") == 7 * 110
     assert_numbered(texts)

@@ -8,9 +8,9 @@ import pypdfium2
 from lxml import etree
 from pypdf import PdfReader
 
-from domain.printing import pdfs
-from domain.printing.pieces import PIECE_SIZE
-from domain.printing.protocol import Printable
+from domain.rendering.printing import pdfs
+from domain.rendering.printing.pieces import PIECE_SIZE
+from domain.rendering.printing.protocol import Printable
 from tests.printing.samples import (
     BUYER,
     SELLER,

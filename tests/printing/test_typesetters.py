@@ -4,10 +4,10 @@ import asyncio
 
 import pytest
 
-from domain.printing import processes
-from domain.printing.failure import PrintFailed
-from domain.printing.processes import Typesetters
-from domain.printing.protocol import Job, Printable
+from domain.rendering.printing import processes
+from domain.rendering.printing.failure import PrintFailed
+from domain.rendering.printing.processes import Typesetters
+from domain.rendering.printing.protocol import Job, Printable
 from tests.printing.samples import UNDRAWABLE, invoice, long_invoice
 from tests.printing.steps import print_url
 from tests.support.builders import order

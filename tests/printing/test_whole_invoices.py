@@ -10,7 +10,7 @@ import zxingcpp
 from db.model.codes import TaxCategory
 from db.model.documents import DocumentTax, Party
 from domain.documents.tax_categories import LEGAL_WORDING
-from domain.printing.pdfs import make_pdf
+from domain.rendering.printing.pdfs import make_pdf
 from tests.printing.samples import SELLER, credit_note, line, priced, whole_invoice
 from tests.printing.steps import page_texts
 

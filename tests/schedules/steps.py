@@ -1,6 +1,6 @@
 """Saving schedules, firing them, and looking at what they did."""
 
-from domain.schedules.fire import fire_due_schedules
+from domain.unattended.schedules.fire import fire_due_schedules
 from tests.support.builders import schedule_input
 
 

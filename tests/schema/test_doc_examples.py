@@ -27,7 +27,7 @@ from graphql import (
 )
 
 from cli.demo import sample_data
-from domain.access.api_keys import authenticate
+from domain.foundation.access.api_keys import authenticate
 from tests.access.world import ALLOWS_ITS_WEBHOOK, make_world
 from tests.support.client import parse as parse_json
 from tests.support.repository import ROOT, SCHEMA

@@ -17,10 +17,10 @@ from cli.api_server import run_api
 from cli.listening import listen
 from cli.settings import Settings
 from db.model.access import Reach
-from domain.access.tenants import create_tenant
+from db.model.batches import Worker
 from domain.batches import lease
-from domain.batches.lease import Worker
 from domain.batches.run.turn import take_turn
+from domain.unattended.upkeep.tenants import create_tenant
 from jobs.worker import run_worker
 from tests.support.client import Client
 

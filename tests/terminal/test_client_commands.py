@@ -6,7 +6,7 @@ import pty
 from contextlib import suppress
 from decimal import Decimal
 
-from domain.exports.export import FILES
+from domain.exchange.exports.export import FILES
 from tests.support.builders import SCHEDULED_INVOICING, line, order, orders
 from tests.support.client import parse
 from tests.support.repository import ROOT

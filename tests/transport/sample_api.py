@@ -15,7 +15,7 @@ from starlette.routing import Route
 from strawberry.scalars import JSON
 
 from db.core.errors import DatabaseUnavailable
-from domain.errors import not_found
+from domain.basics.errors import not_found
 from graph.transport.admission.gate import Gate
 from graph.transport.execution.schema import build_schema
 from graph.transport.middleware import EXCEPTION_HANDLERS, middleware

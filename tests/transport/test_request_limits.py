@@ -7,7 +7,7 @@ from graphql import get_introspection_query
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from domain.errors import Refusal
+from domain.basics.errors import Refusal
 from graph.transport import limits
 from graph.transport.execution import query_cache
 from graph.transport.messages import Params, decode

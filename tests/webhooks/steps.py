@@ -1,8 +1,8 @@
 """Doing a worker's part by hand."""
 
 from cli.settings import Settings
-from domain.outbox.pace import Pace
-from domain.webhooks.deliver import deliver_due, queue_deliveries
+from domain.exchange.webhooks.deliver import deliver_due, queue_deliveries
+from domain.foundation.outbox.pace import Pace
 from tests.webhooks.receiver import QUICK
 
 POLICY = Settings(**QUICK).webhooks

@@ -7,8 +7,8 @@ import pytest
 from standardwebhooks.webhooks import Webhook, WebhookVerificationError
 
 from cli.settings import Settings
-from domain.webhooks import post
-from domain.webhooks.deliver import prune_deliveries, queue_deliveries
+from domain.exchange.webhooks import post
+from domain.exchange.webhooks.deliver import prune_deliveries, queue_deliveries
 from tests.support.builders import codes, ids, order, orders
 from tests.support.certificates import server_context, trust_authority
 from tests.support.metrics import counting

@@ -7,8 +7,8 @@ import pytest
 from standardwebhooks.webhooks import Webhook
 
 from cli.settings import Settings
-from domain.webhooks import post
-from domain.webhooks.deliver import REQUESTS_AT_ONCE, queue_deliveries
+from domain.exchange.webhooks import post
+from domain.exchange.webhooks.deliver import REQUESTS_AT_ONCE, queue_deliveries
 from tests.activity.steps import story
 from tests.batches.steps import from_now, seconds_between
 from tests.support.builders import ids, order, orders

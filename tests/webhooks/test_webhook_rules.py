@@ -4,8 +4,8 @@ import datetime as dt
 from ipaddress import ip_address, ip_network
 from itertools import count, takewhile
 
-from domain.webhooks.addresses import is_permitted, is_refused_literal
-from domain.webhooks.policy import WebhookPolicy
+from domain.exchange.webhooks.addresses import is_permitted, is_refused_literal
+from domain.exchange.webhooks.policy import WebhookPolicy
 
 NOT_PUBLIC_4 = """0.0.0.0 10.1.2.3 100.64.0.1 127.0.0.1 169.254.7.7 172.31.0.1 192.0.0.100 192.0.2.1
     192.168.1.1 198.18.0.1 224.0.1.1 240.0.0.1 255.255.255.255"""

@@ -5,12 +5,12 @@ from db.core.database import Database, Transaction, transactional
 from db.model.activity import Action
 from db.model.batches import BatchRow
 from db.model.codes import BatchStatus, Reason, Role
-from domain.access.caller import Caller
-from domain.activity.recording import record_batch, record_no_change
+from domain.basics.errors import Refusal, not_found, refusal
 from domain.batches import lifecycle
 from domain.batches.control.wind_down import wind_down_now
 from domain.batches.lifecycle import Cause
-from domain.errors import Refusal, not_found, refusal
+from domain.foundation.access.caller import Caller
+from domain.foundation.activity.recording import record_batch, record_no_change
 
 
 async def find_batch(tx: Transaction, caller: Caller, batch_id: int) -> BatchRow:

@@ -6,17 +6,17 @@ from db.documents import documents, open_documents, pools
 from db.model.activity import Action
 from db.model.batches import BatchRow
 from db.model.codes import BatchStatus, LineStatus, Reason, Role, Task
-from domain.access.caller import Caller
-from domain.activity.recording import record_batch
-from domain.activity.wording import spoken
+from domain.basics.errors import not_found, refusal
+from domain.basics.wording import counted
 from domain.batches import lifecycle
 from domain.batches.control.control import lock_batch
 from domain.batches.control.wind_down import wind_down_now
 from domain.batches.finishing import recount
 from domain.batches.settling import lock_documents
 from domain.batches.submit.selection import line_name
-from domain.errors import not_found, refusal
-from domain.wording import counted
+from domain.foundation.access.caller import Caller
+from domain.foundation.activity.recording import record_batch
+from domain.foundation.activity.wording import spoken
 
 
 async def delete_batch(

@@ -10,8 +10,9 @@ from db.documents import open_documents, pools
 from db.model.activity import Action
 from db.model.batches import BatchRow
 from db.model.codes import BatchStatus, LineStatus, Reason, Task
-from domain.access.caller import Caller
-from domain.activity.recording import record_batch
+from domain.basics.errors import Refusal, refusal
+from domain.basics.slicing import LINES_IN_SLICE
+from domain.basics.wording import counted, plain
 from domain.batches import lifecycle
 from domain.batches.control.control import find_batch, lock_batch, refusal_for_status
 from domain.batches.finishing import finish_if_done, recount
@@ -22,9 +23,8 @@ from domain.batches.submit.drafts import put_in_order
 from domain.batches.submit.selection import line_name
 from domain.conversions.options import consolidates
 from domain.conversions.usable import usable
-from domain.errors import Refusal, refusal
-from domain.slicing import LINES_IN_SLICE
-from domain.wording import counted, plain
+from domain.foundation.access.caller import Caller
+from domain.foundation.activity.recording import record_batch
 
 _NOT_RETRYABLE = (BatchStatus.SCHEDULED, BatchStatus.DRAFT, BatchStatus.PAUSED, BatchStatus.CANCELLING)
 

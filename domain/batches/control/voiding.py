@@ -8,15 +8,15 @@ from db.documents import documents
 from db.model.activity import Action
 from db.model.batches import BatchRow, Voiding
 from db.model.codes import Task
-from domain import slicing
-from domain.access.caller import Caller
-from domain.activity.bulk import logged
-from domain.activity.recording import Author, record_batch
+from domain.basics import slicing
+from domain.basics.wording import counted
 from domain.batches import lifecycle
 from domain.batches.control.control import lock_batch, require_finished
 from domain.batches.lease import lock_leased
 from domain.documents.void import checked_reason, void_where_allowed
-from domain.wording import counted
+from domain.foundation.access.caller import Caller
+from domain.foundation.activity.bulk import logged
+from domain.foundation.activity.recording import Author, record_batch
 
 
 @transactional

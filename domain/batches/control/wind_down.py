@@ -5,11 +5,11 @@ from db.batches.batches import Position
 from db.core.database import Database, Transaction, transactional
 from db.model.batches import BatchRow, HeldLine, LineResult
 from db.model.codes import WINDING_DOWN, LineStatus, Task
-from domain import limits
+from domain.basics import limits
+from domain.basics.slicing import LINES_IN_SLICE
+from domain.batches import planning
 from domain.batches.finishing import finish_if_done
-from domain.batches.run import planning
 from domain.batches.settling import Settlement, lock_sources
-from domain.slicing import LINES_IN_SLICE
 
 
 async def wind_down_now(db: Database, batch: BatchRow) -> None:

@@ -8,14 +8,15 @@ from db.batches import batches
 from db.core.database import Database, Transaction, transactional
 from db.core.errors import DatabaseUnavailable
 from db.model.access import Reach
-from db.model.batches import BatchRow
+from db.model.batches import BatchRow, Worker
+from domain.batches import planning
 from domain.batches.control.retry import regroup, retry_slice
 from domain.batches.finishing import finish_if_done
-from domain.batches.lease import Worker, take_in_hand
-from domain.batches.run import faults, planning, supplies
+from domain.batches.lease import take_in_hand
+from domain.batches.planning import Chunk, position, spans_of
+from domain.batches.run import faults, supplies
 from domain.batches.run.chunk import Run, WrongForecast, convert
 from domain.batches.run.pipeline import Abandoned, Place
-from domain.batches.run.planning import Chunk, position, spans_of
 from domain.batches.run.supplies import Forecast
 from domain.conversions.actions.api import StockUse
 from domain.conversions.usable import converting

@@ -11,11 +11,11 @@ from db.core.database import Database, Transaction, transactional
 from db.core.errors import DatabaseUnavailable
 from db.model.batches import BatchRow, HeldLine, LineResult
 from db.model.codes import LineStatus, Reason
-from domain import limits
+from domain.basics import limits
 from domain.batches.lease import LeaseLost, take_in_hand
+from domain.batches.planning import Chunk, position, spans_of
 from domain.batches.run.chunk import Run, convert, rehearse
 from domain.batches.run.pipeline import Place
-from domain.batches.run.planning import Chunk, position, spans_of
 from domain.batches.settling import Settlement, lock_sources
 from domain.conversions.actions.isolation import ActionOverran
 

@@ -5,11 +5,11 @@ from decimal import Decimal
 
 from db.model.batches import HeldLine, LineResult
 from db.model.codes import LineStatus, Reason
-from domain import checks
+from domain.basics import checks
+from domain.basics.wording import plain
 from domain.batches.run.offers import Offer
 from domain.batches.submit.selection import line_name
 from domain.conversions.actions.api import Result, Verdict
-from domain.wording import plain
 
 
 def _said_of(line: HeldLine, message: str) -> str:

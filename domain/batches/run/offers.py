@@ -9,7 +9,7 @@ from db.model.batches import HeldLine
 from db.model.documents import ZERO, Document, Line
 from db.model.fields import copier
 from db.model.sources import Source, SourceLine
-from domain import checks
+from domain.basics import checks
 from domain.conversions.actions.api import Record, Result, Target
 from domain.documents.composing.terms import merge_key
 

@@ -15,8 +15,8 @@ from db.model.batches import BatchRow
 from db.setup import series as series_rows
 from db.setup.series import WithIds
 from domain.conversions.actions.api import StockUse
-from domain.setup import numbering, series
-from domain.setup.series import Draw
+from domain.foundation.setup import numbering, series
+from domain.foundation.setup.series import Draw
 
 Amounts = Mapping[str, Decimal]  # by item
 

@@ -14,7 +14,7 @@ from db.outbox import events, mails
 from domain.batches.run.verdicts import Decision
 from domain.conversions import options
 from domain.documents import rebilling
-from domain.setup.series import Draw
+from domain.foundation.setup.series import Draw
 
 
 async def make(

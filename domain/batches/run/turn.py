@@ -5,15 +5,15 @@ import structlog
 from db.batches import batches, job_runs
 from db.core.database import Database, Transaction, transactional
 from db.core.errors import Blocked, DatabaseUnavailable, TookTooLong
-from db.model.batches import BatchRow
+from db.model.batches import BatchRow, Worker
 from db.model.codes import Reason, Task
+from domain.basics.errors import Refusal
 from domain.batches import lifecycle
 from domain.batches.control.voiding import void_slice
 from domain.batches.control.wind_down import release_slice
-from domain.batches.lease import LeaseLost, Worker, lock_leased, postpone, renewing
+from domain.batches.lease import LeaseLost, lock_leased, postpone, renewing
 from domain.batches.run.converting import convert_some
 from domain.batches.submit.staging import stage_slice
-from domain.errors import Refusal
 
 log = structlog.get_logger()
 

@@ -11,17 +11,19 @@ from db.model.conversions import ConversionRow
 from db.model.documents import Document
 from db.model.kinds import CREDIT_NOTE
 from db.model.sources import Source, SourceLine
-from domain import checks
+from domain.basics import checks
+from domain.basics.errors import Fault
+from domain.basics.wording import criteria_message
+from domain.batches import obstacles
 from domain.batches.run import line_results, offers
 from domain.batches.run.offers import InvalidResult, Offer
-from domain.batches.submit.selection import changed_message, criteria_message
+from domain.batches.submit.selection import changed_message
 from domain.conversions import crediting
 from domain.conversions.actions import registry
 from domain.conversions.actions.api import Action, Line, Record, Result, Work
 from domain.conversions.options import consolidates
-from domain.documents.composing import compose, obstacles, terms
+from domain.documents.composing import compose, terms
 from domain.documents.composing.discounts import with_discounts
-from domain.errors import Fault
 
 
 class Decision:

@@ -7,9 +7,9 @@ from itertools import groupby
 
 from db.model.codes import Reason
 from db.model.sources import SourceLine
+from domain.basics.errors import Fault
+from domain.basics.wording import plain
 from domain.batches.submit.selection import Choice, line_name
-from domain.errors import Fault
-from domain.wording import plain
 
 Place = tuple[str, str]  # company and branch
 

@@ -14,18 +14,18 @@ from db.model.codes import LineStatus, ProcessingMode, Reason, Task
 from db.model.conditions import Match
 from db.model.fields import Json
 from db.model.sources import OpenLine
-from domain import checks
-from domain.activity.submissions import record_opened
+from domain.basics import checks
+from domain.basics.days import local_day
+from domain.basics.errors import Refusal
 from domain.batches import lifecycle
 from domain.batches.problem_count import ProblemCount
 from domain.batches.submit.picking import Chosen, Lowered
+from domain.batches.submit.recording import record_opened
 from domain.batches.submit.selection import Choice, Picked
 from domain.batches.submit.submission import DATE_PATH, Submission
 from domain.conversions import options
-from domain.days import local_day
 from domain.documents import closing
-from domain.errors import Refusal
-from domain.setup import numbering, series
+from domain.foundation.setup import numbering, series
 
 
 async def open_draft(

@@ -10,30 +10,30 @@ from db.core.database import Transaction
 from db.model.batches import BatchRow
 from db.model.codes import BatchStatus, ProcessingMode, Reason
 from db.model.sources import OpenLine
-from domain import limits
-from domain.activity.recording import record_no_change
-from domain.activity.submissions import record_part
+from domain.basics import limits
+from domain.basics.errors import Fault, Refusal, refusal
+from domain.basics.wording import counted
 from domain.batches.submit import drafts, picking, preview_token
 from domain.batches.submit.moved_lines import find_moved, refuse_moved
 from domain.batches.submit.picking import Chosen
 from domain.batches.submit.receipt import Receipt
+from domain.batches.submit.recording import record_part
 from domain.batches.submit.selection import Choice, Picked, Selection
 from domain.batches.submit.submission import Submission
-from domain.errors import Fault, Refusal, refusal
-from domain.wording import counted
+from domain.foundation.activity.recording import record_no_change
 
 CompanyBranch = tuple[str | None, str | None]
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class CallInSubmission:
     number: int
     is_last: bool
     draft_ids: Sequence[int]  # the batches that earlier parts opened
 
 
 async def submit_picked(
-    tx: Transaction, submission: Submission, selection: Selection, part: Part, *path: str
+    tx: Transaction, submission: Submission, selection: Selection, part: CallInSubmission, *path: str
 ) -> Receipt:
     definition = submission.conversion.definition
     records, rejected = await picking.screen(
@@ -128,7 +128,7 @@ async def _choose(
     submission: Submission,
     selection: Selection,
     records: Sequence[Picked],
-    part: Part,
+    part: CallInSubmission,
     receipt: Receipt,
     *path: str,
 ) -> Chosen:

@@ -12,10 +12,10 @@ from db.core.session import Session
 from db.documents import sources
 from db.model.codes import Reason
 from db.model.sources import OpenLine
-from domain import limits
+from domain.basics import limits
+from domain.basics.errors import Fault, Refusal
+from domain.basics.wording import plain
 from domain.batches.submit.selection import Picked, Selection, line_name
-from domain.errors import Fault, Refusal
-from domain.wording import plain
 
 
 class MovedLine(NamedTuple):

@@ -17,18 +17,11 @@ from db.model.codes import Reason
 from db.model.conditions import Match
 from db.model.conversions import ConversionRow
 from db.model.sources import OpenLine, SourceHead
-from domain.batches.submit.selection import (
-    ChangedLine,
-    Choice,
-    Line,
-    Picked,
-    Selection,
-    choose,
-    criteria_message,
-)
+from domain.basics.errors import NO_ACCESS, Fault, Path
+from domain.basics.wording import criteria_message
+from domain.batches.obstacles import dated_before
+from domain.batches.submit.selection import ChangedLine, Choice, Line, Picked, Selection, choose
 from domain.conversions import filters, spelling
-from domain.documents.composing.obstacles import dated_before
-from domain.errors import NO_ACCESS, Fault, Path
 
 
 async def match_of(

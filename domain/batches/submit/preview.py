@@ -14,8 +14,8 @@ from db.model.codes import Reason
 from db.model.sources import Source, SourceLine
 from db.search import last_made
 from db.setup import tenants
-from domain import limits, slicing
-from domain.access.caller import Caller
+from domain.basics import limits, slicing
+from domain.basics.errors import Fault
 from domain.batches.sources import load_sources
 from domain.batches.submit import picking, preview_token
 from domain.batches.submit.covering import Covering
@@ -40,8 +40,8 @@ from domain.conversions.actions.invoice import Shelf
 from domain.conversions.usable import converting
 from domain.documents.composing.compose import Quantities
 from domain.documents.composing.discounts import with_discounts
-from domain.errors import Fault
-from domain.mail.availability import check_send_option
+from domain.exchange.mail.availability import check_send_option
+from domain.foundation.access.caller import Caller
 
 _PATH = "selection"
 _PAGE_RECORDS = 2_000

@@ -24,7 +24,7 @@ from domain.conversions import options
 from domain.documents import closing, money, pricing
 from domain.documents.composing import terms
 from domain.documents.tax_categories import NEEDS_BOTH_VAT_IDS
-from domain.setup.numbering import unknown_next_number
+from domain.foundation.setup.numbering import unknown_next_number
 
 _TAXED_AT_ONCE = 2_000
 

@@ -17,9 +17,9 @@ from db.model.conditions import Match
 from db.model.conversions import ConversionRow
 from db.model.setup import CompanyRow
 from db.setup import companies, series
+from domain.basics.digests import digest
+from domain.basics.errors import Fault, refusal
 from domain.batches.submit.selection import Picked, Selection, changed_message
-from domain.digests import digest
-from domain.errors import Fault, refusal
 
 _CHECKSUM_BYTES = 12
 

@@ -9,11 +9,12 @@ from db.model.codes import Reason
 from db.model.documents import EXACT, ZERO, Document, Line, Share
 from db.model.kinds import traits
 from db.model.sources import Source
-from domain import limits
+from domain.basics import limits
+from domain.basics.errors import Fault
+from domain.batches import obstacles
+from domain.batches.obstacles import SourcedPart
 from domain.documents import money, pricing
-from domain.documents.composing import compose, obstacles, terms
-from domain.documents.composing.obstacles import Part
-from domain.errors import Fault
+from domain.documents.composing import compose, terms
 
 
 @dataclass(slots=True)
@@ -43,8 +44,8 @@ class Totals:
 class _Merging:
     """One consolidated invoice so far. Parts below zero are kept apart, since they may have to stay out."""
 
-    sound: list[Part] = field(default_factory=list)
-    below_zero: list[Part] = field(default_factory=list)
+    sound: list[SourcedPart] = field(default_factory=list)
+    below_zero: list[SourcedPart] = field(default_factory=list)
     lines: int = 0
 
 

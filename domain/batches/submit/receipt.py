@@ -6,8 +6,8 @@ from decimal import Decimal
 from pydantic import TypeAdapter
 
 from db.model.fields import Json
+from domain.basics.errors import Fault
 from domain.batches.submit.selection import ChangedLine
-from domain.errors import Fault
 
 
 @dataclass(slots=True)

@@ -10,13 +10,13 @@ from db.model.codes import Reason
 from db.model.conditions import Match
 from db.model.fields import Json
 from db.search import finding, tallies
+from domain.basics.errors import Fault, invalid
+from domain.basics.wording import counted
 from domain.batches.finishing import finish
 from domain.batches.submit import drafts
 from domain.batches.submit.receipt import Receipt
 from domain.batches.submit.submission import Submission
 from domain.conversions.crediting import credits_invoices
-from domain.errors import Fault, invalid
-from domain.wording import counted
 
 NOTHING_MATCHED = "No record matched with anything left to convert."
 

@@ -9,9 +9,9 @@ from db.model.codes import Reason
 from db.model.conditions import DocumentFilter
 from db.model.documents import ZERO
 from db.model.sources import OpenLine, SourceHead, SourceLine
-from domain import checks, limits
-from domain.errors import Fault, Path, invalid
-from domain.wording import plain
+from domain.basics import checks, limits
+from domain.basics.errors import Fault, Path, invalid
+from domain.basics.wording import plain
 
 Line = TypeVar("Line", bound=OpenLine | SourceLine)
 
@@ -145,7 +145,3 @@ def changed_message(number: str) -> str:
         f"{number} is left out, since it has arrived, changed or been taken by another batch "
         "after the preview. Preview it again."
     )
-
-
-def criteria_message(number: str, status: str) -> str:
-    return f"{number} (status {status}) does not meet the criteria in this conversion's definition."

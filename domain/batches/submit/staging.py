@@ -15,15 +15,15 @@ from db.model.codes import Reason
 from db.model.documents import ZERO
 from db.model.sources import OpenLine, SourceHead
 from db.search import finding
-from domain import slicing
+from domain.basics import slicing
+from domain.basics.errors import Fault
+from domain.basics.wording import counted
 from domain.batches.finishing import finish
 from domain.batches.lease import lock_leased
 from domain.batches.submit import drafts, picking, preview_token
 from domain.batches.submit.select_all import NOTHING_MATCHED
 from domain.batches.submit.selection import Choice, Picked
 from domain.conversions.usable import usable
-from domain.errors import Fault
-from domain.wording import counted
 
 RECORDS_IN_SLICE = 2_000  # a slice of small orders then takes about as long as a turn of converting
 

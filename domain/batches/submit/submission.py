@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from db.model.conditions import Match
 from db.model.fields import Json
 from db.model.setup import Clock
-from domain import checks, limits
-from domain.access.caller import Caller
+from domain.basics import checks, limits
+from domain.basics.days import local_day
+from domain.basics.errors import invalid
 from domain.batches.submit.preview_token import Previewed
 from domain.conversions import options
 from domain.conversions.filters import periods
 from domain.conversions.usable import Converting
-from domain.days import local_day
-from domain.errors import invalid
+from domain.foundation.access.caller import Caller
 
 DEFAULT_PRIORITY = 100
 

@@ -10,20 +10,20 @@ from db.core.database import Transaction, transactional
 from db.core.session import Session
 from db.model.codes import Reason, Role
 from db.setup import tenants
-from domain import checks, limits
-from domain.access.caller import Caller
-from domain.activity.recording import record_no_change
+from domain.basics import checks, limits
+from domain.basics.digests import digest
+from domain.basics.errors import invalid, refusal
 from domain.batches.submit import picking, preview_token
-from domain.batches.submit.hand_picked import Part, submit_picked
+from domain.batches.submit.hand_picked import CallInSubmission, submit_picked
 from domain.batches.submit.receipt import Receipt
 from domain.batches.submit.select_all import submit_matching
 from domain.batches.submit.selection import Selection, check_selection
 from domain.batches.submit.submission import DEFAULT_PRIORITY, Submission
 from domain.conversions import options
 from domain.conversions.usable import converting, require_schedulable
-from domain.digests import digest
-from domain.errors import invalid, refusal
-from domain.mail.availability import check_send_option
+from domain.exchange.mail.availability import check_send_option
+from domain.foundation.access.caller import Caller
+from domain.foundation.activity.recording import record_no_change
 
 PAST_TOLERANCE = dt.timedelta(minutes=5)
 
@@ -82,7 +82,9 @@ async def submit(tx: Transaction, caller: Caller, request: Request, *, can_send:
     if match is not None:
         receipt = await submit_matching(tx, submission, match)
     else:
-        part = Part(request.part, is_last=len(earlier) + 1 == request.total_parts, draft_ids=batch_ids)
+        part = CallInSubmission(
+            request.part, is_last=len(earlier) + 1 == request.total_parts, draft_ids=batch_ids
+        )
         receipt = await submit_picked(tx, submission, selection, part, *_SELECTION)
     call = SubmissionRow(request.part, terms, picks, receipt.batch_ids, receipt.as_json())
     await tx.run(submissions.add(caller.user_id, request.key, call))

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping
 from decimal import Decimal
 
+from domain.basics.wording import plain
 from domain.conversions.actions.api import (
     Action,
     Line,
@@ -14,7 +15,6 @@ from domain.conversions.actions.api import (
     StockUse,
     Work,
 )
-from domain.wording import plain
 
 CONSOLIDATE = Option("consolidate", "One invoice per account and branch", OptionType.BOOLEAN, default=False)
 

@@ -9,7 +9,7 @@ from db.model.sources import Source
 from domain.documents import pricing
 
 
-class Made:
+class StandingTargets:
     """Standing documents, with those of their lines that come from the lines in question."""
 
     def __init__(self, documents: Mapping[int, Document], lines: Iterable[Line]) -> None:
@@ -26,7 +26,7 @@ class Made:
         return [(self.documents[i], lines) for i, lines in by_document.items()]
 
 
-def note_parts(source: Source, targets: Made, credits: Made) -> None:
+def note_parts(source: Source, targets: StandingTargets, credits: StandingTargets) -> None:
     for target, lines in targets.from_lines(source.lines):
         is_merged = target.source_number is None
         own = {n: each for n, each in enumerate(target.adjustments) if each.source_id == source.id}

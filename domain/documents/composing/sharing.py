@@ -15,7 +15,7 @@ from db.model.kinds import traits
 from db.model.sources import Source
 from domain.documents import pricing
 from domain.documents.money import fraction_of, rounded
-from domain.documents.pricing import Amounts, by_rate
+from domain.documents.pricing import AmountsByRate, by_rate
 from domain.documents.tax_categories import ShownRate, shown
 
 _copy_given = copier(Adjustment, GivenAdjustment)
@@ -35,8 +35,8 @@ def has_shared_amounts(source: Document) -> bool:
 class Billed:
     """What standing parts carry of a source."""
 
-    lines: Amounts = field(default_factory=dict)
-    adjustments: defaultdict[int | None, Amounts] = field(default_factory=lambda: defaultdict(dict))
+    lines: AmountsByRate = field(default_factory=dict)
+    adjustments: defaultdict[int | None, AmountsByRate] = field(default_factory=lambda: defaultdict(dict))
     taxes: defaultdict[tuple[ShownRate, int], Decimal] = field(default_factory=lambda: defaultdict(Decimal))
     rounding: Decimal = ZERO
 
@@ -96,8 +96,8 @@ def give_share(part: Document, source: Source, rest: Sequence[Line], billed: Bil
 
 
 def _left_of(
-    adjustment: Adjustment, source: Source, values: Amounts, rest: Sequence[Line], billed: Amounts
-) -> Amounts:
+    adjustment: Adjustment, source: Source, values: AmountsByRate, rest: Sequence[Line], billed: AmountsByRate
+) -> AmountsByRate:
     if source.batch_id is None:
         whole = pricing.adjustment_by_rate(adjustment, values, source.lines, source.currency)
     else:
@@ -111,13 +111,13 @@ def _left_of(
 
 def _due(
     adjustment: Adjustment,
-    left: Amounts,
+    left: AmountsByRate,
     source: Source,
     taken: Sequence[Line],
     rest: Sequence[Line],
     *,
     completes: bool,
-) -> Amounts:
+) -> AmountsByRate:
     if adjustment.order_number and not completes:
         taken, rest = _own(adjustment, taken), _own(adjustment, rest)
         if not taken:
@@ -153,7 +153,7 @@ def _in_step(amount: Decimal, taken: Sequence[Line], rest: Sequence[Line]) -> De
     return fraction_of(amount, min(max(part, ZERO), whole), whole)
 
 
-def _carried(adjustment: Adjustment, position: int, source: Source, due: Amounts) -> Adjustment:
+def _carried(adjustment: Adjustment, position: int, source: Source, due: AmountsByRate) -> Adjustment:
     carried = _copy_given(adjustment)
     carried.amount = sum(due.values(), ZERO) * adjustment.sign + 0
     carried.percent = adjustment.percent if adjustment.billing is AdjustmentBilling.PRO_RATA else None
@@ -164,7 +164,7 @@ def _carried(adjustment: Adjustment, position: int, source: Source, due: Amounts
 
 
 def _agreed_taxes(
-    part: Document, source: Source, rest: Sequence[Line], left: Sequence[Amounts], billed: Billed
+    part: Document, source: Source, rest: Sequence[Line], left: Sequence[AmountsByRate], billed: Billed
 ) -> dict[ShownRate, list[Decimal]]:
     """The tax on all that is billed with this part, less that of the earlier ones."""
     shares = by_rate((share.rate, share.amount) for share in pricing.shares_of(part))
@@ -188,7 +188,7 @@ def _agreed_taxes(
     return agreed
 
 
-def _values(lines: Sequence[Line]) -> Amounts:
+def _values(lines: Sequence[Line]) -> AmountsByRate:
     return by_rate((line.rate, line.amount or ZERO) for line in lines)
 
 
@@ -196,7 +196,7 @@ def _quantity(lines: Sequence[Line]) -> Decimal:
     return sum((line.quantity for line in lines), ZERO)
 
 
-def _plus(amounts: Amounts, more: Amounts, sign: int = 1) -> Amounts:
+def _plus(amounts: AmountsByRate, more: AmountsByRate, sign: int = 1) -> AmountsByRate:
     """Without the rates that come to nothing."""
     sums = dict(amounts)
     for rate, amount in more.items():
@@ -204,7 +204,7 @@ def _plus(amounts: Amounts, more: Amounts, sign: int = 1) -> Amounts:
     return {rate: amount for rate, amount in sums.items() if amount}
 
 
-def _shown(*amounts: Amounts) -> defaultdict[ShownRate, Decimal]:
+def _shown(*amounts: AmountsByRate) -> defaultdict[ShownRate, Decimal]:
     sums: defaultdict[ShownRate, Decimal] = defaultdict(Decimal)
     for rate, amount in (pair for each in amounts for pair in each.items()):
         sums[shown(rate)] += amount

@@ -6,12 +6,12 @@ from operator import attrgetter
 from db.model.codes import AdjustmentBilling, AdjustmentType, Reason, TaxCategory
 from db.model.documents import EXACT, MILLIONTH, ZERO, Adjustment, Document, DocumentTax, Line, Rate, Share
 from db.model.kinds import traits
-from domain import checks
+from domain.basics import checks
+from domain.basics.currencies import MINOR_UNITS
+from domain.basics.errors import invalid, refusal
+from domain.basics.wording import plain
 from domain.documents import money, pricing
-from domain.documents.currencies import MINOR_UNITS
 from domain.documents.tax_categories import settled
-from domain.errors import invalid, refusal
-from domain.wording import plain
 
 _HUNDRED = Decimal(100)
 

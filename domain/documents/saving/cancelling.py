@@ -6,7 +6,7 @@ from db.core.session import Session
 from db.documents import lineage
 from db.model.codes import Reason
 from db.model.kinds import INVOICE
-from domain.errors import Fault, Path
+from domain.basics.errors import Fault, Path
 
 _NAMED = 5
 

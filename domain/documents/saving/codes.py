@@ -9,7 +9,7 @@ from db.model.tidying import tidy
 from db.setup.accounts import Key
 from domain.documents.saving.deletions import content_of
 from domain.documents.saving.inputs import DocumentInput
-from domain.setup.account_codes import respellings
+from domain.foundation.setup.account_codes import respellings
 
 
 async def with_tidy_codes(

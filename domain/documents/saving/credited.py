@@ -5,8 +5,8 @@ from dataclasses import replace
 from db.model.codes import NOT_ISSUED, DocumentStatus, Reason
 from db.model.documents import Credited, Document, GivenHeader
 from db.model.fields import declared
-from domain.errors import Refusal, refusal
-from domain.wording import in_words
+from domain.basics.errors import Refusal, refusal
+from domain.basics.wording import in_words
 
 _FREE = ("attributes", "note", "source_updated_at")
 _LOCKED = [field for field in declared(GivenHeader) if field.name not in _FREE]

@@ -16,8 +16,8 @@ from db.model.documents import (
     Share,
 )
 from db.model.fields import Json
-from domain.digests import digest
-from domain.errors import Fault
+from domain.basics.digests import digest
+from domain.basics.errors import Fault
 
 # Stored digests hold these fields in this order, so the lists never change. A field that is not here counts
 # only where it differs from its default, which is what a document had before there was such a field.

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from db.model.codes import Reason
 from db.model.documents import Credited, Document, GivenAdjustment, GivenLine
 from db.model.fields import values_of
-from db.model.postings import OutsideCount, Part
+from db.model.postings import OutsideCount, TakenQuantity
 from db.model.sources import Pool
+from domain.basics.errors import Fault, Refusal, refusal
 from domain.documents.saving.validation import Checked
-from domain.errors import Fault, Refusal, refusal
 
 
 @dataclass(slots=True)
@@ -17,7 +17,7 @@ class Stored:
     document: Document
     pools: list[Pool] = field(default_factory=list)
     counts: dict[tuple[int, str], OutsideCount] = field(default_factory=dict)  # by line number and field
-    parts: list[Part] = field(default_factory=list)  # only loaded for a save that brings a count
+    parts: list[TakenQuantity] = field(default_factory=list)  # only loaded for a save that brings a count
     credited: Credited | None = None
 
 

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from db.model.codes import Reason
 from db.model.documents import ZERO
-from db.model.postings import OutsideCount, Part
+from db.model.postings import OutsideCount, TakenQuantity
+from domain.basics.errors import refusal
+from domain.basics.wording import plain
+from domain.documents import counting
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.validation import Checked
-from domain.errors import refusal
-from domain.postings import counting
-from domain.wording import plain
 
 Key = tuple[int, str]  # a line's number, and a pending-quantity field
 
@@ -33,7 +33,7 @@ def totals_after(stored: Stored, edit: Checked) -> dict[Key, Total]:
         return {}
     numbers = {line.id: line.number for line in stored.document.lines}
     converted = {(numbers[pool.line_id], pool.field): pool.converted for pool in stored.pools}
-    parts: defaultdict[Key, list[Part]] = defaultdict(list)
+    parts: defaultdict[Key, list[TakenQuantity]] = defaultdict(list)
     for part in stored.parts:
         parts[numbers[part.line_id], part.field].append(part)
     positions = {line.number: position for position, line in enumerate(edit.document.lines)}

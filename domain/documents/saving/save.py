@@ -13,22 +13,21 @@ from db.model.kinds import INVOICE
 from db.model.setup import SeriesRow
 from db.postings import counts
 from db.setup import companies, series
-from domain import checks, limits
-from domain.access.caller import Caller
-from domain.activity.bulk import Log, logged
+from domain.basics import checks, limits
+from domain.basics.errors import Fault, Path, Refusal, invalid, refusal
+from domain.basics.spellings import check_spelling
 from domain.documents import closing
-from domain.documents.kinds import Kinds
-from domain.documents.loading import load_kinds
 from domain.documents.saving import cancelling, codes, deletions
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.validation import Checked, check_document
 from domain.documents.saving.writes import Writes
-from domain.errors import Fault, Path, Refusal, invalid, refusal
-from domain.postings.systems import known_systems
-from domain.setup import numbering
-from domain.setup.places import check_covered, load_places
-from domain.spellings import check_spelling
+from domain.foundation.access.caller import Caller
+from domain.foundation.activity.bulk import Log, logged
+from domain.foundation.setup import numbering
+from domain.foundation.setup.kinds import Kinds
+from domain.foundation.setup.places import check_covered, load_kinds, load_places
+from domain.foundation.setup.systems import known_systems
 
 # A caller's own rule for a sound document that it may write. It says why that is to be ignored.
 Vet = Callable[[Checked, Stored | None, Deletion | None], Fault | None]

@@ -11,14 +11,13 @@ from db.documents import unsaved_versions
 from db.model.codes import DocumentStatus
 from db.model.documents import UnsavedVersion
 from db.setup import companies
-from domain.access.caller import Caller
-from domain.activity.bulk import Log
-from domain.documents.loading import load_kinds
+from domain.basics.errors import Refusal
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.validation import Checked
 from domain.documents.saving.writes import Writes
-from domain.errors import Refusal
-from domain.setup.places import check_covered, load_places
+from domain.foundation.access.caller import Caller
+from domain.foundation.activity.bulk import Log
+from domain.foundation.setup.places import check_covered, load_kinds, load_places
 
 
 class Faulty(NamedTuple):

@@ -2,8 +2,8 @@
 
 from db.model.codes import DocumentStatus, Reason
 from db.model.documents import Document
+from domain.basics.errors import Fault
 from domain.documents.saving.validation import Checked
-from domain.errors import Fault
 
 
 def settle(old: Document, edit: Checked) -> Fault | None:

@@ -6,11 +6,11 @@ from typing import TypeVar
 from db.model.codes import DocumentStatus
 from db.model.documents import Document, DocumentTax, GivenAdjustment, GivenHeader, GivenLine, Line, Party
 from db.model.fields import copier
-from domain import checks, limits
-from domain.documents.kinds import Kinds
+from domain.basics import checks, limits
+from domain.basics.errors import invalid
 from domain.documents.saving import amounts
 from domain.documents.saving.inputs import BUYER_PREFIX, DocumentInput, Elsewhere, LineInput
-from domain.errors import invalid
+from domain.foundation.setup.kinds import Kinds
 
 Value = TypeVar("Value")
 

@@ -19,14 +19,14 @@ from db.postings import counts
 from db.search import spellings
 from db.setup import companies
 from db.setup.companies import Branch
-from domain.activity import wording
-from domain.activity.bulk import Log
+from domain.basics.errors import Fault
 from domain.documents import closing
 from domain.documents.saving import credited, editing, elsewhere, statuses
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.elsewhere import Key, Total
 from domain.documents.saving.validation import Checked
-from domain.errors import Fault
+from domain.foundation.activity import wording
+from domain.foundation.activity.bulk import Log
 
 _KEPT = ("id", "is_on_manual_hold", "created_at", "created_by", "source_updated_at", "seller", "language")
 

@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 import strawberry
 
-from domain.access import api_keys
-from domain.access.caller import Caller
-from domain.access.revoking import preview_revocation
+from domain.foundation.access import api_keys
+from domain.foundation.access.caller import Caller
+from domain.unattended.schedules.revoking import preview_revocation
 from graph import ids
 from graph.context import Info
 from graph.describe import argument, field

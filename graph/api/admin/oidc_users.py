@@ -7,7 +7,7 @@ import strawberry
 
 from db.model.codes import Role
 from db.setup.users import UserRow
-from domain.access import oidc_users
+from domain.foundation.access import oidc_users
 from graph import ids
 from graph.context import Info
 from graph.describe import argument, field

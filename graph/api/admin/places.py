@@ -5,7 +5,7 @@ from typing import Annotated
 import strawberry
 
 from db.model.access import Place
-from domain.setup.deleting_places import delete_place
+from domain.foundation.setup.deleting_places import delete_place
 from graph.context import Info
 from graph.describe import argument, field
 from graph.types.errors import Answer, DeletePayload, answer

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import strawberry
 
-from domain.setup.numbering import LAST_START
-from domain.setup.series import SeriesToday, list_series, save_series
+from domain.foundation.setup.numbering import LAST_START
+from domain.foundation.setup.series import SeriesToday, list_series, save_series
 from graph.context import Info
 from graph.describe import EXPECTED, argument, field, filled, optional
 from graph.types.errors import Answer, UserError, answer, errors_field

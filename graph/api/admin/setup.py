@@ -6,9 +6,9 @@ from typing import Annotated, Any
 import strawberry
 
 from db.setup import companies, tenants
-from domain.access.tenants import save_tenant
-from domain.setup.companies import save_company
-from domain.setup.periods import reopen_period
+from domain.foundation.setup.companies import save_company
+from domain.foundation.setup.periods import reopen_period
+from domain.foundation.setup.tenants import save_tenant
 from graph.context import Info
 from graph.describe import EXPECTED, argument, field, given, optional
 from graph.types.documents.parties import Company, CompanyInput

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import strawberry
 
-from domain.webhooks import endpoints
+from domain.exchange.webhooks import endpoints
 from graph import ids
 from graph.context import Info
 from graph.describe import EXPECTED, argument, field, given

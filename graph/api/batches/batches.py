@@ -10,12 +10,12 @@ import strawberry
 from db.batches import batch_lists
 from db.core.database import Database
 from db.model.codes import BatchStatus, LineStatus
-from domain.access.caller import Caller
 from domain.batches.control.control import cancel_batch, pause_batch, resume_batch
 from domain.batches.control.delete import delete_batch, delete_batch_line
 from domain.batches.control.retry import retry_failed_lines
 from domain.batches.control.voiding import void_batch_documents
 from domain.batches.submit.submit import find_receipt, submit
+from domain.foundation.access.caller import Caller
 from graph import ids, lookups
 from graph.api.documents.documents import HoldSources, VoidReason
 from graph.context import Info

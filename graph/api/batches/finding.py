@@ -8,7 +8,7 @@ from strawberry.types.nodes import SelectedField, Selection
 from db.documents.conditions import LINE_FIELDS
 from db.model.conversions import ConversionRow
 from db.search import finding, listings
-from domain import checks, limits
+from domain.basics import checks, limits
 from domain.batches.submit.preview import preview
 from domain.conversions import filters
 from domain.conversions.conditions import check_conditions

@@ -6,10 +6,10 @@ from typing import Annotated, Any
 import strawberry
 
 from db.setup import schedules
-from domain import checks
-from domain.schedules import timing
-from domain.schedules.preview import preview_schedule
-from domain.schedules.save import delete_schedule, save_schedule
+from domain.basics import checks
+from domain.foundation.setup import timing
+from domain.unattended.schedules.preview import preview_schedule
+from domain.unattended.schedules.save import delete_schedule, save_schedule
 from graph.context import Info
 from graph.describe import argument, field, filled
 from graph.types.batches.schedules import (

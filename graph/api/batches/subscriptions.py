@@ -10,8 +10,8 @@ from db.batches import batch_lists
 from db.model.batches import BatchRow
 from db.model.codes import BatchStatus
 from db.setup import tenants
+from domain.basics.errors import not_found
 from domain.batches import lifecycle
-from domain.errors import not_found
 from graph import ids
 from graph.api.batches.batches import BatchId, Filter
 from graph.context import Info

@@ -5,9 +5,9 @@ from typing import Annotated
 import strawberry
 
 from db.setup import accounts
-from domain import checks, limits
-from domain.setup.account_codes import meant_by
-from domain.setup.accounts import save_accounts
+from domain.basics import checks, limits
+from domain.foundation.setup.account_codes import meant_by
+from domain.foundation.setup.accounts import save_accounts
 from graph.context import Info
 from graph.describe import EXPECTED, argument, field, given
 from graph.types.documents.parties import Account, AccountInput

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import strawberry
 
 from db.model.books import BookPeriod
-from domain.books.summary import sales_summary
+from domain.exchange.books.summary import sales_summary
 from graph.context import Info
 from graph.describe import argument, field
 from graph.types.documents.documents import TaxByRate

@@ -6,14 +6,14 @@ import strawberry
 
 from db.outbox import mail_lists
 from db.search import finding, listings
-from domain import checks, limits
+from domain.basics import checks, limits
 from domain.conversions import filters
 from domain.documents.cancel import cancel_documents, reopen_documents
 from domain.documents.delete import delete_document
 from domain.documents.hold import hold_documents
 from domain.documents.saving.save import Saved, save_documents
 from domain.documents.void import void_documents
-from domain.postings.systems import find_documents
+from domain.exchange.postings.systems import find_documents
 from graph import ids, lookups
 from graph.context import Info
 from graph.describe import argument, field

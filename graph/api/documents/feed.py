@@ -5,7 +5,7 @@ from typing import Annotated
 import strawberry
 
 from db.model.codes import EventType
-from domain.feed import FeedPage, read_changes
+from domain.exchange.feed import FeedPage, read_changes
 from graph.context import Info
 from graph.describe import argument, field
 from graph.types.documents.events import DocumentChangePage

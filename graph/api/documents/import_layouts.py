@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import strawberry
 
-from domain.imports.layouts.saved import delete_layout, saved_layouts
+from domain.exchange.imports.layouts.saved import delete_layout, saved_layouts
 from graph.context import Info
 from graph.describe import argument, field
 from graph.types.errors import Answer, UserError, answer, errors_field

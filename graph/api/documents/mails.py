@@ -5,8 +5,9 @@ from typing import Annotated
 
 import strawberry
 
+from domain.batches.control.sending import send_batch_documents
 from domain.documents.saving.save import Saved
-from domain.mail.asking import send_batch_documents, send_documents
+from domain.exchange.mail.asking import send_documents
 from graph import ids
 from graph.api.batches.batches import BatchId, BatchPayload
 from graph.api.documents.documents import DocumentIds, DocumentsPayload

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 import strawberry
 
 from db.model.postings import Posting
-from domain import limits
-from domain.postings.record import record_postings
-from domain.postings.systems import backlogs
+from domain.basics import limits
+from domain.exchange.postings.record import record_postings
+from domain.exchange.postings.systems import backlogs
 from graph import ids
 from graph.api.documents.documents import DocumentsPayload
 from graph.context import Info

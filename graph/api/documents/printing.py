@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import strawberry
 
-from domain.printing.requests import print_batch_documents, print_documents, visible_print
+from domain.rendering.printing.requests import print_batch_documents, print_documents, visible_print
 from graph import ids
 from graph.api.batches.batches import BatchId
 from graph.api.documents.documents import DocumentIds

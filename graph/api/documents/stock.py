@@ -8,9 +8,9 @@ import strawberry
 from db.documents import stock
 from db.documents.stock import PlacedLevel
 from db.model.tidying import tidy
-from domain import checks, limits
+from domain.basics import checks, limits
+from domain.conversions.stock import set_stock
 from domain.documents.saving import inputs
-from domain.setup.stock import set_stock
 from graph.context import Info
 from graph.describe import argument, field, filled, optional
 from graph.types.errors import Answer, UserError, answer, errors_field

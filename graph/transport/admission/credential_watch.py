@@ -10,8 +10,8 @@ import structlog
 from starlette.exceptions import HTTPException
 
 from db.core.errors import DatabaseUnavailable
-from domain.access.caller import Caller
-from domain.access.issuer_keys import IssuerUnavailable
+from domain.foundation.access.caller import Caller
+from domain.foundation.access.issuer_keys import IssuerUnavailable
 from graph.transport.admission.gate import Gate
 from graph.transport.errors import Failure, coded
 

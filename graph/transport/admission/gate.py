@@ -6,8 +6,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 from db.core.slots import Slots
-from domain.access.caller import Caller
-from domain.access.issuer_keys import IssuerUnavailable
+from domain.foundation.access.caller import Caller
+from domain.foundation.access.issuer_keys import IssuerUnavailable
 from graph.transport import limits
 from graph.transport.admission.rate_limit import RateLimit
 from graph.transport.settings import TransportSettings

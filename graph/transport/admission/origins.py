@@ -5,7 +5,7 @@ from starlette.exceptions import HTTPException
 from starlette.websockets import WebSocket
 from strawberry.http.websocket_origin import is_same_origin, normalize_origin
 
-from domain import checks
+from domain.basics import checks
 
 log = structlog.get_logger()
 

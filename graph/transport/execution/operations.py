@@ -9,7 +9,7 @@ from graphql import GraphQLError, OperationType
 from strawberry.execution.is_awaitable import optimized_is_awaitable
 
 from db.core.slots import Slots
-from domain.access.caller import Caller
+from domain.foundation.access.caller import Caller
 from graph.transport import limits
 from graph.transport.errors import InvalidOperation
 from graph.transport.execution.executor import BoundedExecutor

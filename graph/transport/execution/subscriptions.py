@@ -11,7 +11,7 @@ from graphql import ExecutionResult, create_source_event_stream
 from prometheus_client import Gauge
 
 from db.core.slots import Slots
-from domain.access.caller import Caller
+from domain.foundation.access.caller import Caller
 from graph.transport import limits
 from graph.transport.admission.credential_watch import CredentialWatch
 from graph.transport.admission.gate import Gate

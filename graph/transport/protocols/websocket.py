@@ -8,8 +8,8 @@ from starlette.exceptions import HTTPException
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from db.core.errors import DatabaseUnavailable
-from domain.access.caller import Caller
-from domain.errors import Refusal
+from domain.basics.errors import Refusal
+from domain.foundation.access.caller import Caller
 from graph.transport import limits
 from graph.transport.admission.credential_watch import seconds_left
 from graph.transport.admission.gate import Gate, bearer_token

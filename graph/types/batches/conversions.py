@@ -7,10 +7,10 @@ from strawberry.scalars import JSON
 
 from db.model import conversions
 from db.model.codes import ConversionType, OptionType
+from db.model.reports import REPORTS
 from domain.conversions import options, save
 from domain.conversions.actions import registry
 from domain.conversions.usable import is_usable, quantity_pool
-from domain.printing.reports import REPORTS
 from graph.describe import field, filled, given, optional
 from graph.types.filters import Condition, ConditionInput, to_conditions
 

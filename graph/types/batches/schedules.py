@@ -11,9 +11,10 @@ from db.model.codes import Role
 from db.model.setup import Clock
 from db.setup import credentials, schedules, tenants
 from db.setup.schedules import ScheduleRow
-from domain import checks
-from domain.schedules import save, timing
-from domain.schedules.owners import acting_owner
+from domain.basics import checks
+from domain.foundation.setup import timing
+from domain.unattended.schedules import save
+from domain.unattended.schedules.owners import acting_owner
 from graph import lookups
 from graph.context import Info
 from graph.describe import argument, field, given, optional

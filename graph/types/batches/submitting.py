@@ -8,7 +8,7 @@ import strawberry
 from strawberry.scalars import JSON
 
 from db.batches import batch_lists
-from domain import limits
+from domain.basics import limits
 from domain.batches.submit import receipt
 from domain.batches.submit.selection import LinePick, Selection
 from domain.batches.submit.submission import DEFAULT_PRIORITY

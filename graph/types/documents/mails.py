@@ -10,7 +10,7 @@ from db.model.batches import BatchRow
 from db.model.documents import Document as DocumentRow
 from db.outbox import mail_lists, mail_server
 from db.outbox.attempts import DeliveryStatus
-from domain import address_lists
+from domain.basics import address_lists
 from graph import lookups
 from graph.context import Info
 from graph.describe import argument, field

@@ -9,7 +9,7 @@ import strawberry
 from db.model.codes import InvoiceFormat, TaxCategory
 from db.model.setup import CompanyRow
 from db.setup import logos
-from domain.setup.sample_invoice import seller_needs
+from domain.rendering.e_invoices.sample_invoice import seller_needs
 from graph.context import Info
 from graph.describe import field, optional
 

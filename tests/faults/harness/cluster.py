@@ -14,7 +14,7 @@ from cli.embedded import PostgresServer, RedisServer, ServerUrls
 from cli.settings import Settings
 from db.core.signals import open_redis
 from db.migrate import migrate
-from domain.access.tenants import create_tenant
+from domain.unattended.upkeep.tenants import create_tenant
 from tests.faults.harness.processes import Service
 from tests.faults.harness.traps import Traps
 from tests.support.site import environment

@@ -21,9 +21,9 @@ STAGES = {
     "cancel": "domain.batches.control.wind_down",
     "retry": "domain.batches.control.retry",
     "void": "domain.batches.control.voiding",
-    "schedule": "domain.schedules.fire",
-    "webhook's queueing": "domain.webhooks.deliver.queue_deliveries",
-    "webhook's result": "domain.webhooks.deliver._attempt",
+    "schedule": "domain.unattended.schedules.fire",
+    "webhook's queueing": "domain.exchange.webhooks.deliver.queue_deliveries",
+    "webhook's result": "domain.exchange.webhooks.deliver._attempt",
 }
 _WRITE = re.compile(r"\b(insert into|update .+ set)\b")
 

@@ -1,11 +1,11 @@
 """The work that the release left for its successor."""
 
+from domain.webhooks.deliver import deliver_due, queue_deliveries
 from recorder import dated
 
 from cli.settings import Settings
 from domain import slicing
 from domain.batches import converting
-from domain.webhooks.deliver import deliver_due, queue_deliveries
 from tests.support.builders import PRINTING, SCHEDULED_INVOICING, condition, ids, line, pick
 from tests.webhooks.receiver import QUICK, Receiver, create_webhook
 

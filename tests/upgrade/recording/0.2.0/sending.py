@@ -2,13 +2,13 @@
 
 import hashlib
 
-from recorder import dated
-
-from cli.settings import Settings
 from domain.mail.deliver import Mailer, tenants_with_mail
 from domain.outbox.pace import Pace
 from domain.printing.printer import Printer
 from domain.webhooks.deliver import deliver_due, queue_deliveries
+from recorder import dated
+
+from cli.settings import Settings
 from tests.mail.inbox import Inbox
 from tests.mail.steps import mail_of, send
 from tests.postings.steps import post

@@ -1,0 +1,118 @@
+"""Why a record may not become its target. Converting asks before it draws a number, and so does a preview."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import replace
+
+from db.model.codes import Reason
+from db.model.documents import EXACT, NOBODY, Document
+from db.model.kinds import CREDIT_NOTE, INVOICE, traits
+from db.model.sources import Source
+from domain.basics.errors import Fault
+from domain.documents import closing, pricing
+from domain.documents.composing.compose import finished
+from domain.documents.money import total
+from domain.documents.tax_categories import NEEDS_BOTH_VAT_IDS
+from domain.foundation.setup.numbering import unknown_next_number
+from domain.rendering.e_invoices.needs import unmet_needs
+
+SourcedPart = tuple[Source, Document]
+
+
+def dated_before(number: str, own_date: dt.date, date: dt.date) -> Fault | None:
+    if date >= own_date:
+        return None
+    message = (
+        f"{number} is dated {own_date}, so it cannot become a document of {date}. Submit it for a later date."
+    )
+    return Fault(Reason.DATED_BEFORE_SOURCE, message)
+
+
+def of_date(source: Source, date: dt.date) -> Fault | None:
+    if closed := closing.closed_period(source.company, source.issuer.closed_through, date):
+        return replace(closed, message=f"{closed.message} Submit {source.number} for a later date.")
+    return dated_before(source.number, source.date, date) or unknown_next_number(source.target_series, date)
+
+
+def missing_from(document: Document) -> list[str]:
+    """What keeps an invoice or credit note from being a valid one in its format."""
+    missing = []
+    if any(entry.tax_percent is None for entry in (*document.lines, *pricing.shares_of(document))):
+        missing.append("a tax rate on every line, or the company's default tax rate")
+    if any(tax.category in NEEDS_BOTH_VAT_IDS for tax in document.tax_by_rate):
+        parties = {"seller": document.seller or NOBODY, "buyer": document.buyer}
+        missing += [f"the {role}'s VAT id" for role, party in parties.items() if not party.tax_id]
+    return list(dict.fromkeys(missing + unmet_needs(document, document.invoice_format)))
+
+
+def incomplete(source: Source, document: Document) -> Fault | None:
+    if not traits(document.kind).is_booked or not (missing := missing_from(document)):
+        return None
+    title = traits(document.kind).title.lower()
+    message = f"{source.number} cannot become a valid {title}. It needs: {'; '.join(missing)}."
+    return Fault(Reason.INCOMPLETE, message, document_id=source.id)
+
+
+def _beyond_invoice(source: Source, part: Document) -> Fault | None:
+    """Goods are worth more than their invoice if a credit leaves out too much of its discount."""
+    if (source.kind, part.kind) != (INVOICE, CREDIT_NOTE):
+        return None
+    left = EXACT.subtract(source.total, total([each.total for each in source.earlier_parts]))
+    if part.total <= left:
+        return None
+    message = (
+        f"This would credit {part.total} {part.currency}, and only {left} is left of {source.number}. "
+        "Credit more of its discounts too, or all the rest of it."
+    )
+    return Fault(Reason.NEGATIVE_TOTAL, message, document_id=source.id)
+
+
+def _begun_on_another_route(source: Source, part: Document) -> Fault | None:
+    """Each route keeps its own count of what is left of a charge or an allowance."""
+    if not source.adjustments or all(line.convertible == line.pending for line in source.lines):
+        return None
+    message = (
+        f"Part of {source.number} has reached the kind {part.kind} by another route, so its charges and "
+        "allowances would count twice. Convert the rest by that route, or void what it made."
+    )
+    return Fault(Reason.ALREADY_CONVERTED, message, document_id=source.id)
+
+
+def of_part(source: Source, part: Document) -> Fault | None:
+    return incomplete(source, part) or _beyond_invoice(source, part) or _begun_on_another_route(source, part)
+
+
+def checked(parts: Sequence[SourcedPart]) -> tuple[Document, list[Fault]]:
+    """The document that the parts make, and a fault for each source that has to stay out of it."""
+    document = finished(parts)
+    faults = [fault for part in parts if (fault := of_part(*part))]
+    if not faults and len(parts) > 1:
+        faults = [fault for source, _ in parts if (fault := incomplete(source, document))]
+    if not faults and below_zero(parts[0][0], document):
+        faults = [fault for part in parts if (fault := below_zero(*part))] or [
+            _negative(*each) for each in parts
+        ]
+    return document, faults
+
+
+def below_zero(source: Source, document: Document) -> Fault | None:
+    return _negative(source, document) if document.total < 0 and traits(document.kind).is_booked else None
+
+
+def _negative(source: Source, part: Document) -> Fault:
+    named, remedy = source.number, "Correct it, or save money that is owed to the customer as a return."
+    if part.kind == INVOICE and _is_only_discount_left(source):
+        named = f"The rest of {source.number}"
+        remedy = (
+            "Its goods are already invoiced. Void that invoice, or credit it with rebill, and invoice all "
+            "of it again. Or save the discount as a return, and the order as CLOSED."
+        )
+    message = (
+        f"{named} would come to {part.total} {part.currency}, and a total cannot be below zero. {remedy}"
+    )
+    return Fault(Reason.NEGATIVE_TOTAL, message, document_id=source.id)
+
+
+def _is_only_discount_left(source: Source) -> bool:
+    goods = [line for line in source.lines if not line.is_negative]
+    return bool(goods) and all(line.pending <= 0 for line in goods)

@@ -1,0 +1,1 @@
+"""Carrying documents in and out."""

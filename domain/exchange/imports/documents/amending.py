@@ -1,0 +1,96 @@
+"""A field that a file does not have stays as it is stored."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from db.model.codes import TaxCategory
+from db.model.documents import Adjustment, Document, GivenAdjustment, GivenHeader, GivenLine, Line
+from db.model.fields import copier, declared
+from db.model.tidying import tidy
+from domain.documents.money import amount_of, total
+from domain.documents.saving.inputs import BUYER_PREFIX, DocumentInput, LineInput
+from domain.exchange.imports.fields import ATTRIBUTES, Subject
+from domain.exchange.imports.reading.amounts import REASONS
+
+_HEADER = {field.name for field in declared(GivenHeader)} - {"source_updated_at"}
+_LINE = {field.name for field in declared(GivenLine)} - {"number", "item", "unit_price", "amount"}
+_RATE = {"tax_percent", "tax_category"}
+
+_as_given = copier(Adjustment, GivenAdjustment)
+
+
+class Omissions:
+    """The fields that one file does not have."""
+
+    def __init__(self, given: Collection[str]) -> None:
+        absent = [field for field in Subject.DOCUMENTS.fields if field.name not in given]
+        names = [field.argument for field in absent if not field.of_line]
+        self._header = _HEADER.intersection(names)
+        self._buyer = [name.removeprefix(BUYER_PREFIX) for name in names if name.startswith(BUYER_PREFIX)]
+        self._line = _LINE.intersection(field.argument for field in absent if field.of_line)
+        self._attributes = {name.partition(".")[2] for name in given if name.startswith(f"{ATTRIBUTES}.")}
+        amounts = {name.lower().removeprefix("line") for name in given}
+        self._reasons = {reason for part, reason in REASONS.items() if f"{part}amount" in amounts}
+        self._has_rates = not {"taxPercent", "lineTaxCategory", "lineTaxName"}.isdisjoint(given)
+        self._has_taxes = not {"taxamount", "tax1amount", "marketplacetaxamount"}.isdisjoint(amounts)
+        if "lineTaxName" in given:
+            self._line -= _RATE
+        if "statedTotal" in given:  # the total has shown it
+            self._header.discard("prices_include_tax")
+
+    def filled(self, new: DocumentInput, old: Document) -> DocumentInput:
+        new = replace(new, **{name: getattr(old, name) for name in self._header})
+        # Never one customer's details for another.
+        if old.account in (None, new.account, tidy(new.account or "")):
+            new.buyer = replace(new.buyer, **{name: getattr(old.buyer, name) for name in self._buyer})
+        new.attributes = {
+            k: v for k, v in old.attributes.items() if k not in self._attributes
+        } | new.attributes
+        if not (self._has_taxes or self._has_rates):
+            new.taxes = old.taxes
+        new.adjustments = self._adjustments(new, old)
+        new.lines = self._lines(new, old)
+        return new
+
+    def keeps_stale_tax(self, new: DocumentInput, old: Document) -> bool:
+        """A stated amount of tax holds only for the lines that it was worked out on."""
+        is_kept = new.taxes is old.taxes and any(tax.amount for tax in old.taxes)
+        return is_kept and new.stated_total is None and _worth(new.lines, old) != _worth(old.lines, old)
+
+    def _adjustments(self, new: DocumentInput, old: Document) -> tuple[Adjustment, ...]:
+        """In their stored order, which is locked once a part is billed."""
+        fresh = {each.reason: each for each in new.adjustments}
+        found = [
+            fresh.pop(each.reason, None) if each.reason in self._reasons else _as_given(each)
+            for each in old.adjustments
+        ]
+        return (*filter(None, found), *fresh.values())
+
+    def _lines(self, new: DocumentInput, old: Document) -> list[LineInput]:
+        """Rows may have moved, so each takes after a stored line of its item, by number if it can."""
+        by_item: defaultdict[str, dict[int, Line]] = defaultdict(dict)
+        for line in old.lines:
+            by_item[line.item][line.number] = line
+        same = [by_item[tidy(line.item)].pop(line.number, None) for line in new.lines]
+        lines = []
+        for given, stored in zip(new.lines, same, strict=True):
+            others = by_item[tidy(given.item)]
+            if match := stored or (others.pop(next(iter(others))) if others else None):
+                names = self._line - _RATE if new.taxes or _rate_is_derived(match, old) else self._line
+                kept = replace(given, **{name: getattr(match, name) for name in names})
+                kept.stocked = kept.stocked and given.stocked
+                lines.append(kept)
+            else:
+                lines.append(given)
+        return lines
+
+
+def _rate_is_derived(line: Line, document: Document) -> bool:
+    is_untaxed = document.tax_category not in (None, TaxCategory.STANDARD)
+    return bool(document.taxes) or (is_untaxed and line.tax_category is document.tax_category)
+
+
+def _worth(lines: Sequence[GivenLine], document: Document) -> Decimal:
+    return total([amount_of(line, document.currency) for line in lines])

@@ -1,0 +1,61 @@
+"""Files arrive in any order, so an import asks more of a document than a save does."""
+
+import datetime as dt
+from collections.abc import Iterable
+from dataclasses import replace
+
+from db.model.codes import DocumentStatus, Reason
+from db.model.documents import Deletion, Document, UnsavedVersion
+from domain.basics.errors import Fault
+from domain.documents.saving.deletions import stays_deleted
+from domain.documents.saving.editing import Stored
+from domain.documents.saving.validation import Checked
+
+
+class Versions:
+    """What is known of the documents in one slice of a file."""
+
+    def __init__(self, unsaved: Iterable[UnsavedVersion], *, has_shops_time: bool) -> None:
+        self._unsaved = {(each.kind, each.company, each.number, each.date): each for each in unsaved}
+        self._has_shops_time = has_shops_time
+
+    def vet(self, edit: Checked, stored: Stored | None, deletion: Deletion | None) -> Fault | None:
+        """Says why the document is ignored, if it is."""
+        new = edit.document
+        if stored:
+            return _against_stored(edit, stored.document)
+        # A shop's time also moves when an order is only shipped, which is no reason to bring it back.
+        goes_by_content = deletion and self._has_shops_time
+        if goes_by_content and (fault := stays_deleted(replace(new, source_updated_at=None), deletion)):
+            return fault
+        known = self._unsaved.get((new.kind, new.company, new.number, new.date))
+        return _against_unsaved(new, known) if known else None
+
+
+def _is_later(one: dt.datetime | None, other: dt.datetime | None) -> bool:
+    return one is not None and other is not None and one > other
+
+
+def _against_stored(edit: Checked, old: Document) -> Fault | None:
+    cancels = edit.document.status is DocumentStatus.CANCELLED
+    if old.status_as_saved is not DocumentStatus.CANCELLED:
+        edit.keeps_stamp = not cancels  # or a time from before the cancellation would pass for its own
+        return None
+    if cancels or edit.keeps_status or _is_later(edit.document.source_updated_at, old.source_updated_at):
+        return None
+    message = "It stays cancelled until someone reopens it, since nothing shows that this version is newer."
+    return Fault(Reason.SAVE_IGNORED, message, ("status",), old.id)
+
+
+def _against_unsaved(new: Document, known: UnsavedVersion) -> Fault | None:
+    assert known.source_updated_at
+    when = known.source_updated_at.isoformat()
+    if known.is_cancelled and new.status is not DocumentStatus.CANCELLED:
+        if _is_later(new.source_updated_at, known.source_updated_at):
+            return None
+        message = f"An earlier file has cancelled it. To save it, give a source update time after {when}."
+    elif _is_later(known.source_updated_at, new.source_updated_at):
+        message = f"Nothing was saved, since an earlier file had the newer version of {when}."
+    else:
+        return None
+    return Fault(Reason.SAVE_IGNORED, message, ("sourceUpdatedAt",))

@@ -1,0 +1,269 @@
+"""The shops whose order exports are read with no set-up."""
+
+from domain.exchange.imports.fields import NAMED_TAXES
+from domain.exchange.imports.layouts.layout import ANY_OTHER, ShopLayout
+
+_YES_IF_FILLED = {ANY_OTHER: "yes"}
+_POINT = {"decimal_mark": "."}
+
+
+def _statuses(**values: str) -> dict[str, str]:
+    return {value: status for status, listed in values.items() for value in listed.split("|")}
+
+
+def _yes_for(values: str) -> dict[str, str]:
+    return dict.fromkeys(values.split("|"), "yes") | {ANY_OTHER: "no"}
+
+
+SHOPIFY = ShopLayout(
+    name="Shopify",
+    signature=("Name", "Lineitem quantity", "Lineitem price"),
+    columns={
+        "number": "Name",
+        "date": "Created at",
+        "currency": "Currency",
+        "status": "Financial Status",
+        "cancelled": "Cancelled at",
+        "prepaid": "Financial Status",
+        "accountName": "Billing Name|Shipping Name",
+        "accountCity": "Billing City",
+        "accountPostalCode": "Billing Zip",
+        "accountRegion": "Billing Province",
+        "accountCountry": "Billing Country",
+        "accountEmail": "Email",
+        "shippingAmount": "Shipping",
+        "discountAmount": "Discount Amount",  # which includes each Lineitem discount
+        "feeAmount": "Duties",
+        "taxAmount": "Taxes",
+        **{f"tax{n}Name": f"Tax {n} Name" for n in NAMED_TAXES},
+        **{f"tax{n}Amount": f"Tax {n} Value" for n in NAMED_TAXES},
+        "statedTotal": "Total",
+        "refundedAmount": "Refunded Amount",
+        "item": "Lineitem sku",
+        "description": "Lineitem name",
+        "quantity": "Lineitem quantity",
+        "unitPrice": "Lineitem price",
+    },
+    joined={"accountAddress": "Billing Company|Billing Address1|Billing Address2"},
+    meanings={
+        "status": _statuses(
+            CONFIRMED="paid|pending|authorized|partially paid|partially refunded|unpaid|due",
+            CANCELLED="refunded|voided",
+            ON_HOLD="expired",
+        ),
+        "cancelled": _YES_IF_FILLED,
+        "prepaid": _yes_for("paid|partially refunded"),
+    },
+    notation=_POINT,
+    first_row_decides=True,
+)
+
+WOOCOMMERCE = ShopLayout(
+    name="WooCommerce",
+    signature=("Order Number|Order ID", "Order Status", "Item Cost"),
+    columns={
+        "number": "Order Number|Order ID",
+        "date": "Order Date",
+        "sourceUpdatedAt": "Modification Date",
+        "currency": "Currency|Order Currency",
+        "status": "Order Status",
+        "prepaid": "Paid Date",
+        "accountCity": "City (Billing)",
+        "accountPostalCode": "Postcode (Billing)",
+        "accountRegion": "State Code (Billing)",
+        "accountCountry": "Country Code (Billing)",
+        "accountEmail": "Email (Billing)",
+        "shippingAmount": "Order Shipping Amount",
+        "discountAmount": "Cart Discount Amount",
+        "feeAmount": "Order Total Fee",
+        "taxAmount": "Order Total Tax Amount",
+        "statedTotal": "Order Total Amount",
+        "refundedAmount": "Order Refund Amount",
+        "item": "SKU",
+        "description": "Item Name|Product Name|Name",
+        "quantity": "Quantity|Quantity (- Refund)",
+        "unitPrice": "Item Cost",
+    },
+    joined={
+        "accountName": "First Name (Billing)|Last Name (Billing)",
+        "accountAddress": "Company (Billing)|Address 1&2 (Billing)|Address 1 (Billing)|Address 2 (Billing)",
+    },
+    meanings={
+        "status": _statuses(
+            CONFIRMED="processing|completed|wc-processing|wc-completed",
+            DRAFT="pending|pending payment|checkout draft|failed|wc-pending|wc-failed",
+            ON_HOLD="wc-on-hold",
+            CANCELLED="refunded|trash|wc-cancelled|wc-refunded",
+        ),
+        "prepaid": _YES_IF_FILLED,
+    },
+)
+
+ETSY = ShopLayout(
+    name="Etsy",
+    signature=("Sale Date", "Order ID", "Item Name", "Item Total"),
+    columns={
+        "number": "Order ID",
+        "date": "Sale Date",
+        "currency": "Currency",
+        "prepaid": "Date Paid",
+        "accountName": "Ship Name|Buyer",
+        "accountCity": "Ship City",
+        "accountPostalCode": "Ship Zipcode",
+        "accountRegion": "Ship State",
+        "accountCountry": "Ship Country",
+        "shippingAmount": "Order Shipping|Order Delivery",  # which is after any Shipping Discount
+        "discountAmount": "Discount Amount",
+        "taxAmount": "Order Sales Tax",
+        "item": "SKU",
+        "description": "Item Name",
+        "quantity": "Quantity",
+        "unitPrice": "Price",
+    },
+    joined={"accountAddress": "Ship Address1|Ship Address2"},
+    meanings={"prepaid": _YES_IF_FILLED},
+    notation=_POINT | {"date_order": "mdy"},
+)
+
+ETSY_ORDERS = ShopLayout(
+    name="Etsy orders",
+    signature=("Sale Date", "Order ID", "Number of Items", "Order Value"),
+    columns={
+        "number": "Order ID",
+        "date": "Sale Date",
+        "currency": "Currency",
+        "status": "Status",
+        "accountName": "Full Name|Buyer",
+        "accountCity": "Ship City|Delivery City",
+        "accountPostalCode": "Ship Zipcode|Delivery Zipcode",
+        "accountRegion": "Ship State|Delivery State",
+        "accountCountry": "Ship Country|Delivery Country",
+        "shippingAmount": "Shipping|Delivery",
+        "discountAmount": "Discount Amount",
+        "taxAmount": "Sales Tax",
+        "statedTotal": "Order Total",
+        "quantity": "Number of Items",
+        "lineAmount": "Order Value",
+    },
+    joined={"accountAddress": "Street 1|Street 2"},
+    constants={"description": "Items ordered on Etsy", "prepaid": "yes"},
+    meanings={"status": _statuses(CONFIRMED="completed|paid", CANCELLED="refunded")},
+    notation=ETSY.notation,
+    total_hides_tax=True,
+)
+
+AMAZON = ShopLayout(
+    name="Amazon",
+    signature=("amazon-order-id|order-id", "purchase-date", "item-price"),
+    columns={
+        "number": "amazon-order-id|order-id",
+        "date": "purchase-date",
+        "sourceUpdatedAt": "last-updated-date",
+        "currency": "currency",
+        "status": "order-status",
+        "pricesIncludeTax": "currency",
+        "buyerReference": "purchase-order-number",
+        "accountName": "buyer-company-name|buyer-name|recipient-name",
+        "accountCity": "ship-city",
+        "accountPostalCode": "ship-postal-code",
+        "accountRegion": "ship-state",
+        "accountCountry": "ship-country",
+        "accountEmail": "buyer-email",
+        "item": "sku",
+        "description": "product-name",
+        "quantity": "quantity|quantity-purchased|quantity-shipped",
+        "lineAmount": "item-price",
+        "lineCancelled": "item-status",
+        "lineShippingAmount": "shipping-price",
+        "lineFeeAmount": "gift-wrap-price",
+    },
+    joined={
+        "accountAddress": "ship-address-1|ship-address-2|ship-address-3",
+        "lineDiscountAmount": "item-promotion-discount|ship-promotion-discount",
+        "lineTaxAmount": "item-tax|shipping-tax|gift-wrap-tax",
+    },
+    constants={"prepaid": "yes"},
+    meanings={
+        "status": _statuses(
+            CONFIRMED="shipped|shipping|unshipped|partially shipped|invoice unconfirmed",
+            DRAFT="pending|pending availability",
+            CANCELLED="unfulfillable",
+        ),
+        "pricesIncludeTax": {"USD": "no", "CAD": "no", ANY_OTHER: "yes"},
+        "lineCancelled": _yes_for("cancelled|canceled"),
+    },
+)
+
+EBAY = ShopLayout(
+    name="eBay",
+    signature=("Sales Record Number", "Item Title", "Sold For"),
+    columns={
+        "number": "Order Number|Sales Record Number",
+        "date": "Sale Date",
+        "currency": "Sold For",
+        "prepaid": "Paid On Date",
+        "account": "Buyer Username",
+        "accountName": "Buyer Name",
+        "accountCity": "Buyer City",
+        "accountPostalCode": "Buyer Zip|Buyer Postcode",
+        "accountRegion": "Buyer State|Buyer County",
+        "accountCountry": "Buyer Country",
+        "accountEmail": "Buyer Email",
+        "shippingAmount": "Shipping And Handling|Postage And Packaging|Postage And Handling",
+        "taxAmount": "Seller Collected Tax",
+        "marketplaceTaxAmount": "eBay Collected Tax",
+        "statedTotal": "Total Price",
+        "item": "Custom Label",
+        "description": "Item Title",
+        "quantity": "Quantity",
+        "unitPrice": "Sold For",
+    },
+    joined={
+        "accountAddress": "Buyer Address 1|Buyer Address 2",
+        "feeAmount": "Electronic Waste Recycling Fee|Mattress Recycling Fee|Battery Recycling Fee|"
+        "White Goods Disposal Tax|Tire Recycling Fee|Additional Fee|Lumber Fee|Prepaid Wireless Fee|"
+        "Road Improvement And Food Delivery Fee|eBay Collected Charges",
+    },
+    meanings={"prepaid": _YES_IF_FILLED, "accountEmail": {"Invalid Request": ""}},
+    first_row_decides=True,
+)
+
+ODOO = ShopLayout(
+    name="Odoo",
+    signature=("Order Reference", "Order Lines/Unit Price"),
+    columns={
+        "number": "Order Reference",
+        "date": "Order Date|Creation Date",
+        "sourceUpdatedAt": "Last Updated on",
+        "currency": "Currency",
+        "status": "Status",
+        "buyerReference": "Customer Reference",
+        "accountName": "Customer",
+        "accountTaxId": "Customer/Tax ID",
+        "accountCity": "Customer/City",
+        "accountPostalCode": "Customer/Zip",
+        "accountCountry": "Customer/Country",
+        "accountEmail": "Customer/Email",
+        "taxAmount": "Taxes",
+        "statedTotal": "Total",
+        "item": "Order Lines/Product/Internal Reference",
+        "description": "Order Lines/Product|Order Lines/Products|Order Lines/Product/Name|"
+        "Order Lines/Description|Order Lines",
+        "quantity": "Order Lines/Quantity|Order Lines/Ordered Quantity",
+        "unit": "Order Lines/Unit of Measure",
+        "unitPrice": "Order Lines/Unit Price",
+        "discountPercent": "Order Lines/Discount (%)",
+        "lineTaxName": "Order Lines/Taxes",
+    },
+    joined={"accountAddress": "Customer/Street|Customer/Street2"},
+    meanings={
+        "status": _statuses(
+            CONFIRMED="sales order|sale|locked|done",
+            DRAFT="quotation|quotation sent|sent",
+            CANCELLED="cancel",
+        )
+    },
+    notation=_POINT,
+)
+
+SHOPS = (SHOPIFY, WOOCOMMERCE, ETSY, ETSY_ORDERS, AMAZON, EBAY, ODOO)

@@ -1,0 +1,187 @@
+"""Reading the cells of one document, stock level or account into values, or into problems."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar
+
+from db.model.codes import Reason
+from domain.basics.checks import quoted
+from domain.basics.patch import Changes
+from domain.basics.wording import in_words
+from domain.documents.saving.inputs import StockInput
+from domain.exchange.imports.entries import Entry
+from domain.exchange.imports.errors import Problem, UnreadableCell
+from domain.exchange.imports.fields import MOMENT, PRICE, Field, Subject, folded
+from domain.exchange.imports.layouts.layout import Chosen
+from domain.exchange.imports.reading.mapping import FieldMapping
+from domain.exchange.imports.reading.survey import Findings
+from domain.exchange.imports.values.cells import Cell, Row, shown
+from domain.exchange.imports.values.numbers import read_fraction
+
+_REMEMBERED_CELLS = 1_024
+
+T = TypeVar("T")
+Values = dict[str, Any]  # by the name of the input's argument; None where the cell is unreadable
+
+
+class _Source(NamedTuple):
+    position: int  # in a row that holds only the mapped cells
+    argument: str
+    read: Callable[[Cell, str], Any]
+    choice: str
+    field: Field
+    joins: bool
+
+
+def _reader(field: Field, *, is_fraction: bool) -> Callable[[Cell, str], Any]:
+    """A column's numbers and dates repeat, so each is read once."""
+    read = read_fraction if is_fraction else field.format.read
+    return lru_cache(maxsize=_REMEMBERED_CELLS)(read) if field.format.notation else read
+
+
+class _Part:
+    """The columns and constants of a line, or of what is above the lines."""
+
+    def __init__(self, subject: Subject, mapping: FieldMapping, findings: Findings, *, of_line: bool) -> None:
+        self.sources = [
+            _Source(
+                position,
+                field.argument,
+                _reader(field, is_fraction=position in findings.fractions),
+                findings.choices[field.format.notation] if field.format.notation else "",
+                field,
+                column.joins,
+            )
+            for position, column in enumerate(mapping.columns)
+            if (field := column.field).of_line == of_line
+        ]
+        self.constants = {
+            fixed.argument: value
+            for name, value in mapping.constants.items()
+            if (fixed := subject.field(name)) and fixed.of_line == of_line
+        }
+        self.required = [
+            (field.argument, stand_in.argument if stand_in else "", field.name)
+            for field in subject.fields
+            if field.required and field.of_line == of_line
+            for stand_in in [subject.field(field.stand_in or "")]
+        ]
+        arguments = dict.fromkeys([*(source.argument for source in self.sources), *self.constants])
+        self.nested = [argument for argument in arguments if "." in argument]
+
+    def take_nested(self, values: Values) -> Values:
+        """Removes the attributes, or the totals converted elsewhere, and returns them by their own names."""
+        return {name.partition(".")[2]: values.pop(name) for name in self.nested if name in values}
+
+
+class Assembler:
+    """Reads rows of mapped cells, and collects their faults until `entry` is called."""
+
+    def __init__(self, subject: Subject, mapping: FieldMapping, findings: Findings, layout: Chosen) -> None:
+        self.head = _Part(subject, mapping, findings, of_line=False)
+        self.line = _Part(subject, mapping, findings, of_line=True)
+        self.mapping, self.shop = mapping, layout.shop
+        self.faults: list[tuple[int, str, str, Reason]] = []
+        self._subject, self._prefix = subject, layout.options.number_prefix
+        self._headers = {folded(column.field.name): column.header for column in reversed(mapping.columns)}
+        self._first_row_decides = bool(layout.shop and layout.shop.first_row_decides)
+
+    def stock_level(self, rows: list[Row], complete: bool) -> Entry[StockInput]:
+        head, field_rows = self.read_head(rows[:1])
+        # Two amounts may be meant as a sum or as a correction. A file without amounts only lists items.
+        for number, _ in rows[1:] if folded("onHand") in self._headers else ():
+            self.fault(number, "item", f"Row {rows[0][0]} also has this item. Give it once for each branch.")
+        return self.entry(None if self.faults else StockInput(**head), head, rows, field_rows)
+
+    def account(self, rows: list[Row], complete: bool) -> Entry[Changes]:
+        """An empty cell clears its field. An account may come again, as it does in a file of orders."""
+        head, field_rows = self.read_head(rows)
+        cleared = {field.argument: None for field in self._subject.fields if field.name in self.mapping.given}
+        return self.entry(cleared | head, head, rows, field_rows)
+
+    def read_head(self, rows: list[Row]) -> tuple[Values, dict[str, int]]:
+        """Any of the rows may give a field, but those that do must agree."""
+        values: Values = {}
+        field_rows: dict[str, int] = {}
+        for source in self.head.sources:
+            position, argument, read, choice, field, joins = source
+            if argument in values and not joins:
+                continue
+            first: Cell = ""
+            last: Cell = ""
+            kept = None
+            for number, cells in rows:
+                cell = cells[position]
+                if cell == "" or cell == last:
+                    continue
+                last = cell
+                try:
+                    value = read(cell, choice)
+                except UnreadableCell as error:
+                    self.fault(number, field.name, str(error))
+                    last = cell if len(rows) == 1 else " "  # so that each row with this cell is listed
+                    continue
+                # Some shops fill the order's amounts with zeros on all rows but one.
+                if kept is None or (not kept and value and field.format is PRICE):
+                    kept, field_rows[field.name], first = value, number, cell
+                    if self._first_row_decides:
+                        break
+                elif field.format is MOMENT:  # a document has changed when any of its rows has
+                    kept = max(kept, value)
+                elif value != kept and (value or field.format is not PRICE):
+                    earlier = f"{quoted(shown(first))} in row {field_rows[field.name]}"
+                    name = in_words(field.name)
+                    message = f"{quoted(shown(cell))} differs from {earlier}. Its rows share one {name}."
+                    self.fault(number, field.name, message)
+            if last != "":
+                values[argument] = _joined(values[argument], kept, field) if argument in values else kept
+        values = self.head.constants | values
+        if self._prefix and values.get("number"):
+            values["number"] = f"{self._prefix}{values['number']}"
+        self.require(self.head, values, rows[0][0])
+        return values, field_rows
+
+    def read_line(self, number: int, cells: Sequence[Cell]) -> Values:
+        values: Values = {}
+        for position, argument, read, choice, field, joins in self.line.sources:
+            if (cell := cells[position]) != "":
+                try:
+                    value = read(cell, choice)
+                except UnreadableCell as error:
+                    value = None
+                    self.fault(number, field.name, str(error))
+                if argument not in values:
+                    values[argument] = value
+                elif joins:
+                    values[argument] = _joined(values[argument], value, field)
+        return self.line.constants | values if self.line.constants else values
+
+    def require(self, part: _Part, values: Values, row: int) -> None:
+        for argument, stand_in, name in part.required:
+            if argument not in values and stand_in not in values:
+                self.fault(row, name, f"The cell is empty, but {in_words(name)} is required.")
+
+    def fault(self, row: int, field: str, message: str, code: Reason = Reason.INVALID_INPUT) -> None:
+        self.faults.append((row, field, message, code))
+
+    def entry(self, value: T | None, head: Values, rows: list[Row], field_rows: dict[str, int]) -> Entry[T]:
+        name, width = head.get(self._subject.key), len(self.mapping.columns)
+        # What else is wrong in a slipped row only follows from that.
+        slipped = {number: shown(cells[-1]) for number, cells in rows if len(cells) > width}
+        problems = [Problem(number, None, name, message) for number, message in slipped.items()]
+        for row, field, message, code in self.faults:
+            if row not in slipped:
+                problems.append(Problem(row, self._headers.get(folded(field)), name, message, code))
+        self.faults.clear()
+        problems.sort(key=lambda problem: problem.row)
+        return Entry(
+            None if problems else value, name, problems, [row[0] for row in rows], self._headers, field_rows
+        )
+
+
+def _joined(earlier: Any, later: Any, field: Field) -> Any:
+    if earlier is None or later is None:
+        return None
+    if isinstance(earlier, str):
+        return earlier + ("\n" if field.name.endswith("Address") else " ") + later
+    return earlier + later

@@ -1,0 +1,87 @@
+"""Reading a whole file. Every FileRefusal is raised before the first entry is given."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import starmap
+from pathlib import Path
+from typing import Generic, Self, TypeVar
+
+from domain.basics.limits import LINES_IN_DOCUMENT
+from domain.basics.patch import Changes
+from domain.documents.saving.inputs import DocumentInput, StockInput
+from domain.exchange.imports.entries import Entry
+from domain.exchange.imports.fields import Subject
+from domain.exchange.imports.layouts.layout import NO_LAYOUT, NO_SETUP, SavedLayout, Setup
+from domain.exchange.imports.options import ImportOptions
+from domain.exchange.imports.reading.assembler import Assembler
+from domain.exchange.imports.reading.assembling import MAX_DOCUMENT_BYTES, assemble_document
+from domain.exchange.imports.reading.choosing import open_with_layout
+from domain.exchange.imports.reading.mapping import map_fields
+from domain.exchange.imports.reading.rows import keyed, mapped_rows, without_footers
+from domain.exchange.imports.reading.survey import Survey
+from domain.exchange.imports.tables.spill import Spill
+from domain.exchange.imports.values.cells import Row
+
+T = TypeVar("T")
+
+
+class Reading(Generic[T]):
+    """A file's entries in order of first appearance, as often as asked. Close it, or use `with`.
+
+    Making one reads the file to its end, after which the file may be deleted.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        options: ImportOptions,
+        setup: Setup,
+        subject: Subject,
+        assemble: Callable[[Assembler, list[Row], bool], Entry[T]],
+    ) -> None:
+        self._spill, self._subject = Spill(), subject
+        try:
+            with open_with_layout(path, subject, options, setup) as (table, self.layout):
+                self.mapping = mapping = map_fields(table.headers, subject, self.layout, setup)
+                survey = Survey(mapping, self.layout)
+                mapping.require_complete()
+                self.notes, self._headers = list(mapping.notes), table.headers
+                rows = mapped_rows(table, mapping, self.notes)
+                if subject is Subject.DOCUMENTS:
+                    rows = without_footers(rows, mapping, self.notes)
+                self.total = self._spill.fill(keyed(survey.watching(rows), subject, mapping))  # faulty or not
+                findings = survey.findings()
+        except BaseException:
+            self.close()
+            raise
+        self._assemble = partial(assemble, Assembler(subject, mapping, findings, self.layout))
+
+    def as_layout(self, name: str) -> SavedLayout:
+        shop = self.layout.shop
+        options = replace(self.layout.options, layout=shop.name if shop else NO_LAYOUT)
+        return SavedLayout(name, self._subject, list(filter(None, self._headers)), options)
+
+    def __iter__(self) -> Iterator[Entry[T]]:
+        return starmap(self._assemble, self._spill.groups(LINES_IN_DOCUMENT, MAX_DOCUMENT_BYTES))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._spill.close()
+
+
+def read_documents(path: Path, options: ImportOptions, setup: Setup = NO_SETUP) -> Reading[DocumentInput]:
+    return Reading(path, options, setup, Subject.DOCUMENTS, assemble_document)
+
+
+def read_stock(path: Path, options: ImportOptions, setup: Setup = NO_SETUP) -> Reading[StockInput]:
+    return Reading(path, options, setup, Subject.STOCK, Assembler.stock_level)
+
+
+def read_accounts(path: Path, options: ImportOptions, setup: Setup = NO_SETUP) -> Reading[Changes]:
+    return Reading(path, options, setup, Subject.ACCOUNTS, Assembler.account)

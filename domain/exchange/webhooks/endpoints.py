@@ -1,0 +1,163 @@
+"""An admin's management of webhook endpoints."""
+
+import base64
+import datetime as dt
+import re
+import secrets
+from dataclasses import dataclass, replace
+
+import httpx
+
+from db.core.database import Database, Transaction, transactional
+from db.core.paging import Listing
+from db.core.session import Session
+from db.model.activity import Action
+from db.model.codes import Role
+from db.outbox import deliveries, events, webhooks
+from db.outbox.webhooks import WebhookRow
+from db.setup import companies
+from domain.basics import checks, limits
+from domain.basics.errors import invalid, not_found
+from domain.basics.patch import Changes, patched
+from domain.basics.wording import counted
+from domain.exchange.webhooks.addresses import AddressRefused, Networks, is_refused_literal
+from domain.foundation.access.caller import Caller
+from domain.foundation.activity import topics, wording
+from domain.foundation.activity.recording import Author, record, record_saved
+from domain.foundation.setup.versions import check_expected
+
+MOST_WEBHOOKS = 20
+LONGEST_OVERLAP_HOURS = 168
+
+_HOST = re.compile(rb"[A-Za-z0-9_.:-]{1,253}")
+
+
+@dataclass(frozen=True, slots=True)
+class Saved:
+    webhook: WebhookRow
+    secret: str | None = None
+
+
+def list_webhooks(caller: Caller) -> Listing[WebhookRow]:
+    caller.require(Role.ADMIN)
+    return webhooks.of_tenant(caller.tenant_id)
+
+
+async def find_webhook(session: Session, caller: Caller, webhook_id: int) -> WebhookRow | None:
+    caller.require(Role.ADMIN)
+    return await session.first(webhooks.by_id(caller.tenant_id, webhook_id))
+
+
+async def create_webhook(db: Database, caller: Caller, given: Changes, allowed: Networks) -> Saved:
+    caller.require(Role.ADMIN)
+    webhook = _checked(patched(WebhookRow(), given))
+    _check_url(webhook.url, allowed)
+    await _check_company(db, caller, webhook.company)
+    await events.put_in_order(db, caller.tenant_id)  # so that what has happened already is not sent
+    secret = _new_secret()
+    async with db.transaction() as tx:
+        head = await tx.one(events.lock_head(caller.tenant_id))
+        limits.at_most(MOST_WEBHOOKS, await list_webhooks(caller).count(tx) + 1, "webhooks in a tenant")
+        webhook = await tx.one(webhooks.create(caller.tenant_id, webhook, secret, head))
+        record(tx, caller, Action.WEBHOOK_SAVED, topics.ADMINS, f"Created {_named(webhook.id, webhook.url)}.")
+        return Saved(webhook, secret)
+
+
+async def change_webhook(
+    db: Database, caller: Caller, webhook_id: int, changes: Changes, allowed: Networks, expected: Changes
+) -> Saved:
+    caller.require(Role.ADMIN)
+    if changes.get("url") is not None:
+        _check_url(changes["url"], allowed)
+    await _check_company(db, caller, changes.get("company"))
+    async with db.transaction() as tx:
+        before = await _locked(tx, caller, webhook_id)
+        check_expected(before, changes, expected, "This webhook", "expected")
+        webhook = _checked(patched(before, changes))
+        edits = wording.changes(before, webhook)
+        record_saved(tx, caller, Action.WEBHOOK_SAVED, topics.ADMINS, _named(webhook.id, webhook.url), edits)
+        return Saved(await tx.one(webhooks.save(webhook)))
+
+
+@transactional
+async def rotate_secret(tx: Transaction, caller: Caller, webhook_id: int, overlap_hours: int) -> Saved:
+    caller.require(Role.ADMIN)
+    checks.between(overlap_hours, 0, LONGEST_OVERLAP_HOURS, "overlapHours")
+    webhook = await _locked(tx, caller, webhook_id)
+    summary = f"Gave {_named(webhook.id, webhook.url)} a new secret."
+    record(tx, caller, Action.WEBHOOK_SAVED, topics.ADMINS, summary)
+    secret, overlap = _new_secret(), dt.timedelta(hours=overlap_hours)
+    return Saved(await tx.one(webhooks.replace_secret(webhook_id, secret, overlap)), secret)
+
+
+@transactional
+async def delete_webhook(tx: Transaction, caller: Caller, webhook_id: int) -> None:
+    webhook = await _locked(tx, caller, webhook_id)
+    await tx.run(webhooks.delete(webhook_id))
+    record(tx, caller, Action.WEBHOOK_DELETED, topics.ADMINS, f"Deleted {_named(webhook.id, webhook.url)}.")
+
+
+@transactional
+async def redeliver(tx: Transaction, caller: Caller, webhook_id: int, delivery_id: int | None) -> int:
+    webhook = await _locked(tx, caller, webhook_id)
+    count = await tx.one(deliveries.restart(webhook_id, delivery_id))
+    if delivery_id is not None and not count:
+        raise not_found("This delivery", "deliveryId")
+    await tx.run(webhooks.end_throttling(webhook_id))
+    summary = f"Had {counted(count, 'message')} sent again to {_named(webhook.id, webhook.url)}."
+    record(tx, caller, Action.WEBHOOK_REDELIVERED, topics.ADMINS, summary)
+    return count
+
+
+async def switch_off(db: Database, webhook_id: int, url: str) -> None:
+    async with db.transaction() as tx:
+        if tenant_id := await tx.first(webhooks.switch_off(webhook_id, url)):
+            summary = f"Switched off {_named(webhook_id, url)}, since its receiver answered that it is gone."
+            record(tx, Author(tenant_id), Action.WEBHOOK_SAVED, topics.ADMINS, summary)
+
+
+def _named(webhook_id: int, url: str) -> str:
+    """By its host alone, since the rest of an address may be a secret of its receiver."""
+    return f"webhook {webhook_id} at {httpx.URL(url).host}"
+
+
+async def _locked(tx: Transaction, caller: Caller, webhook_id: int) -> WebhookRow:
+    caller.require(Role.ADMIN)
+    webhook = await tx.first(webhooks.by_id(caller.tenant_id, webhook_id, lock=True))
+    if webhook is None:
+        raise not_found("This webhook", "webhookId")
+    return webhook
+
+
+def _new_secret() -> str:
+    return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+
+
+def _checked(webhook: WebhookRow) -> WebhookRow:
+    if not webhook.event_types:
+        raise invalid("A webhook needs at least one event type.", "input", "eventTypes")
+    label = checks.text(webhook.label, "input", "label", longest=checks.LABEL_LENGTH)
+    return replace(webhook, label=label, event_types=tuple(dict.fromkeys(webhook.event_types)))
+
+
+async def _check_company(session: Session, caller: Caller, code: str | None) -> None:
+    if code is not None and code not in [c.code for c in await session.all(companies.visible(caller.reach))]:
+        raise not_found(f"The company {checks.quoted(code)}", "input", "company")
+
+
+def _check_url(text: str, allowed: Networks) -> None:
+    checks.code(text, "input", "url", longest=2_000)
+    try:
+        url = httpx.URL(text)
+        has_port = url.port is None or 0 < url.port < 2**16
+        is_valid = has_port and url.scheme in ("http", "https") and _HOST.fullmatch(url.raw_host)
+    except (httpx.InvalidURL, ValueError):
+        is_valid = False
+    if not is_valid:
+        raise invalid(
+            "url must be a whole http or https URL, such as https://example.com/hook.", "input", "url"
+        )
+    if url.userinfo:
+        raise invalid("url must hold no user name or password. Check the signature instead.", "input", "url")
+    if is_refused_literal(url.raw_host, allowed):  # a name is checked each time that it is looked up
+        raise invalid(str(AddressRefused()), "input", "url")

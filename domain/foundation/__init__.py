@@ -1,0 +1,1 @@
+"""What every use case stands on: access, activity, set-up and the outbox."""

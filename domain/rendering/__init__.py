@@ -1,0 +1,1 @@
+"""Turning a Document into a file."""

@@ -1,0 +1,178 @@
+"""The XML inside Factur-X: a Cross Industry Invoice in the EN 16931 profile. Its schema fixes the order."""
+
+from decimal import Decimal
+from functools import partial
+
+from db.model.codes import InvoiceFormat, TaxCategory
+from db.model.documents import EXACT, Document, Line, Party, Seller
+from domain.basics import address_lists
+from domain.basics.wording import plain
+from domain.documents.money import total
+from domain.rendering.e_invoices import content, identifiers
+from domain.rendering.e_invoices.content import AllowanceOrCharge
+from domain.rendering.e_invoices.markup import Element, Vocabulary, money, place_for_lines, serialised
+
+_SCHEMAS = "urn:un:unece:uncefact:data:standard"
+_INVOICE = f"{_SCHEMAS}:CrossIndustryInvoice:100"
+_YYYYMMDD = {"format": "102"}
+
+_CII = Vocabulary(
+    rsm=_INVOICE,
+    ram=f"{_SCHEMAS}:ReusableAggregateBusinessInformationEntity:100",
+    qdt=f"{_SCHEMAS}:QualifiedDataType:100",
+    udt=f"{_SCHEMAS}:UnqualifiedDataType:100",
+)
+group, put = _CII.group, _CII.put
+
+
+def write(document: Document) -> bytes:
+    """Of a document that is fit for Factur-X."""
+    root = _CII.root(_INVOICE, "CrossIndustryInvoice", "rsm")
+    profile = "rsm:ExchangedDocumentContext/ram:GuidelineSpecifiedDocumentContextParameter/ram:ID"
+    put(root, profile, "urn:cen.eu:en16931:2017")
+    head = group(root, "rsm:ExchangedDocument")
+    put(head, "ram:ID", document.number)
+    put(head, "ram:TypeCode", content.TYPE_CODES[document.kind])
+    _day(head, "ram:IssueDateTime/udt:DateTimeString", document.date)
+    put(head, "ram:IncludedNote/ram:Content", content.note(document))
+    trade = group(root, "rsm:SupplyChainTradeTransaction")
+    place_for_lines(trade)
+    _agreement(group(trade, "ram:ApplicableHeaderTradeAgreement"), document)
+    _delivery(group(trade, "ram:ApplicableHeaderTradeDelivery"), document)
+    _settlement(group(trade, "ram:ApplicableHeaderTradeSettlement"), document)
+    return serialised(root, document.lines, partial(_line, document))
+
+
+def _day(parent: Element, path: str, day: object) -> None:
+    put(parent, path, str(day or "").replace("-", ""), _YYYYMMDD)
+
+
+def _line(document: Document, parent: Element, line: Line) -> None:
+    element, item = group(parent, "ram:IncludedSupplyChainTradeLineItem"), content.item(document, line)
+    head = group(element, "ram:AssociatedDocumentLineDocument")
+    put(head, "ram:LineID", str(line.number))
+    put(head, "ram:IncludedNote/ram:Content", item.note)
+    goods = group(element, "ram:SpecifiedTradeProduct")
+    put(goods, "ram:SellerAssignedID", line.item)
+    put(goods, "ram:Name", item.name)
+    prices = group(element, "ram:SpecifiedLineTradeAgreement")
+    if item.gross_price is not None:
+        gross = group(prices, "ram:GrossPriceProductTradePrice")
+        put(gross, "ram:ChargeAmount", plain(item.gross_price))
+        discount = group(gross, "ram:AppliedTradeAllowanceCharge")
+        put(discount, "ram:ChargeIndicator/udt:Indicator", "false")
+        put(discount, "ram:ActualAmount", plain(EXACT.subtract(item.gross_price, item.net_price)))
+    put(prices, "ram:NetPriceProductTradePrice/ram:ChargeAmount", plain(item.net_price))
+    put(element, "ram:SpecifiedLineTradeDelivery/ram:BilledQuantity", item.quantity, {"unitCode": item.unit})
+    settlement = group(element, "ram:SpecifiedLineTradeSettlement")
+    _category(group(settlement, "ram:ApplicableTradeTax"), *content.category_and_percent(document, line.rate))
+    put(settlement, "ram:SpecifiedTradeSettlementLineMonetarySummation/ram:LineTotalAmount", money(line.net))
+
+
+def _category(element: Element, code: str, percent: str | None) -> None:
+    put(element, "ram:TypeCode", "VAT")
+    put(element, "ram:CategoryCode", code)
+    put(element, "ram:RateApplicablePercent", percent)
+
+
+def _agreement(element: Element, document: Document) -> None:
+    put(element, "ram:BuyerReference", content.buyer_reference(document))
+    _seller(group(element, "ram:SellerTradeParty"), document, document.seller or Seller())
+    buyer = group(element, "ram:BuyerTradeParty")
+    put(buyer, "ram:Name", document.buyer.name)
+    _whereabouts(buyer, document, document.buyer)
+    put(element, "ram:SellerOrderReferencedDocument/ram:IssuerAssignedID", content.sales_order(document))
+
+
+def _seller(element: Element, document: Document, seller: Seller) -> None:
+    put(element, "ram:ID", content.other_seller_id(document, seller))
+    put(element, "ram:Name", seller.name)
+    put(element, "ram:Description", seller.footer)
+    if own := identifiers.registration(seller):
+        put(element, "ram:SpecifiedLegalOrganization/ram:ID", own.value, own.attributes)
+    if content.has_contact(seller):
+        contact = group(element, "ram:DefinedTradeContact")
+        put(contact, "ram:PersonName", seller.contact_name)
+        put(contact, "ram:TelephoneUniversalCommunication/ram:CompleteNumber", seller.phone)
+        put(contact, "ram:EmailURIUniversalCommunication/ram:URIID", address_lists.first(seller.email))
+    _whereabouts(element, document, seller)
+
+
+def _whereabouts(element: Element, document: Document, party: Party) -> None:
+    _address(element, party)
+    if address := identifiers.electronic_address(party, InvoiceFormat.FACTUR_X):
+        put(element, "ram:URIUniversalCommunication/ram:URIID", address.value, address.attributes)
+    put(element, "ram:SpecifiedTaxRegistration/ram:ID", content.vat_id(document, party), {"schemeID": "VA"})
+
+
+def _address(parent: Element, party: Party) -> None:
+    element, (first, second, rest) = group(parent, "ram:PostalTradeAddress"), content.street_lines(party)
+    put(element, "ram:PostcodeCode", party.postal_code)
+    put(element, "ram:LineOne", first)
+    put(element, "ram:LineTwo", second)
+    put(element, "ram:LineThree", rest)
+    put(element, "ram:CityName", party.city)
+    put(element, "ram:CountryID", content.country(party))
+    put(element, "ram:CountrySubDivisionName", party.region)
+
+
+def _delivery(element: Element, document: Document) -> None:
+    if content.has_category(document, TaxCategory.INTRA_COMMUNITY):
+        _address(group(element, "ram:ShipToTradeParty"), document.buyer)
+    delivered = "ram:ActualDeliverySupplyChainEvent/ram:OccurrenceDateTime/udt:DateTimeString"
+    _day(element, delivered, content.delivery_day(document))
+
+
+def _settlement(element: Element, document: Document) -> None:
+    iban, at_home = content.account_to_pay(document), content.tax_at_home(document)
+    put(element, "ram:PaymentReference", iban and document.number)
+    put(element, "ram:TaxCurrencyCode", at_home[0] if at_home else None)
+    put(element, "ram:InvoiceCurrencyCode", document.currency)
+    if iban and document.seller:
+        means = group(element, "ram:SpecifiedTradeSettlementPaymentMeans")
+        put(means, "ram:TypeCode", content.means_of_transfer(document))
+        put(means, "ram:PayeePartyCreditorFinancialAccount/ram:IBANID", iban)
+        put(means, "ram:PayeeSpecifiedCreditorFinancialInstitution/ram:BICID", document.seller.bic)
+    _taxes(element, document)
+    adjustments = list(content.allowances_and_charges(document))
+    for each in adjustments:
+        own = group(element, "ram:SpecifiedTradeAllowanceCharge")
+        put(own, "ram:ChargeIndicator/udt:Indicator", "true" if each.is_charge else "false")
+        put(own, "ram:ActualAmount", money(each.amount))
+        put(own, "ram:Reason", each.reason)
+        _category(group(own, "ram:CategoryTradeTax"), *content.category_and_percent(document, each.rate))
+    _day(element, "ram:SpecifiedTradePaymentTerms/ram:DueDateDateTime/udt:DateTimeString", document.due_date)
+    _totals(group(element, "ram:SpecifiedTradeSettlementHeaderMonetarySummation"), document, adjustments)
+    if number := content.credited_invoice(document):
+        invoice = group(element, "ram:InvoiceReferencedDocument")
+        put(invoice, "ram:IssuerAssignedID", number)
+        _day(invoice, "ram:FormattedIssueDateTime/qdt:DateTimeString", document.source_date)
+
+
+def _taxes(parent: Element, document: Document) -> None:
+    for tax in document.tax_by_rate:
+        row = group(parent, "ram:ApplicableTradeTax")
+        put(row, "ram:CalculatedAmount", money(tax.tax_amount))
+        put(row, "ram:TypeCode", "VAT")
+        put(row, "ram:ExemptionReason", content.exemption(document, tax.category))
+        put(row, "ram:BasisAmount", money(tax.net_amount))
+        put(row, "ram:CategoryCode", content.CATEGORY_CODES[tax.category])
+        put(row, "ram:RateApplicablePercent", plain(tax.percent))
+
+
+def _totals(element: Element, document: Document, adjustments: list[AllowanceOrCharge]) -> None:
+    def amount(path: str, value: Decimal | None, currency: str | None = None) -> None:
+        if value is not None:
+            put(element, path, money(value), {"currencyID": currency} if currency else None)
+
+    amount("ram:LineTotalAmount", total([line.net for line in document.lines]))
+    amount("ram:ChargeTotalAmount", content.sum_of(adjustments, charges=True))
+    amount("ram:AllowanceTotalAmount", content.sum_of(adjustments, charges=False))
+    amount("ram:TaxBasisTotalAmount", document.net)
+    amount("ram:TaxTotalAmount", document.tax, document.currency)
+    if at_home := content.tax_at_home(document):
+        amount("ram:TaxTotalAmount", at_home[1], at_home[0])
+    amount("ram:RoundingAmount", document.rounding or None)
+    amount("ram:GrandTotalAmount", document.total)
+    amount("ram:TotalPrepaidAmount", document.paid_amount or None)
+    amount("ram:DuePayableAmount", document.due_amount)

@@ -1,0 +1,46 @@
+"""The seller and the buyer, as a page shows them."""
+
+import re
+from dataclasses import replace
+
+from db.model.documents import Document, Party, Seller
+from db.model.kinds import traits
+from domain.rendering.printing.wording.language import Language
+from domain.rendering.printing.wording.payment import bank_details
+
+_CITY_BEFORE_POSTAL_CODE = {"AU", "CA", "GB", "IE", "IN", "JP", "KR", "NZ", "SG", "TH", "US", "XI", "ZA"}
+_VAT_ID = re.compile(r"[A-Za-z]{2}")  # It starts with its country.
+
+
+def parties(
+    document: Document, company: Seller, language: Language, *, with_bank: bool
+) -> list[dict[str, str]]:
+    is_bought = traits(document.kind).is_bought
+    own = {"Registration": company.registration_id, "Contact": company.contact_name, "Phone": company.phone}
+    if with_bank and not is_bought:
+        own |= bank_details(company)
+    blocks = [
+        _block(replace(company, name=company.name or document.company), own, language),
+        _block(document.buyer, {}, language),
+    ]
+    seller, buyer = reversed(blocks) if is_bought else blocks
+    return [seller | {"role": language.say("Seller")}, buyer | {"role": language.say("Buyer")}]
+
+
+def _block(party: Party, more: dict[str, str | None], language: Language) -> dict[str, str]:
+    tax_label = "VAT ID" if _VAT_ID.match(party.tax_id or "") else "Tax ID"
+    labelled = {tax_label: party.tax_id, **more, "E-mail": party.email, "E-invoice address": party.endpoint}
+    details = [
+        *(party.address or "").splitlines(),
+        *_place(party),
+        party.country and language.country(party.country),
+        *(language.labelled(label, value) for label, value in labelled.items() if value),
+    ]
+    return {"name": party.name or "", "details": "\n".join(filter(None, details))}
+
+
+def _place(party: Party) -> list[str | None]:
+    if party.country in _CITY_BEFORE_POSTAL_CODE:
+        town = ", ".join(filter(None, [party.city, party.region]))
+        return [" ".join(filter(None, [town, party.postal_code]))]
+    return [" ".join(filter(None, [party.postal_code, party.city])), party.region]

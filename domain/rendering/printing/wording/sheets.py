@@ -1,0 +1,78 @@
+"""What a report says about a document, as plain text for the template to arrange."""
+
+from typing import Any
+
+from db.model import reports
+from db.model.codes import NOT_ISSUED
+from db.model.documents import Document, Seller
+from db.model.kinds import CREDIT_NOTE, INVOICE, traits
+from domain.rendering.printing.wording.language import Language, language_of
+from domain.rendering.printing.wording.line_table import line_table
+from domain.rendering.printing.wording.parties import parties
+from domain.rendering.printing.wording.payment import payment
+from domain.rendering.printing.wording.summary import summary
+
+Sheet = dict[str, Any]  # JSON, as template/report.typ reads it.
+
+_FOOTER_LINES = 6
+
+
+def compose(report: str, document: Document) -> Sheet:
+    language, company = language_of(document.language), document.seller or Seller()
+    priced, is_marked = report == reports.INVOICE, document.status in NOT_ISSUED
+    how_to_pay = payment(document, company, language) if priced and not is_marked else None
+    return {
+        "language": language.code,
+        "title": language.say(traits(document.kind).title),
+        "number": document.number,
+        "mark": language.say(document.status) if is_marked else None,
+        "parties": parties(document, company, language, with_bank=priced and how_to_pay is None),
+        "facts": _given(
+            _dates(document, language, priced=priced) | _references(document, language), language
+        ),
+        "notes": _given({"Reason": document.credit_reason, "Note": document.note}, language),
+        **line_table(document, language, priced=priced),
+        "summary": summary(document, language) if priced else None,
+        "payment": how_to_pay,
+        "footer": _footer(company.footer or ""),
+        "page_label": language.say("Page {page} of {count}"),
+    }
+
+
+def _given(values: dict[str, str | None], language: Language) -> list[list[str]]:
+    return [[language.say(label), value] for label, value in values.items() if value]
+
+
+def _dates(document: Document, language: Language, *, priced: bool) -> dict[str, str | None]:
+    dates: dict[str, str | None] = {"Date": language.day(document.date)}
+    if document.delivery_date:
+        dates["Delivery date"] = language.day(document.delivery_date)
+    is_payable = priced and not document.prepaid and not traits(document.kind).is_credit
+    if is_payable and document.due_date:
+        dates |= {"Due date": language.day(document.due_date), "Payment terms": _terms(document, language)}
+    return dates
+
+
+def _terms(document: Document, language: Language) -> str:
+    count = document.payment_days
+    if not count:
+        return language.say("End of month" if document.due_at_month_end else "Due at once")
+    days = language.say("1 day" if count == 1 else "{days} days").format(days=count)
+    return language.say("{days}, end of month").format(days=days) if document.due_at_month_end else days
+
+
+def _references(document: Document, language: Language) -> dict[str, str | None]:
+    sources = {(line.source_document_kind, line.source_document_number) for line in document.lines}
+    kind, number = sources.pop() if len(sources) == 1 else (None, None)
+    source = {"Based on": number}
+    if document.kind == CREDIT_NOTE and kind == INVOICE:
+        date = document.source_date
+        source = {"Credited invoice": number, "Invoice date": language.day(date) if date else None}
+    own = {"Buyer’s reference": document.buyer_reference, "Account": document.account}
+    return source | own | {"Branch": document.branch}
+
+
+def _footer(text: str) -> str:
+    """It stands on every page, so it must leave room for the page."""
+    lines = [line for line in text.splitlines() if line.strip()]
+    return ("\n" if len(lines) <= _FOOTER_LINES else " · ").join(lines)

@@ -1,0 +1,82 @@
+"""What stands below the lines: the tax breakdown, the totals, and what the law wants said about tax."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any
+
+from db.model.codes import TaxCategory
+from db.model.documents import Document
+from db.model.kinds import traits
+from domain.documents.money import tax_in_company_currency
+from domain.documents.tax_categories import exemption_reason
+from domain.rendering.printing.wording.language import Language
+
+_FOOTNOTE_MARKS = "¹²³⁴⁵"  # one for each category that has a legal wording
+
+
+def summary(document: Document, language: Language) -> dict[str, Any]:
+    currency, write_rate = document.currency, rate_writer(document, language)
+    return {
+        "headings": [language.say(heading) for heading in ("Tax rate", "Net", "Tax")],
+        "taxes": [
+            [
+                " ".join(filter(None, [*(tax.name or "").split(), write_rate(tax.percent, tax.category)])),
+                language.money(tax.net_amount, currency),
+                language.money(tax.tax_amount, currency),
+            ]
+            for tax in document.tax_by_rate
+        ],
+        "totals": [
+            [label, language.money(amount, currency)] for label, amount in _totals(document, language)
+        ],
+        "remarks": "\n".join(_remarks(document, language)),
+    }
+
+
+def rate_writer(document: Document, language: Language) -> Callable[[Decimal, TaxCategory], str]:
+    """Writes a rate with the mark of its category's legal wording."""
+    marks = _footnotes(document)
+    return lambda percent, category: (
+        language.percent(percent) + marks.get(exemption_reason(document, category) or "", "")
+    )
+
+
+def _footnotes(document: Document) -> dict[str, str]:
+    reasons = (exemption_reason(document, tax.category) for tax in document.tax_by_rate)
+    return dict(zip(dict.fromkeys(filter(None, reasons)), _FOOTNOTE_MARKS, strict=False))
+
+
+def _totals(document: Document, language: Language) -> list[tuple[str, Decimal]]:
+    say, currency = language.say, document.currency
+    rows = [
+        (say("Net total"), document.net),
+        (say("Tax total"), document.tax),
+        (f"{say('Total')} {currency}", document.total),
+    ]
+    if document.rounding:
+        rows.append((say("Rounding"), document.rounding))
+    if document.prepaid:
+        rows.append((say("Paid"), document.paid_amount))
+    is_credit = traits(document.kind).is_credit
+    if document.rounding or document.prepaid or is_credit:
+        rows.append(
+            (f"{say('Amount credited' if is_credit else 'Amount due')} {currency}", document.due_amount)
+        )
+    return rows
+
+
+def _remarks(document: Document, language: Language) -> list[str]:
+    remarks = [f"{mark} {language.say(reason)}" for reason, mark in _footnotes(document).items()]
+    if not remarks and document.tax_exemption_reason:
+        remarks.append(document.tax_exemption_reason)
+    if document.prices_include_tax:
+        remarks.append(language.say("Prices include tax."))
+    home, tax = document.seller and document.seller.currency, tax_in_company_currency(document)
+    if home and tax is not None and document.exchange_rate:
+        label = language.say("Tax in {currency}").format(currency=home)
+        rate = f"1 {document.currency} = {language.figure(document.exchange_rate)} {home}"
+        remarks += [
+            language.labelled(label, language.money(tax, home)),
+            language.labelled("Exchange rate", rate),
+        ]
+    return remarks

@@ -1,0 +1,1 @@
+"""What starts work by itself, and keeps an installation going."""

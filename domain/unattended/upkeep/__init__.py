@@ -1,0 +1,1 @@
+"""The duties of a worker and of the server's operator."""
