@@ -6,7 +6,7 @@ from db.core.statement import Statement, sql
 from db.model.documents import Credited
 
 # Of a credit note's line (c) and its invoice's line (l): it gives back more for a unit than that line asks.
-# The allowance of one minor unit is for rounding.
+# One minor unit is for rounding. The audit needs this in SQL, so a test holds the price to `money.worth`.
 IS_DEARER = """c.exact_amount - power(10.0, -scale(l.net)) > c.quantity / l.quantity
     * coalesce(l.amount, l.quantity * l.unit_price * (100 - l.discount_percent) / 100)"""
 

@@ -17,14 +17,16 @@ from db.model.fields import (
     Days,
     Email,
     Endpoint,
+    Form,
     Json,
     Language,
     Ordinal,
     Percent,
     Quantity,
+    declared,
 )
 
-ZERO = Decimal(0)
+ZERO, HUNDRED = Decimal(0), Decimal(100)
 MILLIONTH = Decimal("0.000001")  # the finest step of a quantity or a price
 # So wide that no product or sum of accepted inputs is rounded. Only `quantize` rounds, half away from zero.
 EXACT = Context(prec=100, rounding=ROUND_HALF_UP)
@@ -88,7 +90,15 @@ class GivenLine(Taxed):
 
     @property
     def is_negative(self) -> bool:
-        return (self.amount or self.unit_price) < 0
+        return (self.amount or self.unit_price or 0) < 0
+
+
+RATE_FIELDS = frozenset(Taxed.__annotations__)
+MONEY_FIELDS = tuple(each.name for each in declared(GivenLine) if each.form is Decimal)  # they carry its sign
+# All but the quantity that decides what a line is billed for.
+PRICE_FIELDS = tuple(
+    each.name for each in declared(GivenLine) if each.form in (Decimal, Form.PERCENT, TaxCategory)
+)
 
 
 @dataclass(slots=True)

@@ -5,11 +5,12 @@ from decimal import Decimal
 from functools import reduce
 from itertools import accumulate
 
-from db.model.documents import EXACT, ZERO, Document, GivenLine
+from db.model.documents import EXACT, HUNDRED, MILLIONTH, ZERO, Document, GivenLine
 from domain.basics.currencies import MINOR_UNITS
 
 # A third has no exact decimal. It is kept to 30 places, and a sum is read to 20, so that thirds add up.
 _KEPT, _READ = Decimal("1e-30"), Decimal("1e-20")
+_ONE = Decimal(1)
 
 
 def rounded(amount: Decimal, currency: str) -> Decimal:
@@ -31,12 +32,24 @@ def fraction_of(amount: Decimal, part: Decimal, whole: Decimal) -> Decimal:
     return exact if exact == (kept := EXACT.quantize(exact, _KEPT)) else kept
 
 
+def at_price(line: GivenLine, quantity: Decimal, unit_price: Decimal) -> Decimal:
+    """What so much of the line costs at a unit price, unrounded. This is the only formula for a price."""
+    gross = EXACT.multiply(quantity, unit_price)
+    return percent_of(gross, HUNDRED - line.discount_percent) if line.discount_percent else gross
+
+
+def price_for(line: GivenLine, amount: Decimal) -> Decimal:
+    """The unit price at which the line comes to the amount. If it is free at any, the amount a unit."""
+    fixed = at_price(line, line.quantity, ZERO)
+    paid_for = EXACT.subtract(at_price(line, line.quantity, _ONE), fixed) or line.quantity
+    return EXACT.quantize(fraction_of(EXACT.subtract(amount, fixed), _ONE, paid_for), MILLIONTH)
+
+
 def worth(line: GivenLine, quantity: Decimal) -> Decimal:
     """Of so much of the line, unrounded."""
-    if line.amount is not None:
-        return fraction_of(line.amount, quantity, line.quantity)
-    gross = EXACT.multiply(quantity, line.unit_price)
-    return percent_of(gross, 100 - line.discount_percent) if line.discount_percent else gross
+    if line.amount is None:
+        return at_price(line, quantity, line.unit_price)
+    return fraction_of(line.amount, quantity, line.quantity)
 
 
 def amount_of(line: GivenLine, currency: str) -> Decimal:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from db.model.codes import TaxCategory
-from db.model.documents import EXACT, ZERO, Adjustment, Document, DocumentTax, Line, Rate, Share, Tax
+from db.model.documents import EXACT, HUNDRED, ZERO, Adjustment, Document, DocumentTax, Line, Rate, Share, Tax
 from domain.documents.money import amount_of, fraction_of, percent_of, rounded, share_out, total
 from domain.documents.tax_categories import ShownRate, shown
 
@@ -14,7 +14,7 @@ AmountsByRate = dict[Rate, Decimal]
 Taxes = Mapping[ShownRate, Sequence[Decimal]]  # one amount a rate, or one for each of a document's own taxes
 
 _NONE_AGREED: Taxes = {}
-_HUNDRED, _HUNDREDTH = Decimal(100), Decimal("0.01")
+_HUNDREDTH = Decimal("0.01")
 
 
 def by_rate(amounts: Iterable[tuple[Rate, Decimal]]) -> AmountsByRate:
@@ -70,7 +70,7 @@ def taxes_on(amount: Decimal, taxes: Sequence[DocumentTax], document: Document) 
     percents = [tax.percent or ZERO for tax in taxes if tax.amount is None]
     if document.prices_include_tax:
         gross = EXACT.subtract(amount, total([tax.amount or ZERO for tax in taxes]))
-        net = rounded(fraction_of(gross, _HUNDRED, _HUNDRED + total(percents)), currency)
+        net = rounded(fraction_of(gross, HUNDRED, HUNDRED + total(percents)), currency)
         computed = iter(share_out(EXACT.subtract(gross, net), percents, currency))
     else:
         computed = (tax_added(amount, percent, currency) for percent in percents)
@@ -112,7 +112,7 @@ def _share_net(net: Decimal, entries: Sequence[Line | Share], percent: Decimal, 
     """Gross amounts that nearly cancel out say nothing of the rate, so deductions go by the percent."""
     if goods := [entry for entry in entries if entry.net > 0]:
         for entry in (entry for entry in entries if entry.net <= 0):
-            entry.net = rounded(fraction_of(entry.net, _HUNDRED, _HUNDRED + max(percent, ZERO)), currency)
+            entry.net = rounded(fraction_of(entry.net, HUNDRED, HUNDRED + max(percent, ZERO)), currency)
             net = EXACT.subtract(net, entry.net)
         entries = goods
     for entry, own in zip(entries, share_out(net, [entry.net for entry in entries], currency), strict=True):
@@ -122,7 +122,7 @@ def _share_net(net: Decimal, entries: Sequence[Line | Share], percent: Decimal, 
 def _row(tax: DocumentTax, category: TaxCategory, net: Decimal, amount: Decimal) -> Tax:
     percent = tax.percent
     if percent is None:
-        percent = EXACT.quantize(fraction_of(_HUNDRED, amount, net), _HUNDREDTH) if net else ZERO
+        percent = EXACT.quantize(fraction_of(HUNDRED, amount, net), _HUNDREDTH) if net else ZERO
     if category is TaxCategory.STANDARD and not percent and not amount:
         category = TaxCategory.ZERO_RATED
     return Tax(percent, net, amount, category, tax.name)

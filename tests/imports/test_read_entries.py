@@ -9,10 +9,11 @@ from db.model.codes import DocumentStatus, Reason
 from db.model.documents import GivenHeader, GivenLine
 from db.model.fields import declared
 from domain.basics.errors import Fault
-from domain.documents.saving.inputs import DocumentInput, Elsewhere, LineInput, StockInput
+from domain.documents.saving.inputs import DocumentInput, Elsewhere, StockInput
 from domain.exchange.imports.fields import Subject
 from domain.exchange.imports.options import ImportOptions
 from domain.exchange.imports.preview import preview_file
+from domain.exchange.imports.reading.figures import FileLine
 from domain.exchange.imports.reading.reader import read_documents, read_stock
 
 LINE = {"date": "2026-03-14", "quantity": "1", "unitPrice": "2.5"}
@@ -34,7 +35,7 @@ def test_the_columns_reach_the_input(files):
     header += "convertedElsewhere.pendingInvoiceQuantity,convertedElsewhere.pendingReceiptQuantity"
     head = "PurchaseOrder,P1,Co,Br,2026-03-14,EUR,C1,Ref,30,2026-03-14 10:00,on hold,Name,Street,T1,R1,Sam"
     (document,) = files.documents(f"{header},attributes.dock\n{head},10,A,5,2.5,Bolt,kg,10%,20,no,1,2,D4\n")
-    line = LineInput(
+    line = FileLine(
         number=10,
         item="A",
         description="Bolt",
@@ -44,6 +45,7 @@ def test_the_columns_reach_the_input(files):
         discount_percent=10,
         tax_percent=20,
         stocked=False,
+        says_stocked=True,
         converted_elsewhere=(Elsewhere("pendingInvoiceQuantity", 1), Elsewhere("pendingReceiptQuantity", 2)),
     )
     assert document == DocumentInput.from_flat(

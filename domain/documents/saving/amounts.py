@@ -4,7 +4,7 @@ from decimal import Decimal
 from operator import attrgetter
 
 from db.model.codes import AdjustmentBilling, AdjustmentType, Reason, TaxCategory
-from db.model.documents import EXACT, MILLIONTH, ZERO, Adjustment, Document, DocumentTax, Line, Rate, Share
+from db.model.documents import EXACT, ZERO, Adjustment, Document, DocumentTax, Line, Rate, Share
 from db.model.kinds import traits
 from domain.basics import checks
 from domain.basics.currencies import MINOR_UNITS
@@ -12,8 +12,6 @@ from domain.basics.errors import invalid, refusal
 from domain.basics.wording import plain
 from domain.documents import money, pricing
 from domain.documents.tax_categories import settled
-
-_HUNDRED = Decimal(100)
 
 
 def complete_line(line: Line, document: Document, *, has_price: bool, position: int) -> None:
@@ -24,8 +22,7 @@ def complete_line(line: Line, document: Document, *, has_price: bool, position: 
         return
     if line.amount is None:
         raise invalid("A line needs a unit price or an amount.", "lines", position, "unitPrice")
-    paid_for = EXACT.multiply(line.quantity, _HUNDRED - line.discount_percent or _HUNDRED)
-    price = EXACT.quantize(money.fraction_of(line.amount, _HUNDRED, paid_for), MILLIONTH)
+    price = money.price_for(line, line.amount)
     line.unit_price = checks.amount(Decimal(plain(price + 0)), "lines", position, "unitPrice")
 
 

@@ -11,7 +11,7 @@ from db.core.database import Transaction
 from db.documents import document_lines, documents, open_documents, pools
 from db.model.activity import Action
 from db.model.codes import EventType
-from db.model.documents import Document, Line
+from db.model.documents import PRICE_FIELDS, Document, Line
 from db.model.fields import values_of
 from db.model.setup import CompanyRow
 from db.outbox import events
@@ -31,7 +31,7 @@ from domain.foundation.activity.bulk import Log
 _KEPT = ("id", "is_on_manual_hold", "created_at", "created_by", "source_updated_at", "seller", "language")
 
 _row = values_of(Document)
-_price = attrgetter("unit_price", "amount", "discount_percent", "tax_percent", "tax_category")
+_price = attrgetter(*PRICE_FIELDS)
 _terms = attrgetter("currency", "prices_include_tax", "adjustments", "taxes", "stated_total")
 _as_json = partial(orjson.dumps, option=orjson.OPT_SORT_KEYS)
 

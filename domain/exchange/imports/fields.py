@@ -96,7 +96,7 @@ def _fields_of(shape: type, prefix: str = "", **particulars: dict[str, Any]) -> 
 
 def _own(name: str, format: Format = TEXT, **traits: Any) -> Field:
     """A field that only files have."""
-    return Field(name, name if "." in name else to_snake(name), format, **traits)
+    return Field(name, name if "." in name else to_snake(name).removeprefix("line_"), format, **traits)
 
 
 _DOCUMENT_FIELDS = (

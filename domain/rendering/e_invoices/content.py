@@ -157,16 +157,16 @@ def item(document: Document, line: Line) -> Item:
     if line.order_number or not unit:
         note = joined([line.order_number, line.buyer_reference, None if unit else f"{quantity} {line.unit}"])
     name = line.description if line.description and not line.description.isspace() else line.item
-    price, listed = _net_price(line), line.unit_price.copy_abs()
-    is_discounted = line.discount_percent and not document.prices_include_tax and listed > price
+    listed = line.unit_price.copy_abs()
+    discounted = money.at_price(line, Decimal(1), line.unit_price).copy_abs()
+    price = _net_price(line, discounted)
+    is_discounted = not document.prices_include_tax and listed > max(price, discounted)
     return Item(name, note, quantity, unit or ONE, price, listed if is_discounted else None)
 
 
-def _net_price(line: Line) -> Decimal:
+def _net_price(line: Line, price: Decimal) -> Decimal:
     """The line's own if that gives its net, since receivers multiply again. Otherwise the net's share."""
-    net, price = line.net.copy_abs(), line.unit_price.copy_abs()
-    if line.discount_percent:
-        price = money.percent_of(price, 100 - line.discount_percent)
+    net = line.net.copy_abs()
     if abs(EXACT.fma(price, line.quantity, net.copy_negate())) <= _HALF_A_CENT:
         return price
     places = Decimal(1).scaleb(-max(line.quantity.adjusted(), 0) - 4)

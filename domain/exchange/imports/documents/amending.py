@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from db.model.codes import TaxCategory
-from db.model.documents import Adjustment, Document, GivenAdjustment, GivenHeader, GivenLine, Line
+from db.model.documents import RATE_FIELDS, Adjustment, Document, GivenAdjustment, GivenHeader, GivenLine
 from db.model.fields import copier, declared
 from db.model.tidying import tidy
 from domain.documents.money import amount_of, total
@@ -15,8 +15,8 @@ from domain.exchange.imports.fields import ATTRIBUTES, Subject
 from domain.exchange.imports.reading.amounts import REASONS
 
 _HEADER = {field.name for field in declared(GivenHeader)} - {"source_updated_at"}
-_LINE = {field.name for field in declared(GivenLine)} - {"number", "item", "unit_price", "amount"}
-_RATE = {"tax_percent", "tax_category"}
+# A stored amount would win over the file's price.
+_LINE = {field.name for field in declared(GivenLine) if not field.is_required} - {"amount"}
 
 _as_given = copier(Adjustment, GivenAdjustment)
 
@@ -36,7 +36,7 @@ class Omissions:
         self._has_rates = not {"taxPercent", "lineTaxCategory", "lineTaxName"}.isdisjoint(given)
         self._has_taxes = not {"taxamount", "tax1amount", "marketplacetaxamount"}.isdisjoint(amounts)
         if "lineTaxName" in given:
-            self._line -= _RATE
+            self._line -= RATE_FIELDS
         if "statedTotal" in given:  # the total has shown it
             self._header.discard("prices_include_tax")
 
@@ -70,7 +70,7 @@ class Omissions:
 
     def _lines(self, new: DocumentInput, old: Document) -> list[LineInput]:
         """Rows may have moved, so each takes after a stored line of its item, by number if it can."""
-        by_item: defaultdict[str, dict[int, Line]] = defaultdict(dict)
+        by_item: defaultdict[str, dict[int, GivenLine]] = defaultdict(dict)
         for line in old.lines:
             by_item[line.item][line.number] = line
         same = [by_item[tidy(line.item)].pop(line.number, None) for line in new.lines]
@@ -78,7 +78,8 @@ class Omissions:
         for given, stored in zip(new.lines, same, strict=True):
             others = by_item[tidy(given.item)]
             if match := stored or (others.pop(next(iter(others))) if others else None):
-                names = self._line - _RATE if new.taxes or _rate_is_derived(match, old) else self._line
+                has_no_rate = new.taxes or _rate_is_derived(match, old)
+                names = self._line - RATE_FIELDS if has_no_rate else self._line
                 kept = replace(given, **{name: getattr(match, name) for name in names})
                 kept.stocked = kept.stocked and given.stocked
                 lines.append(kept)
@@ -87,7 +88,7 @@ class Omissions:
         return lines
 
 
-def _rate_is_derived(line: Line, document: Document) -> bool:
+def _rate_is_derived(line: GivenLine, document: Document) -> bool:
     is_untaxed = document.tax_category not in (None, TaxCategory.STANDARD)
     return bool(document.taxes) or (is_untaxed and line.tax_category is document.tax_category)
 

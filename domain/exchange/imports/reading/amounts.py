@@ -6,22 +6,15 @@ from itertools import product
 from typing import NamedTuple
 
 from db.model.codes import AdjustmentType
-from db.model.documents import ZERO, Adjustment, DocumentTax
+from db.model.documents import ZERO, Adjustment, DocumentTax, GivenHeader
 from domain.basics.currencies import MINOR_UNITS
-from domain.exchange.imports.fields import NAMED_TAXES
-from domain.exchange.imports.reading.assembler import Values
+from domain.documents.money import percent_of
+from domain.exchange.imports.reading.figures import FileLine, FileTotals
 from domain.exchange.imports.values.codes import name_and_rate
 
 REASONS = {"shipping": "Shipping", "fee": "Fees", "discount": "Discount"}  # of the adjustments, by column
 
-_PARTS = (*REASONS, "tax", "marketplace_tax")
 _ANY_TAX = "Tax"
-_OWN_COLUMNS = {
-    *(f"{part}_amount" for part in _PARTS),
-    *(f"tax_{n}_{part}" for n in ("", *NAMED_TAXES) for part in ("name", "amount")),
-    *("tax_name", "stated_total"),
-}
-_OWN_LINE_COLUMNS = {*(f"line_{part}_amount" for part in _PARTS), "line_tax_name", "line_cancelled"}
 
 
 class _Way(NamedTuple):
@@ -32,96 +25,69 @@ class _Way(NamedTuple):
     lacks_marketplace_tax: bool = False
 
 
-def settle(head: Values, lines: Sequence[Values]) -> None:
-    """Replaces the values that only files have with those of the model."""
-    if _OWN_COLUMNS.isdisjoint(head) and all(map(_OWN_LINE_COLUMNS.isdisjoint, lines)):
-        return
-    sums = {part: _take_sum(part, head, lines) for part in _PARTS}
-    shipping, fee, discount, tax, marketplace_tax = (sums[part] or ZERO for part in _PARTS)
-    discount = abs(discount)  # shops write it with either sign
+def settle(document: GivenHeader, totals: FileTotals, lines: Sequence[FileLine]) -> None:
+    """Gives the document what the file's own columns mean. The lines' amounts are added to `totals`."""
     for line in lines:
-        line.pop("line_cancelled", None)
-        rate = name_and_rate(line.pop("line_tax_name", ""))[1]
-        if rate is not None and sums["tax"] is None:
-            line.setdefault("tax_percent", rate)
+        totals.shipping_amount += line.shipping_amount
+        totals.fee_amount += line.fee_amount
+        totals.discount_amount += line.discount_amount
+        if line.tax_amount is not None:
+            totals.tax_amount = (totals.tax_amount or ZERO) + line.tax_amount
+    totals.discount_amount = abs(totals.discount_amount)  # shops write it with either sign
+    for line in lines if totals.tax_amount is None else ():
+        if line.tax_name and line.tax_percent is None:
+            line.tax_percent = name_and_rate(line.tax_name)[1]
 
-    way = _way(head, lines, shipping + fee, discount, tax, marketplace_tax)
-    if way.prices_include_tax:
-        head["prices_include_tax"] = True
-    tax += ZERO if way.lacks_marketplace_tax else marketplace_tax
-    signed = {
-        "shipping": shipping,
-        "fee": fee,
-        "discount": ZERO if way.prices_include_discount else -discount,
-    }
-    head["adjustments"] = tuple(
-        Adjustment(
-            AdjustmentType.CHARGE if amount > 0 else AdjustmentType.ALLOWANCE, REASONS[part], abs(amount)
-        )
-        for part, amount in signed.items()
+    way = _way(totals, lines, document.currency)
+    document.prices_include_tax, document.stated_total = way.prices_include_tax, totals.stated_total
+    if totals.marketplace_tax_amount and not way.lacks_marketplace_tax:
+        totals.tax_amount = (totals.tax_amount or ZERO) + totals.marketplace_tax_amount
+    discount = ZERO if way.prices_include_discount else totals.discount_amount
+    signed = totals.shipping_amount, totals.fee_amount, -discount
+    document.adjustments = tuple(
+        Adjustment(AdjustmentType.CHARGE if amount > 0 else AdjustmentType.ALLOWANCE, reason, abs(amount))
+        for reason, amount in zip(REASONS.values(), signed, strict=True)
         if amount
     )
-    head["taxes"] = _taxes(head, lines, tax if tax or sums["tax"] is not None else None)
+    document.taxes = _taxes(totals, lines)
 
 
-def _take_sum(part: str, head: Values, lines: Sequence[Values]) -> Decimal | None:
-    given = [head.pop(f"{part}_amount", None), *(line.pop(f"line_{part}_amount", None) for line in lines)]
-    amounts = [amount for amount in given if amount is not None]
-    return sum(amounts, ZERO) if amounts else None
-
-
-def _worth(line: Values) -> Decimal:
-    worth: Decimal = line.get("amount")  # type: ignore[assignment]
-    if worth is None:
-        worth = line["quantity"] * line["unit_price"] * (100 - line.get("discount_percent", 0)) / 100
-    return worth
-
-
-def _way(
-    head: Values,
-    lines: Sequence[Values],
-    charges: Decimal,
-    discount: Decimal,
-    tax: Decimal,
-    marketplace_tax: Decimal,
-) -> _Way:
+def _way(totals: FileTotals, lines: Sequence[FileLine], currency: str) -> _Way:
     """The way that comes nearest to the stated total, if any comes within rounding."""
-    usual = _Way(head.get("prices_include_tax", False))
-    if (stated := head.get("stated_total")) is None:
+    usual = _Way(bool(totals.prices_include_tax))
+    if (stated := totals.stated_total) is None:
         return usual
-    goods = sum(map(_worth, lines), ZERO)
-    rated = sum((_worth(line) * line.get("tax_percent", 0) / 100 for line in lines), ZERO)
+    goods = sum((line.worth for line in lines), ZERO)
+    rated = sum((percent_of(line.worth, line.tax_percent) for line in lines if line.tax_percent), ZERO)
+    charged = goods + totals.shipping_amount + totals.fee_amount
 
     def gap(way: _Way) -> Decimal:
-        net = goods + charges - (ZERO if way.prices_include_discount else discount)
-        added = tax or (rated * net / goods if goods else ZERO)
-        added += ZERO if way.lacks_marketplace_tax else marketplace_tax
-        return abs(net + (ZERO if way.prices_include_tax else added) - Decimal(stated))
+        net = charged - (ZERO if way.prices_include_discount else totals.discount_amount)
+        added = totals.tax_amount or (rated * net / goods if goods else ZERO)
+        added += ZERO if way.lacks_marketplace_tax else totals.marketplace_tax_amount
+        return abs(net + (ZERO if way.prices_include_tax else added) - stated)
 
-    bases = [head["prices_include_tax"]] if "prices_include_tax" in head else [False, True]
+    bases = [False, True] if totals.prices_include_tax is None else [totals.prices_include_tax]
     nearest = min((_Way(*each) for each in product(bases, (False, True), (False, True))), key=gap)
-    rounding = MINOR_UNITS.get(head["currency"].upper(), ZERO) * len(lines)
-    return nearest if gap(nearest) <= rounding else usual
+    return nearest if gap(nearest) <= MINOR_UNITS.get(currency.upper(), ZERO) * len(lines) else usual
 
 
-def _taxes(head: Values, lines: Sequence[Values], amount: Decimal | None) -> tuple[DocumentTax, ...]:
+def _taxes(totals: FileTotals, lines: Sequence[FileLine]) -> tuple[DocumentTax, ...]:
     """The named taxes if they explain the whole amount, and otherwise that amount as one tax."""
-    name = head.pop("tax_name", None)
-    pairs = [(head.pop(f"tax_{n}_name", None), head.pop(f"tax_{n}_amount", None)) for n in NAMED_TAXES]
-    named = [(each or _ANY_TAX, part) for each, part in pairs if part]
-    if named and amount in (None, sum(part for _, part in named)):
-        return tuple(_tax(*each) for each in named)
-    if amount is None or (not amount and "stated_total" in head):
+    amount, named = totals.tax_amount, totals.named_taxes
+    if named and amount in (None, sum(each.amount or ZERO for each in named)):
+        return tuple(_tax(each.name, each.amount) for each in named)
+    if amount is None or (not amount and totals.stated_total is not None):
         return ()
-    tax = _tax(name or (named[0][0] if len(named) == 1 and amount else _ANY_TAX), amount)
+    tax = _tax(totals.tax_name or (named[0].name if len(named) == 1 and amount else None), amount)
     # One rate on every line is the rate of the stated tax. Saving refuses several.
-    if len(rates := {line.get("tax_percent") for line in lines}) == 1 and None not in rates:
+    if len(rates := {line.tax_percent for line in lines}) == 1 and None not in rates:
         tax.percent = rates.pop()
         for line in lines:
-            del line["tax_percent"]
+            line.tax_percent = None
     return (tax,)
 
 
-def _tax(label: str, amount: Decimal) -> DocumentTax:
-    name, percent = name_and_rate(label)
+def _tax(label: str | None, amount: Decimal | None) -> DocumentTax:
+    name, percent = name_and_rate(label or _ANY_TAX)
     return DocumentTax(name or _ANY_TAX, percent, amount)

@@ -3,21 +3,25 @@
 import re
 
 from db.model.codes import DocumentStatus, Reason
-from db.model.documents import GivenLine
+from db.model.documents import DocumentTax, GivenLine
 from db.model.kinds import SALES_ORDER, SALES_RETURN
 from domain.basics import checks
 from domain.basics.errors import Refusal
 from domain.basics.limits import LINES_IN_DOCUMENT
-from domain.documents.saving.inputs import DocumentInput, Elsewhere, LineInput
+from domain.documents.saving.inputs import DocumentInput, Elsewhere
 from domain.exchange.imports.entries import Entry, Nature
 from domain.exchange.imports.errors import Note, Problem
+from domain.exchange.imports.fields import NAMED_TAXES
 from domain.exchange.imports.reading import amounts, signs
 from domain.exchange.imports.reading.assembler import Assembler, Values
+from domain.exchange.imports.reading.figures import FileLine, FileTotals
 from domain.exchange.imports.values.cells import Row
 
 MAX_DOCUMENT_BYTES = 16 * 1024 * 1024
 
 _BREAKS = re.compile(r"[\x00-\x20]+")
+_NAMED_TAXES = [(f"tax_{n}_name", f"tax_{n}_amount") for n in NAMED_TAXES]
+_TOTALS = frozenset(FileTotals.__dataclass_fields__).union(*_NAMED_TAXES)
 
 
 def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Entry[DocumentInput]:
@@ -28,26 +32,23 @@ def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Ent
         limits = f"{LINES_IN_DOCUMENT:,} lines or {MAX_DOCUMENT_BYTES >> 20} MB"
         reader.fault(rows[0][0], "", f"The document is past the limit of {limits}.", Reason.LIMIT_EXCEEDED)
     notes: list[Note] = []
-    lines = _lines(reader, head, rows, notes) if complete else {}
+    by_row = _lines(reader, head, rows, notes) if complete else {}
+    totals, lines = _take_totals(head), [_typed(reader, values) for values in by_row.values()]
 
     nature, document = Nature.PLAIN, None
     if head.get("kind") == SALES_ORDER:
-        nature = signs.settle(head, list(lines.values()))
+        nature = signs.settle(totals, lines)
         head["kind"] = SALES_RETURN if nature is Nature.RETURN else SALES_ORDER
     if not reader.faults:
-        if (refunded := head.pop("refunded_amount", None)) and head.get(
-            "status"
-        ) is not DocumentStatus.CANCELLED:
-            message = f"It is billed in full, though {abs(refunded)} of it was refunded."
-            notes.append(Note(rows[0][0], None, message, head["number"]))
-        amounts.settle(head, list(lines.values()))
-    inputs = [_line_input(reader, line) for line in lines.values()]
-    if not reader.faults:
         attributes = reader.head.take_nested(head)
-        document = DocumentInput.from_flat(**head, attributes=attributes, lines=inputs)
+        document = DocumentInput.from_flat(**head, attributes=attributes, lines=lines)
+        amounts.settle(document, totals, lines)
+        if totals.refunded_amount and document.status is not DocumentStatus.CANCELLED:
+            message = f"It is billed in full, though {abs(totals.refunded_amount)} of it was refunded."
+            notes.append(Note(rows[0][0], None, message, document.number))
 
     entry = reader.entry(document, head, rows, field_rows)
-    entry.rows, entry.lines, entry.nature, entry.notes = list(lines) or entry.rows, inputs, nature, notes
+    entry.rows, entry.lines, entry.nature, entry.notes = list(by_row) or entry.rows, lines, nature, notes
     entry.place, entry.head = (head.get("kind"), head.get("company")), head
     # Shops leave out the prices of orders that have not gone through.
     unbilled = (
@@ -79,7 +80,7 @@ def _lines(reader: Assembler, head: Values, rows: list[Row], notes: list[Note]) 
 
 def _why_idle(line: Values, is_checked: bool) -> str | None:
     """Saving checks a stated total, which proves that no amount went with the row."""
-    if line.pop("line_cancelled", False):
+    if line.pop("cancelled", False):
         return "it is cancelled"
     if is_checked and "item" not in line and "description" not in line:
         return "it names no item, and the rest adds up to the stated total"
@@ -93,15 +94,22 @@ def _as_item(description: str) -> str:
     return item if len(item) <= checks.CODE_LENGTH else item[: checks.CODE_LENGTH - 1] + "…"
 
 
-def _line_input(reader: Assembler, line: Values) -> LineInput:
+def _take_totals(head: Values) -> FileTotals:
+    given = {name: value for name in _TOTALS.intersection(head) if (value := head.pop(name)) is not None}
+    named = [(given.pop(name, None), given.pop(amount, None)) for name, amount in _NAMED_TAXES if given]
+    return FileTotals(**given, named_taxes=[DocumentTax(name, None, part) for name, part in named if part])
+
+
+def _typed(reader: Assembler, line: Values) -> FileLine:
     if reader.line.nested:
         line["converted_elsewhere"] = tuple(
             Elsewhere(*each) for each in reader.line.take_nested(line).items()
         )
     if reader.faults:  # what could be read is still checked, so that every faulty row is listed
-        known = {name: value for name, value in line.items() if name in LineInput.__dataclass_fields__}
-        line = {"item": None, "quantity": None} | known
-    return LineInput(**line)
+        known = {name: value for name, value in line.items() if value is not None}
+        line = dict.fromkeys(("number", "item", "quantity")) | known
+    line["says_stocked"] = "stocked" in line
+    return FileLine(**line)
 
 
 def all_problems(entry: Entry[DocumentInput]) -> list[Problem]:
