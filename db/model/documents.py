@@ -95,7 +95,7 @@ class GivenLine(Taxed):
 
 RATE_FIELDS = frozenset(Taxed.__annotations__)
 MONEY_FIELDS = tuple(each.name for each in declared(GivenLine) if each.form is Decimal)  # they carry its sign
-# All but the quantity that decides what a line is billed for.
+# With its quantity, these decide what a line is billed for.
 PRICE_FIELDS = tuple(
     each.name for each in declared(GivenLine) if each.form in (Decimal, Form.PERCENT, TaxCategory)
 )

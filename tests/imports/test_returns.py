@@ -49,3 +49,9 @@ def test_the_tax_on_a_sold_line_is_taken_off_a_returns(files):
     text += "R,2026-03-02,A,-1,100,-20,-108\nR,,FEE,1,10,2,\n"
     (document,) = files.priced(text, columns={"lineTaxAmount": "Tax"})
     assert (document.kind, document.net, document.tax) == ("SalesReturn", 90, 18)
+
+
+def test_an_attribute_of_a_return_stays_text_whatever_its_name(files):
+    text = "number,date,item,quantity,unitPrice,attributes.gift_amount\nR,2026-03-02,A,-1,100,-5\n"
+    (document,) = files.priced(text)
+    assert (document.kind, document.attributes) == ("SalesReturn", {"gift_amount": "-5"})
