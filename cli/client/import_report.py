@@ -55,6 +55,8 @@ def tell(file: Path, report: Json, noun: str) -> None:
         _tell_unlisted(file, report.get(count, 0) - len(listed), what)
     if any("number prefix" in each["message"] for each in report.get("problems", ())):
         warn(f"{file}: For another store's file, use --number-prefix TEXT")
+    if any("source update time" in each["message"] for each in report.get("ignored", ())):
+        warn(f"{file}: To give every document in the file a time, use --set sourceUpdatedAt=TIME")
     if advice := report.get("advice"):
         warn(f"{file}: {advice['message']} Use --map {advice['unmap']}=")
     if "errors" not in report or report.get("dryRun"):

@@ -172,9 +172,10 @@ def delete(document_id: int) -> Statement[Any]:
 def remember_deletion(document_id: int, content: bytes) -> Statement[Any]:
     return sql(
         """insert into deleted_documents
-        select number, tenant_id, kind, company, coalesce(source_updated_at, now()), $content
+        select number, tenant_id, kind, company, coalesce(source_updated_at, now()), $content, branch, date
         from documents where id = $id on conflict (number, tenant_id, kind, company)
-        do update set source_updated_at = excluded.source_updated_at, content = excluded.content""",
+        do update set source_updated_at = excluded.source_updated_at, content = excluded.content,
+            branch = excluded.branch, date = excluded.date""",
         content=content,
         id=document_id,
     )
@@ -182,8 +183,8 @@ def remember_deletion(document_id: int, content: bytes) -> Statement[Any]:
 
 def deletions(tenant_id: int, keys: Sequence[Key]) -> Statement[Deletion]:
     return sql(
-        """select k.*, d.source_updated_at, d.content from $keys k join deleted_documents d
-        on d.number = any(array[k.number])
+        """select k.*, d.source_updated_at, d.content, d.branch, d.date
+        from $keys k join deleted_documents d on d.number = any(array[k.number])
             and (d.tenant_id, d.kind, d.company) = ($tenant, k.kind, k.company)""",
         keys=Rows(Key, keys),
         tenant=tenant_id,

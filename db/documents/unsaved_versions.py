@@ -10,8 +10,8 @@ from db.model.documents import UnsavedVersion
 
 def by_keys(tenant_id: int, keys: Sequence[Key]) -> Statement[UnsavedVersion]:
     return sql(
-        """select k.*, v.date, v.source_updated_at, v.is_cancelled from $keys k join unsaved_versions v
-        on v.number = any(array[k.number])
+        """select k.*, v.date, v.source_updated_at, v.is_cancelled, v.branch
+        from $keys k join unsaved_versions v on v.number = any(array[k.number])
             and (v.tenant_id, v.kind, v.company) = ($tenant, k.kind, k.company)""",
         keys=Rows(Key, keys),
         tenant=tenant_id,
@@ -22,9 +22,9 @@ def remember(tenant_id: int, versions: Sequence[UnsavedVersion]) -> Statement[An
     """Keeps the newest of each document, and of two that are equally new the cancelled one."""
     return sql(
         """insert into unsaved_versions as known
-            (number, tenant_id, kind, company, date, source_updated_at, is_cancelled)
-        select distinct on (number, kind, company, date)
-            number, $tenant::int, kind, company, date, coalesce(source_updated_at, now()), is_cancelled
+            (number, tenant_id, kind, company, date, source_updated_at, is_cancelled, branch)
+        select distinct on (number, kind, company, date) number, $tenant::int, kind, company, date,
+            coalesce(source_updated_at, now()), is_cancelled, branch
         from $versions v order by number, kind, company, date, 6 desc, 7 desc
         on conflict (number, tenant_id, kind, company, date) do update
             set source_updated_at = excluded.source_updated_at, is_cancelled = excluded.is_cancelled

@@ -281,6 +281,8 @@ class Deletion:
     number: str
     source_updated_at: dt.datetime
     content: bytes | None
+    branch: str | None
+    date: dt.date | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -293,6 +295,7 @@ class UnsavedVersion:
     date: dt.date  # tells it from another store's document of that number
     source_updated_at: dt.datetime | None  # None is stored as the present time
     is_cancelled: bool
+    branch: str
 
 
 @dataclass(slots=True)

@@ -48,3 +48,14 @@ def delete(tenant_id: int, key: str) -> Statement[str]:
         tenant=tenant_id,
         key=key,
     ).returning(str)
+
+
+def prefixes_with(tenant_id: int, prefix: str) -> Statement[str]:
+    """The number prefixes that imports have used, once this one is among them."""
+    return sql(
+        """with noted as (insert into number_prefixes select $tenant::int, $prefix::text where $prefix <> ''
+            on conflict do nothing)
+        select prefix from number_prefixes where tenant_id = $tenant""",
+        tenant=tenant_id,
+        prefix=prefix,
+    ).returning(str)

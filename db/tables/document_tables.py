@@ -83,6 +83,8 @@ deleted_documents = Table(
     required("company", Code),
     required("source_updated_at", Moment),  # the document's last, or else the time of its deletion
     optional("content", LargeBinary),  # a digest, for saves that do not say how old they are
+    optional("branch", Code),  # these two are unknown for the deletions of version 0.2.0 and before
+    optional("date", Date),
     PrimaryKeyConstraint("number", "tenant_id", "kind", "company"),
 )
 
@@ -97,7 +99,17 @@ unsaved_versions = Table(
     required("date", Date),
     required("source_updated_at", Moment),
     required("is_cancelled", Boolean),
+    required("branch", Code),
     PrimaryKeyConstraint("number", "tenant_id", "kind", "company", "date"),
+)
+
+# Every number prefix that an import has used.
+number_prefixes = Table(
+    "number_prefixes",
+    metadata,
+    required("tenant_id", Integer),
+    required("prefix", Code),
+    PrimaryKeyConstraint("tenant_id", "prefix"),
 )
 
 # Every name that a saved attribute has had. It has no key, so that no save waits for another to commit.

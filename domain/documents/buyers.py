@@ -15,5 +15,9 @@ def name_key(name: str | None) -> str:
     return " ".join(unicodedata.normalize("NFKC", name or "").casefold().split())
 
 
+def street_key(party: Party) -> str:
+    return "".join(filter(str.isalnum, name_key(f"{party.address or ''}{party.postal_code or ''}")))
+
+
 def tax_id_key(party: Party) -> str:
     return "".join(filter(str.isalnum, party.tax_id or "")).upper()

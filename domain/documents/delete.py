@@ -54,7 +54,7 @@ async def delete_document(tx: Transaction, caller: Caller, document_id: int) -> 
     await tx.run(open_documents.close_exhausted([document_id]))
     if document.status_as_saved is DocumentStatus.CANCELLED:
         key = document.kind, document.company, document.number
-        last = UnsavedVersion(*key, document.date, document.source_updated_at, is_cancelled=True)
+        last = UnsavedVersion(*key, document.date, document.source_updated_at, True, document.branch)
         await tx.run(unsaved_versions.remember(caller.tenant_id, [last]))
     with logged(tx, caller) as log:
         worth = f"it was dated {document.date} and came to {document.total:,f} {document.currency}"

@@ -4,7 +4,7 @@ import pytest
 
 from domain.conversions.actions.api import Result
 from tests.conversions.test_actions import install
-from tests.invoicing.steps import invoiced, made, set_company
+from tests.invoicing.steps import invoiced, made, set_account, set_company
 from tests.support.builders import CONSOLIDATE, order, selection_input
 
 
@@ -18,6 +18,17 @@ async def test_differently_named_buyers_never_merge_and_the_preview_knows(api):
     await api.convert(saved, options=CONSOLIDATE)
 
     assert (preview.documents, [len(each.lines.nodes) for each in await made(api)]) == (3, [2, 1, 1])
+
+
+@pytest.mark.parametrize(("holder", "sizes"), [("Cash sales", [2, 1]), ("John Smith", [3])])
+async def test_an_accounts_guests_of_one_name_merge_only_at_one_address(api, holder, sizes):
+    await set_account(api, name=holder)
+    streets = ["1 Leeds Rd", "99 Dover Rd", "1, leeds rd"]
+    given = [
+        order(street, account="A", accountName="John Smith", accountAddress=street) for street in streets
+    ]
+
+    assert [len(each.lines.nodes) for each in await invoiced(api, *given, options=CONSOLIDATE)] == sizes
 
 
 @pytest.mark.parametrize(("account", "field"), [("CASH", "accountName"), (None, "accountEmail")])

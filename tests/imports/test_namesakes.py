@@ -47,6 +47,10 @@ async def test_a_namesake_is_refused_and_changes_nothing(api, stored):
         assert await api.documents("SalesOrder") == stored
 
 
+async def test_one_of_the_same_day_that_has_nothing_else_in_common_is_refused(api, stored):
+    assert (await send(api, branch="SOUTH", accountName="Bo Kim", item="RICE"))[0] == 422
+
+
 async def test_a_namesake_with_an_older_time_is_refused_and_not_ignored(api):
     await send(api, sourceUpdatedAt="2026-03-20")
     assert (await send(api, **LATER, branch="SOUTH", sourceUpdatedAt="2026-03-10"))[0] == 422

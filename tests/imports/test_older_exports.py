@@ -3,7 +3,8 @@
 from itertools import permutations
 
 from tests.documents.steps import offered, statuses
-from tests.imports.uploading import PLACE, counts, upload
+from tests.imports.test_stores_and_places import at, export
+from tests.imports.uploading import PLACE, counts, invoiced, upload
 from tests.support.builders import ONLY_SOUTH, ids
 from tests.support.repository import ROOT
 
@@ -114,6 +115,37 @@ async def test_a_deleted_order_that_was_only_shipped_stays_deleted_until_the_use
 
     assert [(await imported(api, file)).ignoredCount for file in (OLDER, shipped)] == [1, 1]
     assert (await imported(api, OLDER, query=[("set", "sourceUpdatedAt=2026-07-01")])).created == 1
+
+
+async def test_a_deleted_order_stays_deleted_when_it_is_paid_or_edited_in_its_shop(api):
+    await imported(api, export((1, 1, "Anna")).replace("paid", "pending"))
+    await delete(api)
+
+    report = await imported(api, export((1, 1, "Anna Lee")))
+
+    assert (report.ignoredCount, await api.documents("SalesOrder")) == (1, [])
+
+
+async def test_an_order_that_was_deleted_from_a_mistyped_branch_comes_into_the_right_one(api):
+    await upload(api, OLDER, constants=at("NROTH"))
+    await delete(api)
+
+    assert (await imported(api, OLDER)).created == 1
+
+
+async def test_a_cancellation_without_prices_names_the_invoice_that_stands(api):
+    await imported(api, OLDER)
+    await invoiced(api)
+
+    first, again = await imported(api, WITHOUT_PRICES), await imported(api, WITHOUT_PRICES)
+
+    assert (first.unconfirmed, counts(first), counts(again)) == (
+        {"CANCELLED": 1},
+        (1, 0, 1, 0, 0),
+        (1, 0, 0, 1, 0),
+    )
+    for report in (first, again):
+        assert "INV-000001 still stands" in report.notes[-1].message
 
 
 async def test_deleting_a_cancelled_order_does_not_let_an_older_export_in(api):

@@ -61,6 +61,30 @@ async def test_a_late_prefix_does_not_bring_a_stores_earlier_orders_in_again(api
     assert [note.document for note in report.notes if "keeps its number" in note.message] == ["#2", "#3"]
 
 
+@pytest.mark.parametrize("prefixes", [("B", ""), ("", "B"), ("B", "C")])
+async def test_under_another_prefix_no_order_comes_in_twice_or_back(api, prefixes):
+    async def send(content, prefix):
+        assert (await upload(api, content, ("numberPrefix", prefix), constants=at("WEB")))[0] == 200
+
+    (first, second), paid = prefixes, export((1, 1, "Anna"), (2, 2, "Bo"), (3, 3, "Cy"), (4, 4, "Di"))
+    await send(paid.replace("paid,Cy,1", "refunded,Cy,0"), first)
+    await api.do("deleteDocument", documentId=(await api.documents("SalesOrder"))[1].id)
+
+    await send(paid.replace("paid,Di,1", "refunded,Di,0"), second)
+
+    found = [(each.number, each.status) for each in await api.documents("SalesOrder")]
+    assert found == [(f"{first}#1", "CONFIRMED"), (f"{first}#4", "CANCELLED")]
+
+
+async def test_a_shops_order_of_the_same_day_with_another_buyer_and_branch_is_another_stores(api):
+    await upload(api, export((1001, 1, "Anna")), constants=at("UK"))
+
+    status, report = await upload(api, export((1001, 1, "Bo")), constants=at("DE"))
+
+    assert (status, await stored(api)) == (422, [("#1001", "UK")])
+    assert "its branch and buyer" in report.problems[0].message
+
+
 @pytest.mark.parametrize(("to", "prefix"), [("stock", "A"), ("documents", "A" * 21), ("documents", "A\0")])
 async def test_a_wrong_prefix_is_refused(api, to, prefix):
     status, body = await upload(api, HEADER + rows(1), ("numberPrefix", prefix), to=to)

@@ -28,6 +28,13 @@ NAMELESS = {"accountName": None}
         ({"account": "A"}, BOB | NAMELESS | {"account": "B"}, "account@a.example"),
         (ANN | NAMELESS, BOB | NAMELESS, "ann@a.example"),
         (ANN | {"accountTaxId": "GB1"}, BOB | {"accountName": "Ann", "accountTaxId": "GB2"}, "ann@a.example"),
+        (ANN | NAMELESS | {"account": "A"}, BOB | NAMELESS | {"account": "A"}, "account@a.example"),
+        (
+            ANN | {"accountAddress": "1 Leeds Rd"},
+            BOB | {"accountName": "Ann", "accountAddress": "9 Dover Rd"},
+            "ann@a.example",
+        ),
+        (ANN | {"account": "A"}, ANN | {"account": "A", "accountName": "Anne"}, "ann@a.example"),
         (ANN, {"accountName": "ANN ", "accountEmail": "new@a.example"}, "new@a.example"),
     ],
 )
@@ -62,7 +69,8 @@ async def test_buyers_who_share_an_account_each_get_their_own_invoice(api, inbox
     [
         (["1@a.example", "2@a.example"], None, "2@a.example"),
         (["1@a.example", None], None, "1@a.example"),
-        (["1@a.example", None], "account@a.example", "account@a.example"),
+        (["1@a.example", None], "account@a.example", "1@a.example"),
+        ([None, None], "account@a.example", "account@a.example"),
     ],
 )
 async def test_a_merged_invoice_and_its_credit_go_to_the_address_shown(
@@ -95,6 +103,14 @@ async def test_a_removed_address_is_never_used(site, api, inbox, post, refusal, 
     mail = await mail_of(api, invoice)
     assert (mail.status, mail.recipient) == ("DELIVERED" if present else "FAILED", present)
     assert inbox.recipients == [message["To"] for message in inbox.messages] == [present] * bool(present)
+
+
+async def test_an_address_that_is_removed_from_its_order_is_not_used(api, inbox, post):
+    (invoice,) = await invoiced(api, order("SO-1", **ANN))
+    await api.save(order("SO-1", accountName="Ann"))
+    await send(api, invoice)
+    await post()
+    assert (inbox.recipients, (await mail_of(api, invoice)).status) == ([], "FAILED")
 
 
 async def test_an_address_that_is_removed_during_a_round_is_not_used(api, inbox, post):

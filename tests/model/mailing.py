@@ -9,12 +9,13 @@ def recipient(books, made):
     ]
     if made.email and made.email in addresses:
         return made.email
-    return (addresses and addresses[-1]) or books.addresses.get(made.account, made.email)
+    own = None if addresses else made.email
+    return (addresses and addresses[-1]) or books.addresses.get(made.account, own)
 
 
 def _is_for(order, made, was_rebilled):
-    may_be_another = made.buyer is None and was_rebilled and order.email != made.email
-    return (order.account, order.buyer) == (made.account, made.buyer) and not may_be_another
+    is_named = order.buyer == made.buyer and not (made.buyer is None and was_rebilled)
+    return order.account == made.account and (is_named or (made.email and order.email == made.email))
 
 
 def _orders(books, document, was_rebilled=False):

@@ -77,9 +77,11 @@ def _document(books, conversion, parts):
     first, is_merged = next(iter(parts)), len(parts) > 1
     own = {"kind": conversion.target_kind, "date": TODAY, "made_by": conversion, "is_edited": False}
     made = replace(first, **own, lines=[], id="", source_number=None if is_merged else first.number)
+    if made.kind != CREDIT:
+        of_account = books.addresses.get(first.account)
+        own_addresses = [each.email for each in parts if each.email not in (None, of_account)]
+        made.email = own_addresses[-1] if own_addresses else of_account
     for record, taken in parts.items():
-        if made.kind != CREDIT:
-            made.email = record.email or books.addresses.get(record.account) or made.email
         for line, quantity in taken.items():
             part = replace(line, document=made, number=len(made.lines) + 1, quantity=quantity, source=line)
             part.id, part.elsewhere, part.exact = "", 0, money.worth(line, quantity)

@@ -1,4 +1,4 @@
-"""Cancellations that no save lifts, and the versions of documents that imports saw and did not store."""
+"""Cancellations that no save lifts, and what imports must know of documents that are not stored."""
 
 from alembic import op
 
@@ -17,7 +17,11 @@ update documents set saved_status = 'CONFIRMED' where status = 'CANCELLED' and i
 create table unsaved_versions (
     number text collate "C" not null, tenant_id integer not null, kind text collate "C" not null,
     company text collate "C" not null, date date not null, source_updated_at timestamptz not null,
-    is_cancelled boolean not null, primary key (number, tenant_id, kind, company, date))"""
+    is_cancelled boolean not null, branch text collate "C" not null,
+    primary key (number, tenant_id, kind, company, date));
+alter table deleted_documents add branch text collate "C", add date date;
+create table number_prefixes (
+    tenant_id integer not null, prefix text collate "C" not null, primary key (tenant_id, prefix))"""
 
 
 def upgrade() -> None:

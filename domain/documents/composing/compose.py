@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from db.model.documents import ZERO, Document, GivenHeader, GivenLine, Line, Party
+from db.model.documents import NOBODY, ZERO, Document, GivenHeader, GivenLine, Line, Party
 from db.model.fields import Json, copier
 from db.model.kinds import CREDIT_NOTE
 from db.model.sources import Source, SourceLine
@@ -123,7 +123,7 @@ def _merged(pairs: Sequence[tuple[Source, Document]]) -> Document:
             )
             for each in part.adjustments
         )
-    document.buyer = _latest([part.buyer for part in reversed(parts)])
+    document.buyer = _latest([part.buyer for part in reversed(parts)], pairs[0][0].customer or NOBODY)
     if len({part.buyer_reference for part in parts}) > 1:
         document.buyer_reference = None
     soonest = min(parts, key=lambda part: part.due_date or dt.date.max)
@@ -138,10 +138,12 @@ def _merged(pairs: Sequence[tuple[Source, Document]]) -> Document:
     return document
 
 
-def _latest(newest_first: Sequence[Party]) -> Party:
-    """One buyer's details. An order that gives no way to reach them does not wipe out another's."""
-    return replace(
-        next(filter(has_identity, newest_first), newest_first[0]),
-        email=next((buyer.email for buyer in newest_first if buyer.email), None),
-        endpoint=next((buyer.endpoint for buyer in newest_first if buyer.endpoint), None),
-    )
+def _latest(newest_first: Sequence[Party], account: Party) -> Party:
+    """One buyer's details. An order that leaves the way to reach them to the account replaces no other's."""
+
+    def latest(name: str) -> str | None:
+        given = [value for buyer in newest_first if (value := getattr(buyer, name))]
+        return min(given, key=lambda value: value == getattr(account, name), default=None)
+
+    buyer = next(filter(has_identity, newest_first), newest_first[0])
+    return replace(buyer, email=latest("email"), endpoint=latest("endpoint"))

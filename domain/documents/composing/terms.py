@@ -10,7 +10,7 @@ from db.model.fields import copier
 from db.model.kinds import traits
 from db.model.setup import AccountRow, CompanyRow
 from db.model.sources import Source
-from domain.documents.buyers import has_identity, name_key, tax_id_key
+from domain.documents.buyers import has_identity, name_key, street_key, tax_id_key
 from domain.documents.pricing import shares_of
 from domain.documents.tax_categories import settled
 
@@ -82,11 +82,13 @@ def merge_key(source: Source) -> Hashable:
     """Equal for the sources that one document may cover."""
     if source.account is None or source.prepaid or source.states_its_tax:
         return source.id
+    name, holder = name_key(source.buyer.name), name_key((source.customer or _NO_ACCOUNT).name)
     return (
         source.account,
         source.currency,
         source.exchange_rate,
-        name_key(source.buyer.name),
+        name,
+        holder and holder != name and street_key(source.buyer),  # guests of an account can be namesakes
         tax_id_key(source.buyer),
         source.buyer.country,
         source.tax_category,

@@ -40,6 +40,8 @@ def stays_deleted(new: Document, deletion: Deletion | None) -> Fault | None:
     if deletion is None:
         return None
     stamp, deleted_as_of = new.source_updated_at, deletion.source_updated_at
+    if stamp == deleted_as_of and deletion.branch not in (None, new.branch):
+        return None  # it was deleted for being in the wrong place
     if stamp <= deleted_as_of if stamp else content_of(new) == deletion.content:
         when = deleted_as_of.isoformat()
         message = f"It stays deleted. To bring it back, give a source update time after {when}."

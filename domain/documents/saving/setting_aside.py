@@ -64,13 +64,11 @@ def _edit(faulty: Faulty) -> Checked | None:
     return Checked(new, False, {}, keeps_stamp=was_cancelled or not cancels)
 
 
-async def remember_unsaved(
-    tx: Transaction, caller: Caller, versions: Sequence[tuple[UnsavedVersion, str]]
-) -> None:
-    """Each comes with its branch. Passes over any that the caller could not have saved."""
+async def remember_unsaved(tx: Transaction, caller: Caller, versions: Sequence[UnsavedVersion]) -> None:
+    """Passes over any that the caller could not have saved."""
     if versions:
-        writable = await writable_among(tx, caller, {(v.kind, v.company, branch) for v, branch in versions})
-        allowed = [v for v, branch in versions if (v.kind, v.company, branch) in writable]
+        writable = await writable_among(tx, caller, {(v.kind, v.company, v.branch) for v in versions})
+        allowed = [v for v in versions if (v.kind, v.company, v.branch) in writable]
         await tx.run(unsaved_versions.remember(caller.tenant_id, allowed))
 
 

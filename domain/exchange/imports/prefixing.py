@@ -1,38 +1,70 @@
-"""A store may get its number prefix late. Its earlier orders must not come in a second time under it."""
+"""A store's file may come with a number prefix, without, or with another. No order may come in twice."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from db.core.database import Transaction
+from db.documents import documents, unsaved_versions
 from db.documents.documents import Key
-from db.model.documents import Document
-from domain.basics.checks import quoted
+from db.model.documents import Deletion, Document, UnsavedVersion
 from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.save import lock_stored
+from domain.exchange.imports.documents.faulty import keys_of
 from domain.exchange.imports.entries import Entry
 from domain.exchange.imports.errors import Note
 
+_KEPT = "It was imported before with another number prefix or none, so it keeps its number."
+
 
 async def keep_earlier_numbers(
-    tx: Transaction, tenant_id: int, piece: Sequence[Entry[DocumentInput]], prefix: str
+    tx: Transaction,
+    tenant_id: int,
+    piece: Sequence[Entry[DocumentInput]],
+    prefix: str,
+    others: Collection[str],
 ) -> None:
-    """Takes the prefix off each document that is stored only without it."""
+    """Renumbers each document that is known only under one of the `others`: stored, deleted or left out."""
     given = [
-        (entry, new, Key(new.kind, new.company, new.number))
+        (
+            entry,
+            key,
+            [key._replace(number=other + key.number.removeprefix(prefix)) for other in sorted(others)],
+        )
         for entry in piece
-        if (new := entry.value) and "\0" not in new.kind + new.company + new.number
+        for key in keys_of(entry)[:1]
     ]
-    bare = {key: key._replace(number=key.number.removeprefix(prefix)) for *_, key in given}
-    stored = await lock_stored(tx, tenant_id, [*bare, *bare.values()])
-    for entry, new, key in given:
-        if key not in stored and (old := stored.get(bare[key])) and _is_same(old.document, new):
-            entry.name = new.number = old.document.number
-            message = f"It was imported before without the prefix {quoted(prefix)}, so it keeps its number."
-            entry.notes = [*entry.notes, Note(entry.rows[0], None, message, entry.name)]
+    keys = list({each for _, key, aliases in given for each in (key, *aliases)})
+    stored = await lock_stored(tx, tenant_id, keys)
+    unstored = [key for key in keys if key not in stored]
+    remembered: list[Deletion | UnsavedVersion] = [
+        *await tx.all(documents.deletions(tenant_id, unstored)),
+        *await tx.all(unsaved_versions.by_keys(tenant_id, unstored)),
+    ]
+    gone = {(Key(each.kind, each.company, each.number), each.branch, each.date) for each in remembered}
+
+    def is_known(entry: Entry[DocumentInput], key: Key) -> bool:
+        if key in stored:
+            return _is_same(stored[key].document, entry)
+        return (key, entry.head.get("branch"), entry.head.get("date")) in gone
+
+    for entry, key, aliases in given:
+        if key in stored and is_known(entry, key):
+            continue
+        if earlier := next((alias for alias in aliases if is_known(entry, alias)), None):
+            entry.name = earlier.number
+            entry.notes = [*entry.notes, Note(entry.rows[0], None, _KEPT, entry.name)]
+            if entry.value:
+                entry.value.number = earlier.number
 
 
-def _is_same(old: Document, new: DocumentInput) -> bool:
-    if (old.branch, old.date) != (new.branch, new.date):
+def _is_same(old: Document, new: Entry[DocumentInput]) -> bool:
+    head = new.head
+    if (old.branch, old.date) != (head.get("branch"), head.get("date")):
         return False
-    if buyer := new.account or new.buyer.name:
-        return buyer == (old.account if new.account else old.buyer.name)
-    return {(x.item, x.quantity) for x in old.lines} == {(x.item, x.quantity) for x in new.lines}
+    if name := head.get("account_name"):
+        return bool(name == old.buyer.name)
+    if account := head.get("account"):
+        return bool(account == old.account)
+    # A shop may list a cancelled order with neither its buyer nor its quantities.
+    return not new.value or {(x.item, x.quantity) for x in old.lines} == {
+        (x.item, x.quantity) for x in new.lines
+    }

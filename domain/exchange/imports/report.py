@@ -111,8 +111,10 @@ class Report:
         named = {(d.company, d.branch, d.kind, d.number) for documents in written for d in documents}
         self.places.update(Place(company, branch) for company, branch, *_ in named)
 
-    def note_withdrawn(self, stored: Document) -> None:
+    def note_withdrawn(self, stored: Document, status: str) -> None:
         """One of which only the status was saved."""
+        self.changed += 1
+        self.unconfirmed[status] += 1
         self.count_places([stored])
         total = f"{stored.payable:f}"
         self.change(Change(stored.number, ["status"], total, total, stored.currency))

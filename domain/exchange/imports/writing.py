@@ -10,6 +10,7 @@ from db.core.database import Transaction, transactional
 from db.documents import stock
 from db.model.access import Place
 from db.model.tidying import tidy
+from db.setup import layouts
 from domain.basics.patch import Changes
 from domain.conversions.stock import write_stock
 from domain.documents.saving.inputs import StockInput
@@ -40,11 +41,13 @@ async def write_entries(
         report.note(note)
     if mode.save_layout is not None:
         await keep_layout(tx, caller, reading.as_layout(mode.save_layout))
+    prefix = reading.layout.options.number_prefix or ""
+    other_prefixes = {"", *await tx.all(layouts.prefixes_with(caller.tenant_id, prefix))} - {prefix}
     with logged(tx, caller, means=" by import") as log:
         async with aclosing(Slices(reading, SLICE_ROWS)) as slices:
             async for piece in slices:
-                if prefix := reading.layout.options.number_prefix:
-                    await keep_earlier_numbers(tx, caller.tenant_id, piece, prefix)
+                if other_prefixes:
+                    await keep_earlier_numbers(tx, caller.tenant_id, piece, prefix, other_prefixes)
                 await write(tx, caller, log, piece, slices, report)
                 await tx.write_activity()
                 for entry in piece:

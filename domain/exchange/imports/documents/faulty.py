@@ -11,6 +11,7 @@ from db.model.documents import UnsavedVersion
 from db.model.kinds import SALES_ORDER
 from domain.basics import checks
 from domain.basics.errors import Refusal
+from domain.documents.saving.cancelling import what_still_stands
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.setting_aside import Faulty, remember_unsaved, set_aside
@@ -21,7 +22,7 @@ from domain.foundation.access.caller import Caller
 from domain.foundation.activity.bulk import Log
 
 _HELD = (
-    "The stored version is put on hold, so that it is not billed. "
+    "The stored version is put on hold, so that nothing is made of it. "
     "Once it is corrected, release it or import it with the status Confirmed."
 )
 
@@ -48,26 +49,33 @@ async def put_aside(tx: Transaction, caller: Caller, log: Log, unsaved: Paired, 
         if old
     ]
     done = await set_aside(tx, caller, log, known)
+    cancelled: dict[int | None, Entry[DocumentInput]] = {}
     for entry, old in faulty:
         old_id = old.document.id if old else None
         is_switched = old_id in done.switched
         is_refused = old_id in done.locked or any(each.code is Reason.FORBIDDEN for each in entry.problems)
         if entry.withdrawn_as and not is_refused:
-            _excuse(entry, report, is_switched=is_switched)
-            if old and is_switched:
-                report.note_withdrawn(old.document)
+            _excuse(entry, old, report, is_switched=is_switched)
+            if old and DocumentStatus.CANCELLED is (
+                entry.withdrawn_as if is_switched else old.document.status
+            ):
+                cancelled[old.document.id] = entry
         elif is_switched and report.mode.skip_invalid:
             report.held += 1
             report.note(Note(entry.rows[0], None, _HELD, entry.name))
+    for standing in await what_still_stands(tx, {each: () for each in cancelled if each}):
+        entry = cancelled[standing.document_id]
+        report.note(Note(entry.rows[0], None, standing.message, entry.name))
 
 
-def _excuse(entry: Entry[DocumentInput], report: Report, *, is_switched: bool) -> None:
+def _excuse(entry: Entry[DocumentInput], old: Stored | None, report: Report, *, is_switched: bool) -> None:
     first, entry.problems = entry.problems[0], []
-    outcome = "only its status is saved" if is_switched else "it is left out"
+    outcome = "only its status is saved" if is_switched else "nothing changes" if old else "it is left out"
     message = f"The document is {entry.withdrawn_as} and faulty, so {outcome}. {first.message}"
     report.note(Note(first.row, first.column, message, entry.name))
-    report.changed += is_switched
-    report.left_out += not is_switched
+    report.left_out += old is None
+    if old and is_switched and entry.withdrawn_as:
+        report.note_withdrawn(old.document, entry.withdrawn_as)
 
 
 def _stamp(entry: Entry[DocumentInput]) -> dt.datetime | None:
@@ -79,8 +87,8 @@ def _stamp(entry: Entry[DocumentInput]) -> dt.datetime | None:
     return stamp
 
 
-def _versions(entry: Entry[DocumentInput]) -> Iterator[tuple[UnsavedVersion, str]]:
-    """With its branch, if it says enough to be known again and to outdate another version."""
+def _versions(entry: Entry[DocumentInput]) -> Iterator[UnsavedVersion]:
+    """If it says enough to be known again and to outdate another version."""
     date, branch, stamp = entry.head.get("date"), entry.head.get("branch"), _stamp(entry)
     is_cancelled = entry.withdrawn_as is DocumentStatus.CANCELLED
     if date and branch and (is_cancelled or (stamp and entry.problems)):
@@ -88,4 +96,4 @@ def _versions(entry: Entry[DocumentInput]) -> Iterator[tuple[UnsavedVersion, str
             with suppress(Refusal):
                 for code in (*key, branch):
                     checks.code(code, "number")
-                yield UnsavedVersion(*key, date, stamp, is_cancelled), branch
+                yield UnsavedVersion(*key, date, stamp, is_cancelled, branch)

@@ -7,34 +7,49 @@ from db.core.database import Transaction
 from db.model.codes import Reason
 from db.model.documents import Document
 from domain.basics.errors import Fault
+from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.setting_aside import writable_among
 from domain.exchange.imports.documents.faulty import Paired
+from domain.exchange.imports.entries import Entry
 from domain.foundation.access.caller import Caller
 
 
 async def without_namesakes(
-    tx: Transaction, caller: Caller, paired: Paired, given: Collection[str]
+    tx: Transaction, caller: Caller, paired: Paired, given: Collection[str], *, is_of_shop: bool
 ) -> Paired:
     """Gives each namesake its problem. One of a document out of reach is left for saving to refuse."""
     found = [
-        (new, old.document) for new, old in paired if old and _is_namesake(new.head, old.document, given)
+        (new, old.document, differences)
+        for new, old in paired
+        if old and _are_of_namesakes(differences := _differences(new, old.document, given), is_of_shop)
     ]
     if not found:
         return paired
-    writable = await writable_among(tx, caller, {(old.kind, old.company, old.branch) for _, old in found})
+    writable = await writable_among(tx, caller, {(old.kind, old.company, old.branch) for _, old, _ in found})
     refused = set()
-    for entry, old in found:
+    for entry, old, differences in found:
         if (old.kind, old.company, old.branch) in writable:
-            entry.problems = [entry.locate(_refusal(old)), *entry.problems]
+            entry.problems = [entry.locate(_refusal(old, differences)), *entry.problems]
             refused.add(id(entry))
     return [(entry, old) for entry, old in paired if id(entry) not in refused]
 
 
-def _is_namesake(head: Mapping[str, Any], old: Document, given: Collection[str]) -> bool:
-    """`head` is what could be read above the lines, and `given` names the fields that the file has."""
-    if head.get("date") == old.date:
-        return False
-    return head.get("branch") != old.branch or _has_another_buyer(head, old, given)
+def _differences(new: Entry[DocumentInput], old: Document, given: Collection[str]) -> list[str]:
+    """`given` names the fields that the file has."""
+    differs = {
+        "date": new.head.get("date") != old.date,
+        "branch": new.head.get("branch") != old.branch,
+        "buyer": _has_another_buyer(new.head, old, given),
+        "items": bool(new.lines) and {x.item for x in new.lines}.isdisjoint(x.item for x in old.lines),
+    }
+    return [name for name, is_other in differs.items() if is_other]
+
+
+def _are_of_namesakes(differences: list[str], is_of_shop: bool) -> bool:
+    if "date" in differences:
+        return "branch" in differences or "buyer" in differences
+    # A clerk may give an order to another buyer and branch. A shop does not.
+    return "buyer" in differences and len(differences) >= (2 if is_of_shop else 3)
 
 
 def _has_another_buyer(head: Mapping[str, Any], old: Document, given: Collection[str]) -> bool:
@@ -52,10 +67,10 @@ def _plain(text: str | None) -> str:
     return " ".join((text or "").casefold().split())
 
 
-def _refusal(old: Document) -> Fault:
+def _refusal(old: Document, differences: list[str]) -> Fault:
     message = (
-        f"This number belongs to another document, of {old.date} in branch {old.branch}: this one has "
-        "another date, and another branch or buyer. If the file is from another store, give it a number "
-        "prefix. If it corrects that document, change the date in an import of its own."
+        f"This number belongs to another document, of {old.date} in branch {old.branch}: this one differs in "
+        f"its {', '.join(differences[:-1])} and {differences[-1]}. If the file is from another store, give "
+        "it a number prefix. If it corrects that document, change one of those at a time."
     )
     return Fault(Reason.DOCUMENT_LOCKED, message, ("number",))

@@ -2,12 +2,10 @@
 
 import datetime as dt
 from collections.abc import Iterable
-from dataclasses import replace
 
 from db.model.codes import DocumentStatus, Reason
 from db.model.documents import Deletion, Document, UnsavedVersion
 from domain.basics.errors import Fault
-from domain.documents.saving.deletions import stays_deleted
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.validation import Checked
 
@@ -15,19 +13,26 @@ from domain.documents.saving.validation import Checked
 class Versions:
     """What is known of the documents in one slice of a file."""
 
-    def __init__(self, unsaved: Iterable[UnsavedVersion], *, has_shops_time: bool) -> None:
+    def __init__(self, unsaved: Iterable[UnsavedVersion], *, is_of_shop: bool) -> None:
         self._unsaved = {(each.kind, each.company, each.number, each.date): each for each in unsaved}
-        self._has_shops_time = has_shops_time
+        self._is_of_shop = is_of_shop
 
     def vet(self, edit: Checked, stored: Stored | None, deletion: Deletion | None) -> Fault | None:
         """Says why the document is ignored, if it is."""
         new = edit.document
         if stored:
             return _against_stored(edit, stored.document)
-        # A shop's time also moves when an order is only shipped, which is no reason to bring it back.
-        goes_by_content = deletion and self._has_shops_time
-        if goes_by_content and (fault := stays_deleted(replace(new, source_updated_at=None), deletion)):
-            return fault
+        # An order changes in its shop when it is paid or shipped, which is no reason to bring it back.
+        if (
+            deletion
+            and self._is_of_shop
+            and (deletion.branch, deletion.date) in ((new.branch, new.date), (None, None))
+        ):
+            when = deletion.source_updated_at.isoformat()
+            message = (
+                f"It stays deleted. To bring it back, give the file a fixed source update time after {when}."
+            )
+            return Fault(Reason.SAVE_IGNORED, message)
         known = self._unsaved.get((new.kind, new.company, new.number, new.date))
         return _against_unsaved(new, known) if known else None
 

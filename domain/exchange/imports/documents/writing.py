@@ -22,6 +22,7 @@ from domain.exchange.imports.documents.namesakes import without_namesakes
 from domain.exchange.imports.documents.versions import Versions
 from domain.exchange.imports.entries import Entry, Nature, place_faults
 from domain.exchange.imports.errors import Note
+from domain.exchange.imports.layouts.layout import fixed_value
 from domain.exchange.imports.reading.assembling import all_problems
 from domain.exchange.imports.reading.slices import Slices
 from domain.exchange.imports.report import Advice, Change, Report
@@ -48,11 +49,12 @@ async def write_document_slice(
     report.stock_corrections += len(piece) - len(entries)
     keys = list({key for entry in entries for key in keys_of(entry)})
     stored, mapping = await lock_stored(tx, caller.tenant_id, keys), slices.reading.mapping
+    is_of_shop = slices.reading.layout.shop is not None
     found = [(entry, next((stored[k] for k in keys_of(entry) if k in stored), None)) for entry in entries]
-    paired = await without_namesakes(tx, caller, found, mapping.given)
+    paired = await without_namesakes(tx, caller, found, mapping.given, is_of_shop=is_of_shop)
     versions = Versions(
         await tx.all(unsaved_versions.by_keys(caller.tenant_id, [key for key in keys if key not in stored])),
-        has_shops_time=bool(slices.reading.layout.shop and mapping.positions("sourceUpdatedAt")),
+        is_of_shop=is_of_shop and not fixed_value(slices.reading.layout.options, "sourceUpdatedAt"),
     )
     given = _amended(entries, stored, Omissions(mapping.given))
     sound = [entry for entry in entries if not entry.problems]
@@ -65,14 +67,14 @@ async def write_document_slice(
         entry = sound[int(notice.path[1])]
         report.note(Note(entry.rows[0], None, notice.message, entry.name))
     _count(saved, stored, report)
+    ignored = {id(sound[int(notice.path[1])]) for notice in saved.ignored}
     for entry in entries:
         if entry.problems:
             entry.problems = all_problems(entry)
-        else:
+        elif id(entry) not in ignored:
             report.returns += entry.nature is Nature.RETURN
             for note in entry.notes:
                 report.note(note)
-    ignored = {id(sound[int(notice.path[1])]) for notice in saved.ignored}
     unsaved = [(entry, old) for entry, old in paired if entry.problems or id(entry) in ignored]
     await put_aside(tx, caller, log, unsaved, report)
     if (shop := slices.reading.layout.shop) and shop.total_hides_tax and _any_total_differs(entries):
