@@ -1,6 +1,7 @@
 """A file that names documents which are stored already."""
 
 from tests.imports.uploading import counts, invoiced, places, upload
+from tests.support import builders
 
 HEADER = "number,date,item,quantity,unitPrice"
 SKIP, DRY = ("skipInvalid", "true"), ("dryRun", "true")
@@ -26,6 +27,25 @@ async def test_a_field_that_the_file_does_not_have_stays_and_an_empty_cell_clear
     await upload(api, f"{HEADER},account,shippingAmount\nA,2026-03-02,TEA,1,10,C2,\n")
     other = await order(api, fields)
     assert (other.account, other.accountName, other.totalAmount) == ("C2", None, 12)
+
+
+async def test_another_account_keeps_none_of_the_old_buyers_terms(api):
+    terms = {"buyerReference": "PO-1", "paymentDays": 60, "dueAtMonthEnd": True}
+    terms |= {"taxCategory": "EXPORT", "taxExemptionReason": "Sent abroad"}
+    shipping = {"type": "CHARGE", "reason": "Shipping", "amount": "5", "taxPercent": "20"}
+    await api.save(builders.order("A", account="C1", note="Fragile", adjustments=[shipping], **terms))
+    fields = f"{' '.join(terms)} note taxAmount"
+    before = await order(api, f"company branch currency {fields}")
+    place = [("set", f"{name}={before.pop(name)}") for name in ("company", "branch", "currency")]
+    row = "A,2026-03-02,TEA,1,10,20"
+
+    for text in (f"{HEADER},taxPercent\n{row}\n", f"{HEADER},taxPercent,account\n{row},C1\n"):
+        assert (await upload(api, text, *place))[1].problems == []
+        assert await order(api, fields) == before == terms | {"note": "Fragile", "taxAmount": "0.00"}
+
+    await upload(api, f"{HEADER},taxPercent,account,paymentDays\n{row},C2,14\n", *place)
+    left = {"paymentDays": 14, "dueAtMonthEnd": False, "note": "Fragile", "taxAmount": "3.00"}
+    assert await order(api, fields) == dict.fromkeys(terms) | left
 
 
 async def test_a_stated_tax_is_not_kept_for_other_lines(api):

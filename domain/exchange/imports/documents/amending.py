@@ -6,7 +6,15 @@ from dataclasses import replace
 from decimal import Decimal
 
 from db.model.codes import TaxCategory
-from db.model.documents import RATE_FIELDS, Adjustment, Document, GivenAdjustment, GivenHeader, GivenLine
+from db.model.documents import (
+    RATE_FIELDS,
+    Adjustment,
+    Document,
+    GivenAdjustment,
+    GivenHeader,
+    GivenLine,
+    Taxed,
+)
 from db.model.fields import copier, declared
 from db.model.tidying import tidy
 from domain.documents.money import amount_of, total
@@ -15,6 +23,7 @@ from domain.exchange.imports.fields import ATTRIBUTES, Subject
 from domain.exchange.imports.reading.amounts import REASONS
 
 _HEADER = {field.name for field in declared(GivenHeader)} - {"source_updated_at"}
+_OF_BUYER = {"buyer_reference", "payment_days", "due_at_month_end", "tax_category", "tax_exemption_reason"}
 # A stored amount would win over the file's price.
 _LINE = {field.name for field in declared(GivenLine) if not field.is_required} - {"amount"}
 
@@ -41,9 +50,11 @@ class Omissions:
             self._header.discard("prices_include_tax")
 
     def filled(self, new: DocumentInput, old: Document) -> DocumentInput:
-        new = replace(new, **{name: getattr(old, name) for name in self._header})
-        # Never one customer's details for another.
-        if old.account in (None, new.account, tidy(new.account or "")):
+        # Never one customer's details or terms for another.
+        is_same = "account" in self._header or old.account in (None, new.account, tidy(new.account or ""))
+        kept = self._header if is_same else self._header - _OF_BUYER
+        new = replace(new, **{name: getattr(old, name) for name in kept})
+        if is_same:
             new.buyer = replace(new.buyer, **{name: getattr(old.buyer, name) for name in self._buyer})
         new.attributes = {
             k: v for k, v in old.attributes.items() if k not in self._attributes
@@ -66,6 +77,9 @@ class Omissions:
             fresh.pop(each.reason, None) if each.reason in self._reasons else _as_given(each)
             for each in old.adjustments
         ]
+        for each in filter(None, found):
+            if new.tax_category != old.tax_category and _rate_is_derived(each, old):
+                each.tax_percent = each.tax_category = None
         return (*filter(None, found), *fresh.values())
 
     def _lines(self, new: DocumentInput, old: Document) -> list[LineInput]:
@@ -88,9 +102,9 @@ class Omissions:
         return lines
 
 
-def _rate_is_derived(line: GivenLine, document: Document) -> bool:
+def _rate_is_derived(part: Taxed, document: Document) -> bool:
     is_untaxed = document.tax_category not in (None, TaxCategory.STANDARD)
-    return bool(document.taxes) or (is_untaxed and line.tax_category is document.tax_category)
+    return bool(document.taxes) or (is_untaxed and part.tax_category is document.tax_category)
 
 
 def _worth(lines: Sequence[GivenLine], document: Document) -> Decimal:
