@@ -39,7 +39,8 @@ AMOUNT_INVARIANTS = {
             group by 1, 2) a on (a.source_id, a.source_field) = (o.id, field)
         where {_IS_UNEDITED} and billed + coalesce(adjusted, 0)
             <> o.net + case when o.prices_include_tax then o.tax else 0 end""",
-    # A merged document is taxed afresh, and a default rate or an account's category changes an open tax.
+    # A merged document is taxed afresh, and a default rate or an account's category changes an open tax,
+    # which a marketplace's zero is too.
     "parts add up to an agreed tax": f"""
         with targets as ({_TARGETS})
         select format('document %s (%s) is billed for a tax of %s and a rounding of %s',
@@ -53,6 +54,7 @@ AMOUNT_INVARIANTS = {
             group by 1, 2 having not bool_or(t.is_merged)) parts
         on (parts.source_id, parts.source_field) = (o.id, field)
         where {_IS_UNEDITED} and (parts.tax, parts.rounding) <> (o.tax, o.rounding)
+            and (o.marketplace is null or o.tax <> 0)
             and (o.kind = 'Invoice' or o.stated_total is not null or o.taxes @? '$[*] ? (@.amount != null)'
                 or o.prices_include_tax and is_rated and categories = array[o.tax_category]
                     and not o.adjustments @? '$[*].shares[*] ? (@.tax_percent == null)')""",
@@ -69,10 +71,11 @@ AMOUNT_INVARIANTS = {
             or sum(n.net + n.tax) filter (where n.source_number is not null) > o.net + o.tax""",
     "a document's figures agree": """
         select format('document %s (%s)', id, number) from documents d, lateral (
-            select sum((t ->> 'tax_amount')::numeric) as tax, sum((t ->> 'net_amount')::numeric) as net,
-                count(*) as rows from jsonb_array_elements(d.tax_by_rate) t) breakdown
-        where (breakdown.tax, breakdown.net)
-                is distinct from (d.tax, d.net * case when d.taxes = '[]' then 1 else breakdown.rows end)
+            select sum((t ->> 'tax_amount')::numeric) as tax,
+                coalesce(sum(net) filter (where t ->> 'name' is null), 0)
+                    + coalesce(max(net) filter (where t ->> 'name' is not null), 0) as net
+            from jsonb_array_elements(d.tax_by_rate) t, cast(t ->> 'net_amount' as numeric) net) breakdown
+        where (breakdown.tax, breakdown.net) is distinct from (d.tax, d.net)
             or d.stated_total <> d.net + d.tax + d.rounding
         union all
         select format('document %s (%s) has lines of %s', id, number, amount) from documents d

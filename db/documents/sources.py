@@ -19,6 +19,7 @@ from db.model.codes import DocumentStatus, LineStatus
 from db.model.conditions import Condition
 from db.model.setup import CompanyRow
 from db.model.sources import OpenLine, Source, SourceHead, SourceLine
+from db.setup import item_rates
 from db.tables import accounts, batch_lines, document_lines, documents
 
 Criteria = tuple[Condition, ...]
@@ -64,6 +65,7 @@ def _heads(shape: Any, criteria: Criteria, lock: bool) -> Compiled:
         "is_repriced": previews.is_unseen(documents.c.repriced_in),
         "issuer": company_as(CompanyRow),
         "customer": select(func.row_to_json(accounts.table_valued())).where(own_account).scalar_subquery(),
+        "has_item_rates": item_rates.company_has_some,
         "target_series": target_series.scalar_subquery(),
     }
     query = (

@@ -55,11 +55,18 @@ class Seller(Party):
     currency: Currency | None = None
     footer: str | None = None
     logo_id: Code | None = None
+    # What a French seller's invoices must say. Left out, the law's own terms are stated.
+    late_penalty_terms: str | None = None
+    recovery_fee_terms: str | None = None
+    early_payment_terms: str | None = None
 
 
 NOBODY = Party()
 
 Rate = tuple[Decimal | None, TaxCategory | None]  # a tax percent and category, as far as they are stated
+BY_OWN_TAXES = ZERO, TaxCategory.STANDARD  # in place of a rate, on what its document's `taxes` apply to
+UNTAXED: Rate = ZERO, None
+ANY_TAX = "Tax"  # the name of a tax that has none
 
 
 class Taxed:
@@ -87,6 +94,8 @@ class GivenLine(Taxed):
     stocked: bool = True
     amount: Decimal | None = None  # wins over the price; on a made line, what it was billed for
     tax_category: TaxCategory | None = None
+    taxable: bool = True
+    stated_tax: Decimal | None = None  # its own part of its document's tax, which is evidence for its rate
 
     @property
     def is_negative(self) -> bool:
@@ -95,9 +104,12 @@ class GivenLine(Taxed):
 
 RATE_FIELDS = frozenset(Taxed.__annotations__)
 MONEY_FIELDS = tuple(each.name for each in declared(GivenLine) if each.form is Decimal)  # they carry its sign
+EVIDENCE = ("stated_tax",)  # it only helps to find a rate
 # With its quantity, these decide what a line is billed for.
 PRICE_FIELDS = tuple(
-    each.name for each in declared(GivenLine) if each.form in (Decimal, Form.PERCENT, TaxCategory)
+    each.name
+    for each in declared(GivenLine)
+    if each.form in (Decimal, Form.PERCENT, TaxCategory) and each.name not in EVIDENCE
 )
 
 
@@ -111,6 +123,8 @@ class Line(GivenLine):
     exact_amount: Decimal | None = None  # before rounding
     order_number: str | None = None  # these two only where orders were merged
     buyer_reference: str | None = None
+    delivery_date: dt.date | None = None  # these two only where its document's lines differ in them
+    despatch_number: str | None = None
     source_document_number: str | None = field(default=None, kw_only=True)
     source_document_kind: str | None = field(default=None, kw_only=True)
     source_line_number: int | None = field(default=None, kw_only=True)
@@ -159,8 +173,12 @@ class Adjustment(GivenAdjustment):
     last_line: int | None = None
 
     @property
+    def signed_amount(self) -> Decimal:
+        return sum((share.amount for share in self.shares), ZERO)
+
+    @property
     def billed_amount(self) -> Decimal:
-        return sum(share.amount for share in self.shares) * self.sign + ZERO
+        return self.signed_amount * self.sign + ZERO
 
     @property
     def net_amount(self) -> Decimal:
@@ -169,11 +187,13 @@ class Adjustment(GivenAdjustment):
 
 @dataclass(slots=True)
 class DocumentTax:
-    """A tax on a whole document, in place of its lines' rates. An amount wins over a percent."""
+    """A tax on a whole document. An amount wins over a percent, and is evidence for its lines' rates."""
 
     name: str | None
     percent: Percent | None = None
     amount: Decimal | None = None
+    collected_by: Code | None = None  # a marketplace, which owes it in the seller's place
+    spares_charges: bool = False  # worked out: it leaves out the charges that the other taxes are on
 
 
 @dataclass(slots=True)
@@ -185,6 +205,9 @@ class Tax:
     tax_amount: Decimal
     category: TaxCategory = TaxCategory.STANDARD
     name: str | None = None
+    country: str | None = None
+    is_effective: bool = False  # nobody gave its percent, which is only tax over net and is never shown
+    collected_by: str | None = None
 
 
 @dataclass(slots=True)
@@ -214,6 +237,18 @@ class GivenHeader:
     adjustments: tuple[Adjustment, ...] = ()
     taxes: tuple[DocumentTax, ...] = ()
     stated_total: Decimal | None = None
+    ship_to_name: str | None = None
+    ship_to_address: str | None = None
+    ship_to_city: str | None = None
+    ship_to_postal_code: Code | None = None
+    ship_to_region: str | None = None
+    ship_to_country: Country | None = None
+    customer_order_number: str | None = None
+    tax_country: Country | None = None
+    paid_amount: Decimal | None = None
+    marketplace: Code | None = None  # such as eBay
+    needs_shipping: bool | None = None
+    is_business_order: bool | None = None
 
     @property
     def states_its_tax(self) -> bool:
@@ -229,6 +264,7 @@ class Document(GivenHeader):
     is_on_manual_hold: bool = False  # only a release lifts this hold, and no save
     # While it is cancelled by hand, which only reopening lifts: the status that saves have given it.
     saved_status: DocumentStatus | None = None
+    hold_reason: str | None = None  # why an import has held it
     seller: Seller | None = None  # a made document's own copy; a saved one is read with its company's
     line_count: int = 0
     net: Decimal = ZERO
@@ -247,6 +283,9 @@ class Document(GivenHeader):
     serial: int | None = None
     source_number: str | None = None  # these two unless it has several sources
     source_date: dt.date | None = None
+    order_number: str | None = None  # these two along any chain, where all its lines share them
+    despatch_number: str | None = None
+    delivery_start: dt.date | None = None  # where its lines' dates differ; the last is its delivery date
     language: Language | None = None
     invoice_format: InvoiceFormat | None = None
     credit_reason: str | None = None
@@ -271,7 +310,7 @@ class Document(GivenHeader):
         return ZERO.quantize(self.payable) if self.prepaid else self.payable
 
     @property
-    def paid_amount(self) -> Decimal:
+    def paid(self) -> Decimal:
         return EXACT.subtract(self.payable, self.due_amount)
 
     @property

@@ -5,18 +5,19 @@ from dataclasses import dataclass, field
 
 from db.model.codes import InvoiceFormat, TaxCategory
 from db.model.documents import Party, Seller
-from db.model.fields import Code, Days, Json, Language, Percent
+from db.model.fields import Code, Country, Days, Json, Language, Percent
 
 ALL_YEARS = "all"
 
 
 @dataclass(frozen=True, slots=True)
 class RateAccounts:
-    """Ledger accounts for the rows of a tax breakdown that have all that is given of the first three."""
+    """Ledger accounts for the rows of a tax breakdown that have all that is given of the first four."""
 
     category: TaxCategory | None = None
     percent: Percent | None = None
     name: str | None = None
+    country: Country | None = None
     revenue_account: Code | None = None
     tax_account: Code | None = None
 
@@ -36,6 +37,9 @@ class CompanyRow(Seller):
     tax_account: Code | None = None
     rounding_account: Code | None = None
     accounts_by_rate: tuple[RateAccounts, ...] | None = None
+    taxes_at_destination: bool | None = None
+    vat_exempt_reason: str | None = None
+    collected_tax_account: Code | None = None
     branches: tuple[str, ...] = ()
 
 
@@ -51,6 +55,14 @@ class AccountRow(Party):
     tax_category: TaxCategory | None = None
     language: Language | None = None
     invoice_format: InvoiceFormat | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ItemRate:
+    company: Code
+    item: Code
+    country: Country | None  # None: the company's
+    tax_percent: Percent
 
 
 @dataclass(slots=True)

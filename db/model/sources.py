@@ -64,6 +64,8 @@ class Source(Document):
     issuer: CompanyRow = CompanyRow(code="")  # noqa: RUF009  (its company, as it is now)
     customer: AccountRow | None = None
     target_series: SeriesRow | None = None  # only one that took over from another system
+    has_item_rates: bool = False  # its company has
+    unknown: tuple[str, ...] = field(default=(), kw_only=True)  # what its target needs, in words
     lines: list[SourceLine] = field(default_factory=list, kw_only=True)  # type: ignore[assignment]
     # What standing targets carry of it, and what credit notes have given back. Only loaded where it matters.
     earlier_parts: list[Document] = field(default_factory=list, kw_only=True)

@@ -7,6 +7,7 @@ from sqlalchemy import (
     Index,
     Integer,
     LargeBinary,
+    Numeric,
     PrimaryKeyConstraint,
     Table,
     Text,
@@ -100,6 +101,17 @@ accounts = Table(
     written_in("edited_in"),
     PrimaryKeyConstraint("code", "tenant_id", "company"),
     Index("accounts_by_company", "tenant_id", "company", text("(code || '')")),
+)
+
+item_rates = Table(
+    "item_rates",
+    metadata,
+    tenant(),
+    required("company", Code),
+    required("item", Code),
+    required("country", Code),  # empty for the company's own
+    required("tax_percent", Numeric),
+    PrimaryKeyConstraint("tenant_id", "company", "item", "country"),
 )
 
 import_layouts = Table(

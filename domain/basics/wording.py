@@ -1,6 +1,7 @@
 """Numbers and names as messages write them."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 
 
@@ -11,6 +12,14 @@ def plain(quantity: Decimal) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Iterable[str], most: int = 10) -> str:
+    """Each once, as in "A, B and C"."""
+    *first, last = distinct = list(dict.fromkeys(names))
+    if len(distinct) > most:
+        first, last = distinct[:most], f"{len(distinct) - most:,} more"
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def in_words(name: str) -> str:

@@ -4,10 +4,11 @@ import datetime as dt
 from collections.abc import Sequence
 from dataclasses import replace
 
-from db.model.codes import Reason
+from db.model.codes import Reason, TaxCategory
 from db.model.documents import EXACT, NOBODY, Document
 from db.model.kinds import CREDIT_NOTE, INVOICE, traits
 from db.model.sources import Source
+from domain.basics import checks, vat
 from domain.basics.errors import Fault
 from domain.documents import closing, pricing
 from domain.documents.composing.compose import finished
@@ -34,19 +35,34 @@ def of_date(source: Source, date: dt.date) -> Fault | None:
     return dated_before(source.number, source.date, date) or unknown_next_number(source.target_series, date)
 
 
-def missing_from(document: Document) -> list[str]:
+def _missing_from(document: Document, source: Source) -> list[str]:
     """What keeps an invoice or credit note from being a valid one in its format."""
-    missing = []
-    if any(entry.tax_percent is None for entry in (*document.lines, *pricing.shares_of(document))):
+    missing = list(source.unknown)
+    entries = (*document.lines, *pricing.shares_of(document))
+    if not missing and any(entry.tax_percent is None for entry in entries):
         missing.append("a tax rate on every line, or the company's default tax rate")
-    if any(tax.category in NEEDS_BOTH_VAT_IDS for tax in document.tax_by_rate):
-        parties = {"seller": document.seller or NOBODY, "buyer": document.buyer}
-        missing += [f"the {role}'s VAT id" for role, party in parties.items() if not party.tax_id]
+    if source.kind != INVOICE:  # a credit note takes back what its invoice said, true or not
+        missing += _missing_vat_ids(document)
     return list(dict.fromkeys(missing + unmet_needs(document, document.invoice_format)))
 
 
+def _missing_vat_ids(document: Document) -> list[str]:
+    categories = {tax.category for tax in document.tax_by_rate}
+    if categories.isdisjoint(NEEDS_BOTH_VAT_IDS):
+        return []
+    ids = {"seller": (document.seller or NOBODY).tax_id, "buyer": document.buyer.tax_id}
+    if missing := [f"the {role}'s VAT id" for role, vat_id in ids.items() if not vat_id]:
+        return missing
+    if TaxCategory.INTRA_COMMUNITY not in categories or vat.are_of_two_eu_states(*ids.values()):
+        return []
+    given = " and ".join(f"the {role}'s is {checks.quoted(vat_id or '')}" for role, vat_id in ids.items())
+    return [f"valid VAT ids of two different EU states for an intra-Community supply ({given})"]
+
+
 def incomplete(source: Source, document: Document) -> Fault | None:
-    if not traits(document.kind).is_booked or not (missing := missing_from(document)):
+    # A share of a tax that is not explained could never be, so that stops a document of any kind.
+    must_be_known = traits(document.kind).is_booked or (source.unknown and source.taxes)
+    if not must_be_known or not (missing := _missing_from(document, source)):
         return None
     title = traits(document.kind).title.lower()
     message = f"{source.number} cannot become a valid {title}. It needs: {'; '.join(missing)}."

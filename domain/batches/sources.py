@@ -1,6 +1,8 @@
 """Loading sources with all that composing their targets needs, for a chunk or for a preview."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from decimal import Decimal
 from operator import attrgetter
 
 from db.core import locks
@@ -11,8 +13,11 @@ from db.model.batches import BatchRow
 from db.model.codes import DocumentStatus
 from db.model.documents import ZERO, Document, Line
 from db.model.sources import Source, SourceLine
+from db.setup import item_rates
 from domain.conversions.usable import Converting
 from domain.documents.composing import history, sharing, terms
+from domain.documents.rates.sale import ItemRates
+from domain.documents.rates.settling import has_open_rates
 
 
 async def load_sources(
@@ -38,17 +43,30 @@ async def load_sources(
     lines = await session.all(sources.lines(SourceLine, conversion.field, list(found), batch_id=batch_id))
     for line in sorted(lines, key=attrgetter("number")):
         found[line.document_id].lines.append(line)
-    for source in found.values():
-        terms.fill_in(source, conversion.target_kind)
 
-    shared = (source for source in found.values() if sharing.has_shared_amounts(source))
-    if begun := [source for source in shared if any(line.has_parts for line in source.lines)]:
+    in_parts = (source for source in found.values() if any(line.has_parts for line in source.lines))
+    if begun := [each for each in in_parts if sharing.has_shared_amounts(each) or has_open_rates(each)]:
         await _load_history(session, reach.tenant_id, conversion.field, begun)
+    rates = await _load_item_rates(session, reach.tenant_id, found.values())
+    for source in found.values():
+        terms.fill_in(source, conversion.target_kind, rates[source.company])
     if conversion.rival_fields:
         if batch:
             await session.run(locks.rival_routes(reach.tenant_id, conversion.target_kind))
         await _load_room(session, conversion, [line for source in found.values() for line in source.lines])
     return found
+
+
+async def _load_item_rates(
+    session: Session, tenant_id: int, found: Iterable[Source]
+) -> Mapping[str, ItemRates]:
+    """By company."""
+    rates: defaultdict[str, dict[tuple[str, str | None], Decimal]] = defaultdict(dict)
+    asking = (source for source in found if source.has_item_rates and has_open_rates(source))
+    if items := {item_rates.Item(source.company, line.item) for source in asking for line in source.lines}:
+        for rate in await session.all(item_rates.of_items(tenant_id, list(items))):
+            rates[rate.company][rate.item, rate.country] = rate.tax_percent
+    return rates
 
 
 async def _load_history(session: Session, tenant_id: int, field: str, begun: Sequence[Source]) -> None:

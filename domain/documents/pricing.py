@@ -5,8 +5,20 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
 
-from db.model.codes import TaxCategory
-from db.model.documents import EXACT, HUNDRED, ZERO, Adjustment, Document, DocumentTax, Line, Rate, Share, Tax
+from db.model.codes import AdjustmentType, TaxCategory
+from db.model.documents import (
+    BY_OWN_TAXES,
+    EXACT,
+    HUNDRED,
+    ZERO,
+    Adjustment,
+    Document,
+    DocumentTax,
+    Line,
+    Rate,
+    Share,
+    Tax,
+)
 from domain.documents.money import amount_of, fraction_of, percent_of, rounded, share_out, total
 from domain.documents.tax_categories import ShownRate, shown
 
@@ -55,6 +67,15 @@ def spread(
     return dict(zip(rates, share_out(amount, [weights[rate] for rate in rates], currency), strict=True))
 
 
+def share_again(document: Document, adjustments: Iterable[Adjustment]) -> None:
+    """Spreads what each comes to over the rates that it and the lines have now."""
+    lines, currency = document.lines, document.currency
+    for each in adjustments:
+        values = by_rate((line.rate, amount_of(line, currency)) for line in lines)
+        amounts = spread(each, each.signed_amount, values, lines, currency)
+        each.shares = tuple(Share(*rate, amount) for rate, amount in amounts.items())
+
+
 @lru_cache(maxsize=1_024)
 def _in_order(rate: Rate) -> tuple[ShownRate, bool]:
     return shown(rate), rate[0] is None
@@ -77,8 +98,21 @@ def taxes_on(amount: Decimal, taxes: Sequence[DocumentTax], document: Document) 
     return [next(computed) if tax.amount is None else tax.amount for tax in taxes]
 
 
+def rate_of_own_taxes(document: Document) -> ShownRate | None:
+    """What its `taxes` apply to. Where they are all zero, its lines have a zero rate instead of the mark."""
+    if not document.taxes:
+        return None
+    is_marked = any(entry.rate == BY_OWN_TAXES for entry in (*document.lines, *shares_of(document)))
+    return BY_OWN_TAXES if is_marked else shown(document.lines[0].rate)
+
+
 def taxes_at(rate: ShownRate, document: Document) -> Sequence[DocumentTax]:
-    return document.taxes or (DocumentTax(None, rate[0]),)
+    return document.taxes if rate == rate_of_own_taxes(document) else (DocumentTax(None, rate[0]),)
+
+
+def charges_at(rate: ShownRate, document: Document) -> Decimal:
+    charges = (each for each in document.adjustments if each.type is AdjustmentType.CHARGE)
+    return total([share.amount for each in charges for share in each.shares if shown(share.rate) == rate])
 
 
 def add_up(document: Document, agreed: Taxes = _NONE_AGREED) -> None:
@@ -93,12 +127,12 @@ def add_up(document: Document, agreed: Taxes = _NONE_AGREED) -> None:
         groups[shown(share.rate)].append(share)
 
     nets, breakdown = [], []
-    for rate, entries in sorted(groups.items()):
+    for rate, entries in sorted(groups.items(), key=lambda each: (each[0] == BY_OWN_TAXES, each[0])):
         net, taxes = total([entry.net for entry in entries]), taxes_at(rate, document)
         amounts = agreed.get(rate) or taxes_on(net, taxes, document)
         if document.prices_include_tax:
             net = EXACT.subtract(net, total(amounts))
-        rows = [_row(tax, rate[1], net, amount) for tax, amount in zip(taxes, amounts, strict=True)]
+        rows = [_row(tax, rate, net, amount, document) for tax, amount in zip(taxes, amounts, strict=True)]
         if document.prices_include_tax:
             _share_net(net, entries, total([row.percent for row in rows]), currency)
         nets.append(net)
@@ -119,22 +153,30 @@ def _share_net(net: Decimal, entries: Sequence[Line | Share], percent: Decimal, 
         entry.net = own
 
 
-def _row(tax: DocumentTax, category: TaxCategory, net: Decimal, amount: Decimal) -> Tax:
-    percent = tax.percent
+def _row(tax: DocumentTax, rate: ShownRate, net: Decimal, amount: Decimal, document: Document) -> Tax:
+    percent, category = tax.percent, rate[1]
+    if tax.spares_charges:
+        net = EXACT.subtract(net, charges_at(rate, document))
     if percent is None:
         percent = EXACT.quantize(fraction_of(HUNDRED, amount, net), _HUNDREDTH) if net else ZERO
     if category is TaxCategory.STANDARD and not percent and not amount:
         category = TaxCategory.ZERO_RATED
-    return Tax(percent, net, amount, category, tax.name)
+    is_effective = tax.percent is None and bool(amount)
+    return Tax(percent, net, amount, category, tax.name, document.tax_country, is_effective, tax.collected_by)
+
+
+def rows_by_rate(document: Document) -> dict[ShownRate, list[Tax]]:
+    """The rows of its breakdown that tax the lines and shares of each rate. Only its own taxes have names."""
+    rows = {(tax.percent, tax.category): [tax] for tax in document.tax_by_rate if not tax.name}
+    if rate := rate_of_own_taxes(document):
+        rows[rate] = [tax for tax in document.tax_by_rate if tax.name]
+    return rows
 
 
 def taxes_of(document: Document) -> dict[ShownRate, tuple[Decimal, list[Decimal]]]:
     """At each rate, the amount that was taxed and its taxes, read back from the breakdown."""
-    rows = {(tax.percent, tax.category): [tax] for tax in document.tax_by_rate}
-    if document.taxes:
-        rows = {shown(document.lines[0].rate): list(document.tax_by_rate)}
     found = {}
-    for rate, own in rows.items():
-        amounts = [tax.tax_amount for tax in own]
-        found[rate] = total([own[0].net_amount, *(amounts if document.prices_include_tax else ())]), amounts
+    for rate, own in rows_by_rate(document).items():
+        net, amounts = max(tax.net_amount for tax in own), [tax.tax_amount for tax in own]
+        found[rate] = total([net, *(amounts if document.prices_include_tax else ())]), amounts
     return found

@@ -9,7 +9,7 @@ from sqlalchemy.dialects import postgresql
 from db.documents.credits import IS_DEARER
 from db.documents.document_lines import is_negative
 from db.model.codes import TaxCategory
-from db.model.documents import MONEY_FIELDS, PRICE_FIELDS, RATE_FIELDS, GivenLine
+from db.model.documents import EVIDENCE, MONEY_FIELDS, PRICE_FIELDS, RATE_FIELDS, GivenLine
 from db.model.fields import Form, declared
 from domain.documents import money
 from domain.documents.loading import named_documents, with_lines
@@ -26,7 +26,11 @@ COLUMNS = {field.argument: field.name for field in Subject.DOCUMENTS.fields if f
 PLAIN = {"item": "TEA", "quantity": "4", "unit_price": "10", "stocked": False}
 SAMPLES = {Decimal: "6", Form.PERCENT: "25", Form.QUANTITY: "2", TaxCategory: "EXEMPT", bool: True}
 # For each field that could hold a figure or a switch, the plain line with that field changed.
-VARIED = {name: PLAIN | {name: SAMPLES[f.form]} for name, f in FIELDS.items() if f.form in SAMPLES}
+VARIED = {
+    name: PLAIN | {name: SAMPLES[f.form]}
+    for name, f in FIELDS.items()
+    if f.form in SAMPLES and name not in EVIDENCE
+}
 PRICED = {name: VARIED[name] for name in PRICE_FIELDS}
 BY_FORMULA = {name: line for name, line in PRICED.items() if name not in {*RATE_FIELDS, "amount"}}
 

@@ -48,7 +48,7 @@ def _line(
     source: SourceLine, quantity: Decimal, exact_before: Decimal, billed_before: Decimal, currency: str
 ) -> Line:
     line = _copy_line(source)
-    line.quantity, line.source_line_id = quantity, source.id
+    line.quantity, line.source_line_id, line.stated_tax = quantity, source.id, None
     line.order_number, line.buyer_reference = source.order_number, source.buyer_reference
     line.exact_amount = money.worth(source, quantity)
     line.amount = money.instalment(line.exact_amount, exact_before, billed_before, currency)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal, localcontext
 
 from db.model.codes import AdjustmentBilling, AdjustmentType
-from db.model.documents import EXACT, ZERO, Adjustment, Document, GivenAdjustment, Line, Share
+from db.model.documents import BY_OWN_TAXES, EXACT, ZERO, Adjustment, Document, GivenAdjustment, Line, Share
 from db.model.fields import copier
 from db.model.kinds import traits
 from db.model.sources import Source
@@ -28,7 +28,7 @@ def is_total_agreed(source: Document) -> bool:
 
 
 def has_shared_amounts(source: Document) -> bool:
-    return bool(source.adjustments) or is_total_agreed(source)
+    return bool(source.adjustments or source.taxes) or is_total_agreed(source)
 
 
 @dataclass(slots=True)
@@ -85,9 +85,11 @@ def give_share(part: Document, source: Source, rest: Sequence[Line], billed: Bil
             if (due := _due(each, left[n], source, part.lines, rest, completes=completes))
         )
         agreed = _agreed_taxes(part, source, rest, left, billed) if is_total_agreed(source) else {}
-        if source.taxes and agreed:
-            (amounts,) = agreed.values()
-            pairs = zip(source.taxes, amounts, strict=True)
+        taxed = pricing.rate_of_own_taxes(source)
+        if taxed == BY_OWN_TAXES != pricing.rate_of_own_taxes(part):
+            part.taxes = ()  # it has none of what they are on
+        elif taxed in agreed:
+            pairs = zip(source.taxes, agreed[taxed], strict=True)
             part.taxes = tuple(tax if tax.amount is None else replace(tax, amount=own) for tax, own in pairs)
         part.rounding = source.rounding - billed.rounding if completes else ZERO
         pricing.add_up(part, agreed)
@@ -177,15 +179,28 @@ def _agreed_taxes(
         step = (done, whole) if whole else (quantity_done, quantity)
         stored_amount, so_far = stored.get(rate, (None, []))
         if step[0] != step[1] or done != stored_amount:
-            taxes = [
-                replace(tax, amount=rounded(fraction_of(tax.amount, *step), source.currency))
-                if tax.amount
-                else tax
-                for tax in pricing.taxes_at(rate, source)
-            ]
+            taxes = []
+            for tax in pricing.taxes_at(rate, source):
+                own = _without_charges(step, rate, part, source, left, billed) if tax.spares_charges else step
+                share = tax.amount and rounded(fraction_of(tax.amount, *own), source.currency)
+                taxes.append(replace(tax, amount=share))
             so_far = pricing.taxes_on(done, taxes, source)
         agreed[rate] = [tax - billed.taxes[rate, position] for position, tax in enumerate(so_far)]
     return agreed
+
+
+def _without_charges(
+    step: tuple[Decimal, Decimal],
+    rate: ShownRate,
+    part: Document,
+    source: Source,
+    left: Sequence[AmountsByRate],
+    billed: Billed,
+) -> tuple[Decimal, Decimal]:
+    charges = [n for n, each in enumerate(source.adjustments) if each.type is AdjustmentType.CHARGE]
+    before, pending = (_shown(*(each[n] for n in charges))[rate] for each in (billed.adjustments, left))
+    done, whole = step[0] - before - pricing.charges_at(rate, part), step[1] - before - pending
+    return (done, whole) if whole else step
 
 
 def _values(lines: Sequence[Line]) -> AmountsByRate:

@@ -2,17 +2,16 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from decimal import Decimal
 from functools import lru_cache
 
-from db.model.documents import ZERO, Adjustment, Line, Party, Seller, Share
+from db.model.documents import Party, Seller
 from db.model.fields import copier
 from db.model.kinds import traits
-from db.model.setup import AccountRow, CompanyRow
+from db.model.setup import AccountRow
 from db.model.sources import Source
 from domain.documents.buyers import has_identity, name_key, street_key, tax_id_key
-from domain.documents.pricing import shares_of
-from domain.documents.tax_categories import settled
+from domain.documents.rates.sale import NO_ITEM_RATES, ItemRates, Sale
+from domain.documents.rates.settling import settle
 
 _NO_ACCOUNT = AccountRow()
 
@@ -20,7 +19,7 @@ _as_party = copier(Party, Party)
 _as_seller = lru_cache(maxsize=256)(copier(Seller, Seller))
 
 
-def fill_in(source: Source, target_kind: str) -> None:
+def fill_in(source: Source, target_kind: str, item_rates: ItemRates = NO_ITEM_RATES) -> None:
     """Afterwards the source has the parties and rates that its target is to have."""
     own, issuer = traits(source.kind), source.issuer
     if own.is_booked and source.batch_id is not None:  # a credit note mirrors its invoice
@@ -35,20 +34,13 @@ def fill_in(source: Source, target_kind: str) -> None:
         return
     for line in source.lines:
         line.stocked = line.stocked and not line.is_negative
-    if not source.states_its_tax:
-        source.tax_category = source.tax_category or (account.tax_category if is_the_account else None)
-        _settle_rates(source, target_kind)
+    category = account.tax_category if is_the_account else None
+    settle(source, Sale(source, issuer, item_rates), category, target_kind)
 
 
 def is_bought(source_kind: str, target_kind: str) -> bool:
     """Then the account is a supplier, and the company's own terms of sale do not apply."""
     return traits(source_kind).is_bought or traits(target_kind).is_bought
-
-
-def default_percent(issuer: CompanyRow, target_kind: str) -> Decimal | None:
-    if issuer.default_tax_percent is None and traits(target_kind).is_booked and not issuer.tax_id:
-        return ZERO  # a seller who is not registered charges no tax
-    return issuer.default_tax_percent
 
 
 def _take_from_account(source: Source, account: AccountRow) -> bool:
@@ -69,15 +61,6 @@ def _buyer(own: Party, account: AccountRow) -> tuple[Party, bool]:
     return reached, is_the_account
 
 
-def _settle_rates(source: Source, target_kind: str) -> None:
-    category, default = source.tax_category, default_percent(source.issuer, target_kind)
-    rated = [adjustment for adjustment in source.adjustments if adjustment.has_own_rate]
-    entries: list[Line | Adjustment | Share] = [*source.lines, *rated, *shares_of(source)]
-    for entry in entries:
-        if category or entry.tax_percent is None:
-            entry.tax_percent, entry.tax_category = settled(entry.rate, category, default)
-
-
 def merge_key(source: Source) -> Hashable:
     """Equal for the sources that one document may cover."""
     if source.account is None or source.prepaid or source.states_its_tax:
@@ -91,6 +74,8 @@ def merge_key(source: Source) -> Hashable:
         holder and holder != name and street_key(source.buyer),  # guests of an account can be namesakes
         tax_id_key(source.buyer),
         source.buyer.country,
+        source.ship_to_country,
+        source.tax_country,
         source.tax_category,
         source.tax_exemption_reason,
         source.prices_include_tax,

@@ -1,20 +1,45 @@
 """The amounts and rates of a given document: what must fit together, and what follows from the rest."""
 
+from copy import copy
+from dataclasses import replace
 from decimal import Decimal
 from operator import attrgetter
 
 from db.model.codes import AdjustmentBilling, AdjustmentType, Reason, TaxCategory
-from db.model.documents import EXACT, ZERO, Adjustment, Document, DocumentTax, Line, Rate, Share
+from db.model.documents import (
+    BY_OWN_TAXES,
+    EXACT,
+    UNTAXED,
+    ZERO,
+    Adjustment,
+    Document,
+    DocumentTax,
+    Line,
+    Rate,
+    Share,
+)
 from db.model.kinds import traits
+from db.model.setup import CompanyRow
 from domain.basics import checks
 from domain.basics.currencies import MINOR_UNITS
 from domain.basics.errors import invalid, refusal
 from domain.basics.wording import plain
 from domain.documents import money, pricing
+from domain.documents.rates import stated
+from domain.documents.rates.sale import NO_ITEM_RATES, Sale
 from domain.documents.tax_categories import settled
+
+_NO_COMPANY = CompanyRow()
 
 
 def complete_line(line: Line, document: Document, *, has_price: bool, position: int) -> None:
+    if line.stated_tax and not document.taxes:
+        message = "A line's stated tax is a part of its document's taxes, and this one has none."
+        raise invalid(message, "lines", position, "statedTax")
+    if not line.taxable:
+        if line.tax_percent:
+            raise invalid("A line that is not taxable has no tax rate.", "lines", position, "taxPercent")
+        line.tax_percent = ZERO
     line.tax_percent, line.tax_category = _rate(line.rate, document, "lines", position)
     if line.amount is not None:
         line.amount = money.rounded(line.amount, document.currency)
@@ -29,12 +54,14 @@ def complete_line(line: Line, document: Document, *, has_price: bool, position: 
 def _rate(given: Rate, document: Document, *path: str | int) -> Rate:
     percent, category = given
     if document.taxes:
-        if percent or category:
-            raise invalid(
-                "A document with taxes of its own has no tax rate on anything else.", *path, "taxPercent"
-            )
         is_taxed = any(tax.percent or tax.amount for tax in document.taxes)
-        return ZERO, TaxCategory.STANDARD if is_taxed else settled((ZERO, None), document.tax_category)[1]
+        if not is_taxed and (percent or category):
+            raise invalid("A document whose taxes are zero has no tax rate on anything.", *path, "taxPercent")
+        if percent and any(tax.amount is None for tax in document.taxes):
+            message = "Beside a tax rate, each of a document's own taxes needs an amount."
+            raise invalid(message, *path, "taxPercent")
+        if percent is None and category in (None, TaxCategory.STANDARD):
+            return BY_OWN_TAXES if is_taxed else settled(UNTAXED, document.tax_category)
     if category and percent is not None and bool(percent) != (category is TaxCategory.STANDARD):
         message = (
             f"The tax category {category} does not go with {plain(percent)}%: only STANDARD is above 0%."
@@ -56,10 +83,42 @@ def price(document: Document) -> None:
             adjustment.shares = tuple(Share(*rate, amount) for rate, amount in amounts.items())
     # Nets are rounded in the order of the lines' numbers, as they will be in a target.
     as_given, document.lines = document.lines, sorted(document.lines, key=attrgetter("number"))
-    pricing.add_up(document)
+    _add_up(document)
     document.lines = as_given
     if document.stated_total is not None:
         _check_stated_total(document, money.rounded(document.stated_total, currency))
+
+
+def _add_up(document: Document) -> None:
+    """A breakdown shows the rates that the document itself proves. Its company's have a say in its target."""
+    entries = (*document.lines, *pricing.shares_of(document))
+    if not any(tax.percent or tax.amount for tax in document.taxes):
+        pricing.add_up(document)
+    elif traits(document.kind).is_booked:
+        stated_total = document.stated_total
+        if not stated.apply_taxes(document, Sale(document, _NO_COMPANY, NO_ITEM_RATES)):
+            raise refusal(Reason.TOTAL_MISMATCH, "Its lines' rates do not come to its stated taxes.", "taxes")
+        document.stated_total = stated_total
+    elif any(entry.rate != BY_OWN_TAXES for entry in entries):
+        read = _as_read(document)
+        for own, twin in zip(document.lines, read.lines, strict=True):
+            own.net = twin.net
+        for adjustment, adjusted in zip(document.adjustments, read.adjustments, strict=True):
+            adjustment.shares = adjusted.shares
+        document.line_count, document.net, document.tax = read.line_count, read.net, read.tax
+        document.tax_by_rate, document.rounding = read.tax_by_rate, read.rounding
+    else:
+        pricing.add_up(document)
+        if any(tax.percent and tax.amount is not None for tax in document.taxes):
+            document.tax_by_rate = _as_read(document).tax_by_rate
+
+
+def _as_read(document: Document) -> Document:
+    lines, adjustments = list(map(copy, document.lines)), tuple(map(copy, document.adjustments))
+    twin = replace(document, lines=lines, adjustments=adjustments)
+    if not stated.apply_taxes(twin, Sale(twin, _NO_COMPANY, NO_ITEM_RATES)):
+        stated.as_one_tax_base(twin)
+    return twin
 
 
 def _tax(tax: DocumentTax, document: Document, *path: str | int) -> DocumentTax:
@@ -91,9 +150,9 @@ def _complete_adjustment(adjustment: Adjustment, document: Document, *path: str 
     )
 
 
-def _check_stated_total(document: Document, stated: Decimal) -> None:
+def _check_stated_total(document: Document, total: Decimal) -> None:
     """A shop that rounds each line by itself may differ by a minor unit a line."""
-    document.stated_total, document.rounding = stated, EXACT.subtract(stated, document.total)
+    document.stated_total, document.rounding = total, EXACT.subtract(total, document.total)
     if abs(document.rounding) > MINOR_UNITS[document.currency] * document.line_count:
-        message = f"Its stated total is {stated}, but it comes to {document.total} {document.currency}."
+        message = f"Its stated total is {total}, but it comes to {document.total} {document.currency}."
         raise refusal(Reason.TOTAL_MISMATCH, message, "statedTotal")

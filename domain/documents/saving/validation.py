@@ -4,7 +4,15 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from db.model.codes import DocumentStatus
-from db.model.documents import Document, DocumentTax, GivenAdjustment, GivenHeader, GivenLine, Line, Party
+from db.model.documents import (
+    Document,
+    DocumentTax,
+    GivenAdjustment,
+    GivenHeader,
+    GivenLine,
+    Line,
+    Party,
+)
 from db.model.fields import copier
 from domain.basics import checks, limits
 from domain.basics.errors import invalid

@@ -174,5 +174,5 @@ def _totals(element: Element, document: Document, adjustments: list[AllowanceOrC
         amount("ram:TaxTotalAmount", at_home[1], at_home[0])
     amount("ram:RoundingAmount", document.rounding or None)
     amount("ram:GrandTotalAmount", document.total)
-    amount("ram:TotalPrepaidAmount", document.paid_amount or None)
+    amount("ram:TotalPrepaidAmount", document.paid or None)
     amount("ram:DuePayableAmount", document.due_amount)

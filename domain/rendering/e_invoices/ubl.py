@@ -152,7 +152,7 @@ def _amounts(root: Element, document: Document, currency: dict[str, str]) -> Non
         "cbc:TaxInclusiveAmount": document.total,
         "cbc:AllowanceTotalAmount": content.sum_of(adjustments, charges=False),
         "cbc:ChargeTotalAmount": content.sum_of(adjustments, charges=True),
-        "cbc:PrepaidAmount": document.paid_amount or None,
+        "cbc:PrepaidAmount": document.paid or None,
         "cbc:PayableRoundingAmount": document.rounding or None,
         "cbc:PayableAmount": document.due_amount,
     }

@@ -82,9 +82,11 @@ class DocumentLine:
     )
     stated_tax_percent: Decimal | None = field(
         "Null where it is left to the company's default or the document's taxes.",
-        lambda root: root.tax_percent,
+        lambda root: None if root.rate == model.BY_OWN_TAXES else root.tax_percent,
     )
     tax_category: TaxCategory = field("How it is taxed.", lambda root: shown(root.rate)[1])
+    taxable: bool = field("False for what bears no tax, such as a gift card.")
+    stated_tax: Decimal | None = field("The tax that was charged on it, if that was given.")
     stocked: bool = field("False for services and charges, which need no stock.")
     net: Decimal = field("What it comes to without tax, rounded.", name="netAmount")
     order_number: str | None = field("On a consolidated document, the number of its order.")
@@ -114,18 +116,22 @@ class Adjustment:
     order_number: str | None = field("On a consolidated document, the number of its order.")
 
 
-@strawberry.type(description="A tax on a whole document, in place of rates on its lines.")
+@strawberry.type(description="A tax on a whole document.")
 class DocumentTax:
     name: str = field("Such as GST.")
     percent: Decimal | None = field("If it was given.")
     amount: Decimal | None = field("If it was stated. taxByRate has what each tax comes to.")
+    collected_by: str | None = field("The marketplace that collected it, and owes it.")
 
 
 @strawberry.type(description="A document's tax in one category and at one rate.")
 class TaxByRate:
     category: TaxCategory = field("The category.")
     name: str | None = field("Of one of the document's own taxes.")
-    percent: Decimal = field("The rate.")
+    country: str | None = field("Whose tax it is, where that is known.")
+    percent: Decimal = field("The rate, or else the tax over the net.")
+    is_effective: bool = field("True if nobody gave the rate. Then show the amount alone.")
+    collected_by: str | None = field("The marketplace that collected it, and owes it.")
     net_amount: Decimal = field("The sum of the nets at this rate.")
     tax_amount: Decimal = field("The tax on that sum, rounded once, unless an amount was agreed.")
 
@@ -164,7 +170,22 @@ class Document:
     account_email: str | None = field("Their e-mail address.", read("buyer.email"))
     account_endpoint: str | None = field("Their electronic address, as SCHEME:ID.", read("buyer.endpoint"))
     account_tax_id: str | None = field("Their tax registration number.", read("buyer.tax_id"))
-    buyer_reference: str | None = field("The buyer's own reference, such as their order number.")
+    buyer_reference: str | None = field("The reference by which the buyer routes invoices.")
+    customer_order_number: str | None = field("The number of the buyer's own order.")
+    ship_to_name: str | None = field("Who receives the goods.")
+    ship_to_address: str | None = field("Their street address.")
+    ship_to_city: str | None = field("Their city.")
+    ship_to_postal_code: str | None = field("Their postal code.")
+    ship_to_region: str | None = field("Their state, province or county.")
+    ship_to_country: str | None = field("An ISO 3166-1 code of two letters.")
+    tax_country: str | None = field(
+        "The country whose tax it bears: as given, or as worked out for a target."
+    )
+    marketplace: str | None = field("Such as eBay, if it was sold on one.")
+    needs_shipping: bool | None = field("False if it is all services or downloads.")
+    is_business_order: bool | None = field("Whether the marketplace knows the buyer as a business.")
+    paid: Decimal = field("What the buyer has paid of it.", name="paidAmount")
+    hold_reason: str | None = field("Why an import has put it on hold.")
     seller: Seller = field("The company's details. A made document keeps them as they were.")
     seller_name: str | None = field(
         "The company's name. A made document keeps it as it was.", read("seller.name")
@@ -193,7 +214,7 @@ class Document:
         lambda root: exemption_reasons(root),
     )
     adjustments: list[Adjustment] = field("Its allowances and charges.")
-    taxes: list[DocumentTax] = field("Its own taxes, in place of rates on its lines.")
+    taxes: list[DocumentTax] = field("Its taxes as a whole. A target has none where its lines have rates.")
     stated_total: Decimal | None = field("The total that was agreed, or a target's share of it.")
     attributes: JSON = field("Further values to filter by, such as route and salesExecutive.")
     net: Decimal = field("Its lines less allowances plus charges, without tax.", name="netAmount")

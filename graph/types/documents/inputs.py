@@ -33,6 +33,8 @@ class DocumentLineInput:
     discount_percent: Decimal | None = optional("From 0 to 100.")
     tax_percent: Decimal | None = optional("From 0 to 100. Left out: targets take the company's default.")
     tax_category: TaxCategory | None = optional("Left out: the document's, the account's, or by the rate.")
+    taxable: bool | None = optional("False for what bears no tax, such as a gift card.")
+    stated_tax: Decimal | None = optional("The tax that was charged on it. It is evidence for its rate.")
     stocked: bool = field("False for services and charges, which need no stock.", default=True)
     converted_elsewhere: list[ConvertedElsewhereInput] | None = optional(
         "A field that is left out stays as it was. Give 0 to clear one."
@@ -50,11 +52,12 @@ class AdjustmentInput:
     billing: AdjustmentBilling | None = optional("Left out: PRO_RATA for an allowance, FIRST for a charge.")
 
 
-@strawberry.input(description="A tax on a whole document, in place of rates on its lines.")
+@strawberry.input(description="A tax on a whole document. Its amount is evidence for the rates of its lines.")
 class DocumentTaxInput:
     name: str = field("Such as GST.")
     percent: Decimal | None = optional("Of the document's net.")
     amount: Decimal | None = optional("What was charged. It wins over percent; give either.")
+    collected_by: str | None = optional("The marketplace that collected it, and owes it.")
 
 
 @strawberry.input(description="A whole document. Its kind, company and number identify it.")
@@ -75,7 +78,21 @@ class DocumentInput:
     account_email: str | None = optional("Their e-mail address, or several with commas between them.")
     account_endpoint: str | None = optional("Their electronic address for e-invoices, as SCHEME:ID.")
     account_tax_id: str | None = optional("Their tax registration number.")
-    buyer_reference: str | None = optional("The buyer's own reference, such as their order number.")
+    buyer_reference: str | None = optional("The reference by which the buyer routes invoices.")
+    customer_order_number: str | None = optional("The number of the buyer's own order.")
+    ship_to_name: str | None = optional("Who receives the goods.")
+    ship_to_address: str | None = optional("Their street address, on one or more lines.")
+    ship_to_city: str | None = optional("Their city.")
+    ship_to_postal_code: str | None = optional("Their postal code.")
+    ship_to_region: str | None = optional("Their state, province or county.")
+    ship_to_country: str | None = optional("An ISO 3166-1 code of two letters.")
+    tax_country: str | None = optional("The country whose tax it bears. Left out: targets work it out.")
+    marketplace: str | None = optional(
+        "Such as eBay, if it was sold on one. There, a zero tax is not stated."
+    )
+    needs_shipping: bool | None = optional("False if it is all services or downloads.")
+    is_business_order: bool | None = optional("Whether the marketplace knows the buyer as a business.")
+    paid_amount: Decimal | None = optional("What the buyer has paid, in money or by gift card.")
     payment_days: int | None = optional("Days to pay. Left out: targets take the account's or company's.")
     due_at_month_end: bool | None = optional("Make payment due at the end of the month that those reach.")
     prepaid: bool | None = optional("It is paid already, so nothing is due.")
@@ -88,7 +105,7 @@ class DocumentInput:
     tax_category: TaxCategory | None = optional("For lines without their own. It overrides their rates.")
     tax_exemption_reason: str | None = optional("In place of the category's usual wording.")
     adjustments: list[AdjustmentInput] | None = optional("Its allowances and charges.")
-    taxes: list[DocumentTaxInput] | None = optional("Its own taxes, in place of rates on its lines.")
+    taxes: list[DocumentTaxInput] | None = optional("Its taxes as a whole, for lines without a rate.")
     stated_total: Decimal | None = optional("The total that it must come to, within a minor unit a line.")
     attributes: JSON | None = optional("An object of further values, such as route and salesExecutive.")
     lines: list[DocumentLineInput] = field("All of its lines. A stored line that is missing here is removed.")

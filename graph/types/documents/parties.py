@@ -49,6 +49,9 @@ class Seller(_Party):
     bic: str | None = field("That account's bank.")
     currency: str | None = field("The currency of its books.")
     footer: str | None = field("A text at the foot of its documents.")
+    late_penalty_terms: str | None = field("A French seller's penalties for late payment. Null: the law's.")
+    recovery_fee_terms: str | None = field("A French seller's fee for recovery. Null: the law's.")
+    early_payment_terms: str | None = field("A French seller's discount for early payment. Null: none.")
 
 
 async def _logo(root: CompanyRow, info: Info) -> str | None:
@@ -63,6 +66,7 @@ class RateAccounts:
     category: TaxCategory | None = field("Null: any.")
     percent: Decimal | None = field("Null: any.")
     name: str | None = field("Of a document's own tax, such as GST. Null: any.")
+    country: str | None = field("The tax country. Null: any.")
     revenue_account: str | None = field("For the net at such a rate.")
     tax_account: str | None = field("For the tax at such a rate.")
 
@@ -72,6 +76,7 @@ class RateAccountsInput:
     category: TaxCategory | None = optional("The rate's category.")
     percent: Decimal | None = optional("The rate.")
     name: str | None = optional("The name of a document's own tax, such as GST.")
+    country: str | None = optional("The tax country.")
     revenue_account: str | None = optional("For the net at such a rate.")
     tax_account: str | None = optional("For the tax at such a rate.")
 
@@ -83,7 +88,12 @@ class Company(Seller):
     payment_days: int | None = field("Days to pay, where neither a source nor its account gives any.")
     time_zone: str | None = field("Null: the tenant's.")
     language: str | None = field("Of its documents, unless an account has its own. Null: English.")
-    default_tax_percent: Decimal | None = field("For lines that state no rate.")
+    default_tax_percent: Decimal | None = field("For lines that state no rate, and whose item has none.")
+    taxes_at_destination: bool | None = field(
+        "Whether consumers in other EU states pay their own country's VAT. Null: not decided yet."
+    )
+    vat_exempt_reason: str | None = field("Why it charges no VAT, as its invoices say it.")
+    collected_tax_account: str | None = field("The journal's account for tax that a marketplace collects.")
     invoice_format: InvoiceFormat | None = field("Unless an account has its own. Null: PDF.")
     closed_through: dt.date | None = field("Nothing is made, voided or changed with a date up to this.")
     receivable_account: str | None = field("The journal's account for what is due. Null: Receivables.")
@@ -115,10 +125,18 @@ class CompanyInput(_PartyInput):
     currency: str | None = optional("The currency of its books, as an ISO 4217 code.")
     logo: str | None = optional("A PNG or JPEG file of up to 2 MB, in base64.")
     footer: str | None = optional("A text at the foot of its documents.")
+    late_penalty_terms: str | None = optional("A French seller's penalties for late payment.")
+    recovery_fee_terms: str | None = optional("A French seller's fee for recovery.")
+    early_payment_terms: str | None = optional("A French seller's discount for early payment.")
     payment_days: int | None = optional("Days to pay, where neither a source nor its account gives any.")
     time_zone: str | None = optional("An IANA name, such as Europe/London.")
     language: str | None = optional("Of its documents: en, de or fr.")
-    default_tax_percent: Decimal | None = optional("For lines that state no rate.")
+    default_tax_percent: Decimal | None = optional("For lines that state no rate, and whose item has none.")
+    taxes_at_destination: bool | None = optional(
+        "Whether consumers in other EU states pay their own country's VAT, as under the One-Stop Shop."
+    )
+    vat_exempt_reason: str | None = optional("For a small business: why it charges no VAT.")
+    collected_tax_account: str | None = optional("The journal's account for tax that a marketplace collects.")
     invoice_format: InvoiceFormat | None = optional("For accounts that have none of their own.")
     closed_through: dt.date | None = optional(
         "Closes its books up to this day. An earlier day or null is refused: use reopenPeriod."

@@ -6,15 +6,13 @@ from itertools import product
 from typing import NamedTuple
 
 from db.model.codes import AdjustmentType
-from db.model.documents import ZERO, Adjustment, DocumentTax, GivenHeader
+from db.model.documents import ANY_TAX, ZERO, Adjustment, DocumentTax, GivenHeader
 from domain.basics.currencies import MINOR_UNITS
 from domain.documents.money import percent_of
 from domain.exchange.imports.reading.figures import FileLine, FileTotals
 from domain.exchange.imports.values.codes import name_and_rate
 
 REASONS = {"shipping": "Shipping", "fee": "Fees", "discount": "Discount"}  # of the adjustments, by column
-
-_ANY_TAX = "Tax"
 
 
 class _Way(NamedTuple):
@@ -89,5 +87,5 @@ def _taxes(totals: FileTotals, lines: Sequence[FileLine]) -> tuple[DocumentTax, 
 
 
 def _tax(label: str | None, amount: Decimal | None) -> DocumentTax:
-    name, percent = name_and_rate(label or _ANY_TAX)
-    return DocumentTax(name or _ANY_TAX, percent, amount)
+    name, percent = name_and_rate(label or ANY_TAX)
+    return DocumentTax(name or ANY_TAX, percent, amount)

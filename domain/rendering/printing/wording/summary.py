@@ -56,7 +56,7 @@ def _totals(document: Document, language: Language) -> list[tuple[str, Decimal]]
     if document.rounding:
         rows.append((say("Rounding"), document.rounding))
     if document.prepaid:
-        rows.append((say("Paid"), document.paid_amount))
+        rows.append((say("Paid"), document.paid))
     is_credit = traits(document.kind).is_credit
     if document.rounding or document.prepaid or is_credit:
         rows.append(
