@@ -11,7 +11,8 @@ from bench.conversion import LINES
 from bench.installation import Installation, Options, installation
 from domain.basics.slicing import LINES_IN_SLICE
 
-CONVERSION = "Conversion"
+CONVERSION, PREVIEW = "Conversion", "Preview"
+PREVIEW_GOAL = 2.5  # times as fast as converting
 
 _PREVIEW = "query($s: SelectionInput!) { previewConversion(selection: $s) { lines value { amount } } }"
 
@@ -21,7 +22,8 @@ async def bulk_operations(options: Options) -> None:
         rates = figures.medians([await one_round(site) for _ in range(options.rounds)])
     own = rates.pop(CONVERSION)
     for name, rate in rates.items():
-        figures.at_least(f"{name}, against conversion", rate / own, 1, figures.rates(rate, own))
+        goal = PREVIEW_GOAL if name == PREVIEW else 1
+        figures.at_least(f"{name}, against conversion", rate / own, goal, figures.rates(rate, own))
 
 
 async def one_round(site: Installation) -> dict[str, float]:
@@ -35,7 +37,7 @@ async def one_round(site: Installation) -> dict[str, float]:
 
     ids = await rated("`saveDocuments`", client.save(list(orders.documents(orders.even(LINES), site.chance))))
     await rated("Import", client.upload(orders.csv_file(orders.documents(orders.even(LINES), site.chance))))
-    await rated("Preview", client.ask(_PREVIEW, s={"conversion": INVOICING, "documentIds": ids}))
+    await rated(PREVIEW, client.ask(_PREVIEW, s={"conversion": INVOICING, "documentIds": ids}))
     (held,) = await client.submit("sales.scheduled-invoice", "2099-01-01T00:00:00Z", documentIds=ids)
     await rated("Cancel", client.change("cancelBatch", f"batchId: {held}"))
     _, made = await rated(CONVERSION, client.convert(documentIds=ids))

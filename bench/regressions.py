@@ -15,7 +15,8 @@ Figures = dict[str, float]
 async def against_the_release(options: Options) -> None:
     for measure in (operations.one_round, _other_conversions):
         for name, now, then in await _by_turns(options, measure):
-            figures.at_least(f"{name}, against {COMMIT}", now / then, GOAL, figures.rates(now, then))
+            if name != operations.PREVIEW:  # the release's did not run the action
+                figures.at_least(f"{name}, against {COMMIT}", now / then, GOAL, figures.rates(now, then))
     for name, now, then in await _by_turns(options, _small_requests):
         figures.at_least(f"{name}, against {COMMIT}", then / now, GOAL, figures.times(now, then))
     for name, now, then in await _by_turns(options, partial(_memory, options.large_lines // 10), rounds=1):

@@ -1,12 +1,11 @@
-"""Previewing against the first release, and a select-all over many branches."""
+"""Previewing against converting, and a select-all over many branches."""
 
-from statistics import median
 from typing import Any
 
 from bench import figures, orders
-from bench.baselines.release import COMMIT, released_installation
 from bench.client import INVOICING
 from bench.installation import Installation, Options, installation
+from bench.operations import PREVIEW_GOAL
 
 PREVIEWED_LINES = 100_000
 FEW_BRANCHES, MANY_BRANCHES = 150, 1_500
@@ -17,26 +16,24 @@ _PREVIEW = """query($selection: SelectionInput!) { previewConversion(selection: 
 
 
 async def previews(options: Options) -> None:
-    async with installation(options) as ours, released_installation(options) as theirs:
-        sites = ours, theirs
-        ids = [await site.new_orders(orders.even(PREVIEWED_LINES)) for site in sites]
-        ways: dict[str, list[dict[str, Any]]] = {
-            "picked": [{"documentIds": own} for own in ids],
-            "select-all": [{"allMatching": {}}] * 2,
-        }
-        for how, selections in ways.items():
-            rates: tuple[list[float], ...] = [], []
-            for _ in range(options.rounds):
-                shown = []
-                for site, selection, own in zip(sites, selections, rates, strict=True):
-                    asking = site.client.ask(_PREVIEW, selection={"conversion": INVOICING, **selection})
-                    seconds, preview = await figures.timed(asking)
-                    own.append(PREVIEWED_LINES / seconds)
-                    shown.append(preview)
-                assert shown[0] == shown[1] and shown[0]["lines"] == PREVIEWED_LINES, shown
-            now, then = map(median, rates)
-            path = f"Preview of {PREVIEWED_LINES:,} lines, {how}, against {COMMIT}"
-            figures.at_least(path, now / then, 3, figures.rates(now, then))
+    async with installation(options) as site:
+        rates = figures.medians([await _preview_and_convert(site) for _ in range(options.rounds)])
+    converting = rates.pop("converting")
+    for how, rate in rates.items():
+        path = f"Preview of {PREVIEWED_LINES:,} lines, {how}, against conversion"
+        figures.at_least(path, rate / converting, PREVIEW_GOAL, figures.rates(rate, converting))
+
+
+async def _preview_and_convert(site: Installation) -> dict[str, float]:
+    ids, rates = await site.new_orders(orders.even(PREVIEWED_LINES)), {}
+    ways: dict[str, dict[str, Any]] = {"picked": {"documentIds": ids}, "select-all": {"allMatching": {}}}
+    for how, selection in ways.items():
+        asking = site.client.ask(_PREVIEW, selection={"conversion": INVOICING, **selection})
+        seconds, preview = await figures.timed(asking)
+        assert preview["lines"] == PREVIEWED_LINES, preview
+        rates[how] = PREVIEWED_LINES / seconds
+    seconds, _ = await site.client.convert(allMatching={})
+    return rates | {"converting": PREVIEWED_LINES / seconds}
 
 
 async def many_branches(options: Options) -> None:

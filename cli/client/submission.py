@@ -22,11 +22,12 @@ PreviewToken = Annotated[
 
 _FAULT = "{ code message documentId lineId }"
 _DEPARTURES = f"rejectedRecords {_FAULT} changedLines {{ lineId askedQuantity takenQuantity }}"
+_TOTALS = "records lines documents quantity value { amount currency } total { amount currency }"
 _SUBMIT = f"""mutation($input: SubmitConversionInput!) {{ submitConversion(input: $input) {{
     receipt {{ replayed recordsSubmitted batches {{ {BATCH} }} {_DEPARTURES} }} {USER_ERRORS}
 }} }}"""
 _PREVIEW = f"""query($selection: SelectionInput!) {{ previewConversion(selection: $selection) {{
-    token records lines quantity documentDate value {{ amount currency }} total {{ amount currency }}
+    token documentDate {_TOTALS} inStock {{ {_TOTALS} }}
     shortOfStock {_FAULT} unavailableLines {_FAULT} notes {_FAULT} {_DEPARTURES}
 }} }}"""
 _EXAMPLES = 5
@@ -68,6 +69,8 @@ def show_preview(api: Api, selection: Json, as_json: bool) -> None:
         say_json(preview)
         return
     say(f"Would convert {counted(preview['records'], 'document')} with {counted(preview['lines'], 'line')}.")
+    if preview["documents"] != preview["records"]:
+        say(f"That makes {counted(preview['documents'], 'new document')}.")
     for net, total in zip(preview["value"], preview["total"], strict=True):
         say(f"Net {net['amount']} {net['currency']}, dated {preview['documentDate']}.")
         if Decimal(total["amount"]) != Decimal(net["amount"]):
@@ -76,6 +79,9 @@ def show_preview(api: Api, selection: Json, as_json: bool) -> None:
     _tell_faults("At least {} cannot be converted:", "document", preview["rejectedRecords"])
     _tell_faults("Nothing is available of at least {}:", "line", preview["unavailableLines"])
     _tell_faults("Stock is short for at least {}:", "line", preview["shortOfStock"])
+    if preview["shortOfStock"]:
+        nets = "".join(f", net {net['amount']} {net['currency']}" for net in preview["inStock"]["value"])
+        say(f"Today's stock makes {counted(preview['inStock']['documents'], 'new document')}{nets}.")
     for note in preview["notes"][:_EXAMPLES]:
         say(f"Note: {note['message']}")
     say(f"To convert no more than this, submit with --preview-token={preview['token']}")

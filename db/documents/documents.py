@@ -64,14 +64,6 @@ def newest_id() -> Statement[int]:
     return _NEWEST_ID().returning(int)
 
 
-def oldest_first(ids: Sequence[int]) -> Statement[int]:
-    return sql(
-        """select id from unnest($ids::bigint[]) given(id)
-        order by (select date from documents d where d.id = given.id), id""",
-        ids=ids,
-    ).returning(int)
-
-
 def any_rebills(ids: Sequence[int]) -> Statement[bool]:
     return sql("select count(*) > 0 from documents where id = any($ids) and rebills", ids=ids).returning(bool)
 

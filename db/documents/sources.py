@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import BigInteger, ColumnElement, Text, and_, any_, func, select, tuple_, union_all
 from sqlalchemy.dialects.postgresql import ARRAY
@@ -10,7 +10,7 @@ from sqlalchemy.dialects.postgresql import ARRAY
 from db import tables
 from db.core import scope
 from db.core.rows import columns
-from db.core.statement import Compiled, Statement
+from db.core.statement import Compiled, Statement, sql
 from db.documents import pools, previews
 from db.documents.conditions import all_hold
 from db.documents.documents import company_as, own_account
@@ -108,3 +108,27 @@ def _lines(shape: Any) -> Compiled:
     return Compiled(
         union_all(query.where(document_lines.c.document_id == any_(scope.ids)), query.where(named))
     )
+
+
+class BranchRecords(NamedTuple):
+    company: str
+    branch: str
+    ids: list[int]
+    line_counts: list[int]
+
+
+def in_running_order(ids: Sequence[int], *, by_account: bool) -> Statement[BranchRecords]:
+    """As `batch_lines.sort` would order them in the batch of each branch."""
+    return sql(
+        """select company, branch, array_agg(id order by leader, age),
+            array_agg(line_count order by leader, age)
+        from (select *, min(age) over (partition by company, branch, account, loner) as leader from (
+            select d.*, case when not $by_account or account is null then d.id end as loner,
+                row_number() over (order by date, d.id) as age
+            from unnest($ids::bigint[]) given(id), lateral (
+                select id, company, branch, account, date, line_count from documents
+                where id = given.id offset 0) d) aged) led
+        group by company, branch order by min(age)""",
+        ids=ids,
+        by_account=by_account,
+    ).returning(BranchRecords)

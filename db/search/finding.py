@@ -108,8 +108,10 @@ def _filtering(match: Match, *more: ColumnElement[bool]) -> ColumnElement[bool]:
     return only_filtering(scope.sees_document, conditions.matches(match), *more)
 
 
-def ids(found: Found) -> Statement[int]:
-    return Compiled(found.select(_document.id))(**found.reach.values).returning(int)
+def ids(found: Found) -> Statement[list[int]]:
+    """As one array, which takes a fraction of the memory of as many rows."""
+    query = select(func.array(found.select(_document.id).scalar_subquery()))
+    return Compiled(query)(**found.reach.values).returning(list[int])
 
 
 def among(found: Found, ids: Sequence[int]) -> Statement[int]:

@@ -1,7 +1,8 @@
-"""Counting the documents of a set: by place, by value or by rule."""
+"""Counting the documents of a set: by place, currency, value or by rule."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
 from sqlalchemy import (
     Text,
@@ -38,6 +39,21 @@ def count_by_place(found: Found, older_up_to: int) -> Statement[PlaceCount]:
         .order_by(*place)
     )
     return Compiled(query)(**found.reach.values).returning(PlaceCount)
+
+
+@dataclass(slots=True)
+class SavedTotal:
+    currency: str
+    records: int
+    net: Decimal
+
+
+def total_by_currency(found: Found) -> Statement[SavedTotal]:
+    currency = _document.currency
+    query = (
+        found.select(currency, func.count(), func.sum(_document.net)).group_by(currency).order_by(currency)
+    )
+    return Compiled(query)(**found.reach.values).returning(SavedTotal)
 
 
 @dataclass(slots=True)

@@ -1,4 +1,4 @@
-"""Why a record may not become its target. Converting asks before it draws a number, and so does a preview."""
+"""Why a record may not become its target. Converting asks before it draws a number."""
 
 import datetime as dt
 from collections.abc import Sequence
@@ -78,24 +78,24 @@ def _begun_on_another_route(source: Source, part: Document) -> Fault | None:
     return Fault(Reason.ALREADY_CONVERTED, message, document_id=source.id)
 
 
-def of_part(source: Source, part: Document) -> Fault | None:
+def _of_part(source: Source, part: Document) -> Fault | None:
     return incomplete(source, part) or _beyond_invoice(source, part) or _begun_on_another_route(source, part)
 
 
 def checked(parts: Sequence[SourcedPart]) -> tuple[Document, list[Fault]]:
     """The document that the parts make, and a fault for each source that has to stay out of it."""
     document = finished(parts)
-    faults = [fault for part in parts if (fault := of_part(*part))]
+    faults = [fault for part in parts if (fault := _of_part(*part))]
     if not faults and len(parts) > 1:
         faults = [fault for source, _ in parts if (fault := incomplete(source, document))]
-    if not faults and below_zero(parts[0][0], document):
-        faults = [fault for part in parts if (fault := below_zero(*part))] or [
+    if not faults and _below_zero(parts[0][0], document):
+        faults = [fault for part in parts if (fault := _below_zero(*part))] or [
             _negative(*each) for each in parts
         ]
     return document, faults
 
 
-def below_zero(source: Source, document: Document) -> Fault | None:
+def _below_zero(source: Source, document: Document) -> Fault | None:
     return _negative(source, document) if document.total < 0 and traits(document.kind).is_booked else None
 
 

@@ -1,6 +1,7 @@
 """Loading sources with all that composing their targets needs, for a chunk or for a preview."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from decimal import Decimal
 from operator import attrgetter
 
 from db.core import locks
@@ -18,7 +19,7 @@ from domain.documents.composing import history, sharing, terms
 async def load_sources(
     session: Session, reach: Reach, conversion: Converting, ids: Sequence[int], batch: BatchRow | None = None
 ) -> dict[int, Source]:
-    """In the order of `ids`. For a batch they are locked, and their lines tell what it has reserved."""
+    """In the order of `ids`. For a batch they are locked, and their lines tell its share and room."""
     definition = conversion.definition
     previewed, batch_id = (batch.previewed, batch.id) if batch else (None, 0)
     reading = sources.heads(
@@ -44,10 +45,9 @@ async def load_sources(
     shared = (source for source in found.values() if sharing.has_shared_amounts(source))
     if begun := [source for source in shared if any(line.has_parts for line in source.lines)]:
         await _load_history(session, reach.tenant_id, conversion.field, begun)
-    if conversion.rival_fields:
-        if batch:
-            await session.run(locks.rival_routes(reach.tenant_id, conversion.target_kind))
-        await _load_room(session, conversion, [line for source in found.values() for line in source.lines])
+    if batch and conversion.rival_fields:
+        await session.run(locks.rival_routes(reach.tenant_id, conversion.target_kind))
+        await load_room(session, conversion, found.values(), {})
     return found
 
 
@@ -68,15 +68,20 @@ async def _load_history(session: Session, tenant_id: int, field: str, begun: Seq
         history.note_parts(source, targets, credits)
 
 
-async def _load_room(session: Session, conversion: Converting, lines: Sequence[SourceLine]) -> None:
-    """Lines with one origin share its room, in running order."""
+async def load_room(
+    session: Session, conversion: Converting, found: Iterable[Source], unwritten: Mapping[int, Decimal]
+) -> dict[int, int]:
+    """Lines with one origin share its room, in running order. Returns the origin of each line.
+
+    `unwritten` is what a preview's earlier chunks have taken of each origin.
+    """
+    lines = [line for source in found for line in source.lines]
     reading = lineage.room([line.id for line in lines], conversion.target_kind, conversion.rival_fields)
     rooms = await session.all(reading)
-    origins, left = (
-        {room.line_id: room.origin_id for room in rooms},
-        {room.origin_id: room.quantity for room in rooms},
-    )
+    origins = {room.line_id: room.origin_id for room in rooms}
+    left = {room.origin_id: room.quantity - unwritten.get(room.origin_id, 0) for room in rooms}
     for line in lines:
         if (origin := origins.get(line.id)) is not None:
             line.room = max(left[origin], ZERO)
             left[origin] -= min(line.room, line.reserved or line.available)
+    return origins

@@ -77,6 +77,7 @@ def _queries(w):
         "sourceLines": sources,
         "heldQuantities": [using, using | {"lineIds": [w.held.lines.nodes[0].id]}],
         "previewConversion": [{"selection": each} for each in (*_selections(w), *everything)],
+        "savedTotals": [{"selection": each} for each in (*_selections(w), *everything)],
         "document": [{"id": w.held.id}, {"id": w.invoice.id}],
         "documents": [
             {"kind": "Invoice"},

@@ -1,4 +1,5 @@
 import asyncio
+import threading
 from collections import Counter
 from decimal import Decimal
 from itertools import count
@@ -7,8 +8,11 @@ from hypothesis import Phase, given
 from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
+from domain.batches.preview import dry_run
+from domain.conversions.actions.copy import Copy
+from tests.conversions.test_actions import install
 from tests.documents.steps import elsewhere, preview, void
-from tests.support.builders import INVOICING, codes, ids, line, order, orders, pick
+from tests.support.builders import INVOICING, codes, ids, line, order, orders, pick, selection_input
 
 
 async def test_a_preview_follows_a_submissions_rules_and_writes_nothing(api):
@@ -159,3 +163,39 @@ async def test_a_preview_counts_one_consolidated_invoice_for_each_account_and_br
     for consolidate, documents in ((False, 5), (True, 3)):
         selection = {"conversion": INVOICING, "allMatching": {}, "options": {"consolidate": consolidate}}
         assert (await api.call("previewConversion", "documents", selection=selection)).documents == documents
+
+
+async def test_a_plug_in_that_hangs_costs_its_record_and_then_the_preview(api, monkeypatch):
+    released = threading.Event()
+
+    def convert(work):
+        if any(record.account == "HANGS" for record in work.records):
+            released.wait()
+        return Copy().convert(work)
+
+    await install(api, monkeypatch, convert)
+    monkeypatch.setattr(dry_run, "ACTION_SECONDS", 0.25)
+    sound, *hanging = await api.save(order("SOUND"), *orders(9, account="HANGS"))
+    try:
+        shown = await preview(api, [sound, hanging[0]])
+        code, message = await api.error_of("previewConversion", "lines", selection=selection_input(hanging))
+    finally:
+        released.set()
+
+    assert (shown.records, [each.documentId for each in shown.rejectedRecords]) == (1, [hanging[0].id])
+    assert (code, "keeps overrunning" in message) == ("UNEXPECTED_ERROR", True)
+
+
+async def test_saved_totals_add_up_the_records_that_a_selection_takes(api):
+    first, second, draft, _ = await api.save(
+        *orders(2), order("D", status="DRAFT"), order("Y", currency="JPY")
+    )
+
+    async def saved(*records, **fields):
+        found = await api.call(
+            "savedTotals", "currency records netAmount", selection=selection_input(records, **fields)
+        )
+        return [(each.currency, each.records, each.netAmount) for each in found]
+
+    assert await saved(first, second, draft) == [("GBP", 2, 40)]
+    assert await saved(allMatching={}, excludeDocumentIds=[first.id]) == [("GBP", 1, 20), ("JPY", 1, 20)]

@@ -112,6 +112,16 @@ async def test_a_dry_run_says_why_a_document_cannot_be_converted(api, terminal):
     assert "At least 1 document cannot be converted:\n  SO-2 " in shown
 
 
+async def test_a_dry_run_counts_merged_invoices_and_what_the_stock_allows(api, terminal):
+    await api.stock(TEA=65)
+    await api.save(*(order(f"SO-{n}", account=account) for n, account in enumerate("AABBCCDE")))
+
+    shown = (await terminal.run("submit", "--dry-run", "--option", "consolidate=true")).stdout
+
+    assert "Would convert 8 documents with 8 lines.\nThat makes 5 new documents.\nNet 160.00 GBP" in shown
+    assert "Today's stock makes 4 new documents, net 130.00 GBP." in shown
+
+
 async def test_crediting_tells_of_what_it_leaves_out(site, api, terminal):
     await api.convert(await api.stocked(*orders(3)))
     await terminal.run("void", "INV-000001")

@@ -13,7 +13,7 @@ from domain.basics import checks
 from domain.conversions.actions.api import Record, Result, Target
 from domain.documents.composing.terms import merge_key
 
-# Actions get copies, so that one which changes them changes no invoice.
+# Plug-ins get copies, so that one which changes them changes no invoice.
 _copy_line, _copy_header = copier(Line, Line), copier(Document, Document)
 
 
@@ -33,14 +33,18 @@ def of(source: Source, line: SourceLine) -> Offer:
     return Offer(line, held, min(reserved, line.convertible))
 
 
-def record(source: Source, offers: Sequence[Offer], *, consolidate: bool) -> Record:
+def record(source: Source, offers: Sequence[Offer], *, consolidate: bool, is_plug_in: bool) -> Record:
     lines = []
     for offer in offers:
-        lines.append(shown := _copy_line(offer.line))
-        shown.quantity = offer.most
+        shown: Line = offer.line
+        if is_plug_in or shown.quantity != offer.most:
+            shown = _copy_line(shown)
+            shown.quantity = offer.most
+        lines.append(shown)
     key = merge_key(source) if consolidate and source.account is not None else None
     named = source.number, source.company, source.branch, source.date, source.currency, source.account
-    return Record(*named, MappingProxyType(source.attributes), lines, _copy_header(source), key)
+    header = _copy_header(source) if is_plug_in else source
+    return Record(*named, MappingProxyType(source.attributes), lines, header, key)
 
 
 def checked_quantities(result: Result, asked: Mapping[int, Offer]) -> dict[int, Decimal]:

@@ -1,14 +1,17 @@
 """Deciding what becomes of each line of a chunk. Nothing here reads or writes the database."""
 
+import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from types import MappingProxyType
+from typing import Protocol
 
-from db.model.batches import BatchRow, HeldLine, LineResult
+from db.model.batches import HeldLine, LineResult
 from db.model.codes import LineStatus, Reason
 from db.model.conversions import ConversionRow
 from db.model.documents import Document
+from db.model.fields import Json
 from db.model.kinds import CREDIT_NOTE
 from db.model.sources import Source, SourceLine
 from domain.basics import checks
@@ -20,10 +23,21 @@ from domain.batches.run.offers import InvalidResult, Offer
 from domain.batches.submit.selection import changed_message
 from domain.conversions import crediting
 from domain.conversions.actions import registry
-from domain.conversions.actions.api import Action, Line, Record, Result, Work
+from domain.conversions.actions.api import Action, Line, Record, Result, Verdict, Work
 from domain.conversions.options import consolidates
 from domain.documents.composing import compose, terms
 from domain.documents.composing.discounts import with_discounts
+
+
+class BatchTerms(Protocol):
+    """All that deciding needs of a batch, so that a preview can do without one."""
+
+    @property
+    def options(self) -> Json: ...
+    @property
+    def target_kind(self) -> str: ...
+    @property
+    def document_date(self) -> dt.date: ...
 
 
 class Decision:
@@ -31,12 +45,13 @@ class Decision:
 
     def __init__(
         self,
-        batch: BatchRow,
+        batch: BatchTerms,
         definition: ConversionRow,
         sources: Mapping[int, Source],
         deleted: Sequence[HeldLine],
     ) -> None:
         self.documents: list[Document] = []
+        self.verdicts: dict[int, Verdict] = {}  # the action's own words, by line id
         self.is_answered = False
         self.needed: defaultdict[str, Decimal] = defaultdict(Decimal)  # of each stocked item
         gone = "it was deleted after it was submitted."
@@ -49,9 +64,10 @@ class Decision:
         self._owners = {line.id: source for source in sources.values() for line in source.lines}
         self._offers: dict[int, Offer] = {}
         self._records: list[Record] = []
+        merges, is_plug_in = consolidates(batch.options), definition.action_name not in registry.BUILT_IN
         for source in sources.values():
             if own := self._offer(source):
-                self._records.append(offers.record(source, own, consolidate=consolidates(batch.options)))
+                self._records.append(offers.record(source, own, consolidate=merges, is_plug_in=is_plug_in))
 
     def source_of(self, made: Line) -> Source:
         return self._owners[made.source_line_id or 0]
@@ -112,7 +128,7 @@ class Decision:
 
     def ask_action(self, on_hand: dict[str, Decimal] | None) -> None:
         """Replaces any earlier answer."""
-        self.documents, self.is_answered = [], True
+        self.documents, self.verdicts, self.is_answered = [], {}, True
         if self._action is not None:
             for records in [self._records] if self._in_bulk else [[record] for record in self._records]:
                 while records:  # again without those that failed, so that the others get their stock
@@ -125,6 +141,7 @@ class Decision:
         asked = {line.id: self._offers[line.id] for record in records for line in record.lines}
         stock = None if on_hand is None else MappingProxyType(on_hand)
         result = action.convert(Work(records, MappingProxyType(self._batch.options), stock))
+        self.verdicts |= result.verdicts
         quantities = offers.checked_quantities(result, asked)
         if not self._in_bulk and (verdict := line_results.why_record_fails(result, asked, quantities)):
             self.results |= {

@@ -1,1 +1,1 @@
-"""From a selection to a queued batch, and previewing that."""
+"""From a selection to a queued batch."""

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cache
@@ -47,10 +47,6 @@ async def load_heads(
     return {head.id: head for head in await session.all(reading)}
 
 
-def oldest_first(records: list[Picked]) -> list[Picked]:
-    return sorted(records, key=attrgetter("head.date", "head.id"))
-
-
 async def screen(
     session: Session,
     reach: Reach,
@@ -59,14 +55,13 @@ async def screen(
     latest: Callable[[str], dt.date],
     *path: str,
     lock: bool,
-    without: Set[int] = frozenset(),
 ) -> tuple[list[Picked], list[Fault]]:
     """The hand-picked records that may be converted, oldest first, and a fault for each of the others."""
     line_ids = [pick.line_id for pick in selection.lines]
     owners = await session.all(document_lines.owners(line_ids)) if line_ids else []
     item_of = {owner.line_id: owner.item for owner in owners}
     owner_of = {owner.line_id: owner.document_id for owner in owners}
-    ids = {*selection.document_ids, *owner_of.values()} - without
+    ids = {*selection.document_ids, *owner_of.values()}
     heads = await load_heads(session, reach, definition, list(ids), lock=lock)
 
     picked: dict[int, Picked] = {}
@@ -82,8 +77,6 @@ async def screen(
         return fault is None
 
     for position, document_id in enumerate(selection.document_ids):
-        if document_id in without:
-            continue
         if (head := heads.get(document_id)) is None:
             message = f"This {definition.source_kind} {NO_ACCESS}"
             rejected[document_id] = Fault(
@@ -103,7 +96,7 @@ async def screen(
             record = picked.setdefault(head.id, Picked(head, whole=definition.whole_document))
             record.lines, record.items[line_id] = quantities[head.id], item_of[line_id]
             quantities[head.id][line_id] = None if definition.whole_document else quantity
-    return oldest_first(list(picked.values())), list(rejected.values())
+    return sorted(picked.values(), key=attrgetter("head.date", "head.id")), list(rejected.values())
 
 
 async def are_taken_whole(session: Session, pool_field: str, records: Sequence[Picked]) -> bool:

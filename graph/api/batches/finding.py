@@ -3,13 +3,12 @@
 from typing import Annotated, Any
 
 import strawberry
-from strawberry.types.nodes import SelectedField, Selection
 
 from db.documents.conditions import LINE_FIELDS
 from db.model.conversions import ConversionRow
 from db.search import finding, listings
 from domain.basics import checks, limits
-from domain.batches.submit.preview import preview
+from domain.batches.preview.preview import preview, saved_totals
 from domain.conversions import filters
 from domain.conversions.conditions import check_conditions
 from domain.conversions.usable import usable
@@ -17,7 +16,7 @@ from graph import ids
 from graph.context import Info
 from graph.describe import argument, field
 from graph.types.batches.batches import HeldQuantity
-from graph.types.batches.submitting import Preview, SelectionInput, to_selection
+from graph.types.batches.submitting import Preview, SavedTotal, SelectionInput, to_selection
 from graph.types.documents.documents import Document, DocumentLine
 from graph.types.filters import (
     ConversionKey,
@@ -87,15 +86,16 @@ async def _held_quantities(
     return paged(info, listing, first, after)
 
 
-def _preview(info: Info, selection: Annotated[SelectionInput, argument("As it would be submitted.")]) -> Any:
-    with_notes = any(_selects(each.selections, "notes") for each in info.selected_fields)
-    context, chosen = info.context, to_selection(selection)
-    return preview(context, context.caller, chosen, with_notes=with_notes, can_send=context.can_send)
+_Selection = Annotated[SelectionInput, argument("As it would be submitted.")]
 
 
-def _selects(selections: list[Selection], name: str) -> bool:
-    """Errs towards yes: it takes any fragment to have the field."""
-    return any(not isinstance(each, SelectedField) or each.name == name for each in selections)
+def _preview(info: Info, selection: _Selection) -> Any:
+    context = info.context
+    return preview(context, context.caller, to_selection(selection), can_send=context.can_send)
+
+
+def _saved_totals(info: Info, selection: _Selection) -> Any:
+    return saved_totals(info.context, info.context.caller, to_selection(selection))
 
 
 @strawberry.type
@@ -112,4 +112,9 @@ class Query:
     )
     preview_conversion: Preview = field(
         "What submitting this selection would do. It writes nothing.", _preview
+    )
+    saved_totals: list[SavedTotal] = field(
+        "The selection's records as they were saved, by currency: something to show until its preview comes. "
+        "Single lines do not count, and a partly converted record counts in full.",
+        _saved_totals,
     )

@@ -104,3 +104,8 @@ export const SUBMIT = `mutation Submit($input: SubmitConversionInput!) {
     }
   }
 }`;
+
+/** @type {Operation<{ savedTotals: { currency: string, records: number, netAmount: string }[] }>} */
+export const SAVED_TOTALS = `query SavedTotals($selection: SelectionInput!) {
+  savedTotals(selection: $selection) { currency records netAmount }
+}`;

@@ -9,6 +9,7 @@ from strawberry.scalars import JSON
 
 from db.batches import batch_lists
 from domain.basics import limits
+from domain.batches.preview.findings import Totals
 from domain.batches.submit import receipt
 from domain.batches.submit.selection import LinePick, Selection
 from domain.batches.submit.submission import DEFAULT_PRIORITY
@@ -140,6 +141,31 @@ class Money:
     currency: str = field("An ISO 4217 code.")
 
 
+def _value(root: Totals) -> Any:
+    return sorted(map(_Money._make, root.value.items()))
+
+
+def _total(root: Totals) -> Any:
+    return sorted(map(_Money._make, root.total.items()))
+
+
+@strawberry.type(description="A selection's records in one currency.")
+class SavedTotal:
+    currency: str = field("An ISO 4217 code.")
+    records: int = field("How many they are.")
+    net: Decimal = field("Their saved net.", name="netAmount")
+
+
+@strawberry.type(description="What a submission would convert with today's stock.")
+class InStock:
+    records: int = field("Records of which something would be converted.")
+    lines: int = field("Lines that would succeed, in full or in part.")
+    documents: int = field("How many documents they would make.")
+    quantity: Decimal = field("The quantity that would be converted.")
+    value: list[Money] = field("The net of those documents, by currency.", _value)
+    total: list[Money] = field("The same with tax.", _total)
+
+
 @strawberry.type(
     description=f"What a submission would do. Totals are exact, and lists stop at {limits.LISTED_FAULTS:,}."
 )
@@ -149,13 +175,9 @@ class Preview:
     lines: int = field("Lines that would be reserved.")
     documents: int = field("How many documents they would make if stock suffices.")
     quantity: Decimal = field("The quantity that would be reserved.")
-    value: list[Money] = field(
-        "The net of the documents to be made if stock suffices, by currency.",
-        lambda root: sorted(map(_Money._make, root.value.items())),
-    )
-    total: list[Money] = field(
-        "The same with tax.", lambda root: sorted(map(_Money._make, root.total.items()))
-    )
+    value: list[Money] = field("The net of the documents to be made if stock suffices, by currency.", _value)
+    total: list[Money] = field("The same with tax.", _total)
+    in_stock: InStock = field("The same figures with today's stock.")
     document_date: dt.date | None = field(
         "The date that they would have: the earliest, where companies differ.",
         lambda root: min(root.document_dates.values(), default=None),
@@ -171,7 +193,8 @@ class Preview:
         "Under allMatching or wholeDocument, leave out their records."
     )
     rejected_records: list[UserError] = field(
-        "Records that would be rejected, or would fail whatever the stock. The totals leave them out."
+        "Records that would be rejected, or would fail whatever the stock. The totals leave them out. "
+        "With a lineId, the action refuses only that line."
     )
     notes: list[UserError] = field(
         "A date that is earlier than the series' last, and records whose invoice would lack the seller's or "

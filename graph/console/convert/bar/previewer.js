@@ -3,10 +3,11 @@
 /** @import { Preview } from "../../api/types.js" */
 /** @import { Screen } from "../screen.js" */
 import { ask, Unanswered } from "../../api/http.js";
-import { PREVIEW } from "../../operations/converting.js";
+import { PREVIEW, SAVED_TOTALS } from "../../operations/converting.js";
 import { debounced, supersedingSignals } from "../../ui/timing.js";
 
 const PATIENCE_MS = 600_000;
+const SLOW_MS = 300;
 const LEAST_REST_MS = 500;
 // Looking again may take a fifth of the time at most, however large the selection.
 const REST_PER_WORK = 4;
@@ -17,6 +18,8 @@ export class Previewer extends EventTarget {
   preview = null;
   /** The first preview of this selection, which the user may remember. @type {Preview | null} */
   first = null;
+  /** What to show until a slow preview comes. @type {{ currency: string, records: number, netAmount: string }[]} */
+  saved = [];
   /** The SelectionInput that submits what `preview` counted, and no more. @type {object | null} */
   input = null;
   /** @type {unknown} */
@@ -42,6 +45,7 @@ export class Previewer extends EventTarget {
   outdate() {
     this.#nextSignal();
     this.preview = this.first = this.input = this.error = null;
+    this.saved = [];
     this.dispatchEvent(new Event("change"));
     this.#checkSoon();
   }
@@ -58,6 +62,16 @@ export class Previewer extends EventTarget {
     this.#timer = setTimeout(again, Math.max(isWorking ? 0 : this.#restsUntil - Date.now(), LEAST_REST_MS));
   }
 
+  /** @param {{ options: object, lines?: unknown[] }} selection @param {AbortSignal} signal */
+  async #showSaved(selection, signal) {
+    // Saved totals are those of whole records. If they fail, the preview will say why.
+    if (signal.aborted || this.preview || this.error || selection.lines?.length) return;
+    const answer = await ask(SAVED_TOTALS, { selection }, signal).catch(() => null);
+    if (!answer || signal.aborted || this.preview) return;
+    this.saved = answer.savedTotals;
+    this.dispatchEvent(new Event("change"));
+  }
+
   async #check() {
     const { conversion, filters, options, selection } = this.#parts;
     if (selection.isEmpty || selection.loading || conversion.type === "PRINT") return;
@@ -67,6 +81,7 @@ export class Previewer extends EventTarget {
       const picked = await selection.toInput(filters.filter);
       if (!picked) return;
       const asked = { ...picked, options: { ...options } };
+      setTimeout(() => this.#showSaved(asked, signal), SLOW_MS);
       const { token, ...preview } = (await ask(PREVIEW, { selection: asked }, signal, PATIENCE_MS))
         .previewConversion;
       if (signal.aborted || (this.isPaused && this.preview)) return;

@@ -44,7 +44,11 @@ export function totals(screen) {
   if (selection.isEmpty) return h("span", "muted", `Tick ${plural(noun)} to select them.`);
   const { preview, error } = previewer;
   const but = selection.excluded.size ? ` but ${number(selection.excluded.size)}` : "";
-  const detail = preview ? figures(screen, preview) : [conversion.type !== "PRINT" && !error && "Adding up…"];
+  const saved = previewer.saved.map(
+    ({ currency, records, netAmount }) => `${counted(records, noun)} saved at ${money(netAmount, currency)} net`,
+  );
+  const meanwhile = conversion.type === "PRINT" || error ? [] : [...saved, "Adding up…"];
+  const detail = preview ? figures(screen, preview) : meanwhile;
   return [
     h(
       "b",

@@ -170,6 +170,7 @@ async def test_the_button_waits_for_the_totals(console, api):
     async with held_back(console, "previewConversion") as has_come:
         await console.tick("SO-1")
         await has_come.wait()
+        await console.shows("1 order saved at £20.00 net · Adding up…")
         await expect(console.button("Invoice 1 order")).to_be_disabled()
         await console.button("Invoice 1 order").dispatch_event("click")
     await console.shows("1 line is short of stock")

@@ -1,0 +1,1 @@
+"""What a submission would do: its run, without the writes."""
