@@ -14,10 +14,14 @@ from db.documents import documents, open_documents, pools
 from db.model.batches import BatchRow, LineResult
 from db.model.codes import BatchStatus, LineStatus
 from domain.batches.finishing import finish_if_done
-from domain.batches.lease import LeaseLost
+from domain.batches.lease import lock_leased
 from domain.batches.problem_count import ProblemCount
 
 LINES_ENDED = Counter("batchwright_lines", "Batch lines ended by this process", ["status"])
+
+
+class ProvisoFailed(Exception):
+    """The lease holds, but something that the writes supposed does not."""
 
 
 async def lock_sources(tx: Transaction, batch: BatchRow, spans: Sequence[Span]) -> None:
@@ -76,7 +80,8 @@ class Settlement:
         writes = together(self._counting, *self.own_writes, *self.shared_writes, provided=self.provisos)
         progress = await tx.first(writes)
         if progress is None:
-            raise LeaseLost
+            await lock_leased(tx, self._batch)  # which raises if the lease is the cause
+            raise ProvisoFailed
         await self._reopen_sources(tx)
         for status, count in self._ended.items():
             if count:

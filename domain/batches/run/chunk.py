@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import cached_property
 
 from prometheus_client import Histogram
@@ -19,10 +18,15 @@ from db.model.access import Reach
 from db.model.batches import BatchRow, HeldLine
 from db.model.codes import BatchStatus, LineStatus
 from db.model.sources import Source
-from domain.batches.lease import LeaseLost
 from domain.batches.run import targets
-from domain.batches.run.pipeline import Place, Step
-from domain.batches.run.supplies import Amounts, Forecast, Locked, Supplies, store_of
+from domain.batches.run.pipeline import PipelineSlot
+from domain.batches.run.stock_and_numbers import (
+    Forecast,
+    QuantityByItem,
+    StockAndNumbers,
+    UnderLocks,
+    store_of,
+)
 from domain.batches.run.verdicts import Decision
 from domain.batches.settling import Settlement
 from domain.batches.sources import load_sources
@@ -37,10 +41,6 @@ CHUNK_SECONDS = Histogram(
     "Time to decide, write and commit one chunk",
     buckets=(0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 20),
 )
-
-
-class WrongForecast(Exception):
-    """Someone else has changed the stock or drawn a number, or else the lease is lost."""
 
 
 @dataclass(frozen=True)
@@ -69,58 +69,50 @@ class Run:
         restocks = crediting.restocks(self.conversion.definition, self.batch.options)
         return StockUse.ADDS if restocks else registry.stock_use(self.conversion.definition)
 
-    @property
-    def locked_supplies(self) -> Locked:
-        return Locked(self.batch, self.stock_use)
 
-
-async def convert(
-    db: Database, run: Run, spans: Sequence[Span], position: Position, place: Place, forecast: Forecast | None
+async def convert_on_forecast(
+    db: Database, run: Run, spans: Sequence[Span], position: Position, slot: PipelineSlot, forecast: Forecast
 ) -> None:
-    """Leaves the batch at `position`. If the batch is to stop, it abandons the chunks that follow."""
-    await place.follow(Step.BEGUN)  # or a later chunk might take the last connection
-    async with db.transaction(locks.share_setup(run.batch.tenant_id)) as tx:
-        place.reach(Step.BEGUN)
-        decision = Decision(run.batch, run.conversion.definition, *await _load(tx, run, spans))
+    """Does all but the shared write early. That write raises ProvisoFailed if the forecast was wrong."""
+    async with slot.transaction(db, locks.share_setup(run.batch.tenant_id)) as tx:
+        decision = await _load(tx, run, spans)
         started = time.monotonic()
-        if forecast:
-            await place.follow(Step.DECIDED)
-            settlement = await _settlement(tx, run, decision, forecast, position, place)
-            place.reach(Step.DECIDED)
-            await settlement.write_own(tx)
-            await place.follow(Step.WRITTEN)  # its commit is on its way, and this queues behind its locks
-        else:
-            if run.is_built_in:  # before any lock that others wait for, as if stock sufficed
-                decision.ask_action(None)
-            await place.follow(Step.WRITTEN)
-            settlement = await _settlement(tx, run, decision, run.locked_supplies, position, place)
-        try:
-            status = await settlement.write(tx)
-        except LeaseLost:
-            if forecast:
-                raise WrongForecast from None
-            raise
-        if status is not BatchStatus.PROCESSING:
-            place.abandon_followers()
-        place.reach(Step.WRITTEN)
-        await place.follow(Step.COMMITTED)
-    place.reach(Step.COMMITTED)
+        async with slot.deciding():
+            settlement = await _decide(tx, run, decision, forecast, position)
+        await settlement.write_own(tx)
+        async with slot.writing():
+            await _write(tx, settlement, slot)
+    CHUNK_SECONDS.observe(time.monotonic() - started)
+
+
+async def convert_under_locks(
+    db: Database, run: Run, spans: Sequence[Span], position: Position, slot: PipelineSlot
+) -> None:
+    """Locks and reads the stock and the series, so the next chunk waits for all but the loading."""
+    async with slot.transaction(db, locks.share_setup(run.batch.tenant_id)) as tx:
+        decision = await _load(tx, run, spans)
+        started = time.monotonic()
+        if run.is_built_in:  # before any lock that others wait for, as if stock sufficed
+            decision.ask_action(None)
+        async with slot.writing():
+            settlement = await _decide(tx, run, decision, UnderLocks(run.batch, run.stock_use), position)
+            await _write(tx, settlement, slot)
     CHUNK_SECONDS.observe(time.monotonic() - started)
 
 
 async def rehearse(db: Database, run: Run, spans: Sequence[Span]) -> None:
     """Only find out whether the action can cope with these records."""
     async with db.transaction(locks.share_setup(run.batch.tenant_id)) as tx:
-        decision = Decision(run.batch, run.conversion.definition, *await _load(tx, run, spans))
-        await _ask_action(tx, run, decision, run.locked_supplies)
+        await _ask_action(tx, run, await _load(tx, run, spans), UnderLocks(run.batch, run.stock_use))
 
 
-async def _load(tx: Transaction, run: Run, spans: Sequence[Span]) -> tuple[dict[int, Source], list[HeldLine]]:
+async def _load(tx: Transaction, run: Run, spans: Sequence[Span]) -> Decision:
     batch, ids = run.batch, [span.document_id for span in spans]
     if run.rebills:  # their orders change too
         await tx.run(documents.lock(batch.tenant_id, [*ids, *await tx.all(lineage.source_document_ids(ids))]))
     found = await load_sources(tx, run.reach, run.conversion, ids, batch)
-    return found, await _deleted_lines(tx, batch, spans, found.values())
+    deleted = await _deleted_lines(tx, batch, spans, found.values())
+    return Decision(batch, run.conversion.definition, found, deleted)
 
 
 async def _deleted_lines(
@@ -134,10 +126,12 @@ async def _deleted_lines(
     return [held for held in pending if held.line_id not in present]
 
 
-async def _ask_action(tx: Transaction, run: Run, decision: Decision, supplies: Supplies) -> Amounts:
+async def _ask_action(
+    tx: Transaction, run: Run, decision: Decision, shared: StockAndNumbers
+) -> QuantityByItem:
     """Returns the stock that its answer rests on."""
     is_limited = run.stock_use is StockUse.TAKES
-    on_hand = await supplies.on_hand(tx, decision.needed) if run.stock_use else {}
+    on_hand = await shared.on_hand(tx, decision.needed) if run.stock_use else {}
     if not run.is_built_in:
         shown = dict(on_hand) if is_limited else None
         await call_in_thread(lambda: decision.ask_action(shown), run.action_seconds)
@@ -148,20 +142,18 @@ async def _ask_action(tx: Transaction, run: Run, decision: Decision, supplies: S
     return on_hand
 
 
-async def _settlement(
-    tx: Transaction, run: Run, decision: Decision, supplies: Supplies, position: Position, place: Place
+async def _decide(
+    tx: Transaction, run: Run, decision: Decision, shared: StockAndNumbers, position: Position
 ) -> Settlement:
-    await place.give_way()
-    on_hand = await _ask_action(tx, run, decision, supplies)
-    await place.give_way()
+    """The writes that convert the chunk and leave the batch at `position`."""
+    on_hand = await _ask_action(tx, run, decision, shared)
     moved = decision.stock_moves()
-    provisos = _moving_stock(run, decision.needed, on_hand, moved) + supplies.use(decision.needed, moved)
+    provisos = _moving_stock(run, decision.needed, on_hand, moved) + shared.use(decision.needed, moved)
     writes = []
     if decision.documents:
-        drawn, drawing = await supplies.draw(tx, len(decision.documents))
+        drawn, drawing = await shared.draw(tx, len(decision.documents))
         provisos += drawing
         writes = await targets.make(tx, run.batch, run.conversion.definition, decision, drawn)
-    await place.give_way()
     settlement = Settlement(run.batch, list(decision.results.values()), position=position, is_attempt=True)
     settlement.provisos += provisos
     settlement.shared_writes += writes
@@ -170,7 +162,14 @@ async def _settlement(
     return settlement
 
 
-def _moving_stock(run: Run, needed: Amounts, on_hand: Amounts, moved: dict[str, Decimal]) -> list[Proviso]:
+async def _write(tx: Transaction, settlement: Settlement, slot: PipelineSlot) -> None:
+    if await settlement.write(tx) is not BatchStatus.PROCESSING:
+        slot.abandon_followers()
+
+
+def _moving_stock(
+    run: Run, needed: QuantityByItem, on_hand: QuantityByItem, moved: QuantityByItem
+) -> list[Proviso]:
     if run.stock_use is StockUse.TAKES:
         return [stock.take(store_of(run.batch), needed, on_hand, moved)]
     return [stock.add(store_of(run.batch), moved)] if moved else []

@@ -14,10 +14,11 @@ from domain.batches.control.retry import regroup, retry_slice
 from domain.batches.finishing import finish_if_done
 from domain.batches.lease import take_in_hand
 from domain.batches.planning import Chunk, position, spans_of
-from domain.batches.run import faults, supplies
-from domain.batches.run.chunk import Run, WrongForecast, convert
-from domain.batches.run.pipeline import Abandoned, Place
-from domain.batches.run.supplies import Forecast
+from domain.batches.run import faults, stock_and_numbers
+from domain.batches.run.chunk import Run, convert_on_forecast, convert_under_locks
+from domain.batches.run.pipeline import Abandoned, PipelineSlot
+from domain.batches.run.stock_and_numbers import Forecast
+from domain.batches.settling import ProvisoFailed
 from domain.conversions.actions.api import StockUse
 from domain.conversions.usable import converting
 
@@ -60,7 +61,7 @@ async def _forecast(tx: Transaction, run: Run, planned: Sequence[Chunk]) -> Fore
     if len(planned) < 2 or not run.is_built_in or await tx.one(batches.shares_its_series(run.batch.id)):
         return None
     spans = [span for chunk in planned for span in spans_of(chunk)]
-    return await supplies.forecast(tx, run.batch, spans, takes_stock=run.stock_use is StockUse.TAKES)
+    return await stock_and_numbers.forecast(tx, run.batch, spans, takes_stock=run.stock_use is StockUse.TAKES)
 
 
 class _Timer:
@@ -95,31 +96,36 @@ def _chunks_at_once(run: Run, planned: Sequence[Chunk]) -> int:
 async def _run_chunks(
     db: Database, run: Run, planned: Sequence[Chunk], forecast: Forecast | None, timer: _Timer
 ) -> None:
-    async def attempt(index: int, place: Place) -> Exception | None:
+    async def attempt(index: int, slot: PipelineSlot) -> Exception | None:
         spans = spans_of(planned[index])
         following = planned[index + 1] if index + 1 < len(planned) else None
+        after = position(spans[-1].last, following)
         try:
-            await convert(db, run, spans, position(spans[-1].last, following), place, forecast)
+            if forecast:
+                await convert_on_forecast(db, run, spans, after, slot, forecast)
+            else:
+                await convert_under_locks(db, run, spans, after, slot)
         except Exception as error:
             return error
         finally:
-            place.abandon_followers()
+            slot.abandon_followers()
         return None
 
     attempts: list[asyncio.Task[Exception | None]] = []
-    at_once, place = _chunks_at_once(run, planned), None
+    slots: list[PipelineSlot] = []
+    at_once = _chunks_at_once(run, planned)
     async with asyncio.TaskGroup() as group:
         for index in range(len(planned)):
             if index and ((index >= at_once and await attempts[index - at_once]) or await timer.is_over()):
                 break
-            place = Place(behind=place)
-            attempts.append(group.create_task(attempt(index, place)))
+            slots.append(PipelineSlot(behind=slots))
+            attempts.append(group.create_task(attempt(index, slots[index])))
 
     for index, done in enumerate(attempts):
         match done.result():
             case None:
                 continue
-            case WrongForecast():
+            case ProvisoFailed() if forecast:  # someone else has changed the stock or the series
                 await _run_chunks(db, run, planned[index:], None, timer)
             case Abandoned():
                 pass

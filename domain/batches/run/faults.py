@@ -14,8 +14,8 @@ from db.model.codes import LineStatus, Reason
 from domain.basics import limits
 from domain.batches.lease import LeaseLost, take_in_hand
 from domain.batches.planning import Chunk, position, spans_of
-from domain.batches.run.chunk import Run, convert, rehearse
-from domain.batches.run.pipeline import Place
+from domain.batches.run.chunk import Run, convert_under_locks, rehearse
+from domain.batches.run.pipeline import PipelineSlot
 from domain.batches.settling import Settlement, lock_sources
 from domain.conversions.actions.isolation import ActionOverran
 
@@ -53,7 +53,7 @@ async def _attempt(db: Database, run: Run, spans: list[Span], cursor: int, curso
         if cursor_after is None:
             await rehearse(db, run, spans)
         else:
-            await convert(db, run, spans, Position(cursor_after), Place(), None)
+            await convert_under_locks(db, run, spans, Position(cursor_after), PipelineSlot())
     except Exception as error:
         await _charge(db, run.batch, spans, _blame(error), cursor_after or cursor)
         return False

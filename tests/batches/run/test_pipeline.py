@@ -8,6 +8,7 @@ from db.core.database import Transaction
 from db.core.errors import DatabaseUnavailable
 from domain.batches import lease
 from domain.batches.run import chunk, converting, verdicts
+from domain.batches.settling import Settlement
 from tests.invoicing.steps import CREDITING, bill, made
 from tests.support.builders import COMPANY, line, order, orders
 
@@ -201,3 +202,35 @@ async def test_any_text_reaches_the_invoice_as_it_was_given(api):
         "batch", "resultDocuments { nodes { lines { nodes { description } } } }", id=batch.id
     )
     assert [each.lines.nodes[0].description for each in shown.resultDocuments.nodes] == AWKWARD
+
+
+async def test_a_lost_lease_is_not_taken_for_a_wrong_forecast(api, site, runs):
+    batch = await api.submit(await api.stocked(*orders(3)))
+    runs.meanwhile = lambda: site.sql("update batches set lease_token = lease_token + 1")
+
+    await site.turn()
+
+    assert runs == [True]
+    assert {(each.resultDocument, each.attemptCount) for each in await api.lines(batch)} == {(None, 0)}
+
+
+@pytest.mark.parametrize(("at_once", "lead"), [(5, 2), (2, 1)])
+async def test_a_chunk_decides_while_the_database_has_an_earlier_ones_write(api, monkeypatch, at_once, lead):
+    batch = await api.submit(await api.stocked(*orders(6)))
+    ask_action, write, written, seen = verdicts.Decision.ask_action, Settlement.write, [], []
+
+    def asking(decision, on_hand):
+        seen.append(len(written))
+        ask_action(decision, on_hand)
+
+    async def writing(settlement, tx):
+        written.append(settlement)
+        return await write(settlement, tx)
+
+    monkeypatch.setattr(converting, "_chunks_at_once", lambda *_: at_once)
+    monkeypatch.setattr(verdicts.Decision, "ask_action", asking)
+    monkeypatch.setattr(Settlement, "write", writing)
+    await api.site.work()
+
+    assert await results(api, batch) == numbered(*[10] * 6)
+    assert [sent > index - lead for index, sent in enumerate(seen)] == [True] * 6

@@ -18,32 +18,32 @@ from domain.conversions.actions.api import StockUse
 from domain.foundation.setup import numbering, series
 from domain.foundation.setup.series import Draw
 
-Amounts = Mapping[str, Decimal]  # by item
+QuantityByItem = Mapping[str, Decimal]
 
 
 def store_of(batch: BatchRow) -> Store:
     return Store(batch.tenant_id, batch.company or "", batch.branch or "")
 
 
-class Supplies(Protocol):
-    async def on_hand(self, tx: Transaction, needed: Amounts) -> dict[str, Decimal]:
+class StockAndNumbers(Protocol):
+    async def on_hand(self, tx: Transaction, needed: QuantityByItem) -> dict[str, Decimal]:
         """Without the items that have no record. A level that covers the need may be understated."""
 
     async def draw(self, tx: Transaction, count: int) -> tuple[Draw, list[Proviso]]:
         """The numbers, and what the chunk's write must do to be sure of them."""
 
-    def use(self, needed: Amounts, moved: Amounts) -> list[Proviso]:
+    def use(self, needed: QuantityByItem, moved: QuantityByItem) -> list[Proviso]:
         """Notes the moves. Returns what the chunk's write must check besides the levels."""
 
 
 @dataclass(frozen=True)
-class Locked:
+class UnderLocks:
     """Asks the database, which is always right, but costs two round trips while the next chunk waits."""
 
     batch: BatchRow
     stock_use: StockUse
 
-    async def on_hand(self, tx: Transaction, needed: Amounts) -> dict[str, Decimal]:
+    async def on_hand(self, tx: Transaction, needed: QuantityByItem) -> dict[str, Decimal]:
         lock = stock.lock_creating if self.stock_use is StockUse.ADDS else stock.lock
         levels = await tx.all(lock(store_of(self.batch), list(needed)))
         return {level.item: level.on_hand for level in levels}
@@ -53,7 +53,7 @@ class Locked:
         key = batch.tenant_id, batch.company or "", batch.target_kind
         return await series.draw(tx, *key, day=batch.document_date, branch=batch.branch, count=count), []
 
-    def use(self, needed: Amounts, moved: Amounts) -> list[Proviso]:
+    def use(self, needed: QuantityByItem, moved: QuantityByItem) -> list[Proviso]:
         return []
 
 
@@ -65,7 +65,7 @@ class Forecast:
     counter: WithIds
     scarce: dict[str, Decimal | None]  # the levels that may not last the turn; None where there is no record
 
-    async def on_hand(self, tx: Transaction, needed: Amounts) -> dict[str, Decimal]:
+    async def on_hand(self, tx: Transaction, needed: QuantityByItem) -> dict[str, Decimal]:
         levels = ((item, self.scarce.get(item, quantity)) for item, quantity in needed.items())
         return {item: level for item, level in levels if level is not None}
 
@@ -77,7 +77,7 @@ class Forecast:
         del counter.document_ids[:count]
         return drawn, [series_rows.advance(batch.tenant_id, counter, period, count)]
 
-    def use(self, needed: Amounts, moved: Amounts) -> list[Proviso]:
+    def use(self, needed: QuantityByItem, moved: QuantityByItem) -> list[Proviso]:
         for item in self.scarce.keys() & moved.keys():
             self.scarce[item] = (self.scarce[item] or 0) + moved[item]
         unrecorded = [item for item in needed if self.scarce.get(item, 0) is None]
