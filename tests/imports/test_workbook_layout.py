@@ -3,6 +3,7 @@
 import datetime as dt
 import io
 import re
+import tracemalloc
 import zipfile
 from decimal import Decimal
 from pathlib import Path
@@ -38,11 +39,11 @@ def written(*rows, header=HEADER, at=0, merges=None, change=None, **options):
     return content.getvalue()
 
 
-def rewritten(content, change):
+def rewritten(content, change, part=SHEET):
     result = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(result, "w") as new:
         for name in old.namelist():
-            new.writestr(name, change(old.read(name).decode()) if name == SHEET else old.read(name))
+            new.writestr(name, change(old.read(name).decode()) if name == part else old.read(name))
     return result.getvalue()
 
 
@@ -234,6 +235,11 @@ SPELLINGS = {
     "no positions": lambda xml: re.sub(r' r="\w+"', "", xml),
     "a prefix": lambda xml: re.sub(r"<(/?)(?=\w)", r"<\1x:", xml).replace("xmlns=", "xmlns:x="),
     "single quotes and line breaks": lambda xml: xml.replace('"', "'").replace("><", ">\n<"),
+    "spaces and a character reference": lambda xml: xml.replace('hidden="1"', 'hidden = "&#49;"'),
+    "a comment": lambda xml: xml.replace("</row>", '</row><!-- <row r="4" hidden="1"><c r="D2"><f/></c> -->'),
+    "an extension with a formula": lambda xml: xml.replace(
+        "</worksheet>", '<extLst><ext xmlns:xm="urn:other"><xm:f>A1</xm:f></ext></extLst></worksheet>'
+    ),
 }
 
 
@@ -262,6 +268,24 @@ def test_it_does_not_matter_where_the_xml_is_cut(monkeypatch, spelling):
     for size in range(1, 60):
         monkeypatch.setattr(sheet_markup, "_PIECE_BYTES", size)
         assert sheet_markup.read_markup(parts, "Orders", parts.formats()) == whole
+
+
+@pytest.mark.parametrize("part", [SHEET, "xl/workbook.xml", "xl/styles.xml", "xl/_rels/workbook.xml.rels"])
+def test_a_part_that_declares_an_entity_is_refused(files, part):
+    content = rewritten(busy(), lambda xml: xml.replace("?>", '?><!DOCTYPE x [<!ENTITY e "1">]>', 1), part)
+    assert "damaged, or is not an XLSX" in str(files.refusal(content))
+
+
+def test_a_sheets_xml_is_not_held_in_memory():
+    rows = "<row><c><f>1+1</f><v>2</v></c><c><v>3</v></c></row>" * 20_000
+    content = rewritten(written(LINE), lambda xml: xml.replace("</sheetData>", rows + "</sheetData>"))
+    parts = WorkbookParts(zipfile.ZipFile(io.BytesIO(content)))
+    tracemalloc.start()
+    try:
+        assert sheet_markup.read_markup(parts, "Orders", ()).has_formulas
+        assert tracemalloc.get_traced_memory()[1] < len(rows) / 2
+    finally:
+        tracemalloc.stop()
 
 
 def test_the_workbooks_default_format_counts_too(files):

@@ -27,7 +27,7 @@ class Area(NamedTuple):
 
 @cache
 def column_index(letters: str) -> int:
-    return (column_index(letters[:-1]) + 1) * 26 + ord(letters[-1]) - ord("A") if letters else -1
+    return (column_index(letters[:-1]) + 1) * 26 + ord(letters[-1].upper()) - ord("A") if letters else -1
 
 
 def cell_name(row: int, column: int) -> str:

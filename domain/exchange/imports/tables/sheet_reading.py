@@ -7,7 +7,7 @@ from domain.basics.checks import quoted
 from domain.exchange.imports.errors import FileRefusal, Note
 from domain.exchange.imports.fields import DATE, MOMENT, NUMBER, PERCENTAGE, PRICE, TEXT, WHOLE_NUMBER, Column
 from domain.exchange.imports.tables.cell_names import Area, cell_name, column_letters
-from domain.exchange.imports.tables.sheet import NO_RESULT, Remarks, Sheet
+from domain.exchange.imports.tables.workbook import NO_RESULT, Remarks, Sheet
 from domain.exchange.imports.values.cells import Cell, Row, shown
 
 _DAYS_BEFORE_1904 = 1_462

@@ -9,8 +9,8 @@ from python_calamine import CalamineSheet, CellError
 
 from domain.exchange.imports.tables.cell_formats import CodeFormat, Format
 from domain.exchange.imports.tables.cell_names import Area
-from domain.exchange.imports.tables.sheet import NO_RESULT, Remarks
 from domain.exchange.imports.tables.sheet_markup import UNCALCULATED, Markup
+from domain.exchange.imports.tables.workbook import NO_RESULT, Remarks
 from domain.exchange.imports.values.cells import MAX_EXACT, PADDING, Cell, Row, normalized
 
 

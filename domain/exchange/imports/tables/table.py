@@ -11,9 +11,8 @@ from domain.exchange.imports.fields import Column, Subject
 from domain.exchange.imports.options import ImportOptions
 from domain.exchange.imports.tables.csv_file import SEPARATORS, csv_rows
 from domain.exchange.imports.tables.header import HeaderFinder, filled_cells, top_rows
-from domain.exchange.imports.tables.sheet import Sheet
 from domain.exchange.imports.tables.sheet_reading import SheetReading
-from domain.exchange.imports.tables.workbook import workbook_rows
+from domain.exchange.imports.tables.workbook import Sheet, workbook_rows
 from domain.exchange.imports.values.cells import Row, shown
 
 MAX_FILE_BYTES = 200 * 1024 * 1024

@@ -8,18 +8,42 @@ import signal
 import subprocess
 import sys
 from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypedDict
 
 import orjson
 
 from domain.basics.errors import ProcessLost
 from domain.exchange.imports.errors import FileRefusal, past_limit
 from domain.exchange.imports.tables.header import HeaderFinder
-from domain.exchange.imports.tables.sheet import Sheet
 from domain.exchange.imports.values.cells import Row
 
 MAX_MEMORY_MB = 768
 MAX_CPU_SECONDS = 180
+NO_RESULT = "#UNCALCULATED!"  # stands for a formula whose result the file does not hold
+
+
+class Remarks(TypedDict, total=False):
+    """On one row. An index is a position among its cells."""
+
+    hidden: bool
+    numbers: list[tuple[int, float]]  # the index of each cell that is spelled as a code, and what it holds
+    merges: list[tuple[int, int, int, int]]  # the areas that reach into it from above, or across it
+
+
+@dataclass(slots=True)
+class Sheet:
+    """What the child tells of a sheet, besides its cells."""
+
+    name: str
+    left: int  # the column of each row's first cell
+    counts_from_1904: bool
+    may_be_stale: bool  # it has formulas, which are calculated only on request
+    hidden_columns: list[tuple[int, int]]
+    unread_sheets: list[str]
+    hidden_sheets: list[str]
+    remarks: dict[int, Remarks] = field(default_factory=dict)  # by row, for those on their way to be read
 
 
 def workbook_rows(

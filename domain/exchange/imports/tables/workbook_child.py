@@ -5,19 +5,19 @@ import resource
 import sys
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 from zipfile import ZipFile
 
 import orjson
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from domain.basics.checks import quoted
 from domain.exchange.imports.errors import FileRefusal
 from domain.exchange.imports.fields import Subject
-from domain.exchange.imports.tables.header import HeaderFinder
-from domain.exchange.imports.tables.sheet import Sheet
-from domain.exchange.imports.tables.sheet_choice import choose_sheet
+from domain.exchange.imports.tables.header import HeaderFinder, top_rows
 from domain.exchange.imports.tables.sheet_markup import read_markup
-from domain.exchange.imports.tables.sheet_rows import ShownRows
-from domain.exchange.imports.tables.workbook import MAX_CPU_SECONDS, MAX_MEMORY_MB
+from domain.exchange.imports.tables.sheet_rows import ShownRows, plain_rows
+from domain.exchange.imports.tables.workbook import MAX_CPU_SECONDS, MAX_MEMORY_MB, Sheet
 from domain.exchange.imports.tables.workbook_parts import WorkbookParts
 
 _CELLS_IN_MESSAGE = 500
@@ -46,7 +46,7 @@ def _send(message: object) -> None:
 
 
 def _send_sheet(path: Path, wanted: str | None, finder: HeaderFinder) -> None:
-    sheet, unread, hidden = choose_sheet(CalamineWorkbook.from_path(path), wanted, finder)
+    sheet, unread, hidden = _choose_sheet(CalamineWorkbook.from_path(path), wanted, finder)
     if sheet is None or sheet.start is None:
         return
     with ZipFile(path) as archive:
@@ -59,6 +59,39 @@ def _send_sheet(path: Path, wanted: str | None, finder: HeaderFinder) -> None:
     coming = iter(rows)
     while some := list(islice(coming, max(_CELLS_IN_MESSAGE // sheet.width, 1))):
         _send(some)
+
+
+class _Choice(NamedTuple):
+    sheet: CalamineSheet | None
+    # The sheets that were passed over without the caller saying so.
+    unread: list[str]
+    hidden: list[str]
+
+
+def _choose_sheet(book: CalamineWorkbook, wanted: str | None, finder: HeaderFinder) -> _Choice:
+    """The sheet that was asked for, else the only one with known columns, else the only one with data."""
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    if wanted:
+        for sheet in sheets:
+            if sheet.name.strip().casefold() == wanted.strip().casefold():
+                return _Choice(book.get_sheet_by_name(sheet.name, load_merged_cells=False), [], [])
+        raise _refusal(f"The workbook has no sheet {quoted(wanted)}.", [sheet.name for sheet in sheets])
+    visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    hidden = [sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible]
+    loaded = (book.get_sheet_by_name(name, load_merged_cells=False) for name in visible)
+    filled = [sheet for sheet in loaded if sheet.height]
+    fitting = [sheet for sheet in filled if finder.could_fit(list(top_rows(plain_rows(sheet))))] or filled
+    if len(fitting) > 1:
+        raise _refusal("More than one sheet could hold the data.", [sheet.name for sheet in fitting])
+    if hidden and not fitting:
+        raise _refusal("Only hidden sheets could hold the data.", hidden)
+    chosen = next(iter(fitting), None)
+    return _Choice(chosen, [sheet.name for sheet in filled if sheet is not chosen], hidden)
+
+
+def _refusal(cause: str, names: list[str]) -> FileRefusal:
+    message = f"{cause} Choose one: {', '.join(map(quoted, names))}."
+    return FileRefusal(message, option="sheet", choices=names)
 
 
 if __name__ == "__main__":
