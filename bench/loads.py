@@ -7,13 +7,14 @@ from contextlib import asynccontextmanager, suppress
 import asyncpg
 
 from bench import orders
-from bench.client import send
+from bench.client import INVOICING, send
 from bench.installation import Installation
 
 GoesOn = Callable[[], bool]
 
 _IS_WRITING = """select from pg_stat_activity
     where backend_xid is not null and xact_start < now() - interval '0.5 seconds'"""
+_PREVIEW = "query($s: SelectionInput!) { previewConversion(selection: $s) { lines } }"
 _WEBHOOK = """mutation($url: String!) {
     createWebhook(input: {url: $url, eventTypes: [DOCUMENTS_SAVED]}) { webhook { id } } }"""
 
@@ -86,6 +87,13 @@ async def abandoned_prints(site: Installation) -> AsyncIterator[GoesOn]:
 
 
 @asynccontextmanager
+async def large_previews(site: Installation) -> AsyncIterator[GoesOn]:
+    selection = {"conversion": INVOICING, "documentIds": await site.new_orders(orders.even(20_000))}
+    async with _repeating(lambda: site.client.ask(_PREVIEW, s=selection), 4) as goes_on:
+        yield goes_on
+
+
+@asynccontextmanager
 async def trickled_uploads(site: Installation) -> AsyncIterator[GoesOn]:
     async def trickle() -> AsyncIterator[bytes]:
         while True:
@@ -147,6 +155,7 @@ LOADS = {
     "an import of orders that a batch holds": importing_held_orders,
     "11 submits that wait for an import": submits_behind_an_import,
     "8 abandoned large prints": abandoned_prints,
+    "4 large previews": large_previews,
     "16 trickled uploads": trickled_uploads,
     "4,999 idle subscriptions": idle_subscriptions,
     "6,000 webhook deliveries": draining_webhooks,

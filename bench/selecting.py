@@ -4,10 +4,10 @@ from typing import Any
 
 from bench import figures, orders
 from bench.client import INVOICING
-from bench.installation import Installation, Options, installation
+from bench.installation import Installation, Options, installation, peak_megabytes
 from bench.operations import PREVIEW_GOAL
 
-PREVIEWED_LINES = 100_000
+PREVIEWED_LINES, SMALL_LINES = 100_000, 10_000
 FEW_BRANCHES, MANY_BRANCHES = 150, 1_500
 
 _PREVIEW = """query($selection: SelectionInput!) { previewConversion(selection: $selection) {
@@ -22,6 +22,17 @@ async def previews(options: Options) -> None:
     for how, rate in rates.items():
         path = f"Preview of {PREVIEWED_LINES:,} lines, {how}, against conversion"
         figures.at_least(path, rate / converting, PREVIEW_GOAL, figures.rates(rate, converting))
+    small, large = [await _peak_of_a_preview(options, lines) for lines in (SMALL_LINES, PREVIEWED_LINES)]
+    path = f"Peak memory of the API in that preview, against {SMALL_LINES:,} lines"
+    figures.at_most(path, large / small, 1.1, f"{large:.0f} against {small:.0f} MB")
+
+
+async def _peak_of_a_preview(options: Options, lines: int) -> float:
+    async with installation(options) as site:
+        await site.new_orders(orders.even(lines))
+        await site.restart()
+        await site.client.ask(_PREVIEW, selection={"conversion": INVOICING, "allMatching": {}})
+        return peak_megabytes(site.api)
 
 
 async def _preview_and_convert(site: Installation) -> dict[str, float]:

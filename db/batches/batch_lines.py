@@ -13,6 +13,7 @@ from db.core.plans import looked_up
 from db.core.rows import columns
 from db.core.statement import Compiled, Rows, Statement, sql
 from db.documents import pools
+from db.documents.sources import RUN_TOGETHER
 from db.documents.stock import Store
 from db.model.batches import BatchRow, HeldLine
 from db.model.codes import LineStatus
@@ -81,9 +82,8 @@ def sort(batch_id: int, *, by_account: bool) -> Statement[Any]:
     return sql(
         f"""update batch_lines bl set sequence = given.sequence from (
             select line_id, row_number() over (order by leader, age) as sequence from (
-                select line_id, age, min(age) over (partition by account, loner) as leader from (
-                    select bl.line_id, d.account,
-                        case when not $by_account or d.account is null then bl.document_id end as loner,
+                select line_id, age, min(age) over (partition by {RUN_TOGETHER}) as leader from (
+                    select bl.line_id, bl.document_id, d.account,
                         row_number() over (order by d.date, bl.document_id, bl.line_number) as age
                     from batch_lines bl left join documents d on d.id = any(array[bl.document_id])
                     where bl.batch_id = $batch) aged) led) given

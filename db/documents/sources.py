@@ -110,6 +110,10 @@ def _lines(shape: Any) -> Compiled:
     )
 
 
+# Records that agree in this run one after another, in the place of the oldest.
+RUN_TOGETHER = "account, case when not $by_account or account is null then document_id end"
+
+
 class BranchRecords(NamedTuple):
     company: str
     branch: str
@@ -120,14 +124,13 @@ class BranchRecords(NamedTuple):
 def in_running_order(ids: Sequence[int], *, by_account: bool) -> Statement[BranchRecords]:
     """As `batch_lines.sort` would order them in the batch of each branch."""
     return sql(
-        """select company, branch, array_agg(id order by leader, age),
+        f"""select company, branch, array_agg(document_id order by leader, age),
             array_agg(line_count order by leader, age)
-        from (select *, min(age) over (partition by company, branch, account, loner) as leader from (
-            select d.*, case when not $by_account or account is null then d.id end as loner,
-                row_number() over (order by date, d.id) as age
-            from unnest($ids::bigint[]) given(id), lateral (
-                select id, company, branch, account, date, line_count from documents
-                where id = given.id offset 0) d) aged) led
+        from (select *, min(age) over (partition by company, branch, {RUN_TOGETHER}) as leader from (
+            select *, row_number() over (order by date, document_id) as age
+            from unnest($ids::bigint[]) given(document_id), lateral (
+                select company, branch, account, date, line_count from documents
+                where id = document_id offset 0) d) aged) led
         group by company, branch order by min(age)""",
         ids=ids,
         by_account=by_account,

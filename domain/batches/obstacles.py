@@ -31,7 +31,11 @@ def dated_before(number: str, own_date: dt.date, date: dt.date) -> Fault | None:
 def of_date(source: Source, date: dt.date) -> Fault | None:
     if closed := closing.closed_period(source.company, source.issuer.closed_through, date):
         return replace(closed, message=f"{closed.message} Submit {source.number} for a later date.")
-    return dated_before(source.number, source.date, date) or unknown_next_number(source.target_series, date)
+    if too_early := dated_before(source.number, source.date, date):
+        return too_early
+    if unknown := unknown_next_number(source.target_series, date):
+        return replace(unknown, message=f"{source.number} cannot be converted yet. {unknown.message}")
+    return None
 
 
 def missing_from(document: Document) -> list[str]:

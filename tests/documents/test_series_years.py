@@ -173,6 +173,8 @@ async def test_a_year_before_the_move_waits_for_its_next_number(office, api, fir
     for selection in ({"records": sources}, {"allMatching": {}}):
         shown = await preview(api, options=back, **selection)
         assert (shown.records, codes(shown.rejectedRecords)) == (0, [UNKNOWN])
+        (fault,) = shown.rejectedRecords
+        assert (fault.documentId, fault.message.split()[0]) == (sources[0].id, "SO-A")
     batch = await api.convert(sources, options=back)
     assert "set the next number of 2026" in batch.problems[0].example
     assert await api.documents() == []
@@ -236,11 +238,13 @@ async def test_a_preview_notes_a_date_before_the_last(office, api):
         return [note.message for note in found if note.code == "DATED_BEFORE_LAST"]
 
     await office.invoice("2026-06-20")
-    await api.save(order("SO-A"), order("SO-B", branch="SOUTH"))
+    await api.save(order("SO-A", date="2025-12-01"), order("SO-B", branch="SOUTH"))
 
-    assert await notes(api, "2026-06-19") == [
-        "INV-000001 of ACME is dated 2026-06-20, so a later number would get the earlier date 2026-06-19."
-    ]
+    for day in ("2026-06-19", "2025-12-31"):
+        assert await notes(api, day) == [
+            "INV-000001 of ACME is dated 2026-06-20, "
+            f"so a document made after it would get the earlier date {day}."
+        ]
     assert await notes(api, "2026-06-20") == []
     assert await notes(await api.site.user(api, scopes=ONLY_SOUTH), "2026-06-19") == []
     await void(api, *await api.documents())

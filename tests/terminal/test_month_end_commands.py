@@ -112,6 +112,17 @@ async def test_a_dry_run_says_why_a_document_cannot_be_converted(api, terminal):
     assert "At least 1 document cannot be converted:\n  SO-2 " in shown
 
 
+async def test_a_dry_run_names_the_orders_of_a_year_before_the_move(api, terminal):
+    moved_in = {"pattern": "{year}/{number}", "yearlyRestart": True, "nextNumber": 501}
+    await api.do("saveSeries", input={"company": COMPANY, "kind": "Invoice"} | moved_in)
+    await api.stocked(*(order(number, date="2020-12-01") for number in ("SO-1", "SO-2")))
+
+    shown = (await terminal.run("submit", "--dry-run", "--option", "documentDate=2020-12-31")).stdout
+
+    assert "Would convert 0 documents" in shown and "set the next number of 2020" in shown
+    assert "SO-1 cannot be converted yet." in shown and "SO-2 cannot be converted yet." in shown
+
+
 async def test_a_dry_run_counts_merged_invoices_and_what_the_stock_allows(api, terminal):
     await api.stock(TEA=65)
     await api.save(*(order(f"SO-{n}", account=account) for n, account in enumerate("AABBCCDE")))

@@ -27,7 +27,7 @@ from domain.batches.preview.findings import Outcome, Preview
 from domain.batches.run.verdicts import Decision
 from domain.batches.sources import load_room
 from domain.batches.submit.submission import Submission
-from domain.conversions import crediting, options
+from domain.conversions import options
 from domain.conversions.actions import registry
 from domain.conversions.actions.api import StockUse
 from domain.conversions.actions.isolation import ActionOverran, call_in_thread
@@ -70,8 +70,7 @@ class DryRun:
         self._definition = definition = submission.conversion.definition
         date = result.document_dates[company] = submission.document_date(company)
         self._terms = _Terms(submission.options, submission.conversion.target_kind, date)
-        is_taken = registry.stock_use(definition) is StockUse.TAKES
-        self._checks_stock = is_taken and not crediting.restocks(definition, submission.options)
+        self._checks_stock = registry.stock_use_with(definition, submission.options) is StockUse.TAKES
         self._sources: dict[int, Source] = {}
         self._waiting: Chunk = []
         self._on_hand: dict[str, Decimal] = {}

@@ -137,13 +137,13 @@ class _Reserving:
 
 
 async def _dated_before_last(session: Session, reach: Reach, kind: str, result: Preview) -> list[Fault]:
-    """A note for each company whose numbers would no longer follow the order of their dates."""
+    """A note for each company that has already made a document with a later date, in whatever year."""
     notes = []
     for company, date in sorted(result.document_dates.items()):
         if last := await session.first(last_made.dated_after(reach, company, kind, date)):
             message = (
                 f"{last.number} of {company} is dated {last.date}, "
-                f"so a later number would get the earlier date {date}."
+                f"so a document made after it would get the earlier date {date}."
             )
             notes.append(Fault(Reason.DATED_BEFORE_LAST, message))
     return notes

@@ -124,7 +124,7 @@ export function selectionWarnings(screen, preview, changeDate) {
     ),
     warning(
       "warn",
-      "The numbers would not follow the dates",
+      "A document with a later date is already made",
       backdated,
       null,
       button("Choose another date", changeDate),

@@ -106,7 +106,7 @@ async def test_last_year_is_invoiced_once_it_has_a_next_number(console, site, ap
     await console.shows(f"of {year} go on at 901")
 
     await console.page.go_back()
-    await expect(console.warning("would not follow the dates")).to_contain_text(f"{year + 1}/501")
+    await expect(console.warning("later date is already made")).to_contain_text(f"{year + 1}/501")
     await console.press("Invoice 1 order")
     await console.shows("Lines queued")
     await site.work()
