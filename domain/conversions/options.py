@@ -11,6 +11,7 @@ from domain.basics import checks
 from domain.basics.errors import invalid
 from domain.conversions import crediting
 from domain.conversions.actions import registry
+from domain.conversions.actions.api import StockUse
 from domain.conversions.actions.invoice import CONSOLIDATE
 
 DOCUMENT_DATE = Option("documentDate", "Document date", OptionType.DATE)
@@ -52,6 +53,11 @@ def checked(definition: ConversionRow, given: Any, *path: str) -> Json:
         message = f"{CONSOLIDATE.label} needs bulk execution, which is off for {definition.display_name}."
         raise invalid(message, *path, CONSOLIDATE.key)
     return result
+
+
+def stock_use(definition: ConversionRow, options: Json) -> StockUse:
+    """A credit may be told to put goods back, whatever its action does."""
+    return StockUse.ADDS if crediting.restocks(definition, options) else registry.stock_use(definition)
 
 
 def consolidates(options: Json) -> bool:

@@ -70,7 +70,7 @@ class DryRun:
         self._definition = definition = submission.conversion.definition
         date = result.document_dates[company] = submission.document_date(company)
         self._terms = _Terms(submission.options, submission.conversion.target_kind, date)
-        self._checks_stock = registry.stock_use_with(definition, submission.options) is StockUse.TAKES
+        self._checks_stock = options.stock_use(definition, submission.options) is StockUse.TAKES
         self._sources: dict[int, Source] = {}
         self._waiting: Chunk = []
         self._on_hand: dict[str, Decimal] = {}

@@ -6,8 +6,6 @@ from importlib.metadata import entry_points
 import structlog
 
 from db.model.conversions import ConversionRow
-from db.model.fields import Json
-from domain.conversions import crediting
 from domain.conversions.actions.api import Action, StockUse
 from domain.conversions.actions.copy import Copy, Credit, Receive
 from domain.conversions.actions.invoice import Invoice
@@ -46,8 +44,3 @@ def stock_use(definition: ConversionRow) -> StockUse:
     if action is None or (action.stock_use is StockUse.TAKES and not definition.checks_stock):
         return StockUse.NONE
     return action.stock_use
-
-
-def stock_use_with(definition: ConversionRow, options: Json) -> StockUse:
-    """For a batch with these options: a credit may be told to put goods back, whatever its action."""
-    return StockUse.ADDS if crediting.restocks(definition, options) else stock_use(definition)
