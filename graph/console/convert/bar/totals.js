@@ -45,7 +45,8 @@ export function totals(screen) {
   const { preview, error } = previewer;
   const but = selection.excluded.size ? ` but ${number(selection.excluded.size)}` : "";
   const saved = previewer.saved.map(
-    ({ currency, records, netAmount }) => `${counted(records, noun)} saved at ${money(netAmount, currency)} net`,
+    ({ currency, records, netAmount }) =>
+      `${counted(records, noun)} saved at ${money(netAmount, currency)} net`,
   );
   const meanwhile = conversion.type === "PRINT" || error ? [] : [...saved, "Adding up…"];
   const detail = preview ? figures(screen, preview) : meanwhile;
