@@ -23,7 +23,7 @@ from domain.documents.rates.settling import has_open_rates
 async def load_sources(
     session: Session, reach: Reach, conversion: Converting, ids: Sequence[int], batch: BatchRow | None = None
 ) -> dict[int, Source]:
-    """In the order of `ids`. For a batch they are locked, and their lines tell what it has reserved."""
+    """In the order of `ids`. For a batch they are locked, and their lines tell its share and room."""
     definition = conversion.definition
     previewed, batch_id = (batch.previewed, batch.id) if batch else (None, 0)
     reading = sources.heads(
@@ -50,10 +50,9 @@ async def load_sources(
     rates = await _load_item_rates(session, reach.tenant_id, found.values())
     for source in found.values():
         terms.fill_in(source, conversion.target_kind, rates[source.company])
-    if conversion.rival_fields:
-        if batch:
-            await session.run(locks.rival_routes(reach.tenant_id, conversion.target_kind))
-        await _load_room(session, conversion, [line for source in found.values() for line in source.lines])
+    if batch and conversion.rival_fields:
+        await session.run(locks.rival_routes(reach.tenant_id, conversion.target_kind))
+        await load_room(session, conversion, found.values(), {})
     return found
 
 
@@ -86,15 +85,20 @@ async def _load_history(session: Session, tenant_id: int, field: str, begun: Seq
         history.note_parts(source, targets, credits)
 
 
-async def _load_room(session: Session, conversion: Converting, lines: Sequence[SourceLine]) -> None:
-    """Lines with one origin share its room, in running order."""
+async def load_room(
+    session: Session, conversion: Converting, found: Iterable[Source], unwritten: Mapping[int, Decimal]
+) -> dict[int, int]:
+    """Lines with one origin share its room, in running order. Returns the origin of each line.
+
+    `unwritten` is what a preview's earlier chunks have taken of each origin.
+    """
+    lines = [line for source in found for line in source.lines]
     reading = lineage.room([line.id for line in lines], conversion.target_kind, conversion.rival_fields)
     rooms = await session.all(reading)
-    origins, left = (
-        {room.line_id: room.origin_id for room in rooms},
-        {room.origin_id: room.quantity for room in rooms},
-    )
+    origins = {room.line_id: room.origin_id for room in rooms}
+    left = {room.origin_id: room.quantity - unwritten.get(room.origin_id, 0) for room in rooms}
     for line in lines:
         if (origin := origins.get(line.id)) is not None:
             line.room = max(left[origin], ZERO)
             left[origin] -= min(line.room, line.reserved or line.available)
+    return origins
