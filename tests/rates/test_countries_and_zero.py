@@ -83,7 +83,7 @@ async def test_an_untaxed_shop_order_says_why(api):
     made = await billed(api, orders)
 
     found = {name: [(row.category, row.taxAmount) for row in each.taxByRate] for name, each in made.items()}
-    assert found == {name: [(name.split()[0], "0.00")] for name in orders}
+    assert found == {name: [(name.split()[0], 0)] for name in orders}
 
 
 async def test_a_marketplaces_zero_is_not_stated(api):
@@ -142,4 +142,4 @@ async def test_a_small_business_says_why_it_charges_no_vat(api):
     made = await billed(api, orders)
 
     found = [(e.totalAmount, e.taxExemptionReason, [r.category for r in e.taxByRate]) for e in made.values()]
-    assert found == [("29.00", reason, ["EXEMPT"])] * 2
+    assert found == [(29, reason, ["EXEMPT"])] * 2

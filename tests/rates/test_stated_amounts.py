@@ -133,7 +133,7 @@ async def test_several_readings_wait_for_an_item_rate(site, api):
     await site.work()
 
     (invoice,) = await standing(api)
-    assert [each.taxPercent for each in invoice.lines.nodes] == ["19", "7"]
+    assert [each.taxPercent for each in invoice.lines.nodes] == [19, 7]
     assert rows(invoice) == ["7% of 20.00 = 1.40", "19% of 20.00 = 3.80"]
     assert invoice.number.endswith("1")
 
@@ -168,7 +168,7 @@ async def test_a_standing_part_fixes_its_rates(site, api):
     await api.convert([stated, plain])
 
     rates = [[line.taxPercent for line in each.lines.nodes] for each in await standing(api)]
-    assert rates == [["19", "7"], ["7"]] * 2
+    assert rates == [[19, 7], [7]] * 2
 
 
 async def test_a_saved_document_shows_no_rate_on_the_wrong_base(api):
