@@ -51,9 +51,10 @@ def of_mails() -> Statement[int]:
 
 
 def of_mail_server(lease: dt.timedelta) -> Statement[int]:
-    """Its holder may be alive, so it keeps a full lease."""
+    """Its holder may be alive, so it keeps a full lease, unless it has let go for a pause."""
     return sql(
-        f"""update mail_server set held_until = now() + $lease::interval,
+        f"""update mail_server set
+            held_until = now() + case when paused_until >= held_until then '0' else $lease::interval end,
             paused_until = null, paused_at_least_until = null
         where held_until - $lease::interval > {_FUTURE} returning id""",
         lease=lease,
