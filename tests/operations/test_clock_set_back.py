@@ -117,7 +117,7 @@ async def test_webhooks_and_mail_go_on(site, api, inbox):
         await send(site)
         await api.do("sendDocuments", documentIds=[invoice.id])
         inbox.on_data = lambda envelope: "421 4.7.0 Try again later"
-        await post_due(site, **inbox.settings | QUICK)
+        await post_due(site, **inbox.settings, smtp_backoff_seconds=0.05)
         await set_back(site, HOUR)
         inbox.on_data = lambda envelope: None
         receiver.reply = answer(204)
