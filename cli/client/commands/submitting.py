@@ -1,17 +1,21 @@
 """`batchwright submit`."""
 
 import datetime as dt
+import re
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 
-from cli.client.api import connected
-from cli.client.exits import usage
+from cli.client.api import Api, connected
+from cli.client.exits import Json, usage
 from cli.client.following import PATIENCE_SECONDS, Patience, Wait
-from cli.client.selection import conditions, typed_options
 from cli.client.submission import DAY, DryRun, Key, PreviewToken, show_preview, submit_and_follow
 from cli.client.terminal import AsJson
-from cli.client.values import enum_value, given
+from cli.client.values import enum_value, given, literal
+
+_OPERATORS = {"=": "IN", "!=": "NOT_IN", ">=": "AT_LEAST", "<=": "AT_MOST"}
+_CONDITION = re.compile(r"(.+?)([!<>]?=)(.*)", re.DOTALL)
 
 
 def submit(
@@ -58,12 +62,12 @@ def submit(
             datePreset=period and enum_value(period),
             numbers=numbers,
             search=search,
-            where=conditions(where or ()),
+            where=_conditions(where or ()),
         )
         selection = {
             "conversion": conversion,
             "allMatching": matching,
-            "options": typed_options(api, conversion, options or ()),
+            "options": _typed_options(api, conversion, options or ()),
             **given(previewToken=preview_token),
         }
         terms = given(label=label, priority=priority, runAt=_moment(run_at))
@@ -80,3 +84,30 @@ def _moment(text: str | None) -> str | None:
         return dt.datetime.fromisoformat(text).astimezone(dt.UTC).isoformat()
     except (ValueError, OverflowError):
         raise usage(f"--run-at takes a time such as 2030-01-31T18:00, not {text!r}.") from None
+
+
+def _conditions(flags: Sequence[str]) -> list[Json]:
+    """Values with the same field and sign make one condition."""
+    values: dict[tuple[str, str], list[str]] = {}
+    for text in flags:
+        match = _CONDITION.fullmatch(text)
+        if not match:
+            raise usage(f"--where takes a field, one of {' '.join(_OPERATORS)} and a value, not {text!r}.")
+        values.setdefault((match[1].strip(), _OPERATORS[match[2]]), []).append(match[3].strip())
+    return [{"field": field, "operator": sign, "values": each} for (field, sign), each in values.items()]
+
+
+def _typed_options(api: Api, conversion: str, flags: Sequence[str]) -> Json:
+    """Each value as the type that the conversion gives its option. The server reports what does not fit."""
+    if not flags:
+        return {}
+    found = api.ask("query($key: String!) { conversion(key: $key) { options { key type } } }", key=conversion)
+    offered = found["conversion"]["options"] if found["conversion"] else []
+    literals = {option["key"] for option in offered if option["type"] in ("BOOLEAN", "NUMBER")}
+    options = {}
+    for text in flags:
+        key, equals, value = text.partition("=")
+        if not equals:
+            raise usage(f"--option takes KEY=VALUE, not {text!r}.")
+        options[key] = literal(value) if key in literals else value
+    return options

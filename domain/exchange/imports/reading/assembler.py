@@ -39,7 +39,7 @@ def _reader(field: Field, *, is_fraction: bool) -> Callable[[Cell, str], Any]:
     return lru_cache(maxsize=_REMEMBERED_CELLS)(read) if field.format.notation else read
 
 
-class _Part:
+class _FieldGroup:
     """The columns and constants of a line, or of what is above the lines."""
 
     def __init__(self, subject: Subject, mapping: FieldMapping, findings: Findings, *, of_line: bool) -> None:
@@ -78,8 +78,8 @@ class Assembler:
     """Reads rows of mapped cells, and collects their faults until `entry` is called."""
 
     def __init__(self, subject: Subject, mapping: FieldMapping, findings: Findings, layout: Chosen) -> None:
-        self.head = _Part(subject, mapping, findings, of_line=False)
-        self.line = _Part(subject, mapping, findings, of_line=True)
+        self.head = _FieldGroup(subject, mapping, findings, of_line=False)
+        self.line = _FieldGroup(subject, mapping, findings, of_line=True)
         self.mapping, self.shop = mapping, layout.shop
         self.faults: list[tuple[int, str, str, Reason]] = []
         self._subject, self._prefix = subject, layout.options.number_prefix
@@ -156,8 +156,8 @@ class Assembler:
                     values[argument] = _joined(values[argument], value, field)
         return self.line.constants | values if self.line.constants else values
 
-    def require(self, part: _Part, values: Values, row: int) -> None:
-        for argument, stand_in, name in part.required:
+    def require(self, group: _FieldGroup, values: Values, row: int) -> None:
+        for argument, stand_in, name in group.required:
             if argument not in values and stand_in not in values:
                 self.fault(row, name, f"The cell is empty, but {in_words(name)} is required.")
 

@@ -61,7 +61,7 @@ class _Reader:
         self._has_result = False
 
     def _start(self, name: str, attributes: _Attributes) -> None:
-        match name.partition(":")[2] if ":" in name else name:
+        match name:
             case "c":
                 self._cell = attributes
                 if "r" in attributes:
@@ -69,8 +69,7 @@ class _Reader:
                 else:
                     self._cells_since += 1
             case "v":
-                self._texts.clear()
-                if mark := self._marks.get(self._cell.get("s", "0")):
+                if self._marks and (mark := self._marks.get(self._cell.get("s", "0"))):
                     self.markup.mark(*self._position(), mark)
             case "row":
                 self._row = int(attributes.get("r", self._row + 1))
@@ -85,11 +84,15 @@ class _Reader:
                 self.markup.hidden_columns.append((int(attributes["min"]) - 1, int(attributes["max"]) - 1))
             case "mergeCell":
                 self.markup.merges.append(Area.named(attributes["ref"]))
+            case _ if ":" in name:
+                self._start(name.partition(":")[2], attributes)
 
     def _end_after_formula(self, name: str) -> None:
         match name.rpartition(":")[2]:
+            case "f":
+                self._texts.clear()
             case "v":
-                value = "".join(self._texts)
+                value = "".join(self._texts).strip()
                 if self._awaits_calculation:
                     self._has_result = value not in ("", "0", "0.0")
                 else:
