@@ -24,7 +24,7 @@ from domain.conversions.usable import converting
 
 TURN_SECONDS = 0.1  # then the batch gives way to any other that is due
 TURNS_IN_A_ROW = 4  # while none is, without claiming and planning again
-SMALL_CHUNK_LINES = 100  # fewer of the larger ones are under way at once, so that a turn ends in time
+LINES_UNDER_WAY = 1_500  # about a turn's work, so that a turn of large chunks still ends in time
 
 
 async def convert_some(db: Database, worker: Worker, batch: BatchRow) -> None:
@@ -90,7 +90,7 @@ def _chunks_at_once(run: Run, planned: Sequence[Chunk]) -> int:
     shares_locks = run.rebills or run.conversion.rival_fields or has_deleted
     if shares_locks or not run.is_built_in:
         return 1
-    return 2 if run.batch.chunk_size > SMALL_CHUNK_LINES else 5
+    return max(2, min(5, LINES_UNDER_WAY // run.batch.chunk_size))
 
 
 async def _run_chunks(

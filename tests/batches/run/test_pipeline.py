@@ -214,7 +214,7 @@ async def test_a_lost_lease_is_not_taken_for_a_wrong_forecast(api, site, runs):
     assert {(each.resultDocument, each.attemptCount) for each in await api.lines(batch)} == {(None, 0)}
 
 
-@pytest.mark.parametrize(("at_once", "lead"), [(5, 2), (2, 1)])
+@pytest.mark.parametrize(("at_once", "lead"), [(5, 2), (3, 2), (2, 1)])
 async def test_a_chunk_decides_while_the_database_has_an_earlier_ones_write(api, monkeypatch, at_once, lead):
     batch = await api.submit(await api.stocked(*orders(6)))
     ask_action, write, written, seen = verdicts.Decision.ask_action, Settlement.write, [], []
