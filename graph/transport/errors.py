@@ -8,7 +8,6 @@ import structlog
 from graphql import GraphQLError
 from prometheus_client import Counter
 from starlette.exceptions import HTTPException
-from strawberry.exceptions import StrawberryInputCoercionError
 
 from db.core.errors import DatabaseUnavailable, UnstorableText
 from db.model.codes import Code, Reason
@@ -93,9 +92,7 @@ def _entry(error: Exception, blames_input: bool) -> Json:
 
 def _is_bad_argument(cause: Exception) -> bool:
     """Some arguments are checked only when their field runs. Their errors carry a place in the query."""
-    return isinstance(cause, StrawberryInputCoercionError) or (
-        isinstance(cause, GraphQLError) and bool(cause.nodes)
-    )
+    return isinstance(cause, GraphQLError) and bool(cause.nodes)
 
 
 def _masked(cause: Exception) -> Json:

@@ -5,7 +5,17 @@ import json
 
 import pytest
 import strawberry
+from graphql import (
+    GraphQLInputObjectType,
+    GraphQLObjectType,
+    Undefined,
+    get_named_type,
+    is_input_object_type,
+    is_required_input_field,
+)
+from strawberry.types.base import StrawberryMaybe
 
+from graph.schema import schema
 from graph.transport.errors import InvalidOperation
 from graph.transport.execution.operations import Operations
 from graph.transport.execution.schema import build_schema
@@ -32,8 +42,6 @@ def make_query():
         part: Part | None = None
         tags: list[str] = strawberry.field(default_factory=list)
         from_: int | None = strawberry.field(name="from", default=strawberry.UNSET)
-        nullable: strawberry.Maybe[str | None]
-        strict: strawberry.Maybe[int]
 
     @strawberry.type
     class Row:
@@ -42,6 +50,7 @@ def make_query():
         left_out: str | None = None
         too_large: int | None = 2**40
         missing: int = None
+        unreadable: str | None
 
     @strawberry.type
     class Query:
@@ -51,26 +60,31 @@ def make_query():
 
         @strawberry.field
         def row(self) -> Row | None:
-            return Row()
+            made = Row(unreadable=None)
+            del made.unreadable
+            return made
 
     return Query
 
 
 SHOW = "query($whole: Whole!) { show(whole: $whole) }"
+WITHIN_LITERAL = "query($whole: Part = {unitPrice: 1}) { show(whole: {parts: [$whole, {unitPrice: 3}]}) }"
 
 
 @pytest.mark.parametrize(
     ("query", "whole", "error_code"),
     [
         (SHOW, {}, None),
-        (SHOW, {"noDefault": "a", "from": None, "nullable": None, "strict": 1, "parts": None}, None),
+        (SHOW, {"noDefault": "a", "from": None, "parts": None}, None),
         (SHOW, {"parts": [{"unitPrice": 1}], "part": {"unitPrice": 2, "colour": "RED"}, "tags": "a"}, None),
         (SHOW, {"parts": [{"unitPrice": 1}, {"unitPrice": 2.0, "colour": "RED"}], "tags": ["a"]}, None),
-        (SHOW, {"strict": None}, "INVALID_INPUT"),
-        ('{ show(whole: {from: 3, nullable: "a", parts: {unitPrice: 1}}) }', None, None),
+        (WITHIN_LITERAL, {"unitPrice": 2}, None),
+        (WITHIN_LITERAL, None, "INVALID_INPUT"),
+        ('{ show(whole: {from: 3, noDefault: "a", parts: {unitPrice: 1}}) }', None, None),
         ("{ row { __typename id renamed: colour leftOut } }", None, None),
         ("{ row { id tooLarge } }", None, "INTERNAL"),
         ("{ row { id missing } }", None, "INTERNAL"),
+        ("{ row { id unreadable } }", None, "INTERNAL"),
     ],
 )
 async def test_a_built_schema_answers_as_a_stock_one(query, whole, error_code):
@@ -108,3 +122,28 @@ async def test_a_built_schema_refuses_the_variables_that_a_stock_one_does(part):
         await operations.prepare(User("1", "all"), Params(SHOW, variables, None))
 
     assert [error.message for error in refused.value.errors] == [error.message for error in expected.errors]
+
+
+def types_of_the_api(kind):
+    return [each for each in schema._schema.type_map.values() if isinstance(each, kind)]
+
+
+def test_each_input_of_the_api_is_built_as_its_class_would_build_it():
+    for type_ in types_of_the_api(GraphQLInputObjectType):
+        definition = type_.extensions["strawberry-definition"]
+        fields = type_.fields.values()
+        always = [f for f in fields if is_required_input_field(f) or f.default_value is not Undefined]
+        for present in (always, fields):
+            values = {field.out_name: object() for field in present}
+            assert type_.out_type(values) == definition.origin(**values)
+        assert not definition.is_one_of and not hasattr(definition.origin, "__post_init__")
+        assert not any(isinstance(field.type, StrawberryMaybe) for field in definition.fields)
+
+
+def test_no_default_of_the_api_is_an_input_since_it_would_not_be_built():
+    fields = [field for each in types_of_the_api(GraphQLObjectType) for field in each.fields.values()]
+    values = [argument for field in fields for argument in field.args.values()]
+    values += [field for each in types_of_the_api(GraphQLInputObjectType) for field in each.fields.values()]
+    inputs = [each for each in values if is_input_object_type(get_named_type(each.type))]
+
+    assert inputs and all(each.default_value in (Undefined, None) for each in inputs)

@@ -19,7 +19,7 @@ from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 
 from graph.transport import limits
 from graph.transport.errors import Json, describe_all, limit_exceeded
-from graph.transport.execution.schema import PLAIN_FIELD
+from graph.transport.execution.schema import PLAIN_READER
 from graph.transport.messages import encode, encoded_size
 
 FIELDS_BETWEEN_PAUSES = 5_000
@@ -66,19 +66,15 @@ class BoundedExecutor(StrawberryGraphQLCoreExecutionContext):
         path: Path,
         position_context: Any,
     ) -> Any:
-        """Reads a plain attribute directly, since the stock way takes 1.7 times the CPU for a large page."""
         field = parent_type.fields.get(field_details_list[0].node.name.value)
-        if field and (plain := field.extensions.get(PLAIN_FIELD)):
+        if field and (read := field.extensions.get(PLAIN_READER)):
             try:
-                value = getattr(source, plain.attribute)
-                value = None if value is None else plain.serialize(value)
-                size = encoded_size(value)
-            except Exception:
-                pass  # The stock executor below raises the same error, and reports it with its path.
-            else:
-                if value is not None or plain.nullable:
-                    self._count_bytes(size)
-                    return value
+                value = read(source)
+                self._count_bytes(encoded_size(value))
+                return value
+            except Exception as error:
+                self.handle_field_error(error, field.type, field_details_list, path)
+                return None
         if self._overflow:  # Nothing more is loaded for a result that will not be sent.
             raise limit_exceeded(self._overflow.message)
         return super().execute_field(parent_type, source, field_details_list, path, position_context)

@@ -15,7 +15,6 @@ from graph.transport.errors import InvalidOperation
 from graph.transport.execution.executor import BoundedExecutor
 from graph.transport.execution.query_cache import QueryCache
 from graph.transport.execution.query_size import check_node_count
-from graph.transport.execution.variables import coerce_bulky
 from graph.transport.messages import Params
 
 
@@ -41,10 +40,9 @@ class Operations:
         if query is None:
             async with self._slots.one_for(caller.credential_id):
                 query = await self._queries.load(params)
-        document, bulky = coerce_bulky(self._schema, query.document, query.operation, params.variables or {})
         executor = BoundedExecutor.build(
             self._schema,
-            document,
+            query.document,
             context_value=self._make_context(caller),
             raw_variable_values=params.variables,
             operation_name=params.operation_name,
@@ -52,8 +50,6 @@ class Operations:
         )
         if isinstance(executor, list):
             raise InvalidOperation(executor)
-        executor.variable_values.sources.update(bulky.sources)
-        executor.variable_values.coerced.update(bulky.coerced)
         try:
             check_node_count(query.pages, executor.variable_values)
         except GraphQLError as error:

@@ -1,36 +1,28 @@
-"""Builds the Strawberry schema, and precomputes what Strawberry would look up again for every value."""
+"""Builds the Strawberry schema with two short cuts, each of which is worth a third of a request or more.
+
+Each is the only way for the values that it covers. `./run bench short-cuts` shows what each is worth.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING
-from typing import Any, NamedTuple
+from typing import Any
 
 import strawberry
 from graphql import (
-    GraphQLEnumType,
     GraphQLInputObjectType,
     GraphQLObjectType,
-    GraphQLScalarType,
+    assert_leaf_type,
     get_nullable_type,
     is_leaf_type,
     is_nullable_type,
 )
 from strawberry.schema.config import StrawberryConfig
 from strawberry.schema.schema_converter import GraphQLCoreConverter
-from strawberry.types.arguments import InputContext
-from strawberry.types.base import StrawberryMaybe
 from strawberry.types.scalar import ScalarDefinition
 
-PLAIN_FIELD = "plain-field"  # the key of a PlainField in a field's extensions
+PLAIN_READER = "plain-reader"  # the key in the extensions of a scalar or enum field that has no resolver
 
 _DEFINITION = GraphQLCoreConverter.DEFINITION_BACKREF
-
-
-class PlainField(NamedTuple):
-    """A scalar or enum field that has no resolver."""
-
-    attribute: str
-    serialize: Callable[[Any], Any]
-    nullable: bool
 
 
 def build_schema(
@@ -39,38 +31,45 @@ def build_schema(
     schema = strawberry.Schema(query, mutation, subscription, config=StrawberryConfig(scalar_map=scalar_map))
     for type_ in schema._schema.type_map.values():
         if isinstance(type_, GraphQLInputObjectType):
-            type_.extensions[_DEFINITION].from_input = _input_builder(type_)
+            _build_while_coercing(type_)
         elif isinstance(type_, GraphQLObjectType) and _DEFINITION in type_.extensions:
-            _mark_plain_fields(type_)
+            for field in type_.fields.values():
+                definition = field.extensions[_DEFINITION]
+                if definition.is_basic_field and is_leaf_type(get_nullable_type(field.type)):
+                    field.extensions[PLAIN_READER] = _plain_reader(definition.python_name, field.type)
     return schema
 
 
-def _mark_plain_fields(type_: GraphQLObjectType) -> None:
+def _build_while_coercing(type_: GraphQLInputObjectType) -> None:
+    """graphql-core builds each input, since Strawberry's second walk would more than double a large save.
+
+    So an input is a plain dataclass, without `strawberry.Maybe`, and no resolver may change it.
+    """
+    definition, when_omitted = type_.extensions[_DEFINITION], dict[str, None]()
     for field in type_.fields.values():
-        definition, leaf = field.extensions[_DEFINITION], get_nullable_type(field.type)
-        if definition.is_basic_field and isinstance(leaf, GraphQLScalarType | GraphQLEnumType):
-            field.extensions[PLAIN_FIELD] = PlainField(
-                definition.python_name, leaf.coerce_output_value, is_nullable_type(field.type)
-            )
+        own = field.extensions[_DEFINITION]
+        field.out_name = own.python_name
+        if is_nullable_type(field.type) and own.default_value is MISSING:
+            when_omitted[own.python_name] = None
+
+    def build(value: dict[str, Any]) -> Any:
+        built = object.__new__(definition.origin)
+        built.__dict__ = when_omitted | value  # Most fields are left out, and the class has their defaults.
+        return built
+
+    type_.out_type = build  # type: ignore[method-assign]
+    definition.from_input = lambda cls, built, context: built
 
 
-def _input_builder(type_: GraphQLInputObjectType) -> Callable[[type, Mapping[str, Any], InputContext], Any]:
-    """Copies parsed scalars and enums, since converting them again takes 2.3 times the CPU for a big save."""
-    attributes, types_to_convert, when_omitted = {}, {}, dict[str, Any]()
-    for name, field in type_.fields.items():
-        definition = field.extensions[_DEFINITION]
-        attributes[name] = definition.python_name
-        if isinstance(definition.type, StrawberryMaybe) or not is_leaf_type(get_nullable_type(field.type)):
-            types_to_convert[name] = definition.type
-        if definition.default_value is MISSING and definition.default_factory is MISSING:
-            when_omitted[definition.python_name] = None
+def _plain_reader(attribute: str, type_: Any) -> Callable[[object], Any]:
+    """Reads a row's attribute, since treating it as a resolver adds half to the time of a large page."""
+    serialize = assert_leaf_type(get_nullable_type(type_)).coerce_output_value
+    is_nullable = is_nullable_type(type_)
 
-    def build(cls: type, given: Mapping[str, Any], context: InputContext) -> Any:
-        values = when_omitted.copy()
-        for name, value in given.items():
-            if name in types_to_convert:
-                value = context.convert(value, types_to_convert[name], name)
-            values[attributes[name]] = value
-        return cls(**values)
+    def read(row: object) -> Any:
+        value = getattr(row, attribute)
+        if value is None and not is_nullable:
+            raise TypeError(f"{type(row).__name__}.{attribute} is None, but its field is not nullable.")
+        return None if value is None else serialize(value)
 
-    return build
+    return read
