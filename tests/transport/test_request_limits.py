@@ -152,7 +152,7 @@ async def test_one_credential_runs_a_few_operations_at_once_and_holds_up_no_othe
 @pytest.mark.parametrize("transport_settings", [{"requests_per_second": 3}])
 async def test_the_request_rate_is_limited_per_credential(sample, monkeypatch):
     clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
-    monkeypatch.setattr("graph.transport.admission.rate_limit.time", clock)
+    monkeypatch.setattr("graph.transport.admission.gate.time", clock)
     async with sample.socket() as socket:
         responses = [await sample.http.get("/own") for _ in range(3)]
         await socket.start("{ __typename }")

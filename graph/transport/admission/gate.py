@@ -1,5 +1,7 @@
 """Who is calling, and whether they may call now."""
 
+import time
+from collections import Counter
 from collections.abc import Awaitable, Callable
 
 from starlette.exceptions import HTTPException
@@ -9,7 +11,6 @@ from db.core.slots import Slots
 from domain.foundation.access.caller import Caller
 from domain.foundation.access.issuer_keys import IssuerUnavailable
 from graph.transport import limits
-from graph.transport.admission.rate_limit import RateLimit
 from graph.transport.settings import TransportSettings
 
 # From a bearer token to its caller; None when it is unknown, expired or revoked.
@@ -29,7 +30,8 @@ class Gate:
         self.settings = settings
         self._authenticate = authenticate
         self._lookups = Slots(limits.RUNNING_OPERATIONS)
-        self._rate = RateLimit(settings.requests_per_second)
+        self._requests: Counter[str] = Counter()  # by credential, in the current second
+        self._second_ends_at = 0.0
 
     async def admit(self, request: Request) -> Caller:
         """The request's caller. Raises HTTPException 401, 429 or 503."""
@@ -47,7 +49,7 @@ class Gate:
                 'Send a valid one as "Authorization: Bearer <token>".',
                 {"WWW-Authenticate": "Bearer"},
             )
-        if not self._rate.allows(caller.credential_id):
+        if self._count_request(caller.credential_id) > self.settings.requests_per_second:
             raise HTTPException(
                 429,
                 f"This credential is past its limit of {self.settings.requests_per_second:,} requests "
@@ -61,3 +63,10 @@ class Gate:
             return None
         async with self._lookups.one_for(token):
             return await self._authenticate(token)
+
+    def _count_request(self, credential_id: str) -> int:
+        if (now := time.monotonic()) >= self._second_ends_at:
+            self._requests.clear()
+            self._second_ends_at = now + 1
+        self._requests[credential_id] += 1
+        return self._requests[credential_id]

@@ -1,7 +1,8 @@
 """GraphQL over HTTP: POST and GET, answered with one response or with a stream."""
 
 from collections.abc import Awaitable, Callable
-from functools import partial
+from dataclasses import dataclass
+from functools import lru_cache, partial
 
 from graphql import GraphQLError, OperationType
 from starlette.exceptions import HTTPException
@@ -14,9 +15,22 @@ from graph.transport.errors import InvalidOperation, Json
 from graph.transport.execution.operations import Operations
 from graph.transport.execution.subscriptions import Send, Subscriptions
 from graph.transport.messages import decode, encode_failure, read_params
-from graph.transport.protocols.accept_header import GRAPHQL_RESPONSE, JSON, Accepted, negotiate
 from graph.transport.protocols.hang_up import until_hang_up
-from graph.transport.protocols.http_streams import StreamResponse
+from graph.transport.protocols.http_streams import MULTIPART, SSE, Framing, StreamResponse
+
+JSON = "application/json"
+GRAPHQL_RESPONSE = "application/graphql-response+json"
+
+_SINGLE = {GRAPHQL_RESPONSE: GRAPHQL_RESPONSE, JSON: JSON, "application/*": JSON, "*/*": JSON}
+_STREAMS = {"text/event-stream": SSE, "multipart/mixed": MULTIPART}
+
+
+@dataclass(frozen=True)
+class Accepted:
+    """The client's first choice for a single response and for a stream. At least one is set."""
+
+    single: str | None
+    stream: Framing | None
 
 
 class HttpEndpoint:
@@ -27,7 +41,7 @@ class HttpEndpoint:
 
     async def serve(self, request: Request) -> Response:
         caller = await self._gate.admit(request)
-        accepted = negotiate(request.headers.get("accept", ""))
+        accepted = _negotiate(request.headers.get("accept", ""))
         is_post = request.method == "POST"
         params = read_params(decode(await _body(request)) if is_post else _query_string(request))
         try:
@@ -57,6 +71,28 @@ class HttpEndpoint:
                 406, "A subscription needs a WebSocket, or an Accept of text/event-stream or multipart/mixed."
             )
         return StreamResponse(accepted.stream, produce, self._gate.settings.keep_alive_seconds)
+
+
+@lru_cache(maxsize=64)
+def _negotiate(accept: str) -> Accepted:
+    ranges = [[part.strip() for part in each.split(";")] for each in (accept or "*/*").lower().split(",")]
+    wanted = [each[0] for each in sorted(ranges, key=_quality, reverse=True) if _quality(each) > 0]
+    accepted = Accepted(
+        single=next((_SINGLE[name] for name in wanted if name in _SINGLE), None),
+        stream=next((_STREAMS[name] for name in wanted if name in _STREAMS), None),
+    )
+    if not accepted.single and not accepted.stream:
+        raise HTTPException(
+            406, f"Accept must allow one of {GRAPHQL_RESPONSE}, {JSON}, {', '.join(_STREAMS)}."
+        )
+    return accepted
+
+
+def _quality(media_range: list[str]) -> float:
+    try:
+        return next((float(part[2:]) for part in media_range if part.startswith("q=")), 1)
+    except ValueError:
+        return 0
 
 
 def _query_string(request: Request) -> Json:
