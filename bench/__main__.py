@@ -27,6 +27,7 @@ BENCHMARKS = {
     "whole-invoices": conversion.whole_invoices,
     "latency": latency.small_order,
     "requests": api_cost.requests,
+    "short-cuts": api_cost.short_cuts,
     "subscribers": api_cost.subscribers,
     "operations": operations.bulk_operations,
     "printing": operations.printing,

@@ -13,11 +13,22 @@ from bench.installation import Installation, Options, cpu_seconds, free_port, in
 REQUESTS = 3_000
 SUBSCRIBERS = 2_000
 WATCHED_LINES = 50_000
+SAVED_LINES = 10_000
+
+_PAGE = """{ documents(kind: "SalesOrder", first: 1000) { nodes {
+    id number kind status date company branch account accountName currency netAmount taxAmount totalAmount
+    lines(first: 20) { nodes {
+        id number item description quantity unit unitPrice discountPercent taxPercent netAmount } } } } }"""
 
 
 async def _stock_server(site: Installation) -> tuple[Client, psutil.Process]:
+    return await _other_server(site, "bench.baselines.stock_strawberry", site.urls.database_url)
+
+
+async def _other_server(site: Installation, *command: str) -> tuple[Client, psutil.Process]:
+    """The command gets its port as its last argument."""
     port = free_port()
-    process = site.spawn("bench.baselines.stock_strawberry", site.urls.database_url, str(port))
+    process = site.spawn(*command, str(port))
     client = Client(f"http://127.0.0.1:{port}", site.client.key)
     await until_serving(client)
     return client, process
@@ -41,6 +52,25 @@ async def requests(options: Options) -> None:
         )
     detail = figures.rates(ours, theirs, "requests per CPU second")
     figures.at_least("`batch(id)`, against Strawberry and the ORM", ours / theirs, 2, detail)
+
+
+async def short_cuts(options: Options) -> None:
+    """A short cut in the transport may stay only while its loss costs a third of a request."""
+
+    async def spend(client: Client, server: psutil.Process) -> dict[str, float]:
+        with cpu_seconds(server) as saving:
+            await client.save(orders.documents(orders.even(SAVED_LINES), site.chance))
+        with cpu_seconds(server) as reading:
+            await client.ask(_PAGE)
+        return {"A large `saveDocuments`": saving[0], "A page of documents with lines": reading[0]}
+
+    async with installation(options) as site:
+        other = await _other_server(site, "bench.baselines.without_short_cuts", "serve", "--port")
+        rounds = [(await spend(site.client, site.api), await spend(*other)) for _ in range(options.rounds)]
+    ours, theirs = map(figures.medians, zip(*rounds, strict=True))
+    for name in ours:
+        detail = f"CPU {figures.times(theirs[name], ours[name])}"
+        figures.at_least(f"{name}, without the short cuts", theirs[name] / ours[name], 1.33, detail)
 
 
 async def subscribers(options: Options) -> None:
