@@ -127,6 +127,7 @@ async def test_no_argument_of_a_nested_field_makes_the_server_fail(api):
         "Document": 'documents(kind: "Invoice") { nodes { %s } }',
         "DocumentLine": f'sourceLines(conversion: "{SCHEDULED_INVOICING}") {{ nodes {{ %s }} }}',
         "Webhook": "webhooks { nodes { %s } }",
+        "WebhookDelivery": "webhooks { nodes { deliveries { nodes { %s } } } }",
         "Schedule": "schedules { nodes { %s } }",
     }
     failures = []
