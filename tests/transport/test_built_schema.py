@@ -135,7 +135,10 @@ def test_each_input_of_the_api_is_built_as_its_class_would_build_it():
         always = [f for f in fields if is_required_input_field(f) or f.default_value is not Undefined]
         for present in (always, fields):
             values = {field.out_name: object() for field in present}
-            assert type_.out_type(values) == definition.origin(**values)
+            built, stock = type_.out_type(values), definition.origin(**values)
+            assert built == stock
+            # Resolvers read an input with `vars`, which does not see the class's defaults.
+            assert all(getattr(stock, name) is strawberry.UNSET for name in vars(stock).keys() - vars(built))
         assert not definition.is_one_of and not hasattr(definition.origin, "__post_init__")
         assert not any(isinstance(field.type, StrawberryMaybe) for field in definition.fields)
 
