@@ -92,6 +92,16 @@ def of_documents(document_ids: Sequence[int]) -> Statement[Pool]:
     ).returning(Pool)
 
 
+def summed_by_field(document_ids: Sequence[int]) -> Statement[Pool]:
+    """Each document's pools as if it had one line."""
+    return sql(
+        """select min(p.line_id), l.document_id, p.field, sum(p.converted), sum(p.elsewhere), sum(p.held)
+        from document_lines l join pools p on p.line_id = any(array[l.id])
+        where l.document_id = any($ids) group by 2, 3""",
+        ids=document_ids,
+    ).returning(Pool)
+
+
 class Hold(NamedTuple):
     line_id: int
     line_quantity: Decimal

@@ -67,6 +67,17 @@ def of_branch(reach: Reach, company: str, branch: str, search: str | None) -> Li
     return Listing(query, PlacedLevel, [unindexed_code(stock.c.item)], reach.values)
 
 
+def of_documents(document_ids: Sequence[int]) -> Statement[tuple[int, str, Decimal]]:
+    """The document and item of each stocked line, with what its branch has on hand."""
+    return sql(
+        """select d.id, l.item, coalesce((select on_hand from stock s where s.item = l.item
+            and (s.tenant_id, s.company, s.branch) = (d.tenant_id, d.company, d.branch)), 0)
+        from documents d join document_lines l on l.document_id = any(array[d.id])
+        where d.id = any($ids) and l.stocked""",
+        ids=document_ids,
+    )
+
+
 def lock(store: Store, items: Sequence[str]) -> Statement[Level]:
     return sql(
         """select item, on_hand from stock

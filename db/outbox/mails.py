@@ -1,7 +1,6 @@
 """Asking for mails, and withdrawing them. Whoever does either holds the documents' locks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from db.core.statement import Statement, sql
@@ -86,17 +85,16 @@ def retry(document_ids: Sequence[int]) -> Statement[int]:
     ).returning(int)
 
 
-@dataclass(slots=True)
-class Locked:
-    document_id: int
-    handovers: int
-
-
-def lock_of_documents(document_ids: Sequence[int]) -> Statement[Locked]:
+def lock_of_documents(document_ids: Sequence[int]) -> Statement[Any]:
     """Until the commit, none of them can be handed to the mail server."""
+    return sql("select from mails where document_id = any($ids) for update", ids=document_ids)
+
+
+def handed_over(document_ids: Sequence[int]) -> Statement[int]:
+    """Those of the documents that a mail server has been given."""
     return sql(
-        "select document_id, handovers from mails where document_id = any($ids) for update", ids=document_ids
-    ).returning(Locked)
+        "select document_id from mails where document_id = any($ids) and handovers > 0", ids=document_ids
+    ).returning(int)
 
 
 def withdraw(document_ids: Sequence[int]) -> Statement[Any]:

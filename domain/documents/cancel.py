@@ -4,34 +4,34 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from db.core.database import Transaction, transactional
+from db.core.session import Session
 from db.core.statement import Statement
 from db.documents import credits, documents, open_documents
 from db.model.activity import Action
 from db.model.codes import DocumentStatus, EventType, Role
-from db.model.documents import Document
+from db.model.documents import Credited, Document
 from db.model.kinds import INVOICE
 from db.outbox import events
 from domain.basics.errors import Path
-from domain.documents import closing
+from domain.documents.guard import load_guard
 from domain.documents.loading import lock_named
-from domain.documents.saving import cancelling, credited, editing, statuses
+from domain.documents.saving import cancelling, statuses
 from domain.documents.saving.save import Saved
 from domain.foundation.access.caller import Caller
 from domain.foundation.activity.bulk import logged
-from domain.foundation.setup.places import load_kinds, load_places
 
 
 @transactional
 async def cancel_documents(tx: Transaction, caller: Caller, ids: Sequence[int]) -> Saved:
     """A batch that holds one of them checks its criteria again when it reaches it."""
-    rows = {row.id: row for row in await _lock_changeable(tx, caller, ids)}
-    paths: dict[int, Path] = {each: ("documentIds", ids.index(each)) for each in rows}
-    if invoice_ids := [row.id for row in rows.values() if row.kind == INVOICE]:
-        for each in await tx.all(credits.of_saved_invoices(invoice_ids)):
-            invoice = rows[each.invoice_id]
-            credited.check_status(invoice, DocumentStatus.CANCELLED, each, *paths[invoice.id])
+    caller.require(Role.OPERATOR)
+    guard, rows = await load_guard(tx, caller.reach), await lock_named(tx, caller.reach, ids)
+    paths: dict[int, Path] = {row.id: ("documentIds", ids.index(row.id)) for row in rows}
+    credited = await credited_among(tx, rows)
+    for row in rows:
+        guard.check_cancel(row, credited.get(row.id), *paths[row.id])
     # Also those that a save has cancelled, so that the next save cannot confirm them.
-    switched = [row for row in rows.values() if row.saved_status is None]
+    switched = [row for row in rows if row.saved_status is None]
     with logged(tx, caller) as log:
         for row in switched:
             log.document(Action.DOCUMENT_CANCELLED, "Cancelled {}", row)
@@ -44,11 +44,12 @@ async def cancel_documents(tx: Transaction, caller: Caller, ids: Sequence[int]) 
 @transactional
 async def reopen_documents(tx: Transaction, caller: Caller, ids: Sequence[int]) -> Saved:
     """However they were cancelled."""
-    reopened = [
-        replace(row, status=statuses.when_reopened(row))
-        for row in await _lock_changeable(tx, caller, ids)
-        if row.status is DocumentStatus.CANCELLED
-    ]
+    caller.require(Role.OPERATOR)
+    guard, rows = await load_guard(tx, caller.reach), await lock_named(tx, caller.reach, ids)
+    for row in rows:
+        guard.check_reopen(row, "documentIds", ids.index(row.id))
+    cancelled = [row for row in rows if row.status is DocumentStatus.CANCELLED]
+    reopened = [replace(row, status=statuses.when_reopened(row)) for row in cancelled]
     with logged(tx, caller) as log:
         for row in reopened:
             log.document(Action.DOCUMENT_REOPENED, "Reopened {}", row)
@@ -57,16 +58,11 @@ async def reopen_documents(tx: Transaction, caller: Caller, ids: Sequence[int]) 
     return Saved(list(ids))
 
 
-async def _lock_changeable(tx: Transaction, caller: Caller, ids: Sequence[int]) -> list[Document]:
-    caller.require(Role.OPERATOR)
-    kinds, places = await load_kinds(tx, caller.tenant_id), await load_places(tx, caller.tenant_id)
-    rows = await lock_named(tx, caller.reach, ids)
-    for row in rows:
-        path = ("documentIds", ids.index(row.id))
-        kinds.check_writable(caller.reach, row.kind, *path)
-        editing.check_not_made(row, *path)
-        closing.check_changeable(row, places.company(row.company), *path)
-    return rows
+async def credited_among(session: Session, rows: Sequence[Document]) -> dict[int, Credited]:
+    ids = [row.id for row in rows if row.kind == INVOICE and row.batch_id is None]
+    return (
+        {each.invoice_id: each for each in await session.all(credits.of_saved_invoices(ids))} if ids else {}
+    )
 
 
 def _announced(caller: Caller, rows: Sequence[Document]) -> Statement[object]:

@@ -3,17 +3,16 @@
 from db.core.database import Transaction, transactional
 from db.documents import document_lines, documents, open_documents, pools, unsaved_versions
 from db.model.activity import Action
-from db.model.codes import DocumentStatus, EventType, Reason, Role
+from db.model.codes import DocumentStatus, EventType, Role
 from db.model.documents import UnsavedVersion
 from db.outbox import events
 from db.postings import counts
-from domain.basics.errors import not_found, refusal
-from domain.documents import closing
+from domain.basics.errors import not_found
+from domain.documents.guard import load_guard
 from domain.documents.loading import with_lines
-from domain.documents.saving import deletions, editing
+from domain.documents.saving import deletions
 from domain.foundation.access.caller import Caller
 from domain.foundation.activity.bulk import logged
-from domain.foundation.setup.places import load_kinds, load_places
 
 
 @transactional
@@ -24,14 +23,8 @@ async def delete_document(tx: Transaction, caller: Caller, document_id: int) -> 
     document = await tx.first(documents.by_ids(caller.reach, [document_id]))
     if document is None:
         raise not_found("This document", "documentId")
-    (await load_kinds(tx, caller.tenant_id)).check_writable(caller.reach, document.kind, "documentId")
-    editing.check_not_made(document, "documentId")
-    if editing.is_converted(await tx.all(pools.of_documents([document_id]))):
-        message = f"{document.number} has been converted, so it cannot be deleted. Save it as CLOSED instead."
-        raise refusal(Reason.DOCUMENT_LOCKED, message, "documentId")
-    closing.check_changeable(
-        document, (await load_places(tx, caller.tenant_id)).company(document.company), "documentId"
-    )
+    guard = await load_guard(tx, caller.reach)
+    guard.check_delete(document, await tx.all(pools.summed_by_field([document_id])), "documentId")
     await with_lines(tx, [document])
     line_ids = [line.id for line in document.lines]
     named = {"kind": document.kind, "number": document.number}

@@ -8,21 +8,19 @@ from db.model.activity import Action
 from db.model.codes import DocumentStatus, EventType, Role
 from db.model.documents import Document
 from db.outbox import events
-from domain.documents import closing
+from domain.documents.guard import load_guard
 from domain.documents.loading import lock_named
 from domain.foundation.access.caller import Caller
 from domain.foundation.activity.bulk import Log, logged
-from domain.foundation.setup.places import load_kinds, load_places
 
 
 @transactional
 async def hold_documents(tx: Transaction, caller: Caller, ids: Sequence[int], *, on_hold: bool) -> None:
     caller.require(Role.OPERATOR)
-    kinds, places = await load_kinds(tx, caller.tenant_id), await load_places(tx, caller.tenant_id)
+    guard = await load_guard(tx, caller.reach)
     locked = await lock_named(tx, caller.reach, ids)
     for row in locked:
-        kinds.check_writable(caller.reach, row.kind, "documentIds", ids.index(row.id))
-        closing.check_changeable(row, places.company(row.company), "documentIds", ids.index(row.id))
+        guard.check_hold(row, "documentIds", ids.index(row.id))
     with logged(tx, caller) as log:
         await switch_hold(tx, log, caller.tenant_id, locked, on_hold=on_hold)
 

@@ -1,8 +1,11 @@
 """A credit note that rebills makes its quantity pending on the order again. Voiding it takes that back."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from db.core.database import Transaction
+from db.core.session import Session
 from db.documents import document_lines, documents, lineage, open_documents, pools, sources
 from db.documents.pools import Shift
 from db.model.access import Reach
@@ -11,6 +14,7 @@ from db.model.documents import ZERO, Document, Line
 from db.model.sources import OpenLine
 from db.model.tidying import tidy
 from db.postings import counts
+from domain.documents.loading import with_lines
 from domain.documents.money import fraction_of
 
 
@@ -46,25 +50,52 @@ async def move(tx: Transaction, credits: Sequence[tuple[Document, Document]], si
         await tx.run(open_documents.refresh(orders))
 
 
-async def is_still_free(
-    tx: Transaction, tenant_id: int, credit: Document, invoice: Document, locked: Mapping[int, Document]
-) -> bool:
-    """Whether all that the credit note gave back is as it left it: not held, billed again or changed."""
-    field, pairs = invoice.source_field or "", _credited(credit, invoice)
-    line_ids = [billed.source_line_id or 0 for _, billed in pairs]
-    found = {line.id: line for line in await tx.all(sources.lines(OpenLine, field, [], line_ids))}
-    for line, billed in pairs:
-        own = found.get(billed.source_line_id or 0)
+async def taken_again(session: Session, tenant_id: int, rows: Sequence[Document]) -> list[Document]:
+    """The credit notes of which something that they gave back is held, billed again or changed."""
+    if not rows:
+        return []
+    reach = Reach(tenant_id)
+
+    async def owners(lines: Iterable[Line | OpenLine]) -> dict[int, Document]:
+        ids = list({line.document_id for line in lines})
+        return {row.id: row for row in await session.all(documents.by_ids(reach, ids))}
+
+    credits = await with_lines(session, [replace(row, lines=[]) for row in rows])
+    billed_ids = [line.source_line_id or 0 for credit in credits for line in credit.lines]
+    billed = {line.id: line for line in await session.all(document_lines.by_ids(reach, billed_ids))}
+    invoices = await owners(billed.values())
+    field_of = {line.id: invoices[line.document_id].source_field or "" for line in billed.values()}
+    ordered: dict[tuple[str, int | None], OpenLine] = {}
+    for field in set(field_of.values()):
+        line_ids = [line.source_line_id or 0 for line in billed.values() if field_of[line.id] == field]
+        for own in await session.all(sources.lines(OpenLine, field, [], line_ids)):
+            ordered[field, own.id] = own
+    orders = await owners(ordered.values())
+    order_of = {
+        line.id: line.document_id for line in await session.all(document_lines.of_documents(list(orders)))
+    }
+    made = await session.all(document_lines.by_sources(reach, list(order_of)))
+    targets = await owners(made)
+    # A line gets its id under its order's lock, whereas a document's may have been drawn long before.
+    last_of_line: defaultdict[tuple[str | None, int], int] = defaultdict(int)
+    last_of_order = last_of_line.copy()
+    for line in made:  # in the order of their ids
+        if (target := targets[line.document_id]).status is not DocumentStatus.VOID:
+            source_id = line.source_line_id or 0
+            last_of_line[target.source_field, source_id] = line.id
+            last_of_order[target.source_field, order_of[source_id]] = line.id
+
+    def is_free(credit: Document, line: Line) -> bool:
+        source = billed[line.source_line_id or 0]
+        field = field_of[source.id]
+        own = ordered.get((field, source.source_line_id))
         if own is None or own.item != tidy(line.item) or not line.quantity <= own.available == own.pending:
             return False
-        order = locked[own.document_id]
+        order = orders[own.document_id]
         if order.status is DocumentStatus.VOID or _terms(order) != _terms(credit):
             return False
-    if credit.adjustments or credit.rounding:  # any later part of the order may have taken those again
-        order_ids = list({line.document_id for line in found.values()})
-        line_ids = [line.id for line in await tx.all(document_lines.of_documents(order_ids))]
-    made = await tx.all(document_lines.by_sources(Reach(tenant_id), line_ids))
-    # A line gets its id under its order's lock, whereas a document's may have been drawn long before.
-    later_ids = [line.document_id for line in made if line.id > credit.lines[0].id]
-    later = await tx.all(documents.by_ids(Reach(tenant_id), later_ids))
-    return not any(each.source_field == field and each.status is not DocumentStatus.VOID for each in later)
+        if credit.adjustments or credit.rounding:  # any later part of the order may have taken those again
+            return last_of_order[field, order.id] < credit.lines[0].id
+        return last_of_line[field, own.id] < credit.lines[0].id
+
+    return [credit for credit in credits if not all(is_free(credit, line) for line in credit.lines)]

@@ -1,11 +1,12 @@
 """Voiding made documents: their quantity and stock go back, and their numbers stay."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
 from db.core.database import Transaction, transactional
+from db.core.session import Session
 from db.documents import document_lines, documents, lineage, open_documents, pools, stock
 from db.documents.stock import Amount, Store
 from db.model.access import Reach
@@ -22,7 +23,7 @@ from domain.documents.hold import switch_hold
 from domain.documents.loading import check_line_count, named_documents, with_lines
 from domain.foundation.access.caller import Caller
 from domain.foundation.activity.bulk import Log, logged
-from domain.foundation.setup.places import load_places
+from domain.foundation.setup.places import read_places
 
 Quantities = dict[str, Decimal]  # by item
 
@@ -62,10 +63,8 @@ async def void_where_allowed(
     standing = [
         rows[i] for i in dict.fromkeys(ids) if i in rows and rows[i].status is not DocumentStatus.VOID
     ]
-    in_use = {p.document_id for p in await tx.all(pools.of_documents(ids)) if p.converted or p.held}
-    sent = {mail.document_id for mail in await tx.all(mails.lock_of_documents(ids)) if mail.handovers}
-    posted = {p.document_id: p for p in await tx.all(postings.of_documents(ids)) if not p.error}
-    places = await load_places(tx, tenant_id)
+    await tx.run(mails.lock_of_documents(ids))
+    obstacle = await _load_rule(tx, tenant_id, ids)
 
     returns = await _stock_to_return(tx, standing)
     before = await _lock_stock(tx, tenant_id, standing, returns)
@@ -73,11 +72,7 @@ async def void_where_allowed(
     faults, voided = [], []
     for row in standing:
         levels = on_hand[Store(tenant_id, row.company, row.branch)]
-        fault = (
-            void_obstacles.of_delivery(row, posted.get(row.id), is_sent=row.id in sent)
-            or void_obstacles.of_state(row, places.company(row.company), is_in_use=row.id in in_use)
-            or void_obstacles.of_stock(row, returns[row.id], levels)
-        )
+        fault = obstacle(row, returns[row.id], levels)
         if fault := fault or (await _undo_rebilling(tx, tenant_id, row, rows) if row.rebills else None):
             faults.append(fault)
             continue
@@ -109,21 +104,50 @@ async def void_where_allowed(
     return faults
 
 
+async def obstacles(session: Session, tenant_id: int, rows: Sequence[Document]) -> dict[int, Fault | None]:
+    """What `void_where_allowed` would find for each alone."""
+    standing = {row.id: row for row in rows if row.status is not DocumentStatus.VOID}
+    obstacle = await _load_rule(session, tenant_id, list(standing))
+    adding = [row for row in standing.values() if row.stock_sign == 1]  # only they would take stock back
+    returns = await _stock_to_return(session, adding)
+    on_hand: defaultdict[int, Quantities] = defaultdict(dict)
+    for document_id, item, level in await session.all(stock.of_documents(list(returns))):
+        on_hand[document_id][item] = level
+    faults = {i: obstacle(row, returns.get(i, {}), on_hand[i]) for i, row in standing.items()}
+    credits = [row for row in standing.values() if row.rebills and not faults[row.id]]
+    taken = await rebilling.taken_again(session, tenant_id, credits)
+    return faults | {credit.id: void_obstacles.of_rebilling(credit) for credit in taken}
+
+
+async def _load_rule(
+    session: Session, tenant_id: int, ids: Sequence[int]
+) -> Callable[[Document, Quantities, Quantities], Fault | None]:
+    in_use = {p.document_id for p in await session.all(pools.summed_by_field(ids)) if p.converted or p.held}
+    sent = set(await session.all(mails.handed_over(ids)))
+    posted = {p.document_id: p for p in await session.all(postings.of_documents(ids)) if not p.error}
+    places = await read_places(session, tenant_id)
+    return lambda row, returns, on_hand: (
+        void_obstacles.of_delivery(row, posted.get(row.id), is_sent=row.id in sent)
+        or void_obstacles.of_state(row, places.company(row.company), is_in_use=row.id in in_use)
+        or void_obstacles.of_stock(row, returns, on_hand)
+    )
+
+
 async def _undo_rebilling(
     tx: Transaction, tenant_id: int, credit: Document, rows: dict[int, Document]
 ) -> Fault | None:
+    if await rebilling.taken_again(tx, tenant_id, [credit]):
+        return void_obstacles.of_rebilling(credit)
     (invoice_id,) = await tx.all(lineage.source_document_ids([credit.id]))
     credit, invoice = await with_lines(tx, [replace(row, lines=[]) for row in (credit, rows[invoice_id])])
-    if not await rebilling.is_still_free(tx, tenant_id, credit, invoice, rows):
-        return void_obstacles.of_rebilling(credit)
     await rebilling.move(tx, [(credit, invoice)], 1)
     return None
 
 
-async def _stock_to_return(tx: Transaction, rows: Sequence[Document]) -> dict[int, Quantities]:
+async def _stock_to_return(session: Session, rows: Sequence[Document]) -> dict[int, Quantities]:
     returns: dict[int, Quantities] = {row.id: defaultdict(Decimal) for row in rows}
     signs = {row.id: row.stock_sign for row in rows if row.stock_sign}
-    for document_id, item, quantity in await tx.all(document_lines.stocked(list(signs))):
+    for document_id, item, quantity in await session.all(document_lines.stocked(list(signs))):
         returns[document_id][item] -= signs[document_id] * quantity
     return returns
 

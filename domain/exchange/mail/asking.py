@@ -1,6 +1,7 @@
 """Asking for documents to be e-mailed. Asking again sends only what has not been sent."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from db.core.database import Transaction, transactional
 from db.documents import documents
@@ -33,9 +34,9 @@ async def send_documents(
     caller.require(Role.OPERATOR)
     chosen = None if recipients is None else _checked(recipients)
     faults = [
-        Fault(*obstacle, ("documentIds", ids.index(row.id)), row.id)
+        replace(fault, path=("documentIds", ids.index(row.id)), document_id=row.id)
         for row in await lock_named(tx, caller.reach, ids)
-        if (obstacle := _obstacle(caller, row))
+        if (fault := obstacle(caller, row))
     ]
     if faults:
         raise Refusal(*faults)
@@ -50,13 +51,15 @@ def _checked(recipients: Sequence[str]) -> str:
         raise invalid(str(unsendable), "recipients") from None
 
 
-def _obstacle(caller: Caller, document: Document) -> tuple[Reason, str] | None:
+def obstacle(caller: Caller, document: Document) -> Fault | None:
     if document.kind not in BOOKED or document.batch_id is None:
-        return Reason.INVALID_INPUT, f"{document.number} is no invoice or credit note that a batch made."
+        return Fault(
+            Reason.INVALID_INPUT, f"{document.number} is no invoice or credit note that a batch made."
+        )
     if barred := caller.barred_from(document):
-        return barred.code, barred.message
+        return barred
     if document.status is DocumentStatus.VOID:
-        return Reason.INVALID_INPUT, f"{document.number} is void, so it cannot be sent."
+        return Fault(Reason.INVALID_INPUT, f"{document.number} is void, so it cannot be sent.")
     return None
 
 

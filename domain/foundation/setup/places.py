@@ -47,15 +47,18 @@ class Places:
             known.add(branch)
 
 
+async def read_places(session: Session, tenant_id: int) -> Places:
+    return Places(await session.all(companies.visible(Reach(tenant_id))))
+
+
 async def load_places(
     tx: Transaction, tenant_id: int, named: Iterable[tuple[str, str | None]] = ()
 ) -> Places:
     """Until the commit, nobody else can add a spelling of those `named` that are new."""
-    reading = companies.visible(Reach(tenant_id))
-    places = Places(await tx.all(reading))
+    places = await read_places(tx, tenant_id)
     if growing := {without_case(company) for company, branch in named if not places.has(company, branch)}:
         await tx.all(locks.new_places(tenant_id, growing))
-        places = Places(await tx.all(reading))
+        places = await read_places(tx, tenant_id)
     return places
 
 

@@ -21,6 +21,7 @@ from graph.context import Info
 from graph.describe import field, read
 from graph.types.access import User
 from graph.types.activity import Activity, activity_of_document, void_reason, voided_at, voided_by
+from graph.types.documents.actions import DocumentAction, actions_of_document
 from graph.types.documents.mails import Mail, latest_mail, mails_of_document, sent_at
 from graph.types.documents.parties import Seller
 from graph.types.documents.postings import Posting, postings_of_document
@@ -231,6 +232,7 @@ class Document:
     mail: Mail | None = field("Its latest mail. Null if nobody has asked to send it.", latest_mail)
     mails: Connection[Mail] = field("Every mail of it, oldest first.", mails_of_document)
     postings: list[Posting] = field("How it stands in other systems, by their names.", postings_of_document)
+    actions: list[DocumentAction] = field("What you may do with it now, and why not.", actions_of_document)
     lines: Connection[DocumentLine] = field("By number.", _lines)
     activity: Connection[Activity] = field(
         "Its history, and the making and voiding of what was made from it. Newest first.",
