@@ -7,9 +7,9 @@ from tests.support.repository import ROOT
 E2E = ROOT / "tests/e2e"
 
 
-def run(*command):
+def run(*command, given=None):
     """Its output. It must succeed."""
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    done = subprocess.run(command, cwd=ROOT, input=given, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 

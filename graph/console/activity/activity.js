@@ -1,6 +1,6 @@
 /** Who did what, when and why. */
 
-/** @import { Entry } from "../operations/activity.js" */
+/** @import { ACTIVITY_activity_nodes as Entry } from "#api" */
 /** @import { Visit } from "../shell/router.js" */
 /** @import { Column } from "../ui/tables/table.js" */
 import { ask } from "../api/http.js";

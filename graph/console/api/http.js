@@ -1,9 +1,12 @@
 /** Requests to the API, and the two ways in which they fail. */
 
-/** @import { Operation, UserError } from "./types.js" */
+/** @import { Operation } from "#api" */
+/** @import { UserError } from "./types.js" */
 import { capitalised, words } from "../ui/format.js";
 import { connection } from "./live.js";
 import { credential, expire } from "./session.js";
+
+/** @template T @typedef {{ [K in keyof T]: NonNullable<T[K]> }} Filled */
 
 const PATIENCE_MS = 60_000;
 const BAD_VARIABLE = /^Variable '\$/;
@@ -88,15 +91,12 @@ export async function ask(query, variables = {}, signal, patienceMs = PATIENCE_M
 }
 
 /**
- * Runs a mutation whose one field has the alias `payload`, and throws its errors.
- * @template T
- * @param {Operation<T>} mutation @param {object} variables
- * @returns {Promise<T>}
+ * Runs a mutation whose one field has the alias `payload`, and throws its errors. Without any, no field is null.
+ * @template {{ errors: UserError[] }} T
+ * @param {Operation<{ payload: T }>} mutation @param {object} variables
  */
 export async function change(mutation, variables) {
-  const { payload } = /** @type {{ payload: T & { errors: UserError[] } }} */ (
-    await ask(mutation, variables)
-  );
+  const { payload } = await ask(mutation, variables);
   if (payload.errors.length) throw new Refused(payload.errors.map(worded));
-  return payload;
+  return /** @type {Filled<T>} */ (payload);
 }

@@ -1,6 +1,6 @@
 /** One graphql-transport-ws socket for all subscriptions. It reconnects and subscribes again by itself. */
 
-/** @import { Operation } from "./types.js" */
+/** @import { Operation } from "#api" */
 import { every } from "../ui/timing.js";
 import { credential, expire } from "./session.js";
 

@@ -1,6 +1,7 @@
 /** The buttons of a batch's page. */
 
-/** @import { Batch, Operation } from "../api/types.js" */
+/** @import { Operations } from "#api" */
+/** @import { Batch } from "../api/types.js" */
 import { change } from "../api/http.js";
 import { CANCEL, PAUSE, RESUME, RETRY } from "../operations/batches.js";
 import { button, menu } from "../ui/controls.js";
@@ -16,7 +17,7 @@ const EXPORTS = {
 
 /** Those that depend on where the batch stands. @param {Batch} batch @param {(batch: Batch) => void} show */
 export function controlButtons({ id, number, canRetry, canPause, canResume, canCancel }, show) {
-  /** @param {Operation<{ batch: Batch }>} mutation */
+  /** @param {Operations["RETRY"]} mutation */
   const control = (mutation) => async () => show((await change(mutation, { id })).batch);
   const cancel = () =>
     confirmed(

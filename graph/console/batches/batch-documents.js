@@ -1,6 +1,7 @@
 /** What a batch's documents come to, how their mailing stands, and what can be done with them all. */
 
-/** @import { Batch, BatchOutcome, Viewer } from "../api/types.js" */
+/** @import { BATCH_OUTCOME_batch as BatchOutcome } from "#api" */
+/** @import { Batch, Viewer } from "../api/types.js" */
 import { ask } from "../api/http.js";
 import { creditDialog } from "../documents/dialogs/credit.js";
 import { downloadBatch } from "../documents/dialogs/download.js";

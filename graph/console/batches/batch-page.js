@@ -58,6 +58,7 @@ export async function batchPage({ id, query, viewer, signal }) {
   let outcome = firstOutcome;
   // The URL may hold anything.
   let group = Object.keys(LINE_GROUPS).find((each) => each === query.get("status")) ?? "";
+  /** @type {string | null} */
   let reason = batch.problems.find((each) => each.reason === query.get("reason"))?.reason ?? null;
   let refreshTab = () => {};
   const [status, controls] = [h("span", { role: "status" }), h("span", "contents")];

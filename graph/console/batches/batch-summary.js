@@ -1,6 +1,7 @@
 /** How a batch stands: its counts, its problems, and whether it was voided. */
 
-/** @import { Batch, Problem } from "../api/types.js" */
+/** @import { BATCH_batch_problems as Problem } from "#api" */
+/** @import { Batch } from "../api/types.js" */
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { notice } from "../ui/feedback.js";

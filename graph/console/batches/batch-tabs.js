@@ -1,6 +1,8 @@
 /** The lists and details under a batch's summary. */
 
-/** @import { Batch, BatchLine, MadeDocument, Option, Viewer } from "../api/types.js" */
+/** @import { BATCH_LINES_batch_lines_nodes as BatchLine } from "#api" */
+/** @import { BATCH_DOCUMENTS_batch_resultDocuments_nodes as MadeDocument } from "#api" */
+/** @import { Batch, Option, Viewer } from "../api/types.js" */
 /** @import { Column } from "../ui/tables/table.js" */
 import { ask } from "../api/http.js";
 import { creditDialog } from "../documents/dialogs/credit.js";
@@ -161,7 +163,7 @@ export const details = (batch, conversion) =>
     }),
     group("Submission", {
       "Submission key": h("code", "", batch.submissionKey),
-      Options: optionsText(conversion?.options ?? [], batch.options),
+      Options: optionsText(conversion?.options ?? [], /** @type {Record<string, unknown>} */ (batch.options)),
       Selection: inWords(batch.payload),
     }),
   );

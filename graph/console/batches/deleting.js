@@ -1,6 +1,7 @@
 /** Deleting a batch or one of its lines, after saying what stays. */
 
-/** @import { Batch, PlacedBatchLine } from "../api/types.js" */
+/** @import { ONE_BATCH_LINE_batchLine as PlacedBatchLine } from "#api" */
+/** @import { Batch } from "../api/types.js" */
 /** @import { Subject } from "../documents/dialogs/subject.js" */
 /** @import { Choice } from "../ui/dialogs/dialog.js" */
 import { change } from "../api/http.js";
@@ -56,11 +57,12 @@ export async function deleteBatch(batch) {
 export function deleteLine(line) {
   const { id, status, batch, resultDocument } = line;
   const made = resultDocument?.status === "VOID" ? null : resultDocument;
-  const effect = {
+  /** @type {Partial<Record<typeof status, string>>} */
+  const effects = {
     PENDING: "What it holds is released. To stop all the work, cancel the batch instead.",
     FAILED: `A retry then no longer covers it. ${line.sourceDocumentNumber} stays as it is, and can be converted again.`,
-  }[status];
-  const gone = `The line is removed from the batch and its counts. ${effect ?? ""}`;
+  };
+  const gone = `The line is removed from the batch and its counts. ${effects[status] ?? ""}`;
   const stays =
     made && `Deleting does not undo what it made: ${made.number} will stay valid, with this line on it.`;
 

@@ -1,6 +1,6 @@
 /** The background work of the last 30 days. */
 
-/** @import { JobRun } from "../api/types.js" */
+/** @import { JOB_RUNS_jobRuns_nodes as JobRun } from "#api" */
 /** @import { Visit } from "../shell/router.js" */
 /** @import { Column } from "../ui/tables/table.js" */
 import { ask } from "../api/http.js";

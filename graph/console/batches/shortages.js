@@ -1,6 +1,7 @@
 /** The items that a batch lacked, and correcting their stock. */
 
-/** @import { Batch, Shortage, Viewer } from "../api/types.js" */
+/** @import { BATCH_SHORTAGES_batch_shortages_nodes as Shortage } from "#api" */
+/** @import { Batch, Viewer } from "../api/types.js" */
 /** @import { Column } from "../ui/tables/table.js" */
 import { ask } from "../api/http.js";
 import { BATCH_SHORTAGES } from "../operations/batches.js";

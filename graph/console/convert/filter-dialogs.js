@@ -1,6 +1,6 @@
 /** The dialogs of the filter bar: a filter's values, a range of days, and what becomes of the selection. */
 
-/** @import { ShownField } from "../api/types.js" */
+/** @import { CONVERSIONS_conversions_filters as ShownField } from "#api" */
 /** @import { Screen } from "./screen.js" */
 import { ask } from "../api/http.js";
 import { FILTER_VALUES } from "../operations/converting.js";

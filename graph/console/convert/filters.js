@@ -101,6 +101,7 @@ export class Filters {
 
   /** @returns {Filter} */
   get undated() {
+    /** @type {Filter["where"]} */
     const where = this.optional
       .filter(({ values }) => values.length)
       .map(({ field, values }) => ({ field, operator: "IN", values }));
@@ -111,7 +112,8 @@ export class Filters {
   get filter() {
     const { dates, undated, query } = this;
     if (dates === ANY_DATE) return undated;
-    if (dates !== CUSTOM_DATES) return { ...undated, datePreset: dates };
+    if (dates !== CUSTOM_DATES)
+      return { ...undated, datePreset: /** @type {Filter["datePreset"]} */ (dates) };
     return { ...undated, dateFrom: query.get("from") ?? undefined, dateTo: query.get("to") ?? undefined };
   }
 

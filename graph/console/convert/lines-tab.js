@@ -1,6 +1,6 @@
 /** The tab of source lines, where a smaller quantity can be typed. */
 
-/** @import { SourceLine } from "../api/types.js" */
+/** @import { SOURCE_LINES_sourceLines_nodes as SourceLine } from "#api" */
 /** @import { Column } from "../ui/tables/table.js" */
 /** @import { Screen } from "./screen.js" */
 import { ask } from "../api/http.js";

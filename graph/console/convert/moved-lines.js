@@ -1,6 +1,6 @@
 /** Asking before a typed quantity is taken from a line that someone else has been at. */
 
-/** @import { MovedLine } from "../api/types.js" */
+/** @import { PREVIEW_previewConversion_movedLines as MovedLine } from "#api" */
 import { dialog } from "../ui/dialogs/dialog.js";
 import { h } from "../ui/dom.js";
 import { messageList } from "../ui/feedback.js";

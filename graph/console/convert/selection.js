@@ -1,6 +1,7 @@
 /** What is ticked, and the SelectionInput that says so. */
 
-/** @import { Conversion, Filter, OpenLine } from "../api/types.js" */
+/** @import { OPEN_LINES_document_lines_nodes as OpenLine } from "#api" */
+/** @import { Conversion, Filter } from "../api/types.js" */
 import { ask } from "../api/http.js";
 import { everyNode } from "../api/pages.js";
 import { OPEN_LINES } from "../operations/converting.js";

@@ -1,6 +1,6 @@
 /** Submitting so that a lost answer never converts anything twice, whatever the user does next. */
 
-/** @import { Receipt } from "../api/types.js" */
+/** @import { SUBMIT_payload_receipt as Receipt } from "#api" */
 import { ask, change, Refused, Unanswered } from "../api/http.js";
 import { randomKey } from "../api/random-key.js";
 import { SUBMIT, SUBMITTED_BATCHES } from "../operations/converting.js";

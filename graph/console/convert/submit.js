@@ -1,6 +1,6 @@
 /** Submitting the Convert screen's selection. */
 
-/** @import { Receipt } from "../api/types.js" */
+/** @import { SUBMIT_payload_receipt as Receipt } from "#api" */
 /** @import { Screen } from "./screen.js" */
 /** @import { Selection } from "./selection.js" */
 import { Unanswered } from "../api/http.js";

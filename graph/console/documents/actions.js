@@ -1,26 +1,23 @@
-/** The buttons for one document or several. Each is offered where it can succeed, for those that it fits. */
+/** The buttons for one document or several. The server says what may be done with each, and why not. */
 
-/** @import { Viewer } from "../api/types.js" */
-/** @import { Place } from "../operations/companies.js" */
-/** @import { Listed } from "../operations/documents.js" */
-/** @import { Route } from "./kinds.js" */
+/** @import { DocumentActionName } from "#api" */
+/** @import { Listed, Route, Viewer } from "../api/types.js" */
 import { change } from "../api/http.js";
 import { CANCEL_DOCUMENTS, HOLD_DOCUMENTS, REOPEN_DOCUMENTS } from "../operations/document-actions.js";
-import { hasRole } from "../shell/roles.js";
 import { button } from "../ui/controls.js";
-import { confirmed } from "../ui/dialogs/dialog.js";
-import { toast } from "../ui/feedback.js";
+import { confirmed, dialog } from "../ui/dialogs/dialog.js";
+import { messageList, toast } from "../ui/feedback.js";
 import { number } from "../ui/format.js";
 import { creditDialog } from "./dialogs/credit.js";
 import { downloadDocument } from "./dialogs/download.js";
 import { sendDialog } from "./dialogs/send.js";
 import { idsOf, nameOf } from "./dialogs/subject.js";
 import { voidDialog } from "./dialogs/void.js";
-import { conversionOf, CREDIT_NOTE, INVOICE, isBooked, kindName } from "./kinds.js";
+import { kindName } from "./kinds.js";
 import { printDocuments, printerOf } from "./print.js";
-import { isStarted } from "./state.js";
 
-/** @typedef {{ viewer: Viewer, conversions: Route[], companies: Place[] }} Setting */
+/** What a caller could never do gets no button. */
+const NOT_THE_CALLERS = ["FORBIDDEN", "CONVERSION_NOT_AVAILABLE"];
 
 /** @param {Listed[]} documents @param {boolean} onHold */
 async function hold(documents, onHold) {
@@ -47,75 +44,47 @@ const reopen = (documents) =>
     () => change(REOPEN_DOCUMENTS, { ids: idsOf(documents) }),
   );
 
+/** @param {Listed} shown @param {DocumentActionName} name */
+const actionOf = ({ actions }, name) => actions.find((each) => each.name === name);
+
 /**
- * @param {Listed[]} chosen of one kind, each with the quantities of its first route
- * @param {Setting} setting @param {() => unknown} onChange
+ * @param {Listed[]} chosen of one kind
+ * @param {{ viewer: Viewer, conversions: Route[] }} setting @param {() => unknown} onChange
  */
-export function documentActions(chosen, { viewer, conversions, companies }, onChange) {
+export function documentActions(chosen, { viewer, conversions }, onChange) {
   const [{ kind }] = chosen;
   const printer = printerOf(conversions, kind);
   const isOne = chosen.length === 1;
 
-  /** @param {Listed} each */
-  const isClosed = ({ company, date }) =>
-    date <= (companies.find(({ code }) => code === company)?.closedThrough ?? "");
-  /** @param {Listed} each */
-  const isStanding = ({ batchNumber, status }) => batchNumber && status !== "VOID";
-  /** @param {Listed} each */
-  const isSeen = ({ sentAt, postings }) =>
-    sentAt || postings.some((each) => each.externalId || each.inProgress);
-  /** @param {Listed} each */
-  const isSaved = (each) => !each.batchNumber && !(isBooked(kind) && isClosed(each));
-  /** @param {Listed} each */
-  const isCredited = ({ quantities }) => kind === INVOICE && Number(quantities?.convertedHere) > 0;
-
-  /** @param {string} label @param {(each: Listed) => unknown} fits @param {(documents: Listed[]) => Promise<unknown>} work */
-  function offer(label, fits, work) {
-    const documents = hasRole(viewer, "OPERATOR") ? chosen.filter(fits) : [];
-    const text = isOne ? label : `${label} ${number(documents.length)}`;
+  /** @param {DocumentActionName} action @param {string} label @param {(documents: Listed[]) => Promise<unknown>} work */
+  function offer(action, label, work) {
+    const meant = chosen.filter((each) => actionOf(each, action)?.applies);
+    const allowed = meant.filter((each) => !actionOf(each, action)?.refusal);
     const name = label === "Release" ? "Hold" : label; // so that the keyboard goes from the one to the other
-    return documents.length > 0 && button(text, async () => (await work(documents)) && onChange(), { name });
+    const text = isOne ? label : `${label} ${number(allowed.length)}`;
+    if (allowed.length) return button(text, async () => (await work(allowed)) && onChange(), { name });
+
+    const reasons = meant
+      .flatMap((each) => actionOf(each, action)?.refusal ?? [])
+      .filter(({ code }) => !NOT_THE_CALLERS.includes(code));
+    const explain = () => dialog(`${label} is not possible`, messageList(reasons), [{ label: "Close" }]);
+    return (
+      reasons.length > 0 &&
+      button(label, explain, { name, "aria-disabled": "true", title: reasons[0].message })
+    );
   }
 
   return [
-    offer(
-      "Send",
-      (each) => isBooked(kind) && isStanding(each),
-      (documents) => sendDialog({ documents }),
-    ),
+    offer("SEND", "Send", (documents) => sendDialog({ documents })),
     isOne && button("Download", () => downloadDocument(chosen[0], viewer)),
     printer && button("Print", () => printDocuments(printer, idsOf(chosen))),
-    conversionOf(conversions, INVOICE, CREDIT_NOTE) &&
-      offer(
-        "Credit",
-        ({ status, quantities }) =>
-          kind === INVOICE && status === "CONFIRMED" && Number(quantities?.pending) > 0,
-        (documents) => creditDialog({ documents }),
-      ),
-    offer(
-      "Void",
-      (each) => isStanding(each) && !isSeen(each) && !isStarted(each) && !isClosed(each),
-      (documents) => voidDialog({ documents }),
+    offer("CREDIT", "Credit", (documents) =>
+      creditDialog({ documents }, actionOf(documents[0], "CREDIT")?.conversion),
     ),
-    offer(
-      "Hold",
-      (each) => each.status === "CONFIRMED" && !isBooked(kind) && Number(each.quantities?.pending) > 0,
-      (documents) => hold(documents, true),
-    ),
-    offer(
-      "Release",
-      (each) => each.status === "ON_HOLD" && !(isBooked(kind) && isClosed(each)),
-      (documents) => hold(documents, false),
-    ),
-    offer(
-      isOne ? `Cancel ${kindName(kind)}` : "Cancel",
-      (each) =>
-        isSaved(each) &&
-        !isCredited(each) &&
-        each.status !== "CANCELLED" &&
-        Number(each.quantities?.pending) !== 0,
-      cancel,
-    ),
-    offer("Reopen", (each) => isSaved(each) && each.status === "CANCELLED", reopen),
+    offer("VOID", "Void", (documents) => voidDialog({ documents })),
+    offer("HOLD", "Hold", (documents) => hold(documents, true)),
+    offer("RELEASE", "Release", (documents) => hold(documents, false)),
+    offer("CANCEL", isOne ? `Cancel ${kindName(kind)}` : "Cancel", cancel),
+    offer("REOPEN", "Reopen", reopen),
   ];
 }

@@ -26,7 +26,8 @@ export const jsonText = (value) =>
 
 /** @param {DocumentHead} head @param {string} field as in a condition @returns {Child} */
 function fieldValue(head, field) {
-  if (field.startsWith("attributes.")) return jsonText(head.attributes[field.slice("attributes.".length)]);
+  const attributes = /** @type {Record<string, unknown>} */ (head.attributes);
+  if (field.startsWith("attributes.")) return jsonText(attributes[field.slice("attributes.".length)]);
   const value = /** @type {string} */ (head[/** @type {keyof DocumentHead} */ (field)]);
   if (field.endsWith("Amount")) return money(value, head.currency);
   if (field === "number") return documentLink(head);

@@ -1,11 +1,10 @@
 /** Kinds of document, and the conversions between them. */
 
+/** @import { Route } from "../api/types.js" */
 import { words } from "../ui/format.js";
 
 export const [SALES_ORDER, INVOICE] = ["SalesOrder", "Invoice"];
 export const [SALES_RETURN, CREDIT_NOTE] = ["SalesReturn", "CreditNote"];
-
-/** A conversion, as the way from one kind to another. @typedef {{ key: string, type: string, sourceKind: string, targetKind: string | null }} Route */
 
 /** "CreditNote" gives "credit note". @param {string} kind */
 export const kindName = (kind) => words(kind).toLowerCase();

@@ -1,6 +1,6 @@
 /** Showing the mails that carry documents. */
 
-/** @import { Mail } from "../operations/document-actions.js" */
+/** @import { MAILS_OF_DOCUMENT_document_mails_nodes as Mail } from "#api" */
 import { request } from "../api/http.js";
 import { button } from "../ui/controls.js";
 import { download, saveFile } from "../ui/dialogs/download.js";

@@ -1,7 +1,8 @@
 /** Printing: the wait for the PDF, and its preview. */
 
-/** @import { Print } from "../operations/printing.js" */
-/** @import { Route } from "./kinds.js" */
+/** @import { PRINT_payload } from "#api" */
+/** @import { Filled } from "../api/http.js" */
+/** @import { Route } from "../api/types.js" */
 import { ask, change, request } from "../api/http.js";
 import { PRINT, PRINT_BATCH, PRINT_PROGRESS } from "../operations/printing.js";
 import { waitDialog } from "../ui/dialogs/dialog.js";
@@ -10,6 +11,8 @@ import { h } from "../ui/dom.js";
 import { notice } from "../ui/feedback.js";
 import { counted, number } from "../ui/format.js";
 import { every } from "../ui/timing.js";
+
+/** @typedef {Filled<PRINT_payload>} Print */
 
 const NEXT_PART = "Next part";
 const POLL_MS = 1_000;

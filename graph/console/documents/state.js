@@ -1,7 +1,7 @@
 /** Where a document stands: its status, and whether it is converted, sent and posted. */
 
-/** @import { Listed, Posting } from "../operations/documents.js" */
-/** @import { Route } from "./kinds.js" */
+/** @import { DOCUMENTS_documents_nodes_postings as Posting } from "#api" */
+/** @import { Listed, Route } from "../api/types.js" */
 import { badge, statusBadge } from "../ui/feedback.js";
 import { capitalised } from "../ui/format.js";
 import { doneWord } from "./kinds.js";

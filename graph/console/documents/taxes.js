@@ -1,6 +1,6 @@
 /** Tax by rate, of a document or of a period. */
 
-/** @import { Tax } from "../operations/documents.js" */
+/** @import { SALES_salesSummary_taxByRate as Tax } from "#api" */
 import { money, number, words } from "../ui/format.js";
 import { table } from "../ui/tables/table.js";
 

@@ -1,6 +1,6 @@
 /** Net sales by day, as bars. Widths are in percent and text is not scaled, so it reads on any screen. */
 
-/** @import { SalesDay } from "../operations/month-end.js" */
+/** @import { SALES_salesSummary_days as SalesDay } from "#api" */
 /** @import { Period } from "./period.js" */
 import { daysBetween, daysLater } from "../ui/days.js";
 import { day, money } from "../ui/format.js";

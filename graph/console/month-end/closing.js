@@ -1,6 +1,6 @@
 /** Closing a period, and opening it again. */
 
-/** @import { Place } from "../operations/companies.js" */
+/** @import { Place } from "../api/types.js" */
 /** @import { Visit } from "../shell/router.js" */
 /** @import { Task } from "./open-work.js" */
 /** @import { Period } from "./period.js" */

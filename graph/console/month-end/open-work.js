@@ -1,7 +1,6 @@
 /** What is still to be done before a period is closed. */
 
-/** @import { Filter } from "../api/types.js" */
-/** @import { Route } from "../documents/kinds.js" */
+/** @import { Filter, Route } from "../api/types.js" */
 /** @import { Period } from "./period.js" */
 import { ask } from "../api/http.js";
 import {
@@ -57,6 +56,7 @@ export async function openWork(conversions, period, signal) {
     conversionOf(conversions, SALES_ORDER, INVOICE),
     conversionOf(conversions, SALES_RETURN, CREDIT_NOTE),
   ];
+  /** @type {Filter} */
   const onHold = { dateFrom: undefined, where: [{ field: "status", operator: "IN", values: ["ON_HOLD"] }] };
   const backlogs = (await ask(BACKLOGS, period, signal)).postingBacklogs.filter(({ unposted }) => unposted);
   const tasks = await Promise.all([

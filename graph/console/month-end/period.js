@@ -1,6 +1,6 @@
 /** The days that the month-end page is about. */
 
-/** @import { Place } from "../operations/companies.js" */
+/** @import { Place } from "../api/types.js" */
 /** @import { Visit } from "../shell/router.js" */
 import { updateQuery } from "../shell/router.js";
 import { button } from "../ui/controls.js";

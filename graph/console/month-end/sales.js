@@ -1,6 +1,6 @@
 /** A period's sales in one currency. */
 
-/** @import { Sales, SalesDay } from "../operations/month-end.js" */
+/** @import { SALES_salesSummary as Sales, SALES_salesSummary_days as SalesDay } from "#api" */
 /** @import { Column } from "../ui/tables/table.js" */
 /** @import { Period } from "./period.js" */
 import { taxTable } from "../documents/taxes.js";

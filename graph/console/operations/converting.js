@@ -1,20 +1,19 @@
 /** Finding sources and submitting them. */
 
-/** @import { Company, Conversion, Numbered, OpenLine, Operation } from "../api/types.js" */
-/** @import { Page, Preview, Receipt, SourceLine, SourceRecord } from "../api/types.js" */
+/** @import { Operations } from "#api" */
 import { CONVERSION, DOCUMENT_HEAD, ERRORS, FAULT, LINE, OPTION, PAGE_INFO, RUN } from "./parts.js";
 
 const CHANGED_LINES = "changedLines { lineId askedQuantity takenQuantity }";
 const OPEN_LINE = "id number quantities(conversion: $conversion) { available }";
 
-/** @type {Operation<{ conversions: Conversion[], companies: Company[], tenant: { canSendMail: boolean } }>} */
+/** @type {Operations["CONVERSIONS"]} */
 export const CONVERSIONS = `query Conversions {
   conversions { ${CONVERSION} options ${OPTION} }
   companies { code name branches }
   tenant { canSendMail }
 }`;
 
-/** @type {Operation<{ filterValues: { value: string, label: string | null, records: number }[] }>} */
+/** @type {Operations["FILTER_VALUES"]} */
 export const FILTER_VALUES = `query FilterValues(
   $conversion: String!, $field: String!, $filter: DocumentFilter, $search: String, $first: Int!
 ) {
@@ -23,7 +22,7 @@ export const FILTER_VALUES = `query FilterValues(
   }
 }`;
 
-/** @type {Operation<{ sourceDocuments: Page<SourceRecord> }>} */
+/** @type {Operations["SOURCE_RECORDS"]} */
 export const SOURCE_RECORDS = `query SourceRecords(
   $conversion: String!, $filter: DocumentFilter, $orderBy: DocumentOrder, $prints: Boolean!,
   $first: Int!, $after: String
@@ -40,7 +39,7 @@ export const SOURCE_RECORDS = `query SourceRecords(
   }
 }`;
 
-/** @type {Operation<{ sourceLines: Page<SourceLine> }>} */
+/** @type {Operations["SOURCE_LINES"]} */
 export const SOURCE_LINES = `query SourceLines(
   $conversion: String!, $filter: DocumentFilter, $orderBy: DocumentOrder, $search: String,
   $first: Int!, $after: String
@@ -56,7 +55,7 @@ export const SOURCE_LINES = `query SourceLines(
   }
 }`;
 
-/** @type {Operation<{ sourceLines: Page<{ id: string, document: { id: string } }> }>} */
+/** @type {Operations["LISTED_LINES"]} */
 export const LISTED_LINES = `query ListedLines(
   $conversion: String!, $filter: DocumentFilter, $search: String, $first: Int!, $after: String
 ) {
@@ -65,22 +64,22 @@ export const LISTED_LINES = `query ListedLines(
   }
 }`;
 
-/** @type {Operation<{ sourceDocuments: { totalCount: number } }>} */
+/** @type {Operations["RECORD_COUNT"]} */
 export const RECORD_COUNT = `query RecordCount($conversion: String!, $filter: DocumentFilter) {
   sourceDocuments(conversion: $conversion, filter: $filter, first: 1) { totalCount }
 }`;
 
-/** @type {Operation<{ sourceLines: { totalCount: number } }>} */
+/** @type {Operations["LINE_COUNT"]} */
 export const LINE_COUNT = `query LineCount($conversion: String!, $filter: DocumentFilter, $search: String) {
   sourceLines(conversion: $conversion, filter: $filter, search: $search, first: 1) { totalCount }
 }`;
 
-/** @type {Operation<{ document: { lines: Page<OpenLine> } | null }>} */
+/** @type {Operations["OPEN_LINES"]} */
 export const OPEN_LINES = `query OpenLines($conversion: String!, $id: ID!, $after: String) {
   document(id: $id) { lines(first: 1000, after: $after) { ${PAGE_INFO} nodes { ${OPEN_LINE} } } }
 }`;
 
-/** @type {Operation<{ previewConversion: Preview & { token: string } }>} */
+/** @type {Operations["PREVIEW"]} */
 export const PREVIEW = `query Preview($selection: SelectionInput!) {
   previewConversion(selection: $selection) {
     token records lines documents quantity value { amount currency } total { amount currency } documentDate
@@ -89,12 +88,12 @@ export const PREVIEW = `query Preview($selection: SelectionInput!) {
   }
 }`;
 
-/** @type {Operation<{ receipt: { batches: Numbered[] } | null }>} */
+/** @type {Operations["SUBMITTED_BATCHES"]} */
 export const SUBMITTED_BATCHES = `query SubmittedBatches($key: String!) {
   receipt(submissionKey: $key) { batches { id number } }
 }`;
 
-/** @type {Operation<{ receipt: Receipt }>} */
+/** @type {Operations["SUBMIT"]} */
 export const SUBMIT = `mutation Submit($input: SubmitConversionInput!) {
   payload: submitConversion(input: $input) {
     ${ERRORS}

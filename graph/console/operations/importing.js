@@ -1,17 +1,17 @@
 /** What the Import screen offers. Files themselves go to the import routes. */
 
-/** @import { Company, Operation } from "../api/types.js" */
+/** @import { Operations } from "#api" */
 import { ERRORS } from "./parts.js";
 
-/** @type {Operation<{ importLayouts: { name: string, headers: string[] }[] }>} */
+/** @type {Operations["LAYOUTS"]} */
 export const LAYOUTS = `query Layouts { importLayouts { name headers } }`;
 
-/** @type {Operation<object>} */
+/** @type {Operations["DELETE_LAYOUT"]} */
 export const DELETE_LAYOUT = `mutation DeleteLayout($name: String!) {
   payload: deleteImportLayout(name: $name) { ${ERRORS} }
 }`;
 
-/** @type {Operation<{ conversions: { sourceKind: string }[], companies: (Company & { currency: string | null })[] }>} */
+/** @type {Operations["IMPORT_SETTING"]} */
 export const IMPORT_SETTING = `query ImportSetting {
   conversions { sourceKind }
   companies { code name branches currency }

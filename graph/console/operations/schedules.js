@@ -1,15 +1,9 @@
 /** Repeating schedules. */
 
-/** @import { Company, Conversion, Operation, Page, Schedule } from "../api/types.js" */
+/** @import { Operations } from "#api" */
 import { CONDITION, CONVERSION, ERRORS, OPTION, PAGE, RUN } from "./parts.js";
 
-/**
- * @typedef {{ schedulePresets: { label: string, cron: string }[], tenant: { timeZone: string },
- *   companies: (Company & { timeZone: string | null })[], conversions: Conversion[] }} Scheduling
- * @typedef {{ records: number | null, withoutValue: number | null, error: string | null }} RulePreview
- */
-
-/** @type {Operation<{ schedules: Page<Schedule>, conversions: Conversion[] }>} */
+/** @type {Operations["SCHEDULES"]} */
 export const SCHEDULES = `query Schedules($first: Int!, $after: String) {
   schedules(first: $first, after: $after) {
     ${PAGE}
@@ -24,7 +18,7 @@ export const SCHEDULES = `query Schedules($first: Int!, $after: String) {
   conversions { ${CONVERSION} options ${OPTION} }
 }`;
 
-/** @type {Operation<Scheduling>} */
+/** @type {Operations["SCHEDULING"]} */
 export const SCHEDULING = `query Scheduling {
   schedulePresets { label cron }
   tenant { timeZone }
@@ -32,20 +26,22 @@ export const SCHEDULING = `query Scheduling {
   conversions { ${CONVERSION} options ${OPTION} }
 }`;
 
-/** @type {Operation<{ cronRuns: string[] }>} */
+/** @type {Operations["CRON_RUNS"]} */
 export const CRON_RUNS = `query CronRuns($cron: String!, $timeZone: String) {
   cronRuns(cron: $cron, timeZone: $timeZone, count: 3)
 }`;
 
-/** @type {Operation<{ previewSchedule: { records: number | null, rules: RulePreview[] } }>} */
+/** @type {Operations["PREVIEW_SCHEDULE"]} */
 export const PREVIEW_SCHEDULE = `query PreviewSchedule($input: ScheduleInput!) {
   previewSchedule(input: $input) { records rules { records withoutValue error } }
 }`;
 
+/** @type {Operations["SAVE_SCHEDULE"]} */
 export const SAVE_SCHEDULE = `mutation SaveSchedule($input: ScheduleInput!) {
   payload: saveSchedule(input: $input) { ${ERRORS} }
 }`;
 
+/** @type {Operations["DELETE_SCHEDULE"]} */
 export const DELETE_SCHEDULE = `mutation DeleteSchedule($key: String!) {
   payload: deleteSchedule(key: $key) { ${ERRORS} }
 }`;

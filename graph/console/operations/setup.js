@@ -1,16 +1,16 @@
 /** The viewer, definitions and keys. */
 
-/** @import { ApiKey, Definition, Operation, Page, Schedule, Viewer } from "../api/types.js" */
+/** @import { Operations } from "#api" */
 import { CONDITION, CONVERSION, ERRORS, OPTION, PAGE } from "./parts.js";
 
-/** @type {Operation<{ viewer: Viewer, tenant: { name: string }, companies: { code: string }[] }>} */
+/** @type {Operations["VIEWER"]} */
 export const VIEWER = `query Viewer {
   viewer { user { name } role scopes { company branch } defaultCompany defaultBranch }
   tenant { name }
   companies { code }
 }`;
 
-/** @type {Operation<{ conversions: Definition[], actions: string[] }>} */
+/** @type {Operations["DEFINITIONS"]} */
 export const DEFINITIONS = `query Definitions {
   conversions(includeInactive: true) {
     ${CONVERSION} version active usable pendingQuantityField actionName report checksStock bulkExecution
@@ -20,25 +20,23 @@ export const DEFINITIONS = `query Definitions {
   actions
 }`;
 
-/** @type {Operation<{ batches: { nodes: unknown[] } }>} */
+/** @type {Operations["FIRST_BATCH"]} */
 export const FIRST_BATCH = `query FirstBatch($key: String!) {
   batches(filter: { conversion: $key }, first: 1) { nodes { id } }
 }`;
 
-/**
- * @type {Operation<{ batches: { totalCount: number },
- *   schedules: { nodes: Pick<Schedule, "key" | "label" | "active" | "conversionKey">[] } }>}
- */
+/** @type {Operations["DEFINITION_USE"]} */
 export const DEFINITION_USE = `query DefinitionUse($key: String!) {
   batches(filter: { conversion: $key, status: [DRAFT, SCHEDULED, QUEUED, PROCESSING, PAUSED] }) { totalCount }
   schedules(first: 1000) { nodes { key label active conversionKey } }
 }`;
 
+/** @type {Operations["SAVE_DEFINITION"]} */
 export const SAVE_DEFINITION = `mutation SaveDefinition($input: ConversionInput!) {
   payload: saveConversion(input: $input) { ${ERRORS} }
 }`;
 
-/** @type {Operation<{ apiKeys: Page<ApiKey> }>} */
+/** @type {Operations["KEYS"]} */
 export const KEYS = `query Keys($first: Int!, $after: String) {
   apiKeys(first: $first, after: $after) {
     ${PAGE}
@@ -46,20 +44,17 @@ export const KEYS = `query Keys($first: Int!, $after: String) {
   }
 }`;
 
-/** @type {Operation<{ secret: string }>} */
+/** @type {Operations["CREATE_KEY"]} */
 export const CREATE_KEY = `mutation CreateKey($input: ApiKeyInput!) {
   payload: createApiKey(input: $input) { ${ERRORS} secret }
 }`;
 
-/**
- * @type {Operation<{ previewRevocation: { isYourKey: boolean, isLastAdminKey: boolean,
- *   stoppingSchedules: Pick<Schedule, "key" | "label">[],
- *   continuingSchedules: Pick<Schedule, "key" | "label">[] } | null }>}
- */
+/** @type {Operations["REVOCATION"]} */
 export const REVOCATION = `query Revocation($id: ID!) {
   previewRevocation(apiKeyId: $id) {
     isYourKey isLastAdminKey stoppingSchedules { key label } continuingSchedules { key label }
   }
 }`;
 
+/** @type {Operations["REVOKE_KEY"]} */
 export const REVOKE_KEY = `mutation RevokeKey($id: ID!) { payload: revokeApiKey(apiKeyId: $id) { ${ERRORS} } }`;

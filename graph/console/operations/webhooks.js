@@ -1,28 +1,18 @@
 /** Webhooks and their deliveries. */
 
-/** @import { Company, Operation, Page } from "../api/types.js" */
+/** @import { Operations } from "#api" */
 import { ERRORS, PAGE } from "./parts.js";
-
-/**
- * @typedef {{ id: string, url: string, label: string | null, company: string | null, eventTypes: string[],
- *   active: boolean, throttledUntil: string | null, previousSecretExpiresAt: string | null, createdAt: string,
- *   failed: { totalCount: number } }} Webhook
- * @typedef {{ id: string, messageId: string, type: string, status: string, createdAt: string,
- *   nextAttemptAt: string | null, responseStatus: number | null, error: string | null,
- *   attempts: { totalCount: number } }} Delivery
- * @typedef {{ startedAt: string, responseStatus: number | null, error: string | null }} Attempt
- */
 
 const WEBHOOK_FIELDS = `id url label company eventTypes active throttledUntil previousSecretExpiresAt createdAt
   failed: deliveries(status: FAILED, first: 1) { totalCount }`;
 
-/** @type {Operation<{ webhooks: { nodes: Webhook[] }, companies: Company[] }>} */
+/** @type {Operations["WEBHOOKS"]} */
 export const WEBHOOKS = `query Webhooks {
   webhooks { nodes { ${WEBHOOK_FIELDS} } }
   companies { code name branches }
 }`;
 
-/** @type {Operation<{ webhook: { deliveries: Page<Delivery> } | null }>} */
+/** @type {Operations["DELIVERIES"]} */
 export const DELIVERIES = `query Deliveries($id: ID!, $status: DeliveryStatus, $first: Int!, $after: String) {
   webhook(id: $id) {
     deliveries(status: $status, first: $first, after: $after) {
@@ -31,7 +21,7 @@ export const DELIVERIES = `query Deliveries($id: ID!, $status: DeliveryStatus, $
   }
 }`;
 
-/** @type {Operation<{ webhook: { deliveries: { nodes: { attempts: Page<Attempt> }[] } } | null }>} */
+/** @type {Operations["ATTEMPTS"]} */
 export const ATTEMPTS = `query Attempts($id: ID!, $deliveryId: ID!, $first: Int!, $after: String) {
   webhook(id: $id) {
     deliveries(id: $deliveryId, first: 1) {
@@ -40,25 +30,27 @@ export const ATTEMPTS = `query Attempts($id: ID!, $deliveryId: ID!, $first: Int!
   }
 }`;
 
-/** @type {Operation<{ secret: string }>} */
+/** @type {Operations["CREATE_WEBHOOK"]} */
 export const CREATE_WEBHOOK = `mutation CreateWebhook($input: WebhookInput!) {
   payload: createWebhook(input: $input) { ${ERRORS} secret }
 }`;
 
+/** @type {Operations["CHANGE_WEBHOOK"]} */
 export const CHANGE_WEBHOOK = `mutation ChangeWebhook($id: ID!, $input: WebhookChangesInput!, $expected: WebhookChangesInput) {
   payload: changeWebhook(webhookId: $id, input: $input, expected: $expected) { ${ERRORS} }
 }`;
 
-/** @type {Operation<{ secret: string }>} */
+/** @type {Operations["ROTATE_SECRET"]} */
 export const ROTATE_SECRET = `mutation RotateSecret($id: ID!, $overlapHours: Int!) {
   payload: rotateWebhookSecret(webhookId: $id, overlapHours: $overlapHours) { ${ERRORS} secret }
 }`;
 
+/** @type {Operations["DELETE_WEBHOOK"]} */
 export const DELETE_WEBHOOK = `mutation DeleteWebhook($id: ID!) {
   payload: deleteWebhook(webhookId: $id) { ${ERRORS} }
 }`;
 
-/** @type {Operation<{ deliveryCount: number }>} */
+/** @type {Operations["REDELIVER"]} */
 export const REDELIVER = `mutation Redeliver($id: ID!, $deliveryId: ID) {
   payload: redeliverWebhook(webhookId: $id, deliveryId: $deliveryId) { ${ERRORS} deliveryCount }
 }`;

@@ -1,7 +1,7 @@
 /** The form of a repeating schedule, for making one and for changing one. */
 
+/** @import { SCHEDULING as Scheduling } from "#api" */
 /** @import { Condition, Filter, Schedule } from "../api/types.js" */
-/** @import { Scheduling } from "../operations/schedules.js" */
 import { ask, change } from "../api/http.js";
 import { randomKey } from "../api/random-key.js";
 import { PREVIEW_SCHEDULE, SAVE_SCHEDULE } from "../operations/schedules.js";
@@ -41,7 +41,7 @@ const settingsOf = ({
   timeZone: hasOwnTimeZone ? timeZone : null,
   filter,
   filterRules,
-  options,
+  options: /** @type {Record<string, unknown>} */ (options),
 });
 
 /** @param {Scheduling} scheduling @param {Schedule | Pick<Settings, "conversion" | "filter" | "options">} start one to change, or what a new one begins with */

@@ -1,7 +1,7 @@
 /** A schedule's filter rules, each with what it lets into a run. */
 
+/** @import { PREVIEW_SCHEDULE_previewSchedule_rules as RulePreview } from "#api" */
 /** @import { Condition } from "../api/types.js" */
-/** @import { RulePreview } from "../operations/schedules.js" */
 import { button } from "../ui/controls.js";
 import { draw, h } from "../ui/dom.js";
 import { statusBadge } from "../ui/feedback.js";

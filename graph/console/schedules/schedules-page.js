@@ -1,7 +1,7 @@
 /** The repeating schedules, live. */
 
+/** @import { SCHEDULING as Scheduling } from "#api" */
 /** @import { Conversion, Run, Schedule } from "../api/types.js" */
-/** @import { Scheduling } from "../operations/schedules.js" */
 /** @import { Visit } from "../shell/router.js" */
 /** @import { Column } from "../ui/tables/table.js" */
 import { ask } from "../api/http.js";
@@ -49,7 +49,9 @@ function obstacle({ conversion, owner, ownerMaySubmit }) {
 /** @param {Row} schedule */
 function terms({ conversion, filterRules, options }) {
   const rules = (filterRules ?? conversion?.filterRules ?? []).map((rule) => `Rule: ${conditionText(rule)}`);
-  return [...rules, optionsText(conversion?.options ?? [], options)].filter(Boolean).join(" · ");
+  return [...rules, optionsText(conversion?.options ?? [], /** @type {Record<string, unknown>} */ (options))]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /** @param {Scheduling} scheduling @returns {Column<Row>[]} */

@@ -1,6 +1,6 @@
 /** A company's customers. */
 
-/** @import { Account } from "../operations/companies.js" */
+/** @import { ACCOUNTS_accounts_nodes as Account } from "#api" */
 /** @import { Visit } from "../shell/router.js" */
 /** @import { Column } from "../ui/tables/table.js" */
 import { ask, change } from "../api/http.js";

@@ -1,6 +1,6 @@
 /** How documents and batches are numbered. */
 
-/** @import { Series } from "../operations/companies.js" */
+/** @import { ALL_SERIES_series as Series } from "#api" */
 /** @import { Visit } from "../shell/router.js" */
 /** @import { Choices } from "../ui/forms/inputs.js" */
 /** @import { Column } from "../ui/tables/table.js" */

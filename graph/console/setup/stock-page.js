@@ -1,6 +1,6 @@
 /** What a branch has in stock. */
 
-/** @import { StockLevel } from "../operations/companies.js" */
+/** @import { BRANCH_STOCK_stock_nodes as StockLevel } from "#api" */
 /** @import { Visit } from "../shell/router.js" */
 /** @import { Column } from "../ui/tables/table.js" */
 import { ask, change, Refused } from "../api/http.js";

@@ -1,6 +1,6 @@
 /** Choosing between all of an invoice and some of its quantities. */
 
-/** @import { CreditableLine } from "../../operations/document-actions.js" */
+/** @import { CREDITABLE_LINES_document_lines_nodes as CreditableLine } from "#api" */
 /** @import { Column } from "../../ui/tables/table.js" */
 import { ask } from "../../api/http.js";
 import { everyNode } from "../../api/pages.js";

@@ -55,10 +55,14 @@ async function preview(selection) {
   };
 }
 
-/** Goes on to the batch that makes the credit notes. Resolves to whether the invoices may have changed. @param {Subject} subject */
-export async function creditDialog(subject) {
+/**
+ * Goes on to the batch that makes the credit notes. Resolves to whether the invoices may have changed.
+ * @param {Subject} subject @param {string | null} [key] the conversion that the documents' action names
+ */
+export async function creditDialog(subject, key) {
   const { conversions, tenant } = await ask(CREDIT_ROUTES);
-  const conversion = conversionOf(conversions, INVOICE, CREDIT_NOTE);
+  const conversion =
+    conversions.find((each) => each.key === key) ?? conversionOf(conversions, INVOICE, CREDIT_NOTE);
   if (!conversion) throw new Error("Crediting invoices is switched off, or your key does not cover it.");
   const invoice = onlyOne(subject);
   const whole = await wholeOf(subject);

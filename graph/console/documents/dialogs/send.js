@@ -1,6 +1,7 @@
 /** E-mailing documents, and following how that goes. */
 
-/** @import { Mail, MailCounts } from "../../operations/document-actions.js" */
+/** @import { MAILS_OF_DOCUMENT_document_mails_nodes as Mail } from "#api" */
+/** @import { MAILS_OF_BATCH_batch_mailCounts as MailCounts } from "#api" */
 /** @import { Subject } from "./subject.js" */
 import { ask, change } from "../../api/http.js";
 import {

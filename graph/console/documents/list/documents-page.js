@@ -1,6 +1,6 @@
 /** Finding documents of any kind, and acting on several at once. */
 
-/** @import { Listed } from "../../operations/documents.js" */
+/** @import { Listed } from "../../api/types.js" */
 /** @import { Visit } from "../../shell/router.js" */
 /** @import { Column } from "../../ui/tables/table.js" */
 import { ask } from "../../api/http.js";

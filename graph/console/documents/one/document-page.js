@@ -1,8 +1,7 @@
 /** One document: what it says, where it stands, and what can be done with it. */
 
-/** @import { WholeDocument } from "../../operations/documents.js" */
+/** @import { Route, WholeDocument } from "../../api/types.js" */
 /** @import { Visit } from "../../shell/router.js" */
-/** @import { Route } from "../kinds.js" */
 import { activityList } from "../../activity/activity.js";
 import { ask } from "../../api/http.js";
 import { PLACES } from "../../operations/companies.js";
@@ -46,11 +45,13 @@ const otherRoutes = (others, id) =>
 
 /** @param {Visit} visit */
 export async function documentPage({ id, query, viewer, signal, reload }) {
-  const [{ document: shown }, setting] = await Promise.all([
+  const [{ document: found }, setting] = await Promise.all([
     ask(DOCUMENT, { id }, signal),
     ask(PLACES, {}, signal),
   ]);
-  if (!shown) return notFound("Document");
+  if (!found) return notFound("Document");
+  /** @type {WholeDocument} */
+  const shown = found;
   const routes = routesFrom(setting.conversions, shown.kind);
   const route = routes.find(({ key }) => key === query.get("for")) ?? routes.at(0);
   if (route)

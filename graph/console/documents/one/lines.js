@@ -1,8 +1,9 @@
 /** A document's lines, with what they were made from and what has become of them. */
 
-/** @import { DocumentLine, RelatedLine, WholeDocument } from "../../operations/documents.js" */
+/** @import { DOCUMENT_LINES_document_lines_nodes as DocumentLine } from "#api" */
+/** @import { DOCUMENT_LINES_document_lines_nodes_targetLines as RelatedLine } from "#api" */
+/** @import { Route, WholeDocument } from "../../api/types.js" */
 /** @import { Column } from "../../ui/tables/table.js" */
-/** @import { Route } from "../kinds.js" */
 import { ask } from "../../api/http.js";
 import { DOCUMENT_LINES } from "../../operations/documents.js";
 import { h } from "../../ui/dom.js";

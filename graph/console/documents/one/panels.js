@@ -1,8 +1,7 @@
 /** What a document says beside its lines. */
 
-/** @import { WholeDocument } from "../../operations/documents.js" */
+/** @import { Route, WholeDocument } from "../../api/types.js" */
 /** @import { Child } from "../../ui/dom.js" */
-/** @import { Route } from "../kinds.js" */
 import { batchLink } from "../../batches/runs.js";
 import { h } from "../../ui/dom.js";
 import { notice } from "../../ui/feedback.js";
@@ -56,7 +55,10 @@ function units(shown, route) {
 /** @param {WholeDocument} shown @param {Route | undefined} route */
 export function head(shown, route) {
   const { currency, accountAddress, accountPostalCode, accountCity, accountRegion, accountCountry } = shown;
-  const attributes = Object.entries(shown.attributes).map(([name, value]) => [words(name), jsonText(value)]);
+  const attributes = Object.entries(shown.attributes ?? {}).map(([name, value]) => [
+    words(name),
+    jsonText(value),
+  ]);
   return h(
     "section",
     "card padded stack document-head",

@@ -1,6 +1,6 @@
 /** The tenant's companies. */
 
-/** @import { WholeCompany } from "../../operations/companies.js" */
+/** @import { WHOLE_COMPANIES_companies as WholeCompany } from "#api" */
 /** @import { Visit } from "../../shell/router.js" */
 /** @import { Column } from "../../ui/tables/table.js" */
 import { ask } from "../../api/http.js";

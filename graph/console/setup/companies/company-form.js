@@ -1,6 +1,6 @@
 /** All that a company's documents say of it. */
 
-/** @import { WholeCompany } from "../../operations/companies.js" */
+/** @import { WHOLE_COMPANIES_companies as WholeCompany } from "#api" */
 /** @import { Visit } from "../../shell/router.js" */
 /** @import { Child } from "../../ui/dom.js" */
 import { change } from "../../api/http.js";

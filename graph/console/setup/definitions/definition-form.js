@@ -1,6 +1,7 @@
 /** Making or changing a conversion definition. */
 
-/** @import { Definition, Option, ShownField } from "../../api/types.js" */
+/** @import { CONVERSIONS_conversions_filters as ShownField } from "#api" */
+/** @import { Definition, Option } from "../../api/types.js" */
 /** @import { Draft } from "../../ui/forms/inputs.js" */
 import { change, Refused } from "../../api/http.js";
 import { SAVE_DEFINITION } from "../../operations/setup.js";
@@ -211,6 +212,7 @@ export function definitionForm(definition, others, actions, hasBatches) {
   );
   /** @param {string} text */
   const note = (text) => h("p", "muted", text);
+  /** @returns {Option} */
   const blankOption = () => ({
     key: "",
     label: "",

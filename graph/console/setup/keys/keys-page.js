@@ -1,6 +1,6 @@
 /** The tenant's API keys. */
 
-/** @import { ApiKey } from "../../api/types.js" */
+/** @import { KEYS_apiKeys_nodes as ApiKey } from "#api" */
 /** @import { Visit } from "../../shell/router.js" */
 /** @import { Column } from "../../ui/tables/table.js" */
 import { ask } from "../../api/http.js";

@@ -1,6 +1,6 @@
 /** Revoking an API key, after saying what that does. */
 
-/** @import { ApiKey } from "../../api/types.js" */
+/** @import { KEYS_apiKeys_nodes as ApiKey } from "#api" */
 import { ask, change } from "../../api/http.js";
 import { REVOCATION, REVOKE_KEY } from "../../operations/setup.js";
 import { nameOf } from "../../schedules/schedule-actions.js";

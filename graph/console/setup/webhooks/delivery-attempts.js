@@ -1,6 +1,7 @@
 /** Every attempt at one delivery. */
 
-/** @import { Attempt, Delivery } from "../../operations/webhooks.js" */
+/** @import { ATTEMPTS_webhook_deliveries_nodes_attempts_nodes as Attempt } from "#api" */
+/** @import { DELIVERIES_webhook_deliveries_nodes as Delivery } from "#api" */
 /** @import { Column } from "../../ui/tables/table.js" */
 import { ask } from "../../api/http.js";
 import { ATTEMPTS } from "../../operations/webhooks.js";

@@ -1,7 +1,6 @@
 /** Making and changing a webhook, and giving it a new secret. */
 
-/** @import { Company } from "../../api/types.js" */
-/** @import { Webhook } from "../../operations/webhooks.js" */
+/** @import { Company, Webhook } from "../../api/types.js" */
 import { change } from "../../api/http.js";
 import { CHANGE_WEBHOOK, CREATE_WEBHOOK, ROTATE_SECRET } from "../../operations/webhooks.js";
 import { formDialog } from "../../ui/dialogs/dialog.js";

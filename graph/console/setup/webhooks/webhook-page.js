@@ -1,7 +1,7 @@
 /** One webhook, with its delivery log. */
 
-/** @import { Company } from "../../api/types.js" */
-/** @import { Delivery, Webhook } from "../../operations/webhooks.js" */
+/** @import { DELIVERIES_webhook_deliveries_nodes as Delivery } from "#api" */
+/** @import { Company, Webhook } from "../../api/types.js" */
 /** @import { Visit } from "../../shell/router.js" */
 /** @import { Column } from "../../ui/tables/table.js" */
 import { ask, change } from "../../api/http.js";

@@ -1,6 +1,6 @@
 /** The endpoints that are told of events. */
 
-/** @import { Webhook } from "../../operations/webhooks.js" */
+/** @import { Webhook } from "../../api/types.js" */
 /** @import { Visit } from "../../shell/router.js" */
 /** @import { Column } from "../../ui/tables/table.js" */
 import { ask } from "../../api/http.js";

@@ -41,7 +41,7 @@ export const conditionsEditor = (conditions, noun, remark) =>
   listEditor(
     conditions,
     noun,
-    () => ({ field: "", operator: "IN", values: [] }),
+    () => /** @type {Condition} */ ({ field: "", operator: "IN", values: [] }),
     (condition, name) => {
       const values = listInput(condition, "values", {
         "aria-label": `${name} values`,

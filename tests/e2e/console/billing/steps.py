@@ -23,8 +23,17 @@ async def invoiced(api, *orders):
     return await api.documents()
 
 
-async def offers(console, *labels):
-    await expect(console.page.locator(".page-header .actions :is(a, button)")).to_have_text(list(labels))
+async def offers(console, *labels, barred=()):
+    controls = ".page-header .actions :is(a, button)"
+    await expect(console.page.locator(f"{controls}:not([aria-disabled])")).to_have_text(list(labels))
+    await expect(console.page.locator(f"{controls}[aria-disabled]")).to_have_text(list(barred))
+
+
+async def explains(console, label, reason):
+    await expect(console.button(label)).to_be_disabled()
+    await console.button(label).press("Enter")
+    await expect(console.dialog).to_contain_text(reason)
+    await console.answer("Close")
 
 
 async def choose_logo(console):

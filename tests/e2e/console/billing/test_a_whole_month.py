@@ -5,7 +5,7 @@ import io
 
 from playwright.async_api import expect
 
-from tests.e2e.console.billing.steps import an_order, invoiced
+from tests.e2e.console.billing.steps import an_order, explains, invoiced
 from tests.e2e.console.data import days_ago
 from tests.postings.steps import post
 from tests.support.builders import COMPANY
@@ -82,7 +82,7 @@ async def test_a_clerk_goes_from_nothing_to_a_closed_month(console, site, api):
     await console.follow("2 invoices not sent")
     await console.follow("INV-000001")
     await expect(console.button("Credit")).to_be_visible()
-    await expect(console.button("Void")).to_have_count(0)
+    await explains(console, "Void", "lies in a closed period")
     await console.follow("Month end")
     await console.shows("April 2025", "The books are closed through 31 Mar 2025")
 

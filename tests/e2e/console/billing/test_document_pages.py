@@ -6,7 +6,7 @@ from io import BytesIO
 import pytest
 from playwright.async_api import expect
 
-from tests.e2e.console.billing.steps import an_order, invoiced, offers
+from tests.e2e.console.billing.steps import an_order, explains, invoiced, offers
 from tests.e2e.console.data import SOUTH, days_ago, fresh
 from tests.e2e.console.driver import PHONE
 from tests.e_invoices.parties import BUYER, SELLER
@@ -106,14 +106,14 @@ async def test_an_invoice_is_credited_in_part_and_then_in_whole(console, site, a
 
     await console.follow(invoice.number)
     await expect(console.status).to_have_text(["Confirmed", "Part credited"])
-    await offers(console, "Send", "Download", "Print", "Credit")
+    await offers(console, "Send", "Download", "Print", "Credit", barred=["Void"])
     await console.press("Credit")
     await console.shows("1 credit note for £27.10 with tax")
     await console.answer("Credit")
     await console.shows("CN-000002")
     await console.go(f"documents/{invoice.id}")
     await expect(console.status).to_have_text(["Confirmed", "Credited"])
-    await offers(console, "Send", "Download", "Print")
+    await offers(console, "Send", "Download", "Print", barred=["Credit", "Void"])
 
 
 async def test_a_download_that_is_refused_lists_what_is_missing_and_leads_to_it(console, api):
@@ -151,7 +151,7 @@ async def test_a_failed_mail_is_retried_and_a_sent_one_is_repeated_only_on_reque
     await expect(console.field("Send it again")).not_to_be_checked()
     await console.answer("Close")
     await expect(console.status).to_have_text(["Confirmed", "Sent"])
-    await offers(console, "Send", "Download", "Print", "Credit")
+    await offers(console, "Send", "Download", "Print", "Credit", barred=["Void"])
     assert inbox.recipients == ["ap@orchard.example"] * 2
 
 
@@ -159,8 +159,7 @@ async def test_a_failed_mail_is_retried_and_a_sent_one_is_repeated_only_on_reque
 async def test_without_a_mail_server_sending_says_so_and_a_viewer_only_reads(console, site, api):
     (invoice,) = await invoiced(api)
     await console.sign_in(api, f"documents/{invoice.id}")
-    await console.press("Send")
-    await console.shows("No mail server is set up")
+    await explains(console, "Send", "no mail server is set up")
     await console.page.goto("about:blank")
     await console.sign_in(await site.user(api, "VIEWER"), f"documents/{invoice.id}")
     await offers(console, "Download", "Print")
@@ -175,6 +174,7 @@ async def test_ticked_invoices_are_acted_on_as_far_as_each_allows(console, site,
     await console.field("Reason").fill("Twice")
     await console.answer("Void")
     await expect(cells(console, "State")).to_have_text(["Void", "Void", "ConfirmedPosted"])
+    await explains(console, "Void", "INV-000001 cannot be voided: it is posted to Ledger")
     await console.press("Credit 1")
     await console.shows("Credit INV-000001")
 
