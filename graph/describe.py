@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from enum import Enum
 from operator import attrgetter
-from typing import Any
+from typing import Annotated, Any
 
 import strawberry
 from strawberry.types.enum import StrawberryEnumDefinition
@@ -49,3 +49,8 @@ def filled(input_: object, **converted: Any) -> dict[str, Any]:
     """The fields of an input that have a value, with some of them replaced."""
     values = {k: v for k, v in vars(input_).items() if v is not strawberry.UNSET and v is not None}
     return values | converted if converted else values
+
+
+RequestKey = Annotated[
+    str | None, argument("A random text of your own. With the same one, a repeated call does nothing twice.")
+]

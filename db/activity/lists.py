@@ -27,6 +27,7 @@ from db.core.rows import columns
 from db.model.access import Reach
 from db.model.activity import ActivityRow
 from db.model.codes import Role
+from db.setup.schedule_scope import covers_each
 from db.tables import activity
 
 _entry = activity.c
@@ -47,7 +48,11 @@ def rows() -> Select[Any]:
     return select(*shown).where(
         only_filtering(
             _entry.tenant_id == scope.tenant_id,
-            or_(scope.covers(_entry.company, _entry.branch), scope.includes(_entry.scopes)),
+            or_(
+                scope.covers(_entry.company, _entry.branch),
+                scope.includes(_entry.scopes),
+                covers_each(_entry.scopes),
+            ),
             or_(_entry.kind.is_(None), scope.sees_kind(_entry.kind)),
         )
     )

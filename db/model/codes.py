@@ -18,6 +18,7 @@ class Reason(Code):
     NOT_FOUND = auto()
     CONVERSION_NOT_AVAILABLE = auto()
     SUBMISSION_KEY_REUSED = auto()
+    REQUEST_KEY_REUSED = auto()
     LINES_UNAVAILABLE = auto()
     NOTHING_PENDING = auto()
     HELD_BY_ANOTHER_BATCH = auto()

@@ -42,6 +42,22 @@ def by_id(tenant_id: int, webhook_id: int, *, lock: bool = False) -> Statement[W
     return sql(query, tenant=tenant_id, id=webhook_id).returning(WebhookRow)
 
 
+@dataclass(slots=True)
+class Secret:
+    webhook_id: int
+    text: str
+
+
+def secret_by_hash(tenant_id: int, secret_hash: str) -> Statement[Secret]:
+    """The present secret that has this SHA-256."""
+    return sql(
+        """select id, secret from webhooks
+        where tenant_id = $tenant and encode(sha256(convert_to(secret, 'utf8')), 'hex') = $hash""",
+        tenant=tenant_id,
+        hash=secret_hash,
+    ).returning(Secret)
+
+
 def create(tenant_id: int, webhook: WebhookRow, secret: str, position: int) -> Statement[WebhookRow]:
     return sql(
         f"""insert into webhooks (tenant_id, url, label, event_types, company, active, secret, position)

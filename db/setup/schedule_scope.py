@@ -34,6 +34,12 @@ def _all_are_covered(
     return select(covered).select_from(of).where(*chosen).correlate_except(of).scalar_subquery().is_(True)
 
 
+def covers_each(places: ColumnElement[Any]) -> ColumnElement[bool]:
+    """For a JSON list of places, such as those that a schedule took when an entry was written."""
+    place = _rows(places, "place", company=Text, branch=Text)
+    return _all_are_covered(place.c.company, place.c.branch, of=place)
+
+
 _bound = _rows(_schedule.scopes, "bound", company=Text, branch=Text)
 _in_tenant = and_(_schedule.tenant_id == scope.tenant_id, scope.allows(_schedule.conversion_key))
 
@@ -77,17 +83,15 @@ _is_left_out = _any(
 _is_in_bounds = _any(
     _bound.c.company == branches.c.company, _agree(_bound.c.branch, branches.c.branch), of=_bound
 )
-# Of the branches that exist today, it takes only the caller's.
-_takes_only_own = _all_are_covered(
-    branches.c.company,
-    branches.c.branch,
+takes_branch = and_(
     branches.c.tenant_id == _schedule.tenant_id,
     _agree(branches.c.company, _company),
     _agree(branches.c.branch, _branch),
     or_(_schedule.scopes.is_(None), _is_in_bounds),
     ~_is_left_out,
-    of=branches,
 )
+# Of the branches that exist today, it takes only the caller's.
+_takes_only_own = _all_are_covered(branches.c.company, branches.c.branch, takes_branch, of=branches)
 
 may_edit = and_(_in_tenant, _is_bounded)
 sees = and_(_in_tenant, or_(_is_bounded, _takes_only_own))

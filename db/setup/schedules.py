@@ -17,7 +17,7 @@ from db.model.access import Place, Reach
 from db.model.conditions import EVERYTHING, Condition, DocumentFilter
 from db.model.fields import Json
 from db.setup import schedule_scope
-from db.tables import schedules
+from db.tables import branches, schedules
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +49,13 @@ _EDITABLE = Compiled(
         schedule_scope.may_edit, _schedule.key == any_(scope.parameter("keys", ARRAY(Text)))
     )
 )
+_BRANCHES = Compiled(
+    select(branches.c.company, branches.c.branch).where(
+        _schedule.tenant_id == scope.tenant_id,
+        _schedule.key == scope.parameter("key", Text),
+        schedule_scope.takes_branch,
+    )
+)
 
 
 def by_key(reach: Reach, key: str) -> Statement[ScheduleRow]:
@@ -62,6 +69,11 @@ def visible(reach: Reach) -> Listing[ScheduleRow]:
 def editable(reach: Reach, keys: Sequence[str]) -> Statement[str]:
     """Those of the keys whose schedules can never take more than lies in reach."""
     return _EDITABLE(**reach.values, keys=keys).returning(str)
+
+
+def branches_taken(tenant_id: int, key: str) -> Statement[Place]:
+    """Of those that exist today."""
+    return _BRANCHES(tenant_id=tenant_id, key=key).returning(Place)
 
 
 def lock(tenant_id: int, key: str) -> Statement[ScheduleRow]:

@@ -75,6 +75,15 @@ credentials = Table(
     ),
 )
 
+request_keys = Table(
+    "request_keys",
+    metadata,
+    user("user_id"),
+    required("digest", LargeBinary),  # of the key, and of the work that was done under it
+    required("outcome", JSONB),
+    PrimaryKeyConstraint("user_id", "digest"),
+)
+
 companies = Table(
     "companies",
     metadata,

@@ -14,6 +14,7 @@ enumeration(
     NOT_FOUND="It does not exist, or lies outside your scope.",
     CONVERSION_NOT_AVAILABLE="The definition is unknown, inactive or incomplete, or conversions are off.",
     SUBMISSION_KEY_REUSED="The submission key was used before with other input.",
+    REQUEST_KEY_REUSED="An earlier call with this request key did arrive, and its answer cannot be repeated.",
     LINES_UNAVAILABLE="Some picked lines cannot be converted. An entry for each follows.",
     NOTHING_PENDING="The line is converted in full.",
     HELD_BY_ANOTHER_BATCH="Open batches hold all that is pending.",

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.documents.steps import refusal
-from tests.support.builders import ONLY_SOUTH, codes, order, pick, selection_input
+from tests.support.builders import ONLY_SOUTH, codes, line, order, pick, selection_input
 
 
 @pytest.mark.parametrize("staging_limit", [None, 0])
@@ -69,3 +69,23 @@ async def test_what_was_seen_waiting_is_not_deleted_once_it_is_invoiced(site, ap
     assert "has the status completed now, and has converted 1 line" in of_batch.message
     await api.do("deleteBatchLine", lineId=first.id, expectedStatus="SUCCEEDED")
     await api.do("deleteBatch", batchId=batch.id, expectedStatus="COMPLETED")
+
+
+async def test_a_batch_that_has_made_more_under_the_same_status_is_not_deleted(site, api):
+    late, never = order("SO-2", line(item="RICE")), order("SO-3", line(item="SALT"))
+    batch = await api.submit([*await api.stocked(order("SO-1")), *await api.save(late, never)])
+
+    async def seen():
+        await site.work()
+        now = await api.call("batch", "status version", id=batch.id)
+        return {"batchId": batch.id, "expectedStatus": now.status, "expectedVersion": now.version}
+
+    before = await seen()
+    await api.stocked(late)
+    await api.do("retryFailedLines", batchId=batch.id)
+    after = await seen()
+
+    refused = await refusal(api, "deleteBatch", **before)
+    assert (before["expectedStatus"], refused.code) == (after["expectedStatus"], "VERSION_CHANGED")
+    assert "has converted 2 lines" in refused.message
+    await api.do("deleteBatch", **after)

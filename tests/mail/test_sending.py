@@ -98,6 +98,19 @@ async def test_a_resend_is_a_new_mail_to_todays_address(api, inbox, post):
     assert len({mail.messageId for mail in listed}) == 2
 
 
+async def test_a_resend_that_is_repeated_under_its_key_sends_once(api, inbox, post):
+    batch = await api.convert(await api.stocked(order("SO-1", accountEmail="ap@buyer.example")))
+    (invoice,) = await api.documents()
+    sent = []
+    for key in ("first", "lost", "lost", "next"):
+        await send(api, invoice, resend=True, requestKey=key)
+        await post()
+        await api.do("sendBatchDocuments", batchId=batch.id, resend=True, requestKey=key)
+        await post()
+        sent.append(len(inbox.recipients))
+    assert sent == [1, 2, 2, 3]
+
+
 async def test_a_batch_counts_its_mail_and_asking_again_retries_what_failed(site, api, inbox, post):
     replies = {"gone@x.example": "550 No such user", "busy@x.example": "451 Later"}
     inbox.on_rcpt = replies.get

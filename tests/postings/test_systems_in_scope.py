@@ -23,8 +23,9 @@ async def test_no_answer_names_a_system_that_only_others_post_to(api, site, else
     await clerk.save(order("SO-4", line(convertedElsewhere=[COUNT | {"includesPostedTo": "secret"}])))
     await post(clerk, ours, system="secret", externalId="2")
 
-    (refused,) = (await record(api, posting(also_ours, "Secret"))).errors
-    assert 'differs from "secret"' in refused.message
+    await post(api, also_ours, system="Secret", externalId="3")  # the clerk's spelling blocks nobody
+    (refused,) = (await record(api, posting(also_ours, "SECRET"))).errors
+    assert 'differs from "Secret"' in refused.message
     wanted = {"company": COMPANY, "notPostedTo": "ERP"}
     _, message = await clerk.error_of("documents", "totalCount", kind="Invoice", filter=wanted)
     assert 'differs from "erp"' in message

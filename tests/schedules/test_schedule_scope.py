@@ -1,5 +1,6 @@
 """Who sees, pauses and edits a schedule."""
 
+from tests.activity.steps import summaries
 from tests.schedules.steps import save_schedule, tick
 from tests.support.builders import (
     BRANCH,
@@ -70,3 +71,34 @@ async def test_a_branch_pauses_and_resumes_it_but_cannot_make_it_its_own(api, si
         assert codes((await north.call("saveSchedule", input=NIGHTLY | change)).errors) == ["FORBIDDEN"]
     assert codes((await north.call("deleteSchedule", **NIGHTLY)).errors) == ["FORBIDDEN"]
     await north.do("saveSchedule", input=NIGHTLY | {"active": False})
+
+
+async def test_the_entries_of_a_schedule_show_to_those_who_see_it(api, site):
+    await api.save(
+        order("SO-1"), order("SO-2", branch="SOUTH"), order("SO-3", company="SISTER", branch="WEST")
+    )
+    north = await site.user(api, scopes=ONLY_NORTH)
+    manager = await site.user(api, name="manager", scopes=[{"company": COMPANY}])
+    south = await site.user(api, name="south", scopes=ONLY_SOUTH)
+    await save_schedule(api, filter={"branch": BRANCH})
+    await save_schedule(api, "both", filterRules=[condition("branch", "IN", BRANCH, "SOUTH")])
+    await save_schedule(api, "all")
+    await north.do("saveSchedule", input=NIGHTLY | {"active": False})
+    await api.do("deleteSchedule", **NIGHTLY)
+
+    async def told(reader):
+        found = [each.split() for each in await summaries(reader)]
+        return [(words[0], words[2].strip(":,.")) for words in found if words[1] == "schedule"]
+
+    nightly = [(verb, "nightly") for verb in ("Deleted", "Changed", "Created")]
+    assert await told(north) == nightly
+    assert await told(manager) == [*nightly[:2], ("Created", "both"), nightly[2]]
+    assert await told(south) == []
+
+
+async def test_a_change_to_a_deleted_schedule_says_that_it_is_gone(api):
+    change = NIGHTLY | {"label": "Mine"}
+    _, of_preview = await api.error_of("previewSchedule", "records", input=change)
+    (of_save,) = (await api.call("saveSchedule", input=change)).errors
+    assert of_preview == of_save.message
+    assert of_preview.startswith("This schedule does not exist")

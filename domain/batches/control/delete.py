@@ -20,22 +20,29 @@ from domain.foundation.activity.wording import spoken
 
 
 async def delete_batch(
-    db: Database, caller: Caller, batch_id: int, expected: BatchStatus | None = None
+    db: Database,
+    caller: Caller,
+    batch_id: int,
+    expected: BatchStatus | None = None,
+    version: int | None = None,
 ) -> None:
-    await wind_down_now(db, await _mark_for_deletion(db, caller, batch_id, expected))
+    await wind_down_now(db, await _mark_for_deletion(db, caller, batch_id, expected, version))
 
 
 @transactional
 async def _mark_for_deletion(
-    tx: Transaction, caller: Caller, batch_id: int, expected: BatchStatus | None
+    tx: Transaction, caller: Caller, batch_id: int, expected: BatchStatus | None, version: int | None
 ) -> BatchRow:
     batch = await lock_batch(tx, caller, batch_id)
-    if expected not in (None, batch.status):
+    has_other_status = expected not in (None, batch.status)
+    if has_other_status or version not in (None, batch.version):
         message = (
-            f"{batch.number} has the status {spoken(batch.status)} now, and has converted "
-            f"{counted(batch.succeeded_lines, 'line')}. Nothing was deleted."
+            f"{batch.number} was changed after you opened it. It has the status {spoken(batch.status)} now, "
+            f"and has converted {counted(batch.succeeded_lines, 'line')}. Nothing was deleted."
         )
-        raise refusal(Reason.VERSION_CHANGED, message, "expectedStatus")
+        raise refusal(
+            Reason.VERSION_CHANGED, message, "expectedStatus" if has_other_status else "expectedVersion"
+        )
     if batch.task is Task.VOID:
         message = f"The documents of {batch.number} are being voided. Delete it once that is done."
         raise refusal(Reason.BATCH_BUSY, message, "batchId")

@@ -14,13 +14,13 @@ from domain.foundation.activity.recording import record_no_change
 
 
 async def send_batch_documents(
-    db: Database, caller: Caller, batch_id: int, *, resend: bool, can_send: bool
+    db: Database, caller: Caller, batch_id: int, *, resend: bool, request_key: str | None, can_send: bool
 ) -> None:
     """In slices, so that a batch of any size holds no lock for long."""
     await _check_batch(db, caller, batch_id)
     require_mail_server(can_send)
     after_id = 0
-    while ids := await _queue_slice(db, caller, batch_id, after_id, resend=resend):
+    while ids := await _queue_slice(db, caller, batch_id, after_id, resend=resend, request_key=request_key):
         after_id = ids[-1]
 
 
@@ -37,9 +37,9 @@ async def _check_batch(tx: Transaction, caller: Caller, batch_id: int) -> None:
 
 @transactional
 async def _queue_slice(
-    tx: Transaction, caller: Caller, batch_id: int, after_id: int, *, resend: bool
+    tx: Transaction, caller: Caller, batch_id: int, after_id: int, *, resend: bool, request_key: str | None
 ) -> list[int]:
     standing = await tx.all(documents.standing_in_batch(batch_id, after_id, slicing.RECORDS_IN_SLICE))
     ids = await tx.all(documents.lock(caller.tenant_id, [document.id for document in standing]))
-    await queue_mails(tx, caller, ids, None, resend=resend)
+    await queue_mails(tx, caller, ids, None, resend=resend, request_key=request_key)
     return ids

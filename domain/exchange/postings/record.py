@@ -15,11 +15,11 @@ from db.postings import counts, postings, unposted
 from db.postings.postings import SystemPlace
 from domain.basics import checks, limits
 from domain.basics.errors import Fault, Refusal, invalid, not_found, refusal
+from domain.basics.spellings import check_spelling
 from domain.documents import counting
 from domain.documents.saving.save import Saved
 from domain.foundation.access.caller import Caller
 from domain.foundation.activity.bulk import Log, logged
-from domain.foundation.setup.systems import SystemSpellings
 
 
 @transactional
@@ -38,7 +38,7 @@ async def record_postings(
     stored = {(each.document_id, each.system): each for each in await tx.all(postings.of_documents(ids))}
     systems = await _load_systems(tx, caller.tenant_id, {each.system for each in given})
     places = set(await tx.all(postings.visible_places(caller.reach)))
-    spellings = SystemSpellings(places)
+    spellings = {place.system for place in places}
 
     saved, changed, seen = Saved(), [], set()
     for position, each in enumerate(given):
@@ -48,8 +48,7 @@ async def record_postings(
                 raise invalid("This document is given twice for the same system.", "documentId")
             seen.add(key)
             posting, row = _checked(each), _postable(caller, row)
-            place = _place(posting, row)
-            spellings.check(place)
+            check_spelling("system", posting.system, spellings, "system")
             if posting.system not in systems:
                 limits.at_most(limits.POSTING_SYSTEMS, len(systems) + 1, "systems in a tenant", "system")
             old = stored.get(key)
@@ -58,7 +57,7 @@ async def record_postings(
             elif old is None or posting != replace(old, recorded_at=None):
                 changed.append(posting)
                 systems.add(posting.system)
-                spellings.add(place)
+                spellings.add(posting.system)
             saved.ids.append(row.id)
         except Refusal as refused:
             (fault,) = refused.faults

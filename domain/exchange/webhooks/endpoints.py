@@ -2,6 +2,7 @@
 
 import base64
 import datetime as dt
+import hashlib
 import re
 import secrets
 from dataclasses import dataclass, replace
@@ -17,13 +18,15 @@ from db.outbox import deliveries, events, webhooks
 from db.outbox.webhooks import WebhookRow
 from db.setup import companies
 from domain.basics import checks, limits
+from domain.basics.digests import digest
 from domain.basics.errors import invalid, not_found
 from domain.basics.patch import Changes, patched
 from domain.basics.wording import counted
 from domain.exchange.webhooks.addresses import AddressRefused, Networks, is_refused_literal
 from domain.foundation.access.caller import Caller
+from domain.foundation.access.request_keys import did_arrive, earlier_outcome
 from domain.foundation.activity import topics, wording
-from domain.foundation.activity.recording import Author, record, record_saved
+from domain.foundation.activity.recording import Author, record, record_no_change, record_saved
 from domain.foundation.setup.versions import check_expected
 
 MOST_WEBHOOKS = 20
@@ -48,7 +51,9 @@ async def find_webhook(session: Session, caller: Caller, webhook_id: int) -> Web
     return await session.first(webhooks.by_id(caller.tenant_id, webhook_id))
 
 
-async def create_webhook(db: Database, caller: Caller, given: Changes, allowed: Networks) -> Saved:
+async def create_webhook(
+    db: Database, caller: Caller, given: Changes, allowed: Networks, request_key: str | None
+) -> Saved:
     caller.require(Role.ADMIN)
     webhook = _checked(patched(WebhookRow(), given))
     _check_url(webhook.url, allowed)
@@ -56,6 +61,20 @@ async def create_webhook(db: Database, caller: Caller, given: Changes, allowed: 
     await events.put_in_order(db, caller.tenant_id)  # so that what has happened already is not sent
     secret = _new_secret()
     async with db.transaction() as tx:
+        outcome = {
+            "secret": _hash(secret),
+            "input": digest(webhook).hex(),
+            "host": httpx.URL(webhook.url).host,
+        }
+        if earlier := await earlier_outcome(tx, caller, request_key, "create webhook", outcome):
+            if earlier["input"] == outcome["input"] and (
+                first := await _replayed(tx, caller, earlier["secret"])
+            ):
+                return first
+            raise did_arrive(
+                f"made a webhook at {earlier['host']}. No second one was made. Find it in the list of "
+                "webhooks to change it, and give it a new secret if you never saw its own."
+            )
         head = await tx.one(events.lock_head(caller.tenant_id))
         limits.at_most(MOST_WEBHOOKS, await list_webhooks(caller).count(tx) + 1, "webhooks in a tenant")
         webhook = await tx.one(webhooks.create(caller.tenant_id, webhook, secret, head))
@@ -80,14 +99,35 @@ async def change_webhook(
 
 
 @transactional
-async def rotate_secret(tx: Transaction, caller: Caller, webhook_id: int, overlap_hours: int) -> Saved:
+async def rotate_secret(
+    tx: Transaction, caller: Caller, webhook_id: int, overlap_hours: int, request_key: str | None
+) -> Saved:
     caller.require(Role.ADMIN)
     checks.between(overlap_hours, 0, LONGEST_OVERLAP_HOURS, "overlapHours")
     webhook = await _locked(tx, caller, webhook_id)
+    secret, overlap = _new_secret(), dt.timedelta(hours=overlap_hours)
+    outcome = {"secret": _hash(secret), "hours": overlap_hours}
+    if earlier := await earlier_outcome(tx, caller, request_key, f"rotate secret {webhook_id}", outcome):
+        if (first := await _replayed(tx, caller, earlier["secret"])) is None:
+            raise did_arrive("made a secret that has been replaced since. No other was made.")
+        if earlier["hours"] != overlap_hours:
+            message = (
+                f"Your earlier request did arrive, with an overlap of {counted(earlier['hours'], 'hour')}. "
+                "Ask with that again to see its secret."
+            )
+            raise invalid(message, "overlapHours")
+        return first
     summary = f"Gave {_named(webhook.id, webhook.url)} a new secret."
     record(tx, caller, Action.WEBHOOK_SAVED, topics.ADMINS, summary)
-    secret, overlap = _new_secret(), dt.timedelta(hours=overlap_hours)
     return Saved(await tx.one(webhooks.replace_secret(webhook_id, secret, overlap)), secret)
+
+
+async def _replayed(tx: Transaction, caller: Caller, secret_hash: str) -> Saved | None:
+    """The answer of the call that made this secret, while a webhook has it."""
+    if (secret := await tx.first(webhooks.secret_by_hash(caller.tenant_id, secret_hash))) is None:
+        return None
+    record_no_change(tx)
+    return Saved(await _locked(tx, caller, secret.webhook_id), secret.text)
 
 
 @transactional
@@ -131,6 +171,10 @@ async def _locked(tx: Transaction, caller: Caller, webhook_id: int) -> WebhookRo
 
 def _new_secret() -> str:
     return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+
+
+def _hash(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()
 
 
 def _checked(webhook: WebhookRow) -> WebhookRow:

@@ -14,10 +14,12 @@ from db.setup import credentials, tenants, users
 from domain.basics import checks, limits
 from domain.basics.errors import invalid, not_found
 from domain.foundation.access.caller import Caller
+from domain.foundation.access.request_keys import did_arrive, earlier_outcome
 from domain.foundation.activity import topics, wording
 from domain.foundation.activity.recording import Author, record, record_no_change
 
 PREFIX = "bw_"
+_HINT_LENGTH = 4
 _LONGEST_LIST = 1_000
 
 
@@ -40,7 +42,9 @@ async def authenticate(session: Session, secret: str) -> Caller | None:
 async def issue(tx: Transaction, by: Caller | Author, user_name: str, grant: Grant) -> NewKey:
     secret = PREFIX + secrets.token_urlsafe(32)
     user_id = await tx.one(users.name_user(by.tenant_id, f"key:{user_name}", user_name))
-    key_id = await tx.one(credentials.create_key(by.tenant_id, user_id, _digest(secret), secret[-4:], grant))
+    key_id = await tx.one(
+        credentials.create_key(by.tenant_id, user_id, _digest(secret), secret[-_HINT_LENGTH:], grant)
+    )
     who = "Made" if by.user_id else "The server's operator made"
     summary = f"{who} key {key_id} for {user_name}, {_described(grant)}."
     record(tx, by, Action.KEY_CREATED, topics.ADMINS, summary)
@@ -60,13 +64,22 @@ def _described(grant: Grant) -> str:
 
 
 @transactional
-async def create_api_key(tx: Transaction, caller: Caller, user_name: str, grant: Grant) -> NewKey:
+async def create_api_key(
+    tx: Transaction, caller: Caller, user_name: str, grant: Grant, request_key: str | None
+) -> NewKey:
     caller.require(Role.ADMIN)
     checks.code(user_name, "input", "userName")
     checks.date(grant.expires_at, "input", "expiresAt")
     if grant.expires_at and grant.expires_at <= (await tx.one(tenants.clock(caller.tenant_id))).now:
         raise invalid("The time of expiry has already passed.", "input", "expiresAt")
-    return await issue(tx, caller, user_name, _checked(grant))
+    key = await issue(tx, caller, user_name, _checked(grant))
+    outcome = {"user": user_name, "hint": key.secret[-_HINT_LENGTH:]}
+    if earlier := await earlier_outcome(tx, caller, request_key, "create key", outcome):
+        raise did_arrive(  # which rolls this one back
+            f"made the key of {earlier['user']} that ends in {earlier['hint']}. No second one was made. "
+            "A key cannot be shown again: if you never saw it, revoke it and make another."
+        )
+    return key
 
 
 def _checked(grant: Grant) -> Grant:

@@ -9,7 +9,7 @@ from db.model.conditions import DocumentFilter
 from db.setup import schedules, tenants
 from db.setup.schedules import ScheduleRow
 from domain.basics import checks
-from domain.basics.errors import invalid, not_found, refusal
+from domain.basics.errors import NO_ACCESS, invalid, not_found, refusal
 from domain.basics.patch import Changes, patched
 from domain.conversions import options, spelling
 from domain.conversions.conditions import check_rules
@@ -33,6 +33,8 @@ def version(schedule: ScheduleRow) -> str:
 
 
 def edited(before: ScheduleRow | None, caller: Caller, key: str, changes: Changes) -> ScheduleRow:
+    if before is None and "conversion_key" not in changes:  # as when it was deleted meanwhile
+        raise invalid(f"This schedule {NO_ACCESS} A new one needs a conversion.", "input", "conversion")
     blank = ScheduleRow(caller.tenant_id, key, caller.user_id, int(caller.credential_id))
     schedule = patched(before or blank, changes)
     if before is None or changes.get("filter") is not None:  # only a new filter takes the saver's scopes
@@ -71,7 +73,7 @@ async def save_schedule(
         credential_id = int(caller.credential_id)
         schedule = replace(schedule, owner_id=caller.user_id, credential_id=credential_id, last_error=None)
     await tx.run(schedules.save(schedule) if before else schedules.create(schedule))
-    _record(tx, caller, before, schedule)
+    await _record(tx, caller, before, schedule)
     return schedule
 
 
@@ -85,17 +87,18 @@ async def _require_editable(tx: Transaction, caller: Caller, key: str, *path: st
         raise refusal(Reason.FORBIDDEN, message, *path)
 
 
-def _record(tx: Transaction, caller: Caller, before: ScheduleRow | None, after: ScheduleRow) -> None:
+async def _record(tx: Transaction, caller: Caller, before: ScheduleRow | None, after: ScheduleRow) -> None:
     old = before or ScheduleRow(after.tenant_id, after.key, after.owner_id, after.credential_id, options={})
     edits = wording.changes(old, after, without=["next_run_at", "last_error"])
-    record_saved(
-        tx, caller, Action.SCHEDULE_SAVED, _topic(after), f"schedule {after.key}", edits, is_new=not before
-    )
+    topic = await _topic(tx, after)
+    record_saved(tx, caller, Action.SCHEDULE_SAVED, topic, f"schedule {after.key}", edits, is_new=not before)
 
 
-def _topic(schedule: ScheduleRow) -> Topic:
+async def _topic(tx: Transaction, schedule: ScheduleRow) -> Topic:
+    """Whoever has every branch that it takes today sees the schedule, and so the entry."""
+    taken = await tx.all(schedules.branches_taken(schedule.tenant_id, schedule.key))
     place = schedule.filter.company, schedule.filter.branch
-    return Topic(*place, conversion_key=schedule.conversion_key, scopes=schedule.scopes)
+    return Topic(*place, conversion_key=schedule.conversion_key, scopes=taken or schedule.scopes)
 
 
 async def _checked(
@@ -151,5 +154,5 @@ async def delete_schedule(tx: Transaction, caller: Caller, key: str) -> None:
     if schedule is None:
         raise not_found("This schedule", "key")
     await _require_editable(tx, caller, key, "key")
+    record(tx, caller, Action.SCHEDULE_DELETED, await _topic(tx, schedule), f"Deleted schedule {key}.")
     await tx.run(schedules.delete(caller.tenant_id, key))
-    record(tx, caller, Action.SCHEDULE_DELETED, _topic(schedule), f"Deleted schedule {key}.")

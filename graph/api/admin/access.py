@@ -9,7 +9,7 @@ from domain.foundation.access.caller import Caller
 from domain.unattended.schedules.revoking import preview_revocation
 from graph import ids
 from graph.context import Info
-from graph.describe import argument, field
+from graph.describe import RequestKey, argument, field
 from graph.types.access import ApiKey, ApiKeyInput, Viewer, to_grant
 from graph.types.batches.schedules import Schedule
 from graph.types.errors import Answer, DeletePayload, UserError, answer, errors_field, part_of_result
@@ -27,10 +27,14 @@ def list_api_keys(info: Info, first: First = 50, after: After = None) -> Pages:
 
 
 async def create_api_key(
-    info: Info, input: Annotated[ApiKeyInput, argument("The key's owner and rights.")]
+    info: Info,
+    input: Annotated[ApiKeyInput, argument("The key's owner and rights.")],
+    request_key: RequestKey = None,
 ) -> Answer:
     return await answer(
-        api_keys.create_api_key(info.context.db, info.context.caller, input.user_name, to_grant(input))
+        api_keys.create_api_key(
+            info.context.db, info.context.caller, input.user_name, to_grant(input), request_key
+        )
     )
 
 

@@ -7,7 +7,7 @@ import strawberry
 from domain.exchange.webhooks import endpoints
 from graph import ids
 from graph.context import Info
-from graph.describe import EXPECTED, argument, field, given
+from graph.describe import EXPECTED, RequestKey, argument, field, given
 from graph.types.errors import Answer, DeletePayload, answer
 from graph.types.pages import After, Connection, First, Pages, paged
 from graph.types.webhooks import (
@@ -30,10 +30,14 @@ def _webhook(info: Info, id: WebhookId) -> Any:
     return endpoints.find_webhook(info.context, info.context.caller, ids.row_id(id))
 
 
-async def _create(info: Info, input: Annotated[WebhookInput, argument("The endpoint.")]) -> Answer:
+async def _create(
+    info: Info, input: Annotated[WebhookInput, argument("The endpoint.")], request_key: RequestKey = None
+) -> Answer:
     context = info.context
     return await answer(
-        endpoints.create_webhook(context.db, context.caller, given(input), context.webhook_networks)
+        endpoints.create_webhook(
+            context.db, context.caller, given(input), context.webhook_networks, request_key
+        )
     )
 
 
@@ -57,9 +61,12 @@ async def _rotate(
     overlap_hours: Annotated[
         int, argument(f"How long the old secret signs too, {endpoints.LONGEST_OVERLAP_HOURS} at most.")
     ] = 24,
+    request_key: RequestKey = None,
 ) -> Answer:
     return await answer(
-        endpoints.rotate_secret(info.context.db, info.context.caller, ids.row_id(webhook_id), overlap_hours)
+        endpoints.rotate_secret(
+            info.context.db, info.context.caller, ids.row_id(webhook_id), overlap_hours, request_key
+        )
     )
 
 

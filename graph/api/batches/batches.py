@@ -82,9 +82,16 @@ async def _void_documents(
 
 
 async def _delete(
-    info: Info, batch_id: BatchId, expected_status: Annotated[BatchStatus | None, argument(_SEEN)] = None
+    info: Info,
+    batch_id: BatchId,
+    expected_status: Annotated[BatchStatus | None, argument(_SEEN)] = None,
+    expected_version: Annotated[
+        int | None, argument("The same for its version, which a retry changes too.")
+    ] = None,
 ) -> Answer:
-    deleting = delete_batch(info.context.db, info.context.caller, ids.row_id(batch_id), expected_status)
+    deleting = delete_batch(
+        info.context.db, info.context.caller, ids.row_id(batch_id), expected_status, expected_version
+    )
     return await answer(deleting, result=batch_id)
 
 

@@ -12,7 +12,7 @@ from graph import ids
 from graph.api.batches.batches import BatchId, BatchPayload
 from graph.api.documents.documents import DocumentIds, DocumentsPayload
 from graph.context import Info
-from graph.describe import argument, field
+from graph.describe import RequestKey, argument, field
 from graph.types.errors import Answer, answer
 
 Resend = Annotated[bool, argument("Also send those that were sent before, each as a new mail.")]
@@ -23,19 +23,31 @@ Recipients = Annotated[
 
 
 async def _send(
-    info: Info, document_ids: DocumentIds, resend: Resend = False, recipients: Recipients = None
+    info: Info,
+    document_ids: DocumentIds,
+    resend: Resend = False,
+    recipients: Recipients = None,
+    request_key: RequestKey = None,
 ) -> Answer:
     context, wanted = info.context, ids.row_ids(document_ids)
     sending = send_documents(
-        context.db, context.caller, wanted, recipients=recipients, resend=resend, can_send=context.can_send
+        context.db,
+        context.caller,
+        wanted,
+        recipients=recipients,
+        resend=resend,
+        request_key=request_key,
+        can_send=context.can_send,
     )
     return await answer(sending, result=Saved(wanted))
 
 
-async def _send_batch(info: Info, batch_id: BatchId, resend: Resend = False) -> Answer:
+async def _send_batch(
+    info: Info, batch_id: BatchId, resend: Resend = False, request_key: RequestKey = None
+) -> Answer:
     context, wanted = info.context, ids.row_id(batch_id)
     sending = send_batch_documents(
-        context.db, context.caller, wanted, resend=resend, can_send=context.can_send
+        context.db, context.caller, wanted, resend=resend, request_key=request_key, can_send=context.can_send
     )
     return replace(await answer(sending), result=wanted)
 

@@ -1,6 +1,7 @@
 /** The layouts that the tenant has saved. */
 
-import { ask, change } from "../api/http.js";
+import { deleteOnce } from "../api/change-once.js";
+import { ask } from "../api/http.js";
 import { DELETE_LAYOUT, LAYOUTS } from "../operations/importing.js";
 import { confirmed } from "../ui/dialogs/dialog.js";
 import { draw, h } from "../ui/dom.js";
@@ -17,7 +18,7 @@ export function savedLayouts(signal, onDeleted) {
       "Files with its headers will have to be matched again, by everyone. What was imported stays.";
     if (
       !(await confirmed(`Delete the layout ${name}?`, consequence, "Delete layout", () =>
-        change(DELETE_LAYOUT, { name }),
+        deleteOnce(DELETE_LAYOUT, { name }),
       ))
     )
       return;

@@ -1,6 +1,7 @@
 /** Making, changing, pausing and deleting a repeating schedule. */
 
 /** @import { Schedule, Viewer } from "../api/types.js" */
+import { deleteOnce } from "../api/change-once.js";
 import { ask, change } from "../api/http.js";
 import { DELETE_SCHEDULE, SAVE_SCHEDULE, SCHEDULING } from "../operations/schedules.js";
 import { confirmed, formDialog } from "../ui/dialogs/dialog.js";
@@ -46,5 +47,5 @@ export function resume(schedule) {
 /** @param {Schedule} schedule */
 export const remove = (schedule) =>
   confirmed(`Delete ${nameOf(schedule)}?`, "It stops running. Its batches stay.", "Delete schedule", () =>
-    change(DELETE_SCHEDULE, { key: schedule.key }),
+    deleteOnce(DELETE_SCHEDULE, { key: schedule.key }),
   );

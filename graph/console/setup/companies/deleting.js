@@ -1,7 +1,7 @@
 /** Deleting a company, or one of its branches, that nothing uses. */
 
 /** @import { Company } from "../../api/types.js" */
-import { change } from "../../api/http.js";
+import { deleteOnce } from "../../api/change-once.js";
 import { DELETE_BRANCH, DELETE_COMPANY } from "../../operations/places.js";
 import { confirmed } from "../../ui/dialogs/dialog.js";
 import { h } from "../../ui/dom.js";
@@ -21,7 +21,7 @@ export function deletePlace({ code, branches }) {
   ];
 
   async function run() {
-    await change(draft.branch ? DELETE_BRANCH : DELETE_COMPANY, draft);
+    await deleteOnce(draft.branch ? DELETE_BRANCH : DELETE_COMPANY, draft);
     toast(`${draft.branch || code} is deleted.`);
   }
   return confirmed(`Delete ${code} or one of its branches?`, body, "Delete", run);

@@ -1,7 +1,8 @@
 /** Making an API key, and showing its secret once. */
 
 /** @import { Choices } from "../../ui/forms/inputs.js" */
-import { ask, change } from "../../api/http.js";
+import { changeOnce } from "../../api/change-once.js";
+import { ask } from "../../api/http.js";
 import { CONVERSIONS } from "../../operations/converting.js";
 import { CREATE_KEY } from "../../operations/setup.js";
 import { ROLES } from "../../shell/roles.js";
@@ -40,6 +41,7 @@ export async function createKey() {
       conversions.map(({ key, displayName }) => [key, displayName]),
     ),
   );
+  const create = changeOnce(CREATE_KEY, "key");
   let secret = "";
 
   async function run() {
@@ -51,7 +53,7 @@ export async function createKey() {
     };
     const starts = { defaultCompany: usual?.company, defaultBranch: usual?.branch };
     const key = { userName, role, expiresAt: expiresAt ? new Date(expiresAt) : null, ...starts, ...limited };
-    ({ secret } = await change(CREATE_KEY, { input: key }));
+    ({ secret } = await create({ input: key }));
   }
 
   const fields = h(

@@ -37,6 +37,7 @@ export function dialog(title, body, choices, size = "") {
     if (working || (look && !form.reportValidity())) return;
     working = true;
     pressed.ariaBusy = "true";
+    draw(problem);
     try {
       await run?.();
       if (!stays) end(label);
