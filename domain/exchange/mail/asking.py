@@ -16,6 +16,7 @@ from domain.documents.loading import lock_named
 from domain.exchange.mail.addresses import Unsendable, all_in_ascii
 from domain.exchange.mail.availability import require_mail_server
 from domain.foundation.access.caller import Caller
+from domain.foundation.access.request_keys import not_yet_done
 from domain.foundation.activity.bulk import logged
 
 _REPLACED = "It may have arrived. A mail to other recipients has taken its place."
@@ -29,6 +30,7 @@ async def send_documents(
     *,
     recipients: Sequence[str] | None,
     resend: bool,
+    request_key: str | None,
     can_send: bool,
 ) -> None:
     caller.require(Role.OPERATOR)
@@ -41,7 +43,7 @@ async def send_documents(
     if faults:
         raise Refusal(*faults)
     require_mail_server(can_send)
-    await queue_mails(tx, caller, ids, chosen, resend=resend)
+    await queue_mails(tx, caller, ids, chosen, resend=resend, request_key=request_key)
 
 
 def _checked(recipients: Sequence[str]) -> str:
@@ -64,10 +66,17 @@ def obstacle(caller: Caller, document: Document) -> Fault | None:
 
 
 async def queue_mails(
-    tx: Transaction, caller: Caller, ids: Sequence[int], recipients: str | None, *, resend: bool
+    tx: Transaction,
+    caller: Caller,
+    ids: Sequence[int],
+    recipients: str | None,
+    *,
+    resend: bool,
+    request_key: str | None,
 ) -> None:
     if resend:
-        await tx.run(mails.supersede(ids))
+        new = await not_yet_done(tx, caller, request_key, f"resend to {recipients or ''}", ids)
+        await tx.run(mails.supersede(new))
     again = await _choose_recipients(tx, ids, recipients) if recipients else []
     again += await tx.all(mails.retry(ids))
     queued = again + await tx.all(mails.add_where_missing(ids, recipients))

@@ -69,11 +69,14 @@ export async function batchPage({ id, query, viewer, signal }) {
   const conversion = found.conversions.find(({ key }) => key === batch.conversionKey);
   const nextTabSignal = supersedingSignals(signal);
 
+  const showGone = () => draw(page, notFound("Batch"));
+
   async function refresh() {
     refreshTab();
     outcome = await loadOutcome(id, signal);
+    if (!outcome) return showGone();
     show(batch);
-    if (outcome?.mailCounts.waiting) refreshSoon();
+    if (outcome.mailCounts.waiting) refreshSoon();
   }
   const refreshSoon = paced(refresh, REFRESH_MS, signal);
 
@@ -158,13 +161,14 @@ export async function batchPage({ id, query, viewer, signal }) {
     actions: [
       controls,
       exportMenu(batch),
-      hasRole(viewer, "OPERATOR") && button("Delete", () => deleteBatch(batch)),
+      hasRole(viewer, "OPERATOR") &&
+        button("Delete", () => deleteBatch(batch).then(() => void refreshSoon())),
     ],
   });
   const page = h("div", "stack", header, voiding, progress, problems, documents, lists.element);
   show(batch);
   lists.open(query.get("tab"));
   every(SWEEP_MS, signal, refreshSoon);
-  follow(batch, signal, show, () => draw(page, notFound("Batch")));
+  follow(batch, signal, show, showGone);
   return page;
 }

@@ -4,7 +4,7 @@
 /** @import { Batch } from "../api/types.js" */
 /** @import { Subject } from "../documents/dialogs/subject.js" */
 /** @import { Choice } from "../ui/dialogs/dialog.js" */
-import { change } from "../api/http.js";
+import { deleteOnce } from "../api/change-once.js";
 import { voidDialog } from "../documents/dialogs/void.js";
 import { DELETE_BATCH, DELETE_BATCH_LINE } from "../operations/batches.js";
 import { address } from "../shell/router.js";
@@ -32,7 +32,7 @@ async function askToDelete(question, gone, stays, voidable, deletion) {
 
 /** @param {Batch} batch */
 export async function deleteBatch(batch) {
-  const { id, number, status, isFinished, pendingLines } = batch;
+  const { id, number, status, version, isFinished, pendingLines } = batch;
   const outcome = await loadOutcome(id);
   const stays =
     outcome &&
@@ -43,7 +43,8 @@ export async function deleteBatch(batch) {
     : `The batch stops and is removed, and ${counted(pendingLines, "waiting line")} can be converted again. What it makes until then stays.`;
 
   async function run() {
-    await change(DELETE_BATCH, { id, status });
+    // One that is running changes all the time, and the dialog says so.
+    await deleteOnce(DELETE_BATCH, { id, status, version: isFinished ? version : null });
     toast(`${number} was deleted.`);
     location.replace(address("runs"));
   }
@@ -67,7 +68,7 @@ export function deleteLine(line) {
     made && `Deleting does not undo what it made: ${made.number} will stay valid, with this line on it.`;
 
   async function run() {
-    await change(DELETE_BATCH_LINE, { id, status });
+    await deleteOnce(DELETE_BATCH_LINE, { id, status });
     location.replace(address("batches", batch.id));
   }
   const question = `Delete ${lineName(line)} from ${batch.number}?`;

@@ -84,8 +84,8 @@ export const PAUSE = control("pauseBatch");
 export const RESUME = control("resumeBatch");
 
 /** @type {Operations["DELETE_BATCH"]} */
-export const DELETE_BATCH = `mutation DeleteBatch($id: ID!, $status: BatchStatus!) {
-  payload: deleteBatch(batchId: $id, expectedStatus: $status) { ${ERRORS} }
+export const DELETE_BATCH = `mutation DeleteBatch($id: ID!, $status: BatchStatus!, $version: Int) {
+  payload: deleteBatch(batchId: $id, expectedStatus: $status, expectedVersion: $version) { ${ERRORS} }
 }`;
 
 /** @type {Operations["DELETE_BATCH_LINE"]} */

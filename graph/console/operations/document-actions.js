@@ -53,13 +53,13 @@ export const MAILS_OF_BATCH = `query MailsOfBatch($id: ID!, $first: Int!) {
 }`;
 
 /** @type {Operations["SEND_DOCUMENTS"]} */
-export const SEND_DOCUMENTS = `mutation SendDocuments($ids: [ID!]!, $resend: Boolean!, $recipients: [String!]) {
-  payload: sendDocuments(documentIds: $ids, resend: $resend, recipients: $recipients) { ${ERRORS} }
+export const SEND_DOCUMENTS = `mutation SendDocuments($ids: [ID!]!, $resend: Boolean!, $recipients: [String!], $requestKey: String) {
+  payload: sendDocuments(documentIds: $ids, resend: $resend, recipients: $recipients, requestKey: $requestKey) { ${ERRORS} }
 }`;
 
 /** @type {Operations["SEND_BATCH_DOCUMENTS"]} */
-export const SEND_BATCH_DOCUMENTS = `mutation SendBatchDocuments($id: ID!, $resend: Boolean!) {
-  payload: sendBatchDocuments(batchId: $id, resend: $resend) { ${ERRORS} }
+export const SEND_BATCH_DOCUMENTS = `mutation SendBatchDocuments($id: ID!, $resend: Boolean!, $requestKey: String!) {
+  payload: sendBatchDocuments(batchId: $id, resend: $resend, requestKey: $requestKey) { ${ERRORS} }
 }`;
 
 /** @type {Operations["HOLD_DOCUMENTS"]} */

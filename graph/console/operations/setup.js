@@ -45,8 +45,8 @@ export const KEYS = `query Keys($first: Int!, $after: String) {
 }`;
 
 /** @type {Operations["CREATE_KEY"]} */
-export const CREATE_KEY = `mutation CreateKey($input: ApiKeyInput!) {
-  payload: createApiKey(input: $input) { ${ERRORS} secret }
+export const CREATE_KEY = `mutation CreateKey($input: ApiKeyInput!, $requestKey: String!) {
+  payload: createApiKey(input: $input, requestKey: $requestKey) { ${ERRORS} secret }
 }`;
 
 /** @type {Operations["REVOCATION"]} */

@@ -31,8 +31,8 @@ export const ATTEMPTS = `query Attempts($id: ID!, $deliveryId: ID!, $first: Int!
 }`;
 
 /** @type {Operations["CREATE_WEBHOOK"]} */
-export const CREATE_WEBHOOK = `mutation CreateWebhook($input: WebhookInput!) {
-  payload: createWebhook(input: $input) { ${ERRORS} secret }
+export const CREATE_WEBHOOK = `mutation CreateWebhook($input: WebhookInput!, $requestKey: String!) {
+  payload: createWebhook(input: $input, requestKey: $requestKey) { ${ERRORS} secret }
 }`;
 
 /** @type {Operations["CHANGE_WEBHOOK"]} */
@@ -41,8 +41,8 @@ export const CHANGE_WEBHOOK = `mutation ChangeWebhook($id: ID!, $input: WebhookC
 }`;
 
 /** @type {Operations["ROTATE_SECRET"]} */
-export const ROTATE_SECRET = `mutation RotateSecret($id: ID!, $overlapHours: Int!) {
-  payload: rotateWebhookSecret(webhookId: $id, overlapHours: $overlapHours) { ${ERRORS} secret }
+export const ROTATE_SECRET = `mutation RotateSecret($id: ID!, $overlapHours: Int!, $requestKey: String!) {
+  payload: rotateWebhookSecret(webhookId: $id, overlapHours: $overlapHours, requestKey: $requestKey) { ${ERRORS} secret }
 }`;
 
 /** @type {Operations["DELETE_WEBHOOK"]} */

@@ -2,7 +2,8 @@
 
 /** @import { SCHEDULING as Scheduling } from "#api" */
 /** @import { Condition, Filter, Schedule } from "../api/types.js" */
-import { ask, change } from "../api/http.js";
+import { isRefusedAs } from "../api/change-once.js";
+import { ask, change, Unanswered } from "../api/http.js";
 import { randomKey } from "../api/random-key.js";
 import { PREVIEW_SCHEDULE, SAVE_SCHEDULE } from "../operations/schedules.js";
 import { draw, h } from "../ui/dom.js";
@@ -23,6 +24,8 @@ import { rulesEditor } from "./rules-editor.js";
 
 const USUAL_CRON = "0 18 * * 1-5";
 const DOCUMENT_DATE = "documentDate"; // a fixed one would be given to every future run
+const DID_ARRIVE =
+  "Your earlier save did arrive, without the changes that you have made since. Edit the schedule in the list.";
 
 /** @param {Schedule} schedule @returns {Settings} */
 const settingsOf = ({
@@ -64,6 +67,7 @@ export function repeatForm({ schedulePresets, tenant, companies, conversions }, 
   const nextSignal = supersedingSignals();
   let rules = drawConversion();
   const opened = structuredClone(draft);
+  const unanswered = new Set();
 
   function drawConversion() {
     const offered = chosen()?.options.filter((each) => each.key !== DOCUMENT_DATE) ?? [];
@@ -98,10 +102,23 @@ export function repeatForm({ schedulePresets, tenant, companies, conversions }, 
     }
   }
 
+  async function create() {
+    const input = { key, expectedVersion: "", ...draft, label: draft.label ?? chosen()?.displayName };
+    const sent = JSON.stringify(input);
+    try {
+      await change(SAVE_SCHEDULE, { input });
+    } catch (error) {
+      if (error instanceof Unanswered) unanswered.add(sent);
+      if (!unanswered.size || !isRefusedAs(error, "VERSION_CHANGED")) throw error;
+      // The key is random, so it is taken by a save from this form.
+      if (unanswered.size > 1 || !unanswered.has(sent)) throw new Error(DID_ARRIVE, { cause: error });
+    }
+  }
+
   async function save() {
-    const edits = stored ? changes() : { ...changes(), label: draft.label ?? chosen()?.displayName };
-    if (Object.keys(edits).length)
-      await change(SAVE_SCHEDULE, { input: { key, expectedVersion: stored?.version, ...edits } });
+    if (!stored) return create();
+    if (Object.keys(changes()).length)
+      await change(SAVE_SCHEDULE, { input: { key, expectedVersion: stored.version, ...changes() } });
   }
 
   const names = new Map([[draft.conversion, "One that is switched off"]]);

@@ -4,6 +4,7 @@
 /** @import { MAILS_OF_BATCH_batch_mailCounts as MailCounts } from "#api" */
 /** @import { Subject } from "./subject.js" */
 import { ask, change } from "../../api/http.js";
+import { randomKey } from "../../api/random-key.js";
 import {
   CAN_SEND_MAIL,
   LATEST_MAILS,
@@ -70,6 +71,8 @@ export async function sendDialog(subject) {
   const progress = h("div", { class: "stack", role: "status" });
   const open = new AbortController();
   let [hasAsked, isWaiting] = [false, false];
+  // Kept until an answer comes. A dialog that is opened anew shows what was sent, and so needs no older one.
+  let requestKey = randomKey();
 
   async function refresh() {
     const { counts, mails } = await standing(subject);
@@ -101,9 +104,10 @@ export async function sendDialog(subject) {
 
   async function send() {
     const { resend } = draft;
-    if (batch) await change(SEND_BATCH_DOCUMENTS, { id: batch.id, resend });
-    else await change(SEND_DOCUMENTS, { ids: idsOf(documents), resend, recipients: recipients() });
-    hasAsked = true;
+    if (batch) await change(SEND_BATCH_DOCUMENTS, { id: batch.id, resend, requestKey });
+    else
+      await change(SEND_DOCUMENTS, { ids: idsOf(documents), resend, recipients: recipients(), requestKey });
+    [hasAsked, requestKey] = [true, randomKey()];
     if (resend) again.click(); // so that a second press does not send a third copy
     await refresh();
   }

@@ -1,6 +1,7 @@
 /** Making and changing a webhook, and giving it a new secret. */
 
 /** @import { Company, Webhook } from "../../api/types.js" */
+import { changeOnce } from "../../api/change-once.js";
 import { change } from "../../api/http.js";
 import { CHANGE_WEBHOOK, CREATE_WEBHOOK, ROTATE_SECRET } from "../../operations/webhooks.js";
 import { formDialog } from "../../ui/dialogs/dialog.js";
@@ -25,6 +26,7 @@ export const withoutSetting = (message) => message.replace(/ with BATCHWRIGHT_\w
 export async function editWebhook(stored, companies) {
   const form = new RecordForm({ ...stored });
   const events = new Set(stored?.eventTypes ?? EVENTS.slice(0, 2));
+  const create = changeOnce(CREATE_WEBHOOK, "webhook");
   let secret = "";
 
   async function run() {
@@ -32,7 +34,7 @@ export async function editWebhook(stored, companies) {
     const input = form.changes;
     try {
       if (stored) await form.saved(change(CHANGE_WEBHOOK, { id: stored.id, input, expected: form.expected }));
-      else ({ secret } = await form.saved(change(CREATE_WEBHOOK, { input })));
+      else ({ secret } = await form.saved(create({ input })));
     } catch (error) {
       throw new Error(withoutSetting(messageOf(error)), { cause: error });
     }
@@ -54,8 +56,9 @@ export async function editWebhook(stored, companies) {
 /** Resolves to whether it has a new one. @param {Webhook} webhook */
 export async function rotateSecret({ id }) {
   const form = new RecordForm({ overlapHours: 24 });
+  const rotate = changeOnce(ROTATE_SECRET, `secret.${id}`);
   let secret = "";
-  const run = async () => ({ secret } = await form.saved(change(ROTATE_SECRET, { id, ...form.draft })));
+  const run = async () => ({ secret } = await form.saved(rotate({ id, ...form.draft })));
   const overlap = form.text(
     "overlapHours",
     "Hours that the old secret still signs",

@@ -4,6 +4,7 @@
 /** @import { Company, Webhook } from "../../api/types.js" */
 /** @import { Visit } from "../../shell/router.js" */
 /** @import { Column } from "../../ui/tables/table.js" */
+import { deleteOnce } from "../../api/change-once.js";
 import { ask, change } from "../../api/http.js";
 import { CHANGE_WEBHOOK, DELETE_WEBHOOK, DELIVERIES, REDELIVER } from "../../operations/webhooks.js";
 import { address, updateQuery } from "../../shell/router.js";
@@ -102,7 +103,7 @@ export function webhookPage(webhook, companies, visit) {
       "Its log goes too, and what waits is never sent.",
       "Delete webhook",
       async () => {
-        await change(DELETE_WEBHOOK, { id });
+        await deleteOnce(DELETE_WEBHOOK, { id });
         location.replace(address("webhooks"));
       },
     );

@@ -33,7 +33,7 @@ export async function webhooksPage(visit) {
   const { webhooks, companies } = await ask(WEBHOOKS, {}, visit.signal);
   const chosen = webhooks.nodes.find(({ id }) => id === visit.id);
   if (visit.id) return chosen ? webhookPage(chosen, companies, visit) : notFound("Webhook");
-  const create = async () => (await editWebhook(null, companies)) && visit.reload();
+  const create = () => editWebhook(null, companies).then(visit.reload);
   return [
     pageHeader("Webhooks", {
       below: "Other systems that are told when documents are made, voided or saved.",
