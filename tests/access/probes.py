@@ -77,7 +77,9 @@ def _queries(w):
         "sourceLines": sources,
         "heldQuantities": [using, using | {"lineIds": [w.held.lines.nodes[0].id]}],
         "previewConversion": [{"selection": each} for each in (*_selections(w), *everything)],
-        "savedTotals": [{"selection": each} for each in (*_selections(w), *everything)],
+        "savedTotals": [  # single lines do not count
+            {"selection": each} for each in (*_selections(w), *everything) if "lines" not in each
+        ],
         "document": [{"id": w.held.id}, {"id": w.invoice.id}],
         "documents": [
             {"kind": "Invoice"},
