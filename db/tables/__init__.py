@@ -14,7 +14,15 @@ from db.tables.document_tables import (
     stock,
 )
 from db.tables.history_tables import closings, removed_lines
-from db.tables.outbox_tables import event_heads, events, mail_server, mails, webhook_deliveries, webhooks
+from db.tables.outbox_tables import (
+    event_heads,
+    events,
+    mail_server,
+    mails,
+    webhook_attempts,
+    webhook_deliveries,
+    webhooks,
+)
 from db.tables.posting_tables import outside_counts, posting_places, posting_systems, postings, unposted
 from db.tables.setup_tables import (
     accounts,
@@ -30,7 +38,6 @@ from db.tables.setup_tables import (
     tenants,
     users,
 )
-from db.tables.webhook_attempt_table import webhook_attempts
 
 __all__ = [
     "accounts",

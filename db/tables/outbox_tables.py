@@ -136,3 +136,14 @@ webhook_deliveries = Table(
     ),
     Index("webhook_deliveries_ended", "last_attempt_at", postgresql_where=text("next_attempt_at is null")),
 )
+
+webhook_attempts = Table(
+    "webhook_attempts",
+    metadata,
+    identity(),
+    required("delivery_id", BigInteger, ForeignKey("webhook_deliveries.id", ondelete="CASCADE")),
+    stamp("started_at"),
+    optional("response_status", Integer),
+    optional("error", Text),
+    Index("webhook_attempts_in_order", "delivery_id", "id"),
+)

@@ -103,3 +103,8 @@ export const SUBMIT = `mutation Submit($input: SubmitConversionInput!) {
     }
   }
 }`;
+
+/** @type {Operations["SAVED_TOTALS"]} */
+export const SAVED_TOTALS = `query SavedTotals($selection: SelectionInput!) {
+  savedTotals(selection: $selection) { currency records netAmount }
+}`;
