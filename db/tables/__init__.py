@@ -14,7 +14,15 @@ from db.tables.document_tables import (
     stock,
 )
 from db.tables.history_tables import closings, removed_lines
-from db.tables.outbox_tables import event_heads, events, mail_server, mails, webhook_deliveries, webhooks
+from db.tables.outbox_tables import (
+    event_heads,
+    events,
+    mail_server,
+    mails,
+    webhook_attempts,
+    webhook_deliveries,
+    webhooks,
+)
 from db.tables.posting_tables import outside_counts, posting_places, posting_systems, postings, unposted
 from db.tables.setup_tables import (
     accounts,
@@ -25,12 +33,12 @@ from db.tables.setup_tables import (
     import_layouts,
     item_rates,
     logos,
+    request_keys,
     schedules,
     series,
     tenants,
     users,
 )
-from db.tables.webhook_attempt_table import webhook_attempts
 
 __all__ = [
     "accounts",
@@ -65,6 +73,7 @@ __all__ = [
     "postings",
     "prints",
     "removed_lines",
+    "request_keys",
     "schedules",
     "series",
     "stock",

@@ -30,7 +30,7 @@ from domain.batches.run.stock_and_numbers import (
 from domain.batches.run.verdicts import Decision
 from domain.batches.settling import Settlement
 from domain.batches.sources import load_sources
-from domain.conversions import crediting
+from domain.conversions import crediting, options
 from domain.conversions.actions import registry
 from domain.conversions.actions.api import StockUse
 from domain.conversions.actions.isolation import call_in_thread
@@ -66,8 +66,7 @@ class Run:
 
     @cached_property
     def stock_use(self) -> StockUse:
-        restocks = crediting.restocks(self.conversion.definition, self.batch.options)
-        return StockUse.ADDS if restocks else registry.stock_use(self.conversion.definition)
+        return options.stock_use(self.conversion.definition, self.batch.options)
 
 
 async def convert_on_forecast(

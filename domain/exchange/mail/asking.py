@@ -1,6 +1,7 @@
 """Asking for documents to be e-mailed. Asking again sends only what has not been sent."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from db.core.database import Transaction, transactional
 from db.documents import documents
@@ -15,6 +16,7 @@ from domain.documents.loading import lock_named
 from domain.exchange.mail.addresses import Unsendable, all_in_ascii
 from domain.exchange.mail.availability import require_mail_server
 from domain.foundation.access.caller import Caller
+from domain.foundation.access.request_keys import not_yet_done
 from domain.foundation.activity.bulk import logged
 
 _REPLACED = "It may have arrived. A mail to other recipients has taken its place."
@@ -28,19 +30,20 @@ async def send_documents(
     *,
     recipients: Sequence[str] | None,
     resend: bool,
+    request_key: str | None,
     can_send: bool,
 ) -> None:
     caller.require(Role.OPERATOR)
     chosen = None if recipients is None else _checked(recipients)
     faults = [
-        Fault(*obstacle, ("documentIds", ids.index(row.id)), row.id)
+        replace(fault, path=("documentIds", ids.index(row.id)), document_id=row.id)
         for row in await lock_named(tx, caller.reach, ids)
-        if (obstacle := _obstacle(caller, row))
+        if (fault := obstacle(caller, row))
     ]
     if faults:
         raise Refusal(*faults)
     require_mail_server(can_send)
-    await queue_mails(tx, caller, ids, chosen, resend=resend)
+    await queue_mails(tx, caller, ids, chosen, resend=resend, request_key=request_key)
 
 
 def _checked(recipients: Sequence[str]) -> str:
@@ -50,21 +53,30 @@ def _checked(recipients: Sequence[str]) -> str:
         raise invalid(str(unsendable), "recipients") from None
 
 
-def _obstacle(caller: Caller, document: Document) -> tuple[Reason, str] | None:
+def obstacle(caller: Caller, document: Document) -> Fault | None:
     if document.kind not in BOOKED or document.batch_id is None:
-        return Reason.INVALID_INPUT, f"{document.number} is no invoice or credit note that a batch made."
+        return Fault(
+            Reason.INVALID_INPUT, f"{document.number} is no invoice or credit note that a batch made."
+        )
     if barred := caller.barred_from(document):
-        return barred.code, barred.message
+        return barred
     if document.status is DocumentStatus.VOID:
-        return Reason.INVALID_INPUT, f"{document.number} is void, so it cannot be sent."
+        return Fault(Reason.INVALID_INPUT, f"{document.number} is void, so it cannot be sent.")
     return None
 
 
 async def queue_mails(
-    tx: Transaction, caller: Caller, ids: Sequence[int], recipients: str | None, *, resend: bool
+    tx: Transaction,
+    caller: Caller,
+    ids: Sequence[int],
+    recipients: str | None,
+    *,
+    resend: bool,
+    request_key: str | None,
 ) -> None:
     if resend:
-        await tx.run(mails.supersede(ids))
+        new = await not_yet_done(tx, caller, request_key, f"resend to {recipients or ''}", ids)
+        await tx.run(mails.supersede(new))
     again = await _choose_recipients(tx, ids, recipients) if recipients else []
     again += await tx.all(mails.retry(ids))
     queued = again + await tx.all(mails.add_where_missing(ids, recipients))

@@ -58,6 +58,7 @@ export async function batchPage({ id, query, viewer, signal }) {
   let outcome = firstOutcome;
   // The URL may hold anything.
   let group = Object.keys(LINE_GROUPS).find((each) => each === query.get("status")) ?? "";
+  /** @type {string | null} */
   let reason = batch.problems.find((each) => each.reason === query.get("reason"))?.reason ?? null;
   let refreshTab = () => {};
   const [status, controls] = [h("span", { role: "status" }), h("span", "contents")];
@@ -68,11 +69,14 @@ export async function batchPage({ id, query, viewer, signal }) {
   const conversion = found.conversions.find(({ key }) => key === batch.conversionKey);
   const nextTabSignal = supersedingSignals(signal);
 
+  const showGone = () => draw(page, notFound("Batch"));
+
   async function refresh() {
     refreshTab();
     outcome = await loadOutcome(id, signal);
+    if (!outcome) return showGone();
     show(batch);
-    if (outcome?.mailCounts.waiting) refreshSoon();
+    if (outcome.mailCounts.waiting) refreshSoon();
   }
   const refreshSoon = paced(refresh, REFRESH_MS, signal);
 
@@ -157,13 +161,14 @@ export async function batchPage({ id, query, viewer, signal }) {
     actions: [
       controls,
       exportMenu(batch),
-      hasRole(viewer, "OPERATOR") && button("Delete", () => deleteBatch(batch)),
+      hasRole(viewer, "OPERATOR") &&
+        button("Delete", () => deleteBatch(batch).then(() => void refreshSoon())),
     ],
   });
   const page = h("div", "stack", header, voiding, progress, problems, documents, lists.element);
   show(batch);
   lists.open(query.get("tab"));
   every(SWEEP_MS, signal, refreshSoon);
-  follow(batch, signal, show, () => draw(page, notFound("Batch")));
+  follow(batch, signal, show, showGone);
   return page;
 }
