@@ -56,9 +56,9 @@ async def outcome(api, given):
 
 
 async def failure(api, batch):
-    lines = (await api.call("batch", "lines { nodes { reason validationMessage } }", id=batch.id)).lines.nodes
+    lines = (await api.call("batch", "lines { nodes { reason errorMessage } }", id=batch.id)).lines.nodes
     assert {each.reason for each in lines} == {"INCOMPLETE"}
-    return lines[0].validationMessage
+    return lines[0].errorMessage
 
 
 def rows(document):

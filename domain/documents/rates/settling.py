@@ -23,7 +23,7 @@ def settle(source: Source, sale: Sale, account_category: TaxCategory | None, tar
     """What cannot be known is left open, and noted in `source.unknown`."""
     is_taxed = any(tax.percent or tax.amount for tax in source.taxes)
     is_from_shop = source.states_its_tax or source.marketplace
-    is_settled = source.batch_id is not None and source.tax_country is not None
+    is_settled = source.batch_id is not None and (source.tax_country is not None or not sale.is_vat_seller)
     if is_from_shop and not (is_taxed or is_settled or stated.stated_rates(source)):
         _explain_no_tax(source, sale, account_category)
         if source.unknown:
@@ -34,7 +34,7 @@ def settle(source: Source, sale: Sale, account_category: TaxCategory | None, tar
 
     if not is_taxed:
         _fill_in(source, sale, target_kind)
-    elif not stated.apply_taxes(source, sale, keeps_own_taxes=has_own_taxes_part):
+    elif not is_settled and not stated.apply_taxes(source, sale, keeps_own_taxes=has_own_taxes_part):
         source.unknown += (_unexplained(source),)
         stated.as_one_tax_base(source)
     if sale.company.vat_exempt_reason:
