@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from db.core.statement import Statement, sql
+from db.model.kinds import BOOKED
 
 
 def source_document_ids(document_ids: Sequence[int]) -> Statement[int]:
@@ -13,6 +14,24 @@ def source_document_ids(document_ids: Sequence[int]) -> Statement[int]:
         where id = any(array(select source_line_id from document_lines where document_id = any($ids)))""",
         ids=document_ids,
     ).returning(int)
+
+
+def unheld_sources_of_void(
+    document_ids: Sequence[int] = (), batch_id: int | None = None
+) -> Statement[tuple[int, str, str]]:
+    """The id and number of each, and the number of a void document that was made from it."""
+    return sql(
+        """select o.id, o.number, min(d.number)
+        from documents d join document_lines l on l.document_id = any(array[d.id])
+        join document_lines s on s.id = any(array[l.source_line_id])
+        join documents o on o.id = any(array[s.document_id])
+        where (d.id = any($ids) or d.batch_id = $batch) and d.status = 'VOID'
+            and o.status = 'CONFIRMED' and o.kind <> all($booked)
+        group by 1, 2 order by 1""",
+        ids=document_ids,
+        batch=batch_id,
+        booked=BOOKED,
+    )
 
 
 @dataclass(slots=True)

@@ -11,7 +11,7 @@ from db.documents import document_lines, documents, lineage, open_documents, poo
 from db.documents.stock import Amount, Store
 from db.model.access import Reach
 from db.model.activity import Action
-from db.model.codes import DocumentStatus, EventType, Role
+from db.model.codes import DocumentStatus, EventType, Reason, Role
 from db.model.documents import Document
 from db.model.kinds import traits
 from db.outbox import events, mails
@@ -21,6 +21,7 @@ from domain.basics.errors import Fault, Refusal
 from domain.documents import rebilling, void_obstacles
 from domain.documents.hold import switch_hold
 from domain.documents.loading import check_line_count, named_documents, with_lines
+from domain.documents.saving.save import Saved
 from domain.foundation.access.caller import Caller
 from domain.foundation.activity.bulk import Log, logged
 from domain.foundation.setup.places import read_places
@@ -31,7 +32,7 @@ Quantities = dict[str, Decimal]  # by item
 @transactional
 async def void_documents(
     tx: Transaction, caller: Caller, ids: Sequence[int], *, hold_sources: bool, reason: str | None = None
-) -> None:
+) -> Saved:
     caller.require(Role.OPERATOR)
     reason = checked_reason(reason)
     rows = await named_documents(tx, caller.reach, ids)
@@ -43,6 +44,15 @@ async def void_documents(
         )
     if faults:
         raise Refusal(*(replace(f, path=("documentIds", ids.index(f.document_id))) for f in faults))
+    return Saved(list(ids), ignored=await not_held(tx, ids) if hold_sources else [])
+
+
+async def not_held(session: Session, ids: Sequence[int] = (), batch_id: int | None = None) -> list[Fault]:
+    """What was void already holds nothing, or a resent call would undo a release."""
+    return [
+        Fault(Reason.SAVE_IGNORED, f"{source} was not put on hold, since {made} was void already.", (), own)
+        for own, source, made in await session.all(lineage.unheld_sources_of_void(ids, batch_id))
+    ]
 
 
 def checked_reason(reason: str | None) -> str | None:

@@ -153,3 +153,27 @@ async def test_a_repeated_void_does_not_hold_a_released_order_again(api):
     await api.do("voidDocuments", **voiding)
 
     assert (await api.documents("SalesOrder"))[0].status == "CONFIRMED"
+
+
+async def test_a_void_says_which_orders_it_did_not_hold_since_a_colleague_was_first(api, site):
+    saved = await api.stocked(*orders(3))
+    batch = await api.convert(saved)
+    first, second, _ = await api.documents()
+    await void(api, first)
+    why = "SO-1 was not put on hold, since INV-000001 was void already."
+
+    async def ignored(**how):
+        fields = "ignored { code message documentId }"
+        return (await api.do("voidDocuments", fields, documentIds=[first.id, second.id], **how)).ignored
+
+    for _ in range(2):
+        assert await ignored(holdSources=True) == [
+            {"code": "SAVE_IGNORED", "message": why, "documentId": saved[0].id}
+        ]
+    assert await ignored() == []
+    await api.do("voidBatchDocuments", batchId=batch.id, holdSources=True)
+    await site.work()
+
+    message = (await api.call("batch", VOIDING, id=batch.id)).voidMessage
+    assert message == f"All of its documents are void. 1 source stayed open. The first: {why}"
+    assert await statuses(api, "SalesOrder") == ["CONFIRMED", "ON_HOLD", "ON_HOLD"]

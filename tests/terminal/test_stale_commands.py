@@ -48,3 +48,12 @@ async def test_two_credits_from_one_dry_run_make_one_credit_note(terminal, site,
 
     await site.work()
     assert len(await api.documents("CreditNote")) == 1
+
+
+async def test_voiding_what_is_void_says_that_its_order_was_not_held(terminal, api):
+    await api.convert(await api.stocked(order("SO-1")))
+    await api.do("voidDocuments", documentIds=[(await api.documents())[0].id])
+
+    shown = await terminal.run("void", "INV-000001", "--hold-sources")
+
+    assert "SO-1 was not put on hold, since INV-000001 was void already." in shown.stderr

@@ -9,11 +9,11 @@ from cli.client.batches import batch_fields, find_batch
 from cli.client.documents import Company, Kind, Numbers, OfBatch, check_one_way, find_documents
 from cli.client.exits import Exit, Json, Stop
 from cli.client.following import PATIENCE_SECONDS, Patience, polls
-from cli.client.terminal import AsJson, say, say_json
+from cli.client.terminal import AsJson, say, say_json, warn
 
 _VOID = f"""mutation($ids: [ID!]!, $hold: Boolean!, $reason: String) {{
     voidDocuments(documentIds: $ids, holdSources: $hold, reason: $reason) {{
-        documents {{ id kind number company status }} {USER_ERRORS}
+        documents {{ id kind number company status }} ignored {{ code message documentId }} {USER_ERRORS}
 }} }}"""
 _VOID_BATCH = f"""mutation($id: ID!, $hold: Boolean!, $reason: String) {{
     voidBatchDocuments(batchId: $id, holdSources: $hold, reason: $reason) {{ {USER_ERRORS} }}
@@ -45,8 +45,11 @@ def void(
             result, lines = {"batch": state}, [f"{state['number']}: {state['voidMessage']}"]
         else:
             ids = [each["id"] for each in find_documents(api, numbers or (), company, kind)]
-            voided = api.change(_VOID, ids=ids, hold=hold_sources, reason=reason)["documents"]
-            result, lines = {"documents": voided}, [f"{each['number']} is void." for each in voided]
+            answer = api.change(_VOID, ids=ids, hold=hold_sources, reason=reason)
+            result = {name: answer[name] for name in ("documents", "ignored")}
+            lines = [f"{each['number']} is void." for each in answer["documents"]]
+            for each in answer["ignored"]:
+                warn(each["message"])
     if as_json:
         say_json(result)
     else:

@@ -13,7 +13,7 @@ from domain.basics.wording import counted
 from domain.batches import lifecycle
 from domain.batches.control.control import lock_batch, require_finished
 from domain.batches.lease import lock_leased
-from domain.documents.void import checked_reason, void_where_allowed
+from domain.documents.void import checked_reason, not_held, void_where_allowed
 from domain.foundation.access.caller import Caller
 from domain.foundation.activity.bulk import logged
 from domain.foundation.activity.recording import Author, record_batch
@@ -51,6 +51,7 @@ async def void_slice(tx: Transaction, leased: BatchRow) -> None:
     by = Author(leased.tenant_id, job.user_id or leased.modified_by)
     with logged(tx, by, reason=job.reason) as log:
         faults = await void_where_allowed(tx, log, leased.tenant_id, ids, hold_sources=job.holds_sources)
+    unheld = await not_held(tx, batch_id=leased.id) if job.holds_sources and not ids else []
     batch = await lock_leased(tx, leased)
     batch.voiding = job
     job.refusals += len(faults)
@@ -62,6 +63,8 @@ async def void_slice(tx: Transaction, leased: BatchRow) -> None:
         return
     stayed = f"{counted(job.refusals, 'document')} stayed. The first: {job.message}"
     job.message = stayed if job.refusals else "All of its documents are void."
+    if unheld:
+        job.message += f" {counted(len(unheld), 'source')} stayed open. The first: {unheld[0].message}"
     lifecycle.assign(batch, None)
     record_batch(tx, by, Action.BATCH_VOIDED, batch, f"Finished voiding batch {batch.number}. {job.message}")
     await batches.save(tx, batch, job_runs.end(batch.job_run_id, job.message, failed=job.refusals > 0))

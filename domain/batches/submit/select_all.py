@@ -10,7 +10,7 @@ from db.model.codes import Reason
 from db.model.conditions import Match
 from db.model.fields import Json
 from db.search import finding, tallies
-from domain.basics.errors import Fault, invalid
+from domain.basics.errors import Fault, Refusal, invalid
 from domain.basics.wording import counted
 from domain.batches.finishing import finish
 from domain.batches.submit import drafts
@@ -42,6 +42,8 @@ async def submit_matching(tx: Transaction, submission: Submission, match: Match)
         return Receipt(
             ids, staging_in_background=True, records_submitted=opened.records, rejected_records=left_out
         )
+    if left_out and credits_invoices(submission.conversion.definition):
+        raise Refusal(*left_out)  # a completed batch would read as if they had been credited
     wanted = match.filter
     empty = await drafts.open_draft(tx, submission, wanted.company, wanted.branch, _described(match))
     await drafts.give_numbers(tx, submission, [empty])

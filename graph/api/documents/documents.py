@@ -84,11 +84,8 @@ async def _delete(info: Info, document_id: Annotated[strawberry.ID, argument("Th
 async def _void(
     info: Info, document_ids: DocumentIds, hold_sources: HoldSources = False, reason: VoidReason = None
 ) -> Answer:
-    wanted = ids.row_ids(document_ids)
-    voiding = void_documents(
-        info.context.db, info.context.caller, wanted, hold_sources=hold_sources, reason=reason
-    )
-    return await answer(voiding, result=Saved(wanted))
+    db, caller, wanted = info.context.db, info.context.caller, ids.row_ids(document_ids)
+    return await answer(void_documents(db, caller, wanted, hold_sources=hold_sources, reason=reason))
 
 
 async def _hold(
@@ -123,7 +120,8 @@ class DocumentsPayload:
     )
     ignored: list[UserError] = field(
         "Each save or posting that was older than what is stored or deleted, "
-        "or that left a hold or a cancellation in place.",
+        "or that left a hold or a cancellation in place. "
+        "With holdSources, each source that was not held because its target was void already.",
         lambda root: root.result.ignored if root.result else [],
     )
     notes: list[UserError] = field(

@@ -25,7 +25,7 @@
  * @typedef {Api.VIEWER_viewer} Viewer
  * @typedef {Api.WEBHOOKS_webhooks_nodes} Webhook
  * @typedef {Api.DOCUMENT_document & Listed} WholeDocument
- * @typedef {Omit<Api.BATCH_DOCUMENTS_batch_resultDocuments_nodes, "invoiceFormat">} DocumentHead
+ * @typedef {Omit<Api.BATCH_DOCUMENTS_batch_resultDocuments_nodes, "invoiceFormat" | "actions">} DocumentHead
  * @typedef {Omit<Api.DocumentFilter, "where"> & { where: Condition[] }} Filter
  * @typedef {{ code: string, message: string } & Partial<Omit<Api.SUBMIT_payload_errors, "code">>} UserError
  */

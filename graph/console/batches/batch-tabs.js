@@ -8,9 +8,7 @@ import { ask } from "../api/http.js";
 import { creditDialog } from "../documents/dialogs/credit.js";
 import { downloadDocument } from "../documents/dialogs/download.js";
 import { documentLink, fieldColumn } from "../documents/fields.js";
-import { INVOICE } from "../documents/kinds.js";
 import { BATCH_DOCUMENTS, BATCH_LINES } from "../operations/batches.js";
-import { hasRole } from "../shell/roles.js";
 import { address } from "../shell/router.js";
 import { h } from "../ui/dom.js";
 import { emptyState, statusBadge } from "../ui/feedback.js";
@@ -86,10 +84,10 @@ export const linesTable = (id, group, reason, signal) =>
 function documentActions(made, viewer) {
   /** @param {string} label @param {() => unknown} open */
   const action = (label, open) => rowButton(label, `${label} ${made.number}`, open);
-  const mayCredit = made.kind === INVOICE && made.status !== "VOID" && hasRole(viewer, "OPERATOR");
+  const credit = made.actions.find(({ name, applies, refusal }) => name === "CREDIT" && applies && !refusal);
   return [
     action("Download", () => downloadDocument(made, viewer)),
-    mayCredit && action("Credit", () => creditDialog({ documents: [made] })),
+    credit && action("Credit", () => creditDialog({ documents: [made] }, credit.conversion)),
   ];
 }
 

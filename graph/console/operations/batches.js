@@ -1,7 +1,7 @@
 /** Reading, following and controlling batches. */
 
 /** @import { Operations } from "#api" */
-import { DOCUMENT_HEAD, ERRORS, OPTION, PAGE, RUN } from "./parts.js";
+import { ACTIONS, DOCUMENT_HEAD, ERRORS, OPTION, PAGE, RUN } from "./parts.js";
 
 const WHOLE_BATCH = `${RUN} canRetry canCancel canPause canResume errorMessage conversionKey actionName
   sourceKind targetKind pendingQuantityField processingMode submissionKey options payload
@@ -60,7 +60,7 @@ export const BATCH_LINES = `query BatchLines(
 /** @type {Operations["BATCH_DOCUMENTS"]} */
 export const BATCH_DOCUMENTS = `query BatchDocuments($id: ID!, $first: Int!, $after: String) {
   batch(id: $id) {
-    resultDocuments(first: $first, after: $after) { ${PAGE} nodes { ${DOCUMENT_HEAD} invoiceFormat } }
+    resultDocuments(first: $first, after: $after) { ${PAGE} nodes { ${DOCUMENT_HEAD} invoiceFormat ${ACTIONS} } }
   }
 }`;
 

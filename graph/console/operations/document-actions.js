@@ -5,7 +5,9 @@ import { ERRORS, LINE, MAIL, OPTION, PAGE_INFO } from "./parts.js";
 
 /** @type {Operations["VOID_DOCUMENTS"]} */
 export const VOID_DOCUMENTS = `mutation VoidDocuments($ids: [ID!]!, $holdSources: Boolean!, $reason: String) {
-  payload: voidDocuments(documentIds: $ids, holdSources: $holdSources, reason: $reason) { ${ERRORS} }
+  payload: voidDocuments(documentIds: $ids, holdSources: $holdSources, reason: $reason) {
+    ignored { message documentId } ${ERRORS}
+  }
 }`;
 
 /** @type {Operations["VOID_BATCH_DOCUMENTS"]} */

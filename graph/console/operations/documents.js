@@ -1,11 +1,10 @@
 /** Finding documents, and reading one. */
 
 /** @import { Operations } from "#api" */
-import { DOCUMENT_HEAD, LINE, MAIL, PAGE, PAGE_INFO, TAX_BY_RATE } from "./parts.js";
+import { ACTIONS, DOCUMENT_HEAD, LINE, MAIL, PAGE, PAGE_INFO, TAX_BY_RATE } from "./parts.js";
 
 const LISTED = `${DOCUMENT_HEAD} batchNumber invoiceFormat sentAt mail { status }
-  postings { system externalId error inProgress recordedAt }
-  actions { name applies conversion refusal { code message } }`;
+  postings { system externalId error inProgress recordedAt } ${ACTIONS}`;
 const QUANTITIES = `quantities(conversion: $conversion) @include(if: $converts) {
   pending held convertedHere convertedElsewhere
 }`;

@@ -18,3 +18,4 @@ export const CONVERSION = `key displayName type sourceKind targetKind wholeDocum
 export const MAIL =
   "id status recipient error createdAt sentAt nextAttemptAt url attachmentUrl document { id number }";
 export const TAX_BY_RATE = "taxByRate { category name percent netAmount taxAmount }";
+export const ACTIONS = "actions { name applies conversion refusal { code message } }";

@@ -141,3 +141,15 @@ async def test_a_select_all_says_how_many_of_the_previewed_records_are_gone(api)
     (notice,) = (await api.try_submit(allMatching={}, previewToken=previewed)).receipt.rejectedRecords
 
     assert (notice.code, "3 records" in notice.message) == ("SELECTION_CHANGED", True)
+
+
+async def test_crediting_previewed_invoices_that_are_all_credited_since_makes_no_batch(api):
+    await api.convert(await api.stocked(order("SO-1")))
+    crediting = {"conversion": "sales.invoice-to-credit-note", "allMatching": {"numbers": ["INV-000001"]}}
+    previewed = await token(api, **crediting)
+    await api.convert(**crediting)
+
+    refused = await api.try_submit(**crediting, previewToken=previewed)
+
+    assert (codes(refused.errors), refused.receipt) == (["SELECTION_CHANGED"], None)
+    assert (await api.call("batches", "totalCount")).totalCount == 2

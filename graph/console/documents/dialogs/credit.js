@@ -19,9 +19,9 @@ import { conversionOf, CREDIT_NOTE, INVOICE } from "../kinds.js";
 import { linePicker } from "./credit-lines.js";
 import { idsOf, nameOf, onlyOne } from "./subject.js";
 
-const NOTHING_LEFT = "There is nothing to credit.";
+const NOTHING_LEFT = "Each invoice is void, credited in full or in another batch.";
 
-/** By number where it can be, since that passes over what is void or credited already. @param {Subject} subject */
+/** Several go by number, which passes over what is void or credited already. @param {Subject} subject */
 async function wholeOf({ batch, documents }) {
   const invoices = batch
     ? await everyNode(
@@ -29,7 +29,8 @@ async function wholeOf({ batch, documents }) {
       )
     : documents;
   const company = invoices[0]?.company;
-  if (documents?.some((each) => each.company !== company)) return { documentIds: idsOf(documents) };
+  if (documents?.length === 1 || documents?.some((each) => each.company !== company))
+    return { documentIds: idsOf(documents) };
   return { allMatching: { company, numbers: invoices.map(({ number }) => number) } };
 }
 
@@ -37,7 +38,7 @@ async function wholeOf({ batch, documents }) {
 async function preview(selection) {
   const found = (await ask(PREVIEW, { selection })).previewConversion;
   const faults = [...found.unavailableLines, ...found.rejectedRecords];
-  if (!found.records) throw new Error(faults[0]?.message ?? NOTHING_LEFT);
+  if (!found.records) throw new Error(`Nothing can be credited. ${faults[0]?.message ?? NOTHING_LEFT}`);
   const totals = found.total.map(({ amount, currency }) => money(amount, currency)).join(" and ");
   const summary = `${counted(found.records, "credit note")} for ${totals} with tax, dated ${day(found.documentDate)}.`;
   const remarks = [
@@ -104,8 +105,11 @@ export async function creditDialog(subject, key) {
     const receipt =
       selection &&
       (await submitOnce(input).catch((error) => {
-        if (error instanceof Refused) oninput(); // what it shows may be out of date
-        throw error;
+        if (!(error instanceof Refused)) throw error;
+        oninput(); // what it shows may be out of date
+        const [{ code }] = error.errors;
+        if (code !== "SELECTION_CHANGED") throw error;
+        throw new Refused([{ code, message: "Nothing was credited." }, ...error.errors]);
       }));
     if (receipt?.rejectedRecords.length) toast(receipt.rejectedRecords[0].message, "bad");
     batchIds = idsOf(receipt?.batches ?? []);

@@ -2,10 +2,10 @@
 
 /** @import { Subject } from "./subject.js" */
 import { change } from "../../api/http.js";
-import { VOID_BATCH_DOCUMENTS, VOID_DOCUMENTS } from "../../operations/document-actions.js";
+import { HOLD_DOCUMENTS, VOID_BATCH_DOCUMENTS, VOID_DOCUMENTS } from "../../operations/document-actions.js";
 import { dialog } from "../../ui/dialogs/dialog.js";
 import { h } from "../../ui/dom.js";
-import { toast } from "../../ui/feedback.js";
+import { messageList, toast } from "../../ui/feedback.js";
 import { capitalised } from "../../ui/format.js";
 import { checkbox, field, input } from "../../ui/forms/inputs.js";
 import { CREDIT_NOTE } from "../kinds.js";
@@ -19,10 +19,12 @@ export async function voidDialog(subject) {
   const name = nameOf(subject);
   const sources = kindOf(subject) === CREDIT_NOTE ? "returns" : "orders";
   const draft = { reason: "", holdSources: false };
+  /** @type {{ message: string, documentId: string | null }[]} */
+  let notHeld = [];
 
   async function run() {
     if (batch) await change(VOID_BATCH_DOCUMENTS, { id: batch.id, ...draft });
-    else await change(VOID_DOCUMENTS, { ids: idsOf(documents), ...draft });
+    else notHeld = (await change(VOID_DOCUMENTS, { ids: idsOf(documents), ...draft })).ignored;
     toast(
       batch ? `${capitalised(name)} are being voided.` : `${name} ${onlyOne(subject) ? "is" : "are"} void.`,
     );
@@ -45,8 +47,15 @@ export async function voidDialog(subject) {
       h("small", "", "Otherwise the next schedule or select-all converts them again."),
     ),
   ];
-  return (
-    (await dialog(`Void ${name}?`, body, [{ label: "Go back" }, { label: VOID, look: "danger", run }])) ===
-    VOID
-  );
+  const answer = await dialog(`Void ${name}?`, body, [
+    { label: "Go back" },
+    { label: VOID, look: "danger", run },
+  ]);
+  const hold = () => change(HOLD_DOCUMENTS, { ids: notHeld.map((each) => each.documentId), onHold: true });
+  if (notHeld.length)
+    await dialog(`These ${sources} are not on hold`, messageList(notHeld), [
+      { label: "Leave them open" },
+      { label: "Put them on hold", look: "primary", run: hold },
+    ]);
+  return answer === VOID;
 }

@@ -34,6 +34,13 @@ const related = ({ sourceLine, targetLines }) =>
 const unlessZero = (prefix, quantity, suffix) =>
   Number(quantity) > 0 && `${prefix}${number(quantity ?? 0)} ${suffix}`;
 
+/** @type {Column<DocumentLine>} */
+const RATE = {
+  label: "Tax",
+  look: "figure",
+  cell: ({ statedTaxPercent: rate }) => (rate === null ? "–" : `${number(rate)}%`),
+};
+
 /** @param {Route} route @returns {Column<DocumentLine>[]} */
 const quantityColumns = (route) => [
   {
@@ -54,7 +61,7 @@ const quantityColumns = (route) => [
 ];
 
 /** @param {WholeDocument} shown @param {Route | undefined} route @param {AbortSignal} signal */
-export function linesTable({ id, kind, currency, quantities }, route, signal) {
+export function linesTable({ id, kind, currency, quantities, taxes }, route, signal) {
   const progress = route ? quantityColumns(route) : [];
   const isCredited = Number(quantities?.convertedHere) > 0;
   /** @type {Column<DocumentLine>[]} */
@@ -69,11 +76,7 @@ export function linesTable({ id, kind, currency, quantities }, route, signal) {
     ...(isBooked(kind) ? progress.slice(0, Number(isCredited)) : progress),
     { label: "Price", look: "figure", cell: (line) => money(line.unitPrice, currency) },
     { label: "Discount", look: "figure", cell: (line) => `${number(line.discountPercent)}%` },
-    {
-      label: "Tax",
-      look: "figure",
-      cell: ({ statedTaxPercent: rate }) => (rate === null ? "–" : `${number(rate)}%`),
-    },
+    ...(taxes.length ? [] : [RATE]),
     { label: "Net", look: "figure", cell: (line) => money(line.netAmount, currency) },
     { label: "Documents", look: "prose span", cell: related },
   ];

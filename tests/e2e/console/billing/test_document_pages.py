@@ -89,6 +89,14 @@ async def test_a_part_invoiced_order_shows_what_is_left_also_on_a_phone(console,
         await expect(cells(console, label).first).to_be_visible()
 
 
+async def test_lines_show_no_rate_where_the_document_has_taxes_of_its_own(console, api):
+    (invoice,) = await invoiced(api, fresh("SO-1", line(), taxes=[{"name": "GST", "percent": "5"}]))
+    await console.sign_in(api, f"documents/{invoice.id}")
+    await expect(console.row("TEA").locator("td[data-label='Net']")).to_have_text("£20.00")
+    await expect(console.row("TEA").locator("td[data-label='Tax']")).to_have_count(0)
+    await expect(console.row("GST 5%")).to_contain_text("£1.00")
+
+
 async def test_an_invoice_is_credited_in_part_and_then_in_whole(console, site, api):
     (invoice,) = await invoiced(api)
     site.start_worker()
