@@ -127,6 +127,8 @@ async def open_site(urls, **settings):
     async with AsyncExitStack() as stack:
         db = await stack.enter_async_context(runtime.database(urls, settings))
         listener, stop = listen("127.0.0.1", 0), asyncio.Event()
+        # uvloop, which the product runs on, does this itself. Without it each answer waits 40 ms.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         base_url = f"http://127.0.0.1:{listener.getsockname()[1]}"
         api = asyncio.create_task(run_api(db, settings, listener, stop))
         stack.push_async_callback(lambda: (stop.set(), api)[1])
