@@ -129,7 +129,7 @@ async def test_several_readings_wait_for_an_item_rate(site, api):
     assert "CUP and TEA" in await failure(api, batch)
 
     await item_rates(site, TEA=7)
-    await api.do("retryBatch", id=batch.id)
+    await api.do("retryFailedLines", batchId=batch.id)
     await site.work()
 
     (invoice,) = await standing(api)
