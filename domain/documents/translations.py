@@ -1,11 +1,31 @@
 """What documents say, in German and French."""
 
+from functools import cache
+
+from babel import Locale
+
 from db.model.codes import TaxCategory
+from db.model.documents import ANY_TAX
 from domain.documents.tax_categories import LEGAL_WORDING
 
 _POSITIONS = {"de": 0, "fr": 1}
 
-_PHRASES = {
+LATE_PENALTY = "Late payment penalties for businesses: the ECB’s refinancing rate plus 10 points."
+RECOVERY_FEE = "Fixed compensation for recovery costs if a business pays late: 40 €."
+EARLY_PAYMENT = "No discount for early payment."
+
+# What an import calls the things that a shop's file does not name.
+_IMPORTED_NAMES = {
+    ANY_TAX: ("USt.", "TVA"),
+    "VAT": ("USt.", "TVA"),
+    "Sales Tax": ("Verkaufssteuer", "Taxe de vente"),
+    "Shipping": ("Versand", "Frais de port"),
+    "Discount": ("Rabatt", "Remise"),
+    "Fees": ("Gebühren", "Frais"),
+    "Items ordered on Etsy": ("Auf Etsy bestellte Artikel", "Articles commandés sur Etsy"),
+}
+
+_PHRASES = _IMPORTED_NAMES | {
     # In German tax law a "Gutschrift" is an invoice that the buyer writes.
     "Credit Note": ("Rechnungskorrektur", "Facture d’avoir"),
     "Invoice": ("Rechnung", "Facture"),
@@ -26,16 +46,19 @@ _PHRASES = {
     # Parties
     "Seller": ("Verkäufer", "Vendeur"),
     "Buyer": ("Käufer", "Acheteur"),
+    "Ship to": ("Lieferanschrift", "Adresse de livraison"),
     "Tax ID": ("Steuernummer", "N° fiscal"),
     "VAT ID": ("USt-IdNr.", "N° TVA"),
     "Registration": ("Handelsregister", "Immatriculation"),
     "Contact": ("Kontakt", "Contact"),
     "Phone": ("Telefon", "Téléphone"),
-    "E-mail": ("E-Mail", "E-mail"),
+    "E-mail": ("E-Mail", "Courriel"),
     "E-invoice address": ("E-Rechnungsadresse", "Adresse de facturation électronique"),
     # Facts
     "Date": ("Datum", "Date"),
     "Delivery date": ("Lieferdatum", "Date de livraison"),
+    "Delivery period": ("Lieferzeitraum", "Période de livraison"),
+    "{first} to {last}": ("{first} bis {last}", "du {first} au {last}"),
     "Due date": ("Fällig am", "Échéance"),
     "Payment terms": ("Zahlungsziel", "Délai de paiement"),
     "Due at once": ("Sofort fällig", "Comptant"),
@@ -44,11 +67,16 @@ _PHRASES = {
     "End of month": ("Zum Monatsende", "Fin de mois"),
     "{days}, end of month": ("{days} zum Monatsende", "{days} fin de mois"),
     "Buyer’s reference": ("Ihre Referenz", "Votre référence"),
+    "Buyer’s order": ("Ihre Bestellung", "Votre commande"),
     "Based on": ("Bezug", "Document d’origine"),
     "Credited invoice": ("Zu Rechnung", "Facture d’origine"),
     "Invoice date": ("Rechnungsdatum", "Date de la facture"),
     "Account": ("Kundennummer", "Compte"),
     "Branch": ("Niederlassung", "Établissement"),
+    "Supply of": ("Art der Leistung", "Nature des opérations"),
+    "Goods": ("Waren", "Livraison de biens"),
+    "Services": ("Dienstleistungen", "Prestation de services"),
+    "Goods and services": ("Waren und Dienstleistungen", "Livraison de biens et prestation de services"),
     "Reason": ("Grund", "Motif"),
     "Note": ("Hinweis", "Remarque"),
     # Lines
@@ -60,11 +88,10 @@ _PHRASES = {
     "Quantity": ("Menge", "Qté"),
     "Unit": ("Einheit", "Unité"),
     "Unit price": ("Einzelpreis", "Prix unitaire"),
-    "Discount": ("Rabatt", "Remise"),
     "Allowance": ("Nachlass", "Remise"),
     "Charge": ("Zuschlag", "Frais"),
-    "Shipping": ("Versand", "Frais de port"),
-    "Tax": ("USt.", "TVA"),
+    "Taxed": ("Besteuert", "Taxé"),
+    "Delivery": ("Lieferung", "Livraison"),
     "Net": ("Netto", "HT"),
     "Gross": ("Brutto", "TTC"),
     # Totals
@@ -79,6 +106,15 @@ _PHRASES = {
     "Prices include tax.": ("Die Preise enthalten die Umsatzsteuer.", "Les prix sont indiqués TTC."),
     "Tax in {currency}": ("Umsatzsteuer in {currency}", "TVA en {currency}"),
     "Exchange rate": ("Wechselkurs", "Taux de change"),
+    "Country of taxation: {country}": ("Land der Besteuerung: {country}", "Pays d’imposition\xa0: {country}"),
+    "{collector} collected the tax and pays it to the tax authority.": (
+        "{collector} hat die Steuer erhoben und führt sie an die Steuerbehörde ab.",
+        "{collector} a perçu la taxe et la reverse à l’administration fiscale.",
+    ),
+    "{collector} collected this tax and pays it to the tax authority: {taxes}": (
+        "{collector} hat diese Steuer erhoben und führt sie an die Steuerbehörde ab: {taxes}",
+        "{collector} a perçu cette taxe et la reverse à l’administration fiscale\xa0: {taxes}",
+    ),
     # The VAT Directive, article 226, prescribes the words for a reverse charge.
     LEGAL_WORDING[TaxCategory.REVERSE_CHARGE]: (
         "Steuerschuldnerschaft des Leistungsempfängers",
@@ -106,6 +142,16 @@ _PHRASES = {
     ),
     "Kind regards": ("Mit freundlichen Grüßen", "Cordialement,"),
     # Payment
+    LATE_PENALTY: (
+        "Verzugszinsen für Unternehmen: Refinanzierungssatz der EZB zuzüglich 10 Prozentpunkten.",
+        "Pénalités de retard pour les professionnels\xa0: taux de refinancement de la BCE majoré de 10 points.",
+    ),
+    RECOVERY_FEE: (
+        "Pauschale für Beitreibungskosten bei Zahlungsverzug eines Unternehmens: 40 €.",
+        "Indemnité forfaitaire pour frais de recouvrement due par tout professionnel en retard de paiement"
+        "\xa0: 40\xa0€.",
+    ),
+    EARLY_PAYMENT: ("Kein Skonto bei vorzeitiger Zahlung.", "Pas d’escompte pour paiement anticipé."),
     "Payment by bank transfer": ("Zahlung per Überweisung", "Règlement par virement"),
     "Payee": ("Empfänger", "Bénéficiaire"),
     "Amount": ("Betrag", "Montant"),
@@ -114,6 +160,14 @@ _PHRASES = {
         "Zum Bezahlen den Code mit der Banking-App scannen.",
         "Pour payer, scannez le code avec votre application bancaire.",
     ),
+    # The sample invoice
+    "SAMPLE": ("MUSTER", "EXEMPLE"),
+    "SAMPLE-ORDER": ("MUSTERAUFTRAG", "COMMANDE-EXEMPLE"),
+    "Sample customer": ("Musterkunde", "Client exemple"),
+    "1 Sample Street": ("Musterstraße 1", "1 rue de l’Exemple"),
+    "Sample City": ("Musterstadt", "Ville exemple"),
+    "Sample goods": ("Musterware", "Marchandise exemple"),
+    "Sample service": ("Musterleistung", "Prestation exemple"),
 }
 
 
@@ -122,3 +176,14 @@ def translated(english: str, language: str | None) -> str:
     if language in _POSITIONS and english in _PHRASES:
         return _PHRASES[english][_POSITIONS[language]]
     return english
+
+
+def imported_name(name: str, language: str | None) -> str:
+    """Any other name is a user's own, even where it reads like one of the phrases."""
+    return translated(name, language) if name in _IMPORTED_NAMES else name
+
+
+@cache
+def country_name(code: str, language: str | None) -> str:
+    name: str = Locale.parse(language or "en").territories.get("GB" if code == "XI" else code, code)
+    return name

@@ -20,12 +20,16 @@
   }
 }
 
-#let party-width = (body-width - 8mm) / 2
-
-#let party(party) = if party.name != "" or party.details != "" {
+#let party(party, width) = if party.name != "" or party.details != "" {
   block(below: 2.5mm, caption(party.role))
-  block(below: 2mm, fitted-in(11.5pt, party.name, party-width, weight: "bold"))
-  fitted(party.details, party-width)
+  block(below: 2mm, fitted-in(11.5pt, party.name, width, weight: "bold"))
+  fitted(party.details, width)
+}
+
+#let parties(all) = {
+  let (count, gap) = (all.len(), 8mm)
+  let width = (body-width - gap * (count - 1)) / count
+  grid(columns: (1fr,) * count, column-gutter: gap, ..for each in all { (party(each, width),) })
 }
 
 #let fact((label, value)) = block(below: 2mm, caption(label)) + fitted(value, (body-width - 20mm) / 4)

@@ -4,7 +4,7 @@
 // context, and a function takes only what it needs. Loops are far cheaper than closures.
 
 #import "foot.typ": foot, footer-height, page-footer
-#import "head.typ": facts, masthead, notes, party
+#import "head.typ": facts, masthead, notes, parties
 #import "lines.typ": last-pages, line-table
 #import "style.typ": alarm, side
 #import "summary.typ": payment, summary
@@ -43,7 +43,7 @@
       foot.update((foot-parts, sheet.page_label, sheet.pages_before, sheet.page_count, end))
       if sheet.pages_before == 0 {
         masthead(sheet.title, sheet.number, if sheet.logo != none { logos.at(sheet.logo) }, sheet.mark)
-        grid(columns: (1fr, 1fr), column-gutter: 8mm, ..sheet.parties.map(party))
+        parties(sheet.parties)
         facts(sheet.facts)
         notes(sheet.notes)
       }

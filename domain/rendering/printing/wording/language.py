@@ -2,14 +2,14 @@
 
 import datetime as dt
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from babel import Locale
 from babel.dates import format_date
 from babel.numbers import get_decimal_symbol, get_group_symbol
 
 from domain.basics.currencies import MINOR_UNITS
-from domain.documents.translations import translated
+from domain.documents.translations import country_name, translated
 
 _LOCALES = {"en": "en_GB"}  # The day comes before the month.
 
@@ -44,9 +44,17 @@ class Language:
         written = format_date(date, "long", self._locale)
         return written.replace("1", "1er", 1) if self.code == "fr" and date.day == 1 else written
 
+    def short_day(self, date: dt.date) -> str:
+        return _short_day(date, self._locale)
+
     def country(self, code: str) -> str:
-        name: str = self._locale.territories.get("GB" if code == "XI" else code, code)
-        return name
+        return country_name(code, self.code)
+
+
+@lru_cache(maxsize=1_024)
+def _short_day(date: dt.date, locale: Locale) -> str:
+    """Thousands of lines can each have one."""
+    return format_date(date, "medium", locale).replace(" ", "\xa0")
 
 
 @cache

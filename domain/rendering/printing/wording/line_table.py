@@ -1,11 +1,17 @@
 """The table of a document's lines, and below them its allowances and charges."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
-from db.model.documents import Adjustment, Document, Line
+from db.model.documents import BY_OWN_TAXES, Adjustment, Document, Line, Rate
+from domain.documents import pricing
 from domain.documents.money import amount_of
 from domain.documents.tax_categories import shown
+from domain.documents.translations import imported_name
+from domain.rendering.facts import origins
+from domain.rendering.facts.mentions import item_names
+from domain.rendering.facts.units import unit_in
 from domain.rendering.printing.wording.language import Language
 from domain.rendering.printing.wording.summary import rate_writer
 
@@ -33,54 +39,66 @@ def line_table(document: Document, language: Language, *, priced: bool) -> dict[
 def _goods(document: Document, language: Language) -> list[_Column]:
     lines = document.lines
     described = any(line.description for line in lines)
-    merged = any(line.order_number for line in lines)
     several_sources = len({line.source_document_number for line in lines}) > 1
-    sources_are_orders = all(line.source_document_number == line.order_number for line in lines)
-
     is_run_together = sum(len((line.description or "").splitlines()) for line in lines) > _MOST_LINE_BREAKS
 
+    def item(line: Line) -> str:
+        return item_names(line, language.code)[0]
+
     def description(line: Line) -> str | None:
-        return (
-            " ".join(line.description.split()) if is_run_together and line.description else line.description
-        )
+        words = item_names(line, language.code)[1]
+        return " ".join(words.split()) if is_run_together and words else words
 
     def order(line: Line) -> str:
-        reference = line.buyer_reference and f"{language.say('Ref.')} {line.buyer_reference}"
-        return "\n".join(filter(None, [line.order_number, reference]))
+        given = filter(None, [line.customer_order_number, line.buyer_reference])
+        references = [f"{language.say('Ref.')} {each}" for each in dict.fromkeys(given)]
+        return "\n".join(filter(None, [origins.order_of_line(document, line), *references]))
+
+    def delivery(line: Line) -> str:
+        day = line.delivery_date and language.short_day(line.delivery_date)
+        return "\n".join(filter(None, [origins.despatch_of_line(document, line), day]))
+
+    def has_unnamed_source(line: Line) -> bool:
+        named = line.order_number, origins.despatch_of_line(document, line)
+        return line.source_document_number not in named
+
+    def unit(line: Line) -> str | None:
+        return line.unit and unit_in(language.code, line.unit)
 
     def type_of(adjustment: Adjustment) -> str:
         return language.say(adjustment.type.title())
 
     def reason(adjustment: Adjustment) -> str:
-        words = language.say(adjustment.reason)  # An import words its own in English.
+        words = imported_name(adjustment.reason, language.code)
         return f"{words} ({language.percent(adjustment.percent)})" if adjustment.percent else words
 
     wanted = [
         (True, _Column("No.", "figure", lambda line: str(line.number))),
-        (merged, _Column("Order", "label", order, lambda adjustment: adjustment.order_number)),
+        (any(map(order, lines)), _Column("Order", "label", order, lambda each: each.order_number)),
+        (any(map(delivery, lines)), _Column("Delivery", "label", delivery)),
         (
-            several_sources and not sources_are_orders,
+            several_sources and any(map(has_unnamed_source, lines)),
             _Column("Based on", "label", lambda line: line.source_document_number),
         ),
-        (described, _Column("Item", "label", lambda line: line.item, type_of)),
+        (described, _Column("Item", "label", item, type_of)),
         (described, _Column("Description", "prose", description, reason)),
-        (not described, _Column("Item", "prose", lambda line: line.item, reason)),
+        (not described, _Column("Item", "prose", item, reason)),
         (True, _Column("Quantity", "figure", lambda line: language.figure(line.quantity))),
-        (any(line.unit for line in lines), _Column("Unit", "label", lambda line: line.unit)),
+        (any(line.unit for line in lines), _Column("Unit", "label", unit)),
     ]
     return [column for is_wanted, column in wanted if is_wanted]
 
 
 def _prices(document: Document, language: Language) -> list[_Column]:
-    currency, write_rate = document.currency, rate_writer(document, language)
+    currency, write_rate = document.currency, _own_rate_writer(document, language)
     basis = language.say("Gross" if document.prices_include_tax else "Net")
 
     def discount(line: Line) -> str | None:
         return language.percent(line.discount_percent) if line.discount_percent else None
 
     def rate(adjustment: Adjustment) -> str | None:
-        rates = {shown(share.rate) for share in adjustment.shares}
-        return write_rate(*rates.pop()) if len(rates) == 1 else None
+        rates = {write_rate(share.rate) for share in adjustment.shares}
+        return rates.pop() if len(rates) == 1 else None
 
     def amount(line: Line) -> str:
         return language.money(
@@ -90,10 +108,28 @@ def _prices(document: Document, language: Language) -> list[_Column]:
     def signed(adjustment: Adjustment) -> str:
         return language.money(adjustment.billed_amount * adjustment.sign, currency)
 
+    rates = {shown(each.rate) for each in (*document.lines, *pricing.shares_of(document))}
+    is_taxed_alike = rates == {pricing.rate_of_own_taxes(document)}
     wanted = [
         (True, _Column("Unit price", "figure", lambda line: language.money(line.unit_price, currency))),
         (any(line.discount_percent for line in document.lines), _Column("Discount", "figure", discount)),
-        (not document.taxes, _Column("Tax", "figure", lambda line: write_rate(*shown(line.rate)), rate)),
+        (not is_taxed_alike, _Column("Tax", "figure", lambda line: write_rate(line.rate), rate)),
         (True, _Column(f"{basis} {currency}", "figure", amount, signed)),
     ]
     return [column for is_wanted, column in wanted if is_wanted]
+
+
+def _own_rate_writer(document: Document, language: Language) -> Callable[[Rate], str | None]:
+    """An order's line may have no rate yet. One under its document's own taxes has a rate if they have one."""
+    write_rate = rate_writer(document, language)
+    own = pricing.rows_by_rate(document).get(BY_OWN_TAXES, [])
+    has_one_rate = len(own) == 1 and not own[0].is_effective
+    by_own_taxes = write_rate(own[0].percent, own[0].category) if has_one_rate else language.say("Taxed")
+
+    @cache
+    def write(rate: Rate) -> str | None:
+        if rate == BY_OWN_TAXES:
+            return by_own_taxes
+        return None if rate[0] is None else write_rate(*shown(rate))
+
+    return write

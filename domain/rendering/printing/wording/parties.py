@@ -1,10 +1,12 @@
-"""The seller and the buyer, as a page shows them."""
+"""The seller, the buyer and where the goods go, as a page shows them."""
 
 import re
 from dataclasses import replace
 
 from db.model.documents import Document, Party, Seller
 from db.model.kinds import traits
+from domain.rendering.facts import france, origins
+from domain.rendering.facts.mentions import NORWEGIAN_REGISTER
 from domain.rendering.printing.wording.language import Language
 from domain.rendering.printing.wording.payment import bank_details
 
@@ -16,15 +18,35 @@ def parties(
     document: Document, company: Seller, language: Language, *, with_bank: bool
 ) -> list[dict[str, str]]:
     is_bought = traits(document.kind).is_bought
-    own = {"Registration": company.registration_id, "Contact": company.contact_name, "Phone": company.phone}
+    own = {
+        "Registration": _registration(company),
+        **_siren(document, company, company.registration_id),
+        "Contact": company.contact_name,
+        "Phone": company.phone,
+    }
     if with_bank and not is_bought:
         own |= bank_details(company)
     blocks = [
         _block(replace(company, name=company.name or document.company), own, language),
-        _block(document.buyer, {}, language),
+        _block(document.buyer, _siren(document, document.buyer), language),
     ]
-    seller, buyer = reversed(blocks) if is_bought else blocks
-    return [seller | {"role": language.say("Seller")}, buyer | {"role": language.say("Buyer")}]
+    by_role = dict(zip(("Seller", "Buyer"), reversed(blocks) if is_bought else blocks, strict=True))
+    if ship_to := origins.ship_to(document):
+        by_role["Ship to"] = _block(ship_to, {}, language)
+    return [block | {"role": language.say(role)} for role, block in by_role.items()]
+
+
+def _registration(company: Seller) -> str | None:
+    given = company.registration_id or ""
+    if company.country == "NO" and NORWEGIAN_REGISTER not in given:
+        return f"{NORWEGIAN_REGISTER} {given}".strip()
+    return given
+
+
+def _siren(document: Document, party: Party, registration_id: str | None = None) -> dict[str, str | None]:
+    """Unless the registration already shows it."""
+    number = france.siren(party) if france.applies(document) else None
+    return {} if not number or number in "".join((registration_id or "").split()) else {"SIREN": number}
 
 
 def _block(party: Party, more: dict[str, str | None], language: Language) -> dict[str, str]:

@@ -6,6 +6,7 @@ from db.model import reports
 from db.model.codes import NOT_ISSUED
 from db.model.documents import Document, Seller
 from db.model.kinds import CREDIT_NOTE, INVOICE, traits
+from domain.rendering.facts import france, origins
 from domain.rendering.printing.wording.language import Language, language_of
 from domain.rendering.printing.wording.line_table import line_table
 from domain.rendering.printing.wording.parties import parties
@@ -45,9 +46,14 @@ def _given(values: dict[str, str | None], language: Language) -> list[list[str]]
 
 def _dates(document: Document, language: Language, *, priced: bool) -> dict[str, str | None]:
     dates: dict[str, str | None] = {"Date": language.day(document.date)}
-    if document.delivery_date:
-        dates["Delivery date"] = language.day(document.delivery_date)
-    is_payable = priced and not document.prepaid and not traits(document.kind).is_credit
+    if delivered := origins.delivered(document):
+        first, last = map(language.day, delivered)
+        if first == last:
+            dates["Delivery date"] = last
+        else:
+            dates["Delivery period"] = language.say("{first} to {last}").format(first=first, last=last)
+    is_paid = document.prepaid or (document.paid and not document.due_amount)
+    is_payable = priced and not is_paid and not traits(document.kind).is_credit
     if is_payable and document.due_date:
         dates |= {"Due date": language.day(document.due_date), "Payment terms": _terms(document, language)}
     return dates
@@ -64,12 +70,20 @@ def _terms(document: Document, language: Language) -> str:
 def _references(document: Document, language: Language) -> dict[str, str | None]:
     sources = {(line.source_document_kind, line.source_document_number) for line in document.lines}
     kind, number = sources.pop() if len(sources) == 1 else (None, None)
-    source = {"Based on": number}
+    chain = {"Order": origins.order(document), "Delivery Note": origins.despatch(document)}
+    source = {} if number in chain.values() else {"Based on": number}
     if document.kind == CREDIT_NOTE and kind == INVOICE:
         date = document.source_date
         source = {"Credited invoice": number, "Invoice date": language.day(date) if date else None}
-    own = {"Buyer’s reference": document.buyer_reference, "Account": document.account}
-    return source | own | {"Branch": document.branch}
+    own = {
+        "Buyer’s order": document.customer_order_number,
+        "Buyer’s reference": document.buyer_reference,
+        "Account": document.account,
+        "Branch": document.branch,
+    }
+    if france.applies(document):
+        own["Supply of"] = language.say(france.SUPPLIES[france.supply(document)])
+    return source | chain | own
 
 
 def _footer(text: str) -> str:

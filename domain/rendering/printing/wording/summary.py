@@ -5,10 +5,12 @@ from decimal import Decimal
 from typing import Any
 
 from db.model.codes import TaxCategory
-from db.model.documents import Document
+from db.model.documents import ZERO, Document, Tax
 from db.model.kinds import traits
+from domain.documents import pricing
 from domain.documents.money import tax_in_company_currency
 from domain.documents.tax_categories import exemption_reason
+from domain.rendering.facts import france, mentions
 from domain.rendering.printing.wording.language import Language
 
 _FOOTNOTE_MARKS = "¹²³⁴⁵"  # one for each category that has a legal wording
@@ -16,21 +18,36 @@ _FOOTNOTE_MARKS = "¹²³⁴⁵"  # one for each category that has a legal wordi
 
 def summary(document: Document, language: Language) -> dict[str, Any]:
     currency, write_rate = document.currency, rate_writer(document, language)
+
+    def label(tax: Tax) -> str:
+        name = mentions.tax_name(tax.name, language.code) if tax.name or tax.is_effective else None
+        rate = None if tax.is_effective else write_rate(tax.percent, tax.category)
+        return " ".join(filter(None, [name, rate]))
+
     return {
         "headings": [language.say(heading) for heading in ("Tax rate", "Net", "Tax")],
         "taxes": [
             [
-                " ".join(filter(None, [*(tax.name or "").split(), write_rate(tax.percent, tax.category)])),
+                label(tax),
                 language.money(tax.net_amount, currency),
                 language.money(tax.tax_amount, currency),
             ]
-            for tax in document.tax_by_rate
+            for tax in _stated_taxes(document)
         ],
         "totals": [
             [label, language.money(amount, currency)] for label, amount in _totals(document, language)
         ],
         "remarks": "\n".join(_remarks(document, language)),
     }
+
+
+def _stated_taxes(document: Document) -> list[Tax]:
+    """An order adds up its lines without a rate as if they had 0%, which nobody has said."""
+    entries = (*document.lines, *pricing.shares_of(document))
+    if all(entry.tax_percent is not None for entry in entries):
+        return list(document.tax_by_rate)
+    unknown = None, ZERO, TaxCategory.ZERO_RATED
+    return [tax for tax in document.tax_by_rate if (tax.name, tax.percent, tax.category) != unknown]
 
 
 def rate_writer(document: Document, language: Language) -> Callable[[Decimal, TaxCategory], str]:
@@ -55,10 +72,11 @@ def _totals(document: Document, language: Language) -> list[tuple[str, Decimal]]
     ]
     if document.rounding:
         rows.append((say("Rounding"), document.rounding))
-    if document.prepaid:
+    is_paid_for = document.prepaid or document.paid
+    if is_paid_for:
         rows.append((say("Paid"), document.paid))
     is_credit = traits(document.kind).is_credit
-    if document.rounding or document.prepaid or is_credit:
+    if document.rounding or is_paid_for or is_credit:
         rows.append(
             (f"{say('Amount credited' if is_credit else 'Amount due')} {currency}", document.due_amount)
         )
@@ -69,7 +87,8 @@ def _remarks(document: Document, language: Language) -> list[str]:
     remarks = [f"{mark} {language.say(reason)}" for reason, mark in _footnotes(document).items()]
     if not remarks and document.tax_exemption_reason:
         remarks.append(document.tax_exemption_reason)
-    if document.prices_include_tax:
+    remarks += mentions.about_tax(document)
+    if document.prices_include_tax and document.tax:
         remarks.append(language.say("Prices include tax."))
     home, tax = document.seller and document.seller.currency, tax_in_company_currency(document)
     if home and tax is not None and document.exchange_rate:
@@ -79,4 +98,4 @@ def _remarks(document: Document, language: Language) -> list[str]:
             language.labelled(label, language.money(tax, home)),
             language.labelled("Exchange rate", rate),
         ]
-    return remarks
+    return [*remarks, *france.payment_terms(document).values()]
