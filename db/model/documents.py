@@ -123,8 +123,9 @@ class Line(GivenLine):
     exact_amount: Decimal | None = None  # before rounding
     order_number: str | None = None  # these two only where orders were merged
     buyer_reference: str | None = None
-    delivery_date: dt.date | None = None  # these two only where its document's lines differ in them
+    delivery_date: dt.date | None = None  # these three only where its document's lines differ in them
     despatch_number: str | None = None
+    customer_order_number: str | None = None
     source_document_number: str | None = field(default=None, kw_only=True)
     source_document_kind: str | None = field(default=None, kw_only=True)
     source_line_number: int | None = field(default=None, kw_only=True)
@@ -211,6 +212,16 @@ class Tax:
 
 
 @dataclass(slots=True)
+class CompanyAmounts:
+    """A document's amounts in the currency of the books. The first three add up to what is payable."""
+
+    taxes: tuple[Decimal, ...]  # these two for each row of its breakdown
+    nets: tuple[Decimal, ...]  # a net that several rows tax is in one of them
+    rounding: Decimal
+    due: Decimal
+
+
+@dataclass(slots=True)
 class GivenHeader:
     """What a caller says of a document, above its lines."""
 
@@ -245,7 +256,7 @@ class GivenHeader:
     ship_to_country: Country | None = None
     customer_order_number: str | None = None
     tax_country: Country | None = None
-    paid_amount: Decimal | None = None
+    paid_amount: Decimal | None = None  # above zero, and never beside `prepaid`
     marketplace: Code | None = None  # such as eBay
     needs_shipping: bool | None = None
     is_business_order: bool | None = None
@@ -286,6 +297,8 @@ class Document(GivenHeader):
     order_number: str | None = None  # these two along any chain, where all its lines share them
     despatch_number: str | None = None
     delivery_start: dt.date | None = None  # where its lines' dates differ; the last is its delivery date
+    source_paid_amount: Decimal | None = None  # as it was when this was made
+    company_amounts: CompanyAmounts | None = None  # where it is in another currency than its company
     language: Language | None = None
     invoice_format: InvoiceFormat | None = None
     credit_reason: str | None = None
@@ -306,12 +319,16 @@ class Document(GivenHeader):
         return EXACT.add(self.total, self.rounding)
 
     @property
-    def due_amount(self) -> Decimal:
-        return ZERO.quantize(self.payable) if self.prepaid else self.payable
+    def paid(self) -> Decimal:
+        return self.payable if self.prepaid else self.paid_amount or ZERO.quantize(self.payable)
 
     @property
-    def paid(self) -> Decimal:
-        return EXACT.subtract(self.payable, self.due_amount)
+    def due_amount(self) -> Decimal:
+        """More may be paid than an order comes to while its rates are open."""
+        payable = self.payable
+        if not (self.prepaid or self.paid_amount):
+            return payable
+        return max(ZERO.quantize(payable), EXACT.subtract(payable, self.paid))
 
     @property
     def due_date(self) -> dt.date | None:

@@ -7,6 +7,7 @@ from functools import lru_cache
 SALES_ORDER, INVOICE = "SalesOrder", "Invoice"
 SALES_RETURN, CREDIT_NOTE = "SalesReturn", "CreditNote"
 PURCHASE_ORDER, GOODS_RECEIPT = "PurchaseOrder", "GoodsReceipt"
+DELIVERY_NOTE = "DeliveryNote"  # a kind that a definition may name
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from db.model.codes import InvoiceFormat, TaxCategory
 from db.model.documents import Party, Seller
-from db.model.fields import Code, Country, Days, Json, Language, Percent
+from db.model.fields import Code, Country, Currency, Days, Json, Language, Percent, Quantity
 
 ALL_YEARS = "all"
 
@@ -63,6 +63,14 @@ class ItemRate:
     item: Code
     country: Country | None  # None: the company's
     tax_percent: Percent
+
+
+@dataclass(frozen=True, slots=True)
+class ExchangeRate:
+    company: Code
+    currency: Currency
+    month: dt.date  # its first day
+    rate: Quantity  # units of the company's currency for one of this
 
 
 @dataclass(slots=True)

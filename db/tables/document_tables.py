@@ -66,6 +66,8 @@ documents = Table(
     optional("order_number", Code),
     optional("despatch_number", Code),
     optional("delivery_start", Date),
+    optional("source_paid_amount", Numeric),
+    optional("company_amounts", JSONB),
     optional("language", Text),
     optional("invoice_format", Code),
     optional("credit_reason", Text),
@@ -138,6 +140,7 @@ document_lines = Table(
     optional("buyer_reference", Text),
     optional("delivery_date", Date),
     optional("despatch_number", Code),
+    optional("customer_order_number", Text),
     optional("stated_item", Code),  # where it was issued with an untidy spelling of its item
     UniqueConstraint("document_id", "number"),
     CheckConstraint("quantity > 0", name="quantity_is_positive"),

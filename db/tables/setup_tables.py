@@ -18,7 +18,7 @@ from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 from db.model.access import Grant
 from db.model.conversions import ConversionRow
-from db.model.setup import AccountRow, CompanyRow
+from db.model.setup import AccountRow, CompanyRow, ExchangeRate
 from db.tables.columns import (
     Code,
     Moment,
@@ -121,6 +121,14 @@ item_rates = Table(
     required("country", Code),  # empty for the company's own
     required("tax_percent", Numeric),
     PrimaryKeyConstraint("tenant_id", "company", "item", "country"),
+)
+
+exchange_rates = Table(
+    "exchange_rates",
+    metadata,
+    tenant(),
+    *columns_of(ExchangeRate),
+    PrimaryKeyConstraint("tenant_id", "company", "currency", "month"),
 )
 
 import_layouts = Table(

@@ -7,12 +7,14 @@ from dataclasses import replace
 from db.model.codes import Reason, TaxCategory
 from db.model.documents import EXACT, NOBODY, Document
 from db.model.kinds import CREDIT_NOTE, INVOICE, traits
+from db.model.setup import CompanyRow
 from db.model.sources import Source
 from domain.basics import checks, vat
 from domain.basics.errors import Fault
 from domain.documents import closing, pricing
 from domain.documents.composing.compose import finished
 from domain.documents.money import total
+from domain.documents.rates.sale import home_of, is_vat_seller
 from domain.documents.tax_categories import NEEDS_BOTH_VAT_IDS
 from domain.foundation.setup.numbering import unknown_next_number
 from domain.rendering.e_invoices.needs import unmet_needs
@@ -46,7 +48,7 @@ def _missing_from(document: Document, source: Source) -> list[str]:
     if not missing and any(entry.tax_percent is None for entry in entries):
         missing.append("a tax rate on every line, or the company's default tax rate")
     if source.kind != INVOICE:  # a credit note takes back what its invoice said, true or not
-        missing += _missing_vat_ids(document)
+        missing += _missing_vat_ids(document) + _missing_exchange_rate(document, source.issuer)
     return list(dict.fromkeys(missing + unmet_needs(document, document.invoice_format)))
 
 
@@ -61,6 +63,19 @@ def _missing_vat_ids(document: Document) -> list[str]:
         return []
     given = " and ".join(f"the {role}'s is {checks.quoted(vat_id or '')}" for role, vat_id in ids.items())
     return [f"valid VAT ids of two different EU states for an intra-Community supply ({given})"]
+
+
+def _missing_exchange_rate(document: Document, company: CompanyRow) -> list[str]:
+    """A seller's own country wants to see its VAT in the currency of the books."""
+    if document.exchange_rate or company.currency in (None, document.currency) or not is_vat_seller(company):
+        return []
+    owed = (tax for tax in document.tax_by_rate if tax.tax_amount and not tax.collected_by)
+    if all(tax.country != home_of(company) for tax in owed):
+        return []
+    return [
+        f"an exchange rate from {document.currency} to {company.currency} for its VAT (give the company "
+        f"its rate for {document.date:%Y-%m}, or give this record its own)"
+    ]
 
 
 def incomplete(source: Source, document: Document) -> Fault | None:
@@ -88,12 +103,15 @@ def _beyond_invoice(source: Source, part: Document) -> Fault | None:
 
 
 def _begun_on_another_route(source: Source, part: Document) -> Fault | None:
-    """Each route keeps its own count of what is left of a charge or an allowance."""
-    if not source.adjustments or all(line.convertible == line.pending for line in source.lines):
+    """Each route keeps its own count of what is left of a charge, an allowance or a payment."""
+    if not (source.adjustments or source.paid_amount) or all(
+        line.convertible == line.pending for line in source.lines
+    ):
         return None
+    shared = "its charges and allowances" if source.adjustments else "what is paid of it"
     message = (
-        f"Part of {source.number} has reached the kind {part.kind} by another route, so its charges and "
-        "allowances would count twice. Convert the rest by that route, or void what it made."
+        f"Part of {source.number} has reached the kind {part.kind} by another route, so {shared} "
+        "would count twice. Convert the rest by that route, or void what it made."
     )
     return Fault(Reason.ALREADY_CONVERTED, message, document_id=source.id)
 

@@ -1,5 +1,6 @@
 """Loading sources with all that composing their targets needs, for a chunk or for a preview."""
 
+import datetime as dt
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
@@ -13,7 +14,7 @@ from db.model.batches import BatchRow
 from db.model.codes import DocumentStatus
 from db.model.documents import ZERO, Document, Line
 from db.model.sources import Source, SourceLine
-from db.setup import item_rates
+from db.setup import exchange_rates, item_rates
 from domain.conversions.usable import Converting
 from domain.documents.composing import history, sharing, terms
 from domain.documents.rates.sale import ItemRates
@@ -21,7 +22,12 @@ from domain.documents.rates.settling import has_open_rates
 
 
 async def load_sources(
-    session: Session, reach: Reach, conversion: Converting, ids: Sequence[int], batch: BatchRow | None = None
+    session: Session,
+    reach: Reach,
+    conversion: Converting,
+    ids: Sequence[int],
+    target_date: dt.date,
+    batch: BatchRow | None = None,
 ) -> dict[int, Source]:
     """In the order of `ids`. For a batch they are locked, and their lines tell its share and room."""
     definition = conversion.definition
@@ -45,15 +51,34 @@ async def load_sources(
         found[line.document_id].lines.append(line)
 
     in_parts = (source for source in found.values() if any(line.has_parts for line in source.lines))
-    if begun := [each for each in in_parts if sharing.has_shared_amounts(each) or has_open_rates(each)]:
+    if begun := [each for each in in_parts if _depends_on_parts(each)]:
         await _load_history(session, reach.tenant_id, conversion.field, begun)
     rates = await _load_item_rates(session, reach.tenant_id, found.values())
+    foreign = [each for each in found.values() if terms.takes_company_rate(each, conversion.target_kind)]
+    exchange = await _load_exchange_rates(session, reach.tenant_id, foreign, target_date)
     for source in found.values():
-        terms.fill_in(source, conversion.target_kind, rates[source.company])
+        exchange_rate = exchange.get((source.company, source.currency))
+        terms.fill_in(source, conversion.target_kind, rates[source.company], exchange_rate)
     if batch and conversion.rival_fields:
         await session.run(locks.rival_routes(reach.tenant_id, conversion.target_kind))
         await load_room(session, conversion, found.values(), {})
     return found
+
+
+def _depends_on_parts(source: Source) -> bool:
+    is_foreign = source.issuer.currency not in (None, source.currency)
+    return sharing.has_shared_amounts(source) or has_open_rates(source) or is_foreign
+
+
+async def _load_exchange_rates(
+    session: Session, tenant_id: int, foreign: Sequence[Source], day: dt.date
+) -> Mapping[tuple[str, str], Decimal]:
+    """By company and currency."""
+    if not foreign:
+        return {}
+    wanted = {exchange_rates.Wanted(source.company, source.currency) for source in foreign}
+    rates = await session.all(exchange_rates.on_day(tenant_id, list(wanted), day))
+    return {(each.company, each.currency): each.rate for each in rates}
 
 
 async def _load_item_rates(

@@ -32,9 +32,8 @@ def restocks(definition: ConversionRow, options: Json) -> bool:
 
 
 def note_on(credit: Document, source: Document, definition: ConversionRow, options: Json) -> None:
-    """An invoice gives back only the stock that it took, and only a made one has an order to bill again."""
+    """An invoice gives back only the stock that it took."""
     credit.credit_reason = options.get(REASON.key) or None
-    credit.rebills = rebills(definition, options) and source.batch_id is not None
     if restocks(definition, options):
         has_stock = source.kind != INVOICE or source.stock_sign == StockUse.TAKES
         credit.stock_sign = StockUse.ADDS if has_stock else StockUse.NONE

@@ -87,4 +87,6 @@ def tax_in_company_currency(document: Document) -> Decimal | None:
     currency = document.seller and document.seller.currency
     if document.exchange_rate is None or not currency:
         return None
+    if document.company_amounts:
+        return total(document.company_amounts.taxes)
     return rounded(EXACT.multiply(document.tax, document.exchange_rate), currency)

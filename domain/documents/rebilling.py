@@ -94,7 +94,8 @@ async def taken_again(session: Session, tenant_id: int, rows: Sequence[Document]
         order = orders[own.document_id]
         if order.status is DocumentStatus.VOID or _terms(order) != _terms(credit):
             return False
-        if credit.adjustments or credit.rounding:  # any later part of the order may have taken those again
+        # Any later part of the order may have taken these again.
+        if credit.adjustments or credit.rounding or (credit.paid_amount and not order.prepaid):
             return last_of_order[field, order.id] < credit.lines[0].id
         return last_of_line[field, own.id] < credit.lines[0].id
 

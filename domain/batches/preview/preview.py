@@ -98,10 +98,11 @@ async def _slices(
     session: Session, submission: Submission, batch: BranchRecords
 ) -> AsyncGenerator[Mapping[int, Source], None]:
     """The database reads the next slice while the caller works on this one."""
+    date = submission.document_date(batch.company)
 
     async def load(ids: Sequence[int]) -> Mapping[int, Source]:
         async with _loading.one_for(submission.caller.tenant_id):
-            return await load_sources(session, submission.caller.reach, submission.conversion, ids)
+            return await load_sources(session, submission.caller.reach, submission.conversion, ids, date)
 
     slices = slicing.slices(batch.ids, batch.line_counts, most_lines=_SLICE_LINES)
     ahead = asyncio.create_task(load(next(slices)))

@@ -109,7 +109,7 @@ async def _load(tx: Transaction, run: Run, spans: Sequence[Span]) -> Decision:
     batch, ids = run.batch, [span.document_id for span in spans]
     if run.rebills:  # their orders change too
         await tx.run(documents.lock(batch.tenant_id, [*ids, *await tx.all(lineage.source_document_ids(ids))]))
-    found = await load_sources(tx, run.reach, run.conversion, ids, batch)
+    found = await load_sources(tx, run.reach, run.conversion, ids, batch.document_date, batch)
     deleted = await _deleted_lines(tx, batch, spans, found.values())
     return Decision(batch, run.conversion.definition, found, deleted)
 

@@ -33,7 +33,9 @@ def of(source: Source, line: SourceLine) -> Offer:
     return Offer(line, held, min(reserved, line.convertible))
 
 
-def record(source: Source, offers: Sequence[Offer], *, consolidate: bool, is_plug_in: bool) -> Record:
+def record(
+    source: Source, offers: Sequence[Offer], target_kind: str, *, consolidate: bool, is_plug_in: bool
+) -> Record:
     lines = []
     for offer in offers:
         shown: Line = offer.line
@@ -41,7 +43,7 @@ def record(source: Source, offers: Sequence[Offer], *, consolidate: bool, is_plu
             shown = _copy_line(shown)
             shown.quantity = offer.most
         lines.append(shown)
-    key = merge_key(source) if consolidate and source.account is not None else None
+    key = merge_key(source, target_kind) if consolidate and source.account is not None else None
     named = source.number, source.company, source.branch, source.date, source.currency, source.account
     header = _copy_header(source) if is_plug_in else source
     return Record(*named, MappingProxyType(source.attributes), lines, header, key)

@@ -67,7 +67,10 @@ class Decision:
         merges, is_plug_in = consolidates(batch.options), definition.action_name not in registry.BUILT_IN
         for source in sources.values():
             if own := self._offer(source):
-                self._records.append(offers.record(source, own, consolidate=merges, is_plug_in=is_plug_in))
+                shown = offers.record(
+                    source, own, batch.target_kind, consolidate=merges, is_plug_in=is_plug_in
+                )
+                self._records.append(shown)
 
     def source_of(self, made: Line) -> Source:
         return self._owners[made.source_line_id or 0]
@@ -173,9 +176,10 @@ class Decision:
         faults: dict[int | None, Fault] = {}
         wanted = [offers.by_source(target, asked) for target in result.documents]
         times = Counter(source_id for by_source in wanted for source_id in by_source)
-        sources = dict(self._sources)
+        sources, kind = dict(self._sources), batch.target_kind
+        rebills = crediting.rebills(self._definition, batch.options)
         for target, by_source in zip(result.documents, wanted, strict=True):
-            if len(by_source) > 1 and len({terms.merge_key(sources[i]) for i in by_source}) > 1:
+            if len(by_source) > 1 and len({terms.merge_key(sources[i], kind) for i in by_source}) > 1:
                 raise InvalidResult("one document cannot cover these records, which differ in buyer or terms")
             parts = []
             for source_id, quantities in by_source.items():
@@ -185,13 +189,15 @@ class Decision:
                     if action.moves_discounts and not is_split
                     else quantities
                 )
-                parts.append((source, compose.part_of(source, own, batch.target_kind, batch.document_date)))
+                parts.append(
+                    (source, compose.part_of(source, own, kind, batch.document_date, rebills=rebills))
+                )
                 if is_split:
                     sources[source_id] = compose.left_after(*parts[-1])
             document, refused = obstacles.checked(parts)
             faults |= {fault.document_id: fault for fault in refused}
             document.stock_sign = self._stock_use
-            if batch.target_kind == CREDIT_NOTE:
+            if kind == CREDIT_NOTE:
                 crediting.note_on(document, parts[0][0], self._definition, batch.options)
             if target.attributes:
                 document.attributes = document.attributes | checks.json_object(

@@ -9,38 +9,55 @@ from db.model.documents import NOBODY, ZERO, Document, GivenHeader, GivenLine, L
 from db.model.fields import Json, copier
 from db.model.kinds import CREDIT_NOTE
 from db.model.sources import Source, SourceLine
-from domain.documents import money, pricing
+from domain.documents import company_currency, money, pricing
 from domain.documents.buyers import has_identity
-from domain.documents.composing import sharing
+from domain.documents.composing import payments, references, sharing
+from domain.documents.composing.terms import SHIP_TO, ship_to_key
 
 Quantities = Mapping[int, Decimal]  # by the id of the source line, in the order of the target's lines
 
 _copy_header = copier(Document, GivenHeader)
 _copy_line = copier(Line, GivenLine)
 
+_OF_MERGED_LINES = (
+    "order_number",
+    "buyer_reference",
+    "delivery_date",
+    "despatch_number",
+    "customer_order_number",
+)
+_IF_SHARED = ("buyer_reference", "marketplace", "needs_shipping", "is_business_order")
 
-def part_of(source: Source, quantities: Quantities, kind: str, date: dt.date) -> Document:
+
+def part_of(
+    source: Source, quantities: Quantities, kind: str, date: dt.date, *, rebills: bool = False
+) -> Document:
     """The document that so much of one source makes, still without its number."""
     lines, currency = {line.id: line for line in source.lines}, source.currency
     part = _copy_header(source)
     part.kind, part.number, part.date, part.source_updated_at = kind, "", date, None
     part.seller, part.language, part.invoice_format = source.seller, source.language, source.invoice_format
     part.source_number, part.source_date = source.number, source.date
-    part.prepaid = source.prepaid and kind != CREDIT_NOTE
+    part.prepaid, part.paid_amount = source.prepaid and kind != CREDIT_NOTE, None
+    part.rebills = rebills and source.batch_id is not None  # only a made invoice has an order to bill again
     made = {i: _next_part(lines[i], quantity, currency) for i, quantity in quantities.items()}
     part.lines = list(made.values())
     if kind == CREDIT_NOTE:  # an e-invoice names what it credits only if that is an invoice
         for line in part.lines:
             line.source_document_kind = source.kind
+    references.carry(source, part)
     if sharing.has_shared_amounts(source):
         rest = [
             made[i] if quantities.get(i) == line.pending else _next_part(line, line.pending, currency)
             for i, line in lines.items()
             if line.pending > 0
         ]
-        sharing.give_share(part, source, rest, sharing.billed_so_far(source, _part_elsewhere(source)))
+        billed = sharing.billed_so_far(source, _part_elsewhere(source))
+        sharing.give_share(part, source, rest, billed)
+        payments.give_share(part, source, billed.elsewhere, completes=sharing.takes_all(part.lines, rest))
     else:
         pricing.add_up(part)
+    company_currency.hold(part, source)
     return part
 
 
@@ -49,7 +66,9 @@ def _line(
 ) -> Line:
     line = _copy_line(source)
     line.quantity, line.source_line_id, line.stated_tax = quantity, source.id, None
-    line.order_number, line.buyer_reference = source.order_number, source.buyer_reference
+    if source.order_number:
+        for name in _OF_MERGED_LINES:
+            setattr(line, name, getattr(source, name))
     line.exact_amount = money.worth(source, quantity)
     line.amount = money.instalment(line.exact_amount, exact_before, billed_before, currency)
     return line
@@ -106,10 +125,13 @@ def _merged(pairs: Sequence[tuple[Source, Document]]) -> Document:
     """The latest buyer, the shortest payment term, and of the rest what all agree on. Taxed afresh."""
     parts = [part for _, part in pairs]
     document = replace(parts[-1], source_number=None, source_date=None, lines=[], adjustments=())
+    heads: list[Document] = []
     for source, part in pairs:
-        order_number, first_line = source.source_number or source.number, len(document.lines) + 1
+        order_number = part.order_number or source.source_number or source.number
+        first_line = len(document.lines) + 1
+        heads += [part] * len(part.lines)
         document.lines += [
-            line
+            replace(line)
             if line.order_number
             else replace(line, order_number=order_number, buyer_reference=part.buyer_reference)
             for line in part.lines
@@ -124,17 +146,21 @@ def _merged(pairs: Sequence[tuple[Source, Document]]) -> Document:
             for each in part.adjustments
         )
     document.buyer = _latest([part.buyer for part in reversed(parts)], pairs[0][0].customer or NOBODY)
-    if len({part.buyer_reference for part in parts}) > 1:
-        document.buyer_reference = None
+    if len({ship_to_key(part) for part in parts}) > 1:
+        document = replace(document, **dict.fromkeys(SHIP_TO))
+        document.ship_to_country = references.shared([part.ship_to_country for part in parts])
+    for name in _IF_SHARED:
+        setattr(document, name, references.shared([getattr(part, name) for part in parts]))
+    references.gather(document, list(zip(heads, document.lines, strict=True)))
     soonest = min(parts, key=lambda part: part.due_date or dt.date.max)
     document.payment_days, document.due_at_month_end = soonest.payment_days, soonest.due_at_month_end
-    document.delivery_date = max(filter(None, (part.delivery_date for part in parts)), default=None)
     document.note = "\n".join(dict.fromkeys(part.note for part in parts if part.note)) or None
     shared: Json = parts[0].attributes
     for part in parts[1:]:
         shared = {key: value for key, value in shared.items() if part.attributes.get(key, ...) == value}
     document.attributes = shared
     pricing.add_up(document)
+    company_currency.hold(document)
     return document
 
 

@@ -47,4 +47,5 @@ def _part(
     part = replace(document, lines=list(lines), adjustments=tuple(adjustments))
     if is_merged:
         pricing.add_up(part)
+        part.company_amounts = None
     return part

@@ -28,7 +28,7 @@ def is_total_agreed(source: Document) -> bool:
 
 
 def has_shared_amounts(source: Document) -> bool:
-    return bool(source.adjustments or source.taxes) or is_total_agreed(source)
+    return bool(source.adjustments or source.taxes or source.paid_amount) or is_total_agreed(source)
 
 
 @dataclass(slots=True)
@@ -39,6 +39,7 @@ class Billed:
     adjustments: defaultdict[int | None, AmountsByRate] = field(default_factory=lambda: defaultdict(dict))
     taxes: defaultdict[tuple[ShownRate, int], Decimal] = field(default_factory=lambda: defaultdict(Decimal))
     rounding: Decimal = ZERO
+    elsewhere: Decimal = ZERO  # what another system's part comes to
 
     def add(self, part: Document, sign: int = 1) -> None:
         self.lines = _plus(self.lines, _values(part.lines), sign)
@@ -67,13 +68,18 @@ def billed_so_far(source: Source, elsewhere: tuple[Document, list[Line]] | None)
                     carried.adjustments[position] = billed.adjustments[position]
             give_share(part, source, whole_lines, carried)
             billed.add(part)
+            billed.elsewhere = part.payable
     return billed
+
+
+def takes_all(taken: Sequence[Line], rest: Sequence[Line]) -> bool:
+    return _quantity(taken) == _quantity(rest)
 
 
 def give_share(part: Document, source: Source, rest: Sequence[Line], billed: Billed) -> None:
     """Completes a part that has its lines. `rest` is all that was pending before it."""
     with localcontext(EXACT):
-        completes = _quantity(part.lines) == _quantity(rest)
+        completes = takes_all(part.lines, rest)
         values = _plus(billed.lines, _values(rest))
         left = [
             _left_of(each, source, values, rest, billed.adjustments[n])
@@ -124,7 +130,7 @@ def _due(
         taken, rest = _own(adjustment, taken), _own(adjustment, rest)
         if not taken:
             return {}
-        completes = _quantity(taken) == _quantity(rest)
+        completes = takes_all(taken, rest)
     is_first = adjustment.billing is AdjustmentBilling.FIRST
     if not traits(source.kind).is_booked:
         if is_first or completes:

@@ -2,11 +2,15 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from decimal import Decimal
 from functools import lru_cache
+from operator import attrgetter
 
-from db.model.documents import Party, Seller
+from stdnum.de import leitweg
+
+from db.model.documents import Document, Party, Seller
 from db.model.fields import copier
-from db.model.kinds import traits
+from db.model.kinds import DELIVERY_NOTE, traits
 from db.model.setup import AccountRow
 from db.model.sources import Source
 from domain.documents.buyers import has_identity, name_key, street_key, tax_id_key
@@ -15,15 +19,33 @@ from domain.documents.rates.settling import settle
 
 _NO_ACCOUNT = AccountRow()
 
+SHIP_TO = tuple(f"ship_to_{each}" for each in ("name", "address", "city", "postal_code", "region", "country"))
+
+_ship_to = attrgetter(*SHIP_TO)
+_buyers_address = attrgetter(*(each.replace("ship_to_", "buyer.") for each in SHIP_TO))
+_is_leitweg_id = lru_cache(maxsize=1_024)(leitweg.is_valid)
 _as_party = copier(Party, Party)
 _as_seller = lru_cache(maxsize=256)(copier(Seller, Seller))
 
 
-def fill_in(source: Source, target_kind: str, item_rates: ItemRates = NO_ITEM_RATES) -> None:
+def takes_company_rate(source: Source, target_kind: str) -> bool:
+    """Whether its target needs the company's exchange rate. A credit note keeps its invoice's, or none."""
+    is_open = source.exchange_rate is None and source.issuer.currency not in (None, source.currency)
+    return is_open and traits(target_kind).is_booked and not traits(source.kind).is_booked
+
+
+def fill_in(
+    source: Source,
+    target_kind: str,
+    item_rates: ItemRates = NO_ITEM_RATES,
+    exchange_rate: Decimal | None = None,
+) -> None:
     """Afterwards the source has the parties and rates that its target is to have."""
     own, issuer = traits(source.kind), source.issuer
     if own.is_booked and source.batch_id is not None:  # a credit note mirrors its invoice
         return
+    if exchange_rate and takes_company_rate(source, target_kind):
+        source.exchange_rate = exchange_rate
     is_purchase = is_bought(source.kind, target_kind)
     account = _NO_ACCOUNT if is_purchase else source.customer or _NO_ACCOUNT
     source.seller = _as_seller(issuer)
@@ -46,6 +68,9 @@ def is_bought(source_kind: str, target_kind: str) -> bool:
 def _take_from_account(source: Source, account: AccountRow) -> bool:
     """Returns whether the buyer is that account."""
     source.buyer, is_the_account = _buyer(source.buyer, account)
+    own, usual = source.buyer_reference, account.buyer_reference
+    if own and usual and _is_leitweg_id(usual) and not _is_leitweg_id(own):  # only that routes the invoice
+        source.buyer_reference, source.customer_order_number = usual, source.customer_order_number or own
     for name in ("buyer_reference", "payment_days", "due_at_month_end"):
         if getattr(source, name) is None:
             setattr(source, name, getattr(account, name))
@@ -61,9 +86,15 @@ def _buyer(own: Party, account: AccountRow) -> tuple[Party, bool]:
     return reached, is_the_account
 
 
-def merge_key(source: Source) -> Hashable:
+def ship_to_key(document: Document) -> Hashable:
+    """Equal where the goods go to one address, which is the buyer's unless another is given."""
+    given = _ship_to(document)
+    return tuple(map(name_key, given if any(given) else _buyers_address(document)))
+
+
+def merge_key(source: Source, target_kind: str) -> Hashable:
     """Equal for the sources that one document may cover."""
-    if source.account is None or source.prepaid or source.states_its_tax:
+    if source.account is None or source.prepaid or source.paid_amount or source.states_its_tax:
         return source.id
     name, holder = name_key(source.buyer.name), name_key((source.customer or _NO_ACCOUNT).name)
     return (
@@ -74,7 +105,8 @@ def merge_key(source: Source) -> Hashable:
         holder and holder != name and street_key(source.buyer),  # guests of an account can be namesakes
         tax_id_key(source.buyer),
         source.buyer.country,
-        source.ship_to_country,
+        source.ship_to_country or source.buyer.country,
+        target_kind == DELIVERY_NOTE and ship_to_key(source),
         source.tax_country,
         source.tax_category,
         source.tax_exemption_reason,

@@ -87,6 +87,8 @@ def price(document: Document) -> None:
     document.lines = as_given
     if document.stated_total is not None:
         _check_stated_total(document, money.rounded(document.stated_total, currency))
+    if document.paid_amount is not None:
+        _check_paid(document, checks.at_least_zero(document.paid_amount, "paidAmount"))
 
 
 def _add_up(document: Document) -> None:
@@ -148,6 +150,16 @@ def _complete_adjustment(adjustment: Adjustment, document: Document, *path: str 
     adjustment.billing = adjustment.billing or (
         AdjustmentBilling.FIRST if is_charge else AdjustmentBilling.PRO_RATA
     )
+
+
+def _check_paid(document: Document, given: Decimal) -> None:
+    paid = ZERO if document.prepaid else money.rounded(given, document.currency)
+    document.paid_amount = paid or None
+    entries = (*document.lines, *pricing.shares_of(document))
+    may_grow = not document.prices_include_tax and any(entry.tax_percent is None for entry in entries)
+    if paid and paid > document.payable and not may_grow:
+        message = f"It comes to {document.payable} {document.currency}, so {paid} cannot be paid of it."
+        raise invalid(message, "paidAmount")
 
 
 def _check_stated_total(document: Document, total: Decimal) -> None:

@@ -1,6 +1,7 @@
 """Documents and their lines."""
 
 import datetime as dt
+from collections.abc import Callable
 from decimal import Decimal
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
@@ -62,6 +63,15 @@ def _target_lines(root: model.Line, info: Info) -> Any:
     )
 
 
+def _own_or_documents(name: str) -> Callable[..., Any]:
+    """A line holds such a fact only where its document's lines differ in it."""
+
+    async def resolve(root: model.Line, info: Info) -> Any:
+        return getattr(root, name) or getattr(await lookups.document(info, root.document_id), name, None)
+
+    return resolve
+
+
 @strawberry.type(description="One item on a document.")
 class DocumentLine:
     id: strawberry.ID = field("Stays the same when the document is saved again.")
@@ -92,6 +102,13 @@ class DocumentLine:
     net: Decimal = field("What it comes to without tax, rounded.", name="netAmount")
     order_number: str | None = field("On a consolidated document, the number of its order.")
     buyer_reference: str | None = field("On a consolidated document, its order's buyer's reference.")
+    delivery_date: dt.date | None = field("When it was supplied.", _own_or_documents("delivery_date"))
+    despatch_number: str | None = field(
+        "The delivery note that it came by.", _own_or_documents("despatch_number")
+    )
+    customer_order_number: str | None = field(
+        "The number of the buyer's own order.", _own_or_documents("customer_order_number")
+    )
     source_line: "DocumentLine | None" = field(
         "The line that it was converted from.", lookups.follow(lookups.line, "source_line_id")
     )
@@ -203,8 +220,11 @@ class Document:
     due_at_month_end: bool = field(
         "Whether it is due at a month's end.", lambda root: bool(root.due_at_month_end)
     )
-    prepaid: bool = field("Whether it is paid already.")
-    delivery_date: dt.date | None = field("When the goods or services were supplied.")
+    prepaid: bool = field("Whether all of it is paid already.")
+    delivery_date: dt.date | None = field("When it was supplied, or the last day of that period.")
+    delivery_start: dt.date | None = field("The first day of the period, where its lines' days differ.")
+    order_number: str | None = field("The order that all its lines come from, along any chain.")
+    despatch_number: str | None = field("The delivery note that all its lines came by.")
     note: str | None = field("A text for the customer.")
     currency: str = field("An ISO 4217 code.")
     exchange_rate: Decimal | None = field("Units of the company's currency for one of the document's.")
@@ -222,7 +242,7 @@ class Document:
     tax: Decimal = field("The sum of the tax at each rate.", name="taxAmount")
     total: Decimal = field("Net plus tax.", name="totalAmount")
     rounding: Decimal = field("What brings the total to the stated one.", name="roundingAmount")
-    due_amount: Decimal = field("The total plus the rounding, or zero if it is prepaid.")
+    due_amount: Decimal = field("The total plus the rounding, less what is paid.")
     company_tax_amount: Decimal | None = field(
         "Its tax in seller.currency, given that and an exchangeRate.",
         lambda root: money.tax_in_company_currency(root),

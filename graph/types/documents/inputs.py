@@ -95,12 +95,14 @@ class DocumentInput:
     paid_amount: Decimal | None = optional("What the buyer has paid, in money or by gift card.")
     payment_days: int | None = optional("Days to pay. Left out: targets take the account's or company's.")
     due_at_month_end: bool | None = optional("Make payment due at the end of the month that those reach.")
-    prepaid: bool | None = optional("It is paid already, so nothing is due.")
+    prepaid: bool | None = optional("All of it is paid already, whatever paidAmount says.")
     delivery_date: dt.date | None = optional("When the goods or services were supplied.")
     note: str | None = optional("A text for the customer.")
     date: dt.date = field("The document's date.")
     currency: str = field("An ISO 4217 code.")
-    exchange_rate: Decimal | None = optional("Units of the company's currency for one of the document's.")
+    exchange_rate: Decimal | None = optional(
+        "Units of the company's currency for one of the document's. Left out: an invoice takes its month's."
+    )
     prices_include_tax: bool | None = optional("Its prices, amounts and adjustments all include tax.")
     tax_category: TaxCategory | None = optional("For lines without their own. It overrides their rates.")
     tax_exemption_reason: str | None = optional("In place of the category's usual wording.")

@@ -1,0 +1,66 @@
+"""When a target's lines were delivered, and by which orders and delivery notes.
+
+A head states what is true of all its lines. Only where they differ does each line state its own.
+"""
+
+import datetime as dt
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from db.model.documents import Document, Line
+from db.model.kinds import CREDIT_NOTE, DELIVERY_NOTE, INVOICE, SALES_ORDER, traits
+
+Value = TypeVar("Value")
+
+
+def shared(values: Iterable[Value]) -> Value | None:
+    first, *others = values
+    return first if all(each == first for each in others) else None
+
+
+def carry(source: Document, part: Document) -> None:
+    """Completes a part whose lines are copies of its source's."""
+    part.order_number = source.number if _is_order(source) else source.order_number
+    part.despatch_number = source.number if source.kind == DELIVERY_NOTE else source.despatch_number
+    part.delivery_date = _delivered(source.delivery_date, source, part)
+    if source.batch_id is not None and any(line.order_number for line in part.lines):  # some merge made them
+        for line in part.lines:
+            line.delivery_date = line.delivery_date and _delivered(line.delivery_date, source, part)
+        gather(part, [(part, line) for line in part.lines])
+
+
+def _is_order(document: Document) -> bool:
+    """A tenant's own kind counts as one where a chain begins with it."""
+    own = traits(document.kind)
+    is_other = own.is_booked or own.is_credit or document.kind == DELIVERY_NOTE
+    return document.kind == SALES_ORDER or (document.batch_id is None and not is_other)
+
+
+def _delivered(day: dt.date | None, source: Document, part: Document) -> dt.date | None:
+    if source.kind == DELIVERY_NOTE:  # one that 0.2.0 made has only its order's day
+        day = max(day, source.date) if day and source.batch_id else day or source.date
+    if part.kind == DELIVERY_NOTE:
+        return max(day or part.date, part.date)
+    if part.kind == INVOICE:
+        return day or part.date
+    return day or (source.date if (source.kind, part.kind) == (INVOICE, CREDIT_NOTE) else None)
+
+
+def gather(document: Document, lines: Sequence[tuple[Document, Line]]) -> None:
+    """Each of its lines comes with the head that has spoken for it so far."""
+    document.order_number = shared([head.order_number or _order_of(line, head) for head, line in lines])
+    for name in ("despatch_number", "customer_order_number", "delivery_date"):
+        values = [getattr(line, name) or getattr(head, name) for head, line in lines]
+        setattr(document, name, common := shared(values))
+        for (_, line), value in zip(lines, values, strict=True):
+            setattr(line, name, None if common else value)
+    days = [line.delivery_date for _, line in lines if line.delivery_date]
+    if len(days) == len(lines):
+        document.delivery_start, document.delivery_date = min(days), max(days)
+    else:
+        document.delivery_start = None
+
+
+def _order_of(line: Line, head: Document) -> str | None:
+    """A merged line that has no order goes by the number of its delivery note."""
+    return None if line.order_number == (line.despatch_number or head.despatch_number) else line.order_number
