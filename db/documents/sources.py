@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import BigInteger, ColumnElement, Text, and_, any_, func, select, tuple_, union_all
+from sqlalchemy import BigInteger, ColumnElement, Text, and_, any_, exists, func, select, tuple_, union_all
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from db import tables
@@ -53,12 +53,15 @@ def heads(
 
 @lru_cache(maxsize=256)
 def _heads(shape: Any, criteria: Criteria, lock: bool) -> Compiled:
-    series = tables.series.c
+    series, companies = tables.series.c, tables.companies.c
+    is_french = exists().where(
+        companies.tenant_id == series.tenant_id, companies.code == series.company, companies.country == "FR"
+    )
     target_series = select(func.row_to_json(tables.series.table_valued())).where(
         series.tenant_id == documents.c.tenant_id,
         series.company == documents.c.company,
         series.kind == scope.parameter("target_kind", Text),
-        series.moved_in_year.is_not(None),
+        series.moved_in_year.is_not(None) | is_french,
     )
     computed: dict[str, ColumnElement[Any]] = {
         "meets_criteria": func.coalesce(convertible(criteria), False),

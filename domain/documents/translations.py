@@ -144,7 +144,8 @@ _PHRASES = _IMPORTED_NAMES | {
     # Payment
     LATE_PENALTY: (
         "Verzugszinsen für Unternehmen: Refinanzierungssatz der EZB zuzüglich 10 Prozentpunkten.",
-        "Pénalités de retard pour les professionnels\xa0: taux de refinancement de la BCE majoré de 10 points.",
+        "Pénalités de retard pour les professionnels\xa0: "
+        "taux de refinancement de la BCE majoré de 10 points.",
     ),
     RECOVERY_FEE: (
         "Pauschale für Beitreibungskosten bei Zahlungsverzug eines Unternehmens: 40 €.",

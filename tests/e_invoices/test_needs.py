@@ -12,7 +12,7 @@ from db.model.documents import Document, DocumentTax, Party, Seller
 from domain.documents.pricing import add_up
 from domain.rendering.e_invoices import cii, identifiers, ubl
 from domain.rendering.e_invoices.needs import unmet_needs
-from domain.rendering.e_invoices.units import unit_code
+from domain.rendering.facts.units import unit_code
 from tests.e_invoices.parties import BUYER, SELLER
 from tests.printing import samples
 

@@ -1,16 +1,18 @@
 """The XML inside Factur-X: a Cross Industry Invoice in the EN 16931 profile. Its schema fixes the order."""
 
+import datetime as dt
 from decimal import Decimal
 from functools import partial
 
-from db.model.codes import InvoiceFormat, TaxCategory
+from db.model.codes import InvoiceFormat
 from db.model.documents import EXACT, Document, Line, Party, Seller
 from domain.basics import address_lists
 from domain.basics.wording import plain
 from domain.documents.money import total
 from domain.rendering.e_invoices import content, identifiers
-from domain.rendering.e_invoices.content import AllowanceOrCharge
+from domain.rendering.e_invoices.content import AllowanceOrCharge, Item
 from domain.rendering.e_invoices.markup import Element, Vocabulary, money, place_for_lines, serialised
+from domain.rendering.facts import origins
 
 _SCHEMAS = "urn:un:unece:uncefact:data:standard"
 _INVOICE = f"{_SCHEMAS}:CrossIndustryInvoice:100"
@@ -28,13 +30,21 @@ group, put = _CII.group, _CII.put
 def write(document: Document) -> bytes:
     """Of a document that is fit for Factur-X."""
     root = _CII.root(_INVOICE, "CrossIndustryInvoice", "rsm")
-    profile = "rsm:ExchangedDocumentContext/ram:GuidelineSpecifiedDocumentContextParameter/ram:ID"
-    put(root, profile, "urn:cen.eu:en16931:2017")
+    context = group(root, "rsm:ExchangedDocumentContext")
+    put(
+        context,
+        "ram:BusinessProcessSpecifiedDocumentContextParameter/ram:ID",
+        content.french_process(document),
+    )
+    put(context, "ram:GuidelineSpecifiedDocumentContextParameter/ram:ID", "urn:cen.eu:en16931:2017")
     head = group(root, "rsm:ExchangedDocument")
     put(head, "ram:ID", document.number)
     put(head, "ram:TypeCode", content.TYPE_CODES[document.kind])
     _day(head, "ram:IssueDateTime/udt:DateTimeString", document.date)
-    put(head, "ram:IncludedNote/ram:Content", content.note(document))
+    for text, subject in content.notes(document):
+        note = group(head, "ram:IncludedNote")
+        put(note, "ram:Content", text)
+        put(note, "ram:SubjectCode", subject)
     trade = group(root, "rsm:SupplyChainTradeTransaction")
     place_for_lines(trade)
     _agreement(group(trade, "ram:ApplicableHeaderTradeAgreement"), document)
@@ -47,6 +57,12 @@ def _day(parent: Element, path: str, day: object) -> None:
     put(parent, path, str(day or "").replace("-", ""), _YYYYMMDD)
 
 
+def _period(parent: Element, first: dt.date, last: dt.date) -> None:
+    element = group(parent, "ram:BillingSpecifiedPeriod")
+    _day(element, "ram:StartDateTime/udt:DateTimeString", first)
+    _day(element, "ram:EndDateTime/udt:DateTimeString", last)
+
+
 def _line(document: Document, parent: Element, line: Line) -> None:
     element, item = group(parent, "ram:IncludedSupplyChainTradeLineItem"), content.item(document, line)
     head = group(element, "ram:AssociatedDocumentLineDocument")
@@ -57,16 +73,25 @@ def _line(document: Document, parent: Element, line: Line) -> None:
     put(goods, "ram:Name", item.name)
     prices = group(element, "ram:SpecifiedLineTradeAgreement")
     if item.gross_price is not None:
-        gross = group(prices, "ram:GrossPriceProductTradePrice")
-        put(gross, "ram:ChargeAmount", plain(item.gross_price))
+        gross = _price(prices, "ram:GrossPriceProductTradePrice", item.gross_price, item)
         discount = group(gross, "ram:AppliedTradeAllowanceCharge")
         put(discount, "ram:ChargeIndicator/udt:Indicator", "false")
         put(discount, "ram:ActualAmount", plain(EXACT.subtract(item.gross_price, item.net_price)))
-    put(prices, "ram:NetPriceProductTradePrice/ram:ChargeAmount", plain(item.net_price))
+    _price(prices, "ram:NetPriceProductTradePrice", item.net_price, item)
     put(element, "ram:SpecifiedLineTradeDelivery/ram:BilledQuantity", item.quantity, {"unitCode": item.unit})
     settlement = group(element, "ram:SpecifiedLineTradeSettlement")
     _category(group(settlement, "ram:ApplicableTradeTax"), *content.category_and_percent(document, line.rate))
+    if line.delivery_date:
+        _period(settlement, line.delivery_date, line.delivery_date)
     put(settlement, "ram:SpecifiedTradeSettlementLineMonetarySummation/ram:LineTotalAmount", money(line.net))
+
+
+def _price(parent: Element, path: str, amount: Decimal, item: Item) -> Element:
+    element = group(parent, path)
+    put(element, "ram:ChargeAmount", plain(amount))
+    if item.priced_units:
+        put(element, "ram:BasisQuantity", item.priced_units, {"unitCode": item.unit})
+    return element
 
 
 def _category(element: Element, code: str, percent: str | None) -> None:
@@ -80,12 +105,16 @@ def _agreement(element: Element, document: Document) -> None:
     _seller(group(element, "ram:SellerTradeParty"), document, document.seller or Seller())
     buyer = group(element, "ram:BuyerTradeParty")
     put(buyer, "ram:Name", document.buyer.name)
+    if own := content.buyer_registration(document):
+        put(buyer, "ram:SpecifiedLegalOrganization/ram:ID", own.value, own.attributes)
     _whereabouts(buyer, document, document.buyer)
-    put(element, "ram:SellerOrderReferencedDocument/ram:IssuerAssignedID", content.sales_order(document))
+    put(element, "ram:SellerOrderReferencedDocument/ram:IssuerAssignedID", origins.order(document))
+    put(element, "ram:BuyerOrderReferencedDocument/ram:IssuerAssignedID", document.customer_order_number)
 
 
 def _seller(element: Element, document: Document, seller: Seller) -> None:
-    put(element, "ram:ID", content.other_seller_id(document, seller))
+    if other := content.other_seller_id(document, seller):
+        put(element, "ram:GlobalID" if other.scheme else "ram:ID", other.value, other.attributes)
     put(element, "ram:Name", seller.name)
     put(element, "ram:Description", seller.footer)
     if own := identifiers.registration(seller):
@@ -96,6 +125,8 @@ def _seller(element: Element, document: Document, seller: Seller) -> None:
         put(contact, "ram:TelephoneUniversalCommunication/ram:CompleteNumber", seller.phone)
         put(contact, "ram:EmailURIUniversalCommunication/ram:URIID", address_lists.first(seller.email))
     _whereabouts(element, document, seller)
+    if registered := content.tax_registration(document, seller):
+        put(element, "ram:SpecifiedTaxRegistration/ram:ID", registered.value, {"schemeID": "FC"})
 
 
 def _whereabouts(element: Element, document: Document, party: Party) -> None:
@@ -117,10 +148,13 @@ def _address(parent: Element, party: Party) -> None:
 
 
 def _delivery(element: Element, document: Document) -> None:
-    if content.has_category(document, TaxCategory.INTRA_COMMUNITY):
-        _address(group(element, "ram:ShipToTradeParty"), document.buyer)
+    if ship_to := content.ship_to(document, InvoiceFormat.FACTUR_X):
+        party = group(element, "ram:ShipToTradeParty")
+        put(party, "ram:Name", ship_to.name)
+        _address(party, ship_to)
     delivered = "ram:ActualDeliverySupplyChainEvent/ram:OccurrenceDateTime/udt:DateTimeString"
     _day(element, delivered, content.delivery_day(document))
+    put(element, "ram:DespatchAdviceReferencedDocument/ram:IssuerAssignedID", origins.despatch(document))
 
 
 def _settlement(element: Element, document: Document) -> None:
@@ -134,6 +168,8 @@ def _settlement(element: Element, document: Document) -> None:
         put(means, "ram:PayeePartyCreditorFinancialAccount/ram:IBANID", iban)
         put(means, "ram:PayeeSpecifiedCreditorFinancialInstitution/ram:BICID", document.seller.bic)
     _taxes(element, document)
+    if period := content.delivery_period(document):
+        _period(element, *period)
     adjustments = list(content.allowances_and_charges(document))
     for each in adjustments:
         own = group(element, "ram:SpecifiedTradeAllowanceCharge")
@@ -141,16 +177,17 @@ def _settlement(element: Element, document: Document) -> None:
         put(own, "ram:ActualAmount", money(each.amount))
         put(own, "ram:Reason", each.reason)
         _category(group(own, "ram:CategoryTradeTax"), *content.category_and_percent(document, each.rate))
-    _day(element, "ram:SpecifiedTradePaymentTerms/ram:DueDateDateTime/udt:DateTimeString", document.due_date)
+    due = "ram:SpecifiedTradePaymentTerms/ram:DueDateDateTime/udt:DateTimeString"
+    _day(element, due, content.due_day(document))
     _totals(group(element, "ram:SpecifiedTradeSettlementHeaderMonetarySummation"), document, adjustments)
-    if number := content.credited_invoice(document):
+    if number := origins.credited_invoice(document):
         invoice = group(element, "ram:InvoiceReferencedDocument")
         put(invoice, "ram:IssuerAssignedID", number)
         _day(invoice, "ram:FormattedIssueDateTime/qdt:DateTimeString", document.source_date)
 
 
 def _taxes(parent: Element, document: Document) -> None:
-    for tax in document.tax_by_rate:
+    for tax in content.breakdown(document):
         row = group(parent, "ram:ApplicableTradeTax")
         put(row, "ram:CalculatedAmount", money(tax.tax_amount))
         put(row, "ram:TypeCode", "VAT")

@@ -1,18 +1,24 @@
 """What an e-invoice says of a document, in EN 16931's terms. UBL and CII only arrange it."""
 
+import datetime as dt
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from decimal import Decimal
+from itertools import count
 from typing import NamedTuple
 
-from db.model.codes import TaxCategory
-from db.model.documents import EXACT, Document, Line, Party, Rate, Seller
+from db.model.codes import InvoiceFormat, TaxCategory
+from db.model.documents import BY_OWN_TAXES, EXACT, MILLIONTH, ZERO, Document, Line, Party, Rate, Seller, Tax
 from db.model.kinds import CREDIT_NOTE, INVOICE
 from domain.basics.wording import plain
 from domain.documents import money
-from domain.documents.tax_categories import LEGAL_WORDING, ShownRate, exemption_reason, shown
-from domain.documents.translations import translated
+from domain.documents.tax_categories import LEGAL_WORDING, exemption_reason, shown
+from domain.documents.translations import imported_name, translated
 from domain.rendering.e_invoices import identifiers
-from domain.rendering.e_invoices.units import ONE, unit_code
+from domain.rendering.e_invoices.identifiers import Identifier
+from domain.rendering.facts import france, mentions, origins
+from domain.rendering.facts.origins import Period
+from domain.rendering.facts.units import ONE, unit_code
 
 CATEGORY_CODES = {
     TaxCategory.STANDARD: "S",
@@ -35,6 +41,12 @@ class Item(NamedTuple):
     unit: str
     net_price: Decimal
     gross_price: Decimal | None  # before the line's discount, if it has one
+    priced_units: str | None  # what the prices are for, if not one unit
+
+
+class Note(NamedTuple):
+    text: str
+    subject: str | None = None
 
 
 class AllowanceOrCharge(NamedTuple):
@@ -58,9 +70,38 @@ def vat_id(document: Document, party: Party) -> str | None:
     return None if has_category(document, TaxCategory.OUT_OF_SCOPE) else identifiers.vat_id(party)
 
 
-def other_seller_id(document: Document, seller: Seller) -> str | None:
-    """Something must identify the seller (BR-CO-26), also where its VAT id may not be given as one."""
-    return None if seller.registration_id or vat_id(document, seller) else seller.tax_id
+def tax_number(document: Document, seller: Seller) -> str | None:
+    """What may stand in for a VAT id (BT-32). A French business that is exempt repeats its SIREN."""
+    if identifiers.vat_id(seller):
+        return None
+    is_exempt = all(tax.category is TaxCategory.EXEMPT for tax in document.tax_by_rate)
+    return identifiers.steuernummer(seller) or (france.siren(seller) if is_exempt else None)
+
+
+def tax_registration(document: Document, seller: Seller) -> Identifier | None:
+    """BT-32, with the name that UBL gives its scheme."""
+    if taxed_in(document, seller) == "NO":
+        return Identifier(mentions.NORWEGIAN_REGISTER, "TAX")
+    number = tax_number(document, seller)
+    return Identifier(number, "FC") if number else None
+
+
+def taxed_in(document: Document, seller: Seller) -> str:
+    """Peppol tells a seller's country by its VAT id before its address."""
+    return (vat_id(document, seller) or seller.country or "")[:2]
+
+
+def other_seller_id(document: Document, seller: Seller) -> Identifier | None:
+    """A SIRET. Or else something must identify the seller (BR-CO-26), also where it gives no VAT id."""
+    if france.applies(document) and (siret := france.siret(seller)):
+        return Identifier(siret, identifiers.SIRET)
+    is_identified = identifiers.registration(seller) or vat_id(document, seller)
+    return Identifier(seller.tax_id) if seller.tax_id and not is_identified else None
+
+
+def buyer_registration(document: Document) -> Identifier | None:
+    number = france.siren(document.buyer) if france.applies(document) else None
+    return Identifier(number, identifiers.SIREN) if number else None
 
 
 def has_contact(seller: Seller) -> bool:
@@ -81,28 +122,59 @@ def buyer_reference(document: Document) -> str:
     return joined([document.buyer_reference]) or joined(line.buyer_reference for line in document.lines)
 
 
-def credited_invoice(document: Document) -> str | None:
-    credits_one = document.kind == CREDIT_NOTE and document.lines[0].source_document_kind == INVOICE
-    return document.source_number if credits_one else None
+def notes(document: Document) -> list[Note]:
+    own = joined([document.credit_reason, document.note, *mentions.about_tax(document)], "\n")
+    terms = [Note(text, subject) for subject, text in france.payment_terms(document).items()]
+    return [*terms, Note(own)] if own else terms
 
 
-def sales_order(document: Document) -> str | None:
-    return document.source_number if document.kind == INVOICE else None
+def _is_paid_in_full(document: Document) -> bool:
+    """As France sees it, which allows no rounding then (BR-FR-CO-09)."""
+    return document.kind == INVOICE and 0 < document.paid == document.total and not document.due_amount
 
 
-def order_reference(document: Document) -> str | None:
-    """What Peppol takes where the buyer gave no reference."""
-    return document.source_number or document.lines[0].order_number
+def french_process(document: Document) -> str | None:
+    """BT-23."""
+    if not france.applies(document):
+        return None
+    return france.supply(document) + ("2" if _is_paid_in_full(document) else "1")
 
 
-def note(document: Document) -> str:
-    return joined([document.credit_reason, document.note], "\n")
+def due_day(document: Document) -> dt.date | None:
+    """France wants one on a paid invoice too. It was paid by the day that it was written."""
+    is_wanted = france.applies(document) and _is_paid_in_full(document)
+    return document.due_date or (document.date if is_wanted else None)
 
 
-def delivery_day(document: Document) -> str:
-    """A sale that states none is delivered on the day of its invoice."""
-    invoiced = document.source_date if credited_invoice(document) else None
-    return (document.delivery_date or invoiced or document.date).isoformat()
+def delivery_day(document: Document) -> dt.date | None:
+    """An intra-Community supply needs a day or a period (BR-IC-11), so it has the nearest day at least."""
+    if known := origins.delivered(document):
+        return known.last if known.first == known.last else None
+    is_needed = has_category(document, TaxCategory.INTRA_COMMUNITY)
+    return document.source_date or document.date if is_needed else None
+
+
+def delivery_period(document: Document) -> Period | None:
+    known = origins.delivered(document)
+    return known if known and known.first != known.last else None
+
+
+def follows_german_rules(document: Document, wanted: InvoiceFormat) -> bool:
+    is_within_germany = document.seller and document.seller.country == document.buyer.country == "DE"
+    return wanted is InvoiceFormat.XRECHNUNG or (wanted is InvoiceFormat.PEPPOL and bool(is_within_germany))
+
+
+def ship_to(document: Document, wanted: InvoiceFormat) -> Party | None:
+    """Goods go to the buyer's country unless it says otherwise. A party without a country is only a name."""
+    given, buyer = origins.ship_to(document), document.buyer
+    is_needed = has_category(document, TaxCategory.INTRA_COMMUNITY)  # BR-IC-12
+    needs_town = follows_german_rules(document, wanted)  # BR-DE-10 and BR-DE-11
+    if given is None:
+        town = Party(city=buyer.city, postal_code=buyer.postal_code) if needs_town else Party()
+        return replace(town, country=buyer.country) if is_needed else None
+    if needs_town and not is_needed and not (joined([given.city]) and given.postal_code):
+        return Party(given.name) if joined([given.name]) else None
+    return replace(given, country=given.country or buyer.country)
 
 
 def means_of_transfer(document: Document) -> str:
@@ -125,23 +197,36 @@ def exemption(document: Document, category: TaxCategory) -> str | None:
 def tax_at_home(document: Document) -> tuple[str, Decimal] | None:
     """The company's currency and the tax in it, where that is not the document's."""
     currency, tax = document.seller and document.seller.currency, money.tax_in_company_currency(document)
+    if france.applies(document) and not document.tax:  # France always wants it, and nothing needs no rate
+        currency, tax = "EUR", ZERO
     return (currency, tax) if currency and currency != document.currency and tax is not None else None
 
 
+def breakdown(document: Document) -> list[Tax]:
+    """One row for each category and rate. A document's own tax of nothing joins what is untaxed beside it."""
+    rows: dict[tuple[TaxCategory, Decimal], Tax] = {}
+    for tax in document.tax_by_rate:
+        twin = rows.get((tax.category, tax.percent))
+        net = EXACT.add(twin.net_amount, tax.net_amount) if twin else tax.net_amount
+        rows[tax.category, tax.percent] = replace(twin or tax, net_amount=net)
+    return list(rows.values())
+
+
 def category_and_percent(document: Document, rate: Rate) -> tuple[str, str | None]:
-    """Of a line, allowance or charge. A document's own tax is the rate of them all."""
-    first = document.tax_by_rate[0]
-    own: ShownRate = (first.percent, first.category) if document.taxes else shown(rate)
-    return CATEGORY_CODES[own[1]], None if own[1] is TaxCategory.OUT_OF_SCOPE else plain(own[0])
+    """Of a line, allowance or charge. A document's own tax is the last row, and the rate of all under it."""
+    last = document.tax_by_rate[-1]
+    percent, category = (last.percent, last.category) if rate == BY_OWN_TAXES else shown(rate)
+    return CATEGORY_CODES[category], None if category is TaxCategory.OUT_OF_SCOPE else plain(percent)
 
 
 def allowances_and_charges(document: Document) -> Iterator[AllowanceOrCharge]:
     """One for each rate that an adjustment is shared among."""
     for adjustment in document.adjustments:
         order = f" ({adjustment.order_number})" if adjustment.order_number else ""
+        reason = imported_name(adjustment.reason, document.language) + order
         for share in adjustment.shares:
             is_charge = (share.net or adjustment.sign) > 0
-            yield AllowanceOrCharge(is_charge, adjustment.reason + order, share.net.copy_abs(), share.rate)
+            yield AllowanceOrCharge(is_charge, reason, share.net.copy_abs(), share.rate)
 
 
 def sum_of(adjustments: Iterable[AllowanceOrCharge], *, charges: bool) -> Decimal | None:
@@ -154,20 +239,51 @@ def item(document: Document, line: Line) -> Item:
     quantity = plain(line.quantity.copy_negate() if line.net < 0 else line.quantity)
     unit = unit_code(line.unit) if line.unit else ONE
     note = ""
-    if line.order_number or not unit:
-        note = joined([line.order_number, line.buyer_reference, None if unit else f"{quantity} {line.unit}"])
-    name = line.description if line.description and not line.description.isspace() else line.item
+    if line.order_number or line.despatch_number or not unit:
+        note = joined([*_origins_of(document, line), None if unit else f"{quantity} {line.unit}"])
+    description = mentions.item_names(line, document.language)[1]
+    name = description if description and not description.isspace() else line.item
     listed = line.unit_price.copy_abs()
     discounted = money.at_price(line, Decimal(1), line.unit_price).copy_abs()
-    price = _net_price(line, discounted)
+    price, zeros = _net_price(line, discounted), 0
+    if france.applies(document):
+        price, zeros = _in_six_decimals(line, price)
     is_discounted = not document.prices_include_tax and listed > max(price, discounted)
-    return Item(name, note, quantity, unit or ONE, price, listed if is_discounted else None)
+    gross = listed.scaleb(zeros, EXACT) if is_discounted else None
+    priced_units = str(10**zeros) if zeros else None
+    return Item(name, note, quantity, unit or ONE, price.scaleb(zeros, EXACT), gross, priced_units)
+
+
+def _origins_of(document: Document, line: Line) -> list[str | None]:
+    """EN 16931 gives a line no place for these but its note."""
+    despatch = origins.despatch_of_line(document, line)
+    return [
+        origins.order_of_line(document, line),
+        line.customer_order_number,
+        line.buyer_reference,
+        despatch and f"{translated('Delivery Note', document.language)} {despatch}",
+    ]
+
+
+def _gives_net(line: Line, price: Decimal) -> bool:
+    return abs(EXACT.fma(price, line.quantity, line.net.copy_abs().copy_negate())) <= _HALF_A_CENT
 
 
 def _net_price(line: Line, price: Decimal) -> Decimal:
     """The line's own if that gives its net, since receivers multiply again. Otherwise the net's share."""
-    net = line.net.copy_abs()
-    if abs(EXACT.fma(price, line.quantity, net.copy_negate())) <= _HALF_A_CENT:
+    if _gives_net(line, price):
         return price
     places = Decimal(1).scaleb(-max(line.quantity.adjusted(), 0) - 4)
-    return EXACT.quantize(EXACT.divide(net, line.quantity), places)
+    return EXACT.quantize(EXACT.divide(line.net.copy_abs(), line.quantity), places)
+
+
+def _in_six_decimals(line: Line, price: Decimal) -> tuple[Decimal, int]:
+    """France allows no more. Where they would miss the net, the price is for 10, 100 or more units.
+
+    Returns the price of one unit, and the zeros of that number of units.
+    """
+    for zeros in count():
+        short = EXACT.quantize(price, MILLIONTH.scaleb(-zeros))
+        if short == price or _gives_net(line, short):
+            break
+    return short, zeros

@@ -30,9 +30,14 @@ class File(NamedTuple):
 
 
 def _own_format(document: Document) -> InvoiceFormat:
-    """The one it was made for. What is not an issued invoice or credit note is a plain PDF."""
+    """The one it was made for. What is not an issued invoice or credit note is a plain PDF.
+
+    So is a made one that its format cannot hold and nobody can mend: one whose tax has no rate, made by
+    release 0.2.0, and a credit note that has copied such a fact.
+    """
     is_issued = traits(document.kind).is_booked and document.status not in NOT_ISSUED
-    return (is_issued and document.invoice_format) or InvoiceFormat.PDF
+    own = (is_issued and document.invoice_format) or InvoiceFormat.PDF
+    return InvoiceFormat.PDF if document.batch_id is not None and unmet_needs(document, own) else own
 
 
 async def document_file(

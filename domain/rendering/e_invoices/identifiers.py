@@ -8,6 +8,7 @@ from typing import NamedTuple
 from stdnum import ean, iban, vatin
 from stdnum.au import abn
 from stdnum.be import vat as belgian_number
+from stdnum.de import stnr
 from stdnum.dk import cvr
 from stdnum.exceptions import InvalidFormat, ValidationError
 from stdnum.fr import siren, siret
@@ -19,6 +20,7 @@ from stdnum.util import get_cc_module
 from db.model.codes import InvoiceFormat
 from db.model.documents import Party, Seller
 from domain.basics import address_lists
+from domain.rendering.facts import france
 
 
 class Identifier(NamedTuple):
@@ -36,7 +38,7 @@ def _matching(pattern: str, value: str) -> str:
     return value
 
 
-ICELANDIC_REGISTER = "0196"
+SIREN, SIRET, ICELANDIC_REGISTER = "0002", "0009", "0196"
 
 # The schemes of electronic addresses (the EAS code list) that Peppol routes, and those that it does not.
 _PEPPOL_SCHEMES = frozenset(
@@ -48,9 +50,9 @@ _SCHEMES = _PEPPOL_SCHEMES | frozenset(
     "0037 0147 0154 0158 0170 0177 0193 0194 0202 0203 0205 0212 0213 0215 0217 AN AQ AS AU EM".split()  # noqa: SIM905
 )
 _CHECKS: dict[str, Callable[[str], str]] = {
-    "0002": siren.validate,
+    SIREN: siren.validate,
     "0007": swedish_number.validate,
-    "0009": siret.validate,
+    SIRET: siret.validate,
     "0088": ean.validate,
     "0096": partial(_matching, "[0-9]{10}"),
     "0106": partial(_matching, "[0-9]{8}"),
@@ -61,12 +63,12 @@ _CHECKS: dict[str, Callable[[str], str]] = {
     ICELANDIC_REGISTER: kennitala.validate,
     "0198": lambda value: f"DK{cvr.validate(value)}",
     "0208": belgian_number.validate,
+    "0225": partial(_matching, r"[A-Za-z0-9+_.-]{1,125}"),
     "EM": partial(_matching, r"[^@\s]+@[^@\s]+"),
 }
 _COMPANY_REGISTERS = {
     "BE": ("0208",),
     "DK": ("0184",),
-    "FR": ("0002", "0009"),
     "IS": (ICELANDIC_REGISTER,),
     "NL": ("0106", "0190"),
     "NO": ("0192",),
@@ -105,6 +107,12 @@ def _vat_id(given: str, country: str) -> str | None:
     return compact if is_unchecked and re.fullmatch(f"{country}.+", compact) else None
 
 
+def steuernummer(seller: Seller) -> str | None:
+    """As it was given, since each state has its own way to write one."""
+    is_one = seller.country == "DE" and seller.tax_id and _checked(stnr.validate, seller.tax_id)
+    return seller.tax_id if is_one else None
+
+
 def bank_account(seller: Seller) -> str | None:
     return _checked(iban.validate, seller.iban) if seller.iban else None
 
@@ -119,6 +127,8 @@ def electronic_address(party: Party, wanted: InvoiceFormat) -> Identifier | None
 
 def registration(seller: Seller) -> Identifier | None:
     """It has a scheme if it is a valid number in its country's register of companies."""
+    if number := france.siren(seller):
+        return Identifier(number, SIREN)
     if not (given := seller.registration_id):
         return None
     known = (_in_scheme(scheme, given) for scheme in _COMPANY_REGISTERS.get(seller.country or "", ()))

@@ -1,10 +1,11 @@
 """Peppol BIS Billing 3 and XRechnung 3, in UBL 2.1. Its schema fixes the order of the elements."""
 
+import datetime as dt
 import re
 from decimal import Decimal
 from functools import partial
 
-from db.model.codes import InvoiceFormat, TaxCategory
+from db.model.codes import InvoiceFormat
 from db.model.documents import EXACT, Document, Line, Party, Seller
 from db.model.kinds import INVOICE
 from domain.basics import address_lists
@@ -13,12 +14,16 @@ from domain.documents.money import total
 from domain.rendering.e_invoices import content, identifiers
 from domain.rendering.e_invoices.identifiers import Identifier
 from domain.rendering.e_invoices.markup import Element, Vocabulary, money, place_for_lines, serialised
+from domain.rendering.facts import origins
 
 _SCHEMAS = "urn:oasis:names:specification:ubl:schema:xsd"
 _SPECIFICATIONS = {
     InvoiceFormat.PEPPOL: "urn:cen.eu:en16931:2017#compliant#urn:fdc:peppol.eu:2017:poacc:billing:3.0",
     InvoiceFormat.XRECHNUNG: "urn:cen.eu:en16931:2017#compliant#urn:xeinkauf.de:kosit:xrechnung_3.0",
 }
+_PEPPOL_PROCESS = "urn:fdc:peppol.eu:2017:poacc:billing:01:1.0"
+_NO_ORDER = "NA"  # as Peppol has it
+_FRENCH_SUBJECT = re.compile("#(?=(?:PMD|PMT|AAB|TXD|BAR)(?:#|$))")
 _SUBJECT_CODE = re.compile("[^#]*#[^#]{3}#")
 _UNDEFINED_MEANS = "1"
 
@@ -34,10 +39,7 @@ def write(document: Document, wanted: InvoiceFormat) -> bytes:
     _references(root, document)
     _seller(group(root, "cac:AccountingSupplierParty/cac:Party"), document, seller, wanted)
     _buyer(group(root, "cac:AccountingCustomerParty/cac:Party"), document, wanted)
-    delivery = group(root, "cac:Delivery")
-    put(delivery, "cbc:ActualDeliveryDate", content.delivery_day(document))
-    if content.has_category(document, TaxCategory.INTRA_COMMUNITY):
-        _address(group(delivery, "cac:DeliveryLocation/cac:Address"), document.buyer)
+    _delivery(root, document, wanted)
     _payment(root, document, seller, wanted)
     currency = {"currencyID": document.currency}
     _amounts(root, document, currency)
@@ -47,37 +49,75 @@ def write(document: Document, wanted: InvoiceFormat) -> bytes:
 
 def _head(root: Element, document: Document, wanted: InvoiceFormat) -> None:
     put(root, "cbc:CustomizationID", _SPECIFICATIONS[wanted])
-    put(root, "cbc:ProfileID", "urn:fdc:peppol.eu:2017:poacc:billing:01:1.0")
+    french = (
+        None if wanted is InvoiceFormat.PEPPOL else content.french_process(document)
+    )  # Peppol allows none
+    put(root, "cbc:ProfileID", french or _PEPPOL_PROCESS)
     put(root, "cbc:ID", document.number)
     put(root, "cbc:IssueDate", document.date.isoformat())
-    if document.kind == INVOICE and (due_date := document.due_date):
+    if document.kind == INVOICE and (due_date := content.due_day(document)):
         put(root, "cbc:DueDate", due_date.isoformat())
     put(root, f"cbc:{document.kind}TypeCode", content.TYPE_CODES[document.kind])
-    # UBL reads the first #ABC# in a note as its subject, so "general information" goes before a user's own.
-    note = content.note(document)
-    put(root, "cbc:Note", f"#AAI#{note}" if _SUBJECT_CODE.match(note) else note)
+    notes = _notes(document)
+    for note in ["\n".join(notes)] if wanted is InvoiceFormat.PEPPOL else notes:  # Peppol takes only one
+        put(root, "cbc:Note", note)
     put(root, "cbc:DocumentCurrencyCode", document.currency)
     if at_home := content.tax_at_home(document):
         put(root, "cbc:TaxCurrencyCode", at_home[0])
+    if period := content.delivery_period(document):
+        _period(root, *period)
+
+
+def _notes(document: Document) -> list[str]:
+    """UBL reads the first #ABC# in a note as its subject, and France reads its own codes anywhere."""
+    notes, written = content.notes(document), []
+    has_subjects = any(subject for _, subject in notes)
+    for text, subject in notes:
+        if has_subjects:  # the subject's last # could open a code as well
+            written.append(f"#{subject or 'AAI'}#" + _FRENCH_SUBJECT.sub("# ", f"#{text}")[1:])
+        else:  # "general information" goes before a user's own code
+            written.append(f"#AAI#{text}" if _SUBJECT_CODE.match(text) else text)
+    return written
+
+
+def _period(parent: Element, first: dt.date, last: dt.date) -> None:
+    element = group(parent, "cac:InvoicePeriod")
+    put(element, "cbc:StartDate", first.isoformat())
+    put(element, "cbc:EndDate", last.isoformat())
 
 
 def _references(root: Element, document: Document) -> None:
-    reference, sales_order = content.buyer_reference(document), content.sales_order(document)
+    reference, sales_order = content.buyer_reference(document), origins.order(document)
     put(root, "cbc:BuyerReference", reference)
-    if sales_order or not reference:
+    # Peppol wants one of the two, so a buyer who gave neither has the order by the seller's number.
+    purchase_order = content.joined([document.customer_order_number]) or (None if reference else sales_order)
+    if purchase_order or sales_order or not reference:
         order = group(root, "cac:OrderReference")
-        put(order, "cbc:ID", "NA" if reference else content.order_reference(document))  # Peppol's "none"
+        put(order, "cbc:ID", purchase_order or _NO_ORDER)
         put(order, "cbc:SalesOrderID", sales_order)
-    if number := content.credited_invoice(document):
+    if number := origins.credited_invoice(document):
         invoice = group(root, "cac:BillingReference/cac:InvoiceDocumentReference")
         put(invoice, "cbc:ID", number)
         put(invoice, "cbc:IssueDate", str(document.source_date or ""))
+    put(root, "cac:DespatchDocumentReference/cbc:ID", origins.despatch(document))
+
+
+def _delivery(root: Element, document: Document, wanted: InvoiceFormat) -> None:
+    day, ship_to = content.delivery_day(document), content.ship_to(document, wanted)
+    if not (day or ship_to):
+        return
+    element = group(root, "cac:Delivery")
+    put(element, "cbc:ActualDeliveryDate", day and day.isoformat())
+    if ship_to:
+        if ship_to.country:
+            _address(group(element, "cac:DeliveryLocation/cac:Address"), ship_to)
+        put(element, "cac:DeliveryParty/cac:PartyName/cbc:Name", ship_to.name)
 
 
 def _seller(element: Element, document: Document, seller: Seller, wanted: InvoiceFormat) -> None:
     _identifier(element, "cbc:EndpointID", identifiers.electronic_address(seller, wanted))
-    put(element, "cac:PartyIdentification/cbc:ID", content.other_seller_id(document, seller))
-    entity = _party(element, document, seller)
+    _identifier(element, "cac:PartyIdentification/cbc:ID", content.other_seller_id(document, seller))
+    entity = _party(element, document, seller, content.tax_registration(document, seller))
     _identifier(entity, "cbc:CompanyID", identifiers.registration(seller))
     put(entity, "cbc:CompanyLegalForm", seller.footer)
     if content.has_contact(seller):
@@ -93,17 +133,21 @@ def _buyer(element: Element, document: Document, wanted: InvoiceFormat) -> None:
     entity = _party(element, document, document.buyer)
     if address and address.scheme == identifiers.ICELANDIC_REGISTER and document.buyer.country == "IS":
         _identifier(entity, "cbc:CompanyID", address)
+    _identifier(entity, "cbc:CompanyID", content.buyer_registration(document))
     put(element, "cac:Contact/cbc:ElectronicMail", address_lists.first(document.buyer.email))
 
 
-def _party(element: Element, document: Document, party: Party) -> Element:
+def _party(
+    element: Element, document: Document, party: Party, registration: Identifier | None = None
+) -> Element:
     """Returns its legal entity, for more to be added."""
     put(element, "cac:PartyName/cbc:Name", party.name)
     _address(group(element, "cac:PostalAddress"), party)
-    if vat_id := content.vat_id(document, party):
+    vat_id = content.vat_id(document, party)
+    for number, name in filter(None, [Identifier(vat_id, "VAT") if vat_id else None, registration]):
         scheme = group(element, "cac:PartyTaxScheme")
-        put(scheme, "cbc:CompanyID", vat_id)
-        put(scheme, "cac:TaxScheme/cbc:ID", "VAT")
+        put(scheme, "cbc:CompanyID", number)
+        put(scheme, "cac:TaxScheme/cbc:ID", name)
     entity = group(element, "cac:PartyLegalEntity")
     put(entity, "cbc:RegistrationName", party.name)
     return entity
@@ -165,7 +209,7 @@ def _amounts(root: Element, document: Document, currency: dict[str, str]) -> Non
 def _taxes(root: Element, document: Document, currency: dict[str, str]) -> None:
     element = group(root, "cac:TaxTotal")
     put(element, "cbc:TaxAmount", money(document.tax), currency)
-    for tax in document.tax_by_rate:
+    for tax in content.breakdown(document):
         row = group(element, "cac:TaxSubtotal")
         put(row, "cbc:TaxableAmount", money(tax.net_amount), currency)
         put(row, "cbc:TaxAmount", money(tax.tax_amount), currency)
@@ -191,12 +235,16 @@ def _line(document: Document, currency: dict[str, str], parent: Element, line: L
     quantity = "cbc:InvoicedQuantity" if document.kind == INVOICE else "cbc:CreditedQuantity"
     put(element, quantity, item.quantity, {"unitCode": item.unit})
     put(element, "cbc:LineExtensionAmount", money(line.net), currency)
+    if line.delivery_date:
+        _period(element, line.delivery_date, line.delivery_date)
     goods = group(element, "cac:Item")
     put(goods, "cbc:Name", item.name)
     put(goods, "cac:SellersItemIdentification/cbc:ID", line.item)
     _category(group(goods, "cac:ClassifiedTaxCategory"), *content.category_and_percent(document, line.rate))
     price = group(element, "cac:Price")
     put(price, "cbc:PriceAmount", plain(item.net_price), currency)
+    if item.priced_units:
+        put(price, "cbc:BaseQuantity", item.priced_units, {"unitCode": item.unit})
     if item.gross_price is not None:
         discount = group(price, "cac:AllowanceCharge")
         put(discount, "cbc:ChargeIndicator", "false")

@@ -71,4 +71,6 @@ def siren(party: Party) -> str | None:
         tva.compact(party.tax_id)[2:] if party.tax_id and tva.is_valid(party.tax_id) else party.tax_id,
         in_endpoint and in_endpoint[1],
     ]
-    return next((siren_number.compact(each) for each in candidates if each and siren_number.is_valid(each)), None)
+    return next(
+        (siren_number.compact(each) for each in candidates if each and siren_number.is_valid(each)), None
+    )

@@ -99,4 +99,4 @@ def unit_in(language: str, unit: str) -> str:
         return unit
     known = _UNITS[_CODES[name]]
     own: str = getattr(known, language)
-    return own if name in known.english.split() and name != own.lower() else unit
+    return own if name in known.english.split() and name != own else unit

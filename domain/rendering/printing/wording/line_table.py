@@ -110,17 +110,21 @@ def _prices(document: Document, language: Language) -> list[_Column]:
 
     rates = {shown(each.rate) for each in (*document.lines, *pricing.shares_of(document))}
     is_taxed_alike = rates == {pricing.rate_of_own_taxes(document)}
+    has_rates = any(line.tax_percent is not None for line in document.lines)
     wanted = [
         (True, _Column("Unit price", "figure", lambda line: language.money(line.unit_price, currency))),
         (any(line.discount_percent for line in document.lines), _Column("Discount", "figure", discount)),
-        (not is_taxed_alike, _Column("Tax", "figure", lambda line: write_rate(line.rate), rate)),
+        (
+            has_rates and not is_taxed_alike,
+            _Column("Tax", "figure", lambda line: write_rate(line.rate), rate),
+        ),
         (True, _Column(f"{basis} {currency}", "figure", amount, signed)),
     ]
     return [column for is_wanted, column in wanted if is_wanted]
 
 
 def _own_rate_writer(document: Document, language: Language) -> Callable[[Rate], str | None]:
-    """An order's line may have no rate yet. One under its document's own taxes has a rate if they have one."""
+    """An order's line may have no rate yet. Under a document's own taxes, it has one only if they do."""
     write_rate = rate_writer(document, language)
     own = pricing.rows_by_rate(document).get(BY_OWN_TAXES, [])
     has_one_rate = len(own) == 1 and not own[0].is_effective
