@@ -2,16 +2,16 @@
 
 from db.documents.credits import IS_DEARER
 
+_SAVES = """left join (select saved_id, count(*) as saves from events, unnest(document_ids) saved_id
+        where type = 'DOCUMENTS_SAVED' group by 1) saved on saved_id = o.id"""
 # Each document (o) that is as it was first saved or made, and is converted in full here for one field.
 # The first release priced the parts of a made line by its price, so those are known by their exact amounts.
-_COMPLETE = """(select l.document_id as id, p.field, count(*) as lines, sum(p.billed_net) as billed,
+_COMPLETE = f"""(select l.document_id as id, p.field, count(*) as lines, sum(p.billed_net) as billed,
         bool_and(l.tax_percent is not null) as is_rated
     from pools p join document_lines l on l.id = p.line_id
     where p.converted = l.quantity and (l.source_line_id is null or abs(p.billed_amount - l.amount) < 1e-20)
     group by 1, 2) complete
-    join documents o on o.id = complete.id and o.line_count = complete.lines
-    left join (select saved_id, count(*) as saves from events, unnest(document_ids) saved_id
-        where type = 'DOCUMENTS_SAVED' group by 1) saved on saved_id = o.id"""
+    join documents o on o.id = complete.id and o.line_count = complete.lines {_SAVES}"""
 _IS_UNEDITED = "(o.batch_id is not null or saves = 1)"
 
 _CARRIED = """select d.id, d.source_field, d.rebills, place - 1 as place,
@@ -21,7 +21,8 @@ _CARRIED = """select d.id, d.source_field, d.rebills, place - 1 as place,
     where d.batch_id is not null and d.status <> 'VOID'"""
 
 _TARGETS = """select d.id, source_id, d.source_field, d.rebills, d.tax, d.rounding, d.tax_category,
-        d.source_number is null as is_merged
+        d.source_number is null as is_merged,
+        case when d.prepaid then d.net + d.tax + d.rounding else coalesce(d.paid_amount, 0) end as paid
     from (select distinct l.document_id, s.document_id as source_id
         from document_lines l join document_lines s on s.id = l.source_line_id) links
     join documents d on d.id = links.document_id and d.status <> 'VOID'"""
@@ -58,6 +59,22 @@ AMOUNT_INVARIANTS = {
             and (o.kind = 'Invoice' or o.stated_total is not null or o.taxes @? '$[*] ? (@.amount != null)'
                 or o.prices_include_tax and is_rated and categories = array[o.tax_category]
                     and not o.adjustments @? '$[*].shares[*] ? (@.tax_percent == null)')""",
+    # A prepaid order covers its parts whatever they come to. A credit that rebills gives a payment back.
+    "a payment is stated once": f"""
+        with targets as ({_TARGETS})
+        select format('document %s (%s) has parts that state %s as paid', o.id, o.number, parts.paid)
+        from (select t.source_id, sum(t.paid - coalesce(c.paid, 0)) as paid, bool_or(t.rebills) as is_rebilled
+            from targets t left join (select source_id, sum(paid) as paid
+                from targets where rebills group by 1) c on c.source_id = t.id
+            group by t.source_id, t.source_field) parts
+        join documents o on o.id = parts.source_id {_SAVES}
+        where {_IS_UNEDITED} and case
+            when o.prepaid then is_rebilled and parts.paid > o.net + o.tax + o.rounding
+            else parts.paid > coalesce(o.paid_amount, 0) end
+        union all
+        select format('document %s (%s) states %s as paid', id, number, paid_amount) from documents
+        where paid_amount is not null and (paid_amount <= 0 or prepaid
+            or kind in ('Invoice', 'CreditNote') and paid_amount > net + tax + rounding)""",
     # A merged credit note has no total for each of its invoices.
     "a saved invoice covers its credit notes": f"""
         select format('document %s (%s) is %s at %s, and credited by %s',

@@ -104,6 +104,14 @@ DAMAGE = {
         "update documents set tax = tax + 0.01, net = net - 0.01 where kind = 'CreditNote'",
         "update documents set rounding = 0 where source_number = 'SHOP-1'",
     ],
+    "a payment is stated once": [
+        "update documents set paid_amount = paid_amount + 0.01 where source_number = 'SHOP-1'",
+        "update documents set paid_amount = null where kind = 'CreditNote'",
+        "update documents set paid_amount = 19 where number = 'SHOP-1'",
+        f"update documents set prepaid = true where id = {MADE}",
+        f"update documents set paid_amount = 20.01 where id = {SAVED}",
+        f"update documents set paid_amount = -1 where id = {SOURCE}",
+    ],
     "a saved invoice covers its credit notes": [
         f"update documents set status = 'CANCELLED' where id = {SAVED}",
         f"update documents set status = 'DRAFT' where id = {SAVED}",
@@ -166,7 +174,9 @@ async def audit_with(db, damage):
 
 async def sell_in_parts_and_rebill(api):
     terms = {"pricesIncludeTax": True, "adjustments": [allowance("1"), charge("5")], "statedTotal": "33.96"}
-    (saved,) = await api.save(order("SHOP-1", line(3, price="9.99", taxPercent="20"), **terms))
+    (saved,) = await api.save(
+        order("SHOP-1", line(3, price="9.99", taxPercent="20"), paidAmount="20", **terms)
+    )
     await bill(api, saved, 2)
     await credit(api, (await made(api))[-1], 1, rebill=True)
     await api.convert([saved])

@@ -8,13 +8,14 @@ from random import Random
 
 import pytest
 
+from tests.books.steps import table
 from tests.documents.steps import BILLING, DELIVERING, elsewhere
 from tests.invoicing.steps import CREDITING
 from tests.laws import exact
 from tests.laws.random_orders import set_up_parties, some_order, some_terms
-from tests.laws.showing import check_printed_alike
+from tests.laws.showing import added_by_key, check_printed_alike
 from tests.laws.trade import Trade, define_chain_beside_invoicing
-from tests.model.documents import INVOICE, ORDER
+from tests.model.documents import CREDIT, INVOICE, ORDER
 from tests.model.money import MINOR_UNITS
 from tests.model.steps.choices import text
 from tests.support.builders import INVOICING, pick
@@ -93,7 +94,10 @@ def check_each_document_is_sound(trade):
         adjusted = sum(a.netAmount if a.type == "CHARGE" else -a.netAmount for a in each.adjustments)
         assert each.netAmount == sum(line.netAmount for line in each.lines.nodes) + adjusted
         assert each.totalAmount == each.netAmount + each.taxAmount
-        assert each.dueAmount == (0 if each.prepaid else each.totalAmount + each.roundingAmount)
+        payable = each.totalAmount + each.roundingAmount
+        assert each.paidAmount == payable if each.prepaid else each.paidAmount >= 0
+        if each.kind in (INVOICE, CREDIT):
+            assert each.dueAmount == payable - each.paidAmount
         if each.kind == INVOICE:
             assert sum(credit.totalAmount for credit in trade.targets_of(each)) <= each.totalAmount
         assert each.taxAmount == sum(row.taxAmount for row in each.taxByRate)
@@ -101,6 +105,42 @@ def check_each_document_is_sound(trade):
         for row in () if each.taxes else each.taxByRate:  # a part may carry the roundings of the others
             drift = row.taxAmount - row.netAmount * int(Fraction(row.percent) * 10) / 1000
             assert abs(drift) * MINOR_UNITS[each.currency] <= 3, story(each)
+
+
+def check_payments_are_stated_once(trade):
+    """And all of one is stated, unless the last part that could have taken more is covered."""
+    pending = trade.pending()
+    for source in (each for each in trade.standing if trade.targets_of(each) and not each.prepaid):
+        targets = trade.targets_of(source)
+        rebilled = [credit for each in targets for credit in trade.targets_of(each) if credit.rebills]
+        unstated = (
+            source.paidAmount - sum(t.paidAmount for t in targets) + sum(c.paidAmount for c in rebilled)
+        )
+        assert unstated >= 0, story(source, *targets, *rebilled)
+        if source.kind == INVOICE:
+            assert not any(credit.paidAmount for credit in targets if not credit.rebills)
+        elif "theirs" not in source and not any(pending[line.id] for line in source.lines.nodes):
+            assert not unstated or targets[-1].dueAmount <= 0, story(source, *targets, *rebilled)
+
+
+async def check_credits_cancel_their_invoices_in_the_books(trade):
+    pending, invoice_of = trade.pending(), {}
+    for each in (
+        each for each in trade.standing if each.kind == INVOICE and each.companyTaxAmount is not None
+    ):
+        if not any(pending[line.id] for line in each.lines.nodes):
+            invoice_of |= dict.fromkeys((own.number for own in (each, *trade.targets_of(each))), each.number)
+    rows = await table(trade.api, "journal.csv", dateTo="9999-12-31")
+    balances = (
+        (
+            (invoice_of[row.number], row.purpose.replace("PREPAID", "RECEIVABLE"), row["taxCategory"]),
+            sign + row[side],
+        )
+        for row in rows
+        if row.number in invoice_of
+        for sign, side in (("", "companyDebit"), ("-", "companyCredit"))
+    )
+    assert invoice_of and added_by_key(balances) == {}
 
 
 async def trade_until_all_is_credited(trade, conversions, **options):
@@ -114,14 +154,15 @@ async def trade_until_all_is_credited(trade, conversions, **options):
     check_parts_add_up(trade)
     check_whole_conversions_change_nothing(trade)
     check_each_document_is_sound(trade)
+    check_payments_are_stated_once(trade)
 
 
-async def begin(api, seed, orders_an_account=1):
+async def begin(api, seed, orders_an_account=1, **seller):
     random = Random(seed)
-    terms = [some_terms(random, n) for n in range(ORDERS // orders_an_account)] * orders_an_account
-    orders = [some_order(random, f"SO-{n}", each) for n, each in enumerate(terms)]
-    await set_up_parties(api, orders)
-    await api.stock(TEA=1_000_000)
+    terms = [some_terms(random, n, **seller) for n in range(ORDERS // orders_an_account)] * orders_an_account
+    orders = [some_order(random, f"SO-{n}", each, **seller) for n, each in enumerate(terms)]
+    await set_up_parties(api, orders, **seller)
+    await api.stock(**dict.fromkeys(["TEA", *exact.ITEM_PERCENTS], 1_000_000))
     return Trade(api, random), orders
 
 
@@ -134,6 +175,18 @@ async def test_the_laws_hold_through_parts_voids_and_credits(api, conversions, o
     await trade.save(orders)
 
     await trade_until_all_is_credited(trade, conversions, consolidate=orders_an_account > 1)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("conversions", [[INVOICING], [DELIVERING, BILLING]], ids=["direct", "chain"])
+async def test_the_laws_hold_for_a_vat_sellers_shop_orders_in_other_currencies(api, conversions, seed):
+    trade, orders = await begin(api, f"{seed} {conversions}", 2, is_vat_seller=True)
+    await define_chain_beside_invoicing(api)
+    await trade.save(orders)
+
+    await trade_until_all_is_credited(trade, conversions, consolidate=True)
+
+    await check_credits_cancel_their_invoices_in_the_books(trade)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -147,7 +147,8 @@ def _merged(pairs: Sequence[tuple[Source, Document]]) -> Document:
         )
     document.buyer = _latest([part.buyer for part in reversed(parts)], pairs[0][0].customer or NOBODY)
     if len({ship_to_key(part) for part in parts}) > 1:
-        document = replace(document, **dict.fromkeys(SHIP_TO))
+        for name in SHIP_TO:
+            setattr(document, name, None)
         document.ship_to_country = references.shared([part.ship_to_country for part in parts])
     for name in _IF_SHARED:
         setattr(document, name, references.shared([getattr(part, name) for part in parts]))

@@ -60,7 +60,9 @@ async def readings(recorder):
             f'quantities(conversion: "{conversion}") {{ pending held convertedHere }}' if conversion else ""
         )
         nodes = f"nodes {{ {DOCUMENT} lines(first: 5) {{ nodes {{ {LINE} {pool} }} }} }}"
-        yield "main", kind, f'documents(kind: "{kind}", first: 100) {{ {nodes} }}'
+        for user in ("main", "taxing"):
+            yield user, kind, f'documents(kind: "{kind}", first: 100) {{ {nodes} }}'
     for name in ("earlyCursor", "lastCursor"):
         yield "main", name, f'documentChanges(after: "{recorder.facts[name]}") {{ {CHANGES} }}'
+    yield "taxing", "summary", OF_MAIN["summary"]
     yield "north", "activity", OF_MAIN["activity"]

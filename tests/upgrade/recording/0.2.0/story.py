@@ -3,6 +3,7 @@
 from billing import bill_and_close, move_in
 from importing import import_and_delete, pad_codes
 from sending import leave_work_open, send_and_post
+from taxing import USER, bill_and_begin
 
 from db.invariants import audit
 from tests.mail.inbox import SENDER
@@ -22,5 +23,6 @@ async def tell(recorder):
     await pad_codes(recorder, await recorder.tenant("padded", "UTC"))
     await move_in(recorder, await recorder.tenant("moving", "UTC"))
     await send_and_post(recorder, api)
+    await bill_and_begin(recorder, await recorder.tenant(USER, "Europe/Berlin"))
     await leave_work_open(recorder, api)
     recorder.facts["lastCursor"] = (await api.call("documentChanges", "cursor", first=1000)).cursor
