@@ -58,7 +58,7 @@ _PHRASES = _IMPORTED_NAMES | {
     "Date": ("Datum", "Date"),
     "Delivery date": ("Lieferdatum", "Date de livraison"),
     "Delivery period": ("Lieferzeitraum", "Période de livraison"),
-    "{first} to {last}": ("{first} bis {last}", "du {first} au {last}"),
+    "{first}\nto {last}": ("{first}\nbis {last}", "du {first}\nau {last}"),
     "Due date": ("Fällig am", "Échéance"),
     "Payment terms": ("Zahlungsziel", "Délai de paiement"),
     "Due at once": ("Sofort fällig", "Comptant"),
@@ -158,7 +158,7 @@ _PHRASES = _IMPORTED_NAMES | {
     "Amount": ("Betrag", "Montant"),
     "Reference": ("Verwendungszweck", "Référence"),
     "Scan the code with your banking app to pay.": (
-        "Zum Bezahlen den Code mit der Banking-App scannen.",
+        "Zum Bezahlen den Code mit der App Ihrer Bank scannen.",
         "Pour payer, scannez le code avec votre application bancaire.",
     ),
     # The sample invoice

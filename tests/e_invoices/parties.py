@@ -25,6 +25,19 @@ BUYER = {
     "accountTaxId": "FR40303265045",
     "accountEndpoint": "0002:303265045",
     "buyerReference": "PO 88-431",
+    "currency": "EUR",
+}
+FRENCH_SELLER = SELLER | {
+    "name": "Visserie du Rhône SAS",
+    "address": "8 quai des Forges",
+    "city": "Lyon",
+    "postalCode": "69002",
+    "country": "FR",
+    "taxId": "FR 23 334 175 221",
+    "registrationId": "RCS Lyon 334 175 221",
+    "endpoint": "0225:334175221",
+    "defaultTaxPercent": "20",
+    "language": "fr",
 }
 
 

@@ -13,6 +13,11 @@ _BY_ROOT = {
     "CreditNote": ("ubl-2.1/maindoc/UBL-CreditNote-2.1.xsd", _UBL_RULES),
     "CrossIndustryInvoice": ("facturx-en16931/Factur-X_EN16931.xsd", "facturx-en16931/FACTUR-X_EN16931.xslt"),
 }
+_FRENCH_RULES = {
+    "Invoice": "ubl-2.1/BR-FR-Flux2-Schematron-UBL.xslt",
+    "CreditNote": "ubl-2.1/BR-FR-Flux2-Schematron-UBL.xslt",
+    "CrossIndustryInvoice": "cii-schematron-fr-ctc/BR-FR-Flux2-Schematron-CII.xslt",
+}
 _saxon = cache(PySaxonProcessor)
 
 
@@ -41,3 +46,17 @@ def faults(xml):
     if not _schema(schema).validate(root):
         return [error.message for error in _schema(schema).error_log]
     return broken_rules(xml, _FOLDER / rules)
+
+
+def french_faults(xml):
+    """Peppol's own rules forbid the process that BR-FR-08 asks for, so a Peppol file cannot meet that one."""
+    root = etree.fromstring(xml)
+    found = broken_rules(xml, _FOLDER / _FRENCH_RULES[etree.QName(root).localname])
+    is_peppol = "peppol" in root.findtext("{*}CustomizationID", "")
+    return [each for each in found if not (is_peppol and "BR-FR-08/BT-23" in each)]
+
+
+def texts(xml, *paths):
+    """Of the elements at paths such as "Delivery/ActualDeliveryDate", at any depth."""
+    root = etree.fromstring(xml)
+    return [found.text for path in paths for found in root.iterfind(".//{*}" + path.replace("/", "/{*}"))]

@@ -13,13 +13,18 @@ from domain.documents.pricing import add_up
 from domain.rendering.e_invoices import cii, identifiers, ubl
 from domain.rendering.e_invoices.needs import unmet_needs
 from domain.rendering.facts.units import unit_code
-from tests.e_invoices.parties import BUYER, SELLER
+from tests.e_invoices.parties import BUYER, FRENCH_SELLER, SELLER
 from tests.printing import samples
 
 FACTUR_X, PEPPOL, XRECHNUNG = InvoiceFormat.FACTUR_X, InvoiceFormat.PEPPOL, InvoiceFormat.XRECHNUNG
 ALL = (FACTUR_X, PEPPOL, XRECHNUNG)
 
-_SELLER = Seller(**{to_snake(name): value for name, value in SELLER.items() if name != "defaultTaxPercent"})
+
+def _seller_fields(given):
+    return {to_snake(name): given[name] for name in given.keys() - {"defaultTaxPercent", "language"}}
+
+
+_SELLER = Seller(**_seller_fields(SELLER))
 _BUYER = Party(**{to_snake(name[7:]): value for name, value in BUYER.items() if name.startswith("account")})
 
 
@@ -41,6 +46,16 @@ def taxed(percent, amount):
 
 def seller_in(country, tax_id, **changes):
     return invoice({"country": country, "tax_id": tax_id, **changes})
+
+
+def french(seller=(), buyer=(), line=(), **changes):
+    line = {"tax_percent": Decimal(20), **dict(line)}
+    return invoice(_seller_fields(FRENCH_SELLER) | dict(seller), buyer, line, **changes)
+
+
+STEUERNUMMER = {"tax_id": "21/815/08150"}
+INTRA_COMMUNITY = category(TaxCategory.INTRA_COMMUNITY)
+NO_RATE = {"line": category(TaxCategory.STANDARD), "taxes": (DocumentTax("Tax", None, Decimal(163)),)}
 
 
 @pytest.mark.parametrize(
@@ -71,6 +86,38 @@ def seller_in(country, tax_id, **changes):
         (taxed("10", "126.39"), "", ()),
         (taxed("10", "126.40"), "within 1.00", ALL),
         (taxed("0.4", "5.02"), "0.5% or more", ALL),
+        (invoice(**NO_RATE), "a rate that fits its stated tax", ALL),
+        (invoice(**NO_RATE, batch_id=1), "a rate that fits its stated tax", ALL),
+        (invoice(buyer={"address": None}), "the buyer's address", ALL),
+        (invoice(buyer={"address": " "}, batch_id=1, tax_country="DE"), "the buyer's address", ALL),
+        (invoice(buyer={"address": None}, batch_id=1), "", ()),  # as release 0.2.0 made it
+        (invoice(buyer_reference=None, customer_order_number="4500"), "the buyer's reference", [XRECHNUNG]),
+        (invoice(ship_to_country="BE"), "", ()),
+        (invoice(line=INTRA_COMMUNITY), "", ()),
+        (
+            invoice(line=INTRA_COMMUNITY, ship_to_country="BE", ship_to_city="Gent"),
+            "ship-to postal",
+            [XRECHNUNG],
+        ),
+        (invoice((), {"country": "DE"}, INTRA_COMMUNITY), "a ship-to country other than the seller's", ALL),
+        (invoice(STEUERNUMMER), "", ()),
+        (invoice(STEUERNUMMER, (), category(TaxCategory.EXPORT)), "the seller's VAT id", ALL),
+        (invoice(STEUERNUMMER | {"country": "AT"}), "the seller's VAT id", ALL),
+        (french(), "", ()),
+        (french({"registration_id": None, "endpoint": "9957:FR23334175221"}), "", ()),
+        (
+            french({"registration_id": "1", "tax_id": "DE136695976", "endpoint": "9930:DE136695976"}),
+            "SIREN",
+            ALL,
+        ),
+        (french({"tax_id": None}), "the seller's VAT id", ALL),
+        (french(buyer={"endpoint": None}), "the buyer's electronic address", ALL),
+        (french(number="FA 2026.1"), '"FA 2026.1" is not one', ALL),
+        (french(line={"tax_percent": Decimal(19)}), "a French tax rate, not 19%", ALL),
+        (french(line={"tax_percent": Decimal(19)}, tax_country="DE"), "", ()),
+        (french(currency="USD"), "an exchange rate to EUR", ALL),
+        (french(currency="USD", line=category(TaxCategory.EXPORT)), "", ()),
+        (french(kind="CreditNote"), "the invoice that it credits", ALL),
         (seller_in("DK", "DK13585628"), "registration id", [PEPPOL]),
         (seller_in("DK", "DK13585628", registration_id="13 58 56 28"), "", ()),
         (seller_in("NL", "NL004495445B01", registration_id="KvK 1"), "registration id", [PEPPOL]),

@@ -148,13 +148,16 @@ def _address(parent: Element, party: Party) -> None:
 
 
 def _delivery(element: Element, document: Document) -> None:
-    if ship_to := content.ship_to(document, InvoiceFormat.FACTUR_X):
+    day, despatch = content.delivery_day(document), origins.despatch(document)
+    ship_to = content.ship_to(document, InvoiceFormat.FACTUR_X)
+    if not (ship_to or day or despatch):  # the group may be neither missing nor empty
+        ship_to = Party(country=document.buyer.country)
+    if ship_to:
         party = group(element, "ram:ShipToTradeParty")
         put(party, "ram:Name", ship_to.name)
         _address(party, ship_to)
-    delivered = "ram:ActualDeliverySupplyChainEvent/ram:OccurrenceDateTime/udt:DateTimeString"
-    _day(element, delivered, content.delivery_day(document))
-    put(element, "ram:DespatchAdviceReferencedDocument/ram:IssuerAssignedID", origins.despatch(document))
+    _day(element, "ram:ActualDeliverySupplyChainEvent/ram:OccurrenceDateTime/udt:DateTimeString", day)
+    put(element, "ram:DespatchAdviceReferencedDocument/ram:IssuerAssignedID", despatch)
 
 
 def _settlement(element: Element, document: Document) -> None:

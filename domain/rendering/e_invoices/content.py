@@ -32,6 +32,7 @@ CATEGORY_CODES = {
 TYPE_CODES = {INVOICE: "380", CREDIT_NOTE: "381"}
 
 _HALF_A_CENT = Decimal("0.005")
+_FRENCH_QUANTITY_STEP = Decimal("0.0001")
 
 
 class Item(NamedTuple):
@@ -237,16 +238,19 @@ def sum_of(adjustments: Iterable[AllowanceOrCharge], *, charges: bool) -> Decima
 def item(document: Document, line: Line) -> Item:
     """A price cannot be below zero (BR-27), so the quantity takes the sign."""
     quantity = plain(line.quantity.copy_negate() if line.net < 0 else line.quantity)
-    unit = unit_code(line.unit) if line.unit else ONE
-    note = ""
-    if line.order_number or line.despatch_number or not unit:
-        note = joined([*_origins_of(document, line), None if unit else f"{quantity} {line.unit}"])
+    unit, is_french = unit_code(line.unit) if line.unit else ONE, france.applies(document)
+    is_too_fine = is_french and bool(EXACT.remainder(line.quantity, _FRENCH_QUANTITY_STEP))
+    measure = joined([quantity, line.unit], " ") if is_too_fine or not unit else None
+    is_merged = line.order_number or line.despatch_number
+    note = joined([*_origins_of(document, line), measure]) if is_merged else measure or ""
     description = mentions.item_names(line, document.language)[1]
     name = description if description and not description.isspace() else line.item
+    if is_too_fine:  # as a share of a discount can be, so it is one lot
+        return Item(name, note, "-1" if line.net < 0 else "1", ONE, line.net.copy_abs(), None, None)
     listed = line.unit_price.copy_abs()
     discounted = money.at_price(line, Decimal(1), line.unit_price).copy_abs()
     price, zeros = _net_price(line, discounted), 0
-    if france.applies(document):
+    if is_french:
         price, zeros = _in_six_decimals(line, price)
     is_discounted = not document.prices_include_tax and listed > max(price, discounted)
     gross = listed.scaleb(zeros, EXACT) if is_discounted else None

@@ -27,7 +27,6 @@ _REFERENCE = "the buyer's reference"
 _CREDITED = "the invoice that it credits"
 _NEEDS_THE_SELLERS_VAT_ID = (TaxCategory.INTRA_COMMUNITY, TaxCategory.EXPORT)  # BR-IC-02 and BR-G-02
 _FRENCH_NUMBER = re.compile("[A-Za-z0-9+_/-]{0,35}")  # a document has none until it is made
-_FRENCH_QUANTITY = Decimal("0.0001")
 
 
 def needs_before_making(document: Document, source: Source) -> list[str]:
@@ -160,9 +159,6 @@ def _of_france(document: Document, seller: Seller, wanted: InvoiceFormat) -> Nee
         number: _FRENCH_NUMBER.fullmatch(document.number),
         _CREDITED: document.kind != CREDIT_NOTE or origins.credited_invoice(document),
         "an exchange rate to EUR, as the company's currency": "EUR" in (document.currency, *(at_home or ())),
-        "quantities with at most four decimals": not any(
-            EXACT.remainder(line.quantity, _FRENCH_QUANTITY) for line in document.lines
-        ),
     }
     if document.tax_country in (None, "FR"):
         rates = {tax.percent for tax in document.tax_by_rate if tax.percent and not tax.is_effective}

@@ -64,8 +64,6 @@ def _head(root: Element, document: Document, wanted: InvoiceFormat) -> None:
     put(root, "cbc:DocumentCurrencyCode", document.currency)
     if at_home := content.tax_at_home(document):
         put(root, "cbc:TaxCurrencyCode", at_home[0])
-    if period := content.delivery_period(document):
-        _period(root, *period)
 
 
 def _notes(document: Document) -> list[str]:
@@ -89,6 +87,8 @@ def _period(parent: Element, first: dt.date, last: dt.date) -> None:
 def _references(root: Element, document: Document) -> None:
     reference, sales_order = content.buyer_reference(document), origins.order(document)
     put(root, "cbc:BuyerReference", reference)
+    if period := content.delivery_period(document):
+        _period(root, *period)
     # Peppol wants one of the two, so a buyer who gave neither has the order by the seller's number.
     purchase_order = content.joined([document.customer_order_number]) or (None if reference else sales_order)
     if purchase_order or sales_order or not reference:
@@ -107,7 +107,7 @@ def _delivery(root: Element, document: Document, wanted: InvoiceFormat) -> None:
     if not (day or ship_to):
         return
     element = group(root, "cac:Delivery")
-    put(element, "cbc:ActualDeliveryDate", day and day.isoformat())
+    put(element, "cbc:ActualDeliveryDate", day.isoformat() if day else None)
     if ship_to:
         if ship_to.country:
             _address(group(element, "cac:DeliveryLocation/cac:Address"), ship_to)

@@ -49,7 +49,7 @@
 }
 
 #let summary((headings, taxes, totals, remarks)) = {
-  let (rates-width, rates) = tax-table(headings, taxes)
+  let (rates-width, rates) = if taxes == () { (0pt, []) } else { tax-table(headings, taxes) }
   let (sums-width, sums) = totals-table(totals)
   let together = block.with(width: 100%, above: 7mm)
   if rates-width + sums-width + 8mm > body-width {

@@ -55,7 +55,7 @@ def _goods(document: Document, language: Language) -> list[_Column]:
         return "\n".join(filter(None, [origins.order_of_line(document, line), *references]))
 
     def delivery(line: Line) -> str:
-        day = line.delivery_date and language.short_day(line.delivery_date)
+        day = language.short_day(line.delivery_date) if line.delivery_date else None
         return "\n".join(filter(None, [origins.despatch_of_line(document, line), day]))
 
     def has_unnamed_source(line: Line) -> bool:

@@ -51,7 +51,7 @@ def _dates(document: Document, language: Language, *, priced: bool) -> dict[str,
         if first == last:
             dates["Delivery date"] = last
         else:
-            dates["Delivery period"] = language.say("{first} to {last}").format(first=first, last=last)
+            dates["Delivery period"] = language.say("{first}\nto {last}").format(first=first, last=last)
     is_paid = document.prepaid or (document.paid and not document.due_amount)
     is_payable = priced and not is_paid and not traits(document.kind).is_credit
     if is_payable and document.due_date:
