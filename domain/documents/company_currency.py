@@ -125,6 +125,6 @@ def _in_rows(
 ) -> CompanyAmounts:
     zero = rounded(ZERO, currency)
     taxes, nets = (tuple(amounts.get(entry, zero) for entry in each) for each in _entries(document))
-    if not document.paid:
+    if not (document.prepaid or document.paid):
         due = total([zero, *amounts.values()])
     return CompanyAmounts(taxes, nets, amounts.get(_ROUNDING, zero), due or zero)

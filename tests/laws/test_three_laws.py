@@ -130,7 +130,8 @@ async def check_credits_cancel_their_invoices_in_the_books(trade):
     ):
         if not any(pending[line.id] for line in each.lines.nodes):
             invoice_of |= dict.fromkeys((own.number for own in (each, *trade.targets_of(each))), each.number)
-    rows = await table(trade.api, "journal.csv", dateTo="9999-12-31")
+    dates = [each.date for each in trade.standing if each.sources]
+    rows = await table(trade.api, "journal.csv", dateFrom=min(dates), dateTo=max(dates))
     balances = (
         (
             (invoice_of[row.number], row.purpose.replace("PREPAID", "RECEIVABLE"), row["taxCategory"]),

@@ -10,7 +10,7 @@ from tests.model.documents import FIELD, INVOICE, NOTE, ORDER
 from tests.model.steps.choices import text
 from tests.support.builders import INVOICING, codes, pick
 
-SHOWN = """id kind number account currency prepaid pricesIncludeTax statedTotal taxes { amount }
+SHOWN = """id kind number date account currency prepaid pricesIncludeTax statedTotal taxes { amount }
     netAmount taxAmount totalAmount roundingAmount paidAmount dueAmount exchangeRate companyTaxAmount
     taxByRate { category name percent netAmount taxAmount } adjustments { type amount netAmount }
     lines(first: 20) { nodes { id quantity amount netAmount sourceLine { id } } }"""

@@ -9,7 +9,7 @@ from tests.documents.steps import BILLING
 from tests.invoicing.steps import CREDITING
 from tests.laws.showing import added_by_key
 from tests.rates.selling import item_rates, rows
-from tests.support.builders import pick
+from tests.support.builders import codes, pick
 from tests.upgrade.release import SECOND
 
 FIGURES = "netAmount", "taxAmount", "totalAmount", "roundingAmount"
@@ -50,13 +50,32 @@ def figures(*documents):
     return [sum(getattr(each, name) for each in documents) for name in FIGURES]
 
 
-async def test_saving_stored_orders_again_is_no_edit(as_dumped):
+async def test_saving_stored_documents_again_is_no_edit(as_dumped):
     api = SECOND.client(as_dumped, "taxing")
     before = await as_dumped.sql("select xmin::text, * from documents order by id")
 
-    await api.save(*SECOND.facts.taxedOrders)
+    await api.save(*SECOND.facts.taxedDocuments)
 
     assert await as_dumped.sql("select xmin::text, * from documents order by id") == before
+
+
+async def test_deleted_documents_with_stated_taxes_stay_deleted(as_dumped):
+    api, deleted = SECOND.client(as_dumped, "taxing"), SECOND.facts.taxedAndDeleted
+
+    saved = await api.do("saveDocuments", "ignored { code }", documents=deleted)
+
+    assert codes(saved.ignored) == ["SAVE_IGNORED"] * len(deleted)
+
+
+async def test_a_note_on_a_stored_invoice_changes_no_figure(as_dumped):
+    api = SECOND.client(as_dumped, "taxing")
+    before = await listed(api, "Invoice")
+
+    await api.save(
+        *(each | {"note": "Seen"} for each in SECOND.facts.taxedDocuments if each.kind == "Invoice")
+    )
+
+    assert await listed(api, "Invoice") == before
 
 
 async def test_a_stored_invoices_e_invoice_is_the_same(as_dumped):
@@ -102,9 +121,8 @@ async def test_half_billed_orders_add_up_and_their_rest_shows_no_false_rate(api)
 
 
 async def test_stored_invoices_are_credited_as_they_stand(api):
-    billed = {
-        number: each for number, each in (await by_source(api, "Invoice")).items() if "BILLED" in number
-    }
+    made = await by_source(api, "Invoice")
+    billed = {each.number: made[each.number] for each in await orders(api, "BILLED")}
     in_dollars = billed.pop("BILLED-USD")
     crediting = {"conversion": CREDITING, "options": IN_APRIL}
 
@@ -123,6 +141,15 @@ async def test_stored_invoices_are_credited_as_they_stand(api):
     assert not added_by_key(
         (row.account, Decimal(row.companyDebit) - Decimal(row.companyCredit)) for row in converted
     )
+
+
+async def test_the_rest_of_a_saved_invoice_is_credited_for_what_is_left(api):
+    (invoice,) = [each for each in await listed(api, "Invoice") if each.number == "SAVED-TWO"]
+
+    await api.convert([invoice], conversion=CREDITING, options=IN_APRIL)
+
+    credits = [each for each in await listed(api, "CreditNote") if each.sourceNumber == invoice.number]
+    assert (len(credits), figures(*credits)) == (2, figures(invoice))
 
 
 async def test_stored_delivery_notes_pass_on_their_orders_and_their_day(api):

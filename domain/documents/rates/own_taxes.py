@@ -26,6 +26,8 @@ class Fit(NamedTuple):
 
 def best_fit(document: Document) -> Fit:
     free = [n for n, each in enumerate(document.adjustments) if not each.has_own_rate]
+    if any(tax.percent and tax.amount is None for tax in document.taxes):
+        free = []  # another base would change that tax, and so the total
     fits = []
     for departing in islice(departures(free, [UNTAXED, BY_OWN_TAXES]), _MOST_TRIES):
         if fit := _fit(document, departing):

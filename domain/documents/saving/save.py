@@ -17,7 +17,7 @@ from domain.basics import checks, limits
 from domain.basics.errors import Fault, Path, Refusal, invalid, refusal
 from domain.basics.spellings import check_spelling
 from domain.documents import closing
-from domain.documents.saving import cancelling, codes, deletions
+from domain.documents.saving import cancelling, codes, deletions, figures
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.validation import Checked, check_document
@@ -111,9 +111,11 @@ async def write_documents(
             for system in checked.systems:
                 check_spelling("system", system, systems, "lines")
             deletion = codes.respelt(deleted.get(key), checked.document, given[position])
+            deletion = figures.as_deleted(deletion, checked.document, given[position], kinds)
             if why_ignored := vet(checked, stored.get(key), deletion) if vet else None:
                 saved.ids += [stored[key].document.id] if key in stored else []
             elif key in stored:
+                figures.keep_stored(stored[key].document, checked.document)
                 why_ignored = writes.edit(stored[key], checked, company)
                 saved.ids.append(stored[key].document.id)
                 if given[position].status is DocumentStatus.CANCELLED and not why_ignored:

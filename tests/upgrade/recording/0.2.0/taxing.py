@@ -62,6 +62,12 @@ OPEN = [
     _sale("OPEN-NO-ID", _goods(100), taxCategory="INTRA_COMMUNITY", accountTaxId="none"),
     _sale("OPEN-PUBLIC", account="CITY", buyerReference="PO-7"),
 ]
+SAVED = [each | {"kind": "Invoice"} for each in _shop_orders("SAVED")]
+DELETED = [
+    each | {"kind": kind}
+    for kind in ("SalesOrder", "Invoice")
+    for each in (*_shop_orders("DELETED"), _sale("DELETED-ZERO", _goods(100), taxes=[_tax("0")]))
+]
 DELIVERED = [_sale(f"DELIVERED-{n}", account="SHOP", deliveryDate="2024-03-04") for n in (1, 2, 3)]
 
 
@@ -77,8 +83,13 @@ async def bill_and_begin(recorder, api):
     third = {"conversion": CREDITING, "lines": [pick(billed["BILLED-USD"].lines.nodes[0], 1)]}
     await recorder.convert("a third", third, USER, "2024-03-06")
     await _deliver(recorder, api)
+    credited = {"conversion": CREDITING, "lines": [pick((await api.save(*SAVED))[1].lines.nodes[0])]}
+    await recorder.convert("a saved invoice", credited, USER, "2024-03-06")
+    for each in await api.save(*DELETED):
+        await api.do("deleteDocument", documentId=each.id)
 
-    recorder.facts["taxedOrders"] = [*BILLED, *BEGUN, *OPEN, *DELIVERED]
+    recorder.facts["taxedAndDeleted"] = DELETED
+    recorder.facts["taxedDocuments"] = [*BILLED, *BEGUN, *OPEN, *DELIVERED, *SAVED]
     file = (await download(api, billed["BILLED-XML"], "xrechnung.xml")).raise_for_status()
     recorder.facts["eInvoice"] = {"id": billed["BILLED-XML"].id, "text": file.text}
 
