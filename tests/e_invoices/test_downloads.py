@@ -143,7 +143,7 @@ async def test_an_archive_has_each_document_of_its_batch_in_its_own_format(api, 
 
 async def test_an_archive_can_have_every_document_in_one_chosen_format(api):
     await set_company(api, **SELLER)
-    batch = await api.convert(await api.stocked(order("SO-1", **BUYER), order("SO-2")))
+    batch = await api.convert(await api.stocked(order("SO-1", **BUYER), order("SO-2", currency="EUR")))
 
     files = await archive(api, batch, "?format=PEPPOL")
 

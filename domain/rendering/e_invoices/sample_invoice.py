@@ -19,7 +19,8 @@ _GOODS = (("A-1", "Sample goods", 3, 40), ("B-2", "Sample service", 1, 80))
 
 def sample_invoice(company: CompanyRow, day: dt.date) -> Document:
     """It is a draft, so its page is stamped, and it has no number of a series."""
-    rate, say = company.default_tax_percent or ZERO, partial(translated, language=company.language)
+    rate = ZERO if company.vat_exempt_reason else company.default_tax_percent or ZERO
+    say = partial(translated, language=company.language)
     lines = [
         SourceLine(n, item, Decimal(quantity), Decimal(price), say(description), tax_percent=rate, id=n)
         for n, (item, description, quantity, price) in enumerate(_GOODS, 1)
