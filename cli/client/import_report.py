@@ -12,6 +12,7 @@ _FLAGS = {
     "dateOrder": "--date-order",
     "decimalMark": "--decimal-mark",
     "rates": "--rates",
+    "taxAmounts": "--tax-amounts",
     "layout": "--layout",
 }
 
@@ -24,6 +25,9 @@ def with_flags(error: Json) -> str:
     elif option == "status":
         flags = " ".join(f"--status {shlex.quote(f'{value}=STATUS')}" for value in about or ["VALUE"])
         advice = f"Use {flags}" + (f", where STATUS is one of {', '.join(choices)}" if choices else "")
+    elif option == "payment":
+        flags = " ".join(f"--payment {shlex.quote(f'{value}=PREPAID')}" for value in about or ["METHOD"])
+        advice = f"Use {flags}, or UNPAID in place of PREPAID. The answer is kept"
     elif option == "map":
         advice = (
             f"Use --map {about[0]}=COLUMN or --set {about[0]}=VALUE" if about else "See --map FIELD=COLUMN"
@@ -48,6 +52,7 @@ def tell(file: Path, report: Json, noun: str) -> None:
         ("notes", "noteCount", "note"),
         ("problems", "problemCount", "problem"),
         ("ignored", "ignoredCount", "ignored save"),
+        ("holds", "holdCount", "held order"),
     ):
         listed = report.get(key, [])
         for each in listed:
@@ -96,12 +101,16 @@ def _tell_counts(file: Path, report: Json, noun: str) -> None:
         counts.append(f"{report['leftOut']:,} not to be billed and left out")
     say(f"{file}: {counted(report['total'], noun)}: {', '.join(counts)}")
     among = [counted(report["returns"], "return")] if report["returns"] else []
+    among += [f"{count:,} invoiced elsewhere"] if (count := report["invoicedElsewhere"]) else []
     among += [f"{count:,} {status}" for status, count in sorted(report["unconfirmed"].items())]
     if among:
         say(f"{file}: among them {', '.join(among)}")
     totals = [f"{Decimal(each['amount']):,f} {each['currency']}" for each in report["totals"]]
     if totals and (report["dryRun"] or report["layout"]):
         say(f"{file}: confirmed{', less returns' if report['returns'] else ''}: {', '.join(totals)}")
+    if held := report["holdCount"]:
+        verb = "would be held" if report["dryRun"] else "held"
+        warn(f"{file}: {counted(held, 'order')} {verb}. Release each, or import a newer export")
     if report["dryRun"]:
         say(f"{file}: dry run, so nothing was saved")
 

@@ -33,6 +33,8 @@ _PARAMETERS = {  # by the attribute of ImportOptions
     "columns": "map",
     "constants": "set",
     "statuses": "status",
+    "payments": "payment",
+    "tax_amounts": "taxAmounts",
     "date_order": "dateOrder",
     "decimal_mark": "decimalMark",
     "encoding": "encoding",
@@ -118,7 +120,7 @@ async def _content(request: Request) -> AsyncIterator[bytes]:
 
 def _options(query: QueryParams) -> ImportOptions:
     known = [*_PARAMETERS.values(), _SKIP_INVALID, _KNOWN_PLACES_ONLY, "dryRun", "saveLayout"]
-    check_names(query, known, repeatable=("map", "set", "status"))
+    check_names(query, known, repeatable=("map", "set", "status", "payment"))
     return ImportOptions(
         columns=_pairs(query, "map", "FIELD=COLUMN"),
         constants=_pairs(query, "set", "FIELD=VALUE"),
@@ -127,6 +129,8 @@ def _options(query: QueryParams) -> ImportOptions:
         encoding=query.get("encoding"),
         sheet=query.get("sheet"),
         statuses=_pairs(query, "status", "VALUE=STATUS"),
+        payments=_pairs(query, "payment", "METHOD=PREPAID or METHOD=UNPAID"),
+        tax_amounts=query.get("taxAmounts"),
         rates=query.get("rates"),
         layout=query.get("layout"),
         number_prefix=query.get("numberPrefix"),
@@ -136,7 +140,9 @@ def _options(query: QueryParams) -> ImportOptions:
 def _pairs(query: QueryParams, name: str, form: str) -> dict[str, str]:
     pairs: dict[str, str] = {}
     for given in query.getlist(name):
-        field, equals, value = given.rpartition("=") if name == "status" else given.partition("=")
+        field, equals, value = (
+            given.rpartition("=") if name in ("status", "payment") else given.partition("=")
+        )
         if not equals:
             raise invalid(f"{name} takes {form}, but {quoted(given)} has no equals sign.")
         if pairs.setdefault(field, value) != value:

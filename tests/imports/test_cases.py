@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.imports.uploading import PLACE, invoiced, places, upload
+from tests.imports.uploading import PLACE, invoiced, upload
 from tests.invoicing.steps import set_company
 
 CASES = Path(__file__).parent / "cases"
@@ -38,15 +38,12 @@ async def test_a_shops_export_needs_only_a_company_and_a_branch(api, name, layou
     assert await invoiced(api) == totals
 
 
-async def test_shopify_orders_are_billed_to_their_stated_totals_or_refused(api):
+async def test_shopify_orders_are_billed_to_their_stated_totals_or_held(api):
     status, report = await case(api, "shopify.csv")
-    assert (status, places(report)) == (422, [(7, "Total", "#5")])
-    assert "39.99, but it comes to 30.00" in report.problems[0].message
+    assert (status, [(each.row, each.document) for each in report.holds]) == (200, [(7, "#5")])
+    assert "39.99, but it comes to 30.00" in report.holds[0].message
     assert report.advice is None  # Its total tells what its prices include, so it must stay.
-
-    _, report = await case(api, "shopify.csv", ("skipInvalid", "true"))
-
-    assert report.unconfirmed == {"CANCELLED": 1}
+    assert report.unconfirmed == {"CANCELLED": 1, "ON_HOLD": 1}
     assert await invoiced(api) == ["62.15 CAD", "43.09 CAD", "122.00 EUR"]
     selection = "nodes { accountCountry dueAmount taxByRate { name percent taxAmount } }"
     invoices = (await api.call("documents", selection, kind="Invoice")).nodes

@@ -49,6 +49,13 @@ def import_files(
         list[str] | None,
         typer.Option("--status", metavar="VALUE=STATUS", help="What a status in the file means."),
     ] = None,
+    payments: Annotated[
+        list[str] | None,
+        typer.Option("--payment", metavar="METHOD=PREPAID", help="Or UNPAID: what a payment method means."),
+    ] = None,
+    tax_amounts: Annotated[
+        str | None, typer.Option(help="line or document, for a tax amount that is on each row.")
+    ] = None,
     layout: Annotated[
         str | None, typer.Option(help="A layout's name, or none. Left out: by the headers.")
     ] = None,
@@ -75,10 +82,12 @@ def import_files(
     shorthands = {"kind": kind, "company": company, "branch": branch, "currency": currency}
     options = {"dateOrder": date_order, "decimalMark": decimal_mark, "encoding": encoding, "sheet": sheet}
     options |= {"rates": rates, "layout": layout, "saveLayout": save_layout, "numberPrefix": number_prefix}
+    options |= {"taxAmounts": tax_amounts}
     query = [
         *(("map", pair) for pair in columns or ()),
         *(("set", pair) for pair in constants or ()),
         *(("status", pair) for pair in statuses or ()),
+        *(("payment", pair) for pair in payments or ()),
         *(("set", f"{field}={value}") for field, value in shorthands.items() if value is not None),
         *((name, value) for name, value in options.items() if value is not None),
         ("skipInvalid", str(skip_invalid).lower()),
@@ -109,6 +118,8 @@ def import_files(
             for error in report.get("errors", ()):
                 warn(f"{file}: {with_flags(error)}")
                 exit_code = Exit.REFUSED
+            if report.get("holdCount") and exit_code is Exit.OK:
+                exit_code = Exit.COMPLETED_WITH_ERRORS
     raise typer.Exit(exit_code)
 
 

@@ -10,9 +10,11 @@ def settle(old: Document, edit: Checked) -> Fault | None:
     """Gives the edit the status that it ends with, and returns why that is not the one it asked for."""
     new, asked, why = edit.document, edit.document.status, None
     if edit.keeps_status:
-        new.status = old.status_as_saved
+        new.status, new.hold_reason = old.status_as_saved, old.hold_reason
     elif old.is_on_manual_hold and asked is DocumentStatus.CONFIRMED:
         new.status, why = DocumentStatus.ON_HOLD, "It stays on hold until someone releases it."
+    if new.status is not DocumentStatus.ON_HOLD:
+        new.hold_reason = None
     if old.saved_status:
         new.saved_status, new.status = new.status, DocumentStatus.CANCELLED
         if not edit.keeps_status and asked is not DocumentStatus.CANCELLED:

@@ -1,7 +1,9 @@
 """A document, stock level or account as read, with the way back to its rows and columns."""
 
-from collections.abc import Mapping, Sequence
+import datetime as dt
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar
 
@@ -21,6 +23,18 @@ class Nature(Enum):
     PLAIN = auto()
     RETURN = auto()
     STOCK_CORRECTION = auto()
+    UNPRICED = auto()  # the shop lists it, and did not sell it
+
+
+@dataclass(slots=True)
+class Export:
+    """What a shop's file says of an order, beyond what the document holds."""
+
+    content: str  # a digest of all that was read
+    figures: str  # of its lines and amounts alone
+    total: Decimal | None
+    states_tax: bool
+    doubts: list[str]  # why a person should look before it is billed
 
 
 @dataclass(slots=True)
@@ -38,6 +52,13 @@ class Entry(Generic[T]):
     nature: Nature = Nature.PLAIN
     withdrawn_as: DocumentStatus | None = None  # it is not to be billed, so its faults stop nothing
     notes: Sequence[Note] = ()  # for the report, if it is saved
+    refunded: Decimal | None = None
+    kept_total: Decimal | None = None  # where the file lists only the units that were not refunded
+    is_invoiced_elsewhere: bool = False  # wholly, by its shop
+    export: Export | None = None  # under a shop's layout
+    # A stored version may have the day as written, and the person where this one has the company.
+    days: Collection[dt.date | None] = ()
+    person: str | None = None
 
     def locate(self, fault: Fault) -> Problem:
         """Places a fault whose path starts inside `value`, such as ("lines", 3, "quantity")."""

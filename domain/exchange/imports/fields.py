@@ -21,9 +21,11 @@ from domain.exchange.imports.values.codes import read_choice, read_country, read
 from domain.exchange.imports.values.dates import read_date, read_moment
 from domain.exchange.imports.values.notation import DATE_ORDER, DECIMAL_MARK, Notation
 from domain.exchange.imports.values.numbers import read_number, read_percentage, read_price, read_whole_number
+from domain.exchange.imports.values.payments import PaymentStage, read_payment
 
 ATTRIBUTES = "attributes"
 CONVERTED_ELSEWHERE = "convertedElsewhere"
+INVOICING_FIELD = "pendingInvoiceQuantity"
 NAMED_TAXES = range(1, 6)
 
 
@@ -46,6 +48,7 @@ PERCENTAGE = Format(read_percentage, DECIMAL_MARK)
 WHOLE_NUMBER = Format(read_whole_number, DECIMAL_MARK)
 DATE = Format(read_date, DATE_ORDER)
 MOMENT = Format(read_moment, DATE_ORDER)
+PAYMENT = Format(read_payment)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +61,7 @@ class Field:
     default: str | None = None  # for when neither a column nor a constant gives it
     stand_in: str | None = None  # a field that will do in place of this required one
     is_for_layouts: bool = False  # a header of the same name is not enough to give it
+    gives: tuple[str, ...] = ()  # the fields that are worked out from it
 
 
 _FORMATS: dict[object, Format] = {
@@ -100,7 +104,7 @@ def _own(name: str, format: Format = TEXT, **traits: Any) -> Field:
 
 
 _DOCUMENT_FIELDS = (
-    *_fields_of(GivenHeader, kind={"default": SALES_ORDER}),
+    *_fields_of(GivenHeader, kind={"default": SALES_ORDER}, ship_to_postal_code=_POSTAL_CODE),
     _own("status", STATUS),
     *_fields_of(Party, BUYER_PREFIX, postal_code=_POSTAL_CODE),
     *(_own(name, PRICE) for name in ("shippingAmount", "discountAmount", "taxAmount")),
@@ -115,18 +119,41 @@ _DOCUMENT_FIELDS = (
         amount={"name": "lineAmount"},
         tax_category={"name": "lineTaxCategory"},
     ),
-    _own(f"{CONVERTED_ELSEWHERE}.pendingInvoiceQuantity", NUMBER, of_line=True),
+    _own(f"{CONVERTED_ELSEWHERE}.{INVOICING_FIELD}", NUMBER, of_line=True),
     _own(f"{CONVERTED_ELSEWHERE}.pendingReceiptQuantity", NUMBER, of_line=True),
     _own("cancelled", ANSWER, is_for_layouts=True),
-    *(_own(f"{part}Amount", PRICE, is_for_layouts=True) for part in ("fee", "marketplaceTax", "refunded")),
+    _own("invoicedElsewhere", ANSWER, is_for_layouts=True),
+    _own("accountCompany", is_for_layouts=True, gives=("accountName",)),
+    _own("shipToCompany", is_for_layouts=True, gives=("shipToName",)),
+    _own("accountVatId", is_for_layouts=True, gives=("accountTaxId",)),
+    _own("paymentMethod", PAYMENT, is_for_layouts=True, gives=("prepaid",)),
+    _own("paymentStage", _one_of(PaymentStage), is_for_layouts=True, gives=("paidAmount",)),
+    *(
+        _own(f"{part}Amount", PRICE, is_for_layouts=True)
+        for part in ("fee", "marketplaceTax", "refunded", "outstanding", "subtotal")
+    ),
+    # Never a fraction, so it is no PERCENTAGE that a file could be asked about.
+    _own("marketplaceTaxPercent", Format(read_percentage, DECIMAL_MARK), is_for_layouts=True),
     *(_own(f"tax{n}Name", is_for_layouts=True) for n in NAMED_TAXES),
     *(_own(f"tax{n}Amount", PRICE, is_for_layouts=True) for n in NAMED_TAXES),
     _own("lineCancelled", ANSWER, of_line=True, is_for_layouts=True),
+    _own("lineNeedsShipping", ANSWER, of_line=True, is_for_layouts=True, gives=("needsShipping",)),
+    _own("lineInvoicedQuantity", NUMBER, of_line=True, is_for_layouts=True),
     _own("lineTaxName", of_line=True, is_for_layouts=True),
     *(
         _own(f"line{part}Amount", PRICE, of_line=True, is_for_layouts=True)
-        for part in ("Shipping", "Discount", "Fee", "Tax")
+        for part in ("Shipping", "Discount", "Fee", "Tax", "MarketplaceTax", "Exact")
     ),
+)
+# A shop's order is saved without any of these that is faulty, and held.
+DISPENSABLE = frozenset(
+    [
+        *(party + part for party in ("account", "shipTo") for part in ("Name", "Address", "City", "Region")),
+        *(party + part for party in ("account", "shipTo") for part in ("PostalCode", "Country", "Company")),
+        *("accountEmail", "accountTaxId", "accountVatId", "customerOrderNumber", "deliveryDate"),
+        *("isBusinessOrder", "invoicedElsewhere", "outstandingAmount", "subtotalAmount", "paymentMethod"),
+        *("marketplaceTaxPercent", "taxable", "lineNeedsShipping", "lineInvoicedQuantity", "lineExactAmount"),
+    ]
 )
 _STOCK_FIELDS = (
     *(_own(name, required=True) for name in ("company", "branch", "item")),

@@ -12,9 +12,12 @@ class ImportOptions:
     constants: Mapping[str, str] = field(default_factory=dict)
     # A value in the status column -> the status that it means.
     statuses: Mapping[str, str] = field(default_factory=dict)
+    # A payment method's title -> "PREPAID" or "UNPAID".
+    payments: Mapping[str, str] = field(default_factory=dict)
     date_order: str | None = None  # "dmy" or "mdy"
     decimal_mark: str | None = None  # "." or ","
     rates: str | None = None  # "fraction" or "percent"
+    tax_amounts: str | None = None  # whose they are: "line" or "document"
     encoding: str | None = None  # of a CSV file; UTF-8 unless given
     sheet: str | None = None  # of a workbook
     layout: str | None = None  # the headers decide, unless given

@@ -44,7 +44,7 @@ async def keep_earlier_numbers(
     def is_known(entry: Entry[DocumentInput], key: Key) -> bool:
         if key in stored:
             return _is_same(stored[key].document, entry)
-        return (key, entry.head.get("branch"), entry.head.get("date")) in gone
+        return any((key, entry.head.get("branch"), day) in gone for day in entry.days)
 
     for entry, key, aliases in given:
         if key in stored and is_known(entry, key):
@@ -58,10 +58,10 @@ async def keep_earlier_numbers(
 
 def _is_same(old: Document, new: Entry[DocumentInput]) -> bool:
     head = new.head
-    if (old.branch, old.date) != (head.get("branch"), head.get("date")):
+    if old.branch != head.get("branch") or old.date not in new.days:
         return False
     if name := head.get("account_name"):
-        return bool(name == old.buyer.name)
+        return old.buyer.name in (name, new.person or name)
     if account := head.get("account"):
         return bool(account == old.account)
     # A shop may list a cancelled order with neither its buyer nor its quantities.

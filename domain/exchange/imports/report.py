@@ -48,7 +48,10 @@ class Report:
     stock_corrections: int = 0
     left_out: int = 0  # faulty, but not to be billed anyway
     returns: int = 0  # among the sound ones
-    held: int = 0  # the stored versions of skipped ones
+    held: int = 0  # a shop's doubtful orders, and the stored versions of skipped ones
+    hold_count: int = 0  # the former
+    holds: list[Note] = field(default_factory=list)
+    invoiced_elsewhere: int = 0  # wholly, among the sound ones
     totals: defaultdict[str, Decimal] = field(
         default_factory=lambda: defaultdict(Decimal)
     )  # of the confirmed
@@ -102,6 +105,12 @@ class Report:
         if self.note_count <= LISTED_FAULTS:
             self.notes.append(note)
 
+    def hold(self, reason: Note) -> None:
+        self.held += 1
+        self.hold_count += 1
+        if self.hold_count <= LISTED_FAULTS:
+            self.holds.append(reason)
+
     def change(self, change: Change) -> None:
         if len(self.changes) < LISTED_FAULTS:
             self.changes.append(change)
@@ -129,8 +138,9 @@ class NothingWritten(Exception):
     def __init__(self, report: Report, cause: str) -> None:
         super().__init__(f"Nothing was imported, because {cause}")
         if not report.mode.dry_run:
-            report.created = report.changed = report.returns = 0
-            for found in (report.totals, report.unconfirmed, report.changes, report.places):
+            report.created = report.changed = report.returns = report.invoiced_elsewhere = 0
+            report.held = report.hold_count = 0
+            for found in (report.holds, report.totals, report.unconfirmed, report.changes, report.places):
                 found.clear()
         self.report = report
 

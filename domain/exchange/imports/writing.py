@@ -15,7 +15,8 @@ from domain.basics.patch import Changes
 from domain.conversions.stock import write_stock
 from domain.documents.saving.inputs import StockInput
 from domain.exchange.imports.entries import Entry, place_faults
-from domain.exchange.imports.layouts.saved import keep_layout
+from domain.exchange.imports.errors import Note
+from domain.exchange.imports.layouts.saved import keep_layout, keep_payments
 from domain.exchange.imports.options import Mode
 from domain.exchange.imports.prefixing import keep_earlier_numbers
 from domain.exchange.imports.reading.reader import Reading
@@ -27,6 +28,7 @@ from domain.foundation.setup.accounts import write_accounts
 
 # Small enough that neither other requests nor the open transaction wait long for one slice.
 SLICE_ROWS = 2_000
+_NOT_KEPT = "To keep what these payment methods mean, save a layout with a key that has no limits."
 
 # Counts what it has written, and gives each entry that it refuses its problems.
 Write = Callable[[Transaction, Caller, Log, Sequence[Entry[Any]], Slices[Any], Report], Awaitable[None]]
@@ -41,6 +43,8 @@ async def write_entries(
         report.note(note)
     if mode.save_layout is not None:
         await keep_layout(tx, caller, reading.as_layout(mode.save_layout))
+    elif (header := reading.answered_column) and not await keep_payments(tx, caller, reading.layout, header):
+        report.note(Note(None, header, _NOT_KEPT))
     prefix = reading.layout.options.number_prefix or ""
     other_prefixes = {"", *await tx.all(layouts.prefixes_with(caller.tenant_id, prefix))} - {prefix}
     with logged(tx, caller, means=" by import") as log:

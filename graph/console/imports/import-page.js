@@ -70,7 +70,7 @@ export async function importPage(visit) {
 
   /** @param {Upload} upload @param {Report} report */
   function finish(upload, report) {
-    if (upload.saveLayout) layouts.reload();
+    if (upload.saveLayout || Object.keys(upload.payments).length) layouts.reload();
     if (upload !== current || !savedCount(report)) return;
     if (!report.skipped) unfinished = null;
     picker.value = "";

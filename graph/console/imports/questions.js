@@ -15,6 +15,8 @@ const NOTATIONS = {
   ",": "Comma (1.234,50)",
   fraction: "Fractions (0.15 is 15%)",
   percent: "Percents (0.15 is 0.15%)",
+  line: "Each line's own tax",
+  document: "The whole document's tax",
   none: "No layout",
   cp1252: "Western European (Windows)",
   cp1250: "Central European (Windows)",
@@ -52,13 +54,14 @@ export const layoutChoices = (names) => names.map((name) => [name, name === "non
  * Where the server names the choices that would settle a refusal, each is a control.
  * @param {unknown} error @param {Upload} upload @param {() => unknown} again
  */
-export function question(error, { notation, statuses }, again) {
+export function question(error, { notation, statuses, payments }, again) {
   if (!(error instanceof Refused)) return errorNotice(error);
   /** @type {{ option?: string, choices?: string[], about?: string[] }} */
   const { option = "", choices = [], about = [] } = error.body.errors[0].extensions ?? {};
-  if (option === "status") {
+  if (option === "status" || option === "payment") {
+    const answers = option === "status" ? statuses : payments;
     const meanings = about.map((value) =>
-      field(`“${value}” means`, select(statuses, value, [["", "Choose…"], ...worded(choices)])),
+      field(`“${value}” means`, select(answers, value, [["", "Choose…"], ...worded(choices)])),
     );
     return notice(
       "warn",

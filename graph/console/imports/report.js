@@ -15,7 +15,7 @@ export const savedCount = ({ created, changed, unchanged }) => created + changed
 
 /** The first thing to know about an import that was not refused. @param {string} name the file's @param {Report} report @param {Child} next */
 export function verdict(name, report, next) {
-  const { dryRun, skipped, total } = report;
+  const { dryRun, holdCount, skipped, total } = report;
   if (!savedCount(report)) {
     const why = !total
       ? "It has no rows."
@@ -31,7 +31,10 @@ export function verdict(name, report, next) {
     ? `${name} is checked. Nothing was saved.`
     : `${name} is ${skipped ? "partly " : ""}imported.`;
   const faulty = skipped > 0 && ` Faulty and left out: ${number(skipped)} of ${number(total)}.`;
-  return notice(skipped ? "warn" : "good", [h("b", "", title), faulty], !dryRun && next);
+  const held =
+    holdCount > 0 &&
+    ` ${counted(holdCount, "order")} ${dryRun ? "would be held" : "held"}. Release each, or import a newer export.`;
+  return notice(skipped || holdCount ? "warn" : "good", [h("b", "", title), faulty, held], !dryRun && next);
 }
 
 /** @param {Report} report */
@@ -41,7 +44,8 @@ export function counts(report) {
     Returns: report.returns,
     "Stock corrections left out": report.stockCorrections,
     "Not to be billed, and left out": report.leftOut,
-    "Put on hold": report.held,
+    "Invoiced elsewhere": report.invoicedElsewhere,
+    "Put on hold": report.held - report.holdCount,
     ...Object.fromEntries(
       Object.entries(report.unconfirmed).map(([status, count]) => [words(status), count]),
     ),
@@ -91,6 +95,7 @@ export const changeTable = ({ changes, changed }) =>
 export const rowProblems = (report) => [
   report.advice && notice("warn", report.advice.message),
   remarkTable("Problem", [...report.problems, ...report.ignored], report.problemCount + report.ignoredCount),
+  remarkTable("Hold", report.holds, report.holdCount),
   remarkTable("Note", report.notes, report.noteCount),
 ];
 

@@ -6,10 +6,11 @@ import { request } from "../api/http.js";
  * @typedef {object} Upload
  * @property {File} file
  * @property {string} subject "documents", "stock" or "accounts"
- * @property {Record<string, string | null>} notation dateOrder, decimalMark, rates, encoding, sheet and layout
+ * @property {Record<string, string | null>} notation dateOrder, decimalMark, rates, taxAmounts, encoding, sheet and layout
  * @property {Record<string, string | null>} columns field → header
  * @property {Record<string, string | null>} constants field → the value for rows that give none
  * @property {Record<string, string | null>} statuses a value in the file → the status that it means
+ * @property {Record<string, string | null>} payments a payment method → PREPAID or UNPAID
  * @property {string | null} [numberPrefix] goes before each document's number
  * @property {string | null} [saveLayout] the name under which to keep these choices
  * @property {FilePreview} [seen] how the server reads the file when nothing is chosen
@@ -26,6 +27,7 @@ import { request } from "../api/http.js";
  *   ignoredColumns: string[], problemCount: number, problems: RowProblem[], advice: { message: string } | null,
  *   ignoredCount: number, ignored: RowProblem[], noteCount: number, notes: Note[], returns: number,
  *   stockCorrections: number, leftOut: number, held: number, unconfirmed: Record<string, number>,
+ *   holdCount: number, holds: Note[], invoicedElsewhere: number,
  *   totals: { currency: string, amount: string }[], changes: Change[], dryRun: boolean, placeCount: number,
  *   places: (Place & { count: number })[], newPlaceCount: number, newPlaces: Place[] }} Report
  * @typedef {{ skipInvalid?: boolean, dryRun?: boolean, knownPlacesOnly?: boolean }} Mode
@@ -35,7 +37,7 @@ import { request } from "../api/http.js";
 const OF_THE_PLACE = ["company", "branch", "currency"];
 
 /** @param {Upload} upload @param {string} suffix @param {string[][]} more */
-function post({ file, subject, notation, columns, constants, statuses, seen }, suffix, more) {
+function post({ file, subject, notation, columns, constants, statuses, payments, seen }, suffix, more) {
   const query = new URLSearchParams(more);
   for (const [name, value] of Object.entries(notation)) if (value) query.set(name, value);
   for (const [field, header] of Object.entries(columns)) query.append("map", `${field}=${header ?? ""}`);
@@ -44,8 +46,8 @@ function post({ file, subject, notation, columns, constants, statuses, seen }, s
   for (const [field, value] of Object.entries(constants))
     if (value !== (seen?.constants[field] ?? null) || (value && OF_THE_PLACE.includes(field)))
       query.append("set", `${field}=${value ?? ""}`);
-  for (const [value, status] of Object.entries(statuses))
-    if (status) query.append("status", `${value}=${status}`);
+  for (const [name, answers] of Object.entries({ status: statuses, payment: payments }))
+    for (const [value, meant] of Object.entries(answers)) if (meant) query.append(name, `${value}=${meant}`);
   return request(`/imports/${subject}${suffix}?${query}`, { method: "POST", body: file }, "json");
 }
 
@@ -57,6 +59,7 @@ export const newUpload = (file, subject) => ({
   columns: {},
   constants: {},
   statuses: {},
+  payments: {},
 });
 
 /** @param {Upload} upload @param {Upload["constants"]} constants @returns {Promise<FilePreview>} */

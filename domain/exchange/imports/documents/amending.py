@@ -34,7 +34,11 @@ class Omissions:
     """The fields that one file does not have."""
 
     def __init__(self, given: Collection[str]) -> None:
-        absent = [field for field in Subject.DOCUMENTS.fields if field.name not in given]
+        absent = [
+            field
+            for field in Subject.DOCUMENTS.fields
+            if field.name not in given and not field.is_for_layouts
+        ]
         names = [field.argument for field in absent if not field.of_line]
         self._header = _HEADER.intersection(names)
         self._buyer = [name.removeprefix(BUYER_PREFIX) for name in names if name.startswith(BUYER_PREFIX)]
@@ -44,6 +48,9 @@ class Omissions:
         self._reasons = {reason for part, reason in REASONS.items() if f"{part}amount" in amounts}
         self._has_rates = not {"taxPercent", "lineTaxCategory", "lineTaxName"}.isdisjoint(given)
         self._has_taxes = not {"taxamount", "tax1amount", "marketplacetaxamount"}.isdisjoint(amounts)
+        if self._has_taxes or "statedTax" in given:
+            self._has_taxes = True
+            self._line.discard("stated_tax")
         if "lineTaxName" in given:
             self._line -= RATE_FIELDS
         if "statedTotal" in given:  # the total has shown it
@@ -72,15 +79,19 @@ class Omissions:
 
     def _adjustments(self, new: DocumentInput, old: Document) -> tuple[Adjustment, ...]:
         """In their stored order, which is locked once a part is billed."""
-        fresh = {each.reason: each for each in new.adjustments}
+        fresh = list(new.adjustments)
+
+        def successor(stored: Adjustment) -> Adjustment | None:
+            places = (n for n, each in enumerate(fresh) if each.reason == stored.reason)
+            return None if (place := next(places, None)) is None else fresh.pop(place)
+
         found = [
-            fresh.pop(each.reason, None) if each.reason in self._reasons else _as_given(each)
-            for each in old.adjustments
+            successor(each) if each.reason in self._reasons else _as_given(each) for each in old.adjustments
         ]
         for each in filter(None, found):
             if new.tax_category != old.tax_category and _rate_is_derived(each, old):
                 each.tax_percent = each.tax_category = None
-        return (*filter(None, found), *fresh.values())
+        return (*filter(None, found), *fresh)
 
     def _lines(self, new: DocumentInput, old: Document) -> list[LineInput]:
         """Rows may have moved, so each takes after a stored line of its item, by number if it can."""
@@ -92,10 +103,12 @@ class Omissions:
         for given, stored in zip(new.lines, same, strict=True):
             others = by_item[tidy(given.item)]
             if match := stored or (others.pop(next(iter(others))) if others else None):
-                has_no_rate = new.taxes or _rate_is_derived(match, old)
+                is_own = match.tax_percent and old.taxes and any(tax.amount for tax in new.taxes)
+                has_no_rate = not (is_own and given.taxable) and (new.taxes or _rate_is_derived(match, old))
                 names = self._line - RATE_FIELDS if has_no_rate else self._line
                 kept = replace(given, **{name: getattr(match, name) for name in names})
                 kept.stocked = kept.stocked and given.stocked
+                kept.taxable = kept.taxable or (given.taxable and bool(kept.tax_percent))
                 lines.append(kept)
             else:
                 lines.append(given)

@@ -1,7 +1,7 @@
 """What becomes of the documents of a file that were not saved."""
 
 import datetime as dt
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from db.core.database import Transaction
@@ -49,7 +49,7 @@ async def put_aside(tx: Transaction, caller: Caller, log: Log, unsaved: Paired, 
         if old
     ]
     done = await set_aside(tx, caller, log, known)
-    cancelled: dict[int | None, Entry[DocumentInput]] = {}
+    cancelled: dict[int, Entry[DocumentInput]] = {}
     for entry, old in faulty:
         old_id = old.document.id if old else None
         is_switched = old_id in done.switched
@@ -63,8 +63,15 @@ async def put_aside(tx: Transaction, caller: Caller, log: Log, unsaved: Paired, 
         elif is_switched and report.mode.skip_invalid:
             report.held += 1
             report.note(Note(entry.rows[0], None, _HELD, entry.name))
-    for standing in await what_still_stands(tx, {each: () for each in cancelled if each}):
-        entry = cancelled[standing.document_id]
+    await note_what_stands(tx, cancelled, report)
+
+
+async def note_what_stands(
+    tx: Transaction, cancelled: Mapping[int, Entry[DocumentInput]], report: Report
+) -> None:
+    """`cancelled` is by the stored documents' ids."""
+    for standing in await what_still_stands(tx, dict.fromkeys(cancelled, ())):
+        entry = cancelled[standing.document_id or 0]
         report.note(Note(entry.rows[0], None, standing.message, entry.name))
 
 

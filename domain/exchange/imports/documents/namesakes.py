@@ -1,7 +1,6 @@
 """Telling a later version of a stored document from another store's document with the same number."""
 
-from collections.abc import Collection, Mapping
-from typing import Any
+from collections.abc import Collection
 
 from db.core.database import Transaction
 from db.model.codes import Reason
@@ -37,9 +36,9 @@ async def without_namesakes(
 def _differences(new: Entry[DocumentInput], old: Document, given: Collection[str]) -> list[str]:
     """`given` names the fields that the file has."""
     differs = {
-        "date": new.head.get("date") != old.date,
+        "date": old.date not in new.days,
         "branch": new.head.get("branch") != old.branch,
-        "buyer": _has_another_buyer(new.head, old, given),
+        "buyer": _has_another_buyer(new, old, given),
         "items": bool(new.lines) and {x.item for x in new.lines}.isdisjoint(x.item for x in old.lines),
     }
     return [name for name, is_other in differs.items() if is_other]
@@ -52,10 +51,11 @@ def _are_of_namesakes(differences: list[str], is_of_shop: bool) -> bool:
     return "buyer" in differences and len(differences) >= (2 if is_of_shop else 3)
 
 
-def _has_another_buyer(head: Mapping[str, Any], old: Document, given: Collection[str]) -> bool:
+def _has_another_buyer(entry: Entry[DocumentInput], old: Document, given: Collection[str]) -> bool:
+    head, is_person = entry.head, entry.person and _plain(entry.person) == _plain(old.buyer.name)
     marks = {
         "account": (head.get("account"), old.account),
-        "accountName": (head.get("account_name"), old.buyer.name),
+        "accountName": (entry.person if is_person else head.get("account_name"), old.buyer.name),
         "accountEmail": (head.get("account_email"), old.buyer.email),
     }
     pairs = [(_plain(new), _plain(stored)) for name, (new, stored) in marks.items() if name in given]

@@ -1,7 +1,7 @@
 """Files arrive in any order, so an import asks more of a document than a save does."""
 
 import datetime as dt
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from db.model.codes import DocumentStatus, Reason
 from db.model.documents import Deletion, Document, UnsavedVersion
@@ -17,23 +17,27 @@ class Versions:
         self._unsaved = {(each.kind, each.company, each.number, each.date): each for each in unsaved}
         self._is_of_shop = is_of_shop
 
-    def vet(self, edit: Checked, stored: Stored | None, deletion: Deletion | None) -> Fault | None:
-        """Says why the document is ignored, if it is."""
+    def vet(
+        self,
+        edit: Checked,
+        stored: Stored | None,
+        deletion: Deletion | None,
+        days: Collection[dt.date | None],
+    ) -> Fault | None:
+        """Says why the document is ignored, if it is. An earlier version may be dated any of the `days`."""
         new = edit.document
         if stored:
             return _against_stored(edit, stored.document)
         # An order changes in its shop when it is paid or shipped, which is no reason to bring it back.
-        if (
-            deletion
-            and self._is_of_shop
-            and (deletion.branch, deletion.date) in ((new.branch, new.date), (None, None))
-        ):
+        places = [(None, None), *((new.branch, day) for day in days)]
+        if deletion and self._is_of_shop and (deletion.branch, deletion.date) in places:
             when = deletion.source_updated_at.isoformat()
             message = (
                 f"It stays deleted. To bring it back, give the file a fixed source update time after {when}."
             )
             return Fault(Reason.SAVE_IGNORED, message)
-        known = self._unsaved.get((new.kind, new.company, new.number, new.date))
+        found = (self._unsaved.get((new.kind, new.company, new.number, day)) for day in days if day)
+        known = next(filter(None, found), None)
         return _against_unsaved(new, known) if known else None
 
 

@@ -3,31 +3,33 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pydantic.alias_generators import to_camel
-
 from db.core.database import Transaction
-from db.documents import unsaved_versions
+from db.documents import exported_versions, unsaved_versions
 from db.documents.documents import Key
 from db.model.codes import DocumentStatus, Reason
-from db.model.documents import Document, GivenHeader
-from db.model.fields import declared
-from db.model.kinds import SALES_RETURN
+from db.model.documents import Deletion
 from domain.basics.errors import Fault
-from domain.documents.saving.editing import Stored, has_same_lines
+from domain.documents.saving.editing import Stored
 from domain.documents.saving.inputs import DocumentInput
-from domain.documents.saving.save import Saved, lock_stored, write_documents
+from domain.documents.saving.save import lock_stored, write_documents
+from domain.documents.saving.setting_aside import writable_among
+from domain.documents.saving.validation import Checked
+from domain.exchange.imports.documents import reporting
 from domain.exchange.imports.documents.amending import Omissions
-from domain.exchange.imports.documents.faulty import keys_of, put_aside
+from domain.exchange.imports.documents.faulty import Paired, keys_of, note_what_stands, put_aside
+from domain.exchange.imports.documents.holding import holdable
 from domain.exchange.imports.documents.namesakes import without_namesakes
+from domain.exchange.imports.documents.shop_orders import ShopOrders, key_of
 from domain.exchange.imports.documents.versions import Versions
 from domain.exchange.imports.entries import Entry, Nature, place_faults
 from domain.exchange.imports.errors import Note
 from domain.exchange.imports.layouts.layout import fixed_value
 from domain.exchange.imports.reading.assembling import all_problems
 from domain.exchange.imports.reading.slices import Slices
-from domain.exchange.imports.report import Advice, Change, Report
+from domain.exchange.imports.report import Advice, Report
 from domain.foundation.access.caller import Caller
 from domain.foundation.activity.bulk import Log
+from domain.foundation.setup.places import load_kinds
 
 _STALE_TAX = Fault(
     Reason.INVALID_INPUT,
@@ -38,85 +40,160 @@ _HIDDEN_TAX = Advice(
     "To bill the orders without that tax, and check no total, choose no column for the stated total.",
     unmap="statedTotal",
 )
+_UNPRICED = "It has no price, as when the shop ships what was sold elsewhere, so it is left out."
 
 Entries = Sequence[Entry[DocumentInput]]
+Given = list[tuple[Entry[DocumentInput], DocumentInput]]
 
 
 async def write_document_slice(
     tx: Transaction, caller: Caller, log: Log, piece: Entries, slices: Slices[DocumentInput], report: Report
 ) -> None:
-    entries = [entry for entry in piece if entry.problems or entry.nature is not Nature.STOCK_CORRECTION]
-    report.stock_corrections += len(piece) - len(entries)
-    keys = list({key for entry in entries for key in keys_of(entry)})
-    stored, mapping = await lock_stored(tx, caller.tenant_id, keys), slices.reading.mapping
-    is_of_shop = slices.reading.layout.shop is not None
-    found = [(entry, next((stored[k] for k in keys_of(entry) if k in stored), None)) for entry in entries]
-    paired = await without_namesakes(tx, caller, found, mapping.given, is_of_shop=is_of_shop)
-    versions = Versions(
-        await tx.all(unsaved_versions.by_keys(caller.tenant_id, [key for key in keys if key not in stored])),
-        is_of_shop=is_of_shop and not fixed_value(slices.reading.layout.options, "sourceUpdatedAt"),
-    )
-    given = _amended(entries, stored, Omissions(mapping.given))
-    sound = [entry for entry in entries if not entry.problems]
-    saved = await write_documents(
-        tx, caller, log, given, stored, meanwhile=slices.read_ahead, vet=versions.vet
-    )
-    place_faults(saved.faults, sound)
-    report.ignore([sound[int(n.path[1])].locate(replace(n, path=n.path[2:])) for n in saved.ignored])
-    for notice in saved.notes:
-        entry = sound[int(notice.path[1])]
-        report.note(Note(entry.rows[0], None, notice.message, entry.name))
-    _count(saved, stored, report)
-    ignored = {id(sound[int(notice.path[1])]) for notice in saved.ignored}
-    for entry in entries:
-        if entry.problems:
-            entry.problems = all_problems(entry)
-        elif id(entry) not in ignored:
-            report.returns += entry.nature is Nature.RETURN
-            for note in entry.notes:
-                report.note(note)
-    unsaved = [(entry, old) for entry, old in paired if entry.problems or id(entry) in ignored]
-    await put_aside(tx, caller, log, unsaved, report)
-    if (shop := slices.reading.layout.shop) and shop.total_hides_tax and _any_total_differs(entries):
-        report.advice = _HIDDEN_TAX
-
-
-def _any_total_differs(entries: Entries) -> bool:
-    return any(problem.code is Reason.TOTAL_MISMATCH for entry in entries for problem in entry.problems)
-
-
-def _amended(entries: Entries, stored: dict[Key, Stored], omissions: Omissions) -> list[DocumentInput]:
-    given = []
-    for entry in entries:
-        if (new := entry.value) is None or entry.problems:
-            continue
-        if old := stored.get(Key(new.kind, new.company, new.number)):
-            new = omissions.filled(new, old.document)
-            if omissions.keeps_stale_tax(new, old.document):
-                entry.problems = [entry.locate(_STALE_TAX)]
-                continue
-        given.append(new)
-    return given
-
-
-def _count(saved: Saved, stored: dict[Key, Stored], report: Report) -> None:
-    report.created += saved.created
-    report.changed += len(saved.changed)
-    report.count_places(saved.documents, saved.changed)
-    report.new_places += saved.new_places
-    for new in saved.changed:
-        old = stored[Key(new.kind, new.company, new.number)].document
-        totals = f"{old.payable:f}", f"{new.payable:f}"
-        report.change(Change(new.number, _differences(old, new), *totals, new.currency))
-    for document in saved.documents:
-        if document.status is DocumentStatus.CONFIRMED:
-            sign = -1 if document.kind == SALES_RETURN else 1
-            report.totals[document.currency] += sign * document.payable
+    entries = []
+    for entry in piece:
+        if entry.nature is Nature.UNPRICED:
+            report.left_out += 1
+            report.note(Note(entry.rows[0], None, _UNPRICED, entry.name))
+        elif entry.nature is Nature.STOCK_CORRECTION and not entry.problems:
+            report.stock_corrections += 1
         else:
-            report.unconfirmed[document.status] += 1
+            entries.append(entry)
+    await _Slice(tx, caller, log, slices, report).write(entries)
 
 
-def _differences(old: Document, new: Document) -> list[str]:
-    names = [*(field.name for field in declared(GivenHeader)), "status"]
-    differences = [to_camel(name) for name in names if getattr(old, name) != getattr(new, name)]
-    return differences if has_same_lines(old, new) else [*differences, "lines"]
+class _Slice:
+    def __init__(
+        self, tx: Transaction, caller: Caller, log: Log, slices: Slices[DocumentInput], report: Report
+    ) -> None:
+        self._tx, self._caller, self._log, self._slices, self._report = tx, caller, log, slices, report
+        self._shop, self._given_fields = slices.reading.layout.shop, slices.reading.mapping.given
+        self._is_newest = bool(fixed_value(slices.reading.layout.options, "sourceUpdatedAt"))
+        self._orders: ShopOrders | None = None
+        self._writable: set[int] = set()  # the ids of those stored orders that the caller could save
+        self._ignored: set[int] = set()  # entries, by their `id`
+
+    async def write(self, entries: Entries) -> None:
+        tx, caller, is_of_shop = self._tx, self._caller, self._shop is not None
+        keys = list({key for entry in entries for key in keys_of(entry)})
+        self._stored = stored = await lock_stored(tx, caller.tenant_id, keys)
+        unsaved = await tx.all(
+            unsaved_versions.by_keys(caller.tenant_id, [k for k in keys if k not in stored])
+        )
+        self._versions = Versions(unsaved, is_of_shop=is_of_shop and not self._is_newest)
+        found = [(entry, next((stored[k] for k in keys_of(entry) if k in stored), None)) for entry in entries]
+        changed = await self._without_unchanged(found)
+        paired = await without_namesakes(tx, caller, changed, self._given_fields, is_of_shop=is_of_shop)
+        paired = [(entry, old) for entry, old in paired if not self._is_older(entry, old)]
+
+        given = self._amended([entry for entry, _ in paired])
+        await self._save(given)
+        if self._orders and (refused := [each for each in given if each[0].problems]):
+            await self._hold(refused)
+        for entry in entries:
+            if entry.problems:
+                entry.problems = all_problems(entry)
+            elif entry.value and id(entry) not in self._ignored:
+                reporting.tell_of(entry, self._report)
+        faulty = [(entry, old) for entry, old in paired if entry.problems]
+        left = [(entry, old) for entry, old in paired if entry.problems or id(entry) in self._ignored]
+        await put_aside(tx, caller, self._log, left, self._report)
+        await self._remember(faulty, left)
+
+    async def _without_unchanged(self, found: Paired) -> Paired:
+        """A shop's order that is read as it was last time is left as it is now."""
+        if not self._shop:
+            return found
+        tx, olds = self._tx, [each.document for each in self._stored.values()]
+        last = await tx.all(exported_versions.by_keys(self._caller.tenant_id, list(self._stored)))
+        self._orders = ShopOrders(self._shop, last, is_newest=self._is_newest)
+        places = await writable_among(tx, self._caller, {(x.kind, x.company, x.branch) for x in olds})
+        self._writable = {x.id for x in olds if (x.kind, x.company, x.branch) in places}
+        changed, unchanged, cancelled = [], [], {}
+        for entry, old in found:
+            if old and old.document.id in self._writable and self._orders.is_unchanged(entry, old.document):
+                entry.problems = []
+                unchanged.append(old.document)
+                reporting.tell_how_it_stands(entry, old.document, self._report)
+                if old.document.status is entry.withdrawn_as is DocumentStatus.CANCELLED:
+                    cancelled[old.document.id] = entry
+            else:
+                changed.append((entry, old))
+        self._report.count_places(unchanged)
+        reporting.count_standing(unchanged, self._report)
+        await note_what_stands(tx, cancelled, self._report)
+        return changed
+
+    def _is_older(self, entry: Entry[DocumentInput], old: Stored | None) -> bool:
+        if not (self._orders and old and old.document.id in self._writable):
+            return False
+        if why := self._orders.why_older(entry, old.document):
+            entry.problems = []
+            self._ignore(entry, why)
+        return why is not None
+
+    def _ignore(self, entry: Entry[DocumentInput], why: Fault) -> None:
+        self._ignored.add(id(entry))
+        self._report.ignore([entry.locate(why)])
+
+    def _amended(self, entries: Entries) -> Given:
+        given, omissions = [], Omissions(self._given_fields)
+        for entry in entries:
+            if (new := entry.value) is None or entry.problems:
+                continue
+            if old := self._stored.get(Key(new.kind, new.company, new.number)):
+                new = omissions.filled(new, old.document)
+                if omissions.keeps_stale_tax(new, old.document):
+                    entry.problems = [entry.locate(_STALE_TAX)]
+                    continue
+            given.append((entry, new))
+        return given
+
+    async def _save(self, given: Given) -> None:
+        entries, documents = [entry for entry, _ in given], [document for _, document in given]
+        by_key = {(new.kind, new.company, new.number): entry for entry, new in reversed(given)}
+
+        def vet(edit: Checked, stored: Stored | None, deletion: Deletion | None) -> Fault | None:
+            entry = by_key[key_of(edit.document)]
+            why_ignored = self._versions.vet(edit, stored, deletion, entry.days)
+            if self._orders and not why_ignored:
+                self._orders.settle(entry, edit, stored)
+            return why_ignored
+
+        saved = await write_documents(
+            self._tx, self._caller, self._log, documents, self._stored, self._slices.read_ahead, vet
+        )
+        place_faults(saved.faults, entries)
+        for notice in saved.ignored:
+            self._ignore(entries[int(notice.path[1])], replace(notice, path=notice.path[2:]))
+        for notice in saved.notes:
+            entry = entries[int(notice.path[1])]
+            self._report.note(Note(entry.rows[0], None, notice.message, entry.name))
+        reporting.count(saved, self._stored, self._report)
+        for document in saved.documents:
+            reporting.tell_how_it_stands(by_key[key_of(document)], document, self._report)
+
+    async def _hold(self, refused: Given) -> None:
+        """One that is not to be billed anyway is left out instead."""
+        kinds, given = await load_kinds(self._tx, self._caller.tenant_id), []
+        for entry, new in refused:
+            if entry.export and not entry.withdrawn_as and (found := holdable(new, entry.export, kinds)):
+                entry.problems = []
+                entry.export.doubts += [fault.message for fault in found[1]]
+                given.append((entry, found[0]))
+                is_short = any(fault.code is Reason.TOTAL_MISMATCH for fault in found[1])
+                if is_short and self._shop and self._shop.total_hides_tax:
+                    self._report.advice = _HIDDEN_TAX
+        if given:
+            await self._save(given)
+
+    async def _remember(self, faulty: Paired, unsaved: Paired) -> None:
+        if not self._orders:
+            return
+        for entry, old in unsaved:
+            for key in () if old else keys_of(entry):
+                self._orders.followed.pop(key, None)
+        for entry, old in faulty:
+            if old and old.document.id in self._writable:
+                self._orders.note_faulty(entry, old.document)
+        if followed := list(self._orders.followed.values()):
+            await self._tx.run(exported_versions.remember(self._caller.tenant_id, followed))

@@ -15,6 +15,11 @@ def _yes_for(values: str) -> dict[str, str]:
     return dict.fromkeys(values.split("|"), "yes") | {ANY_OTHER: "no"}
 
 
+def _of_both(**headers: str) -> dict[str, str]:
+    """For a shop whose only address is the one that it ships to."""
+    return {party + part: header for party in ("account", "shipTo") for part, header in headers.items()}
+
+
 SHOPIFY = ShopLayout(
     name="Shopify",
     signature=("Name", "Lineitem quantity", "Lineitem price"),
@@ -25,12 +30,23 @@ SHOPIFY = ShopLayout(
         "status": "Financial Status",
         "cancelled": "Cancelled at",
         "prepaid": "Financial Status",
+        "paymentStage": "Financial Status",
+        "outstandingAmount": "Outstanding Balance",
+        "deliveryDate": "Fulfilled at",
+        "accountCompany": "Billing Company",
         "accountName": "Billing Name|Shipping Name",
         "accountCity": "Billing City",
         "accountPostalCode": "Billing Zip",
         "accountRegion": "Billing Province",
         "accountCountry": "Billing Country",
         "accountEmail": "Email",
+        "shipToCompany": "Shipping Company",
+        "shipToName": "Shipping Name",
+        "shipToCity": "Shipping City",
+        "shipToPostalCode": "Shipping Zip",
+        "shipToRegion": "Shipping Province",
+        "shipToCountry": "Shipping Country",
+        "subtotalAmount": "Subtotal",
         "shippingAmount": "Shipping",
         "discountAmount": "Discount Amount",  # which includes each Lineitem discount
         "feeAmount": "Duties",
@@ -43,8 +59,13 @@ SHOPIFY = ShopLayout(
         "description": "Lineitem name",
         "quantity": "Lineitem quantity",
         "unitPrice": "Lineitem price",
+        "taxable": "Lineitem taxable",
+        "lineNeedsShipping": "Lineitem requires shipping",
     },
-    joined={"accountAddress": "Billing Company|Billing Address1|Billing Address2"},
+    joined={
+        "accountAddress": "Billing Address1|Billing Address2",
+        "shipToAddress": "Shipping Address1|Shipping Address2",
+    },
     meanings={
         "status": _statuses(
             CONFIRMED="paid|pending|authorized|partially paid|partially refunded|unpaid|due",
@@ -52,10 +73,13 @@ SHOPIFY = ShopLayout(
             ON_HOLD="expired",
         ),
         "cancelled": _YES_IF_FILLED,
-        "prepaid": _yes_for("paid|partially refunded"),
+        "prepaid": _yes_for("paid|partially refunded|authorized"),  # the shop will capture the last
+        "paymentStage": _statuses(PAID="paid|partially refunded", PARTLY_PAID="partially paid")
+        | {ANY_OTHER: ""},
     },
     notation=_POINT,
     first_row_decides=True,
+    total_never_falls=True,
 )
 
 WOOCOMMERCE = ShopLayout(
@@ -68,11 +92,21 @@ WOOCOMMERCE = ShopLayout(
         "currency": "Currency|Order Currency",
         "status": "Order Status",
         "prepaid": "Paid Date",
+        "paymentMethod": "Payment Method Title|Payment Method",
+        "deliveryDate": "Completed Date",
+        "accountCompany": "Company (Billing)",
+        # WooCommerce has no such field, and these are the names that its plug-ins give theirs.
+        "accountVatId": "VAT Number|VAT ID|billing_vat_number|billing_vat_id|billing_eu_vat_number",
         "accountCity": "City (Billing)",
         "accountPostalCode": "Postcode (Billing)",
         "accountRegion": "State Code (Billing)",
         "accountCountry": "Country Code (Billing)",
         "accountEmail": "Email (Billing)",
+        "shipToCompany": "Company (Shipping)",
+        "shipToCity": "City (Shipping)",
+        "shipToPostalCode": "Postcode (Shipping)",
+        "shipToRegion": "State Code (Shipping)",
+        "shipToCountry": "Country Code (Shipping)",
         "shippingAmount": "Order Shipping Amount",
         "discountAmount": "Cart Discount Amount",
         "feeAmount": "Order Total Fee",
@@ -83,10 +117,15 @@ WOOCOMMERCE = ShopLayout(
         "description": "Item Name|Product Name|Name",
         "quantity": "Quantity|Quantity (- Refund)",
         "unitPrice": "Item Cost",
+        "lineExactAmount": "Order Line Total|Order Line (w/o tax)",
+        "statedTax": "Order Line Tax",
+        "lineTaxName": "Tax Rates (exact)",
     },
     joined={
         "accountName": "First Name (Billing)|Last Name (Billing)",
-        "accountAddress": "Company (Billing)|Address 1&2 (Billing)|Address 1 (Billing)|Address 2 (Billing)",
+        "accountAddress": "Address 1&2 (Billing)|Address 1 (Billing)|Address 2 (Billing)",
+        "shipToName": "First Name (Shipping)|Last Name (Shipping)",
+        "shipToAddress": "Address 1&2 (Shipping)|Address 1 (Shipping)|Address 2 (Shipping)",
     },
     meanings={
         "status": _statuses(
@@ -97,6 +136,8 @@ WOOCOMMERCE = ShopLayout(
         ),
         "prepaid": _YES_IF_FILLED,
     },
+    rounds_net_prices=True,
+    confirmed_is_paid=True,
 )
 
 ETSY = ShopLayout(
@@ -107,11 +148,10 @@ ETSY = ShopLayout(
         "date": "Sale Date",
         "currency": "Currency",
         "prepaid": "Date Paid",
+        "deliveryDate": "Date Shipped|Date Posted|Date Dispatched",
         "accountName": "Ship Name|Buyer",
-        "accountCity": "Ship City",
-        "accountPostalCode": "Ship Zipcode",
-        "accountRegion": "Ship State",
-        "accountCountry": "Ship Country",
+        "shipToName": "Ship Name",
+        **_of_both(City="Ship City", PostalCode="Ship Zipcode", Region="Ship State", Country="Ship Country"),
         "shippingAmount": "Order Shipping|Order Delivery",  # which is after any Shipping Discount
         "discountAmount": "Discount Amount",
         "taxAmount": "Order Sales Tax",
@@ -119,8 +159,10 @@ ETSY = ShopLayout(
         "description": "Item Name",
         "quantity": "Quantity",
         "unitPrice": "Price",
+        "lineMarketplaceTaxAmount": "VAT Paid by Buyer",
     },
-    joined={"accountAddress": "Ship Address1|Ship Address2"},
+    joined=_of_both(Address="Ship Address1|Ship Address2"),
+    constants={"marketplace": "Etsy"},
     meanings={"prepaid": _YES_IF_FILLED},
     notation=_POINT | {"date_order": "mdy"},
 )
@@ -134,10 +176,14 @@ ETSY_ORDERS = ShopLayout(
         "currency": "Currency",
         "status": "Status",
         "accountName": "Full Name|Buyer",
-        "accountCity": "Ship City|Delivery City",
-        "accountPostalCode": "Ship Zipcode|Delivery Zipcode",
-        "accountRegion": "Ship State|Delivery State",
-        "accountCountry": "Ship Country|Delivery Country",
+        "deliveryDate": ETSY.columns["deliveryDate"],
+        "shipToName": "Full Name",
+        **_of_both(
+            City="Ship City|Delivery City",
+            PostalCode="Ship Zipcode|Delivery Zipcode",
+            Region="Ship State|Delivery State",
+            Country="Ship Country|Delivery Country",
+        ),
         "shippingAmount": "Shipping|Delivery",
         "discountAmount": "Discount Amount",
         "taxAmount": "Sales Tax",
@@ -145,8 +191,8 @@ ETSY_ORDERS = ShopLayout(
         "quantity": "Number of Items",
         "lineAmount": "Order Value",
     },
-    joined={"accountAddress": "Street 1|Street 2"},
-    constants={"description": "Items ordered on Etsy", "prepaid": "yes"},
+    joined=_of_both(Address="Street 1|Street 2"),
+    constants={"description": "Items ordered on Etsy", "prepaid": "yes", "marketplace": "Etsy"},
     meanings={"status": _statuses(CONFIRMED="completed|paid", CANCELLED="refunded")},
     notation=ETSY.notation,
     total_hides_tax=True,
@@ -162,36 +208,43 @@ AMAZON = ShopLayout(
         "currency": "currency",
         "status": "order-status",
         "pricesIncludeTax": "currency",
-        "buyerReference": "purchase-order-number",
-        "accountName": "buyer-company-name|buyer-name|recipient-name",
-        "accountCity": "ship-city",
-        "accountPostalCode": "ship-postal-code",
-        "accountRegion": "ship-state",
-        "accountCountry": "ship-country",
+        "deliveryDate": "shipment-date",
+        "customerOrderNumber": "purchase-order-number",
+        "isBusinessOrder": "is-business-order",
+        "invoicedElsewhere": "is-amazon-invoiced",
+        "accountCompany": "buyer-company-name",
+        "accountName": "buyer-name|recipient-name",
+        "accountVatId": "buyer-tax-registration-id",
+        "shipToName": "recipient-name",
+        **_of_both(
+            City="ship-city", PostalCode="ship-postal-code", Region="ship-state", Country="ship-country"
+        ),
         "accountEmail": "buyer-email",
         "item": "sku",
         "description": "product-name",
         "quantity": "quantity|quantity-purchased|quantity-shipped",
         "lineAmount": "item-price",
+        "statedTax": "item-tax",
         "lineCancelled": "item-status",
         "lineShippingAmount": "shipping-price",
         "lineFeeAmount": "gift-wrap-price",
     },
     joined={
-        "accountAddress": "ship-address-1|ship-address-2|ship-address-3",
+        **_of_both(Address="ship-address-1|ship-address-2|ship-address-3"),
         "lineDiscountAmount": "item-promotion-discount|ship-promotion-discount",
         "lineTaxAmount": "item-tax|shipping-tax|gift-wrap-tax",
     },
-    constants={"prepaid": "yes"},
+    constants={"prepaid": "yes", "marketplace": "Amazon"},
     meanings={
         "status": _statuses(
-            CONFIRMED="shipped|shipping|unshipped|partially shipped|invoice unconfirmed",
+            CONFIRMED="shipped*|shipping|unshipped|partially shipped|invoice unconfirmed",
             DRAFT="pending|pending availability",
             CANCELLED="unfulfillable",
         ),
         "pricesIncludeTax": {"USD": "no", "CAD": "no", ANY_OTHER: "yes"},
         "lineCancelled": _yes_for("cancelled|canceled"),
     },
+    lists_unpriced_orders=True,
 )
 
 EBAY = ShopLayout(
@@ -202,6 +255,7 @@ EBAY = ShopLayout(
         "date": "Sale Date",
         "currency": "Sold For",
         "prepaid": "Paid On Date",
+        "deliveryDate": "Shipped On Date|Dispatched On Date|Posted On Date",
         "account": "Buyer Username",
         "accountName": "Buyer Name",
         "accountCity": "Buyer City",
@@ -209,9 +263,16 @@ EBAY = ShopLayout(
         "accountRegion": "Buyer State|Buyer County",
         "accountCountry": "Buyer Country",
         "accountEmail": "Buyer Email",
+        "accountVatId": "Buyer Tax Identifier Value",
+        "shipToName": "Ship To Name|Post To Name",
+        "shipToCity": "Ship To City|Post To City",
+        "shipToPostalCode": "Ship To Zip|Post To Postcode|Post To Postal Code",
+        "shipToRegion": "Ship To State|Post To County|Post To State",
+        "shipToCountry": "Ship To Country|Post To Country",
         "shippingAmount": "Shipping And Handling|Postage And Packaging|Postage And Handling",
         "taxAmount": "Seller Collected Tax",
         "marketplaceTaxAmount": "eBay Collected Tax",
+        "marketplaceTaxPercent": "eBay Collect And Remit Tax Rate",
         "statedTotal": "Total Price",
         "item": "Custom Label",
         "description": "Item Title",
@@ -220,10 +281,12 @@ EBAY = ShopLayout(
     },
     joined={
         "accountAddress": "Buyer Address 1|Buyer Address 2",
+        "shipToAddress": "Ship To Address 1|Ship To Address 2|Post To Address 1|Post To Address 2",
         "feeAmount": "Electronic Waste Recycling Fee|Mattress Recycling Fee|Battery Recycling Fee|"
         "White Goods Disposal Tax|Tire Recycling Fee|Additional Fee|Lumber Fee|Prepaid Wireless Fee|"
         "Road Improvement And Food Delivery Fee|eBay Collected Charges",
     },
+    constants={"marketplace": "eBay"},
     meanings={"prepaid": _YES_IF_FILLED, "accountEmail": {"Invalid Request": ""}},
     first_row_decides=True,
 )
@@ -237,6 +300,8 @@ ODOO = ShopLayout(
         "sourceUpdatedAt": "Last Updated on",
         "currency": "Currency",
         "status": "Status",
+        "invoicedElsewhere": "Invoice Status",
+        "deliveryDate": "Effective Date",  # its Delivery Date is only the promised one
         "buyerReference": "Customer Reference",
         "accountName": "Customer",
         "accountTaxId": "Customer/Tax ID",
@@ -244,24 +309,33 @@ ODOO = ShopLayout(
         "accountPostalCode": "Customer/Zip",
         "accountCountry": "Customer/Country",
         "accountEmail": "Customer/Email",
+        "shipToName": "Delivery Address",
+        "shipToCity": "Delivery Address/City",
+        "shipToPostalCode": "Delivery Address/Zip",
+        "shipToCountry": "Delivery Address/Country",
         "taxAmount": "Taxes",
         "statedTotal": "Total",
         "item": "Order Lines/Product/Internal Reference",
         "description": "Order Lines/Product|Order Lines/Products|Order Lines/Product/Name|"
         "Order Lines/Description|Order Lines",
         "quantity": "Order Lines/Quantity|Order Lines/Ordered Quantity",
-        "unit": "Order Lines/Unit of Measure",
+        "unit": "Order Lines/Unit of Measure|Order Lines/Unit",
+        "lineInvoicedQuantity": "Order Lines/Invoiced Quantity",
         "unitPrice": "Order Lines/Unit Price",
         "discountPercent": "Order Lines/Discount (%)",
         "lineTaxName": "Order Lines/Taxes",
     },
-    joined={"accountAddress": "Customer/Street|Customer/Street2"},
+    joined={
+        "accountAddress": "Customer/Street|Customer/Street2",
+        "shipToAddress": "Delivery Address/Street|Delivery Address/Street2",
+    },
     meanings={
         "status": _statuses(
             CONFIRMED="sales order|sale|locked|done",
             DRAFT="quotation|quotation sent|sent",
             CANCELLED="cancel",
-        )
+        ),
+        "invoicedElsewhere": _yes_for("fully invoiced|invoiced"),
     },
     notation=_POINT,
 )

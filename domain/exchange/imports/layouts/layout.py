@@ -7,7 +7,7 @@ from db.model.setup import CompanyRow
 from domain.exchange.imports.fields import Subject, folded
 from domain.exchange.imports.options import ImportOptions
 
-ANY_OTHER = "*"
+ANY_OTHER = "*"  # alone or after a beginning, it stands for the cells that are not listed
 NO_LAYOUT = "none"
 
 
@@ -29,6 +29,10 @@ class ShopLayout:
     notation: Mapping[str, str] = field(default_factory=dict)  # by option, for files that do not show theirs
     first_row_decides: bool = False  # later rows may hold a line's share in the order's columns
     total_hides_tax: bool = False  # its total may hold a tax that no column gives
+    total_never_falls: bool = False  # what an edit removes stays in it
+    rounds_net_prices: bool = False  # a unit price is the line's net after discounts, divided and rounded
+    lists_unpriced_orders: bool = False  # those that it only ships for another shop
+    confirmed_is_paid: bool = False  # unless its payment method or a column says otherwise
 
     @property
     def telling_headers(self) -> list[str]:
@@ -58,6 +62,7 @@ class Setup:
 
     layouts: Sequence[SavedLayout] = ()
     companies: Sequence[CompanyRow] = ()  # those that the caller sees
+    time_zone: str = "UTC"  # of a company that has none of its own
 
     def company(self, code: str | None) -> CompanyRow:
         return next((each for each in self.companies if each.code == code), CompanyRow())
@@ -71,3 +76,4 @@ class Chosen:
     name: str | None
     options: ImportOptions  # the caller's, over a saved layout's
     shop: ShopLayout | None
+    saved: SavedLayout | None = None

@@ -6,13 +6,13 @@ from db.core.database import Transaction, transactional
 from db.core.session import Session
 from db.model.activity import Action
 from db.model.codes import Reason, Role
-from db.setup import companies, layouts
+from db.setup import companies, layouts, tenants
 from db.setup.layouts import LayoutRow
 from domain.basics import checks, limits
 from domain.basics.errors import invalid, not_found, refusal
 from domain.exchange.imports.fields import Subject, folded
 from domain.exchange.imports.layouts.built_in import SHOPS
-from domain.exchange.imports.layouts.layout import NO_LAYOUT, SavedLayout, Setup, fixed_value
+from domain.exchange.imports.layouts.layout import NO_LAYOUT, Chosen, SavedLayout, Setup, fixed_value
 from domain.exchange.imports.options import ImportOptions
 from domain.foundation.access.caller import Caller
 from domain.foundation.activity import topics
@@ -40,7 +40,8 @@ def _is_within(layout: SavedLayout, caller: Caller) -> bool:
 
 
 async def load_setup(session: Session, caller: Caller) -> Setup:
-    return Setup(await saved_layouts(session, caller), await session.all(companies.visible(caller.reach)))
+    saved, tenant = await saved_layouts(session, caller), await session.one(tenants.by_id(caller.tenant_id))
+    return Setup(saved, await session.all(companies.visible(caller.reach)), tenant.time_zone)
 
 
 async def keep_layout(tx: Transaction, caller: Caller, layout: SavedLayout) -> None:
@@ -48,6 +49,22 @@ async def keep_layout(tx: Transaction, caller: Caller, layout: SavedLayout) -> N
     name = checks.code(layout.name.strip(), "saveLayout")
     if folded(name) in ("", NO_LAYOUT, *(folded(shop.name) for shop in SHOPS)):
         raise invalid(f"A layout cannot be named {checks.quoted(name)}.", "saveLayout")
+    await _save(tx, caller, replace(layout, name=name))
+
+
+async def keep_payments(tx: Transaction, caller: Caller, chosen: Chosen, header: str) -> bool:
+    """In the layout that is in use. A shop's own is then saved under the shop's name, with nothing else."""
+    if not (chosen.shop or chosen.saved) or not _may_change(caller):
+        return False
+    name = chosen.name or ""
+    layout = chosen.saved or SavedLayout(name, Subject.DOCUMENTS, [header], ImportOptions(layout=name))
+    options = replace(layout.options, payments=chosen.options.payments)
+    await _save(tx, caller, replace(layout, options=options))
+    return True
+
+
+async def _save(tx: Transaction, caller: Caller, layout: SavedLayout) -> None:
+    name = layout.name
     others = [each for each in await saved_layouts(tx, caller) if folded(each.name) != folded(name)]
     limits.at_most(limits.IMPORT_LAYOUTS, len(others) + 1, "saved layouts", "saveLayout")
     fixed = {f: v for f, v in layout.options.constants.items() if folded(f) not in map(folded, _OF_ONE_FILE)}
@@ -71,8 +88,12 @@ async def delete_layout(tx: Transaction, caller: Caller, name: str) -> None:
     record(tx, caller, Action.LAYOUT_DELETED, topics.LAYOUTS, summary)
 
 
+def _may_change(caller: Caller) -> bool:
+    return caller.reach.places is None and caller.reach.conversions is None
+
+
 def _check_may_change(caller: Caller) -> None:
     caller.require(Role.OPERATOR)
-    if caller.reach.places is not None or caller.reach.conversions is not None:
+    if not _may_change(caller):
         message = "A layout serves the whole tenant, so changing one needs a key without limits."
         raise refusal(Reason.FORBIDDEN, message)

@@ -1,15 +1,18 @@
 """A file's flat columns for shipping, discount and tax, as a document's adjustments and taxes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import product
 from typing import NamedTuple
 
 from db.model.codes import AdjustmentType
 from db.model.documents import ANY_TAX, ZERO, Adjustment, DocumentTax, GivenHeader
+from domain.basics import limits
 from domain.basics.currencies import MINOR_UNITS
 from domain.documents.money import percent_of
-from domain.exchange.imports.reading.figures import FileLine, FileTotals
+from domain.exchange.imports.layouts.layout import ShopLayout
+from domain.exchange.imports.reading import line_taxes
+from domain.exchange.imports.reading.figures import Extras, FileLine, FileTotals
 from domain.exchange.imports.values.codes import name_and_rate
 
 REASONS = {"shipping": "Shipping", "fee": "Fees", "discount": "Discount"}  # of the adjustments, by column
@@ -23,51 +26,119 @@ class _Way(NamedTuple):
     lacks_marketplace_tax: bool = False
 
 
-def settle(document: GivenHeader, totals: FileTotals, lines: Sequence[FileLine]) -> None:
+def settle(
+    document: GivenHeader, totals: FileTotals, lines: Sequence[FileLine], shop: ShopLayout | None
+) -> None:
     """Gives the document what the file's own columns mean. The lines' amounts are added to `totals`."""
+    unit = MINOR_UNITS.get(document.currency.upper(), ZERO)
+    are_the_lines = not (totals.shipping_amount or totals.fee_amount or totals.discount_amount)
+    _add(totals, lines)
+    _state_own_taxes(totals, lines)
+    if totals.tax_amount is None:
+        line_taxes.name_rates(totals, lines, unit, prices_include_tax=False)
+
+    way = _way(totals, lines, unit, shop)
+    document.prices_include_tax, document.stated_total = way.prices_include_tax, totals.stated_total
+    if way.prices_include_discount:
+        totals.discount_amount = ZERO
+    document.adjustments = tuple(_adjustments(totals))
+    if shop and are_the_lines and document.adjustments and totals.tax_amount and way.prices_include_tax:
+        document.adjustments = _by_rate(lines, unit) or document.adjustments
+
+    if totals.marketplace_tax_amount and not way.lacks_marketplace_tax:
+        document.taxes = _with_marketplace_tax(totals, lines, document.marketplace)
+    else:
+        document.taxes = _taxes(totals, lines)
+        if totals.tax_amount:
+            line_taxes.name_rates(totals, lines, unit, prices_include_tax=way.prices_include_tax)
+
+
+def _add(totals: Extras, lines: Sequence[FileLine]) -> Extras:
     for line in lines:
         totals.shipping_amount += line.shipping_amount
         totals.fee_amount += line.fee_amount
         totals.discount_amount += line.discount_amount
+        totals.marketplace_tax_amount += line.marketplace_tax_amount
         if line.tax_amount is not None:
             totals.tax_amount = (totals.tax_amount or ZERO) + line.tax_amount
     totals.discount_amount = abs(totals.discount_amount)  # shops write it with either sign
-    for line in lines if totals.tax_amount is None else ():
-        if line.tax_name and line.tax_percent is None:
-            line.tax_percent = name_and_rate(line.tax_name)[1]
-
-    way = _way(totals, lines, document.currency)
-    document.prices_include_tax, document.stated_total = way.prices_include_tax, totals.stated_total
-    if totals.marketplace_tax_amount and not way.lacks_marketplace_tax:
-        totals.tax_amount = (totals.tax_amount or ZERO) + totals.marketplace_tax_amount
-    discount = ZERO if way.prices_include_discount else totals.discount_amount
-    signed = totals.shipping_amount, totals.fee_amount, -discount
-    document.adjustments = tuple(
-        Adjustment(AdjustmentType.CHARGE if amount > 0 else AdjustmentType.ALLOWANCE, reason, abs(amount))
-        for reason, amount in zip(REASONS.values(), signed, strict=True)
-        if amount
-    )
-    document.taxes = _taxes(totals, lines)
+    return totals
 
 
-def _way(totals: FileTotals, lines: Sequence[FileLine], currency: str) -> _Way:
+def _state_own_taxes(totals: FileTotals, lines: Sequence[FileLine]) -> None:
+    if totals.tax_amount is None:
+        if own := [line.stated_tax for line in lines if line.stated_tax is not None]:
+            totals.tax_amount = sum(own, ZERO)
+    # A row's tax is on its goods alone where nothing else is charged, and no row stands for the others.
+    elif not (totals.shipping_amount or totals.fee_amount) and all(
+        line.tax_amount is not None and line.stated_tax is None for line in lines
+    ):
+        for line in lines:
+            line.stated_tax = line.tax_amount
+    for line in lines if totals.tax_amount == 0 else ():
+        line.stated_tax = None
+
+
+def _adjustments(part: Extras) -> Iterator[Adjustment]:
+    signed = part.shipping_amount, part.fee_amount, -part.discount_amount
+    for reason, amount in zip(REASONS.values(), signed, strict=True):
+        if amount:
+            yield Adjustment(
+                AdjustmentType.CHARGE if amount > 0 else AdjustmentType.ALLOWANCE, reason, abs(amount)
+            )
+
+
+def _by_rate(lines: Sequence[FileLine], unit: Decimal) -> tuple[Adjustment, ...]:
+    """Where lines bear different rates, their shipping and discounts stay apart, and can have those rates."""
+    groups = line_taxes.taxed_alike(lines, unit)
+    apart = tuple(each for group in groups for each in _adjustments(_add(Extras(), group)))
+    return apart if len(groups) > 1 and len(apart) <= limits.ADJUSTMENTS else ()
+
+
+def _way(totals: FileTotals, lines: Sequence[FileLine], unit: Decimal, shop: ShopLayout | None) -> _Way:
     """The way that comes nearest to the stated total, if any comes within rounding."""
     usual = _Way(bool(totals.prices_include_tax))
     if (stated := totals.stated_total) is None:
         return usual
-    goods = sum((line.worth for line in lines), ZERO)
+    worth = sum((line.worth for line in lines), ZERO)
     rated = sum((percent_of(line.worth, line.tax_percent) for line in lines if line.tax_percent), ZERO)
-    charged = goods + totals.shipping_amount + totals.fee_amount
 
-    def gap(way: _Way) -> Decimal:
-        net = charged - (ZERO if way.prices_include_discount else totals.discount_amount)
+    def gap(way: _Way, goods: Decimal = worth) -> Decimal:
+        net = goods + totals.shipping_amount + totals.fee_amount
+        net -= ZERO if way.prices_include_discount else totals.discount_amount
         added = totals.tax_amount or (rated * net / goods if goods else ZERO)
         added += ZERO if way.lacks_marketplace_tax else totals.marketplace_tax_amount
         return abs(net + (ZERO if way.prices_include_tax else added) - stated)
 
     bases = [False, True] if totals.prices_include_tax is None else [totals.prices_include_tax]
-    nearest = min((_Way(*each) for each in product(bases, (False, True), (False, True))), key=gap)
-    return nearest if gap(nearest) <= MINOR_UNITS.get(currency.upper(), ZERO) * len(lines) else usual
+    discounts = (False, True) if totals.discount_amount else (False,)
+    collected = (False, True) if totals.marketplace_tax_amount else (False,)
+    ways = [_Way(*each) for each in product(bases, discounts, collected)]
+    nearest = min(ways, key=gap)
+    if gap(nearest) <= unit * len(lines):
+        return nearest
+    # A shop's order is held now, and may yet be billed for what its lines come to.
+    if shop and shop.rounds_net_prices:
+        return usual._replace(prices_include_discount=True)
+    if shop and (subtotal := totals.subtotal_amount) is not None:
+        nearest = min(ways, key=lambda way: gap(way, subtotal))
+    return _Way(nearest.prices_include_tax) if shop else usual
+
+
+def _with_marketplace_tax(
+    totals: FileTotals, lines: Sequence[FileLine], marketplace: str | None
+) -> tuple[DocumentTax, ...]:
+    if not marketplace:
+        totals.tax_amount = (totals.tax_amount or ZERO) + totals.marketplace_tax_amount
+        return _taxes(totals, lines)
+    theirs = DocumentTax(
+        ANY_TAX, totals.marketplace_tax_percent or None, totals.marketplace_tax_amount, marketplace
+    )
+    if totals.tax_amount:
+        return (*_taxes(totals, lines), theirs)
+    for line in lines:
+        line.tax_percent = None  # the seller's rate is not what the marketplace has charged
+    return (theirs,)
 
 
 def _taxes(totals: FileTotals, lines: Sequence[FileLine]) -> tuple[DocumentTax, ...]:
@@ -78,7 +149,7 @@ def _taxes(totals: FileTotals, lines: Sequence[FileLine]) -> tuple[DocumentTax, 
     if amount is None or (not amount and totals.stated_total is not None):
         return ()
     tax = _tax(totals.tax_name or (named[0].name if len(named) == 1 and amount else None), amount)
-    # One rate on every line is the rate of the stated tax. Saving refuses several.
+    # One rate on every line is the rate of the stated tax.
     if len(rates := {line.tax_percent for line in lines}) == 1 and None not in rates:
         tax.percent = rates.pop()
         for line in lines:

@@ -1,6 +1,7 @@
 """Reading the cells of one document, stock level or account into values, or into problems."""
 
-from collections.abc import Callable, Sequence
+import datetime as dt
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -11,11 +12,12 @@ from domain.basics.wording import in_words
 from domain.documents.saving.inputs import StockInput
 from domain.exchange.imports.entries import Entry
 from domain.exchange.imports.errors import Problem, UnreadableCell
-from domain.exchange.imports.fields import MOMENT, PRICE, Field, Subject, folded
-from domain.exchange.imports.layouts.layout import Chosen
+from domain.exchange.imports.fields import DATE, MOMENT, PRICE, Field, Subject, folded
+from domain.exchange.imports.layouts.layout import Chosen, Setup
 from domain.exchange.imports.reading.mapping import FieldMapping
 from domain.exchange.imports.reading.survey import Findings
 from domain.exchange.imports.values.cells import Cell, Row, shown
+from domain.exchange.imports.values.dates import read_local_date
 from domain.exchange.imports.values.numbers import read_fraction
 
 _REMEMBERED_CELLS = 1_024
@@ -77,7 +79,9 @@ class _FieldGroup:
 class Assembler:
     """Reads rows of mapped cells, and collects their faults until `entry` is called."""
 
-    def __init__(self, subject: Subject, mapping: FieldMapping, findings: Findings, layout: Chosen) -> None:
+    def __init__(
+        self, subject: Subject, mapping: FieldMapping, findings: Findings, layout: Chosen, setup: Setup
+    ) -> None:
         self.head = _FieldGroup(subject, mapping, findings, of_line=False)
         self.line = _FieldGroup(subject, mapping, findings, of_line=True)
         self.mapping, self.shop = mapping, layout.shop
@@ -85,6 +89,9 @@ class Assembler:
         self._subject, self._prefix = subject, layout.options.number_prefix
         self._headers = {folded(column.field.name): column.header for column in reversed(mapping.columns)}
         self._first_row_decides = bool(layout.shop and layout.shop.first_row_decides)
+        self._zones = {company.code: company.time_zone for company in setup.companies}
+        self._usual_zone = setup.time_zone
+        self._days = [source for source in self.head.sources if source.field.format is DATE]
 
     def stock_level(self, rows: list[Row], complete: bool) -> Entry[StockInput]:
         head, field_rows = self.read_head(rows[:1])
@@ -126,8 +133,10 @@ class Assembler:
                     kept, field_rows[field.name], first = value, number, cell
                     if self._first_row_decides:
                         break
-                elif field.format is MOMENT:  # a document has changed when any of its rows has
-                    kept = max(kept, value)
+                # A document has changed when any of its rows has, and is shipped when all are.
+                elif field.format is MOMENT or (self.shop and argument == "delivery_date"):
+                    if value > kept:
+                        kept, field_rows[field.name] = value, number
                 elif value != kept and (value or field.format is not PRICE):
                     earlier = f"{quoted(shown(first))} in row {field_rows[field.name]}"
                     name = in_words(field.name)
@@ -140,6 +149,17 @@ class Assembler:
             values["number"] = f"{self._prefix}{values['number']}"
         self.require(self.head, values, rows[0][0])
         return values, field_rows
+
+    def local_days(self, head: Values, rows: list[Row], field_rows: dict[str, int]) -> dict[str, dt.date]:
+        """The dates of `head`, in its company's time zone."""
+        zone = self._zones.get(head.get("company", "")) or self._usual_zone
+        days: dict[str, dt.date] = {}
+        for position, argument, _, order, field, _ in self._days:
+            if field.name in field_rows and argument not in days:
+                cell = next(cells[position] for number, cells in rows if number == field_rows[field.name])
+                if cell != "":
+                    days[argument] = read_local_date(cell, order, zone)
+        return days
 
     def read_line(self, number: int, cells: Sequence[Cell]) -> Values:
         values: Values = {}
@@ -163,6 +183,12 @@ class Assembler:
 
     def fault(self, row: int, field: str, message: str, code: Reason = Reason.INVALID_INPUT) -> None:
         self.faults.append((row, field, message, code))
+
+    def take_faults(self, fields: Collection[str]) -> list[str]:
+        """Removes those in these fields, and returns them in words."""
+        taken = [fault for fault in self.faults if fault[1] in fields]
+        self.faults = [fault for fault in self.faults if fault[1] not in fields]
+        return list(dict.fromkeys(f"{self._headers[folded(each[1])]}: {each[2]}" for each in taken))
 
     def entry(self, value: T | None, head: Values, rows: list[Row], field_rows: dict[str, int]) -> Entry[T]:
         name, width = head.get(self._subject.key), len(self.mapping.columns)

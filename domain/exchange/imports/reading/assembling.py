@@ -1,97 +1,97 @@
 """Turning the rows of one document into its input."""
 
-import re
+from collections.abc import Sequence
+from decimal import Decimal
 
 from db.model.codes import DocumentStatus, Reason
-from db.model.documents import DocumentTax, GivenLine
+from db.model.documents import ZERO, DocumentTax, GivenLine
 from db.model.kinds import SALES_ORDER, SALES_RETURN
 from domain.basics import checks
+from domain.basics.currencies import MINOR_UNITS
 from domain.basics.errors import Refusal
 from domain.basics.limits import LINES_IN_DOCUMENT
 from domain.documents.saving.inputs import DocumentInput, Elsewhere
 from domain.exchange.imports.entries import Entry, Nature
 from domain.exchange.imports.errors import Note, Problem
-from domain.exchange.imports.fields import NAMED_TAXES
-from domain.exchange.imports.reading import amounts, signs
+from domain.exchange.imports.fields import DISPENSABLE, INVOICING_FIELD, NAMED_TAXES
+from domain.exchange.imports.reading import amounts, exports, line_rows, net_prices, parties, paying, signs
 from domain.exchange.imports.reading.assembler import Assembler, Values
 from domain.exchange.imports.reading.figures import FileLine, FileTotals
 from domain.exchange.imports.values.cells import Row
 
 MAX_DOCUMENT_BYTES = 16 * 1024 * 1024
 
-_BREAKS = re.compile(r"[\x00-\x20]+")
 _NAMED_TAXES = [(f"tax_{n}_name", f"tax_{n}_amount") for n in NAMED_TAXES]
 _TOTALS = frozenset(FileTotals.__dataclass_fields__).union(*_NAMED_TAXES)
+_NO_GOODS = {"description": "Order", "quantity": Decimal(1), "unit_price": ZERO}
 
 
 def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Entry[DocumentInput]:
     head, field_rows = reader.read_head(rows)
+    shop, written_day, person = reader.shop, head.get("date"), head.get("account_name")
     if head.pop("cancelled", False):
         head["status"] = DocumentStatus.CANCELLED
+    # Shops leave out the prices of orders that have not gone through.
+    unbilled = (DocumentStatus.CANCELLED, DocumentStatus.DRAFT) if shop else (DocumentStatus.CANCELLED,)
+    withdrawn_as = head["status"] if head.get("status") in unbilled else None
     if not complete:
         limits = f"{LINES_IN_DOCUMENT:,} lines or {MAX_DOCUMENT_BYTES >> 20} MB"
         reader.fault(rows[0][0], "", f"The document is past the limit of {limits}.", Reason.LIMIT_EXCEEDED)
+    by_row = {number: reader.read_line(number, cells) for number, cells in rows} if complete else {}
+    is_unpriced = complete and not (withdrawn_as or any(map(line_rows.is_priced, by_row.values())))
+
     notes: list[Note] = []
-    by_row = _lines(reader, head, rows, notes) if complete else {}
+    parties.settle(head)
+    doubts = paying.settle(reader, head)
+    if shop:
+        head |= reader.local_days(head, rows, field_rows)
+        doubts += reader.take_faults(DISPENSABLE) if reader.faults else ()
+        line_rows.add_up_promotions(by_row)
+    are_idle = line_rows.drop_idle(reader, head, by_row, notes)
+    if shop and are_idle and head.get("stated_total") and not (withdrawn_as or reader.faults):
+        by_row = {rows[0][0]: dict(_NO_GOODS)}
+        doubts.append("None of its rows has an item, a quantity and a price.")
+    line_rows.complete(reader, by_row)
+    export = exports.noted(head, by_row.values(), _TOTALS, doubts) if shop else None
+    is_invoiced = head.pop("invoiced_elsewhere", None)
     totals, lines = _take_totals(head), [_typed(reader, values) for values in by_row.values()]
 
-    nature, document = Nature.PLAIN, None
+    nature, document, kept_total = Nature.PLAIN, None, None
     if head.get("kind") == SALES_ORDER:
         nature = signs.settle(totals, lines)
         head["kind"] = SALES_RETURN if nature is Nature.RETURN else SALES_ORDER
     if not reader.faults:
         attributes = reader.head.take_nested(head)
         document = DocumentInput.from_flat(**head, attributes=attributes, lines=lines)
-        amounts.settle(document, totals, lines)
-        if totals.refunded_amount and document.status is not DocumentStatus.CANCELLED:
-            message = f"It is billed in full, though {abs(totals.refunded_amount)} of it was refunded."
-            notes.append(Note(rows[0][0], None, message, document.number))
+        currency = document.currency.upper()
+        if shop and shop.rounds_net_prices and currency in MINOR_UNITS:
+            kept_total = net_prices.settle(totals, lines, currency)
+        amounts.settle(document, totals, lines, shop)
+        is_invoiced = _settle_lines(document, lines, is_invoiced=bool(is_invoiced))
 
     entry = reader.entry(document, head, rows, field_rows)
     entry.rows, entry.lines, entry.nature, entry.notes = list(by_row) or entry.rows, lines, nature, notes
     entry.place, entry.head = (head.get("kind"), head.get("company")), head
-    # Shops leave out the prices of orders that have not gone through.
-    unbilled = (
-        (DocumentStatus.CANCELLED, DocumentStatus.DRAFT) if reader.shop else (DocumentStatus.CANCELLED,)
-    )
-    entry.withdrawn_as = head["status"] if head.get("status") in unbilled else None
+    entry.withdrawn_as, entry.export = withdrawn_as, export
+    entry.refunded, entry.kept_total = totals.refunded_amount and abs(totals.refunded_amount), kept_total
+    entry.is_invoiced_elsewhere = bool(is_invoiced)
+    entry.days, entry.person = (head.get("date"), written_day), person
+    if shop and shop.lists_unpriced_orders and is_unpriced and all(each.column for each in entry.problems):
+        entry.nature, entry.problems = Nature.UNPRICED, []
     return entry
 
 
-def _lines(reader: Assembler, head: Values, rows: list[Row], notes: list[Note]) -> dict[int, Values]:
-    """By their rows' numbers."""
-    lines = {number: reader.read_line(number, cells) for number, cells in rows}
-    is_checked = head.get("stated_total") is not None
-    if is_checked or "lineCancelled" in reader.mapping.given:
-        idle = {number: why for number, line in lines.items() if (why := _why_idle(line, is_checked))}
-        for number, why in idle.items() if len(idle) < len(lines) else ():
-            del lines[number]
-            notes.append(Note(number, None, f"It makes no line, since {why}.", head.get("number")))
-    is_numbered = any("number" in line for line in lines.values())
-    for position, (row, line) in enumerate(lines.items(), 1):
-        reader.require(reader.line, line, row)
-        if "item" not in line and (description := line.get("description")):
-            line["item"], line["stocked"] = _as_item(description), line.get("stocked", False)
-        if is_numbered and "number" not in line:
-            reader.fault(row, "line", "Other lines of the document have a number, but not this.")
-        line.setdefault("number", position)
-    return lines
-
-
-def _why_idle(line: Values, is_checked: bool) -> str | None:
-    """Saving checks a stated total, which proves that no amount went with the row."""
-    if line.pop("cancelled", False):
-        return "it is cancelled"
-    if is_checked and "item" not in line and "description" not in line:
-        return "it names no item, and the rest adds up to the stated total"
-    if is_checked and not (line.get("quantity") or line.get("amount")):
-        return "it has no quantity, and the rest adds up to the stated total"
-    return None
-
-
-def _as_item(description: str) -> str:
-    item = _BREAKS.sub(" ", description)
-    return item if len(item) <= checks.CODE_LENGTH else item[: checks.CODE_LENGTH - 1] + "…"
+def _settle_lines(document: DocumentInput, lines: Sequence[FileLine], *, is_invoiced: bool) -> bool:
+    """Takes what they say of shipping and invoicing. Returns whether the shop has invoiced them all."""
+    if document.needs_shipping is None and all(line.needs_shipping is not None for line in lines):
+        document.needs_shipping = any(line.needs_shipping for line in lines)
+    if document.kind != SALES_ORDER:
+        return False
+    for line in lines:
+        invoiced = line.quantity if is_invoiced else line.invoiced_quantity
+        if invoiced is not None and not line.converted_elsewhere:
+            line.converted_elsewhere = (Elsewhere(INVOICING_FIELD, max(ZERO, min(invoiced, line.quantity))),)
+    return is_invoiced or all((line.invoiced_quantity or ZERO) >= line.quantity > 0 for line in lines)
 
 
 def _take_totals(head: Values) -> FileTotals:
@@ -108,6 +108,8 @@ def _typed(reader: Assembler, line: Values) -> FileLine:
     if reader.faults:  # what could be read is still checked, so that every faulty row is listed
         known = {name: value for name, value in line.items() if value is not None}
         line = dict.fromkeys(("number", "item", "quantity")) | known
+    elif reader.shop:  # a cell that its order can do without may be unreadable
+        line = {name: value for name, value in line.items() if value is not None}
     line["says_stocked"] = "stocked" in line
     return FileLine(**line)
 

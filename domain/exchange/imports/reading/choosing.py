@@ -1,6 +1,6 @@
 """Which layout a file is read with."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
@@ -38,12 +38,16 @@ def open_with_layout(
                 options = _over(own, options, setup)
         if options.layout:
             shop = next((each for each in shops if folded(each.name) == folded(options.layout)), None)
-        yield table, Chosen(own.name if own else shop.name if shop else None, options, shop)
+        answers = next((each for each in saved if shop and each.name == shop.name), None)
+        if answers:
+            options = replace(options, payments=_merged(answers.options.payments, options.payments))
+        yield table, Chosen(own.name if own else shop.name if shop else None, options, shop, own or answers)
 
 
 def names_of(subject: Subject, setup: Setup) -> list[str]:
     shops = [shop.name for shop in SHOPS if subject is Subject.DOCUMENTS]
-    return [*(layout.name for layout in setup.layouts if layout.subject is subject), *shops, NO_LAYOUT]
+    own = [layout.name for layout in setup.layouts if layout.subject is subject and layout.name not in shops]
+    return [*own, *shops, NO_LAYOUT]
 
 
 def _check_known(name: str, names: list[str]) -> None:
@@ -73,13 +77,16 @@ def _meant(
     return left[0]
 
 
+def _merged(below: Mapping[str, str], above: Mapping[str, str]) -> dict[str, str]:
+    return {key: value for key, value in below.items() if folded(key) not in map(folded, above)} | dict(above)
+
+
 def _over(saved: SavedLayout, given: ImportOptions, setup: Setup) -> ImportOptions:
     merged, stored = {}, belonging.moved(saved.options, given, setup)
     for option in fields(ImportOptions):
         below, above = getattr(stored, option.name), getattr(given, option.name)
         if isinstance(below, dict):
-            kept = {key: value for key, value in below.items() if folded(key) not in map(folded, above)}
-            merged[option.name] = kept | dict(above)
+            merged[option.name] = _merged(below, above)
         else:
             merged[option.name] = above or below
     prefix = stored.number_prefix if given.number_prefix is None else given.number_prefix

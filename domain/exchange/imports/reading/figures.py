@@ -17,11 +17,15 @@ class Extras:
     discount_amount: Decimal = ZERO
     tax_amount: Decimal | None = None
     tax_name: str = ""
+    marketplace_tax_amount: Decimal = ZERO
 
 
 @dataclass(kw_only=True)
 class FileLine(Extras, LineInput):
     says_stocked: bool
+    needs_shipping: bool | None = None
+    invoiced_quantity: Decimal | None = None
+    exact_amount: Decimal | None = None  # of which its unit price is the rounded share
 
     @property
     def worth(self) -> Decimal:
@@ -32,8 +36,9 @@ class FileLine(Extras, LineInput):
 
 @dataclass(kw_only=True)
 class FileTotals(Extras):
-    marketplace_tax_amount: Decimal = ZERO
-    refunded_amount: Decimal = ZERO
+    marketplace_tax_percent: Decimal | None = None
+    subtotal_amount: Decimal | None = None
+    refunded_amount: Decimal | None = None
     stated_total: Decimal | None = None
     prices_include_tax: bool | None = None
     named_taxes: list[DocumentTax]

@@ -1,17 +1,20 @@
 """Which columns or constant give each field."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
 from db.model.codes import DocumentStatus
 from domain.basics.checks import quoted
 from domain.basics.wording import in_words
 from domain.exchange.imports.errors import FileRefusal, Note, UnreadableCell
-from domain.exchange.imports.fields import ATTRIBUTES, MOMENT, STATUS, Column, Field, Subject, folded
+from domain.exchange.imports.fields import ATTRIBUTES, MOMENT, PAYMENT, STATUS, Column, Field, Subject, folded
 from domain.exchange.imports.layouts.layout import Chosen, Setup, ShopLayout
 from domain.exchange.imports.options import ImportOptions
 from domain.exchange.imports.values.cells import PADDING, normalized
+from domain.exchange.imports.values.codes import read_choice
 from domain.exchange.imports.values.notation import Evidence
+from domain.exchange.imports.values.payments import Payment
 
 _USUAL_STATUSES = {"canceled": DocumentStatus.CANCELLED.value}
 
@@ -24,6 +27,7 @@ class FieldMapping:
     ignored: list[str]  # the headers that give no field
     missing: list[str]  # the required fields that nothing gives
     notes: list[Note]
+    confirmed_is_paid: bool  # unless the order's payment method says otherwise
 
     def positions(self, *fields: str) -> list[int]:
         """In a row that holds only the mapped cells."""
@@ -43,9 +47,13 @@ class FieldMapping:
 def map_fields(headers: Sequence[str], subject: Subject, layout: Chosen, setup: Setup) -> FieldMapping:
     options, shop = layout.options, layout.shop
     columns = _columns(headers, subject, options, shop)
-    found = {column.field.name for column in columns}
     typed = [*(shop.constants.items() if shop else ()), *options.constants.items()]
     fixed = {_field(subject, name, "constants"): text for name, text in typed}
+    says_paid = any(field.name == "prepaid" for field in (*fixed, *(column.field for column in columns)))
+    # Each column of payment methods would bring its own questions.
+    methods = [column for column in columns if column.field.format is PAYMENT]
+    columns = [column for column in columns if column not in methods[0 if says_paid else 1 :]]
+    found = {column.field.name for column in columns}
     constants: dict[str, object] = {
         field.name: field.default for field in subject.fields if field.default and field.name not in found
     }
@@ -62,13 +70,17 @@ def map_fields(headers: Sequence[str], subject: Subject, layout: Chosen, setup: 
         )
 
     used, filled = {column.index for column in columns}, found | constants.keys()
+    given = filled | {field.name for field in fixed}
+    given |= {name for field in subject.fields if field.name in given for name in field.gives}
+    confirmed_is_paid = bool(shop and shop.confirmed_is_paid and not says_paid)
     return FieldMapping(
         columns,
         constants,
-        given=frozenset(filled | {field.name for field in fixed}),
+        given=frozenset(given | {"prepaid"} if confirmed_is_paid else given),
         ignored=[header for index, header in enumerate(headers) if header and index not in used],
         missing=[f.name for f in subject.fields if f.required and filled.isdisjoint((f.name, f.stand_in))],
         notes=notes,
+        confirmed_is_paid=confirmed_is_paid,
     )
 
 
@@ -107,13 +119,20 @@ def _meanings(field: Field, header: str, options: ImportOptions, shop: ShopLayou
     is_the_shops = shop and folded(header) in map(folded, shop.columns.get(field.name, "").split("|"))
     meanings = dict(shop.meanings.get(field.name, {})) if shop and is_the_shops else {}
     if field.format is STATUS:
-        meanings = _USUAL_STATUSES | meanings
-        for value, meant in options.statuses.items():
-            try:
-                meanings[normalized(value)] = str(STATUS.read(meant, ""))
-            except UnreadableCell as error:
-                raise FileRefusal(f"As the meaning of {quoted(value)}, {error}", option="statuses") from None
+        meanings = _USUAL_STATUSES | meanings | _answers(options.statuses, DocumentStatus, "statuses")
+    elif field.format is PAYMENT:
+        meanings |= _answers(options.payments, Payment, "payments")
     return {folded(cell): value for cell, value in meanings.items()}
+
+
+def _answers(given: Mapping[str, str], choices: type[StrEnum], option: str) -> dict[str, str]:
+    meanings = {}
+    for value, meant in given.items():
+        try:
+            meanings[normalized(value)] = str(read_choice(choices, meant))
+        except UnreadableCell as error:
+            raise FileRefusal(f"As the meaning of {quoted(value)}, {error}", option=option) from None
+    return meanings
 
 
 def _field(subject: Subject, name: str, option: str) -> Field:

@@ -11,9 +11,10 @@ from domain.basics.limits import LINES_IN_DOCUMENT
 from domain.basics.patch import Changes
 from domain.documents.saving.inputs import DocumentInput, StockInput
 from domain.exchange.imports.entries import Entry
-from domain.exchange.imports.fields import Subject
+from domain.exchange.imports.fields import PAYMENT, Subject
 from domain.exchange.imports.layouts.layout import NO_LAYOUT, NO_SETUP, SavedLayout, Setup
 from domain.exchange.imports.options import ImportOptions
+from domain.exchange.imports.reading import tax_column
 from domain.exchange.imports.reading.assembler import Assembler
 from domain.exchange.imports.reading.assembling import MAX_DOCUMENT_BYTES, assemble_document
 from domain.exchange.imports.reading.choosing import open_with_layout
@@ -43,7 +44,7 @@ class Reading(Generic[T]):
         self._spill, self._subject = Spill(), subject
         try:
             with open_with_layout(path, subject, options, setup) as (table, self.layout):
-                self.mapping = mapping = map_fields(table.headers, subject, self.layout, setup)
+                mapping = map_fields(table.headers, subject, self.layout, setup)
                 survey = Survey(mapping, self.layout)
                 mapping.require_complete()
                 self.notes, self._headers = list(mapping.notes), table.headers
@@ -52,10 +53,16 @@ class Reading(Generic[T]):
                     rows = without_footers(rows, mapping, self.notes)
                 self.total = self._spill.fill(keyed(survey.watching(rows), subject, mapping))  # faulty or not
                 findings = survey.findings()
+                assembler = partial(Assembler, subject, findings=findings, layout=self.layout, setup=setup)
+                if subject is Subject.DOCUMENTS and not self.layout.shop:
+                    given = self.layout.options.tax_amounts
+                    mapping = tax_column.settled(assembler(mapping), self._groups(), given, self.notes)
         except BaseException:
             self.close()
             raise
-        self._assemble = partial(assemble, Assembler(subject, mapping, findings, self.layout))
+        self.mapping, self._assemble = mapping, partial(assemble, assembler(mapping))
+        methods = [column.header for column in mapping.columns if column.field.format is PAYMENT]
+        self.answered_column = methods[0] if methods and options.payments else None  # of payment methods
 
     def as_layout(self, name: str) -> SavedLayout:
         shop = self.layout.shop
@@ -63,7 +70,10 @@ class Reading(Generic[T]):
         return SavedLayout(name, self._subject, list(filter(None, self._headers)), options)
 
     def __iter__(self) -> Iterator[Entry[T]]:
-        return starmap(self._assemble, self._spill.groups(LINES_IN_DOCUMENT, MAX_DOCUMENT_BYTES))
+        return starmap(self._assemble, self._groups())
+
+    def _groups(self) -> Iterator[tuple[list[Row], bool]]:
+        return self._spill.groups(LINES_IN_DOCUMENT, MAX_DOCUMENT_BYTES)
 
     def __enter__(self) -> Self:
         return self

@@ -1,6 +1,6 @@
 """A table's rows cut down to their mapped cells, and the document, level or account that each belongs to."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from operator import itemgetter
 
@@ -11,7 +11,7 @@ from domain.exchange.imports.layouts.layout import ANY_OTHER
 from domain.exchange.imports.reading.mapping import FieldMapping
 from domain.exchange.imports.tables.spill import Key
 from domain.exchange.imports.tables.table import Table
-from domain.exchange.imports.values.cells import Row, shown
+from domain.exchange.imports.values.cells import Cell, Row, shown
 
 _FOOTER_ROWS = 20
 _SUMS = {"total", "totals", "subtotal", "grandtotal", "ordertotal", "sum", "summe", "gesamt"}
@@ -20,22 +20,37 @@ _SUMS = {"total", "totals", "subtotal", "grandtotal", "ordertotal", "sum", "summ
 def mapped_rows(table: Table, mapping: FieldMapping, notes: list[Note]) -> Iterator[Row]:
     """A row that slipped out of its columns has one more cell, saying so."""
     indexes = [column.index for column in mapping.columns]
-    translated = [(at, column.meanings) for at, column in enumerate(mapping.columns) if column.meanings]
-    fold = lru_cache(maxsize=256)(folded)
+    translated = [
+        (at, _translator(each.meanings)) for at, each in enumerate(mapping.columns) if each.meanings
+    ]
     for number, cells in table.rows_for(mapping.columns, notes):
         excess = len(cells) - table.width
         if excess < 0:
             cells += [""] * -excess
         mapped = [cells[index] for index in indexes]
-        for position, meanings in translated:
+        for position, meant in translated:
             if (cell := mapped[position]) != "":
-                mapped[position] = meanings.get(fold(shown(cell)), meanings.get(ANY_OTHER, cell))
+                mapped[position] = meant(cell)
         if excess > 0:
             mapped.append(
                 f"The row has {len(cells)} cells, but the header has {len(table.headers)}. "
                 "A value that contains the separator must be in quotes."
             )
         yield number, mapped
+
+
+def _translator(meanings: Mapping[str, str]) -> Callable[[Cell], Cell]:
+    others = [
+        (key.removesuffix(ANY_OTHER), each) for key, each in meanings.items() if key.endswith(ANY_OTHER)
+    ]
+
+    @lru_cache(maxsize=256)
+    def meant(cell: Cell) -> Cell:
+        if (text := folded(shown(cell))) in meanings:
+            return meanings[text]
+        return next((meaning for start, meaning in others if text.startswith(start)), cell)
+
+    return meant
 
 
 def keyed(rows: Iterator[Row], subject: Subject, mapping: FieldMapping) -> Iterator[tuple[Key, Row]]:

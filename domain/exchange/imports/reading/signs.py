@@ -52,7 +52,6 @@ def _give_away(sold: Sequence[FileLine], parts: Sequence[Extras]) -> None:
 
 def _turn_totals(totals: FileTotals) -> None:
     _turn_extras(totals, 1)
-    totals.marketplace_tax_amount = abs(totals.marketplace_tax_amount)
     totals.stated_total = totals.stated_total and abs(totals.stated_total)
     for tax in totals.named_taxes:
         tax.amount = tax.amount and abs(tax.amount)
@@ -78,6 +77,7 @@ def _turn_extras(part: Extras, sign: int) -> None:
     part.shipping_amount, part.fee_amount = -part.shipping_amount, -part.fee_amount
     part.discount_amount = sign * abs(part.discount_amount)
     part.tax_amount = part.tax_amount and sign * abs(part.tax_amount)
+    part.marketplace_tax_amount = sign * abs(part.marketplace_tax_amount)
 
 
 def _move_sign_to_price(line: FileLine) -> None:

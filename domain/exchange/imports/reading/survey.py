@@ -1,23 +1,25 @@
-"""What only the whole file can tell: its notations, its statuses, and whether its rates are fractions."""
+"""What only the whole file can tell: its notations, what its words mean, and whether rates are fractions."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 
 from db.model.codes import DocumentStatus
 from domain.basics.checks import quoted
 from domain.exchange.imports.errors import FileRefusal, UnreadableCell
-from domain.exchange.imports.fields import PERCENTAGE, STATUS, Column
+from domain.exchange.imports.fields import PAYMENT, PERCENTAGE, STATUS, Column, Format
 from domain.exchange.imports.layouts.layout import Chosen
 from domain.exchange.imports.reading.mapping import FieldMapping
 from domain.exchange.imports.values.cells import Cell, Row, shown
 from domain.exchange.imports.values.notation import DATE_ORDER, DECIMAL_MARK, Evidence, Notation
 from domain.exchange.imports.values.numbers import read_number
+from domain.exchange.imports.values.payments import Payment
 
 _REMEMBERED_CELLS = 10_000
-_LISTED_STATUSES = 50
+_LISTED_UNKNOWNS = 50
 _RATES = ("fraction", "percent")
 _SIGN_OF_PERCENT = re.compile(r"%|per ?cent|pct|prozent|pourcent|porcent", re.IGNORECASE)
 
@@ -64,7 +66,7 @@ class Survey:
             for position, column in enumerate(mapping.columns)
             if column.field.format is PERCENTAGE and not _SIGN_OF_PERCENT.search(column.header)
         }
-        self._unknown_statuses: dict[str, None] = {}
+        self._unknown: dict[Format, dict[str, None]] = {STATUS: {}, PAYMENT: {}}
 
     def watching(self, rows: Iterator[Row]) -> Iterator[Row]:
         """Passes the rows on, and weighs each new cell."""
@@ -92,25 +94,33 @@ class Survey:
             yield lambda cell, row: weigh(cell, read, f"in row {row}, column {header}")
         if position in self._rates:
             yield self._rates[position].weigh
-        if column.field.format is STATUS:
-            yield self._note_status
+        if column.field.format in self._unknown:
+            yield partial(self._note_unknown, column.field.format)
 
-    def _note_status(self, cell: Cell, _: int) -> None:
+    def _note_unknown(self, format: Format, cell: Cell, _: int) -> None:
         try:
-            STATUS.read(cell, "")
+            format.read(cell, "")
         except UnreadableCell:
-            if len(self._unknown_statuses) < _LISTED_STATUSES:
-                self._unknown_statuses[shown(cell)] = None
+            if len(self._unknown[format]) < _LISTED_UNKNOWNS:
+                self._unknown[format][shown(cell)] = None
 
     def findings(self) -> Findings:
         """Refuses the file while a question is open."""
         choices = {notation: evidence.verdict() for notation, evidence in self._evidence.items()}
-        if unknown := list(self._unknown_statuses):
+        if unknown := list(self._unknown[STATUS]):
             raise FileRefusal(
                 f"Say what each of these statuses means: {', '.join(map(quoted, unknown))}. "
                 "Only a document that is confirmed gets converted.",
                 option="statuses",
                 choices=[status for status in DocumentStatus if status is not DocumentStatus.VOID],
+                about=unknown,
+            )
+        if unknown := list(self._unknown[PAYMENT]):
+            raise FileRefusal(
+                f"Say whether an order is already paid with each of these payment methods: "
+                f"{', '.join(map(quoted, unknown))}. The invoice of an unpaid order asks for the money.",
+                option="payments",
+                choices=list(Payment),
                 about=unknown,
             )
         return Findings(choices, self._fractions(choices[DECIMAL_MARK]))

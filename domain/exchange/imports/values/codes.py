@@ -76,6 +76,11 @@ def read_choice(choices: type[StrEnum], cell: Cell) -> StrEnum:
         raise UnreadableCell(shown(cell), f"is not one of {', '.join(choices)}") from None
 
 
+def only_rate(taxes: str) -> Decimal | None:
+    """None where a line names no rate, or several as in "5%, 7%"."""
+    return name_and_rate(taxes)[1] if taxes.count("%") == 1 else None
+
+
 def name_and_rate(tax: str) -> tuple[str, Decimal | None]:
     """Shops write a tax as "HST 13%"."""
     if (found := _RATE.search(tax)) is None:

@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from functools import lru_cache
 
+from domain.basics.days import local_day
 from domain.exchange.imports.errors import UnreadableCell
 from domain.exchange.imports.values.cells import Cell, shown
 
@@ -20,7 +21,7 @@ _MONTH = r"(?P<month>[a-z]{3,9})\.?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 _TIME = (
     r"(?:(?:T|,? {1,3})(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?"
-    r" ?(?P<half>[ap]m)? ?(?:Z|UTC|GMT)?(?P<offset>[-+]\d\d(?::?\d\d)?)?)?"
+    r" ?(?P<half>[ap]m)? ?(?P<utc>Z|UTC|GMT)?(?P<offset>[-+]\d\d(?::?\d\d)?)?)?"
 )
 _SPELLINGS = [
     re.compile(spelling + _TIME, re.IGNORECASE)
@@ -34,17 +35,29 @@ _SPELLINGS = [
     )
 ]
 _SERIAL = re.compile(r"[3-6]\d{4}(?:[.,]\d{1,15})?")  # a spreadsheet's count of days, 1982 to 2091
-_SERIAL_ZERO = dt.datetime(1899, 12, 30, tzinfo=dt.UTC)
+_SERIAL_ZERO = dt.datetime.fromisoformat("1899-12-30")
 
 
 def read_date(cell: Cell, order: str) -> dt.date:
     """The day as written, whatever time and zone follow it."""
-    return read_moment(cell, order).date()
+    return _as_written(cell, order).date()
+
+
+def read_local_date(cell: Cell, order: str, zone: str) -> dt.date:
+    """The day in that zone, if the cell says which zone its own time is in."""
+    moment = _as_written(cell, order)
+    can_move = moment.tzinfo and dt.MINYEAR < moment.year < dt.MAXYEAR
+    return local_day(moment, zone) if can_move else moment.date()
+
+
+def read_moment(cell: Cell, order: str) -> dt.datetime:
+    """A date and time, in UTC unless the cell gives an offset."""
+    moment = _as_written(cell, order)
+    return moment if moment.tzinfo else moment.replace(tzinfo=dt.UTC)
 
 
 @lru_cache(maxsize=4096)
-def read_moment(cell: Cell, order: str) -> dt.datetime:
-    """A date and time, in UTC unless the cell gives an offset."""
+def _as_written(cell: Cell, order: str) -> dt.datetime:
     text = shown(cell)
     for spelling in _SPELLINGS:
         if match := spelling.fullmatch(text):
@@ -72,6 +85,7 @@ def _moment(parts: dict[str, str], order: str) -> dt.datetime:
     hour = int(parts["hour"] or 0)
     if parts["half"] and hour <= 12:
         hour = hour % 12 + (12 if parts["half"].lower() == "pm" else 0)
+    offset = parts["offset"] or (parts["utc"] and "Z")
     return dt.datetime(
         year,
         _MONTHS.get(month.lower()) or int(month),
@@ -80,5 +94,5 @@ def _moment(parts: dict[str, str], order: str) -> dt.datetime:
         int(parts["minute"] or 0),
         int(parts["second"] or 0),
         int(parts["fraction"][:6].ljust(6, "0")),
-        dt.time.fromisoformat("00:00" + parts["offset"]).tzinfo if parts["offset"] else dt.UTC,
+        dt.time.fromisoformat("00:00" + offset).tzinfo if offset else None,
     )

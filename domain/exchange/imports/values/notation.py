@@ -17,6 +17,7 @@ class Notation:
     option: str
     choices: tuple[str, str]
     matters_in: re.Pattern[str]  # finds the cells that the choice may bear on
+    first_in: re.Pattern[str] | None = None  # finds those that prove the first choice, if they fit it
 
     def refusal(self, cause: str) -> FileRefusal:
         return FileRefusal(
@@ -27,7 +28,7 @@ class Notation:
 
 
 DECIMAL_MARK = Notation("decimal_mark", (".", ","), re.compile("[.,\uff0c\uff0e]"))
-DATE_ORDER = Notation("date_order", ("dmy", "mdy"), re.compile(r"^\d\d?[-/.] ?\d"))
+DATE_ORDER = Notation("date_order", ("dmy", "mdy"), re.compile(r"^\d\d?[-/.] ?\d"), re.compile(r"^\d\d?\."))
 
 
 class Evidence:
@@ -55,10 +56,13 @@ class Evidence:
                 if self._proofs and choice not in self._proofs:
                     return
         values = list(readings.values())
-        if len(values) == 1:
-            self._proofs.setdefault(next(iter(readings)), f"{quoted(cell)} {place}")
+        is_open = len(values) > 1 and values[0] != values[1]
+        by_custom = is_open and self._notation.first_in and self._notation.first_in.search(cell)
+        if len(values) == 1 or by_custom:
+            proven = self._notation.choices[0] if by_custom else next(iter(readings))
+            self._proofs.setdefault(proven, f"{quoted(cell)} {place}")
             self._unproven_first.sort(key=self._proofs.__contains__)
-        elif values and values[0] != values[1] and not self._doubt:
+        elif is_open and not self._doubt:
             self._doubt = f"{quoted(cell)} {place} could be {values[0]} or {values[1]}."
 
     def verdict(self) -> str:

@@ -1,0 +1,201 @@
+"""What a shop's export may change in a stored order, given the last export and what was done since."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from db.model.codes import DocumentStatus, Reason
+from db.model.documents import ZERO, Document
+from db.model.imports import ExportedVersion
+from domain.basics.errors import Fault, Refusal
+from domain.documents.saving import editing, elsewhere
+from domain.documents.saving.editing import Stored
+from domain.documents.saving.inputs import DocumentInput
+from domain.documents.saving.validation import Checked
+from domain.exchange.imports.entries import Entry, Export
+from domain.exchange.imports.errors import Note
+from domain.exchange.imports.layouts.layout import ShopLayout
+
+Order = Entry[DocumentInput]
+Key = tuple[str, str, str]
+
+# The fields that decide what a document comes to, and those that follow from them.
+_PRICING = (
+    *("currency", "prices_include_tax", "tax_category", "tax_country", "marketplace", "stated_total"),
+    *("lines", "adjustments", "taxes", "line_count", "net", "tax", "tax_by_rate", "rounding"),
+)
+
+
+def key_of(document: Document | ExportedVersion) -> Key:
+    return document.kind, document.company, document.number
+
+
+class ShopOrders:
+    """For one slice of a file. With a fixed time, a file `is_newest` and replaces lines that were edited."""
+
+    def __init__(self, shop: ShopLayout, last: Iterable[ExportedVersion], *, is_newest: bool) -> None:
+        self._shop, self._is_newest = shop, is_newest
+        self._last = {key_of(each): each for each in last}
+        self.followed: dict[Key, ExportedVersion] = {}  # to be remembered, if they are saved
+
+    def is_unchanged(self, entry: Order, old: Document) -> bool:
+        last = self._last.get(key_of(old))
+        is_readable = not entry.problems or entry.withdrawn_as
+        return bool(last and is_readable and last.content == _export(entry).content)
+
+    def why_older(self, entry: Order, old: Document) -> Fault | None:
+        """For a file without times. No shop takes a refund or a cancellation back."""
+        export, last = _export(entry), self._last.get(key_of(old))
+        if entry.head.get("source_updated_at") or entry.withdrawn_as is DocumentStatus.CANCELLED:
+            return None
+        figures = [("refund", entry.refunded, last.refunded if last else None)]
+        if self._shop.total_never_falls:
+            figures.append(("total", export.total, last.total if last else old.stated_total))
+        for name, now, before in figures:
+            if before is not None and now is not None and now != before:
+                message = f"Nothing was saved, since its {name} of {now} is lower than the stored {before}."
+                return (
+                    Fault(Reason.SAVE_IGNORED, f"{message} This export is older.") if now < before else None
+                )
+        return None
+
+    def settle(self, entry: Order, edit: Checked, stored: Stored | None) -> None:
+        """Changes the edit into the one to save."""
+        export, old = _export(entry), stored.document if stored else None
+        doubt = None if entry.withdrawn_as else " ".join(export.doubts)
+        figures: str | None = export.figures
+        is_accepted = False
+        if stored and old:
+            if editing.superseded(old, edit):
+                return
+            last = self._last.get(key_of(old))
+            is_known = bool(last and last.figures)
+            if not is_known and _is_wholly_converted(stored):
+                self._leave_as_billed(entry, edit, old)
+                return
+            _fit_counts(entry, edit, stored)
+            is_converted = editing.is_converted(stored.pools)
+            is_same = bool(last and last.figures == figures and not self._is_newest)
+            if is_converted and old.date in entry.days:
+                edit.document.date = old.date
+            if is_same or (is_converted and _comes_to_the_same(entry, edit.document, old)):
+                _keep_pricing(edit, old)
+                is_accepted = not is_known or bool(last and last.doubt == doubt)
+            elif why := _why_locked(edit, stored):
+                _keep_pricing(edit, old)
+                edit.document.account, edit.elsewhere = old.account, {}
+                doubt, figures = None if entry.withdrawn_as else why, last.figures if last else None
+                is_accepted = bool(last and last.doubt == doubt)
+        edit.elsewhere = {
+            key: count for key, count in edit.elsewhere.items() if count.quantity or (stored and stored.pools)
+        }
+        was_held = bool(old and old.hold_reason)
+        if doubt and (was_held or not is_accepted):
+            _hold(edit, doubt, old, is_applied=figures == export.figures)
+        elif was_held:
+            edit.keeps_status = False  # a file without statuses lifts the hold too
+        self._follow(key_of(edit.document), entry, figures, doubt or None)
+
+    def note_faulty(self, entry: Order, old: Document) -> None:
+        """At most its status was saved. Unless that was all it had to say, no export is the same as it."""
+        stamp, last = entry.head.get("source_updated_at"), self._last.get(key_of(old))
+        self.followed.pop(key_of(old), None)
+        if not (stamp and old.source_updated_at and stamp < old.source_updated_at):
+            figures, doubt = (last.figures, last.doubt) if last else (None, None)
+            followed = self._follow(key_of(old), entry, figures, doubt)
+            followed.total = last.total if last else old.stated_total
+            followed.content = None if entry.problems else followed.content
+
+    def _leave_as_billed(self, entry: Order, edit: Checked, old: Document) -> None:
+        """Nothing tells how it was read or what a person has changed, so only a cancellation is news."""
+        new, export = edit.document, _export(entry)
+        edit.document, edit.elsewhere = replace(old), {}
+        if new.status is DocumentStatus.CANCELLED:
+            edit.document.status, edit.document.source_updated_at = new.status, new.source_updated_at
+            self._follow(key_of(old), entry, None, None)
+            return
+        edit.keeps_status = True
+        if not _is_for_the_same_amount(new, old, export):
+            message = f"It stays as it was billed, for {old.payable}, though this export has {new.payable}."
+            entry.notes = [*entry.notes, Note(entry.rows[0], None, message, entry.name)]
+
+    def _follow(self, key: Key, entry: Order, figures: str | None, doubt: str | None) -> ExportedVersion:
+        export, last = _export(entry), self._last.get(key)
+        refunded = last.refunded if last and entry.refunded is None else entry.refunded
+        self.followed[key] = ExportedVersion(*key, export.content, figures, export.total, refunded, doubt)
+        return self.followed[key]
+
+
+def _export(entry: Order) -> Export:
+    assert entry.export
+    return entry.export
+
+
+def _hold(edit: Checked, doubt: str, old: Document | None, *, is_applied: bool) -> None:
+    new = edit.document
+    status = old.status_as_saved if old and edit.keeps_status else new.status
+    if status in (DocumentStatus.CONFIRMED, DocumentStatus.ON_HOLD):
+        billed = f" Once released, it is billed for what its lines come to: {new.payable} {new.currency}."
+        new.status, new.hold_reason = DocumentStatus.ON_HOLD, doubt + (billed if is_applied else "")
+        edit.keeps_status = False
+
+
+def _is_wholly_converted(stored: Stored) -> bool:
+    quantities = {line.id: line.quantity for line in stored.document.lines}
+    done = {x.line_id for x in stored.pools if x.converted + x.elsewhere >= quantities[x.line_id]}
+    return len(done) == len(quantities) and any(pool.converted for pool in stored.pools)
+
+
+def _is_for_the_same_amount(new: Document, old: Document, export: Export) -> bool:
+    return new.currency == old.currency and old.payable in (new.payable, export.total)
+
+
+def _comes_to_the_same(entry: Order, new: Document, old: Document) -> bool:
+    """A shop may list only the units that were not refunded."""
+    ordered, listed = ([(line.item, line.quantity) for line in each.lines] for each in (old, new))
+    has_same_goods = sorted(ordered) == sorted(listed) or bool(entry.refunded and new.payable < old.payable)
+    return has_same_goods and _is_for_the_same_amount(new, old, _export(entry))
+
+
+def _keep_pricing(edit: Checked, old: Document) -> None:
+    new, items = edit.document, {line.number: (line.item, line.quantity) for line in old.lines}
+    same = {line.number for line in new.lines if items.get(line.number) == (line.item, line.quantity)}
+    edit.elsewhere = {key: count for key, count in edit.elsewhere.items() if key[0] in same}
+    for name in _PRICING:
+        setattr(new, name, getattr(old, name))
+    if new.paid_amount and new.paid_amount > new.payable:
+        new.paid_amount, new.prepaid = None, True
+
+
+def _why_locked(edit: Checked, stored: Stored) -> str | None:
+    try:
+        editing.check_edit(stored, edit)
+        elsewhere.totals_after(stored, edit)
+    except Refusal as refused:
+        if refused.faults[0].path == ("branch",):
+            raise  # the user has chosen it, and not the shop
+        old, new = stored.document, edit.document
+        return (
+            f"Its shop has changed it since it was converted, which is not saved: it came to {old.payable} "
+            f"{old.currency}, and now comes to {new.payable} {new.currency}. {refused.faults[0].message}"
+        )
+    return None
+
+
+def _fit_counts(entry: Order, edit: Checked, stored: Stored) -> None:
+    """What the shop says it has invoiced may include what was invoiced here."""
+    numbers = {line.id: line.number for line in stored.document.lines}
+    quantities = {line.number: line.quantity for line in edit.document.lines}
+    overlaps = False
+    for pool in stored.pools:
+        key = numbers[pool.line_id], pool.field
+        if key in stored.counts:  # that system reports its own count, and knows what was posted to it
+            edit.elsewhere.pop(key, None)
+        elif key in edit.elsewhere:
+            count, left = edit.elsewhere[key], max(quantities[key[0]] - pool.converted, ZERO)
+            overlaps = overlaps or count.quantity > left
+            edit.elsewhere[key] = count._replace(quantity=min(count.quantity, left))
+    if overlaps:
+        message = (
+            "Its shop counts units as invoiced that were converted here. Check that they are billed once."
+        )
+        entry.notes = [*entry.notes, Note(entry.rows[0], None, message, entry.name)]
