@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from db.model.codes import AdjustmentType
 from db.model.documents import ANY_TAX, ZERO, Adjustment, DocumentTax, GivenHeader
-from domain.basics import limits
+from db.model.setup import CompanyRow
 from domain.basics.currencies import MINOR_UNITS
 from domain.documents.money import percent_of
 from domain.exchange.imports.layouts.layout import ShopLayout
@@ -27,7 +27,11 @@ class _Way(NamedTuple):
 
 
 def settle(
-    document: GivenHeader, totals: FileTotals, lines: Sequence[FileLine], shop: ShopLayout | None
+    document: GivenHeader,
+    totals: FileTotals,
+    lines: Sequence[FileLine],
+    shop: ShopLayout | None,
+    company: CompanyRow,
 ) -> None:
     """Gives the document what the file's own columns mean. The lines' amounts are added to `totals`."""
     unit = MINOR_UNITS.get(document.currency.upper(), ZERO)
@@ -42,8 +46,6 @@ def settle(
     if way.prices_include_discount:
         totals.discount_amount = ZERO
     document.adjustments = tuple(_adjustments(totals))
-    if shop and are_the_lines and document.adjustments and totals.tax_amount and way.prices_include_tax:
-        document.adjustments = _by_rate(lines, unit) or document.adjustments
 
     if totals.marketplace_tax_amount and not way.lacks_marketplace_tax:
         document.taxes = _with_marketplace_tax(totals, lines, document.marketplace)
@@ -51,6 +53,8 @@ def settle(
         document.taxes = _taxes(totals, lines)
         if totals.tax_amount:
             line_taxes.name_rates(totals, lines, unit, prices_include_tax=way.prices_include_tax)
+            if shop and unit and are_the_lines and document.adjustments and way.prices_include_tax:
+                _part_by_rate(document, lines, company)
 
 
 def _add(totals: Extras, lines: Sequence[FileLine]) -> Extras:
@@ -88,11 +92,17 @@ def _adjustments(part: Extras) -> Iterator[Adjustment]:
             )
 
 
-def _by_rate(lines: Sequence[FileLine], unit: Decimal) -> tuple[Adjustment, ...]:
-    """Where lines bear different rates, their shipping and discounts stay apart, and can have those rates."""
-    groups = line_taxes.taxed_alike(lines, unit)
-    apart = tuple(each for group in groups for each in _adjustments(_add(Extras(), group)))
-    return apart if len(groups) > 1 and len(apart) <= limits.ADJUSTMENTS else ()
+def _part_by_rate(document: GivenHeader, lines: Sequence[FileLine], company: CompanyRow) -> None:
+    """Where rows bear different rates, each one's shipping and discount have its rate, not a share of all."""
+    groups = line_taxes.by_shown_rate(document, lines, company)
+    if len(groups) < 2 or any(line.tax_percent is not None or not line.taxable for line in lines):
+        return
+    document.adjustments = ()
+    for rate, own in groups.items():
+        adjustments = tuple(_adjustments(_add(Extras(), own)))
+        document.adjustments += adjustments
+        for each in (*own, *adjustments):
+            each.tax_percent = rate
 
 
 def _way(totals: FileTotals, lines: Sequence[FileLine], unit: Decimal, shop: ShopLayout | None) -> _Way:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from db.model.codes import Reason
+from db.model.setup import CompanyRow
 from domain.basics.checks import quoted
 from domain.basics.patch import Changes
 from domain.basics.wording import in_words
@@ -89,8 +90,7 @@ class Assembler:
         self._subject, self._prefix = subject, layout.options.number_prefix
         self._headers = {folded(column.field.name): column.header for column in reversed(mapping.columns)}
         self._first_row_decides = bool(layout.shop and layout.shop.first_row_decides)
-        self._zones = {company.code: company.time_zone for company in setup.companies}
-        self._usual_zone = setup.time_zone
+        self._company, self._usual_zone = lru_cache(maxsize=64)(setup.company), setup.time_zone
         self._days = [source for source in self.head.sources if source.field.format is DATE]
 
     def stock_level(self, rows: list[Row], complete: bool) -> Entry[StockInput]:
@@ -150,9 +150,12 @@ class Assembler:
         self.require(self.head, values, rows[0][0])
         return values, field_rows
 
+    def company(self, head: Values) -> CompanyRow:
+        return self._company(head.get("company"))
+
     def local_days(self, head: Values, rows: list[Row], field_rows: dict[str, int]) -> dict[str, dt.date]:
         """The dates of `head`, in its company's time zone."""
-        zone = self._zones.get(head.get("company", "")) or self._usual_zone
+        zone = self.company(head).time_zone or self._usual_zone
         days: dict[str, dt.date] = {}
         for position, argument, _, order, field, _ in self._days:
             if field.name in field_rows and argument not in days:
@@ -190,10 +193,14 @@ class Assembler:
         self.faults = [fault for fault in self.faults if fault[1] not in fields]
         return list(dict.fromkeys(f"{self._headers[folded(each[1])]}: {each[2]}" for each in taken))
 
+    def slipped(self, rows: list[Row]) -> dict[int, str]:
+        """The rows that have slipped out of their columns, each with what is to be said of it."""
+        width = len(self.mapping.columns)
+        return {number: shown(cells[-1]) for number, cells in rows if len(cells) > width}
+
     def entry(self, value: T | None, head: Values, rows: list[Row], field_rows: dict[str, int]) -> Entry[T]:
-        name, width = head.get(self._subject.key), len(self.mapping.columns)
         # What else is wrong in a slipped row only follows from that.
-        slipped = {number: shown(cells[-1]) for number, cells in rows if len(cells) > width}
+        name, slipped = head.get(self._subject.key), self.slipped(rows)
         problems = [Problem(number, None, name, message) for number, message in slipped.items()]
         for row, field, message, code in self.faults:
             if row not in slipped:

@@ -66,7 +66,7 @@ def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Ent
         currency = document.currency.upper()
         if shop and shop.rounds_net_prices and currency in MINOR_UNITS:
             kept_total = net_prices.settle(totals, lines, currency)
-        amounts.settle(document, totals, lines, shop)
+        amounts.settle(document, totals, lines, shop, reader.company(head))
         is_invoiced = _settle_lines(document, lines, is_invoiced=bool(is_invoiced))
 
     entry = reader.entry(document, head, rows, field_rows)
@@ -76,7 +76,7 @@ def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Ent
     entry.refunded, entry.kept_total = totals.refunded_amount and abs(totals.refunded_amount), kept_total
     entry.is_invoiced_elsewhere = bool(is_invoiced)
     entry.days, entry.person = (head.get("date"), written_day), person
-    if shop and shop.lists_unpriced_orders and is_unpriced and all(each.column for each in entry.problems):
+    if shop and shop.lists_unpriced_orders and is_unpriced and not reader.slipped(rows):
         entry.nature, entry.problems = Nature.UNPRICED, []
     return entry
 

@@ -4,7 +4,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 from math import ceil
 
-from db.model.documents import HUNDRED, ZERO
+from db.model.documents import HUNDRED, ZERO, GivenHeader
+from db.model.setup import CompanyRow
+from domain.basics import vat
+from domain.documents.rates.evidence import slack
+from domain.documents.rates.sale import home_of, is_vat_seller
 from domain.exchange.imports.reading.figures import FileLine, FileTotals
 from domain.exchange.imports.values.codes import only_rate
 
@@ -40,20 +44,26 @@ def name_rates(
         line.tax_percent = rate
 
 
-def taxed_alike(lines: Sequence[FileLine], unit: Decimal) -> list[list[FileLine]]:
-    """The lines in groups, by the share of tax in all that each of them costs."""
-    groups: list[list[FileLine]] = []
-    for line in sorted(lines, key=_cost, reverse=True):
-        for group in groups:
-            first = group[0]
-            expected = (first.tax_amount or ZERO) * _cost(line) / _cost(first) if _cost(first) > 0 else ZERO
-            if abs(expected - (line.tax_amount or ZERO)) <= unit * (ceil(line.quantity) + 1):
-                group.append(line)
-                break
-        else:
-            groups.append([line])
+def by_shown_rate(
+    document: GivenHeader, lines: Sequence[FileLine], company: CompanyRow
+) -> dict[Decimal | None, list[FileLine]]:
+    """Where a row's tax is on all that it costs, with its shipping and discount, and is the seller's VAT."""
+    home = home_of(company)
+    countries = {home, document.ship_to_country or document.buyer.country or home}
+    if not is_vat_seller(company) or (len(countries) > 1 and not countries <= vat.EU):
+        return {}
+    lawful = {ZERO}.union(*(vat.legal_rates(country, document.date) for country in countries))
+    groups: dict[Decimal | None, list[FileLine]] = {}
+    for line in lines:
+        fitting = [rate for rate in lawful if _has_tax_at(rate, line, document.currency.upper())]
+        groups.setdefault(fitting[0] if len(fitting) == 1 else None, []).append(line)
     return groups
 
 
-def _cost(line: FileLine) -> Decimal:
-    return line.worth + line.shipping_amount + line.fee_amount - abs(line.discount_amount)
+def _has_tax_at(percent: Decimal, line: FileLine, currency: str) -> bool:
+    if line.tax_amount is None or not percent:
+        return line.tax_amount == 0
+    cost = line.worth + line.shipping_amount + line.fee_amount - abs(line.discount_amount)
+    tax = cost * percent / (HUNDRED + percent)
+    roundings = ceil(line.quantity) + sum(map(bool, (line.shipping_amount, line.fee_amount)))
+    return abs(tax - line.tax_amount) <= slack(tax, percent, roundings, currency)
