@@ -52,16 +52,16 @@ class Order:
         self.parts.append((percent, gross - tax, tax))
         return gross - tax, tax
 
-    def by_value(self, amount):
-        goods = sum(line.gross for line in self.lines)
-        shares = [cents(amount * line.gross / goods) for line in self.lines[1:]]
+    def by_value(self, amount, values=None):
+        values = values or [line.gross for line in self.lines]
+        shares = [cents(amount * value / sum(values)) for value in values[1:]]
         return [amount - sum(shares), *shares]
 
-    def ship(self):
+    def ship(self, values=None):
         """Notes the shipping, and returns its net."""
         if self.shipping_percent is not None:
             return self.taxed(self.shipping, self.shipping_percent)[0]
-        shares = zip(self.by_value(self.shipping), self.lines, strict=True)
+        shares = zip(self.by_value(self.shipping, values), self.lines, strict=True)
         return sum(self.taxed(share, line.percent)[0] for share, line in shares)
 
     def breakdown(self):
@@ -118,8 +118,9 @@ def shopify(order):
 def woocommerce(order):
     """Amounts are net and after discounts, and a unit's price is rounded."""
     figures = [order.taxed(line.gross - line.discount, line.percent) for line in order.lines]
+    shipping = order.ship([net + tax for net, tax in figures])
     head = {"Order Number": order.number, "Order Status": "Completed", "Order Date": f"{DAY} 10:00"}
-    head |= {"Country Code (Shipping)": order.country, "Order Shipping Amount": order.ship()}
+    head |= {"Country Code (Shipping)": order.country, "Order Shipping Amount": shipping}
     head["Cart Discount Amount"] = cents(sum(x.discount * 100 / (100 + x.percent) for x in order.lines))
     head |= {"Order Total Tax Amount": order.tax, "Order Total Amount": order.total}
     return [

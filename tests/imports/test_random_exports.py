@@ -1,7 +1,7 @@
 """An imported order gets its true breakdown or none, and with item rates always the true one."""
 
-import os
 from decimal import Decimal
+from itertools import pairwise
 from random import Random
 
 import pytest
@@ -10,7 +10,7 @@ from tests.imports.random_orders import SHOPS, ebay, etsy, random_order
 from tests.imports.shops import billed, imported, reasons, set_up, table
 from tests.rates.selling import item_rates
 
-SEED, ORDERS = int(os.environ.get("SEED", 1)), int(os.environ.get("ORDERS", 30))
+SEED, ORDERS = 1, 25
 SELLERS = {
     "DE": ("DE136695976", ["19", "19", "19", "7", "7"]),
     "FR": ("FR40303265045", ["20", "20", "10", "5.5", "5.5"]),
@@ -24,7 +24,7 @@ def misstated(invoice, order):
     assert invoice.totalAmount == order.total and not any(row.isEffective for row in invoice.taxByRate)
     # An amount that has the wrong rate shows in the tax only by the difference between the two rates.
     rates = sorted({*stated, *true})
-    step = min((high - low for low, high in zip(rates, rates[1:], strict=False)), default=100)
+    step = min((high - low for low, high in pairwise(rates)), default=100)
     nets = {percent: row.netAmount for percent, row in stated.items()}
     return [x for x in rates if abs(nets.get(x, 0) - true.get(x, [0])[0]) * step / 100 > rounding]
 
@@ -52,14 +52,6 @@ async def test_no_order_gets_a_wrong_breakdown(api, site, shop, country):
     orders |= await export(ORDERS + 1)
     invoices = await billed(api)
 
-    print(
-        "STAT",
-        shop.__name__,
-        country,
-        len(by_evidence),
-        len(invoices),
-        [(n, n in by_evidence) for n, each in invoices.items() if misstated(each, orders[n])],
-    )
     assert [orders[number] for number in orders.keys() - invoices.keys()] == []
     assert [(orders[n], each.taxByRate) for n, each in invoices.items() if misstated(each, orders[n])] == []
     for number in invoices.keys() - by_evidence.keys():

@@ -1,5 +1,6 @@
 from decimal import Decimal
 
+from tests.imports.shops import CASES, case
 from tests.support.builders import INVOICING
 from tests.support.client import parse
 from tests.support.repository import ROOT
@@ -53,15 +54,30 @@ async def test_a_question_names_its_flag_and_the_answer_can_be_saved(terminal, a
     assert "1 would change in lines: total 2.00, then 6.00 GBP" in told
 
 
-async def test_etsys_unlisted_tax_is_refused_with_the_flag_that_bills_without_it(terminal, api, tmp_path):
+async def test_etsys_unlisted_tax_is_held_with_the_flag_that_bills_without_it(terminal, api, tmp_path):
     file = tmp_path / "etsy.csv"
     file.write_text("Sale Date,Order ID,Number of Items,Order Value,Order Total\n03/02/26,1,2,16,17.20\n")
 
-    refused = (await terminal.run("import", file, *PLACE, code=1)).stderr
-    assert "17.20, but it comes to 16.00" in refused and "Use --map statedTotal=\n" in refused
+    held = (await terminal.run("import", file, *PLACE, code=3)).stderr
+    assert "17.20, but it comes to 16.00" in held and "Use --map statedTotal=\n" in held
+    assert "1 order held. Release each" in held
 
     assert (await terminal.run("import", file, *PLACE, "--map", "statedTotal=")).stderr == ""
-    assert [each.totalAmount for each in await api.documents("SalesOrder")] == [16]
+    assert [(each.status, each.totalAmount) for each in await api.documents("SalesOrder")] == [
+        ("CONFIRMED", 16)
+    ]
+
+
+async def test_a_payment_method_and_a_tax_column_are_asked_about_with_their_flags(terminal, tmp_path):
+    (woo := tmp_path / "woo.csv").write_text(case("woo-paid.csv", "Credit card", "Auf Ziel"))
+    plain = CASES / "line-tax-column.csv"
+
+    asked = (await terminal.run("import", woo, plain, *PLACE, code=1)).stderr
+    assert "Use --payment 'Auf Ziel=PREPAID', or UNPAID" in asked and "Use --tax-amounts line or" in asked
+
+    await terminal.run("import", woo, plain, *PLACE, "--payment", "Auf Ziel=UNPAID", "--tax-amounts", "line")
+    told = (await terminal.run("import", woo, CASES / "amazon-de.tsv", *PLACE)).stdout
+    assert "1 unchanged" in told and "among them 1 invoiced elsewhere" in told
 
 
 async def test_skipping_everything_is_a_failure(terminal, tmp_path):

@@ -71,7 +71,7 @@ export async function importPage(visit) {
   /** @param {Upload} upload @param {Report} report */
   function finish(upload, report) {
     if (upload.saveLayout || Object.keys(upload.payments).length) layouts.reload();
-    if (upload !== current || !savedCount(report)) return;
+    if (upload !== current || !savedCount(report) || report.advice) return; // advice is about its columns
     if (!report.skipped) unfinished = null;
     picker.value = "";
     start(undefined);

@@ -83,13 +83,12 @@ def _state_own_taxes(totals: FileTotals, lines: Sequence[FileLine]) -> None:
         line.stated_tax = None
 
 
-def _adjustments(part: Extras) -> Iterator[Adjustment]:
+def _adjustments(part: Extras, percent: Decimal | None = None) -> Iterator[Adjustment]:
     signed = part.shipping_amount, part.fee_amount, -part.discount_amount
     for reason, amount in zip(REASONS.values(), signed, strict=True):
         if amount:
-            yield Adjustment(
-                AdjustmentType.CHARGE if amount > 0 else AdjustmentType.ALLOWANCE, reason, abs(amount)
-            )
+            type_ = AdjustmentType.CHARGE if amount > 0 else AdjustmentType.ALLOWANCE
+            yield Adjustment(type_, reason, abs(amount), tax_percent=percent)
 
 
 def _part_by_rate(document: GivenHeader, lines: Sequence[FileLine], company: CompanyRow) -> None:
@@ -99,10 +98,9 @@ def _part_by_rate(document: GivenHeader, lines: Sequence[FileLine], company: Com
         return
     document.adjustments = ()
     for rate, own in groups.items():
-        adjustments = tuple(_adjustments(_add(Extras(), own)))
-        document.adjustments += adjustments
-        for each in (*own, *adjustments):
-            each.tax_percent = rate
+        document.adjustments += tuple(_adjustments(_add(Extras(), own), rate))
+        for line in own:
+            line.tax_percent = rate
 
 
 def _way(totals: FileTotals, lines: Sequence[FileLine], unit: Decimal, shop: ShopLayout | None) -> _Way:

@@ -6,6 +6,7 @@ from decimal import Decimal
 from playwright.async_api import expect
 
 from tests.e2e.console.data import ORDERS_CSV, days_ago, place_rows, upload_and_map
+from tests.imports.shops import case
 from tests.invoicing.steps import set_company
 from tests.support.builders import COMPANY
 from tests.support.repository import ROOT
@@ -55,18 +56,40 @@ async def test_an_import_asks_for_statuses_is_checked_and_keeps_its_layout(conso
     assert await api.call("importLayouts", "name") == []
 
 
-async def test_etsys_unlisted_tax_is_refused_with_the_way_past_it(console, api):
+async def test_etsys_unlisted_tax_is_held_with_the_way_past_it(console, api):
     await console.sign_in(api, "import")
     await console.upload(
         "Sale Date,Order ID,Number of Items,Order Value,Order Total\n03/02/26,1,2,16,17.20\n"
     )
     await place_rows(console)
-    await console.press("Import documents")
-    await console.shows("choose no column for the stated total")
+    await console.press("Import documents", "Create and import")
+    await console.shows("1 order held", "choose no column for the stated total")
+    await expect(console.page.get_by_role("table", name="Holds")).to_contain_text("stated total is 17.20")
 
     await console.field("Column for Stated total").select_option(label="No column")
-    await console.press("Import documents", "Create and import")
-    await console.shows_facts({"Created": 1, "Confirmed total": "£16.00"})
+    await console.press("Import documents")
+    await console.shows_facts({"Changed": 1, "Confirmed total": "£16.00"})
+
+
+async def test_an_unknown_payment_method_is_asked_once_and_a_tax_column_by_a_button(console, api):
+    await set_company(api, currency="EUR", addBranches=["MAIN"])
+    await console.sign_in(api, "import")
+    await console.upload(case("woo-paid.csv", "Credit card", "Auf Ziel"))
+    await console.press("Import documents")
+    await console.field("“Auf Ziel” means").select_option("UNPAID")
+    await console.press("Go on")
+    await expect(console.button("Delete WooCommerce")).to_be_visible()
+
+    await console.upload(case("woo-paid.csv", "Credit card", "Auf Ziel", "601", "602"), "next.csv")
+    await console.press("Import documents")
+    await console.shows("next.csv is imported")
+    assert (await api.call("documents", "nodes { prepaid }", kind="SalesOrder")).nodes == [
+        {"prepaid": False}
+    ] * 2
+
+    await console.upload(case("line-tax-column.csv"), "till.csv")
+    await console.press("Import documents", "Each line's own tax")
+    await console.shows_facts({"Confirmed total": "€108.00"})
 
 
 async def test_an_import_shows_its_notes(console, api):
