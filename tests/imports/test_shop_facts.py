@@ -238,3 +238,14 @@ def test_a_date_with_dots_is_day_first(files):
     )
     mixed = "number,date,item,quantity,unitPrice\n1,03.04.2026,A,1,2\n2,03/31/2026,A,1,2\n"
     assert files.refusal(mixed).option == "date_order"
+
+
+def test_what_a_spreadsheet_does_to_an_export_changes_nothing(files):
+    with_total = case("etsy-de.csv") + "Total,,,1,23.80,0.00,0.00,0,0,23.8,,,,,,,,,,0,\n"
+    assert files.documents(with_total) == files.documents(case("etsy-de.csv"))
+    with_comma = changed("ebay-rate.csv", {"eBay Collect And Remit Tax Rate": "8,00"})
+    assert files.documents(with_comma) == files.documents(case("ebay-rate.csv"))
+
+
+def test_an_amazon_order_with_tax_and_no_price_is_a_problem(files):
+    assert files.places(changed("amazon-older.tsv", {"item-price": ""})) == [(2, None, "304-1")]

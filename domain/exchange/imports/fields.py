@@ -20,7 +20,13 @@ from domain.exchange.imports.values.cells import Cell, read_answer, read_text
 from domain.exchange.imports.values.codes import read_choice, read_country, read_currency, read_postal_code
 from domain.exchange.imports.values.dates import read_date, read_moment
 from domain.exchange.imports.values.notation import DATE_ORDER, DECIMAL_MARK, Notation
-from domain.exchange.imports.values.numbers import read_number, read_percentage, read_price, read_whole_number
+from domain.exchange.imports.values.numbers import (
+    read_number,
+    read_percentage,
+    read_price,
+    read_shops_rate,
+    read_whole_number,
+)
 from domain.exchange.imports.values.payments import PaymentStage, read_payment
 
 ATTRIBUTES = "attributes"
@@ -132,8 +138,7 @@ _DOCUMENT_FIELDS = (
         _own(f"{part}Amount", PRICE, is_for_layouts=True)
         for part in ("fee", "marketplaceTax", "refunded", "outstanding", "subtotal")
     ),
-    # Never a fraction, so it is no PERCENTAGE that a file could be asked about.
-    _own("marketplaceTaxPercent", Format(read_percentage, DECIMAL_MARK), is_for_layouts=True),
+    _own("marketplaceTaxPercent", Format(read_shops_rate), is_for_layouts=True),
     *(_own(f"tax{n}Name", is_for_layouts=True) for n in NAMED_TAXES),
     *(_own(f"tax{n}Amount", PRICE, is_for_layouts=True) for n in NAMED_TAXES),
     _own("lineCancelled", ANSWER, of_line=True, is_for_layouts=True),

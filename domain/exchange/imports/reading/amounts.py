@@ -93,7 +93,7 @@ def _adjustments(part: Extras, percent: Decimal | None = None) -> Iterator[Adjus
 
 def _part_by_rate(document: GivenHeader, lines: Sequence[FileLine], company: CompanyRow) -> None:
     """Where rows bear different rates, each one's shipping and discount have its rate, not a share of all."""
-    groups = line_taxes.by_shown_rate(document, lines, company)
+    groups = line_taxes.by_shown_rate(document, lines, company) if len(lines) > 1 else {}
     if len(groups) < 2 or any(line.tax_percent is not None or not line.taxable for line in lines):
         return
     document.adjustments = ()

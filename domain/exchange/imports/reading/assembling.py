@@ -38,7 +38,8 @@ def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Ent
         limits = f"{LINES_IN_DOCUMENT:,} lines or {MAX_DOCUMENT_BYTES >> 20} MB"
         reader.fault(rows[0][0], "", f"The document is past the limit of {limits}.", Reason.LIMIT_EXCEEDED)
     by_row = {number: reader.read_line(number, cells) for number, cells in rows} if complete else {}
-    is_unpriced = complete and not (withdrawn_as or any(map(line_rows.is_priced, by_row.values())))
+    may_be_unsold = shop and shop.lists_unpriced_orders and complete and not withdrawn_as
+    is_unpriced = may_be_unsold and not any(map(line_rows.has_money, by_row.values()))
 
     notes: list[Note] = []
     parties.settle(head)
@@ -76,7 +77,7 @@ def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Ent
     entry.refunded, entry.kept_total = totals.refunded_amount and abs(totals.refunded_amount), kept_total
     entry.is_invoiced_elsewhere = bool(is_invoiced)
     entry.days, entry.person = (head.get("date"), written_day), person
-    if shop and shop.lists_unpriced_orders and is_unpriced and not reader.slipped(rows):
+    if is_unpriced and not reader.slipped(rows):
         entry.nature, entry.problems = Nature.UNPRICED, []
     return entry
 

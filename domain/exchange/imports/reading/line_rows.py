@@ -11,8 +11,12 @@ _BREAKS = re.compile(r"[\x00-\x20]+")
 _OF_A_LINE = ("item", "description", "quantity", "unit_price", "amount")
 
 
-def is_priced(line: Values) -> bool:
+def _is_priced(line: Values) -> bool:
     return "unit_price" in line or "amount" in line
+
+
+def has_money(line: Values) -> bool:
+    return _is_priced(line) or bool(line.get("tax_amount") or line.get("shipping_amount"))
 
 
 def add_up_promotions(lines: dict[int, Values]) -> None:
@@ -55,7 +59,7 @@ def _why_idle(line: Values, is_checked: bool, is_of_shop: bool) -> str | None:
         return f"it names no item{proof}"
     if not (line.get("quantity") or line.get("amount")):
         return f"it has no quantity{proof}"
-    return "it has no price" if is_of_shop and not is_priced(line) else None
+    return "it has no price" if is_of_shop and not _is_priced(line) else None
 
 
 def complete(reader: Assembler, lines: dict[int, Values]) -> None:

@@ -1,6 +1,6 @@
 """What a file's rows say of their own tax."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from math import ceil
 
@@ -52,18 +52,18 @@ def by_shown_rate(
     countries = {home, document.ship_to_country or document.buyer.country or home}
     if not is_vat_seller(company) or (len(countries) > 1 and not countries <= vat.EU):
         return {}
-    lawful = {ZERO}.union(*(vat.legal_rates(country, document.date) for country in countries))
+    lawful = {rate for country in countries for rate in vat.legal_rates(country, document.date)}
     groups: dict[Decimal | None, list[FileLine]] = {}
     for line in lines:
-        fitting = [rate for rate in lawful if _has_tax_at(rate, line, document.currency.upper())]
+        fitting = _rates_that_fit(line, lawful, document.currency.upper())
         groups.setdefault(fitting[0] if len(fitting) == 1 else None, []).append(line)
     return groups
 
 
-def _has_tax_at(percent: Decimal, line: FileLine, currency: str) -> bool:
-    if line.tax_amount is None or not percent:
-        return line.tax_amount == 0
+def _rates_that_fit(line: FileLine, lawful: Iterable[Decimal], currency: str) -> list[Decimal]:
+    if not (stated := line.tax_amount):
+        return [] if stated is None else [ZERO]
     cost = line.worth + line.shipping_amount + line.fee_amount - abs(line.discount_amount)
-    tax = cost * percent / (HUNDRED + percent)
+    taxes = {percent: cost * percent / (HUNDRED + percent) for percent in lawful}
     roundings = ceil(line.quantity) + sum(map(bool, (line.shipping_amount, line.fee_amount)))
-    return abs(tax - line.tax_amount) <= slack(tax, percent, roundings, currency)
+    return [rate for rate, tax in taxes.items() if abs(tax - stated) <= slack(tax, rate, roundings, currency)]

@@ -95,8 +95,9 @@ def without_footers(rows: Iterator[Row], mapping: FieldMapping, notes: list[Note
     for row in rows:
         number = _first(row, numbers)
         if not (number and _first(row, dates)) and last_number:
-            if not number and folded(_first(row, names)).rstrip(":") in _SUMS:
-                for position in names:
+            labels = names if _first(row, names) else dates
+            if not number and folded(_first(row, labels)).rstrip(":") in _SUMS:
+                for position in labels:
                     row[1][position] = ""  # or the sum would be billed as one more line
             could_be_line = number == last_number or (
                 not number and has_continuations and _first(row, prices)

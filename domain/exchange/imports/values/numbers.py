@@ -49,6 +49,11 @@ def read_percentage(cell: Cell, mark: str) -> Decimal:
     return read_number(cell, mark)
 
 
+def read_shops_rate(cell: Cell, _mark: str) -> Decimal:
+    """It has no thousands, so either mark is its decimal one, whichever the prices beside it have."""
+    return read_percentage(shown(cell).replace(",", "."), ".")
+
+
 def read_fraction(cell: Cell, mark: str) -> Decimal:
     return read_number(cell, mark).scaleb(2) + 0
 
