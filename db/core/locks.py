@@ -3,7 +3,7 @@
 Every transaction takes what it needs in this order, so none waits for another in a circle:
 
 1. the tenant's setup (shared by all, owned by a change to definitions or series)
-2. a schedule, then a submission key; or the companies that are to gain a branch
+2. a schedule, then a submission key; or the companies that are to gain a branch, then their rates
 3. documents, by id; then the lock that stands in for deleted ones; then a target kind with rival routes,
    or the tenant's list of posting systems and then those systems, by name
 4. stock, by company, branch and item

@@ -35,6 +35,8 @@ class Action(Code):
     BATCH_LINE_DELETED = auto()
     STOCK_SET = auto()
     ACCOUNT_SAVED = auto()
+    ITEM_RATE_SAVED = auto()
+    EXCHANGE_RATE_SAVED = auto()
     SCHEDULE_SAVED = auto()
     SCHEDULE_DELETED = auto()
     LAYOUT_SAVED = auto()

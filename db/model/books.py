@@ -31,6 +31,7 @@ class Sales:
     tax_amount: Decimal
     rounding_amount: Decimal
     prepaid_amount: Decimal
+    collected_tax_amount: Decimal
 
     @property
     def total_amount(self) -> Decimal:
@@ -51,3 +52,4 @@ class SalesSummary(Sales):
     currency: str
     tax_by_rate: list[Tax]
     days: list[SalesDay]
+    without_exchange_rate: int

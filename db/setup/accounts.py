@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import literal, null, select, true
+from sqlalchemy import ColumnElement, Table, and_, literal, null, select, true
 
 from db.core import scope
 from db.core.paging import Listing
@@ -22,16 +22,22 @@ class Key(NamedTuple):
     code: str
 
 
+def of_whole_company(table: Table, company: str) -> ColumnElement[bool]:
+    """Accounts and rates belong to no branch, so only a caller with the whole company sees them."""
+    return and_(
+        table.c.tenant_id == scope.tenant_id,
+        table.c.company == company,
+        scope.covers(table.c.company, null()),
+        scope.sees_kind(literal(SALES_ORDER)) | scope.sees_kind(literal(INVOICE)),
+    )
+
+
 def of_company(
     reach: Reach, company: str, search: str | None, code: str | None = None
 ) -> Listing[AccountRow]:
-    """Accounts belong to no branch, so only a caller with the whole company sees them."""
     own = accounts.c
     query = select(*columns(AccountRow, accounts)).where(
-        own.tenant_id == scope.tenant_id,
-        own.company == company,
-        scope.covers(own.company, null()),
-        scope.sees_kind(literal(SALES_ORDER)) | scope.sees_kind(literal(INVOICE)),
+        of_whole_company(accounts, company),
         mentions(search, own.code, own.name) if search else true(),
         true() if code is None else unindexed_code(own.code) == code,
     )

@@ -8,6 +8,7 @@ from db.model.access import Place
 _IN_COMPANY = "tenant_id = $tenant and company = $company"
 _IN_PLACE = f"{_IN_COMPANY} and branch = coalesce($branch::text, branch)"
 _OF_WHOLE_COMPANY = f"{_IN_COMPANY} and $branch::text is null"
+_OWN_TABLES = ("accounts", "item_rates", "exchange_rates", "rate_editions", "series", "closings")
 _STOCK = """tenant_id + 0 = $tenant and company || '' = $company
     and branch = coalesce($branch::text, branch)"""
 
@@ -21,6 +22,8 @@ class Uses(NamedTuple):
     webhook: str | None
     item: str | None  # with some on hand
     account: str | None
+    rated_item: str | None
+    rated_currency: str | None
 
 
 def uses(tenant_id: int, place: Place) -> Statement[Uses]:
@@ -31,7 +34,9 @@ def uses(tenant_id: int, place: Place) -> Statement[Uses]:
                 and ($branch::text is null or filter ->> 'branch' = $branch) limit 1),
             (select coalesce(label, url) from webhooks where {_OF_WHOLE_COMPANY} limit 1),
             (select item from stock where {_STOCK} and on_hand > 0 limit 1),
-            (select code from accounts where {_OF_WHOLE_COMPANY} limit 1)""",
+            (select code from accounts where {_OF_WHOLE_COMPANY} limit 1),
+            (select item from item_rates where {_OF_WHOLE_COMPANY} limit 1),
+            (select currency from exchange_rates where {_OF_WHOLE_COMPANY} limit 1)""",
         tenant_id,
         place,
     ).returning(Uses)
@@ -39,7 +44,7 @@ def uses(tenant_id: int, place: Place) -> Statement[Uses]:
 
 def delete(tenant_id: int, place: Place) -> list[Statement[Any]]:
     rows = [f"stock where {_STOCK}", f"branches where {_IN_PLACE}"]
-    rows += [f"{table} where {_OF_WHOLE_COMPANY}" for table in ("accounts", "series", "closings")]
+    rows += [f"{table} where {_OF_WHOLE_COMPANY}" for table in _OWN_TABLES]
     rows.append("companies where tenant_id = $tenant and code = $company and $branch::text is null")
     return [_about(f"delete from {each}", tenant_id, place) for each in rows]
 

@@ -153,12 +153,16 @@ def _share_net(net: Decimal, entries: Sequence[Line | Share], percent: Decimal, 
         entry.net = own
 
 
+def effective_percent(tax: Decimal, net: Decimal) -> Decimal:
+    return EXACT.quantize(fraction_of(HUNDRED, tax, net), _HUNDREDTH) if net else ZERO
+
+
 def _row(tax: DocumentTax, rate: ShownRate, net: Decimal, amount: Decimal, document: Document) -> Tax:
     percent, category = tax.percent, rate[1]
     if tax.spares_charges:
         net = EXACT.subtract(net, charges_at(rate, document))
     if percent is None:
-        percent = EXACT.quantize(fraction_of(HUNDRED, amount, net), _HUNDREDTH) if net else ZERO
+        percent = effective_percent(amount, net)
     if category is TaxCategory.STANDARD and not percent and not amount:
         category = TaxCategory.ZERO_RATED
     is_effective = tax.percent is None and bool(amount)

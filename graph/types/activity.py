@@ -50,6 +50,8 @@ enumeration(
     BATCH_LINE_DELETED="A line was taken out of a batch.",
     STOCK_SET="Stock levels were set.",
     ACCOUNT_SAVED="Accounts were created or changed.",
+    ITEM_RATE_SAVED="Item rates were set or removed.",
+    EXCHANGE_RATE_SAVED="Exchange rates were set or removed.",
     SCHEDULE_SAVED="A schedule was created or changed.",
     SCHEDULE_DELETED="A schedule was deleted.",
     LAYOUT_SAVED="An import layout was saved.",

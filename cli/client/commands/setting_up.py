@@ -39,7 +39,7 @@ def company(
         str | None, typer.Option(metavar="CODE", help="Delete this unused branch.")
     ] = None,
     with_contents: Annotated[
-        bool, typer.Option("--with-contents", help="Delete its stock and accounts with it.")
+        bool, typer.Option("--with-contents", help="Delete its stock, accounts and rates with it.")
     ] = False,
     reopen: Annotated[
         str | None, typer.Option(metavar="DAY", help="Open the books again from this day on, or 'all'.")

@@ -16,7 +16,7 @@ from db.model.codes import Reason
 from db.model.conditions import Match
 from db.model.conversions import ConversionRow
 from db.model.setup import CompanyRow
-from db.setup import companies, series
+from db.setup import companies, company_rates, series
 from domain.basics.digests import digest
 from domain.basics.errors import Fault, refusal
 from domain.batches.submit.selection import Picked, Selection, changed_message
@@ -39,11 +39,9 @@ async def basis(
 ) -> tuple[str, bytes]:
     """The snapshot now, and a digest of all that decides what counts, besides the records themselves."""
     snapshot, server_start = await session.one(previews.snapshot())
-    named = [
-        each
-        for each in await session.all(companies.visible(reach))
-        if each != CompanyRow(code=each.code, branches=each.branches)
-    ]
+    visible = await session.all(companies.visible(reach))
+    named = [each for each in visible if each != CompanyRow(code=each.code, branches=each.branches)]
+    rate_editions = await session.all(company_rates.editions(reach.tenant_id, [each.code for each in visible]))
     moved_into = await session.all(series.moved_into(reach.tenant_id, definition.target_kind))
     return snapshot, digest(
         server_start,
@@ -53,6 +51,7 @@ async def basis(
         definition.whole_document,
         [replace(each, branches=()) for each in named],
         {each.company: each.edition for each in moved_into},
+        dict(rate_editions),
         replace(selection, options=None, seen=(), preview_token=None, expected_available=None),
         [f"{period.first}{period.last}" for period in match.periods] if match else None,
     )
@@ -83,8 +82,8 @@ async def redeem(
             return previewed
     message = (
         "This is not what was previewed: the selection, your scope, the conversion's criteria, a company's "
-        "details or numbering, or the day of a date preset has changed, or the database has restarted. "
-        "Preview it again."
+        "details, rates or numbering, or the day of a date preset has changed, or the database has "
+        "restarted. Preview it again."
     )
     raise refusal(Reason.SELECTION_CHANGED, message, *path, "previewToken")
 

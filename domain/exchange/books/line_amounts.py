@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from db.model.documents import EXACT, ZERO, Document, Line, Tax
 from domain.documents.money import amount_of, rounded_in_turn, share_out, total
+from domain.documents.pricing import rows_by_rate
 from domain.documents.tax_categories import ShownRate, shown
 
 
@@ -15,20 +16,21 @@ def by_line(document: Document) -> tuple[list[Decimal], list[Decimal]]:
     They add up to the document's. So they do at each rate, unless only an adjustment has that rate.
     """
     lines, currency = document.lines, document.currency
-    if len(document.tax_by_rate) == 1 or document.taxes:
+    if len(document.tax_by_rate) == 1 or all(row.name for row in document.tax_by_rate):
         return _shared(lines, document.net, document.tax_by_rate, document)
     nets, taxes = [ZERO] * len(lines), [ZERO] * len(lines)
     places: defaultdict[ShownRate, list[int]] = defaultdict(list)
     for place, line in enumerate(lines):
         places[shown(line.rate)].append(place)
-    for row in document.tax_by_rate:
-        if own := places.get((row.percent, row.category)):
-            shares = _shared([lines[place] for place in own], row.net_amount, [row], document)
+    for rate, rows in rows_by_rate(document).items():
+        taxed = max(row.net_amount for row in rows)
+        if own := places.get(rate):
+            shares = _shared([lines[place] for place in own], taxed, rows, document)
         else:
             own, weights = list(range(len(lines))), _weights(lines)
             shares = (
-                share_out(row.net_amount, weights, currency),
-                share_out(row.tax_amount, weights, currency),
+                share_out(taxed, weights, currency),
+                share_out(total([row.tax_amount for row in rows]), weights, currency),
             )
         for place, net, tax in zip(own, *shares, strict=True):
             nets[place], taxes[place] = EXACT.add(nets[place], net), EXACT.add(taxes[place], tax)

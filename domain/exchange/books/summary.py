@@ -8,32 +8,49 @@ from operator import attrgetter
 from db.core.session import Session
 from db.model.access import Reach
 from db.model.books import BookPeriod, Sales, SalesDay, SalesSummary
+from db.model.codes import TaxCategory
 from db.model.documents import Tax
+from db.model.setup import CompanyRow
 from db.search import books
 from domain.basics.wording import plain
 from domain.documents.money import rounded, total
+from domain.documents.pricing import effective_percent
+from domain.exchange.books.closings import CompanyOn, company_by_day
 from domain.exchange.books.periods import company_of
 
 
 async def sales_summary(session: Session, reach: Reach, period: BookPeriod) -> list[SalesSummary]:
     """One for each currency that has a document."""
-    if await company_of(session, reach, period) is None:
+    company = await company_of(session, reach, period)
+    if company is None:
         return []
-    rows = await session.all(books.sums(reach, period))
-    return [_summary(currency, list(own)) for currency, own in groupby(rows, attrgetter("currency"))]
+    company_on = await company_by_day(session, reach.tenant_id, company)
+    by_currency = groupby(await session.all(books.sums(reach, period)), attrgetter("currency"))
+    return [_summary(currency, list(own), company_on) for currency, own in by_currency]
 
 
-def _summary(currency: str, rows: Sequence[books.Sums]) -> SalesSummary:
+def _summary(currency: str, rows: Sequence[books.Sums], company_on: CompanyOn) -> SalesSummary:
     days = [SalesDay(*_added([row], currency), row.date) for row in rows if row.date]
-    taxes = [
-        Tax(Decimal(plain(row.percent)), row.taxed_amount, row.tax_amount, row.category, row.name)
-        for row in rows
-        if row.percent is not None and row.category
-    ]
-    return SalesSummary(*_added(days, currency), currency, taxes, days)
+    taxes = [_tax(row) for row in rows if not row.date]
+    unconverted = sum(_without_exchange_rate(row, company_on(row.date)) for row in rows if row.date)
+    return SalesSummary(*_added(days, currency), currency, taxes, days, unconverted)
 
 
-def _added(sales: Sequence[Sales], currency: str) -> tuple[int, int, Decimal, Decimal, Decimal, Decimal]:
+def _tax(row: books.Sums) -> Tax:
+    net, amount = row.taxed_amount, row.tax_amount
+    percent = effective_percent(amount, net) if row.percent is None else row.percent
+    whose = row.name, row.country, row.percent is None, row.collected_by
+    return Tax(Decimal(plain(percent)), net, amount, row.category or TaxCategory.STANDARD, *whose)
+
+
+def _without_exchange_rate(day: books.Sums, company: CompanyRow) -> int:
+    """The documents that the journal cannot give in the currency of the books."""
+    return day.seller_has_other + (0 if company.currency in (None, day.currency) else day.seller_has_none)
+
+
+def _added(
+    sales: Sequence[Sales], currency: str
+) -> tuple[int, int, Decimal, Decimal, Decimal, Decimal, Decimal]:
     def amount(name: str) -> Decimal:
         return rounded(total([getattr(each, name) for each in sales]), currency)
 
@@ -44,4 +61,5 @@ def _added(sales: Sequence[Sales], currency: str) -> tuple[int, int, Decimal, De
         amount("tax_amount"),
         amount("rounding_amount"),
         amount("prepaid_amount"),
+        amount("collected_tax_amount"),
     )

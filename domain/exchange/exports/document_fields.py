@@ -9,10 +9,23 @@ from typing import Any
 
 from pydantic.alias_generators import to_camel
 
-from db.model.codes import NOT_ISSUED, AdjustmentType
-from db.model.documents import EXACT, ZERO, Document, GivenHeader, GivenLine, Party, Seller, Tax
+from db.model.codes import NOT_ISSUED, AdjustmentType, TaxCategory
+from db.model.documents import (
+    ANY_TAX,
+    BY_OWN_TAXES,
+    EXACT,
+    ZERO,
+    Document,
+    GivenHeader,
+    GivenLine,
+    Party,
+    Seller,
+    Tax,
+    Taxed,
+)
 from db.model.fields import Json, declared
 from db.model.kinds import traits
+from domain.basics.wording import plain
 from domain.documents.money import tax_in_company_currency
 from domain.documents.tax_categories import exemption_reasons, shown_category
 from domain.exchange.books.line_amounts import by_line
@@ -26,7 +39,11 @@ _FIRST = """kind number status company branch date currency account accountName 
     taxExemptionReason exchangeRate statedTotal accountCity accountPostalCode accountRegion accountCountry
     accountEmail accountEndpoint sourceDate creditReason documentAllowanceAmount documentChargeAmount
     documentRoundingAmount documentDueAmount documentCompanyTaxAmount stocked lineAmount
-    lineTaxCategory lineTaxAmount signedNetAmount signedTaxAmount signedTotalAmount""".split()  # noqa: SIM905
+    lineTaxCategory lineTaxAmount signedNetAmount signedTaxAmount signedTotalAmount
+    shipToName shipToAddress shipToCity shipToPostalCode shipToRegion shipToCountry customerOrderNumber
+    taxCountry paidAmount marketplace needsShipping isBusinessOrder orderNumber despatchNumber deliveryStart
+    documentCollectedTaxAmount collectedBy shippingAmount discountAmount taxAmount taxName
+    taxable statedTax lineDeliveryDate lineDespatchNumber""".split()  # noqa: SIM905
 
 Readers = dict[str, Callable[[Any], object]]  # for each name, how to get its value
 
@@ -43,45 +60,90 @@ def _prefixed(prefix: str, name: str) -> str:
     return f"{prefix}{name[0].upper()}{name[1:]}"
 
 
-def _adjusted(type_: AdjustmentType, document: Document) -> Decimal:
-    nets = [each.net_amount for each in document.adjustments if each.type is type_]
-    return sum(nets, ZERO.quantize(document.net))
+def _adjusted(type_: AdjustmentType, amount: str, document: Document) -> Decimal:
+    amounts = [getattr(each, amount) for each in document.adjustments if each.type is type_]
+    return sum(amounts, ZERO.quantize(document.net))
+
+
+def _collected(document: Document) -> Decimal:
+    amounts = [tax.tax_amount for tax in document.tax_by_rate if tax.collected_by]
+    return sum(amounts, ZERO.quantize(document.net))
+
+
+def _collectors(document: Document) -> str | None:
+    return ", ".join(dict.fromkeys(tax.collected_by for tax in document.taxes if tax.collected_by)) or None
+
+
+def _tax_name(document: Document) -> str | None:
+    """Of its own tax, with the rate as shops write it. Several have no one rate."""
+    match [tax for tax in document.tax_by_rate if tax.name]:
+        case []:
+            return None
+        case [tax]:
+            return tax.name if tax.is_effective else f"{tax.name} {plain(tax.percent)}%"
+    return ANY_TAX
+
+
+def _own_percent(entry: Taxed) -> Decimal | None:
+    return None if entry.rate == BY_OWN_TAXES else entry.tax_percent
+
+
+def _category(line: GivenLine) -> TaxCategory | None:
+    return line.tax_category if line.tax_percent is None else shown_category(*line.rate)
 
 
 _NOT_SCALAR = ("buyer", "attributes", "source_updated_at", "adjustments", "taxes")
+_WORKED_OUT = (
+    *("status", "due_date", "source_date", "credit_reason"),
+    *("order_number", "despatch_number", "delivery_start"),
+)
 _HEAD: Readers = {
     **_readers({f.api_name: f.name for f in declared(GivenHeader) if f.name not in _NOT_SCALAR}),
     **_party("account", "buyer", Party),
-    **_readers({to_camel(name): name for name in ("status", "due_date", "source_date", "credit_reason")}),
+    **_readers({to_camel(name): name for name in _WORKED_OUT}),
+    "paidAmount": attrgetter("paid"),
+    "collectedBy": _collectors,
     "dueAtMonthEnd": lambda document: bool(document.due_at_month_end),
     "taxExemptionReason": exemption_reasons,
 }
 _TOTALS: Readers = {
     **_readers({"netAmount": "net", "taxAmount": "tax", "totalAmount": "total"}),
-    "allowanceAmount": partial(_adjusted, AdjustmentType.ALLOWANCE),
-    "chargeAmount": partial(_adjusted, AdjustmentType.CHARGE),
+    "allowanceAmount": partial(_adjusted, AdjustmentType.ALLOWANCE, "net_amount"),
+    "chargeAmount": partial(_adjusted, AdjustmentType.CHARGE, "net_amount"),
     **_readers({"roundingAmount": "rounding", "dueAmount": "due_amount"}),
     "companyTaxAmount": tax_in_company_currency,
+    "collectedTaxAmount": _collected,
+}
+# A row has no room for lists, so it has its adjustments and its stated tax as an import reads them.
+_FLATTENED: Readers = {
+    "shippingAmount": partial(_adjusted, AdjustmentType.CHARGE, "billed_amount"),
+    "discountAmount": partial(_adjusted, AdjustmentType.ALLOWANCE, "billed_amount"),
+    "taxAmount": lambda document: document.tax if document.states_its_tax and document.tax else None,
+    "taxName": _tax_name,
 }
 _LINE: Readers = {
     **_readers({"line" if f.name == "number" else f.api_name: f.name for f in declared(GivenLine)}),
-    "taxPercent": lambda line: line.tax_percent or ZERO,
-    "taxCategory": lambda line: shown_category(line.tax_percent, line.tax_category),
+    "taxPercent": _own_percent,
+    "taxCategory": _category,
+    **_readers({"deliveryDate": "delivery_date", "despatchNumber": "despatch_number"}),
     "netAmount": attrgetter("net"),
     "sourceDocumentNumber": attrgetter("source_document_number"),
     "sourceLineNumber": attrgetter("source_line_number"),
 }
 _ADJUSTMENT = _readers(
     {to_camel(name): name for name in ("type", "reason", "net_amount", "percent", "order_number")}
-    | {"amount": "billed_amount", "taxPercent": "tax_percent", "taxCategory": "tax_category"}
-)
-_TAX = _readers({f.api_name: f.name for f in declared(Tax)})
+    | {"amount": "billed_amount", "taxCategory": "tax_category"}
+) | {"taxPercent": _own_percent}
+_TAX: Readers = {
+    **_readers({f.api_name: f.name for f in declared(Tax)}),
+    "percent": lambda tax: None if tax.is_effective else tax.percent,
+}
 
 _IN_RECORD = _HEAD | _TOTALS | _party("seller", "seller", Seller) | {"attributes": attrgetter("attributes")}
-_HEAD_IN_ROW = _HEAD | {_prefixed("document", name): read for name, read in _TOTALS.items()}
+_HEAD_IN_ROW = _HEAD | _FLATTENED | {_prefixed("document", name): read for name, read in _TOTALS.items()}
 # Named as the importer names them, apart from the document's own.
 _LINE_IN_ROW = {
-    _prefixed("line", name) if name in ("amount", "taxCategory") else name: read
+    _prefixed("line", name) if name in ("amount", *_HEAD) else name: read
     for name, read in _LINE.items()
 }
 _SIGNED = ["signedNetAmount", "signedTaxAmount", "signedTotalAmount"]

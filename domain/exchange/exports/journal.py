@@ -12,7 +12,7 @@ from domain.exchange.exports.formats import csv_bytes
 
 _COLUMNS = """date kind number account debit credit currency purpose taxCategory taxPercent taxName
     companyDebit companyCredit companyCurrency exchangeRate
-    company branch customer customerName dueDate""".split()  # noqa: SIM905
+    company branch customer customerName dueDate taxCountry collectedBy""".split()  # noqa: SIM905
 
 
 async def as_csv(company_on: CompanyOn, pages: Pages) -> AsyncIterator[bytes]:
@@ -27,8 +27,9 @@ def _rows(document: Document, company: CompanyRow) -> Iterator[tuple[object, ...
     parties = document.company, document.branch, document.account, document.buyer.name
     after = *conversion, *parties, document.due_date
     for line in entry(document, company):
-        own = line.account, *_sides(line.amount), document.currency, line.purpose, *line.rate
-        yield *before, *own, *_sides(line.company_amount), *after
+        own, rate = (line.account, *_sides(line.amount), document.currency, line.purpose), line.rate
+        taxed = rate.category, None if rate.is_effective else rate.percent, rate.name
+        yield *before, *own, *taxed, *_sides(line.company_amount), *after, rate.country, rate.collected_by
 
 
 def _sides(amount: Decimal | None) -> tuple[Decimal | None, Decimal | None]:

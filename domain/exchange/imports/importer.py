@@ -10,6 +10,7 @@ from typing import IO, Any, NamedTuple
 from db.core.database import Database
 from db.core.slots import Lanes, Slots
 from db.model.codes import Role
+from domain.exchange.imports.company_rates import RATE_FILES
 from domain.exchange.imports.documents.contents import listed
 from domain.exchange.imports.documents.writing import write_document_slice
 from domain.exchange.imports.fields import Subject
@@ -31,6 +32,7 @@ _STEPS: dict[Subject, tuple[Callable[[Path, ImportOptions, Setup], Reading[Any]]
     Subject.DOCUMENTS: (read_documents, write_document_slice),
     Subject.STOCK: (read_stock, write_stock_slice),
     Subject.ACCOUNTS: (read_accounts, write_account_slice),
+    **{file.subject: (file.read, file.write) for file in RATE_FILES},
 }
 
 

@@ -19,7 +19,8 @@ def of_batch(batch: BatchRow) -> Topic:
     return Topic(batch.company, batch.branch, conversion_key=batch.conversion_key, batch_id=batch.id)
 
 
-def of_accounts(company: str) -> Topic:
+def of_whole_company(company: str) -> Topic:
+    """Its accounts and rates."""
     return Topic(company, kind=SALES_ORDER)
 
 

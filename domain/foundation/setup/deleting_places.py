@@ -11,6 +11,7 @@ from domain.basics.errors import invalid, not_found
 from domain.foundation.access.caller import Caller
 from domain.foundation.activity import topics
 from domain.foundation.activity.recording import record
+from domain.foundation.activity.wording import several
 from domain.foundation.setup.places import load_places
 
 
@@ -30,12 +31,22 @@ async def delete_place(tx: Transaction, caller: Caller, place: Place, *, with_co
     uses = await tx.one(places.uses(caller.tenant_id, place))
     if use := _first_use(uses):
         raise invalid(f"The {name} cannot be deleted, since it has {use}.", argument)
-    contents = " and ".join(what for what, one in (("stock", uses.item), ("accounts", uses.account)) if one)
+    contents = _contents(uses)
     if contents and not with_contents:
         message = f"The {name} has {contents}, so it can only be deleted with its contents."
         raise invalid(message, "withContents")
     await tx.run(*places.delete(caller.tenant_id, place))
     record(tx, caller, action, topic, f"Deleted the {name}{contents and ', with its '}{contents}.")
+
+
+def _contents(uses: Uses) -> str:
+    named = {
+        "stock": uses.item,
+        "accounts": uses.account,
+        "item rates": uses.rated_item,
+        "exchange rates": uses.rated_currency,
+    }
+    return several([what for what, one in named.items() if one])
 
 
 def _first_use(uses: Uses) -> str | None:

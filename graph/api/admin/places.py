@@ -16,7 +16,7 @@ CompanyCode = Annotated[str, argument("The company's code.")]
 async def _delete_company(
     info: Info,
     company: CompanyCode,
-    with_contents: Annotated[bool, argument("Delete its stock and accounts too.")] = False,
+    with_contents: Annotated[bool, argument("Delete its stock, accounts and rates too.")] = False,
 ) -> Answer:
     deleting = delete_place(info.context.db, info.context.caller, Place(company), with_contents=with_contents)
     return await answer(deleting, result=company)

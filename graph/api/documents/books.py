@@ -19,9 +19,10 @@ class _Sales:
     credit_notes: int = field("How many credit notes.")
     net_amount: Decimal = field("Without tax.")
     tax_amount: Decimal = field("The sum of the documents' tax.")
+    collected_tax_amount: Decimal = field("The part of taxAmount that marketplaces collected, and owe.")
     total_amount: Decimal = field("Net plus tax.")
     rounding_amount: Decimal = field("What brought totals to the stated ones.")
-    prepaid_amount: Decimal = field("The total plus the rounding of the prepaid invoices.")
+    prepaid_amount: Decimal = field("What was already paid when the documents were made.")
     due_amount: Decimal = field("The total plus the rounding, less what was prepaid. No payment is tracked.")
 
 
@@ -34,9 +35,11 @@ class SalesDay(_Sales):
 class SalesSummary(_Sales):
     currency: str = field("An ISO 4217 code. Amounts are never converted.")
     tax_by_rate: list[TaxByRate] = field(
-        "Lowest rate first. A document with several taxes of its own has its net under each."
+        "By rate, lowest first, and then by country. All taxes without a rate make one last entry. "
+        "A document with several rates of its own has its net under each."
     )
     days: list[SalesDay] = field("Those that have a document, earliest first.")
+    without_exchange_rate: int = field("How many documents lack a rate into the currency of the books.")
 
 
 def _sales_summary(
