@@ -9,6 +9,7 @@ import typer
 from cli.client.commands import (
     activity,
     books,
+    company_rates,
     conversions,
     crediting,
     downloading,
@@ -18,6 +19,7 @@ from cli.client.commands import (
     reopening,
     sending,
     setting_up,
+    showing,
     submitting,
     supervising,
     voiding,
@@ -78,6 +80,7 @@ CLIENT_COMMANDS: dict[str, Callable[..., None]] = {
     "batches": supervising.batches,
     "retry": supervising.retry,
     "cancel": supervising.cancel,
+    "show": showing.show,
     "credit": crediting.credit,
     "void": voiding.void,
     "reopen": reopening.reopen,
@@ -89,6 +92,8 @@ CLIENT_COMMANDS: dict[str, Callable[..., None]] = {
     "activity": activity.activity,
     "company": setting_up.company,
     "account": setting_up.account,
+    "item-rates": company_rates.item_rates,
+    "exchange-rates": company_rates.exchange_rates,
     "series": setting_up.series,
     "conversion": conversions.conversion,
 }

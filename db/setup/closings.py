@@ -25,6 +25,17 @@ def of_company(tenant_id: int, company: str) -> Statement[Closing]:
     ).returning(Closing)
 
 
+def last_with_every_percent(tenant_id: int, company: str) -> Statement[dt.date]:
+    """Up to 0.2.0, files gave a percent also where nobody had. What was closed then stays so."""
+    return sql(
+        f"""select coalesce(max(closed_through), $never) from closings
+        where {_OF_COMPANY} and details ? 'shows_every_percent'""",
+        tenant=tenant_id,
+        company=company,
+        never=NEVER,
+    ).returning(dt.date)
+
+
 def close(tenant_id: int, company: str, after: dt.date, through: dt.date) -> list[Statement[Any]]:
     """Saved documents of those days get their own copy of the seller and the language, as made ones have."""
     named = {"tenant": tenant_id, "company": company, "through": through}

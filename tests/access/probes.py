@@ -89,6 +89,8 @@ def _queries(w):
         ],
         "documentChanges": [{}, {"first": 1}],
         "accounts": [{"company": w.company}, {"company": w.company, "code": f"{w.name}-account "}],
+        "itemRates": [{"company": w.company}, {"company": w.company, "search": w.item}],
+        "exchangeRates": [{"company": w.company}],
         "salesSummary": [_period(w)],
         "stock": [w.place, w.place | {"search": w.item}],
         "postingBacklogs": [{"company": w.company}],
@@ -135,6 +137,8 @@ def _routes(w):
     files = {
         "stock": f"company,branch,item,onHand\n{start},700\n",
         "accounts": f"company,code,name\n{w.company},{w.name},Imported\n",
+        "item-rates": f"company,item,taxPercent\n{w.company},{w.item},7\n",
+        "exchange-rates": f"company,currency,month,rate\n{w.company},USD,2020-01,0.8\n",
         "documents": "company,branch,item,number,date,currency,quantity,unitPrice\n"
         f"{start},{w.name}-imported,2026-03-02,GBP,4,2\n",
     }
@@ -153,6 +157,8 @@ def _mutations(w):
     for name, calls in {
         "saveDocuments": [{"documents": [order(w.spare.number, line(3, w.item), **w.place)]}],
         "saveAccounts": [{"accounts": [{"company": w.company, "code": w.name, "name": "Saved"}]}],
+        "saveItemRates": [{"rates": [{"company": w.company, "item": w.item, "taxPercent": "5"}]}],
+        "saveExchangeRates": [{"rates": [{"company": w.company, "currency": "USD", "month": "2020-01-01"}]}],
         "setStock": [{"levels": [w.place | {"item": w.item, "onHand": "500"}]}],
         "holdDocuments": [{"documentIds": [w.spare.id]}],
         "cancelDocuments": [{"documentIds": [w.spare.id]}],

@@ -21,6 +21,7 @@ SECRET_TEXTS = {"document_text": SECRET, "work_text": SECRET}
 # A key that is limited by conversion may change stock, and any document of a kind that it converts.
 DOCUMENT_WRITES = {"saveDocuments", "saveAccounts", "setStock", "holdDocuments", "deleteDocument"}
 DOCUMENT_WRITES |= {"cancelDocuments", "/imports/documents", "/imports/stock", "/imports/accounts"}
+DOCUMENT_WRITES |= {"saveItemRates", "saveExchangeRates", "/imports/item-rates", "/imports/exchange-rates"}
 DOCUMENT_WRITES |= {"reopenDocuments"}
 
 # Rows that are placed by their parent alone.

@@ -68,10 +68,13 @@ async def make_world(
     """`document_text` is written all over its documents, and `work_text` on everything else."""
     site, item, place = admin.site, f"{name}-item", {"company": company, "branch": branch}
     texts = {"account": document_text, "accountName": document_text, "attributes": {"route": document_text}}
-    texts = BUYER | texts
+    texts = BUYER | texts | {"currency": SELLER["currency"]}
     await admin.do("saveCompany", input={"code": company, **SELLER})
     await admin.do("saveCompany", input={"code": f"{name}-unused", "addBranches": [f"{name}-unused"]})
     await admin.do("saveAccounts", accounts=[{"company": company, "code": f"{name}-account"}])
+    await admin.do("saveItemRates", rates=[{"company": company, "item": f"{name}-rated", "taxPercent": "7"}])
+    rate = {"company": company, "currency": "USD", "month": "2020-01-01", "rate": "0.9"}
+    await admin.do("saveExchangeRates", rates=[rate])
     items = [item, f"{document_text}-unstocked", *[item] * 6]
     endpoint = {"url": f"{site.url}/hook", "eventTypes": ["DOCUMENTS_CREATED"], "label": work_text}
     webhook = (await admin.do("createWebhook", "webhook { id }", input=endpoint)).webhook

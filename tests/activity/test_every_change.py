@@ -20,7 +20,8 @@ from tests.support.repository import SCHEMA
 # A print is a link to documents that exist, and the feed gives events their positions as it is read.
 NO_CHANGE = {"activity", "prints", "events", "event_heads"}
 ONLY_READ = {"printDocuments", "printBatchDocuments", "/imports/documents/contents"}
-ONLY_READ |= {f"/imports/{subject}/preview" for subject in ("documents", "stock", "accounts")}
+SUBJECTS = "documents", "stock", "accounts", "item-rates", "exchange-rates"
+ONLY_READ |= {f"/imports/{subject}/preview" for subject in SUBJECTS}
 
 
 async def tables_changed_by(site, work):
@@ -99,6 +100,7 @@ async def test_refusals_rehearsals_and_repeats_leave_none(site, api):
         "saveDocuments": {"documents": [order("SO-4")]},
         "setStock": {"levels": [{"company": "ACME", "branch": "EAST", "item": "TEA", "onHand": "5"}]},
         "saveAccounts": {"accounts": [{"company": "ACME", "code": "A", "name": "Anna"}]},
+        "saveItemRates": {"rates": [{"company": "ACME", "item": "TEA", "taxPercent": "7"}]},
         "saveCompany": {"input": {"code": "ACME", "name": "Acme"}},
         "saveTenant": {"input": {"timeZone": "Europe/Paris"}},
         "saveConversion": {"input": {"key": INVOICING, "chunkSize": 7}},

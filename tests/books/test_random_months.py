@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from tests.books.steps import AMOUNTS, records, summary, table
+from tests.books.steps import AMOUNTS, MARCH, records, summary, table
 from tests.invoicing.steps import CREDITING, set_company
 from tests.laws.random_orders import set_up_parties, some_order, some_terms
 from tests.laws.showing import added_by_key
@@ -35,7 +35,13 @@ def figures(documents, names, *by):
 
 
 def rate(row):
-    return row.category, Decimal(row.percent), row.name
+    return None if row.isEffective else (row.category, Decimal(row.percent), row.name)
+
+
+def rated(document, name):
+    """Its taxes without a rate count as one, on one net."""
+    own = [(rate(row), getattr(row, name)) for row in document.taxByRate]
+    return dict(own).items() if name == "netAmount" else own
 
 
 async def trade_for_two_months(api, random):
@@ -67,11 +73,17 @@ def check_summary(summaries, documents):
     assert added_by_key(shown(AMOUNTS, days=True)) == figures(documents, AMOUNTS, "currency", "date")
     counted = {"Invoice": "invoices", "CreditNote": "creditNotes"}
     assert added_by_key(shown(counted.values())) == Counter((d.currency, counted[d.kind]) for d in documents)
+
+
+async def check_rates(api, period, documents):
+    shown = "currency taxByRate { category name percent isEffective netAmount taxAmount }"
+    summaries = await api.call("salesSummary", shown, **MARCH | period)
+    assert all(len({*map(rate, each.taxByRate)}) == len(each.taxByRate) for each in summaries)
     for name in ("netAmount", "taxAmount"):
         assert added_by_key(
             ((s.currency, rate(row)), row[name]) for s in summaries for row in s.taxByRate
         ) == added_by_key(
-            ((d.currency, rate(row)), sign(d) * getattr(row, name)) for d in documents for row in d.taxByRate
+            ((d.currency, key), sign(d) * amount) for d in documents for key, amount in rated(d, name)
         )
 
 
@@ -108,5 +120,6 @@ async def test_all_agree_to_the_cent(api, seed):
         everything = await table(api, "documents.csv", includeVoid="true", **period)
         assert {"CreditNote", "VOID"} <= {value for row in everything for value in (row.kind, row.status)}
         check_summary(await summary(api, **period), documents)
+        await check_rates(api, period, documents)
         check_journal(await table(api, "journal.csv", **period), documents)
         check_documents(everything, await records(api, **period), documents)

@@ -45,6 +45,7 @@ async def test_exports_carry_the_amounts_and_each_line_s_outcome(api):
     assert (invoice["totalAmount"], invoice.date) == ("3.96", "2026-04-01")
     assert invoice.taxByRate == [
         {"percent": "20", "netAmount": "3.30", "taxAmount": "0.66", "category": "STANDARD", "name": None}
+        | {"country": None, "isEffective": False, "collectedBy": None}
     ]
     outcomes = await table(api, batch, "lines.csv")
     assert [(each["status"], each["reason"], each["resultDocumentNumber"]) for each in outcomes] == [

@@ -71,6 +71,7 @@ def _sized_calls():
     """(limit, mutation, a function from a size to its arguments)."""
     shown = {"field": "date", "label": "Date"}
     place = {"company": COMPANY, "branch": BRANCH}
+    rated = {"company": COMPANY, "taxPercent": 7}
     key = {"userName": "clerk", "role": "VIEWER"}
 
     def defining(name, value):
@@ -90,6 +91,7 @@ def _sized_calls():
 
     return [
         (20_000, "setStock", lambda n: {"levels": [place | {"item": str(i), "onHand": 1} for i in range(n)]}),
+        (20_000, "saveItemRates", lambda n: {"rates": [rated | {"item": str(i)} for i in range(n)]}),
         (100, "saveCompany", lambda n: {"input": {"code": COMPANY, "addBranches": list(map(str, range(n)))}}),
         (8_192, "saveDocuments", lambda n: {"documents": [order("SO-1", attributes=attributes(n))]}),
         (50_000, *selecting(lambda n: {"excludeDocumentIds": ["1"] * n})),

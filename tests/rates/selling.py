@@ -32,13 +32,10 @@ def gross(*lines, **fields):
     return sale(*lines, pricesIncludeTax=True, **fields)
 
 
-async def item_rates(site, country="", **rates):
-    for item, percent in rates.items():
-        await site.sql(
-            """insert into item_rates select id, $1, $2, $3, $4 from tenants
-            on conflict (tenant_id, company, item, country) do update set tax_percent = $4""",
-            *(COMPANY, item, country, percent),
-        )
+async def item_rates(api, country=None, **percents):
+    place = {"company": COMPANY, "country": country}
+    rates = [place | {"item": item, "taxPercent": percent} for item, percent in percents.items()]
+    await api.do("saveItemRates", rates=rates)
 
 
 async def standing(api, kind="Invoice"):

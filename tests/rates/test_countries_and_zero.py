@@ -20,9 +20,9 @@ async def billed(api, orders):
     return {each.sourceNumber: each for each in await standing(api)}
 
 
-async def test_a_line_without_a_rate_takes_its_items(site, api):
+async def test_a_line_without_a_rate_takes_its_items(api):
     await seller(api)
-    await item_rates(site, TEA=7)
+    await item_rates(api, TEA=7)
 
     invoice = await outcome(api, sale(goods(100), goods(100, "TEA"), adjustments=[charge("10")]))
 
@@ -30,9 +30,9 @@ async def test_a_line_without_a_rate_takes_its_items(site, api):
     assert {invoice.taxCountry, *(row.country for row in invoice.taxByRate)} == {"DE"}
 
 
-async def test_a_distance_sale_waits_for_the_companys_choice(site, api):
+async def test_a_distance_sale_waits_for_the_companys_choice(api):
     await seller(api)
-    await item_rates(site, TEA=7)
+    await item_rates(api, TEA=7)
     pot, tea = (sale(goods(100, item), number=item, shipToCountry="AT") for item in ("POT", "TEA"))
     assert "consumer in AT" in await outcome(api, pot)
 
@@ -40,7 +40,7 @@ async def test_a_distance_sale_waits_for_the_companys_choice(site, api):
     invoice = await outcome(api, pot)
     assert (invoice.taxCountry, rows(invoice)) == ("AT", ["20% of 100.00 = 20.00"])
     assert "item rate in AT for TEA" in await outcome(api, tea)
-    await item_rates(site, "AT", TEA=10)
+    await item_rates(api, "AT", TEA=10)
     assert rows(await outcome(api, tea)) == ["10% of 100.00 = 10.00"]
 
     await seller(api, taxesAtDestination=False)

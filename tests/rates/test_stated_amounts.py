@@ -128,7 +128,7 @@ async def test_several_readings_wait_for_an_item_rate(site, api):
     batch = await api.convert(await api.save(CUP_AND_TEA))
     assert "CUP and TEA" in await failure(api, batch)
 
-    await item_rates(site, TEA=7)
+    await item_rates(api, TEA=7)
     await api.do("retryFailedLines", batchId=batch.id)
     await site.work()
 
@@ -138,9 +138,9 @@ async def test_several_readings_wait_for_an_item_rate(site, api):
     assert invoice.number.endswith("1")
 
 
-async def test_what_was_charged_wins_over_an_item_rate(site, api):
+async def test_what_was_charged_wins_over_an_item_rate(api):
     await seller(api)
-    await item_rates(site, TEA=7)
+    await item_rates(api, TEA=7)
 
     invoice = await outcome(api, sale(goods(20, "TEA"), taxes=[tax("3.80")]))
 
@@ -157,14 +157,14 @@ async def test_a_tax_that_no_rates_explain_is_not_billed(api):
     assert "come to its stated tax of 19.00 EUR" in await outcome(api, own_rate)
 
 
-async def test_a_standing_part_fixes_its_rates(site, api):
+async def test_a_standing_part_fixes_its_rates(api):
     await seller(api)
-    await item_rates(site, TEA=7)
+    await item_rates(api, TEA=7)
     stated, plain = await api.save(CUP_AND_TEA, sale(goods(20, "TEA"), number="SO-2"))
     await bill(api, stated, "0.5", "0.5")
     await bill(api, plain, "0.5")
 
-    await item_rates(site, TEA=19, CUP=7)
+    await item_rates(api, TEA=19, CUP=7)
     await api.convert([stated, plain])
 
     rates = [[line.taxPercent for line in each.lines.nodes] for each in await standing(api)]
@@ -181,9 +181,9 @@ async def test_a_saved_document_shows_no_rate_on_the_wrong_base(api):
     assert list(map(rows, await standing(api))) == [split]
 
 
-async def test_a_discount_may_have_been_on_one_rate(site, api):
+async def test_a_discount_may_have_been_on_one_rate(api):
     await seller(api)
-    await item_rates(site, TEA=7)
+    await item_rates(api, TEA=7)
 
     given = sale(goods(50), goods(30, "TEA"), adjustments=[allowance("10")], taxes=[tax("9.70")])
 

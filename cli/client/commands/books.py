@@ -17,14 +17,16 @@ from cli.client.api import connected
 from cli.client.companies import CompanyCode, find_company
 from cli.client.exits import Json, usage
 from cli.client.saving import fetch_into
+from cli.client.tables import TAX_BY_RATE, amounts, say_table, tax_rows
 from cli.client.terminal import AsJson, counted, say, say_json, warn
 
 Period = Annotated[str, typer.Argument(help="A year, a month (2030-01), a day, or FIRST..LAST of those.")]
 
-_FIGURES = "invoices creditNotes netAmount taxAmount totalAmount roundingAmount prepaidAmount dueAmount"
+_FIGURES = """invoices creditNotes netAmount taxAmount collectedTaxAmount totalAmount roundingAmount
+    prepaidAmount dueAmount"""
 _SUMMARY = f"""query($company: String!, $dateFrom: Date!, $dateTo: Date!) {{
     salesSummary(company: $company, dateFrom: $dateFrom, dateTo: $dateTo) {{
-        currency {_FIGURES} taxByRate {{ category name percent netAmount taxAmount }}
+        currency {_FIGURES} withoutExchangeRate {TAX_BY_RATE}
         days {{ date {_FIGURES} }}
 }} }}"""
 
@@ -55,7 +57,9 @@ def summary(
     for own in summaries:
         counts = counted(own["invoices"], "invoice"), counted(own["creditNotes"], "credit note")
         say(f"{own['currency']}: {' less '.join(counts)}")
-        _say_table(list(_rows(own, by_day)))
+        say_table(list(_rows(own, by_day)))
+        if lacking := own["withoutExchangeRate"]:
+            warn(f"{own['currency']}: {counted(lacking, 'document')} without an exchange rate")
 
 
 def books(
@@ -109,21 +113,13 @@ def _days(text: str) -> tuple[dt.date, dt.date]:
 
 
 def _rows(own: Json, by_day: bool) -> Iterator[Sequence[str]]:
-    def amounts(figures: Json, *names: str) -> list[str]:
-        return [f"{Decimal(figures[f'{name}Amount']):,f}" for name in names]
-
     yield "", "Net", "Tax", "Total"
     for day in own["days"] if by_day else ():
         yield day["date"], *amounts(day, "net", "tax", "total")
-    for rate in own["taxByRate"]:
-        yield f"{rate['name'] or rate['category']} {rate['percent']}%", *amounts(rate, "net", "tax"), ""
+    yield from tax_rows(own["taxByRate"])
     yield "All", *amounts(own, "net", "tax", "total")
+    if Decimal(own["collectedTaxAmount"]):
+        yield "Collected by marketplaces", "", *amounts(own, "collectedTax"), ""
     for name in ("rounding", "prepaid", "due"):
         if name == "due" or Decimal(own[f"{name}Amount"]):
             yield name.capitalize(), "", "", *amounts(own, name)
-
-
-def _say_table(rows: Sequence[Sequence[str]]) -> None:
-    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
-    for label, *amounts in rows:
-        say("  ".join(["", label.ljust(first), *map(str.rjust, amounts, others)]).rstrip())

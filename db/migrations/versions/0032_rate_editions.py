@@ -1,9 +1,9 @@
-"""A count of the changes to each company's rates, by which a submission knows that its preview is stale."""
+"""Changes to a company's rates are counted, and periods that are closed keep the percents in their files."""
 
 from alembic import op
 
 revision = "0032"
-down_revision = "0030"
+down_revision = "0031"
 
 
 def upgrade() -> None:
@@ -12,3 +12,4 @@ def upgrade() -> None:
         tenant_id integer not null references tenants (id), company text collate "C" not null,
         edition integer not null default 0, primary key (tenant_id, company))"""
     )
+    op.execute("update closings set details = details || jsonb_build_object('shows_every_percent', true)")

@@ -41,7 +41,9 @@ async def basis(
     snapshot, server_start = await session.one(previews.snapshot())
     visible = await session.all(companies.visible(reach))
     named = [each for each in visible if each != CompanyRow(code=each.code, branches=each.branches)]
-    rate_editions = await session.all(company_rates.editions(reach.tenant_id, [each.code for each in visible]))
+    rate_editions = await session.all(
+        company_rates.editions(reach.tenant_id, [each.code for each in visible])
+    )
     moved_into = await session.all(series.moved_into(reach.tenant_id, definition.target_kind))
     return snapshot, digest(
         server_start,

@@ -76,7 +76,9 @@ EXCHANGE_RATES = RateList(
 
 
 @transactional
-async def save_rates(tx: Transaction, caller: Caller, rates: RateList[Any], given: Sequence[Any]) -> SavedList:
+async def save_rates(
+    tx: Transaction, caller: Caller, rates: RateList[Any], given: Sequence[Any]
+) -> SavedList:
     caller.require(Role.OPERATOR)
     limits.at_most(limits.RATES_IN_SAVE, given, "rates in one call", "rates")
     with logged(tx, caller) as log:

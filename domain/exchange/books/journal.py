@@ -1,16 +1,17 @@
 """An invoice or a credit note as one balanced entry of a journal."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import auto
 from typing import NamedTuple
 
 from db.model.codes import Code, TaxCategory
-from db.model.documents import EXACT, Document, Tax
+from db.model.documents import EXACT, CompanyAmounts, Document, Tax
 from db.model.kinds import traits
 from db.model.setup import CompanyRow, RateAccounts
-from domain.documents.money import rounded_in_turn, share_out, total
+from domain.documents.company_currency import amounts_in, own_amounts
+from domain.documents.money import total
 
 
 class Rate(NamedTuple):
@@ -49,56 +50,37 @@ def currency_of_books(document: Document, company: CompanyRow) -> str | None:
 
 
 def entry(document: Document, company: CompanyRow) -> list[JournalLine]:
-    """What the customer owes comes first, and is there even if it is nothing."""
-    parts = list(_credited(document))
-    amounts = [EXACT.multiply(amount, -traits(document.kind).sign) for _, amount, _ in parts]
-    converted = _converted(amounts, document, currency_of_books(document, company))
-    balance = EXACT.minus(total(amounts)), EXACT.minus(total(converted)) if converted else None
-    lines = [
-        JournalLine(purpose, _account(company, purpose, _NO_RATE), amount, company_amount)
-        for purpose, amount, company_amount in _owed(document, company, *balance)
+    """What the customer owes or has paid comes first, and is there even if it is nothing."""
+    sign, converted = traits(document.kind).sign, amounts_in(currency_of_books(document, company), document)
+    own = _debits(own_amounts(document), sign)
+    in_books = _debits(converted, sign) if converted else [None] * len(own)
+    first = Purpose.PREPAID if document.prepaid else Purpose.RECEIVABLE
+    return [
+        JournalLine(purpose, _account(company, purpose, rate), amount, company_amount, rate)
+        for (purpose, rate), amount, company_amount in zip(_rows(document), own, in_books, strict=True)
+        if amount or (purpose is first and not document.payable)
     ]
-    for n, (purpose, amount, rate) in enumerate(parts):
-        if amount:
-            account = _account(company, purpose, rate)
-            lines.append(JournalLine(purpose, account, amounts[n], converted[n] if converted else None, rate))
-    return lines
 
 
-def _owed(
-    document: Document, company: CompanyRow, whole: Decimal, converted: Decimal | None
-) -> Iterable[tuple[Purpose, Decimal, Decimal | None]]:
-    """The whole amount as what is due and what is paid."""
-    if not (document.due_amount and document.paid):
-        return [(Purpose.PREPAID if document.prepaid or document.paid else Purpose.RECEIVABLE, whole, converted)]
-    parts, currency = [document.due_amount, document.paid], currency_of_books(document, company)
-    in_books = share_out(converted, parts, currency) if currency and converted is not None else [None, None]
-    purposes = Purpose.RECEIVABLE, Purpose.PREPAID
-    return zip(purposes, share_out(whole, parts, document.currency), in_books, strict=True)
+def _rows(document: Document) -> Iterator[tuple[Purpose, Rate]]:
+    yield Purpose.RECEIVABLE, _NO_RATE
+    yield Purpose.PREPAID, _NO_RATE
+    yield from ((Purpose.TAX, _rate(tax)) for tax in document.tax_by_rate)
+    for tax in document.tax_by_rate:
+        shares_its_net = tax.name and len(document.taxes) > 1
+        yield Purpose.REVENUE, Rate(country=tax.country) if shares_its_net else _rate(tax)
+    yield Purpose.ROUNDING, _NO_RATE
 
 
-def _credited(document: Document) -> Iterator[tuple[Purpose, Decimal, Rate]]:
-    """Tax comes first, so that converted it adds up to what the document says it is."""
-    yield from ((Purpose.TAX, tax.tax_amount, _rate(tax)) for tax in document.tax_by_rate)
-    shares_net = len(document.taxes) > 1  # its own taxes, which are those with names, are on one net
-    apart = [tax for tax in document.tax_by_rate if not (shares_net and tax.name)]
-    yield from ((Purpose.REVENUE, tax.net_amount, _rate(tax)) for tax in apart)
-    if shares_net:
-        net = EXACT.subtract(document.net, total([tax.net_amount for tax in apart]))
-        yield Purpose.REVENUE, net, Rate(country=document.tax_country)
-    yield Purpose.ROUNDING, document.rounding, _NO_RATE
+def _debits(amounts: CompanyAmounts, sign: int) -> list[Decimal]:
+    """One for each of the rows."""
+    credited = [*amounts.taxes, *amounts.nets, amounts.rounding]
+    paid = EXACT.subtract(total(credited), amounts.due)
+    return [EXACT.multiply(each, sign) for each in (amounts.due, paid, *map(EXACT.minus, credited))]
 
 
 def _rate(tax: Tax) -> Rate:
     return Rate(tax.category, tax.percent, tax.name, tax.country, tax.is_effective, tax.collected_by)
-
-
-def _converted(amounts: list[Decimal], document: Document, currency: str | None) -> list[Decimal] | None:
-    if currency == document.currency:
-        return amounts
-    if currency is None or (rate := document.exchange_rate) is None:
-        return None
-    return rounded_in_turn((EXACT.multiply(amount, rate) for amount in amounts), currency)
 
 
 def _account(company: CompanyRow, purpose: Purpose, rate: Rate) -> str:

@@ -1,5 +1,6 @@
 """A document as rows of a table, and as a JSON record."""
 
+import datetime as dt
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import partial
@@ -43,7 +44,7 @@ _FIRST = """kind number status company branch date currency account accountName 
     shipToName shipToAddress shipToCity shipToPostalCode shipToRegion shipToCountry customerOrderNumber
     taxCountry paidAmount marketplace needsShipping isBusinessOrder orderNumber despatchNumber deliveryStart
     documentCollectedTaxAmount collectedBy shippingAmount discountAmount taxAmount taxName
-    taxable statedTax lineDeliveryDate lineDespatchNumber""".split()  # noqa: SIM905
+    taxable statedTax lineDeliveryDate lineDespatchNumber lineCustomerOrderNumber""".split()  # noqa: SIM905
 
 Readers = dict[str, Callable[[Any], object]]  # for each name, how to get its value
 
@@ -123,9 +124,10 @@ _FLATTENED: Readers = {
 }
 _LINE: Readers = {
     **_readers({"line" if f.name == "number" else f.api_name: f.name for f in declared(GivenLine)}),
-    "taxPercent": _own_percent,
     "taxCategory": _category,
-    **_readers({"deliveryDate": "delivery_date", "despatchNumber": "despatch_number"}),
+    **_readers(
+        {to_camel(name): name for name in ("delivery_date", "despatch_number", "customer_order_number")}
+    ),
     "netAmount": attrgetter("net"),
     "sourceDocumentNumber": attrgetter("source_document_number"),
     "sourceLineNumber": attrgetter("source_line_number"),
@@ -143,8 +145,7 @@ _IN_RECORD = _HEAD | _TOTALS | _party("seller", "seller", Seller) | {"attributes
 _HEAD_IN_ROW = _HEAD | _FLATTENED | {_prefixed("document", name): read for name, read in _TOTALS.items()}
 # Named as the importer names them, apart from the document's own.
 _LINE_IN_ROW = {
-    _prefixed("line", name) if name in ("amount", *_HEAD) else name: read
-    for name, read in _LINE.items()
+    _prefixed("line", name) if name in ("amount", *_HEAD) else name: read for name, read in _LINE.items()
 }
 _SIGNED = ["signedNetAmount", "signedTaxAmount", "signedTotalAmount"]
 
@@ -153,17 +154,27 @@ ONE_KIND = list(dict.fromkeys([*_FIRST, *_HEAD_IN_ROW, *_LINE_IN_ROW]))
 MIXED_KINDS = list(dict.fromkeys([*_FIRST[: _FIRST.index("account")], *_SIGNED, *ONE_KIND]))
 
 
-def columns(names: Sequence[str], documents: Sequence[Document]) -> Iterator[Iterable[str]]:
+def columns(
+    names: Sequence[str], documents: Sequence[Document], old_through: dt.date
+) -> Iterator[Iterable[str]]:
     """With a cell for each line. Neighbouring fields of the document are written once, as one column."""
     lines = [line for document in documents for line in document.lines]
     owners = [place for place, document in enumerate(documents) for _ in document.lines]
-    shared = _shared_amounts(documents)
+    percents = [percent for document in documents for percent in _percents(document, old_through)]
+    shared: dict[str, Sequence[object]] = {**_shared_amounts(documents), "taxPercent": percents}
     for is_head, run in groupby(names, _HEAD_IN_ROW.__contains__):
         if is_head:
             heads = side_by_side(cells([*map(_HEAD_IN_ROW[name], documents)]) for name in run)
             yield map(heads.__getitem__, owners)
         else:
             yield from (cells(shared.get(name) or [*map(_LINE_IN_ROW[name], lines)]) for name in run)
+
+
+def _percents(document: Document, old_through: dt.date) -> Iterable[Decimal | None]:
+    """Of its lines. The files of a period that was closed with every percent in them keep those."""
+    if document.date <= old_through:
+        return (line.tax_percent or ZERO for line in document.lines)
+    return map(_own_percent, document.lines)
 
 
 def _shared_amounts(documents: Sequence[Document]) -> dict[str, list[Decimal]]:
@@ -179,13 +190,15 @@ def _shared_amounts(documents: Sequence[Document]) -> dict[str, list[Decimal]]:
     return dict(zip(_SIGNED, signed, strict=True), lineTaxAmount=taxes)
 
 
-def record(document: Document) -> Json:
-    lines = zip(document.lines, by_line(document)[1], strict=True)
+def record(document: Document, old_through: dt.date) -> Json:
+    lines = zip(document.lines, _percents(document, old_through), by_line(document)[1], strict=True)
     return _read(_IN_RECORD, document) | {
         **dict(zip(_SIGNED, _signed([document.net, document.tax, document.total], document), strict=True)),
         "taxByRate": [_read(_TAX, tax) for tax in document.tax_by_rate],
         "adjustments": [_read(_ADJUSTMENT, adjustment) for adjustment in document.adjustments],
-        "lines": [_read(_LINE, line) | {"taxAmount": tax} for line, tax in lines],
+        "lines": [
+            _read(_LINE, line) | {"taxPercent": percent, "taxAmount": tax} for line, percent, tax in lines
+        ],
     }
 
 

@@ -1,10 +1,12 @@
 """Documents with their lines."""
 
 import asyncio
+import datetime as dt
 from collections.abc import AsyncIterator, Callable, Sequence
 
 from db.core.session import Session
 from db.model.documents import Document
+from db.setup.closings import NEVER
 from domain.basics.slicing import slices
 from domain.documents.loading import with_lines
 from domain.exchange.exports.document_fields import MIXED_KINDS, ONE_KIND, columns, record
@@ -16,17 +18,21 @@ PAGE_DOCUMENTS = 500
 Pages = AsyncIterator[Sequence[Document]]  # still without their lines
 
 
-async def as_csv(session: Session, pages: Pages, *, is_mixed: bool = False) -> AsyncIterator[bytes]:
+async def as_csv(
+    session: Session, pages: Pages, old_through: dt.date = NEVER, *, is_mixed: bool = False
+) -> AsyncIterator[bytes]:
     """A row for each line, with its document's fields repeated."""
     names = MIXED_KINDS if is_mixed else ONE_KIND
     yield csv_bytes([names])
-    async for chunk in _written(session, pages, lambda group: csv_of_columns(columns(names, group))):
+    async for chunk in _written(
+        session, pages, lambda group: csv_of_columns(columns(names, group, old_through))
+    ):
         yield chunk
 
 
-def as_json_lines(session: Session, pages: Pages) -> AsyncIterator[bytes]:
+def as_json_lines(session: Session, pages: Pages, old_through: dt.date = NEVER) -> AsyncIterator[bytes]:
     """A record for each document, with its lines inside."""
-    return _written(session, pages, lambda group: json_lines(map(record, group)))
+    return _written(session, pages, lambda group: json_lines(record(each, old_through) for each in group))
 
 
 async def _written(

@@ -1,5 +1,6 @@
 """Exporting a company's invoices and credit notes of one period."""
 
+import datetime as dt
 from collections.abc import AsyncIterator, Callable
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from db.model.documents import Document
 from db.model.kinds import BOOKED
 from db.model.setup import CompanyRow
 from db.search import books, listings
+from db.setup import closings
 from domain.basics.checks import quoted
 from domain.basics.errors import invalid, not_found
 from domain.basics.file_names import file_name
@@ -21,10 +23,10 @@ from domain.exchange.exports.export import Export
 
 JOURNAL = "journal.csv"
 
-PERIOD_FILES: dict[str, Callable[[Session, CompanyOn, Pages], AsyncIterator[bytes]]] = {
-    "documents.csv": lambda session, _, pages: documents.as_csv(session, pages, is_mixed=True),
-    "documents.jsonl": lambda session, _, pages: documents.as_json_lines(session, pages),
-    JOURNAL: lambda _, company_on, pages: journal.as_csv(company_on, pages),
+PERIOD_FILES: dict[str, Callable[[Session, CompanyOn, Pages, dt.date], AsyncIterator[bytes]]] = {
+    "documents.csv": lambda session, _, pages, old: documents.as_csv(session, pages, old, is_mixed=True),
+    "documents.jsonl": lambda session, _, pages, old: documents.as_json_lines(session, pages, old),
+    JOURNAL: lambda _, company_on, pages, __: journal.as_csv(company_on, pages),
 }
 
 
@@ -40,7 +42,8 @@ async def export_period(session: Session, reach: Reach, wanted: Wanted, file: st
     company, name = await open_period(session, reach, wanted.period, file)
     pages = period_pages(session, reach, wanted, documents.PAGE_DOCUMENTS)
     company_on = await company_by_day(session, reach.tenant_id, company)
-    return Export(name, PERIOD_FILES[file](session, company_on, pages))
+    old_through = await session.one(closings.last_with_every_percent(reach.tenant_id, company.code))
+    return Export(name, PERIOD_FILES[file](session, company_on, pages, old_through))
 
 
 async def open_period(
@@ -58,7 +61,10 @@ async def period_pages(
     session: Session, reach: Reach, wanted: Wanted, size: int
 ) -> AsyncIterator[list[Document]]:
     """Invoices and then credit notes, each by date. A page is of one kind."""
+    old_through = await session.one(closings.last_with_every_percent(reach.tenant_id, wanted.period.company))
     for kind in BOOKED:
         found = books.of_period(reach, wanted.period, kind, with_void=wanted.with_void)
         async for page in listings.document_list(found, listings.Order()).in_pages(session, size):
+            for tax in (tax for each in page if each.date <= old_through for tax in each.tax_by_rate):
+                tax.is_effective = False  # so that the period's files stay as they were closed
             yield page

@@ -1,7 +1,8 @@
 /** How a batch stands: its counts, its problems, and whether it was voided. */
 
 /** @import { BATCH_batch_problems as Problem } from "#api" */
-/** @import { Batch } from "../api/types.js" */
+/** @import { Batch, Viewer } from "../api/types.js" */
+import { remedies } from "../setup/remedies.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { notice } from "../ui/feedback.js";
@@ -44,11 +45,15 @@ export function voidNotice({ isVoiding, isVoided, voidMessage, voidReason, voide
   ]);
 }
 
-/** @param {Problem} problem @param {(reason: string) => void} showLines @param {(() => void) | null} showStock */
-export function problemNotice({ reason, lines, example }, showLines, showStock) {
+/**
+ * @param {Problem} problem @param {Batch} batch @param {Viewer} viewer
+ * @param {(reason: string) => void} showLines @param {(() => void) | null} showStock
+ */
+export function problemNotice({ reason, lines, example }, { company }, viewer, showLines, showStock) {
   const element = notice(
     HARMLESS_REASONS.includes(reason) ? "warn" : "bad",
     [h("b", "", `${words(reason)}: ${counted(lines, "line")}`), h("p", "", example)],
+    ...(reason === "INCOMPLETE" ? remedies([example], company, viewer) : []),
     showStock &&
       STOCK_REASONS.includes(reason) &&
       button("Show shortages", showStock, { name: `stock ${reason}` }),

@@ -4,6 +4,7 @@
 import { ask } from "../api/http.js";
 import { documentLink } from "../documents/fields.js";
 import { ONE_BATCH_LINE } from "../operations/batches.js";
+import { remedies } from "../setup/remedies.js";
 import { hasRole } from "../shell/roles.js";
 import { address } from "../shell/router.js";
 import { button } from "../ui/controls.js";
@@ -20,6 +21,7 @@ export async function batchLinePage({ id, viewer, signal, reload }) {
   const { batchLine: line } = await ask(ONE_BATCH_LINE, { id }, signal);
   if (!line) return notFound("Line");
   const { batch, sourceDocument, sourceDocumentNumber } = line;
+  const ways = line.reason === "INCOMPLETE" ? remedies([line.errorMessage], batch.company, viewer) : [];
   const remove = async () => (await deleteLine(line)) || reload();
   /** @param {string} title @param {Parameters<typeof facts>[0]} entries */
   const group = (title, entries) => panel(title, facts(entries, "ledger"));
@@ -30,7 +32,7 @@ export async function batchLinePage({ id, viewer, signal, reload }) {
       below: batch.label,
       actions: hasRole(viewer, "OPERATOR") && button("Delete", remove),
     }),
-    line.errorMessage && notice("bad", [h("b", "", "Error"), h("p", "", line.errorMessage)]),
+    line.errorMessage && notice("bad", [h("b", "", "Error"), h("p", "", line.errorMessage)], ...ways),
     line.validationMessage &&
       notice("warn", [h("b", "", "Validation message"), h("p", "", line.validationMessage)]),
     h(

@@ -4,9 +4,11 @@
 /** @import { Column } from "../ui/tables/table.js" */
 /** @import { Period } from "./period.js" */
 import { taxTable } from "../documents/taxes.js";
+import { address } from "../shell/router.js";
 import { h } from "../ui/dom.js";
-import { day, money, number } from "../ui/format.js";
-import { figures } from "../ui/page.js";
+import { notice } from "../ui/feedback.js";
+import { counted, day, money, number } from "../ui/format.js";
+import { figures, link } from "../ui/page.js";
 import { table } from "../ui/tables/table.js";
 import { salesChart } from "./chart.js";
 
@@ -21,8 +23,21 @@ const dayColumns = (currency) => [
 ];
 
 /** @param {Sales} sales @param {Period} period */
+const exchangeNotice = ({ withoutExchangeRate: count }, { company }) =>
+  count > 0 &&
+  notice(
+    "warn",
+    [
+      h("b", "", `${counted(count, "document")} without an exchange rate.`),
+      " The journal has no amounts in the company's currency for those. A rate that is added now serves later ones.",
+    ],
+    link(address("exchange-rates", "", { company }), "Exchange rates", "button"),
+  );
+
+/** @param {Sales} sales @param {Period} period */
 export function salesCard(sales, period) {
   const { currency, days } = sales;
+  const withCountries = sales.taxByRate.some(({ country }) => country);
   return h(
     "section",
     "card sales",
@@ -38,10 +53,14 @@ export function salesCard(sales, period) {
       figures({
         Net: money(sales.netAmount, currency),
         Tax: money(sales.taxAmount, currency),
+        ...(Number(sales.collectedTaxAmount) !== 0 && {
+          "Of it, owed by marketplaces": money(sales.collectedTaxAmount, currency),
+        }),
         Total: money(sales.totalAmount, currency),
         Invoices: number(sales.invoices),
         "Credit notes": number(sales.creditNotes),
       }),
+      exchangeNotice(sales, period),
       h("h3", "", "Net by day"),
       salesChart(days, currency, period),
     ),
@@ -51,7 +70,7 @@ export function salesCard(sales, period) {
       h("summary", "", "The days as a table"),
       table(`Sales by day in ${currency}`, dayColumns(currency), days),
     ),
-    h("h3", "padded", "Tax by rate"),
-    taxTable(sales.taxByRate, currency),
+    h("h3", "padded", withCountries ? "Tax by country and rate" : "Tax by rate"),
+    taxTable(sales.taxByRate, currency, { withCountries }),
   );
 }

@@ -17,5 +17,6 @@ export const CONVERSION = `key displayName type sourceKind targetKind wholeDocum
   filters { field label } columns { field label } filterRules ${CONDITION}`;
 export const MAIL =
   "id status recipient error createdAt sentAt nextAttemptAt url attachmentUrl document { id number }";
-export const TAX_BY_RATE = "taxByRate { category name percent netAmount taxAmount }";
+export const TAX_BY_RATE =
+  "taxByRate { category name country percent isEffective collectedBy netAmount taxAmount }";
 export const ACTIONS = "actions { name applies conversion refusal { code message } }";

@@ -15,9 +15,13 @@ import { badge } from "../ui/feedback.js";
 import { link, pageHeader } from "../ui/page.js";
 import { NEW_COMPANY } from "./companies/companies-page.js";
 import { lacking } from "./companies/company-form.js";
+import { destinationStep } from "./companies/destination-tax.js";
 import { showSample } from "./companies/sample.js";
 
-/** @typedef {{ title: string, text: string, isDone?: unknown, isOptional?: boolean, actions?: Child }} Step */
+/**
+ * @typedef {{ title: string, text: string, isDone?: unknown, isOptional?: boolean, isQuestion?: boolean,
+ *   actions?: Child }} Step a question recommends none of its answers
+ */
 
 /** @param {Step[]} steps */
 function stepList(steps) {
@@ -31,7 +35,7 @@ function stepList(steps) {
           ? ["Next", "busy"]
           : ["To do", "plain"];
     const actions = h("span", "actions", step.actions);
-    if (step === next) actions.lastElementChild?.classList.add("primary");
+    if (step === next && !step.isQuestion) actions.lastElementChild?.classList.add("primary");
     return h(
       "li",
       { "aria-current": step === next && "step" },
@@ -80,7 +84,7 @@ export async function guidePage(visit) {
       text: company?.invoiceNeeds.length
         ? `A valid invoice still needs ${lacking(company)}.`
         : lacksRate
-          ? "It has a tax number and no default tax rate, so every order line must state its rate."
+          ? "It has a tax number and no default tax rate, so every order line needs a rate of its own or of its item."
           : "The name, address, tax number, bank account and logo that its invoices show.",
       actions: company
         ? [
@@ -89,6 +93,7 @@ export async function guidePage(visit) {
           ]
         : link(NEW_COMPANY, "Add your company", "button"),
     },
+    ...(company?.isEuVatSeller ? [destinationStep(company, visit.reload)] : []),
     {
       title: "Invoice numbers",
       isDone: found?.series.some((each) => each.company === company?.code && each.kind === INVOICE),

@@ -16,6 +16,7 @@ import { companiesPage } from "../setup/companies/companies-page.js";
 import { definitionsPage } from "../setup/definitions/definitions-page.js";
 import { guidePage } from "../setup/guide-page.js";
 import { keysPage } from "../setup/keys/keys-page.js";
+import { exchangeRatesPage, itemRatesPage } from "../setup/rates-pages.js";
 import { seriesPage } from "../setup/series-page.js";
 import { stockPage } from "../setup/stock-page.js";
 import { webhooksPage } from "../setup/webhooks/webhooks-page.js";
@@ -44,6 +45,8 @@ export const SECTIONS = [
   { path: "companies", view: companiesPage, label: "Companies", role: "ADMIN", isSetUp: true },
   { path: "accounts", view: accountsPage, label: "Accounts", isSetUp: true },
   { path: "stock", view: stockPage, label: "Stock", isSetUp: true },
+  { path: "item-rates", view: itemRatesPage, label: "Item rates", isSetUp: true },
+  { path: "exchange-rates", view: exchangeRatesPage, label: "Exchange rates", isSetUp: true },
   { path: "numbering", view: seriesPage, label: "Numbering", role: "ADMIN", isSetUp: true },
   { path: "definitions", view: definitionsPage, label: "Definitions", role: "ADMIN", isSetUp: true },
   { path: "webhooks", view: webhooksPage, label: "Webhooks", role: "ADMIN", isSetUp: true },

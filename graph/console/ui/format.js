@@ -2,6 +2,7 @@
 
 const NUMBER = new Intl.NumberFormat(undefined, { maximumFractionDigits: 6 });
 const DECIMAL_MARK = NUMBER.format(0.5).includes(",") ? "," : ".";
+const COUNTRIES = new Intl.DisplayNames("en", { type: "region" });
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
 const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const BRIEF = new Intl.DateTimeFormat(undefined, {
@@ -41,6 +42,9 @@ export function money(amount, currency) {
   });
   return currencies[currency].format(/** @type {`${number}`} */ (amount));
 }
+
+/** @param {string | null} code */
+export const countryName = (code) => code && (COUNTRIES.of(code) ?? code);
 
 /** @param {string | null} date */
 export const day = (date) => date && DAY.format(new Date(date));

@@ -9,6 +9,8 @@ import strawberry
 from db.model.codes import InvoiceFormat, TaxCategory
 from db.model.setup import CompanyRow
 from db.setup import logos
+from domain.basics import vat
+from domain.documents.rates.sale import home_of, is_vat_seller
 from domain.rendering.e_invoices.sample_invoice import seller_needs
 from graph.context import Info
 from graph.describe import field, optional
@@ -92,8 +94,14 @@ class Company(Seller):
     taxes_at_destination: bool | None = field(
         "Whether consumers in other EU states pay their own country's VAT. Null: not decided yet."
     )
+    is_eu_vat_seller: bool = field(
+        "Whether it charges VAT in an EU state, so that taxesAtDestination concerns it.",
+        lambda root: is_vat_seller(root) and home_of(root) in vat.EU,
+    )
     vat_exempt_reason: str | None = field("Why it charges no VAT, as its invoices say it.")
-    collected_tax_account: str | None = field("The journal's account for tax that a marketplace collects.")
+    collected_tax_account: str | None = field(
+        "The journal's account for tax that a marketplace collects. Null: Collected tax."
+    )
     invoice_format: InvoiceFormat | None = field("Unless an account has its own. Null: PDF.")
     closed_through: dt.date | None = field("Nothing is made, voided or changed with a date up to this.")
     receivable_account: str | None = field("The journal's account for what is due. Null: Receivables.")

@@ -17,7 +17,9 @@ _AS_DATES = {
 def read_month(cell: Cell, order: str) -> dt.date:
     """Its first day."""
     text = shown(cell)
-    dates = (found.expand(date) for spelling, date in _AS_DATES.items() if (found := spelling.fullmatch(text)))
+    dates = (
+        found.expand(date) for spelling, date in _AS_DATES.items() if (found := spelling.fullmatch(text))
+    )
     try:
         return read_date(next(dates, cell), order).replace(day=1)
     except UnreadableCell:

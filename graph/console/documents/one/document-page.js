@@ -16,7 +16,7 @@ import { documentActions } from "../actions.js";
 import { doneWord, isBooked, kindName, routesFrom } from "../kinds.js";
 import { isBeingSent, MAIL_POLL_MS, routeVariables, stateBadges } from "../state.js";
 import { linesTable } from "./lines.js";
-import { head, listPanel, panels, voidNotice } from "./panels.js";
+import { head, holdNotice, listPanel, panels, voidNotice } from "./panels.js";
 
 /** To the Convert screen, with this document alone in view. @param {WholeDocument} shown @param {Route} route */
 function convertLink({ kind, status, company, branch, number, quantities }, { key, targetKind }) {
@@ -77,6 +77,7 @@ export async function documentPage({ id, query, viewer, signal, reload }) {
       ],
     }),
     voidNotice(shown),
+    holdNotice(shown),
     head(shown, route),
     h(
       "section",

@@ -5,7 +5,7 @@
 import { batchLink } from "../../batches/runs.js";
 import { h } from "../../ui/dom.js";
 import { notice } from "../../ui/feedback.js";
-import { capitalised, day, moment, money, number, words } from "../../ui/format.js";
+import { capitalised, countryName, day, moment, money, number, words } from "../../ui/format.js";
 import { facts, figures, panel } from "../../ui/page.js";
 import { table } from "../../ui/tables/table.js";
 import { jsonText } from "../fields.js";
@@ -32,6 +32,16 @@ export const voidNotice = ({ status, voidedAt, voidedBy, voidReason }) =>
     ),
     h("p", "", voidReason ? `Reason: ${voidReason}` : "It keeps its number and counts for nothing."),
   ]);
+
+/** @param {WholeDocument} shown */
+export const holdNotice = ({ status, holdReason }) =>
+  status === "ON_HOLD" &&
+  holdReason &&
+  notice("warn", [h("b", "", "An import put it on hold."), h("p", "", holdReason)]);
+
+/** @param {WholeDocument} shown */
+const shipTo = ({ shipToName, shipToAddress, shipToPostalCode, shipToCity, shipToRegion, shipToCountry }) =>
+  joined([shipToName, shipToAddress, shipToPostalCode, shipToCity, shipToRegion, shipToCountry]);
 
 /** Whether its tax is settled only when it is converted. @param {WholeDocument} shown @param {Route | undefined} route */
 const awaitsRate = ({ kind, statedTotal, taxes, lines }, route) =>
@@ -66,6 +76,7 @@ export function head(shown, route) {
       Net: money(shown.netAmount, currency),
       Tax: money(shown.taxAmount, currency),
       Total: money(shown.totalAmount, currency),
+      ...(Number(shown.paidAmount) !== 0 && { Paid: money(shown.paidAmount, currency) }),
       ...(Number(shown.dueAmount) !== Number(shown.totalAmount) && {
         "To pay": money(shown.dueAmount, currency),
       }),
@@ -75,7 +86,7 @@ export function head(shown, route) {
       h(
         "p",
         "muted",
-        `Lines with no tax rate count as untaxed here. When they are ${doneWord(route)}, they take the company's default rate, if it has one.`,
+        `Lines with no tax rate count as untaxed here. When they are ${doneWord(route)}, they take their item's rate or the company's default rate, if there is one.`,
       ),
     facts({
       Date: day(shown.date),
@@ -83,11 +94,17 @@ export function head(shown, route) {
       ...units(shown, route),
       ...given({
         Due: shown.prepaid ? "Paid in advance" : day(shown.dueDate),
-        Delivered: day(shown.deliveryDate),
+        Delivered: joined([day(shown.deliveryStart), day(shown.deliveryDate)], " to "),
         Address: joined([accountAddress, accountPostalCode, accountCity, accountRegion, accountCountry]),
+        "Ship to": shipTo(shown),
+        "Tax country": countryName(shown.taxCountry),
         "Tax id": shown.accountTaxId,
         "E-mail": shown.accountEmail,
         "Buyer's reference": shown.buyerReference,
+        "Customer's order": shown.customerOrderNumber,
+        Order: shown.orderNumber,
+        "Delivery note": shown.despatchNumber,
+        "Sold on": shown.marketplace,
         "Made by": shown.batch ? batchLink(shown.batch) : shown.batchNumber,
         Format: shown.invoiceFormat && FORMATS[shown.invoiceFormat].title,
         Prices: shown.pricesIncludeTax && "Include tax",

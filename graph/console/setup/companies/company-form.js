@@ -13,6 +13,7 @@ import { listInput, timeZones } from "../../ui/forms/inputs.js";
 import { RecordForm } from "../../ui/forms/record-form.js";
 import { link, pageHeader, panel } from "../../ui/page.js";
 import { addressFields, termFields } from "../party-fields.js";
+import { destinationField } from "./destination-tax.js";
 import { journalPanel } from "./journal-accounts.js";
 import { logoField } from "./logo.js";
 import { showSample } from "./sample.js";
@@ -24,9 +25,26 @@ const group = (title, ...fields) => panel(title, h("div", "fields", fields));
 export const lacking = ({ invoiceNeeds }) =>
   invoiceNeeds.map((need) => need.replace("the seller's", "its")).join(", ");
 
+/** @param {{ country?: string | null, taxId?: string | null }} company */
+const isFrench = ({ country, taxId }) => (country ?? taxId?.slice(0, 2).toUpperCase()) === "FR";
+
+/** @param {RecordForm} form */
+const frenchTerms = (form) =>
+  group(
+    "Terms that French invoices state",
+    form.lines("latePenaltyTerms", "Penalties for late payment", "Left empty, the law's are stated."),
+    form.lines("recoveryFeeTerms", "Fee for recovery", "Left empty, the law's 40 euros are stated."),
+    form.lines("earlyPaymentTerms", "Discount for early payment", "Left empty, none is granted."),
+  );
+
 /** @param {RecordForm} form @param {WholeCompany | undefined} stored @param {string} tenantZone */
 function groups(form, stored, tenantZone) {
   const branches = stored?.branches ?? [];
+  const whereabouts = group("Address and tax number", addressFields(form));
+  const french = frenchTerms(form);
+  const followCountry = () => (french.hidden = !isFrench(form.draft));
+  whereabouts.addEventListener("input", followCountry);
+  followCountry();
   return [
     group(
       "Identity",
@@ -41,7 +59,25 @@ function groups(form, stored, tenantZone) {
       ),
       form.text("registrationId", "Trade register number"),
     ),
-    group("Address and tax number", addressFields(form)),
+    whereabouts,
+    group(
+      "Tax",
+      form.decimal(
+        "defaultTaxPercent",
+        "Default tax rate, %",
+        "For lines that state none, and whose item has none.",
+        {
+          min: 0,
+          max: 100,
+        },
+      ),
+      destinationField(form),
+      form.lines(
+        "vatExemptReason",
+        "Reason for charging no VAT",
+        "Only for a small business. Its invoices say this.",
+      ),
+    ),
     group(
       "Contact and bank",
       form.text("contactName", "Contact name"),
@@ -53,10 +89,6 @@ function groups(form, stored, tenantZone) {
     group(
       "Invoices",
       form.text("currency", "Currency", "Of its books, such as GBP."),
-      form.decimal("defaultTaxPercent", "Default tax rate, %", "For lines that state none.", {
-        min: 0,
-        max: 100,
-      }),
       termFields(form, { language: "Default (English)", format: "Default (PDF)" }),
       form.choice(
         "timeZone",
@@ -66,6 +98,7 @@ function groups(form, stored, tenantZone) {
       ),
       form.lines("footer", "Footer", "At the foot of every page."),
     ),
+    french,
     panel("Letterhead", logoField(form)),
     journalPanel(form),
   ];

@@ -17,7 +17,7 @@ export function deletePlace({ code, branches }) {
   const body = [
     h("p", "", "Only a place without documents, batches, schedules and webhooks can be deleted."),
     field("What to delete", select(draft, "branch", choices)),
-    checkbox(draft, "withContents", "Delete it with its contents: stock, and a company's accounts"),
+    checkbox(draft, "withContents", "Delete it with its contents: stock, and a company's accounts and rates"),
   ];
 
   async function run() {

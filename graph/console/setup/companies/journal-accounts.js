@@ -4,7 +4,7 @@
 import { h } from "../../ui/dom.js";
 import { decimalInput, input, listEditor, select } from "../../ui/forms/inputs.js";
 import { panel } from "../../ui/page.js";
-import { TAX_CATEGORIES } from "../choices.js";
+import { countries, TAX_CATEGORIES } from "../choices.js";
 
 /** @param {object} rate @param {string} name */
 function rateControls(rate, name) {
@@ -14,6 +14,7 @@ function rateControls(rate, name) {
     select(rate, "category", [["", "Any category"], ...TAX_CATEGORIES], {
       "aria-label": `${name}: Category`,
     }),
+    select(rate, "country", [["", "Any country"], ...countries()], { "aria-label": `${name}: Country` }),
     input(rate, "name", named("Tax name")),
     input(rate, "revenueAccount", named("Revenue account")),
     input(rate, "taxAccount", named("Tax account")),
@@ -32,8 +33,11 @@ export const journalPanel = (form) =>
       form.text("prepaidAccount", "Prepaid account", "", { placeholder: "As receivables" }),
       form.text("revenueAccount", "Revenue account", "", { placeholder: "Revenue" }),
       form.text("taxAccount", "Tax account", "", { placeholder: "Tax" }),
+      form.text("collectedTaxAccount", "Account for tax that marketplaces collect", "", {
+        placeholder: "Collected tax",
+      }),
       form.text("roundingAccount", "Rounding account", "", { placeholder: "Rounding" }),
     ),
-    h("small", "", "A tax rate can have accounts of its own. The first row that matches wins."),
+    h("small", "", "A tax rate or a country can have accounts of its own. The first row that matches wins."),
     listEditor(form.draft.accountsByRate, "rate", () => ({}), rateControls),
   );
