@@ -89,7 +89,7 @@ def _queries(w):
         ],
         "documentChanges": [{}, {"first": 1}],
         "accounts": [{"company": w.company}, {"company": w.company, "code": f"{w.name}-account "}],
-        "itemRates": [{"company": w.company}, {"company": w.company, "search": w.item}],
+        "itemRates": [{"company": w.company}, {"company": w.company, "search": "rated"}],
         "exchangeRates": [{"company": w.company}],
         "salesSummary": [_period(w)],
         "stock": [w.place, w.place | {"search": w.item}],

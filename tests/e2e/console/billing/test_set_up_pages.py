@@ -55,7 +55,7 @@ async def test_a_clerk_keeps_accounts_and_stock_and_overwrites_nothing_unseen(co
     await api.stock(TEA=5)
     await console.sign_in(await site.user(api), "accounts")
     sections = console.page.get_by_role("navigation", name="Set-up").get_by_role("link")
-    await expect(sections).to_have_text(["Accounts", "Stock", "Activity"])
+    await expect(sections).to_have_text(["Accounts", "Stock", "Item rates", "Exchange rates", "Activity"])
     for name in ("Orchard Deli", "Another"):
         await console.press("New account")
         await console.fill({"Code": "A7", "Name": name})

@@ -5,6 +5,7 @@ from playwright.async_api import expect
 from tests.e2e.console.billing.steps import an_order, choose_logo, invoiced
 from tests.e2e.console.data import AWKWARD, SOUTH, days_ago, fresh
 from tests.postings.steps import post
+from tests.rates.selling import item_rates
 from tests.support.builders import COMPANY, line
 from tests.webhooks.receiver import Receiver
 
@@ -51,6 +52,17 @@ async def _setting_up(console, site, api):
     yield "stock"
     await console.press("Correct RICE")
     yield "stock-dialog"
+    await item_rates(api, "AT", **{AWKWARD: 10})
+    await console.go("item-rates")
+    yield "item-rates"
+    await console.press("New item rate")
+    yield "item-rate-dialog"
+    rate = {"company": COMPANY, "currency": "USD", "month": "2026-03-01", "rate": "0.79"}
+    await api.do("saveExchangeRates", rates=[rate])
+    await console.go("exchange-rates")
+    yield "exchange-rates"
+    await console.press("Edit USD in March 2026")
+    yield "exchange-rate-dialog"
 
 
 async def _documents(console, site, api):
