@@ -4,16 +4,26 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import auto
+from typing import NamedTuple
 
 from db.model.codes import Code, TaxCategory
-from db.model.documents import EXACT, Document
+from db.model.documents import EXACT, CompanyAmounts, Document, Tax
 from db.model.kinds import traits
 from db.model.setup import CompanyRow, RateAccounts
-from domain.documents.money import rounded_in_turn, total
+from domain.documents.company_currency import amounts_in, own_amounts
+from domain.documents.money import total
 
-Rate = tuple[TaxCategory | None, Decimal | None, str | None]  # with the name of a document's own tax
 
-_NO_RATE: Rate = None, None, None
+class Rate(NamedTuple):
+    category: TaxCategory | None = None
+    percent: Decimal | None = None
+    name: str | None = None  # of a document's own tax
+    country: str | None = None
+    is_effective: bool = False
+    collected_by: str | None = None
+
+
+_NO_RATE = Rate()
 
 
 class Purpose(Code):
@@ -40,37 +50,37 @@ def currency_of_books(document: Document, company: CompanyRow) -> str | None:
 
 
 def entry(document: Document, company: CompanyRow) -> list[JournalLine]:
-    """What the customer owes comes first, and is there even if it is nothing."""
-    parts = list(_credited(document))
-    amounts = [EXACT.multiply(amount, -traits(document.kind).sign) for _, amount, _ in parts]
-    converted = _converted(amounts, document, currency_of_books(document, company))
-    owed = Purpose.PREPAID if document.prepaid else Purpose.RECEIVABLE
-    balance = EXACT.minus(total(amounts)), EXACT.minus(total(converted)) if converted else None
-    lines = [JournalLine(owed, _account(company, owed, _NO_RATE), *balance)]
-    for n, (purpose, amount, rate) in enumerate(parts):
-        if amount:
-            account = _account(company, purpose, rate)
-            lines.append(JournalLine(purpose, account, amounts[n], converted[n] if converted else None, rate))
-    return lines
+    """What the customer owes or has paid comes first, and is there even if it is nothing."""
+    sign, converted = traits(document.kind).sign, amounts_in(currency_of_books(document, company), document)
+    own = _debits(own_amounts(document), sign)
+    in_books = _debits(converted, sign) if converted else [None] * len(own)
+    first = Purpose.PREPAID if document.prepaid else Purpose.RECEIVABLE
+    return [
+        JournalLine(purpose, _account(company, purpose, rate), amount, company_amount, rate)
+        for (purpose, rate), amount, company_amount in zip(_rows(document), own, in_books, strict=True)
+        if amount or (purpose is first and not document.payable)
+    ]
 
 
-def _credited(document: Document) -> Iterator[tuple[Purpose, Decimal, Rate]]:
-    """Tax comes first, so that converted it adds up to what the document says it is."""
-    rates = [(tax, (tax.category, tax.percent, tax.name)) for tax in document.tax_by_rate]
-    yield from ((Purpose.TAX, tax.tax_amount, rate) for tax, rate in rates)
-    if len(document.taxes) > 1:  # each of them is on the whole net
-        yield Purpose.REVENUE, document.net, _NO_RATE
-    else:
-        yield from ((Purpose.REVENUE, tax.net_amount, rate) for tax, rate in rates)
-    yield Purpose.ROUNDING, document.rounding, _NO_RATE
+def _rows(document: Document) -> Iterator[tuple[Purpose, Rate]]:
+    yield Purpose.RECEIVABLE, _NO_RATE
+    yield Purpose.PREPAID, _NO_RATE
+    yield from ((Purpose.TAX, _rate(tax)) for tax in document.tax_by_rate)
+    for tax in document.tax_by_rate:
+        shares_its_net = tax.name and len(document.taxes) > 1
+        yield Purpose.REVENUE, Rate(country=tax.country) if shares_its_net else _rate(tax)
+    yield Purpose.ROUNDING, _NO_RATE
 
 
-def _converted(amounts: list[Decimal], document: Document, currency: str | None) -> list[Decimal] | None:
-    if currency == document.currency:
-        return amounts
-    if currency is None or (rate := document.exchange_rate) is None:
-        return None
-    return rounded_in_turn((EXACT.multiply(amount, rate) for amount in amounts), currency)
+def _debits(amounts: CompanyAmounts, sign: int) -> list[Decimal]:
+    """One for each of the rows."""
+    credited = [*amounts.taxes, *amounts.nets, amounts.rounding]
+    paid = EXACT.subtract(total(credited), amounts.due)
+    return [EXACT.multiply(each, sign) for each in (amounts.due, paid, *map(EXACT.minus, credited))]
+
+
+def _rate(tax: Tax) -> Rate:
+    return Rate(tax.category, tax.percent, tax.name, tax.country, tax.is_effective, tax.collected_by)
 
 
 def _account(company: CompanyRow, purpose: Purpose, rate: Rate) -> str:
@@ -84,6 +94,8 @@ def _account(company: CompanyRow, purpose: Purpose, rate: Rate) -> str:
         case Purpose.REVENUE:
             named = filter(None, (each.revenue_account for each in matching))
             return next(named, company.revenue_account or "Revenue")
+        case Purpose.TAX if rate.collected_by:
+            return company.collected_tax_account or "Collected tax"
         case Purpose.TAX:
             return next(filter(None, (each.tax_account for each in matching)), company.tax_account or "Tax")
         case Purpose.ROUNDING:
@@ -91,5 +103,8 @@ def _account(company: CompanyRow, purpose: Purpose, rate: Rate) -> str:
 
 
 def _matches(accounts: RateAccounts, rate: Rate) -> bool:
-    wanted = accounts.category, accounts.percent, accounts.name
-    return all(each in (None, own) for each, own in zip(wanted, rate, strict=True))
+    # Tax over net is no rate. Without a country it still matches, so that closed periods keep their accounts.
+    percent = None if rate.is_effective and rate.country else rate.percent
+    wanted = accounts.category, accounts.percent, accounts.name, accounts.country
+    given = rate.category, percent, rate.name, rate.country
+    return all(each in (None, own) for each, own in zip(wanted, given, strict=True))
