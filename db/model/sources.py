@@ -63,7 +63,7 @@ class Source(Document):
     is_repriced: bool = False  # since the batch's preview
     issuer: CompanyRow = CompanyRow(code="")  # noqa: RUF009  (its company, as it is now)
     customer: AccountRow | None = None
-    target_series: SeriesRow | None = None  # only one that took over from another system
+    target_series: SeriesRow | None = None  # only one that took over from another system, or a French one
     has_item_rates: bool = False  # its company has
     unknown: tuple[str, ...] = field(default=(), kw_only=True)  # what its target needs, in words
     lines: list[SourceLine] = field(default_factory=list, kw_only=True)  # type: ignore[assignment]

@@ -17,7 +17,7 @@ from domain.documents.money import total
 from domain.documents.rates.sale import home_of, is_vat_seller
 from domain.documents.tax_categories import NEEDS_BOTH_VAT_IDS
 from domain.foundation.setup.numbering import unknown_next_number
-from domain.rendering.e_invoices.needs import unmet_needs
+from domain.rendering.e_invoices.needs import needs_before_making
 
 SourcedPart = tuple[Source, Document]
 
@@ -49,7 +49,7 @@ def _missing_from(document: Document, source: Source) -> list[str]:
         missing.append("a tax rate on every line, or the company's default tax rate")
     if source.kind != INVOICE:  # a credit note takes back what its invoice said, true or not
         missing += _missing_vat_ids(document) + _missing_exchange_rate(document, source.issuer)
-    return list(dict.fromkeys(missing + unmet_needs(document, document.invoice_format)))
+    return list(dict.fromkeys(missing + needs_before_making(document, source)))
 
 
 def _missing_vat_ids(document: Document) -> list[str]:

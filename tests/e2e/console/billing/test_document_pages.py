@@ -233,7 +233,7 @@ async def test_a_batch_is_sent_and_its_page_follows_the_mails(console, site, api
 
 async def test_a_complete_invoice_is_downloaded_in_every_format(console, api):
     await set_company(api, **SELLER)
-    (invoice,) = await invoiced(api, an_order(**BUYER, currency="EUR"))
+    (invoice,) = await invoiced(api, an_order(**BUYER))
     await console.sign_in(api, f"documents/{invoice.id}")
     await console.press("Download")
     for choice, suffix, mark in (
