@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import NamedTuple
 
 from db.model.codes import DocumentStatus, Reason
 from db.model.documents import ZERO, Document
@@ -23,6 +24,12 @@ _PRICING = (
     *("currency", "prices_include_tax", "tax_category", "tax_country", "marketplace", "stated_total"),
     *("lines", "adjustments", "taxes", "line_count", "net", "tax", "tax_by_rate", "rounding"),
 )
+
+
+class _Outcome(NamedTuple):
+    figures: str | None  # of the export whose lines and amounts the order has
+    doubt: str | None
+    is_old_news: bool = False  # then a person who has released or billed the order has decided
 
 
 def key_of(document: Document | ExportedVersion) -> Key:
@@ -61,39 +68,42 @@ class ShopOrders:
     def settle(self, entry: Order, edit: Checked, stored: Stored | None) -> None:
         """Changes the edit into the one to save."""
         export, old = _export(entry), stored.document if stored else None
-        doubt = None if entry.withdrawn_as else " ".join(export.doubts)
-        figures: str | None = export.figures
-        is_accepted = False
-        if stored and old:
-            if editing.superseded(old, edit):
+        outcome = _Outcome(export.figures, " ".join(export.doubts) or None)
+        if stored:
+            last = self._last.get(key_of(stored.document))
+            if editing.superseded(stored.document, edit):
                 return
-            last = self._last.get(key_of(old))
-            is_known = bool(last and last.figures)
-            if not is_known and _is_wholly_converted(stored):
-                self._leave_as_billed(entry, edit, old)
+            if not (last and last.figures) and _is_wholly_converted(stored):
+                self._leave_as_billed(entry, edit, stored.document)
                 return
-            _fit_counts(entry, edit, stored)
-            is_converted = editing.is_converted(stored.pools)
-            is_same = bool(last and last.figures == figures and not self._is_newest)
-            if is_converted and old.date in entry.days:
-                edit.document.date = old.date
-            if is_same or (is_converted and _comes_to_the_same(entry, edit.document, old)):
-                _keep_pricing(edit, old)
-                is_accepted = not is_known or bool(last and last.doubt == doubt)
-            elif why := _why_locked(edit, stored):
-                _keep_pricing(edit, old)
-                edit.document.account, edit.elsewhere = old.account, {}
-                doubt, figures = None if entry.withdrawn_as else why, last.figures if last else None
-                is_accepted = bool(last and last.doubt == doubt)
-        edit.elsewhere = {
-            key: count for key, count in edit.elsewhere.items() if count.quantity or (stored and stored.pools)
-        }
-        was_held = bool(old and old.hold_reason)
-        if doubt and (was_held or not is_accepted):
-            _hold(edit, doubt, old, is_applied=figures == export.figures)
+            outcome = self._fit(entry, edit, stored, last, outcome)
+        if not (stored and stored.pools):  # a count of nothing would only cost a row
+            edit.elsewhere = {key: count for key, count in edit.elsewhere.items() if count.quantity}
+        doubt, was_held = None if entry.withdrawn_as else outcome.doubt, bool(old and old.hold_reason)
+        if doubt and (was_held or not outcome.is_old_news):
+            _hold(edit, doubt, old, is_applied=outcome.figures == export.figures)
         elif was_held:
             edit.keeps_status = False  # a file without statuses lifts the hold too
-        self._follow(key_of(edit.document), entry, figures, doubt or None)
+        self._follow(key_of(edit.document), entry, outcome.figures, doubt)
+
+    def _fit(
+        self, entry: Order, edit: Checked, stored: Stored, last: ExportedVersion | None, read: _Outcome
+    ) -> _Outcome:
+        """Keeps the stored lines and amounts, where the export has no others or they may not change."""
+        old, is_converted = stored.document, editing.is_converted(stored.pools)
+        figures, doubt = (last.figures, last.doubt) if last else (None, None)
+        _fit_counts(entry, edit, stored)
+        if is_converted and old.date in entry.days:
+            edit.document.date = old.date
+        is_same = figures == read.figures and not self._is_newest
+        if is_same or (is_converted and _comes_to_the_same(entry, edit.document, old)):
+            _keep_pricing(edit, old)
+            return read._replace(is_old_news=figures is None or doubt == read.doubt)
+        if why := _why_locked(edit, stored):
+            _keep_pricing(edit, old)
+            edit.document.account, edit.elsewhere = old.account, {}
+            return _Outcome(figures, why, is_old_news=doubt == why)
+        return read
 
     def note_faulty(self, entry: Order, old: Document) -> None:
         """At most its status was saved. Unless that was all it had to say, no export is the same as it."""
