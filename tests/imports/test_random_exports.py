@@ -31,7 +31,7 @@ def misstated(invoice, order):
 
 @pytest.mark.parametrize("country", SELLERS)
 @pytest.mark.parametrize("shop", SHOPS)
-async def test_no_order_gets_a_wrong_breakdown(api, site, shop, country):
+async def test_no_order_gets_a_wrong_breakdown(api, shop, country):
     random, (tax_id, percents) = Random(f"{SEED} {shop.__name__} {country}"), SELLERS[country]
     rates = {f"ITEM{n}": Decimal(percent) for n, percent in enumerate(percents)}
     # Without a default rate, which would be the user's word for every item on eBay and Etsy.
@@ -48,7 +48,7 @@ async def test_no_order_gets_a_wrong_breakdown(api, site, shop, country):
     assert await reasons(api) == dict.fromkeys(orders.keys() - by_evidence.keys(), "INCOMPLETE")
     assert len(by_evidence) >= (0 if shop in (ebay, etsy) else ORDERS / 2)
 
-    await item_rates(site, **rates)
+    await item_rates(api, **rates)
     orders |= await export(ORDERS + 1)
     invoices = await billed(api)
 

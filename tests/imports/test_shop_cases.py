@@ -69,11 +69,11 @@ async def test_shopifys_paid_order_with_a_balance_is_held(api):
     )
 
 
-async def test_woocommerces_two_rates_need_one_items_rate_and_no_new_import(api, site):
+async def test_woocommerces_two_rates_need_one_items_rate_and_no_new_import(api):
     await set_up(api)
     assert (await billed(api, case("woo-two-rates.csv")), await reasons(api)) == ({}, {"604": "INCOMPLETE"})
 
-    await item_rates(site, TEA=7)
+    await item_rates(api, TEA=7)
 
     assert rows((await billed(api))["604"]) == ["7% of 20.00 = 1.40", *ON_20]
 

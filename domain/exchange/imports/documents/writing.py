@@ -160,7 +160,13 @@ class _Slice:
             return why_ignored
 
         saved = await write_documents(
-            self._tx, self._caller, self._log, documents, self._stored, self._slices.read_ahead, vet
+            self._tx,
+            self._caller,
+            self._log,
+            documents,
+            self._stored,
+            meanwhile=self._slices.read_ahead,
+            vet=vet,
         )
         place_faults(saved.faults, entries)
         for notice in saved.ignored:
