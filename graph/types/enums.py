@@ -37,7 +37,7 @@ enumeration(
     BATCH_FINISHED="The batch has finished.",
     DOCUMENT_LOCKED="The change would contradict what is converted, held or numbered.",
     SELECTION_CHANGED="The record, or the selection itself, is not as the preview saw it.",
-    SAVE_IGNORED="A save or posting was older than what is stored, or would have lifted a hold.",
+    SAVE_IGNORED="A save, posting or void came too late to be followed, or would have lifted a hold.",
     DATED_BEFORE_SOURCE="The target would be dated before its source.",
     PERIOD_CLOSED="The date lies in a period that the company has closed.",
     NEXT_NUMBER_UNKNOWN="Another system numbered the date's year, and its next number is not set.",
