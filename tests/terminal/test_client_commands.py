@@ -20,7 +20,11 @@ async def test_the_samples_go_from_files_to_exported_invoices(terminal, site, tm
     site.start_worker()
     imported = await terminal.run("import", ORDERS, ORDERS)
     assert [text.split(": ", 1)[1] for text in imported.stdout.splitlines()] == [
+        "4 documents for the branch LEEDS of LARKFIELD",
+        "created the company LARKFIELD",
+        "created the branch LEEDS of LARKFIELD",
         "4 documents: 4 created, 0 changed, 0 unchanged, 0 skipped",
+        "4 documents for the branch LEEDS of LARKFIELD",
         "4 documents: 0 created, 0 changed, 4 unchanged, 0 skipped",
     ]
     await terminal.run("import", "--stock", STOCK)
