@@ -74,6 +74,15 @@ def confirm_recipients(document_ids: Sequence[int], recipients: str) -> Statemen
     )
 
 
+def forget_recipients(document_ids: Sequence[int]) -> Statement[Any]:
+    """Of those that have failed and cannot have arrived, so that their next try goes to the buyer."""
+    return sql(
+        """update mails set chosen_recipients = null
+        where document_id = any($ids) and is_latest and status = 'FAILED' and handovers = 0""",
+        ids=document_ids,
+    )
+
+
 def retry(document_ids: Sequence[int]) -> Statement[int]:
     """Those that are in trouble. One that cannot have arrived is written anew, to today's address."""
     return sql(

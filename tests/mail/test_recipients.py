@@ -180,6 +180,34 @@ async def test_sending_takes_recipients_and_sends_to_them_once(api, inbox, post)
     assert "e-mailed: to third@c.example." in str(await story(api, documentId=invoice.id))
 
 
+async def test_a_resend_or_the_batch_forgets_recipients_that_failed(api, inbox, post):
+    invoices = await invoiced(api, order("SO-1", **ANN), order("SO-2", **BOB))
+    inbox.on_rcpt = lambda address: "550 5.1.1 Unknown"
+    await send(api, *invoices, recipients=["typo@x.example"])
+    await post()
+    inbox.on_rcpt = lambda address: None
+
+    await send(api, invoices[0], resend=True)
+    await post()
+    (batch,) = (await api.call("batches", "nodes { id }")).nodes
+    await api.do("sendBatchDocuments", batchId=batch.id)
+    await post()
+
+    assert inbox.recipients == ["ann@a.example", "bob@b.example"]
+
+
+async def test_a_guests_invoice_does_not_follow_the_order_to_a_namesake(api, inbox, post):
+    await set_account(api, name="Cash sales", email="till@acme.example")
+    guest = ANN | {"account": "A", "accountAddress": "1 Leeds Rd"}
+    (invoice,) = await invoiced(api, order("SO-1", **guest))
+    await api.save(order("SO-1", **guest | {"accountAddress": "9 Dover Rd", "accountEmail": "z@z.example"}))
+
+    await send(api, invoice)
+    await post()
+
+    assert inbox.recipients == ["till@acme.example"]
+
+
 async def test_recipients_overtake_a_mail_up_to_its_handover(api, inbox, post):
     invoice = await an_invoice(api)
     await send(api, invoice)

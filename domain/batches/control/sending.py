@@ -4,6 +4,7 @@ from db.core.database import Database, Transaction, transactional
 from db.documents import documents
 from db.model.codes import Reason, Task
 from db.model.kinds import BOOKED
+from db.outbox import mails
 from domain.basics import slicing
 from domain.basics.errors import invalid, refusal
 from domain.batches.control.control import find_batch, require_finished
@@ -41,5 +42,6 @@ async def _queue_slice(
 ) -> list[int]:
     standing = await tx.all(documents.standing_in_batch(batch_id, after_id, slicing.RECORDS_IN_SLICE))
     ids = await tx.all(documents.lock(caller.tenant_id, [document.id for document in standing]))
+    await tx.run(mails.forget_recipients(ids))
     await queue_mails(tx, caller, ids, None, resend=resend, request_key=request_key)
     return ids

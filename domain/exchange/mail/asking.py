@@ -77,6 +77,7 @@ async def queue_mails(
     if resend:
         new = await not_yet_done(tx, caller, request_key, f"resend to {recipients or ''}", ids)
         await tx.run(mails.supersede(new))
+        await tx.run(mails.forget_recipients(new))
     again = await _choose_recipients(tx, ids, recipients) if recipients else []
     again += await tx.all(mails.retry(ids))
     queued = again + await tx.all(mails.add_where_missing(ids, recipients))
