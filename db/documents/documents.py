@@ -161,21 +161,24 @@ def delete(document_id: int) -> Statement[Any]:
     return sql("delete from documents where id = $id", id=document_id)
 
 
-def remember_deletion(document_id: int, content: bytes) -> Statement[Any]:
+def remember_deletion(document_id: int, content: bytes, buyer_marks: str) -> Statement[Any]:
     return sql(
         """insert into deleted_documents
-        select number, tenant_id, kind, company, coalesce(source_updated_at, now()), $content, branch, date
+        select number, tenant_id, kind, company, coalesce(source_updated_at, now()), $content, branch, date,
+            $marks, status = 'CANCELLED'
         from documents where id = $id on conflict (number, tenant_id, kind, company)
         do update set source_updated_at = excluded.source_updated_at, content = excluded.content,
-            branch = excluded.branch, date = excluded.date""",
+            branch = excluded.branch, date = excluded.date, buyer_marks = excluded.buyer_marks,
+            was_cancelled = excluded.was_cancelled""",
         content=content,
+        marks=buyer_marks,
         id=document_id,
     )
 
 
 def deletions(tenant_id: int, keys: Sequence[Key]) -> Statement[Deletion]:
     return sql(
-        """select k.*, d.source_updated_at, d.content, d.branch, d.date
+        """select k.*, d.source_updated_at, d.content, d.branch, d.date, d.buyer_marks, d.was_cancelled
         from $keys k join deleted_documents d on d.number = any(array[k.number])
             and (d.tenant_id, d.kind, d.company) = ($tenant, k.kind, k.company)""",
         keys=Rows(Key, keys),

@@ -293,6 +293,8 @@ class Deletion:
     content: bytes | None
     branch: str | None
     date: dt.date | None
+    buyer_marks: str | None
+    was_cancelled: bool | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -306,6 +308,7 @@ class UnsavedVersion:
     source_updated_at: dt.datetime | None  # None is stored as the present time
     is_cancelled: bool
     branch: str
+    buyer_marks: str
 
 
 @dataclass(slots=True)

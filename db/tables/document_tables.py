@@ -83,8 +83,10 @@ deleted_documents = Table(
     required("company", Code),
     required("source_updated_at", Moment),  # the document's last, or else the time of its deletion
     optional("content", LargeBinary),  # a digest, for saves that do not say how old they are
-    optional("branch", Code),  # these two are unknown for the deletions of version 0.2.0 and before
+    optional("branch", Code),  # from here on unknown for the deletions of version 0.2.0 and before
     optional("date", Date),
+    optional("buyer_marks", Text),
+    optional("was_cancelled", Boolean),
     PrimaryKeyConstraint("number", "tenant_id", "kind", "company"),
 )
 
@@ -100,7 +102,8 @@ unsaved_versions = Table(
     required("source_updated_at", Moment),
     required("is_cancelled", Boolean),
     required("branch", Code),
-    PrimaryKeyConstraint("number", "tenant_id", "kind", "company", "date"),
+    required("buyer_marks", Text),
+    PrimaryKeyConstraint("number", "tenant_id", "kind", "company", "date", "branch"),
 )
 
 # Every number prefix that an import has used.

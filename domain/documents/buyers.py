@@ -4,6 +4,7 @@ import unicodedata
 from dataclasses import replace
 
 from db.model.documents import NOBODY, Party
+from domain.basics.digests import digest
 
 
 def has_identity(party: Party) -> bool:
@@ -17,6 +18,20 @@ def name_key(name: str | None) -> str:
 
 def street_key(party: Party) -> str:
     return "".join(filter(str.isalnum, name_key(f"{party.address or ''}{party.postal_code or ''}")))
+
+
+def marks_of(name: str | None, email: str | None) -> str:
+    """Enough to know a buyer again, without keeping who they are."""
+    words = (name_key(each).split() for each in (name, email))
+    return ";".join(" ".join(digest(word).hex()[:8] for word in each) for each in words)
+
+
+def have_same_buyer(marks: str, other: str | None) -> bool | None:
+    """None if they have no detail to compare. A name that is corrected keeps one of its words."""
+    (name, email), (other_name, other_email) = (each.split(";") for each in (marks, other or ";"))
+    if email and other_email:
+        return email == other_email or name == other_name != ""
+    return not set(name.split()).isdisjoint(other_name.split()) if name and other_name else None
 
 
 def tax_id_key(party: Party) -> str:

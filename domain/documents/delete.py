@@ -8,6 +8,7 @@ from db.model.documents import UnsavedVersion
 from db.outbox import events
 from db.postings import counts
 from domain.basics.errors import not_found
+from domain.documents.buyers import marks_of
 from domain.documents.guard import load_guard
 from domain.documents.loading import with_lines
 from domain.documents.saving import deletions
@@ -27,10 +28,11 @@ async def delete_document(tx: Transaction, caller: Caller, document_id: int) -> 
     guard.check_delete(document, await tx.all(pools.summed_by_field([document_id])), "documentId")
     await with_lines(tx, [document])
     line_ids = [line.id for line in document.lines]
+    marks = marks_of(document.buyer.name, document.buyer.email)
     named = {"kind": document.kind, "number": document.number}
     await tx.run(
         documents.delete(document_id),
-        documents.remember_deletion(document_id, deletions.content_of(document)),
+        documents.remember_deletion(document_id, deletions.content_of(document), marks),
         document_lines.remember_as_sources(line_ids),
         document_lines.delete(line_ids),
         pools.delete(line_ids),
@@ -47,7 +49,7 @@ async def delete_document(tx: Transaction, caller: Caller, document_id: int) -> 
     await tx.run(open_documents.close_exhausted([document_id]))
     if document.status_as_saved is DocumentStatus.CANCELLED:
         key = document.kind, document.company, document.number
-        last = UnsavedVersion(*key, document.date, document.source_updated_at, True, document.branch)
+        last = UnsavedVersion(*key, document.date, document.source_updated_at, True, document.branch, marks)
         await tx.run(unsaved_versions.remember(caller.tenant_id, [last]))
     with logged(tx, caller) as log:
         worth = f"it was dated {document.date} and came to {document.total:,f} {document.currency}"

@@ -17,9 +17,10 @@ update documents set saved_status = 'CONFIRMED' where status = 'CANCELLED' and i
 create table unsaved_versions (
     number text collate "C" not null, tenant_id integer not null, kind text collate "C" not null,
     company text collate "C" not null, date date not null, source_updated_at timestamptz not null,
-    is_cancelled boolean not null, branch text collate "C" not null,
-    primary key (number, tenant_id, kind, company, date));
-alter table deleted_documents add branch text collate "C", add date date;
+    is_cancelled boolean not null, branch text collate "C" not null, buyer_marks text not null,
+    primary key (number, tenant_id, kind, company, date, branch));
+alter table deleted_documents add branch text collate "C", add date date, add buyer_marks text,
+    add was_cancelled boolean;
 create table number_prefixes (
     tenant_id integer not null, prefix text collate "C" not null, primary key (tenant_id, prefix))"""
 

@@ -70,6 +70,7 @@ async def write_documents(
     locked: dict[Key, Stored] | None = None,
     meanwhile: Callable[[], object] | None = None,
     vet: Vet | None = None,
+    is_anothers: Callable[[Document, Deletion], bool] | None = None,
 ) -> Saved:
     """Writes the sound documents and reports the others. A caller may have `locked` the stored ones."""
     kinds = await load_kinds(tx, caller.tenant_id)
@@ -111,6 +112,8 @@ async def write_documents(
             for system in checked.systems:
                 check_spelling("system", system, systems, "lines")
             deletion = codes.respelt(deleted.get(key), checked.document, given[position])
+            if deletion and is_anothers and is_anothers(checked.document, deletion):
+                deletion = None
             if why_ignored := vet(checked, stored.get(key), deletion) if vet else None:
                 saved.ids += [stored[key].document.id] if key in stored else []
             elif key in stored:

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from db.model.codes import DocumentStatus
 from domain.basics.errors import Fault
+from domain.documents.buyers import marks_of
 from domain.documents.saving.inputs import LineInput
 from domain.exchange.imports.errors import Note, Problem
 from domain.exchange.imports.fields import CONVERTED_ELSEWHERE, folded
@@ -36,8 +37,13 @@ class Entry(Generic[T]):
     head: Mapping[str, Any] = field(default_factory=dict)  # as far as it could be read
     lines: Sequence[LineInput] = ()  # likewise
     nature: Nature = Nature.PLAIN
+    other_kind: str | None = None  # what it would be with other signs, where they decide its kind
     withdrawn_as: DocumentStatus | None = None  # it is not to be billed, so its faults stop nothing
     notes: Sequence[Note] = ()  # for the report, if it is saved
+
+    @property
+    def buyer_marks(self) -> str:
+        return marks_of(self.head.get("account_name"), self.head.get("account_email"))
 
     def locate(self, fault: Fault) -> Problem:
         """Places a fault whose path starts inside `value`, such as ("lines", 3, "quantity")."""

@@ -6,6 +6,7 @@ from db.core.database import Transaction
 from db.documents import documents, unsaved_versions
 from db.documents.documents import Key
 from db.model.documents import Deletion, Document, UnsavedVersion
+from domain.documents.buyers import have_same_buyer, marks_of
 from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.save import lock_stored
 from domain.exchange.imports.documents.faulty import keys_of
@@ -39,12 +40,13 @@ async def keep_earlier_numbers(
         *await tx.all(documents.deletions(tenant_id, unstored)),
         *await tx.all(unsaved_versions.by_keys(tenant_id, unstored)),
     ]
-    gone = {(Key(each.kind, each.company, each.number), each.branch, each.date) for each in remembered}
+    gone = {(Key(e.kind, e.company, e.number), e.branch, e.date): e.buyer_marks for e in remembered}
 
     def is_known(entry: Entry[DocumentInput], key: Key) -> bool:
         if key in stored:
             return _is_same(stored[key].document, entry)
-        return (key, entry.head.get("branch"), entry.head.get("date")) in gone
+        place = key, entry.head.get("branch"), entry.head.get("date")
+        return place in gone and have_same_buyer(entry.buyer_marks, gone[place]) is not False
 
     for entry, key, aliases in given:
         if key in stored and is_known(entry, key):
@@ -58,13 +60,16 @@ async def keep_earlier_numbers(
 
 def _is_same(old: Document, new: Entry[DocumentInput]) -> bool:
     head = new.head
-    if (old.branch, old.date) != (head.get("branch"), head.get("date")):
+    has_same_lines = {(x.item, x.quantity) for x in old.lines} == {(x.item, x.quantity) for x in new.lines}
+    if old.date != head.get("date"):
         return False
+    if old.branch != head.get("branch"):  # the first import may have gone to the wrong one
+        return has_same_lines and bool(
+            have_same_buyer(new.buyer_marks, marks_of(old.buyer.name, old.buyer.email))
+        )
     if name := head.get("account_name"):
         return bool(name == old.buyer.name)
     if account := head.get("account"):
         return bool(account == old.account)
     # A shop may list a cancelled order with neither its buyer nor its quantities.
-    return not new.value or {(x.item, x.quantity) for x in old.lines} == {
-        (x.item, x.quantity) for x in new.lines
-    }
+    return not new.value or has_same_lines

@@ -96,4 +96,4 @@ def _versions(entry: Entry[DocumentInput]) -> Iterator[UnsavedVersion]:
             with suppress(Refusal):
                 for code in (*key, branch):
                     checks.code(code, "number")
-                yield UnsavedVersion(*key, date, stamp, is_cancelled, branch)
+                yield UnsavedVersion(*key, date, stamp, is_cancelled, branch, entry.buyer_marks)

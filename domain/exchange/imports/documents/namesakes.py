@@ -49,7 +49,7 @@ def _are_of_namesakes(differences: list[str], is_of_shop: bool) -> bool:
     if "date" in differences:
         return "branch" in differences or "buyer" in differences
     # A clerk may give an order to another buyer and branch. A shop does not.
-    return "buyer" in differences and len(differences) >= (2 if is_of_shop else 3)
+    return len(differences) >= (2 if is_of_shop else 3)
 
 
 def _has_another_buyer(head: Mapping[str, Any], old: Document, given: Collection[str]) -> bool:

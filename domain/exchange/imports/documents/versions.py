@@ -1,11 +1,13 @@
 """Files arrive in any order, so an import asks more of a document than a save does."""
 
 import datetime as dt
+from collections import defaultdict
 from collections.abc import Iterable
 
 from db.model.codes import DocumentStatus, Reason
 from db.model.documents import Deletion, Document, UnsavedVersion
 from domain.basics.errors import Fault
+from domain.documents.buyers import have_same_buyer, marks_of
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.validation import Checked
 
@@ -14,7 +16,10 @@ class Versions:
     """What is known of the documents in one slice of a file."""
 
     def __init__(self, unsaved: Iterable[UnsavedVersion], *, is_of_shop: bool) -> None:
-        self._unsaved = {(each.kind, each.company, each.number, each.date): each for each in unsaved}
+        self._unsaved: defaultdict[object, list[UnsavedVersion]] = defaultdict(list)
+        for each in unsaved:
+            self._unsaved[each.kind, each.company, each.number, each.date].append(each)
+        self.come_back: dict[str, str] = {}  # by number, the other branch that each was deleted from
         self._is_of_shop = is_of_shop
 
     def vet(self, edit: Checked, stored: Stored | None, deletion: Deletion | None) -> Fault | None:
@@ -23,18 +28,37 @@ class Versions:
         if stored:
             return _against_stored(edit, stored.document)
         # An order changes in its shop when it is paid or shipped, which is no reason to bring it back.
-        if (
-            deletion
-            and self._is_of_shop
-            and (deletion.branch, deletion.date) in ((new.branch, new.date), (None, None))
-        ):
-            when = deletion.source_updated_at.isoformat()
-            message = (
-                f"It stays deleted. To bring it back, give the file a fixed source update time after {when}."
-            )
-            return Fault(Reason.SAVE_IGNORED, message)
-        known = self._unsaved.get((new.kind, new.company, new.number, new.date))
-        return _against_unsaved(new, known) if known else None
+        why_not = self._against_deleted(new, deletion) if deletion and self._is_of_shop else None
+        return why_not or (self._against_left_out(new) if self._unsaved else None)
+
+    def is_anothers(self, new: Document, deletion: Deletion) -> bool:
+        """Whether what was deleted is another store's order of that number."""
+        marks = marks_of(new.buyer.name, new.buyer.email)
+        differs = (
+            deletion.date not in (new.date, None) or have_same_buyer(marks, deletion.buyer_marks) is False
+        )
+        return self._is_of_shop and differs
+
+    def _against_left_out(self, new: Document) -> Fault | None:
+        marks = marks_of(new.buyer.name, new.buyer.email)
+        known = [
+            each
+            for each in self._unsaved.get((new.kind, new.company, new.number, new.date), ())
+            if have_same_buyer(marks, each.buyer_marks) is not False
+            or (each.branch == new.branch and not self._is_of_shop)
+        ]
+        newest = max(known, key=lambda each: (each.source_updated_at, each.is_cancelled), default=None)
+        return _against_unsaved(new, newest) if newest else None
+
+    def _against_deleted(self, new: Document, deletion: Deletion) -> Fault | None:
+        if deletion.branch and deletion.branch != new.branch and not deletion.was_cancelled:
+            self.come_back[new.number] = deletion.branch  # it may have been deleted for being there
+            return None
+        when = deletion.source_updated_at.isoformat()
+        message = (
+            f"It stays deleted. To bring it back, give the file a fixed source update time after {when}."
+        )
+        return Fault(Reason.SAVE_IGNORED, message)
 
 
 def _is_later(one: dt.datetime | None, other: dt.datetime | None) -> bool:

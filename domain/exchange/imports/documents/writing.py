@@ -18,6 +18,7 @@ from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.save import Saved, lock_stored, write_documents
 from domain.exchange.imports.documents.amending import Omissions
 from domain.exchange.imports.documents.faulty import keys_of, put_aside
+from domain.exchange.imports.documents.kinds import other_keys, stored_version
 from domain.exchange.imports.documents.namesakes import without_namesakes
 from domain.exchange.imports.documents.versions import Versions
 from domain.exchange.imports.entries import Entry, Nature, place_faults
@@ -45,12 +46,15 @@ Entries = Sequence[Entry[DocumentInput]]
 async def write_document_slice(
     tx: Transaction, caller: Caller, log: Log, piece: Entries, slices: Slices[DocumentInput], report: Report
 ) -> None:
-    entries = [entry for entry in piece if entry.problems or entry.nature is not Nature.STOCK_CORRECTION]
-    report.stock_corrections += len(piece) - len(entries)
-    keys = list({key for entry in entries for key in keys_of(entry)})
+    keys = list({key for entry in piece for key in (*keys_of(entry), *other_keys(entry))})
     stored, mapping = await lock_stored(tx, caller.tenant_id, keys), slices.reading.mapping
     is_of_shop = slices.reading.layout.shop is not None
-    found = [(entry, next((stored[k] for k in keys_of(entry) if k in stored), None)) for entry in entries]
+    found = [(entry, stored_version(entry, stored)) for entry in piece]
+    found = [
+        (entry, old) for entry, old in found if entry.problems or entry.nature is not Nature.STOCK_CORRECTION
+    ]
+    entries = [entry for entry, _ in found]
+    report.stock_corrections += len(piece) - len(entries)
     paired = await without_namesakes(tx, caller, found, mapping.given, is_of_shop=is_of_shop)
     versions = Versions(
         await tx.all(unsaved_versions.by_keys(caller.tenant_id, [key for key in keys if key not in stored])),
@@ -59,7 +63,14 @@ async def write_document_slice(
     given = _amended(entries, stored, Omissions(mapping.given))
     sound = [entry for entry in entries if not entry.problems]
     saved = await write_documents(
-        tx, caller, log, given, stored, meanwhile=slices.read_ahead, vet=versions.vet
+        tx,
+        caller,
+        log,
+        given,
+        stored,
+        meanwhile=slices.read_ahead,
+        vet=versions.vet,
+        is_anothers=versions.is_anothers,
     )
     place_faults(saved.faults, sound)
     report.ignore([sound[int(n.path[1])].locate(replace(n, path=n.path[2:])) for n in saved.ignored])
@@ -75,6 +86,9 @@ async def write_document_slice(
             report.returns += entry.nature is Nature.RETURN
             for note in entry.notes:
                 report.note(note)
+            if branch := versions.come_back.get(entry.name or ""):
+                message = f"It was deleted from branch {branch}, and is back in this one."
+                report.note(Note(entry.rows[0], None, message, entry.name))
     unsaved = [(entry, old) for entry, old in paired if entry.problems or id(entry) in ignored]
     await put_aside(tx, caller, log, unsaved, report)
     if (shop := slices.reading.layout.shop) and shop.total_hides_tax and _any_total_differs(entries):

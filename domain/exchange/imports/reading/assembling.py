@@ -35,10 +35,11 @@ def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Ent
     by_row = _lines(reader, head, rows, notes) if complete else {}
     totals, lines = _take_totals(head), [_typed(reader, values) for values in by_row.values()]
 
-    nature, document = Nature.PLAIN, None
+    nature, document, other_kind = Nature.PLAIN, None, None
     if head.get("kind") == SALES_ORDER:
         nature = signs.settle(totals, lines)
-        head["kind"] = SALES_RETURN if nature is Nature.RETURN else SALES_ORDER
+        kinds = SALES_ORDER, SALES_RETURN
+        head["kind"], other_kind = reversed(kinds) if nature is Nature.RETURN else kinds
     if not reader.faults:
         attributes = reader.head.take_nested(head)
         document = DocumentInput.from_flat(**head, attributes=attributes, lines=lines)
@@ -50,6 +51,7 @@ def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Ent
     entry = reader.entry(document, head, rows, field_rows)
     entry.rows, entry.lines, entry.nature, entry.notes = list(by_row) or entry.rows, lines, nature, notes
     entry.place, entry.head = (head.get("kind"), head.get("company")), head
+    entry.other_kind = other_kind
     # Shops leave out the prices of orders that have not gone through.
     unbilled = (
         (DocumentStatus.CANCELLED, DocumentStatus.DRAFT) if reader.shop else (DocumentStatus.CANCELLED,)
