@@ -349,6 +349,8 @@ class Deletion:
     content: bytes | None
     branch: str | None
     date: dt.date | None
+    buyer_marks: str | None
+    was_cancelled: bool | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -362,6 +364,7 @@ class UnsavedVersion:
     source_updated_at: dt.datetime | None  # None is stored as the present time
     is_cancelled: bool
     branch: str
+    buyer_marks: str
 
 
 @dataclass(slots=True)

@@ -57,10 +57,11 @@ def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Ent
     is_invoiced = head.pop("invoiced_elsewhere", None)
     totals, lines = _take_totals(head), [_typed(reader, values) for values in by_row.values()]
 
-    nature, document, kept_total = Nature.PLAIN, None, None
+    nature, document, kept_total, other_kind = Nature.PLAIN, None, None, None
     if head.get("kind") == SALES_ORDER:
         nature = signs.settle(totals, lines)
-        head["kind"] = SALES_RETURN if nature is Nature.RETURN else SALES_ORDER
+        kinds = SALES_ORDER, SALES_RETURN
+        head["kind"], other_kind = reversed(kinds) if nature is Nature.RETURN else kinds
     if not reader.faults:
         attributes = reader.head.take_nested(head)
         document = DocumentInput.from_flat(**head, attributes=attributes, lines=lines)
@@ -73,7 +74,7 @@ def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Ent
     entry = reader.entry(document, head, rows, field_rows)
     entry.rows, entry.lines, entry.nature, entry.notes = list(by_row) or entry.rows, lines, nature, notes
     entry.place, entry.head = (head.get("kind"), head.get("company")), head
-    entry.withdrawn_as, entry.export = withdrawn_as, export
+    entry.withdrawn_as, entry.export, entry.other_kind = withdrawn_as, export, other_kind
     entry.refunded, entry.kept_total = totals.refunded_amount and abs(totals.refunded_amount), kept_total
     entry.is_invoiced_elsewhere = bool(is_invoiced)
     entry.days, entry.person = (head.get("date"), written_day), person
