@@ -51,6 +51,7 @@ def filled(input_: object, **converted: Any) -> dict[str, Any]:
     return values | converted if converted else values
 
 
+CompanyCode = Annotated[str, argument("The company's code.")]
 RequestKey = Annotated[
     str | None, argument("A random text of your own. With the same one, a repeated call does nothing twice.")
 ]

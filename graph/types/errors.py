@@ -1,15 +1,21 @@
 """Errors that a caller can act on, as a mutation's payload carries them."""
 
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Concatenate, ParamSpec
 
 import strawberry
 
+from db.core.database import Database
 from db.model.codes import Reason
 from domain.basics.errors import Fault, Refusal
+from domain.foundation.access.caller import Caller
+from graph.context import Info
 from graph.describe import field
 from graph.ids import shown
+
+Rest = ParamSpec("Rest")
+UseCase = Callable[Concatenate[Database, Caller, Rest], Awaitable[Any]]
 
 
 @strawberry.type(description="One thing that is wrong with a request.")
@@ -32,17 +38,25 @@ class Answer:
     errors: Sequence[Fault] = ()
 
 
-async def answer(use_case: Awaitable[Any], *, result: Any = None) -> Answer:
-    """Run a use case. `result` stands in for that of one that returns nothing."""
+async def answer(info: Info, use_case: UseCase[Rest], /, *args: Rest.args, **kwargs: Rest.kwargs) -> Answer:
+    """Runs a use case for the caller."""
     try:
-        returned = await use_case
+        return Answer(await use_case(info.context.db, info.context.caller, *args, **kwargs))
     except Refusal as refused:
         return Answer(errors=refused.faults)
-    return Answer(returned if result is None else result)
 
 
-def errors_field() -> Any:
-    return field("Why the request was refused. If there are any, nothing was written.")
+async def answer_with(
+    result: object, info: Info, use_case: UseCase[Rest], /, *args: Rest.args, **kwargs: Rest.kwargs
+) -> Answer:
+    """`result` stands in for that of a use case that returns nothing."""
+    answered = await answer(info, use_case, *args, **kwargs)
+    return answered if answered.errors else Answer(result)
+
+
+@strawberry.type
+class Payload:
+    errors: list[UserError] = field("Why the request was refused. If there are any, nothing was written.")
 
 
 def part_of_result(description: str, attribute: str) -> Any:
@@ -50,6 +64,5 @@ def part_of_result(description: str, attribute: str) -> Any:
 
 
 @strawberry.type(description="The answer to deleting something.")
-class DeletePayload:
+class DeletePayload(Payload):
     result: strawberry.ID | None = field("The id or key of what is now gone.", name="deletedId")
-    errors: list[UserError] = errors_field()

@@ -10,6 +10,7 @@ import strawberry
 from db.core.paging import BadCursor, Listing, Page
 from domain.basics import checks, limits
 from domain.basics.errors import invalid
+from domain.foundation.access.caller import Caller
 from graph.context import Info
 from graph.describe import argument, field
 
@@ -65,6 +66,15 @@ def paged_within(
         ),
         lambda: context.load((name, "count"), parent_id, lambda ids: listing().count_each(context, ids)),
     )
+
+
+def pages_of(listing: Callable[[Caller], Listing[Any]]) -> Callable[..., Pages]:
+    """A resolver for a list that takes no arguments of its own."""
+
+    def resolve(info: Info, first: First = 50, after: After = None) -> Pages:
+        return paged(info, listing(info.context.caller), first, after)
+
+    return resolve
 
 
 @strawberry.type(description="Where a page lies in its list. Lists are paged forwards only.")

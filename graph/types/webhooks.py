@@ -13,7 +13,7 @@ from db.outbox.webhooks import WebhookRow
 from graph import ids
 from graph.context import Info
 from graph.describe import argument, field, optional
-from graph.types.errors import UserError, errors_field, part_of_result
+from graph.types.errors import Payload, part_of_result
 from graph.types.pages import After, Connection, First, Pages, paged_within
 
 
@@ -89,9 +89,8 @@ class WebhookChangesInput:
 
 
 @strawberry.type(description="The answer to changeWebhook.")
-class WebhookPayload:
+class WebhookPayload(Payload):
     webhook: Webhook | None = part_of_result("The webhook as it is now.", "webhook")
-    errors: list[UserError] = errors_field()
 
 
 @strawberry.type(description="The answer to createWebhook and rotateWebhookSecret.")
@@ -100,6 +99,5 @@ class WebhookSecretPayload(WebhookPayload):
 
 
 @strawberry.type(description="The answer to redeliverWebhook.")
-class RedeliveryPayload:
+class RedeliveryPayload(Payload):
     result: int | None = field("How many deliveries start again.", name="deliveryCount")
-    errors: list[UserError] = errors_field()

@@ -8,7 +8,7 @@ from domain.foundation.setup.numbering import LAST_START
 from domain.foundation.setup.series import SeriesToday, list_series, save_series
 from graph.context import Info
 from graph.describe import EXPECTED, argument, field, filled, optional
-from graph.types.errors import Answer, UserError, answer, errors_field
+from graph.types.errors import Answer, Payload, answer
 
 
 def _as_int(root: SeriesToday) -> int | None:
@@ -64,9 +64,8 @@ class SeriesInput:
 
 
 @strawberry.type(description="The answer to saveSeries.")
-class SeriesPayload:
+class SeriesPayload(Payload):
     result: Series | None = field("The series as it is now.", name="series")
-    errors: list[UserError] = errors_field()
 
 
 async def _series(
@@ -87,9 +86,7 @@ async def _save_series(
     company, kind, next_number, year = (
         changes.pop(name, None) for name in ("company", "kind", "next_number", "year")
     )
-    return await answer(
-        save_series(info.context.db, info.context.caller, company, kind, changes, next_number, year, seen)
-    )
+    return await answer(info, save_series, company, kind, changes, next_number, year, seen)
 
 
 @strawberry.type

@@ -10,9 +10,9 @@ from domain.foundation.setup.companies import save_company
 from domain.foundation.setup.periods import reopen_period
 from domain.foundation.setup.tenants import save_tenant
 from graph.context import Info
-from graph.describe import EXPECTED, argument, field, given, optional
+from graph.describe import EXPECTED, CompanyCode, argument, field, given, optional
 from graph.types.documents.parties import Company, CompanyInput
-from graph.types.errors import Answer, UserError, answer, errors_field
+from graph.types.errors import Answer, Payload, answer
 
 
 def _can_send_mail(info: Info) -> bool:
@@ -34,15 +34,13 @@ class TenantInput:
 
 
 @strawberry.type(description="The answer to saveTenant.")
-class TenantPayload:
+class TenantPayload(Payload):
     result: Tenant | None = field("The tenant as it is now.", name="tenant")
-    errors: list[UserError] = errors_field()
 
 
 @strawberry.type(description="The answer to saveCompany and reopenPeriod.")
-class CompanyPayload:
+class CompanyPayload(Payload):
     result: Company | None = field("The company as it is now.", name="company")
-    errors: list[UserError] = errors_field()
 
 
 def _tenant(info: Info) -> Any:
@@ -54,7 +52,7 @@ def _companies(info: Info) -> Any:
 
 
 async def _save_tenant(info: Info, input: Annotated[TenantInput, argument("The changes.")]) -> Answer:
-    return await answer(save_tenant(info.context.db, info.context.caller, given(input)))
+    return await answer(info, save_tenant, given(input))
 
 
 def _fields(company: CompanyInput) -> dict[str, Any]:
@@ -70,21 +68,18 @@ async def _save_company(
     expected: Annotated[CompanyInput | None, argument(f"{EXPECTED} The logo is not compared.")] = None,
 ) -> Answer:
     seen = _fields(expected) if expected else {}
-    return await answer(save_company(info.context.db, info.context.caller, input.code, _fields(input), seen))
+    return await answer(info, save_company, input.code, _fields(input), seen)
 
 
 async def _reopen_period(
     info: Info,
-    company: Annotated[str, argument("The company's code.")],
+    company: CompanyCode,
     date_from: Annotated[dt.date | None, argument("The first day to open. Left out: every day.")] = None,
     expected_closed_through: Annotated[
         dt.date | None, argument("The closedThrough that you saw. If it has moved, nothing is reopened.")
     ] = None,
 ) -> Answer:
-    context = info.context
-    return await answer(
-        reopen_period(context.db, context.caller, company, date_from, expected_closed_through)
-    )
+    return await answer(info, reopen_period, company, date_from, expected_closed_through)
 
 
 @strawberry.type

@@ -8,8 +8,8 @@ from domain.exchange.webhooks import endpoints
 from graph import ids
 from graph.context import Info
 from graph.describe import EXPECTED, RequestKey, argument, field, given
-from graph.types.errors import Answer, DeletePayload, answer
-from graph.types.pages import After, Connection, First, Pages, paged
+from graph.types.errors import Answer, DeletePayload, answer, answer_with
+from graph.types.pages import Connection, pages_of
 from graph.types.webhooks import (
     RedeliveryPayload,
     Webhook,
@@ -22,10 +22,6 @@ from graph.types.webhooks import (
 WebhookId = Annotated[strawberry.ID, argument("The webhook.")]
 
 
-def _webhooks(info: Info, first: First = 50, after: After = None) -> Pages:
-    return paged(info, endpoints.list_webhooks(info.context.caller), first, after)
-
-
 def _webhook(info: Info, id: WebhookId) -> Any:
     return endpoints.find_webhook(info.context, info.context.caller, ids.row_id(id))
 
@@ -33,11 +29,8 @@ def _webhook(info: Info, id: WebhookId) -> Any:
 async def _create(
     info: Info, input: Annotated[WebhookInput, argument("The endpoint.")], request_key: RequestKey = None
 ) -> Answer:
-    context = info.context
     return await answer(
-        endpoints.create_webhook(
-            context.db, context.caller, given(input), context.webhook_networks, request_key
-        )
+        info, endpoints.create_webhook, given(input), info.context.webhook_networks, request_key
     )
 
 
@@ -47,11 +40,9 @@ async def _change(
     input: Annotated[WebhookChangesInput, argument("What changes.")],
     expected: Annotated[WebhookChangesInput | None, argument(EXPECTED)] = None,
 ) -> Answer:
-    context, row_id, seen = info.context, ids.row_id(webhook_id), given(expected) if expected else {}
+    row_id, seen = ids.row_id(webhook_id), given(expected) if expected else {}
     return await answer(
-        endpoints.change_webhook(
-            context.db, context.caller, row_id, given(input), context.webhook_networks, seen
-        )
+        info, endpoints.change_webhook, row_id, given(input), info.context.webhook_networks, seen
     )
 
 
@@ -63,16 +54,11 @@ async def _rotate(
     ] = 24,
     request_key: RequestKey = None,
 ) -> Answer:
-    return await answer(
-        endpoints.rotate_secret(
-            info.context.db, info.context.caller, ids.row_id(webhook_id), overlap_hours, request_key
-        )
-    )
+    return await answer(info, endpoints.rotate_secret, ids.row_id(webhook_id), overlap_hours, request_key)
 
 
 async def _delete(info: Info, webhook_id: WebhookId) -> Answer:
-    deleting = endpoints.delete_webhook(info.context.db, info.context.caller, ids.row_id(webhook_id))
-    return await answer(deleting, result=webhook_id)
+    return await answer_with(webhook_id, info, endpoints.delete_webhook, ids.row_id(webhook_id))
 
 
 async def _redeliver(
@@ -81,14 +67,14 @@ async def _redeliver(
     delivery_id: Annotated[strawberry.ID | None, argument("Left out: all that have not arrived.")] = None,
 ) -> Answer:
     one = None if delivery_id is None else ids.row_id(delivery_id)
-    return await answer(
-        endpoints.redeliver(info.context.db, info.context.caller, ids.row_id(webhook_id), one)
-    )
+    return await answer(info, endpoints.redeliver, ids.row_id(webhook_id), one)
 
 
 @strawberry.type
 class Query:
-    webhooks: Connection[Webhook] = field("The tenant's webhooks, oldest first. For admins.", _webhooks)
+    webhooks: Connection[Webhook] = field(
+        "The tenant's webhooks, oldest first. For admins.", pages_of(endpoints.list_webhooks)
+    )
     webhook: Webhook | None = field("One webhook. For admins.", _webhook)
 
 

@@ -8,27 +8,25 @@ from typing import Annotated, Any
 import strawberry
 
 from db.batches import batch_lists
-from db.core.database import Database
 from db.model.codes import BatchStatus, LineStatus
 from domain.batches.control.control import cancel_batch, pause_batch, resume_batch
 from domain.batches.control.delete import delete_batch, delete_batch_line
 from domain.batches.control.retry import retry_failed_lines
 from domain.batches.control.voiding import void_batch_documents
 from domain.batches.submit.submit import find_receipt, submit
-from domain.foundation.access.caller import Caller
 from graph import ids, lookups
 from graph.api.documents.documents import HoldSources, VoidReason
 from graph.context import Info
 from graph.describe import argument, field
 from graph.types.batches.batches import Batch, BatchFilter, BatchLine, to_batch_filter
 from graph.types.batches.submitting import Receipt, SubmitConversionInput, to_request
-from graph.types.errors import Answer, DeletePayload, UserError, answer, errors_field
+from graph.types.errors import Answer, DeletePayload, Payload, UseCase, answer, answer_with
 from graph.types.pages import After, Connection, First, Pages, paged
 
 BatchId = Annotated[strawberry.ID, argument("The batch.")]
 LineId = Annotated[strawberry.ID, argument("The batch line.")]
 Filter = Annotated[BatchFilter | None, argument("Which batches. Left out: all.")]
-Control = Callable[[Database, Caller, int], Awaitable[None]]
+Control = UseCase[[int]]
 
 _SEEN = "The status that you saw. If it has another now, nothing is deleted."
 
@@ -48,9 +46,7 @@ def _batch_line(info: Info, id: LineId) -> Any:
 async def _submit(
     info: Info, input: Annotated[SubmitConversionInput, argument("What to convert.")]
 ) -> Answer:
-    return await answer(
-        submit(info.context.db, info.context.caller, to_request(input), can_send=info.context.can_send)
-    )
+    return await answer(info, submit, to_request(input), can_send=info.context.can_send)
 
 
 def _receipt(
@@ -61,14 +57,14 @@ def _receipt(
     return find_receipt(info.context, info.context.caller, submission_key, part)
 
 
-async def _control(use_case: Control, info: Info, batch_id: str) -> Answer:
+async def control(use_case: Control, info: Info, batch_id: str) -> Answer:
     row_id = ids.row_id(batch_id)
-    return replace(await answer(use_case(info.context.db, info.context.caller, row_id)), result=row_id)
+    return replace(await answer(info, use_case, row_id), result=row_id)
 
 
 def _controlling(use_case: Control) -> Callable[..., Awaitable[Answer]]:
     async def resolve(info: Info, batch_id: BatchId) -> Answer:
-        return await _control(use_case, info, batch_id)
+        return await control(use_case, info, batch_id)
 
     return resolve
 
@@ -76,7 +72,7 @@ def _controlling(use_case: Control) -> Callable[..., Awaitable[Answer]]:
 async def _void_documents(
     info: Info, batch_id: BatchId, hold_sources: HoldSources = False, reason: VoidReason = None
 ) -> Answer:
-    return await _control(
+    return await control(
         partial(void_batch_documents, hold_sources=hold_sources, reason=reason), info, batch_id
     )
 
@@ -89,10 +85,9 @@ async def _delete(
         int | None, argument("The same for its version, which a retry changes too.")
     ] = None,
 ) -> Answer:
-    deleting = delete_batch(
-        info.context.db, info.context.caller, ids.row_id(batch_id), expected_status, expected_version
+    return await answer_with(
+        batch_id, info, delete_batch, ids.row_id(batch_id), expected_status, expected_version
     )
-    return await answer(deleting, result=batch_id)
 
 
 async def _delete_line(
@@ -103,26 +98,27 @@ async def _delete_line(
     ] = False,
     expected_status: Annotated[LineStatus | None, argument(_SEEN)] = None,
 ) -> Answer:
-    context = info.context
-    deleting = delete_batch_line(
-        context.db, context.caller, *ids.batch_and_line(line_id), recounts=recount, expected=expected_status
+    return await answer_with(
+        line_id,
+        info,
+        delete_batch_line,
+        *ids.batch_and_line(line_id),
+        recounts=recount,
+        expected=expected_status,
     )
-    return await answer(deleting, result=line_id)
 
 
 @strawberry.type(description="The answer to submitConversion.")
-class SubmitConversionPayload:
+class SubmitConversionPayload(Payload):
     result: Receipt | None = field("Null if the submission was refused.", name="receipt")
-    errors: list[UserError] = errors_field()
 
 
 @strawberry.type(description="The answer to controlling a batch.")
-class BatchPayload:
+class BatchPayload(Payload):
     batch: Batch | None = field(
         "The batch as it is now, also after a refusal, if you may see it.",
         lookups.follow(lookups.batch, "result"),
     )
-    errors: list[UserError] = errors_field()
 
 
 @strawberry.type

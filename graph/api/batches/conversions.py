@@ -13,7 +13,7 @@ from domain.conversions.usable import is_usable
 from graph.context import Info
 from graph.describe import argument, field, filled
 from graph.types.batches.conversions import Conversion, ConversionInput, FilterValue, RuleMatch, to_changes
-from graph.types.errors import Answer, UserError, answer, errors_field
+from graph.types.errors import Answer, Payload, answer
 from graph.types.filters import ConditionInput, ConversionKey, Filter, to_conditions, to_filter
 from graph.types.pages import First, check_first
 
@@ -54,14 +54,13 @@ def _rule_matches(
 
 
 async def _save(info: Info, input: Annotated[ConversionInput, argument("The definition.")]) -> Answer:
-    context, expected = info.context, filled(input).get("expected_version")
-    return await answer(save_conversion(context.db, context.caller, input.key, to_changes(input), expected))
+    expected = filled(input).get("expected_version")
+    return await answer(info, save_conversion, input.key, to_changes(input), expected)
 
 
 @strawberry.type(description="The answer to saveConversion.")
-class ConversionPayload:
+class ConversionPayload(Payload):
     result: Conversion | None = field("The definition as it is now.", name="conversion")
-    errors: list[UserError] = errors_field()
 
 
 @strawberry.type

@@ -22,14 +22,10 @@ from graph.types.batches.schedules import (
     to_changes,
     upcoming,
 )
-from graph.types.errors import Answer, DeletePayload, UserError, answer, errors_field
-from graph.types.pages import After, Connection, First, Pages, paged
+from graph.types.errors import Answer, DeletePayload, Payload, answer, answer_with
+from graph.types.pages import Connection, pages_of
 
 Key = Annotated[str, argument("The schedule's key.")]
-
-
-def _schedules(info: Info, first: First = 50, after: After = None) -> Pages:
-    return paged(info, schedules.visible(info.context.reach), first, after)
 
 
 def _schedule(info: Info, key: Key) -> Any:
@@ -53,33 +49,27 @@ def _preview(info: Info, input: Annotated[ScheduleInput, argument("As for saveSc
 
 
 async def _save(info: Info, input: Annotated[ScheduleInput, argument("The schedule.")]) -> Answer:
-    context, changes = info.context, to_changes(input)
-    expected = filled(input).get("expected_version")
+    changes, expected = to_changes(input), filled(input).get("expected_version")
     return await answer(
-        save_schedule(
-            context.db,
-            context.caller,
-            input.key,
-            changes,
-            can_send=context.can_send,
-            expected_version=expected,
-        )
+        info, save_schedule, input.key, changes, can_send=info.context.can_send, expected_version=expected
     )
 
 
 async def _delete(info: Info, key: Key) -> Answer:
-    return await answer(delete_schedule(info.context.db, info.context.caller, key), result=key)
+    return await answer_with(key, info, delete_schedule, key)
 
 
 @strawberry.type(description="The answer to saveSchedule.")
-class SchedulePayload:
+class SchedulePayload(Payload):
     result: Schedule | None = field("The schedule as it is now.", name="schedule")
-    errors: list[UserError] = errors_field()
 
 
 @strawberry.type
 class Query:
-    schedules: Connection[Schedule] = field("The schedules that take only what is in your scope.", _schedules)
+    schedules: Connection[Schedule] = field(
+        "The schedules that take only what is in your scope.",
+        pages_of(lambda caller: schedules.visible(caller.reach)),
+    )
     schedule: Schedule | None = field("One schedule.", _schedule)
     schedule_presets: list[SchedulePreset] = field(
         "Common ways to repeat.", lambda: list(timing.PRESETS.items())

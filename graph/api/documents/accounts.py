@@ -9,16 +9,16 @@ from domain.basics import checks, limits
 from domain.foundation.setup.account_codes import meant_by
 from domain.foundation.setup.accounts import save_accounts
 from graph.context import Info
-from graph.describe import EXPECTED, argument, field, given
+from graph.describe import EXPECTED, CompanyCode, argument, field, given
 from graph.types.documents.parties import Account, AccountInput
-from graph.types.errors import Answer, UserError, answer, errors_field
+from graph.types.errors import Answer, Payload, answer
 from graph.types.pages import After, Connection, First, Pages, paged
 from graph.types.places import Place, new_places_field
 
 
 async def _accounts(
     info: Info,
-    company: Annotated[str, argument("The company's code.")],
+    company: CompanyCode,
     search: Annotated[str | None, argument("Part of the code or name, in any case.")] = None,
     code: Annotated[str | None, argument("Only the account that a save with this code means.")] = None,
     first: First = 50,
@@ -38,13 +38,12 @@ async def _save(
     expected: Annotated[list[AccountInput] | None, argument(f"For any of those accounts. {EXPECTED}")] = None,
 ) -> Answer:
     changes, seen = list(map(given, accounts)), list(map(given, expected or ()))
-    return await answer(save_accounts(info.context.db, info.context.caller, changes, seen))
+    return await answer(info, save_accounts, changes, seen)
 
 
 @strawberry.type(description="The answer to saveAccounts.")
-class AccountsPayload:
+class AccountsPayload(Payload):
     new_places: list[Place] = new_places_field()
-    errors: list[UserError] = errors_field()
 
 
 @strawberry.type

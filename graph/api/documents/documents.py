@@ -19,11 +19,12 @@ from graph.context import Info
 from graph.describe import argument, field
 from graph.types.documents.documents import Document
 from graph.types.documents.inputs import DocumentInput, to_document
-from graph.types.errors import Answer, DeletePayload, UserError, answer, errors_field
+from graph.types.errors import Answer, DeletePayload, Payload, UserError, answer, answer_with
 from graph.types.filters import Filter, OrderBy, to_filter, to_order
 from graph.types.pages import After, Connection, First, Pages, paged
 from graph.types.places import Place, new_places_field
 
+DocumentId = Annotated[strawberry.ID, argument("The document.")]
 DocumentIds = Annotated[list[strawberry.ID], argument(f"{limits.RECORDS_IN_PRINT_OR_VOID:,} at most.")]
 HoldSources = Annotated[
     bool, argument("Also put their sources on hold, so that no schedule converts them again.")
@@ -33,7 +34,7 @@ VoidReason = Annotated[
 ]
 
 
-def _document(info: Info, id: Annotated[strawberry.ID, argument("The document.")]) -> Any:
+def _document(info: Info, id: DocumentId) -> Any:
     return lookups.document(info, ids.row_id(id))
 
 
@@ -70,39 +71,34 @@ async def _save(
     ] = False,
 ) -> Answer:
     given = [to_document(document) for document in documents]
-    return await answer(
-        save_documents(info.context.db, info.context.caller, given, skip_invalid=skip_invalid)
-    )
+    return await answer(info, save_documents, given, skip_invalid=skip_invalid)
 
 
-async def _delete(info: Info, document_id: Annotated[strawberry.ID, argument("The document.")]) -> Answer:
-    return await answer(
-        delete_document(info.context.db, info.context.caller, ids.row_id(document_id)), result=document_id
-    )
+async def _delete(info: Info, document_id: DocumentId) -> Answer:
+    return await answer_with(document_id, info, delete_document, ids.row_id(document_id))
 
 
 async def _void(
     info: Info, document_ids: DocumentIds, hold_sources: HoldSources = False, reason: VoidReason = None
 ) -> Answer:
-    db, caller, wanted = info.context.db, info.context.caller, ids.row_ids(document_ids)
-    return await answer(void_documents(db, caller, wanted, hold_sources=hold_sources, reason=reason))
+    return await answer(
+        info, void_documents, ids.row_ids(document_ids), hold_sources=hold_sources, reason=reason
+    )
 
 
 async def _hold(
     info: Info, document_ids: DocumentIds, on_hold: Annotated[bool, argument("False releases them.")] = True
 ) -> Answer:
     wanted = ids.row_ids(document_ids)
-    return await answer(
-        hold_documents(info.context.db, info.context.caller, wanted, on_hold=on_hold), result=Saved(wanted)
-    )
+    return await answer_with(Saved(wanted), info, hold_documents, wanted, on_hold=on_hold)
 
 
 async def _cancel(info: Info, document_ids: DocumentIds) -> Answer:
-    return await answer(cancel_documents(info.context.db, info.context.caller, ids.row_ids(document_ids)))
+    return await answer(info, cancel_documents, ids.row_ids(document_ids))
 
 
 async def _reopen(info: Info, document_ids: DocumentIds) -> Answer:
-    return await answer(reopen_documents(info.context.db, info.context.caller, ids.row_ids(document_ids)))
+    return await answer(info, reopen_documents, ids.row_ids(document_ids))
 
 
 def _written(root: Answer, info: Info) -> Any:
@@ -110,7 +106,7 @@ def _written(root: Answer, info: Info) -> Any:
 
 
 @strawberry.type(description="The answer to writing documents.")
-class DocumentsPayload:
+class DocumentsPayload(Payload):
     documents: list[Document] = field(
         "As they are now, in the order given, less any that stay deleted.", _written
     )
@@ -129,7 +125,6 @@ class DocumentsPayload:
         lambda root: root.result.notes if root.result else [],
     )
     new_places: list[Place] = new_places_field()
-    errors: list[UserError] = errors_field()
 
 
 @strawberry.type

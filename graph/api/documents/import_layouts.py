@@ -7,7 +7,7 @@ import strawberry
 from domain.exchange.imports.layouts.saved import delete_layout, saved_layouts
 from graph.context import Info
 from graph.describe import argument, field
-from graph.types.errors import Answer, UserError, answer, errors_field
+from graph.types.errors import Answer, Payload, answer
 
 
 @strawberry.type(description="The options of an import, kept by its saveLayout parameter.")
@@ -17,8 +17,8 @@ class ImportLayout:
 
 
 @strawberry.type(description="The answer to deleteImportLayout.")
-class ImportLayoutPayload:
-    errors: list[UserError] = errors_field()
+class ImportLayoutPayload(Payload):
+    pass
 
 
 async def _layouts(info: Info) -> Any:
@@ -26,7 +26,7 @@ async def _layouts(info: Info) -> Any:
 
 
 async def _delete(info: Info, name: Annotated[str, argument("The layout's name.")]) -> Answer:
-    return await answer(delete_layout(info.context.db, info.context.caller, name))
+    return await answer(info, delete_layout, name)
 
 
 @strawberry.type

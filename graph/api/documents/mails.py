@@ -1,6 +1,6 @@
 """E-mailing documents."""
 
-from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 import strawberry
@@ -9,11 +9,11 @@ from domain.batches.control.sending import send_batch_documents
 from domain.documents.saving.save import Saved
 from domain.exchange.mail.asking import send_documents
 from graph import ids
-from graph.api.batches.batches import BatchId, BatchPayload
+from graph.api.batches.batches import BatchId, BatchPayload, control
 from graph.api.documents.documents import DocumentIds, DocumentsPayload
 from graph.context import Info
 from graph.describe import RequestKey, argument, field
-from graph.types.errors import Answer, answer
+from graph.types.errors import Answer, answer_with
 
 Resend = Annotated[bool, argument("Also send those that were sent before, each as a new mail.")]
 Recipients = Annotated[
@@ -29,27 +29,26 @@ async def _send(
     recipients: Recipients = None,
     request_key: RequestKey = None,
 ) -> Answer:
-    context, wanted = info.context, ids.row_ids(document_ids)
-    sending = send_documents(
-        context.db,
-        context.caller,
+    wanted = ids.row_ids(document_ids)
+    return await answer_with(
+        Saved(wanted),
+        info,
+        send_documents,
         wanted,
         recipients=recipients,
         resend=resend,
         request_key=request_key,
-        can_send=context.can_send,
+        can_send=info.context.can_send,
     )
-    return await answer(sending, result=Saved(wanted))
 
 
 async def _send_batch(
     info: Info, batch_id: BatchId, resend: Resend = False, request_key: RequestKey = None
 ) -> Answer:
-    context, wanted = info.context, ids.row_id(batch_id)
-    sending = send_batch_documents(
-        context.db, context.caller, wanted, resend=resend, request_key=request_key, can_send=context.can_send
+    sending = partial(
+        send_batch_documents, resend=resend, request_key=request_key, can_send=info.context.can_send
     )
-    return replace(await answer(sending), result=wanted)
+    return await control(sending, info, batch_id)
 
 
 @strawberry.type

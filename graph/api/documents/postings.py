@@ -12,14 +12,14 @@ from domain.exchange.postings.systems import backlogs
 from graph import ids
 from graph.api.documents.documents import DocumentsPayload
 from graph.context import Info
-from graph.describe import argument, field, filled
+from graph.describe import CompanyCode, argument, field, filled
 from graph.types.documents.postings import PostingBacklog, PostingInput
 from graph.types.errors import Answer, answer
 
 
 def _backlogs(
     info: Info,
-    company: Annotated[str, argument("The company's code.")],
+    company: CompanyCode,
     date_from: Annotated[dt.date | None, argument("Dated on or after this day.")] = None,
     date_to: Annotated[dt.date | None, argument("Dated on or before this day.")] = None,
 ) -> Any:
@@ -37,9 +37,7 @@ async def _record(
     ] = False,
 ) -> Answer:
     given = [Posting(**filled(each, document_id=ids.row_id(each.document_id))) for each in postings]
-    return await answer(
-        record_postings(info.context.db, info.context.caller, given, skip_invalid=skip_invalid)
-    )
+    return await answer(info, record_postings, given, skip_invalid=skip_invalid)
 
 
 @strawberry.type

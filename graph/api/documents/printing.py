@@ -11,14 +11,12 @@ from graph.api.documents.documents import DocumentIds
 from graph.context import Info
 from graph.describe import argument, field
 from graph.routes.prints import print_token, print_url
-from graph.types.errors import Answer, UserError, answer, errors_field, part_of_result
+from graph.types.errors import Answer, Payload, answer, part_of_result
 from graph.types.filters import ConversionKey
 
 
 async def _print(info: Info, conversion: ConversionKey, document_ids: DocumentIds) -> Answer:
-    return await answer(
-        print_documents(info.context.db, info.context.caller, conversion, ids.row_ids(document_ids))
-    )
+    return await answer(info, print_documents, conversion, ids.row_ids(document_ids))
 
 
 async def _print_batch(
@@ -27,14 +25,11 @@ async def _print_batch(
     batch_id: BatchId,
     part: Annotated[int, argument("Which part, if they are too many for one print.")] = 1,
 ) -> Answer:
-    context = info.context
-    return await answer(
-        print_batch_documents(context.db, context.caller, conversion, ids.row_id(batch_id), part)
-    )
+    return await answer(info, print_batch_documents, conversion, ids.row_id(batch_id), part)
 
 
 @strawberry.type(description="The answer to printing.")
-class PrintPayload:
+class PrintPayload(Payload):
     url: str | None = field(
         "The PDF's path on this server. Fetch it within a day, with your Authorization header.",
         lambda root: root.result and print_url(root.result.token),
@@ -48,7 +43,6 @@ class PrintPayload:
         "How many of the batch's documents are in no part, since they fail the criteria.", "left_out"
     )
     left_out_examples: list[str] | None = part_of_result("Why, for the first ten.", "left_out_examples")
-    errors: list[UserError] = errors_field()
 
 
 @strawberry.type(description="How far the fetch of a print's URL has come.")

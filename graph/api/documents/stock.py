@@ -12,8 +12,8 @@ from domain.basics import checks, limits
 from domain.conversions.stock import set_stock
 from domain.documents.saving import inputs
 from graph.context import Info
-from graph.describe import argument, field, filled, optional
-from graph.types.errors import Answer, UserError, answer, errors_field
+from graph.describe import CompanyCode, argument, field, filled, optional
+from graph.types.errors import Answer, Payload, answer
 from graph.types.pages import After, Connection, First, Pages, paged
 from graph.types.places import Place, new_places_field
 
@@ -37,7 +37,7 @@ class StockLevelInput:
 
 async def _stock_levels(
     info: Info,
-    company: Annotated[str, argument("The company's code.")],
+    company: CompanyCode,
     branch: Annotated[str, argument("The branch's code.")],
     items: Annotated[list[str], argument("The items' codes.")],
 ) -> list[PlacedLevel]:
@@ -52,7 +52,7 @@ async def _stock_levels(
 
 def _stock(
     info: Info,
-    company: Annotated[str, argument("The company's code.")],
+    company: CompanyCode,
     branch: Annotated[str, argument("The branch's code.")],
     search: Annotated[str | None, argument("Part of the item's code, in any case.")] = None,
     first: First = 50,
@@ -69,13 +69,12 @@ async def _set_stock(
     levels: Annotated[list[StockLevelInput], argument(f"{limits.STOCK_LEVELS_IN_SAVE:,} at most.")],
 ) -> Answer:
     given = [inputs.StockInput(**filled(level)) for level in levels]
-    return await answer(set_stock(info.context.db, info.context.caller, given))
+    return await answer(info, set_stock, given)
 
 
 @strawberry.type(description="The answer to setStock.")
-class StockPayload:
+class StockPayload(Payload):
     new_places: list[Place] = new_places_field()
-    errors: list[UserError] = errors_field()
 
 
 @strawberry.type

@@ -9,9 +9,10 @@ from typing import Annotated, Any
 import strawberry
 from strawberry.scalars import JSON
 
-from db.batches import batch_lines, batch_lists, problems
+from db.batches import batch_lines, batch_lists, outcomes, problems
 from db.model.batches import BatchRow
 from db.model.codes import BatchStatus, LineStatus, ProcessingMode, Reason, Role, Task
+from db.model.documents import ZERO
 from db.search import listings
 from db.setup import conversions
 from domain.batches import lifecycle, progress
@@ -23,7 +24,6 @@ from graph.describe import argument, field, filled, optional
 from graph.lookups import follow
 from graph.types.access import User
 from graph.types.activity import Activity, activity_of_batch
-from graph.types.batches.outcomes import BatchTotal, Shortage, shortages, totals
 from graph.types.documents.documents import Document, DocumentLine
 from graph.types.documents.mails import Mail, MailCounts, mail_counts, mails_of_batch
 from graph.types.pages import After, Connection, First, Pages, paged_within
@@ -67,6 +67,38 @@ class BatchLine:
     attempt_count: int = field("How often it has run since it was last reserved.")
     created_at: dt.datetime = field("When it was staged.")
     completed_at: dt.datetime | None = field("When it ended.")
+
+
+@strawberry.type(description="A batch's documents in one currency. The amounts leave out void ones.")
+class BatchTotal:
+    currency: str = field("Its ISO 4217 code.")
+    documents: int = field("How many are not void.")
+    void_documents: int = field("How many are void.")
+    net_amount: Decimal = field("Their net.")
+    tax_amount: Decimal = field("Their tax.")
+    total_amount: Decimal = field("Net plus tax.", lambda root: root.net_amount + root.tax_amount)
+
+
+@strawberry.type(description="An item of which a batch's lines got too little.")
+class Shortage:
+    item: str = field("The item.")
+    lines: int = field("How many lines failed for stock, or were converted in part.")
+    needed: Decimal = field(
+        "What they still need, less what was converted or reserved since.", name="quantity"
+    )
+    on_hand: Decimal | None = field("The branch's stock now. Null if it has no record of the item.")
+    missing_quantity: Decimal = field(
+        "How much more it takes. Zero once there is enough.",
+        lambda root: max(root.needed - (root.on_hand or ZERO), ZERO),
+    )
+
+
+def _totals(root: BatchRow, info: Info) -> Any:
+    return info.context.children("batch_id", root.id, partial(outcomes.totals, info.context.reach), "totals")
+
+
+def _shortages(root: BatchRow, info: Info, first: First = 50, after: After = None) -> Pages:
+    return paged_within(info, "shortages", outcomes.shortages, root.id, first, after)
 
 
 def _lines(
@@ -213,9 +245,9 @@ class Batch:
 
     lines: Connection[BatchLine] = field("By sequence.", _lines)
     result_documents: Connection[Document] = field("What it made, in order.", _result_documents)
-    totals: list[BatchTotal] = field("What its documents come to now, by currency.", totals)
+    totals: list[BatchTotal] = field("What its documents come to now, by currency.", _totals)
     shortages: Connection[Shortage] = field(
-        "The items that it lacked, by item. Empty unless its definition checks stock.", shortages
+        "The items that it lacked, by item. Empty unless its definition checks stock.", _shortages
     )
     activity: Connection[Activity] = field(
         "What was done to it, and to the documents that it made. Newest first.", activity_of_batch
