@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from cli.client.api import USER_ERRORS, Api
 from cli.client.exits import Json, Stop
-from cli.client.terminal import say, say_json, warn
+from cli.client.terminal import say_result, warn
 
 _DELETE_COMPANY = f"""mutation($company: String!, $withContents: Boolean!) {{
     deleteCompany(company: $company, withContents: $withContents) {{ {USER_ERRORS} }} }}"""
@@ -35,7 +35,4 @@ def delete_place(api: Api, company: str, branch: str | None, *, with_contents: b
         if (error := stop.errors[0]).get("path") == ["withContents"]:
             error["message"] += " Use --with-contents for that."
         raise
-    if as_json:
-        say_json({"deleted": place})
-    else:
-        say(f"Deleted {place_name(place)}.")
+    say_result({"deleted": place}, [f"Deleted {place_name(place)}."], as_json)

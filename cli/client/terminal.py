@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from collections.abc import Iterable
 from typing import Annotated
 
 import typer
@@ -31,6 +32,14 @@ def warn(line: str) -> None:
 
 def say_json(value: object) -> None:
     print(json.dumps(value), flush=True)
+
+
+def say_result(result: object, lines: Iterable[str], as_json: bool) -> None:
+    if as_json:
+        say_json(result)
+    else:
+        for line in lines:
+            say(line)
 
 
 def counted(count: int, noun: str) -> str:

@@ -9,7 +9,7 @@ from sqlalchemy.dialects.postgresql import JSONB
 
 from db.core import scope
 from db.core.plans import only_filtering
-from db.core.statement import Compiled, Rows, Statement, sql
+from db.core.statement import Rows, Statement, sql
 from db.model.batches import BatchRow
 from db.model.fields import Json
 from db.search.finding import Found
@@ -50,7 +50,7 @@ def add_found(drafts: Sequence[BatchRow], found: Found) -> Statement[Any]:
         documents.c.number,
         func.jsonb_build_object(),
     ).where(only_filtering(draft_id.is_not(None)))
-    return Compiled(insert(picks).from_select(list(picks.c), each))(**found.reach.values, drafts=by_place)
+    return found.compile(insert(picks).from_select(list(picks.c), each), drafts=by_place)
 
 
 def oldest(batch_id: int, limit: int) -> Statement[PickRow]:

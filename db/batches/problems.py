@@ -1,5 +1,6 @@
 """How many of a batch's lines failed, were skipped or fell short, by reason."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -50,3 +51,22 @@ def recount(batch_id: int) -> Statement[Any]:
         where batch_id = $batch""",
         batch=batch_id,
     )
+
+
+class ProblemCount:
+    """Gathers the changes as a batch's lines change."""
+
+    def __init__(self) -> None:
+        self._lines: Counter[str] = Counter()
+        self._examples: dict[str, str] = {}
+
+    def add(self, reason: str, message: str) -> None:
+        self._lines[reason] += 1
+        self._examples.setdefault(reason, message)
+
+    def remove(self, reason: str) -> None:
+        self._lines[reason] -= 1
+
+    def writes(self, batch_id: int) -> list[Statement[Any]]:
+        changes = [Change(reason, n, self._examples.get(reason, "")) for reason, n in self._lines.items()]
+        return [add(batch_id, changes)] if changes else []

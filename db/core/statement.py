@@ -12,7 +12,7 @@ from sqlalchemy.dialects.postgresql import asyncpg
 from sqlalchemy.sql import ClauseElement
 
 from db.core import arrays
-from db.core.rows import reader
+from db.core.rows import names, reader
 
 Row = TypeVar("Row", covariant=True)
 Shape = TypeVar("Shape")
@@ -51,6 +51,11 @@ def sql(text: str, /, **values: Any) -> Statement[Any]:
     for value in values.values():
         arguments += arrays.as_arguments(*value) if type(value) is Rows else [value]
     return Statement(_numbered(text, shapes), arguments, tuple)
+
+
+def rows_from(shape: type[Shape], rest: str, /, **values: Any) -> Statement[Shape]:
+    """Selects a column for each field of `shape`. `rest` is the SQL that follows "from"."""
+    return sql(f"select {names(shape)} from {rest}", **values).returning(shape)
 
 
 @cache

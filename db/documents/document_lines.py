@@ -11,7 +11,7 @@ from db.core import scope
 from db.core.paging import Listing
 from db.core.plans import looked_up
 from db.core.rows import assignments, columns, names, reader
-from db.core.statement import Compiled, Rows, Statement, sql
+from db.core.statement import Compiled, Rows, Statement, rows_from, sql
 from db.model.access import Reach
 from db.model.documents import Line
 from db.model.fields import declared
@@ -54,11 +54,9 @@ def by_number() -> Listing[Line]:
 
 
 def of_documents(document_ids: Sequence[int]) -> Statement[Line]:
-    return sql(
-        f"""select {names(Line)} from document_lines where document_id = any($ids)
-        order by document_id, number""",
-        ids=document_ids,
-    ).returning(Line)
+    return rows_from(
+        Line, "document_lines where document_id = any($ids) order by document_id, number", ids=document_ids
+    )
 
 
 @dataclass(slots=True)

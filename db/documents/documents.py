@@ -8,8 +8,8 @@ from sqlalchemy import ColumnElement, Select, Text, and_, any_, cast, func, lite
 
 from db.core import scope
 from db.core.plans import looked_up, unindexed
-from db.core.rows import assignments, columns, names
-from db.core.statement import PROVISOS_HOLD, Compiled, Rows, Statement, sql
+from db.core.rows import assignments, columns
+from db.core.statement import PROVISOS_HOLD, Compiled, Rows, Statement, rows_from, sql
 from db.model.access import Reach
 from db.model.documents import Deletion, Document, Seller
 from db.model.fields import declared
@@ -78,15 +78,16 @@ def lock(tenant_id: int, ids: Sequence[int]) -> Statement[int]:
 
 def lock_by_keys(tenant_id: int, keys: Sequence[Key]) -> Statement[Document]:
     """Ignores scope, since a number is taken whoever can see it."""
-    return sql(
-        f"""select {names(Document)} from documents where id = any(array(
+    return rows_from(
+        Document,
+        """documents where id = any(array(
             select (select id from documents d where (d.number, d.company) = (k.number, k.company)
                 and (d.tenant_id, d.kind) is not distinct from ($tenant::int, k.kind))
             from $keys k))
         order by id for update""",
         tenant=tenant_id,
         keys=Rows(Key, keys),
-    ).returning(Document)
+    )
 
 
 def new_ids_sql(count: str) -> str:

@@ -8,8 +8,7 @@ from typing import Any
 from sqlalchemy import any_, func, select
 
 from db.core import scope
-from db.core.rows import names
-from db.core.statement import Compiled, Statement, sql
+from db.core.statement import Compiled, Statement, rows_from, sql
 from db.core.whole_rows import insert
 from db.model.access import Reach
 from db.model.kinds import BOUGHT
@@ -31,11 +30,9 @@ def add(row: PrintRow) -> Statement[Any]:
 
 
 def by_token(tenant_id: int, token: str) -> Statement[PrintRow]:
-    return sql(
-        f"select {names(PrintRow)} from prints where token = $token and tenant_id = $tenant",
-        token=token,
-        tenant=tenant_id,
-    ).returning(PrintRow)
+    return rows_from(
+        PrintRow, "prints where token = $token and tenant_id = $tenant", token=token, tenant=tenant_id
+    )
 
 
 _COUNT_VISIBLE = Compiled(select(func.count()).where(documents.c.id == any_(scope.ids), scope.sees_document))

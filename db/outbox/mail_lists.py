@@ -9,8 +9,8 @@ from sqlalchemy import and_, any_, select
 from db.core import scope
 from db.core.paging import Listing
 from db.core.plans import looked_up
-from db.core.rows import columns, names
-from db.core.statement import Compiled, Statement, sql
+from db.core.rows import columns
+from db.core.statement import Compiled, Statement, rows_from, sql
 from db.model.access import Reach
 from db.model.codes import DocumentStatus
 from db.outbox.attempts import DeliveryStatus
@@ -53,8 +53,7 @@ def of_batch(status: DeliveryStatus | None) -> Listing[MailRow]:
 
 
 def latest(document_ids: Sequence[int]) -> Statement[MailRow]:
-    query = f"select {names(MailRow)} from mails where document_id = any($ids) and is_latest"
-    return sql(query, ids=document_ids).returning(MailRow)
+    return rows_from(MailRow, "mails where document_id = any($ids) and is_latest", ids=document_ids)
 
 
 @dataclass(slots=True)

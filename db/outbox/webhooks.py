@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from db.core.paging import Listing
 from db.core.rows import columns, names
-from db.core.statement import Statement, sql
+from db.core.statement import Statement, rows_from, sql
 from db.model.codes import EventType
 from db.tables import webhooks
 
@@ -38,8 +38,12 @@ def of_tenant(tenant_id: int) -> Listing[WebhookRow]:
 
 def by_id(tenant_id: int, webhook_id: int, *, lock: bool = False) -> Statement[WebhookRow]:
     locking = "for no key update" if lock else ""
-    query = f"select {_ROW} from webhooks where tenant_id = $tenant and id = $id {locking}"
-    return sql(query, tenant=tenant_id, id=webhook_id).returning(WebhookRow)
+    return rows_from(
+        WebhookRow,
+        f"webhooks where tenant_id = $tenant and id = $id {locking}",
+        tenant=tenant_id,
+        id=webhook_id,
+    )
 
 
 @dataclass(slots=True)

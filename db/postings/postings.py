@@ -7,18 +7,16 @@ from typing import Any, NamedTuple
 from sqlalchemy import select
 
 from db.core import scope
-from db.core.rows import names
-from db.core.statement import Compiled, Rows, Statement, sql
+from db.core.statement import Compiled, Rows, Statement, rows_from, sql
 from db.model.access import Reach
 from db.model.postings import Posting
 from db.tables import posting_places
 
 
 def of_documents(document_ids: Sequence[int]) -> Statement[Posting]:
-    return sql(
-        f"select {names(Posting)} from postings where document_id = any($ids) order by document_id, system",
-        ids=document_ids,
-    ).returning(Posting)
+    return rows_from(
+        Posting, "postings where document_id = any($ids) order by document_id, system", ids=document_ids
+    )
 
 
 def save(changed: Sequence[Posting]) -> Statement[Any]:
@@ -38,10 +36,7 @@ class System:
 
 
 def systems(tenant_id: int) -> Statement[System]:
-    return sql(
-        f"select {names(System)} from posting_systems where tenant_id = $tenant order by name",
-        tenant=tenant_id,
-    ).returning(System)
+    return rows_from(System, "posting_systems where tenant_id = $tenant order by name", tenant=tenant_id)
 
 
 class SystemPlace(NamedTuple):

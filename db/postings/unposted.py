@@ -13,7 +13,7 @@ from sqlalchemy.dialects.postgresql import ARRAY
 
 from db.core import scope
 from db.core.plans import looked_up, only_filtering, unindexed
-from db.core.statement import Compiled, Rows, Statement, sql
+from db.core.statement import Rows, Statement, sql
 from db.documents import conditions
 from db.model.access import Reach
 from db.model.conditions import Match
@@ -84,4 +84,4 @@ class Backlog:
 def count(found: finding.Found, system: str) -> Statement[Backlog]:
     error = conditions.of_posting(postings.c.error, system)
     query = found.select(literal(system, Text), func.count(), func.count(error))
-    return Compiled(query)(**found.reach.values).returning(Backlog)
+    return found.compile(query).returning(Backlog)

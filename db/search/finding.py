@@ -1,8 +1,9 @@
 """Sets of documents: those of a kind, and those that a conversion can take."""
 
+import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     BigInteger,
@@ -16,6 +17,7 @@ from sqlalchemy import (
     select,
 )
 from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy.sql import ClauseElement
 
 from db import tables
 from db.core import scope
@@ -23,7 +25,8 @@ from db.core.plans import looked_up, only_filtering, unindexed
 from db.core.statement import Compiled, Statement
 from db.documents import conditions, documents, open_documents, sources
 from db.model.access import Reach
-from db.model.conditions import Match
+from db.model.codes import DocumentStatus
+from db.model.conditions import DocumentFilter, Match
 from db.model.conversions import ConversionRow
 from db.model.kinds import traits
 
@@ -41,6 +44,10 @@ class Found:
 
     def select(self, *chosen: Any) -> Select[Any]:
         return select(*chosen).select_from(tables.documents).where(self.where)
+
+    def compile(self, query: ClauseElement, **values: Any) -> Statement[Any]:
+        """A query that is built on `select`."""
+        return Compiled(query)(**self.reach.values, **values)
 
 
 def of_kind(reach: Reach, kind: str, match: Match, *more: ColumnElement[bool]) -> Found:
@@ -111,12 +118,12 @@ def _filtering(match: Match, *more: ColumnElement[bool]) -> ColumnElement[bool]:
 def ids(found: Found) -> Statement[list[int]]:
     """As one array, which takes a fraction of the memory of as many rows."""
     query = select(func.array(found.select(_document.id).scalar_subquery()))
-    return Compiled(query)(**found.reach.values).returning(list[int])
+    return found.compile(query).returning(list[int])
 
 
 def among(found: Found, ids: Sequence[int]) -> Statement[int]:
     query = found.select(_document.id).where(_document.id == any_(scope.ids))
-    return Compiled(query)(**found.reach.values, ids=ids).returning(int)
+    return found.compile(query, ids=ids).returning(int)
 
 
 def sizes_in_batch(found: Found, batch_id: int) -> Statement[documents.Sized]:
@@ -125,4 +132,18 @@ def sizes_in_batch(found: Found, batch_id: int) -> Statement[documents.Sized]:
         .where(_document.batch_id == batch_id)
         .order_by(_document.id)
     )
-    return Compiled(query)(**found.reach.values).returning(documents.Sized)
+    return found.compile(query).returning(documents.Sized)
+
+
+class Dated(NamedTuple):
+    number: str
+    date: dt.date
+
+
+def dated_after(reach: Reach, company: str, kind: str, day: dt.date) -> Statement[Dated]:
+    """The made document with the latest date. Reads only what is dated after that day, which is usually nothing."""
+    later = Match(DocumentFilter(company, date_from=day + dt.timedelta(days=1)))
+    stands = _document.batch_id.is_not(None), _document.status != DocumentStatus.VOID
+    found = of_kind(reach, kind, later, *stands)
+    query = found.select(_document.number, _document.date).order_by(found.date.desc(), found.id.desc())
+    return found.compile(query.limit(1)).returning(Dated)

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Text, func, literal, select
 from sqlalchemy.dialects.postgresql import ARRAY
 
-from db.core.statement import Compiled, Statement, sql
+from db.core.statement import Statement, sql
 from db.documents.conditions import known_column
 from db.search.finding import Found
 from db.tables import documents
@@ -49,15 +49,15 @@ def value_like(found: Found, field: str, values: Sequence[str]) -> Statement[tup
         func.unnest(literal(list(values), ARRAY(Text)), type_=Text).column_valued(),
     )
     query = found.select(documents.c.number, own).where(loose(own).in_(select(loose(given))))
-    return Compiled(query.limit(1))(**found.reach.values)
+    return found.compile(query.limit(1))
 
 
 def any_number(found: Found) -> Statement[str]:
-    return Compiled(found.select(documents.c.number).limit(1))(**found.reach.values).returning(str)
+    return found.compile(found.select(documents.c.number).limit(1)).returning(str)
 
 
 def numbers(found: Found) -> Statement[str]:
-    return Compiled(found.select(documents.c.number))(**found.reach.values).returning(str)
+    return found.compile(found.select(documents.c.number)).returning(str)
 
 
 def number_like(found: Found, number: str) -> Statement[str]:
@@ -65,4 +65,4 @@ def number_like(found: Found, number: str) -> Statement[str]:
     own = documents.c.number
     plain = func.regexp_replace(func.lower(own.collate("default")), r"[\W_]", "", "g", type_=Text)
     query = found.select(own).where(plain.like(literal(f"%{folded(number)}")))
-    return Compiled(query.order_by(func.length(own), own).limit(1))(**found.reach.values).returning(str)
+    return found.compile(query.order_by(func.length(own), own).limit(1)).returning(str)

@@ -15,7 +15,7 @@ from sqlalchemy import (
 )
 
 from db import tables
-from db.core.statement import Compiled, Statement
+from db.core.statement import Statement
 from db.documents import conditions
 from db.model.conditions import Condition
 from db.search.finding import Found
@@ -38,7 +38,7 @@ def count_by_place(found: Found, older_up_to: int) -> Statement[PlaceCount]:
         .group_by(*place)
         .order_by(*place)
     )
-    return Compiled(query)(**found.reach.values).returning(PlaceCount)
+    return found.compile(query).returning(PlaceCount)
 
 
 @dataclass(slots=True)
@@ -53,7 +53,7 @@ def total_by_currency(found: Found) -> Statement[SavedTotal]:
     query = (
         found.select(currency, func.count(), func.sum(_document.net)).group_by(currency).order_by(currency)
     )
-    return Compiled(query)(**found.reach.values).returning(SavedTotal)
+    return found.compile(query).returning(SavedTotal)
 
 
 @dataclass(slots=True)
@@ -76,12 +76,12 @@ def count_by_value(found: Found, field: str, search: str | None, limit: int) -> 
         .order_by(func.count().desc(), pairs.c.value)
         .limit(limit)
     )
-    return Compiled(query)(**found.reach.values).returning(ValueCount)
+    return found.compile(query).returning(ValueCount)
 
 
 def count_by_rule(found: Found, rules: Sequence[Condition]) -> Statement[Sequence[int]]:
     counts = (func.count().filter(conditions.holds(rule)) for rule in rules)
-    return Compiled(found.select(*counts))(**found.reach.values)
+    return found.compile(found.select(*counts))
 
 
 def count_admitted(
@@ -93,4 +93,4 @@ def count_admitted(
     for rule, test in zip(rules, tests, strict=True):
         is_empty = conditions.known_column(rule.field).is_(None)
         counts += [func.count().filter(test), func.count().filter(test, is_empty)]
-    return Compiled(found.select(*counts))(**found.reach.values)
+    return found.compile(found.select(*counts))

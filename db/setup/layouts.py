@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from db.core.rows import names
-from db.core.statement import Statement, sql
+from db.core.statement import Statement, rows_from, sql
 from db.model.fields import Json
 
 
@@ -19,10 +19,7 @@ class LayoutRow:
 
 
 def of_tenant(tenant_id: int) -> Statement[LayoutRow]:
-    return sql(
-        f"select {names(LayoutRow)} from import_layouts where tenant_id = $tenant order by key",
-        tenant=tenant_id,
-    ).returning(LayoutRow)
+    return rows_from(LayoutRow, "import_layouts where tenant_id = $tenant order by key", tenant=tenant_id)
 
 
 def save(tenant_id: int, row: LayoutRow) -> Statement[Any]:

@@ -10,8 +10,8 @@ from sqlalchemy.dialects.postgresql import ARRAY
 
 from db.core import scope
 from db.core.paging import Listing
-from db.core.rows import columns, names
-from db.core.statement import Compiled, Statement, sql
+from db.core.rows import columns
+from db.core.statement import Compiled, Statement, rows_from, sql
 from db.core.whole_rows import insert, upsert
 from db.model.access import Place, Reach
 from db.model.conditions import EVERYTHING, Condition, DocumentFilter
@@ -77,17 +77,16 @@ def branches_taken(tenant_id: int, key: str) -> Statement[Place]:
 
 
 def lock(tenant_id: int, key: str) -> Statement[ScheduleRow]:
-    return sql(
-        f"select {names(ScheduleRow)} from schedules where tenant_id = $tenant and key = $key for update",
+    return rows_from(
+        ScheduleRow,
+        "schedules where tenant_id = $tenant and key = $key for update",
         tenant=tenant_id,
         key=key,
-    ).returning(ScheduleRow)
+    )
 
 
 def due() -> Statement[ScheduleRow]:
-    return sql(
-        f"select {names(ScheduleRow)} from schedules where next_run_at <= now() order by next_run_at"
-    ).returning(ScheduleRow)
+    return rows_from(ScheduleRow, "schedules where next_run_at <= now() order by next_run_at")
 
 
 @dataclass(slots=True)
@@ -112,21 +111,20 @@ def plans() -> Statement[Plan]:
 
 def lock_following_companies(tenant_id: int) -> Statement[ScheduleRow]:
     """The active schedules that have no time zone of their own."""
-    return sql(
-        f"""select {names(ScheduleRow)} from schedules
-        where tenant_id = $tenant and active and time_zone is null
-        order by key for update""",
+    return rows_from(
+        ScheduleRow,
+        "schedules where tenant_id = $tenant and active and time_zone is null order by key for update",
         tenant=tenant_id,
-    ).returning(ScheduleRow)
+    )
 
 
 def active_of_owner(tenant_id: int, owner_id: int) -> Statement[ScheduleRow]:
-    return sql(
-        f"""select {names(ScheduleRow)} from schedules
-        where tenant_id = $tenant and owner_id = $owner and active order by key""",
+    return rows_from(
+        ScheduleRow,
+        "schedules where tenant_id = $tenant and owner_id = $owner and active order by key",
         tenant=tenant_id,
         owner=owner_id,
-    ).returning(ScheduleRow)
+    )
 
 
 def create(schedule: ScheduleRow) -> Statement[Any]:

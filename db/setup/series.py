@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from db.core.rows import names
-from db.core.statement import Proviso, Statement, sql
+from db.core.statement import Proviso, Statement, rows_from, sql
 from db.documents.documents import new_ids_sql
 from db.model.setup import ALL_YEARS, SeriesRow
 
@@ -23,19 +23,16 @@ class Highest(NamedTuple):
 
 
 def of_tenant(tenant_id: int) -> Statement[SeriesRow]:
-    return sql(
-        f"select {names(SeriesRow)} from series where tenant_id = $tenant order by company, kind",
-        tenant=tenant_id,
-    ).returning(SeriesRow)
+    return rows_from(SeriesRow, "series where tenant_id = $tenant order by company, kind", tenant=tenant_id)
 
 
 def moved_into(tenant_id: int, kind: str | None) -> Statement[SeriesRow]:
-    return sql(
-        f"""select {names(SeriesRow)} from series
-        where tenant_id = $tenant and kind = $kind and moved_in_year is not null""",
+    return rows_from(
+        SeriesRow,
+        "series where tenant_id = $tenant and kind = $kind and moved_in_year is not null",
         tenant=tenant_id,
         kind=kind,
-    ).returning(SeriesRow)
+    )
 
 
 # A draw must find its period without reading the series first, so this repeats `numbering.period`.

@@ -4,8 +4,7 @@ import datetime as dt
 from dataclasses import dataclass
 from typing import Any
 
-from db.core.rows import names
-from db.core.statement import Statement, sql
+from db.core.statement import Statement, rows_from, sql
 from db.model.setup import Clock
 
 
@@ -18,11 +17,11 @@ class TenantRow:
 
 
 def by_id(tenant_id: int) -> Statement[TenantRow]:
-    return sql(f"select {names(TenantRow)} from tenants where id = $id", id=tenant_id).returning(TenantRow)
+    return rows_from(TenantRow, "tenants where id = $id", id=tenant_id)
 
 
 def by_name(name: str) -> Statement[TenantRow]:
-    return sql(f"select {names(TenantRow)} from tenants where name = $name", name=name).returning(TenantRow)
+    return rows_from(TenantRow, "tenants where name = $name", name=name)
 
 
 def create(name: str, time_zone: str) -> Statement[int]:

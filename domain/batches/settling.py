@@ -7,6 +7,7 @@ from prometheus_client import Counter
 from db.batches import batch_lines, batches
 from db.batches.batch_lines import Outcome, Span
 from db.batches.batches import Position, Tally
+from db.batches.problems import ProblemCount
 from db.core import locks
 from db.core.database import Transaction
 from db.core.statement import Proviso, together
@@ -15,7 +16,6 @@ from db.model.batches import BatchRow, LineResult
 from db.model.codes import BatchStatus, LineStatus
 from domain.batches.finishing import finish_if_done
 from domain.batches.lease import lock_leased
-from domain.batches.problem_count import ProblemCount
 
 LINES_ENDED = Counter("batchwright_lines", "Batch lines ended by this process", ["status"])
 

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from cli.client.api import USER_ERRORS, connected
-from cli.client.terminal import AsJson, say, say_json
+from cli.client.terminal import AsJson, say_result
 
 _DELETE = f"mutation($name: String!) {{ deleteImportLayout(name: $name) {{ {USER_ERRORS} }} }}"
 
@@ -19,8 +19,6 @@ def layout(
         if delete is not None:
             api.change(_DELETE, name=delete)
         found = api.ask("{ importLayouts { name headers } }")["importLayouts"]
-    if as_json:
-        say_json({"layouts": found})
-    else:
-        for each in found:
-            say(f"{each['name']}: {', '.join(each['headers'])}")
+    say_result(
+        {"layouts": found}, (f"{each['name']}: {', '.join(each['headers'])}" for each in found), as_json
+    )

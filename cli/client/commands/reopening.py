@@ -6,7 +6,7 @@ import typer
 
 from cli.client.api import USER_ERRORS, connected
 from cli.client.documents import Company, find_documents
-from cli.client.terminal import AsJson, say, say_json
+from cli.client.terminal import AsJson, say_result
 
 _REOPEN = f"""mutation($ids: [ID!]!) {{
     reopenDocuments(documentIds: $ids) {{ documents {{ id kind number company status }} {USER_ERRORS} }}
@@ -23,8 +23,6 @@ def reopen(
     with connected(as_json) as api:
         ids = [each["id"] for each in find_documents(api, numbers, company, kind)]
         reopened = api.change(_REOPEN, ids=ids)["documents"]
-    if as_json:
-        say_json({"documents": reopened})
-    else:
-        for each in reopened:
-            say(f"{each['number']} is {each['status']}.")
+    say_result(
+        {"documents": reopened}, (f"{each['number']} is {each['status']}." for each in reopened), as_json
+    )

@@ -11,7 +11,7 @@ from cli.client.batches import batch_fields, find_batch, mail_summary
 from cli.client.documents import Company, Kind, Numbers, OfBatch, check_one_way, find_documents
 from cli.client.exits import Exit, Json, usage
 from cli.client.following import PATIENCE_SECONDS, Patience, polls
-from cli.client.terminal import AsJson, say, say_json, warn
+from cli.client.terminal import AsJson, say_result, warn
 
 _SEND = f"""mutation($ids: [ID!]!, $resend: Boolean!, $to: [String!]) {{
     sendDocuments(documentIds: $ids, resend: $resend, recipients: $to) {{ {USER_ERRORS} }}
@@ -53,12 +53,8 @@ def send(
             ids = [each["id"] for each in find_documents(api, numbers or (), company, kind)]
             api.change(_SEND, ids=ids, resend=resend, to=to or None)
             state = _follow(lambda: _state_of_documents(api, ids), wait, patience)
-    if as_json:
-        say_json(state)
-    else:
-        say(mail_summary(state))
-        for mail in state["problems"]:
-            say(f"  {mail['document']['number']}: {mail['error']}")
+    problems = [f"  {mail['document']['number']}: {mail['error']}" for mail in state["problems"]]
+    say_result(state, [mail_summary(state), *problems], as_json)
     raise typer.Exit(Exit.COMPLETED_WITH_ERRORS if state["failed"] else Exit.OK)
 
 

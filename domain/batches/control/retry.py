@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from db.batches import batch_lines, batches
 from db.batches.batch_lines import FailedLine, Outcome, Span
+from db.batches.problems import ProblemCount
 from db.core.database import Transaction, transactional
 from db.core.errors import Conflict
 from db.documents import open_documents, pools
@@ -17,7 +18,6 @@ from domain.batches import lifecycle
 from domain.batches.control.control import find_batch, lock_batch, refusal_for_status
 from domain.batches.finishing import finish_if_done, recount
 from domain.batches.lease import lock_leased
-from domain.batches.problem_count import ProblemCount
 from domain.batches.settling import lock_sources
 from domain.batches.submit.drafts import put_in_order
 from domain.batches.submit.selection import line_name

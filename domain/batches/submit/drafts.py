@@ -6,25 +6,29 @@ from decimal import Decimal
 
 from db.batches import batch_lines, batches, reserving
 from db.batches.batch_lines import NewLine
+from db.batches.problems import ProblemCount
 from db.batches.reserving import Reserved
 from db.core.database import Transaction
 from db.documents import open_documents, pools, previews
+from db.model.activity import Action
 from db.model.batches import BatchRow, Terms
 from db.model.codes import LineStatus, ProcessingMode, Reason, Task
 from db.model.conditions import Match
 from db.model.fields import Json
 from db.model.sources import OpenLine
 from domain.basics import checks
+from domain.basics.checks import quoted
 from domain.basics.days import local_day
 from domain.basics.errors import Refusal
+from domain.basics.wording import counted
 from domain.batches import lifecycle
-from domain.batches.problem_count import ProblemCount
 from domain.batches.submit.picking import Chosen, Lowered
-from domain.batches.submit.recording import record_opened
 from domain.batches.submit.selection import Choice, Picked
 from domain.batches.submit.submission import DATE_PATH, Submission
-from domain.conversions import options
+from domain.conversions import crediting, options
 from domain.documents import closing
+from domain.foundation.activity import wording
+from domain.foundation.activity.recording import record_batch
 from domain.foundation.setup import numbering, series
 
 
@@ -83,7 +87,7 @@ async def give_numbers(tx: Transaction, submission: Submission, drafts: Sequence
     )
     for batch, number in zip(drafts, drawn.numbers, strict=True):
         batch.number = number.format(branch=batch.branch or "")
-        record_opened(tx, submission, batch)
+        _record_opened(tx, submission, batch)
     await tx.run(batches.set_numbers([batches.Numbered(batch.id, batch.number) for batch in drafts]))
 
 
@@ -171,3 +175,25 @@ async def hand_over(tx: Transaction, batch: BatchRow, *, needs_staging: bool) ->
         lifecycle.mark_staged(batch)
     tx.wakes_workers = True
     return await batches.save(tx, batch)
+
+
+def _record_opened(tx: Transaction, submission: Submission, batch: BatchRow) -> None:
+    who = f"Schedule {submission.schedule_key} submitted" if submission.schedule_key else "Submitted"
+    picked = batch.payload.get("records")
+    what = "all that matches" if picked is None else counted(picked, "record")
+    when = f", to run at {wording.moment(batch.run_at)}" if batch.run_at else ""
+    summary = (
+        f"{who} batch {batch.number}, {quoted(batch.label)}: {what}, "
+        f"for {wording.kind_name(batch.target_kind)}s dated {batch.document_date}{when}."
+    )
+    reason = str(batch.options.get(crediting.REASON.key) or "") or None
+    record_batch(tx, submission.caller, Action.BATCH_SUBMITTED, batch, summary, reason)
+
+
+def record_part(tx: Transaction, submission: Submission, batch: BatchRow, part: int, records: int) -> None:
+    """For a batch that an earlier part opened."""
+    summary = (
+        f"Submitted part {part} of {submission.total_parts} of batch {batch.number}: "
+        f"{counted(records, 'record')}."
+    )
+    record_batch(tx, submission.caller, Action.BATCH_SUBMITTED, batch, summary)

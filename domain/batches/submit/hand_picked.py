@@ -17,7 +17,6 @@ from domain.batches.submit import drafts, picking, preview_token
 from domain.batches.submit.moved_lines import find_moved, refuse_moved
 from domain.batches.submit.picking import Chosen
 from domain.batches.submit.receipt import Receipt
-from domain.batches.submit.recording import record_part
 from domain.batches.submit.selection import Choice, Picked, Selection
 from domain.batches.submit.submission import Submission
 from domain.foundation.activity.recording import record_no_change
@@ -95,7 +94,7 @@ async def submit_picked(
     await drafts.give_numbers(tx, submission, opened)
     for place, draft in draft_of.items():
         if draft.id in part.draft_ids and (place in by_place or part.is_last):
-            record_part(tx, submission, draft, part.number, len(by_place.get(place, ())))
+            drafts.record_part(tx, submission, draft, part.number, len(by_place.get(place, ())))
     if not by_place:
         record_no_change(tx)
     receipt.batch_ids = sorted(draft.id for draft in draft_of.values())

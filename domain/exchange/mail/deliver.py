@@ -7,7 +7,7 @@ import structlog
 from db.core.database import Database
 from db.model.batches import Worker
 from db.model.outbox import Outcome
-from db.outbox import mail_addressing, mail_attempts, mail_server
+from db.outbox import mail_attempts, mail_server
 from db.outbox.mail_attempts import Claimed, Queue
 from domain.basics import address_lists
 from domain.exchange.mail.addresses import Unsendable
@@ -17,7 +17,7 @@ from domain.exchange.mail.server import MailServer
 from domain.exchange.mail.smtp import Conversation, Outage
 from domain.exchange.mail.writing import write_mails
 from domain.foundation.outbox.pace import Pace
-from domain.foundation.outbox.rounds import conclude
+from domain.foundation.outbox.retries import conclude
 from domain.rendering.printing.printer import Printer
 
 MAILS_IN_ROUND = 20  # One process prints them.
@@ -133,7 +133,7 @@ class Mailer:
 
 
 async def _present_recipients(db: Database, mail: Claimed) -> str | None:
-    addressing = await db.first(mail_addressing.of_mails([mail.id]))
+    addressing = await db.first(mail_attempts.addressing([mail.id]))
     try:
         return recipients_of(addressing) if addressing else None
     except Unsendable:

@@ -13,7 +13,7 @@ from db.model.codes import InvoiceFormat
 from db.model.documents import Document
 from db.model.mails import Addressing
 from db.model.outbox import Outcome
-from db.outbox import mail_addressing, mail_attempts
+from db.outbox import mail_attempts
 from db.outbox.mail_attempts import Claimed
 from domain.basics import limits
 from domain.basics.errors import Refusal
@@ -37,7 +37,7 @@ async def write_mails(
 ) -> dict[int, Outcome]:
     """Returns why not for those that could not be written, by document."""
     mails = {mail.document_id: mail for mail in claimed}
-    known = {row.mail_id: row for row in await db.all(mail_addressing.of_mails([m.id for m in claimed]))}
+    known = {row.mail_id: row for row in await db.all(mail_attempts.addressing([m.id for m in claimed]))}
     not_withdrawn = [mail.document_id for mail in claimed if mail.id in known]
     found = await db.all(documents.by_ids(Reach(tenant_id), not_withdrawn))
     await state_languages(db, tenant_id, found)

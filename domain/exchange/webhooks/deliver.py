@@ -14,7 +14,7 @@ from domain.exchange.webhooks.endpoints import switch_off
 from domain.exchange.webhooks.policy import WebhookPolicy
 from domain.exchange.webhooks.post import post
 from domain.foundation.outbox.pace import Pace
-from domain.foundation.outbox.rounds import conclude, work_off
+from domain.foundation.outbox.retries import conclude
 
 REQUESTS_AT_ONCE = 4
 DELIVERIES_KEPT = dt.timedelta(days=30)
@@ -34,10 +34,12 @@ async def queue_deliveries(db: Database) -> list[Outstanding]:
 
 
 async def deliver_due(db: Database, endpoint: Outstanding, policy: WebhookPolicy, pace: Pace) -> None:
-    async def attempt_all(claimed: list[Claimed]) -> list[bool]:
-        return await asyncio.gather(*(_attempt(db, delivery, policy) for delivery in claimed))
-
-    await work_off(db, deliveries.claim(endpoint.id, REQUESTS_AT_ONCE, policy.lease), attempt_all, pace)
+    """It stops after a round in which nothing arrived, so that a dead receiver costs little."""
+    while claimed := await db.all(deliveries.claim(endpoint.id, REQUESTS_AT_ONCE, policy.lease)):
+        arrived = await asyncio.gather(*(_attempt(db, delivery, policy) for delivery in claimed))
+        await pace.rest_after(db.tenant, len(claimed))
+        if not any(arrived):
+            return
 
 
 async def _attempt(db: Database, delivery: Claimed, policy: WebhookPolicy) -> bool:

@@ -1,1 +1,1 @@
-"""What webhooks and e-mail share: rounds of attempts, their pace, and the waits between them."""
+"""What webhooks and e-mail share: the pace of attempts, and the waits between them."""

@@ -11,7 +11,7 @@ from domain.foundation.access import api_keys
 from domain.foundation.access.api_keys import list_api_keys
 from domain.foundation.access.caller import Caller
 from domain.foundation.access.oidc_users import list_oidc_users, set_blocked, subject_of
-from domain.unattended.schedules.revoking import preview_revocation
+from domain.unattended.schedules.owners import preview_revocation
 from graph import ids
 from graph.context import Info
 from graph.describe import RequestKey, argument, field
