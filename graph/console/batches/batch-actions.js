@@ -1,6 +1,5 @@
 /** The buttons of a batch's page. */
 
-/** @import { Operations } from "#api" */
 /** @import { Batch } from "../api/types.js" */
 import { change } from "../api/http.js";
 import { CANCEL, PAUSE, RESUME, RETRY } from "../operations/batches.js";
@@ -17,7 +16,7 @@ const EXPORTS = {
 
 /** Those that depend on where the batch stands. @param {Batch} batch @param {(batch: Batch) => void} show */
 export function controlButtons({ id, number, canRetry, canPause, canResume, canCancel }, show) {
-  /** @param {Operations["RETRY"]} mutation */
+  /** @param {typeof RETRY} mutation */
   const control = (mutation) => async () => show((await change(mutation, { id })).batch);
   const cancel = () =>
     confirmed(

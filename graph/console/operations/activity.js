@@ -1,9 +1,7 @@
 /** The activity log. */
 
-/** @import { Operations } from "#api" */
 import { PAGE_INFO } from "./parts.js";
 
-/** @type {Operations["ACTIVITY"]} */
 export const ACTIVITY = `query Activity($filter: ActivityFilter, $first: Int!, $after: String) {
   activity(filter: $filter, first: $first, after: $after) {
     ${PAGE_INFO} nodes { id at user { name } summary reason batch { id number } document { id number } }

@@ -1,19 +1,16 @@
 /** Finding sources and submitting them. */
 
-/** @import { Operations } from "#api" */
 import { CONVERSION, DOCUMENT_HEAD, ERRORS, FAULT, LINE, OPTION, PAGE_INFO, RUN } from "./parts.js";
 
 const CHANGED_LINES = "changedLines { lineId askedQuantity takenQuantity }";
 const OPEN_LINE = "id number quantities(conversion: $conversion) { available }";
 
-/** @type {Operations["CONVERSIONS"]} */
 export const CONVERSIONS = `query Conversions {
   conversions { ${CONVERSION} options ${OPTION} }
   companies { code name branches }
   tenant { canSendMail }
 }`;
 
-/** @type {Operations["FILTER_VALUES"]} */
 export const FILTER_VALUES = `query FilterValues(
   $conversion: String!, $field: String!, $filter: DocumentFilter, $search: String, $first: Int!
 ) {
@@ -22,7 +19,6 @@ export const FILTER_VALUES = `query FilterValues(
   }
 }`;
 
-/** @type {Operations["SOURCE_RECORDS"]} */
 export const SOURCE_RECORDS = `query SourceRecords(
   $conversion: String!, $filter: DocumentFilter, $orderBy: DocumentOrder, $prints: Boolean!,
   $first: Int!, $after: String
@@ -39,7 +35,6 @@ export const SOURCE_RECORDS = `query SourceRecords(
   }
 }`;
 
-/** @type {Operations["SOURCE_LINES"]} */
 export const SOURCE_LINES = `query SourceLines(
   $conversion: String!, $filter: DocumentFilter, $orderBy: DocumentOrder, $search: String,
   $first: Int!, $after: String
@@ -55,7 +50,6 @@ export const SOURCE_LINES = `query SourceLines(
   }
 }`;
 
-/** @type {Operations["LISTED_LINES"]} */
 export const LISTED_LINES = `query ListedLines(
   $conversion: String!, $filter: DocumentFilter, $search: String, $first: Int!, $after: String
 ) {
@@ -64,22 +58,18 @@ export const LISTED_LINES = `query ListedLines(
   }
 }`;
 
-/** @type {Operations["RECORD_COUNT"]} */
 export const RECORD_COUNT = `query RecordCount($conversion: String!, $filter: DocumentFilter) {
   sourceDocuments(conversion: $conversion, filter: $filter, first: 1) { totalCount }
 }`;
 
-/** @type {Operations["LINE_COUNT"]} */
 export const LINE_COUNT = `query LineCount($conversion: String!, $filter: DocumentFilter, $search: String) {
   sourceLines(conversion: $conversion, filter: $filter, search: $search, first: 1) { totalCount }
 }`;
 
-/** @type {Operations["OPEN_LINES"]} */
 export const OPEN_LINES = `query OpenLines($conversion: String!, $id: ID!, $after: String) {
   document(id: $id) { lines(first: 1000, after: $after) { ${PAGE_INFO} nodes { ${OPEN_LINE} } } }
 }`;
 
-/** @type {Operations["PREVIEW"]} */
 export const PREVIEW = `query Preview($selection: SelectionInput!) {
   previewConversion(selection: $selection) {
     token records lines documents quantity value { amount currency } total { amount currency } documentDate
@@ -88,12 +78,10 @@ export const PREVIEW = `query Preview($selection: SelectionInput!) {
   }
 }`;
 
-/** @type {Operations["SUBMITTED_BATCHES"]} */
 export const SUBMITTED_BATCHES = `query SubmittedBatches($key: String!) {
   receipt(submissionKey: $key) { batches { id number } }
 }`;
 
-/** @type {Operations["SUBMIT"]} */
 export const SUBMIT = `mutation Submit($input: SubmitConversionInput!) {
   payload: submitConversion(input: $input) {
     ${ERRORS}
@@ -104,7 +92,6 @@ export const SUBMIT = `mutation Submit($input: SubmitConversionInput!) {
   }
 }`;
 
-/** @type {Operations["SAVED_TOTALS"]} */
 export const SAVED_TOTALS = `query SavedTotals($selection: SelectionInput!) {
   savedTotals(selection: $selection) { currency records netAmount }
 }`;

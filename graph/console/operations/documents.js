@@ -1,6 +1,5 @@
 /** Finding documents, and reading one. */
 
-/** @import { Operations } from "#api" */
 import { ACTIONS, DOCUMENT_HEAD, LINE, MAIL, PAGE, PAGE_INFO, TAX_BY_RATE } from "./parts.js";
 
 const LISTED = `${DOCUMENT_HEAD} batchNumber invoiceFormat sentAt mail { status }
@@ -11,7 +10,6 @@ const QUANTITIES = `quantities(conversion: $conversion) @include(if: $converts) 
 const ROUTE = "$conversion: String!, $converts: Boolean!";
 const RELATED = "{ quantity document { id number status } }";
 
-/** @type {Operations["DOCUMENTS"]} */
 export const DOCUMENTS = `query Documents(
   $kind: String!, $filter: DocumentFilter, $unsent: Boolean!, $orderBy: DocumentOrder, ${ROUTE},
   $first: Int!, $after: String
@@ -21,12 +19,10 @@ export const DOCUMENTS = `query Documents(
   }
 }`;
 
-/** @type {Operations["DOCUMENT_COUNT"]} */
 export const DOCUMENT_COUNT = `query DocumentCount($kind: String!, $filter: DocumentFilter, $unsent: Boolean! = false) {
   documents(kind: $kind, filter: $filter, unsent: $unsent, first: 1) { totalCount }
 }`;
 
-/** @type {Operations["DOCUMENT"]} */
 export const DOCUMENT = `query Document($id: ID!) {
   document(id: $id) {
     ${LISTED} accountAddress accountPostalCode accountCity accountRegion accountCountry accountTaxId accountEmail
@@ -37,12 +33,10 @@ export const DOCUMENT = `query Document($id: ID!) {
   }
 }`;
 
-/** @type {Operations["DOCUMENT_QUANTITIES"]} */
 export const DOCUMENT_QUANTITIES = `query DocumentQuantities($id: ID!, ${ROUTE}) {
   document(id: $id) { id ${QUANTITIES} }
 }`;
 
-/** @type {Operations["DOCUMENT_LINES"]} */
 export const DOCUMENT_LINES = `query DocumentLines($id: ID!, ${ROUTE}, $first: Int!, $after: String) {
   document(id: $id) {
     lines(first: $first, after: $after) {

@@ -1,9 +1,7 @@
 /** Repeating schedules. */
 
-/** @import { Operations } from "#api" */
 import { CONDITION, CONVERSION, ERRORS, OPTION, PAGE, RUN } from "./parts.js";
 
-/** @type {Operations["SCHEDULES"]} */
 export const SCHEDULES = `query Schedules($first: Int!, $after: String) {
   schedules(first: $first, after: $after) {
     ${PAGE}
@@ -18,7 +16,6 @@ export const SCHEDULES = `query Schedules($first: Int!, $after: String) {
   conversions { ${CONVERSION} options ${OPTION} }
 }`;
 
-/** @type {Operations["SCHEDULING"]} */
 export const SCHEDULING = `query Scheduling {
   schedulePresets { label cron }
   tenant { timeZone }
@@ -26,22 +23,18 @@ export const SCHEDULING = `query Scheduling {
   conversions { ${CONVERSION} options ${OPTION} }
 }`;
 
-/** @type {Operations["CRON_RUNS"]} */
 export const CRON_RUNS = `query CronRuns($cron: String!, $timeZone: String) {
   cronRuns(cron: $cron, timeZone: $timeZone, count: 3)
 }`;
 
-/** @type {Operations["PREVIEW_SCHEDULE"]} */
 export const PREVIEW_SCHEDULE = `query PreviewSchedule($input: ScheduleInput!) {
   previewSchedule(input: $input) { records rules { records withoutValue error } }
 }`;
 
-/** @type {Operations["SAVE_SCHEDULE"]} */
 export const SAVE_SCHEDULE = `mutation SaveSchedule($input: ScheduleInput!) {
   payload: saveSchedule(input: $input) { ${ERRORS} }
 }`;
 
-/** @type {Operations["DELETE_SCHEDULE"]} */
 export const DELETE_SCHEDULE = `mutation DeleteSchedule($key: String!) {
   payload: deleteSchedule(key: $key) { ${ERRORS} }
 }`;

@@ -1,18 +1,15 @@
 /** Webhooks and their deliveries. */
 
-/** @import { Operations } from "#api" */
 import { ERRORS, PAGE } from "./parts.js";
 
 const WEBHOOK_FIELDS = `id url label company eventTypes active throttledUntil previousSecretExpiresAt createdAt
   failed: deliveries(status: FAILED, first: 1) { totalCount }`;
 
-/** @type {Operations["WEBHOOKS"]} */
 export const WEBHOOKS = `query Webhooks {
   webhooks { nodes { ${WEBHOOK_FIELDS} } }
   companies { code name branches }
 }`;
 
-/** @type {Operations["DELIVERIES"]} */
 export const DELIVERIES = `query Deliveries($id: ID!, $status: DeliveryStatus, $first: Int!, $after: String) {
   webhook(id: $id) {
     deliveries(status: $status, first: $first, after: $after) {
@@ -21,7 +18,6 @@ export const DELIVERIES = `query Deliveries($id: ID!, $status: DeliveryStatus, $
   }
 }`;
 
-/** @type {Operations["ATTEMPTS"]} */
 export const ATTEMPTS = `query Attempts($id: ID!, $deliveryId: ID!, $first: Int!, $after: String) {
   webhook(id: $id) {
     deliveries(id: $deliveryId, first: 1) {
@@ -30,27 +26,22 @@ export const ATTEMPTS = `query Attempts($id: ID!, $deliveryId: ID!, $first: Int!
   }
 }`;
 
-/** @type {Operations["CREATE_WEBHOOK"]} */
 export const CREATE_WEBHOOK = `mutation CreateWebhook($input: WebhookInput!, $requestKey: String!) {
   payload: createWebhook(input: $input, requestKey: $requestKey) { ${ERRORS} secret }
 }`;
 
-/** @type {Operations["CHANGE_WEBHOOK"]} */
 export const CHANGE_WEBHOOK = `mutation ChangeWebhook($id: ID!, $input: WebhookChangesInput!, $expected: WebhookChangesInput) {
   payload: changeWebhook(webhookId: $id, input: $input, expected: $expected) { ${ERRORS} }
 }`;
 
-/** @type {Operations["ROTATE_SECRET"]} */
 export const ROTATE_SECRET = `mutation RotateSecret($id: ID!, $overlapHours: Int!, $requestKey: String!) {
   payload: rotateWebhookSecret(webhookId: $id, overlapHours: $overlapHours, requestKey: $requestKey) { ${ERRORS} secret }
 }`;
 
-/** @type {Operations["DELETE_WEBHOOK"]} */
 export const DELETE_WEBHOOK = `mutation DeleteWebhook($id: ID!) {
   payload: deleteWebhook(webhookId: $id) { ${ERRORS} }
 }`;
 
-/** @type {Operations["REDELIVER"]} */
 export const REDELIVER = `mutation Redeliver($id: ID!, $deliveryId: ID) {
   payload: redeliverWebhook(webhookId: $id, deliveryId: $deliveryId) { ${ERRORS} deliveryCount }
 }`;

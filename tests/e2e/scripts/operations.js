@@ -1,5 +1,5 @@
 // node operations.js MODULE...
-// Prints every export of the console's operation modules, as a JSON object.
+// Prints the exports of the console's operation modules, as a JSON object by path.
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 
@@ -11,5 +11,5 @@ async function asModuleUrl(path) {
   return `data:text/javascript;base64,${Buffer.from(source).toString("base64")}`;
 }
 
-const modules = await Promise.all(process.argv.slice(2).map(async (path) => import(await asModuleUrl(path))));
-console.log(JSON.stringify(Object.assign({}, ...modules)));
+const load = async (path) => [path, await import(await asModuleUrl(path))];
+console.log(JSON.stringify(Object.fromEntries(await Promise.all(process.argv.slice(2).map(load)))));
