@@ -141,7 +141,7 @@ class Dated(NamedTuple):
 
 
 def dated_after(reach: Reach, company: str, kind: str, day: dt.date) -> Statement[Dated]:
-    """The made document with the latest date. Reads only what is dated after that day, which is usually nothing."""
+    """The made document with the latest date. Reads only what is dated after that day: usually nothing."""
     later = Match(DocumentFilter(company, date_from=day + dt.timedelta(days=1)))
     stands = _document.batch_id.is_not(None), _document.status != DocumentStatus.VOID
     found = of_kind(reach, kind, later, *stands)

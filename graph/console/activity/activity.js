@@ -7,10 +7,9 @@ import { ask } from "../api/http.js";
 import { batchLink } from "../batches/runs.js";
 import { documentLink } from "../documents/fields.js";
 import { ACTIVITY } from "../operations/activity.js";
-import { h } from "../ui/dom.js";
 import { emptyState } from "../ui/feedback.js";
 import { moment } from "../ui/format.js";
-import { pageHeader } from "../ui/page.js";
+import { card, pageHeader } from "../ui/page.js";
 import { PagedTable } from "../ui/tables/paged-table.js";
 import { twoLines } from "../ui/tables/table.js";
 
@@ -43,5 +42,5 @@ export function activityList(filter, signal) {
 /** @param {Visit} visit */
 export const activityPage = ({ signal }) => [
   pageHeader("Activity", { below: "Who did what, newest first." }),
-  h("section", "card", activityList({}, signal).element),
+  card(activityList({}, signal).element),
 ];

@@ -2,14 +2,16 @@
 
 /** @import { Operation } from "#api" */
 /** @import { UserError } from "./types.js" */
-import { change, Refused, Unanswered } from "./http.js";
-import { randomKey } from "./random-key.js";
+import { change, isRefusedAs, Unanswered } from "./http.js";
+
+/** crypto.randomUUID is missing on pages served without TLS. */
+export const randomKey = (bytes = 16) =>
+  Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) =>
+    byte.toString(16).padStart(2, "0"),
+  ).join("");
 
 /** @type {Set<string>} */
 const unansweredDeletions = new Set();
-
-/** @param {unknown} error @param {string} code */
-export const isRefusedAs = (error, code) => error instanceof Refused && error.errors[0].code === code;
 
 /**
  * Gives a dialog a `change` that adds a request key. The tab keeps the key until the user has been told what came

@@ -1,7 +1,7 @@
 /** Requests to the API, and the two ways in which they fail. */
 
 /** @import { Operation } from "#api" */
-/** @import { UserError } from "./types.js" */
+/** @import { Page, UserError } from "./types.js" */
 import { capitalised, words } from "../ui/format.js";
 import { connection } from "./live.js";
 import { credential, expire } from "./session.js";
@@ -28,6 +28,9 @@ export class Refused extends Error {
     this.body = body;
   }
 }
+
+/** @param {unknown} error @param {string} code */
+export const isRefusedAs = (error, code) => error instanceof Refused && error.errors[0].code === code;
 
 /** The server begins a message about one value with its name in lower case. @param {UserError} error */
 function worded(error) {
@@ -99,4 +102,19 @@ export async function change(mutation, variables) {
   const { payload } = await ask(mutation, variables);
   if (payload.errors.length) throw new Refused(payload.errors.map(worded));
   return /** @type {Filled<T>} */ (payload);
+}
+
+/**
+ * Reads one of the API's lists to its end.
+ * @template T @param {(after: string | null) => Promise<Page<T> | undefined>} load undefined if the list's owner is gone
+ */
+export async function everyNode(load) {
+  /** @type {T[]} */
+  const nodes = [];
+  let page = await load(null);
+  while (page) {
+    nodes.push(...page.nodes);
+    page = page.pageInfo.hasNextPage ? await load(page.pageInfo.endCursor) : undefined;
+  }
+  return nodes;
 }

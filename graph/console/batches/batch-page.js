@@ -4,18 +4,19 @@
 /** @import { Visit } from "../shell/router.js" */
 /** @import { Child } from "../ui/dom.js" */
 import { activityList } from "../activity/activity.js";
-import { ask } from "../api/http.js";
+import { ask, change } from "../api/http.js";
 import { connection, subscribe } from "../api/live.js";
 import { printerOf } from "../documents/print.js";
-import { BATCH, BATCH_PROGRESS, RUNS_CHANGED } from "../operations/batches.js";
+import { BATCH, BATCH_PROGRESS, CANCEL, PAUSE, RESUME, RETRY, RUNS_CHANGED } from "../operations/batches.js";
 import { hasRole } from "../shell/roles.js";
 import { address, updateQuery } from "../shell/router.js";
-import { button, segments, tabs } from "../ui/controls.js";
+import { button, menu, segments, tabs } from "../ui/controls.js";
+import { confirmed } from "../ui/dialogs/dialog.js";
+import { downloadLarge } from "../ui/dialogs/download.js";
 import { draw, h, patch } from "../ui/dom.js";
 import { place, words } from "../ui/format.js";
 import { link, notFound, pageHeader } from "../ui/page.js";
 import { every, paced, supersedingSignals } from "../ui/timing.js";
-import { controlButtons, exportMenu } from "./batch-actions.js";
 import { documentsSummary, loadOutcome } from "./batch-documents.js";
 import { counts, problemNotice, voidNotice } from "./batch-summary.js";
 import { details, documentsTable, LINE_GROUPS, linesTable } from "./batch-tabs.js";
@@ -48,6 +49,42 @@ function follow({ id, submissionKey }, signal, show, onGone) {
     ({ batchesChanged }) => batchesChanged.id === id && start(),
   );
   connection.addEventListener("restored", start, { signal });
+}
+
+const EXPORTS = {
+  "lines.csv": "Lines as CSV",
+  "lines.jsonl": "Lines as JSON Lines",
+  "documents.csv": "Documents as CSV",
+  "documents.jsonl": "Documents as JSON Lines",
+};
+
+/** The buttons that depend on where the batch stands. @param {Batch} batch @param {(batch: Batch) => void} show */
+function controlButtons({ id, number, canRetry, canPause, canResume, canCancel }, show) {
+  /** @param {typeof RETRY} mutation */
+  const control = (mutation) => async () => show((await change(mutation, { id })).batch);
+  const cancel = () =>
+    confirmed(
+      `Cancel ${number}?`,
+      "Lines that have not run are released. Documents that were already made stay.",
+      "Cancel batch",
+      control(CANCEL),
+    );
+  return [
+    canRetry && button("Retry failed lines", control(RETRY), "primary"),
+    canResume && button("Resume", control(RESUME), { class: "primary", name: "pause" }),
+    canPause && button("Pause", control(PAUSE), { name: "pause" }),
+    canCancel && button("Cancel batch", cancel),
+  ];
+}
+
+/** @param {Batch} batch */
+function exportMenu({ id, number }) {
+  /** @param {string} file */
+  const download = (file) => downloadLarge(`/batches/${id}/${file}`, `${number}-${file}`);
+  return menu(
+    "Export",
+    Object.entries(EXPORTS).map(([file, label]) => button(label, () => download(file))),
+  );
 }
 
 /** @param {Visit} visit */

@@ -10,7 +10,7 @@ import { h } from "../ui/dom.js";
 import { emptyState, statusBadge } from "../ui/feedback.js";
 import { briefMoment, duration, secondsBetween, words } from "../ui/format.js";
 import { select, worded } from "../ui/forms/inputs.js";
-import { link, pageHeader } from "../ui/page.js";
+import { card, link, pageHeader } from "../ui/page.js";
 import { PagedTable } from "../ui/tables/paged-table.js";
 import { every } from "../ui/timing.js";
 import { batchLink } from "./runs.js";
@@ -69,6 +69,6 @@ export function jobsPage({ query, signal }) {
   );
   return [
     pageHeader("Jobs", { below: "Background work of the last 30 days, newest first." }),
-    h("section", "card", h("div", "toolbar", tools), list.element),
+    card(h("div", "toolbar", tools), list.element),
   ];
 }

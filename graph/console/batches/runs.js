@@ -12,7 +12,7 @@ import { dialog } from "../ui/dialogs/dialog.js";
 import { h } from "../ui/dom.js";
 import { emptyState, toast } from "../ui/feedback.js";
 import { briefMoment, moment, number, place } from "../ui/format.js";
-import { facts, link, pageHeader } from "../ui/page.js";
+import { card, facts, link, pageHeader } from "../ui/page.js";
 import { PagedTable } from "../ui/tables/paged-table.js";
 import { twoLines } from "../ui/tables/table.js";
 import { throttled } from "../ui/timing.js";
@@ -120,5 +120,5 @@ export function runsList(scope, wanted, signal) {
 /** @param {Visit} visit */
 export const runsPage = ({ query, signal }) => [
   pageHeader("Runs", { below: "Every batch, live and newest first." }),
-  h("section", "card", runsList({}, query.get("status"), signal)),
+  card(runsList({}, query.get("status"), signal)),
 ];

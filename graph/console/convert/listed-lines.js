@@ -1,8 +1,7 @@
 /** Selecting by what the lines tab lists. The API's select-all takes whole records, so these go line by line. */
 
 /** @import { Screen } from "./screen.js" */
-import { ask } from "../api/http.js";
-import { everyNode } from "../api/pages.js";
+import { ask, everyNode } from "../api/http.js";
 import { LISTED_LINES } from "../operations/converting.js";
 import { messageOf, toast } from "../ui/feedback.js";
 import { number } from "../ui/format.js";

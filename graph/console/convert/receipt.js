@@ -9,7 +9,7 @@ import { BATCH_PROGRESS } from "../operations/batches.js";
 import { address } from "../shell/router.js";
 import { dialog } from "../ui/dialogs/dialog.js";
 import { draw, h } from "../ui/dom.js";
-import { messageList, notice, toast } from "../ui/feedback.js";
+import { bullets, messageList, notice, toast } from "../ui/feedback.js";
 import { counted, moment, number, place } from "../ui/format.js";
 import { facts } from "../ui/page.js";
 
@@ -78,12 +78,7 @@ export function showReceipt({ lineNames, signal }, receipt) {
       "The work runs on the server, so you can close this page.",
     ),
     receipt.stagingInBackground ? stagingReport(receipt, signal) : facts(counts, "ledger"),
-    batches.length > 1 &&
-      h(
-        "ul",
-        "messages",
-        batches.map((batch) => h("li", "", batchLink(batch), ` ${place(batch)}`)),
-      ),
+    batches.length > 1 && bullets(batches.map((batch) => [batchLink(batch), ` ${place(batch)}`])),
     listed("Changed since you loaded them", changed),
     listed("Not submitted", rejectedRecords),
   ];

@@ -2,8 +2,7 @@
 
 /** @import { OPEN_LINES_document_lines_nodes as OpenLine } from "#api" */
 /** @import { Conversion, Filter } from "../api/types.js" */
-import { ask } from "../api/http.js";
-import { everyNode } from "../api/pages.js";
+import { ask, everyNode } from "../api/http.js";
 import { OPEN_LINES } from "../operations/converting.js";
 
 /** Fires "change". */

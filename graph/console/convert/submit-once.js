@@ -1,8 +1,8 @@
 /** Submitting so that a lost answer never converts anything twice, whatever the user does next. */
 
 /** @import { SUBMIT_payload_receipt as Receipt } from "#api" */
-import { ask, change, Refused, Unanswered } from "../api/http.js";
-import { randomKey } from "../api/random-key.js";
+import { randomKey } from "../api/change-once.js";
+import { ask, change, isRefusedAs, Unanswered } from "../api/http.js";
 import { SUBMIT, SUBMITTED_BATCHES } from "../operations/converting.js";
 import { address } from "../shell/router.js";
 import { dialog } from "../ui/dialogs/dialog.js";
@@ -57,7 +57,7 @@ export async function submitOnce(input) {
     sessionStorage.removeItem(OPEN_KEY);
     return receipt;
   } catch (error) {
-    if (!(error instanceof Refused) || error.errors[0].code !== "SUBMISSION_KEY_REUSED") throw error;
+    if (!isRefusedAs(error, "SUBMISSION_KEY_REUSED")) throw error;
     if (await hasEarlierArrived()) return null;
     sessionStorage.removeItem(OPEN_KEY);
     throw error;

@@ -4,7 +4,7 @@
 /** @import { Filled } from "../api/http.js" */
 /** @import { Route } from "../api/types.js" */
 import { ask, change, request } from "../api/http.js";
-import { PRINT, PRINT_BATCH, PRINT_PROGRESS } from "../operations/printing.js";
+import { PRINT, PRINT_BATCH, PRINT_PROGRESS } from "../operations/document-actions.js";
 import { waitDialog } from "../ui/dialogs/dialog.js";
 import { pdfDialog } from "../ui/dialogs/pdf.js";
 import { h } from "../ui/dom.js";

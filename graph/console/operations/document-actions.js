@@ -1,4 +1,4 @@
-/** Voiding, crediting, sending, holding and cancelling documents. */
+/** Voiding, crediting, sending, printing, holding and cancelling documents. */
 
 import { ERRORS, LINE, MAIL, OPTION, PAGE_INFO } from "./parts.js";
 
@@ -63,3 +63,15 @@ export const CANCEL_DOCUMENTS = `mutation CancelDocuments($ids: [ID!]!) {
 export const REOPEN_DOCUMENTS = `mutation ReopenDocuments($ids: [ID!]!) {
   payload: reopenDocuments(documentIds: $ids) { ${ERRORS} }
 }`;
+
+const PRINTED = `${ERRORS} url fileName documents totalParts leftOut leftOutExamples`;
+
+export const PRINT = `mutation Print($conversion: String!, $documentIds: [ID!]!) {
+  payload: printDocuments(conversion: $conversion, documentIds: $documentIds) { ${PRINTED} }
+}`;
+
+export const PRINT_BATCH = `mutation PrintBatch($conversion: String!, $batchId: ID!, $part: Int!) {
+  payload: printBatchDocuments(conversion: $conversion, batchId: $batchId, part: $part) { ${PRINTED} }
+}`;
+
+export const PRINT_PROGRESS = `query PrintProgress($url: String!) { printProgress(url: $url) { done } }`;

@@ -2,9 +2,8 @@
 
 /** @import { SCHEDULING as Scheduling } from "#api" */
 /** @import { Condition, Filter, Schedule } from "../api/types.js" */
-import { isRefusedAs } from "../api/change-once.js";
-import { ask, change, Unanswered } from "../api/http.js";
-import { randomKey } from "../api/random-key.js";
+import { randomKey } from "../api/change-once.js";
+import { ask, change, isRefusedAs, Unanswered } from "../api/http.js";
 import { PREVIEW_SCHEDULE, SAVE_SCHEDULE } from "../operations/schedules.js";
 import { draw, h } from "../ui/dom.js";
 import { messageOf, notice } from "../ui/feedback.js";

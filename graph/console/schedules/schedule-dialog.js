@@ -10,8 +10,7 @@ import { formDialog } from "../ui/dialogs/dialog.js";
 import { draw, h } from "../ui/dom.js";
 import { notice, toast } from "../ui/feedback.js";
 import { conditionText } from "../ui/forms/conditions.js";
-import { field, input } from "../ui/forms/inputs.js";
-import { radioCards } from "../ui/forms/radio-cards.js";
+import { field, input, radioCards } from "../ui/forms/inputs.js";
 import { repeatForm } from "./repeat-form.js";
 
 const MODES = {

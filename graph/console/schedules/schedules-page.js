@@ -17,7 +17,7 @@ import { emptyState, statusBadge } from "../ui/feedback.js";
 import { momentIn } from "../ui/format.js";
 import { conditionText } from "../ui/forms/conditions.js";
 import { optionsText } from "../ui/forms/options.js";
-import { pageHeader } from "../ui/page.js";
+import { card, pageHeader } from "../ui/page.js";
 import { PagedTable } from "../ui/tables/paged-table.js";
 import { twoLines } from "../ui/tables/table.js";
 import { throttled } from "../ui/timing.js";
@@ -150,6 +150,6 @@ export async function schedulesPage({ viewer, signal }) {
         "Conversions that repeat by themselves, with times in their own zone. One-off runs wait under Runs.",
       actions,
     }),
-    h("section", "card", list.element),
+    card(list.element),
   ];
 }

@@ -12,9 +12,9 @@ import { button } from "../ui/controls.js";
 import { formDialog } from "../ui/dialogs/dialog.js";
 import { h } from "../ui/dom.js";
 import { emptyState, toast } from "../ui/feedback.js";
+import { searchBox } from "../ui/forms/inputs.js";
 import { RecordForm } from "../ui/forms/record-form.js";
-import { searchBox } from "../ui/forms/search-box.js";
-import { link, pageHeader } from "../ui/page.js";
+import { card, link, pageHeader } from "../ui/page.js";
 import { PagedTable } from "../ui/tables/paged-table.js";
 import { rowButton, twoLines } from "../ui/tables/table.js";
 import { TAX_CATEGORIES } from "./choices.js";
@@ -117,9 +117,7 @@ export async function accountsPage(visit) {
         button("New account", () => edit(null), "primary"),
       ],
     }),
-    h(
-      "section",
-      "card",
+    card(
       h(
         "div",
         "toolbar filters",

@@ -12,7 +12,7 @@ import { h } from "../ui/dom.js";
 import { toast } from "../ui/feedback.js";
 import { capitalised, plural } from "../ui/format.js";
 import { RecordForm } from "../ui/forms/record-form.js";
-import { pageHeader } from "../ui/page.js";
+import { card, pageHeader } from "../ui/page.js";
 import { rowButton, table, twoLines } from "../ui/tables/table.js";
 
 /** @typedef {Series & { branch: string }} Shown with a branch for its example */
@@ -141,6 +141,6 @@ export async function seriesPage({ reload, signal }) {
   ];
   return [
     pageHeader("Numbering", { below: "Documents are numbered without gaps, by company and kind." }),
-    h("section", "card", table("Number series", columns, rows)),
+    card(table("Number series", columns, rows)),
   ];
 }

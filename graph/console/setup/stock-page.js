@@ -3,7 +3,7 @@
 /** @import { BRANCH_STOCK_stock_nodes as StockLevel } from "#api" */
 /** @import { Visit } from "../shell/router.js" */
 /** @import { Column } from "../ui/tables/table.js" */
-import { ask, change, Refused } from "../api/http.js";
+import { ask, change, isRefusedAs } from "../api/http.js";
 import { BRANCH_STOCK, PLACES, SET_STOCK_LEVEL } from "../operations/companies.js";
 import { chosenBranch, chosenCompany, companyChoice, nowhere, placeChoice } from "../shell/place.js";
 import { hasRole } from "../shell/roles.js";
@@ -13,9 +13,9 @@ import { formDialog } from "../ui/dialogs/dialog.js";
 import { h } from "../ui/dom.js";
 import { emptyState, toast } from "../ui/feedback.js";
 import { number, place } from "../ui/format.js";
+import { searchBox } from "../ui/forms/inputs.js";
 import { RecordForm } from "../ui/forms/record-form.js";
-import { searchBox } from "../ui/forms/search-box.js";
-import { link, pageHeader } from "../ui/page.js";
+import { card, link, pageHeader } from "../ui/page.js";
 import { PagedTable } from "../ui/tables/paged-table.js";
 import { rowButton } from "../ui/tables/table.js";
 
@@ -26,7 +26,7 @@ export function editLevel(store, stored, remark = "") {
   async function run() {
     const level = { ...store, ...form.draft, expectedOnHand: stored?.onHand ?? "0" };
     await form.saved(change(SET_STOCK_LEVEL, { level })).catch((error) => {
-      if (!(error instanceof Refused) || error.errors[0].code !== "STOCK_CHANGED") throw error;
+      if (!isRefusedAs(error, "STOCK_CHANGED")) throw error;
       const cause = stored ? "has moved since it was shown" : "is in stock already";
       throw new Error(`${form.draft.item} ${cause}. Cancel, and correct its present level in the list.`);
     });
@@ -96,6 +96,6 @@ export async function stockPage(visit) {
         button("Add an item", () => edit(null), "primary"),
       ],
     }),
-    h("section", "card", h("div", "toolbar filters", tools), list.element),
+    card(h("div", "toolbar filters", tools), list.element),
   ];
 }

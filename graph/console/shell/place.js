@@ -2,10 +2,9 @@
 
 /** @import { Company } from "../api/types.js" */
 /** @import { Visit } from "./router.js" */
-import { h } from "../ui/dom.js";
 import { emptyState } from "../ui/feedback.js";
 import { select, verbatim } from "../ui/forms/inputs.js";
-import { link, pageHeader } from "../ui/page.js";
+import { card, link, pageHeader } from "../ui/page.js";
 import { hasRole } from "./roles.js";
 import { address, updateQuery } from "./router.js";
 
@@ -41,9 +40,7 @@ export const companyChoice = (companies, chosen, visit) =>
 /** A page that has no company or branch to be about. @param {string} title @param {string} lacking @param {Visit} visit */
 export const nowhere = (title, lacking, { viewer }) => [
   pageHeader(title),
-  h(
-    "section",
-    "card",
+  card(
     hasRole(viewer, "ADMIN")
       ? emptyState(
           `There is no ${lacking} yet`,

@@ -53,14 +53,20 @@ export const notice = (tone, content, ...actions) =>
     actions.some(Boolean) && h("div", "actions", actions),
   );
 
-/** @param {{ message: string }[]} entries */
-export const messageList = (entries, most = 3) =>
+/** @param {Child[]} items empty ones are left out */
+export const bullets = (items, look = "messages") =>
   h(
     "ul",
-    "messages",
-    entries.slice(0, most).map(({ message }) => h("li", "", message)),
-    entries.length > most && h("li", "", `and ${number(entries.length - most)} more`),
+    look,
+    items.map((item) => item && h("li", "", item)),
   );
+
+/** @param {{ message: string }[]} entries */
+export const messageList = (entries, most = 3) =>
+  bullets([
+    ...entries.slice(0, most).map(({ message }) => message),
+    entries.length > most && `and ${number(entries.length - most)} more`,
+  ]);
 
 /** @param {unknown} error */
 export const errorNotice = (error) =>

@@ -22,6 +22,9 @@ export const pageHeader = (title, { above, beside, below, actions } = {}) =>
     h("div", "actions", actions),
   );
 
+/** @param {Child[]} content */
+export const card = (...content) => h("section", "card", content);
+
 /** @param {string} title @param {Child[]} content */
 export const panel = (title, ...content) => h("section", "card padded stack", h("h2", "", title), content);
 

@@ -9,7 +9,7 @@ import { address } from "../../shell/router.js";
 import { button } from "../../ui/controls.js";
 import { dialog } from "../../ui/dialogs/dialog.js";
 import { h } from "../../ui/dom.js";
-import { notice } from "../../ui/feedback.js";
+import { bullets, notice } from "../../ui/feedback.js";
 import { counted, number, plural } from "../../ui/format.js";
 import { link } from "../../ui/page.js";
 import { netValues } from "./totals.js";
@@ -34,13 +34,16 @@ const howManyAre = (faults, noun) => `${howMany(faults, noun)} ${faults.length =
  */
 function warning(tone, title, faults, remedy, ...ways) {
   if (!faults.length) return null;
-  const item = (/** @type {Fault} */ { message, documentId }) =>
-    h("li", "", message, " ", documentId && link(address("documents", documentId), "Open"));
+  const item = (/** @type {Fault} */ { message, documentId }) => [
+    message,
+    " ",
+    documentId && link(address("documents", documentId), "Open"),
+  ];
   const choices = [{ label: "Close" }, ...(remedy ? [remedy] : [])];
   return notice(
     tone,
     [h("b", "", `${title}.`), " ", faults[0].message],
-    button("Review", () => dialog(title, h("ul", "messages", faults.map(item)), choices, "wide")),
+    button("Review", () => dialog(title, bullets(faults.map(item)), choices, "wide")),
     ...ways,
     remedy && button(remedy.label, remedy.run),
   );

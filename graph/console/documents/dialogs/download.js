@@ -7,9 +7,9 @@ import { address } from "../../shell/router.js";
 import { dialog, formDialog } from "../../ui/dialogs/dialog.js";
 import { download, downloadLarge } from "../../ui/dialogs/download.js";
 import { draw, h } from "../../ui/dom.js";
-import { notice } from "../../ui/feedback.js";
+import { bullets, notice } from "../../ui/feedback.js";
 import { capitalised, plural } from "../../ui/format.js";
-import { radioCards } from "../../ui/forms/radio-cards.js";
+import { radioCards } from "../../ui/forms/inputs.js";
 import { link } from "../../ui/page.js";
 import { FORMATS } from "../formats.js";
 import { isBooked, kindName } from "../kinds.js";
@@ -32,11 +32,11 @@ async function save({ id, number }, format) {
 
 /** @param {RegExpMatchArray} refusal @param {Downloadable} shown @param {Viewer} viewer */
 function missingNotice([, outcome, listed, advice], { company, account }, viewer) {
-  const needs = listed.split("; ").map((need) => h("li", "", capitalised(need)));
+  const needs = bullets(listed.split("; ").map(capitalised), "messages needs");
   const ofAccount = { company, edit: account ?? "" };
   return notice(
     "bad",
-    [h("b", "", `${outcome} It needs:`), h("ul", "messages needs", needs), h("p", "", advice)],
+    [h("b", "", `${outcome} It needs:`), needs, h("p", "", advice)],
     listed.includes("seller's") &&
       hasRole(viewer, "ADMIN") &&
       link(address("companies", company), "Edit the company", "button"),

@@ -3,8 +3,8 @@
 /** @import { MAILS_OF_DOCUMENT_document_mails_nodes as Mail } from "#api" */
 /** @import { MAILS_OF_BATCH_batch_mailCounts as MailCounts } from "#api" */
 /** @import { Subject } from "./subject.js" */
+import { randomKey } from "../../api/change-once.js";
 import { ask, change } from "../../api/http.js";
-import { randomKey } from "../../api/random-key.js";
 import {
   CAN_SEND_MAIL,
   LATEST_MAILS,

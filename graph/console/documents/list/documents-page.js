@@ -13,7 +13,7 @@ import { todayIn } from "../../ui/days.js";
 import { draw, h } from "../../ui/dom.js";
 import { emptyState } from "../../ui/feedback.js";
 import { counted, number, plural, words } from "../../ui/format.js";
-import { link, pageHeader } from "../../ui/page.js";
+import { card, link, pageHeader } from "../../ui/page.js";
 import { PagedTable } from "../../ui/tables/paged-table.js";
 import { every } from "../../ui/timing.js";
 import { documentActions } from "../actions.js";
@@ -137,9 +137,7 @@ export async function documentsPage(visit) {
   };
   return [
     pageHeader("Documents", { below: "Every document, whatever has become of it." }),
-    h(
-      "section",
-      "card",
+    card(
       h("div", "toolbar", segments("Kind", labels, kind, chooseKind)),
       search.controls(onSearch),
       list.element,

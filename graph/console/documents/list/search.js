@@ -6,8 +6,7 @@ import { updateQuery } from "../../shell/router.js";
 import { button } from "../../ui/controls.js";
 import { asDay } from "../../ui/days.js";
 import { h } from "../../ui/dom.js";
-import { field, input, select, verbatim, worded } from "../../ui/forms/inputs.js";
-import { searchBox } from "../../ui/forms/search-box.js";
+import { field, input, searchBox, select, verbatim, worded } from "../../ui/forms/inputs.js";
 import { isBooked } from "../kinds.js";
 
 const STATUSES = ["CONFIRMED", "ON_HOLD", "DRAFT", "CLOSED", "CANCELLED", "VOID"];

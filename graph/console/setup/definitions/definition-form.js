@@ -3,7 +3,7 @@
 /** @import { CONVERSIONS_conversions_filters as ShownField } from "#api" */
 /** @import { Definition, Option } from "../../api/types.js" */
 /** @import { Draft } from "../../ui/forms/inputs.js" */
-import { change, Refused } from "../../api/http.js";
+import { change, isRefusedAs } from "../../api/http.js";
 import { SAVE_DEFINITION } from "../../operations/setup.js";
 import { address } from "../../shell/router.js";
 import { button } from "../../ui/controls.js";
@@ -142,7 +142,7 @@ function runningPanel(draft, actions, targetKind, quantity) {
 
 /** @param {unknown} error @param {boolean} isNew */
 function failureNotice(error, isNew) {
-  const isStale = !isNew && error instanceof Refused && error.errors[0].code === "VERSION_CHANGED";
+  const isStale = !isNew && isRefusedAs(error, "VERSION_CHANGED");
   return isStale
     ? notice(
         "bad",

@@ -7,6 +7,7 @@ import { DEFINITION_USE } from "../../operations/setup.js";
 import { nameOf } from "../../schedules/schedule-actions.js";
 import { confirmed } from "../../ui/dialogs/dialog.js";
 import { h } from "../../ui/dom.js";
+import { bullets } from "../../ui/feedback.js";
 import { counted } from "../../ui/format.js";
 import { changedFields } from "../../ui/forms/record-form.js";
 
@@ -30,13 +31,14 @@ export async function saveMindingUse(stored, draft, save) {
       ? "The change holds from the next run."
       : "Every run fails until you undo this.";
   const names = schedules.map(nameOf).join(", ");
-  const consequences = h(
-    "ul",
-    "messages",
-    batches > 0 && h("li", "", h("b", "", `${counted(batches, "unfinished batch")}.`), " ", ofBatches),
-    schedules.length > 0 &&
-      h("li", "", h("b", "", `${counted(schedules.length, "schedule")}: ${names}.`), " ", ofSchedules),
-  );
+  const consequences = bullets([
+    batches > 0 && [h("b", "", `${counted(batches, "unfinished batch")}.`), " ", ofBatches],
+    schedules.length > 0 && [
+      h("b", "", `${counted(schedules.length, "schedule")}: ${names}.`),
+      " ",
+      ofSchedules,
+    ],
+  ]);
   return confirmed(
     `${stored.displayName} is in use`,
     consequences,

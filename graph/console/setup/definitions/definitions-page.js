@@ -6,10 +6,9 @@
 import { ask } from "../../api/http.js";
 import { DEFINITIONS, FIRST_BATCH } from "../../operations/setup.js";
 import { address } from "../../shell/router.js";
-import { h } from "../../ui/dom.js";
 import { statusBadge } from "../../ui/feedback.js";
 import { words } from "../../ui/format.js";
-import { link, notFound, pageHeader } from "../../ui/page.js";
+import { card, link, notFound, pageHeader } from "../../ui/page.js";
 import { table, twoLines } from "../../ui/tables/table.js";
 import { definitionForm } from "./definition-form.js";
 
@@ -45,6 +44,6 @@ export async function definitionsPage({ id, query, signal }) {
   const create = link(address("definitions", "", { new: "1" }), "New definition", "button primary");
   return [
     pageHeader("Definitions", { below: "Which documents become which, and how.", actions: create }),
-    h("section", "card", table("Definitions", COLUMNS, conversions)),
+    card(table("Definitions", COLUMNS, conversions)),
   ];
 }

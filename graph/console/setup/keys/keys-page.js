@@ -9,11 +9,10 @@ import { button } from "../../ui/controls.js";
 import { h } from "../../ui/dom.js";
 import { emptyState, statusBadge } from "../../ui/feedback.js";
 import { moment, place, secondsBetween, words } from "../../ui/format.js";
-import { pageHeader } from "../../ui/page.js";
+import { card, pageHeader } from "../../ui/page.js";
 import { PagedTable } from "../../ui/tables/paged-table.js";
 import { rowButton } from "../../ui/tables/table.js";
-import { createKey } from "./key-dialog.js";
-import { revokeKey } from "./revoke-dialog.js";
+import { createKey, revokeKey } from "./key-dialogs.js";
 
 /** @param {ApiKey} key */
 const statusOf = ({ revokedAt, expiresAt }) =>
@@ -56,6 +55,6 @@ export async function keysPage({ signal }) {
   const actions = button("New key", () => createKey().then(() => list.reload()), "primary");
   return [
     pageHeader("Keys", { below: "Who can sign in, and what they may do.", actions }),
-    h("section", "card", list.element),
+    card(list.element),
   ];
 }

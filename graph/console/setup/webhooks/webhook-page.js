@@ -1,23 +1,29 @@
 /** One webhook, with its delivery log. */
 
 /** @import { DELIVERIES_webhook_deliveries_nodes as Delivery } from "#api" */
+/** @import { ATTEMPTS_webhook_deliveries_nodes_attempts_nodes as Attempt } from "#api" */
 /** @import { Company, Webhook } from "../../api/types.js" */
 /** @import { Visit } from "../../shell/router.js" */
 /** @import { Column } from "../../ui/tables/table.js" */
 import { deleteOnce } from "../../api/change-once.js";
 import { ask, change } from "../../api/http.js";
-import { CHANGE_WEBHOOK, DELETE_WEBHOOK, DELIVERIES, REDELIVER } from "../../operations/webhooks.js";
+import {
+  ATTEMPTS,
+  CHANGE_WEBHOOK,
+  DELETE_WEBHOOK,
+  DELIVERIES,
+  REDELIVER,
+} from "../../operations/webhooks.js";
 import { address, updateQuery } from "../../shell/router.js";
 import { button, segments } from "../../ui/controls.js";
-import { confirmed } from "../../ui/dialogs/dialog.js";
+import { confirmed, dialog } from "../../ui/dialogs/dialog.js";
 import { h } from "../../ui/dom.js";
 import { badge, emptyState, statusBadge, toast } from "../../ui/feedback.js";
 import { briefMoment, counted, moment, words } from "../../ui/format.js";
-import { facts, link, pageHeader } from "../../ui/page.js";
+import { card, facts, link, pageHeader } from "../../ui/page.js";
 import { PagedTable } from "../../ui/tables/paged-table.js";
 import { rowButton, twoLines } from "../../ui/tables/table.js";
 import { every } from "../../ui/timing.js";
-import { attemptsButton } from "./delivery-attempts.js";
 import { editWebhook, rotateSecret, withoutSetting } from "./webhook-dialogs.js";
 
 const REFRESH_MS = 3_000;
@@ -30,6 +36,42 @@ export const statusOf = ({ active }) => statusBadge(active ? "ACTIVE" : "PAUSED"
 
 /** @param {Webhook} webhook */
 export const eventsOf = ({ eventTypes }) => eventTypes.map(words).join(", ");
+
+/** @param {Attempt} attempt */
+function outcome({ responseStatus, error }) {
+  if (error) return withoutSetting(error);
+  return responseStatus ? "Delivered" : "It is under way, or its worker stopped.";
+}
+
+/** @type {Column<Attempt>[]} */
+const ATTEMPT_COLUMNS = [
+  { label: "Began", look: "lead", cell: ({ startedAt }) => moment(startedAt) },
+  { label: "Answer", look: "figure", cell: ({ responseStatus }) => responseStatus },
+  { label: "Outcome", look: "prose span message", cell: outcome },
+];
+
+/** @param {string} id the webhook's @param {Delivery} delivery */
+async function showAttempts(id, { id: deliveryId, type }) {
+  const open = new AbortController();
+  /** @type {PagedTable<Attempt>} */
+  const list = new PagedTable({
+    noun: "attempt",
+    columns: ATTEMPT_COLUMNS,
+    load: async (page, signal) =>
+      (await ask(ATTEMPTS, { id, deliveryId, ...page }, signal)).webhook?.deliveries.nodes[0]?.attempts,
+    empty: () => emptyState("No attempts", "This delivery is no longer in the log."),
+    signal: open.signal,
+  });
+  await dialog(`Attempts: ${words(type)}`, list.element, [{ label: "Close" }], "wide");
+  open.abort();
+}
+
+/** Their number, which opens the list of them. @param {string} id the webhook's @param {Delivery} delivery */
+function attemptsButton(id, delivery) {
+  const count = delivery.attempts.totalCount;
+  const name = `Show ${counted(count, "attempt")}: ${delivery.messageId}`;
+  return count ? rowButton(String(count), name, () => showAttempts(id, delivery)) : 0;
+}
 
 /** @param {string} id the webhook's @param {Visit} visit */
 function deliveryLog(id, { query, signal }) {
@@ -82,12 +124,7 @@ function deliveryLog(id, { query, signal }) {
     list.reload();
   };
   const retry = button("Retry all that have not arrived", () => redeliver(null));
-  return h(
-    "section",
-    "card",
-    h("div", "toolbar", segments("Status", GROUPS, group, choose), retry),
-    list.element,
-  );
+  return card(h("div", "toolbar", segments("Status", GROUPS, group, choose), retry), list.element);
 }
 
 /** @param {Webhook} webhook @param {Company[]} companies @param {Visit} visit */

@@ -8,9 +8,8 @@ import { tally } from "../../batches/runs.js";
 import { WEBHOOKS } from "../../operations/webhooks.js";
 import { address } from "../../shell/router.js";
 import { button } from "../../ui/controls.js";
-import { h } from "../../ui/dom.js";
 import { emptyState } from "../../ui/feedback.js";
-import { link, notFound, pageHeader } from "../../ui/page.js";
+import { card, link, notFound, pageHeader } from "../../ui/page.js";
 import { table, twoLines } from "../../ui/tables/table.js";
 import { editWebhook } from "./webhook-dialogs.js";
 import { eventsOf, statusOf, webhookPage } from "./webhook-page.js";
@@ -39,9 +38,7 @@ export async function webhooksPage(visit) {
       below: "Other systems that are told when documents are made, voided or saved.",
       actions: button("New webhook", create, "primary"),
     }),
-    h(
-      "section",
-      "card",
+    card(
       webhooks.nodes.length
         ? table("Webhooks", COLUMNS, webhooks.nodes)
         : emptyState("No webhooks yet", "Add one for each system that is to hear of events."),

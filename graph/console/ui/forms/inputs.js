@@ -4,6 +4,7 @@
 import { button } from "../controls.js";
 import { draw, h, uniqueId } from "../dom.js";
 import { number, readNumber, typedNumber, words } from "../format.js";
+import { debounced } from "../timing.js";
 
 const MOST_DECIMALS = 6;
 
@@ -85,6 +86,17 @@ export function listInput(draft, key, attributes) {
   return box;
 }
 
+/**
+ * Narrows a list once the typing has paused.
+ * @param {string} label @param {string | null} value @param {(text: string | null) => void} onSearch
+ */
+export function searchBox(label, value, onSearch, placeholder = label) {
+  const oninput = debounced(() => box.isConnected && onSearch(box.value.trim() || null));
+  const attributes = { type: "search", class: "search", placeholder, "aria-label": label };
+  const box = h("input", { ...attributes, maxlength: 100, value, oninput });
+  return box;
+}
+
 /** @param {Draft} draft @param {string} key @param {Choices} choices @param {Attributes} [attributes] */
 export function select(draft, key, choices, attributes = {}) {
   const options = choices.map(([value, text]) =>
@@ -111,6 +123,30 @@ export const checkboxes = (ticked, choices) =>
     const oninput = () => ticked.delete(value) || ticked.add(value);
     return h("label", "check", h("input", { type: "checkbox", checked: ticked.has(value), oninput }), label);
   });
+
+/**
+ * A choice of one among a few, each with a line of explanation.
+ * @param {string} label @param {Draft} draft @param {string} key
+ * @param {[value: string, title: string, detail: string, disabled?: boolean][]} choices
+ */
+export function radioCards(label, draft, key, choices) {
+  const name = uniqueId();
+  const cards = choices.map(([value, title, detail, disabled]) =>
+    h(
+      "label",
+      "choice",
+      h("input", {
+        type: "radio",
+        name,
+        disabled,
+        checked: draft[key] === value,
+        oninput: () => (draft[key] = value),
+      }),
+      h("span", "", h("b", "", title), h("small", "", detail)),
+    ),
+  );
+  return h("div", { class: "choices", role: "radiogroup", "aria-label": label }, cards);
+}
 
 /**
  * Edits a list in place. Adding and removing fire "input", as typing does.
