@@ -9,7 +9,7 @@ from cli.client.batches import batch_fields, find_batch
 from cli.client.documents import Company, Kind, Numbers, OfBatch, check_one_way, find_documents
 from cli.client.exits import Exit, Json, Stop
 from cli.client.following import PATIENCE_SECONDS, Patience, polls
-from cli.client.terminal import AsJson, say, say_json, warn
+from cli.client.terminal import AsJson, say_result, warn
 
 _VOID = f"""mutation($ids: [ID!]!, $hold: Boolean!, $reason: String) {{
     voidDocuments(documentIds: $ids, holdSources: $hold, reason: $reason) {{
@@ -50,11 +50,7 @@ def void(
             lines = [f"{each['number']} is void." for each in answer["documents"]]
             for each in answer["ignored"]:
                 warn(each["message"])
-    if as_json:
-        say_json(result)
-    else:
-        for line in lines:
-            say(line)
+    say_result(result, lines, as_json)
 
 
 def _void_batch(api: Api, batch: Json, hold_sources: bool, reason: str | None, patience: int) -> Json:

@@ -13,7 +13,7 @@ from db.model.codes import Reason
 from db.model.conditions import Match
 from db.model.fields import copier
 from db.model.sources import Source, SourceHead
-from db.search import finding, last_made, tallies
+from db.search import finding, tallies
 from db.setup import tenants
 from domain.basics import limits, slicing
 from domain.basics.errors import Fault
@@ -140,7 +140,7 @@ async def _dated_before_last(session: Session, reach: Reach, kind: str, result: 
     """A note for each company that has already made a document with a later date, in whatever year."""
     notes = []
     for company, date in sorted(result.document_dates.items()):
-        if last := await session.first(last_made.dated_after(reach, company, kind, date)):
+        if last := await session.first(finding.dated_after(reach, company, kind, date)):
             message = (
                 f"{last.number} of {company} is dated {last.date}, "
                 f"so a document made after it would get the earlier date {date}."

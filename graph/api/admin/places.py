@@ -7,10 +7,8 @@ import strawberry
 from db.model.access import Place
 from domain.foundation.setup.deleting_places import delete_place
 from graph.context import Info
-from graph.describe import argument, field
-from graph.types.errors import Answer, DeletePayload, answer
-
-CompanyCode = Annotated[str, argument("The company's code.")]
+from graph.describe import CompanyCode, argument, field
+from graph.types.errors import Answer, DeletePayload, answer_with
 
 
 async def _delete_company(
@@ -18,8 +16,7 @@ async def _delete_company(
     company: CompanyCode,
     with_contents: Annotated[bool, argument("Delete its stock and accounts too.")] = False,
 ) -> Answer:
-    deleting = delete_place(info.context.db, info.context.caller, Place(company), with_contents=with_contents)
-    return await answer(deleting, result=company)
+    return await answer_with(company, info, delete_place, Place(company), with_contents=with_contents)
 
 
 async def _delete_branch(
@@ -28,10 +25,7 @@ async def _delete_branch(
     branch: Annotated[str, argument("The branch's code.")],
     with_contents: Annotated[bool, argument("Delete its stock too.")] = False,
 ) -> Answer:
-    place = Place(company, branch)
-    return await answer(
-        delete_place(info.context.db, info.context.caller, place, with_contents=with_contents), result=branch
-    )
+    return await answer_with(branch, info, delete_place, Place(company, branch), with_contents=with_contents)
 
 
 @strawberry.type

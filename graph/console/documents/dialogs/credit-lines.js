@@ -2,13 +2,11 @@
 
 /** @import { CREDITABLE_LINES_document_lines_nodes as CreditableLine } from "#api" */
 /** @import { Column } from "../../ui/tables/table.js" */
-import { ask } from "../../api/http.js";
-import { everyNode } from "../../api/pages.js";
+import { ask, everyNode } from "../../api/http.js";
 import { CREDITABLE_LINES } from "../../operations/document-actions.js";
 import { draw, h } from "../../ui/dom.js";
 import { money, number } from "../../ui/format.js";
-import { decimalInput } from "../../ui/forms/inputs.js";
-import { radioCards } from "../../ui/forms/radio-cards.js";
+import { decimalInput, radioCards } from "../../ui/forms/inputs.js";
 import { table } from "../../ui/tables/table.js";
 import { itemText } from "../fields.js";
 

@@ -2,8 +2,7 @@
 
 /** @import { Expecting } from "../../convert/moved-lines.js" */
 /** @import { Subject } from "./subject.js" */
-import { ask, Refused } from "../../api/http.js";
-import { everyNode } from "../../api/pages.js";
+import { ask, everyNode, Refused } from "../../api/http.js";
 import { agreedTo } from "../../convert/moved-lines.js";
 import { hasEarlierArrived, submissionKey, submitOnce } from "../../convert/submit-once.js";
 import { PREVIEW } from "../../operations/converting.js";
