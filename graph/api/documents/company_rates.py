@@ -12,7 +12,7 @@ from domain.basics import checks, limits
 from domain.documents.saving.company_rates import EXCHANGE_RATES, ITEM_RATES, RateList, save_rates
 from graph.context import Info
 from graph.describe import argument, field, filled, optional
-from graph.types.errors import Answer, UserError, answer, errors_field
+from graph.types.errors import Answer, Payload, answer
 from graph.types.pages import After, Connection, First, Pages, paged
 from graph.types.places import Place, new_places_field
 
@@ -78,7 +78,7 @@ def _exchange_rates(
 
 async def _save(info: Info, rates: RateList[Any], inputs: Sequence[object]) -> Answer:
     given = [rates.shape(**filled(each)) for each in inputs]
-    return await answer(save_rates(info.context.db, info.context.caller, rates, given))
+    return await answer(info, save_rates, rates, given)
 
 
 async def _save_item_rates(info: Info, rates: Annotated[list[ItemRateInput], argument(_AT_MOST)]) -> Answer:
@@ -92,15 +92,13 @@ async def _save_exchange_rates(
 
 
 @strawberry.type(description="The answer to saveItemRates.")
-class ItemRatesPayload:
+class ItemRatesPayload(Payload):
     new_places: list[Place] = new_places_field()
-    errors: list[UserError] = errors_field()
 
 
 @strawberry.type(description="The answer to saveExchangeRates.")
-class ExchangeRatesPayload:
+class ExchangeRatesPayload(Payload):
     new_places: list[Place] = new_places_field()
-    errors: list[UserError] = errors_field()
 
 
 @strawberry.type
