@@ -8,8 +8,8 @@ from sqlalchemy import ColumnElement, Select, Text, and_, any_, cast, func, lite
 
 from db.core import scope
 from db.core.plans import looked_up, unindexed
-from db.core.rows import assignments, columns, names
-from db.core.statement import PROVISOS_HOLD, Compiled, Rows, Statement, sql
+from db.core.rows import assignments, columns
+from db.core.statement import PROVISOS_HOLD, Compiled, Rows, Statement, rows_from, sql
 from db.model.access import Reach
 from db.model.documents import Deletion, Document, Seller
 from db.model.fields import declared
@@ -78,15 +78,16 @@ def lock(tenant_id: int, ids: Sequence[int]) -> Statement[int]:
 
 def lock_by_keys(tenant_id: int, keys: Sequence[Key]) -> Statement[Document]:
     """Ignores scope, since a number is taken whoever can see it."""
-    return sql(
-        f"""select {names(Document)} from documents where id = any(array(
+    return rows_from(
+        Document,
+        """documents where id = any(array(
             select (select id from documents d where (d.number, d.company) = (k.number, k.company)
                 and (d.tenant_id, d.kind) is not distinct from ($tenant::int, k.kind))
             from $keys k))
         order by id for update""",
         tenant=tenant_id,
         keys=Rows(Key, keys),
-    ).returning(Document)
+    )
 
 
 def new_ids_sql(count: str) -> str:
@@ -161,21 +162,24 @@ def delete(document_id: int) -> Statement[Any]:
     return sql("delete from documents where id = $id", id=document_id)
 
 
-def remember_deletion(document_id: int, content: bytes) -> Statement[Any]:
+def remember_deletion(document_id: int, content: bytes, buyer_marks: str) -> Statement[Any]:
     return sql(
         """insert into deleted_documents
-        select number, tenant_id, kind, company, coalesce(source_updated_at, now()), $content, branch, date
+        select number, tenant_id, kind, company, coalesce(source_updated_at, now()), $content, branch, date,
+            $marks, status = 'CANCELLED'
         from documents where id = $id on conflict (number, tenant_id, kind, company)
         do update set source_updated_at = excluded.source_updated_at, content = excluded.content,
-            branch = excluded.branch, date = excluded.date""",
+            branch = excluded.branch, date = excluded.date, buyer_marks = excluded.buyer_marks,
+            was_cancelled = excluded.was_cancelled""",
         content=content,
+        marks=buyer_marks,
         id=document_id,
     )
 
 
 def deletions(tenant_id: int, keys: Sequence[Key]) -> Statement[Deletion]:
     return sql(
-        """select k.*, d.source_updated_at, d.content, d.branch, d.date
+        """select k.*, d.source_updated_at, d.content, d.branch, d.date, d.buyer_marks, d.was_cancelled
         from $keys k join deleted_documents d on d.number = any(array[k.number])
             and (d.tenant_id, d.kind, d.company) = ($tenant, k.kind, k.company)""",
         keys=Rows(Key, keys),

@@ -7,7 +7,7 @@ from db.core.database import Transaction
 from db.documents import exported_versions, unsaved_versions
 from db.documents.documents import Key
 from db.model.codes import DocumentStatus, Reason
-from db.model.documents import Deletion
+from db.model.documents import Deletion, Document
 from domain.basics.errors import Fault
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.inputs import DocumentInput
@@ -18,6 +18,7 @@ from domain.exchange.imports.documents import reporting
 from domain.exchange.imports.documents.amending import Omissions
 from domain.exchange.imports.documents.faulty import Paired, keys_of, note_what_stands, put_aside
 from domain.exchange.imports.documents.holding import holdable
+from domain.exchange.imports.documents.kinds import other_keys, stored_version
 from domain.exchange.imports.documents.namesakes import without_namesakes
 from domain.exchange.imports.documents.shop_orders import ShopOrders, key_of
 from domain.exchange.imports.documents.versions import Versions
@@ -49,16 +50,7 @@ Given = list[tuple[Entry[DocumentInput], DocumentInput]]
 async def write_document_slice(
     tx: Transaction, caller: Caller, log: Log, piece: Entries, slices: Slices[DocumentInput], report: Report
 ) -> None:
-    entries = []
-    for entry in piece:
-        if entry.nature is Nature.UNPRICED:
-            report.left_out += 1
-            report.note(Note(entry.rows[0], None, _UNPRICED, entry.name))
-        elif entry.nature is Nature.STOCK_CORRECTION and not entry.problems:
-            report.stock_corrections += 1
-        else:
-            entries.append(entry)
-    await _Slice(tx, caller, log, slices, report).write(entries)
+    await _Slice(tx, caller, log, slices, report).write(piece)
 
 
 class _Slice:
@@ -72,15 +64,16 @@ class _Slice:
         self._writable: set[int] = set()  # the ids of those stored orders that the caller could save
         self._ignored: set[int] = set()  # entries, by their `id`
 
-    async def write(self, entries: Entries) -> None:
+    async def write(self, piece: Entries) -> None:
         tx, caller, is_of_shop = self._tx, self._caller, self._shop is not None
-        keys = list({key for entry in entries for key in keys_of(entry)})
+        keys = list({key for entry in piece for key in (*keys_of(entry), *other_keys(entry))})
         self._stored = stored = await lock_stored(tx, caller.tenant_id, keys)
         unsaved = await tx.all(
             unsaved_versions.by_keys(caller.tenant_id, [k for k in keys if k not in stored])
         )
         self._versions = Versions(unsaved, is_of_shop=is_of_shop and not self._is_newest)
-        found = [(entry, next((stored[k] for k in keys_of(entry) if k in stored), None)) for entry in entries]
+        found = self._documents_among(piece)
+        entries = [entry for entry, _ in found]
         changed = await self._without_unchanged(found)
         paired = await without_namesakes(tx, caller, changed, self._given_fields, is_of_shop=is_of_shop)
         paired = [(entry, old) for entry, old in paired if not self._is_older(entry, old)]
@@ -94,10 +87,28 @@ class _Slice:
                 entry.problems = all_problems(entry)
             elif entry.value and id(entry) not in self._ignored:
                 reporting.tell_of(entry, self._report)
+                if branch := self._versions.come_back.get(entry.name or ""):
+                    message = f"It was deleted from branch {branch}, and is back in this one."
+                    self._report.note(Note(entry.rows[0], None, message, entry.name))
         faulty = [(entry, old) for entry, old in paired if entry.problems]
         left = [(entry, old) for entry, old in paired if entry.problems or id(entry) in self._ignored]
         await put_aside(tx, caller, self._log, left, self._report)
         await self._remember(faulty, left)
+
+    def _documents_among(self, piece: Entries) -> Paired:
+        """Counts what is no document."""
+        found = []
+        for entry in piece:
+            if entry.nature is Nature.UNPRICED:
+                self._report.left_out += 1
+                self._report.note(Note(entry.rows[0], None, _UNPRICED, entry.name))
+                continue
+            old = stored_version(entry, self._stored)
+            if entry.nature is Nature.STOCK_CORRECTION and not entry.problems:
+                self._report.stock_corrections += 1
+            else:
+                found.append((entry, old))
+        return found
 
     async def _without_unchanged(self, found: Paired) -> Paired:
         """A shop's order that is read as it was last time is left as it is now."""
@@ -154,10 +165,13 @@ class _Slice:
 
         def vet(edit: Checked, stored: Stored | None, deletion: Deletion | None) -> Fault | None:
             entry = by_key[key_of(edit.document)]
-            why_ignored = self._versions.vet(edit, stored, deletion, entry.days)
+            why_ignored = self._versions.vet(entry, edit, stored, deletion)
             if self._orders and not why_ignored:
                 self._orders.settle(entry, edit, stored)
             return why_ignored
+
+        def is_anothers(new: Document, deletion: Deletion) -> bool:
+            return self._versions.is_anothers(by_key[key_of(new)], deletion)
 
         saved = await write_documents(
             self._tx,
@@ -167,6 +181,7 @@ class _Slice:
             self._stored,
             meanwhile=self._slices.read_ahead,
             vet=vet,
+            is_anothers=is_anothers,
         )
         place_faults(saved.faults, entries)
         for notice in saved.ignored:
