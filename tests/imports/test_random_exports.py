@@ -48,7 +48,7 @@ async def test_no_order_gets_a_wrong_breakdown(api, shop, country):
     assert await reasons(api) == dict.fromkeys(orders.keys() - by_evidence.keys(), "INCOMPLETE")
     assert len(by_evidence) >= (0 if shop in (ebay, etsy) else ORDERS / 2)
 
-    await item_rates(api, **rates)
+    await item_rates(api, **{item: str(percent) for item, percent in rates.items()})
     orders |= await export(ORDERS + 1)
     invoices = await billed(api)
 
