@@ -151,7 +151,8 @@ def set_held(ids: Sequence[int], *, is_held: bool) -> Statement[Any]:
     return sql(
         """update documents set is_on_manual_hold = $held, edited_in = default, status = case
             when status not in ('CONFIRMED', 'ON_HOLD') then status
-            when $held then 'ON_HOLD' else 'CONFIRMED' end
+            when $held then 'ON_HOLD' else 'CONFIRMED' end,
+            hold_reason = case when $held or saved_status is not null then hold_reason end
         where id = any($ids)""",
         held=is_held,
         ids=ids,

@@ -14,6 +14,7 @@ from db.tables.document_tables import (
     stock,
 )
 from db.tables.history_tables import closings, removed_lines
+from db.tables.import_tables import exported_versions
 from db.tables.outbox_tables import (
     event_heads,
     events,
@@ -59,6 +60,7 @@ __all__ = [
     "event_heads",
     "events",
     "exchange_rates",
+    "exported_versions",
     "import_layouts",
     "item_rates",
     "job_runs",

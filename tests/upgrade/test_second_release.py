@@ -84,7 +84,9 @@ async def test_deleted_orders_stay_deleted_and_layouts_still_read_their_files(as
 
     assert codes(saved.ignored) == ["SAVE_IGNORED"] * 2
     assert (status, report.layout, report.created, report.changed) == (200, "Wholesale", 0, 0)
-    assert (await numbers(api), await numbers(shops)) == (before, [])
+    assert await numbers(api) == before
+    # The release had skipped this one, since it does not add up, so it was never deleted.
+    assert [(each.number, each.status) for each in await shops.documents("SalesOrder")] == [("#5", "ON_HOLD")]
 
 
 async def test_only_what_was_cancelled_by_hand_needs_reopening(as_dumped):
