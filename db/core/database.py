@@ -7,13 +7,13 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppres
 from dataclasses import dataclass, replace
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, runtime_checkable
 
-from db.activity import entries
+from db.activity import entries, unseen
 from db.core import locks, plans
 from db.core.connections.connection_pool import ConnectionPool
 from db.core.connections.link import Link
 from db.core.connections.open_pools import open_pools
 from db.core.connections.shares import Tenant
-from db.core.errors import Blocked, Conflict, DatabaseUnavailable, Duplicate
+from db.core.errors import Blocked, Conflict, DatabaseUnavailable, Duplicate, Outdated
 from db.core.session import Session
 from db.core.signals import Signals
 from db.model.activity import Entry
@@ -33,6 +33,11 @@ class Transaction(Session):
         """Tell the activity log what this transaction does. Giving no entry says that it changes nothing."""
         self.is_accounted_for = True
         self._activity += done
+
+    async def check_seen(self, tenant_id: int, seen_id: int) -> None:
+        """Call it last, when the rows are locked. What changes nothing passes, so a resend is safe."""
+        if summary := await self.first(unseen.latest_summary(tenant_id, seen_id, self._activity)):
+            raise Outdated(summary)
 
     async def write_activity(self, then: str = "") -> None:
         """The commit does this. A long transaction does it on the way too, so that it holds few entries."""
@@ -119,6 +124,8 @@ class Person(Protocol):
 
     @property
     def user_name(self) -> str: ...
+    @property
+    def seen_activity_id(self) -> int | None: ...
 
 
 Actor = TypeVar("Actor", bound=InTenant)
@@ -154,6 +161,8 @@ def _retrying(
                         raise RuntimeError(
                             f"{work.__name__} must say what it did, through domain/foundation/activity."
                         )
+                    if isinstance(actor, Person) and actor.seen_activity_id is not None:
+                        await tx.check_seen(actor.tenant_id, actor.seen_activity_id)
                     return result
             except Duplicate as duplicate:
                 # A retry sees the row that won a race, so a second failure on the same key is a real fault.

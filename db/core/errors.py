@@ -39,6 +39,15 @@ class Duplicate(Exception):
         self.constraint, self.key = constraint, key
 
 
+class Outdated(Exception):
+    """The transaction would have changed something that is no longer as its caller saw it."""
+
+    def __init__(self, summary: str) -> None:
+        super().__init__(
+            f"This was changed after you opened it. {summary} Nothing more was saved. Open it again."
+        )
+
+
 class UnstorableText(Exception):
     """A value holds a character that PostgreSQL cannot store."""
 

@@ -31,6 +31,7 @@ activity = Table(
     optional("batch_id", BigInteger),
     required("role", Code),
     optional("scopes", JSONB),
+    optional("subject", Text),
     Index("activity_by_tenant", "tenant_id", "id", postgresql_where=text("is_listed")),
     Index("activity_by_user", "user_id", "id", postgresql_where=text("is_listed and user_id is not null")),
     Index("activity_by_batch", "batch_id", "id", postgresql_where=text("is_listed and batch_id is not null")),

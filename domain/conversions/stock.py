@@ -71,7 +71,7 @@ async def write_stock(tx: Transaction, caller: Caller, log: Log, levels: Sequenc
             del by_branch[branch]
     await tx.run(*companies.name_branches(caller.tenant_id, by_branch))
     for branch, items in sorted(by_branch.items()):
-        store, topic = Store(caller.tenant_id, *branch), Topic(*branch)
+        store, topic = Store(caller.tenant_id, *branch), Topic(*branch).about("stock", *branch)
         moves = []
         for stored in await tx.all(stock.lock_creating(store, list(items))):
             position, on_hand = items[stored.item]
@@ -80,7 +80,7 @@ async def write_stock(tx: Transaction, caller: Caller, log: Log, levels: Sequenc
                 moves.append(Amount(stored.item, on_hand - stored.on_hand))
                 if on_hand != stored.on_hand:
                     move = f"{stored.item} from {plain(stored.on_hand)} to {plain(on_hand)}"
-                    log.thing(Action.STOCK_SET, "Set the stock of {}", topic, "item", move)
+                    log.thing(Action.STOCK_SET, "Set the stock of {}", topic, "item", move, code=stored.item)
             except Refusal as refused:
                 faults += refused.faults
         await tx.run(stock.move(store, moves))

@@ -43,7 +43,7 @@ def middleware(settings: TransportSettings) -> list[Middleware]:
         allow_origins=normalize_allowed_origins(settings.allowed_origins),
         allow_methods=["GET", "POST"],
         allow_headers=["*"],
-        expose_headers=["Content-Disposition", "Retry-After", "X-Request-Id"],
+        expose_headers=["Batchwright-Seen", "Content-Disposition", "Retry-After", "X-Request-Id"],
     )
     return [cors, Middleware(RequestLog)]
 

@@ -12,7 +12,7 @@ import httpx
 from db.core.database import Database, Transaction, transactional
 from db.core.paging import Listing
 from db.core.session import Session
-from db.model.activity import Action
+from db.model.activity import Action, Topic
 from db.model.codes import Role
 from db.outbox import deliveries, events, webhooks
 from db.outbox.webhooks import WebhookRow
@@ -89,13 +89,19 @@ async def change_webhook(
     if changes.get("url") is not None:
         _check_url(changes["url"], allowed)
     await _check_company(db, caller, changes.get("company"))
-    async with db.transaction() as tx:
-        before = await _locked(tx, caller, webhook_id)
-        check_expected(before, changes, expected, "This webhook", "expected")
-        webhook = _checked(patched(before, changes))
-        edits = wording.changes(before, webhook)
-        record_saved(tx, caller, Action.WEBHOOK_SAVED, topics.ADMINS, _named(webhook.id, webhook.url), edits)
-        return Saved(await tx.one(webhooks.save(webhook)))
+    return await _change(db, caller, webhook_id, changes, expected)
+
+
+@transactional
+async def _change(
+    tx: Transaction, caller: Caller, webhook_id: int, changes: Changes, expected: Changes
+) -> Saved:
+    before = await _locked(tx, caller, webhook_id)
+    check_expected(before, changes, expected, "This webhook", "expected")
+    webhook = _checked(patched(before, changes))
+    edits = wording.changes(before, webhook)
+    record_saved(tx, caller, Action.WEBHOOK_SAVED, _topic(webhook_id), _named(webhook.id, webhook.url), edits)
+    return Saved(await tx.one(webhooks.save(webhook)))
 
 
 @transactional
@@ -153,7 +159,11 @@ async def switch_off(db: Database, webhook_id: int, url: str) -> None:
     async with db.transaction() as tx:
         if tenant_id := await tx.first(webhooks.switch_off(webhook_id, url)):
             summary = f"Switched off {_named(webhook_id, url)}, since its receiver answered that it is gone."
-            record(tx, Author(tenant_id), Action.WEBHOOK_SAVED, topics.ADMINS, summary)
+            record(tx, Author(tenant_id), Action.WEBHOOK_SAVED, _topic(webhook_id), summary)
+
+
+def _topic(webhook_id: int) -> Topic:
+    return topics.ADMINS.about("webhook", webhook_id)
 
 
 def _named(webhook_id: int, url: str) -> str:

@@ -21,6 +21,7 @@ class Caller:
     default_company: str | None
     default_branch: str | None
     expires_at: dt.datetime | None
+    seen_activity_id: int | None = None  # the newest entry when they read what this request's writes rest on
 
     @classmethod
     def from_credential(cls, credential: CredentialRow) -> "Caller":

@@ -42,13 +42,16 @@ class Log:
         name: str,
         detail: str = "",
         document_id: int | None = None,
+        code: str | None = None,
     ) -> None:
+        """`code` tells it from the others of the topic, where its `name` says more than that."""
         group = self._groups[action, phrase, topic, noun]
         group.count += 1
         if group.count <= NAMES_LISTED:
             group.names.append(name)
         if group.count == 1 or document_id:
-            entry = self._entry(action, topic, phrase, f"{noun} {name}", detail)
+            own_topic = topic.about(code or name) if topic.subject else topic
+            entry = self._entry(action, own_topic, phrase, f"{noun} {name}", detail)
             entry.document_id, entry.is_listed = document_id, False
             if group.count == 1:
                 group.first = entry

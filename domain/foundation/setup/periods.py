@@ -4,7 +4,7 @@ import datetime as dt
 from dataclasses import replace
 
 from db.core.database import Transaction, changes_setup
-from db.model.activity import Action
+from db.model.activity import Action, Topic
 from db.model.codes import Reason, Role
 from db.model.setup import CompanyRow
 from db.setup import closings, companies
@@ -13,6 +13,10 @@ from domain.basics.errors import not_found, refusal
 from domain.foundation.access.caller import Caller
 from domain.foundation.activity import topics
 from domain.foundation.activity.recording import record, record_no_change
+
+
+def _topic(code: str) -> Topic:
+    return topics.of_company(code)._replace(subject=None).about("books", code)
 
 
 async def close_period(tx: Transaction, caller: Caller, before: CompanyRow, after: CompanyRow) -> None:
@@ -28,7 +32,7 @@ async def close_period(tx: Transaction, caller: Caller, before: CompanyRow, afte
         raise refusal(Reason.PERIOD_CLOSED, message, "input", "closedThrough")
     await tx.run(*closings.close(caller.tenant_id, code, old or closings.NEVER, new))
     summary = f"Closed the books of {code} through {new}."
-    record(tx, caller, Action.PERIOD_CLOSED, topics.of_company(code), summary)
+    record(tx, caller, Action.PERIOD_CLOSED, _topic(code), summary)
 
 
 @changes_setup
@@ -61,5 +65,5 @@ async def reopen_period(
     )
     rest = f"They stay closed through {new}." if new else "No day is closed now."
     summary = f"Reopened the books of {code}, which were closed through {old}. {rest}"
-    record(tx, caller, Action.PERIOD_REOPENED, topics.of_company(code), summary)
+    record(tx, caller, Action.PERIOD_REOPENED, _topic(code), summary)
     return company

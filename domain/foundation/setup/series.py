@@ -6,12 +6,12 @@ from dataclasses import asdict, dataclass, replace
 from db.core.database import Transaction, changes_setup
 from db.core.session import Session
 from db.model.activity import Action
-from db.model.codes import Role
+from db.model.codes import Reason, Role
 from db.model.setup import ALL_YEARS, Clock, SeriesRow
 from db.setup import companies, series, tenants
 from domain.basics import checks
 from domain.basics.days import local_day
-from domain.basics.errors import invalid
+from domain.basics.errors import invalid, refusal
 from domain.basics.patch import Changes, patched
 from domain.foundation.access.caller import Caller
 from domain.foundation.activity import topics, wording
@@ -129,7 +129,7 @@ async def save_series(
     if key in stored and wanted == before and (given is None or _is_next(before, given)):
         record_no_change(tx)
         return current
-    check_expected(current, changes, expected, "This series", "expected")
+    _check_as_seen(current, changes, expected)
     highest = await _highest_taken(tx, caller.tenant_id, wanted)
     starts = starts_after_change(before, wanted, given, today, highest)
     wanted = replace(wanted, starts=starts, issued={}, moved_in_year=moved_in_year(before, wanted, given))
@@ -139,10 +139,23 @@ async def save_series(
         tx,
         caller,
         Action.SERIES_SAVED,
-        topics.ADMINS._replace(company=company),
+        topics.ADMINS._replace(company=company).about("series", *key),
         _described(saved, current, next_number, year),
     )
     return saved
+
+
+def _check_as_seen(current: SeriesToday, changes: Changes, expected: Changes) -> None:
+    """With another year, `expected` has that year's next number, or none if it had none."""
+    seen = dict(expected)
+    year = seen.pop("year", current.year)
+    if year != current.year:
+        present = next((each.next_number for each in current.other_years if each.year == year), None)
+        if seen.pop("next_number", None) != present:
+            state = f"now goes on at {present}" if present else "has no next number"
+            message = f"In {year} this series {state}, so nothing was saved. Open it again."
+            raise refusal(Reason.VERSION_CHANGED, message, "expected")
+    check_expected(current, changes, seen, "This series", "expected")
 
 
 def _checked_next(row: SeriesRow, serial: int | None, year: int | None, today: dt.date) -> NextNumber | None:

@@ -98,7 +98,8 @@ async def _topic(tx: Transaction, schedule: ScheduleRow) -> Topic:
     """Whoever has every branch that it takes today sees the schedule, and so the entry."""
     taken = await tx.all(schedules.branches_taken(schedule.tenant_id, schedule.key))
     place = schedule.filter.company, schedule.filter.branch
-    return Topic(*place, conversion_key=schedule.conversion_key, scopes=taken or schedule.scopes)
+    topic = Topic(*place, conversion_key=schedule.conversion_key, scopes=taken or schedule.scopes)
+    return topic.about("schedule", schedule.key)
 
 
 async def _checked(

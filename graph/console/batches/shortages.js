@@ -4,6 +4,7 @@
 /** @import { Batch, Viewer } from "../api/types.js" */
 /** @import { Column } from "../ui/tables/table.js" */
 import { ask } from "../api/http.js";
+import { seenWith } from "../api/seen.js";
 import { BATCH_SHORTAGES } from "../operations/batches.js";
 import { editLevel } from "../setup/stock-page.js";
 import { hasRole } from "../shell/roles.js";
@@ -41,10 +42,11 @@ export function shortagesTab({ id, company, branch, conversionKey }, viewer, sig
     columns.push({
       label: "Actions",
       look: "figure span",
-      cell: ({ item, onHand, quantity }) =>
-        rowButton("Correct stock", `Correct stock of ${item}`, async () => {
+      cell: (row) =>
+        rowButton("Correct stock", `Correct stock of ${row.item}`, async () => {
+          const { item, onHand, quantity } = row;
           const need = `This batch needs ${number(quantity)}.`;
-          await editLevel({ company, branch }, { item, onHand: onHand ?? "0" }, need);
+          await editLevel({ company, branch }, { item, onHand: onHand ?? "0" }, need, seenWith(row));
           list.refresh();
         }),
     });

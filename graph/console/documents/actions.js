@@ -1,8 +1,10 @@
 /** The buttons for one document or several. The server says what may be done with each, and why not. */
 
-/** @import { DocumentActionName } from "#api" */
+/** @import { DocumentActionName, Operations } from "#api" */
 /** @import { Listed, Route, Viewer } from "../api/types.js" */
+import { isRefusedAs } from "../api/change-once.js";
 import { change } from "../api/http.js";
+import { seenWith } from "../api/seen.js";
 import { CANCEL_DOCUMENTS, HOLD_DOCUMENTS, REOPEN_DOCUMENTS } from "../operations/document-actions.js";
 import { button } from "../ui/controls.js";
 import { confirmed, dialog } from "../ui/dialogs/dialog.js";
@@ -19,29 +21,41 @@ import { printDocuments, printerOf } from "./print.js";
 /** What a caller could never do gets no button. */
 const NOT_THE_CALLERS = ["FORBIDDEN", "CONVERSION_NOT_AVAILABLE"];
 
-/** @param {Listed[]} documents @param {boolean} onHold */
-async function hold(documents, onHold) {
-  await change(HOLD_DOCUMENTS, { ids: idsOf(documents), onHold });
+/** @typedef {(mutation: Operations["CANCEL_DOCUMENTS"], more?: object) => Promise<unknown>} Write */
+
+/** Changes them only as they are shown now. @param {Listed[]} documents @param {() => unknown} refresh @returns {Write} */
+function writing(documents, refresh) {
+  const seen = seenWith(...documents);
+  return (mutation, more) =>
+    change(mutation, { ids: idsOf(documents), ...more }, seen).catch((error) => {
+      if (isRefusedAs(error, "VERSION_CHANGED")) refresh();
+      throw error;
+    });
+}
+
+/** @param {Listed[]} documents @param {Write} write @param {boolean} onHold */
+async function hold(documents, write, onHold) {
+  await write(HOLD_DOCUMENTS, { onHold });
   toast(`${onHold ? "Put on hold" : "Released"}: ${nameOf({ documents })}.`);
   return true;
 }
 
-/** @param {Listed[]} documents */
-const cancel = (documents) =>
+/** @param {Listed[]} documents @param {Write} write */
+const cancel = (documents, write) =>
   confirmed(
     `Cancel ${nameOf({ documents })}?`,
     "Nothing more is converted, and no import changes that. Invoices and other documents that are made already stay, until you void or credit them.",
     "Yes, cancel",
-    () => change(CANCEL_DOCUMENTS, { ids: idsOf(documents) }),
+    () => write(CANCEL_DOCUMENTS),
   );
 
-/** @param {Listed[]} documents */
-const reopen = (documents) =>
+/** @param {Listed[]} documents @param {Write} write */
+const reopen = (documents, write) =>
   confirmed(
     `Reopen ${nameOf({ documents })}?`,
     "What is left can be converted again, also by a schedule. A draft stays a draft, and a hold stays in place.",
     "Yes, reopen",
-    () => change(REOPEN_DOCUMENTS, { ids: idsOf(documents) }),
+    () => write(REOPEN_DOCUMENTS),
   );
 
 /** @param {Listed} shown @param {DocumentActionName} name */
@@ -56,13 +70,16 @@ export function documentActions(chosen, { viewer, conversions }, onChange) {
   const printer = printerOf(conversions, kind);
   const isOne = chosen.length === 1;
 
-  /** @param {DocumentActionName} action @param {string} label @param {(documents: Listed[]) => Promise<unknown>} work */
+  /** @param {DocumentActionName} action @param {string} label @param {(documents: Listed[], write: Write) => Promise<unknown>} work */
   function offer(action, label, work) {
     const meant = chosen.filter((each) => actionOf(each, action)?.applies);
     const allowed = meant.filter((each) => !actionOf(each, action)?.refusal);
     const name = label === "Release" ? "Hold" : label; // so that the keyboard goes from the one to the other
     const text = isOne ? label : `${label} ${number(allowed.length)}`;
-    if (allowed.length) return button(text, async () => (await work(allowed)) && onChange(), { name });
+    if (allowed.length)
+      return button(text, async () => (await work(allowed, writing(allowed, onChange))) && onChange(), {
+        name,
+      });
 
     const reasons = meant
       .flatMap((each) => actionOf(each, action)?.refusal ?? [])
@@ -82,8 +99,8 @@ export function documentActions(chosen, { viewer, conversions }, onChange) {
       creditDialog({ documents }, actionOf(documents[0], "CREDIT")?.conversion),
     ),
     offer("VOID", "Void", (documents) => voidDialog({ documents })),
-    offer("HOLD", "Hold", (documents) => hold(documents, true)),
-    offer("RELEASE", "Release", (documents) => hold(documents, false)),
+    offer("HOLD", "Hold", (documents, write) => hold(documents, write, true)),
+    offer("RELEASE", "Release", (documents, write) => hold(documents, write, false)),
     offer("CANCEL", isOne ? `Cancel ${kindName(kind)}` : "Cancel", cancel),
     offer("REOPEN", "Reopen", reopen),
   ];

@@ -5,6 +5,7 @@
 /** @import { Task } from "./open-work.js" */
 /** @import { Period } from "./period.js" */
 import { change } from "../api/http.js";
+import { seenWith } from "../api/seen.js";
 import { REOPEN_PERIOD, SAVE_COMPANY } from "../operations/companies.js";
 import { hasRole } from "../shell/roles.js";
 import { updateQuery } from "../shell/router.js";
@@ -16,8 +17,8 @@ import { messageList, notice } from "../ui/feedback.js";
 import { day } from "../ui/format.js";
 import { panel } from "../ui/page.js";
 
-/** @param {Period} period @param {string} today @param {() => Promise<Task[]>} findTasks */
-async function close(period, today, findTasks) {
+/** @param {Place} shown @param {Period} period @param {string} today @param {() => Promise<Task[]>} findTasks */
+async function close(shown, period, today, findTasks) {
   const { company, dateTo } = period;
   const left = (await findTasks()).map(({ text }) => ({ message: text }));
   const body = [
@@ -34,21 +35,22 @@ async function close(period, today, findTasks) {
     left.length > 0 && notice("warn", [h("b", "", "Still to do"), messageList(left, left.length)]),
   ];
   return confirmed(`Close the books through ${day(dateTo)}?`, body, "Close the books", () =>
-    change(SAVE_COMPANY, { input: { code: company, closedThrough: dateTo } }),
+    change(SAVE_COMPANY, { input: { code: company, closedThrough: dateTo } }, seenWith(shown)),
   );
 }
 
-/** @param {Period} period @param {string} closedThrough */
-const reopen = ({ company, dateFrom }, closedThrough) =>
+/** @param {Place} shown @param {Period} period @param {string} closedThrough */
+const reopen = (shown, { company, dateFrom }, closedThrough) =>
   confirmed(
     `Reopen from ${day(dateFrom)}?`,
     `Every day from then to ${day(closedThrough)} can change again, so figures that you have reported may stop being true.`,
     "Reopen",
-    () => change(REOPEN_PERIOD, { company, dateFrom, closedThrough }),
+    () => change(REOPEN_PERIOD, { company, dateFrom, closedThrough }, seenWith(shown)),
   );
 
 /** @param {Place} company @param {Period} period @param {string} today @param {() => Promise<Task[]>} findTasks @param {Visit} visit */
-export function closingPanel({ closedThrough }, period, today, findTasks, { viewer, reload }) {
+export function closingPanel(company, period, today, findTasks, { viewer, reload }) {
+  const { closedThrough } = company;
   const through = closedThrough ?? "";
 
   /** @param {string} label @param {() => Promise<boolean>} work @param {string} look */
@@ -74,8 +76,9 @@ export function closingPanel({ closedThrough }, period, today, findTasks, { view
           "div",
           "actions",
           through < period.dateTo &&
-            offer("Close the period", () => close(period, today, findTasks), "primary"),
-          through >= period.dateFrom && offer("Reopen the period", () => reopen(period, through), ""),
+            offer("Close the period", () => close(company, period, today, findTasks), "primary"),
+          through >= period.dateFrom &&
+            offer("Reopen the period", () => reopen(company, period, through), ""),
         )
       : h("p", "muted", "Only an admin closes or reopens a period."),
   );

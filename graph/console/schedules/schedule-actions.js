@@ -3,6 +3,7 @@
 /** @import { Schedule, Viewer } from "../api/types.js" */
 import { deleteOnce } from "../api/change-once.js";
 import { ask, change } from "../api/http.js";
+import { seenWith } from "../api/seen.js";
 import { DELETE_SCHEDULE, SAVE_SCHEDULE, SCHEDULING } from "../operations/schedules.js";
 import { confirmed, formDialog } from "../ui/dialogs/dialog.js";
 import { h } from "../ui/dom.js";
@@ -33,12 +34,18 @@ export async function edit(schedule, viewer) {
 }
 
 /** @param {Schedule} schedule */
-export const pause = ({ key }) => change(SAVE_SCHEDULE, { input: { key, active: false } });
+export const pause = (schedule) =>
+  change(SAVE_SCHEDULE, { input: { key: schedule.key, active: false } }, seenWith(schedule));
 
 /** One whose owner has lost the right to run it can only be resumed by taking it over. @param {Schedule} schedule */
 export function resume(schedule) {
+  const seen = seenWith(schedule);
   const run = () =>
-    change(SAVE_SCHEDULE, { input: { key: schedule.key, active: true, expectedVersion: schedule.version } });
+    change(
+      SAVE_SCHEDULE,
+      { input: { key: schedule.key, active: true, expectedVersion: schedule.version } },
+      seen,
+    );
   if (schedule.ownerMaySubmit) return run();
   const advice = `Its owner, ${schedule.owner.name}, may no longer run it. It becomes yours, and runs with your rights.`;
   return formDialog(`Take over ${nameOf(schedule)}?`, h("p", "", advice), "Take over", run);

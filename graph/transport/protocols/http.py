@@ -15,6 +15,7 @@ from graph.transport.errors import InvalidOperation, Json
 from graph.transport.execution.operations import Operations
 from graph.transport.execution.subscriptions import Send, Subscriptions
 from graph.transport.messages import decode, encode_failure, read_params
+from graph.transport.protocols import seen
 from graph.transport.protocols.hang_up import until_hang_up
 from graph.transport.protocols.http_streams import MULTIPART, SSE, Framing, StreamResponse
 
@@ -40,7 +41,7 @@ class HttpEndpoint:
         self._subscriptions = subscriptions
 
     async def serve(self, request: Request) -> Response:
-        caller = await self._gate.admit(request)
+        caller = seen.having_seen(await self._gate.admit(request), request)
         accepted = _negotiate(request.headers.get("accept", ""))
         is_post = request.method == "POST"
         params = read_params(decode(await _body(request)) if is_post else _query_string(request))
@@ -56,9 +57,17 @@ class HttpEndpoint:
             return self._stream(accepted, partial(self._subscriptions.run, operation, token))
         if operation.type is OperationType.MUTATION and not is_post:
             raise HTTPException(405, "A mutation must be sent with POST.", {"Allow": "POST"})
-        running = self._operations.run(operation)
-        is_query = operation.type is OperationType.QUERY
-        return self._single(accepted, await (until_hang_up(request, running) if is_query else running), 200)
+        # What changes while a query runs counts as unseen. A mutation's own change counts as seen.
+        seen_headers = partial(seen.answer_headers, operation.executor.context_value, caller, request)
+        if operation.type is OperationType.QUERY:
+            headers = await seen_headers()
+            json = await until_hang_up(request, self._operations.run(operation))
+        else:
+            json = await self._operations.run(operation)
+            headers = await seen_headers()
+        response = self._single(accepted, json, 200)
+        response.headers.update(headers)
+        return response
 
     def _single(self, accepted: Accepted, json: str, status: int) -> Response:
         if accepted.single is None:

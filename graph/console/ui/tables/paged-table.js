@@ -3,6 +3,7 @@
 /** @import { Page } from "../../api/types.js" */
 /** @import { Child } from "../dom.js" */
 /** @import { Column } from "./table.js" */
+import { noteSeenAgain } from "../../api/seen.js";
 import { button } from "../controls.js";
 import { draw, h, patch } from "../dom.js";
 import { errorState, loading } from "../feedback.js";
@@ -134,7 +135,8 @@ export class PagedTable {
     );
     const kept = new Set(wanted.map(({ line }) => line));
     for (const line of lines) if (!kept.has(line)) line.remove();
-    wanted.forEach(({ line }, index) => {
+    wanted.forEach(({ row, line }, index) => {
+      noteSeenAgain(/** @type {object} */ (row), /** @type {object} */ (this.rows[index]));
       if (this.#body.rows[index] !== line) this.#body.insertBefore(line, this.#body.rows[index] ?? null);
     });
     this.rows = wanted.map(({ row }) => row);
