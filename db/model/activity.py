@@ -66,6 +66,11 @@ class Topic(NamedTuple):
     batch_id: int | None = None
     role: Role = Role.VIEWER
     scopes: Sequence[Place | Json] | None = None  # having all of these does in place of company and branch
+    subject: str | None = None  # what was changed, unless it is a document
+
+    def about(self, *names: object) -> "Topic":
+        """Narrows the subject. An entry about a branch's stock is also about each item in it."""
+        return self._replace(subject=(self.subject or "") + "".join(f"{name}\n" for name in names))
 
 
 @dataclass(slots=True)

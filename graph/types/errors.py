@@ -7,6 +7,7 @@ from typing import Any, Concatenate, ParamSpec
 import strawberry
 
 from db.core.database import Database
+from db.core.errors import Outdated
 from db.model.codes import Reason
 from domain.basics.errors import Fault, Refusal
 from domain.foundation.access.caller import Caller
@@ -44,6 +45,8 @@ async def answer(info: Info, use_case: UseCase[Rest], /, *args: Rest.args, **kwa
         return Answer(await use_case(info.context.db, info.context.caller, *args, **kwargs))
     except Refusal as refused:
         return Answer(errors=refused.faults)
+    except Outdated as outdated:
+        return Answer(errors=[Fault(Reason.VERSION_CHANGED, str(outdated))])
 
 
 async def answer_with(

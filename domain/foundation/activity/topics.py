@@ -8,7 +8,6 @@ from db.model.kinds import SALES_ORDER
 
 ADMINS = Topic(role=Role.ADMIN)
 EVERYONE = Topic(scopes=())
-LAYOUTS = Topic(role=Role.OPERATOR)
 
 
 def of_document(document: Document) -> Topic:
@@ -16,17 +15,23 @@ def of_document(document: Document) -> Topic:
 
 
 def of_batch(batch: BatchRow) -> Topic:
-    return Topic(batch.company, batch.branch, conversion_key=batch.conversion_key, batch_id=batch.id)
+    return Topic(batch.company, batch.branch, conversion_key=batch.conversion_key, batch_id=batch.id).about(
+        "batch", batch.id
+    )
 
 
 def of_accounts(company: str) -> Topic:
-    return Topic(company, kind=SALES_ORDER)
+    return Topic(company, kind=SALES_ORDER).about("accounts", company)
 
 
 def of_company(code: str) -> Topic:
     """A scope in any of its branches will do."""
-    return Topic(code, scopes=[{"company": code}])
+    return Topic(code, scopes=[{"company": code}]).about("company", code)
+
+
+def of_layout(key: str) -> Topic:
+    return Topic(role=Role.OPERATOR).about("layout", key)
 
 
 def of_conversion(key: str) -> Topic:
-    return EVERYONE._replace(conversion_key=key)
+    return EVERYONE._replace(conversion_key=key).about("conversion", key)

@@ -88,6 +88,7 @@ async def _save(
     topic = topics.of_company(code)
     record_saved(tx, caller, Action.COMPANY_SAVED, topic, f"company {code}", edits, is_new=code not in stored)
     for branch in sorted({*company.branches} - {*before.branches}):
-        record(tx, caller, Action.COMPANY_SAVED, Topic(code, branch), f"Added the branch {branch} to {code}.")
+        topic = Topic(code, branch).about("company", code, branch)
+        record(tx, caller, Action.COMPANY_SAVED, topic, f"Added the branch {branch} to {code}.")
     await close_period(tx, caller, before, company)
     return company

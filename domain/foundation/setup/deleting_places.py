@@ -24,7 +24,7 @@ async def delete_place(tx: Transaction, caller: Caller, place: Place, *, with_co
         action, topic = Action.COMPANY_DELETED, topics.of_company(company)
     else:
         name, argument = f"branch {checks.code(branch, 'branch')} of {company}", "branch"
-        action, topic = Action.BRANCH_DELETED, Topic(company, branch)
+        action, topic = Action.BRANCH_DELETED, Topic(company, branch).about("company", company, branch)
     if not (await load_places(tx, caller.tenant_id)).has(company, branch):
         raise not_found(f"The {name}", argument)
     uses = await tx.one(places.uses(caller.tenant_id, place))

@@ -79,7 +79,8 @@ async def _save_series(
     info: Info,
     input: Annotated[SeriesInput, argument("The series.")],
     expected: Annotated[
-        SeriesInput | None, argument(f"{EXPECTED} Its nextNumber is the present year's.")
+        SeriesInput | None,
+        argument(f"{EXPECTED} Its nextNumber is that of its year, or else of the present one."),
     ] = None,
 ) -> Answer:
     changes, seen = filled(input), filled(expected) if expected else {}

@@ -4,6 +4,7 @@
 /** @import { Page, UserError } from "./types.js" */
 import { capitalised, words } from "../ui/format.js";
 import { connection } from "./live.js";
+import { newestSeen, noteSeen, SEEN } from "./seen.js";
 import { credential, expire } from "./session.js";
 
 /** @template T @typedef {{ [K in keyof T]: NonNullable<T[K]> }} Filled */
@@ -11,6 +12,9 @@ import { credential, expire } from "./session.js";
 const PATIENCE_MS = 60_000;
 const BAD_VARIABLE = /^Variable '\$/;
 const BAD_VALUE = "Something that you typed, or that is in this page's address, is not a valid value.";
+
+/** @type {Map<string, string | undefined>} what was seen when each change that got no answer was first sent */
+const unanswered = new Map();
 
 /** No answer came, so the request may or may not have been carried out. */
 export class Unanswered extends Error {
@@ -58,6 +62,7 @@ export async function request(path, init, form) {
   } catch {
     throw new Unanswered();
   }
+  noteSeen(body?.data, response.headers.get(SEEN));
   if (response.ok) return body;
   if (response.status === 401) expire();
   throw body.errors ? failure(body) : new Unanswered();
@@ -68,7 +73,7 @@ export async function request(path, init, form) {
  * @param {Operation<T>} query @param {object} [variables] @param {AbortSignal} [signal]
  * @returns {Promise<T>}
  */
-export async function ask(query, variables = {}, signal, patienceMs = PATIENCE_MS) {
+export async function ask(query, variables = {}, signal, patienceMs = PATIENCE_MS, seen = "ask") {
   const [patience, outdated] = [new AbortController(), new AbortController()];
   const timer = setTimeout(() => patience.abort(), patienceMs);
   // A question that went out over a connection that has died is asked again as soon as there is a new one.
@@ -76,7 +81,7 @@ export async function ask(query, variables = {}, signal, patienceMs = PATIENCE_M
     connection.addEventListener("restored", () => outdated.abort(), { signal: patience.signal });
   const init = {
     method: "POST",
-    headers: { "content-type": "application/json" },
+    headers: { "content-type": "application/json", [SEEN]: seen },
     body: JSON.stringify({ query, variables }),
     signal: AbortSignal.any([patience.signal, outdated.signal, ...(signal ? [signal] : [])]),
   };
@@ -95,11 +100,17 @@ export async function ask(query, variables = {}, signal, patienceMs = PATIENCE_M
 
 /**
  * Runs a mutation whose one field has the alias `payload`, and throws its errors. Without any, no field is null.
+ * It never undoes what was done after `seen`, nor does a repeat undo what followed a lost answer.
  * @template {{ errors: UserError[] }} T
  * @param {Operation<{ payload: T }>} mutation @param {object} variables
+ * @param {string} [seen] from `seenWith`
  */
-export async function change(mutation, variables) {
-  const { payload } = await ask(mutation, variables);
+export async function change(mutation, variables, seen) {
+  const call = JSON.stringify([mutation, variables]);
+  const restsOn = unanswered.get(call) ?? seen;
+  unanswered.set(call, restsOn ?? newestSeen());
+  const { payload } = await ask(mutation, variables, undefined, PATIENCE_MS, restsOn);
+  unanswered.delete(call);
   if (payload.errors.length) throw new Refused(payload.errors.map(worded));
   return /** @type {Filled<T>} */ (payload);
 }

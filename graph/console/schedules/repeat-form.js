@@ -4,6 +4,7 @@
 /** @import { Condition, Filter, Schedule } from "../api/types.js" */
 import { randomKey } from "../api/change-once.js";
 import { ask, change, isRefusedAs, Unanswered } from "../api/http.js";
+import { seenWith } from "../api/seen.js";
 import { PREVIEW_SCHEDULE, SAVE_SCHEDULE } from "../operations/schedules.js";
 import { draw, h } from "../ui/dom.js";
 import { messageOf, notice } from "../ui/feedback.js";
@@ -105,10 +106,11 @@ export function repeatForm({ schedulePresets, tenant, companies, conversions }, 
     const input = { key, expectedVersion: "", ...draft, label: draft.label ?? chosen()?.displayName };
     const sent = JSON.stringify(input);
     try {
-      await change(SAVE_SCHEDULE, { input });
+      await change(SAVE_SCHEDULE, { input }, seenWith(tenant)); // read when the form was opened
     } catch (error) {
       if (error instanceof Unanswered) unanswered.add(sent);
-      if (!unanswered.size || !isRefusedAs(error, "VERSION_CHANGED")) throw error;
+      const isTaken = error instanceof Refused && error.errors[0].path?.includes("expectedVersion");
+      if (!unanswered.size || !isTaken) throw error;
       // The key is random, so it is taken by a save from this form.
       if (unanswered.size > 1 || !unanswered.has(sent)) throw new Error(DID_ARRIVE, { cause: error });
     }

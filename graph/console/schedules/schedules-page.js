@@ -93,10 +93,9 @@ function columnsOf({ schedulePresets }) {
 /** @param {object} page @param {AbortSignal} signal */
 async function load(page, signal) {
   const { schedules, conversions } = await ask(SCHEDULES, page, signal);
-  const nodes = schedules.nodes.map((each) => ({
-    ...each,
-    conversion: conversions.find(({ key }) => key === each.conversionKey),
-  }));
+  const nodes = schedules.nodes.map((each) =>
+    Object.assign(each, { conversion: conversions.find(({ key }) => key === each.conversionKey) }),
+  );
   return { ...schedules, nodes };
 }
 

@@ -97,7 +97,10 @@ function editOtherYear(series) {
   ];
 
   async function run() {
-    await form.saved(change(SAVE_SERIES, { input: { ...form.draft, company, kind } }));
+    const { year } = form.draft;
+    const seen = [series, ...otherYears].find((each) => each.year === year);
+    const expected = { year, nextNumber: seen?.nextNumber };
+    await form.saved(change(SAVE_SERIES, { input: { ...form.draft, company, kind }, expected }));
     toast(`The ${subjectOf(series)} of ${form.draft.year} go on at ${form.draft.nextNumber}.`);
   }
   return formDialog(`Another year's ${subjectOf(series)}`, body, "Save number", run);

@@ -4,6 +4,7 @@
 /** @import { Visit } from "../shell/router.js" */
 /** @import { Column } from "../ui/tables/table.js" */
 import { ask, change, isRefusedAs } from "../api/http.js";
+import { newestSeen, seenWith } from "../api/seen.js";
 import { BRANCH_STOCK, PLACES, SET_STOCK_LEVEL } from "../operations/companies.js";
 import { chosenBranch, chosenCompany, companyChoice, nowhere, placeChoice } from "../shell/place.js";
 import { hasRole } from "../shell/roles.js";
@@ -19,13 +20,16 @@ import { card, link, pageHeader } from "../ui/page.js";
 import { PagedTable } from "../ui/tables/paged-table.js";
 import { rowButton } from "../ui/tables/table.js";
 
-/** It never overwrites a level that has moved since it was shown. @param {{ company: string, branch: string }} store @param {StockLevel | null} stored */
-export function editLevel(store, stored, remark = "") {
+/**
+ * It never overwrites a level that has moved since it was shown.
+ * @param {{ company: string, branch: string }} store @param {StockLevel | null} stored
+ */
+export function editLevel(store, stored, remark = "", seen = stored ? seenWith(stored) : newestSeen()) {
   const form = new RecordForm({ ...stored });
 
   async function run() {
     const level = { ...store, ...form.draft, expectedOnHand: stored?.onHand ?? "0" };
-    await form.saved(change(SET_STOCK_LEVEL, { level })).catch((error) => {
+    await form.saved(change(SET_STOCK_LEVEL, { level }, seen)).catch((error) => {
       if (!isRefusedAs(error, "STOCK_CHANGED")) throw error;
       const cause = stored ? "has moved since it was shown" : "is in stock already";
       throw new Error(`${form.draft.item} ${cause}. Cancel, and correct its present level in the list.`);

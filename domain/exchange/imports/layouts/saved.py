@@ -57,7 +57,11 @@ async def keep_layout(tx: Transaction, caller: Caller, layout: SavedLayout) -> N
     row = LayoutRow(folded(name), name, layout.subject.name, headers, options)
     if await tx.all(layouts.save(caller.tenant_id, row)):
         record(
-            tx, caller, Action.LAYOUT_SAVED, topics.LAYOUTS, f"Saved the import layout {checks.quoted(name)}."
+            tx,
+            caller,
+            Action.LAYOUT_SAVED,
+            topics.of_layout(folded(name)),
+            f"Saved the import layout {checks.quoted(name)}.",
         )
 
 
@@ -68,7 +72,7 @@ async def delete_layout(tx: Transaction, caller: Caller, name: str) -> None:
     if deleted is None:
         raise not_found(f"The saved layout {checks.quoted(name)}", "name")
     summary = f"Deleted the import layout {checks.quoted(deleted)}."
-    record(tx, caller, Action.LAYOUT_DELETED, topics.LAYOUTS, summary)
+    record(tx, caller, Action.LAYOUT_DELETED, topics.of_layout(folded(deleted)), summary)
 
 
 def _check_may_change(caller: Caller) -> None:

@@ -7,6 +7,7 @@
 /** @import { Column } from "../../ui/tables/table.js" */
 import { deleteOnce } from "../../api/change-once.js";
 import { ask, change } from "../../api/http.js";
+import { seenWith } from "../../api/seen.js";
 import {
   ATTEMPTS,
   CHANGE_WEBHOOK,
@@ -131,7 +132,7 @@ function deliveryLog(id, { query, signal }) {
 export function webhookPage(webhook, companies, visit) {
   const { id, active, throttledUntil, previousSecretExpiresAt } = webhook;
   const switchActive = async () => {
-    await change(CHANGE_WEBHOOK, { id, input: { active: !active } });
+    await change(CHANGE_WEBHOOK, { id, input: { active: !active } }, seenWith(webhook));
     await visit.reload();
   };
   const remove = () =>
