@@ -1,9 +1,8 @@
 /** The buttons for one document or several. The server says what may be done with each, and why not. */
 
-/** @import { DocumentActionName, Operations } from "#api" */
+/** @import { DocumentActionName } from "#api" */
 /** @import { Listed, Route, Viewer } from "../api/types.js" */
-import { isRefusedAs } from "../api/change-once.js";
-import { change } from "../api/http.js";
+import { change, isRefusedAs } from "../api/http.js";
 import { seenWith } from "../api/seen.js";
 import { CANCEL_DOCUMENTS, HOLD_DOCUMENTS, REOPEN_DOCUMENTS } from "../operations/document-actions.js";
 import { button } from "../ui/controls.js";
@@ -21,7 +20,7 @@ import { printDocuments, printerOf } from "./print.js";
 /** What a caller could never do gets no button. */
 const NOT_THE_CALLERS = ["FORBIDDEN", "CONVERSION_NOT_AVAILABLE"];
 
-/** @typedef {(mutation: Operations["CANCEL_DOCUMENTS"], more?: object) => Promise<unknown>} Write */
+/** @typedef {(mutation: typeof CANCEL_DOCUMENTS, more?: object) => Promise<unknown>} Write */
 
 /** Changes them only as they are shown now. @param {Listed[]} documents @param {() => unknown} refresh @returns {Write} */
 function writing(documents, refresh) {

@@ -3,7 +3,7 @@
 /** @import { SCHEDULING as Scheduling } from "#api" */
 /** @import { Condition, Filter, Schedule } from "../api/types.js" */
 import { randomKey } from "../api/change-once.js";
-import { ask, change, isRefusedAs, Unanswered } from "../api/http.js";
+import { ask, change, Refused, Unanswered } from "../api/http.js";
 import { seenWith } from "../api/seen.js";
 import { PREVIEW_SCHEDULE, SAVE_SCHEDULE } from "../operations/schedules.js";
 import { draw, h } from "../ui/dom.js";
