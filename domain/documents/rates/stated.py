@@ -59,7 +59,8 @@ def as_one_tax_base(document: Document) -> None:
 
 
 def _with_collector(tax: DocumentTax, document: Document, sale: Sale) -> DocumentTax:
-    is_theirs = sale.destination == "US" or sale.leaves_area
+    is_told = any(each.collected_by for each in document.taxes)
+    is_theirs = not is_told and (sale.destination == "US" or sale.leaves_area)
     collector = tax.collected_by or (document.marketplace if is_theirs else None)
     if not collector:
         return tax
