@@ -10,7 +10,7 @@ from db.model.documents import BY_OWN_TAXES, HUNDRED, ZERO, Document, Line
 from domain.basics.currencies import MINOR_UNITS
 from domain.documents.money import amount_of
 
-MOST_STEPS = 8_000  # of all the searches for one order, which then take about 50 ms
+MOST_STEPS = 15_000  # of all the searches for one order, which then take 50 ms at most
 MOST_OPEN_ITEMS = 40
 
 Option = TypeVar("Option")

@@ -287,6 +287,7 @@ EBAY = ShopLayout(
         "Road Improvement And Food Delivery Fee|eBay Collected Charges",
     },
     constants={"marketplace": "eBay"},
+    names_collector=True,
     meanings={"prepaid": _YES_IF_FILLED, "accountEmail": {"Invalid Request": ""}},
     first_row_decides=True,
 )

@@ -28,6 +28,7 @@ class ShopLayout:
     meanings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # field -> cell -> our value
     notation: Mapping[str, str] = field(default_factory=dict)  # by option, for files that do not show theirs
     first_row_decides: bool = False  # later rows may hold a line's share in the order's columns
+    names_collector: bool = False  # its own tax has a column apart from the seller's
     total_hides_tax: bool = False  # its total may hold a tax that no column gives
     total_never_falls: bool = False  # what an edit removes stays in it
     rounds_net_prices: bool = False  # a unit price is the line's net after discounts, divided and rounded

@@ -52,6 +52,8 @@ def settle(
     else:
         document.taxes = _taxes(totals, lines)
         if totals.tax_amount:
+            if shop and shop.names_collector:
+                document.marketplace = None  # or the seller's tax would pass for the marketplace's
             line_taxes.name_rates(totals, lines, unit, prices_include_tax=way.prices_include_tax)
             if shop and unit and are_the_lines and document.adjustments and way.prices_include_tax:
                 _part_by_rate(document, lines, company)
