@@ -54,7 +54,7 @@ export function salesCard(sales, period) {
         Net: money(sales.netAmount, currency),
         Tax: money(sales.taxAmount, currency),
         ...(Number(sales.collectedTaxAmount) !== 0 && {
-          "Of it, owed by marketplaces": money(sales.collectedTaxAmount, currency),
+          "Tax that marketplaces owe": money(sales.collectedTaxAmount, currency),
         }),
         Total: money(sales.totalAmount, currency),
         Invoices: number(sales.invoices),

@@ -33,7 +33,7 @@ export const journalPanel = (form) =>
       form.text("prepaidAccount", "Prepaid account", "", { placeholder: "As receivables" }),
       form.text("revenueAccount", "Revenue account", "", { placeholder: "Revenue" }),
       form.text("taxAccount", "Tax account", "", { placeholder: "Tax" }),
-      form.text("collectedTaxAccount", "Account for tax that marketplaces collect", "", {
+      form.text("collectedTaxAccount", "Marketplace tax account", "", {
         placeholder: "Collected tax",
       }),
       form.text("roundingAccount", "Rounding account", "", { placeholder: "Rounding" }),

@@ -250,6 +250,6 @@ async def test_an_order_that_leaves_its_rate_to_the_company_is_not_called_zero_r
     await set_company(api, defaultTaxPercent="20")
     (saved,) = await api.save(fresh("SO-1", line(), line(taxPercent="0")))
     await console.sign_in(api, f"documents/{saved.id}")
-    await console.shows("When they are invoiced, they take the company's default rate")
+    await console.shows("When they are invoiced, they take their item's rate or the company's default rate")
     await expect(cells(console, "Tax")).to_have_text(["–", "0%"])
     await expect(console.page.get_by_text("Zero rated")).to_have_count(0)

@@ -85,7 +85,7 @@ async def test_an_eu_seller_is_asked_whose_tax_consumers_pay(console, api):
     await console.fill(
         {
             "Discount for early payment": "2 % sous 10 jours",
-            "Account for tax that marketplaces collect": "1590",
+            "Marketplace tax account": "1590",
             "Rate 1: Tax account": "1767",
         }
     )
@@ -115,7 +115,7 @@ async def test_a_document_and_month_end_show_whose_tax_it_is_and_no_effective_ra
             "To pay": "€70.00",
             "Ship to": "Depot, AT",
             "Tax country": "Austria",
-            "Delivered": "Mar 4, 2026",
+            "Delivered": "4 Mar 2026",
             "Customer's order": "PO-7",
             "Order": "SO-1",
         }
@@ -129,5 +129,5 @@ async def test_a_document_and_month_end_show_whose_tax_it_is_and_no_effective_ra
     await console.go("month-end?from=2026-03-01&to=2026-03-31")
     await expect(console.row("Austria")).to_contain_text("Standard 20%")
     await console.shows("1 document without an exchange rate", "VAT without a rate")
-    await console.shows_facts({"Of it, owed by marketplaces": "$8.27"})
+    await console.shows_facts({"Tax that marketplaces owe": "US$8.27"})
     await expect(percents).to_have_text(["Standard 20%"])
