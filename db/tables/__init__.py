@@ -13,7 +13,7 @@ from db.tables.document_tables import (
     prints,
     stock,
 )
-from db.tables.history_tables import closings, removed_lines
+from db.tables.history_tables import closings, rate_editions, removed_lines
 from db.tables.import_tables import exported_versions
 from db.tables.outbox_tables import (
     event_heads,
@@ -76,6 +76,7 @@ __all__ = [
     "posting_systems",
     "postings",
     "prints",
+    "rate_editions",
     "removed_lines",
     "request_keys",
     "schedules",

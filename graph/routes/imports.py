@@ -1,4 +1,4 @@
-"""Uploading a file of documents, stock or accounts."""
+"""Uploading a file of documents, stock, accounts or rates."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
@@ -94,7 +94,7 @@ def routes(db: Database, gate: Gate) -> list[Route]:
             raise HTTPException(507, str(full)) from full
 
     def route(subject: Subject, suffix: str, handle: Handler) -> Route:
-        path = f"/imports/{subject.name.lower()}{suffix}"
+        path = f"/imports/{subject.name.lower().replace('_', '-')}{suffix}"
         return Route(path, partial(receive, subject, handle), methods=["POST"])
 
     return [

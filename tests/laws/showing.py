@@ -18,7 +18,10 @@ def added_by_key(pairs):
 
 
 def _figures(document, lines):
-    taxes = [(row.category, Decimal(row.percent), row.netAmount, row.taxAmount) for row in document.taxByRate]
+    taxes = [
+        (row.category, row.isEffective or Decimal(row.percent), row.netAmount, row.taxAmount)
+        for row in document.taxByRate
+    ]
     return [document[name] for name in _TOTALS], taxes, [(line.amount, line.netAmount) for line in lines]
 
 

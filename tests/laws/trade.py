@@ -12,7 +12,7 @@ from tests.support.builders import INVOICING, codes, pick
 
 SHOWN = """id kind number date account currency prepaid pricesIncludeTax statedTotal taxes { amount }
     netAmount taxAmount totalAmount roundingAmount paidAmount dueAmount exchangeRate companyTaxAmount
-    taxByRate { category name percent netAmount taxAmount } adjustments { type amount netAmount }
+    taxByRate { category name percent isEffective netAmount taxAmount } adjustments { type amount netAmount }
     lines(first: 20) { nodes { id quantity amount netAmount sourceLine { id } } }"""
 SOURCE_KINDS = {INVOICING: ORDER, DELIVERING: ORDER, BILLING: NOTE, CREDITING: INVOICE}
 

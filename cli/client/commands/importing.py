@@ -19,6 +19,7 @@ from cli.client.terminal import AsJson, harmless, progress_bars, say_json, warn
 _CHUNK_BYTES = 256 * 1024
 _TIMEOUT = httpx.Timeout(120, connect=10, read=3_600)  # the answer comes once the whole file is saved
 _NOUNS = {"documents": "document", "stock": "stock level", "accounts": "account"}
+_NOUNS |= {"item-rates": "item rate", "exchange-rates": "exchange rate"}
 _SAVED = ("created", "changed", "unchanged")
 
 Query = list[tuple[str, str]]
@@ -31,6 +32,10 @@ def import_files(
     ],
     stock: Annotated[bool, typer.Option("--stock", help="The files hold stock levels.")] = False,
     accounts: Annotated[bool, typer.Option("--accounts", help="The files hold accounts.")] = False,
+    item_rates: Annotated[bool, typer.Option("--item-rates", help="The files hold item rates.")] = False,
+    exchange_rates: Annotated[
+        bool, typer.Option("--exchange-rates", help="The files hold exchange rates.")
+    ] = False,
     kind: Annotated[str | None, typer.Option(help="The documents' kind, if not SalesOrder.")] = None,
     company: Annotated[str | None, typer.Option(help="The company, where the file gives none.")] = None,
     branch: Annotated[str | None, typer.Option(help="The branch, where the file gives none.")] = None,
@@ -78,7 +83,7 @@ def import_files(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Load documents, stock or accounts from files. A file with any error writes nothing."""
+    """Load documents, stock, accounts or rates from files. A file with any error writes nothing."""
     shorthands = {"kind": kind, "company": company, "branch": branch, "currency": currency}
     options = {"dateOrder": date_order, "decimalMark": decimal_mark, "encoding": encoding, "sheet": sheet}
     options |= {"rates": rates, "layout": layout, "saveLayout": save_layout, "numberPrefix": number_prefix}
@@ -94,11 +99,12 @@ def import_files(
         ("knownPlacesOnly", str(known_places_only).lower()),
         ("dryRun", str(dry_run).lower()),
     ]
-    subject = "stock" if stock else "accounts" if accounts else "documents"
+    flags = {"stock": stock, "accounts": accounts, "item-rates": item_rates, "exchange-rates": exchange_rates}
+    subject, *others = [name for name, is_set in flags.items() if is_set] or ["documents"]
     exit_code = Exit.OK
     with connected(as_json) as api, TemporaryDirectory() as folder:
-        if stock and accounts:
-            raise usage("Use either --stock or --accounts.")
+        if others:
+            raise usage(f"Use either --{subject} or --{others[0]}.")
         sources, shared = {file: file for file in files}, {}
         if subject == "documents" and len(sources) > 1:
             sources = {file: _rereadable(file, Path(folder, str(n))) for n, file in enumerate(sources)}

@@ -11,6 +11,7 @@ from typing import Any
 from pydantic.alias_generators import to_camel, to_snake
 
 from db.model.codes import DocumentStatus, InvoiceFormat, TaxCategory
+from db.model.company_rates import GivenExchangeRate, GivenItemRate
 from db.model.documents import GivenHeader, GivenLine, Party
 from db.model.fields import Form, declared
 from db.model.kinds import SALES_ORDER
@@ -19,6 +20,7 @@ from domain.documents.saving.inputs import BUYER_PREFIX
 from domain.exchange.imports.values.cells import Cell, read_answer, read_text
 from domain.exchange.imports.values.codes import read_choice, read_country, read_currency, read_postal_code
 from domain.exchange.imports.values.dates import read_date, read_moment
+from domain.exchange.imports.values.months import read_month
 from domain.exchange.imports.values.notation import DATE_ORDER, DECIMAL_MARK, Notation
 from domain.exchange.imports.values.numbers import (
     read_number,
@@ -168,6 +170,10 @@ _STOCK_FIELDS = (
 _ACCOUNT_FIELDS = tuple(
     _fields_of(AccountRow, company={"required": True}, code={"required": True}, postal_code=_POSTAL_CODE)
 )
+_ITEM_RATE_FIELDS = tuple(_fields_of(GivenItemRate, tax_percent={"required": True}))
+_EXCHANGE_RATE_FIELDS = tuple(
+    _fields_of(GivenExchangeRate, month={"format": Format(read_month, DATE_ORDER)}, rate={"required": True})
+)
 
 
 def folded(name: str) -> str:
@@ -181,6 +187,8 @@ class Subject(Enum):
     DOCUMENTS = (_DOCUMENT_FIELDS, "number", ("kind", "company"))
     STOCK = (_STOCK_FIELDS, "item", ("company", "branch"))
     ACCOUNTS = (_ACCOUNT_FIELDS, "code", ("company", "company"))
+    ITEM_RATES = (_ITEM_RATE_FIELDS, "item", ("company", "country"))
+    EXCHANGE_RATES = (_EXCHANGE_RATE_FIELDS, "currency", ("company", "month"))
 
     def __init__(self, fields: tuple[Field, ...], key: str, scope: tuple[str, str]) -> None:
         self.fields = fields

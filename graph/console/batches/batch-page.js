@@ -186,7 +186,7 @@ export async function batchPage({ id, query, viewer, signal }) {
     patch(
       problems,
       batch.problems.map((each) =>
-        problemNotice(each, showCause, conversion?.checksStock ? showStock : null),
+        problemNotice(each, batch, viewer, showCause, conversion?.checksStock ? showStock : null),
       ),
     );
   }

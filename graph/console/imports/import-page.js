@@ -1,4 +1,4 @@
-/** Importing a file of documents, stock or accounts. */
+/** Importing a file of documents, stock, accounts or rates. */
 
 /** @import { Visit } from "../shell/router.js" */
 /** @import { FilePreview, Mode, Report, Upload } from "./upload.js" */
@@ -20,19 +20,29 @@ import { layoutChoices, notationFields, question } from "./questions.js";
 import { changeTable, counts, rowProblems, savedCount, verdict } from "./report.js";
 import { importFile, newUpload, previewFile } from "./upload.js";
 
-const SUBJECTS = { documents: "Documents", stock: "Stock levels", accounts: "Accounts" };
+const SUBJECTS = {
+  documents: "Documents",
+  stock: "Stock levels",
+  accounts: "Accounts",
+  "item-rates": "Item rates",
+  "exchange-rates": "Exchange rates",
+};
 const ADVICE = {
   documents:
     "One row for each line. Rows with the same number make one document, which amends any earlier one.",
   stock: "One row for each item at a branch, with its new quantity on hand.",
   accounts: "One row for each customer of a company, with its code.",
+  "item-rates":
+    "One row for each item and country, with its tax percent. No country means the company's own.",
+  "exchange-rates":
+    "One row for each currency and month, with what one unit is worth in the company's currency.",
 };
 
 /** To where what was imported can be seen or converted. @param {Upload} upload @param {Report} report */
 function waysOn({ subject, constants }, report) {
   if (subject !== "documents") {
     const place = { company: constants.company ?? "", branch: constants.branch ?? "" };
-    return link(address(subject, "", place), `Go to ${capitalised(subject)}`, "button");
+    return link(address(subject, "", place), `Go to ${capitalised(subject.replace("-", " "))}`, "button");
   }
   /** @param {string} kind @param {string} label */
   const way = (kind, label) => link(address("convert", "", { date: "ANY", kind }), label, "button");
@@ -168,7 +178,11 @@ export async function importPage(visit) {
       const chosen = earlier ? chosenMapping(earlier) : { columns: {}, constants: {} };
       unfinished = Object.assign(upload, { numberPrefix: seen.numberPrefix }, chosen, {
         seen,
-        constants: { ...gapFillers(usual, seen), ...seen.constants, ...chosen.constants },
+        constants: {
+          ...gapFillers(subject === "exchange-rates" ? { company: usual.company } : usual, seen),
+          ...seen.constants,
+          ...chosen.constants,
+        },
       });
       draw(settings, notationFields(upload));
       draw(mapping, mappingForm(upload, seen));
@@ -208,7 +222,7 @@ export async function importPage(visit) {
   });
   return [
     pageHeader("Import", {
-      below: "Load documents, stock levels or accounts from a CSV file or a workbook.",
+      below: "Load documents, stock levels, accounts or rates from a CSV file or a workbook.",
     }),
     h("section", "card padded stack", subjects, advice, field("File", picker), settings),
     mapping,

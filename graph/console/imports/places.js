@@ -10,7 +10,7 @@ import { number, place } from "../ui/format.js";
 
 /** The place that the user came from. It wins over a layout's. @param {Visit} visit @param {string} subject */
 export function origin({ query }, subject) {
-  const fields = subject === "accounts" ? ["company"] : ["company", "branch"];
+  const fields = ["documents", "stock"].includes(subject) ? ["company", "branch"] : ["company"];
   return Object.fromEntries(fields.filter((name) => query.get(name)).map((name) => [name, query.get(name)]));
 }
 

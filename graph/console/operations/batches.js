@@ -56,7 +56,7 @@ export const BATCH_DOCUMENTS = `query BatchDocuments($id: ID!, $first: Int!, $af
 }`;
 
 export const ONE_BATCH_LINE = `query BatchLine($id: ID!) {
-  batchLine(id: $id) { ${BATCH_LINE} batch { id number label } }
+  batchLine(id: $id) { ${BATCH_LINE} batch { id number label company } }
 }`;
 
 /** @param {string} field */

@@ -16,8 +16,9 @@ export const PLACES = `query Places {
 export const WHOLE_COMPANIES = `query WholeCompanies($withLogos: Boolean!) {
   companies {
     ${PARTY} registrationId contactName phone iban bic currency footer timeZone defaultTaxPercent closedThrough
-    receivableAccount prepaidAccount revenueAccount taxAccount roundingAccount
-    accountsByRate { category percent name revenueAccount taxAccount } branches invoiceNeeds logo @include(if: $withLogos)
+    receivableAccount prepaidAccount revenueAccount taxAccount roundingAccount collectedTaxAccount
+    taxesAtDestination isEuVatSeller vatExemptReason latePenaltyTerms recoveryFeeTerms earlyPaymentTerms
+    accountsByRate { category percent name country revenueAccount taxAccount } branches invoiceNeeds logo @include(if: $withLogos)
   }
   tenant { timeZone }
 }`;

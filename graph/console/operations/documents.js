@@ -29,6 +29,8 @@ export const DOCUMENT = `query Document($id: ID!) {
     dueDate deliveryDate dueAmount roundingAmount prepaid pricesIncludeTax exchangeRate taxExemptionReason note
     creditReason rebills voidReason voidedAt voidedBy { name } batch { id number } ${TAX_BY_RATE}
     adjustments { type reason netAmount orderNumber } mails(first: 100) { nodes { ${MAIL} } }
+    shipToName shipToAddress shipToPostalCode shipToCity shipToRegion shipToCountry taxCountry paidAmount
+    deliveryStart orderNumber despatchNumber customerOrderNumber marketplace holdReason
     statedTotal taxes { name } lines(first: 1000) { nodes { statedTaxPercent } }
   }
 }`;
@@ -41,7 +43,7 @@ export const DOCUMENT_LINES = `query DocumentLines($id: ID!, ${ROUTE}, $first: I
   document(id: $id) {
     lines(first: $first, after: $after) {
       ${PAGE}
-      nodes { ${LINE} discountPercent statedTaxPercent netAmount ${QUANTITIES}
+      nodes { ${LINE} discountPercent statedTaxPercent deliveryDate netAmount ${QUANTITIES}
         sourceLine ${RELATED} targetLines ${RELATED} }
     }
   }

@@ -6,7 +6,9 @@ const SUMS = "invoices creditNotes netAmount taxAmount totalAmount";
 const PERIOD = "company: $company, dateFrom: $dateFrom, dateTo: $dateTo";
 
 export const SALES = `query Sales($company: String!, $dateFrom: Date!, $dateTo: Date!) {
-  salesSummary(${PERIOD}) { currency ${SUMS} ${TAX_BY_RATE} days { date ${SUMS} } }
+  salesSummary(${PERIOD}) {
+    currency ${SUMS} collectedTaxAmount withoutExchangeRate ${TAX_BY_RATE} days { date ${SUMS} }
+  }
 }`;
 
 export const BACKLOGS = `query Backlogs($company: String!, $dateFrom: Date!, $dateTo: Date!) {

@@ -3,21 +3,18 @@
 /** @import { ACCOUNTS_accounts_nodes as Account } from "#api" */
 /** @import { Visit } from "../shell/router.js" */
 /** @import { Column } from "../ui/tables/table.js" */
+/** @import { CompanyList } from "./company-list.js" */
 import { ask, change } from "../api/http.js";
 import { ACCOUNTS, PLACES, SAVE_ACCOUNT } from "../operations/companies.js";
-import { chosenCompany, companyChoice, nowhere } from "../shell/place.js";
-import { hasRole, seesWhole } from "../shell/roles.js";
-import { address, updateQuery } from "../shell/router.js";
-import { button } from "../ui/controls.js";
+import { chosenCompany, nowhere } from "../shell/place.js";
+import { updateQuery } from "../shell/router.js";
 import { formDialog } from "../ui/dialogs/dialog.js";
 import { h } from "../ui/dom.js";
-import { emptyState, toast } from "../ui/feedback.js";
-import { searchBox } from "../ui/forms/inputs.js";
+import { toast } from "../ui/feedback.js";
 import { RecordForm } from "../ui/forms/record-form.js";
-import { card, link, pageHeader } from "../ui/page.js";
-import { PagedTable } from "../ui/tables/paged-table.js";
-import { rowButton, twoLines } from "../ui/tables/table.js";
+import { twoLines } from "../ui/tables/table.js";
 import { TAX_CATEGORIES } from "./choices.js";
+import { companyList } from "./company-list.js";
 import { addressFields, termFields } from "./party-fields.js";
 
 const INHERITED = "The company's";
@@ -56,75 +53,36 @@ async function editAccount(company, code) {
   return formDialog(code ? `Account ${code}` : "New account", body, "Save account", run, "wide");
 }
 
+/** @type {Column<Account>[]} */
+const COLUMNS = [
+  { label: "Account", look: "lead prose", cell: ({ code, name }) => twoLines(name ?? code, name && code) },
+  { label: "Place", look: "prose", cell: ({ city, country }) => [city, country].filter(Boolean).join(", ") },
+  { label: "Tax number", cell: ({ taxId }) => taxId },
+  { label: "E-mail", look: "prose", cell: ({ email }) => email },
+  { label: "Days to pay", look: "figure", cell: ({ paymentDays }) => paymentDays },
+];
+
 /** @param {Visit} visit */
 export async function accountsPage(visit) {
-  const { query, viewer, signal } = visit;
-  const { companies } = await ask(PLACES, {}, signal);
+  const { companies } = await ask(PLACES, {}, visit.signal);
   const company = chosenCompany(companies, visit);
   if (!company) return nowhere("Accounts", "company", visit);
-  const seesAll = seesWhole(viewer, company);
-  const canEdit = seesAll && hasRole(viewer, "OPERATOR");
-  let search = query.get("search");
-
-  /** @param {string | null} code */
-  const edit = async (code) => (await editAccount(company.code, code)) && list.refresh();
-  /** @type {Column<Account>[]} */
-  const columns = [
-    { label: "Account", look: "lead prose", cell: ({ code, name }) => twoLines(name ?? code, name && code) },
-    {
-      label: "Place",
-      look: "prose",
-      cell: ({ city, country }) => [city, country].filter(Boolean).join(", "),
-    },
-    { label: "Tax number", cell: ({ taxId }) => taxId },
-    { label: "E-mail", look: "prose", cell: ({ email }) => email },
-    { label: "Days to pay", look: "figure", cell: ({ paymentDays }) => paymentDays },
-  ];
-  if (canEdit)
-    columns.push({
-      label: "Actions",
-      look: "figure aside",
-      cell: ({ code }) => rowButton("Edit", `Edit ${code}`, () => edit(code)),
-    });
-  /** @type {PagedTable<Account>} */
-  const list = new PagedTable({
+  /** @type {CompanyList<Account>} */
+  const accounts = {
     noun: "account",
-    columns,
-    load: async (page, signal) =>
-      (await ask(ACCOUNTS, { company: company.code, search, ...page }, signal)).accounts,
-    empty: () =>
-      !seesAll
-        ? emptyState("Accounts are hidden", "They need a key that covers every branch of the company.")
-        : search
-          ? emptyState("No account matches", "Search for part of its code or name.")
-          : emptyState("No accounts yet", "An invoice takes from its account whatever its order leaves out."),
-    signal,
-  });
-  const onSearch = (/** @type {string | null} */ text) => {
-    updateQuery({ search: (search = text) });
-    list.reload();
+    about: `The customers of ${company.name ?? company.code}.`,
+    ifEmpty: "An invoice takes from its account whatever its order leaves out.",
+    searchHint: "Search for part of its code or name.",
+    columns: COLUMNS,
+    name: ({ code }) => code,
+    load: async (wanted, signal) => (await ask(ACCOUNTS, wanted, signal)).accounts,
+    edit: (account) => editAccount(company.code, account && account.code),
   };
-  const asked = query.get("edit");
+  const { page, canEdit, refresh } = companyList(accounts, companies, company, visit);
+  const asked = visit.query.get("edit");
   if (asked && canEdit) {
     updateQuery({ edit: null });
-    edit(asked).catch((error) => toast(error.message, "bad"));
+    editAccount(company.code, asked).then(refresh, (error) => toast(error.message, "bad"));
   }
-  return [
-    pageHeader("Accounts", {
-      below: `The customers of ${company.name ?? company.code}.`,
-      actions: canEdit && [
-        link(address("import", "", { of: "accounts", company: company.code }), "Import a file", "button"),
-        button("New account", () => edit(null), "primary"),
-      ],
-    }),
-    card(
-      h(
-        "div",
-        "toolbar filters",
-        companyChoice(companies, company, visit),
-        searchBox("Search accounts", search, onSearch),
-      ),
-      list.element,
-    ),
-  ];
+  return page;
 }

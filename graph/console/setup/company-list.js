@@ -11,7 +11,7 @@ import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { emptyState } from "../ui/feedback.js";
 import { capitalised, plural } from "../ui/format.js";
-import { searchBox } from "../ui/forms/search-box.js";
+import { searchBox } from "../ui/forms/inputs.js";
 import { link, pageHeader } from "../ui/page.js";
 import { PagedTable } from "../ui/tables/paged-table.js";
 import { rowButton } from "../ui/tables/table.js";

@@ -140,6 +140,13 @@ WOOCOMMERCE = ShopLayout(
     confirmed_is_paid=True,
 )
 
+_ETSY_PLACE = _of_both(
+    City="Ship City|Delivery City",
+    PostalCode="Ship Zipcode|Delivery Zipcode",
+    Region="Ship State|Delivery State",
+    Country="Ship Country|Delivery Country",
+)
+
 ETSY = ShopLayout(
     name="Etsy",
     signature=("Sale Date", "Order ID", "Item Name", "Item Total"),
@@ -149,9 +156,9 @@ ETSY = ShopLayout(
         "currency": "Currency",
         "prepaid": "Date Paid",
         "deliveryDate": "Date Shipped|Date Posted|Date Dispatched",
-        "accountName": "Ship Name|Buyer",
-        "shipToName": "Ship Name",
-        **_of_both(City="Ship City", PostalCode="Ship Zipcode", Region="Ship State", Country="Ship Country"),
+        "accountName": "Ship Name|Delivery Name|Buyer",
+        "shipToName": "Ship Name|Delivery Name",
+        **_ETSY_PLACE,
         "shippingAmount": "Order Shipping|Order Delivery",  # which is after any Shipping Discount
         "discountAmount": "Discount Amount",
         "taxAmount": "Order Sales Tax",
@@ -161,7 +168,7 @@ ETSY = ShopLayout(
         "unitPrice": "Price",
         "lineMarketplaceTaxAmount": "VAT Paid by Buyer",
     },
-    joined=_of_both(Address="Ship Address1|Ship Address2"),
+    joined=_of_both(Address="Ship Address1|Ship Address2|Delivery Address1|Delivery Address2"),
     constants={"marketplace": "Etsy"},
     meanings={"prepaid": _YES_IF_FILLED},
     notation=_POINT | {"date_order": "mdy"},
@@ -178,12 +185,7 @@ ETSY_ORDERS = ShopLayout(
         "accountName": "Full Name|Buyer",
         "deliveryDate": ETSY.columns["deliveryDate"],
         "shipToName": "Full Name",
-        **_of_both(
-            City="Ship City|Delivery City",
-            PostalCode="Ship Zipcode|Delivery Zipcode",
-            Region="Ship State|Delivery State",
-            Country="Ship Country|Delivery Country",
-        ),
+        **_ETSY_PLACE,
         "shippingAmount": "Shipping|Delivery",
         "discountAmount": "Discount Amount",
         "taxAmount": "Sales Tax",

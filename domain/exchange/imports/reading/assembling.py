@@ -99,7 +99,9 @@ def _settle_lines(document: DocumentInput, lines: Sequence[FileLine], *, is_invo
 def _take_totals(head: Values) -> FileTotals:
     given = {name: value for name in _TOTALS.intersection(head) if (value := head.pop(name)) is not None}
     named = [(given.pop(name, None), given.pop(amount, None)) for name, amount in _NAMED_TAXES if given]
-    return FileTotals(**given, named_taxes=[DocumentTax(name, None, part) for name, part in named if part])
+    is_free = given.get("stated_total") == 0  # then a tax of nothing still names the rate
+    taxes = [DocumentTax(name, None, part) for name, part in named if part or (is_free and name)]
+    return FileTotals(**given, named_taxes=taxes)
 
 
 def _typed(reader: Assembler, line: Values) -> FileLine:

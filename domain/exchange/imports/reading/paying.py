@@ -23,8 +23,8 @@ def settle(reader: Assembler, head: Values) -> list[str]:
             head["paid_amount"] = min(total - outstanding, total)
     # Rounding leaves balances of a few cents.
     elif stage is PaymentStage.PAID and outstanding and total and abs(outstanding) * 100 > abs(total):
-        return [
-            f"It counts as paid, but {outstanding} of its total of {total} is outstanding. "
-            "Items that were removed from it may still be among its lines."
-        ]
+        gap = f"{outstanding} of its total of {total} is outstanding"
+        if outstanding < 0:
+            gap = f"{-outstanding} more than its total of {total} was paid"
+        return [f"It counts as paid, but {gap}. Items that were removed from it may still be among its lines."]
     return []

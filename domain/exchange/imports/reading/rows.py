@@ -69,7 +69,8 @@ def keyed(rows: Iterator[Row], subject: Subject, mapping: FieldMapping) -> Itera
         name, outer, inner = [_first(row, positions) or constant for positions, constant in parts]
         if name:
             name = name if subject is Subject.DOCUMENTS else tidy(name)
-            key = name, f"{len(outer)}:{outer}{inner}" if outer and inner else ""
+            is_placed = outer and (inner or subject is Subject.ITEM_RATES)  # no country is the company's
+            key = name, f"{len(outer)}:{outer}{inner}" if is_placed else ""
         elif not key[0] or subject is not Subject.DOCUMENTS:
             yield ("", str(row[0])), row
             continue

@@ -4,6 +4,7 @@
 /** @import { Child } from "../../ui/dom.js" */
 /** @import { Screen } from "../screen.js" */
 import { kindName } from "../../documents/kinds.js";
+import { remedies } from "../../setup/remedies.js";
 import { hasRole } from "../../shell/roles.js";
 import { address } from "../../shell/router.js";
 import { button } from "../../ui/controls.js";
@@ -73,10 +74,13 @@ export function selectionWarnings(screen, preview, changeDate) {
   const place = { company: filters.company ?? "", branch: filters.branch ?? "" };
   /** @param {string} role @param {string} href @param {string} label */
   const way = (role, href, label) => hasRole(viewer, role) && link(href, label, "button");
-  const toDetails = () => [
-    way("ADMIN", address("companies", filters.company ?? ""), "Company details"),
-    way("OPERATOR", address("accounts", "", place), "Accounts"),
-  ];
+  /** @param {Fault[]} faults */
+  const toDetails = (faults) =>
+    remedies(
+      faults.map(({ message }) => message),
+      filters.company,
+      viewer,
+    );
 
   const incomplete = rejectedRecords.filter(({ code }) => code === "INCOMPLETE");
   const misdated = rejectedRecords.filter(({ code }) => ABOUT_THE_DATE.includes(code));
@@ -103,7 +107,7 @@ export function selectionWarnings(screen, preview, changeDate) {
       `${howManyAre(incomplete, noun)} incomplete and will not be converted`,
       incomplete,
       unselecting("Unselect incomplete", incomplete),
-      toDetails(),
+      toDetails(incomplete),
     ),
     warning(
       "bad",
@@ -141,6 +145,6 @@ export function selectionWarnings(screen, preview, changeDate) {
       way("OPERATOR", address("stock", "", place), "Stock levels"),
       way("ADMIN", address("definitions", conversion.key), "Stock check"),
     ),
-    warning("warn", `${howMany(unnamed, target)} would lack a name`, unnamed, null, toDetails()),
+    warning("warn", `${howMany(unnamed, target)} would lack a name`, unnamed, null, toDetails(unnamed)),
   ];
 }

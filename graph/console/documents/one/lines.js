@@ -8,7 +8,7 @@ import { ask } from "../../api/http.js";
 import { DOCUMENT_LINES } from "../../operations/documents.js";
 import { h } from "../../ui/dom.js";
 import { emptyState } from "../../ui/feedback.js";
-import { capitalised, money, number } from "../../ui/format.js";
+import { capitalised, day, money, number } from "../../ui/format.js";
 import { PagedTable } from "../../ui/tables/paged-table.js";
 import { twoLines } from "../../ui/tables/table.js";
 import { documentLink, itemText } from "../fields.js";
@@ -41,6 +41,9 @@ const RATE = {
   cell: ({ statedTaxPercent: rate }) => (rate === null ? "–" : `${number(rate)}%`),
 };
 
+/** @type {Column<DocumentLine>} */
+const DELIVERED = { label: "Delivered", cell: ({ deliveryDate }) => day(deliveryDate) };
+
 /** @param {Route} route @returns {Column<DocumentLine>[]} */
 const quantityColumns = (route) => [
   {
@@ -61,8 +64,9 @@ const quantityColumns = (route) => [
 ];
 
 /** @param {WholeDocument} shown @param {Route | undefined} route @param {AbortSignal} signal */
-export function linesTable({ id, kind, currency, quantities, taxes }, route, signal) {
+export function linesTable({ id, kind, currency, quantities, taxes, lines, deliveryStart }, route, signal) {
   const progress = route ? quantityColumns(route) : [];
+  const showsRates = !taxes.length || lines.nodes.some(({ statedTaxPercent }) => statedTaxPercent !== null);
   const isCredited = Number(quantities?.convertedHere) > 0;
   /** @type {Column<DocumentLine>[]} */
   const columns = [
@@ -72,11 +76,12 @@ export function linesTable({ id, kind, currency, quantities, taxes }, route, sig
       look: "prose lead",
       cell: itemText,
     },
+    ...(deliveryStart ? [DELIVERED] : []),
     { label: "Quantity", look: "figure", cell: (line) => `${number(line.quantity)} ${line.unit ?? ""}` },
     ...(isBooked(kind) ? progress.slice(0, Number(isCredited)) : progress),
     { label: "Price", look: "figure", cell: (line) => money(line.unitPrice, currency) },
     { label: "Discount", look: "figure", cell: (line) => `${number(line.discountPercent)}%` },
-    ...(taxes.length ? [] : [RATE]),
+    ...(showsRates ? [RATE] : []),
     { label: "Net", look: "figure", cell: (line) => money(line.netAmount, currency) },
     { label: "Documents", look: "prose span", cell: related },
   ];
