@@ -6,13 +6,14 @@ Each is worked out from what earlier parts have left of it, so the parts add up 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from decimal import Decimal, localcontext
+from decimal import ROUND_DOWN, Decimal, localcontext
 
 from db.model.codes import AdjustmentBilling, AdjustmentType
 from db.model.documents import BY_OWN_TAXES, EXACT, ZERO, Adjustment, Document, GivenAdjustment, Line, Share
 from db.model.fields import copier
 from db.model.kinds import traits
 from db.model.sources import Source
+from domain.basics.currencies import MINOR_UNITS
 from domain.documents import pricing
 from domain.documents.money import fraction_of, rounded
 from domain.documents.pricing import AmountsByRate, by_rate
@@ -190,9 +191,21 @@ def _agreed_taxes(
                 own = _without_charges(step, rate, part, source, left, billed) if tax.spares_charges else step
                 share = tax.amount and rounded(fraction_of(tax.amount, *own), source.currency)
                 taxes.append(replace(tax, amount=share))
-            so_far = pricing.taxes_on(done, taxes, source)
+            is_by_rate = whole == stored_amount and rate != pricing.rate_of_own_taxes(source)
+            gap = _share_of_gap(so_far[0], whole, step, rate, source) if is_by_rate else ZERO
+            so_far = [tax + gap for tax in pricing.taxes_on(done, taxes, source)]
         agreed[rate] = [tax - billed.taxes[rate, position] for position, tax in enumerate(so_far)]
     return agreed
+
+
+def _share_of_gap(
+    tax: Decimal, amount: Decimal, step: tuple[Decimal, Decimal], rate: ShownRate, source: Source
+) -> Decimal:
+    """A shop that rounds each unit states more or less than the rate gives. A last cent goes last."""
+    (by_rate_alone,) = pricing.taxes_on(amount, pricing.taxes_at(rate, source), source)
+    done, whole = step
+    share = fraction_of(tax - by_rate_alone, min(abs(done), abs(whole)), abs(whole))
+    return share.quantize(MINOR_UNITS[source.currency], ROUND_DOWN)
 
 
 def _without_charges(

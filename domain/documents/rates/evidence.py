@@ -1,5 +1,6 @@
 """Which rates of lines and adjustments reproduce the tax amounts that an order states."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import combinations, product
@@ -73,11 +74,12 @@ class Evidence:
     def _search(self, choices: Choices, rated: Mapping[int, Decimal]) -> Iterator[dict[str, Decimal]]:
         self._step(len(self._values))
         following = sum(amount for n, amount in enumerate(self._adjusted) if n not in rated) + ZERO
-        quantity = sum(line.quantity for line in self._document.lines)
+        weights = self._weights(choices)
+        whole = sum(weights)
         known = [self._span(self._adjusted[n], percent, 1) for n, percent in rated.items()]
         options: dict[str, dict[Decimal, _Span]] = {}
-        for line, value in self._values:
-            base = value + following * (value / self._goods if self._goods > 0 else line.quantity / quantity)
+        for (line, value), weight in zip(self._values, weights, strict=True):
+            base = value + following * weight / whole
             units = ceil(line.quantity)
             if line.rate != BY_OWN_TAXES:
                 known.append(self._span(base, line.tax_percent or ZERO, units))
@@ -97,6 +99,22 @@ class Evidence:
         by_size = sorted(options.items(), key=lambda each: -max(abs(span[2]) for span in each[1].values()))
         for found in self._completions(_added({}, known), by_size):
             yield settled | found
+
+    def _weights(self, choices: Choices) -> list[Decimal]:
+        """How adjustments follow the lines. As in pricing, a rate whose lines come to nothing gets no share."""
+        weights = [value for _, value in self._values]
+        if any(value < 0 for value in weights) and all(len(own) == 1 for own in choices.values()):
+            rates = [
+                choices[line.item][0]
+                if line.rate == BY_OWN_TAXES and line.item in choices
+                else line.tax_percent
+                for line, _ in self._values
+            ]
+            sums: defaultdict[Decimal | None, Decimal] = defaultdict(Decimal)
+            for rate, value in zip(rates, weights, strict=True):
+                sums[rate] += value
+            weights = [value if sums[rate] > 0 else ZERO for rate, value in zip(rates, weights, strict=True)]
+        return weights if sum(weights) > 0 else [line.quantity for line, _ in self._values]
 
     def _completions(
         self,

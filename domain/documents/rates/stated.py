@@ -35,7 +35,7 @@ def apply_taxes(document: Document, sale: Sale, *, keeps_own_taxes: bool = False
     fit = None
     if not has_rates and (not needs_rates or sum(1 for tax in document.taxes if tax.amount) > 1):
         fit = own_taxes.best_fit(document)
-    if has_rates or (can_have_rates and (fit is None or fit.misfits)):
+    if has_rates or (can_have_rates and (fit is None or fit.misfits or needs_rates)):
         evidence = Evidence(document)
         if reading := reading_to_bill(evidence, sale, country):
             country = sale.tax_country({*stated_rates(document), *filter(None, reading.items.values())})

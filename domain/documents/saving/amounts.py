@@ -156,8 +156,11 @@ def _check_paid(document: Document, given: Decimal) -> None:
     paid = ZERO if document.prepaid else money.rounded(given, document.currency)
     document.paid_amount = paid or None
     entries = (*document.lines, *pricing.shares_of(document))
-    may_grow = not document.prices_include_tax and any(entry.tax_percent is None for entry in entries)
-    if paid and paid > document.payable and not may_grow:
+    # Its company may add tax, and its account's category may take the tax off an allowance.
+    is_open = any(entry.tax_percent is None for entry in entries)
+    may_grow = is_open or any(tax.tax_amount < 0 for tax in document.tax_by_rate)
+    is_final = document.prices_include_tax or document.states_its_tax or traits(document.kind).is_booked
+    if paid and paid > document.payable and (is_final or not may_grow):
         message = f"It comes to {document.payable} {document.currency}, so {paid} cannot be paid of it."
         raise invalid(message, "paidAmount")
 
