@@ -68,9 +68,9 @@ def _preferred(evidence: Evidence, rates: _Rates, fixed: Mapping[str, Decimal]) 
 
 def _has_rival(reading: Reading, evidence: Evidence, rates: _Rates, fixed: Mapping[str, Decimal]) -> bool:
     """Untaxed shipping can explain by chance what reduced rates have caused."""
-    if None not in evidence.stated:
-        return False
     taxed = [rate for rate in rates.possible if rate]
+    if None not in evidence.stated and len(taxed) == 1:
+        return False
     following = evidence.readings(_choices(evidence, rates.possible, fixed))
     rivals = chain(following, evidence.readings(_choices(evidence, taxed, fixed), rates.possible))
     return any(rival.items != reading.items for rival in rivals)

@@ -11,7 +11,7 @@ from db.model.documents import BY_OWN_TAXES, HUNDRED, ZERO, Document, Line
 from domain.basics.currencies import MINOR_UNITS
 from domain.documents.money import amount_of
 
-MOST_STEPS = 30_000  # of all the searches for one order
+MOST_STEPS = 15_000  # of all the searches for one order, which then take 50 ms at most
 MOST_OPEN_ITEMS = 40
 
 Option = TypeVar("Option")
@@ -72,7 +72,7 @@ class Evidence:
             raise TooManyReadings
 
     def _search(self, choices: Choices, rated: Mapping[int, Decimal]) -> Iterator[dict[str, Decimal]]:
-        self._step(len(self._values))
+        self._step(len(self._values) + sum(map(len, choices.values())))
         following = sum(amount for n, amount in enumerate(self._adjusted) if n not in rated) + ZERO
         weights = self._weights(choices)
         whole = sum(weights)
@@ -121,13 +121,15 @@ class Evidence:
         sums: Mapping[Decimal | None, tuple[Decimal, Decimal]],
         rest: Sequence[tuple[str, dict[Decimal, _Span]]],
     ) -> Iterator[dict[str, Decimal]]:
-        self._step(len(rest))
+        self._step(1 + len(rest))
         for key in {*self.stated, *sums}:
             low, high = sums.get(key, (ZERO, ZERO))
             for _, spans in rest:
                 low += min(span[1] if span[0] == key else ZERO for span in spans.values())
                 high += max(span[2] if span[0] == key else ZERO for span in spans.values())
-            margin = MINOR_UNITS[self._document.currency] * len(self._adjusted) / 2 if low or high else ZERO
+            # A shop rounds an adjustment's tax at each rate, and a tax that names none may hold two.
+            roundings = len(self._adjusted) * (1 if key else 2) if low or high else 0
+            margin = MINOR_UNITS[self._document.currency] * roundings / 2
             if not low - margin <= self.stated.get(key, ZERO) <= high + margin:
                 return
         if not rest:

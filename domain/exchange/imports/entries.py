@@ -1,12 +1,15 @@
 """A document, stock level or account as read, with the way back to its rows and columns."""
 
-from collections.abc import Mapping, Sequence
+import datetime as dt
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from enum import Enum, auto
 from typing import Any, Generic, TypeVar
 
 from db.model.codes import DocumentStatus
 from domain.basics.errors import Fault
+from domain.documents.buyers import marks_of
 from domain.documents.saving.inputs import LineInput
 from domain.exchange.imports.errors import Note, Problem
 from domain.exchange.imports.fields import CONVERTED_ELSEWHERE, folded
@@ -21,6 +24,18 @@ class Nature(Enum):
     PLAIN = auto()
     RETURN = auto()
     STOCK_CORRECTION = auto()
+    UNPRICED = auto()  # the shop lists it, and did not sell it
+
+
+@dataclass(slots=True)
+class Export:
+    """What a shop's file says of an order, beyond what the document holds."""
+
+    content: str  # a digest of all that was read
+    figures: str  # of its lines and amounts alone
+    total: Decimal | None
+    states_tax: bool
+    doubts: list[str]  # why a person should look before it is billed
 
 
 @dataclass(slots=True)
@@ -36,8 +51,21 @@ class Entry(Generic[T]):
     head: Mapping[str, Any] = field(default_factory=dict)  # as far as it could be read
     lines: Sequence[LineInput] = ()  # likewise
     nature: Nature = Nature.PLAIN
+    other_kind: str | None = None  # what it would be with other signs, where they decide its kind
     withdrawn_as: DocumentStatus | None = None  # it is not to be billed, so its faults stop nothing
     notes: Sequence[Note] = ()  # for the report, if it is saved
+    refunded: Decimal | None = None
+    kept_total: Decimal | None = None  # where the file lists only the units that were not refunded
+    is_invoiced_elsewhere: bool = False  # wholly, by its shop
+    export: Export | None = None  # under a shop's layout
+    # A stored version may have the day as written, and the person where this one has the company.
+    days: Collection[dt.date | None] = ()
+    person: str | None = None
+
+    @property
+    def buyer_marks(self) -> str:
+        names = dict.fromkeys(filter(None, [self.head.get("account_name"), self.person]))
+        return marks_of(" ".join(names), self.head.get("account_email"))
 
     def locate(self, fault: Fault) -> Problem:
         """Places a fault whose path starts inside `value`, such as ("lines", 3, "quantity")."""

@@ -70,8 +70,8 @@ export async function importPage(visit) {
 
   /** @param {Upload} upload @param {Report} report */
   function finish(upload, report) {
-    if (upload.saveLayout) layouts.reload();
-    if (upload !== current || !savedCount(report)) return;
+    if (upload.saveLayout || Object.keys(upload.payments).length) layouts.reload();
+    if (upload !== current || !savedCount(report) || report.advice) return; // advice is about its columns
     if (!report.skipped) unfinished = null;
     picker.value = "";
     start(undefined);

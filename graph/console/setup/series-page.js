@@ -12,7 +12,7 @@ import { h } from "../ui/dom.js";
 import { toast } from "../ui/feedback.js";
 import { capitalised, plural } from "../ui/format.js";
 import { RecordForm } from "../ui/forms/record-form.js";
-import { pageHeader } from "../ui/page.js";
+import { card, pageHeader } from "../ui/page.js";
 import { rowButton, table, twoLines } from "../ui/tables/table.js";
 
 /** @typedef {Series & { branch: string }} Shown with a branch for its example */
@@ -97,7 +97,10 @@ function editOtherYear(series) {
   ];
 
   async function run() {
-    await form.saved(change(SAVE_SERIES, { input: { ...form.draft, company, kind } }));
+    const { year } = form.draft;
+    const seen = [series, ...otherYears].find((each) => each.year === year);
+    const expected = { year, nextNumber: seen?.nextNumber };
+    await form.saved(change(SAVE_SERIES, { input: { ...form.draft, company, kind }, expected }));
     toast(`The ${subjectOf(series)} of ${form.draft.year} go on at ${form.draft.nextNumber}.`);
   }
   return formDialog(`Another year's ${subjectOf(series)}`, body, "Save number", run);
@@ -141,6 +144,6 @@ export async function seriesPage({ reload, signal }) {
   ];
   return [
     pageHeader("Numbering", { below: "Documents are numbered without gaps, by company and kind." }),
-    h("section", "card", table("Number series", columns, rows)),
+    card(table("Number series", columns, rows)),
   ];
 }
