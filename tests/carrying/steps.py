@@ -42,11 +42,9 @@ async def void(api, document):
     await api.do("voidDocuments", documentIds=[document.id])
 
 
-async def exchange_rate(site, currency, month, rate):
-    await site.sql(
-        "insert into exchange_rates select id, $1, $2, to_date($3, 'YYYY-MM'), $4 from tenants",
-        *(COMPANY, currency, month, rate),
-    )
+async def exchange_rate(api, currency, month, rate):
+    given = {"company": COMPANY, "currency": currency, "month": f"{month}-01", "rate": rate}
+    await api.do("saveExchangeRates", rates=[given])
 
 
 def of_lines(document, name):

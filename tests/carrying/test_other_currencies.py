@@ -31,11 +31,11 @@ async def balances(api):
 
 
 @pytest.fixture
-async def rates(site, api):
+async def rates(api):
     await seller(api)
-    await exchange_rate(site, "USD", "2026-03", "0.9")
-    await exchange_rate(site, "USD", "2026-04", "0.8")
-    await exchange_rate(site, "GBP", "2026-04", "1.2")
+    await exchange_rate(api, "USD", "2026-03", "0.9")
+    await exchange_rate(api, "USD", "2026-04", "0.8")
+    await exchange_rate(api, "GBP", "2026-04", "1.2")
 
 
 async def test_an_invoice_takes_its_months_rate_unless_its_order_has_one(api, rates):
@@ -75,7 +75,7 @@ async def test_a_credit_note_keeps_its_invoices_rate_and_a_returns_takes_its_mon
 
 async def test_vat_in_another_currency_waits_for_a_rate(site, api):
     await seller(api)
-    await exchange_rate(site, "USD", "2026-04", "0.8")
+    await exchange_rate(api, "USD", "2026-04", "0.8")
     saved = await api.save(in_dollars())
 
     (rejected,) = (await previewed(api, saved, options=IN_MARCH)).rejectedRecords
@@ -83,7 +83,7 @@ async def test_vat_in_another_currency_waits_for_a_rate(site, api):
 
     assert rejected.message == await failure(api, batch)
     assert "exchange rate from USD to EUR" in rejected.message and "2026-03" in rejected.message
-    await exchange_rate(site, "USD", "2026-03", "0.9")
+    await exchange_rate(api, "USD", "2026-03", "0.9")
     await api.do("retryFailedLines", batchId=batch.id)
     await site.work()
     assert [(each.number, each.exchangeRate) for each in await standing(api)] == [("INV-000001", "0.9")]

@@ -27,10 +27,10 @@ async def test_credits_share_it_too(api):
     assert list(map(rows, await standing(api, "CreditNote"))) == [["19% of 1.00 = 0.20"]]
 
 
-async def test_two_vat_rates_are_not_taken_for_taxes_on_one_base(site, api):
+async def test_two_vat_rates_are_not_taken_for_taxes_on_one_base(api):
     """Both would fit the goods alone, if shipping were untaxed."""
     await seller(api)
-    await item_rates(site, TEA=7)
+    await item_rates(api, TEA="7")
     taxes = [tax("1.90", "19"), tax("0.70", "7")]
 
     given = sale(goods(5), goods(5, "TEA"), adjustments=[charge("10")], taxes=taxes)
@@ -39,9 +39,9 @@ async def test_two_vat_rates_are_not_taken_for_taxes_on_one_base(site, api):
     assert rows(invoice) == ["7% of 10.00 = 0.70", "19% of 10.00 = 1.90"]
 
 
-async def test_shipping_does_not_follow_a_rate_that_only_a_discount_has(site, api):
+async def test_shipping_does_not_follow_a_rate_that_only_a_discount_has(api):
     await seller(api)
-    await item_rates(site, POT=19, OFF=7)
+    await item_rates(api, POT="19", OFF="7")
 
     given = sale(goods(100), goods(-50, "OFF"), adjustments=[charge("10")], taxes=[tax("17.40")])
 

@@ -29,7 +29,7 @@ async def set_up_parties(api, orders, *, is_vat_seller=False):
     await set_company(api, **seller, country="DE" if is_vat_seller else "US")
     if is_vat_seller:
         await set_company(api, currency="EUR")
-        await item_rates(api.site, **exact.ITEM_PERCENTS)
+        await item_rates(api, **{item: str(percent) for item, percent in exact.ITEM_PERCENTS.items()})
     accounts = [
         {"code": code, "taxCategory": exact.ACCOUNT_CATEGORIES[code.partition("-")[0]]}
         for code in sorted({each["account"] for each in orders})

@@ -101,7 +101,7 @@ class Evidence:
             yield settled | found
 
     def _weights(self, choices: Choices) -> list[Decimal]:
-        """How adjustments follow the lines. As in pricing, a rate whose lines come to nothing gets no share."""
+        """How adjustments follow the lines. As in pricing, a rate whose lines sum to nothing gets none."""
         weights = [value for _, value in self._values]
         if any(value < 0 for value in weights) and all(len(own) == 1 for own in choices.values()):
             rates = [
