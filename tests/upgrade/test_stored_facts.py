@@ -93,7 +93,7 @@ async def test_open_orders_follow_the_new_rules(api):
     assert {(each.sourceDocumentNumber, each.reason) for each in failed} == {
         (number, "INCOMPLETE") for number in ("OPEN-MIXED", "OPEN-NO-RATE", "OPEN-NO-ID")
     }
-    await item_rates(api, TEA="7")
+    await item_rates(api, TEA=7)
     await api.do("retryFailedLines", batchId=batch.id)
     await api.site.work()
     made = await by_source(api, "Invoice")
