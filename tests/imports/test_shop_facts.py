@@ -56,6 +56,12 @@ def amazon(*lines, order="1", country="DE"):
             "Date Shipped",
         ),
         (
+            "etsy-de.csv",
+            dict.fromkeys((f"Ship {each}" for each in ("Name", "Address1", "City", "Zipcode", "Country")), "")
+            | ship_to(*(f"Delivery {each}" for each in ("Name", "Address1", "City", "Zipcode", "Country"))),
+            "Date Posted",
+        ),
+        (
             "odoo-19.csv",
             ship_to(*(f"Delivery Address{each}" for each in ("", "/Street", "/City", "/Zip", "/Country"))),
             "Effective Date",
@@ -245,6 +251,24 @@ def test_what_a_spreadsheet_does_to_an_export_changes_nothing(files):
     assert files.documents(with_total) == files.documents(case("etsy-de.csv"))
     with_comma = changed("ebay-rate.csv", {"eBay Collect And Remit Tax Rate": "8,00"})
     assert files.documents(with_comma) == files.documents(case("ebay-rate.csv"))
+
+
+async def test_an_order_that_a_coupon_pays_for_keeps_its_rate(api):
+    await set_up(api)
+    free = {"Discount Amount": "226.00", "Total": "0.00", "Taxes": "0.00", "Tax 1 Value": "0.00"}
+
+    made = await billed(api, changed("shopify-two-rates.csv", free | {"Tax 2 Name": "", "Tax 2 Value": ""}))
+
+    assert [rows(each) for each in made.values()] == [["19% of 0.00 = 0.00"]]
+
+
+async def test_a_tax_that_ebay_calls_the_sellers_stays_theirs(api):
+    await set_up(api, AMERICAN)
+    cells = {"Seller Collected Tax": "$1.60", "eBay Collected Tax": "$0.00"}
+
+    (invoice,) = (await billed(api, changed("ebay-rate.csv", cells))).values()
+
+    assert [(each.taxAmount > 0, each.collectedBy) for each in invoice.taxByRate] == [(True, None)]
 
 
 def test_an_amazon_order_with_tax_and_no_price_is_a_problem(files):

@@ -77,6 +77,10 @@ AMERICAN_ORDERS = {
         sale(goods(80), goods(30, "CARD", taxable=False), taxes=[STATE], **SHIPPED),
         ["0% of 30.00 = 0.00", "4% of 100.00 = 4.00"],
     ),
+    "the nearer base": (
+        sale(goods("314.14", quantity=10), taxes=[tax("7.85", "0.25", "County")], **SHIPPED),
+        ["0% of 20.00 = 0.00", "0.25% of 3141.40 = 7.85"],
+    ),
     "nothing fits": (sale(goods(70), taxes=[STATE], **SHIPPED), ["State of 90.00 = 4.00"]),
     "no rate is named": (sale(goods(10), taxes=[tax("0.80", name="Tax")]), ["Tax of 10.00 = 0.80"]),
 }

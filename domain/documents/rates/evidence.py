@@ -47,7 +47,7 @@ class Evidence:
         self._document, self._steps = document, 0
         self.stated: dict[Decimal | None, Decimal] = {}  # by rate, and under None what names no rate
         for tax in document.taxes:
-            if tax.amount:
+            if tax.amount is not None and (tax.amount or tax.percent):
                 self.stated[tax.percent or None] = self.stated.get(tax.percent or None, ZERO) + tax.amount
         self._values = [(line, amount_of(line, document.currency)) for line in document.lines]
         self._goods = sum(value for _, value in self._values)

@@ -1,7 +1,6 @@
 """Taxes that each apply to all that is taxable, as in the US and Canada."""
 
 from dataclasses import replace
-from decimal import Decimal
 from itertools import islice
 from math import ceil
 from typing import NamedTuple
@@ -9,7 +8,7 @@ from typing import NamedTuple
 from db.model.codes import AdjustmentType
 from db.model.documents import BY_OWN_TAXES, UNTAXED, ZERO, Document, DocumentTax, Rate
 from domain.documents import pricing
-from domain.documents.money import amount_of, percent_of, total
+from domain.documents.money import amount_of, percent_of, rounded, total
 from domain.documents.rates.evidence import departures, slack
 
 _MOST_TRIES = 200
@@ -52,18 +51,14 @@ def _fit(document: Document, departing: dict[int, Rate]) -> Fit | None:
         base, charges = base - total(pricing.taxes_on(base, document.taxes, document)), ZERO
     units = sum(ceil(line.quantity) for line in document.lines) + len(document.adjustments)
 
-    def fits(tax: DocumentTax, net: Decimal) -> bool:
-        if tax.percent is None or tax.amount is None:
-            return tax.amount is None
-        exact = percent_of(net, tax.percent)
-        return abs(exact - tax.amount) <= slack(exact, tax.percent, units, currency)
+    def fitted(tax: DocumentTax) -> DocumentTax:
+        if tax.percent is None or (amount := tax.amount) is None:
+            return replace(tax, spares_charges=False)
+        whole, spared = percent_of(base, tax.percent), percent_of(base - charges, tax.percent)
+        exact = min(whole, spared, key=lambda each: abs(rounded(each, currency) - amount))
+        if abs(exact - amount) > slack(exact, tax.percent, units, currency):
+            return replace(tax, percent=None, spares_charges=False)
+        return replace(tax, spares_charges=exact != whole)
 
-    taxes = tuple(
-        replace(tax, spares_charges=False)
-        if fits(tax, base)
-        else replace(tax, spares_charges=True)
-        if fits(tax, base - charges)
-        else replace(tax, percent=None, spares_charges=False)
-        for tax in document.taxes
-    )
+    taxes = tuple(map(fitted, document.taxes))
     return None if all(tax.spares_charges for tax in taxes) else Fit(departing, taxes)

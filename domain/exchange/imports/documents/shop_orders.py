@@ -81,7 +81,8 @@ class ShopOrders:
             edit.elsewhere = {key: count for key, count in edit.elsewhere.items() if count.quantity}
         doubt, was_held = None if entry.withdrawn_as else outcome.doubt, bool(old and old.hold_reason)
         if doubt and (was_held or not outcome.is_old_news):
-            _hold(edit, doubt, old, is_applied=outcome.figures == export.figures)
+            is_open = not (stored and _is_wholly_converted(stored))
+            _hold(edit, doubt, old, is_to_be_billed=is_open and outcome.figures == export.figures)
         elif was_held:
             edit.keeps_status = False  # a file without statuses lifts the hold too
         self._follow(key_of(edit.document), entry, outcome.figures, doubt)
@@ -140,12 +141,12 @@ def _export(entry: Order) -> Export:
     return entry.export
 
 
-def _hold(edit: Checked, doubt: str, old: Document | None, *, is_applied: bool) -> None:
+def _hold(edit: Checked, doubt: str, old: Document | None, *, is_to_be_billed: bool) -> None:
     new = edit.document
     status = old.status_as_saved if old and edit.keeps_status else new.status
     if status in (DocumentStatus.CONFIRMED, DocumentStatus.ON_HOLD):
         billed = f" Once released, it is billed for what its lines come to: {new.payable} {new.currency}."
-        new.status, new.hold_reason = DocumentStatus.ON_HOLD, doubt + (billed if is_applied else "")
+        new.status, new.hold_reason = DocumentStatus.ON_HOLD, doubt + (billed if is_to_be_billed else "")
         edit.keeps_status = False
 
 

@@ -26,5 +26,7 @@ def settle(reader: Assembler, head: Values) -> list[str]:
         gap = f"{outstanding} of its total of {total} is outstanding"
         if outstanding < 0:
             gap = f"{-outstanding} more than its total of {total} was paid"
-        return [f"It counts as paid, but {gap}. Items that were removed from it may still be among its lines."]
+        return [
+            f"It counts as paid, but {gap}. Items that were removed from it may still be among its lines."
+        ]
     return []
