@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 from db.model.documents import NOBODY, Party
 from domain.basics.digests import digest
@@ -14,6 +15,22 @@ def has_identity(party: Party) -> bool:
 def name_key(name: str | None) -> str:
     """Equal for names that differ only in case or spacing."""
     return " ".join(unicodedata.normalize("NFKC", name or "").casefold().split())
+
+
+def are_other_people(name: str | None, other: str | None) -> bool:
+    """False where one name is the other with a word more, or with a slip of the pen."""
+    one, two = name_key(name), name_key(other)
+    words, other_words = set(one.split()), set(two.split())
+    return not (words <= other_words or other_words <= words or SequenceMatcher(None, one, two).ratio() > 0.8)
+
+
+def whereabouts(party: Party) -> tuple[str, str]:
+    """What tells namesakes apart: the street, or else the town and the e-mail address."""
+    return (
+        (street_key(party), "")
+        if party.address
+        else (name_key(party.city) + street_key(party), name_key(party.email))
+    )
 
 
 def street_key(party: Party) -> str:

@@ -36,7 +36,7 @@ def of_state(document: Document, company: CompanyRow, *, is_in_use: bool) -> Fau
     if closed := closing.closed_period(company.code, company.closed_through, document.date):
         return _refused(document, closed.message + f" {_REMEDIES[INVOICE]}" * is_invoice, closed.code)
     if is_in_use and is_invoice:
-        return _refused(document, "it is credited, converted or held. If any of it is left, credit that.")
+        return _refused(document, "it is credited, converted or held. Credit whatever is left of it.")
     if is_in_use:
         return _refused(document, "it is itself converted or held. Void or cancel that first.")
     return None

@@ -58,6 +58,7 @@ def amazon(*lines, order="1", country="DE"):
         (
             "etsy-de.csv",
             dict.fromkeys((f"Ship {each}" for each in ("Name", "Address1", "City", "Zipcode", "Country")), "")
+            | {"Date Shipped": ""}
             | ship_to(*(f"Delivery {each}" for each in ("Name", "Address1", "City", "Zipcode", "Country"))),
             "Date Posted",
         ),

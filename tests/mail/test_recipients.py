@@ -208,6 +208,17 @@ async def test_a_guests_invoice_does_not_follow_the_order_to_a_namesake(api, inb
     assert inbox.recipients == ["till@acme.example"]
 
 
+async def test_guests_of_one_name_without_a_street_get_their_own_invoices(api, inbox, post):
+    await set_account(api, name="Cash sales")
+    guests = [ANN, ANN | {"accountEmail": "other@a.example"}, ANN | {"accountCity": "York"}]
+    given = [order(f"SO-{n}", account="A", **guest) for n, guest in enumerate(guests)]
+
+    await invoiced(api, *given, options=CONSOLIDATE | {"send": True})
+    await post()
+
+    assert sorted(inbox.recipients) == ["ann@a.example", "ann@a.example", "other@a.example"]
+
+
 async def test_recipients_overtake_a_mail_up_to_its_handover(api, inbox, post):
     invoice = await an_invoice(api)
     await send(api, invoice)

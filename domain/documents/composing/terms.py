@@ -13,7 +13,7 @@ from db.model.fields import copier
 from db.model.kinds import DELIVERY_NOTE, traits
 from db.model.setup import AccountRow
 from db.model.sources import Source
-from domain.documents.buyers import has_identity, name_key, street_key, tax_id_key
+from domain.documents.buyers import has_identity, name_key, tax_id_key, whereabouts
 from domain.documents.rates.sale import NO_ITEM_RATES, ItemRates, Sale
 from domain.documents.rates.settling import settle
 
@@ -102,7 +102,7 @@ def merge_key(source: Source, target_kind: str) -> Hashable:
         source.currency,
         source.exchange_rate,
         name,
-        holder and holder != name and street_key(source.buyer),  # guests of an account can be namesakes
+        holder and holder != name and whereabouts(source.buyer),  # guests of an account can be namesakes
         tax_id_key(source.buyer),
         source.buyer.country,
         source.ship_to_country or source.buyer.country,

@@ -5,6 +5,8 @@ from db.model.documents import Document
 from domain.basics.errors import Fault
 from domain.documents.saving.validation import Checked
 
+STAYS_CANCELLED = "It stays cancelled until someone reopens it."
+
 
 def settle(old: Document, edit: Checked) -> Fault | None:
     """Gives the edit the status that it ends with, and returns why that is not the one it asked for."""
@@ -18,7 +20,7 @@ def settle(old: Document, edit: Checked) -> Fault | None:
     if old.saved_status:
         new.saved_status, new.status = new.status, DocumentStatus.CANCELLED
         if not edit.keeps_status and asked is not DocumentStatus.CANCELLED:
-            why = "It stays cancelled until someone reopens it."
+            why = STAYS_CANCELLED
     return Fault(Reason.SAVE_IGNORED, why, ("status",), old.id) if why else None
 
 

@@ -17,6 +17,7 @@ from db.model.documents import (
 )
 from db.model.fields import copier, declared
 from db.model.tidying import tidy
+from domain.documents.buyers import are_other_people
 from domain.documents.money import amount_of, total
 from domain.documents.saving.inputs import BUYER_PREFIX, DocumentInput, LineInput
 from domain.exchange.imports.fields import ATTRIBUTES, Subject
@@ -24,6 +25,7 @@ from domain.exchange.imports.reading.amounts import REASONS
 
 _HEADER = {field.name for field in declared(GivenHeader)} - {"source_updated_at"}
 _OF_BUYER = {"buyer_reference", "payment_days", "due_at_month_end", "tax_category", "tax_exemption_reason"}
+_OF_BUYER |= {"customer_order_number", "is_business_order", *(x for x in _HEADER if x.startswith("ship_to_"))}
 # A stored amount would win over the file's price.
 _LINE = {field.name for field in declared(GivenLine) if not field.is_required} - {"amount"}
 
@@ -59,6 +61,7 @@ class Omissions:
     def filled(self, new: DocumentInput, old: Document) -> DocumentInput:
         # Never one customer's details or terms for another.
         is_same = "account" in self._header or old.account in (None, new.account, tidy(new.account or ""))
+        is_same = is_same and not are_other_people(new.buyer.name, old.buyer.name)
         kept = self._header if is_same else self._header - _OF_BUYER
         new = replace(new, **{name: getattr(old, name) for name in kept})
         if is_same:

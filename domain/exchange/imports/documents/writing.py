@@ -13,6 +13,7 @@ from domain.documents.saving.editing import Stored
 from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.save import lock_stored, write_documents
 from domain.documents.saving.setting_aside import writable_among
+from domain.documents.saving.statuses import STAYS_CANCELLED
 from domain.documents.saving.validation import Checked
 from domain.exchange.imports.documents import reporting
 from domain.exchange.imports.documents.amending import Omissions
@@ -123,6 +124,9 @@ class _Slice:
         for entry, old in found:
             if old and old.document.id in self._writable and self._orders.is_unchanged(entry, old.document):
                 entry.problems = []
+                if old.document.saved_status and entry.withdrawn_as is not DocumentStatus.CANCELLED:
+                    self._ignore(entry, Fault(Reason.SAVE_IGNORED, STAYS_CANCELLED, ("status",)))
+                    continue
                 unchanged.append(old.document)
                 reporting.tell_how_it_stands(entry, old.document, self._report)
                 if old.document.status is entry.withdrawn_as is DocumentStatus.CANCELLED:
