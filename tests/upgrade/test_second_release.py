@@ -24,7 +24,6 @@ REWORDED = {
     "BEZUG": "AUFTRAG",
     "DOCUMENT D’ORIGINE": "COMMANDE",
     "E-mail :": "Courriel :",
-    r" 20\.02%": "",  # a rate that nobody gave
 }
 DELIVERY_DATE = re.compile(r"(DELIVERY DATE|DATE DE LIVRAISON) \d+ \w+ 2024 ")
 
