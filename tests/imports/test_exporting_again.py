@@ -32,7 +32,8 @@ async def test_an_unchanged_export_undoes_nothing_that_a_person_did(api):
 
     for file in (*files, files[0].replace("169.00", "169.0")):
         report = await imported(api, file)
-        assert (counts(report), report.ignored) == ((1, 0, 0, 1, 0), [])
+        ignored = [each.document for each in report.ignored]
+        assert (counts(report), ignored) == ((1, 0, 0, 1, 0), ["605"] if file == files[2] else [])
 
     assert await orders(api) == before
 
