@@ -2,7 +2,6 @@
 
 import unicodedata
 from dataclasses import replace
-from difflib import SequenceMatcher
 
 from db.model.documents import NOBODY, Party
 from domain.basics.digests import digest
@@ -18,10 +17,9 @@ def name_key(name: str | None) -> str:
 
 
 def are_other_people(name: str | None, other: str | None) -> bool:
-    """False where one name is the other with a word more, or with a slip of the pen."""
-    one, two = name_key(name), name_key(other)
-    words, other_words = set(one.split()), set(two.split())
-    return not (words <= other_words or other_words <= words or SequenceMatcher(None, one, two).ratio() > 0.8)
+    """False only where one name is the other with more words. Joan Smith may be no slip for John Smith."""
+    words, other_words = (set(name_key(each).split()) for each in (name, other))
+    return not (words <= other_words or other_words <= words)
 
 
 def whereabouts(party: Party) -> tuple[str, str]:

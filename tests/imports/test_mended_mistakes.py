@@ -97,9 +97,10 @@ async def test_another_stores_order_without_a_buyer_replaces_none(api):
 
 async def test_another_buyer_gets_none_of_the_old_ones_details(api):
     head, row = "number,date,item,quantity,unitPrice,accountName", "2026-12-06,TEA,1,20"
-    await imported(api, f"{head},accountEmail\nG1,{row},Ann Lee,a@x.example\nG2,{row},Ann Le,a@x.example\n")
+    await imported(api, f"{head},accountEmail\nG1,{row},Ann Lee,a@x.example\nG2,{row},Ann,a@x.example\n")
 
-    await imported(api, f"{head}\nG1,{row},Zed Lee\nG2,{row},Ann Lee\n")
+    report = await imported(api, f"{head}\nG1,{row},Anna Lee\nG2,{row},Ann Lee\n")
 
     found = (await api.call("documents", "nodes { number accountEmail }", kind="SalesOrder")).nodes
     assert {each.number: each.accountEmail for each in found} == {"G1": None, "G2": "a@x.example"}
+    assert [each.document for each in report.notes] == ["G1"]

@@ -219,6 +219,18 @@ async def test_guests_of_one_name_without_a_street_get_their_own_invoices(api, i
     assert sorted(inbox.recipients) == ["ann@a.example", "ann@a.example", "other@a.example"]
 
 
+async def test_a_guests_failed_mail_asks_for_recipients_and_not_for_an_address_on_the_account(api, post):
+    await set_account(api, name="Cash sales")
+    (invoice,) = await invoiced(api, order("SO-1", account="A", **ANN))
+    await api.save(order("SO-1", account="A", **BOB))
+
+    await send(api, invoice)
+    await post()
+
+    error = (await mail_of(api, invoice)).error
+    assert "such as the ann@a.example" in error and "Give" not in error
+
+
 async def test_recipients_overtake_a_mail_up_to_its_handover(api, inbox, post):
     invoice = await an_invoice(api)
     await send(api, invoice)

@@ -15,10 +15,20 @@ def recipients_of(mail: Addressing) -> str:
     own = None if mail.has_account or of_orders else mail.buyer.email
     field = mail.chosen or _shown_or_last(of_orders, mail.buyer.email) or mail.account_email or own
     if not address_lists.split(field):
-        owner = f"the account {quoted(mail.account)}" if mail.account else "its order"
-        remedy = f"Give {owner} one and send it again, or send it to recipients of your choice."
-        raise Unsendable(f"There is no e-mail address. {remedy}")
+        raise Unsendable(f"There is no e-mail address. {_remedy(mail)}")
     return all_in_ascii(field)
+
+
+def _remedy(mail: Addressing) -> str:
+    if mail.has_account and name_key(mail.buyer.name) not in ("", name_key(mail.account_name)):
+        # An address on an account that guests share would get all their documents.
+        shown = f", such as the {mail.buyer.email} that it shows" if mail.buyer.email else ""
+        return (
+            f"Its buyer is named otherwise than the account {quoted(mail.account or '')}, "
+            f"so send it to recipients of your choice{shown}."
+        )
+    owner = f"the account {quoted(mail.account)}" if mail.account else "its order"
+    return f"Give {owner} one and send it again, or send it to recipients of your choice."
 
 
 def _shown_or_last(addresses: list[str | None], shown: str | None) -> str | None:

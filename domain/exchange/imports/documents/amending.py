@@ -75,6 +75,10 @@ class Omissions:
         new.lines = self._lines(new, old)
         return new
 
+    def drops_details(self, new: DocumentInput, old: Document) -> bool:
+        has_some = any(getattr(old.buyer, name) for name in self._buyer)
+        return has_some and are_other_people(new.buyer.name, old.buyer.name)
+
     def keeps_stale_tax(self, new: DocumentInput, old: Document) -> bool:
         """A stated amount of tax holds only for the lines that it was worked out on."""
         is_kept = new.taxes is old.taxes and any(tax.amount for tax in old.taxes)
