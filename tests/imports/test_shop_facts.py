@@ -3,7 +3,7 @@
 import pytest
 
 from tests.imports.shops import billed, case, changed, imported, orders, reasons, set_up, table
-from tests.rates.selling import AMERICAN, rows
+from tests.rates.selling import AMERICAN, item_rates, rows
 
 FRENCH_ID = "FR40303265045"
 SHIP_TO = {"Name": "Bo Test", "Address": "Rue 1", "City": "Lyon", "PostalCode": "69001", "Country": "FR"}
@@ -274,3 +274,12 @@ async def test_a_tax_that_ebay_calls_the_sellers_stays_theirs(api):
 
 def test_an_amazon_order_with_tax_and_no_price_is_a_problem(files):
     assert files.places(changed("amazon-older.tsv", {"item-price": ""})) == [(2, None, "304-1")]
+
+
+async def test_a_promotion_stays_with_its_row_where_amazon_shows_no_tax(api):
+    await set_up(api)
+    await item_rates(api, TEA=7)
+
+    (invoice,) = (await billed(api, amazon("CUP 119.00 0 0 0 59.50", "TEA 107.00 0 0 0 0"))).values()
+
+    assert rows(invoice) == ["7% of 100.00 = 7.00", "19% of 50.00 = 9.50"]

@@ -143,3 +143,19 @@ async def test_a_small_business_says_why_it_charges_no_vat(api):
 
     found = [(e.totalAmount, e.taxExemptionReason, [r.category for r in e.taxByRate]) for e in made.values()]
     assert found == [(29, reason, ["EXEMPT"])] * 2
+
+
+async def test_an_accounts_category_holds_only_where_the_goods_go(api):
+    await seller(api)
+    await set_account(api, "CH", name="Muster AG", country="CH", taxCategory="EXPORT")
+    await set_account(api, "FR", name="Exemple", taxId="FR40303265045", taxCategory="INTRA_COMMUNITY")
+
+    def shipped(account, to, **fields):
+        return sale(
+            goods(100), number=account + to, account=account, accountName=None, shipToCountry=to, **fields
+        )
+
+    for account, country in (("CH", "DE"), ("CH", "AT"), ("FR", "DE"), ("FR", "US")):
+        assert f"shipped to {country}" in await outcome(api, shipped(account, country))
+    assert rows(await outcome(api, shipped("CH", "DE", taxCategory="STANDARD"))) == ["19% of 100.00 = 19.00"]
+    assert (await outcome(api, shipped("FR", "BE"))).taxCategory == "INTRA_COMMUNITY"

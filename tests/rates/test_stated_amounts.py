@@ -192,3 +192,22 @@ async def test_a_discount_may_have_been_on_one_rate(api):
     given = sale(goods(50), goods(30, "TEA"), adjustments=[allowance("10")], taxes=[tax("9.70")])
 
     assert rows(await outcome(api, given)) == ["7% of 30.00 = 2.10", "19% of 40.00 = 7.60"]
+
+
+async def test_a_free_item_keeps_its_rate_and_its_discount(site, api):
+    await seller(api)
+    await item_rates(api, CUP=19, TEA=7)
+    lines = goods("23.80", "CUP"), goods("107.00", "TEA")
+
+    invoice = await outcome(api, gross(*lines, adjustments=[allowance("23.80")], taxes=[tax("7.00", "7")]))
+    await credit(api, invoice, 0, 1)
+
+    assert [each.taxPercent for each in invoice.lines.nodes] == [19, 7]
+    assert [rows(each) for each in await standing(api, "CreditNote")] == [["7% of 100.00 = 7.00"]]
+
+
+async def test_a_marketplaces_promotion_is_never_turnover_at_zero(api):
+    await seller(api)
+    given = gross(goods("23.80"), adjustments=[allowance("3.99")], taxes=[tax("3.80")], marketplace="Amazon")
+
+    assert "stated tax of 3.80" in await outcome(api, given)

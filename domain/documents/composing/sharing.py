@@ -139,9 +139,9 @@ def _due(
     elif completes or (is_first and adjustment.type is AdjustmentType.CHARGE):
         return left if completes else {}  # a credit gives it back only with the last of its lines
 
-    due = {}
+    due, is_on_all = {}, adjustment.has_own_rate and adjustment.type is AdjustmentType.CHARGE
     for rate, amount in left.items():
-        own_rest = [] if adjustment.has_own_rate else [x for x in rest if shown(x.rate) == shown(rate)]
+        own_rest = [] if is_on_all else [x for x in rest if shown(x.rate) == shown(rate)]
         own_taken = [x for x in taken if shown(x.rate) == shown(rate)] if own_rest else taken
         due[rate] = rounded(_in_step(amount, own_taken, own_rest or rest), source.currency)
     return {rate: amount for rate, amount in due.items() if amount}

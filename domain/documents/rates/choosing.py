@@ -17,6 +17,11 @@ class _Rates(NamedTuple):
     usual: Sequence[Decimal]  # each of them wins if it fits every line
     by_item: Mapping[str, Decimal]
 
+    @property
+    def of_adjustments(self) -> list[Decimal]:
+        """An order names no rate for an item that a discount has made free."""
+        return list(dict.fromkeys([*self.possible, *self.by_item.values()]))
+
 
 def reading_to_bill(evidence: Evidence, sale: Sale, named_country: str | None) -> Reading | None:
     """None where no reading fits, or several do."""
@@ -54,13 +59,13 @@ def _choices(evidence: Evidence, rates: Sequence[Decimal], fixed: Mapping[str, D
 
 
 def _all(evidence: Evidence, rates: _Rates, fixed: Mapping[str, Decimal]) -> Iterator[Reading]:
-    return evidence.readings(_choices(evidence, rates.possible, fixed), rates.possible)
+    return evidence.readings(_choices(evidence, rates.possible, fixed), rates.of_adjustments)
 
 
 def _preferred(evidence: Evidence, rates: _Rates, fixed: Mapping[str, Decimal]) -> Reading | None:
     """One usual rate on all lines that are not fixed."""
     for rate in rates.usual:
-        reading = next(evidence.readings(_choices(evidence, [rate], fixed), rates.possible), None)
+        reading = next(evidence.readings(_choices(evidence, [rate], fixed), rates.of_adjustments), None)
         if reading and not (reading.adjustments and _has_rival(reading, evidence, rates, fixed)):
             return reading
     return None

@@ -64,7 +64,15 @@ class Evidence:
         for departing in departures(free, rates):
             self._step()
             for items in self._search(choices, own | departing):
-                yield Reading(items, departing)
+                if not self._has_discount_on_nothing(items, own | departing):
+                    yield Reading(items, departing)
+
+    def _has_discount_on_nothing(self, items: Mapping[str, Decimal], rated: Mapping[int, Decimal]) -> bool:
+        """Only a shop's own voucher can be untaxed where all that it pays for is taxed."""
+        own_rates = (line.tax_percent for line in self._document.lines if line.rate != BY_OWN_TAXES)
+        borne = {*items.values(), *own_rates, *(rate for n, rate in rated.items() if self._adjusted[n] > 0)}
+        borne |= set() if self._document.marketplace else {ZERO}
+        return any(self._adjusted[n] < 0 and rate not in borne for n, rate in rated.items())
 
     def _step(self, count: int = 1) -> None:
         self._steps += count

@@ -24,6 +24,12 @@ def settle(source: Source, sale: Sale, account_category: TaxCategory | None, tar
     is_taxed = any(tax.percent or tax.amount for tax in source.taxes)
     is_from_shop = source.states_its_tax or source.marketplace
     is_settled = source.batch_id is not None and (source.tax_country is not None or not sale.is_vat_seller)
+    if not (is_taxed or source.tax_category) and _is_belied(account_category, source, sale):
+        source.unknown += (
+            f"a tax category of its own, since its account's is {account_category} "
+            f"and it is shipped to {source.ship_to_country}",
+        )
+        return
     if is_from_shop and not (is_taxed or is_settled or stated.stated_rates(source)):
         _explain_no_tax(source, sale, account_category)
         if source.unknown:
@@ -39,6 +45,15 @@ def settle(source: Source, sale: Sale, account_category: TaxCategory | None, tar
         stated.as_one_tax_base(source)
     if sale.company.vat_exempt_reason:
         _exempt(source, sale.company.vat_exempt_reason)
+
+
+def _is_belied(category: TaxCategory | None, source: Source, sale: Sale) -> bool:
+    """By where the goods go. A stated total with tax in it leaves the account no say."""
+    if not (source.ship_to_country and sale.is_vat_seller) or (source.states_its_tax and source.tax):
+        return False
+    if category is TaxCategory.INTRA_COMMUNITY:
+        return not (sale.crosses_eu_border or sale.is_to_eu_business)
+    return category is TaxCategory.EXPORT and not sale.leaves_area
 
 
 def _explain_no_tax(source: Source, sale: Sale, account_category: TaxCategory | None) -> None:

@@ -36,6 +36,8 @@ def settle(
     """Gives the document what the file's own columns mean. The lines' amounts are added to `totals`."""
     unit = MINOR_UNITS.get(document.currency.upper(), ZERO)
     are_the_lines = not (totals.shipping_amount or totals.fee_amount or totals.discount_amount)
+    if are_the_lines and document.marketplace and totals.prices_include_tax and len(lines) > 1:
+        _take_off_discounts(lines)
     _add(totals, lines)
     _state_own_taxes(totals, lines)
     if totals.tax_amount is None:
@@ -69,6 +71,16 @@ def _add(totals: Extras, lines: Sequence[FileLine]) -> Extras:
             totals.tax_amount = (totals.tax_amount or ZERO) + line.tax_amount
     totals.discount_amount = abs(totals.discount_amount)  # shops write it with either sign
     return totals
+
+
+def _take_off_discounts(lines: Sequence[FileLine]) -> None:
+    """Without a tax to show its rate, a row's discount would be shared among all the order's rates."""
+    if any(line.tax_amount or line.stated_tax or line.marketplace_tax_amount for line in lines):
+        return
+    for line in lines:
+        discount = abs(line.discount_amount)
+        if line.amount and discount != line.shipping_amount and discount <= line.amount:
+            line.amount, line.discount_amount = line.amount - discount, ZERO
 
 
 def _state_own_taxes(totals: FileTotals, lines: Sequence[FileLine]) -> None:
