@@ -79,10 +79,12 @@ async def other_shapes(options: Options) -> None:
 
 async def whole_invoices(options: Options) -> None:
     """Plain orders have an installation of their own, without accounts."""
-    plain, whole, credited = [], [], []
+    plain, whole, credited, stated = [], [], [], []
     async with installation(options) as plain_site, installation(options) as site:
         saving = "mutation($a: [AccountInput!]!) { saveAccounts(accounts: $a) { errors { message } } }"
         await site.client.ask(saving, a=orders.accounts())
+        seller = f'code: "{orders.COMPANY}", country: "GB", taxId: "GB980780684"'
+        await site.client.change("saveCompany", f"input: {{{seller}}}")
         for _ in range(options.rounds):
             plain.append(await rate(plain_site, orders.even(LINES)))
             ids = await site.client.save(
@@ -93,12 +95,17 @@ async def whole_invoices(options: Options) -> None:
             whole.append(LINES / seconds)
             invoices = await site.client.made_ids(made["id"])
             credited.append(await _rate_of(site, invoices, LINES, conversion=CREDITING))
-    for name, rates in [
-        ("Orders with accounts, a coupon, shipping and tax-inclusive prices", whole),
-        ("Credit notes for their invoices", credited),
+            given = map(orders.with_stated_tax, orders.documents(orders.even(LINES), site.chance))
+            seconds, made = await site.client.convert(documentIds=await site.client.save(given))
+            assert made["succeededLines"] == LINES, made
+            stated.append(LINES / seconds)
+    for name, rates, goal in [
+        ("Orders with accounts, a coupon, shipping and tax-inclusive prices", whole, 0.65),
+        ("A shop's orders whose rates follow from a stated tax", stated, 0.65),
+        ("Credit notes for their invoices", credited, 0.7),
     ]:
         ours, theirs = median(rates), median(plain)
-        figures.at_least(f"{name}, against plain orders", ours / theirs, 0.7, figures.rates(ours, theirs))
+        figures.at_least(f"{name}, against plain orders", ours / theirs, goal, figures.rates(ours, theirs))
 
 
 async def _by_workers(

@@ -6,6 +6,7 @@ import itertools
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -82,6 +83,20 @@ def from_a_shop(order: dict[str, Any]) -> dict[str, Any]:
         "pricesIncludeTax": True,
         "adjustments": adjustments,
         "lines": [first | {"taxPercent": "5"}, *others],
+    }
+
+
+def with_stated_tax(order: dict[str, Any]) -> dict[str, Any]:
+    """As a shop exports it: paid, with shipping, no rates, and the tax at 20% that its prices include."""
+    lines = [line | {"taxPercent": None} for line in order["lines"]]
+    total = sum(Decimal(line["unitPrice"]) * int(line["quantity"]) for line in lines) + Decimal("4.95")
+    return order | {
+        "pricesIncludeTax": True,
+        "prepaid": True,
+        "adjustments": [{"type": "CHARGE", "reason": "Shipping", "amount": "4.95"}],
+        "taxes": [{"name": "VAT", "amount": f"{total / 6:.2f}"}],
+        "statedTotal": str(total),
+        "lines": lines,
     }
 
 
