@@ -74,13 +74,15 @@ class Targets:
     id: int  # of their source
     numbers: list[str]
     kinds: list[str]
+    any_is_merged: bool
 
 
 def standing_targets(document_ids: Sequence[int]) -> Statement[Targets]:
     """What was made from these documents, and is neither void nor credited in full."""
     return sql(
-        """select source_id, array_agg(number order by id), array_agg(kind) from (
-            select distinct s.document_id as source_id, d.id, d.number, d.kind
+        """select source_id, array_agg(number order by id), array_agg(kind), bool_or(is_merged) from (
+            select distinct s.document_id as source_id, d.id, d.number, d.kind,
+                d.source_number is null as is_merged
             from document_lines s join document_lines l on l.source_line_id = any(array[s.id])
             join documents d on d.id = any(array[l.document_id])
             where s.document_id = any($ids) and d.status <> 'VOID' and l.quantity > (

@@ -82,3 +82,12 @@ async def test_a_hold_moves_only_between_confirmed_and_on_hold(api):
 
     assert (await refusal(api, "holdDocuments", documentIds=[*wanted, "0"])).code == "NOT_FOUND"
     assert await offered(api) == ["SO-1"]
+
+
+async def test_cancelling_a_merged_order_advises_crediting_only_its_lines(api):
+    merged = await api.stocked(order("SO-1", account="A"), order("SO-2", account="A"))
+    await api.convert(merged, options={"consolidate": True})
+
+    payload = await api.do("cancelDocuments", "notes { message }", documentIds=[merged[0].id])
+
+    assert payload.notes[0].message.endswith("so credit only this one's lines.")

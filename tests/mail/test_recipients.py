@@ -231,6 +231,23 @@ async def test_a_guests_failed_mail_asks_for_recipients_and_not_for_an_address_o
     assert "such as the ann@a.example" in error and "Give" not in error
 
 
+async def test_namesakes_without_a_stored_account_get_only_their_own(api, inbox, post):
+    leeds = ANN | {"accountAddress": "1 Leeds Rd"}
+    bath = ANN | {"accountAddress": "7 Bath St", "accountEmail": "bath@z.example"}
+    given = (
+        order("SO-1", account="TILL", **leeds),
+        order("SO-2", account="TILL", **bath),
+        order("SO-3", **leeds),
+    )
+    invoices = await invoiced(api, *given, options=CONSOLIDATE)
+    await api.save(order("SO-3", **bath))
+
+    await send(api, *invoices)
+    await post()
+
+    assert sorted(inbox.recipients) == ["ann@a.example", "ann@a.example", "bath@z.example"]
+
+
 async def test_recipients_overtake_a_mail_up_to_its_handover(api, inbox, post):
     invoice = await an_invoice(api)
     await send(api, invoice)

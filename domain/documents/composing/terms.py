@@ -13,7 +13,7 @@ from db.model.fields import copier
 from db.model.kinds import DELIVERY_NOTE, traits
 from db.model.setup import AccountRow
 from db.model.sources import Source
-from domain.documents.buyers import has_identity, name_key, tax_id_key, whereabouts
+from domain.documents.buyers import has_identity, name_key, street_key, tax_id_key, whereabouts
 from domain.documents.rates.sale import NO_ITEM_RATES, ItemRates, Sale
 from domain.documents.rates.settling import settle
 
@@ -92,17 +92,24 @@ def ship_to_key(document: Document) -> Hashable:
     return tuple(map(name_key, given if any(given) else _buyers_address(document)))
 
 
+def _person(buyer: Party, account: AccountRow) -> Hashable:
+    """An account's guests can be namesakes."""
+    name, holder = name_key(buyer.name), name_key(account.name)
+    if holder:
+        return name, holder != name and whereabouts(buyer)
+    # Nothing says whose account it is. Its buyer may have moved, unless a mail would reach someone else.
+    return name, street_key(buyer) if buyer.email != account.email else ""
+
+
 def merge_key(source: Source, target_kind: str) -> Hashable:
     """Equal for the sources that one document may cover."""
     if source.account is None or source.prepaid or source.paid_amount or source.states_its_tax:
         return source.id
-    name, holder = name_key(source.buyer.name), name_key((source.customer or _NO_ACCOUNT).name)
     return (
         source.account,
         source.currency,
         source.exchange_rate,
-        name,
-        holder and holder != name and whereabouts(source.buyer),  # guests of an account can be namesakes
+        _person(source.buyer, source.customer or _NO_ACCOUNT),
         tax_id_key(source.buyer),
         source.buyer.country,
         source.ship_to_country or source.buyer.country,

@@ -36,7 +36,7 @@ def _shown_or_last(addresses: list[str | None], shown: str | None) -> str | None
 
 
 def _names_the_buyer(order: Origin, mail: Addressing) -> bool:
-    """A rebilled order, or a guest's on an account, may have changed hands, so more must agree."""
+    """More must agree if the order may have changed hands: it was rebilled, or is no stored account's."""
     if order.account != mail.account or _differ_in_tax_id(order.buyer, mail.buyer):
         return False
     if mail.buyer.email and order.buyer.email == mail.buyer.email:
@@ -44,7 +44,7 @@ def _names_the_buyer(order: Origin, mail: Addressing) -> bool:
     name = name_key(mail.buyer.name)
     if name and has_identity(order.buyer):
         has_moved = street_key(order.buyer) != street_key(mail.buyer)
-        is_guest = name_key(mail.account_name) not in ("", name) and bool(street_key(mail.buyer))
+        is_guest = name_key(mail.account_name) != name and bool(street_key(mail.buyer))
         return name_key(order.buyer.name) == name and not (has_moved and (order.was_rebilled or is_guest))
     return not order.was_rebilled and name_key(order.buyer.name or (name and mail.account_name)) == name
 

@@ -18,7 +18,8 @@ def body(document: Document) -> str:
         if is_invoice
         else "Please find attached our credit note {number} of {date}."
     )
-    amount = f"{language.money(document.due_amount, document.currency)} {document.currency}"
+    stated = document.due_amount if is_invoice else document.payable
+    amount = f"{language.money(stated, document.currency)} {document.currency}"
     due_date = document.due_date if is_invoice and document.due_amount else None
     facts = {
         "Buyer’s reference": document.buyer_reference,
