@@ -47,8 +47,8 @@ def serve(
     settings = Settings()
 
     async def work(db: Database) -> None:
+        stop = stop_on_signal()  # first, since whoever reads the next line may send one
         log.info("serving", host=host, port=listener.getsockname()[1])
-        stop = stop_on_signal()
         with serving_metrics(db, settings):
             await asyncio.gather(run_api(db, settings, listener, stop), wait_for_database(db, stop))
 

@@ -14,6 +14,8 @@ COUNTRIES = EU | {"GB", "CH", "NO"}
 NORTHERN_IRELAND = "XI"  # its VAT ids count as an EU state's
 
 _COUNTRY_OF_PREFIX = {"EL": "GR"}
+# Monaco, the Isle of Man and Liechtenstein have their neighbour's VAT.
+TAXED_AS = {"MC": "FR", "IM": "GB", "LI": "CH"}
 
 
 @lru_cache(maxsize=4_096)

@@ -56,6 +56,7 @@ async def test_a_stated_rate_tells_its_country(api):
         "FR: a line's own": sale(goods(100, taxPercent="5.5"), accountCountry="FR"),
         "DE: legal in both": sale(goods(100), shipToCountry="CY", taxes=[tax("19", "19")]),
         "CY: named": sale(goods(100), shipToCountry="CY", taxes=[tax("19", "19", "CY VAT")]),
+        "FR: Monaco": sale(goods(100), shipToCountry="MC", taxes=[tax("20")]),
         "AT: given": sale(goods(100), taxCountry="AT"),
         "DE: a business": sale(goods(100), **FRENCH_BUSINESS),
         "US: registered there": sale(goods(100), shipToCountry="US", taxes=[tax("4", "4", "NY")]),
@@ -64,6 +65,24 @@ async def test_a_stated_rate_tells_its_country(api):
     countries = {name: each.taxCountry for name, each in (await billed(api, orders)).items()}
 
     assert countries == {name: name[:2] for name in orders}
+
+
+async def test_a_tax_named_after_a_country_outside_the_area_is_that_countrys(api):
+    await seller(api, {"country": "FR", "taxId": "FR40303265045"})
+    given = sale(goods(100), shipToCountry="GB", taxes=[tax("20", "20", "GB VAT")])
+
+    assert (await outcome(api, given)).taxCountry == "GB"
+
+
+async def test_services_merge_with_no_goods(api):
+    await seller(api)
+    given = [
+        sale(goods(10), number=f"SO-{each}", account="A", needsShipping=each) for each in (False, True, None)
+    ]
+
+    await api.convert(await api.save(*given), options={"consolidate": True})
+
+    assert [each.sourceNumber for each in await standing(api)] == ["SO-False", None]
 
 
 async def test_an_untaxed_shop_order_says_why(api):

@@ -114,6 +114,7 @@ def merge_key(source: Source, target_kind: str) -> Hashable:
         source.buyer.country,
         source.ship_to_country or source.buyer.country,
         target_kind == DELIVERY_NOTE and ship_to_key(source),
+        source.needs_shipping is False,
         source.tax_country,
         source.tax_category,
         source.tax_exemption_reason,

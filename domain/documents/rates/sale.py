@@ -27,7 +27,10 @@ class Sale:
     def __init__(self, document: Document, company: CompanyRow, item_rates: ItemRates) -> None:
         self.company, self._document, self._item_rates = company, document, item_rates
         self.home = home_of(company)
-        self.destination = document.ship_to_country or document.buyer.country or self.home
+        country = document.ship_to_country or document.buyer.country
+        self.destination = (
+            vat.TAXED_AS.get(country, country) if country and country != self.home else self.home
+        )
         self.is_vat_seller = is_vat_seller(company)
         self.is_abroad = self.is_vat_seller and self.destination != self.home
 
@@ -61,10 +64,11 @@ class Sale:
             return self.home
         if any(rate not in at_home for rate in stated):
             return self.destination
+        is_named = any(re.search(rf"\b{self.destination}\b", t.name or "") for t in self._document.taxes)
         chosen = self.company.taxes_at_destination
-        if chosen is None:
-            chosen = any(re.search(rf"\b{self.destination}\b", t.name or "") for t in self._document.taxes)
-        return self.destination if chosen and self.is_distance_sale else self.home
+        if self.is_distance_sale:
+            return self.destination if (is_named if chosen is None else chosen) else self.home
+        return self.destination if is_named and self.leaves_area else self.home
 
     def countries(self) -> list[str | None]:
         """Those whose tax a stated amount can be, the likeliest first."""
