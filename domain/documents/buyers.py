@@ -1,6 +1,7 @@
 """Telling buyers apart."""
 
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import replace
 
 from db.model.documents import NOBODY, Party
@@ -20,6 +21,11 @@ def are_other_people(name: str | None, other: str | None) -> bool:
     """False only where one name is the other with more words. Joan Smith may be no slip for John Smith."""
     words, other_words = (set(name_key(each).split()) for each in (name, other))
     return not (words <= other_words or other_words <= words)
+
+
+def are_several_people(addresses: Iterable[str | None]) -> bool:
+    """Of orders that name nobody. What merges them is the account's alone, and none of theirs."""
+    return len({each.casefold() for each in addresses if each}) > 1
 
 
 def whereabouts(party: Party) -> tuple[str, str]:

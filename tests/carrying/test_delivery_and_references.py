@@ -170,7 +170,7 @@ async def test_invoices_merge_by_destination_and_tax_country(api):
     ("second", "stated"),
     [
         ({}, ("Depot", "Kiel", "DE", "eBay", True)),
-        ({"shipToCity": "Ulm", "marketplace": None, "needsShipping": False}, (None, None, "DE", None, None)),
+        ({"shipToCity": "Ulm", "marketplace": None, "needsShipping": None}, (None, None, "DE", None, None)),
     ],
 )
 async def test_a_merged_head_states_only_what_all_its_orders_do(api, second, stated):

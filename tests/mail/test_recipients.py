@@ -67,7 +67,8 @@ async def test_buyers_who_share_an_account_each_get_their_own_invoice(api, inbox
 @pytest.mark.parametrize(
     ("addresses", "of_account", "shown"),
     [
-        (["1@a.example", "2@a.example"], None, "2@a.example"),
+        (["1@a.example", "2@a.example"], "account@a.example", "account@a.example"),
+        (["2@a.example", "2@a.example"], "account@a.example", "2@a.example"),
         (["1@a.example", None], None, "1@a.example"),
         (["1@a.example", None], "account@a.example", "1@a.example"),
         ([None, None], "account@a.example", "account@a.example"),
@@ -246,6 +247,21 @@ async def test_namesakes_without_a_stored_account_get_only_their_own(api, inbox,
     await post()
 
     assert sorted(inbox.recipients) == ["ann@a.example", "ann@a.example", "bath@z.example"]
+
+
+async def test_what_merges_nameless_buyers_goes_to_their_account_or_nowhere(api, inbox, post):
+    await set_account(api, name="Cash sales", email="till@acme.example")
+    given = [
+        order(f"{code}-{n}", account=code, **buyer | NAMELESS)
+        for code in ("A", "NOT-STORED")
+        for n, buyer in enumerate([ANN, BOB])
+    ]
+
+    invoices = await invoiced(api, *given, options=CONSOLIDATE | {"send": True})
+    await post()
+
+    assert [each.accountEmail for each in invoices] == ["till@acme.example", None]
+    assert inbox.recipients == ["till@acme.example"]
 
 
 async def test_recipients_overtake_a_mail_up_to_its_handover(api, inbox, post):

@@ -10,7 +10,7 @@ from db.model.fields import Json, copier
 from db.model.kinds import CREDIT_NOTE
 from db.model.sources import Source, SourceLine
 from domain.documents import company_currency, money, pricing
-from domain.documents.buyers import has_identity
+from domain.documents.buyers import are_several_people, has_identity
 from domain.documents.composing import payments, references, sharing
 from domain.documents.composing.terms import SHIP_TO, ship_to_key
 
@@ -145,7 +145,14 @@ def _merged(pairs: Sequence[tuple[Source, Document]]) -> Document:
             )
             for each in part.adjustments
         )
-    document.buyer = _latest([part.buyer for part in reversed(parts)], pairs[0][0].customer or NOBODY)
+    account = pairs[0][0].customer or NOBODY
+    document.buyer = _latest([part.buyer for part in reversed(parts)], account)
+    if are_several_people(
+        part.buyer.email
+        for source, part in pairs
+        if source.names_nobody and part.buyer.email != account.email
+    ):
+        document.buyer = replace(document.buyer, email=account.email)
     if len({ship_to_key(part) for part in parts}) > 1:
         for name in SHIP_TO:
             setattr(document, name, None)

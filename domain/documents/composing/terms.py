@@ -49,6 +49,7 @@ def fill_in(
     is_purchase = is_bought(source.kind, target_kind)
     account = _NO_ACCOUNT if is_purchase else source.customer or _NO_ACCOUNT
     source.seller = _as_seller(issuer)
+    source.names_nobody = not source.buyer.name
     source.language = account.language or issuer.language
     source.invoice_format = account.invoice_format or issuer.invoice_format
     is_the_account = account is not _NO_ACCOUNT and _take_from_account(source, account)
