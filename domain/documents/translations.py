@@ -102,6 +102,7 @@ _PHRASES = _IMPORTED_NAMES | {
     "Rounding": ("Rundung", "Arrondi"),
     "Paid": ("Bereits bezahlt", "Déjà réglé"),
     "Amount due": ("Zu zahlen", "Net à payer"),
+    "Amount to be refunded": ("Zu erstatten", "Reste à rembourser"),
     "Amount credited": ("Zu Ihren Gunsten", "Net à votre crédit"),
     "Prices include tax.": ("Die Preise enthalten die Umsatzsteuer.", "Les prix sont indiqués TTC."),
     "Tax in {currency}": ("Umsatzsteuer in {currency}", "TVA en {currency}"),

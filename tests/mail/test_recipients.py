@@ -70,7 +70,7 @@ async def test_buyers_who_share_an_account_each_get_their_own_invoice(api, inbox
         (["1@a.example", "2@a.example"], "account@a.example", "account@a.example"),
         (["2@a.example", "2@a.example"], "account@a.example", "2@a.example"),
         (["1@a.example", None], None, "1@a.example"),
-        (["1@a.example", None], "account@a.example", "1@a.example"),
+        (["1@a.example", None], "account@a.example", "account@a.example"),
         ([None, None], "account@a.example", "account@a.example"),
     ],
 )
@@ -262,6 +262,19 @@ async def test_what_merges_nameless_buyers_goes_to_their_account_or_nowhere(api,
 
     assert [each.accountEmail for each in invoices] == ["till@acme.example", None]
     assert inbox.recipients == ["till@acme.example"]
+
+
+async def test_a_credit_that_keeps_the_payment_says_in_mail_and_file_that_nothing_is_refunded(
+    api, inbox, post
+):
+    (invoice,) = await invoiced(api, order("SO-1", prepaid=True, **ANN))
+    await credit(api, invoice, rebill=True, send=True)
+    await post()
+
+    (message,) = inbox.messages
+    page = PdfReader(io.BytesIO(next(message.iter_attachments()).get_content())).pages[0].extract_text()
+    assert "Amount to be refunded: 0.00 GBP" in message.get_body().get_content()
+    assert "Amount to be refunded GBP 0.00" in " ".join(page.split())
 
 
 async def test_recipients_overtake_a_mail_up_to_its_handover(api, inbox, post):

@@ -10,8 +10,8 @@ def recipient(books, made):
     if made.email and made.email in addresses:
         return made.email
     own, of_account = None if addresses else made.email, books.addresses.get(made.account)
-    nameless = {order.email for order, _ in _orders(books, made) if order.buyer is None}
-    if len(nameless - {None, of_account}) > 1:
+    nameless = {order.email or of_account for order, _ in _orders(books, made) if order.buyer is None}
+    if len(nameless - {None}) > 1:
         addresses = []
     return (addresses and addresses[-1]) or books.addresses.get(made.account, own)
 

@@ -147,11 +147,7 @@ def _merged(pairs: Sequence[tuple[Source, Document]]) -> Document:
         )
     account = pairs[0][0].customer or NOBODY
     document.buyer = _latest([part.buyer for part in reversed(parts)], account)
-    if are_several_people(
-        part.buyer.email
-        for source, part in pairs
-        if source.names_nobody and part.buyer.email != account.email
-    ):
+    if are_several_people(part.buyer.email for source, part in pairs if source.names_nobody):
         document.buyer = replace(document.buyer, email=account.email)
     if len({ship_to_key(part) for part in parts}) > 1:
         for name in SHIP_TO:

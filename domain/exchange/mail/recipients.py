@@ -13,9 +13,9 @@ def recipients_of(mail: Addressing) -> str:
     of_orders = [order.buyer.email for order in mail.origins if _names_the_buyer(order, mail)]
     # A document's own address is a copy of its account's or its order's, which may have been removed since.
     own = None if mail.has_account or of_orders else mail.buyer.email
-    nameless = [order.buyer.email for order in mail.origins if not order.buyer.name]
+    nameless = [order.buyer.email or mail.account_email for order in mail.origins if not order.buyer.name]
     if mail.buyer.email not in nameless or mail.buyer.email in (None, mail.account_email):
-        of_orders = [] if are_several_people(set(nameless) - {mail.account_email}) else of_orders
+        of_orders = [] if are_several_people(nameless) else of_orders
     field = mail.chosen or _shown_or_last(of_orders, mail.buyer.email) or mail.account_email or own
     if not address_lists.split(field):
         raise Unsendable(f"There is no e-mail address. {_remedy(mail)}")

@@ -3,6 +3,7 @@
 from db.model.documents import Document, Seller
 from db.model.kinds import INVOICE, traits
 from domain.rendering.printing.wording.language import language_of
+from domain.rendering.printing.wording.summary import name_of_due_amount
 
 
 def subject(document: Document) -> str:
@@ -18,12 +19,11 @@ def body(document: Document) -> str:
         if is_invoice
         else "Please find attached our credit note {number} of {date}."
     )
-    stated = document.due_amount if is_invoice else document.payable
-    amount = f"{language.money(stated, document.currency)} {document.currency}"
+    amount = f"{language.money(document.due_amount, document.currency)} {document.currency}"
     due_date = document.due_date if is_invoice and document.due_amount else None
     facts = {
         "Buyer’s reference": document.buyer_reference,
-        "Amount due" if is_invoice else "Amount credited": amount,
+        name_of_due_amount(document): amount,
         "Due date": language.day(due_date) if due_date else None,
     }
     paragraphs = [

@@ -77,10 +77,14 @@ def _totals(document: Document, language: Language) -> list[tuple[str, Decimal]]
         rows.append((say("Paid"), document.paid))
     is_credit = traits(document.kind).is_credit
     if document.rounding or is_paid_for or is_credit:
-        rows.append(
-            (f"{say('Amount credited' if is_credit else 'Amount due')} {currency}", document.due_amount)
-        )
+        rows.append((f"{say(name_of_due_amount(document))} {currency}", document.due_amount))
     return rows
+
+
+def name_of_due_amount(document: Document) -> str:
+    if not traits(document.kind).is_credit:
+        return "Amount due"
+    return "Amount to be refunded" if document.paid else "Amount credited"
 
 
 def _remarks(document: Document, language: Language) -> list[str]:
