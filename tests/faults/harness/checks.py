@@ -9,6 +9,7 @@ _PROVOKED = (
     "a faulty record",
     "ActionOverran",
     "waiting_for_database",
+    "timeout graceful shutdown exceeded",  # an API is terminated while another fault holds up a request
     "Unclosed Pipeline",  # the Redis client's remark on a connection that timed out as it was put away
 )
 
