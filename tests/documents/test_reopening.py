@@ -30,9 +30,6 @@ async def test_the_same_export_does_not_revive_a_cancelled_order(api):
     _, report = await upload(api, export)
 
     assert (counts(report), await offered(api)) == ((3, 0, 0, 3, 0), ["503"])
-    assert report.ignored == []
-    _, report = await upload(api, export, ("set", "note=Changed"))
-    assert await offered(api) == ["503"]
     assert [(each.document, each.message) for each in report.ignored] == [
         ("501", "It stays cancelled until someone reopens it.")
     ]

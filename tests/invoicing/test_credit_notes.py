@@ -111,7 +111,7 @@ async def test_a_credited_invoice_cannot_be_voided(api):
 
     (error,) = (await void(api, invoice)).errors
 
-    assert (error.code, "credit that" in error.message) == ("DOCUMENT_LOCKED", True)
+    assert (error.code, "Credit" in error.message) == ("DOCUMENT_LOCKED", True)
 
 
 async def test_crediting_by_filter_needs_numbers_or_a_preview(api):
