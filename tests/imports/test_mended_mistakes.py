@@ -104,3 +104,19 @@ async def test_another_buyer_gets_none_of_the_old_ones_details(api):
     found = (await api.call("documents", "nodes { number accountEmail }", kind="SalesOrder")).nodes
     assert {each.number: each.accountEmail for each in found} == {"G1": None, "G2": "a@x.example"}
     assert [each.document for each in report.notes] == ["G1"]
+
+
+async def test_a_name_that_is_cleared_or_given_on_an_account_is_another_buyer(api):
+    head, row = (
+        "number,date,item,quantity,unitPrice,account,accountName,accountAddress",
+        "2026-12-06,TEA,1,20",
+    )
+    first = ["A,Ann,", ",Ann,", "A,,", ",Smith Ltd,1 Leeds Rd", ",,"]
+    corrected = ["A,,", "B,,", "A,Bob,", ",Smith & Jones Ltd,7 Bath St", ",Ann,"]
+    rows = "".join(f"G{n},{row},{each},a@x.example\n" for n, each in enumerate(first))
+    await imported(api, f"{head},accountEmail\n{rows}")
+
+    await imported(api, f"{head}\n" + "".join(f"G{n},{row},{each}\n" for n, each in enumerate(corrected)))
+
+    found = (await api.call("documents", "nodes { number accountEmail }", kind="SalesOrder")).nodes
+    assert [each.number for each in found if each.accountEmail] == ["G4"]

@@ -17,7 +17,7 @@ from db.model.documents import (
 )
 from db.model.fields import copier, declared
 from db.model.tidying import tidy
-from domain.documents.buyers import are_other_people
+from domain.documents.buyers import are_other_people, name_key, street_key
 from domain.documents.money import amount_of, total
 from domain.documents.saving.inputs import BUYER_PREFIX, DocumentInput, LineInput
 from domain.exchange.imports.fields import ATTRIBUTES, Subject
@@ -61,7 +61,7 @@ class Omissions:
     def filled(self, new: DocumentInput, old: Document) -> DocumentInput:
         # Never one customer's details or terms for another.
         is_same = "account" in self._header or old.account in (None, new.account, tidy(new.account or ""))
-        is_same = is_same and not are_other_people(new.buyer.name, old.buyer.name)
+        is_same = is_same and not self._names_another(new, old)
         kept = self._header if is_same else self._header - _OF_BUYER
         new = replace(new, **{name: getattr(old, name) for name in kept})
         if is_same:
@@ -77,7 +77,15 @@ class Omissions:
 
     def drops_details(self, new: DocumentInput, old: Document) -> bool:
         has_some = any(getattr(old.buyer, name) for name in self._buyer)
-        return has_some and are_other_people(new.buyer.name, old.buyer.name)
+        return has_some and self._names_another(new, old)
+
+    def _names_another(self, new: DocumentInput, old: Document) -> bool:
+        if "name" in self._buyer or name_key(new.buyer.name) == name_key(old.buyer.name):
+            return False
+        if not (new.buyer.name and old.buyer.name):  # an order that names nobody is its account's
+            return bool(old.account or new.account)
+        has_moved = new.buyer.address and old.buyer.address and street_key(new.buyer) != street_key(old.buyer)
+        return bool(has_moved) or are_other_people(new.buyer.name, old.buyer.name)
 
     def keeps_stale_tax(self, new: DocumentInput, old: Document) -> bool:
         """A stated amount of tax holds only for the lines that it was worked out on."""
