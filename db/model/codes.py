@@ -51,6 +51,8 @@ class Reason(Code):
     TOTAL_MISMATCH = auto()
     INCOMPLETE = auto()
     ALREADY_CONVERTED = auto()
+    EXCEEDS_INVOICE = auto()
+    WAITS_FOR_INVOICE = auto()
 
 
 class Role(Code):

@@ -260,6 +260,7 @@ class GivenHeader:
     marketplace: Code | None = None  # such as eBay
     needs_shipping: bool | None = None
     is_business_order: bool | None = None
+    original_number: Code | None = None  # the invoice or order that a return belongs to
 
     @property
     def states_its_tax(self) -> bool:
@@ -276,6 +277,8 @@ class Document(GivenHeader):
     # While it is cancelled by hand, which only reopening lifts: the status that saves have given it.
     saved_status: DocumentStatus | None = None
     hold_reason: str | None = None  # why an import has held it
+    # On a return that an import saved: with it, its order's credits come to this much, and never to more.
+    refund_total: Decimal | None = None
     seller: Seller | None = None  # a made document's own copy; a saved one is read with its company's
     line_count: int = 0
     net: Decimal = ZERO

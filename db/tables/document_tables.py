@@ -52,6 +52,7 @@ documents = Table(
     required("is_on_manual_hold", Boolean, default="false"),
     optional("saved_status", Code),
     optional("hold_reason", Text),
+    optional("refund_total", Numeric),
     written_in("edited_in"),
     optional("repriced_in", TransactionId),
     optional("batch_id", BigInteger),
@@ -77,6 +78,7 @@ documents = Table(
     # With the plain id, the planner might read all of this index to find one document.
     Index("documents_by_date", "tenant_id", "kind", "date", text("(id + 0)")),
     Index("documents_by_batch", "batch_id", "id", postgresql_where=text("batch_id is not null")),
+    Index("documents_by_original", "original_number", postgresql_where=text("original_number is not null")),
 )
 
 # What is remembered of a deleted document, so that an older save does not bring it back.

@@ -47,6 +47,8 @@ enumeration(
     TOTAL_MISMATCH="The stated total is not what the document comes to.",
     INCOMPLETE="The invoice or credit note would lack something that it must have.",
     ALREADY_CONVERTED="What was made from a document stands, though it is cancelled or has changed route.",
+    EXCEEDS_INVOICE="The credit is for more than is left of its invoice.",
+    WAITS_FOR_INVOICE="The order that the return names is not invoiced yet.",
 )
 enumeration(
     codes.TaxCategory,

@@ -202,6 +202,7 @@ class Document:
     marketplace: str | None = field("Such as eBay, if it was sold on one.")
     needs_shipping: bool | None = field("False if it is all services or downloads.")
     is_business_order: bool | None = field("Whether the marketplace knows the buyer as a business.")
+    original_number: str | None = field("The invoice or order that a return or its credit note belongs to.")
     paid: Decimal = field("What the buyer has paid of it.", name="paidAmount")
     hold_reason: str | None = field("Why an import has put it on hold.")
     seller: Seller = field("The company's details. A made document keeps them as they were.")

@@ -92,6 +92,7 @@ class DocumentInput:
     )
     needs_shipping: bool | None = optional("False if it is all services or downloads.")
     is_business_order: bool | None = optional("Whether the marketplace knows the buyer as a business.")
+    original_number: str | None = optional("On a return: the invoice or order that it belongs to.")
     paid_amount: Decimal | None = optional("What the buyer has paid, in money or by gift card.")
     payment_days: int | None = optional("Days to pay. Left out: targets take the account's or company's.")
     due_at_month_end: bool | None = optional("Make payment due at the end of the month that those reach.")
