@@ -7,6 +7,7 @@ scans are switched off, and queries leave the planner no way but the intended on
 - A join is written `t.key = any(array[other.key])`. Only a lookup in t's index can serve that.
 - A test that is not meant to find the rows is written in a way that no index can serve: `t.column + 0`,
   `is not distinct from`, `(…) is true` or `only_filtering`.
+- An empty array is not looked up. It implies any partial index's condition, so all of that may be read.
 """
 
 from typing import Any

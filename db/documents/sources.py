@@ -89,11 +89,12 @@ def lines(
 ) -> Statement[Shape]:
     """Every line of the documents, and the further lines named."""
     key: Any = shape
-    return _lines(key)(field=field, ids=document_ids, line_ids=line_ids, batch=batch_id).returning(shape)
+    reading = _lines(key, of_documents=bool(document_ids or not line_ids), named=bool(line_ids))
+    return reading(field=field, ids=document_ids, line_ids=line_ids, batch=batch_id).returning(shape)
 
 
 @cache
-def _lines(shape: Any) -> Compiled:
+def _lines(shape: Any, *, of_documents: bool, named: bool) -> Compiled:
     claim, pool, joined = batch_lines.c, tables.pools.c, pools.with_pool(document_lines)
     if shape is SourceLine:
         # As a range over the whole primary key, which the index by batch cannot serve.
@@ -109,10 +110,11 @@ def _lines(shape: Any) -> Compiled:
         "attempt_count": claim.attempt_count,
     }
     query = select(*columns(shape, document_lines, **computed, **pools.billed)).select_from(joined)
-    named = document_lines.c.id == any_(scope.parameter("line_ids", ARRAY(BigInteger)))
-    return Compiled(
-        union_all(query.where(document_lines.c.document_id == any_(scope.ids)), query.where(named))
-    )
+    ways = [
+        (of_documents, document_lines.c.document_id == any_(scope.ids)),
+        (named, document_lines.c.id == any_(scope.parameter("line_ids", ARRAY(BigInteger)))),
+    ]
+    return Compiled(union_all(*(query.where(test) for is_asked, test in ways if is_asked)))
 
 
 # Records that agree in this run one after another, in the place of the oldest.

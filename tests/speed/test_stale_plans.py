@@ -2,10 +2,10 @@
 
 import pytest
 
-from db.tables import metadata
 from tests.speed.meter import rows_read
 from tests.support.builders import BRANCH, COMPANY, INVOICING, RECEIVING, ids, line, order, pick
 from tests.support.client import DOCUMENT
+from tests.support.site import eventually
 
 HISTORY_ORDERS = 1_500
 _OLD_ENTRIES = """insert into activity
@@ -50,19 +50,42 @@ async def everyday_work(api, site, prefix):
 
 
 @pytest.fixture
-async def no_autovacuum(site):
-    for table in metadata.tables:
-        await site.sql(f"alter table {table} set (autovacuum_enabled = off)")
+async def stale_statistics(api, site):
+    """The statistics of empty tables, which stay. Autovacuum's snapshot would keep any table's dead rows."""
+
+    async def is_quiet():
+        return not await site.sql("select from pg_stat_activity where backend_type like 'autovacuum%'")
+
+    await site.sql("alter system set autovacuum = off")
+    await site.sql("select pg_reload_conf()")
+    await eventually(is_quiet)
+    # Analysing an empty table keeps what earlier tests have left of its columns' statistics.
+    await site.sql(
+        """delete from pg_statistic
+        where starelid in (select oid from pg_class where relnamespace = 'public'::regnamespace)"""
+    )
+    await site.sql("vacuum full analyze")
     yield
-    for table in metadata.tables:
-        await site.sql(f"alter table {table} reset (autovacuum_enabled)")
+    await site.sql("alter system reset autovacuum")
+    await site.sql("select pg_reload_conf()")
+
+
+async def test_a_preview_reads_no_history_where_no_lines_were_counted(api, site, stale_statistics):
+    history = await api.stocked(*(order(f"H-{n}") for n in range(HISTORY_ORDERS)))
+    await api.convert(history[1:])
+    await site.sql("update pg_class set reltuples = 0, relpages = 5 where relname like 'document_lines%'")
+
+    with rows_read() as counts:
+        selection = {"conversion": INVOICING, "documentIds": ids(history[:1])}
+        assert (await api.call("previewConversion", "lines", selection=selection)).lines == 1
+
+    assert max(count for count, _ in counts) < HISTORY_ORDERS // 3
 
 
 @pytest.mark.parametrize("has_empty_page", [False, True])
 async def test_a_preview_stays_linear_when_only_the_open_list_is_analysed(
-    api, site, no_autovacuum, has_empty_page
+    api, site, stale_statistics, has_empty_page
 ):
-    await site.sql("vacuum full analyze")
     if has_empty_page:  # the planner then expects no rows, however many pages follow
         await api.do("deleteDocument", documentId=(await api.save(order("GONE")))[0].id)
         await site.sql("analyze documents")
@@ -76,8 +99,7 @@ async def test_a_preview_stays_linear_when_only_the_open_list_is_analysed(
 
 
 @pytest.mark.parametrize("analysed_when", ["empty", "small"])
-async def test_small_work_reads_no_history(api, site, no_autovacuum, analysed_when):
-    await site.sql("vacuum full analyze")
+async def test_small_work_reads_no_history(api, site, stale_statistics, analysed_when):
     await everyday_work(api, site, "early")
     if analysed_when == "small":
         await site.sql("analyze")
