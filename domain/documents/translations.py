@@ -14,9 +14,24 @@ LATE_PENALTY = "Late payment penalties for businesses: the ECB’s refinancing r
 RECOVERY_FEE = "Fixed compensation for recovery costs if a business pays late: 40 €."
 EARLY_PAYMENT = "No discount for early payment."
 
+# The legal wording of a seller whose country has another tax.
+WITHOUT_VAT = {
+    LEGAL_WORDING[TaxCategory.EXEMPT]: "Exempt from tax",
+    LEGAL_WORDING[TaxCategory.EXPORT]: "Tax-exempt export of goods",
+    LEGAL_WORDING[TaxCategory.OUT_OF_SCOPE]: "Not subject to tax",
+}
+
+# Where the tax is known to be VAT, German and French name it.
+_OF_VAT = {
+    ANY_TAX: ("USt.", "TVA"),
+    "Tax total": ("Umsatzsteuer", "Total TVA"),
+    "Prices include tax.": ("Die Preise enthalten die Umsatzsteuer.", "Les prix sont indiqués TTC."),
+    "Tax in {currency}": ("Umsatzsteuer in {currency}", "TVA en {currency}"),
+}
+
 # What an import calls the things that a shop's file does not name.
 _IMPORTED_NAMES = {
-    ANY_TAX: ("USt.", "TVA"),
+    ANY_TAX: ("Steuer", "Taxe"),
     "VAT": ("USt.", "TVA"),
     "Sales Tax": ("Verkaufssteuer", "Taxe de vente"),
     "Shipping": ("Versand", "Frais de port"),
@@ -97,15 +112,15 @@ _PHRASES = _IMPORTED_NAMES | {
     # Totals
     "Tax rate": ("Steuersatz", "Taux"),
     "Net total": ("Summe netto", "Total HT"),
-    "Tax total": ("Umsatzsteuer", "Total TVA"),
+    "Tax total": ("Summe Steuern", "Total des taxes"),
     "Total": ("Gesamtbetrag", "Total TTC"),
     "Rounding": ("Rundung", "Arrondi"),
     "Paid": ("Bereits bezahlt", "Déjà réglé"),
     "Amount due": ("Zu zahlen", "Net à payer"),
     "Amount to be refunded": ("Zu erstatten", "Reste à rembourser"),
     "Amount credited": ("Zu Ihren Gunsten", "Net à votre crédit"),
-    "Prices include tax.": ("Die Preise enthalten die Umsatzsteuer.", "Les prix sont indiqués TTC."),
-    "Tax in {currency}": ("Umsatzsteuer in {currency}", "TVA en {currency}"),
+    "Prices include tax.": ("Die Preise enthalten Steuern.", "Les prix sont indiqués TTC."),
+    "Tax in {currency}": ("Steuer in {currency}", "Taxes en {currency}"),
     "Exchange rate": ("Wechselkurs", "Taux de change"),
     "Country of taxation: {country}": ("Land der Besteuerung: {country}", "Pays d’imposition\xa0: {country}"),
     "{collector} collected the tax and pays it to the tax authority.": (
@@ -131,6 +146,12 @@ _PHRASES = _IMPORTED_NAMES | {
         "Exportation exonérée de TVA, article 146 de la directive 2006/112/CE",
     ),
     LEGAL_WORDING[TaxCategory.OUT_OF_SCOPE]: ("Nicht steuerbarer Umsatz", "Hors du champ de la TVA"),
+    WITHOUT_VAT[LEGAL_WORDING[TaxCategory.EXEMPT]]: ("Steuerfrei", "Exonération de taxe"),
+    WITHOUT_VAT[LEGAL_WORDING[TaxCategory.EXPORT]]: ("Steuerfreie Ausfuhr", "Exportation exonérée de taxe"),
+    WITHOUT_VAT[LEGAL_WORDING[TaxCategory.OUT_OF_SCOPE]]: (
+        "Nicht steuerbarer Umsatz",
+        "Non soumis à la taxe",
+    ),
     # E-mail
     "Dear Sir or Madam,": ("Sehr geehrte Damen und Herren,", "Madame, Monsieur,"),
     "Please find attached our invoice {number} of {date}.": (
@@ -173,16 +194,17 @@ _PHRASES = _IMPORTED_NAMES | {
 }
 
 
-def translated(english: str, language: str | None) -> str:
+def translated(english: str, language: str | None, *, is_vat: bool = False) -> str:
     """What has no translation, such as a tenant's own kind of document, stays as it is."""
-    if language in _POSITIONS and english in _PHRASES:
-        return _PHRASES[english][_POSITIONS[language]]
+    phrases = _OF_VAT if is_vat and english in _OF_VAT else _PHRASES
+    if language in _POSITIONS and english in phrases:
+        return phrases[english][_POSITIONS[language]]
     return english
 
 
-def imported_name(name: str, language: str | None) -> str:
+def imported_name(name: str, language: str | None, *, is_vat: bool = False) -> str:
     """Any other name is a user's own, even where it reads like one of the phrases."""
-    return translated(name, language) if name in _IMPORTED_NAMES else name
+    return translated(name, language, is_vat=is_vat) if name in _IMPORTED_NAMES else name
 
 
 @cache

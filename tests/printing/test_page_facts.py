@@ -127,6 +127,49 @@ def test_a_french_seller_has_the_mentions_of_its_law_and_a_norwegian_its_registe
     assert_shows(priced(seller=replace(SELLER, country="NO")), "Registration: Foretaksregisteret HRB")
 
 
+AMERICAN = replace(SELLER, country="US", tax_id=None, footer=None)
+SALES_TAX = DocumentTax(ANY_TAX, None, Decimal(8))
+
+
+def under(*taxes, **changes):
+    lines = line(1, **UNDER_OWN_TAXES), line(2, **HUNDRED, tax_percent=Decimal(0))
+    return priced(*lines, taxes=taxes, **changes)
+
+
+@pytest.mark.parametrize("language", ["en", "de", "fr"])
+@pytest.mark.parametrize(
+    "document",
+    [
+        under(SALES_TAX, seller=AMERICAN, tax_country="US", prices_include_tax=True),
+        under(
+            replace(SALES_TAX, collected_by="Etsy"),
+            tax_country="US",
+            currency="USD",
+            exchange_rate=Decimal(2),
+        ),
+        under(SALES_TAX, ship_to_country="US"),  # as release 0.2.0 made it
+        under(DocumentTax("GST", Decimal(5)), tax_country="DE"),
+        priced(line(), seller=replace(AMERICAN, country=None)),
+        *(
+            priced(line(tax_percent=Decimal(0), tax_category=TaxCategory(each)), seller=AMERICAN)
+            for each in ("EXEMPT", "EXPORT", "OUT_OF_SCOPE")
+        ),
+    ],
+)
+def test_only_vat_is_called_vat(document, language):
+    parties = {"seller": replace(document.seller, tax_id=None), "buyer": Party("Buyer")}
+    found = words(replace(document, language=language, **parties))
+
+    assert found.isdisjoint({"vat", "tva", "ust", "umsatzsteuer"})
+
+
+def test_vat_is_known_by_its_country_or_its_name():
+    assert_shows(priced(language="de"), "USt.", "Umsatzsteuer")
+    assert_shows(under(SALES_TAX, language="fr", tax_country="GB"), "TVA 100,00 8,00", "Total TVA")
+    assert_shows(under(replace(SALES_TAX, name="IVA"), language="fr", tax_country="MX"), "Total TVA")
+    assert_shows(under(SALES_TAX, language="fr", tax_country="US"), "Taxe 100,00 8,00", "Total des taxes")
+
+
 def words(document):
     return set(re.findall(r"[^\W\d_]{2,}", text_of(document).lower()))
 

@@ -23,8 +23,8 @@ class Language:
         )
         self._percent_sign: str = locale.percent_formats[None].suffix[0]
 
-    def say(self, english: str) -> str:
-        return translated(english, self.code)
+    def say(self, english: str, *, is_vat: bool = False) -> str:
+        return translated(english, self.code, is_vat=is_vat)
 
     def labelled(self, label: str, value: str) -> str:
         return self.say("{label}: {value}").format(label=self.say(label), value=value)

@@ -10,7 +10,7 @@ from domain.documents.money import amount_of
 from domain.documents.tax_categories import shown
 from domain.documents.translations import imported_name
 from domain.rendering.facts import origins
-from domain.rendering.facts.mentions import item_names
+from domain.rendering.facts.mentions import bears_vat, item_names
 from domain.rendering.facts.units import unit_in
 from domain.rendering.printing.wording.language import Language
 from domain.rendering.printing.wording.summary import rate_writer
@@ -30,8 +30,11 @@ def line_table(document: Document, language: Language, *, priced: bool) -> dict[
     rows = [[column.of_line(line) or "" for column in columns] for line in document.lines]
     if priced:
         rows += [[column.of_adjustment(each) or "" for column in columns] for each in document.adjustments]
+    is_vat = bears_vat(document)
     return {
-        "columns": [{"heading": language.say(column.heading), "role": column.role} for column in columns],
+        "columns": [
+            {"heading": language.say(each.heading, is_vat=is_vat), "role": each.role} for each in columns
+        ],
         "rows": rows,
     }
 

@@ -18,14 +18,15 @@ _FOOTNOTE_MARKS = "¹²³⁴⁵"  # one for each category that has a legal wordi
 
 def summary(document: Document, language: Language) -> dict[str, Any]:
     currency, write_rate = document.currency, rate_writer(document, language)
+    is_vat = mentions.bears_vat(document)
 
     def label(tax: Tax) -> str:
-        name = mentions.tax_name(tax.name, language.code) if tax.name or tax.is_effective else None
+        name = mentions.tax_name(tax.name, document) if tax.name or tax.is_effective else None
         rate = None if tax.is_effective else write_rate(tax.percent, tax.category)
         return " ".join(filter(None, [name, rate]))
 
     return {
-        "headings": [language.say(heading) for heading in ("Tax rate", "Net", "Tax")],
+        "headings": [language.say(heading, is_vat=is_vat) for heading in ("Tax rate", "Net", "Tax")],
         "taxes": [
             [
                 label(tax),
@@ -67,7 +68,7 @@ def _totals(document: Document, language: Language) -> list[tuple[str, Decimal]]
     say, currency = language.say, document.currency
     rows = [
         (say("Net total"), document.net),
-        (say("Tax total"), document.tax),
+        (say("Tax total", is_vat=mentions.bears_vat(document)), document.tax),
         (f"{say('Total')} {currency}", document.total),
     ]
     if document.rounding:
@@ -88,15 +89,18 @@ def name_of_due_amount(document: Document) -> str:
 
 
 def _remarks(document: Document, language: Language) -> list[str]:
-    remarks = [f"{mark} {language.say(reason)}" for reason, mark in _footnotes(document).items()]
+    is_vat = mentions.bears_vat(document)
+    remarks = [
+        f"{mark} {mentions.exemption(document, reason)}" for reason, mark in _footnotes(document).items()
+    ]
     if not remarks and document.tax_exemption_reason:
         remarks.append(document.tax_exemption_reason)
     remarks += mentions.about_tax(document)
     if document.prices_include_tax and document.tax:
-        remarks.append(language.say("Prices include tax."))
+        remarks.append(language.say("Prices include tax.", is_vat=is_vat))
     home, tax = document.seller and document.seller.currency, tax_in_company_currency(document)
     if home and tax is not None and document.exchange_rate:
-        label = language.say("Tax in {currency}").format(currency=home)
+        label = language.say("Tax in {currency}", is_vat=is_vat).format(currency=home)
         rate = f"1 {document.currency} = {language.figure(document.exchange_rate)} {home}"
         remarks += [
             language.labelled(label, language.money(tax, home)),
