@@ -76,7 +76,7 @@ enumeration(
     "The form in which a customer gets invoices and credit notes.",
     PDF="A plain PDF.",
     FACTUR_X="A PDF/A-3 with EN 16931 XML inside, also known as ZUGFeRD.",
-    PEPPOL="Peppol BIS Billing 3, in UBL.",
+    PEPPOL="Peppol BIS Billing 3, in UBL. Within France, the UBL of its mandate.",
     XRECHNUNG="XRechnung 3, in UBL.",
 )
 enumeration(

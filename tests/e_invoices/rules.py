@@ -49,11 +49,13 @@ def faults(xml):
 
 
 def french_faults(xml):
-    """Peppol's own rules forbid the process that BR-FR-08 asks for, so a Peppol file cannot meet that one."""
+    """Peppol BIS forbids the process that BR-FR-08 asks for, which only a sale within France needs."""
     root = etree.fromstring(xml)
     found = broken_rules(xml, _FOLDER / _FRENCH_RULES[etree.QName(root).localname])
-    is_peppol = "peppol" in root.findtext("{*}CustomizationID", "")
-    return [each for each in found if not (is_peppol and "BR-FR-08/BT-23" in each)]
+    is_bis = "peppol" in root.findtext("{*}CustomizationID", "")
+    country = root.findtext("{*}AccountingCustomerParty//{*}IdentificationCode")
+    is_spared = is_bis and country != "FR"
+    return [each for each in found if not (is_spared and "BR-FR-08/BT-23" in each)]
 
 
 def texts(xml, *paths):

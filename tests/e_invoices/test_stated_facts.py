@@ -1,6 +1,7 @@
 """What a file says of deliveries, references and taxes, and what each country's sellers add."""
 
 import datetime as dt
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
@@ -25,6 +26,7 @@ from tests.e_invoices.test_needs import (
 )
 from tests.invoicing.steps import credit, invoiced, made, set_company
 from tests.printing import samples
+from tests.rates.selling import outcome
 from tests.support.builders import COMPANY, line, order
 
 
@@ -142,10 +144,33 @@ def test_a_norwegian_seller_names_its_register():
     ],
 )
 def test_a_french_invoice_says_what_it_is_for_and_whether_it_is_paid(changes, process):
-    _, xrechnung, factur_x = written(french(**changes))
+    peppol, xrechnung, factur_x = written(french(**changes))
 
+    assert texts(peppol, "CustomizationID", "ProfileID") == ["urn:cen.eu:en16931:2017", process]
     assert texts(xrechnung, "ProfileID") == [process]
     assert texts(factur_x, "BusinessProcessSpecifiedDocumentContextParameter/ID") == [process]
+
+
+def test_a_french_sale_abroad_and_one_of_an_old_release_are_peppol_bis():
+    abroad = french()
+    abroad.buyer = replace(abroad.buyer, country="BE", tax_id=None)
+
+    for document in (abroad, replace(french(), batch_id=1, tax_country=None)):
+        specification, process, _ = texts(ubl.write(document, PEPPOL), "CustomizationID", "ProfileID", "Note")
+        assert specification.endswith("urn:fdc:peppol.eu:2017:poacc:billing:3.0")
+        assert process == "urn:fdc:peppol.eu:2017:poacc:billing:01:1.0"
+
+
+async def test_a_tax_without_a_rate_names_the_invoice_format_as_the_way_on(api):
+    await set_company(api, **SELLER, invoiceFormat="FACTUR_X")
+    collected = {"name": "Tax", "amount": "0.83", "collectedBy": "Etsy"}
+    given = order("SO-1", line(1, "POT", 10, stocked=False), **BUYER, shipToCountry="US", taxes=[collected])
+
+    assert "set the invoice format of its account or company to PDF" in await outcome(api, given)
+
+    await set_company(api, invoiceFormat="PDF")
+    answer = await download(api, await outcome(api, given), "factur-x.pdf")
+    assert (answer.status_code, "use its plain PDF" in answer.text) == (422, True)
 
 
 def test_a_small_french_business_has_its_own_terms_and_both_sirens():

@@ -11,7 +11,7 @@ from db.model.kinds import traits
 from domain.basics.errors import Refusal, refusal
 from domain.basics.file_names import file_name
 from domain.rendering.e_invoices import cii, ubl
-from domain.rendering.e_invoices.needs import unmet_needs
+from domain.rendering.e_invoices.needs import beyond_any_format, unmet_needs
 from domain.rendering.printing.failure import PrintFailed
 from domain.rendering.printing.printer import Printer
 from domain.rendering.printing.protocol import Outcome, Printable
@@ -79,7 +79,9 @@ def _unfit(document: Document, wanted: InvoiceFormat) -> Refusal | None:
         cause = f"It is {document.status}, which only its plain PDF can show."
     elif missing := unmet_needs(document, wanted):
         cause = f"It needs: {'; '.join(missing)}."
-        if document.batch_id is not None:
+        if beyond_any_format(document):
+            cause += " No e-invoice can state its amounts, so use its plain PDF."
+        elif document.batch_id is not None:
             cause += " It keeps the details that it was made with, so void or credit it and make it again."
     else:
         return None

@@ -24,6 +24,7 @@ _CURRENCIES = {code for code in IN_USE if KEPT_DECIMALS[code] <= 2} - {"XAD", "S
 _CENT, _HALF = Decimal("0.01"), Decimal("0.5")
 _SWEDISH_RATES = (6, 12, 25)
 _REFERENCE = "the buyer's reference"
+_AS_PDF = "only an e-invoice needs that, so set the invoice format of its account or company to PDF"
 _CREDITED = "the invoice that it credits"
 _NEEDS_THE_SELLERS_VAT_ID = (TaxCategory.INTRA_COMMUNITY, TaxCategory.EXPORT)  # BR-IC-02 and BR-G-02
 _FRENCH_NUMBER = re.compile("[A-Za-z0-9+_/-]{0,35}")  # a document has none until it is made
@@ -36,12 +37,18 @@ def needs_before_making(document: Document, source: Source) -> list[str]:
         (number,) = numbers(source.target_series, range(1, 2), document.date, document.branch)
         document = replace(document, number=number)
     needs = unmet_needs(document, wanted)
-    if not needs or source.kind != INVOICE:
-        return needs
-    copied = unmet_needs(source, wanted)
-    if source.batch_id is None:  # a saved invoice's seller is the company as it is now
-        copied = [need for need in copied if not need.startswith("the seller's")]
-    return [need for need in needs if need not in copied]
+    if needs and source.kind == INVOICE:
+        copied = unmet_needs(source, wanted)
+        if source.batch_id is None:  # a saved invoice's seller is the company as it is now
+            copied = [need for need in copied if not need.startswith("the seller's")]
+        needs = [need for need in needs if need not in copied]
+    beyond = beyond_any_format(document) if needs else []
+    return [f"{need} ({_AS_PDF})" if need in beyond else need for need in needs]
+
+
+def beyond_any_format(document: Document) -> list[str]:
+    """The needs that its amounts do not meet, which no detail of its parties can mend."""
+    return [need for need, is_met in _of_amounts(document).items() if not is_met]
 
 
 def unmet_needs(document: Document, wanted: InvoiceFormat | None) -> list[str]:
@@ -58,17 +65,11 @@ def unmet_needs(document: Document, wanted: InvoiceFormat | None) -> list[str]:
         needs |= _of_peppol_countries(document, seller)
     if content.follows_german_rules(document, wanted):
         needs |= _of_germany(document, seller, wanted)
-    if not _was_issued_without_them(document):
+    if not origins.is_of_an_old_release(document):
         needs |= _of_the_law(document, seller, wanted)
     return [
         need for need, value in needs.items() if not value or (isinstance(value, str) and value.isspace())
     ]
-
-
-def _was_issued_without_them(document: Document) -> bool:
-    """An invoice that release 0.2.0 made, and so its credit note, has no tax country."""
-    is_settled = document.batch_id is not None or origins.is_made_from(document, INVOICE)
-    return is_settled and document.tax_country is None
 
 
 def _of_the_law(document: Document, seller: Seller, wanted: InvoiceFormat) -> Needs:
@@ -119,8 +120,7 @@ def _of_amounts(document: Document) -> Needs:
     return {
         **{f"a current currency with at most two decimals, not {c}": c in _CURRENCIES for c in currencies},
         "one tax in place of several": len(document.taxes) < 2,
-        "a rate that fits its stated tax, which only a plain PDF can do without": len(rated)
-        == len(document.tax_by_rate),
+        "a rate that fits its stated tax": len(rated) == len(document.tax_by_rate),
         "a tax that is within 1.00 of its rate": all(map(_is_near_its_rate, rated)),
         "a tax rate of 0.5% or more": all(map(_has_a_rate, rated)),
         "no other tax category beside out of scope": TaxCategory.OUT_OF_SCOPE not in categories

@@ -14,13 +14,14 @@ from domain.documents.money import total
 from domain.rendering.e_invoices import content, identifiers
 from domain.rendering.e_invoices.identifiers import Identifier
 from domain.rendering.e_invoices.markup import Element, Vocabulary, money, place_for_lines, serialised
-from domain.rendering.facts import origins
+from domain.rendering.facts import france, origins
 
 _SCHEMAS = "urn:oasis:names:specification:ubl:schema:xsd"
 _SPECIFICATIONS = {
     InvoiceFormat.PEPPOL: "urn:cen.eu:en16931:2017#compliant#urn:fdc:peppol.eu:2017:poacc:billing:3.0",
     InvoiceFormat.XRECHNUNG: "urn:cen.eu:en16931:2017#compliant#urn:xeinkauf.de:kosit:xrechnung_3.0",
 }
+_FRENCH_SPECIFICATION = "urn:cen.eu:en16931:2017"
 _PEPPOL_PROCESS = "urn:fdc:peppol.eu:2017:poacc:billing:01:1.0"
 _NO_ORDER = "NA"  # as Peppol has it
 _FRENCH_SUBJECT = re.compile("#(?=(?:PMD|PMT|AAB|TXD|BAR)(?:#|$))")
@@ -48,10 +49,11 @@ def write(document: Document, wanted: InvoiceFormat) -> bytes:
 
 
 def _head(root: Element, document: Document, wanted: InvoiceFormat) -> None:
-    put(root, "cbc:CustomizationID", _SPECIFICATIONS[wanted])
-    french = (
-        None if wanted is InvoiceFormat.PEPPOL else content.french_process(document)
-    )  # Peppol allows none
+    # BIS forbids the process that France demands, so within France Peppol carries France's own UBL.
+    is_french_ubl = wanted is InvoiceFormat.PEPPOL and france.is_domestic(document)
+    is_bis = wanted is InvoiceFormat.PEPPOL and not is_french_ubl
+    put(root, "cbc:CustomizationID", _FRENCH_SPECIFICATION if is_french_ubl else _SPECIFICATIONS[wanted])
+    french = None if is_bis else content.french_process(document)
     put(root, "cbc:ProfileID", french or _PEPPOL_PROCESS)
     put(root, "cbc:ID", document.number)
     put(root, "cbc:IssueDate", document.date.isoformat())
@@ -59,7 +61,7 @@ def _head(root: Element, document: Document, wanted: InvoiceFormat) -> None:
         put(root, "cbc:DueDate", due_date.isoformat())
     put(root, f"cbc:{document.kind}TypeCode", content.TYPE_CODES[document.kind])
     notes = _notes(document)
-    for note in ["\n".join(notes)] if wanted is InvoiceFormat.PEPPOL else notes:  # Peppol takes only one
+    for note in ["\n".join(notes)] if is_bis else notes:  # BIS takes only one
         put(root, "cbc:Note", note)
     put(root, "cbc:DocumentCurrencyCode", document.currency)
     if at_home := content.tax_at_home(document):

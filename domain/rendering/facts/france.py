@@ -11,6 +11,7 @@ from db.model.codes import TaxCategory
 from db.model.documents import Document, Line, Party, Seller
 from db.model.kinds import traits
 from domain.documents.translations import EARLY_PAYMENT, LATE_PENALTY, RECOVERY_FEE, translated
+from domain.rendering.facts import origins
 
 GOODS, SERVICES, BOTH = "B", "S", "M"  # the first letter of BT-23
 SUPPLIES = {GOODS: "Goods", SERVICES: "Services", BOTH: "Goods and services"}
@@ -21,6 +22,11 @@ _ENDPOINT = re.compile(r"(?:0002|0009|0225):([0-9]{9})")  # the schemes whose ad
 
 def applies(document: Document) -> bool:
     return document.seller is not None and document.seller.country == "FR" and traits(document.kind).is_booked
+
+
+def is_domestic(document: Document) -> bool:
+    """Then its e-invoice must pass through a French platform. What was issued before that stays as it was."""
+    return applies(document) and document.buyer.country == "FR" and not origins.is_of_an_old_release(document)
 
 
 def payment_terms(document: Document) -> dict[str, str]:

@@ -19,6 +19,12 @@ def is_made_from(document: Document, kind: str) -> bool:
     return bool(document.lines) and document.lines[0].source_document_kind == kind
 
 
+def is_of_an_old_release(document: Document) -> bool:
+    """An invoice that release 0.2.0 made, and so its credit note, has no tax country."""
+    is_settled = document.batch_id is not None or is_made_from(document, INVOICE)
+    return is_settled and document.tax_country is None
+
+
 def _only_source(document: Document, kind: str) -> str | None:
     return document.source_number if is_made_from(document, kind) else None
 
