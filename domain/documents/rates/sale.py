@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from decimal import Decimal
 
-from db.model.documents import Document
+from db.model.documents import GivenHeader
 from db.model.setup import CompanyRow
 from domain.basics import vat
 
@@ -24,7 +24,7 @@ def is_vat_seller(company: CompanyRow) -> bool:
 
 
 class Sale:
-    def __init__(self, document: Document, company: CompanyRow, item_rates: ItemRates) -> None:
+    def __init__(self, document: GivenHeader, company: CompanyRow, item_rates: ItemRates) -> None:
         self.company, self._document, self._item_rates = company, document, item_rates
         self.home = home_of(company)
         country = document.ship_to_country or document.buyer.country

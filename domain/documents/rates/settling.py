@@ -163,9 +163,11 @@ def _which_country(sale: Sale) -> str:
 def _unexplained(source: Source) -> str:
     items = [line.item for line in source.lines if line.rate == BY_OWN_TAXES]
     amount = f"its stated tax of {source.tax} {source.currency}"
+    has_discount = any(each.sign < 0 and not each.has_own_rate for each in source.adjustments)
+    of_discount = "; if its discount is on some lines only, take it off those lines" if has_discount else ""
     if not items:
-        return f"tax rates on its lines that come to {amount}"
+        return f"tax rates on its lines that come to {amount}{of_discount}"
     return (
         f"the tax rates of {listed(items)}, which {amount} does not tell "
-        "(give those items their rates, or give each line its own)"
+        f"(give those items their rates, or give each line its own{of_discount})"
     )

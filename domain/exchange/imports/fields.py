@@ -146,6 +146,7 @@ _DOCUMENT_FIELDS = (
     _own("lineCancelled", ANSWER, of_line=True, is_for_layouts=True),
     _own("lineNeedsShipping", ANSWER, of_line=True, is_for_layouts=True, gives=("needsShipping",)),
     _own("lineInvoicedQuantity", NUMBER, of_line=True, is_for_layouts=True),
+    _own("lineOwnDiscount", PRICE, of_line=True, is_for_layouts=True, gives=("discountPercent",)),
     _own("lineTaxName", of_line=True, is_for_layouts=True),
     *(
         _own(f"line{part}Amount", PRICE, of_line=True, is_for_layouts=True)
@@ -160,6 +161,7 @@ DISPENSABLE = frozenset(
         *("accountEmail", "accountTaxId", "accountVatId", "customerOrderNumber", "deliveryDate"),
         *("isBusinessOrder", "invoicedElsewhere", "outstandingAmount", "subtotalAmount", "paymentMethod"),
         *("marketplaceTaxPercent", "taxable", "lineNeedsShipping", "lineInvoicedQuantity", "lineExactAmount"),
+        "lineOwnDiscount",
     ]
 )
 _STOCK_FIELDS = (

@@ -59,6 +59,7 @@ SHOPIFY = ShopLayout(
         "description": "Lineitem name",
         "quantity": "Lineitem quantity",
         "unitPrice": "Lineitem price",
+        "lineOwnDiscount": "Lineitem discount",
         "taxable": "Lineitem taxable",
         "lineNeedsShipping": "Lineitem requires shipping",
     },

@@ -6,10 +6,10 @@ from itertools import product
 from typing import NamedTuple
 
 from db.model.codes import AdjustmentType
-from db.model.documents import ANY_TAX, ZERO, Adjustment, DocumentTax, GivenHeader
+from db.model.documents import ANY_TAX, HUNDRED, ZERO, Adjustment, DocumentTax, GivenHeader
 from db.model.setup import CompanyRow
 from domain.basics.currencies import MINOR_UNITS
-from domain.documents.money import percent_of
+from domain.documents.money import percent_of, rounded
 from domain.exchange.imports.layouts.layout import ShopLayout
 from domain.exchange.imports.reading import line_taxes
 from domain.exchange.imports.reading.figures import Extras, FileLine, FileTotals
@@ -47,6 +47,8 @@ def settle(
     document.prices_include_tax, document.stated_total = way.prices_include_tax, totals.stated_total
     if way.prices_include_discount:
         totals.discount_amount = ZERO
+    if unit and totals.discount_amount:
+        _move_own_discounts(totals, lines, document.currency.upper())
     document.adjustments = tuple(_adjustments(totals))
 
     if totals.marketplace_tax_amount and not way.lacks_marketplace_tax:
@@ -81,6 +83,21 @@ def _take_off_discounts(lines: Sequence[FileLine]) -> None:
         discount = abs(line.discount_amount)
         if line.amount and discount != line.shipping_amount and discount <= line.amount:
             line.amount, line.discount_amount = line.amount - discount, ZERO
+
+
+def _move_own_discounts(totals: FileTotals, lines: Sequence[FileLine], currency: str) -> None:
+    """What was taken off one line has that line's rate. Only the rest of the discount follows all lines."""
+    own = [line for line in lines if 0 < line.own_discount <= line.worth and not line.discount_percent]
+    if sum(line.own_discount for line in own) > totals.discount_amount:
+        return
+    for line in own:
+        worth = line.worth
+        left, percent = worth - line.own_discount, Decimal(round(line.own_discount * HUNDRED / worth))
+        if line.amount is None and rounded(percent_of(worth, HUNDRED - percent), currency) == left:
+            line.discount_percent = percent
+        else:
+            line.amount, line.unit_price = left, None
+        totals.discount_amount -= line.own_discount
 
 
 def _state_own_taxes(totals: FileTotals, lines: Sequence[FileLine]) -> None:

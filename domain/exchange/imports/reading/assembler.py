@@ -18,6 +18,7 @@ from domain.exchange.imports.layouts.layout import Chosen, Setup
 from domain.exchange.imports.reading.mapping import FieldMapping
 from domain.exchange.imports.reading.survey import Findings
 from domain.exchange.imports.values.cells import Cell, Row, shown
+from domain.exchange.imports.values.currency_signs import contradicts, split_currency
 from domain.exchange.imports.values.dates import read_local_date
 from domain.exchange.imports.values.numbers import read_fraction
 
@@ -92,6 +93,7 @@ class Assembler:
         self._first_row_decides = bool(layout.shop and layout.shop.first_row_decides)
         self._company, self._usual_zone = lru_cache(maxsize=64)(setup.company), setup.time_zone
         self._days = [source for source in self.head.sources if source.field.format is DATE]
+        self._signed = [(at, mapping.columns[at].field.name) for at in sorted(findings.signed)]
 
     def stock_level(self, rows: list[Row], complete: bool) -> Entry[StockInput]:
         head, field_rows = self.read_head(rows[:1])
@@ -149,6 +151,14 @@ class Assembler:
             values["number"] = f"{self._prefix}{values['number']}"
         self.require(self.head, values, rows[0][0])
         return values, field_rows
+
+    def check_currency(self, head: Values, rows: list[Row]) -> None:
+        """An amount that names its currency must name its document's."""
+        currency = (head.get("currency") or "").upper()
+        for position, name in self._signed if currency else ():
+            for number, cells in rows:
+                if contradicts(split_currency(cell := shown(cells[position]))[0], currency):
+                    self.fault(number, name, f"{quoted(cell)} is not in the document's currency, {currency}.")
 
     def company(self, head: Values) -> CompanyRow:
         return self._company(head.get("company"))

@@ -13,8 +13,17 @@ from domain.basics.limits import LINES_IN_DOCUMENT
 from domain.documents.saving.inputs import DocumentInput, Elsewhere
 from domain.exchange.imports.entries import Entry, Nature
 from domain.exchange.imports.errors import Note, Problem
-from domain.exchange.imports.fields import DISPENSABLE, INVOICING_FIELD, NAMED_TAXES
-from domain.exchange.imports.reading import amounts, exports, line_rows, net_prices, parties, paying, signs
+from domain.exchange.imports.fields import DISPENSABLE, INVOICING_FIELD, NAMED_TAXES, folded
+from domain.exchange.imports.reading import (
+    amounts,
+    exports,
+    line_rows,
+    net_prices,
+    oddities,
+    parties,
+    paying,
+    signs,
+)
 from domain.exchange.imports.reading.assembler import Assembler, Values
 from domain.exchange.imports.reading.figures import FileLine, FileTotals
 from domain.exchange.imports.values.cells import Row
@@ -42,7 +51,8 @@ def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Ent
     is_unpriced = may_be_unsold and not any(map(line_rows.has_money, by_row.values()))
 
     notes: list[Note] = []
-    parties.settle(head)
+    reader.check_currency(head, rows)
+    dropped_id = parties.settle(head)
     doubts = paying.settle(reader, head)
     if shop:
         head |= reader.local_days(head, rows, field_rows)
@@ -72,6 +82,13 @@ def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Ent
         is_invoiced = _settle_lines(document, lines, is_invoiced=bool(is_invoiced))
 
     entry = reader.entry(document, head, rows, field_rows)
+    if entry.value and not is_invoiced:
+        company = reader.company(head)
+        for field, remark in oddities.remarks(entry.value, company, dropped_id):
+            row = field_rows.get(field, rows[0][0])
+            notes.append(Note(row, entry.headers.get(folded(field)), remark, entry.name))
+        if export and (doubt := oddities.doubt(entry.value, company, dropped_id)):
+            export.doubts.append(doubt)
     entry.rows, entry.lines, entry.nature, entry.notes = list(by_row) or entry.rows, lines, nature, notes
     entry.place, entry.head = (head.get("kind"), head.get("company")), head
     entry.withdrawn_as, entry.export, entry.other_kind = withdrawn_as, export, other_kind

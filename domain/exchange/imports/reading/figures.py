@@ -26,6 +26,7 @@ class FileLine(Extras, LineInput):
     needs_shipping: bool | None = None
     invoiced_quantity: Decimal | None = None
     exact_amount: Decimal | None = None  # of which its unit price is the rounded share
+    own_discount: Decimal = ZERO  # its part of its document's discount
 
     @property
     def worth(self) -> Decimal:

@@ -8,11 +8,22 @@ from db.model.codes import DocumentStatus
 from domain.basics.checks import quoted
 from domain.basics.wording import in_words
 from domain.exchange.imports.errors import FileRefusal, Note, UnreadableCell
-from domain.exchange.imports.fields import ATTRIBUTES, MOMENT, PAYMENT, STATUS, Column, Field, Subject, folded
+from domain.exchange.imports.fields import (
+    ATTRIBUTES,
+    MOMENT,
+    PAYMENT,
+    PRICE,
+    STATUS,
+    Column,
+    Field,
+    Subject,
+    folded,
+)
 from domain.exchange.imports.layouts.layout import Chosen, Setup, ShopLayout
 from domain.exchange.imports.options import ImportOptions
 from domain.exchange.imports.values.cells import PADDING, normalized
 from domain.exchange.imports.values.codes import read_choice
+from domain.exchange.imports.values.currency_signs import split_currency
 from domain.exchange.imports.values.notation import Evidence
 from domain.exchange.imports.values.payments import Payment
 
@@ -172,6 +183,8 @@ def _constant(field: Field, cell: str, options: ImportOptions) -> object:
         evidence.weigh(cell, field.format.read, f"as the fixed value of {in_words(field.name)}")
         choice = evidence.verdict()
     try:
+        if field.format is PRICE and split_currency(cell)[0].isalpha():
+            raise UnreadableCell(cell, "names a currency, which only each document can")
         return field.format.read(cell, choice)
     except UnreadableCell as error:
         raise FileRefusal(

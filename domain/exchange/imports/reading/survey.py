@@ -10,10 +10,11 @@ from functools import partial
 from db.model.codes import DocumentStatus
 from domain.basics.checks import quoted
 from domain.exchange.imports.errors import FileRefusal, UnreadableCell
-from domain.exchange.imports.fields import PAYMENT, PERCENTAGE, STATUS, Column, Format
+from domain.exchange.imports.fields import PAYMENT, PERCENTAGE, PRICE, STATUS, Column, Format
 from domain.exchange.imports.layouts.layout import Chosen
 from domain.exchange.imports.reading.mapping import FieldMapping
 from domain.exchange.imports.values.cells import Cell, Row, shown
+from domain.exchange.imports.values.currency_signs import split_currency
 from domain.exchange.imports.values.notation import DATE_ORDER, DECIMAL_MARK, Evidence, Notation
 from domain.exchange.imports.values.numbers import read_number
 from domain.exchange.imports.values.payments import Payment
@@ -30,6 +31,7 @@ Witness = Callable[[Cell, int], None]  # takes a cell and its row's number
 class Findings:
     choices: Mapping[Notation, str]
     fractions: frozenset[int]  # the positions of the columns in which 0.15 is 15%
+    signed: frozenset[int]  # of those in which some amount names its currency
 
 
 class _Rates:
@@ -67,6 +69,7 @@ class Survey:
             if column.field.format is PERCENTAGE and not _SIGN_OF_PERCENT.search(column.header)
         }
         self._unknown: dict[Format, dict[str, None]] = {STATUS: {}, PAYMENT: {}}
+        self._signed: set[int] = set()
 
     def watching(self, rows: Iterator[Row]) -> Iterator[Row]:
         """Passes the rows on, and weighs each new cell."""
@@ -94,8 +97,14 @@ class Survey:
             yield lambda cell, row: weigh(cell, read, f"in row {row}, column {header}")
         if position in self._rates:
             yield self._rates[position].weigh
+        if column.field.format is PRICE:
+            yield partial(self._note_sign, position)
         if column.field.format in self._unknown:
             yield partial(self._note_unknown, column.field.format)
+
+    def _note_sign(self, position: int, cell: Cell, _: int) -> None:
+        if position not in self._signed and isinstance(cell, str) and split_currency(cell)[0]:
+            self._signed.add(position)
 
     def _note_unknown(self, format: Format, cell: Cell, _: int) -> None:
         try:
@@ -123,7 +132,7 @@ class Survey:
                 choices=list(Payment),
                 about=unknown,
             )
-        return Findings(choices, self._fractions(choices[DECIMAL_MARK]))
+        return Findings(choices, self._fractions(choices[DECIMAL_MARK]), frozenset(self._signed))
 
     def _fractions(self, mark: str) -> frozenset[int]:
         unsigned = {position: rates for position, rates in self._rates.items() if not rates.is_signed}

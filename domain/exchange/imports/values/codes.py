@@ -9,6 +9,7 @@ import pycountry
 
 from domain.exchange.imports.errors import UnreadableCell
 from domain.exchange.imports.values.cells import Cell, read_text, shown
+from domain.exchange.imports.values.currency_signs import CURRENCY_OF_SIGN
 
 # Everyday names that ISO 3166 does not list.
 _COUNTRIES = {
@@ -28,11 +29,7 @@ _COUNTRIES = {
     "XK": "kosovo",
     "ZA": "rsa",
 }
-_SIGNS = {
-    **{"$": "USD", "US$": "USD", "AU$": "AUD", "A$": "AUD", "C$": "CAD", "CA$": "CAD", "NZ$": "NZD"},
-    **{"HK$": "HKD", "S$": "SGD", "£": "GBP", "€": "EUR", "₹": "INR"},
-}
-_FIGURE = re.compile(r"[-\d.,() ]")
+_FIGURE = re.compile(r"[-−\d.,'’() ]")
 _RATE = re.compile(r"\(?(?<![\d.,])(\d{1,3}(?:[.,]\d{1,6})?) ?%\)?")
 
 
@@ -61,7 +58,7 @@ def read_currency(cell: Cell) -> str:
     if text.isalpha() or not any(map(str.isdigit, text)):
         return text
     sign = _FIGURE.sub("", text)
-    return _SIGNS.get(sign, sign or text)
+    return "USD" if sign == "$" else CURRENCY_OF_SIGN.get(sign, sign or text)
 
 
 def read_postal_code(cell: Cell) -> str:

@@ -5,10 +5,10 @@ from decimal import Decimal
 
 from domain.exchange.imports.errors import UnreadableCell
 from domain.exchange.imports.values.cells import Cell, shown
+from domain.exchange.imports.values.currency_signs import split_currency
 
 _LONGEST = 50
 _LOOKALIKES = str.maketrans("−–’\uff0c\uff0d\uff0e", "--',-.")
-_CURRENCY_SIGN = re.compile(r"^([-−(]?) ?(?:(?:[A-Z]{1,2} ?)?\$|[£€¥₹]) ?| ?[$£€¥₹]$")
 
 
 def _spelling(mark: str, separators: str) -> re.Pattern[str]:
@@ -38,8 +38,8 @@ def read_number(cell: Cell, mark: str) -> Decimal:
 
 
 def read_price(cell: Cell, mark: str) -> Decimal:
-    if isinstance(cell, str) and ("$" in cell or not cell.isascii()):
-        cell = _CURRENCY_SIGN.sub(r"\1", cell, count=1) or cell
+    if isinstance(cell, str) and not cell.replace(mark, "", 1).isdecimal():
+        cell = split_currency(cell)[1]
     return read_number(cell, mark)
 
 

@@ -1,0 +1,58 @@
+"""What can be billed as a file gives it, and is often a mistake."""
+
+from collections.abc import Iterator
+
+from db.model.codes import DocumentStatus
+from db.model.kinds import PURCHASE_ORDER, SALES_ORDER
+from db.model.setup import CompanyRow
+from domain.basics import vat
+from domain.basics.checks import quoted
+from domain.documents.rates.sale import NO_ITEM_RATES, Sale
+from domain.documents.saving.inputs import DocumentInput
+
+
+def remarks(
+    document: DocumentInput, company: CompanyRow, dropped_id: str | None
+) -> Iterator[tuple[str, str]]:
+    """Each with the field that it is about."""
+    if document.status is DocumentStatus.CANCELLED:
+        return
+    if dropped_id:
+        yield "accountVatId", f"{quoted(dropped_id)} is not a valid VAT id, so the order is saved without it."
+    delivered = document.delivery_date
+    if delivered and delivered < document.date and document.kind in (SALES_ORDER, PURCHASE_ORDER):
+        dates = f"Its delivery date, {delivered}, is before its own date, {document.date}."
+        yield "deliveryDate", f"{dates} Check that day and month are not swapped."
+    if sale := _untaxed_in_the_eu(document, company):
+        where = f"goes to a consumer in {sale.destination}" if sale.is_abroad else f"stays in {sale.home}"
+        billed = "Unless it or its account has a tax category, it is billed as zero-rated."
+        yield "taxAmount", f"It bears no VAT, though it {where}. {billed}"
+
+
+def doubt(document: DocumentInput, company: CompanyRow, dropped_id: str | None) -> str | None:
+    """A shop that spares a buyer abroad the VAT has taken it for a business, which the invoice could not."""
+    given = dropped_id or document.buyer.tax_id
+    if not given or vat.state_of(given):
+        return None
+    sale = _untaxed_in_the_eu(document, company)
+    if not (sale and sale.is_abroad):
+        return None
+    return (
+        f"It goes to {sale.destination} without VAT, but {quoted(given)} is not a valid VAT id. "
+        "Give it the right one, or it is billed as zero-rated."
+    )
+
+
+def _untaxed_in_the_eu(document: DocumentInput, company: CompanyRow) -> Sale | None:
+    """The sale, if nothing in the order explains its tax of zero. A marketplace's zero states nothing."""
+    if not document.states_its_tax or any(tax.amount or tax.percent is not None for tax in document.taxes):
+        return None
+    if document.kind != SALES_ORDER or document.marketplace or document.tax_category:
+        return None
+    lines = document.lines
+    is_open = any(line.taxable and line.rate == (None, None) for line in lines)
+    if not is_open or document.stated_total == 0 or any(line.tax_percent for line in lines):
+        return None
+    sale = Sale(document, company, NO_ITEM_RATES)
+    is_within_the_eu = sale.is_vat_seller and sale.home in vat.EU and not sale.leaves_area
+    return sale if is_within_the_eu and not sale.is_to_eu_business else None
