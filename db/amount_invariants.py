@@ -60,15 +60,20 @@ AMOUNT_INVARIANTS = {
                 or o.prices_include_tax and is_rated and categories = array[o.tax_category]
                     and not o.adjustments @? '$[*].shares[*] ? (@.tax_percent == null)')""",
     # A prepaid order covers its parts whatever they come to. A credit that rebills gives a payment back.
+    # A delivery note passes on what its order was paid later, so an edit of that order is one of its own.
     "a payment is stated once": f"""
-        with targets as ({_TARGETS})
+        with recursive targets as ({_TARGETS}), edited as (
+            select o.id from documents o {_SAVES} where not {_IS_UNEDITED} and o.kind <> 'Invoice'
+            union
+            select t.id from edited join targets t on t.source_id = edited.id
+            join documents d on d.id = t.id and d.kind <> 'Invoice')
         select format('document %s (%s) has parts that state %s as paid', o.id, o.number, parts.paid)
         from (select t.source_id, sum(t.paid - coalesce(c.paid, 0)) as paid, bool_or(t.rebills) as is_rebilled
             from targets t left join (select source_id, sum(paid) as paid
                 from targets where rebills group by 1) c on c.source_id = t.id
             group by t.source_id, t.source_field) parts
         join documents o on o.id = parts.source_id {_SAVES}
-        where {_IS_UNEDITED} and case
+        where {_IS_UNEDITED} and o.id not in (select id from edited) and case
             when o.prepaid then is_rebilled and parts.paid > o.net + o.tax + o.rounding
             else parts.paid > coalesce(o.paid_amount, 0) end
         union all

@@ -35,6 +35,28 @@ def unheld_sources_of_void(
 
 
 @dataclass(slots=True)
+class PaidOrigin:
+    target_id: int
+    field: str
+    kind: str
+    id: int
+
+
+def paid_since(document_ids: Sequence[int]) -> Statement[PaidOrigin]:
+    """The sources of made documents whose payment has changed since, or that may pass on such a change."""
+    return sql(
+        """select distinct d.id, d.source_field, o.kind, o.id
+        from documents d join document_lines l on l.document_id = any(array[d.id])
+        join document_lines s on s.id = any(array[l.source_line_id])
+        join documents o on o.id = any(array[s.document_id])
+        where d.id = any($ids) and o.kind <> all($booked)
+            and (o.prepaid or o.paid_amount > coalesce(d.source_paid_amount, 0) or o.batch_id is not null)""",
+        ids=document_ids,
+        booked=BOOKED,
+    ).returning(PaidOrigin)
+
+
+@dataclass(slots=True)
 class Room:
     line_id: int
     origin_id: int  # the saved line that it goes back to

@@ -128,6 +128,72 @@ async def test_delivery_notes_pass_on_their_shares_although_tax_is_added_later(a
     assert await asked(api) == [(100, 19), (119, 0)]
 
 
+async def deliver_singly(api, saved, count):
+    for _ in range(count):
+        await bill(api, saved, 1, conversion="salesorder")
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "invoices"),
+    [
+        (None, {"prepaid": True}, [(119, 0)] * 3),
+        ("50", {"prepaid": True}, [(119, 0)] * 3),
+        (None, {"paidAmount": "150"}, [(119, 0), (31, 88), (0, 119)]),
+        ("50", {"paidAmount": "300"}, [(119, 0), (119, 0), (62, 57)]),
+    ],
+)
+async def test_a_payment_after_the_delivery_notes_reaches_their_invoices(api, first, later, invoices):
+    await define_chain(api, "DeliveryNote")
+    (saved,) = await api.save(paid(first))
+    await deliver_singly(api, saved, 2)
+
+    await api.save(paid(first) | later)
+    await deliver_singly(api, saved, 1)
+    for note in reversed(await standing(api, "DeliveryNote")):
+        await api.convert([note], conversion="deliverynote")
+
+    assert await asked(api) == invoices[::-1]
+
+
+async def test_a_late_payment_passes_along_any_chain_and_counts_once_in_parts(api):
+    await define_chain(api, "PickList", "DeliveryNote")
+    await api.save(paid(None))
+    for step in ("salesorder", "picklist"):
+        await convert_all(api, step)
+    (note,) = await standing(api, "DeliveryNote")
+
+    for amount in ("50", "150", "300"):
+        await api.save(paid(amount))
+        await bill(api, note, 1, conversion="deliverynote")
+
+    assert await asked(api) == [(50, 69), (31, 88), (62, 57)]
+
+
+async def test_a_merged_delivery_note_takes_each_orders_late_payment(api):
+    await define_chain(api, "DeliveryNote")
+    given = [paid(None, 1, number=f"SO-{n}", account="A") for n in range(3)]
+    await api.save(*given)
+    await convert_all(api, "salesorder", consolidate=True)
+
+    await api.save(given[0] | {"prepaid": True}, given[1] | {"paidAmount": "20"})
+    await convert_all(api, "deliverynote")
+
+    assert await asked(api) == [(139, 218)]
+
+
+async def test_a_late_payment_goes_first_to_another_system_and_covers_tax_that_is_added_later(api):
+    await define_chain(api, "DeliveryNote")
+    given = sale(goods(100, quantity=2, convertedElsewhere=elsewhere(1)))
+    await api.save(given)
+    await convert_all(api, "salesorder")
+
+    await seller(api)
+    await api.save(given | {"paidAmount": "230"})
+    await convert_all(api, "deliverynote")
+
+    assert await asked(api) == [(111, 8)]
+
+
 async def test_a_payment_is_not_deducted_again_after_a_change_of_route(api):
     (saved,) = await api.save(paid("50"))
     await bill(api, saved, 1)

@@ -34,14 +34,46 @@ def _given_back(credit: Document, invoice: Source) -> Decimal:
     return min(credit.payable - still_due, invoice.paid - _paid(invoice.earlier_parts))
 
 
-def _unused(source: Source) -> Decimal:
+def catch_up(made: Source, origins: Sequence[tuple[Source, Decimal]]) -> None:
+    """Gives a delivery note or the like its share of what was paid since it was made.
+
+    Each origin has its standing parts, and comes with what another system has billed of it.
+    """
+    prepaid_lines = {line.id for origin, _ in origins if origin.prepaid for line in origin.lines}
+    if all(line.source_line_id in prepaid_lines for line in made.lines):
+        made.prepaid, made.paid_amount = True, None
+        return
+    with localcontext(EXACT):
+        if late := total([_late_share(made.id, *each) for each in origins]):
+            made.paid_amount = rounded(made.paid + late, made.currency)
+
+
+def _late_share(part_id: int, origin: Source, billed_elsewhere: Decimal) -> Decimal:
+    if origin.prepaid:
+        return _due([part for part in origin.earlier_parts if part.id == part_id])
+    shares = _paid_late(origin, billed_elsewhere)
+    own = total([share for part, share in shares if part.id == part_id])
+    # Tax may yet be added to it, so the last one takes all that is left.
+    if shares and shares[-1][0].id == part_id and all(line.pending <= 0 for line in origin.lines):
+        own += max(_unused(origin) - billed_elsewhere, ZERO)
+    return own
+
+
+def _paid_late(source: Source, used: Decimal = ZERO) -> list[tuple[Document, Decimal]]:
     """What was paid after a part was made goes to that part first, although it cannot say so."""
-    paid_late = ZERO
-    for part in sorted(source.earlier_parts, key=lambda part: part.source_paid_amount or ZERO, reverse=True):
+    shares = []
+    for part in sorted(source.earlier_parts, key=lambda part: (part.source_paid_amount or ZERO, part.id)):
         own_lines = {line.id for line in part.lines}
         credits = [each for each in source.rebilled_parts if each.lines[0].source_line_id in own_lines]
-        paid_since = source.paid - (part.source_paid_amount or ZERO)
-        paid_late = max(paid_late, min(paid_late + part.due_amount - _due(credits), paid_since))
+        used = max(used, part.source_paid_amount or ZERO)
+        share = max(min(part.due_amount - _due(credits), source.paid - used), ZERO)
+        shares.append((part, share))
+        used += share
+    return shares
+
+
+def _unused(source: Source) -> Decimal:
+    paid_late = total([share for _, share in _paid_late(source)])
     return source.paid - _paid(source.earlier_parts) + _paid(source.rebilled_parts) - paid_late
 
 
