@@ -13,10 +13,11 @@ from db.model.access import Reach
 from db.model.batches import BatchRow
 from db.model.codes import DocumentStatus
 from db.model.documents import ZERO, Document, Line
+from db.model.kinds import BOOKED, DELIVERY_NOTE
 from db.model.sources import Source, SourceLine
 from db.setup import exchange_rates, item_rates
 from domain.conversions.usable import Converting
-from domain.documents.composing import history, sharing, terms
+from domain.documents.composing import compose, history, payments, sharing, terms
 from domain.documents.rates.sale import ItemRates
 from domain.documents.rates.settling import has_open_rates
 
@@ -50,6 +51,7 @@ async def load_sources(
     for line in sorted(lines, key=attrgetter("number")):
         found[line.document_id].lines.append(line)
 
+    await _load_late_payments(session, reach.tenant_id, found)
     in_parts = (source for source in found.values() if any(line.has_parts for line in source.lines))
     if begun := [each for each in in_parts if _depends_on_parts(each)]:
         await _load_history(session, reach.tenant_id, conversion.field, begun)
@@ -63,6 +65,29 @@ async def load_sources(
         await session.run(locks.rival_routes(reach.tenant_id, conversion.target_kind))
         await load_room(session, conversion, found.values(), {})
     return found
+
+
+async def _load_late_payments(session: Session, tenant_id: int, found: Mapping[int, Source]) -> None:
+    """A made document cannot change, so what its orders were paid since is added whenever it is converted."""
+    made = [i for i, each in found.items() if each.batch_id and not (each.prepaid or each.kind in BOOKED)]
+    links = await session.all(lineage.paid_since(made)) if made else []
+    paid: defaultdict[int, list[tuple[Source, Decimal]]] = defaultdict(list)
+    for field, kind in {(link.field, link.kind) for link in links}:
+        own = [link for link in links if (link.field, link.kind) == (field, kind)]
+        reading = sources.heads(Source, Reach(tenant_id), kind, (), [link.id for link in own], lock=False)
+        origins = {origin.id: origin for origin in await session.all(reading)}
+        lines = await session.all(sources.lines(SourceLine, field, list(origins)))
+        for line in sorted(lines, key=attrgetter("number")):
+            origins[line.document_id].lines.append(line)
+        await _load_late_payments(session, tenant_id, origins)
+        await _load_history(session, tenant_id, field, list(origins.values()))
+        rates = await _load_item_rates(session, tenant_id, origins.values())
+        for origin in origins.values():  # what another system has billed of it is taxed as its parts are
+            terms.fill_in(origin, DELIVERY_NOTE, rates[origin.company])
+        for link in own:
+            paid[link.target_id].append((origins[link.id], compose.billed_elsewhere(origins[link.id])))
+    for target_id, each in paid.items():
+        payments.catch_up(found[target_id], each)
 
 
 def _depends_on_parts(source: Source) -> bool:

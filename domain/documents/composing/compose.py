@@ -93,6 +93,11 @@ def _part_elsewhere(source: Source) -> tuple[Document, list[Line]] | None:
     return part, [_line(line, line.quantity, ZERO, ZERO, currency) for line in source.lines]
 
 
+def billed_elsewhere(source: Source) -> Decimal:
+    part = _part_elsewhere(source)
+    return max(sharing.billed_so_far(source, part).elsewhere, ZERO) if part else ZERO
+
+
 def left_after(source: Source, part: Document) -> Source:
     """For an action that makes several documents of one source at once."""
     made = {line.source_line_id: line for line in part.lines}
