@@ -79,9 +79,17 @@ def _tell_changes(file: Path, report: Json, noun: str) -> None:
     verb = "would change" if report["dryRun"] else "changed"
     for change in report["changes"]:
         totals = f"total {change['before']}, then {change['after']} {change['currency']}"
-        say(f"{file}: {change['document']} {verb} in {', '.join(change['fields'])}: {totals}")
+        fields = ", ".join(_with_move(name, change["moves"].get(name)) for name in change["fields"])
+        say(f"{file}: {change['document']} {verb} in {fields}: {totals}")
     if report["changes"]:
         _tell_unlisted(file, report["changed"] - len(report["changes"]), f"changed {noun}")
+
+
+def _with_move(name: str, move: Json | None) -> str:
+    if not move:
+        return name
+    before, after = (" ".join(move[each].split()) or "none" for each in ("before", "after"))
+    return f"{name} (from {before} to {after})"
 
 
 def _tell_places(file: Path, report: Json, noun: str) -> None:

@@ -63,11 +63,16 @@ def _send(api: Api, submission: Json) -> Json:
     return receipt
 
 
-def show_preview(api: Api, selection: Json, as_json: bool) -> None:
+def show_preview(api: Api, selection: Json, as_json: bool) -> Exit:
+    """Returns how a submission that leaves out the same documents ends."""
     preview = api.ask(_PREVIEW, selection=selection)["previewConversion"]
-    if as_json:
-        say_json(preview)
-        return
+    (say_json if as_json else _tell_preview)(preview)
+    if not preview["records"]:
+        return Exit.REFUSED
+    return Exit.COMPLETED_WITH_ERRORS if preview["rejectedRecords"] else Exit.OK
+
+
+def _tell_preview(preview: Json) -> None:
     say(f"Would convert {counted(preview['records'], 'document')} with {counted(preview['lines'], 'line')}.")
     if preview["documents"] != preview["records"]:
         say(f"That makes {counted(preview['documents'], 'new document')}.")
@@ -82,8 +87,7 @@ def show_preview(api: Api, selection: Json, as_json: bool) -> None:
     if preview["shortOfStock"]:
         nets = "".join(f", net {net['amount']} {net['currency']}" for net in preview["inStock"]["value"])
         say(f"Today's stock makes {counted(preview['inStock']['documents'], 'new document')}{nets}.")
-    for note in preview["notes"][:_EXAMPLES]:
-        say(f"Note: {note['message']}")
+    _tell_examples("Note: ", preview["notes"])
     say(f"To convert no more than this, submit with --preview-token={preview['token']}")
 
 
@@ -96,5 +100,11 @@ def _tell_faults(heading: str, noun: str, faults: Sequence[Json]) -> None:
     """The heading says "at least", since a preview's lists stop at a limit."""
     if faults:
         say(heading.format(counted(len(faults), noun)))
+    _tell_examples("  ", faults)
+
+
+def _tell_examples(lead: str, faults: Sequence[Json]) -> None:
     for fault in faults[:_EXAMPLES]:
-        say(f"  {fault['message']}")
+        say(f"{lead}{fault['message']}")
+    if rest := faults[_EXAMPLES:]:
+        say(f"{lead}and at least {len(rest):,} more, which --json lists.")

@@ -22,6 +22,8 @@ class Addressing:
     chosen: str | None  # by whoever asked for it
     account: str | None
     buyer: Party
+    has_own_email: bool  # from its order, and not from its account
+    was_refused: bool  # for good, by the mail server, in any mail to its buyer
     has_account: bool  # whether one is stored under that code
     account_name: str | None
     account_email: str | None

@@ -76,7 +76,9 @@ _ORIGINS = """with recursive chain as (
 
 def addressing(mail_ids: Sequence[int]) -> Statement[Addressing]:
     return sql(
-        f"""select m.id, m.chosen_recipients, d.account, d.buyer, a.code is not null, a.name, a.email,
+        f"""select m.id, m.chosen_recipients, d.account, d.buyer, d.has_own_email,
+            (select bool_or(was_refused) from mails where document_id = d.id),
+            a.code is not null, a.name, a.email,
             (select email from companies c where (c.tenant_id, c.code) = (d.tenant_id, d.company)),
             ({_ORIGINS})
         from mails m join documents d on d.id = any(array[m.document_id])
@@ -139,6 +141,10 @@ def hand_over(mail: Claimed) -> Statement[int]:
 def take_back(mail_id: int) -> Statement[Any]:
     """For a handover to which the server said no."""
     return sql("update mails set handovers = handovers - 1 where id = $id", id=mail_id)
+
+
+def note_refusal(mail_id: int) -> Statement[Any]:
+    return sql("update mails set was_refused = true where id = $id and chosen_recipients is null", id=mail_id)
 
 
 def accepted(mail_id: int) -> Statement[Any]:

@@ -73,6 +73,7 @@ mails = Table(
     counter("handovers"),  # how often the server was given it and did not say no
     optional("sent_at", Moment),
     optional("chosen_recipients", Text),  # in place of its buyer's
+    required("was_refused", Boolean, default="false"),  # ever, for good, at its buyer's address
     Index("mails_by_document", "document_id", "id"),
     Index("mails_by_batch", "batch_id", "id"),
     Index(

@@ -1,44 +1,84 @@
-"""Telling buyers apart."""
+"""Telling buyers apart. `compare` is the rule, and whoever asks it says what to do in doubt."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
+from enum import IntEnum
+from typing import NamedTuple
 
-from db.model.documents import NOBODY, Party
+from db.model.documents import NOBODY, Document, Party
+from db.model.tidying import tidy
 from domain.basics.digests import digest
 
 
-def has_identity(party: Party) -> bool:
-    return replace(party, email=None, endpoint=None) != NOBODY
+class Likeness(IntEnum):
+    ANOTHER = 0
+    UNLIKELY = 1  # named otherwise, though something is shared
+    UNSURE = 2  # too little is known, or one buyer's details may have been corrected
+    SAME = 3
 
 
-def name_key(name: str | None) -> str:
-    """Equal for names that differ only in case or spacing."""
-    return " ".join(unicodedata.normalize("NFKC", name or "").casefold().split())
+class Buyer(NamedTuple):
+    """What a buyer is known by, each in one spelling. Empty where it is not known."""
+
+    account: str = ""
+    name: str = ""
+    email: str = ""
+    street: str = ""
+    tax_id: str = ""
 
 
-def are_other_people(name: str | None, other: str | None) -> bool:
-    """False only where one name is the other with more words. Joan Smith may be no slip for John Smith."""
-    words, other_words = (set(name_key(each).split()) for each in (name, other))
-    return not (words <= other_words or other_words <= words)
+def buyer_of(account: str | None, party: Party) -> Buyer:
+    name, email = name_key(party.name), name_key(party.email)
+    return Buyer(tidy(account or ""), name, email, street_key(party), tax_id_key(party))
+
+
+def compare(one: Buyer, other: Buyer) -> Likeness:
+    """An account tells buyers apart, but never shows them to be one: guests may share it."""
+    if _differ(one.account, other.account) or _differ(one.tax_id, other.tax_id):
+        return Likeness.ANOTHER
+    has_other_email, shares_email = _differ(one.email, other.email), one.email == other.email != ""
+    if one.name == other.name:
+        agrees = (one.name or shares_email) and not has_other_email and one.street == other.street
+        return Likeness.SAME if agrees else Likeness.UNSURE
+    if has_other_email:
+        return Likeness.ANOTHER
+    if not (one.name and other.name):  # on an account, whoever has no name is its holder
+        return Likeness.UNLIKELY if one.account or other.account else Likeness.UNSURE
+    words, other_words = set(one.name.split()), set(other.name.split())
+    if (words <= other_words or other_words <= words) and not _differ(one.street, other.street):
+        return Likeness.UNSURE  # Ann may be Ann Lee, whereas Joan Smith may be no slip for John Smith
+    return Likeness.UNLIKELY if shares_email or words & other_words else Likeness.ANOTHER
+
+
+def _differ(one: str, other: str) -> bool:
+    return bool(one and other) and one != other
+
+
+def is_guest(buyer: Party, holder: str | None) -> bool:
+    """Whether it is named otherwise than its account."""
+    return name_key(buyer.name) not in ("", name_key(holder))
+
+
+def merging_key(buyer: Party, account: Party) -> Hashable:
+    """Equal for one account's buyers who may share a document. Only its guests can be namesakes."""
+    known = buyer_of(None, buyer)
+    if not account.name:  # nothing says whose it is: a move counts only if a mail would reach someone else
+        return known._replace(email="", street=known.street if buyer.email != account.email else "")
+    if known.name == name_key(account.name):
+        return known._replace(email="", street="")
+    return known._replace(email="") if buyer.address else (known, name_key(buyer.city))
+
+
+def is_renamed(order: Party, made: Document) -> bool:
+    """A document whose order named nobody has its account's name, if any."""
+    names_somebody = order.name or made.has_own_name or not made.account
+    return bool(names_somebody) and name_key(order.name) != name_key(made.buyer.name)
 
 
 def are_several_people(addresses: Iterable[str | None]) -> bool:
     """Of orders that name nobody. What merges them is the account's alone, and none of theirs."""
     return len({each.casefold() for each in addresses if each}) > 1
-
-
-def whereabouts(party: Party) -> tuple[str, str]:
-    """What tells namesakes apart: the street, or else the town and the e-mail address."""
-    return (
-        (street_key(party), "")
-        if party.address
-        else (name_key(party.city) + street_key(party), name_key(party.email))
-    )
-
-
-def street_key(party: Party) -> str:
-    return "".join(filter(str.isalnum, name_key(f"{party.address or ''}{party.postal_code or ''}")))
 
 
 def marks_of(name: str | None, email: str | None) -> str:
@@ -47,12 +87,23 @@ def marks_of(name: str | None, email: str | None) -> str:
     return ";".join(" ".join(digest(word).hex()[:8] for word in each) for each in words)
 
 
-def have_same_buyer(marks: str, other: str | None) -> bool | None:
-    """None if they have no detail to compare. A name that is corrected keeps one of its words."""
-    (name, email), (other_name, other_email) = (each.split(";") for each in (marks, other or ";"))
-    if email and other_email:
-        return email == other_email or name == other_name != ""
-    return not set(name.split()).isdisjoint(other_name.split()) if name and other_name else None
+def marked(marks: str | None) -> Buyer:
+    """It compares with another that is known by its marks."""
+    name, email = (marks or ";").split(";")
+    return Buyer(name=name, email=email)
+
+
+def has_identity(party: Party) -> bool:
+    return replace(party, email=None, endpoint=None) != NOBODY
+
+
+def name_key(name: str | None) -> str:
+    """Equal for names that differ only in case or spacing."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()) if name else ""
+
+
+def street_key(party: Party) -> str:
+    return "".join(filter(str.isalnum, name_key(f"{party.address or ''}{party.postal_code or ''}")))
 
 
 def tax_id_key(party: Party) -> str:

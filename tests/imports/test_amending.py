@@ -114,6 +114,7 @@ async def test_a_dry_run_tells_what_would_change_and_saves_nothing(api, site):
             "before": "10.00",
             "after": "20.00",
             "currency": "GBP",
+            "moves": {"account": {"before": "", "after": "C1"}},
         }
     ]
     assert (await api.documents("SalesOrder"), await site.sql("select id from events")) == before

@@ -23,8 +23,9 @@ NAMELESS = {"accountName": None}
     [
         (ANN, BOB, "ann@a.example"),
         (ANN | {"account": "NOT-STORED"}, BOB | {"account": "B"}, "ann@a.example"),
-        (ANN | {"account": "A"}, BOB | {"account": "A"}, "account@a.example"),
-        (ANN | {"account": "A"}, BOB | NAMELESS | {"account": "A"}, "account@a.example"),
+        (ANN | {"account": "A"}, BOB | {"account": "A"}, "ann@a.example"),
+        (ANN | {"account": "A"}, BOB | NAMELESS | {"account": "A"}, "ann@a.example"),
+        (ANN | {"account": "A", "accountName": "Kontor"}, BOB | {"account": "A"}, "account@a.example"),
         ({"account": "A"}, BOB | NAMELESS | {"account": "B"}, "account@a.example"),
         (ANN | NAMELESS, BOB | NAMELESS, "ann@a.example"),
         (ANN | {"accountTaxId": "GB1"}, BOB | {"accountName": "Ann", "accountTaxId": "GB2"}, "ann@a.example"),
@@ -206,7 +207,63 @@ async def test_a_guests_invoice_does_not_follow_the_order_to_a_namesake(api, inb
     await send(api, invoice)
     await post()
 
-    assert inbox.recipients == ["till@acme.example"]
+    assert inbox.recipients == ["ann@a.example"]
+
+
+@pytest.mark.parametrize("given", [None, "old@acme.example"])
+async def test_a_guests_documents_never_go_to_an_address_that_their_account_had(api, inbox, post, given):
+    await set_account(api, name="Cash sales", email="old@acme.example")
+    (invoice,) = await invoiced(api, order("SO-1", account="A", accountName="Ann", accountEmail=given))
+    await set_account(api, email=None)
+    await credit(api, invoice, rebill=True)
+    await api.save(order("SO-1", account="A", **BOB))
+
+    await send(api, invoice, *await made(api, "CreditNote"))
+    await post()
+
+    assert (invoice.accountEmail, inbox.recipients) == ("old@acme.example", [])
+
+
+async def test_a_nameless_order_on_an_account_redirects_nothing_until_it_names_the_buyer(api, inbox, post):
+    await set_account(api, name="Cash sales", email="till@acme.example")
+    (invoice,) = await invoiced(api, order("SO-1", account="A", accountEmail="amn@a.example"))
+    await api.save(order("SO-1", account="A", accountEmail="ann@a.example"))
+    await send(api, invoice)
+    await post()
+    error = (await mail_of(api, invoice)).error
+    assert (inbox.recipients, 'name "Cash sales"' in error, "ann@" in error) == ([], True, False)
+
+    await api.save(order("SO-1", account="A", accountName="Cash sales", accountEmail="ann@a.example"))
+    await send(api, invoice)
+    await post()
+    assert inbox.recipients == ["ann@a.example"]
+
+
+async def test_a_nameless_order_replaces_an_address_that_was_refused_for_good(api, inbox, post):
+    await set_account(api, name="Cash sales", email="till@acme.example")
+    (invoice,) = await invoiced(api, order("SO-1", account="A", accountEmail="amn@a.example"))
+    inbox.on_rcpt = {"amn@a.example": "550 5.1.1 Unknown"}.get
+    await send(api, invoice)
+    await post()
+    await api.save(order("SO-1", account="A", accountEmail="ann@a.example"))
+
+    for _ in range(2):
+        await send(api, invoice, resend=True)
+        await post()
+
+    assert inbox.recipients == ["ann@a.example"] * 2
+
+
+async def test_a_merged_invoice_keeps_its_guests_own_address_when_its_orders_change_hands(api, inbox, post):
+    await set_account(api, email="till@acme.example")
+    given = order("SO-1", account="A", **ANN), order("SO-2", account="A", accountName="Ann")
+    (invoice,) = await invoiced(api, *given, options=CONSOLIDATE)
+    await api.save(*(order(number, account="A", **BOB) for number in ("SO-1", "SO-2")))
+
+    await send(api, invoice)
+    await post()
+
+    assert inbox.recipients == ["ann@a.example"]
 
 
 async def test_guests_of_one_name_without_a_street_get_their_own_invoices(api, inbox, post):
@@ -223,7 +280,7 @@ async def test_guests_of_one_name_without_a_street_get_their_own_invoices(api, i
 async def test_a_guests_failed_mail_asks_for_recipients_and_not_for_an_address_on_the_account(api, post):
     await set_account(api, name="Cash sales")
     (invoice,) = await invoiced(api, order("SO-1", account="A", **ANN))
-    await api.save(order("SO-1", account="A", **BOB))
+    await api.save(order("SO-1", account="A", accountName="Ann"))
 
     await send(api, invoice)
     await post()

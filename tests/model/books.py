@@ -87,7 +87,8 @@ class Books:
             return False
         later = self.documents[self.documents.index(credit) :]
         is_same = all(
-            getattr(line.document, n) == getattr(credit, n) for n in ("branch", "account", "currency")
+            getattr(line.document, n) == getattr(credit, n)
+            for n in ("branch", "account", "currency", "buyer")
         )
         is_billed_again = any(part.document in later for part in self.parts(line))
         is_there = line.item == credited.item and self.pending(line) >= credited.quantity

@@ -4,21 +4,21 @@ from tests.model.documents import ORDER
 
 
 def recipient(books, made):
-    addresses = [
-        order.email for order, was_rebilled in _orders(books, made) if _is_for(order, made, was_rebilled)
-    ]
-    if made.email and made.email in addresses:
+    orders = [each for each in _orders(books, made) if each[0].account == made.account]
+    if made.email and any(order.email == made.email for order, _ in orders):
         return made.email
-    own, of_account = None if addresses else made.email, books.addresses.get(made.account)
-    nameless = {order.email or of_account for order, _ in _orders(books, made) if order.buyer is None}
-    if len(nameless - {None}) > 1:
-        addresses = []
-    return (addresses and addresses[-1]) or books.addresses.get(made.account, own)
-
-
-def _is_for(order, made, was_rebilled):
-    is_named = order.buyer == made.buyer and not (made.buyer is None and was_rebilled)
-    return order.account == made.account and (is_named or (made.email and order.email == made.email))
+    is_stored, of_account = made.account in books.addresses, books.addresses.get(made.account)
+    own = None if (made.email or "").endswith("@account.example") else made.email
+    addresses = [
+        order.email
+        for order, was_rebilled in orders
+        if order.buyer == made.buyer and (made.buyer or not was_rebilled)
+    ]
+    if not addresses:
+        return (own if made.buyer or not is_stored else None) or of_account
+    if made.account and not made.buyer:
+        return None if own and any(addresses) else of_account
+    return addresses[-1] or of_account
 
 
 def _orders(books, document, was_rebilled=False):

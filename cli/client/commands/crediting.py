@@ -54,9 +54,8 @@ def credit(
             **given(previewToken=preview_token),
         }
         if dry_run:
-            show_preview(api, selection, as_json)
-        else:
-            submit_and_follow(api, {"selection": selection}, key, wait, patience, as_json)
+            raise typer.Exit(show_preview(api, selection, as_json))
+        submit_and_follow(api, {"selection": selection}, key, wait, patience, as_json)
 
 
 def _picks(api: Api, invoices: Sequence[Json], lines: Sequence[str]) -> list[Json]:

@@ -33,8 +33,8 @@ async def submit_matching(tx: Transaction, submission: Submission, match: Match)
     left_out = []
     if submission.previewed and (gone := submission.previewed.matched - opened.older_records) > 0:
         message = (
-            f"Left out: {counted(gone, 'record')} of the preview that another batch has taken since, "
-            "or that no longer match. Preview it again."
+            f"{counted(gone, 'record')} of the preview went to another batch since, or stopped matching. "
+            "Preview it again."
         )
         left_out = [Fault(Reason.SELECTION_CHANGED, message)]
     if opened.batches:

@@ -13,7 +13,7 @@ from db.model.fields import copier
 from db.model.kinds import DELIVERY_NOTE, traits
 from db.model.setup import AccountRow
 from db.model.sources import Source
-from domain.documents.buyers import has_identity, name_key, street_key, tax_id_key, whereabouts
+from domain.documents.buyers import has_identity, merging_key, name_key, tax_id_key
 from domain.documents.rates.sale import NO_ITEM_RATES, ItemRates, Sale
 from domain.documents.rates.settling import settle
 
@@ -50,6 +50,9 @@ def fill_in(
     account = _NO_ACCOUNT if is_purchase else source.customer or _NO_ACCOUNT
     source.seller = _as_seller(issuer)
     source.names_nobody = not source.buyer.name
+    if source.batch_id is None:
+        source.has_own_name = bool(source.buyer.name)
+        source.has_own_email = source.buyer.email not in (None, account.email)
     source.language = account.language or issuer.language
     source.invoice_format = account.invoice_format or issuer.invoice_format
     is_the_account = account is not _NO_ACCOUNT and _take_from_account(source, account)
@@ -93,15 +96,6 @@ def ship_to_key(document: Document) -> Hashable:
     return tuple(map(name_key, given if any(given) else _buyers_address(document)))
 
 
-def _person(buyer: Party, account: AccountRow) -> Hashable:
-    """An account's guests can be namesakes."""
-    name, holder = name_key(buyer.name), name_key(account.name)
-    if holder:
-        return name, holder != name and whereabouts(buyer)
-    # Nothing says whose account it is. Its buyer may have moved, unless a mail would reach someone else.
-    return name, street_key(buyer) if buyer.email != account.email else ""
-
-
 def merge_key(source: Source, target_kind: str) -> Hashable:
     """Equal for the sources that one document may cover."""
     if source.account is None or source.prepaid or source.paid_amount or source.states_its_tax:
@@ -110,8 +104,7 @@ def merge_key(source: Source, target_kind: str) -> Hashable:
         source.account,
         source.currency,
         source.exchange_rate,
-        _person(source.buyer, source.customer or _NO_ACCOUNT),
-        tax_id_key(source.buyer),
+        merging_key(source.buyer, source.customer or _NO_ACCOUNT),
         source.buyer.country,
         source.ship_to_country or source.buyer.country,
         target_kind == DELIVERY_NOTE and ship_to_key(source),

@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from db.model.codes import DocumentStatus
 from domain.basics.errors import Fault
-from domain.documents.buyers import marks_of
+from domain.documents.buyers import Likeness, compare, marked, marks_of
 from domain.documents.saving.inputs import LineInput
 from domain.exchange.imports.errors import Note, Problem
 from domain.exchange.imports.fields import CONVERTED_ELSEWHERE, folded
@@ -66,6 +66,10 @@ class Entry(Generic[T]):
     def buyer_marks(self) -> str:
         names = dict.fromkeys(filter(None, [self.head.get("account_name"), self.person]))
         return marks_of(" ".join(names), self.head.get("account_email"))
+
+    def may_be_for(self, buyer_marks: str | None) -> bool:
+        """In doubt it is for the buyer of an order that is gone, so that none comes back to be billed."""
+        return compare(marked(self.buyer_marks), marked(buyer_marks)) is not Likeness.ANOTHER
 
     def locate(self, fault: Fault) -> Problem:
         """Places a fault whose path starts inside `value`, such as ("lines", 3, "quantity")."""

@@ -6,7 +6,7 @@ from db.core.database import Transaction
 from db.documents import documents, unsaved_versions
 from db.documents.documents import Key
 from db.model.documents import Deletion, Document, UnsavedVersion
-from domain.documents.buyers import have_same_buyer, marks_of
+from domain.documents.buyers import marked, marks_of
 from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.save import lock_stored
 from domain.exchange.imports.documents.faulty import keys_of
@@ -46,7 +46,7 @@ async def keep_earlier_numbers(
         if key in stored:
             return _is_same(stored[key].document, entry)
         places = [(key, entry.head.get("branch"), day) for day in entry.days]
-        return any(have_same_buyer(entry.buyer_marks, gone[at]) is not False for at in places if at in gone)
+        return any(entry.may_be_for(gone[at]) for at in places if at in gone)
 
     for entry, key, aliases in given:
         if key in stored and is_known(entry, key):
@@ -64,9 +64,9 @@ def _is_same(old: Document, new: Entry[DocumentInput]) -> bool:
     if old.date not in new.days:
         return False
     if old.branch != head.get("branch"):  # the first import may have gone to the wrong one
-        return has_same_lines and bool(
-            have_same_buyer(new.buyer_marks, marks_of(old.buyer.name, old.buyer.email))
-        )
+        marks = marks_of(old.buyer.name, old.buyer.email)
+        are_comparable = any(map(all, zip(marked(marks), marked(new.buyer_marks), strict=True)))
+        return has_same_lines and are_comparable and new.may_be_for(marks)
     if name := head.get("account_name"):
         return old.buyer.name in (name, new.person or name)
     if account := head.get("account"):

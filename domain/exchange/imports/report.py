@@ -16,6 +16,14 @@ _NAMED_IN_MESSAGE = 5
 
 
 @dataclass(frozen=True, slots=True)
+class Move:
+    """What a field that says whose or where a document is had, and has."""
+
+    before: str
+    after: str
+
+
+@dataclass(frozen=True, slots=True)
 class Change:
     """How a stored document differs from the file's."""
 
@@ -24,6 +32,7 @@ class Change:
     before: str  # its total
     after: str
     currency: str
+    moves: dict[str, Move] = field(default_factory=dict)  # by field
 
 
 @dataclass(frozen=True, slots=True)

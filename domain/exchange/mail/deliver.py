@@ -121,6 +121,8 @@ class Mailer:
 
     async def _record(self, db: Database, mail: Claimed, outcome: Outcome) -> None:
         if outcome.error:
+            if outcome.is_final and outcome.response_status:
+                await db.run(mail_attempts.note_refusal(mail.id))
             retries = self._server.retries
             await conclude(
                 db, mail_attempts.TABLE, mail, outcome, retries, "mail", document_id=mail.document_id

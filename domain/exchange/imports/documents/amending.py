@@ -17,7 +17,7 @@ from db.model.documents import (
 )
 from db.model.fields import copier, declared
 from db.model.tidying import tidy
-from domain.documents.buyers import are_other_people, name_key, street_key
+from domain.documents.buyers import Likeness, buyer_of, compare
 from domain.documents.money import amount_of, total
 from domain.documents.saving.inputs import BUYER_PREFIX, DocumentInput, LineInput
 from domain.exchange.imports.fields import ATTRIBUTES, Subject
@@ -58,10 +58,22 @@ class Omissions:
         if "statedTotal" in given:  # the total has shown it
             self._header.discard("prices_include_tax")
 
-    def filled(self, new: DocumentInput, old: Document) -> DocumentInput:
-        # Never one customer's details or terms for another.
-        is_same = "account" in self._header or old.account in (None, new.account, tidy(new.account or ""))
-        is_same = is_same and not self._names_another(new, old)
+    def is_for_same_buyer(self, new: DocumentInput, old: Document) -> bool:
+        """In doubt it is, as it is under the same account and name: a file may correct all the rest."""
+        account = old.account if "account" in self._header else new.account
+        name = old.buyer.name if "name" in self._buyer else new.buyer.name
+        if (account, name) == (old.account, old.buyer.name):
+            return True
+        if old.account and not account:
+            return False
+        now, then = replace(new.buyer, name=name, tax_id=None), old.buyer
+        return compare(buyer_of(account, now), buyer_of(old.account, then)) >= Likeness.UNSURE
+
+    def lacks_details_of(self, old: Document) -> bool:
+        return any(getattr(old.buyer, name) for name in self._buyer)
+
+    def filled(self, new: DocumentInput, old: Document, *, is_same: bool) -> DocumentInput:
+        """Never with one buyer's details or terms for another."""
         kept = self._header if is_same else self._header - _OF_BUYER
         new = replace(new, **{name: getattr(old, name) for name in kept})
         if is_same:
@@ -74,18 +86,6 @@ class Omissions:
         new.adjustments = self._adjustments(new, old)
         new.lines = self._lines(new, old)
         return new
-
-    def drops_details(self, new: DocumentInput, old: Document) -> bool:
-        has_some = any(getattr(old.buyer, name) for name in self._buyer)
-        return has_some and self._names_another(new, old)
-
-    def _names_another(self, new: DocumentInput, old: Document) -> bool:
-        if "name" in self._buyer or name_key(new.buyer.name) == name_key(old.buyer.name):
-            return False
-        if not (new.buyer.name and old.buyer.name):  # an order that names nobody is its account's
-            return bool(old.account or new.account)
-        has_moved = new.buyer.address and old.buyer.address and street_key(new.buyer) != street_key(old.buyer)
-        return bool(has_moved) or are_other_people(new.buyer.name, old.buyer.name)
 
     def keeps_stale_tax(self, new: DocumentInput, old: Document) -> bool:
         """A stated amount of tax holds only for the lines that it was worked out on."""

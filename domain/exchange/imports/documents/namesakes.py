@@ -6,6 +6,7 @@ from db.core.database import Transaction
 from db.model.codes import Reason
 from db.model.documents import Document
 from domain.basics.errors import Fault
+from domain.documents.buyers import Buyer, Likeness, compare, name_key
 from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.setting_aside import writable_among
 from domain.exchange.imports.documents.faulty import Paired
@@ -52,19 +53,16 @@ def _are_of_namesakes(differences: list[str], is_of_shop: bool) -> bool:
 
 
 def _has_another_buyer(entry: Entry[DocumentInput], old: Document, given: Collection[str]) -> bool:
-    head, is_person = entry.head, entry.person and _plain(entry.person) == _plain(old.buyer.name)
-    marks = {
+    """In doubt it has, unless the file says of its buyer just what is stored."""
+    head, is_person = entry.head, entry.person and name_key(entry.person) == name_key(old.buyer.name)
+    details = {
         "account": (head.get("account"), old.account),
         "accountName": (entry.person if is_person else head.get("account_name"), old.buyer.name),
         "accountEmail": (head.get("account_email"), old.buyer.email),
     }
-    pairs = [(_plain(new), _plain(stored)) for name, (new, stored) in marks.items() if name in given]
-    # A detail that only one of them states counts only where they have none in common.
-    return any(new != stored for new, stored in [pair for pair in pairs if all(pair)] or pairs)
-
-
-def _plain(text: str | None) -> str:
-    return " ".join((text or "").casefold().split())
+    pairs = [pair if name in given else (None, None) for name, pair in details.items()]
+    new, stored = (Buyer(*map(name_key, side)) for side in zip(*pairs, strict=True))
+    return new != stored and compare(new, stored) is not Likeness.SAME
 
 
 def _refusal(old: Document, differences: list[str]) -> Fault:

@@ -6,7 +6,7 @@ from pydantic.alias_generators import to_camel
 
 from db.documents.documents import Key
 from db.model.codes import DocumentStatus
-from db.model.documents import Document, GivenHeader
+from db.model.documents import Document, GivenHeader, Party
 from db.model.fields import declared
 from db.model.kinds import SALES_RETURN
 from domain.documents.saving.editing import Stored, has_same_lines
@@ -14,7 +14,7 @@ from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.save import Saved
 from domain.exchange.imports.entries import Entry, Nature
 from domain.exchange.imports.errors import Note
-from domain.exchange.imports.report import Change, Report
+from domain.exchange.imports.report import Change, Move, Report
 
 
 def count(saved: Saved, stored: Mapping[Key, Stored], report: Report) -> None:
@@ -25,7 +25,7 @@ def count(saved: Saved, stored: Mapping[Key, Stored], report: Report) -> None:
     for new in saved.changed:
         old = stored[Key(new.kind, new.company, new.number)].document
         totals = f"{old.payable:f}", f"{new.payable:f}"
-        report.change(Change(new.number, _differences(old, new), *totals, new.currency))
+        report.change(Change(new.number, _differences(old, new), *totals, new.currency, _moves(old, new)))
     count_standing(saved.documents, report)
 
 
@@ -53,6 +53,18 @@ def tell_how_it_stands(entry: Entry[DocumentInput], document: Document, report: 
         report.note(Note(entry.rows[0], None, f"{billed} {entry.refunded} of it was refunded.", entry.name))
     if document.hold_reason and document.status is DocumentStatus.ON_HOLD:
         report.hold(Note(entry.rows[0], None, document.hold_reason, entry.name))
+
+
+def _moves(old: Document, new: Document) -> dict[str, Move]:
+    """Of the buyer, only the details that differ."""
+    details = [x.name for x in declared(Party) if getattr(old.buyer, x.name) != getattr(new.buyer, x.name)]
+    buyers = (", ".join(filter(None, (getattr(each.buyer, x) for x in details))) for each in (old, new))
+    moves = {
+        "branch": Move(old.branch, new.branch),
+        "account": Move(old.account or "", new.account or ""),
+        "buyer": Move(*buyers),
+    }
+    return {name: move for name, move in moves.items() if move.before != move.after}
 
 
 def _differences(old: Document, new: Document) -> list[str]:

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from db.model.codes import DocumentStatus, Reason
 from db.model.documents import Deletion, Document, UnsavedVersion
 from domain.basics.errors import Fault
-from domain.documents.buyers import have_same_buyer
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.validation import Checked
@@ -37,16 +36,15 @@ class Versions:
 
     def is_anothers(self, entry: Entry[DocumentInput], deletion: Deletion) -> bool:
         """Whether what was deleted is another store's order of that number."""
-        is_same_buyer = have_same_buyer(entry.buyer_marks, deletion.buyer_marks)
-        return self._is_of_shop and (deletion.date not in (*entry.days, None) or is_same_buyer is False)
+        is_same_buyer = entry.may_be_for(deletion.buyer_marks)
+        return self._is_of_shop and (deletion.date not in (*entry.days, None) or not is_same_buyer)
 
     def _against_left_out(self, entry: Entry[DocumentInput], new: Document) -> Fault | None:
         known = [
             each
             for day in entry.days
             for each in self._unsaved.get((new.kind, new.company, new.number, day), ())
-            if have_same_buyer(entry.buyer_marks, each.buyer_marks) is not False
-            or (each.branch == new.branch and not self._is_of_shop)
+            if entry.may_be_for(each.buyer_marks) or (each.branch == new.branch and not self._is_of_shop)
         ]
         newest = max(known, key=lambda each: (each.source_updated_at, each.is_cancelled), default=None)
         return _against_unsaved(new, newest) if newest else None

@@ -6,6 +6,8 @@ from db.model.documents import HUNDRED, MONEY_FIELDS, ZERO
 from domain.exchange.imports.entries import Nature
 from domain.exchange.imports.reading.figures import Extras, FileLine, FileTotals
 
+NO_RETURN = "Something comes back, but it is saved as an order and not as a return, since it also charges."
+
 
 def settle(totals: FileTotals, lines: Sequence[FileLine]) -> Nature:
     """Afterwards no quantity is negative, and a return's amounts are what is owed to the buyer."""
@@ -37,6 +39,13 @@ def settle(totals: FileTotals, lines: Sequence[FileLine]) -> Nature:
     for line in lines:
         _turn_line(line)
     return Nature.RETURN
+
+
+def looks_like_return(lines: Sequence[FileLine]) -> bool:
+    """Before they are settled: goods come back, or all that has a price is owed to the buyer."""
+    if not any(line.is_negative or (line.quantity or 0) < 0 for line in lines):
+        return False
+    return any((line.quantity or 0) < 0 for line in lines) or all(line.worth <= 0 for line in lines)
 
 
 def _give_away(sold: Sequence[FileLine], parts: Sequence[Extras]) -> None:
