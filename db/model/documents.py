@@ -302,6 +302,8 @@ class Document(GivenHeader):
     delivery_start: dt.date | None = None  # where its lines' dates differ; the last is its delivery date
     source_paid_amount: Decimal | None = None  # as it was when this was made
     company_amounts: CompanyAmounts | None = None  # where it is in another currency than its company
+    has_own_name: bool = False  # these two where its order gave the buyer's, and not its account
+    has_own_email: bool = False
     language: Language | None = None
     invoice_format: InvoiceFormat | None = None
     credit_reason: str | None = None

@@ -69,6 +69,8 @@ documents = Table(
     optional("delivery_start", Date),
     optional("source_paid_amount", Numeric),
     optional("company_amounts", JSONB),
+    required("has_own_name", Boolean, default="false"),
+    required("has_own_email", Boolean, default="false"),
     optional("language", Text),
     optional("invoice_format", Code),
     optional("credit_reason", Text),

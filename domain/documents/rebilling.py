@@ -14,6 +14,7 @@ from db.model.documents import ZERO, Document, Line
 from db.model.sources import OpenLine
 from db.model.tidying import tidy
 from db.postings import counts
+from domain.documents.buyers import is_renamed
 from domain.documents.loading import with_lines
 from domain.documents.money import fraction_of
 
@@ -93,6 +94,8 @@ async def taken_again(session: Session, tenant_id: int, rows: Sequence[Document]
             return False
         order = orders[own.document_id]
         if order.status is DocumentStatus.VOID or _terms(order) != _terms(credit):
+            return False
+        if is_renamed(order.buyer, credit):
             return False
         # Any later part of the order may have taken these again.
         if credit.adjustments or credit.rounding or (credit.paid_amount and not order.prepaid):

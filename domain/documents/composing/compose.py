@@ -37,6 +37,7 @@ def part_of(
     part = _copy_header(source)
     part.kind, part.number, part.date, part.source_updated_at = kind, "", date, None
     part.seller, part.language, part.invoice_format = source.seller, source.language, source.invoice_format
+    part.has_own_name, part.has_own_email = source.has_own_name, source.has_own_email
     part.source_number, part.source_date = source.number, source.date
     part.prepaid, part.paid_amount = source.prepaid and kind != CREDIT_NOTE, None
     part.rebills = rebills and source.batch_id is not None  # only a made invoice has an order to bill again
@@ -154,6 +155,8 @@ def _merged(pairs: Sequence[tuple[Source, Document]]) -> Document:
     document.buyer = _latest([part.buyer for part in reversed(parts)], account)
     if are_several_people(part.buyer.email for source, part in pairs if source.names_nobody):
         document.buyer = replace(document.buyer, email=account.email)
+    document.has_own_name = all(part.has_own_name for part in parts)
+    document.has_own_email = any(x.has_own_email and x.buyer.email == document.buyer.email for x in parts)
     if len({ship_to_key(part) for part in parts}) > 1:
         for name in SHIP_TO:
             setattr(document, name, None)

@@ -67,7 +67,11 @@ def check_edit(stored: Stored, edit: Checked) -> None:
         return
     for name in ("branch", "account", "currency"):
         if getattr(edit.document, name) != getattr(stored.document, name):
-            raise _locked(f"The {name} cannot change once part of the document is held or converted.", name)
+            message = (
+                f"The {name} cannot change once part of the document is held or converted. First cancel "
+                "the batch that holds it, and void what was made of it or credit that with rebill."
+            )
+            raise _locked(message, name)
     if is_converted(committed):
         for (name, before), after in zip(
             _locked_terms(stored.document).items(), _locked_terms(edit.document).values(), strict=True

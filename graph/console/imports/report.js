@@ -71,6 +71,15 @@ export function counts(report) {
   );
 }
 
+/** @param {Report["changes"][number]} change */
+const differences = ({ fields, moves }) =>
+  fields
+    .map((name) => {
+      const move = moves[name];
+      return fieldName(name) + (move ? ` (from ${move.before || "none"} to ${move.after || "none"})` : "");
+    })
+    .join(", ");
+
 /** @param {Report} report @returns {Child} */
 export const changeTable = ({ changes, changed }) =>
   changes.length > 0 &&
@@ -81,7 +90,7 @@ export const changeTable = ({ changes, changed }) =>
       "Changes",
       [
         { label: "Document", look: "lead", cell: ({ document }) => document },
-        { label: "Differs in", look: "prose span", cell: ({ fields }) => fields.map(fieldName).join(", ") },
+        { label: "Differs in", look: "prose span", cell: differences },
         { label: "Total before", cell: ({ before, currency }) => money(before, currency) },
         { label: "Total after", cell: ({ after, currency }) => money(after, currency) },
       ],

@@ -22,7 +22,8 @@ import { request } from "../api/http.js";
  * @typedef {{ company: string, branch: string | null }} Place
  * @typedef {{ row: number, column: string | null, document: string | null, message: string }} RowProblem
  * @typedef {{ row: number | null, column: string | null, document: string | null, message: string }} Note
- * @typedef {{ document: string, fields: string[], before: string, after: string, currency: string }} Change
+ * @typedef {{ document: string, fields: string[], before: string, after: string, currency: string,
+ *   moves: Record<string, { before: string, after: string }> }} Change
  * @typedef {{ total: number, created: number, changed: number, unchanged: number, skipped: number,
  *   ignoredColumns: string[], problemCount: number, problems: RowProblem[], advice: { message: string } | null,
  *   ignoredCount: number, ignored: RowProblem[], noteCount: number, notes: Note[], returns: number,

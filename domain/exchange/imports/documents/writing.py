@@ -42,7 +42,7 @@ _HIDDEN_TAX = Advice(
     "To bill the orders without that tax, and check no total, choose no column for the stated total.",
     unmap="statedTotal",
 )
-_OTHER_BUYER = "Its buyer has another name, so the old address and e-mail address are not kept."
+_OTHER_BUYER = "It has another buyer, so the old address and e-mail address are not kept."
 _UNPRICED = "It has no price, as when the shop ships what was sold elsewhere, so it is left out."
 
 Entries = Sequence[Entry[DocumentInput]]
@@ -157,9 +157,10 @@ class _Slice:
             if (new := entry.value) is None or entry.problems:
                 continue
             if old := self._stored.get(Key(new.kind, new.company, new.number)):
-                if omissions.drops_details(new, old.document):
+                is_same = omissions.is_for_same_buyer(new, old.document)
+                if not is_same and omissions.lacks_details_of(old.document):
                     entry.notes = [*entry.notes, Note(entry.rows[0], None, _OTHER_BUYER, entry.name)]
-                new = omissions.filled(new, old.document)
+                new = omissions.filled(new, old.document, is_same=is_same)
                 if omissions.keeps_stale_tax(new, old.document):
                     entry.problems = [entry.locate(_STALE_TAX)]
                     continue

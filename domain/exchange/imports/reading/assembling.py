@@ -69,7 +69,9 @@ def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Ent
 
     nature, document, kept_total, other_kind = Nature.PLAIN, None, None, None
     if head.get("kind") == SALES_ORDER:
-        nature = signs.settle(totals, lines)
+        looks_like_return, nature = signs.looks_like_return(lines), signs.settle(totals, lines)
+        if looks_like_return and nature is Nature.PLAIN:
+            notes.append(Note(rows[0][0], None, signs.NO_RETURN, head.get("number")))
         kinds = SALES_ORDER, SALES_RETURN
         head["kind"], other_kind = reversed(kinds) if nature is Nature.RETURN else kinds
     if not reader.faults:

@@ -2,8 +2,8 @@
 
 from alembic import op
 
-revision = "0036"
-down_revision = "0033"
+revision = "0024"
+down_revision = "0023"
 
 
 def upgrade() -> None:
