@@ -13,13 +13,13 @@ class Wanted(NamedTuple):
     currency: str
 
 
-def on_day(tenant_id: int, wanted: Sequence[Wanted], day: dt.date) -> Statement[ExchangeRate]:
+def up_to(tenant_id: int, wanted: Sequence[Wanted], day: dt.date) -> Statement[ExchangeRate]:
     return sql(
         """select r.* from $wanted w, lateral (
             select company, currency, month, rate from exchange_rates
-            where (tenant_id, company, currency, month) = ($tenant_id, w.company, w.currency, $month)
+            where (tenant_id, company, currency) = ($tenant_id, w.company, w.currency) and month <= $day
             offset 0) r""",
         tenant_id=tenant_id,
         wanted=Rows(Wanted, wanted),
-        month=day.replace(day=1),
+        day=day,
     ).returning(ExchangeRate)

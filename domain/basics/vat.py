@@ -1,6 +1,7 @@
 """What the law says of VAT in the EU, the UK, Switzerland and Norway, as far as the libraries know it."""
 
 import datetime as dt
+import re
 from decimal import Decimal
 from functools import lru_cache
 
@@ -14,8 +15,13 @@ COUNTRIES = EU | {"GB", "CH", "NO"}
 NORTHERN_IRELAND = "XI"  # its VAT ids count as an EU state's
 
 _COUNTRY_OF_PREFIX = {"EL": "GR"}
-# Monaco, the Isle of Man and Liechtenstein have their neighbour's VAT.
-TAXED_AS = {"MC": "FR", "IM": "GB", "LI": "CH"}
+_NAME_OF_VAT = re.compile(
+    r"\b(?:VAT|TVA|USt|MwSt|IVA|BTW|MVA|moms|(?:Umsatz|Mehrwert)steuer)\b", re.IGNORECASE
+)
+
+
+def is_named_in(tax_name: str) -> bool:
+    return bool(_NAME_OF_VAT.search(tax_name))
 
 
 @lru_cache(maxsize=4_096)

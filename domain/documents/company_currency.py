@@ -1,5 +1,6 @@
 """A document's amounts in its company's currency. Parts and credits share them, so no cent is left over."""
 
+import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from decimal import Decimal, localcontext
@@ -40,8 +41,21 @@ def amounts_in(currency: str | None, document: Document) -> CompanyAmounts | Non
     return document.company_amounts or _converted(document, rate, currency, {}, {})
 
 
+def rate_month(document: Document) -> dt.date:
+    """That of its last delivery. One that is still to come has no rate yet, so then it is its own."""
+    return min(document.delivery_date or document.date, document.date).replace(day=1)
+
+
+def take_rate(document: Document, source: Source) -> None:
+    """The company's, if the source leaves it to that."""
+    if source.company_rates:
+        document.exchange_rate = source.company_rates.get(rate_month(document))
+
+
 def hold(document: Document, source: Source | None = None) -> None:
     """Gives a made document its amounts: as the next part of `source`, or else by itself."""
+    if source:
+        take_rate(document, source)
     currency, rate = document.seller and document.seller.currency, document.exchange_rate
     if not currency or currency == document.currency or rate is None:
         return

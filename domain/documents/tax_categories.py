@@ -16,6 +16,7 @@ LEGAL_WORDING = {
     TaxCategory.EXPORT: "Exempt export of goods",
     TaxCategory.OUT_OF_SCOPE: "Not subject to VAT",
 }
+COLLECTED = "{collector} collected the tax and pays it to the tax authority."
 NEEDS_BOTH_VAT_IDS = (TaxCategory.REVERSE_CHARGE, TaxCategory.INTRA_COMMUNITY)
 
 

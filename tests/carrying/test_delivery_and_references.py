@@ -163,7 +163,7 @@ async def test_invoices_merge_by_destination_and_tax_country(api):
     await api.convert(await api.save(*orders(*(home | each for each in others))), options=CONSOLIDATE)
 
     made = [(of_lines(each, "orderNumber"), each.shipToCountry) for each in await standing(api)]
-    assert made == [(["SO-1", "SO-2"], None), ([None], "AT"), ([None], "AT")]
+    assert made == [(["SO-1", "SO-2"], "DE"), ([None], "AT"), ([None], "AT")]
 
 
 @pytest.mark.parametrize(

@@ -56,9 +56,10 @@ async def test_a_delivery_note_does_not_fix_its_invoices_rate(api, rates):
     await api.save(in_dollars())
 
     await convert_all(api, "salesorder", "2026-03-31")
+    await exchange_rate(api, "USD", "2026-03", "0.7")
     await convert_all(api, "deliverynote", "2026-04-01")
 
-    assert await converted(api) == [("0.8", Decimal("15.20"))]
+    assert await converted(api) == [("0.7", Decimal("13.30"))]
 
 
 async def test_a_credit_note_keeps_its_invoices_rate_and_a_returns_takes_its_months(api, rates):
@@ -143,3 +144,18 @@ async def test_a_part_paid_invoice_that_is_rebilled_singly_leaves_nothing_on_any
         await credit(api, invoice, 1, rebill=True, **IN_APRIL)
 
     assert await balances(api) == {"RECEIVABLE": 0, "PREPAID": 0, "REVENUE": 0, "TAX": 0}
+
+
+async def test_the_rate_is_that_of_the_month_of_the_last_delivery(api, rates):
+    def delivered(number, day, **fields):
+        return in_dollars(number=number, date="2026-01-05", deliveryDate=f"2026-{day}", **fields)
+
+    merged = delivered("M-1", "02-10", account="A"), delivered("M-2", "03-10", account="A")
+    given = delivered("SO-1", "03-20"), delivered("to come", "05-02"), *merged
+
+    await api.convert(await api.save(*given), options=IN_APRIL | {"consolidate": True})
+    batch = await api.convert(await api.save(delivered("SO-2", "02-10")), options=IN_APRIL)
+
+    found = {each.orderNumber: each.exchangeRate for each in await standing(api)}
+    assert found == {"SO-1": "0.9", "to come": "0.8", None: "0.9"}
+    assert "2026-02" in await failure(api, batch)

@@ -214,7 +214,7 @@ async def test_an_invoice_is_credited_although_its_format_cannot_hold_it(site, a
 
     files = await archive(api, await credit(api, older))
 
-    assert "Tax 20.00 1.11" in printed(files["CN-000001.pdf"])
+    assert "Tax 1.11" in printed(files["CN-000001.pdf"])
     assert "a rate that fits" in refusal(await download(api, *await made(api, "CreditNote"), "peppol.xml"))
 
 
@@ -226,3 +226,35 @@ async def test_the_credit_of_a_saved_invoice_needs_only_what_the_company_can_giv
     await set_company(api, phone=SELLER["phone"])
     await credit(api, saved)
     assert len(await made(api, "CreditNote")) == 1
+
+
+def supplies(*towns):
+    """To a Dutch business. An order without a town goes to its own address."""
+    dutch = BUYER | {"account": "A", "accountCountry": "NL", "accountTaxId": "NL000099998B57"}
+    return [
+        order(f"SO-{n}", line(1, price=100), **dutch, taxCategory="INTRA_COMMUNITY")
+        | ({"shipToCity": town, "shipToPostalCode": "9711", "shipToCountry": "NL"} if town else {})
+        for n, town in enumerate(towns)
+    ]
+
+
+async def test_supplies_merge_into_an_xrechnung_only_if_they_go_to_one_address(api):
+    await set_company(api, **SELLER | {"invoiceFormat": "XRECHNUNG"})
+
+    saved = await api.stocked(*supplies("Groningen", "Delft", "Delft", None))
+    await api.convert(saved, options={"consolidate": True})
+
+    files = [(await download(api, each, "xrechnung.xml")).content for each in await made(api)]
+    towns = [town for xml in files for town in texts(xml, "DeliveryLocation/Address/CityName")]
+    assert sorted(towns) == sorted(["Groningen", "Delft", BUYER["accountCity"]])
+
+
+async def test_no_file_has_the_buyers_address_for_lines_that_went_elsewhere(api):
+    await set_company(api, **SELLER)
+    await api.convert(await api.stocked(*supplies("Groningen", None)), options={"consolidate": True})
+    (merged,) = await made(api)
+
+    assert "one ship-to address for all" in (await download(api, merged, "xrechnung.xml")).text
+    xml = (await download(api, merged, "peppol.xml")).content
+    assert texts(xml, "DeliveryLocation/Address/Country/IdentificationCode") == ["NL"]
+    assert faults(xml) == []

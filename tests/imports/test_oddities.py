@@ -76,3 +76,19 @@ def test_a_delivery_before_its_order_is_named(files, kind, delivered, is_named):
     assert [(each.column, delivered in each.message) for each in entry.notes] == [
         ("deliveryDate", True)
     ] * is_named
+
+
+async def test_an_untaxed_sale_at_home_is_named_outside_the_eu_too(api):
+    await set_up(api, {"country": "GB", "taxId": "GB980780684"}, currency="GBP")
+
+    (note,) = (await imported(api, table([woo("home", "GB"), woo("export")]))).notes
+
+    assert note.document == "home" and "stays in GB" in note.message
+
+
+async def test_a_buyer_with_a_valid_vat_id_is_not_called_a_consumer(api):
+    await set_up(api)
+
+    (note,) = (await imported(api, table([woo("1", **{"VAT Number": "DE811569869"})]))).notes
+
+    assert "goes to FR and the buyer's VAT id is not of another EU state" in note.message

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.imports.shops import billed, case, changed, imported, orders, reasons, set_up, table
-from tests.rates.selling import AMERICAN, item_rates, rows
+from tests.rates.selling import AMERICAN, item_rates, rows, standing
 
 FRENCH_ID = "FR40303265045"
 SHIP_TO = {"Name": "Bo Test", "Address": "Rue 1", "City": "Lyon", "PostalCode": "69001", "Country": "FR"}
@@ -283,3 +283,42 @@ async def test_a_promotion_stays_with_its_row_where_amazon_shows_no_tax(api):
     (invoice,) = (await billed(api, amazon("CUP 119.00 0 0 0 59.50", "TEA 107.00 0 0 0 0"))).values()
 
     assert rows(invoice) == ["7% of 100.00 = 7.00", "19% of 50.00 = 9.50"]
+
+
+async def test_goods_without_a_ship_to_address_are_not_known_to_have_left(api):
+    await set_up(api, taxesAtDestination=True)
+
+    def sold(name, billing, shipping="", tax=0, needs_shipping="true"):
+        head = {"Name": name, "Created at": "2026-12-02", "Total": 100 + tax, "Taxes": tax}
+        head |= {"Billing Country": billing, "Shipping Country": shipping}
+        head |= {"Tax 1 Name": f"VAT {tax}%" if tax else "", "Tax 1 Value": tax or ""}
+        line = {"sku": "CUP", "quantity": 1, "price": 100, "requires shipping": needs_shipping}
+        return head | {f"Lineitem {name}": value for name, value in line.items()}
+
+    given = sold("till", "CH"), sold("taxed", "CY", tax=19), sold("shipped", "CH", "CH")
+    report = await imported(api, table([*given, sold("download", "CH", needs_shipping="false")]))
+
+    made = await billed(api)
+    assert {name: each.taxByRate[0].category for name, each in made.items()} == {
+        "till": "ZERO_RATED",
+        "taxed": "STANDARD",
+        "shipped": "EXPORT",
+        "download": "OUT_OF_SCOPE",
+    }
+    assert {each.taxCountry for each in await standing(api)} == {"DE"}
+    assert [each.document for each in report.notes if "no ship-to address" in each.message] == ["till"]
+
+
+async def test_an_invoice_tells_of_ebays_tax_that_is_not_in_its_total(api):
+    await set_up(api, AMERICAN)
+
+    def sold(number, country, rate):
+        head = {"Sales Record Number": number, "Sale Date": "Dec-14-26", "Ship To Country": country}
+        head |= {"Item Title": "Cup", "Quantity": 1, "Sold For": "$120.00", "Total Price": "$120.00"}
+        return head | {"eBay Collected Tax": "$20.00", "eBay Collect And Remit Tax Rate": rate}
+
+    made = await billed(api, table([sold("on top", "US", ""), sold("within", "GB", "20%")]))
+
+    assert (made["on top"].totalAmount, made["within"].totalAmount) == (140, 120)
+    assert [(row.collectedBy, row.taxAmount) for row in made["on top"].taxByRate] == [("eBay", 20)]
+    assert "eBay collected the tax" in (await api.call("document", "note", id=made["within"].id)).note

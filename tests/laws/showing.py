@@ -53,5 +53,7 @@ async def check_printed_alike(api, invoices):
         if each.roundingAmount:
             rows |= {"Rounding": each.roundingAmount, f"Amount due {each.currency}": each.dueAmount}
         printed = [f"{label} {amount:,}" for label, amount in rows.items()]
-        printed += [f"{row.netAmount:,} {row.taxAmount:,}" for row in each.taxByRate]
+        for row in each.taxByRate:
+            before = row.name if row.isEffective else f"{row.netAmount:,}"  # a tax without a rate has no base
+            printed.append(f"{before} {row.taxAmount:,}")
         assert [row for row in printed if row not in text] == [], text

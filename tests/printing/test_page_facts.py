@@ -13,6 +13,7 @@ from db.model.setup import CompanyRow
 from domain.exchange.imports.layouts.built_in import ETSY_ORDERS
 from domain.exchange.imports.reading.amounts import REASONS
 from domain.rendering.e_invoices.sample_invoice import sample_invoice
+from domain.rendering.facts import addresses
 from domain.rendering.facts.units import unit_in
 from tests.printing.samples import SELLER, adjustment, credit_note, line, priced
 from tests.printing.test_whole_invoices import assert_shows, scanned, text_of
@@ -34,9 +35,29 @@ def delivered(number, day, **changes):
     return from_note(number, delivery_date=dt.date(2026, 2, day), **own | changes)
 
 
+@pytest.mark.parametrize(
+    ("country", "given", "printed"),
+    [
+        ("PT", "PT-11", None),
+        ("GB", "ENG", None),
+        ("GB", "Kent", "Kent"),
+        ("US", "US-TX", "TX"),
+        ("IT", "RM", "RM"),
+        ("JP", "JP-13", "Tokyo"),
+    ],
+)
+def test_a_regions_code_is_printed_only_where_addresses_have_one(country, given, printed):
+    assert addresses.region(Party(region=given, country=country)) == printed
+
+
+def test_a_page_has_no_raw_region_code():
+    place = SHIP_TO | {"ship_to_country": "PT", "ship_to_region": "PT-11"}
+    assert_shows(priced(line(), **place), "Gent", without=["PT-11"])
+
+
 def test_a_tax_without_a_rate_shows_only_its_name():
     taxes = (DocumentTax("City tax", None, Decimal(13)),)
-    assert_shows(priced(line(**UNDER_OWN_TAXES), taxes=taxes), "City tax 100.00 13.00", without=["%"])
+    assert_shows(priced(line(**UNDER_OWN_TAXES), taxes=taxes), "City tax 13.00", without=["%"])
 
 
 @pytest.mark.parametrize(
@@ -165,9 +186,9 @@ def test_only_vat_is_called_vat(document, language):
 
 def test_vat_is_known_by_its_country_or_its_name():
     assert_shows(priced(language="de"), "USt.", "Umsatzsteuer")
-    assert_shows(under(SALES_TAX, language="fr", tax_country="GB"), "TVA 100,00 8,00", "Total TVA")
+    assert_shows(under(SALES_TAX, language="fr", tax_country="GB"), "TVA 8,00", "Total TVA")
     assert_shows(under(replace(SALES_TAX, name="IVA"), language="fr", tax_country="MX"), "Total TVA")
-    assert_shows(under(SALES_TAX, language="fr", tax_country="US"), "Taxe 100,00 8,00", "Total des taxes")
+    assert_shows(under(SALES_TAX, language="fr", tax_country="US"), "Taxe 8,00", "Total des taxes")
 
 
 def words(document):

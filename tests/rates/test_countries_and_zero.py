@@ -178,3 +178,54 @@ async def test_an_accounts_category_holds_only_where_the_goods_go(api):
         assert f"shipped to {country}" in await outcome(api, shipped(account, country))
     assert rows(await outcome(api, shipped("CH", "DE", taxCategory="STANDARD"))) == ["19% of 100.00 = 19.00"]
     assert (await outcome(api, shipped("FR", "BE"))).taxCategory == "INTRA_COMMUNITY"
+
+
+async def test_an_accounts_category_for_goods_becomes_that_for_services(api):
+    await seller(api)
+    await set_account(api, "CH", name="Muster AG", country="CH", taxCategory="EXPORT")
+    await set_account(api, "FR", name="Exemple", taxId="FR40303265045", taxCategory="INTRA_COMMUNITY")
+    service = sale(goods(100), accountName=None, needsShipping=False)
+
+    made = await billed(api, {code: service | {"account": code} for code in ("CH", "FR")})
+
+    assert [made[code].taxCategory for code in ("CH", "FR")] == ["OUT_OF_SCOPE", "REVERSE_CHARGE"]
+
+
+async def test_an_orders_own_category_must_go_with_where_it_is_shipped(api):
+    await seller(api)
+
+    def shipped(category, to):
+        return sale(goods(1), number=category + to, taxCategory=category, shipToCountry=to, **FRENCH_BUSINESS)
+
+    for category, country in (("EXPORT", "DE"), ("INTRA_COMMUNITY", "CH"), ("INTRA_COMMUNITY", "DE")):
+        assert f"it is {category} and it is shipped to {country}" in await outcome(
+            api, shipped(category, country)
+        )
+    assert (await outcome(api, shipped("EXPORT", "NL"))).taxCategory == "EXPORT"
+
+
+async def test_a_taxs_name_goes_before_the_companys_choice(api):
+    for chosen, country in ((True, "DE"), (False, "CY")):
+        await seller(api, taxesAtDestination=chosen)
+        given = sale(
+            goods(100), number=country, shipToCountry="CY", taxes=[tax("19", "19", f"{country} VAT")]
+        )
+
+        assert (await outcome(api, given)).taxCountry == country
+
+
+async def test_another_countrys_rate_is_that_of_the_day_of_delivery(api):
+    await seller(api, taxesAtDestination=True)
+    ordered = sale(goods(100), shipToCountry="EE", date="2025-06-25")
+    later = ordered | {"deliveryDate": "2025-07-10"}
+    orders = {
+        "24 delivered later": later,
+        "24 on the invoice's day": ordered,
+        "22 delivered before": ordered | {"deliveryDate": "2025-06-30"},
+        "22 prepaid": later | {"prepaid": True},
+        "22 stated": later | {"taxes": [tax("22")]},
+    }
+
+    made = await billed(api, orders)
+
+    assert {name: each.taxByRate[0].percent for name, each in made.items()} == {x: x[:2] for x in orders}

@@ -22,10 +22,12 @@ def carry(source: Document, part: Document) -> None:
     """Completes a part whose lines are copies of its source's."""
     part.order_number = source.number if _is_order(source) else source.order_number
     part.despatch_number = source.number if source.kind == DELIVERY_NOTE else source.despatch_number
-    part.delivery_date = _delivered(source.delivery_date, source, part)
+    part.delivery_date = _delivered(source.delivery_date, source, part.kind, part.date)
     if source.batch_id is not None and any(line.order_number for line in part.lines):  # some merge made them
         for line in part.lines:
-            line.delivery_date = line.delivery_date and _delivered(line.delivery_date, source, part)
+            line.delivery_date = line.delivery_date and _delivered(
+                line.delivery_date, source, part.kind, part.date
+            )
         gather(part, [(part, line) for line in part.lines])
 
 
@@ -36,14 +38,21 @@ def _is_order(document: Document) -> bool:
     return document.kind == SALES_ORDER or (document.batch_id is None and not is_other)
 
 
-def _delivered(day: dt.date | None, source: Document, part: Document) -> dt.date | None:
+def tax_day(source: Document, kind: str, date: dt.date) -> dt.date:
+    """The day whose legal rates its target bears: that of delivery, unless it was paid before."""
+    if source.prepaid or traits(source.kind).is_credit:
+        return source.date
+    return _delivered(source.delivery_date, source, kind, date) or source.delivery_date or source.date
+
+
+def _delivered(day: dt.date | None, source: Document, kind: str, date: dt.date) -> dt.date | None:
     if source.kind == DELIVERY_NOTE:  # one that 0.2.0 made has only its order's day
         day = max(day, source.date) if day and source.batch_id else day or source.date
-    if part.kind == DELIVERY_NOTE:
-        return max(day or part.date, part.date)
-    if part.kind == INVOICE:
-        return day or part.date
-    return day or (source.date if (source.kind, part.kind) == (INVOICE, CREDIT_NOTE) else None)
+    if kind == DELIVERY_NOTE:
+        return max(day or date, date)
+    if kind == INVOICE:
+        return day or date
+    return day or (source.date if (source.kind, kind) == (INVOICE, CREDIT_NOTE) else None)
 
 
 def gather(document: Document, lines: Sequence[tuple[Document, Line]]) -> None:

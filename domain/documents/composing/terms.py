@@ -1,20 +1,23 @@
 """Filling in what a source leaves to its account and its company."""
 
+import datetime as dt
 from collections.abc import Hashable
 from dataclasses import replace
-from decimal import Decimal
 from functools import lru_cache
 from operator import attrgetter
 
 from stdnum.de import leitweg
 
+from db.model.codes import TaxCategory
 from db.model.documents import Document, Party, Seller
 from db.model.fields import copier
 from db.model.kinds import DELIVERY_NOTE, traits
 from db.model.setup import AccountRow
 from db.model.sources import Source
 from domain.documents.buyers import has_identity, merging_key, name_key, tax_id_key
-from domain.documents.rates.sale import NO_ITEM_RATES, ItemRates, Sale
+from domain.documents.composing.references import tax_day
+from domain.documents.german_rules import follows_german_rules
+from domain.documents.rates.sale import NO_ITEM_RATES, ItemRates, Sale, where_to
 from domain.documents.rates.settling import settle
 
 _NO_ACCOUNT = AccountRow()
@@ -38,14 +41,12 @@ def fill_in(
     source: Source,
     target_kind: str,
     item_rates: ItemRates = NO_ITEM_RATES,
-    exchange_rate: Decimal | None = None,
+    target_date: dt.date | None = None,
 ) -> None:
     """Afterwards the source has the parties and rates that its target is to have."""
     own, issuer = traits(source.kind), source.issuer
     if own.is_booked and source.batch_id is not None:  # a credit note mirrors its invoice
         return
-    if exchange_rate and takes_company_rate(source, target_kind):
-        source.exchange_rate = exchange_rate
     is_purchase = is_bought(source.kind, target_kind)
     account = _NO_ACCOUNT if is_purchase else source.customer or _NO_ACCOUNT
     source.seller = _as_seller(issuer)
@@ -61,7 +62,8 @@ def fill_in(
     for line in source.lines:
         line.stocked = line.stocked and not line.is_negative
     category = account.tax_category if is_the_account else None
-    settle(source, Sale(source, issuer, item_rates), category, target_kind)
+    day = tax_day(source, target_kind, target_date or source.date)
+    settle(source, Sale(source, issuer, item_rates), category, target_kind, day)
 
 
 def is_bought(source_kind: str, target_kind: str) -> bool:
@@ -96,6 +98,15 @@ def ship_to_key(document: Document) -> Hashable:
     return tuple(map(name_key, given if any(given) else _buyers_address(document)))
 
 
+def _has_one_address(source: Source, target_kind: str) -> bool:
+    """An intra-Community supply must say where it went, and Germany's rules then want the town."""
+    if target_kind == DELIVERY_NOTE:
+        return True
+    return follows_german_rules(source, source.invoice_format) and any(
+        each.tax_category is TaxCategory.INTRA_COMMUNITY for each in (*source.lines, *source.adjustments)
+    )
+
+
 def merge_key(source: Source, target_kind: str) -> Hashable:
     """Equal for the sources that one document may cover."""
     if source.account is None or source.prepaid or source.paid_amount or source.states_its_tax:
@@ -107,7 +118,8 @@ def merge_key(source: Source, target_kind: str) -> Hashable:
         merging_key(source.buyer, source.customer or _NO_ACCOUNT),
         source.buyer.country,
         source.ship_to_country or source.buyer.country,
-        target_kind == DELIVERY_NOTE and ship_to_key(source),
+        where_to(source),
+        _has_one_address(source, target_kind) and ship_to_key(source),
         source.needs_shipping is False,
         source.tax_country,
         source.tax_category,

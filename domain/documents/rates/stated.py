@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
 
-from db.model.documents import BY_OWN_TAXES, ZERO, Document, DocumentTax, Rate
+from db.model.documents import ANY_TAX, BY_OWN_TAXES, UNTAXED, ZERO, Document, DocumentTax, Line, Rate
 from domain.basics import vat
+from domain.basics.territories import WITH_SALES_TAX
 from domain.documents import pricing
 from domain.documents.money import share_out, total
 from domain.documents.rates import own_taxes
@@ -14,13 +15,16 @@ from domain.documents.rates.evidence import Evidence, Reading
 from domain.documents.rates.sale import Sale
 from domain.documents.tax_categories import ShownRate
 
+Billed = Mapping[int | None, Rate]  # what standing parts have, by the id of the document's line
+_NONE_BILLED: Billed = {}
+
 
 def stated_rates(document: Document) -> set[Decimal]:
     rates = [entry.tax_percent for entry in (*document.lines, *document.adjustments)]
     return {*filter(None, rates), *filter(None, (tax.percent for tax in document.taxes))}
 
 
-def apply_taxes(document: Document, sale: Sale, *, keeps_own_taxes: bool = False) -> bool:
+def apply_taxes(document: Document, sale: Sale, billed: Billed = _NONE_BILLED) -> bool:
     """Sets rates, figures and tax country. If the rates cannot be known, it returns False and sets none."""
     document.taxes = tuple(_with_collector(tax, document, sale) for tax in document.taxes)
     is_collected = any(tax.collected_by and (tax.amount or tax.percent) for tax in document.taxes)
@@ -29,8 +33,14 @@ def apply_taxes(document: Document, sale: Sale, *, keeps_own_taxes: bool = False
         country = document.tax_country or sale.destination
     has_rates = any(entry.tax_percent for entry in (*document.lines, *document.adjustments))
     has_amounts = all(tax.amount is not None for tax in document.taxes)
-    can_have_rates = has_amounts and not (is_collected or keeps_own_taxes)
+    can_have_rates = has_amounts and not (is_collected or BY_OWN_TAXES in billed.values())
     needs_rates = has_rates or (can_have_rates and sale.is_vat_seller and country in vat.COUNTRIES)
+
+    is_sales_tax = has_amounts and _is_sales_tax(document, country or sale.destination)
+    if is_sales_tax and not is_collected and (named := _under_its_name(document, sale, country, billed)):
+        document.tax_country = country
+        _bill_own_taxes(document, named)
+        return True
 
     fit = None
     if not has_rates and (not needs_rates or sum(1 for tax in document.taxes if tax.amount) > 1):
@@ -49,6 +59,45 @@ def apply_taxes(document: Document, sale: Sale, *, keeps_own_taxes: bool = False
     return True
 
 
+def _is_sales_tax(document: Document, country: str | None) -> bool:
+    """Elsewhere, several taxes are the rates of one, which a breakdown must show."""
+    names = [tax.name or ANY_TAX for tax in document.taxes if tax.amount]
+    is_named = any(name != ANY_TAX for name in names) and not any(map(vat.is_named_in, names))
+    return is_named and country not in vat.COUNTRIES and (len(names) == 1 or country in WITH_SALES_TAX)
+
+
+def _under_its_name(
+    document: Document, sale: Sale, country: str | None, billed: Billed
+) -> own_taxes.Fit | None:
+    """Marks the lines that a sales tax is on. None where the lines have to keep rates of their own."""
+    entries = (*document.lines, *document.adjustments)
+    has_rates = any(entry.tax_percent for entry in entries)
+    fit = None if has_rates else own_taxes.best_fit(document)
+    if (fit and not fit.misfits) or sum(1 for tax in document.taxes if tax.amount) > 1:
+        return fit
+    if not (reading := reading_to_bill(Evidence(document), sale, country)):
+        return fit
+    rates = {*stated_rates(document), *reading.items.values(), *reading.adjustments.values()} - {ZERO}
+    if len(rates) != 1:
+        return fit
+
+    def marked(line: Line) -> Rate:
+        if line.rate == BY_OWN_TAXES and reading.items.get(line.item) == ZERO:
+            return UNTAXED
+        return BY_OWN_TAXES if line.tax_percent else line.rate
+
+    if any(billed.get(line.id, marked(line)) != marked(line) for line in document.lines):
+        return fit
+    for line in document.lines:
+        line.tax_percent, line.tax_category = marked(line)
+    _rate_adjustments(
+        document, {n: BY_OWN_TAXES for n, x in enumerate(document.adjustments) if x.tax_percent}
+    )
+    (percent,) = rates
+    document.taxes = tuple(replace(tax, percent=percent) if tax.amount else tax for tax in document.taxes)
+    return own_taxes.best_fit(document)
+
+
 def as_one_tax_base(document: Document) -> None:
     """For a document whose rates are not known: its taxes are on all of it."""
     for line in document.lines:
@@ -60,7 +109,8 @@ def as_one_tax_base(document: Document) -> None:
 
 def _with_collector(tax: DocumentTax, document: Document, sale: Sale) -> DocumentTax:
     is_told = any(each.collected_by for each in document.taxes)
-    is_theirs = not is_told and (sale.destination == "US" or sale.leaves_area)
+    is_foreign = sale.leaves_area and not sale.territory.is_excluded  # no marketplace is liable there
+    is_theirs = not is_told and (sale.destination == "US" or is_foreign)
     collector = tax.collected_by or (document.marketplace if is_theirs else None)
     if not collector:
         return tax

@@ -12,6 +12,7 @@ from db.model.documents import BY_OWN_TAXES, EXACT, MILLIONTH, ZERO, Document, L
 from db.model.kinds import CREDIT_NOTE, INVOICE
 from domain.basics.wording import plain
 from domain.documents import money
+from domain.documents.german_rules import follows_german_rules
 from domain.documents.tax_categories import LEGAL_WORDING, exemption_reason, shown
 from domain.documents.translations import imported_name, translated
 from domain.rendering.e_invoices import identifiers
@@ -158,11 +159,6 @@ def delivery_day(document: Document) -> dt.date | None:
 def delivery_period(document: Document) -> Period | None:
     known = origins.delivered(document)
     return known if known and known.first != known.last else None
-
-
-def follows_german_rules(document: Document, wanted: InvoiceFormat) -> bool:
-    is_within_germany = document.seller and document.seller.country == document.buyer.country == "DE"
-    return wanted is InvoiceFormat.XRECHNUNG or (wanted is InvoiceFormat.PEPPOL and bool(is_within_germany))
 
 
 def ship_to(document: Document, wanted: InvoiceFormat) -> Party | None:

@@ -1,16 +1,11 @@
 """Sentences that an invoice must carry, and the names on it, in its language."""
 
-import re
-
 from db.model.documents import ANY_TAX, NOBODY, Document, Line
-from domain.basics import vat
+from domain.basics import territories, vat
+from domain.documents.tax_categories import COLLECTED
 from domain.documents.translations import WITHOUT_VAT, country_name, imported_name, translated
 
 NORWEGIAN_REGISTER = "Foretaksregisteret"  # a Norwegian company names it on each invoice
-
-_NAME_OF_VAT = re.compile(
-    r"\b(?:VAT|TVA|USt|MwSt|IVA|BTW|MVA|moms|(?:Umsatz|Mehrwert)steuer)\b", re.IGNORECASE
-)
 
 
 def _home(document: Document) -> str | None:
@@ -19,7 +14,7 @@ def _home(document: Document) -> str | None:
 
 
 def _has_vat(country: str | None) -> bool:
-    return country == vat.NORTHERN_IRELAND or vat.TAXED_AS.get(country or "", country) in vat.COUNTRIES
+    return territories.has_vat(territories.territory_of(country))
 
 
 def bears_vat(document: Document) -> bool:
@@ -28,9 +23,7 @@ def bears_vat(document: Document) -> bool:
     if document.taxes and not document.tax_country:  # they may be the destination's
         countries += filter(None, [document.ship_to_country or document.buyer.country])
     names = [tax.name or ANY_TAX for tax in document.taxes] or [ANY_TAX]
-    return all(
-        all(map(_has_vat, countries)) if name == ANY_TAX else _NAME_OF_VAT.search(name) for name in names
-    )
+    return all(all(map(_has_vat, countries)) if name == ANY_TAX else vat.is_named_in(name) for name in names)
 
 
 def exemption(document: Document, reason: str) -> str:
@@ -51,7 +44,7 @@ def about_tax(document: Document) -> list[str]:
     for collector in dict.fromkeys(tax.collected_by for tax in borne if tax.collected_by):
         names = [tax.name for tax in borne if tax.collected_by == collector]
         if len(names) == len(borne):
-            sentence = "{collector} collected the tax and pays it to the tax authority."
+            sentence = COLLECTED
         else:
             sentence = "{collector} collected this tax and pays it to the tax authority: {taxes}"
         taxes = ", ".join(tax_name(name, document) for name in names)

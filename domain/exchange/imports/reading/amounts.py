@@ -9,7 +9,10 @@ from db.model.codes import AdjustmentType
 from db.model.documents import ANY_TAX, HUNDRED, ZERO, Adjustment, DocumentTax, GivenHeader
 from db.model.setup import CompanyRow
 from domain.basics.currencies import MINOR_UNITS
+from domain.basics.territories import WITH_SALES_TAX
 from domain.documents.money import percent_of, rounded
+from domain.documents.tax_categories import COLLECTED
+from domain.documents.translations import translated
 from domain.exchange.imports.layouts.layout import ShopLayout
 from domain.exchange.imports.reading import line_taxes
 from domain.exchange.imports.reading.figures import Extras, FileLine, FileTotals
@@ -51,6 +54,13 @@ def settle(
         _move_own_discounts(totals, lines, document.currency.upper())
     document.adjustments = tuple(_adjustments(totals))
 
+    if way.lacks_marketplace_tax and document.marketplace and document.stated_total is not None:
+        if _was_paid_on_top(document, totals, unit):
+            document.stated_total += totals.marketplace_tax_amount
+            way = way._replace(lacks_marketplace_tax=False)
+        else:
+            said = translated(COLLECTED, company.language).format(collector=document.marketplace)
+            document.note = "\n".join(filter(None, [document.note, said]))
     if totals.marketplace_tax_amount and not way.lacks_marketplace_tax:
         document.taxes = _with_marketplace_tax(totals, lines, document.marketplace)
     else:
@@ -61,6 +71,14 @@ def settle(
             line_taxes.name_rates(totals, lines, unit, prices_include_tax=way.prices_include_tax)
             if shop and unit and are_the_lines and document.adjustments and way.prices_include_tax:
                 _part_by_rate(document, lines, company)
+
+
+def _was_paid_on_top(document: GivenHeader, totals: FileTotals, unit: Decimal) -> bool:
+    """A marketplace's tax that adds nothing to the total may also be part of the prices, as VAT is."""
+    if (document.ship_to_country or document.buyer.country) in WITH_SALES_TAX:
+        return True
+    on_total = percent_of(document.stated_total or ZERO, totals.marketplace_tax_percent or ZERO)
+    return bool(on_total) and abs(on_total - totals.marketplace_tax_amount) <= unit
 
 
 def _add(totals: Extras, lines: Sequence[FileLine]) -> Extras:

@@ -6,9 +6,8 @@ from math import ceil
 
 from db.model.documents import HUNDRED, ZERO, GivenHeader
 from db.model.setup import CompanyRow
-from domain.basics import vat
 from domain.documents.rates.evidence import slack
-from domain.documents.rates.sale import home_of, is_vat_seller
+from domain.documents.rates.sale import NO_ITEM_RATES, Sale
 from domain.exchange.imports.reading.figures import FileLine, FileTotals
 from domain.exchange.imports.values.codes import only_rate
 
@@ -48,11 +47,10 @@ def by_shown_rate(
     document: GivenHeader, lines: Sequence[FileLine], company: CompanyRow
 ) -> dict[Decimal | None, list[FileLine]]:
     """Where a row's tax is on all that it costs, with its shipping and discount, and is the seller's VAT."""
-    home = home_of(company)
-    countries = {home, document.ship_to_country or document.buyer.country or home}
-    if not is_vat_seller(company) or (len(countries) > 1 and not countries <= vat.EU):
+    sale = Sale(document, company, NO_ITEM_RATES)
+    if not sale.is_vat_seller or sale.leaves_area:
         return {}
-    lawful = {rate for country in countries for rate in vat.legal_rates(country, document.date)}
+    lawful = sale.legal_rates(sale.home) | sale.legal_rates(sale.destination)
     groups: dict[Decimal | None, list[FileLine]] = {}
     for line in lines:
         fitting = _rates_that_fit(line, lawful, document.currency.upper())

@@ -23,10 +23,9 @@ def remarks(
     if delivered and delivered < document.date and document.kind in (SALES_ORDER, PURCHASE_ORDER):
         dates = f"Its delivery date, {delivered}, is before its own date, {document.date}."
         yield "deliveryDate", f"{dates} Check that day and month are not swapped."
-    if sale := _untaxed_in_the_eu(document, company):
-        where = f"goes to a consumer in {sale.destination}" if sale.is_abroad else f"stays in {sale.home}"
+    if sale := _untaxed_in_the_area(document, company):
         billed = "Unless it or its account has a tax category, it is billed as zero-rated."
-        yield "taxAmount", f"It bears no VAT, though it {where}. {billed}"
+        yield "taxAmount", f"It bears no VAT, though it {_where(sale)}. {billed}"
 
 
 def doubt(document: DocumentInput, company: CompanyRow, dropped_id: str | None) -> str | None:
@@ -34,7 +33,7 @@ def doubt(document: DocumentInput, company: CompanyRow, dropped_id: str | None) 
     given = dropped_id or document.buyer.tax_id
     if not given or vat.state_of(given):
         return None
-    sale = _untaxed_in_the_eu(document, company)
+    sale = _untaxed_in_the_area(document, company)
     if not (sale and sale.is_abroad):
         return None
     return (
@@ -43,7 +42,17 @@ def doubt(document: DocumentInput, company: CompanyRow, dropped_id: str | None) 
     )
 
 
-def _untaxed_in_the_eu(document: DocumentInput, company: CompanyRow) -> Sale | None:
+def _where(sale: Sale) -> str:
+    if sale.is_handed_over:
+        return f"has no ship-to address, and so is not known to leave {sale.home}"
+    if not sale.is_abroad:
+        return f"stays in {sale.home}"
+    if sale.is_distance_sale:
+        return f"goes to a consumer in {sale.destination}"
+    return f"goes to {sale.destination} and the buyer's VAT id is not of another EU state"
+
+
+def _untaxed_in_the_area(document: DocumentInput, company: CompanyRow) -> Sale | None:
     """The sale, if nothing in the order explains its tax of zero. A marketplace's zero states nothing."""
     if not document.states_its_tax or any(tax.amount or tax.percent is not None for tax in document.taxes):
         return None
@@ -54,5 +63,4 @@ def _untaxed_in_the_eu(document: DocumentInput, company: CompanyRow) -> Sale | N
     if not is_open or document.stated_total == 0 or any(line.tax_percent for line in lines):
         return None
     sale = Sale(document, company, NO_ITEM_RATES)
-    is_within_the_eu = sale.is_vat_seller and sale.home in vat.EU and not sale.leaves_area
-    return sale if is_within_the_eu and not sale.is_to_eu_business else None
+    return sale if sale.is_vat_seller and not (sale.leaves_area or sale.is_to_eu_business) else None

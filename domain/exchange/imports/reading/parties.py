@@ -1,6 +1,9 @@
 """Whom a file names as the buyer, and as the one that the goods go to."""
 
+from db.model.setup import CompanyRow
 from domain.basics import vat
+from domain.documents.rates.sale import NO_ITEM_RATES, Sale, has_ship_to
+from domain.documents.saving.inputs import DocumentInput
 from domain.exchange.imports.reading.assembler import Values
 
 _PARTIES = [(f"{each}_company", f"{each}_name", f"{each}_address") for each in ("account", "ship_to")]
@@ -19,3 +22,17 @@ def settle(head: Values) -> str | None:
         return vat_id
     head.setdefault("account_tax_id", vat_id)
     return None
+
+
+def tax_at_home_unless_shipped(document: DocumentInput, company: CompanyRow) -> None:
+    """For a shop that exports ship-to addresses. Goods without one were handed over, as at a till."""
+    if has_ship_to(document) or document.tax_country or document.tax_category:
+        return
+    sale = Sale(document, company, NO_ITEM_RATES)
+    if not (sale.is_abroad and sale.is_of_goods) or sale.names(sale.destination):
+        return
+    # Tax that the shop has charged at another rate, or at none that it names, has to tell its own country.
+    rates = {tax.percent for tax in document.taxes if tax.amount and not tax.collected_by}
+    rates |= {line.tax_percent for line in document.lines if line.tax_percent}
+    if rates <= sale.legal_rates(sale.home) and not any(tax.collected_by for tax in document.taxes):
+        document.tax_country = sale.home
