@@ -1,4 +1,4 @@
-"""Who may hold, cancel, reopen and delete which document."""
+"""Who may edit, hold, cancel, reopen and delete which document."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,9 +26,12 @@ class Guard:
         self.kinds.check_writable(self.reach, document.kind, *path)
         closing.check_changeable(document, self.places.company(document.company), *path)
 
-    def check_reopen(self, document: Document, *path: str | int) -> None:
+    def check_edit(self, document: Document, *path: str | int) -> None:
         self._check_saved(document, *path)
         self.check_hold(document, *path)
+
+    def check_reopen(self, document: Document, *path: str | int) -> None:
+        self.check_edit(document, *path)
 
     def check_cancel(self, document: Document, credit: Credited | None, *path: str | int) -> None:
         self.check_reopen(document, *path)

@@ -66,6 +66,8 @@ def _queries(w):
         yield from _probes(ADMIN, name)
     yield from _probes(OPERATOR, "importLayouts")
     yield from _probes(OPERATOR, "previewSchedule", {"input": using | {"key": w.name, "filterRules": rules}})
+    yield from _probes(OPERATOR, "editableDocument", {"id": w.free.id}, {"id": w.held.id} | using)
+    yield from _probes(OPERATOR, "previewDocument", {"input": order("", line(3, w.item), **w.place)} | using)
     yield from _probes(ADMIN, "previewRevocation", {"apiKeyId": w.key_id})
     yield from _probes(ADMIN, "webhook", {"id": w.webhook.id})
     for name, calls in {
@@ -156,6 +158,7 @@ def _mutations(w):
     schedule = {"key": f"{w.name}-new", "conversion": w.conversion, "cron": "0 0 29 2 *"}
     for name, calls in {
         "saveDocuments": [{"documents": [order(w.spare.number, line(3, w.item), **w.place)]}],
+        "enterDocument": [{"input": order("", line(3, w.item), **w.place), "requestKey": "probe"}],
         "saveAccounts": [{"accounts": [{"company": w.company, "code": w.name, "name": "Saved"}]}],
         "saveItemRates": [{"rates": [{"company": w.company, "item": w.item, "taxPercent": "5"}]}],
         "saveExchangeRates": [{"rates": [{"company": w.company, "currency": "USD", "month": "2020-01-01"}]}],

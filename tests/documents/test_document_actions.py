@@ -35,9 +35,12 @@ async def actions_of(client, document):
     return {each.name: each for each in (await client.call("document", ACTIONS, id=document.id)).actions}
 
 
-async def errors_of(client, name, document):
+async def errors_of(client, name, document, seen=None):
     if name == "CREDIT":
         return (await client.try_submit([document], conversion=CREDITING)).errors
+    if name == "EDIT":
+        edit = seen | {"note": f"{seen.get('note')}!"}
+        return (await client.call("enterDocument", input=edit, expected=seen)).errors
     if name == "DELETE":
         return (await client.call("deleteDocument", documentId=document.id)).errors
     mutation, arguments = MUTATIONS[name]
@@ -113,7 +116,8 @@ async def test_an_action_is_allowed_exactly_when_its_mutation_succeeds(site, api
     async def holds(client, name, document):
         """Whether the mutation succeeded."""
         action = (await actions_of(client, document))[name]
-        errors = [(error.code, error.message) for error in await errors_of(client, name, document)]
+        stored = name == "EDIT" and (await api.call("editableDocument", "input", id=document.id)).input
+        errors = [(error.code, error.message) for error in await errors_of(client, name, document, stored)]
         assert action.allowed == (action.refusal is None) == (not errors), (name, document.number, errors)
         if errors and name != "CREDIT":
             assert (action.refusal.code, action.refusal.message) == errors[0]
@@ -136,7 +140,7 @@ async def test_an_action_is_allowed_exactly_when_its_mutation_succeeds(site, api
             if await holds(api, name, document) and name == "DELETE":
                 break
 
-    assert all(seen[name] >= {None, "FORBIDDEN"} for name in (*MUTATIONS, "CREDIT", "DELETE"))
+    assert all(seen[name] >= {None, "FORBIDDEN"} for name in (*MUTATIONS, "EDIT", "CREDIT", "DELETE"))
     assert seen["VOID"] >= {"PERIOD_CLOSED", "DOCUMENT_LOCKED", "NO_STOCK", "INVALID_INPUT"}
     assert seen["CREDIT"] >= {"NOTHING_PENDING", "HELD_BY_ANOTHER_BATCH", "CRITERIA_NOT_MET"}
     assert seen["CANCEL"] & seen["DELETE"] >= {"PERIOD_CLOSED", "DOCUMENT_LOCKED"}
@@ -165,10 +169,10 @@ async def test_a_page_says_what_each_document_says_alone_in_as_many_statements(s
         row.id: [each.name + "?" * (not each.allowed) for each in row.actions if each.applies] for row in rows
     }
     expected = {
-        "CONFIRMED": "HOLD CANCEL DELETE",
-        "ON_HOLD": "RELEASE CANCEL DELETE",
-        "CANCELLED": "REOPEN DELETE",
-        "order of plain": "HOLD CANCEL DELETE?",
+        "CONFIRMED": "EDIT HOLD CANCEL DELETE",
+        "ON_HOLD": "EDIT RELEASE CANCEL DELETE",
+        "CANCELLED": "EDIT REOPEN DELETE",
+        "order of plain": "EDIT HOLD CANCEL DELETE?",
         "plain": "SEND CREDIT VOID",
         "closed": "SEND CREDIT VOID?",
         "credited": "SEND CREDIT? VOID?",

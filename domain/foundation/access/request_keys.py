@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from db.core import locks
 from db.core.database import Transaction
 from db.model.codes import Reason
 from db.model.fields import Json
@@ -22,6 +23,20 @@ async def earlier_outcome(
     if await tx.all(request_keys.add(caller.user_id, [name], outcome)):
         return None
     return await tx.one(request_keys.outcome_of(caller.user_id, name))
+
+
+async def outcome_if_done(tx: Transaction, caller: Caller, key: str | None, work: str) -> Json | None:
+    """For work whose outcome is known only at its end, when it calls `keep_outcome`. A repeat waits here."""
+    if key is None:
+        return None
+    name = _name(key, work)
+    await tx.run(locks.submission_key(caller.user_id, name.hex()))
+    return await tx.first(request_keys.outcome_of(caller.user_id, name))
+
+
+async def keep_outcome(tx: Transaction, caller: Caller, key: str | None, work: str, outcome: Json) -> None:
+    if key is not None:
+        await tx.run(request_keys.add(caller.user_id, [_name(key, work)], outcome))
 
 
 async def not_yet_done(

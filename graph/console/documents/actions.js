@@ -5,6 +5,7 @@
 import { change, isRefusedAs } from "../api/http.js";
 import { seenWith } from "../api/seen.js";
 import { CANCEL_DOCUMENTS, HOLD_DOCUMENTS, REOPEN_DOCUMENTS } from "../operations/document-actions.js";
+import { address } from "../shell/router.js";
 import { button } from "../ui/controls.js";
 import { confirmed, dialog } from "../ui/dialogs/dialog.js";
 import { messageList, toast } from "../ui/feedback.js";
@@ -91,6 +92,7 @@ export function documentActions(chosen, { viewer, conversions }, onChange) {
   }
 
   return [
+    isOne && offer("EDIT", "Edit", async ([{ id }]) => location.assign(address("edit", id))),
     offer("SEND", "Send", (documents) => sendDialog({ documents })),
     isOne && button("Download", () => downloadDocument(chosen[0], viewer)),
     printer && button("Print", () => printDocuments(printer, idsOf(chosen))),

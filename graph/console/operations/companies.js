@@ -8,7 +8,7 @@ const SERIES_FIELDS = `company kind pattern width firstNumber nextNumber yearlyR
   year movedInYear otherYears { year nextNumber }`;
 
 export const PLACES = `query Places {
-  companies { code name branches closedThrough timeZone }
+  companies { code name branches closedThrough timeZone currency }
   conversions { key type sourceKind targetKind }
   tenant { timeZone }
 }`;

@@ -1,17 +1,23 @@
-/** The fields that a company and an account share. */
+/** The fields that a company, an account and a document share. */
 
 /** @import { RecordForm } from "../ui/forms/record-form.js" */
+import { capitalised } from "../ui/format.js";
 import { countries, INVOICE_FORMATS, LANGUAGES } from "./choices.js";
 
+/** @param {RecordForm} form @param {string} [prefix] of its keys, such as "shipTo" */
+export function postalFields(form, prefix) {
+  const key = (/** @type {string} */ name) => (prefix ? prefix + capitalised(name) : name);
+  return [
+    form.lines(key("address"), "Street address"),
+    form.text(key("postalCode"), "Postal code"),
+    form.text(key("city"), "City"),
+    form.text(key("region"), "State or region"),
+    form.choice(key("country"), "Country", [["", "None"], ...countries()]),
+  ];
+}
+
 /** @param {RecordForm} form */
-export const addressFields = (form) => [
-  form.lines("address", "Street address"),
-  form.text("postalCode", "Postal code"),
-  form.text("city", "City"),
-  form.text("region", "State or region"),
-  form.choice("country", "Country", [["", "None"], ...countries()]),
-  form.text("taxId", "VAT id or tax number"),
-];
+export const addressFields = (form) => [postalFields(form), form.text("taxId", "VAT id or tax number")];
 
 /** @param {RecordForm} form @param {{ language: string, format: string }} unset what an empty one stands for */
 export const termFields = (form, unset) => [

@@ -6,6 +6,7 @@ import { draw } from "../ui/dom.js";
 import { errorState, loading } from "../ui/feedback.js";
 import { pageHeader } from "../ui/page.js";
 import { supersedingSignals } from "../ui/timing.js";
+import { mayLeave } from "./leaving.js";
 
 /**
  * @typedef {object} Visit
@@ -81,6 +82,6 @@ export function startRouter(main, viewer, enter) {
     if (await render()) main.querySelector("h1")?.focus({ preventScroll: true });
   }
 
-  addEventListener("hashchange", show);
+  addEventListener("hashchange", (event) => mayLeave(event, show));
   show();
 }

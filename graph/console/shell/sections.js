@@ -7,6 +7,7 @@ import { jobsPage } from "../batches/jobs-page.js";
 import { batchLinePage } from "../batches/line-page.js";
 import { runsPage } from "../batches/runs.js";
 import { convertPage } from "../convert/convert-page.js";
+import { editorPage } from "../documents/editor/editor-page.js";
 import { documentsPage } from "../documents/list/documents-page.js";
 import { importPage } from "../imports/import-page.js";
 import { monthEndPage } from "../month-end/month-end-page.js";
@@ -52,6 +53,7 @@ export const SECTIONS = [
   { path: "webhooks", view: webhooksPage, label: "Webhooks", role: "ADMIN", isSetUp: true },
   { path: "keys", view: keysPage, label: "Keys", role: "ADMIN", isSetUp: true },
   { path: "activity", view: activityPage, label: "Activity", isSetUp: true },
+  { path: "edit", view: editorPage, under: "documents", role: "OPERATOR" },
   { path: "batches", view: batchPage, under: "runs" },
   { path: "lines", view: batchLinePage, under: "runs" },
 ];

@@ -7,18 +7,19 @@ import { ask } from "../../api/http.js";
 import { PLACES } from "../../operations/companies.js";
 import { DOCUMENT_COUNT, DOCUMENTS } from "../../operations/documents.js";
 import { BACKLOGS } from "../../operations/month-end.js";
+import { hasRole } from "../../shell/roles.js";
 import { address, updateQuery } from "../../shell/router.js";
 import { button, segments } from "../../ui/controls.js";
 import { todayIn } from "../../ui/days.js";
 import { draw, h } from "../../ui/dom.js";
 import { emptyState } from "../../ui/feedback.js";
-import { counted, number, plural, words } from "../../ui/format.js";
+import { counted, nounOf, number, plural, words } from "../../ui/format.js";
 import { card, link, pageHeader } from "../../ui/page.js";
 import { PagedTable } from "../../ui/tables/paged-table.js";
 import { every } from "../../ui/timing.js";
 import { documentActions } from "../actions.js";
 import { fieldColumn } from "../fields.js";
-import { INVOICE, isBooked, kindName, kindsOf, routesFrom } from "../kinds.js";
+import { INVOICE, isBooked, kindName, kindsOf, routesFrom, SALES_ORDER, SALES_RETURN } from "../kinds.js";
 import { documentPage } from "../one/document-page.js";
 import { isBeingSent, MAIL_POLL_MS, routeVariables, stateBadges } from "../state.js";
 import { Search } from "./search.js";
@@ -136,7 +137,14 @@ export async function documentsPage(visit) {
     list.reload();
   };
   return [
-    pageHeader("Documents", { below: "Every document, whatever has become of it." }),
+    pageHeader("Documents", {
+      below: "Every document, whatever has become of it.",
+      actions:
+        hasRole(viewer, "OPERATOR") &&
+        [SALES_ORDER, SALES_RETURN]
+          .filter((each) => routesFrom(conversions, each).length)
+          .map((each) => link(address("edit", "", { kind: each }), `New ${nounOf(each)}`, "button")),
+    }),
     card(
       h("div", "toolbar", segments("Kind", labels, kind, chooseKind)),
       search.controls(onSearch),

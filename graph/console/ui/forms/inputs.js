@@ -153,38 +153,36 @@ export function radioCards(label, draft, key, choices) {
  * @template T
  * @param {T[]} items @param {string} noun @param {() => T} blank
  * @param {(item: T, name: string) => Child} controls `name` is such as "Rule 2"
+ * @param {(item: T, index: number) => number} [numberOf] for items that have numbers of their own
  */
-export function listEditor(items, noun, blank, controls) {
+export function listEditor(items, noun, blank, controls, numberOf = (_, index) => index + 1) {
   const rows = h("div", "rows");
+  const changed = () => rows.dispatchEvent(new Event("input", { bubbles: true }));
   const add = button(`Add ${noun}`, () => {
-    items.push(blank());
+    const item = blank();
+    rows.append(row(item, items.push(item) - 1));
     changed();
     rows.lastElementChild?.querySelector("input")?.focus();
   });
 
-  function drawRows() {
-    const row = (/** @type {T} */ item, /** @type {number} */ index) => {
-      const remove = () => {
-        items.splice(index, 1);
-        changed();
-        add.focus();
-      };
-      const attributes = { class: "quiet", "aria-label": `Remove ${noun} ${index + 1}` };
-      return h(
-        "div",
-        "row",
-        controls(item, `${words(noun)} ${index + 1}`),
-        button("Remove", remove, attributes),
-      );
+  /** @param {T} item @param {number} index */
+  function row(item, index) {
+    const remove = () => {
+      items.splice(index, 1);
+      draw(rows, items.map(row));
+      changed();
+      // In a long list, the keyboard stays where the row was.
+      (rows.children[index]?.querySelector("input") ?? add).focus();
     };
-    draw(rows, items.map(row));
+    const attributes = { class: "quiet", "aria-label": `Remove ${noun} ${numberOf(item, index)}` };
+    return h(
+      "div",
+      "row",
+      controls(item, `${words(noun)} ${numberOf(item, index)}`),
+      button("Remove", remove, attributes),
+    );
   }
 
-  function changed() {
-    drawRows();
-    rows.dispatchEvent(new Event("input", { bubbles: true }));
-  }
-
-  drawRows();
+  draw(rows, items.map(row));
   return h("div", "list-editor", rows, add);
 }

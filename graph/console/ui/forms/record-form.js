@@ -21,10 +21,15 @@ export class RecordForm {
   #fields = new Map();
   #stored;
 
-  /** @param {Draft} stored */
-  constructor(stored) {
+  /** @param {Draft} stored @param {Draft} [draft] what it edits, if that is not a new copy */
+  constructor(stored, draft = structuredClone(stored)) {
     this.#stored = stored;
-    this.draft = structuredClone(stored);
+    this.draft = draft;
+  }
+
+  /** @param {string} key */
+  control(key) {
+    return this.#fields.get(key)?.control;
   }
 
   /** So that saving never undoes what someone else has changed meanwhile. */

@@ -1,0 +1,1 @@
+"""One document, as a person types or edits it."""
