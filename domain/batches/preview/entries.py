@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
 from db.core.database import Database, Transaction, transactional
@@ -76,10 +76,15 @@ async def _rehearse(tx: Transaction, caller: Caller, entry: Entry, conversion: s
     (document,) = await with_lines(tx, await tx.all(documents.by_ids(caller.reach, saved.ids)))
     for line in document.lines:
         line.amount = money.amount_of(line, document.currency)
-    preview = EntryPreview(notes=[*saved.ignored, *saved.notes], document=document)
+    preview = EntryPreview(notes=_without_ids([*saved.ignored, *saved.notes]), document=document)
     if conversion is not None:
         preview.targets, preview.obstacles = await _convert(tx, caller, document, conversion)
     raise _Rehearsed(preview)
+
+
+def _without_ids(faults: Sequence[Fault]) -> list[Fault]:
+    """They may be those of rows that are rolled back."""
+    return [replace(fault, document_id=None, line_id=None) for fault in faults]
 
 
 async def _convert(
@@ -100,7 +105,7 @@ async def _convert(
         target.lines = [made for made in target.lines if made.source_line_id in numbers]
         for made in target.lines:
             made.number = numbers[made.source_line_id]
-    return found.targets, found.rejected_records
+    return found.targets, _without_ids(found.rejected_records)
 
 
 async def _as_source(

@@ -10,6 +10,7 @@ import { draw, h } from "../ui/dom.js";
 import { toasts } from "../ui/feedback.js";
 import { words } from "../ui/format.js";
 import { deadEnd, link, notFound } from "../ui/page.js";
+import { mayLeave } from "./leaving.js";
 import { hasRole } from "./roles.js";
 import { address, startRouter } from "./router.js";
 import { SECTIONS } from "./sections.js";
@@ -65,7 +66,7 @@ export function showFrame(viewer, tenant, isEmpty) {
         .filter(({ onPhone }) => !onPhone)
         .map(({ path, label }) => link(address(path), label, "narrow-only")),
       button("Switch light and dark", switchTheme),
-      button("Sign out", () => signOut()),
+      button("Sign out", async () => (await mayLeave()) && signOut()),
     ],
     { class: "quiet" },
   );

@@ -12,12 +12,18 @@ export function guardLeaving(isChanged, signal) {
   if (!signal.aborted) hasUnsaved = () => !signal.aborted && isChanged();
 }
 
+/** Resolves to whether the view may be left. */
+export async function mayLeave() {
+  const giveUp = () => (hasUnsaved = () => false);
+  return !hasUnsaved() || confirmed("Leave without saving?", "Your changes will be lost.", "Leave", giveUp);
+}
+
 /** The address has changed already, so staying puts it back. @param {HashChangeEvent} event @param {() => unknown} leave */
-export async function mayLeave({ oldURL }, leave) {
+export async function leaveOrStay({ oldURL }, leave) {
   if (isAsking) return;
   if (!hasUnsaved()) return leave();
   isAsking = true;
-  const isLeft = await confirmed("Leave without saving?", "Your changes will be lost.", "Leave", () => {});
+  const isLeft = await mayLeave();
   isAsking = false;
   if (isLeft) leave();
   else history.pushState(null, "", oldURL);

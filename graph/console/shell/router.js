@@ -6,7 +6,7 @@ import { draw } from "../ui/dom.js";
 import { errorState, loading } from "../ui/feedback.js";
 import { pageHeader } from "../ui/page.js";
 import { supersedingSignals } from "../ui/timing.js";
-import { mayLeave } from "./leaving.js";
+import { leaveOrStay } from "./leaving.js";
 
 /**
  * @typedef {object} Visit
@@ -82,6 +82,6 @@ export function startRouter(main, viewer, enter) {
     if (await render()) main.querySelector("h1")?.focus({ preventScroll: true });
   }
 
-  addEventListener("hashchange", (event) => mayLeave(event, show));
+  addEventListener("hashchange", (event) => leaveOrStay(event, show));
   show();
 }

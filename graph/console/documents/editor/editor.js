@@ -254,9 +254,9 @@ export class Editor {
   }
 }
 
-/** Such as "Fill in Price of line 2 to see the totals". @param {HTMLInputElement} box */
+/** Such as: Fill in “Price” of line 2 to see the totals. @param {HTMLInputElement} box */
 function wanted(box) {
   const row = box.closest(".entry")?.ariaLabel?.toLowerCase();
-  const name = [box.labels?.[0].textContent, row].filter(Boolean).join(" of ");
+  const name = [`“${box.labels?.[0].textContent}”`, row].filter(Boolean).join(" of ");
   return `${box.value ? "Correct" : "Fill in"} ${name} to see the totals.`;
 }

@@ -98,6 +98,8 @@ async def test_a_stale_page_says_what_changed_and_keeps_what_was_typed(console, 
 
     await console.page.go_back()
     await console.answer("Go back")
+    await console.press("admin", "Sign out")
+    await console.answer("Go back")
     await api.save(fresh("SO-1", line(5), line(1, "THEIRS"), note="Ring first"))
     await console.press("Save order")
     await console.shows('changed after you opened it: note to "Ring first", lines 1 and 2.')
