@@ -4,6 +4,10 @@ from db.documents.credits import IS_DEARER
 
 _SAVES = """left join (select saved_id, count(*) as saves from events, unnest(document_ids) saved_id
         where type = 'DOCUMENTS_SAVED' group by 1) saved on saved_id = o.id"""
+# The returns that name an invoice, and those invoices. Their credit notes are not simply parts of either.
+_RETURNED = """select distinct unnest(array[s.document_id, n.original_id]) as returned_id
+    from document_lines l join documents n on n.id = l.document_id
+    left join document_lines s on s.id = l.source_line_id where l.source_quantity is not null"""
 # Each document (o) that is as it was first saved or made, and is converted in full here for one field.
 # The first release priced the parts of a made line by its price, so those are known by their exact amounts.
 _COMPLETE = f"""(select l.document_id as id, p.field, count(*) as lines, sum(p.billed_net) as billed,
@@ -11,7 +15,8 @@ _COMPLETE = f"""(select l.document_id as id, p.field, count(*) as lines, sum(p.b
     from pools p join document_lines l on l.id = p.line_id
     where p.converted = l.quantity and (l.source_line_id is null or abs(p.billed_amount - l.amount) < 1e-20)
     group by 1, 2) complete
-    join documents o on o.id = complete.id and o.line_count = complete.lines {_SAVES}"""
+    join documents o on o.id = complete.id and o.line_count = complete.lines {_SAVES}
+    left join ({_RETURNED}) returned on returned_id = o.id"""
 _IS_UNEDITED = "(o.batch_id is not null or saves = 1)"
 
 _CARRIED = """select d.id, d.source_field, d.rebills, place - 1 as place,
@@ -38,7 +43,7 @@ AMOUNT_INVARIANTS = {
                 select t.source_id, t.source_field, -c.amount from carried c
                 join carried t on (t.id, t.place) = (c.source_id, c.source_place) where c.rebills) each
             group by 1, 2) a on (a.source_id, a.source_field) = (o.id, field)
-        where {_IS_UNEDITED} and billed + coalesce(adjusted, 0)
+        where {_IS_UNEDITED} and returned_id is null and billed + coalesce(adjusted, 0)
             <> o.net + case when o.prices_include_tax then o.tax else 0 end""",
     # A merged document is taxed afresh, and a default rate or an account's category changes an open tax,
     # which a marketplace's zero is too.
@@ -54,7 +59,7 @@ AMOUNT_INVARIANTS = {
                 from targets where rebills group by 1) c on c.source_id = t.id
             group by 1, 2 having not bool_or(t.is_merged)) parts
         on (parts.source_id, parts.source_field) = (o.id, field)
-        where {_IS_UNEDITED} and (parts.tax, parts.rounding) <> (o.tax, o.rounding)
+        where {_IS_UNEDITED} and returned_id is null and (parts.tax, parts.rounding) <> (o.tax, o.rounding)
             and (o.marketplace is null or o.tax <> 0)
             and (o.kind = 'Invoice' or o.stated_total is not null or o.taxes @? '$[*] ? (@.amount != null)'
                 or o.prices_include_tax and is_rated and categories = array[o.tax_category]

@@ -6,18 +6,25 @@ from db.amount_invariants import AMOUNT_INVARIANTS
 from db.batches.batches import COUNTED
 from db.core.database import Database
 from db.core.statement import sql
+from db.credit_invariants import CREDIT_INVARIANTS
+from db.model.sources import CREDITED_QUANTITY
 
 EXAMPLES = 20
 
 _MADE_LINES = "document_lines l join documents d on d.id = l.document_id and d.batch_id is not null"
+_CONVERTED = "coalesce(l.source_quantity, l.quantity)"
 # Each line of a standing credit note that rebills (c), with its invoice's line (l) and that invoice (d).
 _REBILLED = """documents n join document_lines c on c.document_id = n.id and n.rebills and n.status <> 'VOID'
     join document_lines l on l.id = c.source_line_id join documents d on d.id = l.document_id"""
 # What standing targets have taken of each line, less what was rebilled.
 _TAKEN = f"""(select source_line_id, source_field, sum(quantity) as quantity, sum(amount) as amount,
         sum(exact) as exact from (
-    select l.source_line_id, d.source_field, l.quantity, l.amount, l.exact_amount as exact
+    select l.source_line_id, d.source_field, {_CONVERTED} as quantity, l.amount, l.exact_amount as exact
     from {_MADE_LINES} where d.status <> 'VOID'
+        and (l.source_line_id is not null or l.source_quantity is null)
+    union all
+    select l.credited_line_id, '{CREDITED_QUANTITY}', l.quantity, l.amount, l.exact_amount
+    from {_MADE_LINES} where d.status <> 'VOID' and l.credited_line_id is not null
     union all
     select l.source_line_id, d.source_field, -c.quantity, -c.amount,
         -l.exact_amount * c.quantity / round(l.quantity, 30)
@@ -70,14 +77,19 @@ INVARIANTS = {
         using (batch_id, reason) join batches b on b.id = batch_id
         where not has_deleted_lines and task is distinct from 'DELETE'
             and coalesce(p.lines, 0) <> coalesce(l.lines, 0)""",
-    "every succeeded line has its target line": """
+    "every succeeded line has its target line": f"""
         select format('batch %s, sequence %s', bl.batch_id, bl.sequence) from batch_lines bl
+        left join (select d.batch_id, l.source_line_id as line_id, sum({_CONVERTED}) as quantity
+            from {_MADE_LINES} where l.source_quantity is not null group by 1, 2) returned
+        using (batch_id, line_id)
         left join document_lines l on l.document_id = bl.result_document_id and l.source_line_id = bl.line_id
-        where bl.status = 'SUCCEEDED' and l.quantity is distinct from bl.processed_quantity""",
+        where bl.status = 'SUCCEEDED' and (l.id is null
+            or coalesce(returned.quantity, l.quantity) <> bl.processed_quantity)""",
     "no batch line is converted twice": f"""
         select format('line %s of document %s (%s)', l.number, d.id, d.number) from {_MADE_LINES}
         join batch_lines bl on (bl.line_id, bl.batch_id) = (l.source_line_id, d.batch_id)
-        where (bl.status <> 'SUCCEEDED' or bl.result_document_id is distinct from d.id)
+        where (bl.status <> 'SUCCEEDED'
+                or bl.result_document_id is distinct from d.id and l.source_quantity is null)
             and least(l.unit_price, l.exact_amount) >= 0""",
     "made documents are announced once": """
         select format('document %s is %s, with %s events', id, coalesce(d.number, 'gone'), coalesce(times, 0))
@@ -131,13 +143,15 @@ INVARIANTS = {
                 else (select sum((t ->> 'tax_amount')::numeric) from jsonb_array_elements(d.tax_by_rate) t)
             end)""",
     **AMOUNT_INVARIANTS,
+    **CREDIT_INVARIANTS,
     "targets stay in their source's place": f"""
         select format('document %s (%s)', d.id, d.number) from {_MADE_LINES}
         join document_lines s on s.id = l.source_line_id join documents o on o.id = s.document_id
         left join (select distinct l.id from {_REBILLED}) rebilled on rebilled.id = l.id
         where d.status <> 'VOID' and rebilled.id is null
             and (d.tenant_id, d.company, d.branch, d.account, d.currency, l.item)
-            is distinct from (o.tenant_id, o.company, o.branch, o.account, o.currency, s.item)""",
+            is distinct from (o.tenant_id, o.company, o.branch,
+                case when l.source_quantity is null then o.account else d.account end, o.currency, s.item)""",
     "batches stay in their place": """
         select format('batch %s holds a line of document %s (%s)', b.number, d.id, d.number)
         from batch_lines bl join batches b on b.id = bl.batch_id

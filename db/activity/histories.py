@@ -94,7 +94,11 @@ _target_ids = (
     .where(document_lines.c.document_id == documents.c.id)
     .correlate(documents)
 )
-_with_targets = documents.join(_target, _target.c.id == any_(func.array(_target_ids.scalar_subquery())))
+_credit = documents.alias("credit")
+_all_ids = union_all(
+    _target_ids, select(_credit.c.id).where(_credit.c.original_id == documents.c.id).correlate(documents)
+)
+_with_targets = documents.join(_target, _target.c.id == any_(func.array(_all_ids.scalar_subquery())))
 _TARGETS_MADE = _origin(_target).select_from(_with_targets).where(scope.sees_document)
 
 _is_void = activity.c.action == Action.DOCUMENT_VOIDED

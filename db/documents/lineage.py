@@ -55,7 +55,7 @@ def room(line_ids: Sequence[int], target_kind: str, rival_fields: Sequence[str])
         down as (
             select distinct id as origin_id, id, 0::numeric as reached from up where source_line_id is null
             union all
-            select down.origin_id, l.id, l.quantity * case
+            select down.origin_id, l.id, coalesce(l.source_quantity, l.quantity) * case
                 when d.rebills then -sign(down.reached) when d.kind = $target then 1 else 0 end
             from down join document_lines l on l.source_line_id = any(array[down.id])
             join documents d on d.id = any(array[l.document_id]) where d.status <> 'VOID')
@@ -89,6 +89,8 @@ def standing_targets(document_ids: Sequence[int]) -> Statement[Targets]:
                 select coalesce(sum(c.quantity), 0) from document_lines c
                 join documents n on n.id = any(array[c.document_id])
                 where c.source_line_id = l.id and (n.kind = 'CreditNote' and n.status <> 'VOID') is true)
+                and (select sum(n.net + n.tax) >= d.net + d.tax from documents n
+                    where n.original_id = d.id and (n.status <> 'VOID') is true) is not true
         ) each group by 1 order by 1""",
         ids=document_ids,
     ).returning(Targets)

@@ -43,6 +43,11 @@ class Reach:
         )
         return replace(self, places=tuple(common))
 
+    def branches_of(self, company: str) -> list[str] | None:
+        if self.places is None or Place(company) in self.places:
+            return None
+        return [place.branch for place in self.places if place.company == company and place.branch]
+
     def allows(self, conversion_key: str | None) -> bool:
         return self.conversions is None or conversion_key in self.conversions
 

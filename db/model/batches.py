@@ -31,6 +31,7 @@ class Terms:
     max_line_attempts: int
     run_at: dt.datetime | None
     created_by: int
+    reached_branches: list[str] | None  # those of its company that its submitter sees, if not all
 
 
 @dataclass

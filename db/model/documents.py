@@ -126,9 +126,18 @@ class Line(GivenLine):
     delivery_date: dt.date | None = None  # these three only where its document's lines differ in them
     despatch_number: str | None = None
     customer_order_number: str | None = None
+    # These three only on a credit note for a return that names its invoice.
+    source_quantity: Decimal | None = None  # what it uses up of the return's line, which may take several
+    credited_line_id: int | None = None  # the invoice's line that it uses up
+    credited_position: int | None = None  # the invoice's charge that it gives back
     source_document_number: str | None = field(default=None, kw_only=True)
     source_document_kind: str | None = field(default=None, kw_only=True)
     source_line_number: int | None = field(default=None, kw_only=True)
+
+    @property
+    def converted_quantity(self) -> Decimal:
+        """Of its source line."""
+        return self.quantity if self.source_quantity is None else self.source_quantity
 
 
 @dataclass(slots=True)
@@ -172,6 +181,7 @@ class Adjustment(GivenAdjustment):
     # In the document that merged its source with others, the numbers of that source's lines.
     first_line: int | None = None
     last_line: int | None = None
+    deducts_credits: bool = False  # on a credit note: money that earlier ones gave back on its invoice
 
     @property
     def signed_amount(self) -> Decimal:
@@ -277,7 +287,7 @@ class Document(GivenHeader):
     # While it is cancelled by hand, which only reopening lifts: the status that saves have given it.
     saved_status: DocumentStatus | None = None
     hold_reason: str | None = None  # why an import has held it
-    # On a return that an import saved: with it, its order's credits come to this much, and never to more.
+    # On a return that an import saved, and its credit notes: with it, its order's credits come to this much.
     refund_total: Decimal | None = None
     seller: Seller | None = None  # a made document's own copy; a saved one is read with its company's
     line_count: int = 0
@@ -304,6 +314,8 @@ class Document(GivenHeader):
     company_amounts: CompanyAmounts | None = None  # where it is in another currency than its company
     language: Language | None = None
     invoice_format: InvoiceFormat | None = None
+    original_id: int | None = None  # these two of the one invoice that a credit note names
+    original_date: dt.date | None = None
     credit_reason: str | None = None
     rebills: bool = False  # a credit note that made its quantity pending on the order again
     lines: list[Line] = field(default_factory=list, kw_only=True)
@@ -311,6 +323,10 @@ class Document(GivenHeader):
     @property
     def status_as_saved(self) -> DocumentStatus:
         return self.saved_status or self.status
+
+    @property
+    def is_from_named_return(self) -> bool:
+        return any(line.source_quantity is not None for line in self.lines[:1])
 
     @property
     def total(self) -> Decimal:

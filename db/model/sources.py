@@ -1,11 +1,14 @@
 """Documents and lines as sources of a conversion."""
 
 import datetime as dt
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
 from db.model.documents import ZERO, Document, Line
 from db.model.setup import AccountRow, CompanyRow, SeriesRow
+
+CREDITED_QUANTITY = "pendingCreditQuantity"  # the field of an invoice's lines that returns use up
 
 
 @dataclass(slots=True)
@@ -56,6 +59,18 @@ class SourceLine(Line):
 
 
 @dataclass(slots=True)
+class Original:
+    """The invoice or order that a return names."""
+
+    return_id: int
+    id: int
+    kind: str
+    status: str
+    branch: str
+    is_unbilled: bool
+
+
+@dataclass(slots=True)
 class Source(Document):
     """A document with all else that composing its target needs."""
 
@@ -71,6 +86,10 @@ class Source(Document):
     # What standing targets carry of it, and what credit notes have given back. Only loaded where it matters.
     earlier_parts: list[Document] = field(default_factory=list, kw_only=True)
     rebilled_parts: list[Document] = field(default_factory=list, kw_only=True)
+    credits: Sequence[Document] = field(default=(), kw_only=True)  # an invoice's standing credit notes
+    original: Original | None = field(default=None, kw_only=True)
+    # Those of its original, newest first, each with the merged orders that it means there.
+    invoices: Sequence[tuple["Source", Collection[str] | None]] = field(default=(), kw_only=True)
 
 
 @dataclass(slots=True)

@@ -60,7 +60,7 @@ def put_back(mail: Claimed) -> Statement[Any]:
 
 # It follows whole documents, so that a credit note for a part of a merged invoice goes where that went.
 _ORIGINS = """with recursive chain as (
-        select d.id, array[]::int[] as place, false as was_rebilled
+        select coalesce(d.original_id, d.id) as id, array[]::int[] as place, false as was_rebilled
         union all select source.id, chain.place || source.last_line, chain.was_rebilled or source.was_rebilled
         from chain, lateral (
             select s.document_id + 0 as id, max(l.number) as last_line,

@@ -40,7 +40,8 @@ def parts(document_ids: Sequence[int]) -> Statement[TakenQuantity]:
     """Of these documents' lines, oldest first."""
     return sql(
         """with made as (
-            select s.id as line_id, d.source_field as field, l.id, d.id as document_id, l.quantity
+            select s.id as line_id, d.source_field as field, l.id, d.id as document_id,
+                coalesce(l.source_quantity, l.quantity) as quantity
             from document_lines s join document_lines l on l.source_line_id = any(array[s.id])
             join documents d on d.id = any(array[l.document_id])
             where s.document_id = any($ids) and d.status <> 'VOID'),

@@ -71,6 +71,8 @@ documents = Table(
     optional("company_amounts", JSONB),
     optional("language", Text),
     optional("invoice_format", Code),
+    optional("original_id", BigInteger),
+    optional("original_date", Date),
     optional("credit_reason", Text),
     required("rebills", Boolean),
     optional("stated_account", Code),  # where it was issued with an untidy spelling of its account
@@ -79,6 +81,7 @@ documents = Table(
     Index("documents_by_date", "tenant_id", "kind", "date", text("(id + 0)")),
     Index("documents_by_batch", "batch_id", "id", postgresql_where=text("batch_id is not null")),
     Index("documents_by_original", "original_number", postgresql_where=text("original_number is not null")),
+    Index("documents_by_credited", "original_id", postgresql_where=text("original_id is not null")),
 )
 
 # What is remembered of a deleted document, so that an older save does not bring it back.
@@ -146,6 +149,9 @@ document_lines = Table(
     optional("delivery_date", Date),
     optional("despatch_number", Code),
     optional("customer_order_number", Text),
+    optional("source_quantity", Numeric),
+    optional("credited_line_id", BigInteger),
+    optional("credited_position", Integer),
     optional("stated_item", Code),  # where it was issued with an untidy spelling of its item
     UniqueConstraint("document_id", "number"),
     CheckConstraint("quantity > 0", name="quantity_is_positive"),

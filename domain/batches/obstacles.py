@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from db.model.codes import Reason, TaxCategory
-from db.model.documents import EXACT, NOBODY, Document
+from db.model.documents import NOBODY, Document
 from db.model.kinds import CREDIT_NOTE, INVOICE, traits
 from db.model.setup import CompanyRow
 from db.model.sources import Source
 from domain.basics import checks, vat
-from domain.basics.errors import Fault
+from domain.basics.errors import Fault, Refusal
 from domain.documents import closing, pricing
 from domain.documents.composing.compose import finished
-from domain.documents.money import total
+from domain.documents.credits import invoices
 from domain.documents.rates.sale import home_of, is_vat_seller
 from domain.documents.tax_categories import NEEDS_BOTH_VAT_IDS
 from domain.foundation.setup.numbering import unknown_next_number
@@ -88,18 +88,48 @@ def incomplete(source: Source, document: Document) -> Fault | None:
     return Fault(Reason.INCOMPLETE, message, document_id=source.id)
 
 
+def of_named_return(source: Source) -> Fault | None:
+    """Why it has no invoice to take from."""
+    original, named = source.original, f"{source.number} names {checks.quoted(source.original_number or '')}"
+    if original is None:
+        message = f"{named}, but {source.company} has no such invoice or order, or you have no access to it."
+        return Fault(Reason.NOT_FOUND, message)
+    title = traits(original.kind).title.lower()
+    if original.is_unbilled:
+        state = "is still a draft" if original.kind == INVOICE else "is not invoiced yet"
+        return Fault(Reason.WAITS_FOR_INVOICE, f"{named}, and that {title} {state}.")
+    if not source.invoices:
+        message = (
+            f"{named}, and that {title} is {original.status}. Name the invoice that stands, or its order."
+        )
+        return Fault(Reason.INVALID_INPUT, message)
+    for invoice, _ in source.invoices:
+        if invoice.currency != source.currency:
+            message = (
+                f"{source.number} is in {source.currency}, but {invoice.number} is in {invoice.currency}."
+            )
+            return Fault(Reason.INVALID_INPUT, message)
+    return None
+
+
+def of_credit_note(source: Source, invoice: Source, credit: Document) -> Fault | None:
+    """It is made from a return, and says what its invoice says."""
+    as_source = replace(invoice, id=source.id, number=source.number)
+    return (
+        dated_before(invoice.number, invoice.date, credit.date)
+        or incomplete(as_source, credit)
+        or _below_zero(source, credit)
+    )
+
+
 def _beyond_invoice(source: Source, part: Document) -> Fault | None:
-    """Goods are worth more than their invoice if a credit leaves out too much of its discount."""
     if (source.kind, part.kind) != (INVOICE, CREDIT_NOTE):
         return None
-    left = EXACT.subtract(source.total, total([each.total for each in source.earlier_parts]))
-    if part.total <= left:
-        return None
-    message = (
-        f"This would credit {part.total} {part.currency}, and only {left} is left of {source.number}. "
-        "Credit more of its discounts too, or all the rest of it."
-    )
-    return Fault(Reason.NEGATIVE_TOTAL, message, document_id=source.id)
+    try:
+        invoices.check(source, part)
+    except Refusal as refused:
+        return replace(refused.faults[0], document_id=source.id)
+    return None
 
 
 def _begun_on_another_route(source: Source, part: Document) -> Fault | None:

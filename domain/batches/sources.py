@@ -2,21 +2,24 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 from operator import attrgetter
 
 from db.core import locks
 from db.core.session import Session
 from db.documents import document_lines, documents, lineage, sources
-from db.model.access import Reach
+from db.model.access import Place, Reach
 from db.model.batches import BatchRow
 from db.model.codes import DocumentStatus
 from db.model.documents import ZERO, Document, Line
 from db.model.sources import Source, SourceLine
 from db.setup import exchange_rates, item_rates
+from domain.batches import named_returns
+from domain.conversions import crediting
 from domain.conversions.usable import Converting
 from domain.documents.composing import history, sharing, terms
+from domain.documents.credits.loading import load_credits
 from domain.documents.rates.sale import ItemRates
 from domain.documents.rates.settling import has_open_rates
 
@@ -50,19 +53,34 @@ async def load_sources(
     for line in sorted(lines, key=attrgetter("number")):
         found[line.document_id].lines.append(line)
 
-    in_parts = (source for source in found.values() if any(line.has_parts for line in source.lines))
+    own_terms: Collection[Source] = found.values()
+    if crediting.credits_invoices(definition):
+        await load_credits(session, reach.tenant_id, own_terms)
+    elif crediting.credits_returns(definition):
+        own_terms = [source for source in found.values() if not source.original_number]
+        if named := [source for source in found.values() if source.original_number]:
+            await named_returns.load_invoices(session, named, _reach_of(batch) if batch else reach)
+
+    in_parts = (source for source in own_terms if any(line.has_parts for line in source.lines))
     if begun := [each for each in in_parts if _depends_on_parts(each)]:
         await _load_history(session, reach.tenant_id, conversion.field, begun)
-    rates = await _load_item_rates(session, reach.tenant_id, found.values())
-    foreign = [each for each in found.values() if terms.takes_company_rate(each, conversion.target_kind)]
+    rates = await _load_item_rates(session, reach.tenant_id, own_terms)
+    foreign = [each for each in own_terms if terms.takes_company_rate(each, conversion.target_kind)]
     exchange = await _load_exchange_rates(session, reach.tenant_id, foreign, target_date)
-    for source in found.values():
+    for source in own_terms:
         exchange_rate = exchange.get((source.company, source.currency))
         terms.fill_in(source, conversion.target_kind, rates[source.company], exchange_rate)
     if batch and conversion.rival_fields:
         await session.run(locks.rival_routes(reach.tenant_id, conversion.target_kind))
         await load_room(session, conversion, found.values(), {})
     return found
+
+
+def _reach_of(batch: BatchRow) -> Reach:
+    """That of whoever submitted it, within its company."""
+    if batch.reached_branches is None:
+        return Reach(batch.tenant_id)
+    return Reach(batch.tenant_id, places=tuple(Place(batch.company or "", x) for x in batch.reached_branches))
 
 
 def _depends_on_parts(source: Source) -> bool:

@@ -6,6 +6,7 @@ from db.model import kinds, reports
 from db.model.codes import ConversionType, DocumentStatus, Operator
 from db.model.conditions import Condition
 from db.model.conversions import ConversionRow, ShownField
+from db.model.sources import CREDITED_QUANTITY
 
 _COMPANY = ShownField("company", "Company")
 _BRANCH = ShownField("branch", "Branch")
@@ -47,7 +48,7 @@ _INVOICE_TO_CREDIT_NOTE = replace(
     display_name="Credit invoices",
     source_kind=kinds.INVOICE,
     target_kind=kinds.CREDIT_NOTE,
-    pending_quantity_field="pendingCreditQuantity",
+    pending_quantity_field=CREDITED_QUANTITY,
     action_name="credit",
 )
 

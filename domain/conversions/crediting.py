@@ -16,6 +16,11 @@ def credits_invoices(definition: ConversionRow) -> bool:
     return (definition.source_kind, definition.target_kind) == (INVOICE, CREDIT_NOTE)
 
 
+def credits_returns(definition: ConversionRow) -> bool:
+    """Whatever their kind. Those with an original number are credited against what it names."""
+    return definition.target_kind == CREDIT_NOTE and definition.source_kind != INVOICE
+
+
 def offered(definition: ConversionRow) -> tuple[Option, ...]:
     if credits_invoices(definition):
         return REASON, RESTOCK, REBILL

@@ -50,10 +50,11 @@ class _Decided(NamedTuple):
     stocked_up: Outcome  # as if stock sufficed
     today: Outcome
     stock_left: dict[str, Decimal]
+    invoices: dict[int, Source]
 
 
 class DryRun:
-    """It carries from chunk to chunk what a worker would find in the database: the stock and the room."""
+    """It carries from chunk to chunk what a worker would find stored: the stock, the room and credits."""
 
     def __init__(
         self,
@@ -62,6 +63,7 @@ class DryRun:
         company: str,
         branch: str,
         result: Preview,
+        invoices: dict[int, Source],
         *,
         whole_records: bool,
     ) -> None:
@@ -76,6 +78,7 @@ class DryRun:
         self._on_hand: dict[str, Decimal] = {}
         self._spare: dict[str, Decimal] = {}  # the same, if all that is beyond stock were left out
         self._room_taken: defaultdict[int, Decimal] = defaultdict(Decimal)  # by origin
+        self._invoices = invoices  # as returns have left them, also those of another branch
         self._overruns = 0
 
     async def add(self, sources: Sequence[Source]) -> None:
@@ -138,7 +141,8 @@ class DryRun:
             return None
 
     def _ask_action(self, sources: Sequence[Source]) -> _Decided:
-        decision = Decision(self._terms, self._definition, {source.id: source for source in sources}, ())
+        by_id = {source.id: source for source in sources}
+        decision = Decision(self._terms, self._definition, by_id, (), self._invoices)
 
         def outcome(on_hand: dict[str, Decimal] | None) -> Outcome:
             decision.ask_action(on_hand)
@@ -147,12 +151,13 @@ class DryRun:
         levels = {item: self._on_hand[item] for item in decision.needed if item in self._on_hand}
         if not self._checks_stock or decision.is_covered_by(levels):
             today = outcome(levels if self._checks_stock else None)
-            return _Decided(today, today, levels)
+            return _Decided(today, today, levels, decision.invoices)
         ample = {item: max(needed, levels.get(item, ZERO)) for item, needed in decision.needed.items()}
-        return _Decided(outcome(ample), outcome(levels), levels)
+        return _Decided(outcome(ample), outcome(levels), levels, decision.invoices)
 
     def _note(self, sources: Sequence[Source], decided: _Decided, origins: dict[int, int]) -> None:
-        result, (stocked_up, today, stock_left) = self._result, decided
+        result, (stocked_up, today, stock_left, invoices) = self._result, decided
+        self._invoices |= invoices
         self._on_hand |= stock_left
         for line_id in origins.keys() & today.results.keys():
             if origins[line_id] != line_id:

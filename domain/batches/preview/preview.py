@@ -60,8 +60,11 @@ async def preview(session: Session, caller: Caller, selection: Selection, *, can
     reserving = _Reserving(selection, records, result)
     by_account = options.consolidates(submission.options)
     whole_records = match is not None or definition.whole_document
+    invoices: dict[int, Source] = {}
     for batch in await session.all(in_running_order(ids, by_account=by_account)):
-        run = DryRun(session, submission, batch.company, batch.branch, result, whole_records=whole_records)
+        run = DryRun(
+            session, submission, batch.company, batch.branch, result, invoices, whole_records=whole_records
+        )
         async with aclosing(_slices(session, submission, batch)) as slices:
             async for sources in slices:
                 await run.add(list(reserving.take(sources)))

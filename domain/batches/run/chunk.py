@@ -18,6 +18,7 @@ from db.model.access import Reach
 from db.model.batches import BatchRow, HeldLine
 from db.model.codes import BatchStatus, LineStatus
 from db.model.sources import Source
+from domain.batches import named_returns
 from domain.batches.run import targets
 from domain.batches.run.pipeline import PipelineSlot
 from domain.batches.run.stock_and_numbers import (
@@ -65,6 +66,10 @@ class Run:
         return crediting.rebills(self.conversion.definition, self.batch.options)
 
     @cached_property
+    def credits_returns(self) -> bool:
+        return crediting.credits_returns(self.conversion.definition)
+
+    @cached_property
     def stock_use(self) -> StockUse:
         return options.stock_use(self.conversion.definition, self.batch.options)
 
@@ -109,6 +114,8 @@ async def _load(tx: Transaction, run: Run, spans: Sequence[Span]) -> Decision:
     batch, ids = run.batch, [span.document_id for span in spans]
     if run.rebills:  # their orders change too
         await tx.run(documents.lock(batch.tenant_id, [*ids, *await tx.all(lineage.source_document_ids(ids))]))
+    elif run.credits_returns:
+        await named_returns.lock_with_invoices(tx, batch.tenant_id, ids)
     found = await load_sources(tx, run.reach, run.conversion, ids, batch.document_date, batch)
     deleted = await _deleted_lines(tx, batch, spans, found.values())
     return Decision(batch, run.conversion.definition, found, deleted)
@@ -153,6 +160,8 @@ async def _decide(
         drawn, drawing = await shared.draw(tx, len(decision.documents))
         provisos += drawing
         writes = await targets.make(tx, run.batch, run.conversion.definition, decision, drawn)
+    if decision.refunded:
+        await named_returns.close(tx, run.batch.tenant_id, list(decision.refunded.values()))
     settlement = Settlement(run.batch, list(decision.results.values()), position=position, is_attempt=True)
     settlement.provisos += provisos
     settlement.shared_writes += writes

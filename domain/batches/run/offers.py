@@ -43,7 +43,8 @@ def record(
             shown = _copy_line(shown)
             shown.quantity = offer.most
         lines.append(shown)
-    key = merge_key(source, target_kind) if consolidate and source.account is not None else None
+    may_merge = consolidate and source.account is not None and not source.invoices
+    key = merge_key(source, target_kind) if may_merge else None
     named = source.number, source.company, source.branch, source.date, source.currency, source.account
     header = _copy_header(source) if is_plug_in else source
     return Record(*named, MappingProxyType(source.attributes), lines, header, key)

@@ -4,11 +4,11 @@ from typing import Any
 
 from db.core.database import Transaction
 from db.core.statement import Statement
-from db.documents import documents, open_documents, pools
+from db.documents import credit_notes, documents, open_documents, pools
 from db.model.batches import BatchRow
 from db.model.codes import EventType
 from db.model.conversions import ConversionRow
-from db.model.documents import ZERO, Line
+from db.model.documents import EXACT, ZERO, Line
 from db.model.kinds import traits
 from db.outbox import events, mails
 from domain.batches.run.verdicts import Decision
@@ -33,12 +33,18 @@ async def make(
             line.document_id = document.id
             if result := decision.results.get(line.source_line_id or 0):
                 result.result_document_id = document.id
-                result.exact_amount, result.amount = line.exact_amount or ZERO, line.amount or ZERO
-            else:
+                if line.source_quantity is None:
+                    result.exact_amount, result.amount = line.exact_amount or ZERO, line.amount or ZERO
+                else:  # one of several, perhaps
+                    result.exact_amount = EXACT.add(result.exact_amount, line.exact_amount or ZERO)
+                    result.amount = EXACT.add(result.amount, line.amount or ZERO)
+            elif line.source_line_id:
                 unreserved.append(line)
 
     if unreserved:
         await _take_unreserved(tx, batch, unreserved, decision)
+    if decision.invoices and (goods := [x for each in made for x in each.lines if x.credited_line_id]):
+        await tx.run(credit_notes.take_goods(goods))
     await rebilling.move(tx, [(each, decision.source_of(each.lines[0])) for each in made if each.rebills], -1)
     writes = [
         documents.insert(batch.tenant_id, made),
@@ -55,7 +61,7 @@ async def _take_unreserved(tx: Transaction, batch: BatchRow, lines: list[Line], 
     """Discounts that came along with their goods. Their pools may not exist yet."""
     sources = {source.id: source for source in map(decision.source_of, lines)}
     quantities = {line.id: line.quantity for source in sources.values() for line in source.lines}
-    shifts = [pools.Shift.making(line) for line in lines]
+    shifts = [pools.Shift.making(line)._replace(converted=line.converted_quantity) for line in lines]
     await tx.run(pools.hold(batch, [pools.Hold(s.line_id, quantities[s.line_id], ZERO) for s in shifts]))
     await tx.run(pools.shift(batch.pending_quantity_field, shifts))
     await tx.run(open_documents.close_exhausted(list(sources)))

@@ -5,17 +5,17 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from types import MappingProxyType
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from db.model.batches import HeldLine, LineResult
 from db.model.codes import LineStatus, Reason
 from db.model.conversions import ConversionRow
 from db.model.documents import Document
 from db.model.fields import Json
-from db.model.kinds import CREDIT_NOTE
+from db.model.kinds import CREDIT_NOTE, INVOICE
 from db.model.sources import Source, SourceLine
 from domain.basics import checks
-from domain.basics.errors import Fault
+from domain.basics.errors import Fault, Refusal
 from domain.basics.wording import criteria_message
 from domain.batches import obstacles
 from domain.batches.run import line_results, offers
@@ -27,6 +27,17 @@ from domain.conversions.actions.api import Action, Line, Record, Result, Verdict
 from domain.conversions.options import consolidates
 from domain.documents.composing import compose, terms
 from domain.documents.composing.discounts import with_discounts
+from domain.documents.credits import balance, invoices, returns
+
+_NO_INVOICES: Mapping[int, Source] = {}
+_ALREADY_REFUNDED = "other credit notes already cover this refund, so the return is closed."
+
+
+class _Credited(NamedTuple):
+    """What one answer of the action does beside making documents. It is dropped if any record fails."""
+
+    invoices: dict[int, Source]
+    refunded: dict[int, Source]
 
 
 class BatchTerms(Protocol):
@@ -49,8 +60,13 @@ class Decision:
         definition: ConversionRow,
         sources: Mapping[int, Source],
         deleted: Sequence[HeldLine],
+        unwritten: Mapping[int, Source] = _NO_INVOICES,
     ) -> None:
+        """`unwritten` are invoices as a preview's earlier chunks have left them."""
         self.documents: list[Document] = []
+        self.invoices: dict[int, Source] = {}  # those that returns take from, as its documents leave them
+        self.refunded: dict[int, Source] = {}  # the returns for which nothing is left to credit
+        self._unwritten = unwritten
         self.verdicts: dict[int, Verdict] = {}  # the action's own words, by line id
         self.is_answered = False
         self.needed: defaultdict[str, Decimal] = defaultdict(Decimal)  # of each stocked item
@@ -112,7 +128,12 @@ class Decision:
         if source.is_repriced:  # skipped, since a retry would bill a price that nobody has seen
             return LineStatus.SKIPPED, Fault(Reason.SELECTION_CHANGED, changed_message(source.number))
         fault = obstacles.of_date(source, self._batch.document_date)
+        if not fault and self._names_invoice(source):
+            fault = obstacles.of_named_return(source)
         return (LineStatus.FAILED, fault) if fault else None
+
+    def _names_invoice(self, source: Source) -> bool:
+        return source.original_number is not None and crediting.credits_returns(self._definition)
 
     def _line_obstacle(self, held: HeldLine, line: SourceLine) -> LineResult | None:
         if self._action is None:
@@ -132,6 +153,7 @@ class Decision:
     def ask_action(self, on_hand: dict[str, Decimal] | None) -> None:
         """Replaces any earlier answer."""
         self.documents, self.verdicts, self.is_answered = [], {}, True
+        self.invoices, self.refunded = {}, {}
         if self._action is not None:
             for records in [self._records] if self._in_bulk else [[record] for record in self._records]:
                 while records:  # again without those that failed, so that the others get their stock
@@ -152,7 +174,8 @@ class Decision:
             }
             return []
 
-        documents, faults = self._compose(action, result, asked)
+        credited = _Credited(dict(self.invoices), {})
+        documents, faults = self._compose(action, result, asked, credited)
         if faults:
             for line_id, offer in asked.items():
                 if fault := faults.get(offer.held.document_id):
@@ -161,27 +184,33 @@ class Decision:
                     )
             return [record for record in records if record.lines[0].document_id not in faults]
 
-        made = {line.source_line_id: line.quantity for document in documents for line in document.lines}
+        made: defaultdict[int | None, Decimal] = defaultdict(Decimal)
+        for line in (line for document in documents for line in document.lines):
+            made[line.source_line_id] += line.converted_quantity
         for line_id, offer in asked.items():
             self.results[line_id] = line_results.of(offer, made.get(line_id), result.verdicts.get(line_id))
+            if offer.held.document_id in credited.refunded:
+                self.results[line_id] = line_results.skipped(offer.held, _ALREADY_REFUNDED)
+        self.invoices = credited.invoices
+        self.refunded |= credited.refunded
         self.documents += documents
         if on_hand is not None:
             offers.use_up(on_hand, asked, quantities)
         return []
 
     def _compose(
-        self, action: Action, result: Result, asked: Mapping[int, Offer]
+        self, action: Action, result: Result, asked: Mapping[int, Offer], credited: _Credited
     ) -> tuple[list[Document], dict[int | None, Fault]]:
         batch, documents = self._batch, []
         faults: dict[int | None, Fault] = {}
         wanted = [offers.by_source(target, asked) for target in result.documents]
         times = Counter(source_id for by_source in wanted for source_id in by_source)
-        sources, kind = dict(self._sources), batch.target_kind
+        sources, kind, date = dict(self._sources), batch.target_kind, batch.document_date
         rebills = crediting.rebills(self._definition, batch.options)
         for target, by_source in zip(result.documents, wanted, strict=True):
             if len(by_source) > 1 and len({terms.merge_key(sources[i], kind) for i in by_source}) > 1:
                 raise InvalidResult("one document cannot cover these records, which differ in buyer or terms")
-            parts = []
+            parts, made = [], []
             for source_id, quantities in by_source.items():
                 source, is_split = sources[source_id], times[source_id] > 1
                 own = (
@@ -189,19 +218,49 @@ class Decision:
                     if action.moves_discounts and not is_split
                     else quantities
                 )
-                parts.append(
-                    (source, compose.part_of(source, own, kind, batch.document_date, rebills=rebills))
-                )
-                if is_split:
-                    sources[source_id] = compose.left_after(*parts[-1])
-            document, refused = obstacles.checked(parts)
-            faults |= {fault.document_id: fault for fault in refused}
-            document.stock_sign = self._stock_use
-            if kind == CREDIT_NOTE:
-                crediting.note_on(document, parts[0][0], self._definition, batch.options)
-            if target.attributes:
-                document.attributes = document.attributes | checks.json_object(
-                    dict(target.attributes), "attributes"
-                )
-            documents.append(document)
+                if source.invoices:
+                    if is_split or len(by_source) > 1:
+                        raise InvalidResult("a return that names its invoice is neither split nor merged")
+                    try:
+                        made = self._credit_notes(source, own, credited)
+                    except Refusal as refused:
+                        faults[source.id] = refused.faults[0]
+                elif (source.kind, kind) == (INVOICE, CREDIT_NOTE):
+                    parts.append((source, invoices.credit_note(source, own, date, rebills=rebills)))
+                    if is_split:
+                        sources[source_id] = balance.after(*parts[-1])
+                else:
+                    parts.append((source, compose.part_of(source, own, kind, date)))
+                    if is_split:
+                        sources[source_id] = compose.left_after(*parts[-1])
+            if parts:
+                document, found = obstacles.checked(parts)
+                faults |= {fault.document_id: fault for fault in found}
+                made = [(parts[0][0], document)]
+            for origin, document in made:
+                document.stock_sign = self._stock_use
+                if kind == CREDIT_NOTE:
+                    crediting.note_on(document, origin, self._definition, batch.options)
+                if target.attributes:
+                    document.attributes = document.attributes | checks.json_object(
+                        dict(target.attributes), "attributes"
+                    )
+                documents.append(document)
         return documents, faults
+
+    def _credit_notes(
+        self, source: Source, quantities: compose.Quantities, credited: _Credited
+    ) -> list[tuple[Source, Document]]:
+        """Of a return that names its invoice, each with the invoice that it credits."""
+        balances = [
+            balance.Balance(credited.invoices.get(each.id) or self._unwritten.get(each.id, each), orders)
+            for each, orders in source.invoices
+        ]
+        made = returns.credit_notes(source, quantities, balances, self._batch.document_date)
+        for invoice, credit in made:
+            if fault := obstacles.of_credit_note(source, invoice, compose.finished([(invoice, credit)])):
+                raise Refusal(fault)
+        credited.invoices.update({invoice.id: balance.after(invoice, credit) for invoice, credit in made})
+        if not made:
+            credited.refunded[source.id] = source
+        return made

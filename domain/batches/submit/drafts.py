@@ -66,6 +66,7 @@ async def open_draft(
         max_line_attempts=definition.max_line_attempts,
         run_at=submission.run_at,
         created_by=submission.caller.user_id,
+        reached_branches=submission.caller.reach.branches_of(company or ""),
     )
     return await tx.one(batches.create(terms, matching))
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from db.model.documents import NOBODY, ZERO, Document, GivenHeader, GivenLine, Line, Party
+from db.model.documents import EXACT, NOBODY, ZERO, Document, GivenHeader, GivenLine, Line, Party
 from db.model.fields import Json, copier
-from db.model.kinds import CREDIT_NOTE
+from db.model.kinds import CREDIT_NOTE, INVOICE, traits
 from db.model.sources import Source, SourceLine
 from domain.documents import company_currency, money, pricing
 from domain.documents.buyers import are_several_people, has_identity
@@ -34,11 +34,7 @@ def part_of(
 ) -> Document:
     """The document that so much of one source makes, still without its number."""
     lines, currency = {line.id: line for line in source.lines}, source.currency
-    part = _copy_header(source)
-    part.kind, part.number, part.date, part.source_updated_at = kind, "", date, None
-    part.seller, part.language, part.invoice_format = source.seller, source.language, source.invoice_format
-    part.source_number, part.source_date = source.number, source.date
-    part.prepaid, part.paid_amount = source.prepaid and kind != CREDIT_NOTE, None
+    part = _head(source, kind, date)
     part.rebills = rebills and source.batch_id is not None  # only a made invoice has an order to bill again
     made = {i: _next_part(lines[i], quantity, currency) for i, quantity in quantities.items()}
     part.lines = list(made.values())
@@ -59,6 +55,37 @@ def part_of(
         pricing.add_up(part)
     company_currency.hold(part, source)
     return part
+
+
+def _head(source: Source, kind: str, date: dt.date) -> Document:
+    part = _copy_header(source)
+    part.kind, part.number, part.date, part.source_updated_at = kind, "", date, None
+    part.seller, part.language, part.invoice_format = source.seller, source.language, source.invoice_format
+    part.source_number, part.source_date, part.paid_amount = source.number, source.date, None
+    if kind == CREDIT_NOTE:  # a prepaid return is paid out, whereas a prepaid invoice is still to be refunded
+        part.prepaid = source.prepaid and traits(source.kind).is_credit
+        if source.kind == INVOICE:
+            part.original_id, part.original_number, part.original_date = source.id, source.number, source.date
+    return part
+
+
+def without_lines(source: Source, lines: Sequence[SourceLine], kind: str, date: dt.date) -> Document:
+    """The head of a document that concerns these lines, and takes none of them."""
+    part = _head(source, kind, date)
+    part.lines = [_line(line, line.quantity, ZERO, ZERO, source.currency) for line in lines]
+    references.carry(source, part)
+    part.lines, part.adjustments = [], ()
+    return part
+
+
+def split_off(line: Line, quantity: Decimal, currency: str) -> Line:
+    """Takes so much off a made line, as a line of its own."""
+    exact = money.fraction_of(line.exact_amount or ZERO, quantity, line.quantity)
+    amount = money.rounded(exact, currency)
+    line.quantity -= quantity
+    line.exact_amount = EXACT.subtract(line.exact_amount or ZERO, exact)
+    line.amount = EXACT.subtract(line.amount or ZERO, amount)
+    return replace(line, quantity=quantity, exact_amount=exact, amount=amount)
 
 
 def _line(
@@ -93,21 +120,26 @@ def _part_elsewhere(source: Source) -> tuple[Document, list[Line]] | None:
     return part, [_line(line, line.quantity, ZERO, ZERO, currency) for line in source.lines]
 
 
+def converted_elsewhere(source: Source) -> Document | None:
+    """With its figures."""
+    if not (elsewhere := _part_elsewhere(source)):
+        return None
+    sharing.billed_so_far(replace(source, earlier_parts=[], rebilled_parts=[]), elsewhere)
+    return elsewhere[0]
+
+
 def left_after(source: Source, part: Document) -> Source:
-    """For an action that makes several documents of one source at once."""
-    made = {line.source_line_id: line for line in part.lines}
-    lines = [
-        replace(
+    """For making several documents of one source before any is stored."""
+    lines = {line.id: line for line in source.lines}
+    for made in part.lines:
+        line = lines[made.source_line_id or 0]
+        lines[line.id] = replace(
             line,
-            pending=line.pending - made[line.id].quantity,
-            billed_amount=money.total([line.billed_amount, made[line.id].exact_amount or ZERO]),
-            billed_net=money.total([line.billed_net, made[line.id].amount or ZERO]),
+            pending=line.pending - made.quantity,
+            billed_amount=money.total([line.billed_amount, made.exact_amount or ZERO]),
+            billed_net=money.total([line.billed_net, made.amount or ZERO]),
         )
-        if line.id in made
-        else line
-        for line in source.lines
-    ]
-    return replace(source, lines=lines, earlier_parts=[*source.earlier_parts, part])
+    return replace(source, lines=list(lines.values()), earlier_parts=[*source.earlier_parts, part])
 
 
 def finished(parts: Sequence[tuple[Source, Document]]) -> Document:
@@ -125,6 +157,8 @@ def _merged(pairs: Sequence[tuple[Source, Document]]) -> Document:
     """The latest buyer, the shortest payment term, and of the rest what all agree on. Taxed afresh."""
     parts = [part for _, part in pairs]
     document = replace(parts[-1], source_number=None, source_date=None, lines=[], adjustments=())
+    if document.original_id:
+        document.original_id = document.original_number = document.original_date = None
     heads: list[Document] = []
     for source, part in pairs:
         order_number = part.order_number or source.source_number or source.number

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 
 from db.model.documents import Adjustment, Document, Line
@@ -38,6 +39,15 @@ def note_parts(source: Source, targets: StandingTargets, credits: StandingTarget
                 if each.source_position is not None and each.source_position in own
             ]
             source.rebilled_parts.append(_part(credit, credited, given_back, is_merged=is_merged))
+
+
+def part_from(target: Document, source: Source) -> Document:
+    """Of a target that has all its lines."""
+    if target.source_number is not None:
+        return target
+    own = {line.id for line in source.lines}
+    lines = [copy(line) for line in target.lines if line.source_line_id in own]
+    return _part(target, lines, [x for x in target.adjustments if x.source_id == source.id], is_merged=True)
 
 
 def _part(

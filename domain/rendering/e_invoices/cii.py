@@ -186,7 +186,7 @@ def _settlement(element: Element, document: Document) -> None:
     if number := origins.credited_invoice(document):
         invoice = group(element, "ram:InvoiceReferencedDocument")
         put(invoice, "ram:IssuerAssignedID", number)
-        _day(invoice, "ram:FormattedIssueDateTime/qdt:DateTimeString", document.source_date)
+        _day(invoice, "ram:FormattedIssueDateTime/qdt:DateTimeString", origins.credited_date(document))
 
 
 def _taxes(parent: Element, document: Document) -> None:

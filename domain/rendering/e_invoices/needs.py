@@ -67,7 +67,7 @@ def unmet_needs(document: Document, wanted: InvoiceFormat | None) -> list[str]:
 
 def _was_issued_without_them(document: Document) -> bool:
     """An invoice that release 0.2.0 made, and so its credit note, has no tax country."""
-    is_settled = document.batch_id is not None or origins.is_made_from(document, INVOICE)
+    is_settled = document.batch_id is not None or origins.credited_invoice(document) is not None
     return is_settled and document.tax_country is None
 
 

@@ -98,7 +98,7 @@ def _references(root: Element, document: Document) -> None:
     if number := origins.credited_invoice(document):
         invoice = group(root, "cac:BillingReference/cac:InvoiceDocumentReference")
         put(invoice, "cbc:ID", number)
-        put(invoice, "cbc:IssueDate", str(document.source_date or ""))
+        put(invoice, "cbc:IssueDate", str(origins.credited_date(document) or ""))
     put(root, "cac:DespatchDocumentReference/cbc:ID", origins.despatch(document))
 
 

@@ -32,7 +32,13 @@ def despatch(document: Document) -> str | None:
 
 
 def credited_invoice(document: Document) -> str | None:
+    if document.original_id:
+        return document.original_number
     return _only_source(document, INVOICE) if document.kind == CREDIT_NOTE else None
+
+
+def credited_date(document: Document) -> dt.date | None:
+    return document.original_date or document.source_date
 
 
 def despatch_of_line(document: Document, line: Line) -> str | None:
@@ -55,7 +61,7 @@ def delivered(document: Document) -> Period | None:
     if last := document.delivery_date:
         return Period(document.delivery_start or last, last)
     if is_made_from(document, DELIVERY_NOTE) or credited_invoice(document):
-        day = document.source_date
+        day = credited_date(document)
     else:
         day = document.date if document.kind in (INVOICE, DELIVERY_NOTE) else None
     return Period(day, day) if day else None

@@ -72,9 +72,13 @@ def _references(document: Document, language: Language) -> dict[str, str | None]
     kind, number = sources.pop() if len(sources) == 1 else (None, None)
     chain = {"Order": origins.order(document), "Delivery Note": origins.despatch(document)}
     source = {} if number in chain.values() else {"Based on": number}
-    if document.kind == CREDIT_NOTE and kind == INVOICE:
-        date = document.source_date
-        source = {"Credited invoice": number, "Invoice date": language.day(date) if date else None}
+    if document.original_id or (document.kind == CREDIT_NOTE and kind == INVOICE):
+        date = origins.credited_date(document)
+        source = {
+            "Credited invoice": origins.credited_invoice(document) or number,
+            "Invoice date": language.day(date) if date else None,
+            "Sales Return": document.source_number if document.is_from_named_return else None,
+        }
     own = {
         "Buyer’s order": document.customer_order_number,
         "Buyer’s reference": document.buyer_reference,

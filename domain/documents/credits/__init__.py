@@ -1,0 +1,1 @@
+"""What is left of an invoice, and the credit notes that keep within it."""
