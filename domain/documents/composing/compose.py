@@ -61,6 +61,7 @@ def _head(source: Source, kind: str, date: dt.date) -> Document:
     part = _copy_header(source)
     part.kind, part.number, part.date, part.source_updated_at = kind, "", date, None
     part.seller, part.language, part.invoice_format = source.seller, source.language, source.invoice_format
+    part.has_own_name, part.has_own_email = source.has_own_name, source.has_own_email
     part.source_number, part.source_date, part.paid_amount = source.number, source.date, None
     if kind == CREDIT_NOTE:  # a prepaid return is paid out, whereas a prepaid invoice is still to be refunded
         part.prepaid = source.prepaid and traits(source.kind).is_credit
@@ -128,6 +129,11 @@ def converted_elsewhere(source: Source) -> Document | None:
     return elsewhere[0]
 
 
+def billed_elsewhere(source: Source) -> Decimal:
+    part = _part_elsewhere(source)
+    return max(sharing.billed_so_far(source, part).elsewhere, ZERO) if part else ZERO
+
+
 def left_after(source: Source, part: Document) -> Source:
     """For making several documents of one source before any is stored."""
     lines = {line.id: line for line in source.lines}
@@ -183,6 +189,8 @@ def _merged(pairs: Sequence[tuple[Source, Document]]) -> Document:
     document.buyer = _latest([part.buyer for part in reversed(parts)], account)
     if are_several_people(part.buyer.email for source, part in pairs if source.names_nobody):
         document.buyer = replace(document.buyer, email=account.email)
+    document.has_own_name = all(part.has_own_name for part in parts)
+    document.has_own_email = any(x.has_own_email and x.buyer.email == document.buyer.email for x in parts)
     if len({ship_to_key(part) for part in parts}) > 1:
         for name in SHIP_TO:
             setattr(document, name, None)
