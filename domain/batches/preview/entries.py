@@ -97,7 +97,7 @@ async def _convert(
         line.reserved = line.pending
     found = _WithTargets()
     if any(line.reserved for line in source.lines):
-        run = DryRun(session, submission, source.company, source.branch, found, whole_records=True)
+        run = DryRun(session, submission, source.company, source.branch, found, {}, whole_records=True)
         await run.add([source])
         await run.finish()
     numbers: dict[int | None, int] = {line.id: line.number for line in source.lines}
