@@ -80,6 +80,8 @@ class Source(Document):
     customer: AccountRow | None = None
     target_series: SeriesRow | None = None  # only one that took over from another system, or a French one
     has_item_rates: bool = False  # its company has
+    # The exchange rates of its company by month, where its target takes one of them.
+    company_rates: dict[dt.date, Decimal] | None = field(default=None, kw_only=True)
     names_nobody: bool = field(default=False, kw_only=True)  # itself, before its account has a say
     unknown: tuple[str, ...] = field(default=(), kw_only=True)  # what its target needs, in words
     lines: list[SourceLine] = field(default_factory=list, kw_only=True)  # type: ignore[assignment]

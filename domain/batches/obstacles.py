@@ -12,6 +12,7 @@ from db.model.sources import Source
 from domain.basics import checks, vat
 from domain.basics.errors import Fault, Refusal
 from domain.documents import closing, pricing
+from domain.documents.company_currency import rate_month
 from domain.documents.composing.compose import finished
 from domain.documents.credits import invoices
 from domain.documents.rates.sale import home_of, is_vat_seller
@@ -74,7 +75,7 @@ def _missing_exchange_rate(document: Document, company: CompanyRow) -> list[str]
         return []
     return [
         f"an exchange rate from {document.currency} to {company.currency} for its VAT (give the company "
-        f"its rate for {document.date:%Y-%m}, or give this record its own)"
+        f"its rate for {rate_month(document):%Y-%m}, or give this record its own)"
     ]
 
 

@@ -70,8 +70,8 @@ async def load_sources(
     foreign = [each for each in own_terms if terms.takes_company_rate(each, conversion.target_kind)]
     exchange = await _load_exchange_rates(session, reach.tenant_id, foreign, target_date)
     for source in own_terms:
-        exchange_rate = exchange.get((source.company, source.currency))
-        terms.fill_in(source, conversion.target_kind, rates[source.company], exchange_rate)
+        source.company_rates = exchange.get(source.id)
+        terms.fill_in(source, conversion.target_kind, rates[source.company], target_date)
     if batch and conversion.rival_fields:
         await session.run(locks.rival_routes(reach.tenant_id, conversion.target_kind))
         await load_room(session, conversion, found.values(), {})
@@ -115,13 +115,15 @@ def _depends_on_parts(source: Source) -> bool:
 
 async def _load_exchange_rates(
     session: Session, tenant_id: int, foreign: Sequence[Source], day: dt.date
-) -> Mapping[tuple[str, str], Decimal]:
-    """By company and currency."""
+) -> Mapping[int, dict[dt.date, Decimal]]:
+    """By the id of the source, and by month."""
     if not foreign:
         return {}
     wanted = {exchange_rates.Wanted(source.company, source.currency) for source in foreign}
-    rates = await session.all(exchange_rates.on_day(tenant_id, list(wanted), day))
-    return {(each.company, each.currency): each.rate for each in rates}
+    rates: defaultdict[tuple[str, str], dict[dt.date, Decimal]] = defaultdict(dict)
+    for each in await session.all(exchange_rates.up_to(tenant_id, list(wanted), day)):
+        rates[each.company, each.currency][each.month] = each.rate
+    return {source.id: rates[source.company, source.currency] for source in foreign}
 
 
 async def _load_item_rates(

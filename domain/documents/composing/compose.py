@@ -194,7 +194,7 @@ def _merged(pairs: Sequence[tuple[Source, Document]]) -> Document:
     if len({ship_to_key(part) for part in parts}) > 1:
         for name in SHIP_TO:
             setattr(document, name, None)
-        document.ship_to_country = references.shared([part.ship_to_country for part in parts])
+        document.ship_to_country = references.shared([x.ship_to_country or x.buyer.country for x in parts])
     for name in _IF_SHARED:
         setattr(document, name, references.shared([getattr(part, name) for part in parts]))
     references.gather(document, list(zip(heads, document.lines, strict=True)))
@@ -206,6 +206,9 @@ def _merged(pairs: Sequence[tuple[Source, Document]]) -> Document:
         shared = {key: value for key, value in shared.items() if part.attributes.get(key, ...) == value}
     document.attributes = shared
     pricing.add_up(document)
+    company_currency.take_rate(document, pairs[-1][0])
+    for part in parts:  # no part needs the rate of its own month
+        part.exchange_rate = document.exchange_rate or part.exchange_rate
     company_currency.hold(document)
     return document
 

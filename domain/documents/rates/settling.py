@@ -1,15 +1,16 @@
 """Settling a source's rates and tax country, when it is converted."""
 
+import datetime as dt
 from collections import defaultdict
 from decimal import Decimal
 
 from db.model.codes import TaxCategory
-from db.model.documents import BY_OWN_TAXES, ZERO, Adjustment, Line, Share
+from db.model.documents import BY_OWN_TAXES, ZERO, Adjustment, Line, Rate, Share
 from db.model.kinds import traits
 from db.model.sources import Source
 from domain.basics.wording import listed
 from domain.documents import pricing
-from domain.documents.rates import stated
+from domain.documents.rates import categories, stated
 from domain.documents.rates.sale import Sale
 from domain.documents.tax_categories import settled
 
@@ -19,45 +20,37 @@ def has_open_rates(source: Source) -> bool:
     return bool(source.marketplace or source.taxes) or any(line.tax_percent is None for line in source.lines)
 
 
-def settle(source: Source, sale: Sale, account_category: TaxCategory | None, target_kind: str) -> None:
+def settle(
+    source: Source, sale: Sale, account_category: TaxCategory | None, target_kind: str, tax_day: dt.date
+) -> None:
     """What cannot be known is left open, and noted in `source.unknown`."""
     is_taxed = any(tax.percent or tax.amount for tax in source.taxes)
     is_from_shop = source.states_its_tax or source.marketplace
     is_settled = source.batch_id is not None and (source.tax_country is not None or not sale.is_vat_seller)
-    if not (is_taxed or source.tax_category) and _is_belied(account_category, source, sale):
-        source.unknown += (
-            f"a tax category of its own, since its account's is {account_category} "
-            f"and it is shipped to {source.ship_to_country}",
-        )
+    need = None if is_taxed else categories.need_against_accounts(account_category, source, sale)
+    if need := need or (None if is_settled else categories.need_against_own(source, sale)):
+        source.unknown += (need,)
         return
+    account_category = categories.as_sold(account_category, sale)
     if is_from_shop and not (is_taxed or is_settled or stated.stated_rates(source)):
         _explain_no_tax(source, sale, account_category)
         if source.unknown:
             return
     elif not source.states_its_tax:
         source.tax_category = source.tax_category or account_category
-    has_own_taxes_part = _keep_billed_rates(source) if source.earlier_parts else False
+    billed = _keep_billed_rates(source) if source.earlier_parts else {}
 
     if not is_taxed:
-        _fill_in(source, sale, target_kind)
-    elif not is_settled and not stated.apply_taxes(source, sale, keeps_own_taxes=has_own_taxes_part):
+        _fill_in(source, sale, target_kind, tax_day)
+    elif not is_settled and not stated.apply_taxes(source, sale, billed):
         source.unknown += (_unexplained(source),)
         stated.as_one_tax_base(source)
     if sale.company.vat_exempt_reason:
         _exempt(source, sale.company.vat_exempt_reason)
 
 
-def _is_belied(category: TaxCategory | None, source: Source, sale: Sale) -> bool:
-    """By where the goods go. A stated total with tax in it leaves the account no say."""
-    if not (source.ship_to_country and sale.is_vat_seller) or (source.states_its_tax and source.tax):
-        return False
-    if category is TaxCategory.INTRA_COMMUNITY:
-        return not (sale.crosses_eu_border or sale.is_to_eu_business)
-    return category is TaxCategory.EXPORT and not sale.leaves_area
-
-
 def _explain_no_tax(source: Source, sale: Sale, account_category: TaxCategory | None) -> None:
-    source.tax_category = source.tax_category or account_category or _untaxed_category(source, sale)
+    source.tax_category = source.tax_category or account_category or categories.of_untaxed(sale)
     if source.taxes and (sale.is_vat_seller or source.tax_category):
         source.taxes, source.stated_total = (), source.payable
     if source.tax_category or not (source.marketplace and sale.is_vat_seller):
@@ -71,17 +64,8 @@ def _explain_no_tax(source: Source, sale: Sale, account_category: TaxCategory | 
             line.tax_percent = None
 
 
-def _untaxed_category(source: Source, sale: Sale) -> TaxCategory | None:
-    is_shipped = source.needs_shipping is not False
-    if sale.is_to_eu_business:
-        return TaxCategory.INTRA_COMMUNITY if is_shipped else TaxCategory.REVERSE_CHARGE
-    if sale.leaves_area:
-        return TaxCategory.EXPORT if is_shipped else TaxCategory.OUT_OF_SCOPE
-    return None
-
-
-def _keep_billed_rates(source: Source) -> bool:
-    """Returns whether a part stands that bears taxes of its own instead of rates."""
+def _keep_billed_rates(source: Source) -> dict[int | None, Rate]:
+    """Returns those that standing parts have, by the id of its line."""
     given_back: defaultdict[int | None, Decimal] = defaultdict(Decimal)
     for line in (line for part in source.rebilled_parts for line in part.lines):
         given_back[line.source_line_id] += line.quantity
@@ -95,10 +79,10 @@ def _keep_billed_rates(source: Source) -> bool:
         is_open = own.tax_percent is None or own.rate == BY_OWN_TAXES
         if is_open and own.id in billed and (source.taxes or billed[own.id].rate != BY_OWN_TAXES):
             own.tax_percent, own.tax_category = billed[own.id].rate
-    return any(line.rate == BY_OWN_TAXES for line in billed.values())
+    return {line_id: line.rate for line_id, line in billed.items()}
 
 
-def _fill_in(source: Source, sale: Sale, target_kind: str) -> None:
+def _fill_in(source: Source, sale: Sale, target_kind: str, tax_day: dt.date) -> None:
     company, category = sale.company, source.tax_category
     rates = stated.stated_rates(source) if sale.is_abroad and not category else set()
     country = sale.tax_country(rates) if category in (None, TaxCategory.STANDARD) else source.tax_country
@@ -117,7 +101,7 @@ def _fill_in(source: Source, sale: Sale, target_kind: str) -> None:
     unrated = []
     for entry in open_entries:
         item = entry.item if isinstance(entry, Line) else None
-        usual = ZERO if company.vat_exempt_reason else sale.usual_rate(item, country)
+        usual = ZERO if company.vat_exempt_reason else sale.usual_rate(item, country, tax_day)
         entry.tax_percent, entry.tax_category = settled(
             entry.rate, category, last_resort if usual is None else usual
         )

@@ -11,6 +11,7 @@ from db.model.sources import Source
 from domain.basics import vat
 from domain.basics.currencies import IN_USE, KEPT_DECIMALS
 from domain.basics.wording import listed, plain
+from domain.documents.german_rules import follows_german_rules
 from domain.documents.money import percent_of
 from domain.documents.tax_categories import NEEDS_BOTH_VAT_IDS
 from domain.foundation.setup.numbering import numbers
@@ -63,7 +64,7 @@ def unmet_needs(document: Document, wanted: InvoiceFormat | None) -> list[str]:
         has_order = document.customer_order_number or document.source_number or document.lines[0].order_number
         needs[_REFERENCE] = content.buyer_reference(document) or has_order
         needs |= _of_peppol_countries(document, seller)
-    if content.follows_german_rules(document, wanted):
+    if follows_german_rules(document, wanted):
         needs |= _of_germany(document, seller, wanted)
     if not origins.is_of_an_old_release(document):
         needs |= _of_the_law(document, seller, wanted)
@@ -171,6 +172,8 @@ def _of_germany(document: Document, seller: Seller, wanted: InvoiceFormat) -> Ne
     needs = Needs()
     if origins.ship_to(document) and (place := content.ship_to(document, wanted)) and place.country:
         needs = {"the ship-to city": place.city, "the ship-to postal code": place.postal_code}
+        if document.batch_id and not document.source_number and not (place.city or place.postal_code):
+            needs = {"one ship-to address for all the orders that it merges": False}
     return needs | {
         _REFERENCE: content.buyer_reference(document),
         **_place("seller", seller, with_street=False),

@@ -82,6 +82,8 @@ def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Ent
             kept_total = net_prices.settle(totals, lines, currency)
         amounts.settle(document, totals, lines, shop, reader.company(head))
         is_invoiced = _settle_lines(document, lines, is_invoiced=bool(is_invoiced))
+        if shop and "shipToCountry" in reader.mapping.given:
+            parties.tax_at_home_unless_shipped(document, reader.company(head))
 
     entry = reader.entry(document, head, rows, field_rows)
     if entry.value and not is_invoiced:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from db.model.documents import Document, Party, Seller
 from db.model.kinds import traits
-from domain.rendering.facts import france, origins
+from domain.rendering.facts import addresses, france, origins
 from domain.rendering.facts.mentions import NORWEGIAN_REGISTER
 from domain.rendering.printing.wording.language import Language
 from domain.rendering.printing.wording.payment import bank_details
@@ -63,6 +63,6 @@ def _block(party: Party, more: dict[str, str | None], language: Language) -> dic
 
 def _place(party: Party) -> list[str | None]:
     if party.country in _CITY_BEFORE_POSTAL_CODE:
-        town = ", ".join(filter(None, [party.city, party.region]))
+        town = ", ".join(filter(None, [party.city, addresses.region(party)]))
         return [" ".join(filter(None, [town, party.postal_code]))]
-    return [" ".join(filter(None, [party.postal_code, party.city])), party.region]
+    return [" ".join(filter(None, [party.postal_code, party.city])), addresses.region(party)]

@@ -30,7 +30,7 @@ def summary(document: Document, language: Language) -> dict[str, Any]:
         "taxes": [
             [
                 label(tax),
-                language.money(tax.net_amount, currency),
+                "" if tax.is_effective else language.money(tax.net_amount, currency),
                 language.money(tax.tax_amount, currency),
             ]
             for tax in _stated_taxes(document)
