@@ -125,6 +125,14 @@ def replace(
     )
 
 
+def count_lines(ids: Sequence[int]) -> Statement[Any]:
+    return sql(
+        """update documents d set line_count = (select count(*) from document_lines where document_id = d.id)
+        where id = any($ids)""",
+        ids=ids,
+    )
+
+
 def void(ids: Sequence[int]) -> Statement[Any]:
     return sql("update documents set status = 'VOID' where id = any($ids)", ids=ids)
 

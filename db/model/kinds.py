@@ -19,6 +19,10 @@ class Traits:
     is_credit: bool = False  # its amount is owed to the buyer
     sign: int = 1  # -1 if sums subtract it, although its amounts are positive
 
+    @property
+    def is_to_be_billed(self) -> bool:
+        return not (self.is_bought or self.is_booked or self.is_credit)
+
 
 BUILT_IN = {
     SALES_ORDER: Traits("Sales Order", "SO"),

@@ -19,6 +19,7 @@ from db.postings import counts, postings, unposted
 from domain.basics import checks
 from domain.basics.errors import Fault, Refusal
 from domain.documents import rebilling, void_obstacles
+from domain.documents.corrections.review import review_edited
 from domain.documents.hold import switch_hold
 from domain.documents.loading import check_line_count, named_documents, with_lines
 from domain.documents.saving.save import Saved
@@ -107,6 +108,7 @@ async def void_where_allowed(
         events.add_by_place(tenant_id, EventType.DOCUMENTS_VOIDED, touched),
     )
     await tx.run(open_documents.refresh(everything))
+    await review_edited(tx, tenant_id, [*source_ids, *order_ids])
     if hold_sources:
         held_ids = set(await tx.all(lineage.source_document_ids(void_ids))) - set(void_ids)
         held = [rows[i] for i in sorted(held_ids) if not traits(rows[i].kind).is_booked]

@@ -12,10 +12,10 @@ from db.model.codes import AdjustmentBilling, AdjustmentType
 from db.model.documents import BY_OWN_TAXES, EXACT, ZERO, Adjustment, Document, GivenAdjustment, Line, Share
 from db.model.fields import copier
 from db.model.kinds import traits
-from db.model.sources import Source
+from db.model.sources import Source, SourceLine
 from domain.basics.currencies import MINOR_UNITS
 from domain.documents import pricing
-from domain.documents.money import fraction_of, rounded
+from domain.documents.money import fraction_of, rounded, total, worth
 from domain.documents.pricing import AmountsByRate, by_rate
 from domain.documents.tax_categories import ShownRate, shown
 
@@ -41,18 +41,28 @@ class Billed:
     taxes: defaultdict[tuple[ShownRate, int], Decimal] = field(default_factory=lambda: defaultdict(Decimal))
     rounding: Decimal = ZERO
     elsewhere: Decimal = ZERO  # what another system's part comes to
+    payable: Decimal = ZERO
+    is_repriced: bool = False  # the source now has other prices or rates for it
 
-    def add(self, part: Document, sign: int = 1) -> None:
+    @property
+    def amount(self) -> Decimal:
+        """With tax where prices include it."""
+        return sum(_shown(self.lines, *self.adjustments.values()).values(), ZERO)
+
+    def add(self, part: Document, source: Source, sign: int = 1) -> None:
         self.lines = _plus(self.lines, _values(part.lines), sign)
         for each in part.adjustments:
             shares = by_rate((share.rate, share.amount) for share in each.shares)
             self.adjustments[each.source_position] = _plus(
                 self.adjustments[each.source_position], shares, sign
             )
-        for rate, (_, amounts) in pricing.taxes_of(part).items():
-            for position, amount in enumerate(amounts):
-                self.taxes[rate, position] += sign * amount
+        names = [tax.name for tax in source.taxes]  # an edit may have moved them
+        for rate, rows in pricing.rows_by_rate(part).items():
+            for position, row in enumerate(rows):
+                place = names.index(row.name) if names.count(row.name) == 1 else position
+                self.taxes[rate, place] += sign * row.tax_amount
         self.rounding += sign * part.rounding
+        self.payable += sign * part.payable
 
 
 def billed_so_far(source: Source, elsewhere: tuple[Document, list[Line]] | None) -> Billed:
@@ -60,7 +70,8 @@ def billed_so_far(source: Source, elsewhere: tuple[Document, list[Line]] | None)
     with localcontext(EXACT):
         for sign, parts in ((1, source.earlier_parts), (-1, source.rebilled_parts)):
             for part in parts:
-                billed.add(part, sign)
+                billed.add(part, source, sign)
+        billed.is_repriced = bool(source.earlier_parts) and _is_repriced(source, billed)
         if elsewhere:
             part, whole_lines = elsewhere
             carried = Billed()  # the other system has billed a FIRST charge only if no part of ours has
@@ -68,9 +79,28 @@ def billed_so_far(source: Source, elsewhere: tuple[Document, list[Line]] | None)
                 if each.billing is AdjustmentBilling.FIRST:
                     carried.adjustments[position] = billed.adjustments[position]
             give_share(part, source, whole_lines, carried)
-            billed.add(part)
+            billed.add(part, source)
             billed.elsewhere = part.payable
     return billed
+
+
+def billed_quantity(line: SourceLine) -> Decimal:
+    return line.quantity - line.pending - line.elsewhere
+
+
+def change_of_price(line: SourceLine, currency: str) -> Decimal:
+    """By how much what is billed of the line would now come to more."""
+    return rounded(worth(line, billed_quantity(line)) - line.billed_amount, currency)
+
+
+def _is_repriced(source: Source, billed: Billed) -> bool:
+    if source.batch_id is not None or not traits(source.kind).is_to_be_billed:
+        return False
+    if any(change_of_price(line, source.currency) for line in source.lines):
+        return True
+    now = by_rate(((shown(line.rate)[0], None), line.billed_net) for line in source.lines)
+    then = by_rate(((shown(rate)[0], None), amount) for rate, amount in billed.lines.items())
+    return bool(_plus(now, then, -1)) and all(percent is not None for percent, _ in billed.lines)
 
 
 def takes_all(taken: Sequence[Line], rest: Sequence[Line]) -> bool:
@@ -81,11 +111,7 @@ def give_share(part: Document, source: Source, rest: Sequence[Line], billed: Bil
     """Completes a part that has its lines. `rest` is all that was pending before it."""
     with localcontext(EXACT):
         completes = takes_all(part.lines, rest)
-        values = _plus(billed.lines, _values(rest))
-        left = [
-            _left_of(each, source, values, rest, billed.adjustments[n])
-            for n, each in enumerate(source.adjustments)
-        ]
+        left = left_of_adjustments(source, rest, billed)
         part.adjustments = tuple(
             _carried(each, n, source, due)
             for n, each in enumerate(source.adjustments)
@@ -104,6 +130,14 @@ def give_share(part: Document, source: Source, rest: Sequence[Line], billed: Bil
             part.stated_total = part.payable
 
 
+def left_of_adjustments(source: Source, rest: Sequence[Line], billed: Billed) -> list[AmountsByRate]:
+    values = _plus(billed.lines, _values(rest))
+    return [
+        _left_of(each, source, values, rest, billed.adjustments[n])
+        for n, each in enumerate(source.adjustments)
+    ]
+
+
 def _left_of(
     adjustment: Adjustment, source: Source, values: AmountsByRate, rest: Sequence[Line], billed: AmountsByRate
 ) -> AmountsByRate:
@@ -115,7 +149,12 @@ def _left_of(
     if all(amount * adjustment.sign > 0 for amount in left.values()):
         return left
     # An edit has moved value between rates, and what is billed stays as it is.
-    return pricing.spread(adjustment, sum(left.values(), ZERO), _values(rest), rest, source.currency)
+    amount = total([*left.values()])
+    if amount * adjustment.sign <= 0:
+        return {}
+    if _values(rest):
+        return pricing.spread(adjustment, amount, _values(rest), rest, source.currency)
+    return pricing.spread(adjustment, amount, values, source.lines, source.currency)
 
 
 def _due(
@@ -185,6 +224,9 @@ def _agreed_taxes(
         done, whole = before[rate] + amount, before[rate] + pending[rate]
         step = (done, whole) if whole else (quantity_done, quantity)
         stored_amount, so_far = stored.get(rate, (None, []))
+        if billed.is_repriced and (source.states_its_tax or source.taxes):
+            agreed[rate] = _taxes_by_itself(amount, rate, part, source)
+            continue
         if step[0] != step[1] or done != stored_amount:
             taxes = []
             for tax in pricing.taxes_at(rate, source):
@@ -195,7 +237,24 @@ def _agreed_taxes(
             gap = _share_of_gap(so_far[0], whole, step, rate, source) if is_by_rate else ZERO
             so_far = [tax + gap for tax in pricing.taxes_on(done, taxes, source)]
         agreed[rate] = [tax - billed.taxes[rate, position] for position, tax in enumerate(so_far)]
+        # Only an edit turns a tax's sign by more than a rounding. That is for the billed difference to tell.
+        slack = MINOR_UNITS[source.currency] * len(source.earlier_parts)
+        if amount > 0 and slack and traits(source.kind).is_to_be_billed:
+            agreed[rate] = [rounded(ZERO, source.currency) if tax < -slack else tax for tax in agreed[rate]]
     return agreed
+
+
+def _taxes_by_itself(amount: Decimal, rate: ShownRate, part: Document, source: Source) -> list[Decimal]:
+    """At the rates that the source has now, so that it makes up for nothing that was billed otherwise."""
+    whole, _ = pricing.taxes_of(source).get(rate, (ZERO, []))
+    taxes = []
+    for tax in pricing.taxes_at(rate, source):
+        own, base = amount, whole
+        if tax.spares_charges:
+            own, base = own - pricing.charges_at(rate, part), base - pricing.charges_at(rate, source)
+        share = tax.amount and rounded(fraction_of(tax.amount, own, base) if base else ZERO, source.currency)
+        taxes.append(replace(tax, amount=share))
+    return pricing.taxes_on(amount, taxes, source)
 
 
 def _share_of_gap(

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from db.model.codes import Reason
 from db.model.documents import Credited, Document, GivenAdjustment, GivenLine
 from db.model.fields import values_of
+from db.model.kinds import traits
 from db.model.postings import OutsideCount, TakenQuantity
 from db.model.sources import Pool
 from domain.basics.errors import Fault, Refusal, refusal
+from domain.documents.corrections.further_charges import is_carrier
 from domain.documents.saving.validation import Checked
 
 
@@ -51,14 +53,15 @@ def is_converted(pools: Sequence[Pool]) -> bool:
     return any(pool.converted or pool.elsewhere for pool in pools)
 
 
-def _locked_terms(document: Document) -> dict[str, object]:
-    """What all the parts of a document share."""
-    return {
-        "adjustments": list(map(values_of(GivenAdjustment), document.adjustments)),
-        "taxes": document.taxes,
-        "statedTotal": document.stated_total,
-        "pricesIncludeTax": document.prices_include_tax,
-    }
+def _locked_terms(document: Document, pools: Sequence[Pool]) -> dict[str, object]:
+    """Of what all its parts share, what no later invoice or billed difference could answer for."""
+    terms: dict[str, object] = {}
+    is_order = traits(document.kind).is_to_be_billed
+    if not is_order or any(pool.elsewhere for pool in pools):  # nothing tells which were billed there
+        terms["adjustments"] = list(map(values_of(GivenAdjustment), document.adjustments))
+    if not is_order:
+        terms |= {"taxes": document.taxes, "statedTotal": document.stated_total}
+    return terms | {"pricesIncludeTax": document.prices_include_tax}
 
 
 def check_edit(stored: Stored, edit: Checked) -> None:
@@ -69,10 +72,9 @@ def check_edit(stored: Stored, edit: Checked) -> None:
         if getattr(edit.document, name) != getattr(stored.document, name):
             raise _locked(f"The {name} cannot change once part of the document is held or converted.", name)
     if is_converted(committed):
-        for (name, before), after in zip(
-            _locked_terms(stored.document).items(), _locked_terms(edit.document).values(), strict=True
-        ):
-            if before != after:
+        before, after = (_locked_terms(each, committed) for each in (stored.document, edit.document))
+        for name in before:
+            if before[name] != after[name]:
                 raise _locked(f"{name} cannot change once part of the document is converted.", name)
     old_lines = {line.id: line for line in stored.document.lines}
     positions = {line.number: position for position, line in enumerate(edit.document.lines)}
@@ -80,7 +82,7 @@ def check_edit(stored: Stored, edit: Checked) -> None:
         old = old_lines[pool.line_id]
         position = positions.get(old.number)
         if position is None:
-            if is_converted([pool]):
+            if is_converted([pool]) and not is_carrier(old):
                 raise _locked(f"Line {old.number} has been converted, so it cannot be removed.", "lines")
             continue
         for name in ("item", "unit"):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from db.core.database import Transaction, transactional
-from db.documents import credits, document_lines, documents, pools
+from db.documents import billed_differences, credits, document_lines, documents, pools
 from db.documents.documents import Key
 from db.model.access import Place
 from db.model.codes import DocumentStatus, Reason, Role
@@ -17,6 +17,7 @@ from domain.basics import checks, limits
 from domain.basics.errors import Fault, Path, Refusal, invalid, refusal
 from domain.basics.spellings import check_spelling
 from domain.documents import closing
+from domain.documents.corrections import difference
 from domain.documents.saving import cancelling, codes, deletions, figures
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.inputs import DocumentInput
@@ -136,10 +137,22 @@ async def write_documents(
 
     await writes.run(tx, meanwhile)
     saved.notes = await cancelling.what_still_stands(tx, cancelled)
+    saved.notes += await _differences(tx, writes.reviewed_ids, stored, sound)
     saved.faults = [faults[position] for position in sorted(faults)]
     saved.created, saved.changed = len(writes.created), writes.changed
     saved.new_places = places.new_among((d.company, d.branch) for d in writes.created + writes.changed)
     return saved
+
+
+async def _differences(
+    tx: Transaction, ids: Sequence[int], stored: dict[Key, Stored], sound: dict[Key, tuple[int, Checked]]
+) -> list[Fault]:
+    amounts = dict(await tx.all(billed_differences.shown(ids))) if ids else {}
+    return [
+        difference.note(stored[key].document, amount, ("documents", position))
+        for key, (position, _) in sound.items()
+        if amounts and key in stored and (amount := amounts.get(stored[key].document.id))
+    ]
 
 
 def _placed(refused: Refusal, position: int) -> Fault:

@@ -13,6 +13,7 @@ from db.model.activity import Action
 from db.model.codes import EventType
 from db.model.documents import PRICE_FIELDS, Document, Line
 from db.model.fields import values_of
+from db.model.kinds import traits
 from db.model.setup import CompanyRow
 from db.outbox import events
 from db.postings import counts
@@ -21,6 +22,8 @@ from db.setup import companies
 from db.setup.companies import Branch
 from domain.basics.errors import Fault
 from domain.documents import closing
+from domain.documents.corrections import fitting
+from domain.documents.corrections.review import review
 from domain.documents.saving import credited, editing, elsewhere, statuses
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.elsewhere import Key, Total
@@ -43,6 +46,7 @@ class Writes:
         self._tenant_id, self._user_id, self._log = tenant_id, user_id, log
         self.created: list[Document] = []
         self.changed: list[Document] = []
+        self.reviewed_ids: list[int] = []  # orders whose invoices may be off now
         self._new_lines: list[Line] = []
         self._changed_lines: list[Line] = []
         self._removed_line_ids: list[int] = []
@@ -67,6 +71,8 @@ class Writes:
         if outdated := editing.superseded(old, edit):
             return outdated
         editing.check_edit(stored, edit)
+        may_be_billed = bool(stored.pools) and traits(old.kind).is_to_be_billed
+        fitting.fit(old, new, is_billed=may_be_billed and editing.is_converted(stored.pools))
         old_totals, totals = elsewhere.stored_totals(stored), elsewhere.totals_after(stored, edit)
 
         stamp = new.source_updated_at or (old.source_updated_at if edit.keeps_stamp else None)
@@ -89,6 +95,8 @@ class Writes:
             self._note_lines(old.lines, new)
             if _terms(new) != _terms(old):
                 self._repriced_ids.add(old.id)
+            if may_be_billed and (lines_differ or _terms(new) != _terms(old)):
+                self.reviewed_ids.append(old.id)
             self._edited_ids.append(old.id)
             self._note_pools(old.id, old_totals, totals)
         if is_edited or stamp != old.source_updated_at:
@@ -144,3 +152,5 @@ class Writes:
         if self._counts:
             await tx.run(counts.save(self._counts))
         await tx.run(open_documents.refresh([each.id for each in written]))
+        if self.reviewed_ids:
+            await review(tx, tenant_id, self.reviewed_ids, is_saved=True)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import strawberry
 from strawberry.scalars import JSON
 
-from db.documents import document_lines, pools
+from db.documents import billed_differences, document_lines, pools
 from db.model import documents as model
 from db.model.codes import AdjustmentBilling, AdjustmentType, DocumentStatus, InvoiceFormat, TaxCategory
 from db.search import listings
@@ -167,6 +167,11 @@ async def _shown_account_name(root: model.Document, info: Info) -> Any:
     return found and found.name
 
 
+async def _billed_difference(root: model.Document, info: Info) -> Any:
+    found = await info.context.row("billed difference", root.id, billed_differences.shown)
+    return found.amount if found else money.rounded(model.ZERO, root.currency)
+
+
 @strawberry.type(description="An order, invoice or other business document.")
 class Document:
     id: strawberry.ID = field("Stays the same when the document is saved again.")
@@ -205,6 +210,10 @@ class Document:
     original_number: str | None = field("The invoice or order that a return or its credit note belongs to.")
     paid: Decimal = field("What the buyer has paid of it.", name="paidAmount")
     hold_reason: str | None = field("Why an import has put it on hold.")
+    billed_difference: Decimal = field(
+        "What is billed of this order would now come to this much more, with tax. Zero once it is dismissed.",
+        _billed_difference,
+    )
     seller: Seller = field("The company's details. A made document keeps them as they were.")
     seller_name: str | None = field(
         "The company's name. A made document keeps it as it was.", read("seller.name")

@@ -1,0 +1,1 @@
+"""Orders that change after they are billed."""
