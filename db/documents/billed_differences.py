@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, any_, func, select, text
+from sqlalchemy import select, text
 
 from db.core import scope
 from db.core.statement import Rows, Statement, sql
 from db.model.kinds import INVOICE
-from db.tables import documents
 from db.tables.correction_tables import IS_SHOWN, billed_differences
 
 
@@ -18,10 +17,9 @@ class Difference(NamedTuple):
     amount: Decimal
 
 
-_shown = select(billed_differences.c.document_id).where(
+SHOWN_IDS = select(billed_differences.c.document_id).where(
     billed_differences.c.tenant_id == scope.tenant_id, text(IS_SHOWN)
 )
-has_one: ColumnElement[bool] = documents.c.id == any_(func.array(_shown.scalar_subquery()))
 
 
 def shown(order_ids: Sequence[int]) -> Statement[Difference]:

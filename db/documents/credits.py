@@ -1,4 +1,4 @@
-"""The standing credit notes of saved invoices. A made invoice needs no such look, since nothing edits it."""
+"""Credit notes and the invoices whose lines they were made from."""
 
 from collections.abc import Sequence
 
@@ -12,6 +12,7 @@ IS_DEARER = """c.exact_amount - power(10.0, -scale(l.net)) > c.quantity / l.quan
 
 
 def of_saved_invoices(invoice_ids: Sequence[int]) -> Statement[Credited]:
+    """A made invoice needs no such look, since nothing edits it."""
     return sql(
         f"""select invoice_id, min(number), bool_or(is_dearer) or coalesce(sum(total), 0)
             > (select net + tax from documents where id = invoice_id)
@@ -24,3 +25,16 @@ def of_saved_invoices(invoice_ids: Sequence[int]) -> Statement[Credited]:
         group by 1""",
         ids=invoice_ids,
     ).returning(Credited)
+
+
+def of_made_invoices(credit_ids: Sequence[int]) -> Statement[tuple[int, int]]:
+    """The credit notes that were made from the lines of one made invoice, each with that invoice."""
+    return sql(
+        """select n.id, d.id from documents n,
+            lateral (select source_line_id from document_lines where document_id = n.id limit 1) c,
+            lateral (select document_id from document_lines where id = c.source_line_id limit 1) l,
+            lateral (select id, kind, batch_id from documents where id = l.document_id limit 1) d
+        where n.id = any($ids) and n.source_number is not null
+            and d.kind = 'Invoice' and d.batch_id is not null""",
+        ids=credit_ids,
+    )

@@ -11,6 +11,7 @@ from db.core.plans import looked_up, unindexed
 from db.core.rows import assignments, columns
 from db.core.statement import PROVISOS_HOLD, Compiled, Rows, Statement, rows_from, sql
 from db.model.access import Reach
+from db.model.corrections import Corrections
 from db.model.documents import Deletion, Document, Seller
 from db.model.fields import declared
 from db.tables import accounts, companies, documents
@@ -130,6 +131,29 @@ def count_lines(ids: Sequence[int]) -> Statement[Any]:
         """update documents d set line_count = (select count(*) from document_lines where document_id = d.id)
         where id = any($ids)""",
         ids=ids,
+    )
+
+
+class Corrected(NamedTuple):
+    id: int
+    corrections: Corrections | None
+
+
+def correct(orders: Sequence[Corrected]) -> Statement[Any]:
+    return sql(
+        """update documents d set corrections = given.corrections
+        from $orders given where d.id = any(array[given.id])""",
+        orders=Rows(Corrected, orders),
+    )
+
+
+def rebill(credit_ids: Sequence[int], restocked_ids: Sequence[int]) -> Statement[Any]:
+    return sql(
+        """update documents set rebills = true,
+            stock_sign = case when id = any($restocked) then 1 else stock_sign end
+        where id = any($ids)""",
+        restocked=restocked_ids,
+        ids=credit_ids,
     )
 
 

@@ -21,6 +21,8 @@ class Action(Code):
     DOCUMENT_RELEASED = auto()
     DOCUMENT_MADE = auto()
     DOCUMENT_CREDITED = auto()
+    DOCUMENT_REBILLED = auto()
+    DIFFERENCE_DISMISSED = auto()
     DOCUMENT_VOIDED = auto()
     DOCUMENT_POSTED = auto()
     MAIL_REQUESTED = auto()

@@ -53,6 +53,7 @@ class Reason(Code):
     ALREADY_CONVERTED = auto()
     EXCEEDS_INVOICE = auto()
     WAITS_FOR_INVOICE = auto()
+    BILLED_DIFFERENCE = auto()
 
 
 class Role(Code):

@@ -60,6 +60,15 @@ def of_kind(reach: Reach, kind: str, match: Match, *more: ColumnElement[bool]) -
     return Found(reach, where, _document.date, unindexed(_document.id))
 
 
+def of_kind_among(
+    reach: Reach, kind: str, match: Match, few: Select[Any], *more: ColumnElement[bool]
+) -> Found:
+    """Finds them by their ids, which `few` selects, whatever else the kind has."""
+    tests = _document.kind == kind, conditions.dated(match, _document.date), *more
+    where = and_(_document.id == any_(func.array(few.scalar_subquery())), _filtering(match, *tests))
+    return Found(reach, where, _document.date, _document.id)
+
+
 def sources_of(reach: Reach, conversion: ConversionRow, match: Match) -> Found:
     """What meets the criteria and, unless the conversion only prints, has something available."""
     if conversion.pending_quantity_field is None:

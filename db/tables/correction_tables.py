@@ -1,6 +1,6 @@
 """Orders that are edited after they are billed."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Integer, Numeric, Table, text
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, Numeric, Table, text
 
 from db.tables.columns import Code, metadata, required, stamp
 
@@ -10,7 +10,13 @@ IS_SHOWN = "amount <> 0 and not is_dismissed"
 billed_differences = Table(
     "billed_differences",
     metadata,
-    Column("document_id", BigInteger, primary_key=True, autoincrement=False),
+    Column(
+        "document_id",
+        BigInteger,
+        ForeignKey("documents.id", ondelete="cascade"),
+        primary_key=True,
+        autoincrement=False,
+    ),
     required("tenant_id", Integer),
     required("kind", Code),
     required("company", Code),

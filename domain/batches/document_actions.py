@@ -7,7 +7,7 @@ from enum import auto
 from typing import NamedTuple
 
 from db.core.session import Session
-from db.documents import pools
+from db.documents import billed_differences, pools
 from db.model.access import Reach
 from db.model.codes import Code, ConversionType, DocumentStatus, Reason, Role
 from db.model.conversions import ConversionRow
@@ -20,6 +20,7 @@ from domain.batches.submit.selection import Selection
 from domain.conversions.crediting import credits_invoices
 from domain.conversions.usable import is_usable
 from domain.documents import cancel, void
+from domain.documents.corrections import rebill
 from domain.documents.guard import load_guard
 from domain.documents.loading import check_line_count
 from domain.exchange.mail import asking
@@ -36,6 +37,8 @@ class ActionName(Code):
     CANCEL = auto()
     REOPEN = auto()
     DELETE = auto()
+    REBILL = auto()
+    DISMISS_DIFFERENCE = auto()
 
 
 class DocumentAction(NamedTuple):
@@ -57,6 +60,8 @@ async def actions_of(
     unvoidable = await void.obstacles(session, caller.tenant_id, rows)
     crediting = await _crediting(session, caller.reach)
     uncreditable = await _uncreditable(session, caller.reach, crediting, rows, set(pools_of))
+    invoice_of = await rebill.invoices_of(session, rows)
+    differences = dict(await session.all(billed_differences.shown([row.id for row in rows])))
 
     def actions(row: Document) -> list[DocumentAction]:
         is_made, is_booked, status = row.batch_id is not None, traits(row.kind).is_booked, row.status
@@ -93,6 +98,13 @@ async def actions_of(
             ),
             action(ActionName.REOPEN, status is DocumentStatus.CANCELLED, lambda: guard.check_reopen(row)),
             action(ActionName.DELETE, not is_made, lambda: guard.check_delete(row, pools_of.get(row.id, ()))),
+            action(
+                ActionName.REBILL,
+                row.id in invoice_of and stands and not row.rebills,
+                lambda: check_line_count([row]),
+                lambda: caller.barred_from(row) or rebill.obstacle(row, has_invoice=row.id in invoice_of),
+            ),
+            action(ActionName.DISMISS_DIFFERENCE, row.id in differences, lambda: guard.check_hold(row)),
         ]
 
     return [actions(row) for row in rows]

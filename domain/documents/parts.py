@@ -8,7 +8,7 @@ from db.core.session import Session
 from db.documents import document_lines, documents
 from db.model.access import Reach
 from db.model.codes import DocumentStatus
-from db.model.documents import Document, Line
+from db.model.documents import Document
 from db.model.sources import Source
 from db.setup import item_rates
 from domain.documents.composing import history
@@ -29,8 +29,10 @@ async def load_item_rates(
 
 
 async def load_history(session: Session, tenant_id: int, field: str, begun: Sequence[Source]) -> None:
-    async def made_from(lines: Sequence[Line], counts: Callable[[Document], bool]) -> history.StandingTargets:
-        made = await session.all(document_lines.by_sources(Reach(tenant_id), [line.id for line in lines]))
+    async def made_from(
+        line_ids: Sequence[int], counts: Callable[[Document], bool]
+    ) -> history.StandingTargets:
+        made = await session.all(document_lines.by_sources(Reach(tenant_id), line_ids))
         owners = await session.all(
             documents.by_ids(Reach(tenant_id), list({line.document_id for line in made}))
         )
@@ -38,8 +40,8 @@ async def load_history(session: Session, tenant_id: int, field: str, begun: Sequ
             {d.id: d for d in owners if d.status is not DocumentStatus.VOID and counts(d)}, made
         )
 
-    own_lines = [line for source in begun for line in source.lines]
+    own_lines = [line_id for source in begun for line_id in history.line_ids(source)]
     targets = await made_from(own_lines, lambda target: target.source_field == field)
-    credits = await made_from(targets.lines, lambda credit: credit.rebills)
+    credits = await made_from([line.id for line in targets.lines], lambda credit: credit.rebills)
     for source in begun:
         history.note_parts(source, targets, credits)

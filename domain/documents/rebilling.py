@@ -10,10 +10,13 @@ from db.documents import document_lines, documents, lineage, open_documents, poo
 from db.documents.pools import Shift
 from db.model.access import Reach
 from db.model.codes import DocumentStatus
+from db.model.corrections import NO_CORRECTIONS
 from db.model.documents import ZERO, Document, Line
 from db.model.sources import OpenLine
 from db.model.tidying import tidy
 from db.postings import counts
+from domain.documents.composing.sharing import FOR_REFUNDS
+from domain.documents.corrections import allowances
 from domain.documents.loading import with_lines
 from domain.documents.money import fraction_of
 
@@ -22,12 +25,21 @@ def _terms(document: Document) -> tuple[object, ...]:
     return document.branch, tidy(document.account or ""), document.currency, document.prices_include_tax
 
 
+def _has_adjustments_in_place(order: Document, invoice: Document) -> bool:
+    """An edit may move them while nothing is billed. One that it has taken away would go unnoticed."""
+    types = dict(enumerate(each.type for each in order.adjustments))
+    own = (each for each in invoice.adjustments if each.source_id == order.id)
+    return all(x.source_position == FOR_REFUNDS or types.get(x.source_position or 0) is x.type for x in own)
+
+
 def _credited(credit: Document, invoice: Document) -> list[tuple[Line, Line]]:
     billed = {line.id: line for line in invoice.lines}
     return [(line, billed[line.source_line_id or 0]) for line in credit.lines]
 
 
-async def move(tx: Transaction, credits: Sequence[tuple[Document, Document]], sign: int) -> None:
+async def move(
+    tx: Transaction, tenant_id: int, credits: Sequence[tuple[Document, Document]], sign: int
+) -> None:
     """Takes (credit note, invoice) pairs off their locked orders with -1, and puts them back with 1."""
     for field in {invoice.source_field or "" for _, invoice in credits}:
         shifts = [
@@ -48,6 +60,24 @@ async def move(tx: Transaction, credits: Sequence[tuple[Document, Document]], si
         orders = await tx.all(lineage.source_document_ids([invoice.id for _, invoice in credits]))
         await tx.run(counts.refit(orders))
         await tx.run(open_documents.refresh(orders))
+    if deducting := [pair for pair in credits if allowances.has_deductions(pair[0])]:
+        await _move_refunds(tx, tenant_id, deducting, sign)
+
+
+async def _move_refunds(
+    tx: Transaction, tenant_id: int, credits: Sequence[tuple[Document, Document]], sign: int
+) -> None:
+    sources = {own.id: own.source_line_id or 0 for pair in credits for _, own in _credited(*pair)}
+    owners = {x.line_id: x.document_id for x in await tx.all(document_lines.owners(list(sources.values())))}
+    order_of: dict[int | None, int] = {line_id: owners[source_id] for line_id, source_id in sources.items()}
+    added = [each for pair in credits for each in allowances.deducted(*pair, order_of)] if sign < 0 else []
+    moved, corrected = {credit.id for credit, _ in credits}, []
+    for order in await tx.all(documents.by_ids(Reach(tenant_id), list(set(owners.values())))):
+        known = order.corrections or NO_CORRECTIONS
+        refunds = [each for each in known.refunds if each.credit_id not in moved]
+        refunds += [refund for order_id, refund in added if order_id == order.id]
+        corrected.append(documents.Corrected(order.id, replace(known, refunds=tuple(refunds)).or_none))
+    await tx.run(documents.correct(corrected))
 
 
 async def taken_again(session: Session, tenant_id: int, rows: Sequence[Document]) -> list[Document]:
@@ -93,6 +123,8 @@ async def taken_again(session: Session, tenant_id: int, rows: Sequence[Document]
             return False
         order = orders[own.document_id]
         if order.status is DocumentStatus.VOID or _terms(order) != _terms(credit):
+            return False
+        if not _has_adjustments_in_place(order, invoices[source.document_id]):
             return False
         # Any later part of the order may have taken these again.
         if credit.adjustments or credit.rounding or (credit.paid_amount and not order.prepaid):

@@ -152,7 +152,7 @@ async def _undo_rebilling(
         return void_obstacles.of_rebilling(credit)
     (invoice_id,) = await tx.all(lineage.source_document_ids([credit.id]))
     credit, invoice = await with_lines(tx, [replace(row, lines=[]) for row in (credit, rows[invoice_id])])
-    await rebilling.move(tx, [(credit, invoice)], 1)
+    await rebilling.move(tx, tenant_id, [(credit, invoice)], 1)
     return None
 
 

@@ -47,3 +47,8 @@ async def in_the_books(api):
     invoices, credits = await made(api), await made(api, "CreditNote")
     signed = [(1, each) for each in invoices] + [(-1, each) for each in credits]
     return sum((sign * (each.totalAmount + each.roundingAmount) for sign, each in signed), Decimal(0))
+
+
+async def offered(api, document, name):
+    found = await api.call("document", "actions { name applies allowed }", id=document.id)
+    return any(each.applies and each.allowed for each in found.actions if each.name == name)

@@ -29,7 +29,7 @@ _FACTS = {
 }
 _DOCUMENT = f"""query($id: ID!) {{ document(id: $id) {{
     id kind number status company branch currency {" ".join(_FACTS.values())} deliveryStart deliveryDate
-    netAmount taxAmount totalAmount roundingAmount paidAmount dueAmount {TAX_BY_RATE}
+    netAmount taxAmount totalAmount roundingAmount paidAmount dueAmount billedDifference {TAX_BY_RATE}
 }} }}"""
 
 
@@ -57,6 +57,8 @@ def _facts(document: Json) -> Iterator[tuple[str, str]]:
     for label, names in _FACTS.items():
         yield label, ", ".join(line for name in names.split() for line in (document[name] or "").splitlines())
     yield "Delivery", " to ".join(filter(None, (document["deliveryStart"], document["deliveryDate"])))
+    if Decimal(document["billedDifference"]):
+        yield "Billed difference", document["billedDifference"]
 
 
 def _figures(document: Json) -> Iterator[Sequence[str]]:

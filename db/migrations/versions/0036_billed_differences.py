@@ -7,9 +7,10 @@ down_revision = "0034"
 
 
 def upgrade() -> None:
+    op.execute("alter table documents add corrections jsonb")
     op.execute(
         """create table billed_differences (
-            document_id bigint primary key,
+            document_id bigint primary key references documents on delete cascade,
             tenant_id integer not null,
             kind text collate "C" not null,
             company text collate "C" not null,

@@ -17,6 +17,11 @@ def give_share(part: Document, source: Source, billed_elsewhere: Decimal, *, com
         elif source.paid_amount:
             paid = _unused(source) - max(billed_elsewhere, ZERO)
             part.source_paid_amount = source.paid_amount
+        elif source.prepaid and source.corrections and source.corrections.has_kept_payment:
+            owed_to_buyer = _due(source.rebilled_parts) - _due(source.earlier_parts)
+            if owed_to_buyer <= 0:
+                return
+            part.prepaid, paid = False, part.payable - owed_to_buyer
         else:
             return
     # Tax may yet be added to a delivery note, so the last one takes all that is left.

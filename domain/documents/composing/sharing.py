@@ -9,17 +9,29 @@ from dataclasses import dataclass, field, replace
 from decimal import ROUND_DOWN, Decimal, localcontext
 
 from db.model.codes import AdjustmentBilling, AdjustmentType
+from db.model.corrections import Refund
 from db.model.documents import BY_OWN_TAXES, EXACT, ZERO, Adjustment, Document, GivenAdjustment, Line, Share
 from db.model.fields import copier
 from db.model.kinds import traits
 from db.model.sources import Source, SourceLine
 from domain.basics.currencies import MINOR_UNITS
 from domain.documents import pricing
-from domain.documents.money import fraction_of, rounded, total, worth
+from domain.documents.money import amount_of, fraction_of, rounded, total, worth
 from domain.documents.pricing import AmountsByRate, by_rate
 from domain.documents.tax_categories import ShownRate, shown
 
 _copy_given = copier(Adjustment, GivenAdjustment)
+
+FOR_REFUNDS = -1  # as a source position: the allowance for them, which is last and which no save gives
+
+
+def is_own(adjustment: Adjustment) -> bool:
+    return not (adjustment.source_position == FOR_REFUNDS and adjustment.source_id is None)
+
+
+def missed_of(source: Source, position: int) -> Decimal:
+    missed = source.corrections.missed if source.corrections else ()
+    return missed[position] if position < len(missed) and is_own(source.adjustments[position]) else ZERO
 
 
 def is_total_agreed(source: Document) -> bool:
@@ -29,7 +41,8 @@ def is_total_agreed(source: Document) -> bool:
 
 
 def has_shared_amounts(source: Document) -> bool:
-    return bool(source.adjustments or source.taxes or source.paid_amount) or is_total_agreed(source)
+    is_shared = source.adjustments or source.taxes or source.paid_amount or source.corrections
+    return bool(is_shared) or is_total_agreed(source)
 
 
 @dataclass(slots=True)
@@ -47,15 +60,15 @@ class Billed:
     @property
     def amount(self) -> Decimal:
         """With tax where prices include it."""
-        return sum(_shown(self.lines, *self.adjustments.values()).values(), ZERO)
+        return sum(by_shown_rate(self.lines, *self.adjustments.values()).values(), ZERO)
 
     def add(self, part: Document, source: Source, sign: int = 1) -> None:
         self.lines = _plus(self.lines, _values(part.lines), sign)
         for each in part.adjustments:
             shares = by_rate((share.rate, share.amount) for share in each.shares)
-            self.adjustments[each.source_position] = _plus(
-                self.adjustments[each.source_position], shares, sign
-            )
+            is_last = each.source_position == FOR_REFUNDS
+            position = len(source.adjustments) - 1 if is_last else each.source_position
+            self.adjustments[position] = _plus(self.adjustments[position], shares, sign)
         names = [tax.name for tax in source.taxes]  # an edit may have moved them
         for rate, rows in pricing.rows_by_rate(part).items():
             for position, row in enumerate(rows):
@@ -64,6 +77,12 @@ class Billed:
         self.rounding += sign * part.rounding
         self.payable += sign * part.payable
 
+    def take_off(self, refund: Refund) -> None:
+        """The credit note that deducted it has left that much of its invoice standing."""
+        for position, tax in enumerate(refund.taxes):
+            self.taxes[(refund.tax_percent, refund.tax_category), position] -= tax
+        self.payable -= refund.amount if refund.taxes else ZERO
+
 
 def billed_so_far(source: Source, elsewhere: tuple[Document, list[Line]] | None) -> Billed:
     billed = Billed()
@@ -71,6 +90,8 @@ def billed_so_far(source: Source, elsewhere: tuple[Document, list[Line]] | None)
         for sign, parts in ((1, source.earlier_parts), (-1, source.rebilled_parts)):
             for part in parts:
                 billed.add(part, source, sign)
+        for refund in source.corrections.refunds if source.corrections else ():
+            billed.take_off(refund)
         billed.is_repriced = bool(source.earlier_parts) and _is_repriced(source, billed)
         if elsewhere:
             part, whole_lines = elsewhere
@@ -96,6 +117,8 @@ def change_of_price(line: SourceLine, currency: str) -> Decimal:
 def _is_repriced(source: Source, billed: Billed) -> bool:
     if source.batch_id is not None or not traits(source.kind).is_to_be_billed:
         return False
+    if source.corrections and source.corrections.is_tax_restated:
+        return True
     if any(change_of_price(line, source.currency) for line in source.lines):
         return True
     now = by_rate(((shown(line.rate)[0], None), line.billed_net) for line in source.lines)
@@ -132,24 +155,32 @@ def give_share(part: Document, source: Source, rest: Sequence[Line], billed: Bil
 
 def left_of_adjustments(source: Source, rest: Sequence[Line], billed: Billed) -> list[AmountsByRate]:
     values = _plus(billed.lines, _values(rest))
-    return [
-        _left_of(each, source, values, rest, billed.adjustments[n])
-        for n, each in enumerate(source.adjustments)
-    ]
+    return [_left_of(n, source, values, rest, billed) for n in range(len(source.adjustments))]
 
 
-def _left_of(
-    adjustment: Adjustment, source: Source, values: AmountsByRate, rest: Sequence[Line], billed: AmountsByRate
-) -> AmountsByRate:
-    if source.batch_id is None:
+def unbilled(position: int, source: Source, rest: Sequence[Line], billed: Billed) -> Decimal:
+    """Of an adjustment, with what an edit has kept from later parts."""
+    return total([*_unbilled(position, source, _plus(billed.lines, _values(rest)), billed).values()])
+
+
+def _unbilled(position: int, source: Source, values: AmountsByRate, billed: Billed) -> AmountsByRate:
+    adjustment = source.adjustments[position]
+    if source.batch_id is None and is_own(adjustment):
         whole = pricing.adjustment_by_rate(adjustment, values, source.lines, source.currency)
     else:
         whole = by_rate((share.rate, share.amount) for share in adjustment.shares)
-    left = _plus(whole, billed, -1)
-    if all(amount * adjustment.sign > 0 for amount in left.values()):
+    return _plus(whole, billed.adjustments[position], -1)
+
+
+def _left_of(
+    position: int, source: Source, values: AmountsByRate, rest: Sequence[Line], billed: Billed
+) -> AmountsByRate:
+    adjustment, missed = source.adjustments[position], missed_of(source, position)
+    left = _unbilled(position, source, values, billed)
+    if not missed and all(amount * adjustment.sign > 0 for amount in left.values()):
         return left
     # An edit has moved value between rates, and what is billed stays as it is.
-    amount = total([*left.values()])
+    amount = total([*left.values()]) - missed
     if amount * adjustment.sign <= 0:
         return {}
     if _values(rest):
@@ -186,6 +217,12 @@ def _due(
     return {rate: amount for rate, amount in due.items() if amount}
 
 
+def share_of(adjustment: Adjustment, source: Source, some: Sequence[Line], whole: Sequence[Line]) -> Decimal:
+    """What a first part of these lines would take of it."""
+    amounts = by_rate((share.rate, share.amount) for share in adjustment.shares)
+    return total([*_due(adjustment, amounts, source, some, whole, completes=False).values()])
+
+
 def _own(adjustment: Adjustment, lines: Sequence[Line]) -> list[Line]:
     """The lines of a merged document that the adjustment came with, and must go back with."""
     first, last = adjustment.first_line or 0, adjustment.last_line
@@ -206,7 +243,7 @@ def _carried(adjustment: Adjustment, position: int, source: Source, due: Amounts
     carried.amount = sum(due.values(), ZERO) * adjustment.sign + 0
     carried.percent = adjustment.percent if adjustment.billing is AdjustmentBilling.PRO_RATA else None
     carried.shares = tuple(Share(*rate, amount) for rate, amount in due.items())
-    carried.source_id, carried.source_position = source.id, position
+    carried.source_id, carried.source_position = source.id, position if is_own(adjustment) else FOR_REFUNDS
     carried.order_number = adjustment.order_number
     return carried
 
@@ -216,16 +253,19 @@ def _agreed_taxes(
 ) -> dict[ShownRate, list[Decimal]]:
     """The tax on all that is billed with this part, less that of the earlier ones."""
     shares = by_rate((share.rate, share.amount) for share in pricing.shares_of(part))
-    before, pending = _shown(billed.lines, *billed.adjustments.values()), _shown(_values(rest), *left)
+    before, pending = (
+        by_shown_rate(billed.lines, *billed.adjustments.values()),
+        by_shown_rate(_values(rest), *left),
+    )
     quantity = _quantity(source.lines)
     quantity_done = quantity - _quantity(rest) + _quantity(part.lines)
     stored, agreed = pricing.taxes_of(source), {}
-    for rate, amount in _shown(_values(part.lines), shares).items():
+    for rate, amount in by_shown_rate(_values(part.lines), shares).items():
         done, whole = before[rate] + amount, before[rate] + pending[rate]
         step = (done, whole) if whole else (quantity_done, quantity)
         stored_amount, so_far = stored.get(rate, (None, []))
         if billed.is_repriced and (source.states_its_tax or source.taxes):
-            agreed[rate] = _taxes_by_itself(amount, rate, part, source)
+            agreed[rate] = taxes_by_itself(amount, pricing.charges_at(rate, part), rate, source)
             continue
         if step[0] != step[1] or done != stored_amount:
             taxes = []
@@ -244,14 +284,14 @@ def _agreed_taxes(
     return agreed
 
 
-def _taxes_by_itself(amount: Decimal, rate: ShownRate, part: Document, source: Source) -> list[Decimal]:
-    """At the rates that the source has now, so that it makes up for nothing that was billed otherwise."""
+def taxes_by_itself(amount: Decimal, charges: Decimal, rate: ShownRate, source: Source) -> list[Decimal]:
+    """On an amount with so much of charges in it, so that it makes up for nothing that is billed."""
     whole, _ = pricing.taxes_of(source).get(rate, (ZERO, []))
     taxes = []
     for tax in pricing.taxes_at(rate, source):
         own, base = amount, whole
         if tax.spares_charges:
-            own, base = own - pricing.charges_at(rate, part), base - pricing.charges_at(rate, source)
+            own, base = own - charges, base - pricing.charges_at(rate, source)
         share = tax.amount and rounded(fraction_of(tax.amount, own, base) if base else ZERO, source.currency)
         taxes.append(replace(tax, amount=share))
     return pricing.taxes_on(amount, taxes, source)
@@ -276,9 +316,17 @@ def _without_charges(
     billed: Billed,
 ) -> tuple[Decimal, Decimal]:
     charges = [n for n, each in enumerate(source.adjustments) if each.type is AdjustmentType.CHARGE]
-    before, pending = (_shown(*(each[n] for n in charges))[rate] for each in (billed.adjustments, left))
+    before, pending = (
+        by_shown_rate(*(each[n] for n in charges))[rate] for each in (billed.adjustments, left)
+    )
     done, whole = step[0] - before - pricing.charges_at(rate, part), step[1] - before - pending
     return (done, whole) if whole else step
+
+
+def amounts_of(document: Document) -> defaultdict[ShownRate, Decimal]:
+    """With tax where its prices include it."""
+    lines = by_rate((line.rate, amount_of(line, document.currency)) for line in document.lines)
+    return by_shown_rate(lines, by_rate((share.rate, share.amount) for share in pricing.shares_of(document)))
 
 
 def _values(lines: Sequence[Line]) -> AmountsByRate:
@@ -297,7 +345,7 @@ def _plus(amounts: AmountsByRate, more: AmountsByRate, sign: int = 1) -> Amounts
     return {rate: amount for rate, amount in sums.items() if amount}
 
 
-def _shown(*amounts: AmountsByRate) -> defaultdict[ShownRate, Decimal]:
+def by_shown_rate(*amounts: AmountsByRate) -> defaultdict[ShownRate, Decimal]:
     sums: defaultdict[ShownRate, Decimal] = defaultdict(Decimal)
     for rate, amount in (pair for each in amounts for pair in each.items()):
         sums[shown(rate)] += amount

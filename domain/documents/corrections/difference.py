@@ -10,8 +10,8 @@ from domain.basics.errors import Fault, Path
 from domain.documents import pricing
 from domain.documents.composing import compose, sharing
 from domain.documents.composing.sharing import Billed
-from domain.documents.money import amount_of, fraction_of, rounded
-from domain.documents.tax_categories import ShownRate, shown
+from domain.documents.money import fraction_of, rounded
+from domain.documents.tax_categories import shown
 
 
 def billed_difference(order: Source, billed: Billed) -> Decimal:
@@ -27,7 +27,7 @@ def billed_difference(order: Source, billed: Billed) -> Decimal:
         # Each part's tax is rounded by itself, and those cents are no difference.
         if not (billed.is_repriced or _has_other_adjustments(order, billed, rest) or _has_other_taxes(order)):
             return ZERO
-        amounts, later = _amounts(order), _amounts(rest) if rest else {}
+        amounts, later = sharing.amounts_of(order), sharing.amounts_of(rest) if rest else {}
         now = {rate: amount - later.get(rate, ZERO) for rate, amount in amounts.items()}
         taxes = (pricing.taxes_on(net, pricing.taxes_at(rate, order), order) for rate, net in now.items())
         return sum(now.values(), ZERO) + sum(map(sum, taxes)) - billed.payable
@@ -40,22 +40,13 @@ def note(order: Document, amount: Decimal, path: Path) -> Fault:
         "changed. Credit the invoice with rebill and invoice the order again, "
         f"{remedy}or dismiss the difference."
     )
-    return Fault(Reason.ALREADY_CONVERTED, message, path, order.id)
+    return Fault(Reason.BILLED_DIFFERENCE, message, path, order.id)
 
 
 def _by_prices_alone(order: Source, billed: Billed) -> Decimal:
     """Where the rest cannot be priced, the lines' new prices bear tax as their invoices did."""
     change = sum((sharing.change_of_price(line, order.currency) for line in order.lines), ZERO)
     return fraction_of(change, billed.payable, billed.amount) if billed.amount else change
-
-
-def _amounts(document: Document) -> dict[ShownRate, Decimal]:
-    lines = [(shown(line.rate), amount_of(line, document.currency)) for line in document.lines]
-    shares = [(shown(share.rate), share.amount) for share in pricing.shares_of(document)]
-    sums: dict[ShownRate, Decimal] = {}
-    for rate, amount in (*lines, *shares):
-        sums[rate] = sums.get(rate, ZERO) + amount
-    return sums
 
 
 def _has_other_adjustments(order: Source, billed: Billed, rest: Document | None) -> bool:

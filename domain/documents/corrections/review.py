@@ -1,6 +1,6 @@
 """Looking at edited orders afresh: what their invoices are off by, and whether a charge needs a line."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 from operator import attrgetter
 
@@ -14,31 +14,50 @@ from db.model.sources import Source, SourceLine
 from db.postings import counts
 from domain.documents import parts
 from domain.documents.composing import sharing, terms
-from domain.documents.corrections import further_charges
+from domain.documents.corrections import allowances, fitting, further_charges, missed
 from domain.documents.corrections.difference import billed_difference
 from domain.documents.corrections.further_charges import is_carrier
+from domain.documents.corrections.missed import Versions
 
 
 async def review_edited(tx: Transaction, tenant_id: int, ids: Sequence[int]) -> None:
     """After a void or a credit. It passes over any document that was not edited after it was billed."""
     if edited := await tx.all(billed_differences.edited_among(ids)):
-        await review(tx, tenant_id, edited, is_saved=False)
+        await review(tx, tenant_id, dict.fromkeys(edited))
 
 
-async def review(tx: Transaction, tenant_id: int, ids: Sequence[int], *, is_saved: bool) -> None:
-    """The orders are locked."""
-    differences: dict[int, Decimal] = dict.fromkeys(ids, ZERO)
-    carriers = _Carriers(is_saved=is_saved)
-    for kind, field in await tx.all(billed_differences.billing_fields(tenant_id)):
-        for order in await _load(tx, tenant_id, kind, field, ids):
-            if any(map(sharing.billed_quantity, order.lines)):
-                billed = sharing.billed_so_far(order, None)
-                carriers.fit(order, billed)
-                differences[order.id] += billed_difference(order, billed)
-            else:
-                carriers.fit(order, None)
-    await tx.run(billed_differences.save([Difference(*each) for each in differences.items()]))
+async def review(tx: Transaction, tenant_id: int, edits: Mapping[int, Versions | None]) -> None:
+    """By the ids of locked orders."""
+    found = [
+        order
+        for kind, field in await tx.all(billed_differences.billing_fields(tenant_id))
+        for order in await _load(tx, tenant_id, kind, field, edits)
+    ]
+    # Where definitions have changed, an order can be billed by several of its quantities.
+    billed_ids = {order.id for order in found if _is_billed(order)}
+    differences: dict[int, Decimal] = dict.fromkeys(edits, ZERO)
+    corrected, carriers = {}, _Carriers()
+    for order in (order for order in found if _is_billed(order) or order.id not in billed_ids):
+        edit, before = edits[order.id], order.corrections
+        order.corrections = missed.corrections_of(order, _billed(order), edit).or_none
+        billed = _billed(order)
+        carriers.fit(order, billed, is_saved=edit is not None)
+        differences[order.id] += billed_difference(order, billed) if billed else ZERO
+        if order.corrections != before:
+            corrected[order.id] = documents.Corrected(order.id, order.corrections)
+    await tx.run(
+        billed_differences.save([Difference(*each) for each in differences.items()]),
+        documents.correct(list(corrected.values())),
+    )
     await carriers.write(tx)
+
+
+def _is_billed(order: Source) -> bool:
+    return any(map(sharing.billed_quantity, order.lines))
+
+
+def _billed(order: Source) -> sharing.Billed | None:
+    return sharing.billed_so_far(order, None) if _is_billed(order) else None
 
 
 async def _load(tx: Transaction, tenant_id: int, kind: str, field: str, ids: Collection[int]) -> list[Source]:
@@ -55,26 +74,27 @@ async def _load(tx: Transaction, tenant_id: int, kind: str, field: str, ids: Col
     rates = await parts.load_item_rates(tx, tenant_id, orders.values())
     for order in orders.values():
         terms.fill_in(order, INVOICE, rates[order.company])
+        allowances.allow_for_refunds(order)
     return list(orders.values())
 
 
 class _Carriers:
     """The lines for further charges that are to be added, and those that are no longer needed."""
 
-    def __init__(self, *, is_saved: bool) -> None:
-        self._is_saved = is_saved
+    def __init__(self) -> None:
         self._added: dict[int, Line] = {}
         self._spare: dict[int, Line] = {}
 
-    def fit(self, order: Source, billed: sharing.Billed | None) -> None:
+    def fit(self, order: Source, billed: sharing.Billed | None, *, is_saved: bool) -> None:
         """Leaves the order with the lines that it is to have."""
         rate = billed and further_charges.rate_to_carry(order, billed)
         for line in [line for line in order.lines if is_carrier(line) and line.pending == line.quantity]:
             if line.rate == rate:
                 rate = None
-            elif self._is_saved or not line.has_parts:  # its credit note can be voided until the next save
+            elif is_saved or not line.has_parts:  # its credit note can be voided until the next save
                 self._spare[line.id] = line
                 order.lines.remove(line)
+                order.corrections = fitting.without_lines(order.corrections, [line.id] * line.has_parts)
         if rate and not any(line.pending > 0 for line in order.lines):
             new = further_charges.carrier(order, [*order.lines, *self._spare.values()], rate)
             self._added[order.id] = new

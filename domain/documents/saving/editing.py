@@ -65,6 +65,9 @@ def _locked_terms(document: Document, pools: Sequence[Pool]) -> dict[str, object
 
 
 def check_edit(stored: Stored, edit: Checked) -> None:
+    corrections = stored.document.corrections
+    if corrections and corrections.refunds and edit.document.currency != stored.document.currency:
+        raise _locked("The currency cannot change, since money has been given back in it.", "currency")
     committed = [pool for pool in stored.pools if pool.held or pool.converted or pool.elsewhere]
     if not committed:
         return

@@ -137,7 +137,7 @@ async def write_documents(
 
     await writes.run(tx, meanwhile)
     saved.notes = await cancelling.what_still_stands(tx, cancelled)
-    saved.notes += await _differences(tx, writes.reviewed_ids, stored, sound)
+    saved.notes += await _differences(tx, list(writes.to_review), stored, sound)
     saved.faults = [faults[position] for position in sorted(faults)]
     saved.created, saved.changed = len(writes.created), writes.changed
     saved.new_places = places.new_among((d.company, d.branch) for d in writes.created + writes.changed)

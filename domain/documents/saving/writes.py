@@ -23,6 +23,7 @@ from db.setup.companies import Branch
 from domain.basics.errors import Fault
 from domain.documents import closing
 from domain.documents.corrections import fitting
+from domain.documents.corrections.missed import Versions
 from domain.documents.corrections.review import review
 from domain.documents.saving import credited, editing, elsewhere, statuses
 from domain.documents.saving.editing import Stored
@@ -46,7 +47,7 @@ class Writes:
         self._tenant_id, self._user_id, self._log = tenant_id, user_id, log
         self.created: list[Document] = []
         self.changed: list[Document] = []
-        self.reviewed_ids: list[int] = []  # orders whose invoices may be off now
+        self.to_review: dict[int, Versions] = {}  # orders whose invoices may be off now
         self._new_lines: list[Line] = []
         self._changed_lines: list[Line] = []
         self._removed_line_ids: list[int] = []
@@ -71,8 +72,10 @@ class Writes:
         if outdated := editing.superseded(old, edit):
             return outdated
         editing.check_edit(stored, edit)
-        may_be_billed = bool(stored.pools) and traits(old.kind).is_to_be_billed
-        fitting.fit(old, new, is_billed=may_be_billed and editing.is_converted(stored.pools))
+        may_be_billed = bool(stored.pools or old.corrections) and traits(old.kind).is_to_be_billed
+        if may_be_billed:
+            pooled = {pool.line_id for pool in stored.pools}
+            fitting.fit(old, new, pooled, is_billed=editing.is_converted(stored.pools))
         old_totals, totals = elsewhere.stored_totals(stored), elsewhere.totals_after(stored, edit)
 
         stamp = new.source_updated_at or (old.source_updated_at if edit.keeps_stamp else None)
@@ -96,7 +99,7 @@ class Writes:
             if _terms(new) != _terms(old):
                 self._repriced_ids.add(old.id)
             if may_be_billed and (lines_differ or _terms(new) != _terms(old)):
-                self.reviewed_ids.append(old.id)
+                self.to_review[old.id] = old, new
             self._edited_ids.append(old.id)
             self._note_pools(old.id, old_totals, totals)
         if is_edited or stamp != old.source_updated_at:
@@ -152,5 +155,5 @@ class Writes:
         if self._counts:
             await tx.run(counts.save(self._counts))
         await tx.run(open_documents.refresh([each.id for each in written]))
-        if self.reviewed_ids:
-            await review(tx, tenant_id, self.reviewed_ids, is_saved=True)
+        if self.to_review:
+            await review(tx, tenant_id, self.to_review)

@@ -4,11 +4,14 @@ from typing import Annotated, Any
 
 import strawberry
 
+from db.documents import billed_differences
 from db.outbox import mail_lists
 from db.search import finding, listings
 from domain.basics import checks, limits
 from domain.conversions import filters
 from domain.documents.cancel import cancel_documents, reopen_documents
+from domain.documents.corrections.dismiss import dismiss_billed_differences
+from domain.documents.corrections.rebill import rebill_credit_notes
 from domain.documents.delete import delete_document
 from domain.documents.hold import hold_documents
 from domain.documents.saving.save import Saved, save_documents
@@ -48,13 +51,17 @@ async def _documents(
     unsent: Annotated[
         bool, argument("Only what a batch made, is not void, and no mail server has accepted.")
     ] = False,
+    has_billed_difference: Annotated[bool, argument("Only orders with a billedDifference.")] = False,
 ) -> Pages:
     context = info.context
     match = await filters.resolve(
         context, context.reach, checks.code(kind, "kind"), to_filter(filter), "filter"
     )
-    if unsent:
-        found = finding.of_kind(context.reach, kind, match, mail_lists.IS_UNSENT)
+    more = [mail_lists.IS_UNSENT] if unsent else []
+    if has_billed_difference:
+        found = finding.of_kind_among(context.reach, kind, match, billed_differences.SHOWN_IDS, *more)
+    elif unsent:
+        found = finding.of_kind(context.reach, kind, match, *more)
     else:
         found = await find_documents(context.db, context.reach, kind, match)
     return paged(info, listings.document_list(found, to_order(order_by)), first, after)
@@ -101,6 +108,16 @@ async def _reopen(info: Info, document_ids: DocumentIds) -> Answer:
     return await answer(info, reopen_documents, ids.row_ids(document_ids))
 
 
+async def _rebill(info: Info, document_ids: DocumentIds) -> Answer:
+    wanted = ids.row_ids(document_ids)
+    return await answer_with(Saved(wanted), info, rebill_credit_notes, wanted)
+
+
+async def _dismiss(info: Info, document_ids: DocumentIds) -> Answer:
+    wanted = ids.row_ids(document_ids)
+    return await answer_with(Saved(wanted), info, dismiss_billed_differences, wanted)
+
+
 def _written(root: Answer, info: Info) -> Any:
     return lookups.documents_in_order(info, root.result.ids) if root.result else []
 
@@ -121,7 +138,8 @@ class DocumentsPayload(Payload):
         lambda root: root.result.ignored if root.result else [],
     )
     notes: list[UserError] = field(
-        "Each document that is cancelled while invoices or other targets of it stand.",
+        "Each document that is cancelled while invoices or other targets of it stand, "
+        "and each edited order with a billedDifference.",
         lambda root: root.result.notes if root.result else [],
     )
     new_places: list[Place] = new_places_field()
@@ -151,4 +169,11 @@ class Mutation:
         "Takes back cancelDocuments, all or none: each gets the status that it was last saved with. "
         "One that was saved as CANCELLED becomes CONFIRMED.",
         _reopen,
+    )
+    rebill_credit_notes: DocumentsPayload = field(
+        "Gives standing credit notes the effect of the option rebill, all or none. What they state stays.",
+        _rebill,
+    )
+    dismiss_billed_differences: DocumentsPayload = field(
+        "Makes each order's billedDifference zero, until it comes to another amount.", _dismiss
     )

@@ -23,6 +23,8 @@ enumeration(
     CANCEL="cancelDocuments.",
     REOPEN="reopenDocuments.",
     DELETE="deleteDocument.",
+    REBILL="rebillCreditNotes.",
+    DISMISS_DIFFERENCE="dismissBilledDifferences.",
 )
 
 

@@ -1,0 +1,111 @@
+"""Money that a credit note with rebill deducts was given back before, so the next invoice allows for it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from decimal import Decimal, localcontext
+
+from db.model.codes import AdjustmentBilling, AdjustmentType
+from db.model.corrections import Refund
+from db.model.documents import EXACT, ZERO, Adjustment, Document, Line, Share
+from db.model.sources import Source
+from domain.documents import pricing
+from domain.documents.composing import sharing
+from domain.documents.money import fraction_of, rounded, share_out, total
+from domain.documents.tax_categories import ShownRate, shown
+
+
+def has_deductions(credit: Document) -> bool:
+    return any(each.deducts_credits for each in credit.adjustments)
+
+
+def deducted(
+    credit: Document, invoice: Document, order_of: Mapping[int | None, int]
+) -> Iterator[tuple[int, Refund]]:
+    """With the id of the order that each goes to. `order_of` has that for each of the invoice's lines."""
+    deductions = [each for each in credit.adjustments if each.deducts_credits]
+    shares = [(each, share) for each in deductions for share in each.shares]
+    with localcontext(EXACT):
+        for rate in dict.fromkeys(shown(share.rate) for _, share in shares):
+            own = [(each, -share.amount) for each, share in shares if shown(share.rate) == rate]
+            amounts = [amount for _, amount in own]
+            taxes = _deducted_taxes(total(amounts), rate, credit, invoice)
+            added = share_out(ZERO if credit.prices_include_tax else total(taxes), amounts, credit.currency)
+            for (each, amount), tax in zip(own, added, strict=True):
+                weights = _weights(each, rate, credit, order_of)
+                parts = share_out(amount + tax, [*weights.values()], credit.currency)
+                for order_id, part in zip(weights, parts, strict=True):
+                    # The part of a merged invoice is taxed afresh, without the deduction.
+                    told, taxes = () if invoice.source_number is None else tuple(taxes), [ZERO] * len(taxes)
+                    yield order_id, Refund(credit.id, each.reason, *rate, part, told)
+
+
+def _deducted_taxes(amount: Decimal, rate: ShownRate, credit: Document, invoice: Document) -> list[Decimal]:
+    """What the credit note's taxes would be without the deduction, less what they are."""
+    whole, taxes = pricing.taxes_of(invoice).get(rate, (ZERO, []))
+    left, borne = pricing.taxes_of(credit).get(rate, (ZERO, [ZERO] * len(taxes)))
+    return [
+        rounded(fraction_of(tax, left + amount, whole), credit.currency) - own if whole else ZERO
+        for tax, own in zip(taxes, borne, strict=False)
+    ]
+
+
+def _weights(
+    deduction: Adjustment, rate: ShownRate, credit: Document, order_of: Mapping[int | None, int]
+) -> dict[int, Decimal]:
+    """By the value of each order's lines, as far as they are the ones that the money was given on."""
+    lines: list[Line] = [x for x in credit.lines if x.order_number == deduction.order_number] or credit.lines
+    weights: defaultdict[int, Decimal] = defaultdict(Decimal)
+    for line in [line for line in lines if shown(line.rate) == rate] or lines:
+        weights[order_of[line.source_line_id]] += line.amount or ZERO
+    return {order_id: max(weight, ZERO) for order_id, weight in weights.items()}
+
+
+def allow_for_refunds(order: Source) -> None:
+    """Its rates are settled. Afterwards it comes to just that much less, with tax."""
+    if not (refunds := order.corrections and order.corrections.refunds):
+        return
+    with localcontext(EXACT):
+        amounts = sharing.amounts_of(order)
+        stands = {rate: taxes for rate, (on, taxes) in pricing.taxes_of(order).items() if on == amounts[rate]}
+        pricing.add_up(order, stands if order.states_its_tax else {})
+        taxes = {rate: own for rate, (_, own) in pricing.taxes_of(order).items()}
+        gross = {
+            rate: amounts[rate] + (0 if order.prices_include_tax else sum(taxes[rate])) for rate in taxes
+        }
+        as_given = {shown(entry.rate): entry.rate for entry in (*pricing.shares_of(order), *order.lines)}
+        shares = []
+        for rate, amount in _at_its_rates(refunds, gross, order.currency).items():
+            own = [
+                rounded(fraction_of(tax, amount, gross[rate]), order.currency) if tax else tax
+                for tax in taxes[rate]
+            ]
+            taxes[rate] = [tax - less for tax, less in zip(taxes[rate], own, strict=True)]
+            shares.append(Share(*as_given[rate], (0 if order.prices_include_tax else sum(own)) - amount))
+        if own_rate := pricing.rate_of_own_taxes(order):
+            order.taxes = tuple(
+                tax if tax.amount is None else replace(tax, amount=amount)
+                for tax, amount in zip(order.taxes, taxes[own_rate], strict=True)
+            )
+        reason = "; ".join(dict.fromkeys(refund.reason for refund in refunds))
+        allowance = Adjustment(AdjustmentType.ALLOWANCE, reason, billing=AdjustmentBilling.PRO_RATA)
+        allowance.shares, allowance.source_position = tuple(shares), sharing.FOR_REFUNDS
+        allowance.amount = allowance.billed_amount
+        order.adjustments += (allowance,)
+        pricing.add_up(order, taxes)
+        order.stated_total = order.payable  # so that its parts add up to it
+
+
+def _at_its_rates(
+    refunds: tuple[Refund, ...], gross: Mapping[ShownRate, Decimal], currency: str
+) -> dict[ShownRate, Decimal]:
+    """What was given back at a rate that a correction has taken off the order follows the others."""
+    given: defaultdict[ShownRate, Decimal] = defaultdict(Decimal)
+    for refund in refunds:
+        given[refund.tax_percent, refund.tax_category] += refund.amount
+    fits = {rate: min(max(given[rate], ZERO), max(amount, ZERO)) for rate, amount in gross.items()}
+    room = [max(gross[rate] - amount, ZERO) for rate, amount in fits.items()]
+    rest = share_out(total([*given.values()]) - total([*fits.values()]), room, currency)
+    return {
+        rate: amount + more for (rate, amount), more in zip(fits.items(), rest, strict=True) if amount + more
+    }
