@@ -35,6 +35,28 @@ def unheld_sources_of_void(
 
 
 @dataclass(slots=True)
+class PaidOrigin:
+    target_id: int
+    field: str
+    kind: str
+    id: int
+
+
+def paid_since(document_ids: Sequence[int]) -> Statement[PaidOrigin]:
+    """The sources of made documents whose payment has changed since, or that may pass on such a change."""
+    return sql(
+        """select distinct d.id, d.source_field, o.kind, o.id
+        from documents d join document_lines l on l.document_id = any(array[d.id])
+        join document_lines s on s.id = any(array[l.source_line_id])
+        join documents o on o.id = any(array[s.document_id])
+        where d.id = any($ids) and o.kind <> all($booked)
+            and (o.prepaid or o.paid_amount > coalesce(d.source_paid_amount, 0) or o.batch_id is not null)""",
+        ids=document_ids,
+        booked=BOOKED,
+    ).returning(PaidOrigin)
+
+
+@dataclass(slots=True)
 class Room:
     line_id: int
     origin_id: int  # the saved line that it goes back to
@@ -55,7 +77,7 @@ def room(line_ids: Sequence[int], target_kind: str, rival_fields: Sequence[str])
         down as (
             select distinct id as origin_id, id, 0::numeric as reached from up where source_line_id is null
             union all
-            select down.origin_id, l.id, l.quantity * case
+            select down.origin_id, l.id, coalesce(l.source_quantity, l.quantity) * case
                 when d.rebills then -sign(down.reached) when d.kind = $target then 1 else 0 end
             from down join document_lines l on l.source_line_id = any(array[down.id])
             join documents d on d.id = any(array[l.document_id]) where d.status <> 'VOID')
@@ -89,6 +111,8 @@ def standing_targets(document_ids: Sequence[int]) -> Statement[Targets]:
                 select coalesce(sum(c.quantity), 0) from document_lines c
                 join documents n on n.id = any(array[c.document_id])
                 where c.source_line_id = l.id and (n.kind = 'CreditNote' and n.status <> 'VOID') is true)
+                and (select sum(n.net + n.tax) >= d.net + d.tax from documents n
+                    where n.original_id = d.id and (n.status <> 'VOID') is true) is not true
         ) each group by 1 order by 1""",
         ids=document_ids,
     ).returning(Targets)

@@ -60,7 +60,7 @@ def put_back(mail: Claimed) -> Statement[Any]:
 
 # It follows whole documents, so that a credit note for a part of a merged invoice goes where that went.
 _ORIGINS = """with recursive chain as (
-        select d.id, array[]::int[] as place, false as was_rebilled
+        select coalesce(d.original_id, d.id) as id, array[]::int[] as place, false as was_rebilled
         union all select source.id, chain.place || source.last_line, chain.was_rebilled or source.was_rebilled
         from chain, lateral (
             select s.document_id + 0 as id, max(l.number) as last_line,
@@ -76,7 +76,9 @@ _ORIGINS = """with recursive chain as (
 
 def addressing(mail_ids: Sequence[int]) -> Statement[Addressing]:
     return sql(
-        f"""select m.id, m.chosen_recipients, d.account, d.buyer, a.code is not null, a.name, a.email,
+        f"""select m.id, m.chosen_recipients, d.account, d.buyer, d.has_own_email,
+            (select bool_or(was_refused) from mails where document_id = d.id),
+            a.code is not null, a.name, a.email,
             (select email from companies c where (c.tenant_id, c.code) = (d.tenant_id, d.company)),
             ({_ORIGINS})
         from mails m join documents d on d.id = any(array[m.document_id])
@@ -139,6 +141,10 @@ def hand_over(mail: Claimed) -> Statement[int]:
 def take_back(mail_id: int) -> Statement[Any]:
     """For a handover to which the server said no."""
     return sql("update mails set handovers = handovers - 1 where id = $id", id=mail_id)
+
+
+def note_refusal(mail_id: int) -> Statement[Any]:
+    return sql("update mails set was_refused = true where id = $id and chosen_recipients is null", id=mail_id)
 
 
 def accepted(mail_id: int) -> Statement[Any]:

@@ -15,6 +15,7 @@ from db.model.documents import ZERO, Document, Line
 from db.model.sources import OpenLine
 from db.model.tidying import tidy
 from db.postings import counts
+from domain.documents.buyers import is_renamed
 from domain.documents.composing.sharing import FOR_REFUNDS
 from domain.documents.corrections import allowances
 from domain.documents.loading import with_lines
@@ -123,6 +124,8 @@ async def taken_again(session: Session, tenant_id: int, rows: Sequence[Document]
             return False
         order = orders[own.document_id]
         if order.status is DocumentStatus.VOID or _terms(order) != _terms(credit):
+            return False
+        if is_renamed(order.buyer, credit):
             return False
         if not _has_adjustments_in_place(order, invoices[source.document_id]):
             return False

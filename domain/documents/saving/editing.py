@@ -73,7 +73,11 @@ def check_edit(stored: Stored, edit: Checked) -> None:
         return
     for name in ("branch", "account", "currency"):
         if getattr(edit.document, name) != getattr(stored.document, name):
-            raise _locked(f"The {name} cannot change once part of the document is held or converted.", name)
+            message = (
+                f"The {name} cannot change once part of the document is held or converted. First cancel "
+                "the batch that holds it, and void what was made of it or credit that with rebill."
+            )
+            raise _locked(message, name)
     if is_converted(committed):
         before, after = (_locked_terms(each, committed) for each in (stored.document, edit.document))
         for name in before:
