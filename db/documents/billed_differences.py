@@ -37,6 +37,23 @@ def edited_among(ids: Sequence[int]) -> Statement[int]:
     )
 
 
+class OfInvoice(NamedTuple):
+    invoice_id: int
+    order_id: int
+    amount: Decimal
+
+
+def of_invoices(invoice_ids: Sequence[int]) -> Statement[OfInvoice]:
+    """Those of the orders that they were made from, dismissed or not."""
+    return sql(
+        """select distinct l.document_id, b.document_id, b.amount from document_lines l
+        join document_lines s on s.id = any(array[l.source_line_id])
+        join billed_differences b on b.document_id = any(array[s.document_id])
+        where l.document_id = any($ids) order by 1, 2""",
+        ids=invoice_ids,
+    ).returning(OfInvoice)
+
+
 def save(differences: Sequence[Difference]) -> Statement[Any]:
     """Another amount shows again."""
     return sql(
@@ -45,7 +62,7 @@ def save(differences: Sequence[Difference]) -> Statement[Any]:
         from $differences given join documents d on d.id = any(array[given.id])
         on conflict (document_id) do update
             set amount = excluded.amount, branch = excluded.branch, is_dismissed = false, since = default
-            where own.amount <> excluded.amount""",
+            where (own.amount, own.branch) <> (excluded.amount, excluded.branch)""",
         differences=Rows(Difference, differences),
     )
 

@@ -21,7 +21,10 @@ def of_saved_invoices(invoice_ids: Sequence[int]) -> Statement[Credited]:
             from document_lines l join document_lines c on c.source_line_id = any(array[l.id])
             join documents n on n.id = any(array[c.document_id])
             where l.document_id = any($ids) and (n.kind = 'CreditNote' and n.status <> 'VOID') is true
-            group by 1, 2) notes
+            group by 1, 2
+            union all
+            select original_id, number, false, null from documents
+            where original_id = any($ids) and (status <> 'VOID') is true) notes
         group by 1""",
         ids=invoice_ids,
     ).returning(Credited)

@@ -14,7 +14,7 @@ from db.core.statement import Compiled, Rows, Statement, sql
 from db.documents.document_lines import with_document
 from db.model.batches import BatchRow
 from db.model.documents import EXACT, Line
-from db.model.sources import Pool
+from db.model.sources import CREDITED_QUANTITY, Pool
 from db.tables import document_lines, documents, pools
 
 field = scope.parameter("field", Text)
@@ -93,12 +93,16 @@ def of_documents(document_ids: Sequence[int]) -> Statement[Pool]:
 
 
 def summed_by_field(document_ids: Sequence[int]) -> Statement[Pool]:
-    """Each document's pools as if it had one line."""
+    """Each document's pools as if it had one line. A credit note, even for money alone, counts as a unit."""
     return sql(
         """select min(p.line_id), l.document_id, p.field, sum(p.converted), sum(p.elsewhere), sum(p.held)
         from document_lines l join pools p on p.line_id = any(array[l.id])
-        where l.document_id = any($ids) group by 2, 3""",
+        where l.document_id = any($ids) group by 2, 3
+        union all
+        select 0, original_id, $credited, 1, 0, 0 from documents
+        where original_id = any($ids) and (status <> 'VOID') is true""",
         ids=document_ids,
+        credited=CREDITED_QUANTITY,
     ).returning(Pool)
 
 
@@ -158,7 +162,7 @@ def give_back(pool_field: str, made_ids: Sequence[int]) -> Statement[Any]:
     return sql(
         """update pools p set converted = p.converted - made.quantity, changed_in = default,
             billed_amount = p.billed_amount - made.exact_amount, billed_net = p.billed_net - made.amount
-        from (select source_line_id + 0 as line_id, sum(quantity) as quantity,
+        from (select source_line_id + 0 as line_id, sum(coalesce(source_quantity, quantity)) as quantity,
                 coalesce(sum(exact_amount), 0) as exact_amount, coalesce(sum(amount), 0) as amount
             from document_lines where document_id = any($ids) group by 1) made
         where p.line_id = any(array[made.line_id]) and p.field is not distinct from $field""",

@@ -21,6 +21,7 @@ class Refund:
 @dataclass(frozen=True, slots=True)
 class Corrections:
     refunds: tuple[Refund, ...] = ()
+    credit_ids: tuple[int, ...] = ()  # the credit notes that were made for its billed difference
     removed_line_ids: tuple[int, ...] = ()  # invoices and credit notes of them still count
     # Of each adjustment, what an edit has put on parts that were billed already. No later part takes it.
     missed: tuple[Decimal, ...] = ()

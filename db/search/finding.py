@@ -23,12 +23,12 @@ from db import tables
 from db.core import scope
 from db.core.plans import looked_up, only_filtering, unindexed
 from db.core.statement import Compiled, Statement
-from db.documents import conditions, documents, open_documents, sources
+from db.documents import conditions, documents, open_documents, originals, sources
 from db.model.access import Reach
 from db.model.codes import DocumentStatus
 from db.model.conditions import DocumentFilter, Match
 from db.model.conversions import ConversionRow
-from db.model.kinds import traits
+from db.model.kinds import CREDIT_NOTE, traits
 
 _document, _open = tables.documents.c, tables.open_documents.c
 
@@ -90,11 +90,10 @@ def sources_of(reach: Reach, conversion: ConversionRow, match: Match) -> Found:
         if match.filter.numbers is not None
         else (_open.document_id, _document.id)
     )
-    where = and_(
-        _leading(match, by_date),
-        looked_up(second, first),
-        _filtering(match, sources.convertible(conversion.criteria)),
-    )
+    tests = [sources.convertible(conversion.criteria)]
+    if match.latest and conversion.target_kind == CREDIT_NOTE:  # they are to be converted, not just listed
+        tests.append(~originals.waits_for_invoice)
+    where = and_(_leading(match, by_date), looked_up(second, first), _filtering(match, *tests))
     return Found(reach, where, _open.date, unindexed(_open.document_id))
 
 

@@ -19,8 +19,7 @@ from domain.batches.submit import picking
 from domain.batches.submit.selection import Selection
 from domain.conversions.crediting import credits_invoices
 from domain.conversions.usable import is_usable
-from domain.documents import cancel, void
-from domain.documents.corrections import rebill
+from domain.documents import cancel, rebill_afterwards, void
 from domain.documents.guard import load_guard
 from domain.documents.loading import check_line_count
 from domain.exchange.mail import asking
@@ -60,7 +59,7 @@ async def actions_of(
     unvoidable = await void.obstacles(session, caller.tenant_id, rows)
     crediting = await _crediting(session, caller.reach)
     uncreditable = await _uncreditable(session, caller.reach, crediting, rows, set(pools_of))
-    invoice_of = await rebill.invoices_of(session, rows)
+    invoice_of = await rebill_afterwards.invoices_of(session, rows)
     differences = dict(await session.all(billed_differences.shown([row.id for row in rows])))
 
     def actions(row: Document) -> list[DocumentAction]:
@@ -102,7 +101,10 @@ async def actions_of(
                 ActionName.REBILL,
                 row.id in invoice_of and stands and not row.rebills,
                 lambda: check_line_count([row]),
-                lambda: caller.barred_from(row) or rebill.obstacle(row, has_invoice=row.id in invoice_of),
+                lambda: (
+                    caller.barred_from(row)
+                    or rebill_afterwards.obstacle(row, has_invoice=row.id in invoice_of)
+                ),
             ),
             action(ActionName.DISMISS_DIFFERENCE, row.id in differences, lambda: guard.check_hold(row)),
         ]

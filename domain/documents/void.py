@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from db.core.database import Transaction, transactional
 from db.core.session import Session
-from db.documents import document_lines, documents, lineage, open_documents, pools, stock
+from db.documents import credit_notes, document_lines, documents, lineage, open_documents, pools, stock
 from db.documents.stock import Amount, Store
 from db.model.access import Reach
 from db.model.activity import Action
@@ -66,8 +66,10 @@ async def void_where_allowed(
     """Voids what it may, and returns why not for the others."""
     source_ids = await tx.all(lineage.source_document_ids(ids))  # a made document's lines never change
     rebills = await tx.one(documents.any_rebills(ids))
-    order_ids = await tx.all(lineage.source_document_ids(source_ids)) if rebills else []
-    everything = list({*ids, *source_ids, *order_ids})
+    invoice_ids = await tx.all(credit_notes.credited_invoice_ids(ids))
+    credited = [*invoice_ids, *source_ids] if rebills else invoice_ids
+    order_ids = await tx.all(lineage.source_document_ids(credited)) if credited else []
+    everything = list({*ids, *source_ids, *order_ids, *invoice_ids})
     await tx.run(documents.lock(tenant_id, everything))
     needed = everything if rebills or hold_sources else ids
     rows = {row.id: row for row in await tx.all(documents.by_ids(Reach(tenant_id), needed))}
@@ -99,12 +101,14 @@ async def void_where_allowed(
     for field in {row.source_field or "" for row in voided}:
         await tx.run(pools.give_back(field, [row.id for row in voided if row.source_field == field]))
     void_ids = [row.id for row in voided]
+    if invoice_ids:
+        await tx.run(credit_notes.give_back_goods(void_ids))
     touched = [events.Touched(row.id, row.company, row.branch) for row in voided]
     await tx.run(
         documents.void(void_ids),
         mails.withdraw(void_ids),
         unposted.remove_void(void_ids),
-        counts.refit(source_ids),
+        counts.refit([*source_ids, *invoice_ids]),
         events.add_by_place(tenant_id, EventType.DOCUMENTS_VOIDED, touched),
     )
     await tx.run(open_documents.refresh(everything))

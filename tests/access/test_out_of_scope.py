@@ -22,7 +22,7 @@ SECRET_TEXTS = {"document_text": SECRET, "work_text": SECRET}
 DOCUMENT_WRITES = {"saveDocuments", "saveAccounts", "setStock", "holdDocuments", "deleteDocument"}
 DOCUMENT_WRITES |= {"cancelDocuments", "/imports/documents", "/imports/stock", "/imports/accounts"}
 DOCUMENT_WRITES |= {"saveItemRates", "saveExchangeRates", "/imports/item-rates", "/imports/exchange-rates"}
-DOCUMENT_WRITES |= {"reopenDocuments"}
+DOCUMENT_WRITES |= {"reopenDocuments", "dismissBilledDifferences"}
 
 # Rows that are placed by their parent alone.
 ORPHANS = """

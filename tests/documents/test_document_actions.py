@@ -21,6 +21,8 @@ MUTATIONS = {
     "RELEASE": ("holdDocuments", {"onHold": False}),
     "CANCEL": ("cancelDocuments", {}),
     "REOPEN": ("reopenDocuments", {}),
+    "REBILL": ("rebillCreditNotes", {}),
+    "DISMISS_DIFFERENCE": ("dismissBilledDifferences", {}),
 }
 MARCH = {"documentDate": "2026-03-02"}
 SHIPPING = [{"type": "CHARGE", "reason": "Shipping", "amount": "5"}]
@@ -75,6 +77,8 @@ async def fill(site, api, inbox, mark=""):
     await credit(api, await saved("saved and credited", kind="Invoice"), quantity=1)
     await saved("saved invoice", kind="Invoice")
     await invoiced("plain")
+    await invoiced("repriced")
+    await saved("order of repriced", line(price=3))
     await invoiced("closed", **MARCH)
     await post(api, await invoiced("posted"))
     await post(api, await invoiced("not posted"), error="No such account")

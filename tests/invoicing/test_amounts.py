@@ -198,13 +198,12 @@ async def test_a_void_brings_back_the_first_charge_and_the_rounding(api):
     assert [each.dueAmount for each in await made(api)] == decimals("10.00", "25.01")
 
 
-async def test_an_edit_prices_only_what_is_pending_and_leaves_the_terms_locked(api):
+async def test_an_edit_prices_only_what_is_pending_and_leaves_the_basis_of_prices_locked(api):
     def version(price=300, **fields):
         return order("SO-1", line(3, price=price), **{"adjustments": [allowance("300")]} | fields)
 
     await billed_singly(api, version(), times=1)
-    for change in ({"adjustments": []}, {"pricesIncludeTax": True}, {"statedTotal": "600"}):
-        assert await save_codes(api, version(**change)) == ["DOCUMENT_LOCKED"]
+    assert await save_codes(api, version(pricesIncludeTax=True)) == ["DOCUMENT_LOCKED"]
 
     assert await billed_singly(api, version(price=400), times=2) == [200, 300, 300]
 

@@ -1,4 +1,4 @@
-"""Correcting an invoice: credit it with rebill, at once or afterwards, edit the order, and invoice it again."""
+"""Correcting an invoice: credit it with rebill, at once or later, edit the order, and invoice again."""
 
 import asyncio
 from decimal import Decimal
@@ -96,13 +96,8 @@ async def test_the_files_of_a_closed_period_stay_as_they_are(api):
 
     async def files():
         period = {"company": COMPANY, "dateFrom": "2026-03-01", "dateTo": "2026-03-31"}
-        asked = [
-            ("journal", period),
-            *(("documents", period | {"kind": k}) for k in ("Invoice", "CreditNote")),
-        ]
-        answers = [
-            await api.site.http.get(f"/exports/{name}", params=q, headers=api.headers) for name, q in asked
-        ]
+        paths = [f"/exports/{name}" for name in ("journal.csv", "documents.csv", "documents.jsonl")]
+        answers = [await api.site.http.get(path, params=period, headers=api.headers) for path in paths]
         return [each.raise_for_status().text for each in answers]
 
     before = await files()

@@ -65,6 +65,16 @@ async def test_an_added_item_gets_the_rate_that_the_further_tax_shows(api):
     assert rows(await api.call("document", RATES, id=second.id)) == ["7% of 100.00 = 7.00"]
 
 
+@pytest.mark.parametrize(("taxes", "expected"), [(None, "0.00"), ("27.90", "0.00"), ("27.30", "-0.60")])
+async def test_billed_shipping_keeps_its_rate_when_an_item_of_another_is_added(api, taxes, expected):
+    """Only a stated tax can say that the shipping now follows both."""
+    pot, tea, shipping = goods(100, taxPercent="19"), goods(100, "TEA", taxPercent="7"), [charge("10")]
+    order, _ = await billed(api, sale(pot, adjustments=shipping, taxes=[tax("20.90")] if taxes else []))
+    saved = await edit(api, sale(pot, tea, adjustments=shipping, taxes=[tax(taxes)] if taxes else []))
+    second = await bill_rest(api, order)
+    assert (figures(second), second.adjustments, saved.billedDifference) == ("100.00 + 7.00", [], expected)
+
+
 @pytest.mark.parametrize(("stated", "expected"), [("8.80", "10.00 + 0.80"), ("8", "10.00 + 0.00")])
 async def test_a_sales_tax_is_billed_for_its_difference(api, stated, expected):
     await seller(api, AMERICAN, taxId=None, defaultTaxPercent=None)

@@ -8,6 +8,7 @@ from db.core.database import Transaction
 from db.documents import billed_differences, document_lines, documents, open_documents, pools, sources
 from db.documents.billed_differences import Difference
 from db.model.access import Reach
+from db.model.codes import DocumentStatus
 from db.model.documents import ZERO, Line
 from db.model.kinds import INVOICE
 from db.model.sources import Source, SourceLine
@@ -18,6 +19,7 @@ from domain.documents.corrections import allowances, fitting, further_charges, m
 from domain.documents.corrections.difference import billed_difference
 from domain.documents.corrections.further_charges import is_carrier
 from domain.documents.corrections.missed import Versions
+from domain.documents.money import total
 
 
 async def review_edited(tx: Transaction, tenant_id: int, ids: Sequence[int]) -> None:
@@ -35,7 +37,7 @@ async def review(tx: Transaction, tenant_id: int, edits: Mapping[int, Versions |
     ]
     # Where definitions have changed, an order can be billed by several of its quantities.
     billed_ids = {order.id for order in found if _is_billed(order)}
-    differences: dict[int, Decimal] = dict.fromkeys(edits, ZERO)
+    differences: dict[int, Decimal] = dict.fromkeys(edits, ZERO) | await _credited(tx, tenant_id, found)
     corrected, carriers = {}, _Carriers()
     for order in (order for order in found if _is_billed(order) or order.id not in billed_ids):
         edit, before = edits[order.id], order.corrections
@@ -50,6 +52,16 @@ async def review(tx: Transaction, tenant_id: int, edits: Mapping[int, Versions |
         documents.correct(list(corrected.values())),
     )
     await carriers.write(tx)
+
+
+async def _credited(tx: Transaction, tenant_id: int, orders: Sequence[Source]) -> dict[int, Decimal]:
+    """What standing credit notes have given back of each one's difference."""
+    own = {order.id: order.corrections.credit_ids for order in orders if order.corrections}
+    if not (ids := [credit_id for each in own.values() for credit_id in each]):
+        return {}
+    notes = await tx.all(documents.by_ids(Reach(tenant_id), ids))
+    amounts = {note.id: note.payable for note in notes if note.status is not DocumentStatus.VOID}
+    return {order_id: total([amounts.get(i, ZERO) for i in each]) for order_id, each in own.items()}
 
 
 def _is_billed(order: Source) -> bool:

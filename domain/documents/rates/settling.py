@@ -123,7 +123,7 @@ def _fill_in(source: Source, sale: Sale, target_kind: str) -> None:
         )
         if entry.tax_percent is None:
             unrated.append(entry.item if isinstance(entry, Line) else entry.reason)
-    if open_entries:
+    if open_entries or source.earlier_parts:  # whose lines may have given it all its rates
         _settle_shares(source)
     if not unrated:
         source.tax_country = country

@@ -67,7 +67,9 @@ def _rate(given: Rate, document: Document, *path: str | int) -> Rate:
             f"The tax category {category} does not go with {plain(percent)}%: only STANDARD is above 0%."
         )
         raise invalid(message, *path, "taxPercent")
-    is_final = document.stated_total is not None or traits(document.kind).is_booked
+    own = traits(document.kind)
+    has_invoice_rates = own.is_credit and document.original_number is not None
+    is_final = own.is_booked or (document.stated_total is not None and not has_invoice_rates)
     return settled(given, document.tax_category, ZERO if is_final else None)
 
 

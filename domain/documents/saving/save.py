@@ -175,7 +175,7 @@ async def lock_stored(tx: Transaction, tenant_id: int, keys: Sequence[Key]) -> d
     if pooled := [document_id for document_id, each in stored.items() if each.pools]:
         for row in await tx.all(counts.of_documents(pooled)):
             stored[row.document_id].counts[row.line_number, row.field] = row.count
-    if invoice_ids := [each for each in pooled if stored[each].document.kind == INVOICE]:
+    if invoice_ids := [each for each in stored if stored[each].document.kind == INVOICE]:
         for credited in await tx.all(credits.of_saved_invoices(invoice_ids)):
             stored[credited.invoice_id].credited = credited
     return {Key(s.document.kind, s.document.company, s.document.number): s for s in stored.values()}

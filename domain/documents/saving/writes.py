@@ -98,7 +98,7 @@ class Writes:
             self._note_lines(old.lines, new)
             if _terms(new) != _terms(old):
                 self._repriced_ids.add(old.id)
-            if may_be_billed and (lines_differ or _terms(new) != _terms(old)):
+            if may_be_billed and (lines_differ or _terms(new) != _terms(old) or new.branch != old.branch):
                 self.to_review[old.id] = old, new
             self._edited_ids.append(old.id)
             self._note_pools(old.id, old_totals, totals)

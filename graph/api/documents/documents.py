@@ -10,10 +10,10 @@ from db.search import finding, listings
 from domain.basics import checks, limits
 from domain.conversions import filters
 from domain.documents.cancel import cancel_documents, reopen_documents
-from domain.documents.corrections.dismiss import dismiss_billed_differences
-from domain.documents.corrections.rebill import rebill_credit_notes
 from domain.documents.delete import delete_document
+from domain.documents.dismiss import dismiss_billed_differences
 from domain.documents.hold import hold_documents
+from domain.documents.rebill_afterwards import rebill_credit_notes
 from domain.documents.saving.save import Saved, save_documents
 from domain.documents.void import void_documents
 from domain.exchange.postings.systems import find_documents

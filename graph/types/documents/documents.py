@@ -23,6 +23,7 @@ from graph.describe import field, read
 from graph.types.access import User
 from graph.types.activity import Activity, activity_of_document, void_reason, voided_at, voided_by
 from graph.types.documents.actions import DocumentAction, actions_of_document
+from graph.types.documents.credits import credit_notes, credited_amount
 from graph.types.documents.mails import Mail, latest_mail, mails_of_document, sent_at
 from graph.types.documents.parties import Seller
 from graph.types.documents.postings import Posting, postings_of_document
@@ -112,6 +113,10 @@ class DocumentLine:
     source_line: "DocumentLine | None" = field(
         "The line that it was converted from.", lookups.follow(lookups.line, "source_line_id")
     )
+    credited_line: "DocumentLine | None" = field(
+        "On a return's credit note: the invoice's line that it uses up.",
+        lookups.follow(lookups.line, "credited_line_id"),
+    )
     target_lines: list["DocumentLine"] = field(
         "The lines made from it, on void documents too.", _target_lines
     )
@@ -167,6 +172,11 @@ async def _shown_account_name(root: model.Document, info: Info) -> Any:
     return found and found.name
 
 
+def _refund_allowance(root: model.Document) -> Decimal:
+    refunds = root.corrections.refunds if root.corrections else ()
+    return money.rounded(money.total([each.amount for each in refunds]), root.currency)
+
+
 async def _billed_difference(root: model.Document, info: Info) -> Any:
     found = await info.context.row("billed difference", root.id, billed_differences.shown)
     return found.amount if found else money.rounded(model.ZERO, root.currency)
@@ -213,6 +223,11 @@ class Document:
     billed_difference: Decimal = field(
         "What is billed of this order would now come to this much more, with tax. Zero once it is dismissed.",
         _billed_difference,
+    )
+    refund_allowance: Decimal = field(
+        "Money that was given back before this order's invoice was corrected, with tax. "
+        "Its later invoices allow for it, and its own total does not.",
+        _refund_allowance,
     )
     seller: Seller = field("The company's details. A made document keeps them as they were.")
     seller_name: str | None = field(
@@ -270,6 +285,11 @@ class Document:
     source_number: str | None = field("The document that it was made from, unless there were several.")
     source_date: dt.date | None = field("That document's date.")
     credit_reason: str | None = field("Why a credit note was made.")
+    original_date: dt.date | None = field("Of the invoice that a credit note names.")
+    credited_amount: Decimal = field(
+        "Of an invoice: what its standing credit notes give back, with tax.", credited_amount
+    )
+    credit_notes: list["Document"] = field("Of an invoice: those that stand, oldest first.", credit_notes)
     rebills: bool = field("Whether this credit note made its quantity pending on the order again.")
     language: str | None = field("Of a made document: its account's or company's at the time.")
     invoice_format: InvoiceFormat | None = field(

@@ -1,4 +1,4 @@
-"""Giving standing credit notes the effect of `rebill`. What they state stays, so their period may be closed."""
+"""Giving standing credit notes the effect of `rebill`. What they state stays, even in a closed period."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -32,7 +32,7 @@ async def invoices_of(session: Session, rows: Sequence[Document]) -> dict[int, i
 
 def obstacle(row: Document, *, has_invoice: bool) -> Fault | None:
     if not has_invoice:
-        why = "only a credit note that was made from the lines of one invoice of a batch has an order to go back to."
+        why = "only a credit note for lines of one made invoice can, and none that came from a return."
         return Fault(Reason.INVALID_INPUT, f"{row.number} cannot rebill: {why}", document_id=row.id)
     if row.status is DocumentStatus.VOID:
         return Fault(Reason.DOCUMENT_LOCKED, f"{row.number} cannot rebill: it is void.", document_id=row.id)
@@ -79,7 +79,7 @@ async def rebill_credit_notes(tx: Transaction, caller: Caller, ids: Sequence[int
 
 
 async def _note_kept_payments(tx: Transaction, tenant_id: int, paid_ids: Sequence[int]) -> None:
-    """Their credit notes state that all of them is owed to the buyer, so no payment goes back to the order."""
+    """Their credit notes state that they are owed in full, so no payment goes back to the order."""
     if paid_ids:
         order_ids = await tx.all(lineage.source_document_ids(paid_ids))
         corrected = [
