@@ -8,6 +8,7 @@ import pytest
 from db.invariants import EXAMPLES, INVARIANTS, audit
 from tests.invoicing.steps import allowance, bill, charge, credit, made
 from tests.postings.steps import post, to_post
+from tests.refunds.returning import credited, refund, returned
 from tests.schedules.steps import save_schedule
 from tests.support.builders import line, order, orders, pick
 
@@ -118,6 +119,16 @@ DAMAGE = {
         f"update documents set net = 7 where id = {SAVED}",
         f"update document_lines set unit_price = 1.5 where document_id = {SAVED}",
     ],
+    "no invoice is credited beyond a rate": [
+        """update documents set tax_by_rate = jsonb_set(tax_by_rate, '{0,net_amount}', '"13.00"')
+        where source_number = 'SR-2'""",
+        """update documents set tax_by_rate = jsonb_set(tax_by_rate, '{0,percent}', '"7"')
+        where source_number = 'SR-2'""",
+    ],
+    "no invoice is credited beyond a quantity": [
+        "update document_lines set quantity = 11 where credited_line_id is not null"
+    ],
+    "a credit note's invoice stands": ["update documents set status = 'VOID' where number = 'INV-000003'"],
     "a document's figures agree": [
         f"update documents set tax_by_rate = '[]' where id = {MADE}",
         f"""update documents set tax_by_rate = jsonb_set(tax_by_rate, '{{0,net_amount}}', '"1"')
@@ -193,6 +204,8 @@ async def history(site, api):
     await post(api, (await made(api))[0])
     await to_post(api)
     await credit(api, *await api.save(order("OLD-1", kind="Invoice")), 4)
+    terms = {"of": "INV-000003", "currency": "GBP"}
+    await credited(api, returned(line(5), **terms), refund("1.20", number="SR-2", **terms))
     count = {"pendingQuantityField": "pendingInvoiceQuantity", "quantity": "2", "includesPostedTo": "erp"}
     await api.save(order("SO-COUNTED", line(convertedElsewhere=[count])))
     await api.submit(lines=[pick(later.lines.nodes[0], 4)], label="waiting")

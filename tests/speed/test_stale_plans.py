@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.invoicing.steps import CREDITING_RETURNS
 from tests.speed.meter import rows_read
 from tests.support.builders import BRANCH, COMPANY, INVOICING, RECEIVING, ids, line, order, pick
 from tests.support.client import DOCUMENT
@@ -35,7 +36,14 @@ async def everyday_work(api, site, prefix):
     await api.lines(batch)
     await api.call("batch", f"resultDocuments {{ nodes {{ {DOCUMENT} }} }}", id=batch.id)
     await api.control("voidBatchDocuments", batch)
-    await api.convert(allMatching={"dateTo": "2026-01-01", "company": COMPANY, "branch": BRANCH})
+    billing = await api.convert(allMatching={"dateTo": "2026-01-01", "company": COMPANY, "branch": BRANCH})
+    terms = {"kind": "SalesReturn", "originalNumber": saved[0].number}
+    await api.save(new(7, line(1), line(1, "REFUND", 1), **terms))
+    crediting = await api.convert(allMatching={}, conversion=CREDITING_RETURNS)
+    assert crediting.succeededLines
+    credited = "resultDocuments { nodes { creditedAmount creditNotes { id } } }"
+    await api.call("batch", credited, id=billing.id)
+    await api.control("voidBatchDocuments", crediting)
     await api.convert(await api.save(new(5, kind="PurchaseOrder")), conversion=RECEIVING)
     for wanted in ({}, {"documentId": saved[0].id}, {"batchId": batch.id}, {"userName": "admin"}):
         await api.call("activity", "nodes { summary }", filter=wanted, first=10)

@@ -62,9 +62,6 @@ class Balance:
                 own = left.get(rate, NOTHING).amount(with_tax)
                 if own > 0 and whole.amount(with_tax) <= own:
                     left[rate] = whole
-        for rate, each in left.items():
-            if each.gross < 0 <= self.invoiced[rate].gross:  # an earlier release only kept to the total
-                left[rate] = each - each
         return left
 
     @cached_property

@@ -53,10 +53,6 @@ class Draft:
     def total_room(self) -> Decimal:
         return self.balance.left_total - sum_of(self.taken, True) - self.document.rounding
 
-    @property
-    def is_exhausting(self) -> bool:
-        return not any(self.room(rate).gross for rate in self.balance.left)
-
     def take(self, rate: ShownRate, amount: Decimal, with_tax: bool, base: Base = Base.BOTH) -> Decimal:
         """Returns the amount as the document states it, which is on the basis of its invoice's prices."""
         left, before = self.balance.left[rate], self.taken.get(rate, NOTHING)
@@ -101,9 +97,12 @@ class Draft:
         return {rate: figures.amount(self._is_gross) for rate, figures in self.taken.items()}
 
     def take_rounding(self) -> None:
-        """It goes with the last of the invoice."""
-        if self.is_exhausting:
-            self.document.rounding = self.balance.rounding_left
+        """It goes with the last of the invoice, or sooner where the credit would exceed it without."""
+        credit, left = self.document, self.balance.rounding_left
+        if not any(self.room(rate).gross for rate in self.balance.left):
+            credit.rounding = left
+        elif left < credit.rounding and self.total_room < 0:
+            credit.rounding = max(left, credit.rounding + self.total_room)
 
     def priced(self, is_paid_out: bool = False) -> Document:
         credit, invoice = (
@@ -153,8 +152,7 @@ def name_of(balance: Balance) -> str:
 def check_within(balance: Balance, credit: Document) -> None:
     """No credit note goes beyond its invoice's total, any of its rates, or any of its quantities."""
     currency, is_gross = credit.currency, credit.prices_include_tax
-    most = max(balance.left_total, balance.left_total - balance.rounding_left + credit.rounding)
-    if credit.payable > most:
+    if credit.payable > balance.left_total and (balance.has_returns or credit.is_from_named_return):
         raise exceeds(f"{credit.payable} {currency}", str(balance.left_total), name_of(balance))
     for rate, own in figures_of([credit]).items():
         left = balance.left.get(rate, NOTHING)

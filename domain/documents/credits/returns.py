@@ -83,7 +83,8 @@ class _Return:
         items = {line.item for each in balances for line in each.lines if not line.is_negative}
         goods = [x for x in asks if x.line.id and x.line.stocked and not x.line.is_negative]
         self._goods = [ask for ask in goods if has_goods and ask.line.item in items]
-        self._money = [ask for ask in asks if ask not in self._goods]
+        own = set(self._goods)
+        self._money = [ask for ask in asks if ask not in own]
         self._taken = self._choose_lines()
         self._drafts = [self._draft(*each, date) for each in zip(balances, self._taken, strict=True)]
 
@@ -239,10 +240,11 @@ class _Return:
         for draft in self._drafts:
             rooms = self._rooms(draft)
             own = {rate: room for rate, room in rooms.items() if room > 0 and self._is_at(ask, draft, rate)}
-            if (amount := min(wanted, total([*own.values()]), total([*rooms.values()]))) > 0:
+            most = draft.total_room if self._with_tax else total([*rooms.values()])
+            if (amount := min(wanted, total([*own.values()]), most)) > 0:
                 self._share(draft, ask, amount, own)
                 wanted -= amount
-                if not self._with_tax or draft.total_room < 0:
+                if not self._with_tax:
                     draft.take_rounding()
         return wanted
 

@@ -21,7 +21,7 @@ def is_made_from(document: Document, kind: str) -> bool:
 
 def is_of_an_old_release(document: Document) -> bool:
     """An invoice that release 0.2.0 made, and so its credit note, has no tax country."""
-    is_settled = document.batch_id is not None or is_made_from(document, INVOICE)
+    is_settled = document.batch_id is not None or credited_invoice(document) is not None
     return is_settled and document.tax_country is None
 
 
