@@ -9,17 +9,29 @@ from dataclasses import dataclass, field, replace
 from decimal import ROUND_DOWN, Decimal, localcontext
 
 from db.model.codes import AdjustmentBilling, AdjustmentType
+from db.model.corrections import Refund
 from db.model.documents import BY_OWN_TAXES, EXACT, ZERO, Adjustment, Document, GivenAdjustment, Line, Share
 from db.model.fields import copier
 from db.model.kinds import traits
-from db.model.sources import Source
+from db.model.sources import Source, SourceLine
 from domain.basics.currencies import MINOR_UNITS
 from domain.documents import pricing
-from domain.documents.money import fraction_of, rounded
+from domain.documents.money import amount_of, fraction_of, rounded, total, worth
 from domain.documents.pricing import AmountsByRate, by_rate
 from domain.documents.tax_categories import ShownRate, shown
 
 _copy_given = copier(Adjustment, GivenAdjustment)
+
+FOR_REFUNDS = -1  # as a source position: the allowance for them, which is last and which no save gives
+
+
+def is_own(adjustment: Adjustment) -> bool:
+    return not (adjustment.source_position == FOR_REFUNDS and adjustment.source_id is None)
+
+
+def missed_of(source: Source, position: int) -> Decimal:
+    missed = source.corrections.missed if source.corrections else ()
+    return missed[position] if position < len(missed) and is_own(source.adjustments[position]) else ZERO
 
 
 def is_total_agreed(source: Document) -> bool:
@@ -29,7 +41,8 @@ def is_total_agreed(source: Document) -> bool:
 
 
 def has_shared_amounts(source: Document) -> bool:
-    return bool(source.adjustments or source.taxes or source.paid_amount) or is_total_agreed(source)
+    is_shared = source.adjustments or source.taxes or source.paid_amount or source.corrections
+    return bool(is_shared) or is_total_agreed(source)
 
 
 @dataclass(slots=True)
@@ -41,18 +54,34 @@ class Billed:
     taxes: defaultdict[tuple[ShownRate, int], Decimal] = field(default_factory=lambda: defaultdict(Decimal))
     rounding: Decimal = ZERO
     elsewhere: Decimal = ZERO  # what another system's part comes to
+    payable: Decimal = ZERO
+    is_repriced: bool = False  # the source now has other prices or rates for it
 
-    def add(self, part: Document, sign: int = 1) -> None:
+    @property
+    def amount(self) -> Decimal:
+        """With tax where prices include it."""
+        return sum(by_shown_rate(self.lines, *self.adjustments.values()).values(), ZERO)
+
+    def add(self, part: Document, source: Source, sign: int = 1) -> None:
         self.lines = _plus(self.lines, _values(part.lines), sign)
         for each in part.adjustments:
             shares = by_rate((share.rate, share.amount) for share in each.shares)
-            self.adjustments[each.source_position] = _plus(
-                self.adjustments[each.source_position], shares, sign
-            )
-        for rate, (_, amounts) in pricing.taxes_of(part).items():
-            for position, amount in enumerate(amounts):
-                self.taxes[rate, position] += sign * amount
+            is_last = each.source_position == FOR_REFUNDS
+            position = len(source.adjustments) - 1 if is_last else each.source_position
+            self.adjustments[position] = _plus(self.adjustments[position], shares, sign)
+        names = [tax.name for tax in source.taxes]  # an edit may have moved them
+        for rate, rows in pricing.rows_by_rate(part).items():
+            for position, row in enumerate(rows):
+                place = names.index(row.name) if names.count(row.name) == 1 else position
+                self.taxes[rate, place] += sign * row.tax_amount
         self.rounding += sign * part.rounding
+        self.payable += sign * part.payable
+
+    def take_off(self, refund: Refund) -> None:
+        """The credit note that deducted it has left that much of its invoice standing."""
+        for position, tax in enumerate(refund.taxes):
+            self.taxes[(refund.tax_percent, refund.tax_category), position] -= tax
+        self.payable -= refund.amount if refund.taxes else ZERO
 
 
 def billed_so_far(source: Source, elsewhere: tuple[Document, list[Line]] | None) -> Billed:
@@ -60,7 +89,10 @@ def billed_so_far(source: Source, elsewhere: tuple[Document, list[Line]] | None)
     with localcontext(EXACT):
         for sign, parts in ((1, source.earlier_parts), (-1, source.rebilled_parts)):
             for part in parts:
-                billed.add(part, sign)
+                billed.add(part, source, sign)
+        for refund in source.corrections.refunds if source.corrections else ():
+            billed.take_off(refund)
+        billed.is_repriced = bool(source.earlier_parts) and _is_repriced(source, billed)
         if elsewhere:
             part, whole_lines = elsewhere
             carried = Billed()  # the other system has billed a FIRST charge only if no part of ours has
@@ -68,9 +100,30 @@ def billed_so_far(source: Source, elsewhere: tuple[Document, list[Line]] | None)
                 if each.billing is AdjustmentBilling.FIRST:
                     carried.adjustments[position] = billed.adjustments[position]
             give_share(part, source, whole_lines, carried)
-            billed.add(part)
+            billed.add(part, source)
             billed.elsewhere = part.payable
     return billed
+
+
+def billed_quantity(line: SourceLine) -> Decimal:
+    return line.quantity - line.pending - line.elsewhere
+
+
+def change_of_price(line: SourceLine, currency: str) -> Decimal:
+    """By how much what is billed of the line would now come to more."""
+    return rounded(worth(line, billed_quantity(line)) - line.billed_amount, currency)
+
+
+def _is_repriced(source: Source, billed: Billed) -> bool:
+    if source.batch_id is not None or not traits(source.kind).is_to_be_billed:
+        return False
+    if source.corrections and source.corrections.is_tax_restated:
+        return True
+    if any(change_of_price(line, source.currency) for line in source.lines):
+        return True
+    now = by_rate(((shown(line.rate)[0], None), line.billed_net) for line in source.lines)
+    then = by_rate(((shown(rate)[0], None), amount) for rate, amount in billed.lines.items())
+    return bool(_plus(now, then, -1)) and all(percent is not None for percent, _ in billed.lines)
 
 
 def takes_all(taken: Sequence[Line], rest: Sequence[Line]) -> bool:
@@ -81,11 +134,7 @@ def give_share(part: Document, source: Source, rest: Sequence[Line], billed: Bil
     """Completes a part that has its lines. `rest` is all that was pending before it."""
     with localcontext(EXACT):
         completes = takes_all(part.lines, rest)
-        values = _plus(billed.lines, _values(rest))
-        left = [
-            _left_of(each, source, values, rest, billed.adjustments[n])
-            for n, each in enumerate(source.adjustments)
-        ]
+        left = left_of_adjustments(source, rest, billed)
         part.adjustments = tuple(
             _carried(each, n, source, due)
             for n, each in enumerate(source.adjustments)
@@ -104,18 +153,39 @@ def give_share(part: Document, source: Source, rest: Sequence[Line], billed: Bil
             part.stated_total = part.payable
 
 
-def _left_of(
-    adjustment: Adjustment, source: Source, values: AmountsByRate, rest: Sequence[Line], billed: AmountsByRate
-) -> AmountsByRate:
-    if source.batch_id is None:
+def left_of_adjustments(source: Source, rest: Sequence[Line], billed: Billed) -> list[AmountsByRate]:
+    values = _plus(billed.lines, _values(rest))
+    return [_left_of(n, source, values, rest, billed) for n in range(len(source.adjustments))]
+
+
+def unbilled(position: int, source: Source, rest: Sequence[Line], billed: Billed) -> Decimal:
+    """Of an adjustment, with what an edit has kept from later parts."""
+    return total([*_unbilled(position, source, _plus(billed.lines, _values(rest)), billed).values()])
+
+
+def _unbilled(position: int, source: Source, values: AmountsByRate, billed: Billed) -> AmountsByRate:
+    adjustment = source.adjustments[position]
+    if source.batch_id is None and is_own(adjustment):
         whole = pricing.adjustment_by_rate(adjustment, values, source.lines, source.currency)
     else:
         whole = by_rate((share.rate, share.amount) for share in adjustment.shares)
-    left = _plus(whole, billed, -1)
-    if all(amount * adjustment.sign > 0 for amount in left.values()):
+    return _plus(whole, billed.adjustments[position], -1)
+
+
+def _left_of(
+    position: int, source: Source, values: AmountsByRate, rest: Sequence[Line], billed: Billed
+) -> AmountsByRate:
+    adjustment, missed = source.adjustments[position], missed_of(source, position)
+    left = _unbilled(position, source, values, billed)
+    if not missed and all(amount * adjustment.sign > 0 for amount in left.values()):
         return left
     # An edit has moved value between rates, and what is billed stays as it is.
-    return pricing.spread(adjustment, sum(left.values(), ZERO), _values(rest), rest, source.currency)
+    amount = total([*left.values()]) - missed
+    if amount * adjustment.sign <= 0:
+        return {}
+    if _values(rest):
+        return pricing.spread(adjustment, amount, _values(rest), rest, source.currency)
+    return pricing.spread(adjustment, amount, values, source.lines, source.currency)
 
 
 def _due(
@@ -147,6 +217,12 @@ def _due(
     return {rate: amount for rate, amount in due.items() if amount}
 
 
+def share_of(adjustment: Adjustment, source: Source, some: Sequence[Line], whole: Sequence[Line]) -> Decimal:
+    """What a first part of these lines would take of it."""
+    amounts = by_rate((share.rate, share.amount) for share in adjustment.shares)
+    return total([*_due(adjustment, amounts, source, some, whole, completes=False).values()])
+
+
 def _own(adjustment: Adjustment, lines: Sequence[Line]) -> list[Line]:
     """The lines of a merged document that the adjustment came with, and must go back with."""
     first, last = adjustment.first_line or 0, adjustment.last_line
@@ -167,7 +243,7 @@ def _carried(adjustment: Adjustment, position: int, source: Source, due: Amounts
     carried.amount = sum(due.values(), ZERO) * adjustment.sign + 0
     carried.percent = adjustment.percent if adjustment.billing is AdjustmentBilling.PRO_RATA else None
     carried.shares = tuple(Share(*rate, amount) for rate, amount in due.items())
-    carried.source_id, carried.source_position = source.id, position
+    carried.source_id, carried.source_position = source.id, position if is_own(adjustment) else FOR_REFUNDS
     carried.order_number = adjustment.order_number
     return carried
 
@@ -177,14 +253,20 @@ def _agreed_taxes(
 ) -> dict[ShownRate, list[Decimal]]:
     """The tax on all that is billed with this part, less that of the earlier ones."""
     shares = by_rate((share.rate, share.amount) for share in pricing.shares_of(part))
-    before, pending = _shown(billed.lines, *billed.adjustments.values()), _shown(_values(rest), *left)
+    before, pending = (
+        by_shown_rate(billed.lines, *billed.adjustments.values()),
+        by_shown_rate(_values(rest), *left),
+    )
     quantity = _quantity(source.lines)
     quantity_done = quantity - _quantity(rest) + _quantity(part.lines)
     stored, agreed = pricing.taxes_of(source), {}
-    for rate, amount in _shown(_values(part.lines), shares).items():
+    for rate, amount in by_shown_rate(_values(part.lines), shares).items():
         done, whole = before[rate] + amount, before[rate] + pending[rate]
         step = (done, whole) if whole else (quantity_done, quantity)
         stored_amount, so_far = stored.get(rate, (None, []))
+        if billed.is_repriced and (source.states_its_tax or source.taxes):
+            agreed[rate] = taxes_by_itself(amount, pricing.charges_at(rate, part), rate, source)
+            continue
         if step[0] != step[1] or done != stored_amount:
             taxes = []
             for tax in pricing.taxes_at(rate, source):
@@ -195,7 +277,24 @@ def _agreed_taxes(
             gap = _share_of_gap(so_far[0], whole, step, rate, source) if is_by_rate else ZERO
             so_far = [tax + gap for tax in pricing.taxes_on(done, taxes, source)]
         agreed[rate] = [tax - billed.taxes[rate, position] for position, tax in enumerate(so_far)]
+        # Only an edit turns a tax's sign by more than a rounding. That is for the billed difference to tell.
+        slack = MINOR_UNITS[source.currency] * len(source.earlier_parts)
+        if amount > 0 and slack and traits(source.kind).is_to_be_billed:
+            agreed[rate] = [rounded(ZERO, source.currency) if tax < -slack else tax for tax in agreed[rate]]
     return agreed
+
+
+def taxes_by_itself(amount: Decimal, charges: Decimal, rate: ShownRate, source: Source) -> list[Decimal]:
+    """On an amount with so much of charges in it, so that it makes up for nothing that is billed."""
+    whole, _ = pricing.taxes_of(source).get(rate, (ZERO, []))
+    taxes = []
+    for tax in pricing.taxes_at(rate, source):
+        own, base = amount, whole
+        if tax.spares_charges:
+            own, base = own - charges, base - pricing.charges_at(rate, source)
+        share = tax.amount and rounded(fraction_of(tax.amount, own, base) if base else ZERO, source.currency)
+        taxes.append(replace(tax, amount=share))
+    return pricing.taxes_on(amount, taxes, source)
 
 
 def _share_of_gap(
@@ -217,9 +316,17 @@ def _without_charges(
     billed: Billed,
 ) -> tuple[Decimal, Decimal]:
     charges = [n for n, each in enumerate(source.adjustments) if each.type is AdjustmentType.CHARGE]
-    before, pending = (_shown(*(each[n] for n in charges))[rate] for each in (billed.adjustments, left))
+    before, pending = (
+        by_shown_rate(*(each[n] for n in charges))[rate] for each in (billed.adjustments, left)
+    )
     done, whole = step[0] - before - pricing.charges_at(rate, part), step[1] - before - pending
     return (done, whole) if whole else step
+
+
+def amounts_of(document: Document) -> defaultdict[ShownRate, Decimal]:
+    """With tax where its prices include it."""
+    lines = by_rate((line.rate, amount_of(line, document.currency)) for line in document.lines)
+    return by_shown_rate(lines, by_rate((share.rate, share.amount) for share in pricing.shares_of(document)))
 
 
 def _values(lines: Sequence[Line]) -> AmountsByRate:
@@ -238,7 +345,7 @@ def _plus(amounts: AmountsByRate, more: AmountsByRate, sign: int = 1) -> Amounts
     return {rate: amount for rate, amount in sums.items() if amount}
 
 
-def _shown(*amounts: AmountsByRate) -> defaultdict[ShownRate, Decimal]:
+def by_shown_rate(*amounts: AmountsByRate) -> defaultdict[ShownRate, Decimal]:
     sums: defaultdict[ShownRate, Decimal] = defaultdict(Decimal)
     for rate, amount in (pair for each in amounts for pair in each.items()):
         sums[shown(rate)] += amount
