@@ -17,7 +17,7 @@ _COMPLETE = f"""(select l.document_id as id, p.field, count(*) as lines, sum(p.b
     group by 1, 2) complete
     join documents o on o.id = complete.id and o.line_count = complete.lines {_SAVES}
     left join ({_RETURNED}) returned on returned_id = o.id"""
-_IS_UNEDITED = "(o.batch_id is not null or saves = 1)"
+_IS_UNEDITED = "((o.batch_id is not null or saves = 1) and (o.corrections @? '$.refunds[*]') is not true)"
 
 _CARRIED = """select d.id, d.source_field, d.rebills, place - 1 as place,
         (a ->> 'source_id')::bigint as source_id, (a ->> 'source_position')::int as source_place,

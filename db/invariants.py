@@ -6,6 +6,7 @@ from db.amount_invariants import AMOUNT_INVARIANTS
 from db.batches.batches import COUNTED
 from db.core.database import Database
 from db.core.statement import sql
+from db.correction_invariants import CORRECTION_INVARIANTS
 from db.credit_invariants import CREDIT_INVARIANTS
 from db.model.sources import CREDITED_QUANTITY
 
@@ -144,6 +145,7 @@ INVARIANTS = {
             end)""",
     **AMOUNT_INVARIANTS,
     **CREDIT_INVARIANTS,
+    **CORRECTION_INVARIANTS,
     "targets stay in their source's place": f"""
         select format('document %s (%s)', d.id, d.number) from {_MADE_LINES}
         join document_lines s on s.id = l.source_line_id join documents o on o.id = s.document_id

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from db.model.codes import AdjustmentBilling, AdjustmentType, DocumentStatus, InvoiceFormat, TaxCategory
+from db.model.corrections import Corrections
 from db.model.fields import (
     Code,
     Country,
@@ -289,6 +290,7 @@ class Document(GivenHeader):
     hold_reason: str | None = None  # why an import has held it
     # On a return that an import saved, and its credit notes: with it, its order's credits come to this much.
     refund_total: Decimal | None = None
+    corrections: Corrections | None = None
     seller: Seller | None = None  # a made document's own copy; a saved one is read with its company's
     line_count: int = 0
     net: Decimal = ZERO

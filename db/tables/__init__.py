@@ -3,6 +3,7 @@
 from db.tables.activity_table import activity
 from db.tables.batch_tables import batch_lines, batch_problems, batches, job_runs, picks, submissions
 from db.tables.columns import metadata
+from db.tables.correction_tables import billed_differences
 from db.tables.document_tables import (
     attribute_names,
     deleted_documents,
@@ -49,6 +50,7 @@ __all__ = [
     "batch_lines",
     "batch_problems",
     "batches",
+    "billed_differences",
     "branches",
     "closings",
     "companies",

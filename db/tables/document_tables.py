@@ -53,6 +53,7 @@ documents = Table(
     optional("saved_status", Code),
     optional("hold_reason", Text),
     optional("refund_total", Numeric),
+    optional("corrections", JSONB),
     written_in("edited_in"),
     optional("repriced_in", TransactionId),
     optional("batch_id", BigInteger),

@@ -28,6 +28,7 @@ from domain.foundation.access.caller import Caller
 
 
 class ActionName(Code):
+    EDIT = auto()
     SEND = auto()
     CREDIT = auto()
     VOID = auto()
@@ -71,6 +72,11 @@ async def actions_of(
             return DocumentAction(name, applies, _first_fault(caller, rules), key)
 
         return [
+            action(
+                ActionName.EDIT,
+                not (is_made or is_booked or traits(row.kind).is_bought),
+                lambda: guard.check_edit(row),
+            ),
             action(
                 ActionName.SEND,
                 is_made and is_booked and stands,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from db.core.database import Transaction
 from db.core.session import Session
-from db.documents import credit_notes, documents, open_documents, originals
+from db.documents import credit_notes, documents, lineage, open_documents, originals
 from db.model.access import Reach
 from db.model.codes import EventType
 from db.model.sources import Source
@@ -18,7 +18,10 @@ async def lock_with_invoices(tx: Transaction, tenant_id: int, return_ids: Sequen
     while True:
         named = [each.id for each in await tx.all(originals.named_by(return_ids))]
         billed = await tx.all(originals.invoices_of(tenant_id, named)) if named else []
-        needed = {*return_ids, *named, *(each.invoice_id for each in billed)}
+        invoice_ids = [each.invoice_id for each in billed]
+        # A credit note may correct their billed difference.
+        orders = await tx.all(lineage.source_document_ids(invoice_ids)) if billed else []
+        needed = {*return_ids, *named, *invoice_ids, *orders}
         if needed <= locked:
             return
         await tx.run(documents.lock(tenant_id, list(needed - locked)))

@@ -2,26 +2,26 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 from operator import attrgetter
 
 from db.core import locks
 from db.core.session import Session
-from db.documents import document_lines, documents, lineage, sources
+from db.documents import lineage, sources
 from db.model.access import Place, Reach
 from db.model.batches import BatchRow
-from db.model.codes import DocumentStatus
-from db.model.documents import ZERO, Document, Line
+from db.model.documents import ZERO
 from db.model.kinds import BOOKED, DELIVERY_NOTE
 from db.model.sources import Source, SourceLine
-from db.setup import exchange_rates, item_rates
+from db.setup import exchange_rates
 from domain.batches import named_returns
 from domain.conversions import crediting
 from domain.conversions.usable import Converting
-from domain.documents.composing import compose, history, payments, sharing, terms
+from domain.documents import parts
+from domain.documents.composing import compose, payments, sharing, terms
+from domain.documents.corrections.allowances import allow_for_refunds
 from domain.documents.credits.loading import load_credits
-from domain.documents.rates.sale import ItemRates
 from domain.documents.rates.settling import has_open_rates
 
 
@@ -63,15 +63,19 @@ async def load_sources(
         if named := [source for source in found.values() if source.original_number]:
             await named_returns.load_invoices(session, named, _reach_of(batch) if batch else reach)
 
-    in_parts = (source for source in own_terms if any(line.has_parts for line in source.lines))
+    in_parts = (
+        source for source in own_terms if source.corrections or any(line.has_parts for line in source.lines)
+    )
     if begun := [each for each in in_parts if _depends_on_parts(each)]:
-        await _load_history(session, reach.tenant_id, conversion.field, begun)
-    rates = await _load_item_rates(session, reach.tenant_id, own_terms)
+        await parts.load_history(session, reach.tenant_id, conversion.field, begun)
+    rates = await parts.load_item_rates(session, reach.tenant_id, own_terms)
     foreign = [each for each in own_terms if terms.takes_company_rate(each, conversion.target_kind)]
     exchange = await _load_exchange_rates(session, reach.tenant_id, foreign, target_date)
     for source in own_terms:
         source.company_rates = exchange.get(source.id)
         terms.fill_in(source, conversion.target_kind, rates[source.company], target_date)
+        if source.corrections:
+            allow_for_refunds(source)
     if batch and conversion.rival_fields:
         await session.run(locks.rival_routes(reach.tenant_id, conversion.target_kind))
         await load_room(session, conversion, found.values(), {})
@@ -98,8 +102,8 @@ async def _load_late_payments(session: Session, tenant_id: int, found: Mapping[i
         for line in sorted(lines, key=attrgetter("number")):
             origins[line.document_id].lines.append(line)
         await _load_late_payments(session, tenant_id, origins)
-        await _load_history(session, tenant_id, field, list(origins.values()))
-        rates = await _load_item_rates(session, tenant_id, origins.values())
+        await parts.load_history(session, tenant_id, field, list(origins.values()))
+        rates = await parts.load_item_rates(session, tenant_id, origins.values())
         for origin in origins.values():  # what another system has billed of it is taxed as its parts are
             terms.fill_in(origin, DELIVERY_NOTE, rates[origin.company])
         for link in own:
@@ -124,35 +128,6 @@ async def _load_exchange_rates(
     for each in await session.all(exchange_rates.up_to(tenant_id, list(wanted), day)):
         rates[each.company, each.currency][each.month] = each.rate
     return {source.id: rates[source.company, source.currency] for source in foreign}
-
-
-async def _load_item_rates(
-    session: Session, tenant_id: int, found: Iterable[Source]
-) -> Mapping[str, ItemRates]:
-    """By company."""
-    rates: defaultdict[str, dict[tuple[str, str | None], Decimal]] = defaultdict(dict)
-    asking = (source for source in found if source.has_item_rates and has_open_rates(source))
-    if items := {item_rates.Item(source.company, line.item) for source in asking for line in source.lines}:
-        for rate in await session.all(item_rates.of_items(tenant_id, list(items))):
-            rates[rate.company][rate.item, rate.country] = rate.tax_percent
-    return rates
-
-
-async def _load_history(session: Session, tenant_id: int, field: str, begun: Sequence[Source]) -> None:
-    async def made_from(lines: Sequence[Line], counts: Callable[[Document], bool]) -> history.StandingTargets:
-        made = await session.all(document_lines.by_sources(Reach(tenant_id), [line.id for line in lines]))
-        owners = await session.all(
-            documents.by_ids(Reach(tenant_id), list({line.document_id for line in made}))
-        )
-        return history.StandingTargets(
-            {d.id: d for d in owners if d.status is not DocumentStatus.VOID and counts(d)}, made
-        )
-
-    own_lines = [line for source in begun for line in source.lines]
-    targets = await made_from(own_lines, lambda target: target.source_field == field)
-    credits = await made_from(targets.lines, lambda credit: credit.rebills)
-    for source in begun:
-        history.note_parts(source, targets, credits)
 
 
 async def load_room(

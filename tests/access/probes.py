@@ -166,6 +166,8 @@ def _mutations(w):
         "holdDocuments": [{"documentIds": [w.spare.id]}],
         "cancelDocuments": [{"documentIds": [w.spare.id]}],
         "reopenDocuments": [{"documentIds": [w.spare.id]}],
+        "dismissBilledDifferences": [{"documentIds": [w.repriced.id]}],
+        "rebillCreditNotes": [{"documentIds": [w.credit_note.id]}],
         "deleteDocument": [{"documentId": w.spare.id}],
         "submitConversion": [
             {"input": {"selection": selection, "submissionKey": f"probe-{n}"}}

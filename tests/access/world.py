@@ -13,7 +13,8 @@ from domain.exchange.webhooks.deliver import queue_deliveries
 from domain.foundation.access import oidc_users
 from tests.e_invoices.parties import BUYER, SELLER
 from tests.imports.uploading import upload
-from tests.support.builders import BRANCH, COMPANY, PRINTING, SCHEDULED_INVOICING, line, order
+from tests.invoicing.steps import CREDITING
+from tests.support.builders import BRANCH, COMPANY, PRINTING, SCHEDULED_INVOICING, line, order, pick
 
 # No worker runs, so nothing is ever sent to a world's webhook or mail server.
 _MAIL_SERVER = {"smtp_url": "smtp://127.0.0.1:32000", "smtp_sender": "invoices@operator.example"}
@@ -44,6 +45,8 @@ class World:
     key_id: str
     oidc_user_id: str
     webhook: Any
+    repriced: Any  # the order of `sent`, with a billed difference
+    credit_note: Any  # of part of `sent`
 
     @property
     def place(self):
@@ -99,6 +102,10 @@ async def make_world(
     await admin.do(
         "recordPostings", postings=[{"documentId": sent.id, "system": "erp", "error": document_text}]
     )
+    repriced = order(mailed.number, line(item=item, price=3, description=document_text), **place, **texts)
+    await admin.save(repriced)
+    sent_line = (await admin.call("document", "lines { nodes { id } }", id=sent.id)).lines.nodes[0]
+    crediting = await admin.convert(lines=[pick(sent_line, 1)], conversion=CREDITING, label=work_text)
     await admin.call("postingBacklogs", "unposted", company=company)
 
     schedule = {"key": name, "conversion": conversion, "cron": "0 0 29 2 *", "label": work_text}
@@ -117,6 +124,8 @@ async def make_world(
         key_id=(await site.user(admin, name=work_text)).key_id,
         oidc_user_id=await _oidc_user(admin, work_text),
         webhook=await admin.call("webhook", "id url deliveries { nodes { id } }", id=webhook.id),
+        repriced=mailed,
+        credit_note=(await admin.lines(crediting))[0].resultDocument,
     )
 
 

@@ -19,6 +19,16 @@ SAVED = "(select id from documents where number = 'OLD-1')"
 
 # For each invariant, ways to break it in the data that `history` leaves.
 DAMAGE = {
+    "deducted money is allowed for on its order": [
+        """update documents set corrections = '{"refunds": [{"credit_id": 0, "amount": "1"}]}'
+        where number = 'SO-2'""",
+        """update documents set adjustments = '[{"deducts_credits": true, "shares": [{"amount": "-1"}]}]'
+        where rebills""",
+    ],
+    "billed differences stay in their order's place": ["update billed_differences set branch = 'SOUTH'"],
+    "an edited order comes to its invoices and its billed difference": [
+        "update billed_differences set amount = 0"
+    ],
     "nothing is converted twice": [
         f"update document_lines set quantity = 11 where document_id = {MADE}",
         f"update document_lines set quantity = 9 where document_id = {SOURCE}",
@@ -201,6 +211,8 @@ async def history(site, api):
     *sold, later = await api.save(*taxed, order("SO-4", line(item="RARE")), order("SO-5"))
     await api.convert(sold, label="done")
     await sell_in_parts_and_rebill(api)
+    await api.convert(await api.save(order("SO-EDITED", line(1), statedTotal="2")))
+    await api.save(order("SO-EDITED", line(1, price=3), statedTotal="3"))
     await post(api, (await made(api))[0])
     await to_post(api)
     await credit(api, *await api.save(order("OLD-1", kind="Invoice")), 4)

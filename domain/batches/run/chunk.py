@@ -36,6 +36,8 @@ from domain.conversions.actions import registry
 from domain.conversions.actions.api import StockUse
 from domain.conversions.actions.isolation import call_in_thread
 from domain.conversions.usable import Converting
+from domain.documents.corrections.credited import count_as_corrections
+from domain.documents.corrections.review import review_edited
 
 CHUNK_SECONDS = Histogram(
     "batchwright_chunk_seconds",
@@ -85,7 +87,7 @@ async def convert_on_forecast(
             settlement = await _decide(tx, run, decision, forecast, position)
         await settlement.write_own(tx)
         async with slot.writing():
-            await _write(tx, settlement, slot)
+            await _write(tx, run, decision, settlement, slot)
     CHUNK_SECONDS.observe(time.monotonic() - started)
 
 
@@ -100,7 +102,7 @@ async def convert_under_locks(
             decision.ask_action(None)
         async with slot.writing():
             settlement = await _decide(tx, run, decision, UnderLocks(run.batch, run.stock_use), position)
-            await _write(tx, settlement, slot)
+            await _write(tx, run, decision, settlement, slot)
     CHUNK_SECONDS.observe(time.monotonic() - started)
 
 
@@ -170,9 +172,16 @@ async def _decide(
     return settlement
 
 
-async def _write(tx: Transaction, settlement: Settlement, slot: PipelineSlot) -> None:
+async def _write(
+    tx: Transaction, run: Run, decision: Decision, settlement: Settlement, slot: PipelineSlot
+) -> None:
     if await settlement.write(tx) is not BatchStatus.PROCESSING:
         slot.abandon_followers()
+    if run.rebills:
+        invoice_ids = [decision.source_of(credit.lines[0]).id for credit in decision.documents]
+        await review_edited(tx, run.batch.tenant_id, await tx.all(lineage.source_document_ids(invoice_ids)))
+    elif run.credits_returns:
+        await count_as_corrections(tx, run.batch.tenant_id, decision.documents)
 
 
 def _moving_stock(

@@ -45,7 +45,9 @@ async def make(
         await _take_unreserved(tx, batch, unreserved, decision)
     if decision.invoices and (goods := [x for each in made for x in each.lines if x.credited_line_id]):
         await tx.run(credit_notes.take_goods(goods))
-    await rebilling.move(tx, [(each, decision.source_of(each.lines[0])) for each in made if each.rebills], -1)
+    await rebilling.move(
+        tx, batch.tenant_id, [(each, decision.source_of(each.lines[0])) for each in made if each.rebills], -1
+    )
     writes = [
         documents.insert(batch.tenant_id, made),
         events.add(batch.tenant_id, EventType.DOCUMENTS_CREATED, batch.company, batch.branch, ids),

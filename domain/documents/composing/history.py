@@ -20,19 +20,25 @@ class StandingTargets:
         for line in self.lines:
             self._by_source[line.source_line_id].append(line)
 
-    def from_lines(self, sources: Iterable[Line]) -> list[tuple[Document, list[Line]]]:
+    def from_lines(self, source_ids: Iterable[int]) -> list[tuple[Document, list[Line]]]:
         by_document: defaultdict[int, list[Line]] = defaultdict(list)
-        for line in (line for source in sources for line in self._by_source[source.id]):
+        for line in (line for source_id in source_ids for line in self._by_source[source_id]):
             by_document[line.document_id].append(line)
         return [(self.documents[i], lines) for i, lines in by_document.items()]
 
 
+def line_ids(source: Source) -> list[int]:
+    """With those of the lines that were removed after a credit."""
+    removed = source.corrections.removed_line_ids if source.corrections else ()
+    return [*(line.id for line in source.lines), *removed]
+
+
 def note_parts(source: Source, targets: StandingTargets, credits: StandingTargets) -> None:
-    for target, lines in targets.from_lines(source.lines):
+    for target, lines in targets.from_lines(line_ids(source)):
         is_merged = target.source_number is None
         own = {n: each for n, each in enumerate(target.adjustments) if each.source_id == source.id}
         source.earlier_parts.append(_part(target, lines, own.values(), is_merged=is_merged))
-        for credit, credited in credits.from_lines(lines):
+        for credit, credited in credits.from_lines(line.id for line in lines):
             given_back = [
                 replace(each, source_position=own[each.source_position].source_position)
                 for each in credit.adjustments

@@ -15,6 +15,7 @@ enumeration(
     ActionName,
     "Something to do with a document.",
     name="DocumentActionName",
+    EDIT="enterDocument. What is converted may still bar a particular change.",
     SEND="sendDocuments.",
     CREDIT="submitConversion, of all that is left of an invoice and for a date that is not before its own.",
     VOID="voidDocuments.",
