@@ -319,7 +319,7 @@ async def test_only_stock_that_the_invoice_took_goes_back(api, invoice):
 
 
 async def test_an_invoice_tells_of_its_credits_and_cancelling_its_order_knows_them(api, invoice):
-    (note,) = await credited(api, refund("226.00"))
+    await credited(api, refund("226.00"))
 
     history = (await api.call("document", "activity { nodes { action } }", id=invoice.id)).activity.nodes
     assert [each.action for each in history] == ["DOCUMENT_CREDITED", "DOCUMENT_MADE"]

@@ -103,7 +103,7 @@ async def test_a_picked_line_takes_the_discount_that_its_rate_could_not_keep(api
 async def test_a_lower_price_or_a_fee_stays_with_the_seller(api):
     (invoice,) = await invoiced(api, sale(LAMP, line(3, "BOOK", 100, taxPercent="7")))
 
-    cheaper, with_fee = await credited(
+    cheaper, _ = await credited(
         api,
         returned(line(1, "BOOK", "100.00"), line(1, "BOOK", 107), pricesIncludeTax=True),
         returned(line(1, "BOOK", 100), money(-10, "FEE"), number="SR-2"),

@@ -55,11 +55,11 @@ def check(invoice: Source, credit: Document) -> None:
         check_within(whole, credit)
         for balance in _refunded_orders(invoice, credit):
             for rate, amount in _amounts(credit, balance).items():
-                left, is_gross = balance.left[rate], invoice.prices_include_tax
-                if amount > max(left.amount(is_gross), ZERO):
+                room, is_gross = balance.left[rate], invoice.prices_include_tax
+                if amount > max(room.amount(is_gross), ZERO):
                     own = balance.invoiced[rate].part(amount, is_gross, credit.currency)
                     what = f"{own.gross} {credit.currency} {at_rate(rate, own)}"
-                    raise exceeds(what, str(left.gross), name_of(balance))
+                    raise exceeds(what, str(room.gross), name_of(balance))
 
 
 def _refunded_orders(invoice: Source, credit: Document) -> list[Balance]:
