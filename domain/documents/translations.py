@@ -109,6 +109,8 @@ _PHRASES = _IMPORTED_NAMES | {
     "Delivery": ("Lieferung", "Livraison"),
     "Net": ("Netto", "HT"),
     "Gross": ("Brutto", "TTC"),
+    "Already credited": ("Bereits gutgeschrieben", "Déjà crédité"),
+    "Not refunded": ("Nicht erstattet", "Non remboursé"),
     # Totals
     "Tax rate": ("Steuersatz", "Taux"),
     "Net total": ("Summe netto", "Total HT"),

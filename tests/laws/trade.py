@@ -87,6 +87,7 @@ class Trade:
             "NEGATIVE_TOTAL",
             "PARTLY_CONVERTED",
             "NOTHING_PRODUCED",
+            *["EXCEEDS_INVOICE"] * (conversion == CREDITING),  # a part may leave out its rate's discount
         }, batch.problems
         results = f"resultDocuments(first: 200) {{ nodes {{ {SHOWN} }} }}"
         made = (await self.api.call("batch", results, id=batch.id)).resultDocuments.nodes

@@ -42,7 +42,7 @@ def line_table(document: Document, language: Language, *, priced: bool) -> dict[
 def _goods(document: Document, language: Language) -> list[_Column]:
     lines = document.lines
     described = any(line.description for line in lines)
-    several_sources = len({line.source_document_number for line in lines}) > 1
+    several_sources = len({line.source_document_number for line in lines} - {None}) > 1
     is_run_together = sum(len((line.description or "").splitlines()) for line in lines) > _MOST_LINE_BREAKS
 
     def item(line: Line) -> str:
