@@ -21,7 +21,7 @@ PreviewToken = Annotated[
 ]
 
 _FAULT = "{ code message documentId lineId }"
-_DEPARTURES = f"rejectedRecords {_FAULT} changedLines {{ lineId askedQuantity takenQuantity }}"
+_DEPARTURES = f"leftForLater rejectedRecords {_FAULT} changedLines {{ lineId askedQuantity takenQuantity }}"
 _TOTALS = "records lines documents quantity value { amount currency } total { amount currency }"
 _SUBMIT = f"""mutation($input: SubmitConversionInput!) {{ submitConversion(input: $input) {{
     receipt {{ replayed recordsSubmitted batches {{ {BATCH} }} {_DEPARTURES} }} {USER_ERRORS}
@@ -92,6 +92,8 @@ def _tell_preview(preview: Json) -> None:
 
 
 def _tell_changes(answer: Json, write: Callable[[str], None]) -> None:
+    if left := answer["leftForLater"]:
+        write(f"Left for later: {counted(left, 'order')} to be delivered after the next day.")
     for line in answer["changedLines"]:
         write(f"Of the {line['askedQuantity']} asked of a line, only {line['takenQuantity']} is available.")
 

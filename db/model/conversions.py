@@ -50,4 +50,5 @@ class ConversionRow:
     options: tuple[Option, ...] = ()
     criteria: tuple[Condition, ...] = ()
     filter_rules: tuple[Condition, ...] = ()
+    is_unused: bool = False  # built in, switched off, and known to have converted nothing
     switched_on: bool = True  # the tenant's switch

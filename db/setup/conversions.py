@@ -6,7 +6,7 @@ from sqlalchemy import Text, select
 
 from db.core import scope
 from db.core.rows import columns
-from db.core.statement import Compiled, Statement
+from db.core.statement import Compiled, Statement, sql
 from db.core.whole_rows import upsert
 from db.model.access import Reach
 from db.model.conversions import ConversionRow
@@ -31,3 +31,14 @@ def by_key(reach: Reach, key: str) -> Statement[ConversionRow]:
 
 def save(tenant_id: int, conversion: ConversionRow) -> Statement[Any]:
     return upsert(conversions, conversion, tenant_id=tenant_id)
+
+
+def has_made_any(tenant_id: int, conversion: ConversionRow) -> Statement[bool]:
+    """Also by a batch that is deleted. It may read every document of the target kind."""
+    return sql(
+        """select exists (select from documents
+            where tenant_id = $tenant and kind = $kind and conversion_key = $key)""",
+        tenant=tenant_id,
+        kind=conversion.target_kind,
+        key=conversion.key,
+    ).returning(bool)

@@ -6,7 +6,7 @@ from typing import Any
 from db.model.codes import OptionType
 from db.model.conversions import ConversionRow, Option
 from db.model.fields import Json
-from db.model.kinds import BOOKED
+from db.model.kinds import SENDABLE
 from domain.basics import checks
 from domain.basics.errors import invalid
 from domain.conversions import crediting
@@ -25,7 +25,7 @@ def offered(definition: ConversionRow) -> list[Option]:
     action = registry.find(definition.action_name)
     every = (
         DOCUMENT_DATE,
-        *([SEND] if definition.target_kind in BOOKED else []),
+        *([SEND] if definition.target_kind in SENDABLE else []),
         *crediting.offered(definition),
         *(action.options if action else ()),
         *definition.options,

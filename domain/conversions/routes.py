@@ -1,10 +1,11 @@
 """The ways from one kind of document to another. Two with their own quantities would convert a unit twice."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from db.model.conversions import ConversionRow
+from db.model.kinds import DELIVERY_NOTE, INVOICE, traits
 from domain.basics.errors import invalid
 
 
@@ -50,5 +51,17 @@ def check_no_second_route(before: Iterable[ConversionRow], after: Iterable[Conve
 
 def rival_fields(definitions: Iterable[ConversionRow], target_kind: str | None) -> list[str]:
     """The quantities that begin rival routes to the kind, open or not. No pool keeps those apart."""
-    routes = [route for route in routes_of(definitions) if route.target_kind == target_kind]
+    used = (definition for definition in definitions if not definition.is_unused)
+    routes = [route for route in routes_of(used) if route.target_kind == target_kind]
     return sorted({route.field for route in routes if any(_rivals(route, routes))})
+
+
+def withholds_charges(definition: ConversionRow, every: Collection[ConversionRow]) -> bool:
+    """Whether it leads to no invoice, while its pool has an open route that does."""
+    source = traits(definition.source_kind)
+    if definition.target_kind in (INVOICE, DELIVERY_NOTE) or source.is_booked or source.is_credit:
+        return False
+    billing = Route(definition.source_kind, definition.pending_quantity_field or "", INVOICE)
+    # A later step that is switched off may yet bill what this one makes.
+    leads_there = definition.key in routes_of(every).get(billing, ())
+    return not leads_there and billing in routes_of(d for d in every if d.active)

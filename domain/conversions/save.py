@@ -1,6 +1,6 @@
 """Creating and changing a definition."""
 
-from dataclasses import replace
+from dataclasses import fields, make_dataclass, replace
 
 from db.batches import batches
 from db.core.database import Transaction, changes_setup
@@ -18,9 +18,10 @@ from domain.conversions import crediting, options, spelling
 from domain.conversions.actions import registry
 from domain.conversions.actions.api import StockUse
 from domain.conversions.actions.invoice import CONSOLIDATE
-from domain.conversions.built_in import BLANK
+from domain.conversions.built_in import BILLING_DELIVERIES, BLANK, DELIVERING
 from domain.conversions.conditions import check_field, check_rules
 from domain.conversions.routes import check_no_second_route
+from domain.conversions.stock_once import check_taken_once
 from domain.foundation.access.caller import Caller
 from domain.foundation.activity import topics, wording
 from domain.foundation.activity.recording import record_saved
@@ -33,10 +34,15 @@ _FIXED_BY_A_BATCH = {
     "target_kind": "targetKind",
     "pending_quantity_field": "pendingQuantityField",
 }
+# Clients hold versions across an upgrade, so these leave out what no admin sets.
+_Versioned = make_dataclass(
+    "_Versioned", [each.name for each in fields(ConversionRow) if each.name != "is_unused"]
+)
 
 
 def version(definition: ConversionRow) -> str:
-    return version_of(replace(definition, switched_on=True))
+    own = replace(definition, switched_on=True)
+    return version_of(_Versioned(*(getattr(own, each.name) for each in fields(_Versioned))))
 
 
 @changes_setup
@@ -64,7 +70,11 @@ async def save_conversion(
         message = f"{altered[0]} is fixed, since {key} has batches. Create another definition instead."
         raise invalid(message, "input", altered[0])
     check_no_second_route(stored.values(), (stored | {key: after}).values())
-    await tx.run(conversions.save(caller.tenant_id, after))
+    check_taken_once(stored.values(), (stored | {key: after}).values())
+    # No definition can be deleted, so these two must not count as rival routes for a tenant that has its own.
+    is_idle = key in (DELIVERING.key, BILLING_DELIVERIES.key) and not (after.active or has_batches)
+    is_unused = is_idle and not await tx.one(conversions.has_made_any(caller.tenant_id, before or after))
+    await tx.run(conversions.save(caller.tenant_id, replace(after, is_unused=is_unused)))
     if altered or (before and before.criteria != after.criteria):
         await tx.run(open_documents.follow_definitions(caller.tenant_id, after.source_kind))
     edits = wording.changes(before or blank, after)

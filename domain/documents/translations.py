@@ -152,6 +152,13 @@ _PHRASES = _IMPORTED_NAMES | {
         "Nicht steuerbarer Umsatz",
         "Non soumis à la taxe",
     ),
+    # Delivery notes
+    "Route": ("Tour", "Tournée"),
+    "Tracking number": ("Sendungsnummer", "N° de suivi"),
+    "Goods received": ("Ware erhalten", "Marchandises reçues"),
+    "Shortages or damage": ("Fehlmengen oder Schäden", "Manquants ou avaries"),
+    "Name": ("Name", "Nom"),
+    "Signature": ("Unterschrift", "Signature"),
     # E-mail
     "Dear Sir or Madam,": ("Sehr geehrte Damen und Herren,", "Madame, Monsieur,"),
     "Please find attached our invoice {number} of {date}.": (
@@ -161,6 +168,10 @@ _PHRASES = _IMPORTED_NAMES | {
     "Please find attached our credit note {number} of {date}.": (
         "anbei erhalten Sie unsere Rechnungskorrektur {number} vom {date}.",
         "Veuillez trouver ci-joint notre facture d’avoir {number} du {date}.",
+    ),
+    "Please find attached our delivery note {number} of {date}.": (
+        "anbei erhalten Sie unseren Lieferschein {number} vom {date}.",
+        "Veuillez trouver ci-joint notre bon de livraison {number} du {date}.",
     ),
     "Kind regards": ("Mit freundlichen Grüßen", "Cordialement,"),
     # Payment

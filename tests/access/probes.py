@@ -62,6 +62,7 @@ def _queries(w):
     rules = [condition("account", "IS_SET")]
     for name in ("viewer", "tenant", "companies", "actions", "schedules", "schedulePresets"):
         yield from _probes(VIEWER, name)
+    yield from _probes(VIEWER, "stockTakenTwice")
     for name in ("apiKeys", "series", "oidcUsers", "webhooks"):
         yield from _probes(ADMIN, name)
     yield from _probes(OPERATOR, "importLayouts")

@@ -20,7 +20,7 @@ async def test_tenant_create_prints_only_an_admin_key_for_a_tenant_with_the_buil
     admin = Client(site, key)
     assert (created.returncode, (await admin.call("viewer", "role")).role) == (0, "ADMIN")
     assert await admin.call("tenant", "name timeZone") == {"name": "north", "timeZone": "Europe/Oslo"}
-    assert len(await admin.call("conversions", "key")) == 7
+    assert len(await admin.call("conversions", "key")) == 10
 
 
 async def test_tenant_create_says_why_it_refuses(api, site):

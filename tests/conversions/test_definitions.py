@@ -21,7 +21,7 @@ def option(key, type_, **fields):
     return {"key": key, "label": key.title(), "type": type_, **fields}
 
 
-async def test_a_new_tenant_has_seven_definitions(api):
+async def test_a_new_tenant_has_ten_definitions(api):
     own = "key type sourceKind targetKind pendingQuantityField actionName checksStock report"
     shared = {
         "chunkSize": 50,
@@ -47,9 +47,12 @@ async def test_a_new_tenant_has_seven_definitions(api):
             False,
             None,
         ],
+        [BILLING, "SCHEDULE", "DeliveryNote", "Invoice", "pendingInvoiceQuantity", "invoice", False, None],
         [CREDITING, "CONVERT", "Invoice", *crediting],
+        [DELIVERING, "SCHEDULE", "SalesOrder", "DeliveryNote", *invoicing[2:]],
         [INVOICING, "CONVERT", *invoicing],
         ["sales.print-credit-note", "PRINT", "CreditNote", None, None, None, False, "invoice"],
+        ["sales.print-delivery-note", "PRINT", "DeliveryNote", None, None, None, False, "quantities"],
         [PRINTING, "PRINT", "Invoice", None, None, None, False, "invoice"],
         [CREDITING_RETURNS, "CONVERT", "SalesReturn", *crediting],
         [SCHEDULED_INVOICING, "SCHEDULE", *invoicing],
@@ -109,7 +112,7 @@ async def test_a_definition_that_cannot_work_is_refused(api):
 
     for change, code in cases:
         assert (await refusal(api, "saveConversion", input={"key": INVOICING} | change)).code == code, change
-    assert len(await api.call("conversions", "key", includeInactive=True)) == 7
+    assert len(await api.call("conversions", "key", includeInactive=True)) == 10
 
 
 async def test_an_unusable_definition_is_not_available(api):
@@ -173,9 +176,8 @@ async def test_a_batch_keeps_its_limits_and_reads_criteria_and_the_stock_check_a
 
 async def test_conversions_share_a_pool_exactly_when_they_consume_the_same_field(api):
     (source,) = await api.stocked(order("SO-1", line(10)))
-    await api.define(
-        DELIVERING, sourceKind="SalesOrder", targetKind="DeliveryNote", pendingQuantityField="own"
-    )
+    await api.define(BILLING, active=False)
+    await api.define(DELIVERING, pendingQuantityField="own", checksStock=False)
     same = {"sourceKind": "SalesOrder", "pendingQuantityField": "pendingInvoiceQuantity"}
     await api.define("cash", **same, targetKind="CashSale", actionName="copy")
 

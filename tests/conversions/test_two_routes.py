@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.documents.steps import elsewhere, refusal
+from tests.documents.steps import elsewhere, refusal, switch_delivering
 from tests.invoicing.steps import charge, credit, made, totals
 from tests.support.builders import INVOICING, SCHEDULED_INVOICING, line, order, pick
 
@@ -22,6 +22,7 @@ async def switch_direct_invoicing(api, *, active):
 
 
 async def switch_to_deliveries(api, **changes):
+    await switch_delivering(api, active=False)
     await switch_direct_invoicing(api, active=False)
     await api.define(**DELIVER | changes)
     await api.define(**BILL)
@@ -33,6 +34,7 @@ async def switch_back(api):
 
 
 async def test_a_second_route_to_a_target_is_refused_from_either_side(api):
+    await switch_delivering(api, active=False)
     await api.define(**DELIVER)
 
     message = (await refusal(api, "saveConversion", input=BILL)).message
@@ -46,6 +48,7 @@ async def test_a_second_route_to_a_target_is_refused_from_either_side(api):
 
 
 async def test_routes_that_share_their_quantity_may_both_be_open(api):
+    await switch_delivering(api, active=False)
     saved = await api.stocked(order("SO-1"))
     await api.define(**DELIVER | {"pendingQuantityField": "pendingInvoiceQuantity"})
     await api.define(**BILL)

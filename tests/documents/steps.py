@@ -61,6 +61,11 @@ async def preview(api, records=(), **fields):
     )
 
 
+async def switch_delivering(api, *, active):
+    for key in (DELIVERING, BILLING):
+        await api.define(key, active=active)
+
+
 async def define_chain(api):
     """Order to delivery note, which takes stock, and delivery note to invoice, which does not."""
     for direct in (INVOICING, SCHEDULED_INVOICING):

@@ -1,4 +1,4 @@
-from tests.documents.steps import DELIVERING, define_chain, numbers, refusal, save_codes
+from tests.documents.steps import DELIVERING, numbers, refusal, save_codes, switch_delivering
 from tests.invoicing.steps import set_company
 from tests.support.builders import COMPANY, RECEIVING, order, orders
 from tests.support.clock import set_clock
@@ -74,9 +74,9 @@ async def test_a_series_that_could_issue_an_existing_number_is_refused(api):
 
 
 async def test_a_new_target_kind_is_numbered_past_its_saved_documents(api):
-    await api.define("print-notes", type="PRINT", sourceKind="DeliveryNote")
+    await switch_delivering(api, active=False)
     await api.save(order("DN-000007", kind="DeliveryNote"))
-    await define_chain(api)
+    await switch_delivering(api, active=True)
 
     await api.convert(await api.stocked(order("SO-1")), conversion=DELIVERING)
 
@@ -110,4 +110,10 @@ async def test_unused_series_are_listed_on_request_as_they_would_start(api):
     await api.do("saveSeries", input={"company": "ACME", "kind": "Invoice", "pattern": "R{number}"})
     assert len(await api.call("series", "kind")) == 1
     listed = await api.call("series", "pattern", includeUnused=True)
-    assert [each.pattern for each in listed] == ["CVB-{number}", "CN-{number}", "GRN-{number}", "R{number}"]
+    assert [each.pattern for each in listed] == [
+        "CVB-{number}",
+        "CN-{number}",
+        "DN-{number}",
+        "GRN-{number}",
+        "R{number}",
+    ]

@@ -196,7 +196,9 @@ async def test_chunks_share_the_room_that_another_route_has_left(api):
         (BILLING, "DeliveryNote", "Invoice", "pendingInvoiceQuantity"),
     ):
         kinds = {"sourceKind": source_kind, "targetKind": target_kind}
-        await api.define(key, pendingQuantityField=field, actionName="copy", chunkSize=1, **kinds)
+        await api.define(
+            key, pendingQuantityField=field, actionName="copy", checksStock=False, chunkSize=1, **kinds
+        )
     for _ in range(2):
         await api.convert(conversion=DELIVERING, lines=[pick(source.lines.nodes[0], 5)])
     selection = {"conversion": BILLING, "allMatching": {}}

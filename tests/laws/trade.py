@@ -21,7 +21,7 @@ async def define_chain_beside_invoicing(api):
     """It draws on the pool of direct invoicing, so both routes may stay open."""
     for key, source_kind, target_kind in ((DELIVERING, ORDER, NOTE), (BILLING, NOTE, INVOICE)):
         kinds = {"sourceKind": source_kind, "targetKind": target_kind}
-        await api.define(key, pendingQuantityField=FIELD, actionName="invoice", **kinds)
+        await api.define(key, pendingQuantityField=FIELD, actionName="invoice", checksStock=False, **kinds)
 
 
 class Trade:

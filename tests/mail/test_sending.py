@@ -182,10 +182,10 @@ async def test_a_server_that_is_down_is_tried_again(site, api, inbox, post):
     assert [message["Message-ID"] for message in inbox.messages] == [waiting.messageId]
 
 
-async def test_only_what_a_batch_has_booked_can_be_sent(api):
+async def test_only_what_a_batch_has_made_can_be_sent(api):
     (source,) = await api.save(order("SO-1", accountEmail="ap@buyer.example"))
     (error,) = (await api.call("sendDocuments", documentIds=[source.id])).errors
-    assert error.message == "SO-1 is no invoice or credit note that a batch made."
+    assert error.message == "SO-1 is no invoice, credit note or delivery note that a batch made."
 
 
 @pytest.mark.parametrize("settings", [{}])

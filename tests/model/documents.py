@@ -51,9 +51,9 @@ class Document:
 
     @property
     def stock_moves(self):
-        """What making it did to stock. A credit returns only the stock that its invoice took."""
+        """What making it did to stock. Every chain takes stock, and rebilling undoes only the invoice."""
         by, moves = self.made_by, Counter()
-        returns = (by.restocks or by.rebills) and self.lines[0].source.document.made_by.takes_stock
+        returns = by.restocks or (by.rebills and self.lines[0].source.document.made_by.takes_stock)
         for line in self.lines:
             if line.stocked and (returns or by.takes_stock):
                 moves[self.branch, line.item] += line.quantity if returns else -line.quantity

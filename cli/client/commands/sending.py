@@ -40,7 +40,7 @@ def send(
     patience: Patience = PATIENCE_SECONDS,
     as_json: AsJson = False,
 ) -> None:
-    """E-mail invoices and credit notes. Run again, it retries only those that failed."""
+    """E-mail invoices, credit notes and delivery notes. Run again, it retries only those that failed."""
     with connected(as_json) as api:
         check_one_way(numbers, batch)
         if batch is not None and to:

@@ -52,6 +52,7 @@ class Preview(Totals):
 
     in_stock: Totals = field(default_factory=Totals)
     token: str = ""
+    left_for_later: int = 0
     document_dates: dict[str, dt.date] = field(default_factory=dict)  # by company
     changed_lines: list[ChangedLine] = field(default_factory=list)
     moved_lines: list[MovedLine] = field(default_factory=list)

@@ -21,6 +21,7 @@ class Receipt:
     total_quantity: Decimal = Decimal(0)
     changed_lines: list[ChangedLine] = field(default_factory=list)
     rejected_records: list[Fault] = field(default_factory=list)
+    left_for_later: int = 0
 
     def as_json(self) -> Json:
         stored: Json = _STORED.dump_python(self, mode="json")

@@ -13,7 +13,7 @@ from db.search import finding, tallies
 from domain.basics.errors import Fault, Refusal, invalid
 from domain.basics.wording import counted
 from domain.batches.finishing import finish
-from domain.batches.submit import drafts
+from domain.batches.submit import drafts, later_deliveries
 from domain.batches.submit.receipt import Receipt
 from domain.batches.submit.submission import Submission
 from domain.conversions.crediting import credits_invoices
@@ -26,6 +26,13 @@ class Opened:
     batches: list[BatchRow]
     records: int
     older_records: int  # those that existed at the preview
+    left_for_later: int
+
+    @property
+    def about_later(self) -> str:
+        """A sentence to go after another, or nothing."""
+        left = self.left_for_later
+        return f" Left {counted(left, 'order')} to be delivered after the next day." if left else ""
 
 
 async def submit_matching(tx: Transaction, submission: Submission, match: Match) -> Receipt:
@@ -40,15 +47,19 @@ async def submit_matching(tx: Transaction, submission: Submission, match: Match)
     if opened.batches:
         ids = [batch.id for batch in opened.batches]
         return Receipt(
-            ids, staging_in_background=True, records_submitted=opened.records, rejected_records=left_out
+            ids,
+            staging_in_background=True,
+            records_submitted=opened.records,
+            rejected_records=left_out,
+            left_for_later=opened.left_for_later,
         )
     if left_out and credits_invoices(submission.conversion.definition):
         raise Refusal(*left_out)  # a completed batch would read as if they had been credited
     wanted = match.filter
     empty = await drafts.open_draft(tx, submission, wanted.company, wanted.branch, _described(match))
     await drafts.give_numbers(tx, submission, [empty])
-    await finish(tx, empty, NOTHING_MATCHED)
-    return Receipt([empty.id], rejected_records=left_out)
+    await finish(tx, empty, NOTHING_MATCHED + opened.about_later)
+    return Receipt([empty.id], rejected_records=left_out, left_for_later=opened.left_for_later)
 
 
 async def open_matching(tx: Transaction, submission: Submission, match: Match) -> Opened:
@@ -58,7 +69,9 @@ async def open_matching(tx: Transaction, submission: Submission, match: Match) -
         message = "To credit by filter, name the invoices' numbers, or preview it and send its token."
         raise invalid(message, "input", "selection", "previewToken")
     match = replace(submission.leaving_later_sources(match), newest_id=await tx.one(documents.newest_id()))
-    found = finding.sources_of(submission.caller.reach, submission.conversion.definition, match)
+    reach, definition = submission.caller.reach, submission.conversion.definition
+    found = finding.sources_of(reach, definition, match)
+    left = await later_deliveries.count_left(tx, reach, definition, match)
     places = await tx.all(tallies.count_by_place(found, previewed.newest_id if previewed else 0))
     # A filter can be megabytes long, so it is stored for one batch only. Several get their records now.
     is_looked_up_now = len(places) > 1
@@ -73,7 +86,7 @@ async def open_matching(tx: Transaction, submission: Submission, match: Match) -
         await tx.run(picks.add_found(opened, found), batches.end_lookup(*(draft.id for draft in opened)))
     await drafts.give_numbers(tx, submission, opened)
     return Opened(
-        opened, sum(place.records for place in places), sum(place.older_records for place in places)
+        opened, sum(place.records for place in places), sum(place.older_records for place in places), left
     )
 
 

@@ -128,7 +128,8 @@ class Downloads:
             return reports.INVOICE
         known = await self._db.serving(reach.tenant_id).all(conversions.visible(reach))
         prints = (each for each in known if each.type is ConversionType.PRINT and each.source_kind == kind)
-        return next((each.report for each in prints if each.active and each.report), reports.INVOICE)
+        usual = reports.usual_report(kind)
+        return next((each.report for each in prints if each.active and each.report), usual)
 
 
 def _extension_and_content(outcome: File | Refusal) -> tuple[str, bytes]:

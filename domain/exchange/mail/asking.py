@@ -8,7 +8,7 @@ from db.documents import documents
 from db.model.activity import Action
 from db.model.codes import DocumentStatus, Reason, Role
 from db.model.documents import Document
-from db.model.kinds import BOOKED
+from db.model.kinds import SENDABLE
 from db.outbox import mail_server, mails
 from domain.basics import checks
 from domain.basics.errors import Fault, Refusal, invalid
@@ -54,9 +54,10 @@ def _checked(recipients: Sequence[str]) -> str:
 
 
 def obstacle(caller: Caller, document: Document) -> Fault | None:
-    if document.kind not in BOOKED or document.batch_id is None:
+    if document.kind not in SENDABLE or document.batch_id is None:
         return Fault(
-            Reason.INVALID_INPUT, f"{document.number} is no invoice or credit note that a batch made."
+            Reason.INVALID_INPUT,
+            f"{document.number} is no invoice, credit note or delivery note that a batch made.",
         )
     if barred := caller.barred_from(document):
         return barred

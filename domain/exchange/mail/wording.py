@@ -1,9 +1,15 @@
 """What a mail says, in its document's language."""
 
 from db.model.documents import Document, Seller
-from db.model.kinds import INVOICE, traits
+from db.model.kinds import CREDIT_NOTE, DELIVERY_NOTE, INVOICE, traits
 from domain.rendering.printing.wording.language import language_of
 from domain.rendering.printing.wording.summary import name_of_due_amount
+
+_OPENINGS = {
+    INVOICE: "Please find attached our invoice {number} of {date}.",
+    CREDIT_NOTE: "Please find attached our credit note {number} of {date}.",
+    DELIVERY_NOTE: "Please find attached our delivery note {number} of {date}.",
+}
 
 
 def subject(document: Document) -> str:
@@ -13,17 +19,12 @@ def subject(document: Document) -> str:
 
 def body(document: Document) -> str:
     language, seller = language_of(document.language), document.seller or Seller()
-    is_invoice = document.kind == INVOICE
-    opening = (
-        "Please find attached our invoice {number} of {date}."
-        if is_invoice
-        else "Please find attached our credit note {number} of {date}."
-    )
+    opening, is_invoice = _OPENINGS[document.kind], document.kind == INVOICE
     amount = f"{language.money(document.due_amount, document.currency)} {document.currency}"
     due_date = document.due_date if is_invoice and document.due_amount else None
     facts = {
         "Buyer’s reference": document.buyer_reference,
-        name_of_due_amount(document): amount,
+        name_of_due_amount(document): amount if traits(document.kind).is_booked else None,
         "Due date": language.day(due_date) if due_date else None,
     }
     paragraphs = [

@@ -13,6 +13,7 @@ from db.model.codes import InvoiceFormat
 from db.model.documents import Document
 from db.model.mails import Addressing
 from db.model.outbox import Outcome
+from db.model.reports import usual_report
 from db.outbox import mail_attempts
 from db.outbox.mail_attempts import Claimed
 from domain.basics import limits
@@ -85,7 +86,12 @@ async def _attachments(
     printer: Printer, tenant_id: int, rows: Sequence[Document]
 ) -> list[list[File] | Outcome]:
     """An XML file comes with a PDF for people to read, unless the document cannot be printed."""
-    own = await document_files(printer, tenant_id, rows)
+    by_id: dict[int, File | Refusal] = {}
+    for report in {usual_report(row.kind) for row in rows}:
+        alike = [row for row in rows if usual_report(row.kind) == report]
+        files = await document_files(printer, tenant_id, alike, report=report)
+        by_id |= {row.id: file for row, file in zip(alike, files, strict=True)}
+    own = [by_id[row.id] for row in rows]
     in_xml = [
         row
         for row, file in zip(rows, own, strict=True)

@@ -21,7 +21,8 @@ class Kinds:
             self.known.add(definition.source_kind)
             if definition.target_kind:
                 self.known.add(definition.target_kind)
-                self.made.add(definition.target_kind)
+                if not definition.is_unused:
+                    self.made.add(definition.target_kind)
                 self._converting[definition.source_kind].add(definition.key)
             if definition.pending_quantity_field:
                 self.fields[definition.source_kind].add(definition.pending_quantity_field)

@@ -9,10 +9,18 @@ from db.setup import conversions
 from domain.conversions import rules
 from domain.conversions.actions import registry
 from domain.conversions.save import save_conversion
+from domain.conversions.stock_once import TakenTwice, taken_twice
 from domain.conversions.usable import is_usable
 from graph.context import Info
 from graph.describe import argument, field, filled
-from graph.types.batches.conversions import Conversion, ConversionInput, FilterValue, RuleMatch, to_changes
+from graph.types.batches.conversions import (
+    Conversion,
+    ConversionInput,
+    FilterValue,
+    RuleMatch,
+    StockTakenTwice,
+    to_changes,
+)
 from graph.types.errors import Answer, Payload, answer
 from graph.types.filters import ConditionInput, ConversionKey, Filter, to_conditions, to_filter
 from graph.types.pages import First, check_first
@@ -27,6 +35,10 @@ async def _conversions(
 
 def _conversion(info: Info, key: ConversionKey) -> Any:
     return info.context.first(conversions.by_key(info.context.reach, key))
+
+
+async def _stock_taken_twice(info: Info) -> list[TakenTwice]:
+    return taken_twice(await info.context.all(conversions.visible(info.context.reach)))
 
 
 def _filter_values(
@@ -67,6 +79,9 @@ class ConversionPayload(Payload):
 class Query:
     conversions: list[Conversion] = field("The definitions that you may use, by key.", _conversions)
     conversion: Conversion | None = field("One definition, usable or not.", _conversion)
+    stock_taken_twice: list[StockTakenTwice] = field(
+        "Pairs of your active definitions that would each take the stock of one unit.", _stock_taken_twice
+    )
     actions: list[str] = field("The names of the installed actions.", lambda: sorted(registry.installed()))
     filter_values: list[FilterValue] = field(
         "The values that a filter offers within the definition's filter rules, most frequent first.",

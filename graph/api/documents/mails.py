@@ -54,7 +54,7 @@ async def _send_batch(
 @strawberry.type
 class Mutation:
     send_documents: DocumentsPayload = field(
-        "E-mails invoices and credit notes in the background, each once. Asking again retries failed ones.",
+        "E-mails made documents in the background, each once. Asking again retries failed ones.",
         _send,
     )
     send_batch_documents: BatchPayload = field(

@@ -7,7 +7,7 @@ import { creditDialog } from "../documents/dialogs/credit.js";
 import { downloadBatch } from "../documents/dialogs/download.js";
 import { sendDialog } from "../documents/dialogs/send.js";
 import { voidDialog } from "../documents/dialogs/void.js";
-import { INVOICE, isBooked, kindName } from "../documents/kinds.js";
+import { INVOICE, isSendable, kindName } from "../documents/kinds.js";
 import { printBatch } from "../documents/print.js";
 import { BATCH_OUTCOME } from "../operations/batches.js";
 import { hasRole } from "../shell/roles.js";
@@ -56,7 +56,7 @@ export function documentsSummary(batch, outcome, viewer, printer, onChange) {
   const actions = [
     button("Download", () => downloadBatch(batch)),
     printer && standing > 0 && button("Print", () => printBatch(printer, batch.id)),
-    mayChange && isBooked(batch.targetKind) && action("Send", sendDialog),
+    mayChange && isSendable(batch.targetKind) && action("Send", sendDialog),
     mayChange && batch.targetKind === INVOICE && action("Credit", creditDialog),
     mayChange && action("Void", voidDialog),
   ];

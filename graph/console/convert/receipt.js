@@ -12,6 +12,7 @@ import { draw, h } from "../ui/dom.js";
 import { bullets, messageList, notice, toast } from "../ui/feedback.js";
 import { counted, moment, number, place } from "../ui/format.js";
 import { facts } from "../ui/page.js";
+import { laterNotice } from "./bar/warnings.js";
 
 /** @param {Submitted} receipt */
 function title({ batches, stagingInBackground, recordsSubmitted }) {
@@ -80,6 +81,7 @@ export function showReceipt({ lineNames, signal }, receipt) {
     receipt.stagingInBackground ? stagingReport(receipt, signal) : facts(counts, "ledger"),
     batches.length > 1 && bullets(batches.map((batch) => [batchLink(batch), ` ${place(batch)}`])),
     listed("Changed since you loaded them", changed),
+    laterNotice(receipt),
     listed("Not submitted", rejectedRecords),
   ];
   const open = { label: "Open batch", run: () => (location.hash = address("batches", batches[0].id)) };

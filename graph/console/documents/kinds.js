@@ -4,24 +4,32 @@
 import { words } from "../ui/format.js";
 
 export const [SALES_ORDER, INVOICE] = ["SalesOrder", "Invoice"];
+export const DELIVERY_NOTE = "DeliveryNote";
 export const [SALES_RETURN, CREDIT_NOTE] = ["SalesReturn", "CreditNote"];
 
 /** "CreditNote" gives "credit note". @param {string} kind */
 export const kindName = (kind) => words(kind).toLowerCase();
 
-/** Those in the company's books. Only they are sent, and written as e-invoices. @param {string} kind */
+/** Those in the company's books. Only they are written as e-invoices. @param {string} kind */
 export const isBooked = (kind) => kind === INVOICE || kind === CREDIT_NOTE;
 
-/** The conversion that turns one kind into another at once. @template {Route} T @param {T[]} conversions @param {string} from @param {string} to */
-export const conversionOf = (conversions, from, to) =>
-  conversions.find(
-    ({ type, sourceKind, targetKind }) => type === "CONVERT" && sourceKind === from && targetKind === to,
+/** @param {string} kind */
+export const isSendable = (kind) => isBooked(kind) || kind === DELIVERY_NOTE;
+
+/** The conversion that turns one kind into another, if possible without asking when. @template {Pick<Route, "type" | "sourceKind" | "targetKind">} T @param {T[]} conversions @param {string} from @param {string} to */
+export function conversionOf(conversions, from, to) {
+  const fitting = conversions.filter(
+    ({ sourceKind, targetKind }) => sourceKind === from && targetKind === to,
   );
+  return fitting.find(({ type }) => type === "CONVERT") ?? fitting.at(0);
+}
 
 /** Every kind that these conversions take or make, the sales kinds first. @param {Route[]} conversions */
 export function kindsOf(conversions) {
   const named = conversions.flatMap(({ sourceKind, targetKind }) => [sourceKind, targetKind ?? sourceKind]);
-  const sales = [INVOICE, SALES_ORDER, CREDIT_NOTE, SALES_RETURN].filter((kind) => named.includes(kind));
+  const sales = [INVOICE, SALES_ORDER, DELIVERY_NOTE, CREDIT_NOTE, SALES_RETURN].filter((kind) =>
+    named.includes(kind),
+  );
   return [...new Set([...sales, ...named])];
 }
 
@@ -32,7 +40,12 @@ export function routesFrom(conversions, kind) {
 }
 
 /** @type {Record<string, string>} */
-const DONE = { [INVOICE]: "invoiced", [CREDIT_NOTE]: "credited", GoodsReceipt: "received" };
+const DONE = {
+  [INVOICE]: "invoiced",
+  [DELIVERY_NOTE]: "delivered",
+  [CREDIT_NOTE]: "credited",
+  GoodsReceipt: "received",
+};
 
 /** What a quantity is once the conversion has taken it. @param {Route} route */
 export const doneWord = ({ targetKind }) => DONE[targetKind ?? ""] ?? "converted";

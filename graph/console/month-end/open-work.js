@@ -6,6 +6,7 @@ import { ask } from "../api/http.js";
 import {
   conversionOf,
   CREDIT_NOTE,
+  DELIVERY_NOTE,
   doneWord,
   INVOICE,
   kindName,
@@ -53,7 +54,8 @@ export async function openWork(conversions, period, signal) {
   }
 
   const routes = [
-    conversionOf(conversions, SALES_ORDER, INVOICE),
+    conversionOf(conversions, SALES_ORDER, INVOICE) ?? conversionOf(conversions, SALES_ORDER, DELIVERY_NOTE),
+    conversionOf(conversions, DELIVERY_NOTE, INVOICE),
     conversionOf(conversions, SALES_RETURN, CREDIT_NOTE),
   ];
   /** @type {Filter} */

@@ -15,6 +15,7 @@ export const DEFINITIONS = `query Definitions {
     criteria ${CONDITION}
   }
   actions
+  stockTakenTwice { message }
 }`;
 
 export const FIRST_BATCH = `query FirstBatch($key: String!) {

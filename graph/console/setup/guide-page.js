@@ -3,7 +3,7 @@
 /** @import { Visit } from "../shell/router.js" */
 /** @import { Child } from "../ui/dom.js" */
 import { ask, change } from "../api/http.js";
-import { conversionOf, INVOICE, SALES_ORDER } from "../documents/kinds.js";
+import { conversionOf, DELIVERY_NOTE, INVOICE, SALES_ORDER } from "../documents/kinds.js";
 import { SET_UP_SO_FAR, WHOLE_COMPANIES } from "../operations/companies.js";
 import { SAVE_DEFINITION } from "../operations/setup.js";
 import { chosenBranch, chosenCompany, companyChoice } from "../shell/place.js";
@@ -13,6 +13,7 @@ import { confirmed } from "../ui/dialogs/dialog.js";
 import { h } from "../ui/dom.js";
 import { badge } from "../ui/feedback.js";
 import { link, pageHeader } from "../ui/page.js";
+import { billingSteps } from "./billing-step.js";
 import { NEW_COMPANY } from "./companies/companies-page.js";
 import { lacking } from "./companies/company-form.js";
 import { destinationStep } from "./companies/destination-tax.js";
@@ -47,11 +48,11 @@ function stepList(steps) {
   return h("section", "card padded", h("ol", "entries steps", items));
 }
 
-/** @param {string[]} keys the definitions that invoice orders @param {() => unknown} reload */
+/** @param {string[]} keys the definitions that invoice or deliver orders @param {() => unknown} reload */
 const stockSwitch = (keys, reload) =>
   button("Invoice without stock", async () => {
     const consequence =
-      "Orders are then invoiced in full and move no stock, in every company. " +
+      "Orders are then delivered and invoiced in full and move no stock, in every company. " +
       "You can switch the check on again under Definitions.";
     const run = async () => {
       for (const key of keys) await change(SAVE_DEFINITION, { input: { key, checksStock: false } });
@@ -67,7 +68,11 @@ export async function guidePage(visit) {
   const found =
     company && (await ask(SET_UP_SO_FAR, { company: company.code, branch: branch ?? "-" }, visit.signal));
   const conversions = found?.conversions ?? [];
-  const checking = conversions.filter((each) => each.targetKind === INVOICE && each.checksStock);
+  const checking = conversions.filter(
+    (each) => each.checksStock && (each.targetKind === INVOICE || each.targetKind === DELIVERY_NOTE),
+  );
+  const invoicing = conversionOf(conversions, SALES_ORDER, INVOICE);
+  const delivering = !invoicing && conversionOf(conversions, SALES_ORDER, DELIVERY_NOTE);
   const orders = found?.orders.nodes ?? [];
   const nameless = orders.find(({ account, shownAccountName }) => account && !shownAccountName);
   const lacksRate = company?.taxId && company.defaultTaxPercent === null;
@@ -75,6 +80,9 @@ export async function guidePage(visit) {
   /** @param {string} text @param {string} section @param {string} [id] @param {Record<string, string>} [more] */
   const go = (text, section, id, more) =>
     company && link(address(section, id, { company: company.code, ...more }), text, "button");
+
+  /** @param {string} text @param {{ key: string }} [conversion] */
+  const convert = (text, conversion) => go(text, "convert", conversion?.key, { date: "ANY" });
 
   /** @type {Step[]} */
   const steps = [
@@ -101,6 +109,7 @@ export async function guidePage(visit) {
       text: "They start at INV-000001, unless you choose a pattern or go on from another system.",
       actions: go("Set the numbers", "numbering"),
     },
+    ...billingSteps(conversions, visit.reload),
     {
       title: "Stock",
       isDone: found && (!checking.length || found.stock.nodes.length),
@@ -133,10 +142,15 @@ export async function guidePage(visit) {
     {
       title: "First invoice",
       isDone: found?.invoices.nodes.length,
-      text: "Tick an order and invoice it. If it comes out wrong, void it and make it again.",
-      actions: go("Invoice orders", "convert", conversionOf(conversions, SALES_ORDER, INVOICE)?.key, {
-        date: "ANY",
-      }),
+      text:
+        (delivering ? "Deliver an order, and invoice its delivery note." : "Tick an order and invoice it.") +
+        " If it comes out wrong, void it and make it again.",
+      actions: delivering
+        ? [
+            convert("Invoice delivery notes", conversionOf(conversions, DELIVERY_NOTE, INVOICE)),
+            convert("Deliver orders", delivering),
+          ]
+        : convert("Invoice orders", invoicing),
     },
   ];
   return [

@@ -156,3 +156,9 @@ class RuleMatch:
     rule: Condition = field("The rule.")
     records: int | None = field("How many of the filter's sources meet it. Null if it is invalid.")
     error: str | None = field("Why it is invalid.")
+
+
+@strawberry.type(description="Two definitions that would each take the stock of the same unit.")
+class StockTakenTwice:
+    keys: list[str] = field("Their keys.")
+    message: str = field("What is wrong, and the remedy.")

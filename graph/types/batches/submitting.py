@@ -104,6 +104,9 @@ class MovedLine:
     message: str = field("Both quantities, for people to read.")
 
 
+_LEFT_FOR_LATER = "Orders that allMatching leaves, since they are to be delivered after the next day."
+
+
 def _batches(root: receipt.Receipt, info: Info) -> Any:
     return info.context.all(batch_lists.by_ids(info.context.reach, root.batch_ids))
 
@@ -118,6 +121,7 @@ class Receipt:
         "Whether a worker is to add the lines. They are then not counted here."
     )
     records_submitted: int = field("Records that were accepted, or that allMatching found.")
+    left_for_later: int = field(_LEFT_FOR_LATER)
     lines_queued: int = field("Lines that were reserved.")
     lines_excluded: int = field("Unavailable lines that were staged as skipped.")
     failed_validation: int = field(
@@ -177,6 +181,7 @@ class Preview:
     quantity: Decimal = field("The quantity that would be reserved.")
     value: list[Money] = field("The net of the documents to be made if stock suffices, by currency.", _value)
     total: list[Money] = field("The same with tax.", _total)
+    left_for_later: int = field(_LEFT_FOR_LATER)
     in_stock: InStock = field("The same figures with today's stock.")
     document_date: dt.date | None = field(
         "The date that they would have: the earliest, where companies differ.",

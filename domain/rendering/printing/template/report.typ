@@ -6,6 +6,7 @@
 #import "foot.typ": foot, footer-height, page-footer
 #import "head.typ": facts, masthead, notes, parties
 #import "lines.typ": last-pages, line-table
+#import "signing.typ": signing
 #import "style.typ": alarm, side
 #import "summary.typ": payment, summary
 
@@ -50,6 +51,7 @@
       line-table(sheet.columns, sheet.longest, sheet.rows, "surveyed" in sheet)
       if sheet.closes and sheet.summary != none { summary(sheet.summary) }
       if sheet.closes and sheet.payment != none { payment(sheet.payment) }
+      if sheet.closes and sheet.signing != none { signing(sheet.signing) }
       [#metadata(none)#end]
       if "surveyed" in sheet { last-pages(sheet.rows.len()) }
     },

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from db.model.documents import Document, Party, Seller
-from db.model.kinds import traits
+from db.model.kinds import DELIVERY_NOTE, traits
 from domain.rendering.facts import france, origins
 from domain.rendering.facts.mentions import NORWEGIAN_REGISTER
 from domain.rendering.printing.wording.language import Language
@@ -33,6 +33,8 @@ def parties(
     by_role = dict(zip(("Seller", "Buyer"), reversed(blocks) if is_bought else blocks, strict=True))
     if ship_to := origins.ship_to(document):
         by_role["Ship to"] = _block(ship_to, {}, language)
+    elif document.kind == DELIVERY_NOTE:
+        by_role["Ship to"] = by_role.pop("Buyer")
     return [block | {"role": language.say(role)} for role, block in by_role.items()]
 
 

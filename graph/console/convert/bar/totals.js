@@ -2,7 +2,7 @@
 
 /** @import { Preview } from "../../api/types.js" */
 /** @import { Screen } from "../screen.js" */
-import { kindName } from "../../documents/kinds.js";
+import { DELIVERY_NOTE, kindName } from "../../documents/kinds.js";
 import { h } from "../../ui/dom.js";
 import { counted, day, money, number, plural } from "../../ui/format.js";
 
@@ -11,6 +11,7 @@ const VERBS = {
   PRINT: "Print",
   SCHEDULE: "Schedule",
   Invoice: "Invoice",
+  DeliveryNote: "Deliver",
   CreditNote: "Credit",
   GoodsReceipt: "Receive",
 };
@@ -64,7 +65,11 @@ export function totals(screen) {
 /** @param {Screen} screen @param {boolean} countsLines and not records */
 export function actionLabel(screen, countsLines) {
   const { conversion, noun, previewer, selection } = screen;
-  const verb = VERBS[conversion.type] ?? VERBS[conversion.targetKind ?? ""];
+  // These have no twin that only converts, so the button must not read as if it could only schedule.
+  const isDelivery =
+    conversion.targetKind && [conversion.sourceKind, conversion.targetKind].includes(DELIVERY_NOTE);
+  const verb =
+    VERBS[isDelivery && !selection.isEmpty ? "" : conversion.type] ?? VERBS[conversion.targetKind ?? ""];
   const lines = previewer.preview ? counted(previewer.preview.lines, "line") : "the selected lines";
   const what = selection.isEmpty ? plural(noun) : countsLines ? lines : recordsText(screen);
   return verb ? `${verb} ${what}` : `Convert ${what} to ${plural(kindName(conversion.targetKind ?? ""))}`;

@@ -50,6 +50,14 @@ function warning(tone, title, faults, remedy, ...ways) {
   );
 }
 
+/** @param {{ leftForLater: number }} answer of a preview or a submission */
+export const laterNotice = ({ leftForLater }) =>
+  leftForLater > 0 &&
+  notice("warn", [
+    h("b", "", `Left for later: ${counted(leftForLater, "order")} to be delivered after the next day.`),
+    " To deliver one earlier, tick it by hand.",
+  ]);
+
 /** @param {Screen} screen @param {Preview} preview */
 function changeNotice({ noun, previewer, selection }, preview) {
   const summary = (/** @type {Preview} */ each) =>
@@ -96,6 +104,7 @@ export function selectionWarnings(screen, preview, changeDate) {
     }));
   return [
     changeNotice(screen, preview),
+    laterNotice(preview),
     warning(
       "bad",
       `${howManyAre(unavailableLines, "line")} no longer available and ${outcome}`,

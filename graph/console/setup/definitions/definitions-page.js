@@ -6,7 +6,7 @@
 import { ask } from "../../api/http.js";
 import { DEFINITIONS, FIRST_BATCH } from "../../operations/setup.js";
 import { address } from "../../shell/router.js";
-import { statusBadge } from "../../ui/feedback.js";
+import { notice, statusBadge } from "../../ui/feedback.js";
 import { words } from "../../ui/format.js";
 import { card, link, notFound, pageHeader } from "../../ui/page.js";
 import { table, twoLines } from "../../ui/tables/table.js";
@@ -32,7 +32,7 @@ const COLUMNS = [
 
 /** @param {Visit} visit */
 export async function definitionsPage({ id, query, signal }) {
-  const { conversions, actions } = await ask(DEFINITIONS, {}, signal);
+  const { conversions, actions, stockTakenTwice } = await ask(DEFINITIONS, {}, signal);
   const chosen = conversions.find(({ key }) => key === id);
   const others = conversions.filter((each) => each !== chosen);
   if (chosen) {
@@ -44,6 +44,7 @@ export async function definitionsPage({ id, query, signal }) {
   const create = link(address("definitions", "", { new: "1" }), "New definition", "button primary");
   return [
     pageHeader("Definitions", { below: "Which documents become which, and how.", actions: create }),
+    stockTakenTwice.map(({ message }) => notice("bad", message)),
     card(table("Definitions", COLUMNS, conversions)),
   ];
 }

@@ -2,7 +2,7 @@
 
 /** @import { Definition } from "../../api/types.js" */
 /** @import { Draft } from "../../ui/forms/inputs.js" */
-import { kindName } from "../../documents/kinds.js";
+import { INVOICE, kindName } from "../../documents/kinds.js";
 import { draw, h } from "../../ui/dom.js";
 import { notice } from "../../ui/feedback.js";
 import { capitalised, plural } from "../../ui/format.js";
@@ -28,7 +28,8 @@ function account({ sourceKind, targetKind }, sharing, reached) {
   if (!sharing.length)
     return notice("busy", `What this converts stays open to the other conversions of ${many(sourceKind)}.`);
   const shared = `Each unit goes one way only: what this converts is no longer offered to ${namesOf(sharing)}, and the reverse.`;
-  const lost = sharing.find((each) => each.targetKind && !reached.has(each.targetKind))?.targetKind;
+  const missed = sharing.map((each) => each.targetKind).filter((kind) => kind && !reached.has(kind));
+  const lost = missed.includes(INVOICE) ? INVOICE : missed[0];
   if (!lost) return notice("busy", shared);
   const warning = `No definition turns ${many(targetKind)} into ${many(lost)}. ${capitalised(many(sourceKind))} that go this way never become ${many(lost)} until you add one.`;
   return notice("warn", [shared, h("p", "", h("b", "", warning))]);

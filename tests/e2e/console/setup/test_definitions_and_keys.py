@@ -23,7 +23,7 @@ async def test_a_new_definition_draws_its_own_screen(console, site, api):
         "Name": "Deliver orders",
         "Key": "sales.deliver",
         "Source kind": "SalesOrder",
-        "Target kind": "DeliveryNote",
+        "Target kind": "PickList",
         "Column 5 field": "buyerReference",
         "Column 5 label": "Their order",
         "Option 1 key": "carrier",
@@ -43,7 +43,7 @@ async def test_a_new_definition_draws_its_own_screen(console, site, api):
     await expect(console.rows.locator("[data-label='Their order']")).to_have_text("PO-77")
     await console.tick("SO-1")
     await console.field("Carrier").fill("Van 2")
-    await console.press("Convert 1 order to delivery notes")
+    await console.press("Convert 1 order to pick lists")
     await console.shows("Lines queued")
     assert (await api.call("batches", "nodes { options }")).nodes[0].options.carrier == "Van 2"
 
@@ -52,7 +52,7 @@ async def test_delivered_orders_can_still_be_invoiced_unless_the_admin_chooses_o
     orders = await api.stocked(fresh("SO-1"))
     await console.sign_in(api)
     quantity = console.field("Pending quantity")
-    await begin_definition(console, "deliver", "SalesOrder", "DeliveryNote")
+    await begin_definition(console, "deliver", "SalesOrder", "PickList")
     await console.shows("stays open to the other conversions of sales orders")
     await quantity.select_option("pendingInvoiceQuantity")
     await console.shows("Sales orders that go this way never become invoices")
