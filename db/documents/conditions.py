@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -26,7 +26,7 @@ from sqlalchemy.dialects.postgresql import ARRAY
 
 from db.documents.documents import own_account
 from db.model.codes import DocumentStatus, Operator
-from db.model.conditions import ATTRIBUTE, NUMBER, Condition, Match
+from db.model.conditions import ATTRIBUTE, NUMBER, Condition, Match, Period
 from db.model.kinds import BOUGHT
 from db.model.tidying import tidy
 from db.tables import accounts, document_lines, documents, postings
@@ -124,11 +124,18 @@ def matches(match: Match) -> ColumnElement[bool]:
     if wanted.not_posted_to:
         parts += [c.batch_id.is_not(None), c.status != DocumentStatus.VOID]
         parts.append(of_posting(postings.c.external_id, wanted.not_posted_to).is_(None))
+    if match.due:
+        parts.append(is_due(match.due))
     if match.excluded_ids:
         parts.append(not_(_among(c.id, match.excluded_ids).self_group()))
     if match.newest_id is not None:
         parts.append(c.id <= match.newest_id)
     return and_(*parts)
+
+
+def is_due(due: Sequence[Period]) -> ColumnElement[bool]:
+    day = documents.c.delivery_date
+    return or_(day.is_(None), dated(Match(periods=tuple(due)), day))
 
 
 def of_posting(value: ColumnElement[Any], system: str) -> ColumnElement[Any]:

@@ -51,4 +51,5 @@ class Match:
     lenient: tuple[Condition, ...] = ()  # also met by a record with no value in the field
     excluded_ids: tuple[int, ...] = ()
     latest: tuple[Period, ...] = ()  # up to the date that the targets will have
+    due: tuple[Period, ...] = ()  # up to the last delivery date that is taken
     newest_id: int | None = None

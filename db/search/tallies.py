@@ -17,7 +17,7 @@ from sqlalchemy import (
 from db import tables
 from db.core.statement import Statement
 from db.documents import conditions
-from db.model.conditions import Condition
+from db.model.conditions import Condition, Period
 from db.search.finding import Found
 
 _document = tables.documents.c
@@ -39,6 +39,10 @@ def count_by_place(found: Found, older_up_to: int) -> Statement[PlaceCount]:
         .order_by(*place)
     )
     return found.compile(query).returning(PlaceCount)
+
+
+def count_not_due(found: Found, due: Sequence[Period]) -> Statement[int]:
+    return found.compile(found.select(func.count().filter(~conditions.is_due(due)))).returning(int)
 
 
 @dataclass(slots=True)

@@ -12,7 +12,7 @@ from db.model.access import Reach
 from db.model.codes import Code, ConversionType, DocumentStatus, Reason, Role
 from db.model.conversions import ConversionRow
 from db.model.documents import Document
-from db.model.kinds import INVOICE, traits
+from db.model.kinds import INVOICE, SENDABLE, traits
 from db.setup import conversions
 from domain.basics.errors import Fault, Refusal
 from domain.batches.submit import picking
@@ -79,7 +79,7 @@ async def actions_of(
             ),
             action(
                 ActionName.SEND,
-                is_made and is_booked and stands,
+                is_made and row.kind in SENDABLE and stands,
                 lambda: asking.obstacle(caller, row),
                 lambda: require_mail_server(can_send),
             ),

@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from db.core import locks
 from db.core.session import Session
-from db.documents import lineage, sources
+from db.documents import lineage, sources, taken_stock
 from db.model.access import Place, Reach
 from db.model.batches import BatchRow
 from db.model.documents import ZERO
@@ -16,7 +16,7 @@ from db.model.kinds import BOOKED, DELIVERY_NOTE
 from db.model.sources import Source, SourceLine
 from db.setup import exchange_rates
 from domain.batches import named_returns
-from domain.conversions import crediting
+from domain.conversions import crediting, restocking
 from domain.conversions.usable import Converting
 from domain.documents import parts
 from domain.documents.composing import compose, payments, sharing, terms
@@ -63,6 +63,9 @@ async def load_sources(
         if named := [source for source in found.values() if source.original_number]:
             await named_returns.load_invoices(session, named, _reach_of(batch) if batch else reach)
 
+    if batch and crediting.restocks(definition, batch.options):
+        await _load_taken_stock(session, found.values())
+
     in_parts = (
         source for source in own_terms if source.corrections or any(line.has_parts for line in source.lines)
     )
@@ -74,12 +77,23 @@ async def load_sources(
     for source in own_terms:
         source.company_rates = exchange.get(source.id)
         terms.fill_in(source, conversion.target_kind, rates[source.company], target_date)
+        source.keeps_charges = conversion.withholds_charges
         if source.corrections:
             allow_for_refunds(source)
     if batch and conversion.rival_fields:
         await session.run(locks.rival_routes(reach.tenant_id, conversion.target_kind))
         await load_room(session, conversion, found.values(), {})
     return found
+
+
+async def _load_taken_stock(session: Session, found: Collection[Source]) -> None:
+    """For the invoices among the sources, and for those that they name."""
+    credited = [*found, *(invoice for source in found for invoice, _ in source.invoices)]
+    if invoices := list(filter(restocking.may_follow_a_taker, credited)):
+        line_ids = list({line.id for invoice in invoices for line in invoice.lines})
+        taken = set(await session.all(taken_stock.taken_earlier(line_ids)))
+        for invoice in invoices:
+            invoice.taken_earlier = taken
 
 
 def _reach_of(batch: BatchRow) -> Reach:

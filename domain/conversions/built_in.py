@@ -61,6 +61,23 @@ _PRINT_INVOICE = replace(
     report=reports.INVOICE,
 )
 
+DELIVERING = replace(
+    _ORDER_TO_INVOICE,
+    key="sales.order-to-delivery",
+    display_name="Deliver sales orders",
+    type=ConversionType.SCHEDULE,
+    target_kind=kinds.DELIVERY_NOTE,
+)
+
+BILLING_DELIVERIES = replace(
+    _ORDER_TO_INVOICE,
+    key="sales.delivery-to-invoice",
+    display_name="Invoice delivery notes",
+    type=ConversionType.SCHEDULE,
+    source_kind=kinds.DELIVERY_NOTE,
+    checks_stock=False,
+)
+
 BUILT_IN = (
     _ORDER_TO_INVOICE,
     _INVOICE_TO_CREDIT_NOTE,
@@ -91,5 +108,14 @@ BUILT_IN = (
         key="sales.print-credit-note",
         display_name="Print credit notes",
         source_kind=kinds.CREDIT_NOTE,
+    ),
+    DELIVERING,
+    BILLING_DELIVERIES,
+    replace(
+        _PRINT_INVOICE,
+        key="sales.print-delivery-note",
+        display_name="Print delivery notes",
+        source_kind=kinds.DELIVERY_NOTE,
+        report=reports.QUANTITIES,
     ),
 )

@@ -9,7 +9,7 @@ from db.model.conversions import ConversionRow
 from db.setup import conversions
 from domain.basics import checks
 from domain.basics.errors import Refusal, refusal
-from domain.conversions.routes import rival_fields
+from domain.conversions.routes import rival_fields, withholds_charges
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +20,7 @@ class Converting:
     target_kind: str
     field: str
     rival_fields: list[str]
+    withholds_charges: bool
 
 
 def quantity_pool(source_kind: str, field: str) -> str:
@@ -61,7 +62,10 @@ async def converting(session: Session, reach: Reach, key: str, *path: str) -> Co
     if not (definition.target_kind and definition.pending_quantity_field):
         raise refusal(Reason.INVALID_INPUT, f"{key} prints and converts nothing. Use printDocuments.", *path)
     rivals = rival_fields(every.values(), definition.target_kind)
-    return Converting(definition, definition.target_kind, definition.pending_quantity_field, rivals)
+    withholds = withholds_charges(definition, every.values())
+    return Converting(
+        definition, definition.target_kind, definition.pending_quantity_field, rivals, withholds
+    )
 
 
 def require_schedulable(definition: ConversionRow, *path: str) -> None:

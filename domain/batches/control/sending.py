@@ -3,7 +3,7 @@
 from db.core.database import Database, Transaction, transactional
 from db.documents import documents
 from db.model.codes import Reason, Task
-from db.model.kinds import BOOKED
+from db.model.kinds import SENDABLE
 from db.outbox import mails
 from domain.basics import slicing
 from domain.basics.errors import invalid, refusal
@@ -28,8 +28,8 @@ async def send_batch_documents(
 @transactional
 async def _check_batch(tx: Transaction, caller: Caller, batch_id: int) -> None:
     batch = await find_batch(tx, caller, batch_id)
-    if batch.target_kind not in BOOKED:
-        raise invalid(f"{batch.number} makes neither invoices nor credit notes.", "batchId")
+    if batch.target_kind not in SENDABLE:
+        raise invalid(f"{batch.number} makes no invoices, credit notes or delivery notes.", "batchId")
     require_finished(batch, "sending")
     if batch.task is Task.VOID:
         raise refusal(Reason.BATCH_BUSY, f"The documents of {batch.number} are being voided.", "batchId")

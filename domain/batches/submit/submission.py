@@ -9,6 +9,7 @@ from db.model.setup import Clock
 from domain.basics import checks, limits
 from domain.basics.days import local_day
 from domain.basics.errors import invalid
+from domain.batches.submit.later_deliveries import due_days
 from domain.batches.submit.preview_token import Previewed
 from domain.conversions import options
 from domain.conversions.filters import periods
@@ -52,4 +53,5 @@ class Submission:
         latest = periods(
             match.filter.company, self.clock, lambda code: (dt.date.min, self.latest_source(code))
         )
-        return replace(match, latest=latest)
+        due = due_days(self.conversion.definition, (*match.filter.where, *match.lenient), latest)
+        return replace(match, latest=latest, due=due)

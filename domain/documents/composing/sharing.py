@@ -130,7 +130,9 @@ def takes_all(taken: Sequence[Line], rest: Sequence[Line]) -> bool:
     return _quantity(taken) == _quantity(rest)
 
 
-def give_share(part: Document, source: Source, rest: Sequence[Line], billed: Billed) -> None:
+def give_share(
+    part: Document, source: Source, rest: Sequence[Line], billed: Billed, *, with_charges: bool = True
+) -> None:
     """Completes a part that has its lines. `rest` is all that was pending before it."""
     with localcontext(EXACT):
         completes = takes_all(part.lines, rest)
@@ -138,6 +140,7 @@ def give_share(part: Document, source: Source, rest: Sequence[Line], billed: Bil
         part.adjustments = tuple(
             _carried(each, n, source, due)
             for n, each in enumerate(source.adjustments)
+            if with_charges or each.type is not AdjustmentType.CHARGE
             if (due := _due(each, left[n], source, part.lines, rest, completes=completes))
         )
         agreed = _agreed_taxes(part, source, rest, left, billed) if is_total_agreed(source) else {}

@@ -8,7 +8,6 @@ from prometheus_client import Counter
 from db.batches import job_runs
 from db.core.database import Database, Transaction, transactional
 from db.core.errors import Blocked, DatabaseUnavailable, TookTooLong
-from db.model.batches import BatchRow
 from db.model.codes import JobKind, Reason
 from db.model.setup import Clock
 from db.setup import schedules, tenants
@@ -56,19 +55,21 @@ async def _fire(tx: Transaction, seen: ScheduleRow, worker: str, error: str | No
     if schedule is None or schedule.next_run_at != seen.next_run_at:
         return  # another worker has fired this tick
     clock = await tx.one(tenants.clock(schedule.tenant_id))
-    batches = None if error else await _run(tx, schedule, clock)
-    batch_ids = None if batches is None else [batch.id for batch in batches]
+    opened = None if error else await _run(tx, schedule, clock)
+    batch_ids = None if opened is None else [batch.id for batch in opened.batches]
     fired = replace(schedule, last_run_at=clock.now, last_error=error, last_batch_ids=batch_ids)
     where = schedule.conversion_key, schedule.filter.company, schedule.filter.branch
     job = job_runs.Job(schedule.tenant_id, JobKind.SCHEDULE, schedule.key, worker, None, *where)
     await tx.run(
         schedules.save(timing.rescheduled(fired, clock)),
-        job_runs.end(await tx.one(job_runs.start(job)), error or _outcome(batches), failed=error is not None),
+        job_runs.end(
+            await tx.one(job_runs.start(job)), _outcome(opened) if opened else error, failed=not opened
+        ),
     )
     FAILED_RUNS.inc(error is not None)
 
 
-async def _run(tx: Transaction, schedule: ScheduleRow, clock: Clock) -> list[BatchRow]:
+async def _run(tx: Transaction, schedule: ScheduleRow, clock: Clock) -> select_all.Opened:
     owner = await load_acting_owner(tx, schedule)
     if owner is None:
         raise refusal(
@@ -94,9 +95,9 @@ async def _run(tx: Transaction, schedule: ScheduleRow, clock: Clock) -> list[Bat
     )
     match = rules.for_repeating_run(timing.due_filter(schedule, clock), own_rules)
     await spelling.check_exclusions(tx, owner.reach, definition, match)
-    opened = await select_all.open_matching(tx, submission, match)
-    return opened.batches
+    return await select_all.open_matching(tx, submission, match)
 
 
-def _outcome(batches: list[BatchRow] | None) -> str:
-    return f"Started {', '.join(batch.number for batch in batches)}." if batches else "Nothing matched."
+def _outcome(opened: select_all.Opened) -> str:
+    started = ", ".join(batch.number for batch in opened.batches)
+    return (f"Started {started}." if started else "Nothing matched.") + opened.about_later

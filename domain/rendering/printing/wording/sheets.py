@@ -5,8 +5,9 @@ from typing import Any
 from db.model import reports
 from db.model.codes import NOT_ISSUED
 from db.model.documents import Document, Seller
-from db.model.kinds import CREDIT_NOTE, INVOICE, traits
+from db.model.kinds import CREDIT_NOTE, DELIVERY_NOTE, INVOICE, traits
 from domain.rendering.facts import france, origins
+from domain.rendering.printing.wording import delivery_note
 from domain.rendering.printing.wording.language import Language, language_of
 from domain.rendering.printing.wording.line_table import line_table
 from domain.rendering.printing.wording.parties import parties
@@ -22,19 +23,22 @@ def compose(report: str, document: Document) -> Sheet:
     language, company = language_of(document.language), document.seller or Seller()
     priced, is_marked = report == reports.INVOICE, document.status in NOT_ISSUED
     how_to_pay = payment(document, company, language) if priced and not is_marked else None
+    goes_with_goods = document.kind == DELIVERY_NOTE and not priced
+    facts = _dates(document, language, priced=priced) | _references(document, language)
+    if goes_with_goods:
+        document, facts = delivery_note.goods_of(document), facts | delivery_note.transport(document)
     return {
         "language": language.code,
         "title": language.say(traits(document.kind).title),
         "number": document.number,
         "mark": language.say(document.status) if is_marked else None,
         "parties": parties(document, company, language, with_bank=priced and how_to_pay is None),
-        "facts": _given(
-            _dates(document, language, priced=priced) | _references(document, language), language
-        ),
+        "facts": _given(facts, language),
         "notes": _given({"Reason": document.credit_reason, "Note": document.note}, language),
         **line_table(document, language, priced=priced),
         "summary": summary(document, language) if priced else None,
         "payment": how_to_pay,
+        "signing": delivery_note.signing(language) if goes_with_goods and not is_marked else None,
         "footer": _footer(company.footer or ""),
         "page_label": language.say("Page {page} of {count}"),
     }
