@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from db.amount_invariants import AMOUNT_INVARIANTS
 from db.batches.batches import COUNTED
+from db.confirmation_invariants import CONFIRMATION_INVARIANTS
 from db.core.database import Database
 from db.core.statement import sql
 from db.correction_invariants import CORRECTION_INVARIANTS
@@ -144,6 +145,7 @@ INVARIANTS = {
                 else (select sum((t ->> 'tax_amount')::numeric) from jsonb_array_elements(d.tax_by_rate) t)
             end)""",
     **AMOUNT_INVARIANTS,
+    **CONFIRMATION_INVARIANTS,
     **CREDIT_INVARIANTS,
     **CORRECTION_INVARIANTS,
     "targets stay in their source's place": f"""

@@ -13,6 +13,7 @@ from db.core.rows import columns
 from db.core.statement import Compiled, Statement, sql
 from db.documents import pools, previews
 from db.documents.conditions import all_hold
+from db.documents.document_lines import is_negative
 from db.documents.documents import company_as, own_account
 from db.model.access import Reach
 from db.model.codes import DocumentStatus, LineStatus
@@ -104,6 +105,8 @@ def _lines(shape: Any, *, of_documents: bool, named: bool) -> Compiled:
     computed = {
         "pending": pools.pending,
         "available": pools.available,
+        "held": pools.held,
+        "is_negative": is_negative,
         "elsewhere": pools.or_zero(pool.elsewhere),
         "has_parts": func.coalesce((pool.converted > pools.ZERO) | pool.was_rebilled, False),
         "reserved": claim.requested_quantity,

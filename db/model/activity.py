@@ -25,6 +25,7 @@ class Action(Code):
     DIFFERENCE_DISMISSED = auto()
     DOCUMENT_VOIDED = auto()
     DOCUMENT_POSTED = auto()
+    NOTHING_CONFIRMED = auto()
     MAIL_REQUESTED = auto()
     MAIL_SENT = auto()
     BATCH_SUBMITTED = auto()

@@ -8,6 +8,8 @@ from db.model.codes import BatchStatus, LineStatus, ProcessingMode, Reason, Task
 from db.model.documents import ZERO
 from db.model.fields import Json
 
+CONFIRMED = "confirmations"  # in the payload of a batch whose records each have one
+
 
 @dataclass
 class Terms:
@@ -113,6 +115,10 @@ class BatchRow(State, Counters, Terms):
     @property
     def is_finished(self) -> bool:
         return self.completed_at is not None
+
+    @property
+    def is_confirmed(self) -> bool:
+        return CONFIRMED in self.payload
 
     @property
     def is_voided(self) -> bool:

@@ -54,6 +54,8 @@ class Reason(Code):
     EXCEEDS_INVOICE = auto()
     WAITS_FOR_INVOICE = auto()
     BILLED_DIFFERENCE = auto()
+    EXCEEDS_AVAILABLE = auto()
+    REFERENCE_REUSED = auto()
 
 
 class Role(Code):

@@ -312,6 +312,7 @@ class Document(GivenHeader):
     order_number: str | None = None  # these two along any chain, where all its lines share them
     despatch_number: str | None = None
     delivery_start: dt.date | None = None  # where its lines' dates differ; the last is its delivery date
+    reference: str | None = None  # of the confirmation that made it
     source_paid_amount: Decimal | None = None  # as it was when this was made
     company_amounts: CompanyAmounts | None = None  # where it is in another currency than its company
     has_own_name: bool = False  # these two where its order gave the buyer's, and not its account

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from db.model.confirmations import ConfirmationRow
 from db.model.documents import ZERO, Document, Line
 from db.model.setup import AccountRow, CompanyRow, SeriesRow
 
@@ -37,6 +38,12 @@ class OpenLine:
     quantity: Decimal
     pending: Decimal
     available: Decimal
+
+
+@dataclass(slots=True)
+class ConfirmableLine(OpenLine):
+    held: Decimal
+    is_negative: bool
 
 
 @dataclass(slots=True)
@@ -92,6 +99,7 @@ class Source(Document):
     earlier_parts: list[Document] = field(default_factory=list, kw_only=True)
     rebilled_parts: list[Document] = field(default_factory=list, kw_only=True)
     credits: Sequence[Document] = field(default=(), kw_only=True)  # an invoice's standing credit notes
+    confirmation: ConfirmationRow | None = field(default=None, kw_only=True)  # that its batch converts
     original: Original | None = field(default=None, kw_only=True)
     # Those of its original, newest first, each with the merged orders that it means there.
     invoices: Sequence[tuple["Source", Collection[str] | None]] = field(default=(), kw_only=True)

@@ -68,6 +68,7 @@ documents = Table(
     optional("order_number", Code),
     optional("despatch_number", Code),
     optional("delivery_start", Date),
+    optional("reference", Code),
     optional("source_paid_amount", Numeric),
     optional("company_amounts", JSONB),
     required("has_own_name", Boolean, default="false"),

@@ -6,11 +6,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 from operator import attrgetter
 
+from db.batches import confirmations
 from db.core import locks
 from db.core.session import Session
 from db.documents import lineage, sources, taken_stock
 from db.model.access import Place, Reach
 from db.model.batches import BatchRow
+from db.model.confirmations import ConfirmationRow
 from db.model.documents import ZERO
 from db.model.kinds import BOOKED, DELIVERY_NOTE
 from db.model.sources import Source, SourceLine
@@ -32,8 +34,12 @@ async def load_sources(
     ids: Sequence[int],
     target_date: dt.date,
     batch: BatchRow | None = None,
+    confirmed: Iterable[ConfirmationRow] = (),
 ) -> dict[int, Source]:
-    """In the order of `ids`. For a batch they are locked, and their lines tell its share and room."""
+    """In the order of `ids`. For a batch they are locked, and their lines tell its share and room.
+
+    A batch has its confirmations stored, and a preview gives its own as `confirmed`.
+    """
     definition = conversion.definition
     previewed, batch_id = (batch.previewed, batch.id) if batch else (None, 0)
     reading = sources.heads(
@@ -53,6 +59,11 @@ async def load_sources(
     lines = await session.all(sources.lines(SourceLine, conversion.field, list(found), batch_id=batch_id))
     for line in sorted(lines, key=attrgetter("number")):
         found[line.document_id].lines.append(line)
+    if batch and batch.is_confirmed:
+        confirmed = await session.all(confirmations.of_batch(batch.id, list(found)))
+    for confirmation in confirmed:
+        if confirmation.source_id in found:
+            found[confirmation.source_id].confirmation = confirmation
 
     await _load_late_payments(session, reach.tenant_id, found)
     own_terms: Collection[Source] = found.values()

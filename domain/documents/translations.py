@@ -155,6 +155,7 @@ _PHRASES = _IMPORTED_NAMES | {
         "Non soumis à la taxe",
     ),
     # Delivery notes
+    "Shipment": ("Sendung", "Expédition"),
     "Route": ("Tour", "Tournée"),
     "Tracking number": ("Sendungsnummer", "N° de suivi"),
     "Goods received": ("Ware erhalten", "Marchandises reçues"),

@@ -40,6 +40,7 @@ enumeration(
     DIFFERENCE_DISMISSED="The billed differences of orders were dismissed.",
     DOCUMENT_VOIDED="Documents were voided.",
     DOCUMENT_POSTED="Another system's id for documents, or its error, was recorded.",
+    NOTHING_CONFIRMED="A confirmation had only quantities of zero, so it made no document.",
     MAIL_REQUESTED="Someone asked for documents to be e-mailed.",
     MAIL_SENT="The mail server accepted a document. Only in a document's activity.",
     BATCH_SUBMITTED="A user or their schedule submitted a batch, or a part of one.",

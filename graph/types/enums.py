@@ -50,6 +50,8 @@ enumeration(
     EXCEEDS_INVOICE="The credit is for more than is left of its invoice.",
     WAITS_FOR_INVOICE="The order that the return names is not invoiced yet.",
     BILLED_DIFFERENCE="The order was saved, and what is billed of it would now come to another amount.",
+    EXCEEDS_AVAILABLE="More is confirmed than is available.",
+    REFERENCE_REUSED="The reference is in use for this source, with other quantities.",
 )
 enumeration(
     codes.TaxCategory,

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from db.invariants import EXAMPLES, INVARIANTS, audit
+from tests.deliveries.confirming import confirm, send, shipped
 from tests.invoicing.steps import allowance, bill, charge, credit, made
 from tests.postings.steps import post, to_post
 from tests.refunds.returning import credited, refund, returned
@@ -159,6 +160,19 @@ DAMAGE = {
     "users stay in their tenant": [
         f"update {table} set tenant_id = {OTHER_TENANT}" for table in ("credentials", "batches", "schedules")
     ],
+    "a reference is converted once": [
+        f"update documents set reference = 'S-1' where id = {MADE}",
+        "update documents set reference = null",
+        "update confirmations set target_ids = default",
+    ],
+    "a confirmed quantity is never cut": [
+        """update document_lines set quantity = 2
+            where document_id in (select unnest(target_ids) from confirmations)""",
+    ],
+    "a batch of confirmations reserves what they confirm": [
+        "update confirmations set quantities = '{}' where reference = 'S-2'",
+        "delete from confirmations where reference = 'S-2'",
+    ],
     "what is cancelled by hand stays cancelled": ["update documents set saved_status = status"],
     "stock is not negative": [
         "update stock set on_hand = 'NaN'",
@@ -220,6 +234,9 @@ async def history(site, api):
     await credited(api, returned(line(5), **terms), refund("1.20", number="SR-2", **terms))
     count = {"pendingQuantityField": "pendingInvoiceQuantity", "quantity": "2", "includesPostedTo": "erp"}
     await api.save(order("SO-COUNTED", line(convertedElsewhere=[count])))
+    await api.save(order("SO-SHIPPED"))
+    await confirm(api, shipped("S-1", "SO-SHIPPED", TEA=3))
+    await send(api, shipped("S-2", "SO-SHIPPED", TEA=4))
     await api.submit(lines=[pick(later.lines.nodes[0], 4)], label="waiting")
     await api.submit(allMatching={}, label="staging")
     await save_schedule(api)

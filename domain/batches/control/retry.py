@@ -11,10 +11,11 @@ from db.documents import open_documents, pools
 from db.model.activity import Action
 from db.model.batches import BatchRow
 from db.model.codes import BatchStatus, LineStatus, Reason, Task
-from domain.basics.errors import Refusal, refusal
+from domain.basics.errors import Fault, Refusal, refusal
 from domain.basics.slicing import LINES_IN_SLICE
 from domain.basics.wording import counted, plain
 from domain.batches import lifecycle
+from domain.batches.control import confirmed_retry
 from domain.batches.control.control import find_batch, lock_batch, refusal_for_status
 from domain.batches.finishing import finish_if_done, recount
 from domain.batches.lease import lock_leased
@@ -95,16 +96,16 @@ async def _lock_failed(tx: Transaction, batch: BatchRow, after: int) -> list[Spa
 
 async def _reserve_again(tx: Transaction, batch: BatchRow, spans: Sequence[Span]) -> None:
     lines = await tx.all(batch_lines.within(FailedLine, batch, LineStatus.FAILED, spans)) if spans else []
+    barred = await confirmed_retry.obstacles(tx, batch, lines) if batch.is_confirmed else {}
     holds, skipped = [], []
     tally, problems = batches.Tally(), ProblemCount()
     for line in lines:
         problems.remove(line.reason)
-        if why := _why_not_reservable(line):
-            message = f"{line_name(line.document_number, line.line_number, line.item)} was not retried: {why}"
+        if fault := barred.get(line.document_id) or _obstacle(line):
             skipped.append(
-                Outcome(line.line_id, LineStatus.FAILED, line.attempt_count, Reason.RETRY_SKIPPED, message)
+                Outcome(line.line_id, LineStatus.FAILED, line.attempt_count, fault.code, fault.message)
             )
-            problems.add(Reason.RETRY_SKIPPED, message)
+            problems.add(fault.code, fault.message)
         else:
             quantity = min(line.first_quantity, line.available)
             holds.append(pools.Hold(line.line_id, line.line_quantity, quantity))
@@ -122,6 +123,13 @@ async def _reserve_again(tx: Transaction, batch: BatchRow, spans: Sequence[Span]
     batch.retry_after = max(span.last for span in spans) if is_full_slice else None
     await batches.save(tx, batch, open_documents.close_exhausted([span.document_id for span in spans]))
     await finish_if_done(tx, batch.id)
+
+
+def _obstacle(line: FailedLine) -> Fault | None:
+    if not (why := _why_not_reservable(line)):
+        return None
+    name = line_name(line.document_number, line.line_number, line.item)
+    return Fault(Reason.RETRY_SKIPPED, f"{name} was not retried: {why}")
 
 
 def _why_not_reservable(line: FailedLine) -> str | None:

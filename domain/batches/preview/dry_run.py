@@ -3,7 +3,7 @@
 import asyncio
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from db.core.session import Session
 from db.core.slots import Slots
 from db.documents import stock
 from db.model.codes import Reason
-from db.model.documents import ZERO
+from db.model.documents import ZERO, Document
 from db.model.fields import Json
 from db.model.kinds import traits
 from db.model.sources import Source
@@ -66,7 +66,10 @@ class DryRun:
         invoices: dict[int, Source],
         *,
         whole_records: bool,
+        made: Mapping[int, list[Document]] = {},
     ) -> None:
+        """It adds to `made` the targets of the sources that are named there."""
+        self._made = made
         self._session, self._submission, self._result = session, submission, result
         self._place, self._whole_records = (company, branch), whole_records
         self._definition = definition = submission.conversion.definition
@@ -102,6 +105,7 @@ class DryRun:
 
     async def finish(self) -> None:
         await self._convert(self._waiting)
+        self._waiting = []
 
     async def _convert(self, chunk: Chunk) -> None:
         units = [[self._sources.pop(span.document_id) for span in unit] for unit in chunk]
@@ -162,6 +166,9 @@ class DryRun:
         for line_id in origins.keys() & today.results.keys():
             if origins[line_id] != line_id:
                 self._room_taken[origins[line_id]] += today.results[line_id].processed
+        for target in stocked_up.documents if self._made else ():
+            own = next(filter(None, (stocked_up.results.get(x.source_line_id or 0) for x in target.lines)))
+            self._made.get(own.line.document_id, []).append(target)
         result.add(stocked_up)
         result.in_stock.add(today)
         result.rejected_records += findings.failures(stocked_up)

@@ -26,6 +26,12 @@ class Outcome(NamedTuple):
     verdicts: Mapping[int, Verdict]
 
 
+class ConfirmationCounts(NamedTuple):
+    accepted: int = 0
+    ignored: int = 0
+    rejected: int = 0
+
+
 @dataclass(slots=True)
 class Totals:
     records: int = 0
@@ -61,6 +67,8 @@ class Preview(Totals):
     beyond_stock: list[Fault] = field(default_factory=list)
     rejected_records: list[Fault] = field(default_factory=list)
     notes: list[Fault] = field(default_factory=list)
+    confirmations: ConfirmationCounts | None = None
+    ignored_confirmations: list[Fault] = field(default_factory=list)
 
     def cut_lists(self) -> None:
         for each in fields(self):

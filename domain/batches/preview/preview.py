@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import AsyncGenerator, Iterator, Mapping, Sequence
 from contextlib import aclosing
+from dataclasses import replace
+from functools import partial
 
 from db.core.session import Session
 from db.core.slots import Slots
@@ -11,19 +13,22 @@ from db.documents.sources import BranchRecords, in_running_order
 from db.model.access import Reach
 from db.model.codes import Reason
 from db.model.conditions import Match
+from db.model.confirmations import ConfirmationRow
 from db.model.fields import copier
 from db.model.sources import Source, SourceHead
 from db.search import finding, tallies
 from db.setup import tenants
 from domain.basics import limits, slicing
 from domain.basics.errors import Fault
+from domain.batches.preview.confirmed import run_confirmed
 from domain.batches.preview.dry_run import DryRun
 from domain.batches.preview.findings import Preview
 from domain.batches.sources import load_sources
 from domain.batches.submit import later_deliveries, picking, preview_token
+from domain.batches.submit.assessing import assess
 from domain.batches.submit.moved_lines import find_moved
 from domain.batches.submit.preview_token import Previewed
-from domain.batches.submit.selection import Picked, Selection, check_selection, choose
+from domain.batches.submit.selection import Picked, Selection, check_selection, checked_options, choose
 from domain.batches.submit.submission import Submission
 from domain.conversions import options
 from domain.conversions.usable import converting
@@ -48,7 +53,11 @@ async def preview(session: Session, caller: Caller, selection: Selection, *, can
     newest_id = await session.one(documents.newest_id())
 
     records: list[Picked] = []
-    if match is None:
+    ids: list[int] = []
+    if selection.confirmations:
+        assessed = await assess(session, submission, selection.confirmations, _PATH, lock=False)
+        await run_confirmed(session, submission, assessed, partial(_slices, session, submission), result)
+    elif match is None:
         records, result.rejected_records = await picking.screen(
             session, reach, definition, selection, submission.latest_source, _PATH, lock=False
         )
@@ -81,6 +90,9 @@ async def preview(session: Session, caller: Caller, selection: Selection, *, can
 async def saved_totals(session: Session, caller: Caller, selection: Selection) -> list[tallies.SavedTotal]:
     """Quick at any size, since nothing is converted."""
     submission, match = await _accept(session, caller, selection)
+    if selection.confirmations:
+        assessed = await assess(session, submission, selection.confirmations, _PATH, lock=False)
+        selection = replace(selection, document_ids=list({each.head.id for each in assessed.accepted}))
     definition, dated = submission.conversion.definition, submission.leaving_later_sources(match or Match())
     if match is None:
         found = finding.picked_sources(
@@ -94,21 +106,27 @@ async def saved_totals(session: Session, caller: Caller, selection: Selection) -
 async def _accept(session: Session, caller: Caller, selection: Selection) -> tuple[Submission, Match | None]:
     conversion = await converting(session, caller.reach, selection.conversion, _PATH, "conversion")
     check_selection(selection, _PATH)
-    chosen_options = options.checked(conversion.definition, selection.options, _PATH, "options")
+    chosen_options = checked_options(conversion.definition, selection, _PATH)
     clock = await session.one(tenants.clock(caller.tenant_id))
     match = await picking.match_of(session, caller.reach, conversion.definition, selection, _PATH)
     return Submission(caller, conversion, clock, "", chosen_options), match
 
 
 async def _slices(
-    session: Session, submission: Submission, batch: BranchRecords
+    session: Session,
+    submission: Submission,
+    batch: BranchRecords,
+    confirmed: Mapping[int, ConfirmationRow] = {},
 ) -> AsyncGenerator[Mapping[int, Source], None]:
     """The database reads the next slice while the caller works on this one."""
     date = submission.document_date(batch.company)
 
     async def load(ids: Sequence[int]) -> Mapping[int, Source]:
+        own = [confirmed[i] for i in ids if i in confirmed]
         async with _loading.one_for(submission.caller.tenant_id):
-            return await load_sources(session, submission.caller.reach, submission.conversion, ids, date)
+            return await load_sources(
+                session, submission.caller.reach, submission.conversion, ids, date, confirmed=own
+            )
 
     slices = slicing.slices(batch.ids, batch.line_counts, most_lines=_SLICE_LINES)
     ahead = asyncio.create_task(load(next(slices)))

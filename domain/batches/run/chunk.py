@@ -7,7 +7,7 @@ from functools import cached_property
 
 from prometheus_client import Histogram
 
-from db.batches import batch_lines
+from db.batches import batch_lines, confirmations
 from db.batches.batch_lines import Span
 from db.batches.batches import Position
 from db.core import locks
@@ -169,6 +169,9 @@ async def _decide(
     settlement.shared_writes += writes
     if lines := [line for document in decision.documents for line in document.lines]:
         settlement.own_writes.append(document_lines.insert(lines))
+        if run.batch.is_confirmed:
+            made = {(decision.source_of(x).id, x.document_id) for x in lines if x.source_line_id}
+            settlement.own_writes.append(confirmations.note_targets(run.batch.id, list(made)))
     return settlement
 
 

@@ -18,7 +18,7 @@ from domain.basics import checks
 from domain.basics.errors import Fault, Refusal
 from domain.basics.wording import criteria_message
 from domain.batches import obstacles
-from domain.batches.run import line_results, offers
+from domain.batches.run import confirmed, line_results, offers
 from domain.batches.run.offers import InvalidResult, Offer
 from domain.batches.submit.selection import changed_message
 from domain.conversions import crediting
@@ -78,6 +78,7 @@ class Decision:
         may_run_in_bulk = definition.bulk_execution or consolidates(batch.options)
         self._in_bulk = may_run_in_bulk and self._action is not None and self._action.bulk
         self._owners = {line.id: source for source in sources.values() for line in source.lines}
+        self._are_confirmed = any(source.confirmation for source in sources.values())
         self._offers: dict[int, Offer] = {}
         self._records: list[Record] = []
         merges, is_plug_in = consolidates(batch.options), definition.action_name not in registry.BUILT_IN
@@ -128,6 +129,8 @@ class Decision:
         if source.is_repriced:  # skipped, since a retry would bill a price that nobody has seen
             return LineStatus.SKIPPED, Fault(Reason.SELECTION_CHANGED, changed_message(source.number))
         fault = obstacles.of_date(source, self._batch.document_date)
+        if not fault and source.confirmation:
+            fault = confirmed.obstacle(source, source.confirmation)
         if not fault and self._names_invoice(source):
             fault = obstacles.of_named_return(source)
         return (LineStatus.FAILED, fault) if fault else None
@@ -163,9 +166,14 @@ class Decision:
         self, action: Action, records: list[Record], on_hand: dict[str, Decimal] | None
     ) -> list[Record]:
         """Returns the records to ask about again."""
-        asked = {line.id: self._offers[line.id] for record in records for line in record.lines}
+        shown = records
+        if self._are_confirmed and on_hand is not None:
+            shown = self._fail(records, confirmed.beyond_stock(records, on_hand))
+        if not shown:
+            return []
+        asked = {line.id: self._offers[line.id] for record in shown for line in record.lines}
         stock = None if on_hand is None else MappingProxyType(on_hand)
-        result = action.convert(Work(records, MappingProxyType(self._batch.options), stock))
+        result = action.convert(Work(shown, MappingProxyType(self._batch.options), stock))
         self.verdicts |= result.verdicts
         quantities = offers.checked_quantities(result, asked)
         if not self._in_bulk and (verdict := line_results.why_record_fails(result, asked, quantities)):
@@ -174,15 +182,13 @@ class Decision:
             }
             return []
 
+        if self._are_confirmed and (cut := confirmed.cut_by_action(shown, result, asked, quantities)):
+            return self._fail(records, cut)
+
         credited = _Credited(dict(self.invoices), {})
         documents, faults = self._compose(action, result, asked, credited)
         if faults:
-            for line_id, offer in asked.items():
-                if fault := faults.get(offer.held.document_id):
-                    self.results[line_id] = LineResult(
-                        offer.held, LineStatus.FAILED, fault.code, fault.message
-                    )
-            return [record for record in records if record.lines[0].document_id not in faults]
+            return self._fail(records, faults)
 
         made: defaultdict[int | None, Decimal] = defaultdict(Decimal)
         for line in (line for document in documents for line in document.lines):
@@ -198,6 +204,14 @@ class Decision:
             offers.use_up(on_hand, asked, quantities)
         return []
 
+    def _fail(self, records: list[Record], faults: Mapping[int | None, Fault]) -> list[Record]:
+        """Returns the others."""
+        for line in (line for record in records for line in record.lines):
+            if fault := faults.get(line.document_id):
+                held = self._offers[line.id].held
+                self.results[line.id] = LineResult(held, LineStatus.FAILED, fault.code, fault.message)
+        return [record for record in records if record.lines[0].document_id not in faults]
+
     def _compose(
         self, action: Action, result: Result, asked: Mapping[int, Offer], credited: _Credited
     ) -> tuple[list[Document], dict[int | None, Fault]]:
@@ -210,6 +224,8 @@ class Decision:
         for target, by_source in zip(result.documents, wanted, strict=True):
             if len(by_source) > 1 and len({terms.merge_key(sources[i], kind) for i in by_source}) > 1:
                 raise InvalidResult("one document cannot cover these records, which differ in buyer or terms")
+            if len(by_source) > 1 and self._are_confirmed:
+                raise InvalidResult("each confirmation makes a document of its own")
             parts, made = [], []
             for source_id, quantities in by_source.items():
                 source, is_split = sources[source_id], times[source_id] > 1
@@ -245,6 +261,8 @@ class Decision:
                     document.attributes = document.attributes | checks.json_object(
                         dict(target.attributes), "attributes"
                     )
+                if confirmation := sources[next(iter(by_source))].confirmation:
+                    confirmed.note_on(document, confirmation)
                 documents.append(document)
         return documents, faults
 

@@ -22,6 +22,7 @@ class Receipt:
     changed_lines: list[ChangedLine] = field(default_factory=list)
     rejected_records: list[Fault] = field(default_factory=list)
     left_for_later: int = 0
+    ignored_confirmations: list[Fault] = field(default_factory=list)
 
     def as_json(self) -> Json:
         stored: Json = _STORED.dump_python(self, mode="json")

@@ -7,11 +7,16 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from db.model.codes import Reason
 from db.model.conditions import DocumentFilter
+from db.model.conversions import ConversionRow
 from db.model.documents import ZERO
+from db.model.fields import Json
 from db.model.sources import OpenLine, SourceHead, SourceLine
 from domain.basics import checks, limits
 from domain.basics.errors import Fault, Path, invalid
 from domain.basics.wording import plain
+from domain.batches.confirming.inputs import CONFIRMATIONS, Confirmation
+from domain.conversions import options
+from domain.conversions.actions.invoice import CONSOLIDATE
 
 Line = TypeVar("Line", bound=OpenLine | SourceLine)
 
@@ -32,6 +37,7 @@ class Selection:
     seen: Sequence[LinePick] = ()
     preview_token: str | None = None
     expected_available: Sequence[LinePick] | None = None
+    confirmations: Sequence[Confirmation] | None = None
 
 
 @dataclass(slots=True)
@@ -65,6 +71,9 @@ class Choice(Generic[Line]):
 
 
 def check_selection(selection: Selection, *path: str) -> None:
+    if selection.confirmations:
+        _check_confirmed(selection, selection.confirmations, *path)
+        return
     is_hand_picked = bool(selection.document_ids or selection.lines)
     if is_hand_picked == (selection.all_matching is not None):
         raise invalid("Pick at least one record or line, or give allMatching, but not both.", *path)
@@ -87,6 +96,26 @@ def check_selection(selection: Selection, *path: str) -> None:
         if quantity is None or line_id not in picked_ids:
             message = "An expected quantity needs a number, and a line that is picked by itself."
             raise invalid(message, *path, "expectedAvailable", position)
+
+
+def _check_confirmed(selection: Selection, confirmations: Sequence[Confirmation], *path: str) -> None:
+    picks = selection.document_ids, selection.lines, selection.excluded_ids, selection.seen
+    if any(picks) or selection.expected_available or selection.all_matching is not None:
+        raise invalid("Confirmations name their own sources, so they go with no picks or filter.", *path)
+    limits.at_most(limits.PICKS, confirmations, "confirmations in one call", *path, CONFIRMATIONS)
+    lines = sum(len(each.lines or ()) for each in confirmations)
+    limits.at_most(limits.PICKS, lines, "confirmed lines in one call", *path, CONFIRMATIONS)
+
+
+def checked_options(definition: ConversionRow, selection: Selection, *path: str) -> Json:
+    chosen = options.checked(definition, selection.options, *path, "options")
+    if selection.confirmations and options.consolidates(chosen):
+        key = CONSOLIDATE.key
+        if options.consolidates(selection.options or {}):
+            message = "Each confirmation makes a document of its own, so they cannot be consolidated."
+            raise invalid(message, *path, "options", key)
+        chosen[key] = False  # it was only the definition's default
+    return chosen
 
 
 def _check_line_picks(picks: Sequence[LinePick], path: Path) -> None:

@@ -14,12 +14,12 @@ from domain.basics import checks, limits
 from domain.basics.digests import digest
 from domain.basics.errors import invalid, refusal
 from domain.batches.submit import picking, preview_token
+from domain.batches.submit.confirmed import submit_confirmed
 from domain.batches.submit.hand_picked import CallInSubmission, submit_picked
 from domain.batches.submit.receipt import Receipt
 from domain.batches.submit.select_all import submit_matching
-from domain.batches.submit.selection import Selection, check_selection
+from domain.batches.submit.selection import Selection, check_selection, checked_options
 from domain.batches.submit.submission import DEFAULT_PRIORITY, Submission
-from domain.conversions import options
 from domain.conversions.usable import converting, require_schedulable
 from domain.exchange.mail.availability import check_send_option
 from domain.foundation.access.caller import Caller
@@ -81,6 +81,8 @@ async def submit(tx: Transaction, caller: Caller, request: Request, *, can_send:
     submission = replace(submission, previewed=previewed)
     if match is not None:
         receipt = await submit_matching(tx, submission, match)
+    elif selection.confirmations:
+        receipt = await submit_confirmed(tx, submission, selection.confirmations, *_SELECTION)
     else:
         part = CallInSubmission(
             request.part, is_last=len(earlier) + 1 == request.total_parts, draft_ids=batch_ids
@@ -113,6 +115,9 @@ async def _checked(tx: Transaction, caller: Caller, request: Request) -> Submiss
         raise invalid(
             "allMatching takes any number of records in one call, so it has no parts.", "input", "totalParts"
         )
+    if selection.confirmations and request.total_parts > 1:
+        message = "Confirmations have no parts. Send them in several calls, each with a key of its own."
+        raise invalid(message, "input", "totalParts")
     clock = await tx.one(tenants.clock(caller.tenant_id))
     if request.run_at:
         require_schedulable(conversion.definition, "input", "runAt")
@@ -125,7 +130,7 @@ async def _checked(tx: Transaction, caller: Caller, request: Request) -> Submiss
         conversion,
         clock,
         request.key,
-        options.checked(conversion.definition, selection.options, *_SELECTION, "options"),
+        checked_options(conversion.definition, selection, *_SELECTION),
         checks.text(request.label, "input", "label", longest=checks.LABEL_LENGTH),
         request.priority,
         request.run_at,

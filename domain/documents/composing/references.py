@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from db.model.documents import Document, Line
 from db.model.kinds import CREDIT_NOTE, DELIVERY_NOTE, INVOICE, SALES_ORDER, traits
+from db.model.sources import Source
 
 Value = TypeVar("Value")
 
@@ -18,7 +19,7 @@ def shared(values: Iterable[Value]) -> Value | None:
     return first if all(each == first for each in others) else None
 
 
-def carry(source: Document, part: Document) -> None:
+def carry(source: Source, part: Document) -> None:
     """Completes a part whose lines are copies of its source's."""
     part.order_number = source.number if _is_order(source) else source.order_number
     part.despatch_number = source.number if source.kind == DELIVERY_NOTE else source.despatch_number
@@ -29,6 +30,8 @@ def carry(source: Document, part: Document) -> None:
                 line.delivery_date, source, part.kind, part.date
             )
         gather(part, [(part, line) for line in part.lines])
+    if source.confirmation and source.confirmation.date:
+        set_delivered(part, source.confirmation.date)
 
 
 def _is_order(document: Document) -> bool:
@@ -38,21 +41,31 @@ def _is_order(document: Document) -> bool:
     return document.kind == SALES_ORDER or (document.batch_id is None and not is_other)
 
 
-def tax_day(source: Document, kind: str, date: dt.date) -> dt.date:
+def tax_day(source: Source, kind: str, date: dt.date) -> dt.date:
     """The day whose legal rates its target bears: that of delivery, unless it was paid before."""
     if source.prepaid or traits(source.kind).is_credit:
         return source.date
+    if source.confirmation and source.confirmation.date:
+        return source.confirmation.date
     return _delivered(source.delivery_date, source, kind, date) or source.delivery_date or source.date
 
 
 def _delivered(day: dt.date | None, source: Document, kind: str, date: dt.date) -> dt.date | None:
     if source.kind == DELIVERY_NOTE:  # one that 0.2.0 made has only its order's day
-        day = max(day, source.date) if day and source.batch_id else day or source.date
+        is_stated = source.batch_id is None or source.reference is not None
+        day = day if day and is_stated else max(day or source.date, source.date)
     if kind == DELIVERY_NOTE:
         return max(day or date, date)
     if kind == INVOICE:
         return day or date
     return day or (source.date if (source.kind, kind) == (INVOICE, CREDIT_NOTE) else None)
+
+
+def set_delivered(document: Document, day: dt.date) -> None:
+    """A confirmation's day holds for all its lines, whatever their sources said."""
+    document.delivery_start, document.delivery_date = None, day
+    for line in document.lines:
+        line.delivery_date = None
 
 
 def gather(document: Document, lines: Sequence[tuple[Document, Line]]) -> None:

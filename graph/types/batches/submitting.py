@@ -18,6 +18,7 @@ from graph import ids
 from graph.context import Info
 from graph.describe import field, filled, optional
 from graph.types.batches.batches import Batch
+from graph.types.batches.confirmations import ConfirmationCounts, ConfirmationInput, to_confirmation
 from graph.types.errors import UserError
 from graph.types.filters import DocumentFilter, to_filter
 
@@ -29,7 +30,7 @@ class LinePickInput:
 
 
 @strawberry.input(
-    description="What to convert: documentIds and lines, alone or together, or else allMatching."
+    description="What to convert: documentIds and lines, alone or together; or allMatching; or confirmations."
 )
 class SelectionInput:
     conversion: str = field("The conversion's key.")
@@ -39,6 +40,9 @@ class SelectionInput:
     )
     all_matching: DocumentFilter | None = optional("Every source that this filter matches.")
     exclude_document_ids: list[strawberry.ID] | None = optional("Records to leave out of allMatching.")
+    confirmations: list[ConfirmationInput] | None = optional(
+        "Sources by number, with what really happened to each. One that is rejected does not stop the others."
+    )
     options: JSON | None = optional("An object with values for the conversion's options.")
     seen: list[LinePickInput] | None = optional("What the user saw as available. It only feeds changedLines.")
     preview_token: str | None = optional(
@@ -62,6 +66,7 @@ def to_selection(given: SelectionInput) -> Selection:
         _to_picks(values.get("seen", ())),
         values.get("preview_token"),
         _to_picks(values.get("expected_available", ())) or None,
+        [to_confirmation(each) for each in values.get("confirmations", ())] or None,
     )
 
 
@@ -120,7 +125,9 @@ class Receipt:
     staging_in_background: bool = field(
         "Whether a worker is to add the lines. They are then not counted here."
     )
-    records_submitted: int = field("Records that were accepted, or that allMatching found.")
+    records_submitted: int = field(
+        "Records or confirmations that were accepted, or records that allMatching found."
+    )
     left_for_later: int = field(_LEFT_FOR_LATER)
     lines_queued: int = field("Lines that were reserved.")
     lines_excluded: int = field("Unavailable lines that were staged as skipped.")
@@ -130,8 +137,10 @@ class Receipt:
     total_quantity: Decimal = field("The quantity reserved.")
     changed_lines: list[ChangedLine] = field("Lines taken for another quantity than you expected.")
     rejected_records: list[UserError] = field(
-        "Records that are missing, do not meet the criteria, are dated too late or changed since the preview."
+        "Records that are missing, do not meet the criteria, are dated too late or changed since the "
+        "preview, and rejected confirmations."
     )
+    ignored_confirmations: list[UserError] = field("Repeats. Each names the document or batch that has it.")
 
 
 class _Money(NamedTuple):
@@ -201,6 +210,8 @@ class Preview:
         "Records that would be rejected, or would fail whatever the stock. The totals leave them out. "
         "With a lineId, the action refuses only that line."
     )
+    confirmations: ConfirmationCounts | None = field("Null unless the selection has some.")
+    ignored_confirmations: list[UserError] = field("Repeats, which would be ignored.")
     notes: list[UserError] = field(
         "A date that is earlier than the series' last, and records whose invoice would lack the seller's or "
         "the buyer's name."

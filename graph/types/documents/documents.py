@@ -250,6 +250,7 @@ class Document:
     delivery_start: dt.date | None = field("The first day of the period, where its lines' days differ.")
     order_number: str | None = field("The order that all its lines come from, along any chain.")
     despatch_number: str | None = field("The delivery note that all its lines came by.")
+    reference: str | None = field("That of the confirmation that made it.")
     note: str | None = field("A text for the customer.")
     currency: str = field("An ISO 4217 code.")
     exchange_rate: Decimal | None = field("Units of the company's currency for one of the document's.")

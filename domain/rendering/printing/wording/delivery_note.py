@@ -10,7 +10,9 @@ _ATTRIBUTES = {"Route": "route", "Tracking number": "trackingNumber"}
 
 
 def transport(note: Document) -> dict[str, str | None]:
-    values = {label: note.attributes.get(name) for label, name in _ATTRIBUTES.items()}
+    values = {"Shipment": note.reference} | {
+        label: note.attributes.get(name) for label, name in _ATTRIBUTES.items()
+    }
     return {label: str(value) for label, value in values.items() if type(value) in (str, int)}
 
 

@@ -1,0 +1,1 @@
+"""Confirmations as senders give them, and what they leave."""
