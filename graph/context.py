@@ -29,6 +29,7 @@ class Context(Session):
         self.hub, self.caller, self.reach = hub, caller, caller.reach
         self.webhook_networks = webhook_networks  # The private networks that webhooks may call.
         self.can_send = can_send  # Whether a mail server is set up.
+        self.waits_until: float | None = None  # When its waits for batches end, once one has begun.
         self._query_slots = asyncio.Semaphore(_QUERIES_AT_ONCE)
         self._loaders: dict[Hashable, DataLoader[Any, Any]] = {}
 

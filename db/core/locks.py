@@ -3,7 +3,8 @@
 Every transaction takes what it needs in this order, so none waits for another in a circle:
 
 1. the tenant's setup (shared by all, owned by a change to definitions or series)
-2. a schedule, then a submission key; or the companies that are to gain a branch, then their rates
+2. the tenant's chains of schedules, then a schedule, then a submission key;
+   or the companies that are to gain a branch, then their rates
 3. documents, by id; then the lock that stands in for deleted ones; then a target kind with rival routes,
    or the tenant's list of posting systems and then those systems, by name
 4. stock, by company, branch and item
@@ -23,7 +24,9 @@ from typing import Any
 
 from db.core.statement import Statement, sql
 
-_MIGRATION, _SETUP, _SUBMISSION, _DELETED_SOURCES, _NEW_PLACES, _RIVAL_ROUTES, _NEW_SYSTEMS = range(7)
+_MIGRATION, _SETUP, _SUBMISSION, _DELETED_SOURCES, _NEW_PLACES, _RIVAL_ROUTES, _NEW_SYSTEMS, _CHAINS = range(
+    8
+)
 
 MIGRATION = f"select pg_advisory_xact_lock({_MIGRATION}, 0)"
 
@@ -59,6 +62,10 @@ def rival_routes(tenant_id: int, target_kind: str) -> Statement[Any]:
 
 def new_systems(tenant_id: int) -> Statement[Any]:
     return _named(_NEW_SYSTEMS, str(tenant_id))
+
+
+def chains(tenant_id: int) -> Statement[Any]:
+    return _named(_CHAINS, str(tenant_id))
 
 
 def new_places(tenant_id: int, companies: Collection[str]) -> Statement[Any]:

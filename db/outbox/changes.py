@@ -49,7 +49,14 @@ class ChangeRow:
     number: str | None
 
 
-def _changes_of(source: FromClause) -> Select[Any]:
+@dataclass(slots=True)
+class ToldRow(ChangeRow):
+    """With what a webhook says of a document that was made."""
+
+    source_number: str | None
+
+
+def _changes_of(source: FromClause, shape: type[ChangeRow] = ChangeRow) -> Select[Any]:
     each = (
         func.unnest(source.c.document_ids)
         .table_valued("id", with_ordinality="ordinal")
@@ -66,9 +73,10 @@ def _changes_of(source: FromClause) -> Select[Any]:
         "document_id": each.c.id,
         "kind": name("kind"),
         "number": name("number"),
+        "source_number": name("source_number"),
     }
     return (
-        select(*columns(ChangeRow, source, **computed))
+        select(*columns(shape, source, **computed))
         .select_from(source.join(each, true()))
         .order_by(source.c.position, each.c.ordinal)
     )
@@ -102,7 +110,7 @@ def _page() -> Select[Any]:
 
 def _part_of_event() -> Select[Any]:
     event, first, last = (scope.parameter(name, BigInteger) for name in ("event", "first", "last"))
-    changes = _changes_of(events)
+    changes = _changes_of(events, ToldRow)
     return changes.where(events.c.id == event, changes.selected_columns.ordinal.between(first, last))
 
 
@@ -116,5 +124,5 @@ def after(
     return _AFTER(**reach.values, **mark._asdict(), head=head, types=types, limit=limit).returning(ChangeRow)
 
 
-def of_event(event_id: int, first_ordinal: int, last_ordinal: int) -> Statement[ChangeRow]:
-    return _OF_EVENT(event=event_id, first=first_ordinal, last=last_ordinal).returning(ChangeRow)
+def of_event(event_id: int, first_ordinal: int, last_ordinal: int) -> Statement[ToldRow]:
+    return _OF_EVENT(event=event_id, first=first_ordinal, last=last_ordinal).returning(ToldRow)

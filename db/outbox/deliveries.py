@@ -62,11 +62,13 @@ def attempts_newest_first() -> Listing[AttemptRow]:
 def add_for_new_events(webhook_id: int, limit: int) -> Statement[Any]:
     """Moves the endpoint's position in the same statement, so that no event is taken twice or never."""
     return sql(
-        """with endpoint as (select tenant_id, position, event_types, company from webhooks
-            where id = $id for no key update skip locked),
-        news as (select e.*, e.type = any(w.event_types)
-                and (w.company is null or e.company = w.company) as is_wanted
-            from endpoint w, lateral (select id, position, type, company from events
+        """with endpoint as (select tenant_id, position, event_types, company, branch, conversion
+            from webhooks where id = $id for no key update skip locked),
+        news as (select e.id, e.position, e.type = any(w.event_types)
+                and (w.company is null or e.company = w.company) and (w.branch is null or e.branch = w.branch)
+                and (w.conversion is null or w.conversion = coalesce(e.data ->> 'conversionKey',
+                    (select conversion_key from documents where id = e.document_ids[1]))) as is_wanted
+            from endpoint w, lateral (select * from events
                 where tenant_id = w.tenant_id and position > w.position order by position limit $limit) e),
         added as (insert into webhook_deliveries (webhook_id, event_id, next_attempt_at)
             select $id, id, now() from news where is_wanted order by position)

@@ -39,11 +39,13 @@ class Touched(NamedTuple):
 
 
 def add_by_place(tenant_id: int, type_: EventType, touched: Sequence[Touched]) -> Statement[Any]:
-    """One event for each company and branch among the documents."""
+    """One event for each company and branch among the documents. Voided ones also go by conversion."""
+    is_of_made = type_ is EventType.DOCUMENTS_VOIDED
+    by_conversion = ", (select conversion_key from documents d where d.id = t.id)" if is_of_made else ""
     return sql(
-        """insert into events (tenant_id, type, company, branch, document_ids, data)
-        select $tenant, $type, company, branch, array_agg(id order by id), '{}' from $touched t
-        group by company, branch""",
+        f"""insert into events (tenant_id, type, company, branch, document_ids, data)
+        select $tenant, $type, company, branch, array_agg(id order by id), '{{}}' from $touched t
+        group by company, branch{by_conversion}""",
         tenant=tenant_id,
         type=type_,
         touched=Rows(Touched, touched),

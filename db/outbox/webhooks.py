@@ -22,6 +22,8 @@ class WebhookRow:
     label: str | None = None
     event_types: tuple[EventType, ...] = ()
     company: str | None = None
+    branch: str | None = None
+    conversion: str | None = None
     active: bool = True
     throttled_until: dt.datetime | None = None
     previous_secret_expires_at: dt.datetime | None = None
@@ -29,6 +31,7 @@ class WebhookRow:
 
 
 _ROW = names(WebhookRow)
+_CHOSEN = ("url", "label", "event_types", "company", "branch", "conversion", "active")
 
 
 def of_tenant(tenant_id: int) -> Listing[WebhookRow]:
@@ -64,8 +67,8 @@ def secret_by_hash(tenant_id: int, secret_hash: str) -> Statement[Secret]:
 
 def create(tenant_id: int, webhook: WebhookRow, secret: str, position: int) -> Statement[WebhookRow]:
     return sql(
-        f"""insert into webhooks (tenant_id, url, label, event_types, company, active, secret, position)
-        values ($tenant, $url, $label, $event_types, $company, $active, $secret, $position)
+        f"""insert into webhooks (tenant_id, {", ".join(_CHOSEN)}, secret, position)
+        values ($tenant, {", ".join(f"${name}" for name in _CHOSEN)}, $secret, $position)
         returning {_ROW}""",
         tenant=tenant_id,
         **_chosen(webhook),
@@ -76,8 +79,8 @@ def create(tenant_id: int, webhook: WebhookRow, secret: str, position: int) -> S
 
 def save(webhook: WebhookRow) -> Statement[WebhookRow]:
     return sql(
-        f"""update webhooks set url = $url, label = $label, event_types = $event_types, active = $active,
-            company = $company, throttled_until = case when url = $url then throttled_until end
+        f"""update webhooks set {", ".join(f"{name} = ${name}" for name in _CHOSEN)},
+            throttled_until = case when url = $url then throttled_until end
         where id = $id returning {_ROW}""",
         **_chosen(webhook),
         id=webhook.id,
@@ -85,7 +88,7 @@ def save(webhook: WebhookRow) -> Statement[WebhookRow]:
 
 
 def _chosen(webhook: WebhookRow) -> dict[str, Any]:
-    return {name: getattr(webhook, name) for name in ("url", "label", "event_types", "company", "active")}
+    return {name: getattr(webhook, name) for name in _CHOSEN}
 
 
 def switch_off(webhook_id: int, url: str) -> Statement[int]:

@@ -33,6 +33,9 @@ from db.search.finding import Found
 _document, _line = tables.documents.c, tables.document_lines.c
 _DOCUMENT_COLUMNS = written_out(documents.row_columns)
 _LINE_COLUMNS = written_out(document_lines.line_columns)
+_ACCOUNT = func.coalesce(conditions.shown_account_name, _document.account.collate("default"), "")
+_ROUTE = func.coalesce(conditions.known_column("attributes.route"), "")
+_DELIVERED = func.coalesce(_document.delivery_date, _document.date)
 
 
 class SortField(Code):
@@ -40,6 +43,8 @@ class SortField(Code):
     NUMBER = auto()
     ACCOUNT = auto()
     NET_AMOUNT = auto()
+    ROUTE = auto()
+    DELIVERY_DATE = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,15 +54,15 @@ class Order:
 
 
 def _sort_keys(found: Found, order: Order) -> list[ColumnElement[Any]]:
-    leading: dict[SortField, ColumnElement[Any]] = {
-        SortField.DATE: found.date,
-        SortField.NUMBER: _document.number,
-        SortField.ACCOUNT: func.coalesce(
-            conditions.shown_account_name, _document.account.collate("default"), ""
-        ),
-        SortField.NET_AMOUNT: _document.net,
+    leading: dict[SortField, list[ColumnElement[Any]]] = {
+        SortField.DATE: [found.date],
+        SortField.NUMBER: [_document.number],
+        SortField.ACCOUNT: [_ACCOUNT],
+        SortField.NET_AMOUNT: [_document.net],
+        SortField.ROUTE: [_ROUTE, _DELIVERED],
+        SortField.DELIVERY_DATE: [_DELIVERED, _ROUTE],
     }
-    return [leading[order.field], found.id]
+    return [*leading[order.field], found.id]
 
 
 def document_list(found: Found, order: Order) -> Listing[Document]:

@@ -32,7 +32,8 @@ def uses(tenant_id: int, place: Place) -> Statement[Uses]:
             (select number from batches where {_IN_PLACE} limit 1),
             (select key from schedules where tenant_id = $tenant and filter ->> 'company' = $company
                 and ($branch::text is null or filter ->> 'branch' = $branch) limit 1),
-            (select coalesce(label, url) from webhooks where {_OF_WHOLE_COMPANY} limit 1),
+            (select coalesce(label, url) from webhooks where {_IN_COMPANY}
+                and ($branch::text is null or branch = $branch) limit 1),
             (select item from stock where {_STOCK} and on_hand > 0 limit 1),
             (select code from accounts where {_OF_WHOLE_COMPANY} limit 1),
             (select item from item_rates where {_OF_WHOLE_COMPANY} limit 1),

@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Text, any_, select
 from sqlalchemy.dialects.postgresql import ARRAY
@@ -27,7 +27,8 @@ class ScheduleRow:
     owner_id: int
     credential_id: int
     conversion_key: str = ""
-    cron: str = ""
+    cron: str = ""  # empty where it follows a conversion
+    after: str | None = None  # the key of that conversion
     label: str | None = None
     time_zone: str | None = None  # None: that of the filter's company
     active: bool = True
@@ -87,6 +88,20 @@ def lock(tenant_id: int, key: str) -> Statement[ScheduleRow]:
 
 def due() -> Statement[ScheduleRow]:
     return rows_from(ScheduleRow, "schedules where next_run_at <= now() order by next_run_at")
+
+
+class Link(NamedTuple):
+    key: str
+    after: str
+    conversion_key: str
+
+
+def links(tenant_id: int) -> Statement[Link]:
+    """Of the schedules that follow a conversion, paused ones included."""
+    return sql(
+        "select key, after, conversion_key from schedules where tenant_id = $tenant and after is not null",
+        tenant=tenant_id,
+    ).returning(Link)
 
 
 @dataclass(slots=True)

@@ -112,6 +112,8 @@ webhooks = Table(
     optional("throttled_until", Moment),
     stamp("created_at"),
     optional("company", Code),
+    optional("branch", Code),
+    optional("conversion", Code),
     Index("webhooks_by_tenant", "tenant_id", "id"),
 )
 

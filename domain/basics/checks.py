@@ -146,9 +146,13 @@ def currency(value: str, *path: str | int) -> str:
 
 
 def country(value: str, *path: str | int) -> str:
-    if value.upper() not in _countries():
+    if not is_country(value.upper()):
         raise _wrong(path, f"must be an ISO 3166-1 code of two letters, such as DE, and is {quoted(value)}")
     return value.upper()
+
+
+def is_country(code: str) -> bool:
+    return code in _countries()
 
 
 @cache

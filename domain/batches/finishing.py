@@ -7,6 +7,7 @@ from db.core.database import Transaction
 from db.model.batches import BatchRow
 from db.model.codes import BatchStatus, EventType, Task
 from db.outbox import events
+from db.setup import waiting_runs
 from domain.batches import lifecycle
 
 log = structlog.get_logger()
@@ -52,5 +53,6 @@ async def finish(tx: Transaction, batch: BatchRow, note: str | None = None) -> N
         picks.remove_all(batch.id),
         job_runs.end(batch.job_run_id, lifecycle.summary(batch), failed=batch.status is BatchStatus.FAILED),
         events.add(batch.tenant_id, EventType.BATCH_FINISHED, batch.company, batch.branch, data=event_data),
+        waiting_runs.add_after(batch),
     )
     log.info("batch_finished", batch_id=batch.id, batch=batch.number, status=batch.status)

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from db.documents import conditions
 from db.documents.conditions import DOCUMENT_FIELDS, Fields
+from db.model import relative_days
 from db.model.codes import DocumentStatus, Operator, Reason
 from db.model.conditions import NUMBER, Condition
 from domain.basics import checks, limits
@@ -58,6 +59,10 @@ def _unmet_form(field: str, kind: type, value: str) -> str | None:
         return f"one of {', '.join(DocumentStatus)}"
     if kind is Decimal and not re.fullmatch(NUMBER, value):
         return "a number such as 12.5"
-    if kind is dt.date and checks.as_date(value) is None:
-        return "a date such as 2030-01-31"
+    if kind is dt.date and checks.as_date(value) is None and relative_days.offset(value) is None:
+        return "a date such as 2030-01-31, today or today+1"
+    if field == "prepaid" and value not in ("true", "false"):
+        return "true or false"
+    if field in ("accountCountry", "shipToCountry") and not checks.is_country(value):
+        return "a country's code such as DE"
     return None

@@ -28,6 +28,9 @@ class FeedPage:
 async def read_changes(
     db: Database, reach: Reach, first: int, after: str | None, types: Sequence[EventType] | None
 ) -> FeedPage:
+    if EventType.BATCH_FINISHED in (types or ()):
+        message = "The feed has only changes to documents. A webhook can tell of the end of a batch."
+        raise invalid(message, "types")
     head = await events.put_in_order(db, reach.tenant_id)
     end = Mark(head + 1)
     mark = _START if after is None else await _read_cursor(db, after, reach.tenant_id, end)

@@ -21,6 +21,9 @@ RESULT_FIELDS = 4_000_000
 RESULT_MEGABYTES = 64
 RESULT_ERRORS = 100
 
+# All of one operation's waits for batches. A proxy commonly gives up after 60.
+WAITING_SECONDS = 30
+
 # One credential. Operations past RUNNING_OPERATIONS wait. Anything past the other limits is refused.
 REQUESTS_PER_SECOND = 5_000
 SUBSCRIPTIONS = 5_000

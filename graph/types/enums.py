@@ -85,7 +85,8 @@ enumeration(
     codes.Role,
     "What a credential may do. Each role includes those before it.",
     VIEWER="Reads, subscribes and prints.",
-    OPERATOR="Also saves documents and stock, and submits, schedules and controls batches.",
+    SUBMITTER="Also submits its conversions, and retries or cancels its own batches.",
+    OPERATOR="Also saves documents and stock, sends and voids, and schedules and controls any batch.",
     ADMIN="Also manages the tenant's setup and keys. Always covers the whole tenant.",
 )
 enumeration(
@@ -141,6 +142,8 @@ enumeration(
     NUMBER="Its number, as text.",
     ACCOUNT="The account's name, or else its code.",
     NET_AMOUNT="Its net amount, whatever the currency.",
+    ROUTE="Its attribute route, as text, and then its delivery date. Those without a route come first.",
+    DELIVERY_DATE="Its delivery date, or else its date, and then its route.",
 )
 enumeration(
     codes.BatchStatus,

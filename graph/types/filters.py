@@ -23,7 +23,9 @@ _FIELD = (
 )
 class ConditionInput:
     operator: Operator = field("How to test it.")
-    values: list[str] = field("What to test against. Write dates as 2030-01-31.", default_factory=list)
+    values: list[str] = field(
+        "What to test against. Write dates as 2030-01-31, today or today+1.", default_factory=list
+    )
     field: str = field(_FIELD)
 
 

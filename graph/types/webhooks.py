@@ -64,6 +64,8 @@ class Webhook:
     label: str | None = field("A name for it.")
     event_types: list[EventType] = field("The events that it gets.")
     company: str | None = field("It gets only this company's events. Null: all.")
+    branch: str | None = field("It gets only the events of this branch of its company. Null: all.")
+    conversion: str | None = field("It gets only this conversion's batches, and what they made. Null: all.")
     active: bool = field("While false, its events wait. An answer of 410 Gone makes it false.")
     throttled_until: dt.datetime | None = field("Until when its events wait, since it asked for a pause.")
     previous_secret_expires_at: dt.datetime | None = field("Until when the secret before this one signs too.")
@@ -76,6 +78,8 @@ class WebhookInput:
     url: str = field("A public http or https URL.")
     event_types: list[EventType] = field("The events that it gets.")
     company: str | None = optional("Only this company's events.")
+    branch: str | None = optional("Only the events of this branch of that company.")
+    conversion: str | None = optional("Only the batches of the conversion with this key, and what they made.")
     label: str | None = optional("A name for it.")
 
 
@@ -84,6 +88,8 @@ class WebhookChangesInput:
     url: str | None = optional("A public http or https URL. Waiting deliveries go there too.")
     event_types: list[EventType] | None = optional("The events that it gets.")
     company: str | None = optional("Only this company's events from now on. Null: all.")
+    branch: str | None = optional("Only the events of this branch of that company. Null: all.")
+    conversion: str | None = optional("Only this conversion's batches, and what they made. Null: all.")
     label: str | None = optional("A name for it.")
     active: bool | None = optional("While false, its events wait.")
 

@@ -141,7 +141,7 @@ async def test_a_filter_or_page_that_makes_no_sense_is_refused(api):
         where("attributes.", "IS_SET"),
         where("attributes.a\0", "IS_SET"),
         where("status", "IN", "OPEN"),
-        where("date", "AT_LEAST", "today"),
+        where("date", "AT_LEAST", "tomorrow"),
         where("netAmount", "IN", "NaN"),
         where("netAmount", "AT_MOST"),
         where("account", "IS_SET", "A"),

@@ -35,7 +35,10 @@ def submit(
     numbers: Annotated[list[str] | None, typer.Option("--number", help="Only these documents.")] = None,
     search: Annotated[str | None, typer.Option(help="Part of the number, account or reference.")] = None,
     where: Annotated[
-        list[str] | None, typer.Option(metavar="FIELD=VALUE", help="A condition, with =, !=, >= or <=.")
+        list[str] | None,
+        typer.Option(
+            metavar="FIELD=VALUE", help="A condition, with =, !=, >= or <=. A date may be today or today+1."
+        ),
     ] = None,
     options: Annotated[
         list[str] | None, typer.Option("--option", metavar="KEY=VALUE", help="An option of the conversion.")

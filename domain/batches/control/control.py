@@ -9,23 +9,28 @@ from domain.basics.errors import Refusal, not_found, refusal
 from domain.batches import lifecycle
 from domain.batches.control.wind_down import wind_down_now
 from domain.batches.lifecycle import Cause
+from domain.batches.submit.rights import may_retry_or_cancel
 from domain.foundation.access.caller import Caller
 from domain.foundation.activity.recording import record_batch, record_no_change
 
 
-async def find_batch(tx: Transaction, caller: Caller, batch_id: int) -> BatchRow:
-    caller.require(Role.OPERATOR)
+async def find_batch(tx: Transaction, caller: Caller, batch_id: int, role: Role = Role.OPERATOR) -> BatchRow:
+    """`role` is the least that will do for the caller's own batch."""
+    caller.require(role)
     batch = await tx.first(batch_lists.by_ids(caller.reach, [batch_id]))
     if batch is None:
         raise not_found("This batch", "batchId")
+    if not may_retry_or_cancel(caller, batch):
+        message = f"Someone else submitted {batch.number}, so this needs the role OPERATOR."
+        raise refusal(Reason.FORBIDDEN, message, "batchId")
     return batch
 
 
-async def lock_batch(tx: Transaction, caller: Caller, batch_id: int) -> BatchRow:
+async def lock_batch(tx: Transaction, caller: Caller, batch_id: int, role: Role = Role.OPERATOR) -> BatchRow:
     """Locks a batch that the caller may control, and notes them as the last to change it."""
-    await find_batch(tx, caller, batch_id)
+    await find_batch(tx, caller, batch_id, role)
     await tx.run(batches.lock(batch_id))
-    batch = await find_batch(tx, caller, batch_id)
+    batch = await find_batch(tx, caller, batch_id, role)
     batch.modified_by = caller.user_id
     return batch
 
@@ -57,7 +62,7 @@ async def cancel_batch(db: Database, caller: Caller, batch_id: int) -> None:
 
 @transactional
 async def _request_cancel(tx: Transaction, caller: Caller, batch_id: int) -> BatchRow:
-    batch = await lock_batch(tx, caller, batch_id)
+    batch = await lock_batch(tx, caller, batch_id, Role.SUBMITTER)
     if batch.status is BatchStatus.CANCELLING:
         record_no_change(tx)
         return batch

@@ -10,7 +10,7 @@ from db.core.errors import Conflict
 from db.documents import open_documents, pools
 from db.model.activity import Action
 from db.model.batches import BatchRow
-from db.model.codes import BatchStatus, LineStatus, Reason, Task
+from db.model.codes import BatchStatus, LineStatus, Reason, Role, Task
 from domain.basics.errors import Refusal, refusal
 from domain.basics.slicing import LINES_IN_SLICE
 from domain.basics.wording import counted, plain
@@ -50,11 +50,11 @@ def why_refused(batch: BatchRow) -> Refusal | None:
 
 @transactional
 async def retry_failed_lines(tx: Transaction, caller: Caller, batch_id: int) -> None:
-    seen = await find_batch(tx, caller, batch_id)
+    seen = await find_batch(tx, caller, batch_id, Role.SUBMITTER)
     if seen.status is not BatchStatus.SCHEDULED:
         await usable(tx, caller.reach, seen.conversion_key, "batchId")
     spans = await _lock_failed(tx, seen, after=0) if seen.failed_lines else []
-    batch = await lock_batch(tx, caller, batch_id)
+    batch = await lock_batch(tx, caller, batch_id, Role.SUBMITTER)
     if batch.has_deleted_lines:
         batch = await recount(tx, batch)
         batch.modified_by = caller.user_id

@@ -11,12 +11,14 @@ from pydantic import TypeAdapter
 
 from db.core.session import Session
 from db.documents import previews
+from db.model import relative_days
 from db.model.access import Reach
 from db.model.codes import Reason
 from db.model.conditions import Match
 from db.model.conversions import ConversionRow
 from db.model.setup import CompanyRow
-from db.setup import companies, company_rates, series
+from db.setup import companies, company_rates, series, tenants
+from domain.basics.days import local_day
 from domain.basics.digests import digest
 from domain.basics.errors import Fault, refusal
 from domain.batches.submit.selection import Picked, Selection, changed_message
@@ -45,6 +47,11 @@ async def basis(
         company_rates.editions(reach.tenant_id, [each.code for each in visible])
     )
     moved_into = await session.all(series.moved_into(reach.tenant_id, definition.target_kind))
+    today = {}
+    if match and relative_days.moving((*definition.criteria, *match.filter.where)):
+        clock = await session.one(tenants.clock(reach.tenant_id))
+        counted = [each.code for each in visible if match.filter.company in (None, each.code)]
+        today = {code: local_day(clock.now, clock.zone(code)) for code in counted}
     return snapshot, digest(
         server_start,
         reach.tenant_id,
@@ -56,6 +63,7 @@ async def basis(
         dict(rate_editions),
         replace(selection, options=None, seen=(), preview_token=None, expected_available=None),
         [f"{period.first}{period.last}" for period in match.periods] if match else None,
+        today,
     )
 
 
@@ -84,7 +92,7 @@ async def redeem(
             return previewed
     message = (
         "This is not what was previewed: the selection, your scope, the conversion's criteria, a company's "
-        "details, rates or numbering, or the day of a date preset has changed, or the database has "
+        "details, rates or numbering, or the day that its dates count from has changed, or the database has "
         "restarted. Preview it again."
     )
     raise refusal(Reason.SELECTION_CHANGED, message, *path, "previewToken")

@@ -3,6 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass, replace
 
+from db.model import relative_days
 from db.model.conditions import Match
 from db.model.fields import Json
 from db.model.setup import Clock
@@ -52,4 +53,6 @@ class Submission:
         latest = periods(
             match.filter.company, self.clock, lambda code: (dt.date.min, self.latest_source(code))
         )
-        return replace(match, latest=latest)
+        # A worker may look the records up on a later day, when the criteria would let in more.
+        lenient = (*match.lenient, *relative_days.moving(self.conversion.definition.criteria))
+        return replace(match, latest=latest, lenient=lenient, now=self.clock.now)

@@ -13,7 +13,7 @@ from db.setup import tenants
 from domain.basics import checks, limits
 from domain.basics.digests import digest
 from domain.basics.errors import invalid, refusal
-from domain.batches.submit import picking, preview_token
+from domain.batches.submit import picking, preview_token, rights
 from domain.batches.submit.hand_picked import CallInSubmission, submit_picked
 from domain.batches.submit.receipt import Receipt
 from domain.batches.submit.select_all import submit_matching
@@ -43,7 +43,7 @@ class Request:
 
 @transactional
 async def submit(tx: Transaction, caller: Caller, request: Request, *, can_send: bool = False) -> Receipt:
-    caller.require(Role.OPERATOR)
+    caller.require(Role.SUBMITTER)
     checks.code(request.key, "input", "submissionKey", longest=checks.LABEL_LENGTH)
     selection = request.selection
     terms = digest(
@@ -75,6 +75,7 @@ async def submit(tx: Transaction, caller: Caller, request: Request, *, can_send:
 
     submission = await _checked(tx, caller, request)
     definition = submission.conversion.definition
+    rights.check_options(caller, definition, submission.options, *_SELECTION, "options")
     check_send_option(definition, submission.options, can_send, *_SELECTION, "options")
     match = await picking.match_of(tx, caller.reach, definition, selection, *_SELECTION)
     previewed = await preview_token.redeem(tx, caller.reach, definition, selection, match, *_SELECTION)
@@ -93,7 +94,7 @@ async def submit(tx: Transaction, caller: Caller, request: Request, *, can_send:
 
 async def find_receipt(session: Session, caller: Caller, key: str, part: int) -> Receipt | None:
     """What a resend would answer, for a caller who no longer has the input or no longer wants it sent."""
-    caller.require(Role.OPERATOR)
+    caller.require(Role.SUBMITTER)
     checks.code(key, "submissionKey", longest=checks.LABEL_LENGTH)
     for call in await session.all(submissions.parts(caller.user_id, key, part)):
         if call.part == part and not await session.all(

@@ -13,13 +13,13 @@ from db.core.database import Database, Transaction, transactional
 from db.core.paging import Listing
 from db.core.session import Session
 from db.model.activity import Action, Topic
-from db.model.codes import Role
+from db.model.codes import EventType, Reason, Role
 from db.outbox import deliveries, events, webhooks
 from db.outbox.webhooks import WebhookRow
-from db.setup import companies
+from db.setup import companies, conversions
 from domain.basics import checks, limits
 from domain.basics.digests import digest
-from domain.basics.errors import invalid, not_found
+from domain.basics.errors import invalid, not_found, refusal
 from domain.basics.patch import Changes, patched
 from domain.basics.wording import counted
 from domain.exchange.webhooks.addresses import AddressRefused, Networks, is_refused_literal
@@ -57,7 +57,7 @@ async def create_webhook(
     caller.require(Role.ADMIN)
     webhook = _checked(patched(WebhookRow(), given))
     _check_url(webhook.url, allowed)
-    await _check_company(db, caller, webhook.company)
+    await _check_limits(db, caller, webhook)
     await events.put_in_order(db, caller.tenant_id)  # so that what has happened already is not sent
     secret = _new_secret()
     async with db.transaction() as tx:
@@ -88,7 +88,6 @@ async def change_webhook(
     caller.require(Role.ADMIN)
     if changes.get("url") is not None:
         _check_url(changes["url"], allowed)
-    await _check_company(db, caller, changes.get("company"))
     return await _change(db, caller, webhook_id, changes, expected)
 
 
@@ -99,6 +98,7 @@ async def _change(
     before = await _locked(tx, caller, webhook_id)
     check_expected(before, changes, expected, "This webhook", "expected")
     webhook = _checked(patched(before, changes))
+    await _check_limits(tx, caller, webhook)
     edits = wording.changes(before, webhook)
     record_saved(tx, caller, Action.WEBHOOK_SAVED, _topic(webhook_id), _named(webhook.id, webhook.url), edits)
     return Saved(await tx.one(webhooks.save(webhook)))
@@ -194,9 +194,24 @@ def _checked(webhook: WebhookRow) -> WebhookRow:
     return replace(webhook, label=label, event_types=tuple(dict.fromkeys(webhook.event_types)))
 
 
-async def _check_company(session: Session, caller: Caller, code: str | None) -> None:
-    if code is not None and code not in [c.code for c in await session.all(companies.visible(caller.reach))]:
-        raise not_found(f"The company {checks.quoted(code)}", "input", "company")
+async def _check_limits(session: Session, caller: Caller, webhook: WebhookRow) -> None:
+    company, branch, conversion = webhook.company, webhook.branch, webhook.conversion
+    if company is not None:
+        branches = {each.code: each.branches for each in await session.all(companies.visible(caller.reach))}
+        if company not in branches:
+            raise not_found(f"The company {checks.quoted(company)}", "input", "company")
+        if branch is not None and branch not in branches[company]:
+            raise not_found(f"The branch {checks.quoted(branch)} of {company}", "input", "branch")
+    elif branch is not None:
+        raise invalid("A webhook for one branch needs its company.", "input", "company")
+    if conversion is not None:
+        every = await session.all(conversions.visible(caller.reach))
+        if not any(each.key == conversion and each.target_kind for each in every):
+            message = f"No conversion that makes documents has the key {checks.quoted(conversion)}."
+            raise refusal(Reason.NOT_FOUND, message, "input", "conversion")
+        if {EventType.DOCUMENTS_SAVED, EventType.DOCUMENTS_DELETED} & set(webhook.event_types):
+            message = "No conversion saves or deletes documents. Give those events a webhook of their own."
+            raise invalid(message, "input", "eventTypes")
 
 
 def _check_url(text: str, allowed: Networks) -> None:

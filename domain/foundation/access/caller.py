@@ -9,7 +9,7 @@ from db.model.codes import Reason, Role
 from db.model.documents import Document
 from domain.basics.errors import Fault, refusal
 
-_RANK = {Role.VIEWER: 0, Role.OPERATOR: 1, Role.ADMIN: 2}
+_RANK = {role: rank for rank, role in enumerate(Role)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +52,8 @@ class Caller:
 
     @property
     def rights(self) -> Hashable:
-        """Equal for callers who get the same answers."""
-        return self.role, self.reach.shared
+        """Equal for callers who get the same answers. A submitter's depend on whose batch it is."""
+        return self.role, self.reach.shared, self.role is Role.SUBMITTER and self.user_id
 
     @property
     def roles(self) -> list[Role]:

@@ -51,7 +51,7 @@ class ClaimMapping:
     def grant_of(self, claims: Claims) -> Grant:
         """Refuses a token with no role or with a malformed claim."""
         held = {self.roles.get(value) for value in _texts(claims, self.role_claim, ())}
-        role = next((role for role in (Role.ADMIN, Role.OPERATOR, Role.VIEWER) if role in held), None)
+        role = next((role for role in reversed(Role) if role in held), None)
         if role is None:
             raise invalid(f"The claim {self.role_claim} names no role.")
         company, branch = (_code(claims, name) for name in (self.company_claim, self.branch_claim))

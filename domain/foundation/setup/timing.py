@@ -62,10 +62,17 @@ def as_shown(schedule: ScheduleRow, clock: Clock) -> Clock:
     return replace(clock, company_zones=dict.fromkeys(clock.company_zones, zone_of(schedule, clock)))
 
 
+def has_ticks(schedule: ScheduleRow) -> bool:
+    return schedule.active and schedule.after is None
+
+
 def rescheduled(schedule: ScheduleRow, clock: Clock) -> ScheduleRow:
     """Counts from now, so ticks that were missed in an outage fire once."""
-    upcoming = ticks(schedule.cron, zone_of(schedule, clock), clock.now)
-    return replace(schedule, next_run_at=next(upcoming, None) if schedule.active else None)
+    if not has_ticks(schedule):
+        return replace(schedule, next_run_at=None)
+    return replace(
+        schedule, next_run_at=next(ticks(schedule.cron, zone_of(schedule, clock), clock.now), None)
+    )
 
 
 def overlooked_tick(schedule: ScheduleRow, clock: Clock) -> dt.datetime | None:

@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
+from db.core import locks
 from db.core.database import Transaction, transactional
+from db.model import relative_days
 from db.model.activity import Action, Topic
 from db.model.codes import Reason, Role
 from db.model.conditions import DocumentFilter
-from db.setup import schedules, tenants
+from db.setup import schedules, tenants, waiting_runs
 from db.setup.schedules import ScheduleRow
 from domain.basics import checks
 from domain.basics.errors import NO_ACCESS, invalid, not_found, refusal
@@ -21,6 +23,7 @@ from domain.foundation.activity import wording
 from domain.foundation.activity.recording import record, record_saved
 from domain.foundation.setup import timing
 from domain.foundation.setup.versions import check_version, version_of
+from domain.unattended.schedules.chains import check_after
 from domain.unattended.schedules.owners import load_acting_owner
 
 
@@ -28,7 +31,7 @@ def version(schedule: ScheduleRow) -> str:
     """Of what can be edited. Neither a run nor a pause changes it."""
     s = schedule
     return version_of(
-        s.conversion_key, s.label, s.cron, s.time_zone, s.filter, s.filter_rules, s.options or {}
+        s.conversion_key, s.label, s.after or s.cron, s.time_zone, s.filter, s.filter_rules, s.options or {}
     )
 
 
@@ -36,10 +39,20 @@ def edited(before: ScheduleRow | None, caller: Caller, key: str, changes: Change
     if before is None and "conversion_key" not in changes:  # as when it was deleted meanwhile
         raise invalid(f"This schedule {NO_ACCESS} A new one needs a conversion.", "input", "conversion")
     blank = ScheduleRow(caller.tenant_id, key, caller.user_id, int(caller.credential_id))
-    schedule = patched(before or blank, changes)
+    schedule = patched(before or blank, {**changes, **_timing(changes)})
     if before is None or changes.get("filter") is not None:  # only a new filter takes the saver's scopes
         return replace(schedule, scopes=caller.reach.places)
     return schedule
+
+
+def _timing(changes: Changes) -> Changes:
+    """Giving either of cron and after takes away the other."""
+    cron, after = changes.get("cron"), changes.get("after")
+    if cron and after:
+        raise invalid("A schedule runs by a cron or after a conversion. Give only one.", "input", "after")
+    if after:
+        return {"cron": ""}
+    return {"after": None} if cron or "after" in changes else {}
 
 
 @transactional
@@ -55,6 +68,8 @@ async def save_schedule(
     """Whoever edits a schedule becomes its owner, so nobody can borrow wider rights by editing one."""
     caller.require(Role.OPERATOR)
     checks.code(key, "input", "key")
+    if changes.keys() & {"after", "conversion_key"}:
+        await tx.run(locks.chains(caller.tenant_id))
     before = await tx.first(schedules.lock(caller.tenant_id, key))
     if before and await tx.first(schedules.by_key(caller.reach, key)) is None:
         raise refusal(Reason.FORBIDDEN, "This key cannot be used. Choose another.", "input", "key")
@@ -65,6 +80,11 @@ async def save_schedule(
     if before and takes_over:
         await _require_editable(tx, caller, key, "input", "key")
     schedule = await _checked(tx, caller, schedule, is_new=before is None, can_send=can_send)
+    follows_the_same = before is not None and before.after == schedule.after
+    if schedule.after and not (
+        before and follows_the_same and before.conversion_key == schedule.conversion_key
+    ):
+        await check_after(tx, caller.reach, schedule, schedule.after)
 
     clock = await tx.one(tenants.clock(caller.tenant_id))
     keeps_tick = before and timing.is_due(before, clock) and schedule.active and schedule.cron == before.cron
@@ -72,7 +92,10 @@ async def save_schedule(
     if takes_over:
         credential_id = int(caller.credential_id)
         schedule = replace(schedule, owner_id=caller.user_id, credential_id=credential_id, last_error=None)
-    await tx.run(schedules.save(schedule) if before else schedules.create(schedule))
+    await tx.run(
+        schedules.save(schedule) if before else schedules.create(schedule),
+        (waiting_runs.try_again if follows_the_same else waiting_runs.forget)(caller.tenant_id, key),
+    )
     await _record(tx, caller, before, schedule)
     return schedule
 
@@ -105,12 +128,14 @@ async def _topic(tx: Transaction, schedule: ScheduleRow) -> Topic:
 async def _checked(
     tx: Transaction, caller: Caller, schedule: ScheduleRow, *, is_new: bool, can_send: bool
 ) -> ScheduleRow:
-    for name, value in (("conversion", schedule.conversion_key), ("cron", schedule.cron)):
-        if not value:
-            raise invalid(f"A schedule needs a {name}.", "input", name)
+    if not schedule.conversion_key:
+        raise invalid("A schedule needs a conversion.", "input", "conversion")
+    if not schedule.cron and not schedule.after:
+        raise invalid("A schedule needs a cron, or a conversion to run after.", "input", "cron")
     checks.name(schedule.conversion_key, "input", "conversion")
     checks.text(schedule.label, "input", "label", longest=checks.LABEL_LENGTH)
-    timing.check_cron(schedule.cron, "input", "cron")
+    if schedule.cron:
+        timing.check_cron(schedule.cron, "input", "cron")
     checks.time_zone(schedule.time_zone, "input", "timeZone")
     check_filter(schedule.filter, "input", "filter")
     _check_no_fixed_dates(schedule.filter)
@@ -136,12 +161,12 @@ async def _checked(
 
 
 def _check_no_fixed_dates(wanted: DocumentFilter) -> None:
-    on_date = any(condition.field == "date" for condition in wanted.where)
+    on_date = any(map(relative_days.fixed_dates, wanted.where))
     for name, is_given in (("dateFrom", wanted.date_from), ("dateTo", wanted.date_to), ("where", on_date)):
         if is_given:
             message = (
                 "A repeating schedule cannot have fixed dates. Give a date preset, such as last month, "
-                "or no dates."
+                "a date such as today+1, or no dates."
             )
             raise invalid(message, "input", "filter", name)
 
@@ -156,4 +181,4 @@ async def delete_schedule(tx: Transaction, caller: Caller, key: str) -> None:
         raise not_found("This schedule", "key")
     await _require_editable(tx, caller, key, "key")
     record(tx, caller, Action.SCHEDULE_DELETED, await _topic(tx, schedule), f"Deleted schedule {key}.")
-    await tx.run(schedules.delete(caller.tenant_id, key))
+    await tx.run(schedules.delete(caller.tenant_id, key), waiting_runs.forget(caller.tenant_id, key))

@@ -53,7 +53,7 @@ async def _replan_postponed(db: Database) -> int:
 async def _replan(tx: Transaction, plan: Plan) -> bool:
     schedule = await tx.first(schedules.lock(plan.tenant_id, plan.key))
     clock = await tx.one(tenants.clock(plan.tenant_id))
-    tick = schedule and timing.overlooked_tick(schedule, clock)
+    tick = timing.overlooked_tick(schedule, clock) if schedule and timing.has_ticks(schedule) else None
     if schedule and tick:
         await tx.run(schedules.save(replace(schedule, next_run_at=tick)))
     return tick is not None

@@ -40,7 +40,9 @@ async def _changes(
     info: Info,
     first: First = 100,
     after: Annotated[str | None, argument("The cursor of the page before. Left out: the start.")] = None,
-    types: Annotated[list[EventType] | None, argument("Only these changes. Left out: all.")] = None,
+    types: Annotated[
+        list[EventType] | None, argument("Only these changes. Left out: all. BATCH_FINISHED is refused.")
+    ] = None,
 ) -> FeedPage:
     check_first(first)
     return await read_changes(info.context.db, info.context.reach, first, after, types)

@@ -97,7 +97,7 @@ function convertScreen({ query, viewer, signal }, conversions, given) {
   const previewer = new Previewer({ ...given, ...work, signal });
   /** @type {Screen} */
   const screen = { ...given, ...work, noun, previewer, refilter, signal, viewer };
-  const bar = new SelectionBar(screen, prints || hasRole(viewer, "OPERATOR") ? act : null);
+  const bar = new SelectionBar(screen, prints || hasRole(viewer, "SUBMITTER") ? act : null);
   const chips = h("div", "actions");
   const search = filterSearch(screen, "search", `Search ${plural(noun)}`);
   const lineSearch = filterSearch(screen, "item", "Search items");

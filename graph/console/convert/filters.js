@@ -14,6 +14,8 @@ export const SORT_FIELDS = {
   account: "ACCOUNT",
   accountName: "ACCOUNT",
   netAmount: "NET_AMOUNT",
+  "attributes.route": "ROUTE",
+  deliveryDate: "DELIVERY_DATE",
 };
 
 /** What a URL may say. Anything else there is dropped. @type {Record<string, (value: string) => unknown>} */

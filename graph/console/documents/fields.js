@@ -9,7 +9,15 @@ import { day, money } from "../ui/format.js";
 import { link } from "../ui/page.js";
 
 /** @type {Record<string, string>} */
-const LOOKS = { number: "lead", status: "", date: "", company: "", branch: "", currency: "" };
+const LOOKS = {
+  number: "lead",
+  status: "",
+  date: "",
+  deliveryDate: "",
+  company: "",
+  branch: "",
+  currency: "",
+};
 
 /** @param {Numbered | null} target */
 export const documentLink = (target) => target && link(address("documents", target.id), target.number);
@@ -31,7 +39,8 @@ function fieldValue(head, field) {
   const value = /** @type {string} */ (head[/** @type {keyof DocumentHead} */ (field)]);
   if (field.endsWith("Amount")) return money(value, head.currency);
   if (field === "number") return documentLink(head);
-  if (field === "date") return day(value);
+  if (field === "date" || field === "deliveryDate") return value && day(value);
+  if (field === "prepaid") return head.prepaid ? "Yes" : "No";
   if (field === "status") return statusBadge(value);
   if (field === "account" || field === "accountName") return head.shownAccountName ?? value;
   return value;

@@ -6,7 +6,8 @@ export const PAGE_INFO = "pageInfo { hasNextPage endCursor }";
 export const PAGE = `totalCount ${PAGE_INFO}`;
 export const CONDITION = "{ field operator values }";
 export const DOCUMENT_HEAD = `id kind number status company branch date account accountName shownAccountName
-  buyerReference currency attributes netAmount taxAmount totalAmount`;
+  buyerReference currency attributes netAmount taxAmount totalAmount deliveryDate prepaid accountCountry
+  shipToCountry`;
 export const LINE = "id number item description quantity unit unitPrice";
 export const RUN = `id number label status version isFinished looksStuck company branch totalLines pendingLines
   succeededLines failedLines skippedLines cancelledLines requestedQuantity processedQuantity

@@ -6,7 +6,7 @@ export const SCHEDULES = `query Schedules($first: Int!, $after: String) {
   schedules(first: $first, after: $after) {
     ${PAGE}
     nodes {
-      key version conversionKey label cron cronText timeZone hasOwnTimeZone active options
+      key version conversionKey label cron after cronText waitingRuns timeZone hasOwnTimeZone active options
       owner { name } ownerMaySubmit canEdit scopes { company branch }
       nextRuns(count: 1) lastRunAt lastError lastBatches { ${RUN} }
       filter { company branch datePreset numbers search notPostedTo where ${CONDITION} }

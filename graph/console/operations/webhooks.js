@@ -2,12 +2,13 @@
 
 import { ERRORS, PAGE } from "./parts.js";
 
-const WEBHOOK_FIELDS = `id url label company eventTypes active throttledUntil previousSecretExpiresAt createdAt
+const WEBHOOK_FIELDS = `id url label company branch conversion eventTypes active throttledUntil previousSecretExpiresAt createdAt
   failed: deliveries(status: FAILED, first: 1) { totalCount }`;
 
 export const WEBHOOKS = `query Webhooks {
   webhooks { nodes { ${WEBHOOK_FIELDS} } }
   companies { code name branches }
+  conversions { key displayName targetKind }
 }`;
 
 export const DELIVERIES = `query Deliveries($id: ID!, $status: DeliveryStatus, $first: Int!, $after: String) {

@@ -1,6 +1,6 @@
-/** Choosing when a schedule repeats: a preset, or one built from its parts. */
+/** Choosing when a schedule repeats: a preset, one built from its parts, or after another conversion. */
 
-/** @import { Draft } from "../ui/forms/inputs.js" */
+/** @import { Choices, Draft } from "../ui/forms/inputs.js" */
 import { ask } from "../api/http.js";
 import { CRON_RUNS } from "../operations/schedules.js";
 import { draw, h } from "../ui/dom.js";
@@ -10,6 +10,7 @@ import { checkboxes, field, input, select, timeZones, verbatim } from "../ui/for
 import { supersedingSignals } from "../ui/timing.js";
 
 const CUSTOM = "custom";
+const AFTER = "after:"; // and a conversion's key
 const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 const MONTH_DAYS = verbatim(Array.from({ length: 28 }, (_, index) => String(index + 1)));
 const FREQUENCIES = {
@@ -68,17 +69,22 @@ function builder(draft, frequency) {
 }
 
 /**
- * @param {{ cron: string, timeZone: string | null }} draft @param {{ label: string, cron: string }[]} presets
+ * @param {{ cron: string, after: string | null, timeZone: string | null }} draft
+ * @param {{ label: string, cron: string }[]} presets
  * @param {() => string} usualZone the one that holds while the draft has none
+ * @param {() => { key: string, displayName: string }[]} earlier the conversions that make what it takes
  */
-export function cronEditor(draft, presets, usualZone) {
-  const choice = { preset: presets.some(({ cron }) => cron === draft.cron) ? draft.cron : CUSTOM };
+export function cronEditor(draft, presets, usualZone, earlier) {
+  const byClock = presets.some(({ cron }) => cron === draft.cron) ? draft.cron : CUSTOM;
+  const choice = { preset: draft.after ? AFTER + draft.after : byClock };
+  const when = h("div", "contents");
   const custom = h("div", "", choice.preset === CUSTOM && builder(draft, "cron"));
   const upcoming = h("p", { class: "muted", role: "status" });
   const nextSignal = supersedingSignals();
 
   async function showUpcoming() {
     const signal = nextSignal();
+    if (draft.after) return draw(upcoming, "It runs each time such a run ends, on what that run made.");
     const [cron, timeZone] = [draft.cron, draft.timeZone ?? usualZone()];
     try {
       const { cronRuns } = await ask(CRON_RUNS, { cron: cron ?? "", timeZone }, signal);
@@ -92,19 +98,27 @@ export function cronEditor(draft, presets, usualZone) {
     }
   }
 
-  const choices = [...presets, { cron: CUSTOM, label: "Custom schedule…" }];
-  const preset = select(
-    choice,
-    "preset",
-    choices.map(({ cron, label }) => [cron, label]),
-  );
-  preset.addEventListener("input", () => {
-    if (choice.preset !== CUSTOM) draft.cron = choice.preset;
+  function choose() {
+    draft.after = choice.preset.startsWith(AFTER) ? choice.preset.slice(AFTER.length) : null;
+    if (choice.preset !== CUSTOM) draft.cron = draft.after ? "" : choice.preset;
     draw(custom, choice.preset === CUSTOM && builder(draft, "day"));
-  });
+  }
+
+  /** The conversion that it follows now stays a choice. */
+  function drawChoices() {
+    const names = new Map(draft.after ? [[draft.after, draft.after]] : []);
+    for (const { key, displayName } of earlier()) names.set(key, displayName);
+    /** @type {Choices} */
+    const choices = presets.map(({ cron, label }) => [cron, label]);
+    for (const [key, name] of names) choices.push([AFTER + key, `After each run of “${name}”`]);
+    const preset = select(choice, "preset", [...choices, [CUSTOM, "Custom schedule…"]]);
+    preset.addEventListener("input", choose);
+    draw(when, field("Schedule", preset));
+  }
 
   const zone = select(draft, "timeZone", [["", "The company's own"], ...timeZones(draft.timeZone)]);
+  drawChoices();
   showUpcoming();
-  const fields = h("div", "fields", field("Schedule", preset), field("Time zone", zone));
-  return { element: h("div", "stack", fields, custom, upcoming), showUpcoming };
+  const fields = h("div", "fields", when, field("Time zone", zone));
+  return { element: h("div", "stack", fields, custom, upcoming), showUpcoming, drawChoices };
 }

@@ -18,8 +18,8 @@ import { filterEditor } from "./filter-editor.js";
 import { rulesEditor } from "./rules-editor.js";
 
 /**
- * @typedef {{ conversion: string, label: string | null, cron: string, timeZone: string | null, filter: Filter,
- *   filterRules: Condition[] | null, options: Record<string, unknown> }} Settings
+ * @typedef {{ conversion: string, label: string | null, cron: string, after: string | null,
+ *   timeZone: string | null, filter: Filter, filterRules: Condition[] | null, options: Record<string, unknown> }} Settings
  */
 
 const USUAL_CRON = "0 18 * * 1-5";
@@ -32,6 +32,7 @@ const settingsOf = ({
   conversionKey,
   label,
   cron,
+  after,
   timeZone,
   hasOwnTimeZone,
   filter,
@@ -41,6 +42,7 @@ const settingsOf = ({
   conversion: conversionKey,
   label,
   cron,
+  after,
   timeZone: hasOwnTimeZone ? timeZone : null,
   filter,
   filterRules,
@@ -51,7 +53,7 @@ const settingsOf = ({
 export function repeatForm({ schedulePresets, tenant, companies, conversions }, start) {
   const stored = "key" in start ? start : null;
   const key = stored?.key ?? `schedule-${randomKey(4)}`;
-  const blank = { label: null, cron: USUAL_CRON, timeZone: null, filterRules: null };
+  const blank = { label: null, cron: USUAL_CRON, after: null, timeZone: null, filterRules: null };
   const draft = structuredClone("key" in start ? settingsOf(start) : { ...blank, ...start });
   const schedulable = conversions.filter(({ type }) => type === "SCHEDULE");
   const chosen = () => schedulable.find((each) => each.key === draft.conversion);
@@ -63,7 +65,8 @@ export function repeatForm({ schedulePresets, tenant, companies, conversions }, 
   const filter = filterEditor(draft.filter, companies);
   const usualZone = () =>
     companies.find(({ code }) => code === draft.filter.company)?.timeZone ?? tenant.timeZone;
-  const timing = cronEditor(draft, schedulePresets, usualZone);
+  const earlier = () => conversions.filter(({ targetKind }) => targetKind === chosen()?.sourceKind);
+  const timing = cronEditor(draft, schedulePresets, usualZone, earlier);
   const nextSignal = supersedingSignals();
   let rules = drawConversion();
   const opened = structuredClone(draft);
@@ -86,16 +89,19 @@ export function repeatForm({ schedulePresets, tenant, companies, conversions }, 
   /** Only what was touched, since setting the filter again could widen the schedule to this user's branches. */
   const changes = () => (stored ? changedFields(opened, draft) : draft);
 
+  /** @param {string} records */
+  const taking = (records) =>
+    draft.after
+      ? `The filter matches ${records} now. No run takes what was made before the schedule.`
+      : `A run now would take ${records}.`;
+
   async function count() {
     const [signal, named] = [nextSignal(), rules.named()];
     try {
       const input = { key, ...changes(), filterRules: named };
       const { previewSchedule: found } = await ask(PREVIEW_SCHEDULE, { input }, signal);
       named.forEach((rule, index) => rules.show(rule, found.rules[index]));
-      const text =
-        found.records === null
-          ? "A rule is invalid."
-          : `A run now would take ${counted(found.records, noun())}.`;
+      const text = found.records === null ? "A rule is invalid." : taking(counted(found.records, noun()));
       draw(outlook, notice(found.records === null ? "warn" : "busy", h("b", "", text)));
     } catch (error) {
       if (!signal.aborted) draw(outlook, notice("warn", messageOf(error)));
@@ -125,7 +131,10 @@ export function repeatForm({ schedulePresets, tenant, companies, conversions }, 
   const names = new Map([[draft.conversion, "One that is switched off"]]);
   for (const each of schedulable) names.set(each.key, each.displayName);
   const conversion = select(draft, "conversion", [...names]);
-  conversion.addEventListener("input", () => (rules = drawConversion()));
+  conversion.addEventListener("input", () => {
+    rules = drawConversion();
+    timing.drawChoices();
+  });
   const refresh = debounced(() => Promise.all([timing.showUpcoming(), count()]));
   const element = h(
     "div",

@@ -5,6 +5,7 @@
 import { ask } from "../api/http.js";
 import { submit } from "../convert/submit.js";
 import { SCHEDULING } from "../operations/schedules.js";
+import { hasRole } from "../shell/roles.js";
 import { address } from "../shell/router.js";
 import { formDialog } from "../ui/dialogs/dialog.js";
 import { draw, h } from "../ui/dom.js";
@@ -32,11 +33,17 @@ function unappliedRules({ conversion: { filterRules }, selection }) {
 /** @param {Screen} screen @returns {Promise<Submitted | null>} null unless a batch was made */
 export async function scheduleDialog(screen) {
   const { conversion, filters, options, selection } = screen;
-  const repeating = repeatForm(await ask(SCHEDULING), {
-    conversion: conversion.key,
-    filter: filters.undated,
-    options,
-  });
+  const repeating =
+    hasRole(screen.viewer, "OPERATOR") &&
+    repeatForm(await ask(SCHEDULING), {
+      conversion: conversion.key,
+      filter: filters.undated,
+      options,
+    });
+  if (!repeating && selection.isEmpty) {
+    toast("Select something first. Only an operator can make a repeating schedule.");
+    return null;
+  }
   const draft = { mode: selection.isEmpty ? "repeat" : "now", label: null, runAt: "" };
   const fields = h("div", "stack");
 
@@ -44,7 +51,7 @@ export async function scheduleDialog(screen) {
   let receipt = null;
 
   function drawFields() {
-    if (draft.mode === "repeat") return draw(fields, repeating.element);
+    if (repeating && draft.mode === "repeat") return draw(fields, repeating.element);
     const runAt = input(draft, "runAt", { type: "datetime-local", required: true });
     const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
     draw(
@@ -66,7 +73,7 @@ export async function scheduleDialog(screen) {
 
   async function run() {
     const { mode, label, runAt } = draft;
-    if (mode !== "repeat") {
+    if (!repeating || mode !== "repeat") {
       receipt = await submit(screen, {
         label,
         runAt: mode === "once" ? new Date(runAt).toISOString() : undefined,
@@ -83,11 +90,13 @@ export async function scheduleDialog(screen) {
     "When",
     draft,
     "mode",
-    Object.entries(MODES).map(([value, [title, detail]]) =>
-      selection.isEmpty && value !== "repeat"
-        ? [value, title, "Select something first.", true]
-        : [value, title, detail],
-    ),
+    Object.entries(MODES)
+      .filter(([value]) => repeating || value !== "repeat")
+      .map(([value, [title, detail]]) =>
+        selection.isEmpty && value !== "repeat"
+          ? [value, title, "Select something first.", true]
+          : [value, title, detail],
+      ),
   );
   modes.addEventListener("input", drawFields);
   drawFields();

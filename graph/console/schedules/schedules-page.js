@@ -14,7 +14,7 @@ import { hasRole } from "../shell/roles.js";
 import { button } from "../ui/controls.js";
 import { h } from "../ui/dom.js";
 import { emptyState, statusBadge } from "../ui/feedback.js";
-import { momentIn } from "../ui/format.js";
+import { counted, momentIn } from "../ui/format.js";
 import { conditionText } from "../ui/forms/conditions.js";
 import { optionsText } from "../ui/forms/options.js";
 import { card, pageHeader } from "../ui/page.js";
@@ -54,8 +54,19 @@ function terms({ conversion, filterRules, options }) {
     .join(" · ");
 }
 
+/** @param {Schedule} schedule @param {Scheduling} scheduling */
+function repeats({ cron, after, cronText, timeZone }, { schedulePresets, conversions }) {
+  if (after)
+    return `After each run of “${conversions.find(({ key }) => key === after)?.displayName ?? after}”`;
+  return twoLines(schedulePresets.find((preset) => preset.cron === cron)?.label ?? cronText, timeZone);
+}
+
+/** @param {Schedule} schedule */
+const nextRun = ({ waitingRuns, nextRuns, timeZone }) =>
+  waitingRuns ? `${counted(waitingRuns, "run")} waiting` : momentIn(nextRuns[0], timeZone);
+
 /** @param {Scheduling} scheduling @returns {Column<Row>[]} */
-function columnsOf({ schedulePresets }) {
+function columnsOf(scheduling) {
   return [
     {
       label: "Schedule",
@@ -72,14 +83,12 @@ function columnsOf({ schedulePresets }) {
     {
       label: "Repeats",
       look: "prose half",
-      cell: ({ cron, cronText, timeZone }) =>
-        twoLines(schedulePresets.find((preset) => preset.cron === cron)?.label ?? cronText, timeZone),
+      cell: (each) => repeats(each, scheduling),
     },
     {
       label: "Next run",
       look: "prose half",
-      cell: (each) =>
-        obstacle(each) ? h("span", "bad", obstacle(each)) : momentIn(each.nextRuns[0], each.timeZone),
+      cell: (each) => (obstacle(each) ? h("span", "bad", obstacle(each)) : nextRun(each)),
     },
     {
       label: "Last run",

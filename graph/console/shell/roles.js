@@ -2,7 +2,7 @@
 
 /** @import { Viewer } from "../api/types.js" */
 
-export const ROLES = ["VIEWER", "OPERATOR", "ADMIN"];
+export const ROLES = ["VIEWER", "SUBMITTER", "OPERATOR", "ADMIN"];
 
 /** @param {Viewer} viewer @param {string} role */
 export const hasRole = (viewer, role) => ROLES.indexOf(viewer.role) >= ROLES.indexOf(role);

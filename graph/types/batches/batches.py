@@ -17,6 +17,7 @@ from db.search import listings
 from db.setup import conversions
 from domain.batches import lifecycle, progress
 from domain.batches.control import retry
+from domain.batches.submit.rights import may_retry_or_cancel
 from domain.conversions.usable import is_usable, quantity_pool
 from graph import ids, lookups
 from graph.context import Info
@@ -24,6 +25,7 @@ from graph.describe import argument, field, filled, optional
 from graph.lookups import follow
 from graph.types.access import User
 from graph.types.activity import Activity, activity_of_batch
+from graph.types.batches.waiting import when_finished
 from graph.types.documents.documents import Document, DocumentLine
 from graph.types.documents.mails import Mail, MailCounts, mail_counts, mails_of_batch
 from graph.types.pages import After, Connection, First, Pages, paged_within
@@ -135,7 +137,7 @@ async def _can_retry(root: BatchRow, info: Info) -> bool:
         usable = {row.key for row in await context.all(conversions.visible(context.reach)) if is_usable(row)}
         return [key in usable for key in keys]
 
-    if not context.caller.has(Role.OPERATOR) or retry.why_refused(root):
+    if not may_retry_or_cancel(context.caller, root) or retry.why_refused(root):
         return False
     if root.has_deleted_lines and not await context.all(batch_lines.ahead(root.id, LineStatus.FAILED, 0, 1)):
         return False
@@ -144,6 +146,11 @@ async def _can_retry(root: BatchRow, info: Info) -> bool:
 
 def _voided_by(root: BatchRow, info: Info) -> Any:
     return lookups.user(info, root.voiding.user_id) if root.voiding else None
+
+
+def _can_cancel(root: BatchRow, info: Info) -> bool:
+    allowed = may_retry_or_cancel(info.context.caller, root)
+    return allowed and lifecycle.allows(root, lifecycle.Cause.CANCEL_REQUESTED)
 
 
 def _may(cause: lifecycle.Cause) -> Any:
@@ -163,8 +170,12 @@ class Batch:
     is_finished: bool = field(
         "Whether it has ended. False for a FAILED batch that waits for its next attempt."
     )
+    when_finished: "Batch" = field(
+        "The batch once it has finished, or as it is when the wait is over: see its isFinished.",
+        when_finished,
+    )
     can_retry: bool = field("Whether retryFailedLines would accept it from you now.", _can_retry)
-    can_cancel: bool = field("Whether you can cancel it now.", _may(lifecycle.Cause.CANCEL_REQUESTED))
+    can_cancel: bool = field("Whether you can cancel it now.", _can_cancel)
     can_pause: bool = field("Whether you can pause it now.", _may(lifecycle.Cause.PAUSED))
     can_resume: bool = field("Whether you can resume it now.", _may(lifecycle.Cause.RESUMED))
     looks_stuck: bool = field(

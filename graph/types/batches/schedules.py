@@ -9,7 +9,7 @@ from strawberry.scalars import JSON
 
 from db.model.codes import Role
 from db.model.setup import Clock
-from db.setup import credentials, schedules, tenants
+from db.setup import credentials, schedules, tenants, waiting_runs
 from db.setup.schedules import ScheduleRow
 from domain.basics import checks
 from domain.foundation.setup import timing
@@ -54,7 +54,11 @@ async def _next_runs(
     root: ScheduleRow, info: Info, count: Count = 5, after: Since = None
 ) -> list[dt.datetime]:
     now = await clock(info)
-    return upcoming(root.cron, timing.zone_of(root, now), count, after or now.now) if root.active else []
+    return (
+        upcoming(root.cron, timing.zone_of(root, now), count, after or now.now)
+        if timing.has_ticks(root)
+        else []
+    )
 
 
 async def _owner_may_submit(root: ScheduleRow, info: Info) -> bool:
@@ -68,6 +72,18 @@ def _can_edit(root: ScheduleRow, info: Info) -> Any:
         return [key in editable for key in keys]
 
     return info.context.caller.has(Role.OPERATOR) and info.context.load("editable", root.key, load_all)
+
+
+def _in_words(root: ScheduleRow) -> str:
+    return f"After each batch of {root.after}" if root.after else timing.in_words(root.cron)
+
+
+def _waiting_runs(root: ScheduleRow, info: Info) -> Any:
+    async def load_all(keys: list[str]) -> list[int]:
+        backlogs = dict(await info.context.all(waiting_runs.backlogs(root.tenant_id, keys)))
+        return [backlogs.get(key, 0) for key in keys]
+
+    return info.context.load("waiting runs", root.key, load_all) if root.after else 0
 
 
 def _scopes(root: ScheduleRow, info: Info) -> Any:
@@ -84,8 +100,10 @@ class Schedule:
     key: str = field("Identifies it within the tenant.")
     conversion_key: str = field("The conversion that it submits.")
     label: str | None = field("The label of its batches.")
-    cron: str = field("When it fires, as five cron fields.")
-    cron_text: str = field("When it fires, in English.", lambda root: timing.in_words(root.cron))
+    cron: str = field("When it fires, as five cron fields. Empty if it has `after`.")
+    after: str | None = field("The conversion that it follows: it runs each time a batch of that ends.")
+    cron_text: str = field("When it fires, in English.", _in_words)
+    waiting_runs: int = field("Ends of batches that it has yet to run after.", _waiting_runs)
     time_zone: str = field("The zone of its cron fields, and of its documents' dates.", _time_zone)
     has_own_time_zone: bool = field(
         "False if it follows its company's, or the tenant's.", lambda root: root.time_zone is not None
@@ -106,7 +124,9 @@ class Schedule:
         "False once its owner has no credential that it could run with.", _owner_may_submit
     )
     can_edit: bool = field("Whether you may edit, take over or delete it. Pausing needs less.", _can_edit)
-    next_runs: list[dt.datetime] = field("When it will fire. Empty while it is inactive.", _next_runs)
+    next_runs: list[dt.datetime] = field(
+        "When it will fire. Empty while it is inactive, or has `after`.", _next_runs
+    )
     last_run_at: dt.datetime | None = field("When it last fired.")
     last_error: str | None = field("Why its last run could not submit.")
     last_batches: list[Batch | None] | None = field(
@@ -122,11 +142,14 @@ class ScheduleInput:
         "The key of a SCHEDULE conversion. Needed when new.", name="conversion"
     )
     label: str | None = optional("A label for its batches.")
-    cron: str | None = optional("Minute, hour, day of month, month and day of week. Needed when new.")
+    cron: str | None = optional("Minute, hour, day of month, month and day of week. It replaces `after`.")
+    after: str | None = optional(
+        "The key of a conversion, in place of `cron`. As each of its batches ends, this takes what it made."
+    )
     time_zone: str | None = optional("Left out when new, or null: that of the filter's company.")
     active: bool | None = optional("True when new.")
     filter: DocumentFilter | None = optional(
-        "What each run takes. It may have a datePreset, but no fixed dates."
+        "What each run takes. It may have a datePreset or dates such as today+1, but no fixed dates."
     )
     filter_rules: list[ConditionInput] | None = optional("Left out when new, or null: the definition's.")
     options: JSON | None = optional("An object with values for the conversion's options.")

@@ -21,6 +21,8 @@ const ORDERS = [
   ["NUMBER", "Number"],
   ["ACCOUNT", "Account"],
   ["-NET_AMOUNT", "Largest first"],
+  ["ROUTE", "Route"],
+  ["DELIVERY_DATE", "Delivery date"],
 ];
 
 export class Search {

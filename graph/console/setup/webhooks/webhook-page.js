@@ -2,7 +2,8 @@
 
 /** @import { DELIVERIES_webhook_deliveries_nodes as Delivery } from "#api" */
 /** @import { ATTEMPTS_webhook_deliveries_nodes_attempts_nodes as Attempt } from "#api" */
-/** @import { Company, Webhook } from "../../api/types.js" */
+/** @import { WEBHOOKS as Setup } from "#api" */
+/** @import { Webhook } from "../../api/types.js" */
 /** @import { Visit } from "../../shell/router.js" */
 /** @import { Column } from "../../ui/tables/table.js" */
 import { deleteOnce } from "../../api/change-once.js";
@@ -20,7 +21,7 @@ import { button, segments } from "../../ui/controls.js";
 import { confirmed, dialog } from "../../ui/dialogs/dialog.js";
 import { h } from "../../ui/dom.js";
 import { badge, emptyState, statusBadge, toast } from "../../ui/feedback.js";
-import { briefMoment, counted, moment, words } from "../../ui/format.js";
+import { briefMoment, counted, moment, place, words } from "../../ui/format.js";
 import { card, facts, link, pageHeader } from "../../ui/page.js";
 import { PagedTable } from "../../ui/tables/paged-table.js";
 import { rowButton, twoLines } from "../../ui/tables/table.js";
@@ -37,6 +38,12 @@ export const statusOf = ({ active }) => statusBadge(active ? "ACTIVE" : "PAUSED"
 
 /** @param {Webhook} webhook */
 export const eventsOf = ({ eventTypes }) => eventTypes.map(words).join(", ");
+
+/** @param {Webhook} webhook @param {Setup} setup */
+export function limitsOf(webhook, { conversions }) {
+  const named = conversions.find(({ key }) => key === webhook.conversion)?.displayName ?? webhook.conversion;
+  return [place(webhook) || "Every company", named].filter(Boolean).join(" · ");
+}
 
 /** @param {Attempt} attempt */
 function outcome({ responseStatus, error }) {
@@ -128,8 +135,8 @@ function deliveryLog(id, { query, signal }) {
   return card(h("div", "toolbar", segments("Status", GROUPS, group, choose), retry), list.element);
 }
 
-/** @param {Webhook} webhook @param {Company[]} companies @param {Visit} visit */
-export function webhookPage(webhook, companies, visit) {
+/** @param {Webhook} webhook @param {Setup} setup @param {Visit} visit */
+export function webhookPage(webhook, setup, visit) {
   const { id, active, throttledUntil, previousSecretExpiresAt } = webhook;
   const switchActive = async () => {
     await change(CHANGE_WEBHOOK, { id, input: { active: !active } }, seenWith(webhook));
@@ -151,7 +158,7 @@ export function webhookPage(webhook, companies, visit) {
       beside: statusOf(webhook),
       below: !active && "Its events wait until it is resumed.",
       actions: [
-        button("Edit", () => editWebhook(webhook, companies).then(visit.reload)),
+        button("Edit", () => editWebhook(webhook, setup).then(visit.reload)),
         button(active ? "Pause" : "Resume", switchActive, { name: "switch" }),
         button("New secret", async () => (await rotateSecret(webhook)) && visit.reload()),
         button("Delete", remove),
@@ -163,7 +170,7 @@ export function webhookPage(webhook, companies, visit) {
       facts({
         Address: webhook.url,
         Events: eventsOf(webhook),
-        Company: webhook.company ?? "All",
+        Covers: limitsOf(webhook, setup),
         Made: moment(webhook.createdAt),
         ...(throttledUntil && { "Asked to wait until": moment(throttledUntil) }),
         ...(previousSecretExpiresAt && { "The old secret signs until": moment(previousSecretExpiresAt) }),

@@ -1,5 +1,6 @@
 /** The endpoints that are told of events. */
 
+/** @import { WEBHOOKS as Setup } from "#api" */
 /** @import { Webhook } from "../../api/types.js" */
 /** @import { Visit } from "../../shell/router.js" */
 /** @import { Column } from "../../ui/tables/table.js" */
@@ -12,10 +13,10 @@ import { emptyState } from "../../ui/feedback.js";
 import { card, link, notFound, pageHeader } from "../../ui/page.js";
 import { table, twoLines } from "../../ui/tables/table.js";
 import { editWebhook } from "./webhook-dialogs.js";
-import { eventsOf, statusOf, webhookPage } from "./webhook-page.js";
+import { eventsOf, limitsOf, statusOf, webhookPage } from "./webhook-page.js";
 
-/** @type {Column<Webhook>[]} */
-const COLUMNS = [
+/** @param {Setup} setup @returns {Column<Webhook>[]} */
+const columnsOf = (setup) => [
   {
     label: "Webhook",
     look: "lead prose",
@@ -23,16 +24,17 @@ const COLUMNS = [
   },
   { label: "Status", look: "aside", cell: statusOf },
   { label: "Events", look: "prose", cell: eventsOf },
-  { label: "Company", cell: ({ company }) => company ?? "All" },
+  { label: "Covers", look: "prose", cell: (each) => limitsOf(each, setup) },
   { label: "Failed", look: "figure", cell: ({ failed }) => tally(failed.totalCount, "bad") },
 ];
 
 /** @param {Visit} visit */
 export async function webhooksPage(visit) {
-  const { webhooks, companies } = await ask(WEBHOOKS, {}, visit.signal);
+  const setup = await ask(WEBHOOKS, {}, visit.signal);
+  const { webhooks } = setup;
   const chosen = webhooks.nodes.find(({ id }) => id === visit.id);
-  if (visit.id) return chosen ? webhookPage(chosen, companies, visit) : notFound("Webhook");
-  const create = () => editWebhook(null, companies).then(visit.reload);
+  if (visit.id) return chosen ? webhookPage(chosen, setup, visit) : notFound("Webhook");
+  const create = () => editWebhook(null, setup).then(visit.reload);
   return [
     pageHeader("Webhooks", {
       below: "Other systems that are told when documents are made, voided or saved.",
@@ -40,7 +42,7 @@ export async function webhooksPage(visit) {
     }),
     card(
       webhooks.nodes.length
-        ? table("Webhooks", COLUMNS, webhooks.nodes)
+        ? table("Webhooks", columnsOf(setup), webhooks.nodes)
         : emptyState("No webhooks yet", "Add one for each system that is to hear of events."),
     ),
   ];

@@ -16,7 +16,17 @@ const OPERATORS = {
   IS_EMPTY: "is empty",
 };
 const FIELDS = `number status company branch date account accountName buyerReference currency netAmount
-  taxAmount totalAmount attributes.route attributes.salesExecutive`.split(/\s+/);
+  taxAmount totalAmount deliveryDate prepaid accountCountry shipToCountry attributes.route
+  attributes.salesExecutive`.split(/\s+/);
+const [DATES, COUNTRIES] = ["Such as today or today+1", "Codes such as DE, FR"];
+/** What the values look like, by field. @type {Record<string, string>} */
+const HINTS = {
+  date: DATES,
+  deliveryDate: DATES,
+  prepaid: "true or false",
+  accountCountry: COUNTRIES,
+  shipToCountry: COUNTRIES,
+};
 
 /** @param {string} field */
 export const fieldName = (field) => words(field.replace(/^attributes\./, ""));
@@ -43,11 +53,9 @@ export const conditionsEditor = (conditions, noun, remark) =>
     noun,
     () => /** @type {Condition} */ ({ field: "", operator: "IN", values: [] }),
     (condition, name) => {
-      const values = listInput(condition, "values", {
-        "aria-label": `${name} values`,
-        placeholder: "Values, with commas",
-      });
+      const values = listInput(condition, "values", { "aria-label": `${name} values` });
       const fitValues = () => {
+        values.placeholder = HINTS[condition.field] ?? "Values, with commas";
         values.disabled = condition.operator.startsWith("IS_");
         if (values.disabled) [values.value, condition.values] = ["", []];
       };
@@ -55,7 +63,9 @@ export const conditionsEditor = (conditions, noun, remark) =>
         "aria-label": `${name} test`,
       });
       operator.addEventListener("input", fitValues);
+      const named = fieldInput(condition, name);
+      named[0].addEventListener("input", fitValues);
       fitValues();
-      return [fieldInput(condition, name), operator, values, remark?.(condition)];
+      return [named, operator, values, remark?.(condition)];
     },
   );
