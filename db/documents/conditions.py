@@ -25,6 +25,8 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from db.documents.documents import own_account
+from db.documents.relative_days import days_ahead
+from db.model import relative_days
 from db.model.codes import DocumentStatus, Operator
 from db.model.conditions import ATTRIBUTE, NUMBER, Condition, Match, Period
 from db.model.kinds import BOUGHT
@@ -33,15 +35,18 @@ from db.tables import accounts, document_lines, documents, postings
 
 Fields = Mapping[str, ColumnElement[Any]]
 
-account_name = documents.c.buyer.op("->>", return_type=Text)(literal_column("'name'")).self_group()
-# A document that names nobody goes by its account's name. Accounts are customers, so a supplier has none.
-shown_account_name = func.coalesce(
-    account_name,
-    select(accounts.c.name)
-    .where(own_account, *(documents.c.kind != kind for kind in BOUGHT))
-    .correlate(documents)
-    .scalar_subquery(),
-)
+
+def _stated(detail: str) -> ColumnElement[Any]:
+    return documents.c.buyer.op("->>", return_type=Text)(literal_column(f"'{detail}'")).self_group()
+
+
+def _of_buyer(detail: str) -> ColumnElement[Any]:
+    """What a document leaves out is its account's. Accounts are customers, so a supplier has none."""
+    own = select(accounts.c[detail]).where(own_account, *(documents.c.kind != kind for kind in BOUGHT))
+    return func.coalesce(_stated(detail), own.correlate(documents).scalar_subquery())
+
+
+account_name, shown_account_name = _stated("name"), _of_buyer("name")
 
 DOCUMENT_FIELDS: Fields = {
     "number": documents.c.number,
@@ -53,6 +58,10 @@ DOCUMENT_FIELDS: Fields = {
     "accountName": account_name,
     "buyerReference": documents.c.buyer_reference,
     "currency": documents.c.currency,
+    "deliveryDate": documents.c.delivery_date,
+    "prepaid": cast(documents.c.prepaid, Text),
+    "accountCountry": _of_buyer("country"),
+    "shipToCountry": documents.c.ship_to_country,
     "netAmount": documents.c.net,
     "taxAmount": documents.c.tax,
     "totalAmount": documents.c.net + documents.c.tax,
@@ -84,14 +93,30 @@ def all_hold(conditions: Iterable[Condition], fields: Fields = DOCUMENT_FIELDS) 
     return and_(true(), *(holds(condition, fields) for condition in conditions))
 
 
-def holds(condition: Condition, fields: Fields = DOCUMENT_FIELDS) -> ColumnElement[bool]:
+def holds(
+    condition: Condition, fields: Fields = DOCUMENT_FIELDS, now: dt.datetime | None = None
+) -> ColumnElement[bool]:
     value = known_column(condition.field, fields)
     kind = value.type.python_type
-    given: list[Any] = [
-        dt.date.fromisoformat(text) if kind is dt.date else kind(text) for text in condition.values
-    ]
+    if kind is dt.date:
+        return _holds_for_date(condition, value, now)
+    given: list[Any] = [kind(text) for text in condition.values]
     if condition.field in ("item", "account"):
         given = [*map(tidy, given), *given]  # an account that contradicts its namesake keeps its spelling
+    return _passes(condition, value, given)
+
+
+def _holds_for_date(
+    condition: Condition, date: ColumnElement[Any], now: dt.datetime | None
+) -> ColumnElement[bool]:
+    fixed = [dt.date.fromisoformat(text) for text in relative_days.fixed_dates(condition)]
+    offsets = relative_days.offsets(condition)
+    tests = [_passes(condition, date, fixed)] if fixed or not offsets else []
+    tests += [_passes(condition, days_ahead(date, now), offsets)] if offsets else []
+    return and_(*tests) if condition.operator is Operator.NOT_IN else or_(*tests)
+
+
+def _passes(condition: Condition, value: ColumnElement[Any], given: list[Any]) -> ColumnElement[bool]:
     match condition.operator:
         case Operator.IN:
             return _among(value, given)
@@ -110,15 +135,17 @@ def holds(condition: Condition, fields: Fields = DOCUMENT_FIELDS) -> ColumnEleme
             return value >= literal(bound) if at_least else value <= literal(bound)
 
 
-def holds_leniently(rule: Condition) -> ColumnElement[bool]:
-    return or_(known_column(rule.field).is_(None), holds(rule))
+def holds_leniently(rule: Condition, now: dt.datetime | None = None) -> ColumnElement[bool]:
+    return or_(known_column(rule.field).is_(None), holds(rule, now=now))
 
 
 def matches(match: Match) -> ColumnElement[bool]:
     """All of the match but its numbers and dates, which an index can serve."""
     wanted, c = match.filter, documents.c
-    parts = [all_hold(wanted.where), placed(match, documents)]
-    parts += [holds_leniently(rule) for rule in match.lenient]
+    parts = [*(holds(condition, now=match.now) for condition in wanted.where), placed(match, documents)]
+    parts += [holds_leniently(rule, match.now) for rule in match.lenient]
+    if match.batch_id is not None:
+        parts.append(c.batch_id == match.batch_id)
     if wanted.search:
         parts.append(mentions(wanted.search, c.number, c.account, shown_account_name, c.buyer_reference))
     if wanted.not_posted_to:

@@ -58,6 +58,7 @@ class Reason(Code):
 
 class Role(Code):
     VIEWER = auto()
+    SUBMITTER = auto()
     OPERATOR = auto()
     ADMIN = auto()
 

@@ -53,3 +53,5 @@ class Match:
     latest: tuple[Period, ...] = ()  # up to the date that the targets will have
     due: tuple[Period, ...] = ()  # up to the last delivery date that is taken
     newest_id: int | None = None
+    batch_id: int | None = None  # that made them
+    now: dt.datetime | None = None  # the time whose day is today, where that must not move

@@ -26,6 +26,7 @@ from db.tables.outbox_tables import (
     webhooks,
 )
 from db.tables.posting_tables import outside_counts, posting_places, posting_systems, postings, unposted
+from db.tables.schedule_tables import waiting_runs
 from db.tables.setup_tables import (
     accounts,
     branches,
@@ -88,6 +89,7 @@ __all__ = [
     "tenants",
     "unposted",
     "users",
+    "waiting_runs",
     "webhook_attempts",
     "webhook_deliveries",
     "webhooks",

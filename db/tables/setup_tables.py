@@ -203,6 +203,8 @@ schedules = Table(
     optional("last_run_at", Moment),
     optional("last_error", Text),
     optional("last_batch_ids", ARRAY(BigInteger)),
+    optional("after", Code),
     PrimaryKeyConstraint("tenant_id", "key"),
+    Index("schedules_following", "tenant_id", "after", postgresql_where=text("after is not null")),
     Index("schedules_due", "next_run_at", postgresql_where=text("next_run_at is not null")),
 )

@@ -12,7 +12,7 @@ from tests.support.repository import SCHEMA
 
 ROOTS = (SCHEMA.query_type, SCHEMA.mutation_type, SCHEMA.subscription_type)
 FIELDS = {name: field for root in ROOTS for name, field in root.fields.items()}
-ROLES = VIEWER, OPERATOR, ADMIN = "VIEWER", "OPERATOR", "ADMIN"
+ROLES = VIEWER, SUBMITTER, OPERATOR, ADMIN = "VIEWER", "SUBMITTER", "OPERATOR", "ADMIN"
 
 # They need no credential, so they must tell nothing of any tenant.
 PUBLIC_ROUTES = {"/healthz", "/readyz", "/", "/console/{path:path}"}
@@ -189,7 +189,7 @@ def _mutations(w):
         "saveSchedule": [{"input": schedule}],
         "deleteSchedule": [{"key": w.name}],
     }.items():
-        yield from _probes(OPERATOR, name, *calls)
+        yield from _probes(SUBMITTER if name in ("submitConversion", "receipt") else OPERATOR, name, *calls)
     yield from _probes(OPERATOR, "deleteImportLayout", {"name": w.name})
     hook = {"webhookId": w.webhook.id}
     for name, arguments in {
@@ -219,7 +219,7 @@ def selection_of(field, conversion, *, opened=None, depth=99):
         return ""
     goes_on = depth > 0 and (type_.name not in opened or type_.name.endswith(("Connection", "Edge")))
     opened.add(type_.name)
-    known = {"first": "8", "conversion": f'"{conversion}"'}
+    known = {"first": "8", "seconds": "0", "conversion": f'"{conversion}"'}
     parts = []
     for name, inner in type_.fields.items():
         given = ", ".join(f"{argument}: {known[argument]}" for argument in inner.args if argument in known)

@@ -3,7 +3,7 @@
 from alembic import op
 
 revision = "0041"
-down_revision = "0036"
+down_revision = "0040"
 
 # The chain is switched on only where it fits beside the tenant's own definitions: they invoice orders from
 # one pool, have no delivery notes and none of the keys, and take an order's stock in no other place.

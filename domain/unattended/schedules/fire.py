@@ -73,7 +73,9 @@ async def _fire(tx: Transaction, occasion: Occasion, worker: str, error: str | N
     fired = replace(schedule, last_run_at=clock.now, last_error=error, last_batch_ids=batch_ids)
     where = schedule.conversion_key, running.filter.company, running.filter.branch
     job = job_runs.Job(schedule.tenant_id, JobKind.SCHEDULE, schedule.key, worker, None, *where)
-    outcome = (f"After {ended.batch_number}: " if ended else "") + (_outcome(opened) if opened else error or "")
+    outcome = (f"After {ended.batch_number}: " if ended else "") + (
+        _outcome(opened) if opened else error or ""
+    )
     await tx.run(
         schedules.save(timing.rescheduled(fired, clock)),
         job_runs.end(await tx.one(job_runs.start(job)), outcome, failed=error is not None),
@@ -97,7 +99,7 @@ async def _run(
     tx: Transaction, schedule: ScheduleRow, clock: Clock, ended: WaitingRun | None
 ) -> select_all.Opened:
     if ended and await _is_being_taken_back(tx, ended.batch_id):
-        return select_all.Opened([])
+        return select_all.Opened([], records=0, older_records=0, left_for_later=0)
     owner = await load_acting_owner(tx, schedule)
     if owner is None:
         raise refusal(
