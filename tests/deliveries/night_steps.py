@@ -5,12 +5,6 @@ from tests.support.builders import order
 DELIVERING, BILLING = "sales.order-to-delivery", "sales.delivery-to-invoice"
 
 
-async def define_stages(api):
-    both = {"type": "SCHEDULE", "pendingQuantityField": "pendingInvoiceQuantity", "actionName": "invoice"}
-    await api.define(DELIVERING, sourceKind="SalesOrder", targetKind="DeliveryNote", checksStock=True, **both)
-    await api.define(BILLING, sourceKind="DeliveryNote", targetKind="Invoice", **both)
-
-
 async def follow(api, key="billing", **fields):
     await api.do("saveSchedule", input={"key": key, "conversion": BILLING, "after": DELIVERING, **fields})
 

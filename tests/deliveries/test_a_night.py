@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.deliveries.night_steps import DELIVERING, billed, define_stages, follow
+from tests.deliveries.night_steps import DELIVERING, billed, follow
 from tests.schedules.steps import fire, runs
 from tests.support.builders import CONSOLIDATE, condition, line, order
 from tests.support.site import eventually
@@ -18,7 +18,6 @@ def settings(inbox):
 @pytest.fixture
 async def evening(api, site):
     """A schedule on the clock is due, and another follows it."""
-    await define_stages(api)
     await api.stock(TEA=100)
     await api.stock(branch="SOUTH", TEA=100)
     cafe, deli = ({"account": name, "accountEmail": f"{name}@buyer.example"} for name in ("cafe", "deli"))

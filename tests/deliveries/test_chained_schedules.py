@@ -7,7 +7,7 @@ import pytest
 
 from db.setup import schedules, waiting_runs
 from domain.unattended.schedules.fire import _fire, fire_due_schedules
-from tests.deliveries.night_steps import BILLING, DELIVERING, billed, define_stages, deliver, follow
+from tests.deliveries.night_steps import BILLING, DELIVERING, billed, deliver, follow
 from tests.schedules.steps import fire, runs
 from tests.support.builders import ONLY_NORTH, SCHEDULED_INVOICING, codes, condition, line, order
 from tests.support.clock import set_clock
@@ -17,7 +17,6 @@ TIMING = "cron after cronText nextRuns waitingRuns lastError"
 
 @pytest.fixture(autouse=True)
 async def stages(api):
-    await define_stages(api)
 
 
 async def schedule(api, key="billing"):
@@ -185,7 +184,6 @@ async def test_it_runs_with_its_owners_rights_and_only_after_its_own_branches(ap
 
 async def test_each_branchs_batch_has_its_run_and_no_other_tenants(api, site):
     other = await site.tenant("other")
-    await define_stages(other)
     await follow(api)
     await deliver(other, "THEIRS")
     await api.stocked(order("SO-1"), order("SO-2", branch="SOUTH"))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.deliveries.night_steps import DELIVERING, define_stages, deliver
+from tests.deliveries.night_steps import DELIVERING, deliver
 from tests.support.builders import CONSOLIDATE, PRINTING, codes, ids, order
 from tests.webhooks.receiver import QUICK, Receiver
 from tests.webhooks.steps import send
@@ -35,7 +35,6 @@ def told(receiver):
 
 
 async def test_it_hears_only_of_its_branch_and_conversion(api, site, receiver):
-    await define_stages(api)
     direct = await api.stocked(order("DIRECT"))
     await create(api, receiver, company="ACME", branch="NORTH", conversion=DELIVERING)
     await api.convert(direct)
@@ -66,7 +65,6 @@ async def test_a_made_document_is_named_with_its_source(api, site, receiver):
 
 
 async def test_its_limits_are_checked_and_can_be_changed(api, receiver):
-    await define_stages(api)
     await api.stock(TEA=0)
     for fields, code, name in (
         ({"branch": "NORTH"}, "INVALID_INPUT", "company"),

@@ -73,9 +73,8 @@ async def _fire(tx: Transaction, occasion: Occasion, worker: str, error: str | N
     fired = replace(schedule, last_run_at=clock.now, last_error=error, last_batch_ids=batch_ids)
     where = schedule.conversion_key, running.filter.company, running.filter.branch
     job = job_runs.Job(schedule.tenant_id, JobKind.SCHEDULE, schedule.key, worker, None, *where)
-    outcome = (f"After {ended.batch_number}: " if ended else "") + (
-        _outcome(opened) if opened else error or ""
-    )
+    occasion_words = f"After {ended.batch_number}: " if ended else ""
+    outcome = occasion_words + (_outcome(opened) if opened else error or "")
     await tx.run(
         schedules.save(timing.rescheduled(fired, clock)),
         job_runs.end(await tx.one(job_runs.start(job)), outcome, failed=error is not None),

@@ -2,7 +2,7 @@
 
 from playwright.async_api import expect
 
-from tests.deliveries.night_steps import BILLING, DELIVERING, define_stages, deliver
+from tests.deliveries.night_steps import BILLING, DELIVERING, deliver
 from tests.e2e.console.data import fresh
 from tests.support.builders import INVOICING
 
@@ -12,7 +12,6 @@ async def test_a_schedule_follows_a_conversion_and_goes_back_to_the_clock(consol
         selection = "nodes { cron after filter { where { values } } }"
         return (await api.call("schedules", selection)).nodes[0]
 
-    await define_stages(api)
     await api.define(DELIVERING, displayName="Deliver")
     await console.sign_in(api, "schedules")
     await console.press("New schedule")
