@@ -3,8 +3,6 @@
 import asyncio
 import datetime as dt
 
-import pytest
-
 from db.setup import schedules, waiting_runs
 from domain.unattended.schedules.fire import _fire, fire_due_schedules
 from tests.deliveries.night_steps import BILLING, DELIVERING, billed, deliver, follow
@@ -13,10 +11,6 @@ from tests.support.builders import ONLY_NORTH, SCHEDULED_INVOICING, codes, condi
 from tests.support.clock import set_clock
 
 TIMING = "cron after cronText nextRuns waitingRuns lastError"
-
-
-@pytest.fixture(autouse=True)
-async def stages(api):
 
 
 async def schedule(api, key="billing"):
