@@ -3,6 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass, replace
 
+from db.model import relative_days
 from db.model.conditions import Match
 from db.model.fields import Json
 from db.model.setup import Clock
@@ -54,4 +55,6 @@ class Submission:
             match.filter.company, self.clock, lambda code: (dt.date.min, self.latest_source(code))
         )
         due = due_days(self.conversion.definition, (*match.filter.where, *match.lenient), latest)
-        return replace(match, latest=latest, due=due)
+        # A worker may look the records up on a later day, when the criteria would let in more.
+        lenient = (*match.lenient, *relative_days.moving(self.conversion.definition.criteria))
+        return replace(match, latest=latest, due=due, lenient=lenient, now=self.clock.now)
