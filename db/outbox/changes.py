@@ -54,6 +54,7 @@ class ToldRow(ChangeRow):
     """With what a webhook says of a document that was made."""
 
     source_number: str | None
+    reference: str | None
 
 
 def _changes_of(source: FromClause, shape: type[ChangeRow] = ChangeRow) -> Select[Any]:
@@ -74,6 +75,7 @@ def _changes_of(source: FromClause, shape: type[ChangeRow] = ChangeRow) -> Selec
         "kind": name("kind"),
         "number": name("number"),
         "source_number": name("source_number"),
+        "reference": name("reference"),
     }
     return (
         select(*columns(shape, source, **computed))

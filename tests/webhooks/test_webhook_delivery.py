@@ -45,7 +45,7 @@ async def test_a_receiver_that_was_down_gets_every_event_signed(site, api, new_r
     expected = [{"id": each.id, "kind": "Invoice", "number": each.number} for each in invoices]
     assert len(expected) == 6
     in_order = sorted(expected, key=lambda document: document["number"])
-    sourced = [each | {"sourceNumber": f"SO-{n}"} for n, each in enumerate(in_order, 1)]
+    sourced = [each | {"sourceNumber": f"SO-{n}", "reference": None} for n, each in enumerate(in_order, 1)]
     assert told("documents.created") == sourced
     assert told("documents.voided") == expected[:1]
     (finished,) = [event["data"] for event in events if event["type"] == "batch.finished"]

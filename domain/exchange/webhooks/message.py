@@ -28,7 +28,8 @@ def _most_bytes_of(row: ToldRow) -> int:
 
 
 def _document(row: ToldRow) -> dict[str, str | None]:
-    origin = {"sourceNumber": row.source_number} if row.type is EventType.DOCUMENTS_CREATED else {}
+    is_made = row.type is EventType.DOCUMENTS_CREATED
+    origin = {"sourceNumber": row.source_number, "reference": row.reference} if is_made else {}
     return {"id": str(row.document_id), "kind": row.kind, "number": row.number, **origin}
 
 
