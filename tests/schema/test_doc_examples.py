@@ -1,7 +1,7 @@
 """Every ```graphql example in the README and the docs is valid, and runs without an error.
 
 A page's examples run in order, as the admin of a tenant with the demo's kind of data. Variables stand in a
-```json block directly after their example. Whatever stands where an ID goes is replaced by a real one,
+```json block directly after their example. An ID, and a confirmed number or item, is replaced by a real one,
 and a webhook's URL by the site's own.
 """
 
@@ -56,6 +56,8 @@ def stand_in(world, field, name):
         return world.batch_line
     if name in ("id", "documentId", "documentIds", "excludeDocumentIds"):
         return (world.invoice if wants_results else world.free).id
+    if name in ("number", "item"):
+        return world.free.number if name == "number" else world.free.lines.nodes[0].item
     source_line = world.free.lines.nodes[0].id
     return {
         "lineId": source_line,
@@ -83,7 +85,8 @@ class StandIns(Visitor):
         self.name = node.name.value
 
     def enter_string_value(self, node, *_):
-        if get_named_type(self.types.get_input_type()) is GraphQLID or self.name == "url":
+        is_confirmed = self.field == "submitConversion" and self.name in ("number", "item")
+        if get_named_type(self.types.get_input_type()) is GraphQLID or self.name == "url" or is_confirmed:
             return StringValueNode(value=stand_in(self.world, self.field, self.name))
         return None
 
