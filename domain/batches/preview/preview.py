@@ -125,7 +125,7 @@ async def _slices(
         own = [confirmed[i] for i in ids if i in confirmed]
         async with _loading.one_for(submission.caller.tenant_id):
             return await load_sources(
-                session, submission.caller.reach, submission.conversion, ids, date, confirmed=own
+                session, submission.caller.reach, submission.conversion, ids, date, None, own
             )
 
     slices = slicing.slices(batch.ids, batch.line_counts, most_lines=_SLICE_LINES)
