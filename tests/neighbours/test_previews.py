@@ -12,10 +12,10 @@ async def test_a_tenants_previews_price_one_short_slice_at_a_time(api, monkeypat
     await api.do("saveDocuments", documents=orders(200, lines=6))
     load, pricing, lines_at_once = previewing.load_sources, [], []
 
-    async def watched(session, reach, conversion, ids, date):
+    async def watched(session, reach, conversion, ids, *others):
         pricing.append(6 * len(ids))
         lines_at_once.append(sum(pricing))
-        found = await load(session, reach, conversion, ids, date)
+        found = await load(session, reach, conversion, ids, *others)
         pricing.remove(6 * len(ids))
         return found
 
