@@ -56,6 +56,7 @@ DOCUMENT_FIELDS: Fields = {
     "netAmount": documents.c.net,
     "taxAmount": documents.c.tax,
     "totalAmount": documents.c.net + documents.c.tax,
+    "importId": documents.c.import_id,
 }
 LINE_FIELDS: Fields = {
     "item": document_lines.c.item,

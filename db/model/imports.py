@@ -16,3 +16,16 @@ class ExportedVersion:
     total: Decimal | None
     refunded: Decimal | None
     doubt: str | None
+
+
+@dataclass(slots=True)
+class ImportedReturn:
+    """A return as an import saved it, so that what a person does to it is not undone."""
+
+    company: str
+    order_number: str
+    serial: int  # among its order's
+    number: str
+    amount: Decimal
+    refund_total: Decimal
+    is_withdrawn: bool = False  # by a later import

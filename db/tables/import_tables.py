@@ -1,6 +1,6 @@
 """What imports remember of stored documents."""
 
-from sqlalchemy import Integer, Numeric, PrimaryKeyConstraint, Table, Text
+from sqlalchemy import Boolean, Integer, Numeric, PrimaryKeyConstraint, Table, Text
 
 from db.tables.columns import Code, metadata, optional, required
 
@@ -18,4 +18,19 @@ exported_versions = Table(
     optional("refunded", Numeric),
     optional("doubt", Text),
     PrimaryKeyConstraint("number", "tenant_id", "kind", "company"),
+)
+
+# Every return that an import has saved for a refund. Its row stays when it is deleted.
+imported_returns = Table(
+    "imported_returns",
+    metadata,
+    required("order_number", Code),
+    required("tenant_id", Integer),
+    required("company", Code),
+    required("serial", Integer),
+    required("number", Code),
+    required("amount", Numeric),
+    required("refund_total", Numeric),
+    required("is_withdrawn", Boolean),
+    PrimaryKeyConstraint("order_number", "tenant_id", "company", "serial"),
 )

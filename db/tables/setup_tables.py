@@ -43,6 +43,8 @@ tenants = Table(
     required("conversions_enabled", Boolean, default="true"),
     stamp("last_turn_at"),
     stamp("reconciled_at"),
+    # Of the last document that was made while no return could name an invoice.
+    required("last_id_before_refunds", BigInteger, default="0"),
     UniqueConstraint("name"),
 )
 

@@ -12,6 +12,7 @@ from domain.documents.buyers import marks_of
 from domain.documents.guard import load_guard
 from domain.documents.loading import with_lines
 from domain.documents.saving import deletions
+from domain.documents.saving.withdrawing import withdraw_returns_of
 from domain.foundation.access.caller import Caller
 from domain.foundation.activity.bulk import logged
 
@@ -54,3 +55,4 @@ async def delete_document(tx: Transaction, caller: Caller, document_id: int) -> 
     with logged(tx, caller) as log:
         worth = f"it was dated {document.date} and came to {document.total:,f} {document.currency}"
         log.document(Action.DOCUMENT_DELETED, "Deleted {}", document, worth)
+        await withdraw_returns_of(tx, caller, log, document)

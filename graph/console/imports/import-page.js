@@ -48,7 +48,7 @@ function waysOn({ subject, constants }, report) {
   const way = (kind, label) => link(address("convert", "", { date: "ANY", kind }), label, "button");
   return [
     savedCount(report) > report.returns && way(constants.kind ?? SALES_ORDER, "Go to Convert"),
-    report.returns > 0 && way(SALES_RETURN, "Credit the returns"),
+    report.importId !== null && way(SALES_RETURN, "Credit the returns"),
   ];
 }
 

@@ -42,6 +42,7 @@ export function counts(report) {
   const { created, changed, unchanged, skipped, ignoredColumns, totals } = report;
   const rarer = {
     Returns: report.returns,
+    "Returns for refunds": report.refundCount,
     "Stock corrections left out": report.stockCorrections,
     "Not to be billed, and left out": report.leftOut,
     "Invoiced elsewhere": report.invoicedElsewhere,
@@ -96,6 +97,7 @@ export const rowProblems = (report) => [
   report.advice && notice("warn", report.advice.message),
   remarkTable("Problem", [...report.problems, ...report.ignored], report.problemCount + report.ignoredCount),
   remarkTable("Hold", report.holds, report.holdCount),
+  remarkTable("Return", report.refunds, report.refundCount),
   remarkTable("Note", report.notes, report.noteCount),
 ];
 

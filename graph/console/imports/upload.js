@@ -28,6 +28,7 @@ import { request } from "../api/http.js";
  *   ignoredCount: number, ignored: RowProblem[], noteCount: number, notes: Note[], returns: number,
  *   stockCorrections: number, leftOut: number, held: number, unconfirmed: Record<string, number>,
  *   holdCount: number, holds: Note[], invoicedElsewhere: number,
+ *   refundCount: number, refunds: Note[], importId: string | null,
  *   totals: { currency: string, amount: string }[], changes: Change[], dryRun: boolean, placeCount: number,
  *   places: (Place & { count: number })[], newPlaceCount: number, newPlaces: Place[] }} Report
  * @typedef {{ skipInvalid?: boolean, dryRun?: boolean, knownPlacesOnly?: boolean }} Mode

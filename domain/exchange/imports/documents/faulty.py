@@ -39,8 +39,13 @@ def keys_of(entry: Entry[DocumentInput]) -> list[Key]:
     return [Key(each, company, entry.name) for each in ([kind, SALES_ORDER] if could_be_order else [kind])]
 
 
-async def put_aside(tx: Transaction, caller: Caller, log: Log, unsaved: Paired, report: Report) -> None:
-    """An earlier version of a faulty document must not be billed, whether it is stored or still to come."""
+async def put_aside(
+    tx: Transaction, caller: Caller, log: Log, unsaved: Paired, report: Report
+) -> dict[int, Entry[DocumentInput]]:
+    """An earlier version of a faulty document must not be billed, whether it is stored or still to come.
+
+    Returns the entries whose stored version is cancelled, by its id.
+    """
     await remember_unsaved(tx, caller, [v for entry, old in unsaved if not old for v in _versions(entry)])
     faulty = [(entry, old) for entry, old in unsaved if entry.problems]
     known = [
@@ -63,7 +68,7 @@ async def put_aside(tx: Transaction, caller: Caller, log: Log, unsaved: Paired, 
         elif is_switched and report.mode.skip_invalid:
             report.held += 1
             report.note(Note(entry.rows[0], None, _HELD, entry.name))
-    await note_what_stands(tx, cancelled, report)
+    return cancelled
 
 
 async def note_what_stands(

@@ -1,7 +1,9 @@
 """What a shop's export may change in a stored order, given the last export and what was done since."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from decimal import Decimal
 from typing import NamedTuple
 
 from db.model.codes import DocumentStatus, Reason
@@ -15,6 +17,7 @@ from domain.documents.saving.validation import Checked
 from domain.exchange.imports.entries import Entry, Export
 from domain.exchange.imports.errors import Note
 from domain.exchange.imports.layouts.layout import ShopLayout
+from domain.exchange.imports.refunds.owing import Refund
 
 Order = Entry[DocumentInput]
 Key = tuple[str, str, str]
@@ -52,7 +55,7 @@ class ShopOrders:
     def why_older(self, entry: Order, old: Document) -> Fault | None:
         """For a file without times. No shop takes a refund or a cancellation back."""
         export, last = _export(entry), self._last.get(key_of(old))
-        if entry.head.get("source_updated_at") or entry.withdrawn_as is DocumentStatus.CANCELLED:
+        if entry.head.get("source_updated_at") or (_is_cancelled(entry) and not entry.refunded):
             return None
         figures = [("refund", entry.refunded, last.refunded if last else None)]
         if self._shop.total_never_falls:
@@ -64,6 +67,29 @@ class ShopOrders:
                     Fault(Reason.SAVE_IGNORED, f"{message} This export is older.") if now < before else None
                 )
         return None
+
+    def has_grown(self, entry: Order, old: Document) -> bool:
+        """An order that was refunded in full can gain an item, which only a later export has."""
+        last, total = self._last.get(key_of(old)), _export(entry).total
+        was_refunded = last and last.refunded and last.total and total and total > last.total
+        return bool(was_refunded and self._shop.total_never_falls)
+
+    def refund_of(self, entry: Order, key: Key, old: Document | None) -> Refund | None:
+        """Of an order that was saved or found unchanged. None unless its returns may have to change."""
+        export, last = _export(entry), self._last.get(key)
+        amount = self.followed.get(key, last).refunded or ZERO  # type: ignore[union-attr]
+        had_some = (last and last.refunded) or (old and old.status_as_saved is DocumentStatus.CANCELLED)
+        if not (amount or export.is_refunded_in_full or _is_cancelled(entry) or had_some):
+            return None
+        is_net, total = self._shop.lists_kept_units, export.total
+        return Refund(
+            amount,
+            is_in_full=export.is_refunded_in_full or bool(total and amount >= total),
+            is_cancelled=_is_cancelled(entry),
+            date=export.refund_date,
+            may_be_left_out=is_net and total is None,
+            kept=total - amount if is_net and total else None,
+        )
 
     def settle(self, entry: Order, edit: Checked, stored: Stored | None) -> None:
         """Changes the edit into the one to save."""
@@ -96,15 +122,32 @@ class ShopOrders:
         _fit_counts(entry, edit, stored)
         if is_converted and old.date in entry.days:
             edit.document.date = old.date
+        if (stored.pools or read.doubt) and self._lacks_only_refunded_units(entry, edit.document, old, last):
+            _keep_pricing(edit, old)
+            return _Outcome(figures, doubt, is_old_news=True)
+        if is_converted and _is_cancelled(entry):  # all that is billed gets a return
+            _keep_pricing(edit, old)
+            edit.document.account = old.account
+            return _Outcome(figures, None)
         is_same = figures == read.figures and not self._is_newest
         if is_same or (is_converted and _comes_to_the_same(entry, edit.document, old)):
             _keep_pricing(edit, old)
             return read._replace(is_old_news=figures is None or doubt == read.doubt)
-        if why := _why_locked(edit, stored):
+        if why := _why_locked(edit, stored) or _why_refunded_twice(entry, stored, last):
             _keep_pricing(edit, old)
             edit.document.account, edit.elsewhere = old.account, {}
             return _Outcome(figures, why, is_old_news=doubt == why)
         return read
+
+    def _lacks_only_refunded_units(
+        self, entry: Order, new: Document, old: Document, last: ExportedVersion | None
+    ) -> bool:
+        """Then the stored order still holds, and a return gives the refund."""
+        total, export = last.total if last else old.stated_total, _export(entry)
+        if not (self._shop.lists_kept_units and entry.refunded and total and total == export.total):
+            return False
+        gained = _units(new) - _units(old)
+        return old.payable + entry.refunded >= total and not (export.has_goods and gained)
 
     def note_faulty(self, entry: Order, old: Document) -> None:
         """At most its status was saved. Unless that was all it had to say, no export is the same as it."""
@@ -125,13 +168,16 @@ class ShopOrders:
             self._follow(key_of(old), entry, None, None)
             return
         edit.keeps_status = True
+        if entry.refunded:
+            self._follow(key_of(old), entry, None, None)
         if not _is_for_the_same_amount(new, old, export):
             message = f"It stays as it was billed, for {old.payable}, though this export has {new.payable}."
             entry.notes = [*entry.notes, Note(entry.rows[0], None, message, entry.name)]
 
     def _follow(self, key: Key, entry: Order, figures: str | None, doubt: str | None) -> ExportedVersion:
         export, last = _export(entry), self._last.get(key)
-        refunded = last.refunded if last and entry.refunded is None else entry.refunded
+        is_silent = entry.refunded is None or (_is_cancelled(entry) and not entry.refunded)
+        refunded = last.refunded if last and is_silent else entry.refunded
         self.followed[key] = ExportedVersion(*key, export.content, figures, export.total, refunded, doubt)
         return self.followed[key]
 
@@ -139,6 +185,17 @@ class ShopOrders:
 def _export(entry: Order) -> Export:
     assert entry.export
     return entry.export
+
+
+def _is_cancelled(entry: Order) -> bool:
+    return entry.withdrawn_as is DocumentStatus.CANCELLED
+
+
+def _units(document: Document) -> Counter[str]:
+    units: Counter[str] = Counter()
+    for line in document.lines:
+        units.update({line.item: line.quantity})  # type: ignore[dict-item]
+    return units
 
 
 def _hold(edit: Checked, doubt: str, old: Document | None, *, is_to_be_billed: bool) -> None:
@@ -161,10 +218,8 @@ def _is_for_the_same_amount(new: Document, old: Document, export: Export) -> boo
 
 
 def _comes_to_the_same(entry: Order, new: Document, old: Document) -> bool:
-    """A shop may list only the units that were not refunded."""
     ordered, listed = ([(line.item, line.quantity) for line in each.lines] for each in (old, new))
-    has_same_goods = sorted(ordered) == sorted(listed) or bool(entry.refunded and new.payable < old.payable)
-    return has_same_goods and _is_for_the_same_amount(new, old, _export(entry))
+    return sorted(ordered) == sorted(listed) and _is_for_the_same_amount(new, old, _export(entry))
 
 
 def _keep_pricing(edit: Checked, old: Document) -> None:
@@ -184,12 +239,27 @@ def _why_locked(edit: Checked, stored: Stored) -> str | None:
     except Refusal as refused:
         if refused.faults[0].path == ("branch",):
             raise  # the user has chosen it, and not the shop
-        old, new = stored.document, edit.document
-        return (
-            f"Its shop has changed it since it was converted, which is not saved: it came to {old.payable} "
-            f"{old.currency}, and now comes to {new.payable} {new.currency}. {refused.faults[0].message}"
-        )
+        new = edit.document
+        return _not_saved(stored.document, new.payable, new.currency, refused.faults[0].message)
     return None
+
+
+def _why_refunded_twice(entry: Order, stored: Stored, last: ExportedVersion | None) -> str | None:
+    """Its new lines may not leave out units for which the stored ones have, or will have, a return."""
+    old = stored.document
+    left_out = (last.total if last and last.total else old.payable) - old.payable
+    if entry.kept_total is None or entry.refunded == left_out or not editing.is_converted(stored.pools):
+        return None
+    return _not_saved(
+        old, entry.kept_total, old.currency, "Its lines now leave out units that were refunded."
+    )
+
+
+def _not_saved(old: Document, total: Decimal, currency: str, why: str) -> str:
+    return (
+        f"Its shop has changed it since it was converted, which is not saved: it came to {old.payable} "
+        f"{old.currency}, and now comes to {total} {currency}. {why}"
+    )
 
 
 def _fit_counts(entry: Order, edit: Checked, stored: Stored) -> None:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from db.core.database import Transaction
-from db.documents import exported_versions, unsaved_versions
+from db.documents import exported_versions, imported_returns, unsaved_versions
 from db.documents.documents import Key
 from db.model.codes import DocumentStatus, Reason
 from db.model.documents import Deletion, Document
+from db.model.kinds import SALES_ORDER, SALES_RETURN
 from domain.basics.errors import Fault
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.inputs import DocumentInput
@@ -28,6 +29,7 @@ from domain.exchange.imports.errors import Note
 from domain.exchange.imports.layouts.layout import fixed_value
 from domain.exchange.imports.reading.assembling import all_problems
 from domain.exchange.imports.reading.slices import Slices
+from domain.exchange.imports.refunds.saving import Told, follow_refunds
 from domain.exchange.imports.report import Advice, Report
 from domain.foundation.access.caller import Caller
 from domain.foundation.activity.bulk import Log
@@ -65,6 +67,8 @@ class _Slice:
         self._orders: ShopOrders | None = None
         self._writable: set[int] = set()  # the ids of those stored orders that the caller could save
         self._ignored: set[int] = set()  # entries, by their `id`
+        self._unchanged: set[int] = set()  # likewise
+        self._return_ids: list[int] = []  # of those that the file has, or gives rise to
 
     async def write(self, piece: Entries) -> None:
         tx, caller, is_of_shop = self._tx, self._caller, self._shop is not None
@@ -94,8 +98,16 @@ class _Slice:
                     self._report.note(Note(entry.rows[0], None, message, entry.name))
         faulty = [(entry, old) for entry, old in paired if entry.problems]
         left = [(entry, old) for entry, old in paired if entry.problems or id(entry) in self._ignored]
-        await put_aside(tx, caller, self._log, left, self._report)
+        cancelled = await put_aside(tx, caller, self._log, left, self._report)
         await self._remember(faulty, left)
+        if self._orders:
+            told = self._refunds(self._orders, found)
+            self._return_ids += await follow_refunds(tx, caller, self._log, told, self._report)
+        else:
+            await note_what_stands(tx, cancelled, self._report)
+        if self._return_ids:
+            await tx.run(imported_returns.mark(self._report.import_id, self._return_ids))
+            self._report.has_marked = True
 
     def _documents_among(self, piece: Entries) -> Paired:
         """Counts what is no document."""
@@ -121,22 +133,21 @@ class _Slice:
         self._orders = ShopOrders(self._shop, last, is_newest=self._is_newest)
         places = await writable_among(tx, self._caller, {(x.kind, x.company, x.branch) for x in olds})
         self._writable = {x.id for x in olds if (x.kind, x.company, x.branch) in places}
-        changed, unchanged, cancelled = [], [], {}
+        changed, unchanged = [], []
         for entry, old in found:
             if old and old.document.id in self._writable and self._orders.is_unchanged(entry, old.document):
                 entry.problems = []
+                self._unchanged.add(id(entry))
                 if old.document.saved_status and entry.withdrawn_as is not DocumentStatus.CANCELLED:
                     self._ignore(entry, Fault(Reason.SAVE_IGNORED, STAYS_CANCELLED, ("status",)))
                     continue
                 unchanged.append(old.document)
                 reporting.tell_how_it_stands(entry, old.document, self._report)
-                if old.document.status is entry.withdrawn_as is DocumentStatus.CANCELLED:
-                    cancelled[old.document.id] = entry
             else:
                 changed.append((entry, old))
         self._report.count_places(unchanged)
         reporting.count_standing(unchanged, self._report)
-        await note_what_stands(tx, cancelled, self._report)
+        self._return_ids += [each.id for each in unchanged if each.kind == SALES_RETURN]
         return changed
 
     def _is_older(self, entry: Entry[DocumentInput], old: Stored | None) -> bool:
@@ -172,7 +183,8 @@ class _Slice:
 
         def vet(edit: Checked, stored: Stored | None, deletion: Deletion | None) -> Fault | None:
             entry = by_key[key_of(edit.document)]
-            why_ignored = self._versions.vet(entry, edit, stored, deletion)
+            is_newer = stored and self._orders and self._orders.has_grown(entry, stored.document)
+            why_ignored = None if is_newer else self._versions.vet(entry, edit, stored, deletion)
             if self._orders and not why_ignored:
                 self._orders.settle(entry, edit, stored)
             return why_ignored
@@ -195,7 +207,9 @@ class _Slice:
             self._ignore(entries[int(notice.path[1])], replace(notice, path=notice.path[2:]))
         for notice in saved.notes:
             entry = entries[int(notice.path[1])]
-            self._report.note(Note(entry.rows[0], None, notice.message, entry.name))
+            if not (self._orders and notice.code is Reason.ALREADY_CONVERTED):  # it may yet get a return
+                self._report.note(Note(entry.rows[0], None, notice.message, entry.name))
+        self._return_ids += [each.id for each in saved.documents if each.kind == SALES_RETURN]
         reporting.count(saved, self._stored, self._report)
         for document in saved.documents:
             reporting.tell_how_it_stands(by_key[key_of(document)], document, self._report)
@@ -213,6 +227,17 @@ class _Slice:
                     self._report.advice = _HIDDEN_TAX
         if given:
             await self._save(given)
+
+    def _refunds(self, orders: ShopOrders, found: Paired) -> Told:
+        told = {}
+        for entry, old in found:
+            for key in keys_of(entry)[:1]:
+                is_current = id(entry) in self._unchanged or key in orders.followed
+                if key.kind != SALES_ORDER or entry.problems or not is_current:
+                    continue
+                if refund := orders.refund_of(entry, key, old.document if old else None):
+                    told[key] = entry, refund
+        return told
 
     async def _remember(self, faulty: Paired, unsaved: Paired) -> None:
         if not self._orders:

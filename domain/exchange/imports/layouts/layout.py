@@ -32,6 +32,7 @@ class ShopLayout:
     total_hides_tax: bool = False  # its total may hold a tax that no column gives
     total_never_falls: bool = False  # what an edit removes stays in it
     rounds_net_prices: bool = False  # a unit price is the line's net after discounts, divided and rounded
+    lists_kept_units: bool = False  # its quantities may be net of refunds, while its total is not
     lists_unpriced_orders: bool = False  # those that it only ships for another shop
     confirmed_is_paid: bool = False  # unless its payment method or a column says otherwise
 

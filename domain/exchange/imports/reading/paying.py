@@ -1,10 +1,16 @@
-"""What a file says is paid."""
+"""What a file says is paid, and paid back."""
 
 from decimal import Decimal
 
 from db.model.codes import DocumentStatus
 from domain.exchange.imports.reading.assembler import Assembler, Values
 from domain.exchange.imports.values.payments import Payment, PaymentStage
+
+
+def is_all_paid_back(head: Values) -> bool:
+    """By its amounts. Where its status says so, that status decides whether it is billed."""
+    refunded, total = head.get("refunded_amount"), head.get("stated_total")
+    return bool(refunded and total and abs(refunded) >= total > 0) and not head.get("refunded_in_full")
 
 
 def settle(reader: Assembler, head: Values) -> list[str]:
