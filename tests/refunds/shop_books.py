@@ -38,7 +38,9 @@ def money_back(original, amount, number="BY-HAND"):
 
 
 async def credit_by_hand(api, original, amount, number="BY-HAND"):
-    batch = await api.convert(await api.save(money_back(original, amount, number)), conversion=CREDITING_RETURNS)
+    batch = await api.convert(
+        await api.save(money_back(original, amount, number)), conversion=CREDITING_RETURNS
+    )
     assert batch.status == "COMPLETED", batch.problems
     return (await every(api, "CreditNote"))[-1]
 

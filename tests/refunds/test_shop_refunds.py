@@ -1,6 +1,7 @@
 """An import saves a return for what a shop has refunded or cancelled, and never twice."""
 
 import asyncio
+import csv
 from decimal import Decimal
 
 import pytest
@@ -32,7 +33,12 @@ def shopify(refunded="0.00", cells=(), *, lines=(("STOOL", 4, "30.00", 19),), sh
     total, rates = sum(amount for amount, _ in parts), sorted({rate for _, rate in parts})
     taxes = [round(sum(x for x, own in parts if own == rate) * rate / (100 + rate), 2) for rate in rates]
     status = {0: "paid", total: "refunded"}.get(Decimal(refunded), "partially_refunded")
-    head = {"Financial Status": status, "Currency": "EUR", "Billing Name": "Jon Berg", "Billing Country": "DE"}
+    head = {
+        "Financial Status": status,
+        "Currency": "EUR",
+        "Billing Name": "Jon Berg",
+        "Billing Country": "DE",
+    }
     head |= {"Shipping": shipping, "Taxes": sum(taxes), "Total": total, "Refunded Amount": refunded}
     for n, (rate, tax) in enumerate(zip(rates, taxes, strict=True), 1):
         head |= {f"Tax {n} Name": f"MwSt {rate}%", f"Tax {n} Value": tax}
@@ -211,7 +217,13 @@ async def test_a_billed_order_that_ends_is_credited_in_full(api, refunded, cells
 
 
 AMAZON = "amazon-picked-up.tsv"
-ETSY = {"Sale Date": "12/02/26", "Order ID": "9", "Number of Items": 1, "Order Value": 119, "Order Total": 119}
+ETSY = {
+    "Sale Date": "12/02/26",
+    "Order ID": "9",
+    "Number of Items": 1,
+    "Order Value": 119,
+    "Order Total": 119,
+}
 
 
 @pytest.mark.parametrize(
@@ -220,7 +232,11 @@ ETSY = {"Sale Date": "12/02/26", "Order ID": "9", "Number of Items": 1, "Order V
         (UNREFUNDED_CUPS, UNREFUNDED_CUPS.replace("Completed", "Cancelled"), False),
         (case("woocommerce.csv"), case("woocommerce.csv", "Processing", "Refunded"), True),
         (UNREFUNDED_CUPS, case("woo-part-refund.csv", "11.90", "35.70", "cup,2", "cup,0"), True),
-        (case(AMAZON), changed(AMAZON, {"order-status": "Cancelled", "item-price": "", "quantity": "0"}), False),
+        (
+            case(AMAZON),
+            changed(AMAZON, {"order-status": "Cancelled", "item-price": "", "quantity": "0"}),
+            False,
+        ),
         (table([ETSY | {"Status": "Completed"}]), table([ETSY | {"Status": "Refunded"}]), True),
         (table([ETSY | {"Status": "Completed"}]), table([ETSY | {"Status": "Canceled"}]), False),
         (case("odoo-free-order.csv"), case("odoo-free-order.csv", "Sales Order", "Cancelled"), False),
@@ -292,10 +308,27 @@ async def test_an_item_that_shopify_adds_is_billed_and_one_that_it_removes_is_re
     assert (removed.holdCount, refunded.holdCount, await kept(api)) == (1, 0, {"#6": "101.90"})
 
 
+async def test_another_price_for_what_is_billed_holds_the_order_until_the_shop_takes_it_back(api):
+    def woo(*replacements, **cells):
+        return table([next(csv.DictReader(case("woo-paid.csv", *replacements).splitlines())) | cells])
+
+    cheaper = "11.90,1.90", "5.95,0.95", "cup,1,10", "cup,1,5"
+    await billed(api, woo())
+
+    for file in (woo(*cheaper), woo(*cheaper, **{"Completed Date": "2026-12-09"})):
+        (hold,) = (await imported(api, file)).holds
+        assert "would now come to 5.95 EUR less" in hold.message == (await orders(api))["601"].holdReason
+
+    assert ((await imported(api, woo())).holds, await kept(api)) == ([], {"601": "11.90"})
+
+
 @pytest.mark.parametrize("step", [1, -1])
 async def test_an_order_that_was_refunded_in_full_may_gain_an_item(api, step):
     await billed(api, shopify())
-    exports = [shopify("120.00"), shopify("120.00", lines=[("STOOL", 4, "30.00", 19), ("CUP", 1, "11.90", 19)])]
+    exports = [
+        shopify("120.00"),
+        shopify("120.00", lines=[("STOOL", 4, "30.00", 19), ("CUP", 1, "11.90", 19)]),
+    ]
 
     await imported(api, *exports[::step])
 
@@ -439,7 +472,11 @@ async def test_a_check_reports_what_it_would_save_and_a_refused_file_saves_nothi
     faulty = shopify("60.00") + shopify("0", {"Name": "#7", "Lineitem price": "x"}).split("\n", 1)[1]
     status, refused = await upload(api, faulty, constants=PLACE)
 
-    assert (saved(checked), counts(checked), checked.importId) == ([("#6-R1", "60.00")], (1, 1, 0, 0, 0), None)
+    assert (saved(checked), counts(checked), checked.importId) == (
+        [("#6-R1", "60.00")],
+        (1, 1, 0, 0, 0),
+        None,
+    )
     assert (status, refused.refunds, refused.refundCount, refused.importId) == (422, [], 0, None)
     assert (await returns(api), saved(await imported(api, shopify("60.00")))) == ({}, saved(checked))
 

@@ -24,6 +24,7 @@ class Faulty(NamedTuple):
     stored: Stored
     status: DocumentStatus  # one that is not converted
     source_updated_at: dt.datetime | None
+    hold_reason: str | None = None
 
 
 @dataclass(slots=True)
@@ -61,6 +62,7 @@ def _edit(faulty: Faulty) -> Checked | None:
     if cancels or status is DocumentStatus.CONFIRMED:
         status = faulty.status
     new = replace(old, status=status, source_updated_at=faulty.source_updated_at)
+    new.hold_reason = faulty.hold_reason or old.hold_reason
     return Checked(new, False, {}, keeps_stamp=was_cancelled or not cancels)
 
 

@@ -109,6 +109,8 @@ class ShopOrders:
         if doubt and (was_held or not outcome.is_old_news):
             is_open = not (stored and _is_wholly_converted(stored))
             _hold(edit, doubt, old, is_to_be_billed=is_open and outcome.figures == export.figures)
+        elif old and was_held and old.billed_difference and edit.document.lines is old.lines:
+            edit.keeps_status = edit.keeps_status or not entry.withdrawn_as  # its invoices are still off
         elif was_held:
             edit.keeps_status = False  # a file without statuses lifts the hold too
         self._follow(key_of(edit.document), entry, outcome.figures, doubt)
