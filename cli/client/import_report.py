@@ -65,6 +65,7 @@ def tell(file: Path, report: Json, noun: str) -> None:
     if advice := report.get("advice"):
         warn(f"{file}: {advice['message']} Use --map {advice['unmap']}=")
     if "errors" not in report or report.get("dryRun"):
+        _tell_refunds(file, report)
         _tell_changes(file, report, noun)
         _tell_places(file, report, noun)
         _tell_counts(file, report, noun)
@@ -73,6 +74,12 @@ def tell(file: Path, report: Json, noun: str) -> None:
 def _tell_unlisted(file: Path, count: int, what: str) -> None:
     if count:
         warn(f"{file}: {counted(count, f'more {what}')} not listed")
+
+
+def _tell_refunds(file: Path, report: Json) -> None:
+    for each in report["refunds"]:
+        say(f"{file}: {_placed(each)}")
+    _tell_unlisted(file, report["refundCount"] - len(report["refunds"]), "return")
 
 
 def _tell_changes(file: Path, report: Json, noun: str) -> None:
@@ -116,6 +123,9 @@ def _tell_counts(file: Path, report: Json, noun: str) -> None:
     totals = [f"{Decimal(each['amount']):,f} {each['currency']}" for each in report["totals"]]
     if totals and (report["dryRun"] or report["layout"]):
         say(f"{file}: confirmed{', less returns' if report['returns'] else ''}: {', '.join(totals)}")
+    if count := report["refundCount"]:
+        verb = "would be saved" if report["dryRun"] else "saved"
+        say(f"{file}: {counted(count, 'return')} {verb} for refunds and cancellations, and not yet credited")
     if held := report["holdCount"]:
         verb = "would be held" if report["dryRun"] else "held"
         warn(f"{file}: {counted(held, 'order')} {verb}. Release each, or import a newer export")

@@ -36,6 +36,9 @@ class Export:
     total: Decimal | None
     states_tax: bool
     doubts: list[str]  # why a person should look before it is billed
+    has_goods: bool = True
+    is_refunded_in_full: bool = False  # by its status
+    refund_date: dt.date | None = None  # of its first refund
 
 
 @dataclass(slots=True)

@@ -130,6 +130,8 @@ _DOCUMENT_FIELDS = (
     _own(f"{CONVERTED_ELSEWHERE}.{INVOICING_FIELD}", NUMBER, of_line=True),
     _own(f"{CONVERTED_ELSEWHERE}.pendingReceiptQuantity", NUMBER, of_line=True),
     _own("cancelled", ANSWER, is_for_layouts=True),
+    _own("refundedInFull", ANSWER, is_for_layouts=True),
+    _own("refundDate", DATE, is_for_layouts=True),
     _own("invoicedElsewhere", ANSWER, is_for_layouts=True),
     _own("accountCompany", is_for_layouts=True, gives=("accountName",)),
     _own("shipToCompany", is_for_layouts=True, gives=("shipToName",)),
@@ -161,7 +163,7 @@ DISPENSABLE = frozenset(
         *("accountEmail", "accountTaxId", "accountVatId", "customerOrderNumber", "deliveryDate"),
         *("isBusinessOrder", "invoicedElsewhere", "outstandingAmount", "subtotalAmount", "paymentMethod"),
         *("marketplaceTaxPercent", "taxable", "lineNeedsShipping", "lineInvoicedQuantity", "lineExactAmount"),
-        "lineOwnDiscount",
+        *("lineOwnDiscount", "refundDate"),
     ]
 )
 _STOCK_FIELDS = (

@@ -1,5 +1,6 @@
 """What an import did, or would have done."""
 
+import secrets
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -36,6 +37,20 @@ class Change:
 
 
 @dataclass(frozen=True, slots=True)
+class SavedReturn:
+    """One that the import has made of a shop's refund or cancellation."""
+
+    row: int | None
+    column: None
+    document: str | None  # its order
+    message: str
+    number: str
+    amount: str
+    currency: str
+    status: str
+
+
+@dataclass(frozen=True, slots=True)
 class Advice:
     """A way past problems that no correction of the file would solve."""
 
@@ -57,6 +72,10 @@ class Report:
     stock_corrections: int = 0
     left_out: int = 0  # faulty, but not to be billed anyway
     returns: int = 0  # among the sound ones
+    refund_count: int = 0  # the returns that it has made
+    refunds: list[SavedReturn] = field(default_factory=list)
+    import_id: str = field(default_factory=lambda: secrets.token_hex(8))  # marks the returns of both sorts
+    has_marked: bool = False
     held: int = 0  # a shop's doubtful orders, and the stored versions of skipped ones
     hold_count: int = 0  # the former
     holds: list[Note] = field(default_factory=list)
@@ -90,6 +109,10 @@ class Report:
         return self.has_problems or self.has_unwanted_places
 
     @property
+    def is_taken_back(self) -> bool:
+        return self.is_refused or self.mode.dry_run
+
+    @property
     def has_problems(self) -> bool:
         return bool(self.skipped) and not self.mode.skip_invalid
 
@@ -120,6 +143,12 @@ class Report:
         if self.hold_count <= LISTED_FAULTS:
             self.holds.append(reason)
 
+    def refund(self, note: Note, saved: Document) -> None:
+        self.refund_count += 1
+        if self.refund_count <= LISTED_FAULTS:
+            own = saved.number, f"{saved.payable:f}", saved.currency, saved.status
+            self.refunds.append(SavedReturn(note.row, None, note.document, note.message, *own))
+
     def change(self, change: Change) -> None:
         if len(self.changes) < LISTED_FAULTS:
             self.changes.append(change)
@@ -148,7 +177,8 @@ class NothingWritten(Exception):
         super().__init__(f"Nothing was imported, because {cause}")
         if not report.mode.dry_run:
             report.created = report.changed = report.returns = report.invoiced_elsewhere = 0
-            report.held = report.hold_count = 0
+            report.held = report.hold_count = report.refund_count = 0
+            report.refunds.clear()
             for found in (report.holds, report.totals, report.unconfirmed, report.changes, report.places):
                 found.clear()
         self.report = report

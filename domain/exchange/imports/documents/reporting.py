@@ -47,8 +47,13 @@ def tell_of(entry: Entry[DocumentInput], report: Report) -> None:
 
 
 def tell_how_it_stands(entry: Entry[DocumentInput], document: Document, report: Report) -> None:
-    if entry.refunded and document.status is not DocumentStatus.CANCELLED:
-        is_reduced = entry.kept_total == document.payable
+    is_reduced = entry.kept_total == document.payable
+    # Any other refund in a shop's export gets a return.
+    if (
+        entry.refunded
+        and document.status is not DocumentStatus.CANCELLED
+        and (is_reduced or not entry.export)
+    ):
         billed = "Only what was kept is billed, since" if is_reduced else "It is billed in full, though"
         report.note(Note(entry.rows[0], None, f"{billed} {entry.refunded} of it was refunded.", entry.name))
     if document.hold_reason and document.status is DocumentStatus.ON_HOLD:

@@ -55,6 +55,7 @@ SHOPIFY = ShopLayout(
         **{f"tax{n}Amount": f"Tax {n} Value" for n in NAMED_TAXES},
         "statedTotal": "Total",
         "refundedAmount": "Refunded Amount",
+        "refundedInFull": "Financial Status",
         "item": "Lineitem sku",
         "description": "Lineitem name",
         "quantity": "Lineitem quantity",
@@ -74,6 +75,7 @@ SHOPIFY = ShopLayout(
             ON_HOLD="expired",
         ),
         "cancelled": _YES_IF_FILLED,
+        "refundedInFull": _yes_for("refunded"),
         "prepaid": _yes_for("paid|partially refunded|authorized"),  # the shop will capture the last
         "paymentStage": _statuses(PAID="paid|partially refunded", PARTLY_PAID="partially paid")
         | {ANY_OTHER: ""},
@@ -114,6 +116,8 @@ WOOCOMMERCE = ShopLayout(
         "taxAmount": "Order Total Tax Amount",
         "statedTotal": "Order Total Amount",
         "refundedAmount": "Order Refund Amount",
+        "refundedInFull": "Order Status",
+        "refundDate": "Date of first refund",
         "item": "SKU",
         "description": "Item Name|Product Name|Name",
         "quantity": "Quantity|Quantity (- Refund)",
@@ -136,8 +140,10 @@ WOOCOMMERCE = ShopLayout(
             CANCELLED="refunded|trash|wc-cancelled|wc-refunded",
         ),
         "prepaid": _YES_IF_FILLED,
+        "refundedInFull": _yes_for("refunded|wc-refunded"),
     },
     rounds_net_prices=True,
+    lists_kept_units=True,
     confirmed_is_paid=True,
 )
 
@@ -183,6 +189,7 @@ ETSY_ORDERS = ShopLayout(
         "date": "Sale Date",
         "currency": "Currency",
         "status": "Status",
+        "refundedInFull": "Status",
         "accountName": "Full Name|Buyer",
         "deliveryDate": ETSY.columns["deliveryDate"],
         "shipToName": "Full Name",
@@ -196,7 +203,10 @@ ETSY_ORDERS = ShopLayout(
     },
     joined=_of_both(Address="Street 1|Street 2"),
     constants={"description": "Items ordered on Etsy", "prepaid": "yes", "marketplace": "Etsy"},
-    meanings={"status": _statuses(CONFIRMED="completed|paid", CANCELLED="refunded")},
+    meanings={
+        "status": _statuses(CONFIRMED="completed|paid", CANCELLED="refunded"),
+        "refundedInFull": _yes_for("refunded"),
+    },
     notation=ETSY.notation,
     total_hides_tax=True,
 )

@@ -32,13 +32,14 @@ MAX_DOCUMENT_BYTES = 16 * 1024 * 1024
 
 _NAMED_TAXES = [(f"tax_{n}_name", f"tax_{n}_amount") for n in NAMED_TAXES]
 _TOTALS = frozenset(FileTotals.__dataclass_fields__).union(*_NAMED_TAXES)
+_TOTALS_AS_SOLD = _TOTALS - {"refunded_amount"}
 _NO_GOODS = {"description": "Order", "quantity": Decimal(1), "unit_price": ZERO}
 
 
 def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Entry[DocumentInput]:
     head, field_rows = reader.read_head(rows)
     shop, written_day, person = reader.shop, head.get("date"), head.get("account_name")
-    if head.pop("cancelled", False):
+    if head.pop("cancelled", False) or (shop and paying.is_all_paid_back(head)):
         head["status"] = DocumentStatus.CANCELLED
     # Shops leave out the prices of orders that have not gone through.
     unbilled = (DocumentStatus.CANCELLED, DocumentStatus.DRAFT) if shop else (DocumentStatus.CANCELLED,)
@@ -63,7 +64,12 @@ def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Ent
         by_row = {rows[0][0]: dict(_NO_GOODS)}
         doubts.append("None of its rows has an item, a quantity and a price.")
     line_rows.complete(reader, by_row)
-    export = exports.noted(head, by_row.values(), _TOTALS, doubts) if shop else None
+    # A refund decides nothing about the lines, unless they leave its units out.
+    priced = _TOTALS if shop and shop.lists_kept_units else _TOTALS_AS_SOLD
+    export = exports.noted(head, by_row.values(), priced, doubts) if shop else None
+    refund = bool(head.pop("refunded_in_full", False)), head.pop("refund_date", None)
+    if export:
+        export.has_goods, (export.is_refunded_in_full, export.refund_date) = not are_idle, refund
     is_invoiced = head.pop("invoiced_elsewhere", None)
     totals, lines = _take_totals(head), [_typed(reader, values) for values in by_row.values()]
 
