@@ -93,7 +93,7 @@ async def test_a_refund_after_billing_leaves_the_order_as_it_was_billed(api):
     report = await imported(api, case("woo-part-refund.csv"))
 
     assert (report.holdCount, sums(await billed(api))) == (0, {"603": "35.70"})
-    assert report.notes[-1].message == "It is billed in full, though 11.90 of it was refunded."
+    assert [each.message for each in report.refunds] == ["The return 603-R1 is for its refund of 11.90 EUR."]
 
 
 async def test_a_sound_export_comes_back_after_a_faulty_one_that_was_skipped(api):

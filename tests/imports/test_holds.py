@@ -108,7 +108,8 @@ async def test_a_doubt_holds_a_stored_order_and_once_released_only_another_doubt
 
 async def test_an_edit_that_cannot_be_applied_to_a_billed_order_holds_it(api):
     await billed(api, shopify())
-    twice = {"Lineitem_quantity": "2", "Total": "238.00", "Taxes": "38.00", "Tax_1_Value": "38.00"}
+    twice = {"Lineitem_name": "Other", "Lineitem_sku": "OTHER", "Lineitem_quantity": "2"}
+    twice |= {"Total": "238.00", "Taxes": "38.00", "Tax_1_Value": "38.00"}
 
     report = await imported(api, shopify(**twice))
 

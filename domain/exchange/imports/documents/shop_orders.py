@@ -1,6 +1,6 @@
 """What a shop's export may change in a stored order, given the last export and what was done since."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
@@ -10,6 +10,7 @@ from db.model.codes import DocumentStatus, Reason
 from db.model.documents import ZERO, Document
 from db.model.imports import ExportedVersion
 from domain.basics.errors import Fault, Refusal
+from domain.documents.corrections.further_charges import is_carrier
 from domain.documents.saving import editing, elsewhere
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.inputs import DocumentInput
@@ -109,8 +110,6 @@ class ShopOrders:
         if doubt and (was_held or not outcome.is_old_news):
             is_open = not (stored and _is_wholly_converted(stored))
             _hold(edit, doubt, old, is_to_be_billed=is_open and outcome.figures == export.figures)
-        elif old and was_held and old.billed_difference and edit.document.lines is old.lines:
-            edit.keeps_status = edit.keeps_status or not entry.withdrawn_as  # its invoices are still off
         elif was_held:
             edit.keeps_status = False  # a file without statuses lifts the hold too
         self._follow(key_of(edit.document), entry, outcome.figures, doubt)
@@ -148,8 +147,9 @@ class ShopOrders:
         total, export = last.total if last else old.stated_total, _export(entry)
         if not (self._shop.lists_kept_units and entry.refunded and total and total == export.total):
             return False
-        gained = _units(new) - _units(old)
-        return old.payable + entry.refunded >= total and not (export.has_goods and gained)
+        ordered = _units(old)
+        has_more = export.has_goods and any(units > ordered[item] for item, units in _units(new).items())
+        return old.payable + entry.refunded >= total and not has_more
 
     def note_faulty(self, entry: Order, old: Document) -> None:
         """At most its status was saved. Unless that was all it had to say, no export is the same as it."""
@@ -193,10 +193,11 @@ def _is_cancelled(entry: Order) -> bool:
     return entry.withdrawn_as is DocumentStatus.CANCELLED
 
 
-def _units(document: Document) -> Counter[str]:
-    units: Counter[str] = Counter()
+def _units(document: Document) -> defaultdict[str, Decimal]:
+    units: defaultdict[str, Decimal] = defaultdict(Decimal)
     for line in document.lines:
-        units.update({line.item: line.quantity})  # type: ignore[dict-item]
+        if not is_carrier(line):
+            units[line.item] += line.quantity
     return units
 
 
@@ -220,8 +221,7 @@ def _is_for_the_same_amount(new: Document, old: Document, export: Export) -> boo
 
 
 def _comes_to_the_same(entry: Order, new: Document, old: Document) -> bool:
-    ordered, listed = ([(line.item, line.quantity) for line in each.lines] for each in (old, new))
-    return sorted(ordered) == sorted(listed) and _is_for_the_same_amount(new, old, _export(entry))
+    return _units(old) == _units(new) and _is_for_the_same_amount(new, old, _export(entry))
 
 
 def _keep_pricing(edit: Checked, old: Document) -> None:

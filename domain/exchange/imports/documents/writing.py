@@ -12,8 +12,8 @@ from db.model.kinds import SALES_ORDER, SALES_RETURN
 from domain.basics.errors import Fault
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.inputs import DocumentInput
-from domain.documents.saving.save import Saved, lock_stored, write_documents
-from domain.documents.saving.setting_aside import Faulty, set_aside, writable_among
+from domain.documents.saving.save import lock_stored, write_documents
+from domain.documents.saving.setting_aside import writable_among
 from domain.documents.saving.statuses import STAYS_CANCELLED
 from domain.documents.saving.validation import Checked
 from domain.exchange.imports.documents import reporting
@@ -22,6 +22,7 @@ from domain.exchange.imports.documents.faulty import Paired, keys_of, note_what_
 from domain.exchange.imports.documents.holding import holdable
 from domain.exchange.imports.documents.kinds import other_keys, stored_version
 from domain.exchange.imports.documents.namesakes import without_namesakes
+from domain.exchange.imports.documents.repriced import hold_repriced
 from domain.exchange.imports.documents.shop_orders import ShopOrders, key_of
 from domain.exchange.imports.documents.versions import Versions
 from domain.exchange.imports.entries import Entry, Nature, place_faults
@@ -206,29 +207,22 @@ class _Slice:
         place_faults(saved.faults, entries)
         for notice in saved.ignored:
             self._ignore(entries[int(notice.path[1])], replace(notice, path=notice.path[2:]))
-        held = await self._hold_repriced(saved) if self._orders else set()
+        untold: set[int] = set()
+        if self._orders:  # its hold, or its return, says what the note would
+            untold = await hold_repriced(self._tx, self._caller, self._log, saved, self._stored)
+            untold |= {
+                x.id
+                for x in saved.documents
+                if x.kind == SALES_ORDER and x.status is DocumentStatus.CANCELLED
+            }
         for notice in saved.notes:
             entry = entries[int(notice.path[1])]
-            may_get_return = self._orders and notice.code is Reason.ALREADY_CONVERTED
-            if not (may_get_return or notice.document_id in held):
+            if notice.document_id not in untold:
                 self._report.note(Note(entry.rows[0], None, notice.message, entry.name))
         self._return_ids += [each.id for each in saved.documents if each.kind == SALES_RETURN]
         reporting.count(saved, self._stored, self._report)
         for document in saved.documents:
             reporting.tell_how_it_stands(by_key[key_of(document)], document, self._report)
-
-    async def _hold_repriced(self, saved: Saved) -> set[int]:
-        """Their invoices no longer come to what the shop has kept. Returns their ids."""
-        reasons = {x.document_id: x.message for x in saved.notes if x.code is Reason.BILLED_DIFFERENCE}
-        orders = [x for x in saved.documents if x.id in reasons and x.status is DocumentStatus.CONFIRMED]
-        if not orders:
-            return set()
-        stored = await lock_stored(self._tx, self._caller.tenant_id, [Key(*key_of(x)) for x in orders])
-        holds = [Faulty(x, DocumentStatus.ON_HOLD, None, reasons[x.document.id]) for x in stored.values()]
-        done = await set_aside(self._tx, self._caller, self._log, holds)
-        for order in (each for each in orders if each.id in done.switched):
-            order.status, order.hold_reason = DocumentStatus.ON_HOLD, reasons[order.id]
-        return done.switched
 
     async def _hold(self, refused: Given) -> None:
         """One that is not to be billed anyway is left out instead."""

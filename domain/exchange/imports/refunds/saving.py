@@ -69,7 +69,7 @@ async def follow_refunds(tx: Transaction, caller: Caller, log: Log, told: Told, 
     if not told:
         return []
     standings = await _load(tx, caller.tenant_id, told)
-    cases = [_Case(*told[key], each, plan(told[key][1], each)) for key, each in standings.items()]
+    cases = [_Case(*told[key], standings[key], plan(told[key][1], standings[key])) for key in told]
     await _withdraw(tx, caller, log, cases, report)
     saved = await _save(tx, caller, log, await _numbered(tx, caller.tenant_id, cases), report)
     waiting, uncredited = [], {}
