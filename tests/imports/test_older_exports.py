@@ -133,7 +133,7 @@ async def test_an_order_that_was_deleted_from_a_mistyped_branch_comes_into_the_r
     assert (await imported(api, OLDER)).created == 1
 
 
-async def test_a_cancellation_without_prices_names_the_invoice_that_stands(api):
+async def test_a_cancellation_without_prices_gets_a_return_for_the_invoice_that_stands(api):
     await imported(api, OLDER)
     await invoiced(api)
 
@@ -144,8 +144,8 @@ async def test_a_cancellation_without_prices_names_the_invoice_that_stands(api):
         (1, 0, 1, 0, 0),
         (1, 0, 0, 1, 0),
     )
-    for report in (first, again):
-        assert "INV-000001 still stands" in report.notes[-1].message
+    (invoice,) = await api.documents()
+    assert ([each.amount for each in first.refunds], again.refunds) == ([invoice.totalAmount], [])
 
 
 async def test_deleting_a_cancelled_order_does_not_let_an_older_export_in(api):

@@ -92,6 +92,7 @@ class Shopify(Shop):
 
 class WooCommerce(Shop):
     def write(self, sold):
+        sold.order.shipping_percent = max(RATES.values())  # its shipping has one tax class
         rows = random_orders.woocommerce(sold.order)
         status = "Refunded" if sold.refunded == sold.order.total else "Completed"
         for row in rows:

@@ -6,8 +6,9 @@ from decimal import Decimal
 from tests.invoicing.steps import CREDITING_RETURNS
 from tests.support.builders import INVOICING, line, order
 
-FACTS = """id number status holdReason date prepaid dueAmount totalAmount originalNumber sourceNumber
-    taxByRate { percent netAmount taxAmount } lines { nodes { id item quantity } }"""
+FACTS = """id number status holdReason date prepaid dueAmount totalAmount roundingAmount
+    originalNumber sourceNumber taxByRate { percent netAmount taxAmount }
+    lines { nodes { id item quantity } }"""
 
 
 async def every(api, kind):
@@ -66,7 +67,10 @@ async def books(api):
 
 
 def balance(invoices):
-    return sum(invoice.totalAmount - sum(x.totalAmount for x in notes) for invoice, notes in invoices)
+    def payable(document):
+        return document.totalAmount + document.roundingAmount
+
+    return sum(payable(invoice) - sum(map(payable, notes)) for invoice, notes in invoices)
 
 
 async def kept(api):

@@ -9,16 +9,16 @@ from random import Random
 import pytest
 
 from tests.imports.random_orders import cents
-from tests.imports.shops import imported, set_up, table
+from tests.imports.shops import imported, reasons, set_up, table
 from tests.invoicing.steps import CREDITING, CREDITING_RETURNS
 from tests.rates.selling import item_rates
 from tests.refunds.living_shop import RATES, Amazon, Shopify, UndatedWooCommerce, WooCommerce
-from tests.refunds.shop_books import balance, books, by_rate, convert_all, credit_by_hand, every
+from tests.refunds.shop_books import balance, books, by_rate, convert_all, credit_by_hand, every, returns
 from tests.support.builders import INVOICING, pick
 
 SEEDS = range(int(os.environ.get("SHOP_SEEDS", "1")))
 EVENTS, EXPORTS = 90, 6
-OPENING = dt.datetime(2026, 12, 2, 12)
+OPENING = dt.datetime(2026, 12, 2, 12, tzinfo=dt.UTC)
 
 
 def exports_of(shop, random):
@@ -76,7 +76,11 @@ class Clerk:
         """Returns whether it did."""
         if not self.by_hand or self.random.random() < 0.5:
             return False
-        return not (await self.api.call("voidDocuments", documentIds=[self.by_hand.pop().id])).errors
+        note = self.by_hand.pop()
+        if (await self.api.call("voidDocuments", documentIds=[note.id])).errors:
+            return False
+        await self.api.do("cancelDocuments", documentIds=[(await returns(self.api))[note.sourceNumber].id])
+        return True
 
     async def _rooms(self):
         found = (await books(self.api)).items()
@@ -110,13 +114,17 @@ async def test_the_books_hold_what_the_shop_kept(api, kind, seed):
         if await clerk.void_one():
             for seen in sorted(set(turns[: turn + 1])):
                 await imported(api, exports[seen])
-    await convert_all(api)
+    await clerk.bill_all()
+    failed = await reasons(api)
+    await clerk.credit_all()
 
     found = await books(api)
-    held = {each.number for each in await every(api, "SalesOrder") if each.holdReason}
+    # Where WooCommerce refunds both units and money, the rest may not add up, or its tax fit no rates.
+    held = {number for number, why in failed.items() if why == "INCOMPLETE"}
+    held |= {each.number for each in await every(api, "SalesOrder") if each.holdReason}
     sound = {number: each for number, each in shop.sold.items() if number not in held}
     assert {n: balance(found[n]) for n in sound} == {n: each.kept for n, each in sound.items()}
-    assert len(held) <= (len(shop.sold) / 2 if issubclass(kind, WooCommerce) else 0)
+    assert len(held) <= (len(shop.sold) / 3 if issubclass(kind, WooCommerce) else 0)
     for invoice, notes in (each for invoices in found.values() for each in invoices):
         billed = by_rate(invoice)
         for percent, figures in by_rate(*notes).items():

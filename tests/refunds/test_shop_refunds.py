@@ -261,6 +261,14 @@ async def test_a_refund_that_follows_the_cancellation_makes_the_waiting_return_p
     assert (await credit_notes(api), (await returns(api))["#6-R2"].prepaid) == (["120.00"], True)
 
 
+async def test_a_persons_hold_passes_to_the_return_that_takes_the_place_of_theirs(api):
+    await billed(api, shopify())
+    await imported(api, shopify("0", CANCELLED))
+    await api.do("holdDocuments", documentIds=[(await returns(api))["#6-R1"].id])
+    await imported(api, shopify("120.00", CANCELLED))
+    assert await states(api) == {"#6-R1": "CANCELLED", "#6-R2": "ON_HOLD"}
+
+
 async def test_an_order_refunded_in_full_before_it_is_billed_loses_its_return(api):
     report = await imported(api, shopify("60.00"), shopify("120.00"))
 
@@ -404,8 +412,10 @@ async def test_a_return_that_a_person_has_ruled_out_does_not_come_back(api, way,
     own = (await returns(api))["#6-R1"]
     if way == "lower":
         await api.save(money_back("#6", "0.01", number=own.number))
+    elif way == "delete":
+        await api.do("deleteDocument", documentId=own.id)
     else:
-        await api.do(*{"delete": ["deleteDocument"], "cancel": ["cancelDocuments"]}[way], **_naming(way, own))
+        await api.do("cancelDocuments", documentIds=[own.id])
     if by_hand:
         await credit_by_hand(api, "#6", "59.99")
 
@@ -416,8 +426,11 @@ async def test_a_return_that_a_person_has_ruled_out_does_not_come_back(api, way,
     assert (await imported(api, shopify("70.00"))).refunds == []
 
 
-def _naming(way, own):
-    return {"documentId": own.id} if way == "delete" else {"documentIds": [own.id]}
+async def test_an_edited_return_still_gives_way_to_a_credit_by_hand(api):
+    await billed(api, shopify("60.00"))
+    await api.save(money_back("#6", "60.00", number="#6-R1"))
+    await credit_by_hand(api, "#6", "50.00")
+    assert await credit_notes(api) == ["50.00", "10.00"]
 
 
 async def test_a_cancelled_order_whose_return_is_deleted_names_its_invoice(api):

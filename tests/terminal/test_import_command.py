@@ -121,3 +121,13 @@ async def test_an_import_names_its_places_and_changes_and_a_mistyped_place_is_de
     await terminal.run("series", "AMCE", "Invoice", "--set", "width=4", code=1)
     assert await api.call("series", "kind") == []
     assert await api.call("companies", "code branches") == [{"code": "ACME", "branches": ["NORTH"]}]
+
+
+async def test_the_returns_for_a_shops_refunds_are_named(terminal):
+    command = "import", CASES / "shopify-refund-2.csv", "--company", "ACME", "--branch", "NORTH"
+
+    checked, done = await terminal.run(*command, "--dry-run"), await terminal.run(*command)
+
+    assert "1 return would be saved for refunds" in checked.stdout
+    assert "row 3 (#6): The return #6-R1 is for its refund of 59.50 EUR." in done.stdout
+    assert "1 return saved for refunds and cancellations, and not yet credited" in done.stdout

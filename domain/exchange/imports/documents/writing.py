@@ -103,9 +103,9 @@ class _Slice:
         await self._remember(faulty, left)
         if self._orders:
             told = self._refunds(self._orders, found)
-            self._return_ids += await follow_refunds(tx, caller, self._log, told, self._report)
-        else:
-            await note_what_stands(tx, cancelled, self._report)
+            waiting, cancelled = await follow_refunds(tx, caller, self._log, told, self._report)
+            self._return_ids += waiting
+        await note_what_stands(tx, cancelled, self._report)
         if self._return_ids:
             await tx.run(imported_returns.mark(self._report.import_id, self._return_ids))
             self._report.has_marked = True

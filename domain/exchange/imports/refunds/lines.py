@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 from db.model.codes import AdjustmentType
 from db.model.documents import BY_OWN_TAXES, ZERO, Document, Line, Rate
@@ -11,17 +12,32 @@ from domain.documents.credits.balance import Balance
 from domain.documents.saving.amounts import as_read
 from domain.documents.saving.inputs import LineInput
 from domain.exchange.imports.reading.amounts import REASONS
+from domain.exchange.imports.refunds.owing import Standing
 
-REFUND, _SHIPPING = "Refund", REASONS["shipping"]
+_REFUND, _SHIPPING = "Refund", REASONS["shipping"]
 _ONE = Decimal(1)
 _ROUNDED_BY = 2  # minor units, where tax is added or a discount is shared
 
 
-def as_money(amount: Decimal, item: str = REFUND, number: int = 1) -> LineInput:
+class Content(NamedTuple):
+    lines: list[LineInput]
+    is_shared: bool = False  # among rates that the refund may not have had
+
+
+def content_for(amount: Decimal, standing: Standing) -> Content:
+    if amount == standing.left:  # then what is left of each rate is right
+        return Content([_as_money(amount)])
+    prices = _Prices(standing.order, standing.invoices)
+    if lines := prices.lines_for(amount):
+        return Content(lines)
+    return Content([_as_money(amount)], is_shared=prices.may_have_several_rates)
+
+
+def _as_money(amount: Decimal, item: str = _REFUND, number: int = 1) -> LineInput:
     return LineInput(number, item, _ONE, description=item, stocked=False, amount=amount)
 
 
-class Prices:
+class _Prices:
     """What the buyer has paid for each part of an order. Its invoices know the rates better than it does."""
 
     def __init__(self, order: Document, invoices: Sequence[Balance]) -> None:
@@ -46,7 +62,7 @@ class Prices:
     def lines_for(self, amount: Decimal) -> list[LineInput] | None:
         """If it is some units of just one item, the shipping, or both."""
         shipping = self._shipping()
-        found = {(_SHIPPING, shipping): [as_money(amount, _SHIPPING)]} if amount == shipping else {}
+        found = {(_SHIPPING, shipping): [_as_money(amount, _SHIPPING)]} if amount == shipping else {}
         for charged in {ZERO, shipping}:
             for line in self._order.lines:
                 for units in self._units_for(line, amount - charged):
@@ -54,7 +70,7 @@ class Prices:
                     goods.amount = amount - charged
                     found[line.item, charged] = [
                         goods,
-                        *([as_money(charged, _SHIPPING, 2)] if charged else []),
+                        *([_as_money(charged, _SHIPPING, 2)] if charged else []),
                     ]
         return next(iter(found.values())) if len(found) == 1 else None
 

@@ -3,6 +3,8 @@
 import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
 from db.core.database import Transaction
 from db.documents import imported_returns
@@ -20,10 +22,9 @@ from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.save import lock_stored, write_documents
 from domain.documents.saving.validation import Checked
 from domain.documents.saving.withdrawing import withdraw_returns
-from domain.exchange.imports.documents.faulty import note_what_stands
 from domain.exchange.imports.entries import Entry
 from domain.exchange.imports.errors import Note
-from domain.exchange.imports.refunds.lines import Prices, as_money
+from domain.exchange.imports.refunds.lines import Content, content_for
 from domain.exchange.imports.refunds.owing import Plan, Refund, Standing, Step, plan
 from domain.exchange.imports.report import Report
 from domain.foundation.access.caller import Caller
@@ -52,7 +53,7 @@ class _Case:
         return Note(self.entry.rows[0], None, message, self.entry.name)
 
 
-@dataclass(slots=True)
+@dataclass
 class _New:
     case: _Case
     step: Step
@@ -63,11 +64,24 @@ class _New:
         order, suffix = self.case.standing.order, f"-R{self.serial}"
         return Key(SALES_RETURN, order.company, order.number[: CODE_LENGTH - len(suffix)] + suffix)
 
+    @cached_property
+    def content(self) -> Content:
+        return content_for(self.step.amount, self.case.standing)
 
-async def follow_refunds(tx: Transaction, caller: Caller, log: Log, told: Told, report: Report) -> list[int]:
-    """Returns the ids of these orders' imported returns that now wait."""
+    @property
+    def remembered(self) -> ImportedReturn:
+        order, (amount, total, _) = self.case.standing.order, self.step
+        return ImportedReturn(order.company, order.number, self.serial, self.key.number, amount, total)
+
+
+class Followed(NamedTuple):
+    return_ids: list[int]  # of the orders' imported returns that now wait
+    uncredited: dict[int, Entry[DocumentInput]]  # by id, the cancelled orders for which none waits
+
+
+async def follow_refunds(tx: Transaction, caller: Caller, log: Log, told: Told, report: Report) -> Followed:
     if not told:
-        return []
+        return Followed([], {})
     standings = await _load(tx, caller.tenant_id, told)
     cases = [_Case(*told[key], standings[key], plan(told[key][1], standings[key])) for key in told]
     await _withdraw(tx, caller, log, cases, report)
@@ -83,8 +97,7 @@ async def follow_refunds(tx: Transaction, caller: Caller, log: Log, told: Told, 
         if case.plan.due < min(standing.credited, standing.asked_for):
             credited = f"{standing.credited} {order.currency} of it is credited"
             report.note(case.note(f"{credited}, though its shop has now given back only {case.plan.due}."))
-    await note_what_stands(tx, uncredited, report)
-    return [*waiting, *saved]
+    return Followed([*waiting, *saved], uncredited)
 
 
 async def _load(tx: Transaction, tenant_id: int, told: Told) -> dict[Key, Standing]:
@@ -101,7 +114,7 @@ async def _load(tx: Transaction, tenant_id: int, told: Told) -> dict[Key, Standi
     ids = [each.order.id for each in found.values()]
     await _load_returns(tx, tenant_id, by_number)
     invoices = await balances(tx, tenant_id, ids)
-    by_invoice = {}
+    by_invoice: dict[tuple[str, str], Standing] = {}
     for each in found.values():
         each.invoices = invoices[each.order.id]
         own_invoices = [x.invoice for x in each.invoices if len(x.lines) == len(x.invoice.lines)]
@@ -155,39 +168,26 @@ async def _save(tx: Transaction, caller: Caller, log: Log, new: Sequence[_New], 
         return []
     clock = await tx.one(tenants.clock(caller.tenant_id))
     last_old_id = await tx.one(imported_returns.last_id_before_refunds(caller.tenant_id))
-    by_key = {each.key: each for each in new}
-    given, shared = [], set()
-    for each in new:
-        document = _as_input(each, local_day(clock.now, clock.zone(each.key.company)))
-        standing, amount = each.case.standing, each.step.amount
-        if amount != standing.left:  # all that is left has the rates of what is left
-            prices = Prices(standing.order, standing.invoices)
-            if lines := prices.lines_for(amount):
-                document.lines = lines
-            elif prices.may_have_several_rates:
-                shared.add(each.key)
-        given.append(document)
+    by_number = {(each.key.company, each.key.number): each for each in new}
 
     def complete(checked: Checked, *_: object) -> None:
         document = checked.document
-        each = by_key[Key(document.kind, document.company, document.number)]
+        each = by_number[document.company, document.number]
         document.refund_total = each.step.refund_total
         if why := _why_held(each, last_old_id):
             document.status, document.hold_reason = DocumentStatus.ON_HOLD, why
 
+    given = [_as_input(each, local_day(clock.now, clock.zone(each.key.company))) for each in new]
     saved = await write_documents(tx, caller, log, given, locked={}, vet=complete)
     for fault in (*saved.faults, *saved.ignored):
         each = new[int(fault.path[1])]
         amount = f"{each.step.amount} {each.case.standing.order.currency}"
         message = f"Its return of {amount} is not saved. {fault.message}"
         report.ignore([each.case.entry.locate(replace(fault, message=message, path=()))])
-    remembered = []
-    for document in saved.documents:
-        each = by_key[key := Key(document.kind, document.company, document.number)]
-        order, (amount, total, _) = each.case.standing.order, each.step
-        remembered.append(ImportedReturn(order.company, order.number, each.serial, key.number, amount, total))
-        report.refund(each.case.note(_said_of(document, is_shared=key in shared)), document)
-    await tx.run(imported_returns.remember(caller.tenant_id, remembered))
+    made = [(by_number[document.company, document.number], document) for document in saved.documents]
+    for each, document in made:
+        report.refund(each.case.note(_said_of(document, is_shared=each.content.is_shared)), document)
+    await tx.run(imported_returns.remember(caller.tenant_id, [each.remembered for each, _ in made]))
     return [document.id for document in saved.documents]
 
 
@@ -207,14 +207,16 @@ def _as_input(new: _New, today: dt.date) -> DocumentInput:
         prepaid=step.prepaid,
         prices_include_tax=True,
         original_number=order.number,
-        lines=[as_money(step.amount)],
+        lines=new.content.lines,
     )
 
 
 def _why_held(new: _New, last_old_id: int) -> str | None:
     if any(each.invoice.id <= last_old_id for each in new.case.standing.invoices):
         return _BILLED_EARLIER
-    refund = new.case.refund
+    refund, returns = new.case.refund, new.case.standing.returns
+    if held := [x.number for x in new.case.plan.withdrawn if returns[x.number].document.is_on_manual_hold]:
+        return f"It takes the place of {held[0]}, which someone had put on hold."
     return _MAY_BE_LEFT_OUT if refund.may_be_left_out and not refund.is_cancelled else None
 
 
