@@ -13,8 +13,7 @@ def of_orders(tenant_id: int, orders: Sequence[Key]) -> Statement[ImportedReturn
     return sql(
         """select r.company, r.order_number, r.serial, r.number, r.amount, r.refund_total, r.is_withdrawn
         from $orders k join imported_returns r on r.order_number = any(array[k.number])
-            and (r.tenant_id, r.company) = ($tenant, k.company)
-        order by r.serial""",
+        where ((r.tenant_id, r.company) = ($tenant, k.company)) is true order by r.serial + 0""",
         orders=Rows(Key, orders),
         tenant=tenant_id,
     ).returning(ImportedReturn)
