@@ -1,6 +1,7 @@
 """The promises about amounts: a document's parts add up to it, and its figures agree with each other."""
 
 from db.documents.credits import IS_DEARER
+from db.model.kinds import BUILT_IN
 
 _SAVES = """left join (select saved_id, count(*) as saves from events, unnest(document_ids) saved_id
         where type = 'DOCUMENTS_SAVED' group by 1) saved on saved_id = o.id"""
@@ -17,7 +18,7 @@ _COMPLETE = f"""(select l.document_id as id, p.field, count(*) as lines, sum(p.b
     group by 1, 2) complete
     join documents o on o.id = complete.id and o.line_count = complete.lines {_SAVES}
     left join ({_RETURNED}) returned on returned_id = o.id"""
-_IS_UNEDITED = "(o.batch_id is not null or saves = 1)"
+_IS_UNEDITED = "((o.batch_id is not null or saves = 1) and (o.corrections @? '$.refunds[*]') is not true)"
 
 _CARRIED = """select d.id, d.source_field, d.rebills, place - 1 as place,
         (a ->> 'source_id')::bigint as source_id, (a ->> 'source_position')::int as source_place,
@@ -32,6 +33,14 @@ _TARGETS = """select d.id, source_id, d.source_field, d.rebills, d.tax, d.roundi
         from document_lines l join document_lines s on s.id = l.source_line_id) links
     join documents d on d.id = links.document_id and d.status <> 'VOID'"""
 
+# What charges a document (o) may have kept: all, if it has a part of a kind that may lead to no invoice.
+_KEPT_CHARGES = f"""left join (select distinct source_id as keeper_id, t.source_field as keeper_field
+        from ({_TARGETS}) t join documents d using (id) where d.kind not in {tuple(BUILT_IN)}) keepers
+        on (keeper_id, keeper_field) = (o.id, field),
+    lateral (select coalesce(sum((share ->> 'amount')::numeric), 0) as kept
+        from jsonb_path_query(o.adjustments, '$[*] ? (@.type == "CHARGE").shares[*]') share
+        where keeper_id is not null) charges"""
+
 AMOUNT_INVARIANTS = {
     "parts add up to their source": f"""
         with carried as ({_CARRIED})
@@ -42,9 +51,10 @@ AMOUNT_INVARIANTS = {
                 union all
                 select t.source_id, t.source_field, -c.amount from carried c
                 join carried t on (t.id, t.place) = (c.source_id, c.source_place) where c.rebills) each
-            group by 1, 2) a on (a.source_id, a.source_field) = (o.id, field)
-        where {_IS_UNEDITED} and returned_id is null and billed + coalesce(adjusted, 0)
-            <> o.net + case when o.prices_include_tax then o.tax else 0 end""",
+            group by 1, 2) a on (a.source_id, a.source_field) = (o.id, field) {_KEPT_CHARGES}
+        where {_IS_UNEDITED} and returned_id is null
+            and o.net + case when o.prices_include_tax then o.tax else 0 end - billed - coalesce(adjusted, 0)
+                not between 0 and kept""",
     # A merged document is taxed afresh, and a default rate or an account's category changes an open tax,
     # which a marketplace's zero is too.
     "parts add up to an agreed tax": f"""
@@ -58,8 +68,9 @@ AMOUNT_INVARIANTS = {
             from targets t left join (select source_id, sum(tax) as tax, sum(rounding) as rounding
                 from targets where rebills group by 1) c on c.source_id = t.id
             group by 1, 2 having not bool_or(t.is_merged)) parts
-        on (parts.source_id, parts.source_field) = (o.id, field)
-        where {_IS_UNEDITED} and returned_id is null and (parts.tax, parts.rounding) <> (o.tax, o.rounding)
+        on (parts.source_id, parts.source_field) = (o.id, field) {_KEPT_CHARGES}
+        where kept = 0 and {_IS_UNEDITED} and returned_id is null
+            and (parts.tax, parts.rounding) <> (o.tax, o.rounding)
             and (o.marketplace is null or o.tax <> 0)
             and (o.kind = 'Invoice' or o.stated_total is not null or o.taxes @? '$[*] ? (@.amount != null)'
                 or o.prices_include_tax and is_rated and categories = array[o.tax_category]

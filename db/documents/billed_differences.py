@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, any_, func, select, text
+from sqlalchemy import select, text
 
 from db.core import scope
 from db.core.statement import Rows, Statement, sql
 from db.model.kinds import INVOICE
-from db.tables import documents
 from db.tables.correction_tables import IS_SHOWN, billed_differences
 
 
@@ -18,10 +17,9 @@ class Difference(NamedTuple):
     amount: Decimal
 
 
-_shown = select(billed_differences.c.document_id).where(
+SHOWN_IDS = select(billed_differences.c.document_id).where(
     billed_differences.c.tenant_id == scope.tenant_id, text(IS_SHOWN)
 )
-has_one: ColumnElement[bool] = documents.c.id == any_(func.array(_shown.scalar_subquery()))
 
 
 def shown(order_ids: Sequence[int]) -> Statement[Difference]:
@@ -39,6 +37,23 @@ def edited_among(ids: Sequence[int]) -> Statement[int]:
     )
 
 
+class OfInvoice(NamedTuple):
+    invoice_id: int
+    order_id: int
+    amount: Decimal
+
+
+def of_invoices(invoice_ids: Sequence[int]) -> Statement[OfInvoice]:
+    """Those of the orders that they were made from, dismissed or not."""
+    return sql(
+        """select distinct l.document_id, b.document_id, b.amount from document_lines l
+        join document_lines s on s.id = any(array[l.source_line_id])
+        join billed_differences b on b.document_id = any(array[s.document_id])
+        where l.document_id = any($ids) order by 1, 2""",
+        ids=invoice_ids,
+    ).returning(OfInvoice)
+
+
 def save(differences: Sequence[Difference]) -> Statement[Any]:
     """Another amount shows again."""
     return sql(
@@ -47,7 +62,7 @@ def save(differences: Sequence[Difference]) -> Statement[Any]:
         from $differences given join documents d on d.id = any(array[given.id])
         on conflict (document_id) do update
             set amount = excluded.amount, branch = excluded.branch, is_dismissed = false, since = default
-            where own.amount <> excluded.amount""",
+            where (own.amount, own.branch) <> (excluded.amount, excluded.branch)""",
         differences=Rows(Difference, differences),
     )
 

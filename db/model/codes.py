@@ -53,10 +53,12 @@ class Reason(Code):
     ALREADY_CONVERTED = auto()
     EXCEEDS_INVOICE = auto()
     WAITS_FOR_INVOICE = auto()
+    BILLED_DIFFERENCE = auto()
 
 
 class Role(Code):
     VIEWER = auto()
+    SUBMITTER = auto()
     OPERATOR = auto()
     ADMIN = auto()
 

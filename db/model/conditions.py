@@ -51,4 +51,7 @@ class Match:
     lenient: tuple[Condition, ...] = ()  # also met by a record with no value in the field
     excluded_ids: tuple[int, ...] = ()
     latest: tuple[Period, ...] = ()  # up to the date that the targets will have
+    due: tuple[Period, ...] = ()  # up to the last delivery date that is taken
     newest_id: int | None = None
+    batch_id: int | None = None  # that made them
+    now: dt.datetime | None = None  # the time whose day is today, where that must not move

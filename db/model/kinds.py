@@ -7,7 +7,7 @@ from functools import lru_cache
 SALES_ORDER, INVOICE = "SalesOrder", "Invoice"
 SALES_RETURN, CREDIT_NOTE = "SalesReturn", "CreditNote"
 PURCHASE_ORDER, GOODS_RECEIPT = "PurchaseOrder", "GoodsReceipt"
-DELIVERY_NOTE = "DeliveryNote"  # a kind that a definition may name
+DELIVERY_NOTE = "DeliveryNote"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +26,7 @@ class Traits:
 
 BUILT_IN = {
     SALES_ORDER: Traits("Sales Order", "SO"),
+    DELIVERY_NOTE: Traits("Delivery Note", "DN"),
     INVOICE: Traits("Invoice", "INV", is_booked=True),
     SALES_RETURN: Traits("Sales Return", "SR", is_credit=True),
     CREDIT_NOTE: Traits("Credit Note", "CN", is_booked=True, is_credit=True, sign=-1),
@@ -33,12 +34,13 @@ BUILT_IN = {
     GOODS_RECEIPT: Traits("Goods Receipt", "GRN", is_bought=True),
 }
 BOOKED = [kind for kind, own in BUILT_IN.items() if own.is_booked]
+SENDABLE = [*BOOKED, DELIVERY_NOTE]
 BOUGHT = [kind for kind, own in BUILT_IN.items() if own.is_bought]
 
 
 @lru_cache(maxsize=256)
 def traits(kind: str) -> Traits:
-    """Those of a tenant's own kind come from its name: DeliveryNote is "Delivery Note" and DN."""
+    """Those of a tenant's own kind come from its name: PickList is "Pick List" and PL."""
     if built_in := BUILT_IN.get(kind):
         return built_in
     capitals = re.sub("[^A-Z]", "", kind)

@@ -80,7 +80,12 @@ class Source(Document):
     customer: AccountRow | None = None
     target_series: SeriesRow | None = None  # only one that took over from another system, or a French one
     has_item_rates: bool = False  # its company has
+    # The exchange rates of its company by month, where its target takes one of them.
+    company_rates: dict[dt.date, Decimal] | None = field(default=None, kw_only=True)
     names_nobody: bool = field(default=False, kw_only=True)  # itself, before its account has a say
+    keeps_charges: bool = field(default=False, kw_only=True)  # for a route that leads to an invoice
+    # Of an invoice that is restocked: its lines whose stock an earlier step of their chain took.
+    taken_earlier: Collection[int] = field(default=(), kw_only=True)
     unknown: tuple[str, ...] = field(default=(), kw_only=True)  # what its target needs, in words
     lines: list[SourceLine] = field(default_factory=list, kw_only=True)  # type: ignore[assignment]
     # What standing targets carry of it, and what credit notes have given back. Only loaded where it matters.

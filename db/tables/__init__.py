@@ -3,6 +3,7 @@
 from db.tables.activity_table import activity
 from db.tables.batch_tables import batch_lines, batch_problems, batches, job_runs, picks, submissions
 from db.tables.columns import metadata
+from db.tables.correction_tables import billed_differences
 from db.tables.document_tables import (
     attribute_names,
     deleted_documents,
@@ -25,6 +26,7 @@ from db.tables.outbox_tables import (
     webhooks,
 )
 from db.tables.posting_tables import outside_counts, posting_places, posting_systems, postings, unposted
+from db.tables.schedule_tables import waiting_runs
 from db.tables.setup_tables import (
     accounts,
     branches,
@@ -49,6 +51,7 @@ __all__ = [
     "batch_lines",
     "batch_problems",
     "batches",
+    "billed_differences",
     "branches",
     "closings",
     "companies",
@@ -86,6 +89,7 @@ __all__ = [
     "tenants",
     "unposted",
     "users",
+    "waiting_runs",
     "webhook_attempts",
     "webhook_deliveries",
     "webhooks",

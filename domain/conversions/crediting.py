@@ -5,7 +5,8 @@ from db.model.conversions import ConversionRow, Option
 from db.model.documents import Document
 from db.model.fields import Json
 from db.model.kinds import CREDIT_NOTE, INVOICE
-from domain.conversions.actions.api import StockUse
+from db.model.sources import Source
+from domain.conversions import restocking
 
 REASON = Option("reason", "Reason", OptionType.TEXT)
 RESTOCK = Option("restock", "Put the goods back in stock", OptionType.BOOLEAN, default=False)
@@ -36,9 +37,7 @@ def restocks(definition: ConversionRow, options: Json) -> bool:
     return is_asked or rebills(definition, options)
 
 
-def note_on(credit: Document, source: Document, definition: ConversionRow, options: Json) -> None:
-    """An invoice gives back only the stock that it took."""
+def note_on(credit: Document, source: Source, definition: ConversionRow, options: Json) -> None:
     credit.credit_reason = options.get(REASON.key) or None
     if restocks(definition, options):
-        has_stock = source.kind != INVOICE or source.stock_sign == StockUse.TAKES
-        credit.stock_sign = StockUse.ADDS if has_stock else StockUse.NONE
+        restocking.give_back(credit, source)

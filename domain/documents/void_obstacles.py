@@ -5,14 +5,18 @@ from decimal import Decimal
 
 from db.model.codes import Reason
 from db.model.documents import Document
-from db.model.kinds import CREDIT_NOTE, INVOICE
+from db.model.kinds import CREDIT_NOTE, DELIVERY_NOTE, INVOICE
 from db.model.postings import Posting
 from db.model.setup import CompanyRow
 from domain.basics.errors import Fault
 from domain.basics.wording import plain
 from domain.documents import closing
 
-_REMEDIES = {INVOICE: "Credit it instead.", CREDIT_NOTE: "Invoice the amount again instead."}
+_REMEDIES = {
+    INVOICE: "Credit it instead.",
+    CREDIT_NOTE: "Invoice the amount again instead.",
+    DELIVERY_NOTE: "Drop its lines instead.",
+}
 
 
 def _refused(document: Document, why: str, code: Reason = Reason.DOCUMENT_LOCKED) -> Fault:

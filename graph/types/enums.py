@@ -49,6 +49,7 @@ enumeration(
     ALREADY_CONVERTED="What was made from a document stands, though it is cancelled or has changed route.",
     EXCEEDS_INVOICE="The credit is for more than is left of its invoice.",
     WAITS_FOR_INVOICE="The order that the return names is not invoiced yet.",
+    BILLED_DIFFERENCE="The order was saved, and what is billed of it would now come to another amount.",
 )
 enumeration(
     codes.TaxCategory,
@@ -85,7 +86,8 @@ enumeration(
     codes.Role,
     "What a credential may do. Each role includes those before it.",
     VIEWER="Reads, subscribes and prints.",
-    OPERATOR="Also saves documents and stock, and submits, schedules and controls batches.",
+    SUBMITTER="Also submits its conversions, and retries or cancels its own batches.",
+    OPERATOR="Also saves documents and stock, sends and voids, and schedules and controls any batch.",
     ADMIN="Also manages the tenant's setup and keys. Always covers the whole tenant.",
 )
 enumeration(
@@ -141,6 +143,8 @@ enumeration(
     NUMBER="Its number, as text.",
     ACCOUNT="The account's name, or else its code.",
     NET_AMOUNT="Its net amount, whatever the currency.",
+    ROUTE="Its attribute route, as text, and then its delivery date. Those without a route come first.",
+    DELIVERY_DATE="Its delivery date, or else its date, and then its route.",
 )
 enumeration(
     codes.BatchStatus,

@@ -12,7 +12,7 @@ from tests.support.repository import SCHEMA
 
 ROOTS = (SCHEMA.query_type, SCHEMA.mutation_type, SCHEMA.subscription_type)
 FIELDS = {name: field for root in ROOTS for name, field in root.fields.items()}
-ROLES = VIEWER, OPERATOR, ADMIN = "VIEWER", "OPERATOR", "ADMIN"
+ROLES = VIEWER, SUBMITTER, OPERATOR, ADMIN = "VIEWER", "SUBMITTER", "OPERATOR", "ADMIN"
 
 # They need no credential, so they must tell nothing of any tenant.
 PUBLIC_ROUTES = {"/healthz", "/readyz", "/", "/console/{path:path}"}
@@ -62,6 +62,7 @@ def _queries(w):
     rules = [condition("account", "IS_SET")]
     for name in ("viewer", "tenant", "companies", "actions", "schedules", "schedulePresets"):
         yield from _probes(VIEWER, name)
+    yield from _probes(VIEWER, "stockTakenTwice")
     for name in ("apiKeys", "series", "oidcUsers", "webhooks"):
         yield from _probes(ADMIN, name)
     yield from _probes(OPERATOR, "importLayouts")
@@ -166,6 +167,8 @@ def _mutations(w):
         "holdDocuments": [{"documentIds": [w.spare.id]}],
         "cancelDocuments": [{"documentIds": [w.spare.id]}],
         "reopenDocuments": [{"documentIds": [w.spare.id]}],
+        "dismissBilledDifferences": [{"documentIds": [w.repriced.id]}],
+        "rebillCreditNotes": [{"documentIds": [w.credit_note.id]}],
         "deleteDocument": [{"documentId": w.spare.id}],
         "submitConversion": [
             {"input": {"selection": selection, "submissionKey": f"probe-{n}"}}
@@ -186,7 +189,7 @@ def _mutations(w):
         "saveSchedule": [{"input": schedule}],
         "deleteSchedule": [{"key": w.name}],
     }.items():
-        yield from _probes(OPERATOR, name, *calls)
+        yield from _probes(SUBMITTER if name in ("submitConversion", "receipt") else OPERATOR, name, *calls)
     yield from _probes(OPERATOR, "deleteImportLayout", {"name": w.name})
     hook = {"webhookId": w.webhook.id}
     for name, arguments in {
@@ -216,7 +219,7 @@ def selection_of(field, conversion, *, opened=None, depth=99):
         return ""
     goes_on = depth > 0 and (type_.name not in opened or type_.name.endswith(("Connection", "Edge")))
     opened.add(type_.name)
-    known = {"first": "8", "conversion": f'"{conversion}"'}
+    known = {"first": "8", "seconds": "0", "conversion": f'"{conversion}"'}
     parts = []
     for name, inner in type_.fields.items():
         given = ", ".join(f"{argument}: {known[argument]}" for argument in inner.args if argument in known)

@@ -3,13 +3,14 @@
 from alembic import op
 
 revision = "0036"
-down_revision = "0034"
+down_revision = "0035"
 
 
 def upgrade() -> None:
+    op.execute("alter table documents add corrections jsonb")
     op.execute(
         """create table billed_differences (
-            document_id bigint primary key,
+            document_id bigint primary key references documents on delete cascade,
             tenant_id integer not null,
             kind text collate "C" not null,
             company text collate "C" not null,

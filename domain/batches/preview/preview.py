@@ -20,7 +20,7 @@ from domain.basics.errors import Fault
 from domain.batches.preview.dry_run import DryRun
 from domain.batches.preview.findings import Preview
 from domain.batches.sources import load_sources
-from domain.batches.submit import picking, preview_token
+from domain.batches.submit import later_deliveries, picking, preview_token
 from domain.batches.submit.moved_lines import find_moved
 from domain.batches.submit.preview_token import Previewed
 from domain.batches.submit.selection import Picked, Selection, check_selection, choose
@@ -55,8 +55,9 @@ async def preview(session: Session, caller: Caller, selection: Selection, *, can
         result.moved_lines = await find_moved(session, conversion.field, selection, records)
         ids = [record.head.id for record in records]
     else:
-        found = finding.sources_of(reach, definition, submission.leaving_later_sources(match))
-        ids = await session.one(finding.ids(found))
+        dated = submission.leaving_later_sources(match)
+        ids = await session.one(finding.ids(finding.sources_of(reach, definition, dated)))
+        result.left_for_later = await later_deliveries.count_left(session, reach, definition, dated)
     reserving = _Reserving(selection, records, result)
     by_account = options.consolidates(submission.options)
     whole_records = match is not None or definition.whole_document
@@ -82,7 +83,9 @@ async def saved_totals(session: Session, caller: Caller, selection: Selection) -
     submission, match = await _accept(session, caller, selection)
     definition, dated = submission.conversion.definition, submission.leaving_later_sources(match or Match())
     if match is None:
-        found = finding.picked_sources(caller.reach, definition, dated, selection.document_ids)
+        found = finding.picked_sources(
+            caller.reach, definition, Match(latest=dated.latest), selection.document_ids
+        )
     else:
         found = finding.sources_of(caller.reach, definition, dated)
     return await session.all(tallies.total_by_currency(found))

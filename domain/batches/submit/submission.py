@@ -3,12 +3,14 @@
 import datetime as dt
 from dataclasses import dataclass, replace
 
+from db.model import relative_days
 from db.model.conditions import Match
 from db.model.fields import Json
 from db.model.setup import Clock
 from domain.basics import checks, limits
 from domain.basics.days import local_day
 from domain.basics.errors import invalid
+from domain.batches.submit.later_deliveries import due_days
 from domain.batches.submit.preview_token import Previewed
 from domain.conversions import options
 from domain.conversions.filters import periods
@@ -52,4 +54,7 @@ class Submission:
         latest = periods(
             match.filter.company, self.clock, lambda code: (dt.date.min, self.latest_source(code))
         )
-        return replace(match, latest=latest)
+        due = due_days(self.conversion.definition, (*match.filter.where, *match.lenient), latest)
+        # A worker may look the records up on a later day, when the criteria would let in more.
+        lenient = (*match.lenient, *relative_days.moving(self.conversion.definition.criteria))
+        return replace(match, latest=latest, due=due, lenient=lenient, now=self.clock.now)

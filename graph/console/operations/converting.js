@@ -73,7 +73,7 @@ export const OPEN_LINES = `query OpenLines($conversion: String!, $id: ID!, $afte
 export const PREVIEW = `query Preview($selection: SelectionInput!) {
   previewConversion(selection: $selection) {
     token records lines documents quantity value { amount currency } total { amount currency } documentDate
-    ${CHANGED_LINES} movedLines { documentId lineId availableQuantity message }
+    leftForLater ${CHANGED_LINES} movedLines { documentId lineId availableQuantity message }
     unavailableLines ${FAULT} shortOfStock ${FAULT} beyondStock ${FAULT} rejectedRecords ${FAULT} notes ${FAULT}
   }
 }`;
@@ -87,7 +87,7 @@ export const SUBMIT = `mutation Submit($input: SubmitConversionInput!) {
     ${ERRORS}
     receipt {
       batches { ${RUN} } stagingInBackground recordsSubmitted linesQueued linesExcluded failedValidation
-      totalQuantity ${CHANGED_LINES} rejectedRecords ${FAULT}
+      leftForLater totalQuantity ${CHANGED_LINES} rejectedRecords ${FAULT}
     }
   }
 }`;
