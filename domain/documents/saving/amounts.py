@@ -104,7 +104,7 @@ def _add_up(document: Document) -> None:
             raise refusal(Reason.TOTAL_MISMATCH, "Its lines' rates do not come to its stated taxes.", "taxes")
         document.stated_total = stated_total
     elif any(entry.rate != BY_OWN_TAXES for entry in entries):
-        read = _as_read(document)
+        read = as_read(document)
         for own, twin in zip(document.lines, read.lines, strict=True):
             own.net = twin.net
         for adjustment, adjusted in zip(document.adjustments, read.adjustments, strict=True):
@@ -114,10 +114,11 @@ def _add_up(document: Document) -> None:
     else:
         pricing.add_up(document)
         if any(tax.percent and tax.amount is not None for tax in document.taxes):
-            document.tax_by_rate = _as_read(document).tax_by_rate
+            document.tax_by_rate = as_read(document).tax_by_rate
 
 
-def _as_read(document: Document) -> Document:
+def as_read(document: Document) -> Document:
+    """A copy with the rates that its stated taxes prove."""
     lines, adjustments = list(map(copy, document.lines)), tuple(map(copy, document.adjustments))
     twin = replace(document, lines=lines, adjustments=adjustments)
     if not stated.apply_taxes(twin, Sale(twin, _NO_COMPANY, NO_ITEM_RATES)):
