@@ -79,6 +79,7 @@ documents = Table(
     optional("credit_reason", Text),
     required("rebills", Boolean),
     optional("stated_account", Code),  # where it was issued with an untidy spelling of its account
+    optional("import_id", Code),  # on a return: the last import that had it, or its refund
     UniqueConstraint("number", "tenant_id", "kind", "company"),
     # With the plain id, the planner might read all of this index to find one document.
     Index("documents_by_date", "tenant_id", "kind", "date", text("(id + 0)")),

@@ -36,6 +36,7 @@ _IMPORTED_NAMES = {
     "Sales Tax": ("Verkaufssteuer", "Taxe de vente"),
     "Shipping": ("Versand", "Frais de port"),
     "Discount": ("Rabatt", "Remise"),
+    "Refund": ("Erstattung", "Remboursement"),
     "Fees": ("Gebühren", "Frais"),
     "Items ordered on Etsy": ("Auf Etsy bestellte Artikel", "Articles commandés sur Etsy"),
 }

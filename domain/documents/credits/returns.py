@@ -3,6 +3,7 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal, localcontext
 from typing import NamedTuple
 
@@ -55,7 +56,19 @@ def credit_notes(
             cut = share_out(most or ZERO, [ask.amount for ask in asks], source.currency)
             for ask, amount in zip(asks, cut, strict=True):
                 ask.amount = amount
+        if source.refund_total is not None:
+            _take_items_rates(asks, balances)
         return _Return(source, asks, balances, date, has_goods=not is_cut).credit_notes()
+
+
+def _take_items_rates(asks: Sequence[Ask], balances: Sequence[Balance]) -> None:
+    """An import names only the item that a refund is for, since its order may have had no rates yet."""
+    billed = {line.item: (each, shown(line.rate)) for each in reversed(balances) for line in each.lines}
+    for ask in asks:
+        if not ask.has_rate and ask.line.item in billed:
+            balance, rate = billed[ask.line.item]
+            percent = balance.invoiced[rate].percent if rate == BY_OWN_TAXES else rate[0]
+            ask.line = replace(ask.line, tax_percent=percent, tax_category=None)
 
 
 def _still_to_refund(source: Source, balances: Sequence[Balance]) -> Decimal | None:

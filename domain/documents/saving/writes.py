@@ -82,6 +82,8 @@ class Writes:
         unheeded = statuses.settle(old, edit)
         for name in _KEPT:
             setattr(new, name, getattr(old, name))
+        if new.original_number == old.original_number:
+            new.refund_total = old.refund_total
         lines_differ = not editing.has_same_lines(old, new)
         elsewhere_differs = any(old_totals.get(key, Total()) != total for key, total in totals.items())
         is_edited = (
