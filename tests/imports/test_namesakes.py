@@ -51,6 +51,17 @@ async def test_one_of_the_same_day_that_has_nothing_else_in_common_is_refused(ap
     assert (await send(api, branch="SOUTH", accountName="Bo Kim", item="RICE"))[0] == 422
 
 
+async def test_another_branchs_nameless_order_is_refused_unless_it_has_the_same_goods(api):
+    nameless = {"account": "CASH", "accountName": None, "accountEmail": None}
+    await send(api, **nameless)
+    stored = await api.documents("SalesOrder")
+    for other in ({"item": "MUG"}, {"quantity": "3"}, {"item": "MUG", "status": "Cancelled"}):
+        assert (await send(api, SKIP, **nameless, branch="SOUTH", **other))[1].skipped == 1
+        assert await api.documents("SalesOrder") == stored
+
+    assert (await send(api, **nameless, branch="SOUTH"))[1].changed == 1
+
+
 async def test_a_namesake_with_an_older_time_is_refused_and_not_ignored(api):
     await send(api, sourceUpdatedAt="2026-03-20")
     assert (await send(api, **LATER, branch="SOUTH", sourceUpdatedAt="2026-03-10"))[0] == 422
@@ -63,6 +74,7 @@ async def test_a_namesake_with_an_older_time_is_refused_and_not_ignored(api):
         LATER | {"accountName": "ANN  LEE", "accountEmail": ""},
         LATER | {"account": None, "accountName": None, "accountEmail": None},
         {"branch": "SOUTH", "accountName": "Bo Kim"},
+        {"branch": "SOUTH", "item": "RICE"},
     ],
 )
 async def test_a_correction_is_no_namesake(api, stored, changes):

@@ -93,10 +93,14 @@ def test_no_document_goes_to_another_persons_address_or_to_a_removed_one():
         assert not address.startswith("bob") or passes_for_a_correction(made, order), (made.buyer, order)
 
 
-def test_a_guests_own_address_outlasts_an_order_that_names_another():
+def test_a_guests_own_address_outlasts_an_order_that_names_another_unless_that_may_mend_it():
     for first, made, order, mailbox in histories([each for each in BOB if each.name != "Ann Lee"]):
         if first.name and first.email and made.account != "ANNS":
-            assert mailed_to(made, order, mailbox) == first.email, (made.buyer, order)
+            later = order.buyer
+            is_alike = later.name != "Bob Kim"
+            may_be_mended = is_alike and later.email and not order.was_rebilled
+            expected = None if may_be_mended else first.email
+            assert mailed_to(made, order, mailbox) == expected, (made.buyer, order)
 
 
 def test_an_order_that_still_names_its_buyer_mends_the_address():

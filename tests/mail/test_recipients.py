@@ -198,16 +198,34 @@ async def test_a_resend_or_the_batch_forgets_recipients_that_failed(api, inbox, 
     assert inbox.recipients == ["ann@a.example", "bob@b.example"]
 
 
-async def test_a_guests_invoice_does_not_follow_the_order_to_a_namesake(api, inbox, post):
+@pytest.mark.parametrize(
+    "change", [{"accountAddress": "9 Dover Rd"}, {"accountPostalCode": "LS1 1AB"}, {"accountName": "Anne"}]
+)
+async def test_a_new_address_that_may_be_a_namesakes_or_a_mended_one_fails_the_mail(api, inbox, post, change):
     await set_account(api, name="Cash sales", email="till@acme.example")
     guest = ANN | {"account": "A", "accountAddress": "1 Leeds Rd"}
     (invoice,) = await invoiced(api, order("SO-1", **guest))
-    await api.save(order("SO-1", **guest | {"accountAddress": "9 Dover Rd", "accountEmail": "z@z.example"}))
+    await api.save(order("SO-1", **guest | change | {"accountEmail": "z@z.example"}))
 
     await send(api, invoice)
     await post()
 
-    assert inbox.recipients == ["ann@a.example"]
+    error = (await mail_of(api, invoice)).error
+    assert (inbox.recipients, "recipients of your choice" in error, "z@" in error) == ([], True, False)
+
+
+async def test_a_nameless_guests_failed_mail_names_the_address_that_it_shows(api, post):
+    await set_account(api, name="Cash sales")
+    (invoice,) = await invoiced(api, order("SO-1", account="A", **ANN | NAMELESS))
+    await credit(api, invoice, rebill=True)
+    await api.save(order("SO-1", account="B", **BOB))
+    (note,) = await made(api, "CreditNote")
+
+    await send(api, note)
+    await post()
+
+    error = (await mail_of(api, note)).error
+    assert "such as the ann@a.example" in error and "Give" not in error
 
 
 @pytest.mark.parametrize("given", [None, "old@acme.example"])
@@ -303,7 +321,9 @@ async def test_namesakes_without_a_stored_account_get_only_their_own(api, inbox,
     await send(api, *invoices)
     await post()
 
-    assert sorted(inbox.recipients) == ["ann@a.example", "ann@a.example", "bath@z.example"]
+    assert sorted(inbox.recipients) == ["ann@a.example", "bath@z.example"]
+    (moved,) = (each for each in invoices if each.sourceNumber == "SO-3")
+    assert (await mail_of(api, moved)).status == "FAILED"
 
 
 async def test_what_merges_nameless_buyers_goes_to_their_account_or_nowhere(api, inbox, post):

@@ -15,6 +15,13 @@ def recipient(books, made):
         if order.buyer == made.buyer and (made.buyer or not was_rebilled)
     ]
     if not addresses:
+        # A name that was given or taken away may come with a mended address.
+        may_be_mended = any(
+            order.email and not was_rebilled and not (order.buyer and made.buyer)
+            for order, was_rebilled in orders
+        )
+        if may_be_mended and (made.buyer or not is_stored):
+            return None
         return (own if made.buyer or not is_stored else None) or of_account
     if made.account and not made.buyer:
         return None if own and any(addresses) else of_account

@@ -56,12 +56,13 @@ async def test_sending_crediting_and_downloading(site, api, inbox, terminal, tmp
     assert sent.stdout.startswith(
         "Mail: 1 sent, 0 waiting, 1 failed\n  INV-000002: There is no e-mail address."
     )
+    assert sent.stdout.endswith("  INV-000001: sent to a@buyer.example\n")
     assert "Credit it" in (await terminal.run("void", "--batch", batch.number, code=1)).stderr
 
     await terminal.run("credit", "INV-000001", "--line", "2=3", "--reason", "Broken")
     (note,) = await made(api, "CreditNote")
     assert (note.totalAmount, note.creditReason) == (6, "Broken")
-    await terminal.run("send", note.number)
+    assert f"{note.number}: sent to a@buyer.example" in (await terminal.run("send", note.number)).stdout
     await terminal.run("download", "INV-000001", note.number, "--format", "sent", "--folder", tmp_path)
     assert [(tmp_path / f"{n}.eml").read_bytes() for n in ("INV-000001", note.number)] == inbox.contents
     await terminal.run("send", "INV-000001", "--to", "b@buyer.example", "--to", "c@buyer.example")

@@ -3,7 +3,7 @@
 from db.model.mails import Addressing, Origin
 from domain.basics import address_lists
 from domain.basics.checks import quoted
-from domain.documents.buyers import Likeness, buyer_of, compare, is_guest
+from domain.documents.buyers import Buyer, Likeness, buyer_of, compare, is_guest
 from domain.exchange.mail.addresses import Unsendable, all_in_ascii
 
 
@@ -25,6 +25,11 @@ def _buyers_address(mail: Addressing) -> str | None:
     theirs = [order.buyer for order in orders if _is_still_the_buyers(order, mail)]
     if not theirs:
         is_holder = mail.has_account and not is_guest(mail.buyer, mail.account_name)
+        if not is_holder and any(_may_mend_the_address(order, mail) for order in orders):
+            raise Unsendable(
+                "Its order has another e-mail address by now, and other details that may be another "
+                "buyer's. Send it to recipients of your choice."
+            )
         return own if own and not is_holder else mail.account_email
     if mail.account and not all(buyer.name for buyer in theirs):
         return _of_nameless(mail, own, {buyer.email for buyer in theirs if buyer.email})
@@ -46,10 +51,23 @@ def _of_nameless(mail: Addressing, own: str | None, given_since: set[str]) -> st
 
 def _is_still_the_buyers(order: Origin, mail: Addressing) -> bool:
     """In doubt it is, unless it was rebilled or either names a guest. The address in question has no say."""
-    now, then = (buyer_of(each.account, each.buyer)._replace(email="") for each in (order, mail))
+    now, then = _buyers(order, mail)
     if order.was_rebilled or any(is_guest(each.buyer, mail.account_name) for each in (order, mail)):
         return compare(now, then) is Likeness.SAME
     return compare(now._replace(name=now.name or then.name), then) >= Likeness.UNSURE
+
+
+def _may_mend_the_address(order: Origin, mail: Addressing) -> bool:
+    """It has a new one and was not rebilled, and its buyer is not plainly another."""
+    now, then = _buyers(order, mail)
+    is_other_name_alone = now.street == then.street != "" and now.tax_id == then.tax_id
+    is_alike = compare(now, then) is not Likeness.ANOTHER or is_other_name_alone
+    return bool(order.buyer.email) and not order.was_rebilled and is_alike
+
+
+def _buyers(order: Origin, mail: Addressing) -> tuple[Buyer, Buyer]:
+    now, then = (buyer_of(each.account, each.buyer)._replace(email="") for each in (order, mail))
+    return now, then
 
 
 def _remedy(mail: Addressing) -> str:
@@ -60,5 +78,7 @@ def _remedy(mail: Addressing) -> str:
             f"Its buyer is named otherwise than the account {quoted(mail.account or '')}, "
             f"so send it to recipients of your choice{shown}."
         )
+    if mail.has_account and mail.has_own_email:  # it may be a guest's who gave no name
+        return f"Send it to recipients of your choice, such as the {mail.buyer.email} that it shows."
     owner = f"the account {quoted(mail.account)}" if mail.account else "its order"
     return f"Give {owner} one and send it again, or send it to recipients of your choice."

@@ -57,7 +57,7 @@ export const HOLD_DOCUMENTS = `mutation HoldDocuments($ids: [ID!]!, $onHold: Boo
 }`;
 
 export const CANCEL_DOCUMENTS = `mutation CancelDocuments($ids: [ID!]!) {
-  payload: cancelDocuments(documentIds: $ids) { ${ERRORS} }
+  payload: cancelDocuments(documentIds: $ids) { notes { message } ${ERRORS} }
 }`;
 
 export const REOPEN_DOCUMENTS = `mutation ReopenDocuments($ids: [ID!]!) {

@@ -13,11 +13,12 @@ from db.model.documents import (
     GivenAdjustment,
     GivenHeader,
     GivenLine,
+    Party,
     Taxed,
 )
 from db.model.fields import copier, declared
 from db.model.tidying import tidy
-from domain.documents.buyers import Likeness, buyer_of, compare
+from domain.documents.buyers import Likeness, buyer_of, compare, name_key
 from domain.documents.money import amount_of, total
 from domain.documents.saving.inputs import BUYER_PREFIX, DocumentInput, LineInput
 from domain.exchange.imports.fields import ATTRIBUTES, Subject
@@ -45,7 +46,9 @@ class Omissions:
         self._header = _HEADER.intersection(names)
         self._buyer = [name.removeprefix(BUYER_PREFIX) for name in names if name.startswith(BUYER_PREFIX)]
         self._line = _LINE.intersection(field.argument for field in absent if field.of_line)
-        self._attributes = {name.partition(".")[2] for name in given if name.startswith(f"{ATTRIBUTES}.")}
+        self.given_attributes = {
+            name.partition(".")[2] for name in given if name.startswith(f"{ATTRIBUTES}.")
+        }
         amounts = {name.lower().removeprefix("line") for name in given}
         self._reasons = {reason for part, reason in REASONS.items() if f"{part}amount" in amounts}
         self._has_rates = not {"taxPercent", "lineTaxCategory", "lineTaxName"}.isdisjoint(given)
@@ -57,6 +60,14 @@ class Omissions:
             self._line -= RATE_FIELDS
         if "statedTotal" in given:  # the total has shown it
             self._header.discard("prices_include_tax")
+
+    def lacks(self, field: str) -> bool:
+        """Of the header."""
+        return field in self._header
+
+    @property
+    def given_of_buyer(self) -> list[str]:
+        return [field.name for field in declared(Party) if field.name not in self._buyer]
 
     def is_for_same_buyer(self, new: DocumentInput, old: Document) -> bool:
         """In doubt it is, as it is under the same account and name: a file may correct all the rest."""
@@ -79,7 +90,7 @@ class Omissions:
         if is_same:
             new.buyer = replace(new.buyer, **{name: getattr(old.buyer, name) for name in self._buyer})
         new.attributes = {
-            k: v for k, v in old.attributes.items() if k not in self._attributes
+            k: v for k, v in old.attributes.items() if k not in self.given_attributes
         } | new.attributes
         if not (self._has_taxes or self._has_rates):
             new.taxes = old.taxes
@@ -128,6 +139,15 @@ class Omissions:
             else:
                 lines.append(given)
         return lines
+
+
+def stale_address(new: GivenHeader, old: Document) -> str | None:
+    """What to tell of an order that leaves its account and would still be mailed as before."""
+    address = old.buyer.email
+    has_left = old.account and tidy(new.account or "") != old.account
+    if not (has_left and address and name_key(new.buyer.email) == name_key(address)):
+        return None
+    return f"It is no longer on the account {old.account}, but its e-mail address is still {address}."
 
 
 def _rate_is_derived(part: Taxed, document: Document) -> bool:

@@ -21,10 +21,10 @@ _encode = json.JSONEncoder(default=_spelt, sort_keys=True, check_circular=False)
 def noted(head: Values, lines: Iterable[Values], amounts: Collection[str], doubts: list[str]) -> Export:
     """Only the values that the file has go into the digests, so a new field of ours changes none."""
     priced = {name: value for name, value in head.items() if name in amounts or name in _TERMS}
-    figures = _digest([priced, *lines])
+    figures = digest_of([priced, *lines])
     rest = {name: value for name, value in head.items() if name not in priced}
     return Export(
-        content=_digest([figures, rest, doubts]),
+        content=digest_of([figures, rest, doubts]),
         figures=figures,
         total=head.get("stated_total"),
         states_tax=head.get("tax_amount") is not None,
@@ -32,5 +32,5 @@ def noted(head: Values, lines: Iterable[Values], amounts: Collection[str], doubt
     )
 
 
-def _digest(values: object) -> str:
+def digest_of(values: object) -> str:
     return hashlib.blake2b(_encode(values).encode(), digest_size=16).hexdigest()

@@ -70,6 +70,17 @@ async def test_a_void_keeps_its_reason_holds_the_order_and_is_marked_on_it(conso
     await console.shows("Reopened sales order SO-1")
 
 
+async def test_cancelling_an_order_that_was_just_invoiced_says_that_the_invoice_stands(console, api):
+    (saved,) = await api.stocked(an_order())
+    await console.sign_in(api, f"documents/{saved.id}")
+    await console.press("Cancel sales order")
+    await api.convert([saved])
+    await console.press("Yes, cancel")
+    await expect(console.page.locator("dialog[open]")).to_contain_text("INV-000001")
+    await console.answer("Close")
+    await expect(console.status).to_have_text(["Cancelled", "Invoiced"])
+
+
 async def test_a_part_invoiced_order_shows_what_is_left_also_on_a_phone(console, api):
     (saved,) = await api.stocked(
         an_order(adjustments=[{"type": "CHARGE", "reason": "Shipping", "amount": "4.90"}])
