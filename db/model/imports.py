@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
+from db.model.fields import Json
+
 
 @dataclass(slots=True)
 class ExportedVersion:
@@ -16,6 +18,9 @@ class ExportedVersion:
     total: Decimal | None
     refunded: Decimal | None
     doubt: str | None
+    # These two stay as they were where they are None.
+    details: Json | None = None  # marks of each detail of its header, as read and as saved
+    paid_steps: int | None = None
 
 
 @dataclass(slots=True)

@@ -1,8 +1,18 @@
 """What imports remember of stored documents."""
 
-from sqlalchemy import Boolean, Integer, Numeric, PrimaryKeyConstraint, Table, Text
+from sqlalchemy import BigInteger, ForeignKey, Integer, Numeric, PrimaryKeyConstraint, Table, Text
+from sqlalchemy.dialects.postgresql import JSONB
 
 from db.tables.columns import Code, metadata, optional, required
+
+# A mark of each value that a save has replaced in a document.
+replaced_values = Table(
+    "replaced_values",
+    metadata,
+    required("document_id", BigInteger, ForeignKey("documents.id", ondelete="CASCADE")),
+    required("mark", BigInteger),
+    PrimaryKeyConstraint("document_id", "mark"),
+)
 
 # The last export of each shop order. A deleted order's row stays, and is replaced if the order comes back.
 exported_versions = Table(
@@ -17,6 +27,8 @@ exported_versions = Table(
     optional("total", Numeric),
     optional("refunded", Numeric),
     optional("doubt", Text),
+    optional("details", JSONB),
+    optional("paid_steps", Integer),
     PrimaryKeyConstraint("number", "tenant_id", "kind", "company"),
 )
 

@@ -22,6 +22,7 @@ _SEND_BATCH = f"""mutation($id: ID!, $resend: Boolean!) {{
 _MAIL = "status recipient error document { id number }"
 _OF_BATCH = f"""mailCounts {{ sent waiting failed }}
     failed: mails(status: FAILED, first: 100) {{ nodes {{ {_MAIL} }} }}
+    delivered: mails(status: DELIVERED, first: 100) {{ nodes {{ {_MAIL} }} }}
     waiting: mails(status: PENDING, first: 1) {{ nodes {{ {_MAIL} }} }}"""
 _COUNTED = {"sent": "DELIVERED", "waiting": "PENDING", "failed": "FAILED"}
 
@@ -54,7 +55,10 @@ def send(
             api.change(_SEND, ids=ids, resend=resend, to=to or None)
             state = _follow(lambda: _state_of_documents(api, ids), wait, patience)
     problems = [f"  {mail['document']['number']}: {mail['error']}" for mail in state["problems"]]
-    say_result(state, [mail_summary(state), *problems], as_json)
+    sent = [f"  {mail['document']['number']}: sent to {mail['recipient']}" for mail in state["delivered"]]
+    if unlisted := state["sent"] - len(sent):
+        sent.append(f"  and {unlisted:,} more were sent")
+    say_result(state, [mail_summary(state), *problems, *sent], as_json)
     raise typer.Exit(Exit.COMPLETED_WITH_ERRORS if state["failed"] else Exit.OK)
 
 
@@ -74,7 +78,8 @@ def _follow(read: Callable[[], Json], wait: bool, patience: int) -> Json:
 def _state_of_batch(api: Api, batch: Json) -> Json:
     found = batch_fields(api, batch, _OF_BATCH)
     mails = [*found["failed"]["nodes"], *found["waiting"]["nodes"]]
-    return {**found["mailCounts"], "problems": [mail for mail in mails if mail["error"]]}
+    problems = [mail for mail in mails if mail["error"]]
+    return {**found["mailCounts"], "delivered": found["delivered"]["nodes"], "problems": problems}
 
 
 def _state_of_documents(api: Api, ids: Sequence[str]) -> Json:
@@ -82,4 +87,5 @@ def _state_of_documents(api: Api, ids: Sequence[str]) -> Json:
     mails = [each["mail"] for each in documents if each and each["mail"]]  # a void withdraws a mail
     statuses = Counter(mail["status"] for mail in mails)
     counts = {name: statuses[status] for name, status in _COUNTED.items()}
-    return {**counts, "problems": [mail for mail in mails if mail["error"]]}
+    delivered = [mail for mail in mails if mail["status"] == "DELIVERED"]
+    return {**counts, "delivered": delivered, "problems": [mail for mail in mails if mail["error"]]}

@@ -8,7 +8,7 @@ from operator import attrgetter
 import orjson
 
 from db.core.database import Transaction
-from db.documents import document_lines, documents, open_documents, pools
+from db.documents import document_lines, documents, open_documents, pools, replaced_values
 from db.model.activity import Action
 from db.model.codes import EventType
 from db.model.documents import PRICE_FIELDS, Document, Line
@@ -54,6 +54,7 @@ class Writes:
         self._edited_ids: list[int] = []  # those changed in more than their sourceUpdatedAt
         self._repriced_ids: set[int] = set()
         self._elsewhere: list[pools.Elsewhere] = []
+        self._replaced: list[replaced_values.Replaced] = []
         self._counts: list[counts.Change] = []
         self._places_left: list[events.Touched] = []  # whoever sees only the old branch is told too
 
@@ -104,6 +105,7 @@ class Writes:
                 self.to_review[old.id] = old, new
             self._edited_ids.append(old.id)
             self._note_pools(old.id, old_totals, totals)
+            self._replaced += replaced.by_edit(old, new)
         if is_edited or stamp != old.source_updated_at:
             new.source_updated_at = stamp
             self.changed.append(new)
@@ -152,6 +154,8 @@ class Writes:
             counts.delete(self._removed_line_ids),
             events.add_by_place(tenant_id, EventType.DOCUMENTS_SAVED, touched + self._places_left),
         )
+        if self._replaced:
+            await tx.run(replaced_values.remember(self._replaced))
         if self._elsewhere:
             await tx.run(pools.follow_lines(self._elsewhere))
         if self._counts:

@@ -21,7 +21,8 @@ import { printDocuments, printerOf } from "./print.js";
 /** What a caller could never do gets no button. */
 const NOT_THE_CALLERS = ["FORBIDDEN", "CONVERSION_NOT_AVAILABLE"];
 
-/** @typedef {(mutation: typeof CANCEL_DOCUMENTS, more?: object) => Promise<unknown>} Write */
+/** @typedef {typeof CANCEL_DOCUMENTS | typeof HOLD_DOCUMENTS | typeof REOPEN_DOCUMENTS} Mutation */
+/** @typedef {(mutation: Mutation, more?: object) => Promise<{ errors: unknown, notes?: { message: string }[] }>} Write */
 
 /** Changes them only as they are shown now. @param {Listed[]} documents @param {() => unknown} refresh @returns {Write} */
 function writing(documents, refresh) {
@@ -41,13 +42,21 @@ async function hold(documents, write, onHold) {
 }
 
 /** @param {Listed[]} documents @param {Write} write */
-const cancel = (documents, write) =>
-  confirmed(
+async function cancel(documents, write) {
+  /** @type {{ message: string }[]} */
+  let notes = [];
+  const isCancelled = await confirmed(
     `Cancel ${nameOf({ documents })}?`,
     "Nothing more is converted, and no import changes that. Invoices and other documents that are made already stay, until you void or credit them.",
     "Yes, cancel",
-    () => write(CANCEL_DOCUMENTS),
+    async () => ({ notes = [] } = await write(CANCEL_DOCUMENTS)),
   );
+  if (notes.length)
+    await dialog(`Cancelled: ${nameOf({ documents })}`, messageList(notes, notes.length), [
+      { label: "Close" },
+    ]);
+  return isCancelled;
+}
 
 /** @param {Listed[]} documents @param {Write} write */
 const reopen = (documents, write) =>

@@ -24,7 +24,7 @@ Order = Entry[DocumentInput]
 Key = tuple[str, str, str]
 
 # The fields that decide what a document comes to, and those that follow from them.
-_PRICING = (
+PRICING = (
     *("currency", "prices_include_tax", "tax_category", "tax_country", "marketplace", "stated_total"),
     *("lines", "adjustments", "taxes", "line_count", "net", "tax", "tax_by_rate", "rounding"),
 )
@@ -100,7 +100,7 @@ class ShopOrders:
             last = self._last.get(key_of(stored.document))
             if editing.superseded(stored.document, edit):
                 return
-            if not (last and last.figures) and _is_wholly_converted(stored):
+            if not (last and last.figures) and is_wholly_converted(stored):
                 self._leave_as_billed(entry, edit, stored.document)
                 return
             outcome = self._fit(entry, edit, stored, last, outcome)
@@ -108,7 +108,7 @@ class ShopOrders:
             edit.elsewhere = {key: count for key, count in edit.elsewhere.items() if count.quantity}
         doubt, was_held = None if entry.withdrawn_as else outcome.doubt, bool(old and old.hold_reason)
         if doubt and (was_held or not outcome.is_old_news):
-            is_open = not (stored and _is_wholly_converted(stored))
+            is_open = not (stored and is_wholly_converted(stored))
             _hold(edit, doubt, old, is_to_be_billed=is_open and outcome.figures == export.figures)
         elif was_held:
             edit.keeps_status = False  # a file without statuses lifts the hold too
@@ -210,7 +210,7 @@ def _hold(edit: Checked, doubt: str, old: Document | None, *, is_to_be_billed: b
         edit.keeps_status = False
 
 
-def _is_wholly_converted(stored: Stored) -> bool:
+def is_wholly_converted(stored: Stored) -> bool:
     quantities = {line.id: line.quantity for line in stored.document.lines}
     done = {x.line_id for x in stored.pools if x.converted + x.elsewhere >= quantities[x.line_id]}
     return len(done) == len(quantities) and any(pool.converted for pool in stored.pools)
@@ -228,7 +228,7 @@ def _keep_pricing(edit: Checked, old: Document) -> None:
     new, items = edit.document, {line.number: (line.item, line.quantity) for line in old.lines}
     same = {line.number for line in new.lines if items.get(line.number) == (line.item, line.quantity)}
     edit.elsewhere = {key: count for key, count in edit.elsewhere.items() if key[0] in same}
-    for name in _PRICING:
+    for name in PRICING:
         setattr(new, name, getattr(old, name))
     if new.paid_amount and new.paid_amount > new.payable:
         new.paid_amount, new.prepaid = None, True

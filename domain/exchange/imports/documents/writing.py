@@ -17,12 +17,14 @@ from domain.documents.saving.setting_aside import writable_among
 from domain.documents.saving.statuses import STAYS_CANCELLED
 from domain.documents.saving.validation import Checked
 from domain.exchange.imports.documents import reporting
-from domain.exchange.imports.documents.amending import Omissions
+from domain.exchange.imports.documents.amending import Omissions, stale_address
+from domain.exchange.imports.documents.details import Details
 from domain.exchange.imports.documents.faulty import Paired, keys_of, note_what_stands, put_aside
 from domain.exchange.imports.documents.holding import holdable
 from domain.exchange.imports.documents.kinds import other_keys, stored_version
 from domain.exchange.imports.documents.namesakes import without_namesakes
 from domain.exchange.imports.documents.repriced import hold_repriced
+from domain.exchange.imports.documents.revivals import load_replaced, why_revival
 from domain.exchange.imports.documents.shop_orders import ShopOrders, key_of
 from domain.exchange.imports.documents.versions import Versions
 from domain.exchange.imports.entries import Entry, Nature, place_faults
@@ -66,6 +68,7 @@ class _Slice:
         self._shop, self._given_fields = slices.reading.layout.shop, slices.reading.mapping.given
         self._is_newest = bool(fixed_value(slices.reading.layout.options, "sourceUpdatedAt"))
         self._orders: ShopOrders | None = None
+        self._details: Details | None = None
         self._writable: set[int] = set()  # the ids of those stored orders that the caller could save
         self._ignored: set[int] = set()  # entries, by their `id`
         self._unchanged: set[int] = set()  # likewise
@@ -82,9 +85,10 @@ class _Slice:
         found = self._documents_among(piece)
         entries = [entry for entry, _ in found]
         changed = await self._without_unchanged(found)
-        paired = await without_namesakes(tx, caller, changed, self._given_fields, is_of_shop=is_of_shop)
+        paired = await without_namesakes(tx, caller, changed, self._given_fields, self._details)
         paired = [(entry, old) for entry, old in paired if not self._is_older(entry, old)]
 
+        self._replaced = await load_replaced(tx, (old for _, old in paired if old))
         given = self._amended([entry for entry, _ in paired])
         await self._save(given)
         if self._orders and (refused := [each for each in given if each[0].problems]):
@@ -132,6 +136,7 @@ class _Slice:
         tx, olds = self._tx, [each.document for each in self._stored.values()]
         last = await tx.all(exported_versions.by_keys(self._caller.tenant_id, list(self._stored)))
         self._orders = ShopOrders(self._shop, last, is_newest=self._is_newest)
+        self._details = Details(last, Omissions(self._given_fields), is_newest=self._is_newest)
         places = await writable_among(tx, self._caller, {(x.kind, x.company, x.branch) for x in olds})
         self._writable = {x.id for x in olds if (x.kind, x.company, x.branch) in places}
         changed, unchanged = [], []
@@ -152,9 +157,9 @@ class _Slice:
         return changed
 
     def _is_older(self, entry: Entry[DocumentInput], old: Stored | None) -> bool:
-        if not (self._orders and old and old.document.id in self._writable):
+        if not (self._orders and self._details and old and old.document.id in self._writable):
             return False
-        if why := self._orders.why_older(entry, old.document):
+        if why := self._orders.why_older(entry, old.document) or self._details.why_older(entry, old.document):
             entry.problems = []
             self._ignore(entry, why)
         return why is not None
@@ -169,10 +174,13 @@ class _Slice:
             if (new := entry.value) is None or entry.problems:
                 continue
             if old := self._stored.get(Key(new.kind, new.company, new.number)):
+                new = self._details.with_edits(entry, new, old) if self._details else new
                 is_same = omissions.is_for_same_buyer(new, old.document)
                 if not is_same and omissions.lacks_details_of(old.document):
                     entry.notes = [*entry.notes, Note(entry.rows[0], None, _OTHER_BUYER, entry.name)]
                 new = omissions.filled(new, old.document, is_same=is_same)
+                if message := stale_address(new, old.document):
+                    entry.notes = [*entry.notes, Note(entry.rows[0], None, message, entry.name)]
                 if omissions.keeps_stale_tax(new, old.document):
                     entry.problems = [entry.locate(_STALE_TAX)]
                     continue
@@ -189,6 +197,13 @@ class _Slice:
             why_ignored = None if is_newer else self._versions.vet(entry, edit, stored, deletion)
             if self._orders and not why_ignored:
                 self._orders.settle(entry, edit, stored)
+            if stored and not why_ignored:
+                why_ignored = why_revival(entry, edit, stored, self._replaced)
+            if self._orders and self._details and (key := key_of(edit.document)) in self._orders.followed:
+                if why_ignored:
+                    del self._orders.followed[key]
+                else:
+                    self._details.note(entry, edit.document, self._orders.followed[key])
             return why_ignored
 
         def is_anothers(new: Document, deletion: Deletion) -> bool:

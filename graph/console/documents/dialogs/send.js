@@ -115,7 +115,9 @@ export async function sendDialog(subject) {
   await refresh();
   every(POLL_MS, open.signal, () => isWaiting && refresh().catch(() => {}));
   const advice =
-    "A mail goes to the address on the order, or else the account's, with the document in its own format. " +
+    "A mail has the document in its own format. While the order names the document's buyer, it goes to the " +
+    "order's address, or else the account's. Otherwise it goes to the buyer's earlier address or the " +
+    "account's, or fails and asks for recipients. " +
     "What was sent is not sent twice, and can no longer be voided.";
   await dialog(
     title,
