@@ -1,6 +1,6 @@
 """What imports remember of stored documents."""
 
-from sqlalchemy import BigInteger, ForeignKey, Integer, Numeric, PrimaryKeyConstraint, Table, Text
+from sqlalchemy import BigInteger, Boolean, ForeignKey, Integer, Numeric, PrimaryKeyConstraint, Table, Text
 from sqlalchemy.dialects.postgresql import JSONB
 
 from db.tables.columns import Code, metadata, optional, required

@@ -25,7 +25,7 @@ from domain.documents import closing
 from domain.documents.corrections import fitting
 from domain.documents.corrections.missed import Versions
 from domain.documents.corrections.review import review
-from domain.documents.saving import credited, editing, elsewhere, statuses
+from domain.documents.saving import credited, editing, elsewhere, replaced, statuses
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.elsewhere import Key, Total
 from domain.documents.saving.validation import Checked
