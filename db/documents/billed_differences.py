@@ -78,7 +78,7 @@ def billing_fields(tenant_id: int) -> Statement[tuple[str, str]]:
     return sql(
         """with recursive steps as (
             select source_kind, target_kind, pending_quantity_field from conversions
-            where tenant_id = $tenant and pending_quantity_field is not null),
+            where tenant_id = $tenant and pending_quantity_field is not null and not is_unused),
         routes as (
             select source_kind, pending_quantity_field from steps where target_kind = $invoice
             union select s.source_kind, s.pending_quantity_field

@@ -65,8 +65,12 @@ def newest_id() -> Statement[int]:
     return _NEWEST_ID().returning(int)
 
 
-def any_rebills(ids: Sequence[int]) -> Statement[bool]:
-    return sql("select count(*) > 0 from documents where id = any($ids) and rebills", ids=ids).returning(bool)
+def any_of_kind(ids: Sequence[int], kind: str) -> Statement[bool]:
+    return sql(
+        "select count(*) > 0 from documents where id = any($ids) and kind is not distinct from $kind",
+        ids=ids,
+        kind=kind,
+    ).returning(bool)
 
 
 def lock(tenant_id: int, ids: Sequence[int]) -> Statement[int]:

@@ -13,7 +13,7 @@ from db.model.access import Reach
 from db.model.activity import Action
 from db.model.codes import DocumentStatus, EventType, Reason, Role
 from db.model.documents import Document
-from db.model.kinds import traits
+from db.model.kinds import CREDIT_NOTE, traits
 from db.outbox import events, mails
 from db.postings import counts, postings, unposted
 from domain.basics import checks
@@ -65,13 +65,13 @@ async def void_where_allowed(
 ) -> list[Fault]:
     """Voids what it may, and returns why not for the others."""
     source_ids = await tx.all(lineage.source_document_ids(ids))  # a made document's lines never change
-    rebills = await tx.one(documents.any_rebills(ids))
+    may_rebill = await tx.one(documents.any_of_kind(ids, CREDIT_NOTE))  # by the time that it is locked
     invoice_ids = await tx.all(credit_notes.credited_invoice_ids(ids))
-    credited = [*invoice_ids, *source_ids] if rebills else invoice_ids
+    credited = [*invoice_ids, *source_ids] if may_rebill else invoice_ids
     order_ids = await tx.all(lineage.source_document_ids(credited)) if credited else []
     everything = list({*ids, *source_ids, *order_ids, *invoice_ids})
     await tx.run(documents.lock(tenant_id, everything))
-    needed = everything if rebills or hold_sources else ids
+    needed = everything if may_rebill or hold_sources else ids
     rows = {row.id: row for row in await tx.all(documents.by_ids(Reach(tenant_id), needed))}
     standing = [
         rows[i] for i in dict.fromkeys(ids) if i in rows and rows[i].status is not DocumentStatus.VOID

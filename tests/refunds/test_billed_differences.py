@@ -156,6 +156,8 @@ async def test_a_delivery_note_counts_as_billed_only_if_invoices_are_made_from_i
         "targetKind": "DeliveryNote",
         "pendingQuantityField": "toDeliver",
     }
+    for built_in in ("sales.order-to-delivery", "sales.delivery-to-invoice"):
+        await api.define(built_in, active=False)
     await api.define("deliver", **step, **delivering)
     order = await edit(api, sale(POT))
     await api.convert([order], conversion="deliver")

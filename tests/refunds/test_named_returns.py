@@ -213,17 +213,10 @@ async def test_goods_reach_over_several_invoices_at_the_price_of_each(api):
 
 
 async def test_an_order_is_followed_through_its_delivery_note(api):
-    step = {"displayName": "Step", "actionName": "copy"}
-    await api.define(active=False)
-    await api.define("sales.scheduled-invoice", active=False)
-    first = {"sourceKind": "SalesOrder", "targetKind": "DeliveryNote", "pendingQuantityField": "toDeliver"}
-    second = {"sourceKind": "DeliveryNote", "targetKind": "Invoice", "pendingQuantityField": "toBill"}
-    await api.define("deliver", **step, **first)
-    await api.define("bill", **step, **second)
-    await api.convert(await api.save(sale()), conversion="deliver")
+    await api.convert(await api.stocked(sale()), conversion="sales.order-to-delivery")
     assert (await refused(api, refund("22.60", of="SO-1")))[0] == "WAITS_FOR_INVOICE"
 
-    await api.convert(allMatching={}, conversion="bill")
+    await api.convert(allMatching={}, conversion="sales.delivery-to-invoice")
 
     assert by_rate(*await credited(api, refund("22.60", of="SO-1"))) == {19: "11.90", 7: "10.70"}
 
