@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Callable, Sequence
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -23,9 +23,8 @@ PreviewToken = Annotated[
 _FAULT = "{ code message documentId lineId }"
 _DEPARTURES = f"leftForLater rejectedRecords {_FAULT} changedLines {{ lineId askedQuantity takenQuantity }}"
 _TOTALS = "records lines documents quantity value { amount currency } total { amount currency }"
-_SUBMIT = f"""mutation($input: SubmitConversionInput!) {{ submitConversion(input: $input) {{
-    receipt {{ replayed recordsSubmitted batches {{ {BATCH} }} {_DEPARTURES} }} {USER_ERRORS}
-}} }}"""
+RECEIPT = f"receipt {{ replayed recordsSubmitted batches {{ {BATCH} }} {_DEPARTURES} }} {USER_ERRORS}"
+_SUBMIT = f"mutation($input: SubmitConversionInput!) {{ submitConversion(input: $input) {{ {RECEIPT} }} }}"
 _PREVIEW = f"""query($selection: SelectionInput!) {{ previewConversion(selection: $selection) {{
     token documentDate {_TOTALS} inStock {{ {_TOTALS} }}
     shortOfStock {_FAULT} unavailableLines {_FAULT} notes {_FAULT} {_DEPARTURES}
@@ -37,7 +36,11 @@ def submit_and_follow(
     api: Api, submission: Json, key: str | None, wait: bool, patience: int, as_json: bool
 ) -> None:
     key = uuid.uuid4().hex if key is None else key
-    receipt = _send(api, submission | {"submissionKey": key})
+    receipt = send_once(api, _SUBMIT, key, input=submission | {"submissionKey": key})
+    follow_receipt(api, receipt, key, wait, patience, as_json)
+
+
+def follow_receipt(api: Api, receipt: Json, key: str, wait: bool, patience: int, as_json: bool) -> NoReturn:
     for rejected in receipt["rejectedRecords"]:
         warn(f"Left out: {rejected['message']}")
     _tell_changes(receipt, warn)
@@ -53,11 +56,11 @@ def submit_and_follow(
     raise typer.Exit(max(accepted, worst_outcome(receipt["batches"]) if wait else Exit.OK))
 
 
-def _send(api: Api, submission: Json) -> Json:
+def send_once(api: Api, mutation: str, key: str, /, **variables: object) -> Json:
     try:
-        receipt: Json = api.change(_SUBMIT, input=submission)["receipt"]
+        receipt: Json = api.change(mutation, **variables)["receipt"]
     except Unreachable as lost:
-        raise Unreachable(f"{lost} It is safe to resend with --key {submission['submissionKey']}") from None
+        raise Unreachable(f"{lost} It is safe to resend with --key {key}") from None
     submitted = counted(receipt["recordsSubmitted"], "document")
     warn(f"This key had already submitted {submitted}." if receipt["replayed"] else f"Submitted {submitted}.")
     return receipt

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Boolean, ColumnElement, literal_column
+from sqlalchemy import Boolean, ColumnElement, and_, literal, literal_column
 
 from db.core.statement import Statement, sql
-from db.model.sources import Original
+from db.documents import open_documents
+from db.model.codes import DocumentStatus
+from db.model.sources import CREDITED_QUANTITY, Original
+from db.tables import documents
 
 # Of the document `documents`. Several kinds may have that number: then the buyer decides, or else the kind.
 _NAMED = """select o.id, o.kind, o.status, o.branch from documents o
@@ -41,6 +44,11 @@ _IS_UNBILLED = f"""case when named.kind = 'Invoice' then named.status = 'DRAFT' 
 waits_for_invoice: ColumnElement[bool] = literal_column(
     f"((select {_IS_UNBILLED} from ({_NAMED}) named) is true)", Boolean
 )
+IS_WAITING_RETURN = and_(
+    documents.c.status == DocumentStatus.CONFIRMED,
+    open_documents.has_available(documents.c.id, literal(CREDITED_QUANTITY)),
+    waits_for_invoice,
+)
 
 
 def named_by(return_ids: Sequence[int]) -> Statement[Original]:
@@ -49,6 +57,32 @@ def named_by(return_ids: Sequence[int]) -> Statement[Original]:
         where documents.id = any($ids)""",
         ids=return_ids,
     ).returning(Original)
+
+
+def returns_naming(tenant_id: int, company: str, numbers: Sequence[str]) -> Statement[int]:
+    """Those that are neither cancelled nor closed."""
+    return sql(
+        """select id from documents where original_number = any($numbers) and tenant_id + 0 = $tenant
+            and (company = $company and kind = 'SalesReturn'
+                and status not in ('CANCELLED', 'CLOSED')) is true""",
+        numbers=numbers,
+        tenant=tenant_id,
+        company=company,
+    ).returning(int)
+
+
+class Link(NamedTuple):
+    target_id: int
+    source_id: int
+
+
+def sources_of(document_ids: Sequence[int]) -> Statement[Link]:
+    return sql(
+        """select distinct l.document_id, s.document_id
+        from document_lines l join document_lines s on s.id = any(array[l.source_line_id])
+        where l.document_id = any($ids) order by 1, 2""",
+        ids=document_ids,
+    ).returning(Link)
 
 
 class Billed(NamedTuple):

@@ -9,17 +9,18 @@ from typing import NamedTuple
 from db.core.session import Session
 from db.documents import billed_differences, pools
 from db.model.access import Reach
-from db.model.codes import Code, ConversionType, DocumentStatus, Reason, Role
+from db.model.codes import Code, DocumentStatus, Reason, Role
 from db.model.conversions import ConversionRow
 from db.model.documents import Document
-from db.model.kinds import INVOICE, SENDABLE, traits
+from db.model.kinds import INVOICE, SALES_RETURN, SENDABLE, traits
 from db.setup import conversions
 from domain.basics.errors import Fault, Refusal
 from domain.batches.submit import picking
 from domain.batches.submit.selection import Selection
-from domain.conversions.crediting import credits_invoices
-from domain.conversions.usable import is_usable
+from domain.conversions.usable import first_crediting
 from domain.documents import cancel, rebill_afterwards, void
+from domain.documents.credits.balance import Balance
+from domain.documents.credits.loading import load_invoices
 from domain.documents.guard import load_guard
 from domain.documents.loading import check_line_count
 from domain.exchange.mail import asking
@@ -58,8 +59,12 @@ async def actions_of(
     for pool in await session.all(pools.summed_by_field([row.id for row in rows])):
         pools_of[pool.document_id].append(pool)
     unvoidable = await void.obstacles(session, caller.tenant_id, rows)
-    crediting = await _crediting(session, caller.reach)
+    definitions = await session.all(conversions.visible(caller.reach))
+    crediting = first_crediting(definitions, INVOICE)
     uncreditable = await _uncreditable(session, caller.reach, crediting, rows, set(pools_of))
+    if first_crediting(definitions, SALES_RETURN):
+        for invoice_id in await _with_money_left(session, caller.tenant_id, uncreditable):
+            del uncreditable[invoice_id]
     invoice_of = await rebill_afterwards.invoices_of(session, rows)
     differences = dict(await session.all(billed_differences.shown([row.id for row in rows])))
 
@@ -126,9 +131,11 @@ def _first_fault(caller: Caller, rules: Sequence[Callable[[], Fault | None]]) ->
         return refused.faults[0]
 
 
-async def _crediting(session: Session, reach: Reach) -> ConversionRow | None:
-    usable = filter(is_usable, await session.all(conversions.visible(reach)))
-    return next((d for d in usable if d.type is ConversionType.CONVERT and credits_invoices(d)), None)
+async def _with_money_left(session: Session, tenant_id: int, faults: dict[int | None, Fault]) -> list[int]:
+    """Returns may have used up all its lines, and left its shipping."""
+    ids = [each for each, fault in faults.items() if each and fault.code is Reason.NOTHING_PENDING]
+    invoices = await load_invoices(session, tenant_id, ids)
+    return [each.id for each in invoices.values() if Balance(each).left_total > 0]
 
 
 async def _uncreditable(

@@ -1,11 +1,13 @@
 """Whether a definition can be used, and for what."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from db.core.session import Session
 from db.model.access import Reach
 from db.model.codes import ConversionType, Reason
 from db.model.conversions import ConversionRow
+from db.model.kinds import CREDIT_NOTE
 from db.setup import conversions
 from domain.basics import checks
 from domain.basics.errors import Refusal, refusal
@@ -34,6 +36,14 @@ def is_usable(definition: ConversionRow) -> bool:
     else:
         is_complete = bool(definition.target_kind and definition.pending_quantity_field)
     return is_complete and definition.active and definition.switched_on
+
+
+def first_crediting(definitions: Iterable[ConversionRow], source_kind: str) -> ConversionRow | None:
+    """The one that credits that kind at once."""
+    wanted = ConversionType.CONVERT, source_kind, CREDIT_NOTE
+    return next(
+        (d for d in definitions if is_usable(d) and (d.type, d.source_kind, d.target_kind) == wanted), None
+    )
 
 
 def not_available(key: str, *path: str) -> Refusal:

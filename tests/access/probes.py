@@ -69,6 +69,8 @@ def _queries(w):
     yield from _probes(OPERATOR, "previewSchedule", {"input": using | {"key": w.name, "filterRules": rules}})
     yield from _probes(OPERATOR, "editableDocument", {"id": w.free.id}, {"id": w.held.id} | using)
     yield from _probes(OPERATOR, "previewDocument", {"input": order("", line(3, w.item), **w.place)} | using)
+    yield from _probes(VIEWER, "creditable", {"invoiceId": w.sent.id})
+    yield from _probes(OPERATOR, "previewCredit", {"input": {"invoiceId": w.sent.id, "amount": "1"}})
     yield from _probes(ADMIN, "previewRevocation", {"apiKeyId": w.key_id})
     yield from _probes(ADMIN, "webhook", {"id": w.webhook.id})
     for name, calls in {
@@ -169,6 +171,7 @@ def _mutations(w):
         "reopenDocuments": [{"documentIds": [w.spare.id]}],
         "dismissBilledDifferences": [{"documentIds": [w.repriced.id]}],
         "rebillCreditNotes": [{"documentIds": [w.credit_note.id]}],
+        "creditInvoice": [{"input": {"invoiceId": w.sent.id, "amount": "1"}, "submissionKey": "probe"}],
         "deleteDocument": [{"documentId": w.spare.id}],
         "submitConversion": [
             {"input": {"selection": selection, "submissionKey": f"probe-{n}"}}

@@ -4,7 +4,7 @@ from tests.invoicing.steps import CREDITING_RETURNS, made
 from tests.refunds.correcting import difference
 from tests.refunds.entering import enter, figures, opened, preview, with_line
 from tests.refunds.returning import BOOK, refund, returned, sale
-from tests.support.builders import codes
+from tests.support.builders import INVOICING, codes
 
 
 async def invoiced(api):
@@ -39,3 +39,21 @@ async def test_a_billed_difference_is_noted_before_the_save_and_by_it(api):
 
     assert (before.code, before.message) == ("BILLED_DIFFERENCE", after.message)
     assert "11.90" in after.message
+
+
+async def test_the_free_line_of_a_further_charge_is_hidden_and_kept(api):
+    order = await invoiced(api)
+    freight = [{"type": "CHARGE", "reason": "Freight", "amount": "10", "taxPercent": "19"}]
+    await api.save(sale(adjustments=freight))
+
+    seen = (await opened(api, order)).input
+    assert [each["item"] for each in seen["lines"]] == ["LAMP", "BOOK"]
+    assert figures((await preview(api, seen, INVOICING, expected=seen)).targets[0]) == [
+        "10.00",
+        "1.90",
+        "11.90",
+    ]
+    assert (await enter(api, seen | {"note": "Second parcel"}, expected=seen)).errors == []
+
+    await api.convert([order])
+    assert figures((await made(api, "Invoice"))[-1]) == ["10.00", "1.90", "11.90"]

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from cli.client import one_step_credit
 from cli.client.api import Api, connected
 from cli.client.documents import Company, find_documents
 from cli.client.exits import Json, not_found, usage
@@ -27,6 +28,16 @@ def credit(
         list[str] | None,
         typer.Option("--line", metavar="NUMBER[=QUANTITY]", help="Only this line of the one invoice."),
     ] = None,
+    amount: Annotated[str | None, typer.Option(metavar="MONEY", help="So much money, with tax.")] = None,
+    tax_percent: Annotated[
+        str | None, typer.Option(metavar="PERCENT", help="The amount's rate. Left out: all of the invoice's.")
+    ] = None,
+    shipping: Annotated[bool, typer.Option("--shipping", help="The same as --charge Shipping.")] = False,
+    charges: Annotated[
+        list[str] | None,
+        typer.Option("--charge", metavar="REASON[=MONEY]", help="This charge, alone or with the lines."),
+    ] = None,
+    paid_out: Annotated[bool, typer.Option("--paid-out", help="The money is already paid back.")] = False,
     reason: Annotated[str | None, typer.Option(help="Why, as the credit note shows it.")] = None,
     restock: Annotated[bool | None, typer.Option(help="Put the goods back in stock.")] = None,
     rebill: Annotated[bool | None, typer.Option(help="Make the quantity pending on its order again.")] = None,
@@ -39,18 +50,26 @@ def credit(
     patience: Patience = PATIENCE_SECONDS,
     as_json: AsJson = False,
 ) -> None:
-    """Make credit notes for invoices, or for some lines of one."""
+    """Make credit notes for invoices, or for an amount, charges or lines of one."""
     with connected(as_json) as api:
         invoices = find_documents(api, numbers, company, "Invoice")
-        picked = (
-            {"lines": _picks(api, invoices, lines)} if lines else {"documentIds": [i["id"] for i in invoices]}
-        )
         day = date and date.date().isoformat()
         options = given(reason=reason, restock=restock, rebill=rebill, documentDate=day, send=send or None)
+        named = ["Shipping"] * shipping + (charges or [])
+        money = given(amount=amount, taxPercent=tax_percent, charges=[*map(_charge, named)] or None)
+        if (lines or money or paid_out) and len(invoices) > 1:
+            raise usage("--line, --amount, --shipping, --charge and --paid-out go with one invoice.")
+        picks = given(lines=_picks(api, invoices[0], lines) if lines else None)
+        if money or paid_out:
+            asked = {"invoiceId": invoices[0]["id"], "prepaid": paid_out, "options": options}
+            asked |= (money | picks or {"everything": True}) | given(expectedVersion=preview_token)
+            if dry_run:
+                raise typer.Exit(one_step_credit.show_preview(api, asked, as_json))
+            one_step_credit.submit_and_follow(api, asked, key, wait, patience, as_json)
         selection = {
             "conversion": _CONVERSION,
             "options": options,
-            **picked,
+            **(picks or {"documentIds": [each["id"] for each in invoices]}),
             **given(previewToken=preview_token),
         }
         if dry_run:
@@ -58,10 +77,12 @@ def credit(
         submit_and_follow(api, {"selection": selection}, key, wait, patience, as_json)
 
 
-def _picks(api: Api, invoices: Sequence[Json], lines: Sequence[str]) -> list[Json]:
-    if len(invoices) > 1:
-        raise usage("--line goes with one invoice.")
-    (invoice,) = invoices
+def _charge(text: str) -> Json:
+    reason, equals, amount = text.rpartition("=")
+    return {"reason": reason, "amount": amount} if equals else {"reason": text}
+
+
+def _picks(api: Api, invoice: Json, lines: Sequence[str]) -> list[Json]:
     ids = {
         str(line["number"]): line["id"] for line in api.nodes(_LINES, "document", "lines", id=invoice["id"])
     }

@@ -45,7 +45,7 @@ class Editable:
 
 
 @dataclass(slots=True)
-class _WithTargets(Preview):
+class WithTargets(Preview):
     targets: list[Document] = field(default_factory=list)
 
     def add(self, outcome: Outcome) -> None:
@@ -95,7 +95,7 @@ async def _convert(
     source.meets_criteria = True
     for line in source.lines:
         line.reserved = line.pending
-    found = _WithTargets()
+    found = WithTargets()
     if any(line.reserved for line in source.lines):
         run = DryRun(session, submission, source.company, source.branch, found, {}, whole_records=True)
         await run.add([source])

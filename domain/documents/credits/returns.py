@@ -107,7 +107,7 @@ class _Return:
         return [(each.balance.invoice, self._finished(each)) for each in self._drafts if each.document.lines]
 
     def _choose_lines(self) -> list[list[tuple[Ask, SourceLine, Decimal]]]:
-        """For each invoice, what the goods use up of its lines: first of those with the nearest price."""
+        """For each invoice, what the goods use up of its lines: by nearest price, then by number."""
         chosen: list[list[tuple[Ask, SourceLine, Decimal]]] = [[] for _ in self._balances]
         left = {line.id: line.pending for each in self._balances for line in each.lines}
         by_item: defaultdict[str, list[tuple[int, SourceLine]]] = defaultdict(list)
@@ -117,7 +117,9 @@ class _Return:
         for ask in self._goods:
             wanted, price, lines = ask.quantity, worth(ask.line, _ONE), by_item[ask.line.item]
             self._check_price(ask, lines)
-            for place, line in sorted(lines, key=lambda x: (x[0], abs(worth(x[1], _ONE) - price))):
+            for place, line in sorted(
+                lines, key=lambda x: (x[0], abs(worth(x[1], _ONE) - price), x[1].number != ask.line.number)
+            ):
                 if (quantity := min(wanted, left[line.id])) > 0:
                     chosen[place].append((ask, line, quantity))
                     wanted, left[line.id] = wanted - quantity, left[line.id] - quantity

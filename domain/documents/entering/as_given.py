@@ -16,6 +16,7 @@ from db.model.fields import copier
 from db.model.sources import Source
 from domain.basics.currencies import MINOR_UNITS
 from domain.basics.errors import Refusal
+from domain.documents.corrections.further_charges import is_carrier
 from domain.documents.saving.inputs import DocumentInput, LineInput
 from domain.documents.saving.validation import check_document
 from domain.foundation.setup.kinds import Kinds
@@ -26,10 +27,11 @@ _copy_adjustment = copier(Adjustment, GivenAdjustment)
 
 
 def as_given(document: Document) -> DocumentInput:
-    """It leaves out what a save keeps by itself: the status, the source's time and other systems' counts."""
+    """It leaves out what a save keeps by itself: the status, the source's time, counts and free lines."""
     given = _copy_header(document)
     given.source_updated_at = None
-    given.lines = [_line(line, document) for line in sorted(document.lines, key=lambda line: line.number)]
+    lines = sorted(document.lines, key=lambda line: line.number)
+    given.lines = [_line(line, document) for line in lines if not is_carrier(line)]
     given.adjustments = tuple(_adjustment(each, document) for each in document.adjustments)
     given.taxes = tuple(replace(tax, spares_charges=False) for tax in document.taxes)
     return given

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import strawberry
 
-from db.documents import billed_differences
+from db.documents import billed_differences, originals
 from db.outbox import mail_lists
 from db.search import finding, listings
 from domain.basics import checks, limits
@@ -52,15 +52,17 @@ async def _documents(
         bool, argument("Only what a batch made, is not void, and no mail server has accepted.")
     ] = False,
     has_billed_difference: Annotated[bool, argument("Only orders with a billedDifference.")] = False,
+    waits_for_invoice: Annotated[bool, argument("Only open returns whose order is not invoiced.")] = False,
 ) -> Pages:
     context = info.context
     match = await filters.resolve(
         context, context.reach, checks.code(kind, "kind"), to_filter(filter), "filter"
     )
     more = [mail_lists.IS_UNSENT] if unsent else []
+    more += [originals.IS_WAITING_RETURN] if waits_for_invoice else []
     if has_billed_difference:
         found = finding.of_kind_among(context.reach, kind, match, billed_differences.SHOWN_IDS, *more)
-    elif unsent:
+    elif more:
         found = finding.of_kind(context.reach, kind, match, *more)
     else:
         found = await find_documents(context.db, context.reach, kind, match)

@@ -72,6 +72,11 @@ export function filterChips(screen) {
     placeChip(screen, "company", filters.companies),
     placeChip(screen, "branch", filters.branches),
     dateChip(screen),
+    filters.importId &&
+      button([chipText("Import", "One file's returns"), " ×"], () => refilter({ import: [] }), {
+        class: "chip",
+        title: "Show the other returns too",
+      }),
     used.map((shown) => {
       const { field, label, values } = shown;
       const text = values.length > 2 ? `${values.length} values` : values.join(", ");

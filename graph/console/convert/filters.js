@@ -89,8 +89,13 @@ export class Filters {
 
   /** @returns {Changes} */
   get cleared() {
-    const names = ["search", "item", ...this.optional.map(({ field }) => `is.${field}`)];
+    const names = ["search", "item", "import", ...this.optional.map(({ field }) => `is.${field}`)];
     return Object.fromEntries(names.filter((name) => this.query.has(name)).map((name) => [name, []]));
+  }
+
+  /** Of the import whose returns alone are shown. */
+  get importId() {
+    return this.query.get("import");
   }
 
   get lineSearch() {
@@ -107,6 +112,7 @@ export class Filters {
     const where = this.optional
       .filter(({ values }) => values.length)
       .map(({ field, values }) => ({ field, operator: "IN", values }));
+    if (this.importId) where.push({ field: "importId", operator: "IN", values: [this.importId] });
     return { company: this.company, branch: this.branch, search: this.query.get("search"), where };
   }
 

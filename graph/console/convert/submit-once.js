@@ -1,6 +1,5 @@
 /** Submitting so that a lost answer never converts anything twice, whatever the user does next. */
 
-/** @import { SUBMIT_payload_receipt as Receipt } from "#api" */
 import { randomKey } from "../api/change-once.js";
 import { ask, change, isRefusedAs, Unanswered } from "../api/http.js";
 import { SUBMIT, SUBMITTED_BATCHES } from "../operations/converting.js";
@@ -33,10 +32,10 @@ export async function hasEarlierArrived() {
   return true;
 }
 
-/** @param {object} input @returns {Promise<Receipt>} */
-async function send(input, waits = RESEND_AFTER_MS) {
+/** @template Receipt @param {() => Promise<{ receipt: Receipt }>} call @returns {Promise<Receipt>} */
+async function send(call, waits = RESEND_AFTER_MS) {
   try {
-    return (await change(SUBMIT, { input })).receipt;
+    return (await call()).receipt;
   } catch (error) {
     if (!(error instanceof Unanswered)) throw error;
     if (!waits.length)
@@ -45,15 +44,22 @@ async function send(input, waits = RESEND_AFTER_MS) {
           "Press the button again: it will not be converted twice.",
       );
     await new Promise((resolve) => setTimeout(resolve, waits[0]));
-    return send(input, waits.slice(1));
+    return send(call, waits.slice(1));
   }
 }
 
-/** Resolves to null if an earlier submission got there first. @param {{ submissionKey: string }} input */
-export async function submitOnce(input) {
-  sessionStorage.setItem(OPEN_KEY, input.submissionKey);
+/** @param {{ submissionKey: string }} input */
+export const submitOnce = (input) => sendOnce(input.submissionKey, () => change(SUBMIT, { input }));
+
+/**
+ * Resolves to null if an earlier submission got there first.
+ * @template Receipt
+ * @param {string} key the one that `call` sends @param {() => Promise<{ receipt: Receipt }>} call
+ */
+export async function sendOnce(key, call) {
+  sessionStorage.setItem(OPEN_KEY, key);
   try {
-    const receipt = await send(input);
+    const receipt = await send(call);
     sessionStorage.removeItem(OPEN_KEY);
     return receipt;
   } catch (error) {

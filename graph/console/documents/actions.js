@@ -4,12 +4,14 @@
 /** @import { Listed, Route, Viewer } from "../api/types.js" */
 import { change, isRefusedAs } from "../api/http.js";
 import { seenWith } from "../api/seen.js";
+import { DISMISS_DIFFERENCES } from "../operations/crediting.js";
 import { CANCEL_DOCUMENTS, HOLD_DOCUMENTS, REOPEN_DOCUMENTS } from "../operations/document-actions.js";
 import { address } from "../shell/router.js";
 import { button } from "../ui/controls.js";
 import { confirmed, dialog } from "../ui/dialogs/dialog.js";
 import { messageList, toast } from "../ui/feedback.js";
 import { number } from "../ui/format.js";
+import { rebillDialog } from "./dialogs/correct.js";
 import { creditDialog } from "./dialogs/credit.js";
 import { downloadDocument } from "./dialogs/download.js";
 import { sendDialog } from "./dialogs/send.js";
@@ -58,6 +60,15 @@ const reopen = (documents, write) =>
     () => write(REOPEN_DOCUMENTS),
   );
 
+/** @param {Listed[]} documents @param {Write} write */
+const dismiss = (documents, write) =>
+  confirmed(
+    `Dismiss the difference of ${nameOf({ documents })}?`,
+    "The invoices stay as they are. It shows again if another edit changes it.",
+    "Yes, dismiss",
+    () => write(DISMISS_DIFFERENCES),
+  );
+
 /** @param {Listed} shown @param {DocumentActionName} name */
 const actionOf = ({ actions }, name) => actions.find((each) => each.name === name);
 
@@ -99,6 +110,8 @@ export function documentActions(chosen, { viewer, conversions }, onChange) {
     offer("CREDIT", "Credit", (documents) =>
       creditDialog({ documents }, actionOf(documents[0], "CREDIT")?.conversion),
     ),
+    offer("REBILL", "Invoice again", rebillDialog),
+    offer("DISMISS_DIFFERENCE", "Dismiss difference", dismiss),
     offer("VOID", "Void", (documents) => voidDialog({ documents })),
     offer("HOLD", "Hold", (documents, write) => hold(documents, write, true)),
     offer("RELEASE", "Release", (documents, write) => hold(documents, write, false)),

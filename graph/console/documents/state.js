@@ -29,6 +29,12 @@ function progressBadge({ quantities }, route) {
   return Number(quantities?.pending) > 0 ? badge("warn", `Part ${word}`) : badge("plain", capitalised(word));
 }
 
+/** By money, since a credit may use up no quantity. @param {Listed} shown */
+const creditBadge = ({ creditedAmount, totalAmount, roundingAmount }) =>
+  Number(creditedAmount) < Number((Number(totalAmount) + Number(roundingAmount)).toFixed(6))
+    ? badge("warn", "Part credited")
+    : badge("plain", "Credited");
+
 /** @param {Listed} shown @param {Route | undefined} route the one whose quantities it has */
 export function stateBadges(shown, route) {
   const { status, sentAt, mail, postings } = shown;
@@ -36,7 +42,10 @@ export function stateBadges(shown, route) {
   const isVoid = status === "VOID";
   return [
     statusBadge(status),
-    route && isStarted(shown) && progressBadge(shown, route),
+    Number(shown.creditedAmount) > 0
+      ? creditBadge(shown)
+      : route && isStarted(shown) && progressBadge(shown, route),
+    Number(shown.billedDifference) !== 0 && badge("warn", "Billed differently"),
     !isVoid && mail && mailBadge(sentAt ? { status: "DELIVERED" } : mail),
     !isVoid && posting && postingBadge(posting),
   ];

@@ -6,7 +6,7 @@ import { countryName, money, number, words } from "../ui/format.js";
 import { table, twoLines } from "../ui/tables/table.js";
 
 /** @param {Tax} tax */
-function rateName({ name, category, percent, isEffective }) {
+export function rateName({ name, category, percent, isEffective }) {
   if (isEffective) return `${name ?? "Taxes"} without a rate`;
   return category === "STANDARD" ? `${name ?? "Standard"} ${number(percent)}%` : words(category);
 }

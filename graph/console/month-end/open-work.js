@@ -13,7 +13,7 @@ import {
   SALES_ORDER,
   SALES_RETURN,
 } from "../documents/kinds.js";
-import { UNPOSTED, UNSENT } from "../documents/list/search.js";
+import { DIFFERS, narrowedBy, UNPOSTED, UNSENT, WAITS } from "../documents/list/search.js";
 import { RECORD_COUNT } from "../operations/converting.js";
 import { DOCUMENT_COUNT } from "../operations/documents.js";
 import { BACKLOGS, OPEN_BATCH_COUNT } from "../operations/month-end.js";
@@ -47,7 +47,7 @@ export async function openWork(conversions, period, signal) {
   /** @param {string} kind @param {string} words @param {string} state as the list's URL has it @param {Partial<Filter>} narrowing */
   async function listed(kind, words, state, narrowing) {
     const filter = { ...period, ...narrowing };
-    const asked = { kind, filter, unsent: state === UNSENT };
+    const asked = { kind, filter, ...narrowedBy(state) };
     const view = { kind, company, from: filter.dateFrom ?? "", to: dateTo, state };
     const { totalCount } = (await ask(DOCUMENT_COUNT, asked, signal)).documents;
     return task(totalCount, kindName(kind), words, address("documents", "", view));
@@ -64,6 +64,9 @@ export async function openWork(conversions, period, signal) {
   const tasks = await Promise.all([
     ...routes.flatMap((route) => (route ? [unconverted(route, period, signal)] : [])),
     listed(SALES_ORDER, "on hold", "ON_HOLD", onHold),
+    listed(SALES_ORDER, "billed differently", DIFFERS, { dateFrom: undefined }),
+    listed(SALES_RETURN, "on hold", "ON_HOLD", onHold),
+    listed(SALES_RETURN, "waiting for an invoice", WAITS, { dateFrom: undefined }),
     ask(OPEN_BATCH_COUNT, { company }, signal).then(({ batches }) =>
       task(batches.totalCount, "batch", "not finished", address("runs")),
     ),

@@ -2,35 +2,43 @@
 
 import { ACTIONS, DOCUMENT_HEAD, LINE, MAIL, PAGE, PAGE_INFO, TAX_BY_RATE } from "./parts.js";
 
-const LISTED = `${DOCUMENT_HEAD} batchNumber invoiceFormat sentAt mail { status }
+const LISTED = `${DOCUMENT_HEAD} batchNumber creditedAmount roundingAmount billedDifference invoiceFormat sentAt mail { status }
   postings { system externalId error inProgress recordedAt } ${ACTIONS}`;
 const QUANTITIES = `quantities(conversion: $conversion) @include(if: $converts) {
   pending held convertedHere convertedElsewhere
 }`;
 const ROUTE = "$conversion: String!, $converts: Boolean!";
+const NARROWING = "$unsent: Boolean! = false, $differs: Boolean! = false, $waits: Boolean! = false";
+const NARROWED = "unsent: $unsent, hasBilledDifference: $differs, waitsForInvoice: $waits";
+const CREDIT_NOTES = "creditNotes { id number date rebills creditReason sourceNumber totalAmount }";
 const RELATED = "{ quantity document { id number status } }";
 
 export const DOCUMENTS = `query Documents(
-  $kind: String!, $filter: DocumentFilter, $unsent: Boolean!, $orderBy: DocumentOrder, ${ROUTE},
+  $kind: String!, $filter: DocumentFilter, ${NARROWING}, $orderBy: DocumentOrder, ${ROUTE},
   $first: Int!, $after: String
 ) {
-  documents(kind: $kind, filter: $filter, unsent: $unsent, orderBy: $orderBy, first: $first, after: $after) {
+  documents(kind: $kind, filter: $filter, ${NARROWED}, orderBy: $orderBy, first: $first, after: $after) {
     ${PAGE_INFO} nodes { ${LISTED} ${QUANTITIES} }
   }
 }`;
 
-export const DOCUMENT_COUNT = `query DocumentCount($kind: String!, $filter: DocumentFilter, $unsent: Boolean! = false) {
-  documents(kind: $kind, filter: $filter, unsent: $unsent, first: 1) { totalCount }
+export const DOCUMENT_COUNT = `query DocumentCount($kind: String!, $filter: DocumentFilter, ${NARROWING}) {
+  documents(kind: $kind, filter: $filter, ${NARROWED}, first: 1) { totalCount }
 }`;
 
 export const DOCUMENT = `query Document($id: ID!) {
   document(id: $id) {
     ${LISTED} accountAddress accountPostalCode accountCity accountRegion accountCountry accountTaxId accountEmail
-    dueDate deliveryDate dueAmount roundingAmount prepaid pricesIncludeTax exchangeRate taxExemptionReason note
+    dueDate deliveryDate dueAmount prepaid pricesIncludeTax exchangeRate taxExemptionReason note
     creditReason rebills voidReason voidedAt voidedBy { name } batch { id number } ${TAX_BY_RATE}
     adjustments { type reason netAmount orderNumber } mails(first: 100) { nodes { ${MAIL} } }
     shipToName shipToAddress shipToPostalCode shipToCity shipToRegion shipToCountry taxCountry paidAmount
     deliveryStart orderNumber despatchNumber customerOrderNumber marketplace holdReason
+    refundAllowance originalNumber original { id number kind } ${CREDIT_NOTES}
+    billings {
+      invoice { id number kind company date ${ACTIONS} } invoicedAmount creditedAmount leftAmount
+      creditNotes { id number rebills }
+    }
     statedTotal taxes { name } lines(first: 1000) { nodes { statedTaxPercent } }
   }
 }`;

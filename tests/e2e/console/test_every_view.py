@@ -4,6 +4,7 @@ import pytest
 
 from tests.e2e.console.billing.tour import billing_tour
 from tests.e2e.console.converting.tour import converting_tour
+from tests.e2e.console.crediting.tour import crediting_tour
 from tests.e2e.console.driver import DESKTOP, PHONE
 from tests.e2e.console.editing.tour import editing_tour
 from tests.e2e.console.running.tour import running_tour
@@ -22,7 +23,9 @@ def settings(inbox):
 
 
 @pytest.mark.timeout(600)
-@pytest.mark.parametrize("walk", [tour, converting_tour, billing_tour, running_tour, editing_tour])
+@pytest.mark.parametrize(
+    "walk", [tour, converting_tour, billing_tour, running_tour, editing_tour, crediting_tour]
+)
 async def test_every_view_is_accessible_fits_a_phone_and_shows_markup_as_text(console, site, api, walk):
     page, found = console.page, []
     await page.add_init_script(path=E2E / "node_modules/axe-core/axe.min.js")

@@ -1,6 +1,7 @@
 /** Choosing between all of an invoice and some of its quantities. */
 
 /** @import { CREDITABLE_LINES_document_lines_nodes as CreditableLine } from "#api" */
+/** @import { Child } from "../../ui/dom.js" */
 /** @import { Column } from "../../ui/tables/table.js" */
 import { ask, everyNode } from "../../api/http.js";
 import { CREDITABLE_LINES } from "../../operations/document-actions.js";
@@ -10,19 +11,21 @@ import { decimalInput, radioCards } from "../../ui/forms/inputs.js";
 import { table } from "../../ui/tables/table.js";
 import { itemText } from "../fields.js";
 
-/** @param {string} conversion @param {string} id the invoice's */
-export async function linePicker(conversion, id) {
-  let currency = "";
+/** The invoice's lines of which something is left. @param {string} conversion @param {string} id */
+export async function openLines(conversion, id) {
   const lines = await everyNode(async (after) => {
     const { document: invoice } = await ask(CREDITABLE_LINES, { conversion, id, after });
-    currency = invoice?.currency ?? "";
     return invoice?.lines;
   });
-  const open = lines.filter(({ quantities }) => Number(quantities.available) > 0);
+  return lines.filter(({ quantities }) => Number(quantities.available) > 0);
+}
+
+/** @param {CreditableLine[]} open @param {string} currency @param {Child} [more] what else goes with some of it */
+export function linePicker(open, currency, more) {
   /** By the line's id. @type {Record<string, string | null>} */
   const quantities = {};
   const draft = { extent: "whole" };
-  const list = h("div", "card");
+  const list = h("div", "stack");
 
   /** @type {Column<CreditableLine>[]} */
   const columns = [
@@ -49,7 +52,7 @@ export async function linePicker(conversion, id) {
     ["part", "Some of it", "Chosen lines and quantities"],
   ]);
   extents.addEventListener("input", () =>
-    draw(list, draft.extent === "part" && table("Lines", columns, open)),
+    draw(list, draft.extent === "part" && [h("div", "card", table("Lines", columns, open)), more]),
   );
 
   return {

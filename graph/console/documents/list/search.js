@@ -7,11 +7,13 @@ import { button } from "../../ui/controls.js";
 import { asDay } from "../../ui/days.js";
 import { h } from "../../ui/dom.js";
 import { field, input, searchBox, select, verbatim, worded } from "../../ui/forms/inputs.js";
-import { isBooked } from "../kinds.js";
+import { isBooked, SALES_ORDER, SALES_RETURN } from "../kinds.js";
 
 const STATUSES = ["CONFIRMED", "ON_HOLD", "DRAFT", "CLOSED", "CANCELLED", "VOID"];
 const SEARCH = "Search";
 export const UNSENT = "unsent";
+export const DIFFERS = "differs";
+export const WAITS = "waits";
 export const UNPOSTED = "unposted:";
 
 /** @type {Choices} */
@@ -25,6 +27,13 @@ const ORDERS = [
   ["DELIVERY_DATE", "Delivery date"],
 ];
 
+/** The states that are no part of a filter. @param {string | null} state */
+export const narrowedBy = (state) => ({
+  unsent: state === UNSENT,
+  differs: state === DIFFERS,
+  waits: state === WAITS,
+});
+
 export class Search {
   /** @type {Record<string, Choices>} */
   #choices;
@@ -33,6 +42,8 @@ export class Search {
   constructor(query, kind, companies, systems) {
     /** @type {Choices} */
     const outstanding = isBooked(kind) ? [[UNSENT, "Not sent"]] : [];
+    if (kind === SALES_ORDER) outstanding.push([DIFFERS, "Billed differently"]);
+    if (kind === SALES_RETURN) outstanding.push([WAITS, "Waiting for its invoice"]);
     for (const system of systems) outstanding.push([UNPOSTED + system, `Not posted to ${system}`]);
     this.#choices = {
       company: verbatim(companies.map(({ code }) => code)),
@@ -69,7 +80,7 @@ export class Search {
         ...this.filter,
         notPostedTo: state?.startsWith(UNPOSTED) ? state.slice(UNPOSTED.length) : null,
       },
-      unsent: state === UNSENT,
+      ...narrowedBy(state),
       orderBy: { field: order.replace("-", ""), descending: order.startsWith("-") },
     };
   }

@@ -15,6 +15,7 @@ import { every } from "../../ui/timing.js";
 import { documentActions } from "../actions.js";
 import { doneWord, isBooked, kindName, routesFrom } from "../kinds.js";
 import { isBeingSent, MAIL_POLL_MS, routeVariables, stateBadges } from "../state.js";
+import { correctionGuide, creditPanels, differenceNotice } from "./credits.js";
 import { linesTable } from "./lines.js";
 import { head, holdNotice, listPanel, panels, voidNotice } from "./panels.js";
 
@@ -65,20 +66,21 @@ export async function documentPage({ id, query, viewer, signal, reload }) {
         () => {}, // the next time will do
       ),
     );
+  const converting = () => route && hasRole(viewer, "OPERATOR") && convertLink(shown, route);
   const list = address("documents", "", { kind: shown.kind });
   return [
     pageHeader(shown.number, {
       above: link(list, words(plural(shown.kind))),
       beside: stateBadges(shown, route),
       below: `${words(shown.kind)} · ${place(shown)}`,
-      actions: [
-        route && hasRole(viewer, "OPERATOR") && convertLink(shown, route),
-        documentActions([shown], { ...setting, viewer }, reload),
-      ],
+      actions: [converting(), documentActions([shown], { ...setting, viewer }, reload)],
     }),
     voidNotice(shown),
     holdNotice(shown),
+    differenceNotice(shown, reload),
+    correctionGuide(shown, converting()),
     head(shown, route),
+    creditPanels(shown),
     h(
       "section",
       "card",

@@ -8,9 +8,9 @@ import { notice } from "../../ui/feedback.js";
 import { capitalised, countryName, day, moment, money, number, words } from "../../ui/format.js";
 import { facts, figures, panel } from "../../ui/page.js";
 import { table } from "../../ui/tables/table.js";
-import { jsonText } from "../fields.js";
+import { documentLink, jsonText } from "../fields.js";
 import { FORMATS } from "../formats.js";
-import { doneWord, isBooked } from "../kinds.js";
+import { CREDIT_NOTE, doneWord, isBooked, kindName, SALES_RETURN } from "../kinds.js";
 import { mailList } from "../mails.js";
 import { isStarted, postingBadge } from "../state.js";
 import { taxTable } from "../taxes.js";
@@ -42,6 +42,13 @@ export const holdNotice = ({ status, holdReason }) =>
 /** @param {WholeDocument} shown */
 const shipTo = ({ shipToName, shipToAddress, shipToPostalCode, shipToCity, shipToRegion, shipToCountry }) =>
   joined([shipToName, shipToAddress, shipToPostalCode, shipToCity, shipToRegion, shipToCountry]);
+
+/** @param {WholeDocument} shown */
+const paidWord = ({ kind }) =>
+  [SALES_RETURN, CREDIT_NOTE].includes(kind) ? "Already paid out" : "Paid in advance";
+
+/** @param {WholeDocument} shown */
+const originalLabel = ({ original }) => (original ? `For ${kindName(original.kind)}` : "For");
 
 /** Whether its tax is settled only when it is converted. @param {WholeDocument} shown @param {Route | undefined} route */
 const awaitsRate = ({ kind, statedTotal, taxes, lines }, route) =>
@@ -80,7 +87,17 @@ export function head(shown, route) {
       ...(Number(shown.dueAmount) !== Number(shown.totalAmount) && {
         "To pay": money(shown.dueAmount, currency),
       }),
+      ...(Number(shown.creditedAmount) !== 0 && { Credited: money(shown.creditedAmount, currency) }),
+      ...(Number(shown.refundAllowance) !== 0 && {
+        "Refunded earlier": money(shown.refundAllowance, currency),
+      }),
     }),
+    Number(shown.refundAllowance) !== 0 &&
+      h(
+        "p",
+        "muted",
+        "That money was given back before its invoice was corrected. Its new invoices allow for it, and this total does not.",
+      ),
     route &&
       awaitsRate(shown, route) &&
       h(
@@ -93,7 +110,7 @@ export function head(shown, route) {
       Account: joined([shown.shownAccountName, shown.account], " · "),
       ...units(shown, route),
       ...given({
-        Due: shown.prepaid ? "Paid in advance" : day(shown.dueDate),
+        Due: shown.prepaid ? paidWord(shown) : day(shown.dueDate),
         Delivered: joined([day(shown.deliveryStart), day(shown.deliveryDate)], " to "),
         Address: joined([accountAddress, accountPostalCode, accountCity, accountRegion, accountCountry]),
         "Ship to": shipTo(shown),
@@ -102,6 +119,7 @@ export function head(shown, route) {
         "E-mail": shown.accountEmail,
         "Buyer's reference": shown.buyerReference,
         "Customer's order": shown.customerOrderNumber,
+        [originalLabel(shown)]: documentLink(shown.original) ?? shown.originalNumber,
         Order: shown.orderNumber,
         "Delivery note": shown.despatchNumber,
         "Sold on": shown.marketplace,

@@ -20,7 +20,7 @@ async def lose_answers(console, *, arrive=True):
     sent = []
 
     async def lose(route):
-        if "submitConversion" not in route.request.post_data:
+        if not any(name in route.request.post_data for name in ("submitConversion", "creditInvoice")):
             return await route.continue_()
         sent.append(route.request.post_data_json)
         if arrive:
@@ -31,10 +31,11 @@ async def lose_answers(console, *, arrive=True):
     return sent
 
 
-async def credit_4(console, api):
+async def credit_4(console, api, what):
     (invoice,) = await invoiced(api)
     await console.sign_in(api, f"documents/{invoice.id}")
     await console.press("Credit")
+    await console.dialog.get_by_text(what).click()
     await console.dialog.get_by_text("Some of it").click()
     await console.field("Quantity to credit of line 1").fill("4")
     await console.shows("1 credit note for")
@@ -174,7 +175,7 @@ async def test_the_second_of_two_clerks_who_type_4_of_10_is_asked(console, site,
 
 
 async def test_the_second_of_two_clerks_who_credit_4_is_asked(console, site, api):
-    invoice = await credit_4(console, api)
+    invoice = await credit_4(console, api, "The invoice was wrong")
     await api.convert(conversion=CREDITING, lines=[pick(invoice.lines.nodes[0], 4)])
     await console.field("Reason").fill("Damp")
     await console.answer("Credit")
@@ -188,14 +189,14 @@ async def test_the_second_of_two_clerks_who_credit_4_is_asked(console, site, api
 async def test_a_credit_whose_answer_was_lost_is_made_once_though_a_reason_is_added(
     console, site, api, arrival
 ):
-    await credit_4(console, api)
+    await credit_4(console, api, "Goods came back")
     sent = await lose_answers(console, arrive=arrival == "at once")
     await console.answer("Credit")
     await console.shows("may or may not have been submitted")
     await console.page.unroute("**/graphql")
 
     async def overtake(route):
-        if "submitConversion" in route.request.post_data:
+        if "creditInvoice" in route.request.post_data:
             await api.raw(sent[0]["query"], **sent[0]["variables"])
         await route.continue_()
 

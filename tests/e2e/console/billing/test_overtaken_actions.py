@@ -26,6 +26,7 @@ async def test_a_credit_that_came_second_says_that_nothing_was_credited_and_why(
     (invoice,) = await invoiced(api)
     await console.sign_in(api, f"documents/{invoice.id}")
     await console.press("Credit")
+    await console.dialog.get_by_text("The invoice was wrong").click()
     await console.shows("1 credit note for")
     await api.convert([invoice], conversion=CREDITING)
     await console.answer("Credit")

@@ -84,6 +84,7 @@ async def _documents(console, site, api):
     site.start_worker(delivers=True)
     await console.go(f"documents/{first.id}")
     await console.press("Credit")
+    await console.dialog.get_by_text("Goods came back").click()
     await console.dialog.get_by_text("Some of it").click()
     await console.field("Quantity to credit of line 1").fill("2")
     await console.shows("1 credit note for £4.56")

@@ -89,6 +89,7 @@ async def test_a_batch_is_downloaded_in_a_format_and_credited(console, site, api
         assert "cannot be written as Peppol" in archive.read("INV-000001.error.txt").decode()
 
     await console.press("Credit INV-000002")
+    await console.dialog.get_by_text("Goods came back").click()
     await console.shows("1 credit note for £20.00")
     await console.answer("Cancel")
     await console.press("Credit")
