@@ -44,11 +44,13 @@ function waysOn({ subject, constants }, report) {
     const place = { company: constants.company ?? "", branch: constants.branch ?? "" };
     return link(address(subject, "", place), `Go to ${capitalised(subject.replace("-", " "))}`, "button");
   }
-  /** @param {string} kind @param {string} label */
-  const way = (kind, label) => link(address("convert", "", { date: "ANY", kind }), label, "button");
+  /** @param {string} kind @param {string} label @param {Record<string, string>} [only] */
+  const way = (kind, label, only) =>
+    link(address("convert", "", { date: "ANY", kind, ...only }), label, "button");
   return [
     savedCount(report) > report.returns && way(constants.kind ?? SALES_ORDER, "Go to Convert"),
-    report.importId !== null && way(SALES_RETURN, "Credit the returns"),
+    report.importId !== null &&
+      way(SALES_RETURN, "Credit the returns", { company: "", branch: "", import: report.importId }),
   ];
 }
 

@@ -12,7 +12,7 @@ import { notice } from "../../ui/feedback.js";
 import { money, number } from "../../ui/format.js";
 import { checkbox, checkboxes, decimalInput, field, radioCards, select } from "../../ui/forms/inputs.js";
 import { optionFields } from "../../ui/forms/options.js";
-import { figures } from "../../ui/page.js";
+import { facts } from "../../ui/page.js";
 import { linePicker, openLines } from "./credit-lines.js";
 import { bySelection, inOneStep } from "./credit-ways.js";
 
@@ -32,11 +32,14 @@ export function optionRows(options, values, moreTicks) {
 
 /** @param {Left} left @param {string} currency */
 const standing = ({ invoicedAmount, creditedAmount, leftAmount, returns }, currency) => [
-  figures({
-    Invoiced: money(invoicedAmount, currency),
-    Credited: money(creditedAmount, currency),
-    "Left to credit": money(leftAmount, currency),
-  }),
+  facts(
+    {
+      Invoiced: money(invoicedAmount, currency),
+      Credited: money(creditedAmount, currency),
+      "Left to credit": money(leftAmount, currency),
+    },
+    "figures left-to-credit",
+  ),
   returns.length > 0 &&
     notice(
       "warn",

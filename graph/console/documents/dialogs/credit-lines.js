@@ -56,7 +56,7 @@ export function linePicker(open, currency, more) {
   );
 
   return {
-    element: open.length > 0 && h("div", "stack", extents, list),
+    element: open.length > 0 && h("div", "stack", h("h3", "", "How much?"), extents, list),
     /** The part of a SelectionInput. Null stands for all of it. */
     picks() {
       if (draft.extent === "whole") return null;

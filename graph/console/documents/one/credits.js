@@ -2,7 +2,6 @@
 
 /** @import { DOCUMENT_document_billings as Billing } from "#api" */
 /** @import { WholeDocument } from "../../api/types.js" */
-/** @import { Child } from "../../ui/dom.js" */
 /** @import { Start } from "../dialogs/credit-cases.js" */
 import { address } from "../../shell/router.js";
 import { button } from "../../ui/controls.js";
@@ -47,7 +46,7 @@ export function differenceNotice({ billedDifference, currency, billings }, onCha
   );
 }
 
-/** Until the order has a newer invoice. @param {WholeDocument} shown @param {Child} converting the link that invoices it */
+/** Until the order has a newer invoice. @param {WholeDocument} shown @param {string | false} [converting] where it is invoiced */
 export function correctionGuide(shown, converting) {
   const newest = shown.billings.at(0);
   const note = newest?.creditNotes.findLast(({ rebills }) => rebills);
@@ -58,14 +57,10 @@ export function correctionGuide(shown, converting) {
   const steps = [
     ["Done: ", documentLink(note), " credits ", documentLink(newest.invoice), "."],
     [editing, ", unless it is right already."],
-    "Invoice it again.",
+    [link(converting, "Invoice it again"), "."],
   ];
   const items = steps.map((step) => h("li", "", step));
-  return notice(
-    "busy",
-    [h("b", "", "Its invoice is being corrected."), h("ol", "correction", items)],
-    converting,
-  );
+  return notice("busy", [h("b", "", "Its invoice is being corrected."), h("ol", "correction", items)]);
 }
 
 /** @param {WholeDocument} shown */

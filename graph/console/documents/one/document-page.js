@@ -20,14 +20,10 @@ import { linesTable } from "./lines.js";
 import { head, holdNotice, listPanel, panels, voidNotice } from "./panels.js";
 
 /** To the Convert screen, with this document alone in view. @param {WholeDocument} shown @param {Route} route */
-function convertLink({ kind, status, company, branch, number, quantities }, { key, targetKind }) {
+function convertAddress({ kind, status, company, branch, number, quantities }, { key }) {
   const isOpen = status === "CONFIRMED" && Number(quantities?.pending) > Number(quantities?.held);
   const only = { company, branch, date: "ANY", search: number };
-  return (
-    isOpen &&
-    !isBooked(kind) &&
-    link(address("convert", key, only), `Make ${kindName(targetKind ?? "")}`, "button primary")
-  );
+  return isOpen && !isBooked(kind) && address("convert", key, only);
 }
 
 /** Where a kind can become several others, each has quantities of its own. @param {Route[]} others @param {string} id */
@@ -66,7 +62,7 @@ export async function documentPage({ id, query, viewer, signal, reload }) {
         () => {}, // the next time will do
       ),
     );
-  const converting = () => route && hasRole(viewer, "OPERATOR") && convertLink(shown, route);
+  const converting = route && hasRole(viewer, "OPERATOR") && convertAddress(shown, route);
   const list = address("documents", "", { kind: shown.kind });
   return [
     pageHeader(shown.number, {
@@ -78,9 +74,8 @@ export async function documentPage({ id, query, viewer, signal, reload }) {
     voidNotice(shown),
     holdNotice(shown),
     differenceNotice(shown, reload),
-    correctionGuide(shown, converting()),
+    correctionGuide(shown, converting),
     head(shown, route),
-    creditPanels(shown),
     h(
       "section",
       "card",
@@ -90,6 +85,7 @@ export async function documentPage({ id, query, viewer, signal, reload }) {
       ),
       linesTable(shown, route, signal).element,
     ),
+    creditPanels(shown),
     panels(shown, route),
     listPanel("Activity", activityList({ documentId: id }, signal).element),
   ];

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from playwright.async_api import expect
 
-from tests.e2e.console.data import ORDERS_CSV, days_ago, place_rows, upload_and_map
+from tests.e2e.console.data import ORDERS_CSV, days_ago, fresh, place_rows, upload_and_map
 from tests.imports.shops import case
 from tests.invoicing.steps import set_company
 from tests.support.builders import COMPANY
@@ -152,8 +152,11 @@ async def test_accounts_in_another_encoding_give_their_names_to_imported_orders_
         "ACME,NORTH,GBP,SO-1,2026-03-02,A7,TEA,5,2\nACME,NORTH,GBP,R-1,2026-03-02,A7,TEA,-3,2\n"
     )
     await console.press("Import documents", "Create and import")
+    await api.save(fresh("R-0", kind="SalesReturn"))
     await console.follow("Credit the returns")
     await expect(console.rows).to_have_text([re.compile("R-1.*Café Müller")])
+    await console.page.get_by_role("button", name="One file's returns").click()
+    await expect(console.rows).to_have_count(2)
 
 
 async def test_the_only_company_fills_the_gaps_and_a_line_amount_will_do_for_a_price(console, api):

@@ -55,7 +55,7 @@ async def test_a_wrong_invoice_is_credited_and_its_order_is_edited_and_invoiced_
     await comes_to(console, "£225.00")
     await console.press("Save order")
     await console.shows("Its invoice is being corrected")
-    await console.follow("Make invoice")
+    await console.follow("Invoice it again")
     await console.tick("SO-1")
     await console.press("Invoice 1 order")
     await console.answer("Close")

@@ -12,7 +12,7 @@ async def crediting_tour(console, site, api):
     await console.press("Credit")
     await console.shows("What happened?")
     yield "credit-question"
-    await say(console, "Goods came back", "Some of it", "Shipping")
+    await say(console, "Goods came back", "Some of it", "Shipping, £12.00")
     await console.field("Quantity to credit of line 1").fill("1")
     await console.shows("1 credit note for £72.00")
     yield "credit-goods"
