@@ -10,7 +10,7 @@ from platformdirs import user_data_path
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from cli.demo import mail, sample_data
+from cli.demo import depot, mail, sample_data
 from cli.listening import listen
 from cli.runtime import stop_on_signal, with_database
 from cli.server_commands import Port, run_this_worker
@@ -26,6 +26,7 @@ from domain.foundation.access.caller import Caller
 from domain.unattended.upkeep.tenants import create_tenant, issue_admin_key
 
 TENANT = "demo"
+DEPOT_TENANT = "depot"  # of its own, since it bills in another way
 MAIL_FOLDER = "mail"
 DATA_DIR = user_data_path("batchwright-demo")
 
@@ -58,20 +59,21 @@ def demo(
         ):
             group.create_task(run_api(db, settings, listener, stop))
             group.create_task(run_this_worker(db, settings, stop))
-            key, caller = await _admin(db, data_dir / "demo-key")
-            await _convert_first_batch(db, caller, stop)
-            _print_welcome(f"http://127.0.0.1:{listener.getsockname()[1]}", key, data_dir)
+            key, caller = await _admin(db, TENANT, data_dir / "demo-key")
+            depot_key, depot_caller = await _admin(db, DEPOT_TENANT, data_dir / "depot-key")
+            await asyncio.gather(_convert_first_batch(db, caller, stop), depot.run_night(db, depot_caller, stop))
+            _print_welcome(f"http://127.0.0.1:{listener.getsockname()[1]}", key, depot_key, data_dir)
 
     with mail_listener, listen("127.0.0.1", port) as listener:
         with_database(settings, work)
 
 
-async def _admin(db: Database, key_file: Path) -> tuple[str, Caller]:
+async def _admin(db: Database, tenant: str, key_file: Path) -> tuple[str, Caller]:
     """The key is kept beside the data, so that a second start prints the same one."""
     key = key_file.read_text() if key_file.exists() else ""
     while (caller := await api_keys.authenticate(db, key)) is None:
-        exists = await db.first(tenants.by_name(TENANT))
-        key = await (issue_admin_key(db, TENANT) if exists else create_tenant(db, TENANT))
+        exists = await db.first(tenants.by_name(tenant))
+        key = await (issue_admin_key(db, tenant) if exists else create_tenant(db, tenant))
         key_file.touch(mode=0o600)
         key_file.write_text(key)
     return key, caller
@@ -100,10 +102,11 @@ async def _convert_first_batch(db: Database, caller: Caller, stop: asyncio.Event
     console.print(f"{batch.number} {batch.status}: {orders:,} orders, {lines:,} lines.")
 
 
-def _print_welcome(url: str, key: str, data_dir: Path) -> None:
+def _print_welcome(url: str, key: str, depot_key: str, data_dir: Path) -> None:
     console.print(
         f"\nConsole  {url}/#key={key}\nAPI      {url}/graphql\nKey      {key}\nData     {data_dir}\n"
-        f"Mail     {data_dir / MAIL_FOLDER} (all that the demo sends lands here)\n\n"
+        f"Mail     {data_dir / MAIL_FOLDER} (all that the demo sends lands here)\n"
+        f"Depot    {url}/#key={depot_key} (another tenant, after a night of deliveries)\n\n"
         "Press Ctrl-C to stop.",
         markup=False,
     )

@@ -63,13 +63,24 @@ _SHIPPING = Adjustment(AdjustmentType.CHARGE, "Shipping", amount=Decimal("7.50")
 _COUPON = Adjustment(AdjustmentType.ALLOWANCE, "Coupon WINTER10", percent=Decimal(10))
 
 
-async def load(db: Database, caller: Caller, sales_orders: int, today: dt.date) -> None:
+async def set_up(db: Database, caller: Caller) -> None:
     await save_company(db, caller, COMPANY, _COMPANY_DETAILS)
     await save_accounts(db, caller, [_account(n) for n in range(len(_ACCOUNTS))])
     await set_stock(db, caller, _stock())
+
+
+async def load(db: Database, caller: Caller, sales_orders: int, today: dt.date) -> None:
+    await set_up(db, caller)
     await save_documents(db, caller, _documents(kinds.SALES_ORDER, "SO", sales_orders, today))
     await save_documents(db, caller, _documents(kinds.SALES_RETURN, "RET", 20, today))
     await save_documents(db, caller, _documents(kinds.PURCHASE_ORDER, "PO", 60, today))
+
+
+def depot_orders(count: int, today: dt.date) -> list[DocumentInput]:
+    """Yesterday's, for today, at the branch that has every item."""
+    chance = random.Random("depot")
+    placed = (_document(kinds.SALES_ORDER, f"SO-{1001 + n}", today - dt.timedelta(1), chance) for n in range(count))
+    return [replace(each, branch=BRANCHES[0], delivery_date=today) for each in placed]
 
 
 def _account(position: int) -> Changes:

@@ -11,6 +11,7 @@ from db.model.sources import CREDITED_QUANTITY
 _COMPANY = ShownField("company", "Company")
 _BRANCH = ShownField("branch", "Branch")
 _DATE = ShownField("date", "Date")
+_DELIVERY_DATE = ShownField("deliveryDate", "Delivery date")
 _ACCOUNT = ShownField("account", "Account")
 _ROUTE = ShownField("attributes.route", "Route")
 _SALES_EXECUTIVE = ShownField("attributes.salesExecutive", "Sales executive")
@@ -61,12 +62,15 @@ _PRINT_INVOICE = replace(
     report=reports.INVOICE,
 )
 
+_DELIVERY_COLUMNS = (*BLANK.columns[:2], _DELIVERY_DATE, *BLANK.columns[2:])
+
 DELIVERING = replace(
     _ORDER_TO_INVOICE,
     key="sales.order-to-delivery",
     display_name="Deliver sales orders",
     type=ConversionType.SCHEDULE,
     target_kind=kinds.DELIVERY_NOTE,
+    columns=_DELIVERY_COLUMNS,
 )
 
 BILLING_DELIVERIES = replace(
@@ -76,6 +80,7 @@ BILLING_DELIVERIES = replace(
     type=ConversionType.SCHEDULE,
     source_kind=kinds.DELIVERY_NOTE,
     checks_stock=False,
+    columns=_DELIVERY_COLUMNS,
 )
 
 BUILT_IN = (
@@ -117,5 +122,6 @@ BUILT_IN = (
         display_name="Print delivery notes",
         source_kind=kinds.DELIVERY_NOTE,
         report=reports.QUANTITIES,
+        columns=_DELIVERY_COLUMNS,
     ),
 )

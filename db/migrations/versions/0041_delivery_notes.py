@@ -53,6 +53,7 @@ select *, not active and type <> 'PRINT', false, false, true, false, 50, 3, 3,
         {"field": "attributes.route", "label": "Route"},
         {"field": "attributes.salesExecutive", "label": "Sales executive"}]',
     '[{"field": "number", "label": "Number"}, {"field": "date", "label": "Date"},
+        {"field": "deliveryDate", "label": "Delivery date"},
         {"field": "account", "label": "Account"}, {"field": "branch", "label": "Branch"},
         {"field": "attributes.route", "label": "Route"}, {"field": "netAmount", "label": "Net"}]',
     '[]', '[{"field": "status", "operator": "IN", "values": ["CONFIRMED"]}]', '[]'

@@ -17,15 +17,15 @@ const unansweredDeletions = new Set();
  * Gives a dialog a `change` that adds a request key. The tab keeps the key until the user has been told what came
  * of it, so a dialog that is opened again goes on with the same one.
  * @template {{ errors: UserError[] }} T
- * @param {Operation<{ payload: T }>} mutation @param {string} subject
+ * @param {Operation<{ payload: T }>} mutation @param {string} subject @param {string} [seen] as for `change`
  */
-export function changeOnce(mutation, subject) {
+export function changeOnce(mutation, subject, seen) {
   const slot = `batchwright.request.${subject}`;
   const requestKey = sessionStorage.getItem(slot) ?? randomKey();
   return async (/** @type {object} */ variables) => {
     sessionStorage.setItem(slot, requestKey);
     try {
-      const payload = await change(mutation, { ...variables, requestKey });
+      const payload = await change(mutation, { ...variables, requestKey }, seen);
       sessionStorage.removeItem(slot);
       return payload;
     } catch (error) {

@@ -63,8 +63,13 @@ const quantityColumns = (route) => [
   },
 ];
 
+/** @type {Column<DocumentLine>} */
+const DROPPED = { label: "Dropped", look: "figure", cell: ({ dropped }) => number(dropped.dropped) };
+
 /** @param {WholeDocument} shown @param {Route | undefined} route @param {AbortSignal} signal */
-export function linesTable({ id, kind, currency, quantities, taxes, lines, deliveryStart }, route, signal) {
+export function linesTable(shown, route, signal) {
+  const { id, kind, currency, quantities, taxes, lines, deliveryStart, actions } = shown;
+  const hasDropped = Number(quantities?.dropped) > 0 || actions.some((x) => x.name === "RESTORE" && x.applies);
   const progress = route ? quantityColumns(route) : [];
   const showsRates = !taxes.length || lines.nodes.some(({ statedTaxPercent }) => statedTaxPercent !== null);
   const isCredited = Number(quantities?.convertedHere) > 0;
@@ -79,6 +84,7 @@ export function linesTable({ id, kind, currency, quantities, taxes, lines, deliv
     ...(deliveryStart ? [DELIVERED] : []),
     { label: "Quantity", look: "figure", cell: (line) => `${number(line.quantity)} ${line.unit ?? ""}` },
     ...(isBooked(kind) ? progress.slice(0, Number(isCredited)) : progress),
+    ...(hasDropped ? [DROPPED] : []),
     { label: "Price", look: "figure", cell: (line) => money(line.unitPrice, currency) },
     { label: "Discount", look: "figure", cell: (line) => `${number(line.discountPercent)}%` },
     ...(showsRates ? [RATE] : []),
@@ -89,7 +95,7 @@ export function linesTable({ id, kind, currency, quantities, taxes, lines, deliv
     noun: "line",
     columns,
     load: async (page, signal) =>
-      (await ask(DOCUMENT_LINES, { id, ...routeVariables(route), ...page }, signal)).document?.lines,
+      (await ask(DOCUMENT_LINES, { id, ...routeVariables(route), pool: route?.key, ...page }, signal)).document?.lines,
     empty: () => emptyState("No lines", "This document has no lines."),
     signal,
   });
