@@ -11,7 +11,8 @@ from db.model.imports import ExportedVersion
 
 def by_keys(tenant_id: int, keys: Sequence[Key]) -> Statement[ExportedVersion]:
     return sql(
-        """select k.*, v.content, v.figures, v.total, v.refunded, v.doubt, v.details, v.paid_steps
+        """select k.*, v.content, v.figures, v.total, v.refunded, v.doubt, v.details, v.paid_steps,
+            v.shipments
         from $keys k join exported_versions v on v.number = any(array[k.number])
             and (v.tenant_id, v.kind, v.company) = ($tenant, k.kind, k.company)""",
         keys=Rows(Key, keys),
@@ -27,7 +28,8 @@ def remember(tenant_id: int, versions: Sequence[ExportedVersion]) -> Statement[A
             set (content, figures, total, refunded, doubt)
             = (excluded.content, excluded.figures, excluded.total, excluded.refunded, excluded.doubt),
             details = coalesce(excluded.details, exported_versions.details),
-            paid_steps = coalesce(excluded.paid_steps, exported_versions.paid_steps)""",
+            paid_steps = coalesce(excluded.paid_steps, exported_versions.paid_steps),
+            shipments = coalesce(excluded.shipments, exported_versions.shipments)""",
         versions=Rows(ExportedVersion, versions),
         tenant=tenant_id,
     )

@@ -18,9 +18,10 @@ class ExportedVersion:
     total: Decimal | None
     refunded: Decimal | None
     doubt: str | None
-    # These two stay as they were where they are None.
+    # These three stay as they were where they are None.
     details: Json | None = None  # marks of each detail of its header, as read and as saved
     paid_steps: int | None = None
+    shipments: Json | None = None  # the rows of all its reports of shipments
 
 
 @dataclass(slots=True)

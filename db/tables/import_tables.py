@@ -29,6 +29,7 @@ exported_versions = Table(
     optional("doubt", Text),
     optional("details", JSONB),
     optional("paid_steps", Integer),
+    optional("shipments", JSONB),
     PrimaryKeyConstraint("number", "tenant_id", "kind", "company"),
 )
 

@@ -108,6 +108,14 @@ async def test_a_step_back_from_paid_is_an_older_export_unless_the_order_has_mov
     assert ((await imported(api, raised)).changed, (await facts(api)).prepaid) == (1, False)
 
 
+async def test_a_partial_capture_follows_an_authorization_and_not_the_other_way_round(api):
+    authorized = export({"Financial Status": "authorized"})
+    captured = export({"Financial Status": "partially_paid", "Outstanding Balance": "69.00"})
+    assert (await imported(api, authorized, captured)).ignored == []
+    assert len((await imported(api, authorized)).ignored) == 1
+    assert (await orders(api))["#702"]["dueAmount"] == "69.00"
+
+
 async def test_a_second_stores_order_of_the_same_day_and_branch_is_refused(api):
     await imported(api, case(GIFT))
     buyer = {"Billing Company": "", "Billing Name": "Bob Ray", "Email": "bob@b.example"}

@@ -1,6 +1,9 @@
 """Whether a tax category for goods goes with what an order sells, and with where it goes."""
 
+from collections.abc import Sequence
+
 from db.model.codes import TaxCategory
+from db.model.documents import GivenHeader, GivenLine
 from db.model.kinds import traits
 from db.model.sources import Source
 from domain.documents.rates.sale import Sale
@@ -19,6 +22,21 @@ def of_untaxed(sale: Sale) -> TaxCategory | None:
     if sale.is_to_eu_business:
         return as_sold(TaxCategory.INTRA_COMMUNITY, sale)
     return as_sold(TaxCategory.EXPORT, sale) if sale.leaves_area else None
+
+
+def home_vat_abroad(order: GivenHeader, lines: Sequence[GivenLine], sale: Sale) -> str | None:
+    """What to tell of an order that gets the seller's own rates where such a sale is mostly untaxed."""
+    is_told = order.states_its_tax or order.marketplace or order.tax_category or order.tax_country
+    if is_told or traits(order.kind).is_credit or not (usual := of_untaxed(sale)):
+        return None
+    open_items = [line.item for line in lines if line.taxable and line.rate == (None, None)]
+    if not any(sale.usual_rate(item, sale.home) for item in open_items):
+        return None
+    where = "outside the seller's VAT area" if sale.leaves_area else f"to a business in {sale.destination}"
+    return (
+        f"goes {where} with no tax category and no rate, so it gets the VAT of {sale.home}. "
+        f"If it is to be untaxed, give it or its account a category, such as {usual}."
+    )
 
 
 def need_against_accounts(category: TaxCategory | None, source: Source, sale: Sale) -> str | None:

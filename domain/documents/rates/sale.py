@@ -91,7 +91,7 @@ class Sale:
     def tax_country(self, stated: Collection[Decimal]) -> str | None:
         """`stated` are the rates above zero that the document gives, or that its amounts show."""
         if self._document.tax_country or not self.is_abroad:
-            return self._document.tax_country or self.home
+            return self._document.tax_country or (self.destination if self._bears_foreign_vat else self.home)
         at_home, there = self.legal_rates(self.home), self.legal_rates(self.destination)
         if any(rate in at_home and rate not in there for rate in stated):
             return self.home
@@ -101,6 +101,15 @@ class Sale:
             is_due_there = self.is_distance_sale or self.leaves_area
             return self.destination if is_due_there and self.names(self.destination) else self.home
         return self.destination if self.is_distance_sale and self.company.taxes_at_destination else self.home
+
+    @property
+    def _bears_foreign_vat(self) -> bool:
+        """A seller from elsewhere, such as the US, can be registered where its goods go."""
+        if self.home is None or self.home in vat.COUNTRIES or self.destination not in vat.COUNTRIES:
+            return False
+        names = [tax.name or "" for tax in self._document.taxes if tax.amount or tax.percent]
+        has_no_vat = self.home in territories.WITH_SALES_TAX
+        return any(map(vat.is_named_in, names)) and (has_no_vat or self.names(self.destination))
 
     def names(self, country: str | None) -> bool:
         """Whether a tax has that country's code in its name."""

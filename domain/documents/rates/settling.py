@@ -149,6 +149,11 @@ def _unexplained(source: Source) -> str:
     amount = f"its stated tax of {source.tax} {source.currency}"
     has_discount = any(each.sign < 0 and not each.has_own_rate for each in source.adjustments)
     of_discount = "; if its discount is on some lines only, take it off those lines" if has_discount else ""
+    if has_discount and source.marketplace:
+        of_discount += (
+            "; if its tax is on the price before a promotion, such as free shipping, "
+            "import it again with no column for the line tax amount"
+        )
     if not items:
         return f"tax rates on its lines that come to {amount}{of_discount}"
     return (

@@ -1,5 +1,6 @@
 """Documents and stock as callers give them, before any check."""
 
+import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -21,6 +22,7 @@ class Elsewhere(NamedTuple):
 class LineInput(GivenLine):
     unit_price: Decimal | None = None  # type: ignore[assignment]  # None: it follows from the amount
     converted_elsewhere: Sequence[Elsewhere] = ()  # a field that is left out stays as it was
+    delivery_date: dt.date | None = None  # where a shop has shipped an order's lines on several days
 
 
 @dataclass(slots=True)

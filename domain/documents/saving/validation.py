@@ -61,6 +61,7 @@ def check_document(given: DocumentInput, kinds: Kinds) -> Checked:
             raise invalid(f"Line number {given_line.number} is used twice.", "lines", position, "number")
         line = lines[given_line.number] = _corrected(_copy_line(given_line), GivenLine, "lines", position)
         amounts.complete_line(line, document, has_price=given_line.unit_price is not None, position=position)
+        line.delivery_date = given_line.delivery_date
         if given_line.converted_elsewhere:
             elsewhere |= _checked_elsewhere(given_line, position, kinds.fields[given.kind])
     document.lines = list(lines.values())

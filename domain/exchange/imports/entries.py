@@ -1,7 +1,7 @@
 """A document, stock level or account as read, with the way back to its rows and columns."""
 
 import datetime as dt
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from enum import Enum, auto
@@ -39,6 +39,8 @@ class Export:
     has_goods: bool = True
     is_refunded_in_full: bool = False  # by its status
     refund_date: dt.date | None = None  # of its first refund
+    is_only_authorized: bool = False  # its payment is still to be captured
+    shipments: Sequence[dict[str, Any]] = ()  # its rows, where the file lists what was shipped
 
 
 @dataclass(slots=True)
@@ -61,6 +63,8 @@ class Entry(Generic[T]):
     kept_total: Decimal | None = None  # where the file lists only the units that were not refunded
     is_invoiced_elsewhere: bool = False  # wholly, by its shop
     export: Export | None = None  # under a shop's layout
+    # In a report of shipments: reads it again, with the rows that earlier reports had.
+    read_with: Callable[[Sequence[dict[str, Any]]], "Entry[T]"] | None = None
     # A stored version may have the day as written, and the person where this one has the company.
     days: Collection[dt.date | None] = ()
     person: str | None = None

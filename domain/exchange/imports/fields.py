@@ -91,7 +91,7 @@ _FORMATS: dict[object, Format] = {
     Form.PERCENT: PERCENTAGE,
     Form.QUANTITY: NUMBER,
 }
-_POSTAL_CODE = {"format": Format(lambda cell, _: read_postal_code(cell))}
+_POSTAL_CODE: dict[str, Any] = {"format": Format(lambda cell, _: read_postal_code(cell))}
 
 
 def _fields_of(shape: type, prefix: str = "", **particulars: dict[str, Any]) -> list[Field]:
@@ -135,6 +135,9 @@ _DOCUMENT_FIELDS = (
     _own("invoicedElsewhere", ANSWER, is_for_layouts=True),
     _own("accountCompany", is_for_layouts=True, gives=("accountName",)),
     _own("shipToCompany", is_for_layouts=True, gives=("shipToName",)),
+    *(_own(f"billTo{part}", is_for_layouts=True) for part in ("Address", "City", "Region")),
+    _own("billToPostalCode", is_for_layouts=True, **_POSTAL_CODE),
+    _own("billToCountry", _FORMATS[Form.COUNTRY], is_for_layouts=True),
     _own("accountVatId", is_for_layouts=True, gives=("accountTaxId",)),
     _own("paymentMethod", PAYMENT, is_for_layouts=True, gives=("prepaid",)),
     _own("paymentStage", _one_of(PaymentStage), is_for_layouts=True, gives=("paidAmount",)),
@@ -149,6 +152,7 @@ _DOCUMENT_FIELDS = (
     _own("lineNeedsShipping", ANSWER, of_line=True, is_for_layouts=True, gives=("needsShipping",)),
     _own("lineInvoicedQuantity", NUMBER, of_line=True, is_for_layouts=True),
     _own("lineOwnDiscount", PRICE, of_line=True, is_for_layouts=True, gives=("discountPercent",)),
+    *(_own(name, of_line=True, is_for_layouts=True) for name in ("lineShipment", "lineShipmentItem")),
     _own("lineTaxName", of_line=True, is_for_layouts=True),
     *(
         _own(f"line{part}Amount", PRICE, of_line=True, is_for_layouts=True)
@@ -163,7 +167,7 @@ DISPENSABLE = frozenset(
         *("accountEmail", "accountTaxId", "accountVatId", "customerOrderNumber", "deliveryDate"),
         *("isBusinessOrder", "invoicedElsewhere", "outstandingAmount", "subtotalAmount", "paymentMethod"),
         *("marketplaceTaxPercent", "taxable", "lineNeedsShipping", "lineInvoicedQuantity", "lineExactAmount"),
-        *("lineOwnDiscount", "refundDate"),
+        *("lineOwnDiscount", "refundDate", "billToPostalCode", "billToCountry"),
     ]
 )
 _STOCK_FIELDS = (

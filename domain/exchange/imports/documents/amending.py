@@ -20,9 +20,11 @@ from db.model.fields import copier, declared
 from db.model.tidying import tidy
 from domain.documents.buyers import Likeness, buyer_of, compare, name_key
 from domain.documents.money import amount_of, total
+from domain.documents.rates.sale import has_ship_to
 from domain.documents.saving.inputs import BUYER_PREFIX, DocumentInput, LineInput
 from domain.exchange.imports.fields import ATTRIBUTES, Subject
 from domain.exchange.imports.reading.amounts import REASONS
+from domain.exchange.imports.reading.parties import PLACE
 
 _HEADER = {field.name for field in declared(GivenHeader)} - {"source_updated_at"}
 _OF_BUYER = {"buyer_reference", "payment_days", "due_at_month_end", "tax_category", "tax_exemption_reason"}
@@ -139,6 +141,13 @@ class Omissions:
             else:
                 lines.append(given)
         return lines
+
+
+def keep_buyers_place(new: GivenHeader, old: Document) -> None:
+    """For a file that has only the recipient's address, which may be known not to be the buyer's."""
+    own = {part: getattr(old.buyer, part) for part in PLACE}
+    if has_ship_to(old) and any(own[x] != getattr(old, f"ship_to_{x}") for x in ("city", "postal_code")):
+        new.buyer = replace(new.buyer, **own)
 
 
 def stale_address(new: GivenHeader, old: Document) -> str | None:

@@ -100,10 +100,12 @@ def _tell_of_two_buyers(entry: Order, read: DocumentInput, stored: Stored) -> No
 
 
 def _paid_steps(entry: Order) -> int | None:
-    """Unpaid, partly paid or paid. None unless a column says so, as a user may answer for a method anew."""
+    """Unpaid, authorized, partly paid or paid. Only by a column: a user may answer for a method anew."""
     if "prepaid" not in entry.headers or "prepaid" not in entry.head:
         return None
-    return 2 if entry.head["prepaid"] else int(bool(entry.head.get("paid_amount")))
+    if entry.head["prepaid"]:
+        return 1 if entry.export and entry.export.is_only_authorized else 3
+    return 2 if entry.head.get("paid_amount") else 0
 
 
 def _take(name: str, old: Document, new: DocumentInput) -> None:

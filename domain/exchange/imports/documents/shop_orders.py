@@ -15,6 +15,7 @@ from domain.documents.saving import editing, elsewhere
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.validation import Checked
+from domain.exchange.imports.documents import shipped
 from domain.exchange.imports.entries import Entry, Export
 from domain.exchange.imports.errors import Note
 from domain.exchange.imports.layouts.layout import ShopLayout
@@ -96,14 +97,18 @@ class ShopOrders:
         """Changes the edit into the one to save."""
         export, old = _export(entry), stored.document if stored else None
         outcome = _Outcome(export.figures, " ".join(export.doubts) or None)
+        is_only_a_part = False
         if stored:
             last = self._last.get(key_of(stored.document))
             if editing.superseded(stored.document, edit):
                 return
-            if not (last and last.figures) and is_wholly_converted(stored):
+            if is_only_a_part := bool(export.shipments) and not shipped.gave_the_lines(last):
+                outcome = _beside_other_lines(entry, edit, stored, last, outcome)
+            elif not (last and last.figures) and is_wholly_converted(stored):
                 self._leave_as_billed(entry, edit, stored.document)
                 return
-            outcome = self._fit(entry, edit, stored, last, outcome)
+            else:
+                outcome = self._fit(entry, edit, stored, last, outcome)
         if not (stored and stored.pools):  # a count of nothing would only cost a row
             edit.elsewhere = {key: count for key, count in edit.elsewhere.items() if count.quantity}
         doubt, was_held = None if entry.withdrawn_as else outcome.doubt, bool(old and old.hold_reason)
@@ -112,7 +117,11 @@ class ShopOrders:
             _hold(edit, doubt, old, is_to_be_billed=is_open and outcome.figures == export.figures)
         elif was_held:
             edit.keeps_status = False  # a file without statuses lifts the hold too
-        self._follow(key_of(edit.document), entry, outcome.figures, doubt)
+        followed = self._follow(key_of(edit.document), entry, outcome.figures, doubt)
+        if export.shipments:
+            followed.shipments = shipped.as_stored(
+                export.shipments, None if is_only_a_part else outcome.figures
+            )
 
     def _fit(
         self, entry: Order, edit: Checked, stored: Stored, last: ExportedVersion | None, read: _Outcome
@@ -199,6 +208,20 @@ def _units(document: Document) -> defaultdict[str, Decimal]:
         if not is_carrier(line):
             units[line.item] += line.quantity
     return units
+
+
+def _beside_other_lines(
+    entry: Order, edit: Checked, stored: Stored, last: ExportedVersion | None, read: _Outcome
+) -> _Outcome:
+    """Shipments may be only a part of the order, so they neither replace its lines nor add to them."""
+    old, (figures, doubt) = stored.document, (last.figures, last.doubt) if last else (None, None)
+    now = shipped.doubt(_units(edit.document), _units(old), is_whole=bool(figures)) or read.doubt or doubt
+    _keep_pricing(edit, old)
+    if stored.pools:
+        edit.document.account = old.account
+    if old.date in entry.days:
+        edit.document.date = old.date
+    return _Outcome(figures, now, is_old_news=now == doubt)
 
 
 def _hold(edit: Checked, doubt: str, old: Document | None, *, is_to_be_billed: bool) -> None:

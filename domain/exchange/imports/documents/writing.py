@@ -16,8 +16,8 @@ from domain.documents.saving.save import lock_stored, write_documents
 from domain.documents.saving.setting_aside import writable_among
 from domain.documents.saving.statuses import STAYS_CANCELLED
 from domain.documents.saving.validation import Checked
-from domain.exchange.imports.documents import reporting
-from domain.exchange.imports.documents.amending import Omissions, stale_address
+from domain.exchange.imports.documents import reporting, shipped
+from domain.exchange.imports.documents.amending import Omissions, keep_buyers_place, stale_address
 from domain.exchange.imports.documents.details import Details
 from domain.exchange.imports.documents.faulty import Paired, keys_of, note_what_stands, put_aside
 from domain.exchange.imports.documents.holding import holdable
@@ -67,6 +67,8 @@ class _Slice:
         self._tx, self._caller, self._log, self._slices, self._report = tx, caller, log, slices, report
         self._shop, self._given_fields = slices.reading.layout.shop, slices.reading.mapping.given
         self._is_newest = bool(fixed_value(slices.reading.layout.options, "sourceUpdatedAt"))
+        borrows_address = bool(self._shop and self._shop.borrows_address)
+        self._lacks_billing_address = borrows_address and "billToCity" not in self._given_fields
         self._orders: ShopOrders | None = None
         self._details: Details | None = None
         self._writable: set[int] = set()  # the ids of those stored orders that the caller could save
@@ -140,7 +142,10 @@ class _Slice:
         places = await writable_among(tx, self._caller, {(x.kind, x.company, x.branch) for x in olds})
         self._writable = {x.id for x in olds if (x.kind, x.company, x.branch) in places}
         changed, unchanged = [], []
+        known = {key_of(each): each for each in last}
         for entry, old in found:
+            if old and old.document.id in self._writable:
+                shipped.add_earlier(entry, known.get(key_of(old.document)))
             if old and old.document.id in self._writable and self._orders.is_unchanged(entry, old.document):
                 entry.problems = []
                 self._unchanged.add(id(entry))
@@ -181,6 +186,8 @@ class _Slice:
                 new = omissions.filled(new, old.document, is_same=is_same)
                 if message := stale_address(new, old.document):
                     entry.notes = [*entry.notes, Note(entry.rows[0], None, message, entry.name)]
+                if is_same and self._lacks_billing_address:
+                    keep_buyers_place(new, old.document)
                 if omissions.keeps_stale_tax(new, old.document):
                     entry.problems = [entry.locate(_STALE_TAX)]
                     continue

@@ -77,7 +77,9 @@ SHOPIFY = ShopLayout(
         "cancelled": _YES_IF_FILLED,
         "refundedInFull": _yes_for("refunded"),
         "prepaid": _yes_for("paid|partially refunded|authorized"),  # the shop will capture the last
-        "paymentStage": _statuses(PAID="paid|partially refunded", PARTLY_PAID="partially paid")
+        "paymentStage": _statuses(
+            PAID="paid|partially refunded", PARTLY_PAID="partially paid", AUTHORIZED="authorized"
+        )
         | {ANY_OTHER: ""},
     },
     notation=_POINT,
@@ -232,7 +234,13 @@ AMAZON = ShopLayout(
         **_of_both(
             City="ship-city", PostalCode="ship-postal-code", Region="ship-state", Country="ship-country"
         ),
+        "billToCity": "bill-city",
+        "billToPostalCode": "bill-postal-code",
+        "billToRegion": "bill-state",
+        "billToCountry": "bill-country",
         "accountEmail": "buyer-email",
+        "lineShipment": "shipment-id",
+        "lineShipmentItem": "shipment-item-id",
         "item": "sku",
         "description": "product-name",
         "quantity": "quantity|quantity-purchased|quantity-shipped",
@@ -244,6 +252,7 @@ AMAZON = ShopLayout(
     },
     joined={
         **_of_both(Address="ship-address-1|ship-address-2|ship-address-3"),
+        "billToAddress": "bill-address-1|bill-address-2|bill-address-3",
         "lineDiscountAmount": "item-promotion-discount|ship-promotion-discount",
         "lineTaxAmount": "item-tax|shipping-tax|gift-wrap-tax",
     },
@@ -258,6 +267,7 @@ AMAZON = ShopLayout(
         "lineCancelled": _yes_for("cancelled|canceled"),
     },
     lists_unpriced_orders=True,
+    borrows_address=True,
 )
 
 EBAY = ShopLayout(

@@ -2,6 +2,7 @@
 
 import datetime as dt
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -87,6 +88,8 @@ class Assembler:
         self.head = _FieldGroup(subject, mapping, findings, of_line=False)
         self.line = _FieldGroup(subject, mapping, findings, of_line=True)
         self.mapping, self.shop = mapping, layout.shop
+        # The arguments for which its user has named a column, or none.
+        self.chosen = {each.argument for each in map(subject.field, layout.options.columns) if each}
         self.faults: list[tuple[int, str, str, Reason]] = []
         self._subject, self._prefix = subject, layout.options.number_prefix
         self._headers = {folded(column.field.name): column.header for column in reversed(mapping.columns)}
@@ -172,6 +175,17 @@ class Assembler:
                 cell = next(cells[position] for number, cells in rows if number == field_rows[field.name])
                 if cell != "":
                     days[argument] = read_local_date(cell, order, zone)
+        return days
+
+    def delivery_days(self, head: Values, rows: list[Row]) -> dict[int, dt.date]:
+        """By row, in its company's time zone."""
+        zone = self.company(head).time_zone or self._usual_zone
+        days: dict[int, dt.date] = {}
+        for position, argument, _, order, _, _ in () if self._first_row_decides else self._days:
+            for number, cells in rows if argument == "delivery_date" else ():
+                if cells[position] != "" and number not in days:
+                    with suppress(UnreadableCell):  # reading the head has told of it
+                        days[number] = read_local_date(cells[position], order, zone)
         return days
 
     def read_line(self, number: int, cells: Sequence[Cell]) -> Values:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import partial
 
 from db.model.codes import DocumentStatus, Reason
 from db.model.documents import ZERO, DocumentTax, GivenLine
@@ -22,11 +23,13 @@ from domain.exchange.imports.reading import (
     oddities,
     parties,
     paying,
+    shipments,
     signs,
 )
 from domain.exchange.imports.reading.assembler import Assembler, Values
 from domain.exchange.imports.reading.figures import FileLine, FileTotals
 from domain.exchange.imports.values.cells import Row
+from domain.exchange.imports.values.payments import PaymentStage
 
 MAX_DOCUMENT_BYTES = 16 * 1024 * 1024
 
@@ -36,7 +39,10 @@ _TOTALS_AS_SOLD = _TOTALS - {"refunded_amount"}
 _NO_GOODS = {"description": "Order", "quantity": Decimal(1), "unit_price": ZERO}
 
 
-def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Entry[DocumentInput]:
+def assemble_document(
+    reader: Assembler, rows: list[Row], complete: bool, earlier: Sequence[Values] = ()
+) -> Entry[DocumentInput]:
+    """`earlier` are the rows that other reports of shipments had for it."""
     head, field_rows = reader.read_head(rows)
     shop, written_day, person = reader.shop, head.get("date"), head.get("account_name")
     if head.pop("cancelled", False) or (shop and paying.is_all_paid_back(head)):
@@ -53,7 +59,9 @@ def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Ent
 
     notes: list[Note] = []
     reader.check_currency(head, rows)
+    parties.place_buyer(reader, head)
     dropped_id = parties.settle(head)
+    is_only_authorized = head.get("payment_stage") is PaymentStage.AUTHORIZED
     doubts = paying.settle(reader, head)
     if shop:
         head |= reader.local_days(head, rows, field_rows)
@@ -63,6 +71,13 @@ def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Ent
     if shop and are_idle and head.get("stated_total") and not (withdrawn_as or reader.faults):
         by_row = {rows[0][0]: dict(_NO_GOODS)}
         doubts.append("None of its rows has an item, a quantity and a price.")
+    shipped: list[Values] = []
+    if shop:
+        shipments.date_rows(by_row, reader.delivery_days(head, rows))
+        if "lineShipment" in reader.mapping.given:
+            by_row = shipments.joined(reader, earlier, by_row)
+            shipped = [dict(line) for line in by_row.values()]
+        shipments.settle_days(head, by_row)
     line_rows.complete(reader, by_row)
     # A refund decides nothing about the lines, unless they leave its units out.
     priced = _TOTALS if shop and shop.lists_kept_units else _TOTALS_AS_SOLD
@@ -70,6 +85,7 @@ def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Ent
     refund = bool(head.pop("refunded_in_full", False)), head.pop("refund_date", None)
     if export:
         export.has_goods, (export.is_refunded_in_full, export.refund_date) = not are_idle, refund
+        export.is_only_authorized, export.shipments = is_only_authorized, shipped
     is_invoiced = head.pop("invoiced_elsewhere", None)
     totals, lines = _take_totals(head), [_typed(reader, values) for values in by_row.values()]
 
@@ -99,7 +115,9 @@ def assemble_document(reader: Assembler, rows: list[Row], complete: bool) -> Ent
             notes.append(Note(row, entry.headers.get(folded(field)), remark, entry.name))
         if export and (doubt := oddities.doubt(entry.value, company, dropped_id)):
             export.doubts.append(doubt)
-    entry.rows, entry.lines, entry.nature, entry.notes = list(by_row) or entry.rows, lines, nature, notes
+    entry.rows = [row if row > 0 else rows[0][0] for row in by_row] or entry.rows
+    entry.lines, entry.nature, entry.notes = lines, nature, notes
+    entry.read_with = partial(assemble_document, reader, rows, complete) if shipped else None
     entry.place, entry.head = (head.get("kind"), head.get("company")), head
     entry.withdrawn_as, entry.export, entry.other_kind = withdrawn_as, export, other_kind
     entry.refunded, entry.kept_total = totals.refunded_amount and abs(totals.refunded_amount), kept_total

@@ -23,6 +23,8 @@ class Extras:
 @dataclass(kw_only=True)
 class FileLine(Extras, LineInput):
     says_stocked: bool
+    shipment: str | None = None
+    shipment_item: str | None = None
     needs_shipping: bool | None = None
     invoiced_quantity: Decimal | None = None
     exact_amount: Decimal | None = None  # of which its unit price is the rounded share

@@ -7,6 +7,7 @@ from db.model.kinds import PURCHASE_ORDER, SALES_ORDER
 from db.model.setup import CompanyRow
 from domain.basics import vat
 from domain.basics.checks import quoted
+from domain.documents.rates.categories import home_vat_abroad
 from domain.documents.rates.sale import NO_ITEM_RATES, Sale
 from domain.documents.saving.inputs import DocumentInput
 
@@ -26,6 +27,11 @@ def remarks(
     if sale := _untaxed_in_the_area(document, company):
         billed = "Unless it or its account has a tax category, it is billed as zero-rated."
         yield "taxAmount", f"It bears no VAT, though it {_where(sale)}. {billed}"
+    if document.kind == SALES_ORDER and (document.ship_to_country or document.buyer.country):
+        remark = home_vat_abroad(document, document.lines, Sale(document, company, NO_ITEM_RATES))
+        if remark:
+            subject = "Unless its account has a tax category, it" if document.account else "It"
+            yield "taxCategory", f"{subject} {remark}"
 
 
 def doubt(document: DocumentInput, company: CompanyRow, dropped_id: str | None) -> str | None:

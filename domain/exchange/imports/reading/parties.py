@@ -2,11 +2,37 @@
 
 from db.model.setup import CompanyRow
 from domain.basics import vat
+from domain.documents.buyers import Buyer, Likeness, compare, name_key
 from domain.documents.rates.sale import NO_ITEM_RATES, Sale, has_ship_to
 from domain.documents.saving.inputs import DocumentInput
-from domain.exchange.imports.reading.assembler import Values
+from domain.exchange.imports.reading.assembler import Assembler, Values
 
 _PARTIES = [(f"{each}_company", f"{each}_name", f"{each}_address") for each in ("account", "ship_to")]
+PLACE = ("address", "city", "postal_code", "region", "country")
+
+
+def place_buyer(reader: Assembler, head: Values) -> None:
+    """At the billing address if there is one, and never at that of a gift's recipient."""
+    billed = {part: head.pop(f"bill_to_{part}", None) for part in PLACE}
+    if billed["address"] or billed["city"]:
+        replaced: tuple[str, ...] = PLACE
+    elif reader.shop and reader.shop.borrows_address and _is_for_another(head):
+        replaced = tuple(part for part in PLACE if f"account_{part}" not in reader.chosen)
+    else:
+        return
+    for part in replaced:
+        head.pop(f"account_{part}", None)
+        if value := billed[part] or reader.head.constants.get(f"account_{part}"):
+            head[f"account_{part}"] = value
+
+
+def _is_for_another(head: Values) -> bool:
+    """A business has its goods sent to its own people, and its invoice needs an address."""
+    if head.get("account_company") or head.get("account_vat_id") or head.get("is_business_order"):
+        return False
+    buyer, recipient = (name_key(head.get(each)) for each in ("account_name", "ship_to_name"))
+    is_alike = compare(Buyer(name=buyer), Buyer(name=recipient)) >= Likeness.UNSURE
+    return not is_alike and buyer.replace(" ", "") != recipient.replace(" ", "")
 
 
 def settle(head: Values) -> str | None:

@@ -18,6 +18,7 @@ class Payment(StrEnum):
 class PaymentStage(StrEnum):
     PAID = "PAID"
     PARTLY_PAID = "PARTLY_PAID"
+    AUTHORIZED = "AUTHORIZED"
 
 
 _WORD = re.compile(r"[^\W\d_]+")

@@ -93,9 +93,10 @@ export function selectionWarnings(screen, preview, changeDate) {
   const incomplete = rejectedRecords.filter(({ code }) => code === "INCOMPLETE");
   const misdated = rejectedRecords.filter(({ code }) => ABOUT_THE_DATE.includes(code));
   const others = rejectedRecords.filter(({ code }) => !["INCOMPLETE", ...ABOUT_THE_DATE].includes(code));
-  const { backdated = [], unnamed = [] } = Object.groupBy(notes, ({ code }) =>
-    code === "DATED_BEFORE_LAST" ? "backdated" : "unnamed",
-  );
+  const noted = (wanted) => notes.filter(({ code }) => code === wanted);
+  const backdated = noted("DATED_BEFORE_LAST");
+  const taxedAtHome = noted("HOME_VAT_ABROAD");
+  const unnamed = notes.filter(({ code }) => !["DATED_BEFORE_LAST", "HOME_VAT_ABROAD"].includes(code));
   const lacksNumber = misdated.some(({ code }) => code === "NEXT_NUMBER_UNKNOWN");
   const reduced = preview.changedLines
     .filter(({ askedQuantity, takenQuantity }) => Number(takenQuantity) < Number(askedQuantity))
@@ -153,6 +154,12 @@ export function selectionWarnings(screen, preview, changeDate) {
       unselecting(`Unselect short ${selection.takesLines ? "lines" : plural(noun)}`, beyondStock),
       way("OPERATOR", address("stock", "", place), "Stock levels"),
       way("ADMIN", address("definitions", conversion.key), "Stock check"),
+    ),
+    warning(
+      "warn",
+      `${howMany(taxedAtHome, noun)} to another country would bear your own country's VAT`,
+      taxedAtHome,
+      unselecting("Unselect them", taxedAtHome),
     ),
     warning("warn", `${howMany(unnamed, target)} would lack a name`, unnamed, null, toDetails(unnamed)),
   ];
