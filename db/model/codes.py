@@ -46,6 +46,7 @@ class Reason(Code):
     PERIOD_CLOSED = auto()
     NEXT_NUMBER_UNKNOWN = auto()
     DATED_BEFORE_LAST = auto()
+    HOME_VAT_ABROAD = auto()
     NEGATIVE_TOTAL = auto()
     WAITS_FOR_GOODS = auto()
     TOTAL_MISMATCH = auto()

@@ -87,6 +87,7 @@ class Source(Document):
     # Of an invoice that is restocked: its lines whose stock an earlier step of their chain took.
     taken_earlier: Collection[int] = field(default=(), kw_only=True)
     unknown: tuple[str, ...] = field(default=(), kw_only=True)  # what its target needs, in words
+    remark: str | None = field(default=None, kw_only=True)  # on the rates that it gets, to follow its number
     lines: list[SourceLine] = field(default_factory=list, kw_only=True)  # type: ignore[assignment]
     # What standing targets carry of it, and what credit notes have given back. Only loaded where it matters.
     earlier_parts: list[Document] = field(default_factory=list, kw_only=True)

@@ -42,6 +42,7 @@ enumeration(
     PERIOD_CLOSED="The date lies in a period that the company has closed.",
     NEXT_NUMBER_UNKNOWN="Another system numbered the date's year, and its next number is not set.",
     DATED_BEFORE_LAST="A document that is already made has a later date.",
+    HOME_VAT_ABROAD="An order goes abroad, and gets the seller's own VAT by default.",
     NEGATIVE_TOTAL="The invoice or credit note would have a total below zero.",
     WAITS_FOR_GOODS="None of the record's goods are in stock, so its other lines wait too.",
     TOTAL_MISMATCH="The stated total is not what the document comes to.",

@@ -3,7 +3,7 @@
 from alembic import op
 
 revision = "0038"
-down_revision = "0041"
+down_revision = "0037"
 
 
 def upgrade() -> None:

@@ -167,6 +167,7 @@ class DryRun:
         result.rejected_records += findings.failures(stocked_up)
         if traits(self._terms.target_kind).is_booked and len(result.notes) < limits.LISTED_FAULTS:
             result.notes += findings.missing_names(sources, stocked_up)
+        result.notes += findings.doubtful_rates(sources, stocked_up)
         if today is not stocked_up:
             result.short_of_stock += findings.shortages(sources, stocked_up, today)
         if self._checks_stock and len(result.beyond_stock) < limits.LISTED_FAULTS:

@@ -91,6 +91,13 @@ def missing_names(sources: Sequence[Source], outcome: Outcome) -> Iterator[Fault
             yield Fault(Reason.INCOMPLETE, message, document_id=source.id)
 
 
+def doubtful_rates(sources: Sequence[Source], outcome: Outcome) -> Iterator[Fault]:
+    converted = {result.line.document_id for result in outcome.results.values() if result.processed}
+    for source in sources:
+        if source.remark and source.id in converted:
+            yield Fault(Reason.HOME_VAT_ABROAD, f"{source.number} {source.remark}", document_id=source.id)
+
+
 def shortages(sources: Sequence[Source], stocked_up: Outcome, today: Outcome) -> Iterator[Fault]:
     """The stocked lines of which less converts today than if stock sufficed."""
     for source in sources:

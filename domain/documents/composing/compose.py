@@ -94,7 +94,7 @@ def _line(
 ) -> Line:
     line = _copy_line(source)
     line.quantity, line.source_line_id, line.stated_tax = quantity, source.id, None
-    if source.order_number:
+    if source.order_number or source.delivery_date:
         for name in _OF_MERGED_LINES:
             setattr(line, name, getattr(source, name))
     line.exact_amount = money.worth(source, quantity)

@@ -23,7 +23,8 @@ def carry(source: Document, part: Document) -> None:
     part.order_number = source.number if _is_order(source) else source.order_number
     part.despatch_number = source.number if source.kind == DELIVERY_NOTE else source.despatch_number
     part.delivery_date = _delivered(source.delivery_date, source, part.kind, part.date)
-    if source.batch_id is not None and any(line.order_number for line in part.lines):  # some merge made them
+    # Some merge made them, or a shop has shipped them on several days.
+    if any(line.delivery_date or (source.batch_id is not None and line.order_number) for line in part.lines):
         for line in part.lines:
             line.delivery_date = line.delivery_date and _delivered(
                 line.delivery_date, source, part.kind, part.date

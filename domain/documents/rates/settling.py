@@ -41,6 +41,7 @@ def settle(
     billed = _keep_billed_rates(source) if source.earlier_parts else {}
 
     if not is_taxed:
+        source.remark = categories.home_vat_abroad(source, source.lines, sale)
         _fill_in(source, sale, target_kind, tax_day)
     elif not is_settled and not stated.apply_taxes(source, sale, billed):
         source.unknown += (_unexplained(source),)

@@ -77,7 +77,8 @@ class Console:
         await self.press(item)
 
     async def add_filter(self, label, value):
-        await self.press("+ Add filter", label)
+        await self.press("+ Add filter")
+        await self.page.locator(":popover-open").get_by_role("button", name=label, exact=True).click()
         await self.dialog.get_by_label(value).check()
         await self.answer("Apply")
 
