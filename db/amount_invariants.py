@@ -26,16 +26,28 @@ _CARRIED = """select d.id, d.source_field, d.rebills, place - 1 as place,
     from documents d, jsonb_array_elements(d.adjustments) with ordinality each(a, place)
     where d.batch_id is not null and d.status <> 'VOID'"""
 
+# What made documents (d) have sent back of the adjustments that they carried.
+_SENT_BACK = """select (own ->> 'source_id')::bigint as source_id, d.source_field,
+        own ->> 'billing' as billing,
+        (select sum((s ->> 'amount')::numeric) from jsonb_array_elements(a -> 'shares') s) as amount
+    from sent_back b join documents d on d.id = b.document_id, jsonb_array_elements(b.adjustments) a,
+        lateral (select d.adjustments -> (a ->> 'source_position')::int as own) carried"""
+
 _TARGETS = """select d.id, source_id, d.source_field, d.rebills, d.tax, d.rounding, d.tax_category,
-        d.source_number is null as is_merged,
-        case when d.prepaid then d.net + d.tax + d.rounding else coalesce(d.paid_amount, 0) end as paid
+        d.source_number is null as is_merged, b.document_id is not null as has_sent_back,
+        case when d.prepaid then d.net + d.tax + d.rounding
+            else coalesce(d.paid_amount, 0) - coalesce(b.paid_amount, 0) end as paid
     from (select distinct l.document_id, s.document_id as source_id
         from document_lines l join document_lines s on s.id = l.source_line_id) links
-    join documents d on d.id = links.document_id and d.status <> 'VOID'"""
+    join documents d on d.id = links.document_id and d.status <> 'VOID'
+    left join sent_back b on b.document_id = d.id"""
 
-# What charges a document (o) may have kept: all, if it has a part of a kind that may lead to no invoice.
+# What charges a document (o) may have kept: all, if it has a part of a kind that may lead to no invoice,
+# or if one has come back, perhaps after its last part.
 _KEPT_CHARGES = f"""left join (select distinct source_id as keeper_id, t.source_field as keeper_field
-        from ({_TARGETS}) t join documents d using (id) where d.kind not in {tuple(BUILT_IN)}) keepers
+        from ({_TARGETS}) t join documents d using (id) where d.kind not in {tuple(BUILT_IN)}
+        union select source_id, source_field from ({_SENT_BACK}) sent
+            where billing = 'FIRST' and amount > 0) keepers
         on (keeper_id, keeper_field) = (o.id, field),
     lateral (select coalesce(sum((share ->> 'amount')::numeric), 0) as kept
         from jsonb_path_query(o.adjustments, '$[*] ? (@.type == "CHARGE").shares[*]') share
@@ -48,6 +60,8 @@ AMOUNT_INVARIANTS = {
         from {_COMPLETE} left join (
             select source_id, source_field, sum(amount) as adjusted from (
                 select source_id, source_field, amount from carried
+                union all
+                select source_id, source_field, -amount from ({_SENT_BACK}) sent
                 union all
                 select t.source_id, t.source_field, -c.amount from carried c
                 join carried t on (t.id, t.place) = (c.source_id, c.source_place) where c.rebills) each
@@ -67,7 +81,7 @@ AMOUNT_INVARIANTS = {
                 array_agg(distinct t.tax_category) as categories
             from targets t left join (select source_id, sum(tax) as tax, sum(rounding) as rounding
                 from targets where rebills group by 1) c on c.source_id = t.id
-            group by 1, 2 having not bool_or(t.is_merged)) parts
+            group by 1, 2 having not bool_or(t.is_merged or t.has_sent_back)) parts
         on (parts.source_id, parts.source_field) = (o.id, field) {_KEPT_CHARGES}
         where kept = 0 and {_IS_UNEDITED} and returned_id is null
             and (parts.tax, parts.rounding) <> (o.tax, o.rounding)

@@ -9,6 +9,7 @@ from db.core.database import Database
 from db.core.statement import sql
 from db.correction_invariants import CORRECTION_INVARIANTS
 from db.credit_invariants import CREDIT_INVARIANTS
+from db.drop_invariants import DROP_INVARIANTS, SENT_LINES
 from db.model.sources import CREDITED_QUANTITY
 
 EXAMPLES = 20
@@ -18,7 +19,8 @@ _CONVERTED = "coalesce(l.source_quantity, l.quantity)"
 # Each line of a standing credit note that rebills (c), with its invoice's line (l) and that invoice (d).
 _REBILLED = """documents n join document_lines c on c.document_id = n.id and n.rebills and n.status <> 'VOID'
     join document_lines l on l.id = c.source_line_id join documents d on d.id = l.document_id"""
-# What standing targets have taken of each line, less what was rebilled.
+# What standing targets have taken of each line, less what was rebilled or sent back.
+# What a line has itself sent back counts among its amounts.
 _TAKEN = f"""(select source_line_id, source_field, sum(quantity) as quantity, sum(amount) as amount,
         sum(exact) as exact from (
     select l.source_line_id, d.source_field, {_CONVERTED} as quantity, l.amount, l.exact_amount as exact
@@ -30,17 +32,21 @@ _TAKEN = f"""(select source_line_id, source_field, sum(quantity) as quantity, su
     union all
     select l.source_line_id, d.source_field, -c.quantity, -c.amount,
         -l.exact_amount * c.quantity / round(l.quantity, 30)
-    from {_REBILLED}) each group by 1, 2)"""
+    from {_REBILLED}
+    union all
+    select source_line_id, d.source_field, -quantity, -amount, -source_amount from {SENT_LINES}
+    union all
+    select line_id, b.field, 0, amount, exact_amount from {SENT_LINES}) each group by 1, 2)"""
 _SHARES = "jsonb_path_query(d.adjustments, '$[*].shares[*]') share"
 
 # The name of each invariant, and a query with a row of text for each violation.
 INVARIANTS = {
     "nothing is converted twice": f"""
         select format('line %s has %s of %s converted for %s',
-            s.id, m.quantity + coalesce(elsewhere, 0), s.quantity, source_field)
+            s.id, m.quantity + coalesce(elsewhere + dropped, 0), s.quantity, source_field)
         from {_TAKEN} m join document_lines s on s.id = m.source_line_id
         left join pools p on p.line_id = s.id and p.field = source_field
-        where m.quantity + coalesce(elsewhere, 0) > s.quantity""",
+        where m.quantity + coalesce(elsewhere + dropped, 0) > s.quantity""",
     "pools match the documents made": f"""
         select format('line %s records %s converted for %s, and its targets have %s for %s',
             coalesce(p.line_id, source_line_id), p.converted, p.billed_net, m.quantity, m.amount)
@@ -146,6 +152,7 @@ INVARIANTS = {
             end)""",
     **AMOUNT_INVARIANTS,
     **CONFIRMATION_INVARIANTS,
+    **DROP_INVARIANTS,
     **CREDIT_INVARIANTS,
     **CORRECTION_INVARIANTS,
     "targets stay in their source's place": f"""
@@ -216,7 +223,7 @@ INVARIANTS = {
                     select from jsonb_array_elements(c.criteria) rule where rule ->> 'field' = 'status'
                         and rule ->> 'operator'
                             = case when rule -> 'values' ? d.status then 'NOT_IN' else 'IN' end))
-                and l.quantity > coalesce(p.converted + p.elsewhere + p.held, 0)) e
+                and l.quantity > coalesce(p.converted + p.elsewhere + p.dropped + p.held, 0)) e
         using (document_id, field)
         where (o.tenant_id, o.kind, o.company, o.branch, o.date)
             is distinct from (e.tenant_id, e.kind, e.company, e.branch, e.date)""",

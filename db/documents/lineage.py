@@ -66,7 +66,7 @@ class Room:
 def room(line_ids: Sequence[int], target_kind: str, rival_fields: Sequence[str]) -> Statement[Room]:
     """How much of each line's origin has not reached the target kind by any route, here or elsewhere.
 
-    A credit note that rebills undoes its invoice, and does not count itself.
+    A credit note that rebills undoes its invoice, and does not count itself. What is dropped has no room.
     """
     return sql(
         """with recursive up as (
@@ -77,12 +77,13 @@ def room(line_ids: Sequence[int], target_kind: str, rival_fields: Sequence[str])
         down as (
             select distinct id as origin_id, id, 0::numeric as reached from up where source_line_id is null
             union all
-            select down.origin_id, l.id, coalesce(l.source_quantity, l.quantity) * case
+            select down.origin_id, l.id, (coalesce(l.source_quantity, l.quantity) - (
+                select coalesce(sum(quantity), 0) from drops where line_id = l.id and goes_back)) * case
                 when d.rebills then -sign(down.reached) when d.kind = $target then 1 else 0 end
             from down join document_lines l on l.source_line_id = any(array[down.id])
             join documents d on d.id = any(array[l.document_id]) where d.status <> 'VOID')
         select line_id, id, quantity - (select sum(reached) from down where origin_id = up.id)
-            - (select coalesce(max(elsewhere), 0) from pools p
+            - (select coalesce(max(elsewhere + dropped), 0) from pools p
                 where p.line_id = up.id and p.field || '' = any($fields))
         from up where source_line_id is null""",
         ids=line_ids,

@@ -22,12 +22,13 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import insert
 
 from db.core import scope
+from db.core.plans import only_filtering
 from db.core.statement import Compiled, Statement, sql, together
 from db.documents import pools
 from db.model.batches import BatchRow
 from db.model.codes import DocumentStatus
-from db.model.kinds import BOOKED
-from db.tables import conversions, document_lines, documents, open_documents
+from db.model.kinds import BOOKED, DELIVERY_NOTE
+from db.tables import confirmations, conversions, document_lines, documents, open_documents
 
 _kind = scope.parameter("kind", Text)
 _given = func.unnest(scope.ids).table_valued("id").render_derived("given").c.id
@@ -52,14 +53,32 @@ def _could_take(status: ColumnElement[Any]) -> ColumnElement[bool]:
     return (status != DocumentStatus.VOID) & ~is_ruled_out
 
 
-def _expected() -> Select[Any]:
+def _is_unsigned(field: ColumnElement[Any]) -> ColumnElement[bool]:
+    """What a customer has signed for stands, even if converting it failed or its target was voided."""
+    own = confirmations.c
+    left_a_rest = only_filtering(own.field == field, own.rest != literal_column("'{}'"))
+    found: Select[Any] = select(literal_column("true")).where(own.source_id == documents.c.id, left_a_rest)
+    first = found.limit(literal_column("1")).correlate_except(confirmations).scalar_subquery()
+    return and_(documents.c.kind == DELIVERY_NOTE, first.is_not(None))
+
+
+def _expected() -> Select[*tuple[Any, ...]]:
     """What the table should hold."""
     field, own = conversions.c.pending_quantity_field, documents.c
     consumed = and_(conversions.c.tenant_id == own.tenant_id, conversions.c.source_kind == own.kind)
     fields = select(field).where(consumed, field.is_not(None), _could_take(own.status))
     each = fields.distinct().correlate(documents).lateral("fields")
     return (
-        select(own.id, each.c[0], own.tenant_id, own.kind, own.company, own.branch, own.date)
+        select(
+            own.id,
+            each.c[0],
+            own.tenant_id,
+            own.kind,
+            own.company,
+            own.branch,
+            own.date,
+            _is_unsigned(each.c[0]),
+        )
         .select_from(documents.join(each, literal_column("true")))
         .where(*(own.kind != kind for kind in BOOKED), has_available(own.id, each.c[0]))
     )
@@ -74,12 +93,12 @@ def _closing(chosen: ColumnElement[bool]) -> Compiled:
 
 def _opening(*chosen: ColumnElement[bool]) -> Compiled:
     adding = insert(open_documents).from_select(list(open_documents.c), _expected().where(*chosen))
+    changing = {name: adding.excluded[name] for name in ("branch", "date", "is_unsigned")}
     return Compiled(
         adding.on_conflict_do_update(
             index_elements=list(open_documents.primary_key),
-            set_={"branch": adding.excluded.branch, "date": adding.excluded.date},
-            where=(open_documents.c.branch != adding.excluded.branch)
-            | (open_documents.c.date != adding.excluded.date),
+            set_=changing,
+            where=or_(*(open_documents.c[name] != value for name, value in changing.items())),
         )
     )
 

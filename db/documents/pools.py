@@ -1,11 +1,22 @@
-"""Pools: how much of a line is converted and held, and from that how much is pending and available."""
+"""Pools: how much of a line is converted, dropped and held, and so how much is pending and available."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, FromClause, Numeric, Text, and_, any_, func, literal_column, select
+from sqlalchemy import (
+    ColumnElement,
+    FromClause,
+    Numeric,
+    Text,
+    and_,
+    any_,
+    exists,
+    func,
+    literal_column,
+    select,
+)
 
 from db.core import scope
 from db.core.plans import looked_up, only_filtering
@@ -15,7 +26,7 @@ from db.documents.document_lines import with_document
 from db.model.batches import BatchRow
 from db.model.documents import EXACT, Line
 from db.model.sources import CREDITED_QUANTITY, Pool
-from db.tables import document_lines, documents, pools
+from db.tables import conversions, document_lines, documents, pools
 
 field = scope.parameter("field", Text)
 
@@ -28,7 +39,8 @@ def or_zero(value: ColumnElement[Any]) -> ColumnElement[Any]:
 
 # These read a line joined to its pool by `with_pool`.
 held = or_zero(pools.c.held)
-pending = document_lines.c.quantity - or_zero(pools.c.converted + pools.c.elsewhere)
+dropped = or_zero(pools.c.dropped)
+pending = document_lines.c.quantity - or_zero(pools.c.converted + pools.c.elsewhere + pools.c.dropped)
 available = func.greatest(pending - held, ZERO, type_=Numeric)
 billed = {"billed_amount": or_zero(pools.c.billed_amount), "billed_net": or_zero(pools.c.billed_net)}
 
@@ -48,6 +60,7 @@ class Quantities:
     available: Decimal
     converted: Decimal
     elsewhere: Decimal
+    dropped: Decimal
 
 
 _FIGURES = {
@@ -56,8 +69,16 @@ _FIGURES = {
     "available": available,
     "converted": or_zero(pools.c.converted),
     "elsewhere": or_zero(pools.c.elsewhere),
+    "dropped": dropped,
 }
-_has_pool = only_filtering(documents.c.kind == scope.parameter("kind", Text), field.is_not(None))
+_kind = scope.parameter("kind", Text)
+_is_taken = exists().where(
+    conversions.c.tenant_id == documents.c.tenant_id,
+    conversions.c.source_kind == documents.c.kind,
+    conversions.c.pending_quantity_field.is_not(None),
+)
+# Without a kind, it is any document that no conversion takes.
+_has_pool = only_filtering(func.coalesce(documents.c.kind == _kind, ~_is_taken), field.is_not(None))
 _QUANTITIES = Compiled(
     select(*columns(Quantities, document_lines, **_FIGURES))
     .select_from(with_pool(with_document))
@@ -73,19 +94,19 @@ _SUMS = Compiled(
 )
 
 
-def quantities(kind: str, pool_field: str | None, line_ids: Sequence[int]) -> Statement[Quantities]:
+def quantities(kind: str | None, pool_field: str | None, line_ids: Sequence[int]) -> Statement[Quantities]:
     return _QUANTITIES(kind=kind, field=pool_field, ids=line_ids).returning(Quantities)
 
 
 def summed_quantities(
-    kind: str, pool_field: str | None, document_ids: Sequence[int]
+    kind: str | None, pool_field: str | None, document_ids: Sequence[int]
 ) -> Statement[Quantities]:
     return _SUMS(kind=kind, field=pool_field, ids=document_ids).returning(Quantities)
 
 
 def of_documents(document_ids: Sequence[int]) -> Statement[Pool]:
     return sql(
-        """select p.line_id, l.document_id, p.field, p.converted, p.elsewhere, p.held
+        """select p.line_id, l.document_id, p.field, p.converted, p.elsewhere, p.held, p.dropped, p.taken_back
         from document_lines l join pools p on p.line_id = any(array[l.id])
         where l.document_id = any($ids)""",
         ids=document_ids,
@@ -95,11 +116,12 @@ def of_documents(document_ids: Sequence[int]) -> Statement[Pool]:
 def summed_by_field(document_ids: Sequence[int]) -> Statement[Pool]:
     """Each document's pools as if it had one line. A credit note, even for money alone, counts as a unit."""
     return sql(
-        """select min(p.line_id), l.document_id, p.field, sum(p.converted), sum(p.elsewhere), sum(p.held)
+        """select min(p.line_id), l.document_id, p.field, sum(p.converted), sum(p.elsewhere), sum(p.held),
+            sum(p.dropped), sum(p.taken_back)
         from document_lines l join pools p on p.line_id = any(array[l.id])
         where l.document_id = any($ids) group by 2, 3
         union all
-        select 0, original_id, $credited, 1, 0, 0 from documents
+        select 0, original_id, $credited, 1, 0, 0, 0, 0 from documents
         where original_id = any($ids) and (status <> 'VOID') is true""",
         ids=document_ids,
         credited=CREDITED_QUANTITY,
@@ -121,6 +143,42 @@ def hold(batch: BatchRow, holds: Sequence[Hold]) -> Statement[Any]:
         field=batch.pending_quantity_field,
         tenant=batch.tenant_id,
         holds=Rows(Hold, holds),
+    )
+
+
+def drop(pool_field: str, amounts: Sequence[Hold]) -> Statement[Any]:
+    return sql(
+        """insert into pools (line_id, field, quantity, dropped)
+        select line_id, $field, line_quantity, quantity from $amounts a
+        on conflict (line_id, field) do update
+            set dropped = pools.dropped + excluded.dropped, changed_in = default""",
+        field=pool_field,
+        amounts=Rows(Hold, amounts),
+    )
+
+
+def restore(pool_field: str, amounts: Sequence[Hold]) -> Statement[Any]:
+    """Their quantities are negative."""
+    return sql(
+        """update pools p set dropped = p.dropped + a.quantity, changed_in = default from $amounts a
+        where p.line_id = any(array[a.line_id]) and p.field is not distinct from $field""",
+        field=pool_field,
+        amounts=Rows(Hold, amounts),
+    )
+
+
+class TakenBack(NamedTuple):
+    line_id: int
+    targets: int  # more or fewer
+
+
+def count_taken_back(pool_field: str, changes: Sequence[TakenBack]) -> Statement[Any]:
+    return sql(
+        """update pools p set taken_back = p.taken_back + c.targets
+        from (select line_id, sum(targets) as targets from $changes given group by 1) c
+        where p.line_id = any(array[c.line_id]) and p.field is not distinct from $field""",
+        field=pool_field,
+        changes=Rows(TakenBack, changes),
     )
 
 
@@ -188,14 +246,19 @@ class Elsewhere(NamedTuple):
 
 
 def follow_lines(totals: Sequence[Elsewhere]) -> Statement[Any]:
-    """Set what is converted elsewhere, and take over each line's present quantity."""
+    """Set what is converted elsewhere, and take over each line's present quantity.
+
+    A lower quantity comes off what is dropped first, since the sender may only be repeating the drop.
+    """
     return sql(
         """insert into pools (line_id, field, quantity, elsewhere)
         select l.id, t.field, l.quantity, t.quantity
         from $totals t join document_lines l on l.document_id = any(array[t.document_id])
             and l.number = t.line_number
         on conflict (line_id, field) do update
-            set quantity = excluded.quantity, elsewhere = excluded.elsewhere""",
+            set quantity = excluded.quantity, elsewhere = excluded.elsewhere, dropped = greatest(0, least(
+                pools.dropped - greatest(pools.quantity - excluded.quantity, 0),
+                excluded.quantity - pools.converted - excluded.elsewhere))""",
         totals=Rows(Elsewhere, totals),
     )
 

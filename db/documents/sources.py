@@ -4,7 +4,19 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import BigInteger, ColumnElement, Text, and_, any_, exists, func, select, tuple_, union_all
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Text,
+    and_,
+    any_,
+    exists,
+    func,
+    literal_column,
+    select,
+    tuple_,
+    union_all,
+)
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from db import tables
@@ -108,7 +120,11 @@ def _lines(shape: Any, *, of_documents: bool, named: bool) -> Compiled:
         "held": pools.held,
         "is_negative": is_negative,
         "elsewhere": pools.or_zero(pool.elsewhere),
-        "has_parts": func.coalesce((pool.converted > pools.ZERO) | pool.was_rebilled, False),
+        "dropped": pools.dropped,
+        "has_parts": func.coalesce(
+            (pool.converted + pool.taken_back > pools.ZERO) | pool.was_rebilled, False
+        ),
+        "taken_back": func.coalesce(pool.taken_back, literal_column("0")),
         "reserved": claim.requested_quantity,
         "attempt_count": claim.attempt_count,
     }

@@ -26,6 +26,8 @@ class Action(Code):
     DOCUMENT_VOIDED = auto()
     DOCUMENT_POSTED = auto()
     NOTHING_CONFIRMED = auto()
+    LINES_DROPPED = auto()
+    LINES_RESTORED = auto()
     MAIL_REQUESTED = auto()
     MAIL_SENT = auto()
     BATCH_SUBMITTED = auto()

@@ -9,6 +9,7 @@ from db.model.documents import ZERO
 from db.model.fields import Json
 
 CONFIRMED = "confirmations"  # in the payload of a batch whose records each have one
+DROPS_FROM_MADE = "dropsFromMadeDocuments"  # likewise, where that may change stock and their own sources
 
 
 @dataclass
@@ -119,6 +120,10 @@ class BatchRow(State, Counters, Terms):
     @property
     def is_confirmed(self) -> bool:
         return CONFIRMED in self.payload
+
+    @property
+    def drops_from_made(self) -> bool:
+        return DROPS_FROM_MADE in self.payload
 
     @property
     def is_voided(self) -> bool:

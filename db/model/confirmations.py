@@ -17,6 +17,10 @@ class Drop:
     back_to_source: bool = False
     reason: str | None = None
 
+    @property
+    def gives_back(self) -> bool:
+        return self.undo_stock or self.back_to_source
+
 
 @dataclass(slots=True)
 class ConfirmationRow:
@@ -28,6 +32,12 @@ class ConfirmationRow:
     attributes: Json
     drop_rest: Drop | None
     batch_id: int | None = None  # none for a confirmation of nothing
+
+    @property
+    def to_drop(self) -> "Rest | None":
+        if not (self.drop_rest and self.rest):
+            return None
+        return Rest(self.source_id, self.reference, self.drop_rest, by_line(self.rest), None)
 
 
 def as_stored(quantities: Mapping[int, Decimal]) -> dict[str, str]:

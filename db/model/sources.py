@@ -5,8 +5,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from db.model.codes import Reason
 from db.model.confirmations import ConfirmationRow
 from db.model.documents import ZERO, Document, Line
+from db.model.drops import SentBack
 from db.model.setup import AccountRow, CompanyRow, SeriesRow
 
 CREDITED_QUANTITY = "pendingCreditQuantity"  # the field of an invoice's lines that returns use up
@@ -24,6 +26,7 @@ class SourceHead:
     date: dt.date
     line_count: int
     meets_criteria: bool
+    batch_id: int | None = None  # that made it
 
 
 @dataclass(slots=True)
@@ -53,9 +56,11 @@ class SourceLine(Line):
     pending: Decimal = ZERO
     available: Decimal = ZERO
     elsewhere: Decimal = ZERO
+    dropped: Decimal = ZERO
     billed_amount: Decimal = ZERO  # of its standing parts, unrounded
     billed_net: Decimal = ZERO  # the same as they were billed, and so with tax where prices include it
     has_parts: bool = False
+    taken_back: int = 0  # how many of its targets have sent something of it back
     reserved: Decimal | None = None
     attempt_count: int = 0
     room: Decimal | None = field(default=None, kw_only=True)  # what other routes to the target have left
@@ -91,7 +96,7 @@ class Source(Document):
     company_rates: dict[dt.date, Decimal] | None = field(default=None, kw_only=True)
     names_nobody: bool = field(default=False, kw_only=True)  # itself, before its account has a say
     keeps_charges: bool = field(default=False, kw_only=True)  # for a route that leads to an invoice
-    # Of an invoice that is restocked: its lines whose stock an earlier step of their chain took.
+    # Where its stock is to come back: its lines whose stock an earlier step of their chain took.
     taken_earlier: Collection[int] = field(default=(), kw_only=True)
     unknown: tuple[str, ...] = field(default=(), kw_only=True)  # what its target needs, in words
     remark: str | None = field(default=None, kw_only=True)  # on the rates that it gets, to follow its number
@@ -99,8 +104,10 @@ class Source(Document):
     # What standing targets carry of it, and what credit notes have given back. Only loaded where it matters.
     earlier_parts: list[Document] = field(default_factory=list, kw_only=True)
     rebilled_parts: list[Document] = field(default_factory=list, kw_only=True)
+    sent_back: SentBack | None = field(default=None, kw_only=True)  # by it, to its own sources
     credits: Sequence[Document] = field(default=(), kw_only=True)  # an invoice's standing credit notes
     confirmation: ConfirmationRow | None = field(default=None, kw_only=True)  # that its batch converts
+    rest_obstacle: tuple[Reason, str] | None = field(default=None, kw_only=True)  # to that one's drop
     original: Original | None = field(default=None, kw_only=True)
     # Those of its original, newest first, each with the merged orders that it means there.
     invoices: Sequence[tuple["Source", Collection[str] | None]] = field(default=(), kw_only=True)
@@ -116,3 +123,5 @@ class Pool:
     converted: Decimal
     elsewhere: Decimal
     held: Decimal
+    dropped: Decimal = ZERO
+    taken_back: int = 0

@@ -91,7 +91,9 @@ def sources_of(reach: Reach, conversion: ConversionRow, match: Match) -> Found:
         else (_open.document_id, _document.id)
     )
     tests = [sources.convertible(conversion.criteria)]
-    if match.latest and conversion.target_kind == CREDIT_NOTE:  # they are to be converted, not just listed
+    if match.latest:  # they are to be converted, not just listed
+        tests.append(~_open.is_unsigned)
+    if match.latest and conversion.target_kind == CREDIT_NOTE:
         tests.append(~originals.waits_for_invoice)
     where = and_(_leading(match, by_date), looked_up(second, first), _filtering(match, *tests))
     return Found(reach, where, _open.date, unindexed(_open.document_id))

@@ -15,6 +15,7 @@ from db.tables.document_tables import (
     prints,
     stock,
 )
+from db.tables.drop_tables import drops, sent_back
 from db.tables.history_tables import closings, rate_editions, removed_lines
 from db.tables.import_tables import exported_versions
 from db.tables.outbox_tables import (
@@ -62,6 +63,7 @@ __all__ = [
     "deleted_documents",
     "document_lines",
     "documents",
+    "drops",
     "event_heads",
     "events",
     "exchange_rates",
@@ -85,6 +87,7 @@ __all__ = [
     "removed_lines",
     "request_keys",
     "schedules",
+    "sent_back",
     "series",
     "stock",
     "submissions",

@@ -172,14 +172,16 @@ pools = Table(
     required("quantity", Numeric),  # the line's, repeated here for the constraint
     counter("converted", Numeric),
     counter("elsewhere", Numeric),
+    counter("dropped", Numeric),
     counter("held", Numeric),
-    counter("billed_amount", Numeric),  # of the non-void target lines, unrounded
+    counter("billed_amount", Numeric),  # of the non-void target lines and of what it sent back, unrounded
     counter("billed_net", Numeric),
     required("was_rebilled", Boolean, default="false"),
+    counter("taken_back"),  # how many standing targets have sent something of it back
     written_in("changed_in"),
     optional("tenant_id", Integer),  # set by each reservation
     PrimaryKeyConstraint("line_id", "field"),
-    CheckConstraint("converted + elsewhere <= quantity", name="nothing_is_converted_twice"),
+    CheckConstraint("converted + elsewhere + dropped <= quantity", name="nothing_is_converted_twice"),
     CheckConstraint("converted >= 0 and elsewhere >= 0 and held >= 0", name="pool_is_not_negative"),
     Index("pools_held", "tenant_id", text("(line_id + 0)"), postgresql_where=text("held > 0")),
 )
@@ -195,7 +197,16 @@ open_documents = Table(
     required("company", Code),
     required("branch", Code),
     required("date", Date),
+    required("is_unsigned", Boolean, default="false"),  # a delivery note that a confirmation left a rest of
     PrimaryKeyConstraint("document_id", "field"),
+    Index(
+        "open_documents_unsigned",
+        "tenant_id",
+        "company",
+        "branch",
+        "date",
+        postgresql_where=text("is_unsigned"),
+    ),
     Index(
         "open_documents_by_branch",
         "tenant_id",

@@ -12,7 +12,7 @@ from db.core.session import Session
 from db.documents import lineage, sources, taken_stock
 from db.model.access import Place, Reach
 from db.model.batches import BatchRow
-from db.model.confirmations import ConfirmationRow
+from db.model.confirmations import ConfirmationRow, Rest
 from db.model.documents import ZERO
 from db.model.kinds import BOOKED, DELIVERY_NOTE
 from db.model.sources import Source, SourceLine
@@ -24,6 +24,7 @@ from domain.documents import parts
 from domain.documents.composing import compose, payments, sharing, terms
 from domain.documents.corrections.allowances import allow_for_refunds
 from domain.documents.credits.loading import load_credits
+from domain.documents.dropping import rests
 from domain.documents.rates.settling import has_open_rates
 
 
@@ -78,7 +79,9 @@ async def load_sources(
         await _load_taken_stock(session, found.values())
 
     in_parts = (
-        source for source in own_terms if source.corrections or any(line.has_parts for line in source.lines)
+        source
+        for source in own_terms
+        if source.corrections or any(x.has_parts or x.dropped for x in source.lines)
     )
     if begun := [each for each in in_parts if _depends_on_parts(each)]:
         await parts.load_history(session, reach.tenant_id, conversion.field, begun)
@@ -94,7 +97,19 @@ async def load_sources(
     if batch and conversion.rival_fields:
         await session.run(locks.rival_routes(reach.tenant_id, conversion.target_kind))
         await load_room(session, conversion, found.values(), {})
+    if wanted := [rest for rest in rests_of(found.values()) if rest.how.gives_back]:
+        own = {rest.source_id: found[rest.source_id] for rest in wanted}
+        faults = await rests.obstacles(
+            session, reach.tenant_id, conversion.field, own, wanted, lock=bool(batch)
+        )
+        for source_id, fault in faults.items():
+            found[source_id].rest_obstacle = fault.code, fault.message
     return found
+
+
+def rests_of(found: Iterable[Source]) -> list[Rest]:
+    """Those that their confirmations want dropped."""
+    return [rest for source in found if source.confirmation and (rest := source.confirmation.to_drop)]
 
 
 async def _load_taken_stock(session: Session, found: Collection[Source]) -> None:

@@ -4,7 +4,7 @@ from dataclasses import fields, make_dataclass, replace
 
 from db.batches import batches
 from db.core.database import Transaction, changes_setup
-from db.documents import open_documents
+from db.documents import drops, open_documents
 from db.model.activity import Action
 from db.model.codes import ConversionType, OptionType, Role
 from db.model.conversions import ConversionRow, Option
@@ -76,6 +76,8 @@ async def save_conversion(
     is_unused = is_idle and not await tx.one(conversions.has_made_any(caller.tenant_id, before or after))
     await tx.run(conversions.save(caller.tenant_id, replace(after, is_unused=is_unused)))
     if altered or (before and before.criteria != after.criteria):
+        if field := after.pending_quantity_field:
+            await tx.run(drops.move_into_pool(caller.tenant_id, after.source_kind, field))
         await tx.run(open_documents.follow_definitions(caller.tenant_id, after.source_kind))
     edits = wording.changes(before or blank, after)
     topic, named = topics.of_conversion(key), f"conversion {key}"

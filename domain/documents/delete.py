@@ -1,7 +1,7 @@
 """Deleting a saved document."""
 
 from db.core.database import Transaction, transactional
-from db.documents import document_lines, documents, open_documents, pools, unsaved_versions
+from db.documents import document_lines, documents, drops, open_documents, pools, unsaved_versions
 from db.model.activity import Action
 from db.model.codes import DocumentStatus, EventType, Role
 from db.model.documents import UnsavedVersion
@@ -47,6 +47,7 @@ async def delete_document(tx: Transaction, caller: Caller, document_id: int) -> 
             named,
         ),
     )
+    await tx.run(drops.follow_pools([document_id]))
     await tx.run(open_documents.close_exhausted([document_id]))
     if document.status_as_saved is DocumentStatus.CANCELLED:
         key = document.kind, document.company, document.number

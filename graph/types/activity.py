@@ -40,6 +40,8 @@ enumeration(
     DIFFERENCE_DISMISSED="The billed differences of orders were dismissed.",
     DOCUMENT_VOIDED="Documents were voided.",
     DOCUMENT_POSTED="Another system's id for documents, or its error, was recorded.",
+    LINES_DROPPED="Quantities were dropped, by hand or as the rest of a confirmation.",
+    LINES_RESTORED="Dropped quantities became pending again.",
     NOTHING_CONFIRMED="A confirmation had only quantities of zero, so it made no document.",
     MAIL_REQUESTED="Someone asked for documents to be e-mailed.",
     MAIL_SENT="The mail server accepted a document. Only in a document's activity.",

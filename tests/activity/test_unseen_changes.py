@@ -39,10 +39,15 @@ async def test_a_repeat_undoes_nothing_that_followed_it(api):
     hook_id = (await api.do("createWebhook", "webhook { id }", input=hook)).webhook.id
     await api.do("saveSchedule", input=schedule_input())
     documents, company = {"documentIds": [first.id]}, {"code": COMPANY}
+    line_id = first.lines.nodes[0].id
     account = {"company": COMPANY, "code": "A7"}
     pairs = [
         switch("holdDocuments", lambda on: documents | {"onHold": on}, True, False),
         (("cancelDocuments", documents), ("reopenDocuments", documents)),
+        (
+            ("dropLines", {"lines": [{"lineId": line_id, "quantity": "1"}]}),
+            ("restoreLines", {"lineIds": [line_id]}),
+        ),
         (("pauseBatch", {"batchId": batch.id}), ("resumeBatch", {"batchId": batch.id})),
         switch("setStock", lambda level: {"levels": [stock(level)]}, 6, 0),
         switch("saveSchedule", lambda on: {"input": {"key": "nightly", "active": on}}, False, True),

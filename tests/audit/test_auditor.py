@@ -7,6 +7,8 @@ import pytest
 
 from db.invariants import EXAMPLES, INVARIANTS, audit
 from tests.deliveries.confirming import confirm, send, shipped
+from tests.deliveries.dropping import REDELIVER, sign
+from tests.documents.steps import DELIVERING
 from tests.invoicing.steps import allowance, bill, charge, credit, made
 from tests.postings.steps import post, to_post
 from tests.refunds.returning import credited, refund, returned
@@ -20,6 +22,21 @@ SAVED = "(select id from documents where number = 'OLD-1')"
 
 # For each invariant, ways to break it in the data that `history` leaves.
 DAMAGE = {
+    "each unit is converted, dropped or pending": [
+        "update drops set quantity = 1",
+        "update pools set dropped = 0",
+    ],
+    "drops belong to documents that stand": [
+        f"update drops set document_id = {SOURCE}",
+        f"update drops set target_id = {MADE}",
+    ],
+    "a drop undoes no more stock than was moved": ["update drops set stock_sign = -1"],
+    "what is dropped back to its source has gone there": [
+        "delete from sent_back",
+        "update pools set taken_back = 0",
+    ],
+    "a confirmation drops no more than it left": ["update confirmations set drop_rest = null"],
+    "unsigned rests are marked": ["update open_documents set is_unsigned = true"],
     "deducted money is allowed for on its order": [
         """update documents set corrections = '{"refunds": [{"credit_id": 0, "amount": "1"}]}'
         where number = 'SO-2'""",
@@ -234,6 +251,8 @@ async def history(site, api):
     await credited(api, returned(line(5), **terms), refund("1.20", number="SR-2", **terms))
     count = {"pendingQuantityField": "pendingInvoiceQuantity", "quantity": "2", "includesPostedTo": "erp"}
     await api.save(order("SO-COUNTED", line(convertedElsewhere=[count])))
+    await api.convert(await api.save(order("SO-SIGNED")), conversion=DELIVERING)
+    await sign(api, *await made(api, "DeliveryNote"), 7, REDELIVER)
     await api.save(order("SO-SHIPPED"))
     await confirm(api, shipped("S-1", "SO-SHIPPED", TEA=3))
     await send(api, shipped("S-2", "SO-SHIPPED", TEA=4))

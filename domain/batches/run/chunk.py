@@ -13,7 +13,7 @@ from db.batches.batches import Position
 from db.core import locks
 from db.core.database import Database, Transaction
 from db.core.statement import Proviso
-from db.documents import document_lines, documents, lineage, stock
+from db.documents import document_lines, lineage, stock
 from db.model.access import Reach
 from db.model.batches import BatchRow, HeldLine
 from db.model.codes import BatchStatus, LineStatus
@@ -30,7 +30,7 @@ from domain.batches.run.stock_and_numbers import (
 )
 from domain.batches.run.verdicts import Decision
 from domain.batches.settling import Settlement
-from domain.batches.sources import load_sources
+from domain.batches.sources import load_sources, rests_of
 from domain.conversions import crediting, options
 from domain.conversions.actions import registry
 from domain.conversions.actions.api import StockUse
@@ -38,6 +38,9 @@ from domain.conversions.actions.isolation import call_in_thread
 from domain.conversions.usable import Converting
 from domain.documents.corrections.credited import count_as_corrections
 from domain.documents.corrections.review import review_edited
+from domain.documents.dropping.ledger import lock_with_sources
+from domain.documents.dropping.rests import drop_rests
+from domain.foundation.activity.recording import Author
 
 CHUNK_SECONDS = Histogram(
     "batchwright_chunk_seconds",
@@ -114,8 +117,8 @@ async def rehearse(db: Database, run: Run, spans: Sequence[Span]) -> None:
 
 async def _load(tx: Transaction, run: Run, spans: Sequence[Span]) -> Decision:
     batch, ids = run.batch, [span.document_id for span in spans]
-    if run.rebills:  # their orders change too
-        await tx.run(documents.lock(batch.tenant_id, [*ids, *await tx.all(lineage.source_document_ids(ids))]))
+    if run.rebills or batch.drops_from_made:  # their orders change too
+        await lock_with_sources(tx, batch.tenant_id, ids)
     elif run.credits_returns:
         await named_returns.lock_with_invoices(tx, batch.tenant_id, ids)
     found = await load_sources(tx, run.reach, run.conversion, ids, batch.document_date, batch)
@@ -180,11 +183,26 @@ async def _write(
 ) -> None:
     if await settlement.write(tx) is not BatchStatus.PROCESSING:
         slot.abandon_followers()
+    if run.batch.is_confirmed:
+        await _drop_rests(tx, run, decision)
     if run.rebills:
         invoice_ids = [decision.source_of(credit.lines[0]).id for credit in decision.documents]
         await review_edited(tx, run.batch.tenant_id, await tx.all(lineage.source_document_ids(invoice_ids)))
     elif run.credits_returns:
         await count_as_corrections(tx, run.batch.tenant_id, decision.documents)
+
+
+async def _drop_rests(tx: Transaction, run: Run, decision: Decision) -> None:
+    """Of the confirmations that were converted."""
+    made = {
+        decision.source_of(x).id: x for each in decision.documents for x in each.lines if x.source_line_id
+    }
+    rests = [
+        rest._replace(target_id=made[rest.source_id].document_id)
+        for rest in rests_of(map(decision.source_of, made.values()))
+    ]
+    by = Author(run.batch.tenant_id, run.batch.created_by)
+    await drop_rests(tx, by, run.conversion.definition.source_kind, run.conversion.field, rests)
 
 
 def _moving_stock(

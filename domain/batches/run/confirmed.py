@@ -34,7 +34,7 @@ def obstacle(source: Source, confirmation: ConfirmationRow) -> Fault | None:
         if quantity > line.convertible:
             name = line_name(source.number, line.number, line.item)
             return exceeds_available(name, quantity, line.convertible)
-    return None
+    return Fault(*source.rest_obstacle) if source.rest_obstacle else None
 
 
 def beyond_stock(records: Sequence[Record], on_hand: Mapping[str, Decimal]) -> Faults:

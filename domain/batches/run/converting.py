@@ -88,7 +88,7 @@ def _chunks_at_once(run: Run, planned: Sequence[Chunk]) -> int:
     # A later chunk that got such a lock first would keep it, and wait for the earlier one that needs it.
     has_deleted = any(span.is_deleted for chunk in planned for span in spans_of(chunk))
     shares_locks = run.rebills or run.credits_returns or run.conversion.rival_fields or has_deleted
-    if shares_locks or not run.is_built_in:
+    if shares_locks or run.batch.drops_from_made or not run.is_built_in:
         return 1
     return max(2, min(5, LINES_UNDER_WAY // run.batch.chunk_size))
 

@@ -14,7 +14,7 @@ from db.batches.confirmations import InUse, Key, Named
 from db.core.session import Session
 from db.documents import lineage, sources
 from db.model.codes import WINDING_DOWN, Reason
-from db.model.confirmations import ConfirmationRow, as_stored, by_line
+from db.model.confirmations import ConfirmationRow, Rest, as_stored, by_line
 from db.model.documents import ZERO
 from db.model.sources import ConfirmableLine, SourceHead
 from domain.basics import checks, limits
@@ -29,7 +29,9 @@ from domain.batches.submit.confirmed_quantities import Confirmable
 from domain.batches.submit.selection import Picked
 from domain.batches.submit.submission import Submission
 from domain.conversions.actions import registry
-from domain.documents import closing
+from domain.documents import closing, parts
+from domain.documents.dropping import rests, rules
+from domain.documents.dropping.ledger import lock_with_sources
 from domain.foundation.activity.wording import kind_name
 
 
@@ -58,6 +60,11 @@ class Assessment:
     @property
     def accepted(self) -> list[Accepted]:
         return [*(each for own in self.rounds.values() for each in own), *self.of_nothing]
+
+    @property
+    def rests_of_nothing(self) -> list[Rest]:
+        """No batch drops these."""
+        return [rest for each in self.of_nothing if (rest := each.row.to_drop)]
 
 
 class _Located(NamedTuple):
@@ -90,6 +97,7 @@ async def assess(
         with rejections.of(each.position, each.head.id):
             judge.decide(each.given, each.head, (*rejections.path, each.position))
     result = judge.assessment
+    await _reject_undroppable(session, submission, result, rejections, lock=lock)
     result.rejected = [fault for _, fault in sorted(rejections.faults.items())]
     oldest_first = attrgetter("head.date", "head.id")
     result.rounds = {key: sorted(own, key=oldest_first) for key, own in sorted(result.rounds.items())}
@@ -112,6 +120,23 @@ class _Rejections:
             self.faults[position] = replace(fault, path=path, document_id=source_id)
 
 
+async def _reject_undroppable(
+    session: Session, submission: Submission, result: Assessment, rejections: _Rejections, *, lock: bool
+) -> None:
+    """Of the confirmations of nothing. The others are checked when they are converted."""
+    if not (wanted := [rest for rest in result.rests_of_nothing if rest.how.gives_back]):
+        return
+    tenant_id, conversion = submission.caller.tenant_id, submission.conversion
+    ids = list({rest.source_id for rest in wanted})
+    found = await parts.load_with_lines(
+        session, tenant_id, conversion.definition.source_kind, conversion.field, ids
+    )
+    faults = await rests.obstacles(session, tenant_id, conversion.field, found, wanted, lock=lock)
+    for each in [each for each in result.of_nothing if each.row.drop_rest and each.head.id in faults]:
+        result.of_nothing.remove(each)
+        rejections.faults[int(each.path[-1])] = replace(faults[each.head.id], path=(*each.path, "dropRest"))
+
+
 async def _locate(
     session: Session,
     submission: Submission,
@@ -127,6 +152,8 @@ async def _locate(
     reach, definition = submission.caller.reach, submission.conversion.definition
     named = list({Named(each.number, each.company) for each in sound.values()})
     ids = await session.all(confirmations.source_ids(reach.tenant_id, definition.source_kind, named))
+    if lock and any(each.drop_rest for each in sound.values()):
+        await lock_with_sources(session, reach.tenant_id, ids)
     by_number: defaultdict[str, list[SourceHead]] = defaultdict(list)
     for head in (await picking.load_heads(session, reach, definition, ids, lock=lock)).values():
         by_number[head.number].append(head)
@@ -223,6 +250,9 @@ class _Judge:
     def _obstacle(self, given: Confirmation, head: SourceHead) -> Fault | None:
         if not head.meets_criteria:
             return Fault(Reason.CRITERIA_NOT_MET, criteria_message(head.number, head.status))
+        kind, is_made = self._submission.conversion.definition.source_kind, head.batch_id is not None
+        if given.drop_rest and (fault := rules.obstacle(head.number, kind, given.drop_rest, is_made=is_made)):
+            return replace(fault, path=("dropRest",))
         if self._rounds[head.id] == limits.CONFIRMATIONS_OF_SOURCE:
             message = (
                 f"The limit is {limits.CONFIRMATIONS_OF_SOURCE} confirmations of {head.number} in one call. "

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from db.batches import confirmations
 from db.core.database import Transaction
-from db.documents import documents
+from db.documents import documents, open_documents
 from db.model.activity import Action
-from db.model.batches import CONFIRMED, BatchRow
+from db.model.batches import CONFIRMED, DROPS_FROM_MADE, BatchRow
 from db.model.documents import ZERO
+from db.model.kinds import DELIVERY_NOTE
 from db.model.sources import OpenLine
 from db.search import spellings
 from domain.basics.checks import quoted
@@ -19,6 +20,7 @@ from domain.batches.submit.picking import Chosen
 from domain.batches.submit.receipt import Receipt
 from domain.batches.submit.selection import Choice, Picked
 from domain.batches.submit.submission import Submission
+from domain.documents.dropping.rests import drop_rests
 from domain.foundation.activity.bulk import logged
 
 
@@ -36,6 +38,10 @@ async def submit_confirmed(
         spellings.note_attributes(submission.caller.tenant_id, attribute_names),
     )
     await _record_nothing(tx, submission, assessed.of_nothing)
+    kind = conversion.definition.source_kind
+    await drop_rests(tx, submission.caller, kind, conversion.field, assessed.rests_of_nothing)
+    if kind == DELIVERY_NOTE:  # what they leave is unsigned
+        await tx.run(open_documents.refresh(list({each.head.id for each in accepted})))
     await drafts.give_numbers(tx, submission, opened)
     quantities = [quantity for each in accepted for _, quantity in each.lines]
     return Receipt(
@@ -50,6 +56,8 @@ async def submit_confirmed(
 
 async def _open(tx: Transaction, submission: Submission, place: Round, own: Sequence[Accepted]) -> BatchRow:
     described = {"records": len(own), CONFIRMED: True}
+    if any(each.head.batch_id and each.row.to_drop for each in own):
+        described[DROPS_FROM_MADE] = True
     draft = await drafts.open_draft(tx, submission, place.company, place.branch, described)
     drafts.keep_to_preview(draft, submission)
     choices: list[Choice[OpenLine]] = []

@@ -155,7 +155,10 @@ def _unavailable(head: SourceHead, line: OpenLine | SourceLine, asked: Decimal |
     if asked is not None and asked <= 0:
         code, why = Reason.INVALID_QUANTITY, f"was asked for at {plain(asked)}. Ask for more than zero."
     elif line.pending <= 0:
-        code, why = Reason.NOTHING_PENDING, f"has nothing pending: all {plain(line.quantity)} is converted."
+        code, why = (
+            Reason.NOTHING_PENDING,
+            f"has nothing pending: all {plain(line.quantity)} is converted or dropped.",
+        )
     elif not line.available:
         code = Reason.HELD_BY_ANOTHER_BATCH
         why = f"has {plain(line.pending)} pending, all held by another batch. Wait for it, or cancel it."

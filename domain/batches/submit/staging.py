@@ -8,11 +8,12 @@ from operator import attrgetter
 from db.batches import batch_lines, batches, job_runs, picks
 from db.batches.picks import PickRow
 from db.core.database import Transaction, transactional
-from db.documents import document_lines
+from db.documents import document_lines, unsigned_rests
 from db.model.access import Place, Reach
 from db.model.batches import BatchRow
 from db.model.codes import Reason
 from db.model.documents import ZERO
+from db.model.kinds import DELIVERY_NOTE
 from db.model.sources import OpenLine, SourceHead
 from db.search import finding
 from domain.basics import slicing
@@ -45,8 +46,12 @@ async def stage_slice(tx: Transaction, leased: BatchRow) -> None:
     waiting = await tx.all(picks.oldest(leased.id, RECORDS_IN_SLICE + 1))
     taken = next(slicing.slices(waiting, [pick.line_count for pick in waiting], RECORDS_IN_SLICE), [])
     heads = await picking.load_heads(tx, reach, definition, [pick.document_id for pick in taken], lock=True)
+    parts = taken
+    if lookup.matching and definition.source_kind == DELIVERY_NOTE:  # one may be confirmed since the lookup
+        unsigned = set(await tx.all(unsigned_rests.among(list(heads), leased.pending_quantity_field)))
+        parts = [pick for pick in taken if pick.document_id not in unsigned]
     batch = await lock_leased(tx, leased)
-    for _, own in groupby(sorted(taken, key=attrgetter("part")), attrgetter("part")):
+    for _, own in groupby(sorted(parts, key=attrgetter("part")), attrgetter("part")):
         await _stage_part(tx, batch, list(own), heads, is_select_all=lookup.matching is not None)
 
     done = [picks.remove_through(batch.id, taken[-1])] if taken else []

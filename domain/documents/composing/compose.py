@@ -1,20 +1,20 @@
 """Composing a target from its sources. Converting stores the result, and a preview only adds it up."""
 
 import datetime as dt
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
+from db.model.confirmations import by_line
 from db.model.documents import EXACT, NOBODY, ZERO, Document, GivenHeader, GivenLine, Line, Party
 from db.model.fields import Json, copier
 from db.model.kinds import CREDIT_NOTE, INVOICE, traits
 from db.model.sources import Source, SourceLine
 from domain.documents import company_currency, money, pricing
 from domain.documents.buyers import are_several_people, has_identity
-from domain.documents.composing import payments, references, sharing
+from domain.documents.composing import dropped, payments, references, sharing
+from domain.documents.composing.discounts import Quantities as Quantities
 from domain.documents.composing.terms import SHIP_TO, ship_to_key
-
-Quantities = Mapping[int, Decimal]  # by the id of the source line, in the order of the target's lines
 
 _copy_header = copier(Document, GivenHeader)
 _copy_line = copier(Line, GivenLine)
@@ -43,10 +43,11 @@ def part_of(
             line.source_document_kind = source.kind
     references.carry(source, part)
     if sharing.has_shared_amounts(source):
+        source = _without_dropped_rest(source, quantities)
         rest = [
-            made[i] if quantities.get(i) == line.pending else _next_part(line, line.pending, currency)
-            for i, line in lines.items()
-            if line.pending > 0
+            made[x.id] if quantities.get(x.id) == x.pending else _next_part(x, x.pending, currency)
+            for x in source.lines
+            if x.pending > 0
         ]
         billed = sharing.billed_so_far(source, _part_elsewhere(source))
         sharing.give_share(part, source, rest, billed, with_charges=not source.keeps_charges)
@@ -54,6 +55,56 @@ def part_of(
     else:
         pricing.add_up(part)
     company_currency.hold(part, source)
+    return part
+
+
+def _without_dropped_rest(source: Source, taken: Quantities) -> Source:
+    """A confirmation's rest is dropped only after its target is made, which must not take that share."""
+    if not (source.confirmation and source.confirmation.drop_rest):
+        return source
+    lines = [replace(line, pending=line.pending - taken.get(line.id, 0)) for line in source.lines]
+    rest = dropped.with_their_discounts(replace(source, lines=lines), by_line(source.confirmation.rest))
+    return dropped.after_dropping(source, rest)
+
+
+def part_going_back(made: Source, quantities: Quantities) -> Document | None:
+    """What so much of its dropped quantity takes back to its sources, in place of all that did before."""
+    charges = sharing.charges_going_back(made)
+    if not quantities and not charges:
+        return None
+    source = dropped.after_dropping(replace(made, sent_back=None), {i: -x for i, x in quantities.items()})
+    before = {line.line_id: line for line in made.sent_back.lines} if made.sent_back else {}
+    source.lines = [
+        replace(
+            line,
+            billed_amount=EXACT.subtract(line.billed_amount, own.exact_amount),
+            billed_net=EXACT.subtract(line.billed_net, own.amount),
+        )
+        if (own := before.get(line.id))
+        else line
+        for line in source.lines
+    ]
+    # A source finds what has come back by its lines, so a charge needs one to go with.
+    carriers = {sharing.lines_of(source.adjustments[n], source.lines)[0].id for n in charges}
+    part, currency = _copy_header(source), source.currency
+    part.paid_amount = None
+    part.lines = [
+        _next_part(x, quantities[x.id], currency)
+        if x.id in quantities
+        else _line(x, ZERO, ZERO, ZERO, currency)
+        for x in source.lines
+        if x.id in quantities or x.id in carriers
+    ]
+    rest = [_next_part(line, line.pending, currency) for line in source.lines if line.pending > 0]
+    billed = sharing.billed_so_far(source, None)
+    sharing.give_dropped_share(part, source, rest or part.lines, billed, charges)
+    if source.paid_amount:
+        left = dropped.after_dropping(source, quantities)
+        left.sent_back = dropped.as_stored(part, made, "")
+        pending = {line.id: line.pending for line in left.lines if line.pending > 0}
+        part.paid_amount = payments.beyond(
+            source, part_of(left, pending, INVOICE, made.date) if pending else None
+        )
     return part
 
 

@@ -1,14 +1,15 @@
 """A discount that is written as a line goes with the goods, in the share of their value that is converted."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from decimal import Decimal
 
 from db.model.documents import EXACT, MILLIONTH, ZERO
 from db.model.kinds import INVOICE
 from db.model.sources import Source, SourceLine
-from domain.documents.composing.compose import Quantities
 from domain.documents.money import fraction_of, total, worth
 from domain.documents.tax_categories import shown
+
+Quantities = Mapping[int, Decimal]  # by the id of the source line, in the order of the target's lines
 
 
 def with_discounts(source: Source, quantities: Quantities, offered: Collection[int]) -> Quantities:

@@ -6,8 +6,10 @@ from copy import copy
 from dataclasses import replace
 
 from db.model.documents import Adjustment, Document, Line
+from db.model.drops import SentBack
 from db.model.sources import Source
 from domain.documents import pricing
+from domain.documents.composing import dropped
 
 
 class StandingTargets:
@@ -25,6 +27,24 @@ class StandingTargets:
         for line in (line for source_id in source_ids for line in self._by_source[source_id]):
             by_document[line.document_id].append(line)
         return [(self.documents[i], lines) for i, lines in by_document.items()]
+
+
+def with_sent_back(
+    credits: StandingTargets, targets: StandingTargets, sent: Iterable[SentBack]
+) -> StandingTargets:
+    """To its source, what a target has sent back is like a credit note that rebills."""
+    lines_of: defaultdict[int, list[Line]] = defaultdict(list)
+    for line in targets.lines:
+        lines_of[line.document_id].append(line)
+    parts = {
+        each.document_id: dropped.as_part(
+            each, targets.documents[each.document_id], lines_of[each.document_id]
+        )
+        for each in sent
+        if each.document_id in targets.documents
+    }
+    lines = [line for part in parts.values() for line in part.lines]
+    return StandingTargets({**credits.documents, **parts}, [*credits.lines, *lines])
 
 
 def line_ids(source: Source) -> list[int]:

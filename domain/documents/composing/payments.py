@@ -79,7 +79,14 @@ def _paid_late(source: Source, used: Decimal = ZERO) -> list[tuple[Document, Dec
 
 def _unused(source: Source) -> Decimal:
     paid_late = total([share for _, share in _paid_late(source)])
-    return source.paid - _paid(source.earlier_parts) + _paid(source.rebilled_parts) - paid_late
+    sent_back = source.sent_back.paid_amount or ZERO if source.sent_back else ZERO
+    return source.paid - _paid(source.earlier_parts) + _paid(source.rebilled_parts) - paid_late - sent_back
+
+
+def beyond(source: Source, rest: Document | None) -> Decimal | None:
+    """What is paid of it, and that neither its parts nor its pending rest need."""
+    with localcontext(EXACT):
+        return max(_unused(source) - (rest.payable if rest else ZERO), ZERO) or None
 
 
 def _paid(parts: Sequence[Document]) -> Decimal:

@@ -4,23 +4,38 @@ Each is worked out from what earlier parts have left of it, so the parts add up 
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import ROUND_DOWN, Decimal, localcontext
+from typing import TypeVar
 
 from db.model.codes import AdjustmentBilling, AdjustmentType
 from db.model.corrections import Refund
-from db.model.documents import BY_OWN_TAXES, EXACT, ZERO, Adjustment, Document, GivenAdjustment, Line, Share
+from db.model.documents import (
+    BY_OWN_TAXES,
+    EXACT,
+    ZERO,
+    Adjustment,
+    Document,
+    GivenAdjustment,
+    GivenHeader,
+    Line,
+    Share,
+)
 from db.model.fields import copier
 from db.model.kinds import traits
 from db.model.sources import Source, SourceLine
 from domain.basics.currencies import MINOR_UNITS
 from domain.documents import pricing
+from domain.documents.composing import dropped
 from domain.documents.money import amount_of, fraction_of, rounded, total, worth
 from domain.documents.pricing import AmountsByRate, by_rate
 from domain.documents.tax_categories import ShownRate, shown
 
 _copy_given = copier(Adjustment, GivenAdjustment)
+_copy_header = copier(Document, GivenHeader)
+
+AnyLine = TypeVar("AnyLine", bound=Line)
 
 FOR_REFUNDS = -1  # as a source position: the allowance for them, which is last and which no save gives
 
@@ -47,7 +62,7 @@ def has_shared_amounts(source: Document) -> bool:
 
 @dataclass(slots=True)
 class Billed:
-    """What standing parts carry of a source."""
+    """What standing parts carry of a source, with what has lapsed or gone back since it was dropped."""
 
     lines: AmountsByRate = field(default_factory=dict)
     adjustments: defaultdict[int | None, AmountsByRate] = field(default_factory=lambda: defaultdict(dict))
@@ -102,11 +117,37 @@ def billed_so_far(source: Source, elsewhere: tuple[Document, list[Line]] | None)
             give_share(part, source, whole_lines, carried)
             billed.add(part, source)
             billed.elsewhere = part.payable
+        if any(line.dropped for line in source.lines):
+            _add_dropped(billed, source)
     return billed
 
 
+def _add_dropped(billed: Billed, source: Source) -> None:
+    """What lapses is worked out afresh each time, so that it follows an edit."""
+    lapsed = {line.id: line.dropped for line in source.lines}
+    if source.sent_back:
+        billed.add(dropped.as_part(source.sent_back, source, source.lines), source)
+        for line in source.sent_back.lines:
+            lapsed[line.line_id] -= line.quantity
+    part = _copy_header(source)
+    part.lines = portions(source, lapsed)
+    if part.lines:
+        rest = portions(source, {line.id: line.pending for line in source.lines})
+        give_dropped_share(part, source, [*part.lines, *rest], billed)
+        billed.add(part, source)
+
+
+def portions(source: Source, quantities: Mapping[int, Decimal]) -> list[Line]:
+    """So much of each line, rounded by itself."""
+    return [
+        replace(line, quantity=quantity, amount=rounded(worth(line, quantity), source.currency))
+        for line in source.lines
+        if (quantity := quantities[line.id]) > 0
+    ]
+
+
 def billed_quantity(line: SourceLine) -> Decimal:
-    return line.quantity - line.pending - line.elsewhere
+    return line.quantity - line.pending - line.elsewhere - line.dropped
 
 
 def change_of_price(line: SourceLine, currency: str) -> Decimal:
@@ -143,17 +184,79 @@ def give_share(
             if with_charges or each.type is not AdjustmentType.CHARGE
             if (due := _due(each, left[n], source, part.lines, rest, completes=completes))
         )
-        agreed = _agreed_taxes(part, source, rest, left, billed) if is_total_agreed(source) else {}
-        taxed = pricing.rate_of_own_taxes(source)
-        if taxed == BY_OWN_TAXES != pricing.rate_of_own_taxes(part):
-            part.taxes = ()  # it has none of what they are on
-        elif taxed in agreed:
-            pairs = zip(source.taxes, agreed[taxed], strict=True)
-            part.taxes = tuple(tax if tax.amount is None else replace(tax, amount=own) for tax, own in pairs)
-        part.rounding = source.rounding - billed.rounding if completes else ZERO
-        pricing.add_up(part, agreed)
-        if source.stated_total is not None:
-            part.stated_total = part.payable
+        _add_up(part, source, rest, left, billed)
+
+
+def give_dropped_share(
+    part: Document, source: Source, rest: Sequence[Line], billed: Billed, charges: Collection[int] = ()
+) -> None:
+    """As `give_share`. Of the FIRST charges it takes only those at the positions `charges`."""
+    with localcontext(EXACT):
+        left, carried = left_of_adjustments(source, rest, billed), []
+        for n, each in enumerate(source.adjustments):
+            if _is_first_charge(each):
+                due = left[n] if n in charges else {}
+            else:
+                due = _due_when_dropped(n, left[n], source, part.lines, rest, billed)
+            if due:
+                carried.append(_carried(each, n, source, due))
+        part.adjustments = tuple(carried)
+        _add_up(part, source, rest, left, billed)
+
+
+def _is_first_charge(adjustment: Adjustment) -> bool:
+    return adjustment.type is AdjustmentType.CHARGE and adjustment.billing is AdjustmentBilling.FIRST
+
+
+def charges_going_back(made: Source) -> list[int]:
+    """The positions of its FIRST charges that nothing is left to bill with."""
+    return [
+        n
+        for n, each in enumerate(made.adjustments if made.batch_id else ())
+        if _is_first_charge(each) and all(x.dropped == x.quantity for x in lines_of(each, made.lines))
+    ]
+
+
+def _due_when_dropped(
+    position: int,
+    left: AmountsByRate,
+    source: Source,
+    taken: Sequence[Line],
+    rest: Sequence[Line],
+    billed: Billed,
+) -> AmountsByRate:
+    """Its share of the whole. Within a rounding of that, it is what leaves no cent behind."""
+    adjustment = source.adjustments[position]
+    in_step = replace(adjustment, billing=AdjustmentBilling.PRO_RATA)
+    if not (taken := [line for line in taken if line.quantity]):
+        return {}
+    whole = portions(source, {line.id: line.quantity for line in source.lines})
+    amounts = by_rate((share.rate, share.amount) for share in adjustment.shares)
+    share = _due(in_step, amounts, source, taken, whole, completes=False)
+    of_left = _due(in_step, left, source, taken, rest, completes=takes_all(taken, rest))
+    slack = MINOR_UNITS[source.currency] * (len(source.earlier_parts) + 2) * len(amounts)
+    if abs(total([*share.values()]) - total([*of_left.values()])) <= slack:
+        return of_left
+    if adjustment.billing is AdjustmentBilling.FIRST:  # what an earlier part has taken of it stays there
+        most = _unbilled(position, source, _plus(billed.lines, _values(rest)), billed)
+        return _plus({}, {rate: min(max(own, most.get(rate, ZERO)), ZERO) for rate, own in share.items()})
+    return share
+
+
+def _add_up(
+    part: Document, source: Source, rest: Sequence[Line], left: Sequence[AmountsByRate], billed: Billed
+) -> None:
+    agreed = _agreed_taxes(part, source, rest, left, billed) if is_total_agreed(source) else {}
+    taxed = pricing.rate_of_own_taxes(source)
+    if taxed == BY_OWN_TAXES != pricing.rate_of_own_taxes(part):
+        part.taxes = ()  # it has none of what they are on
+    elif taxed in agreed:
+        pairs = zip(source.taxes, agreed[taxed], strict=True)
+        part.taxes = tuple(tax if tax.amount is None else replace(tax, amount=own) for tax, own in pairs)
+    part.rounding = source.rounding - billed.rounding if takes_all(part.lines, rest) else ZERO
+    pricing.add_up(part, agreed)
+    if source.stated_total is not None:
+        part.stated_total = part.payable
 
 
 def left_of_adjustments(source: Source, rest: Sequence[Line], billed: Billed) -> list[AmountsByRate]:
@@ -226,11 +329,15 @@ def share_of(adjustment: Adjustment, source: Source, some: Sequence[Line], whole
     return total([*_due(adjustment, amounts, source, some, whole, completes=False).values()])
 
 
-def _own(adjustment: Adjustment, lines: Sequence[Line]) -> list[Line]:
+def _own(adjustment: Adjustment, lines: Sequence[AnyLine]) -> list[AnyLine]:
     """The lines of a merged document that the adjustment came with, and must go back with."""
     first, last = adjustment.first_line or 0, adjustment.last_line
     own = (line for line in lines if line.order_number == adjustment.order_number)
     return [line for line in own if last is None or first <= line.number <= last]
+
+
+def lines_of(adjustment: Adjustment, lines: Sequence[SourceLine]) -> Sequence[SourceLine]:
+    return _own(adjustment, lines) if adjustment.order_number else lines
 
 
 def _in_step(amount: Decimal, taken: Sequence[Line], rest: Sequence[Line]) -> Decimal:

@@ -12,7 +12,7 @@ from domain.basics.currencies import MINOR_UNITS
 from domain.documents.composing import sharing
 from domain.documents.composing.sharing import Billed
 from domain.documents.corrections.further_charges import is_carrier
-from domain.documents.money import rounded, total, worth
+from domain.documents.money import total
 
 Versions = tuple[Document, Document]  # before and after a save
 
@@ -93,9 +93,4 @@ def _amount(adjustment: Adjustment | None) -> Decimal:
 
 
 def _lines(order: Source, *, is_whole: bool) -> Sequence[Line]:
-    quantities = ((line, line.quantity if is_whole else line.pending) for line in order.lines)
-    return [
-        replace(line, quantity=quantity, amount=rounded(worth(line, quantity), order.currency))
-        for line, quantity in quantities
-        if quantity > 0
-    ]
+    return sharing.portions(order, {x.id: x.quantity if is_whole else x.pending for x in order.lines})

@@ -2,16 +2,15 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
-from operator import attrgetter
 
 from db.core.database import Transaction
-from db.documents import billed_differences, document_lines, documents, open_documents, pools, sources
+from db.documents import billed_differences, document_lines, documents, open_documents, pools
 from db.documents.billed_differences import Difference
 from db.model.access import Reach
 from db.model.codes import DocumentStatus
 from db.model.documents import ZERO, Line
 from db.model.kinds import INVOICE
-from db.model.sources import Source, SourceLine
+from db.model.sources import Source
 from db.postings import counts
 from domain.documents import parts
 from domain.documents.composing import sharing, terms
@@ -74,14 +73,8 @@ def _billed(order: Source) -> sharing.Billed | None:
 
 async def _load(tx: Transaction, tenant_id: int, kind: str, field: str, ids: Collection[int]) -> list[Source]:
     """As converting them to invoices would."""
-    reading = sources.heads(Source, Reach(tenant_id), kind, (), list(ids), lock=False, target_kind=INVOICE)
-    orders = {order.id: order for order in await tx.all(reading)}
-    if not orders:
+    if not (orders := await parts.load_with_lines(tx, tenant_id, kind, field, list(ids))):
         return []
-    for line in sorted(
-        await tx.all(sources.lines(SourceLine, field, list(orders))), key=attrgetter("number")
-    ):
-        orders[line.document_id].lines.append(line)
     await parts.load_history(tx, tenant_id, field, list(orders.values()))
     rates = await parts.load_item_rates(tx, tenant_id, orders.values())
     for order in orders.values():
@@ -107,7 +100,7 @@ class _Carriers:
                 self._spare[line.id] = line
                 order.lines.remove(line)
                 order.corrections = fitting.without_lines(order.corrections, [line.id] * line.has_parts)
-        if rate and not any(line.pending > 0 for line in order.lines):
+        if rate and not any(x.pending > 0 or (x.dropped and is_carrier(x)) for x in order.lines):
             new = further_charges.carrier(order, [*order.lines, *self._spare.values()], rate)
             self._added[order.id] = new
             order.lines.append(new)
@@ -117,7 +110,8 @@ class _Carriers:
         if not changed:
             return
         # Another quantity of it may be converted, as by a delivery note.
-        used = {x.line_id for x in await tx.all(pools.of_documents(changed)) if x.converted or x.elsewhere}
+        found = await tx.all(pools.of_documents(changed))
+        used = {x.line_id for x in found if x.converted or x.elsewhere or x.dropped or x.taken_back}
         removed = [line_id for line_id in self._spare if line_id not in used]
         await tx.run(
             document_lines.insert(list(self._added.values())),

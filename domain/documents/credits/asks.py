@@ -60,7 +60,7 @@ def asks_of(source: Source, quantities: Quantities, credits: Sequence[Document])
 
 def _of_line(line: SourceLine, quantity: Decimal, currency: str, was_money: bool) -> Ask:
     """Money that went to several invoices may be voided in part, and a quantity tells that only roughly."""
-    earlier = line.quantity - line.pending - line.elsewhere
+    earlier = line.quantity - line.pending - line.elsewhere - line.dropped
     done = line.billed_amount if was_money else worth(line, earlier)
     amount = rounded(worth(line, earlier + quantity), currency) - rounded(done, currency)
     return Ask(line, quantity, amount, amount)
@@ -69,7 +69,10 @@ def _of_line(line: SourceLine, quantity: Decimal, currency: str, was_money: bool
 def _progress(source: Source, more: Quantities) -> tuple[Decimal, Decimal]:
     """How much of it is converted, and of how much: by value, or by quantity where its lines have none."""
     lines = [line for line in source.lines if worth(line, line.quantity) > 0]
-    steps = [(line, line.quantity - line.pending + more.get(line.id, ZERO)) for line in lines or source.lines]
+    steps = [
+        (line, line.quantity - line.pending - line.dropped + more.get(line.id, ZERO))
+        for line in lines or source.lines
+    ]
     if not lines:
         return total([done for _, done in steps]), total([line.quantity for line in source.lines])
     return total([worth(*step) for step in steps]), total([worth(line, line.quantity) for line in lines])

@@ -50,7 +50,7 @@ def superseded(old: Document, edit: Checked) -> Fault | None:
 
 
 def is_converted(pools: Sequence[Pool]) -> bool:
-    return any(pool.converted or pool.elsewhere for pool in pools)
+    return any(pool.converted or pool.elsewhere or pool.taken_back for pool in pools)
 
 
 def _locked_terms(document: Document, pools: Sequence[Pool]) -> dict[str, object]:
@@ -68,7 +68,12 @@ def check_edit(stored: Stored, edit: Checked) -> None:
     corrections = stored.document.corrections
     if corrections and corrections.refunds and edit.document.currency != stored.document.currency:
         raise _locked("The currency cannot change, since money has been given back in it.", "currency")
-    committed = [pool for pool in stored.pools if pool.held or pool.converted or pool.elsewhere]
+    _check_terms(stored, edit)
+    _check_lines(stored, edit)
+
+
+def _check_terms(stored: Stored, edit: Checked) -> None:
+    committed = [pool for pool in stored.pools if pool.held or is_converted([pool])]
     if not committed:
         return
     for name in ("branch", "account", "currency"):
@@ -83,9 +88,14 @@ def check_edit(stored: Stored, edit: Checked) -> None:
         for name in before:
             if before[name] != after[name]:
                 raise _locked(f"{name} cannot change once part of the document is converted.", name)
+
+
+def _check_lines(stored: Stored, edit: Checked) -> None:
+    if not (used := [pool for pool in stored.pools if pool.held or pool.dropped or is_converted([pool])]):
+        return
     old_lines = {line.id: line for line in stored.document.lines}
     positions = {line.number: position for position, line in enumerate(edit.document.lines)}
-    for pool in committed:
+    for pool in used:
         old = old_lines[pool.line_id]
         position = positions.get(old.number)
         if position is None:
@@ -94,5 +104,7 @@ def check_edit(stored: Stored, edit: Checked) -> None:
             continue
         for name in ("item", "unit"):
             if getattr(edit.document.lines[position], name) != getattr(old, name):
-                message = f"The {name} of line {old.number} cannot change once it is held or converted."
+                message = (
+                    f"The {name} of line {old.number} cannot change once it is held, converted or dropped."
+                )
                 raise _locked(message, "lines", position, name)

@@ -8,7 +8,7 @@ from operator import attrgetter
 import orjson
 
 from db.core.database import Transaction
-from db.documents import document_lines, documents, open_documents, pools, replaced_values
+from db.documents import document_lines, documents, drops, open_documents, pools, replaced_values
 from db.model.activity import Action
 from db.model.codes import EventType
 from db.model.documents import PRICE_FIELDS, Document, Line
@@ -52,6 +52,7 @@ class Writes:
         self._changed_lines: list[Line] = []
         self._removed_line_ids: list[int] = []
         self._edited_ids: list[int] = []  # those changed in more than their sourceUpdatedAt
+        self._ids_with_drops: list[int] = []
         self._repriced_ids: set[int] = set()
         self._elsewhere: list[pools.Elsewhere] = []
         self._replaced: list[replaced_values.Replaced] = []
@@ -106,6 +107,8 @@ class Writes:
             self._edited_ids.append(old.id)
             self._note_pools(old.id, old_totals, totals)
             self._replaced += replaced.by_edit(old, new)
+            if any(pool.dropped for pool in stored.pools):
+                self._ids_with_drops.append(old.id)
         if is_edited or stamp != old.source_updated_at:
             new.source_updated_at = stamp
             self.changed.append(new)
@@ -158,6 +161,8 @@ class Writes:
             await tx.run(replaced_values.remember(self._replaced))
         if self._elsewhere:
             await tx.run(pools.follow_lines(self._elsewhere))
+        if self._ids_with_drops:
+            await tx.run(drops.follow_pools(self._ids_with_drops))
         if self._counts:
             await tx.run(counts.save(self._counts))
         await tx.run(open_documents.refresh([each.id for each in written]))

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import strawberry
 from strawberry.scalars import JSON
 
-from db.documents import billed_differences, document_lines, pools
+from db.documents import billed_differences, document_lines, pools, unsigned_rests
 from db.model import documents as model
 from db.model.codes import AdjustmentBilling, AdjustmentType, DocumentStatus, InvoiceFormat, TaxCategory
+from db.model.drops import NO_POOL
 from db.search import listings
 from db.setup import conversions
 from domain.conversions.usable import not_available
@@ -19,7 +20,7 @@ from domain.documents import money
 from domain.documents.tax_categories import exemption_reasons, shown
 from graph import lookups
 from graph.context import Info
-from graph.describe import field, read
+from graph.describe import argument, field, read
 from graph.types.access import User
 from graph.types.activity import Activity, activity_of_document, void_reason, voided_at, voided_by
 from graph.types.documents.actions import DocumentAction, actions_of_document
@@ -27,7 +28,6 @@ from graph.types.documents.credits import credit_notes, credited_amount
 from graph.types.documents.mails import Mail, latest_mail, mails_of_document, sent_at
 from graph.types.documents.parties import Seller
 from graph.types.documents.postings import Posting, postings_of_document
-from graph.types.filters import ConversionKey
 from graph.types.pages import After, Connection, First, Pages, paged_within
 
 if TYPE_CHECKING:
@@ -36,24 +36,33 @@ if TYPE_CHECKING:
 
 @strawberry.type(description="What has become of a line's quantity, for one pending-quantity field.")
 class LineQuantities:
-    pending: Decimal = field("The quantity less what is converted here and elsewhere.")
+    pending: Decimal = field("The quantity less what is dropped, or converted here or elsewhere.")
     held: Decimal = field("What open batches have reserved.")
     available: Decimal = field("Pending less held, and never below zero.")
     converted: Decimal = field("What stands on documents that batches made.", name="convertedHere")
     elsewhere: Decimal = field("What another system has converted.", name="convertedElsewhere")
+    dropped: Decimal = field("What is never to be converted.")
 
 
-def _quantities(root: model.Line | model.Document, info: Info, conversion: ConversionKey) -> Any:
+OptionalConversion = Annotated[
+    str | None,
+    argument("The conversion's key. Leave it out only for a made document that no conversion takes."),
+]
+
+
+def _quantities(root: model.Line | model.Document, info: Info, conversion: OptionalConversion = None) -> Any:
     context = info.context
     query = pools.summed_quantities if isinstance(root, model.Document) else pools.quantities
 
     async def load_all(ids: list[int]) -> list[pools.Quantities]:
-        definition = await context.first(conversions.by_key(context.reach, conversion))
-        if definition is None:
+        if conversion is None:
+            reading = query(None, NO_POOL, ids)
+        elif definition := await context.first(conversions.by_key(context.reach, conversion)):
+            reading = query(definition.source_kind, definition.pending_quantity_field, ids)
+        else:
             raise not_available(conversion, "conversion")
-        reading = query(definition.source_kind, definition.pending_quantity_field, ids)
         found = {row.id: row for row in await context.all(reading)}
-        return [found.get(each) or pools.Quantities(each, *[Decimal(0)] * 5) for each in ids]
+        return [found.get(each) or pools.Quantities(each, *[Decimal(0)] * 6) for each in ids]
 
     return context.load((query, conversion), root.id, load_all)
 
@@ -182,6 +191,14 @@ async def _billed_difference(root: model.Document, info: Info) -> Any:
     return found.amount if found else money.rounded(model.ZERO, root.currency)
 
 
+def _has_unsigned_rest(root: model.Document, info: Info) -> Any:
+    async def load_all(ids: list[int]) -> list[bool]:
+        found = set(await info.context.all(unsigned_rests.among(ids)))
+        return [each in found for each in ids]
+
+    return info.context.load("unsigned rest", root.id, load_all)
+
+
 @strawberry.type(description="An order, invoice or other business document.")
 class Document:
     id: strawberry.ID = field("Stays the same when the document is saved again.")
@@ -223,6 +240,10 @@ class Document:
     billed_difference: Decimal = field(
         "What is billed of this order would now come to this much more, with tax. Zero once it is dismissed.",
         _billed_difference,
+    )
+    has_unsigned_rest: bool = field(
+        "A confirmation has left something of this delivery note, which no select-all or schedule takes.",
+        _has_unsigned_rest,
     )
     refund_allowance: Decimal = field(
         "Money that was given back before this order's invoice was corrected, with tax. "

@@ -235,7 +235,7 @@ def _hold(edit: Checked, doubt: str, old: Document | None, *, is_to_be_billed: b
 
 def is_wholly_converted(stored: Stored) -> bool:
     quantities = {line.id: line.quantity for line in stored.document.lines}
-    done = {x.line_id for x in stored.pools if x.converted + x.elsewhere >= quantities[x.line_id]}
+    done = {x.line_id for x in stored.pools if x.converted + x.elsewhere + x.dropped >= quantities[x.line_id]}
     return len(done) == len(quantities) and any(pool.converted for pool in stored.pools)
 
 

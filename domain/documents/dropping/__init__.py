@@ -1,0 +1,1 @@
+"""Dropping quantities, so that they are never converted, and restoring them."""
