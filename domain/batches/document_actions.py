@@ -20,6 +20,7 @@ from domain.batches.submit.selection import Selection
 from domain.conversions.crediting import credits_invoices
 from domain.conversions.usable import is_usable
 from domain.documents import cancel, rebill_afterwards, void
+from domain.documents.dropping import offering
 from domain.documents.guard import load_guard
 from domain.documents.loading import check_line_count
 from domain.exchange.mail import asking
@@ -39,6 +40,8 @@ class ActionName(Code):
     DELETE = auto()
     REBILL = auto()
     DISMISS_DIFFERENCE = auto()
+    DROP = auto()
+    RESTORE = auto()
 
 
 class DocumentAction(NamedTuple):
@@ -62,10 +65,11 @@ async def actions_of(
     uncreditable = await _uncreditable(session, caller.reach, crediting, rows, set(pools_of))
     invoice_of = await rebill_afterwards.invoices_of(session, rows)
     differences = dict(await session.all(billed_differences.shown([row.id for row in rows])))
+    offers = await offering.offers(session, caller, rows)
 
     def actions(row: Document) -> list[DocumentAction]:
         is_made, is_booked, status = row.batch_id is not None, traits(row.kind).is_booked, row.status
-        stands = status is not DocumentStatus.VOID
+        stands, offer = status is not DocumentStatus.VOID, offers[row.id]
 
         def action(name: ActionName, applies: bool, *rules: Callable[[], Fault | None]) -> DocumentAction:
             key = crediting.key if crediting and name is ActionName.CREDIT else None
@@ -113,6 +117,12 @@ async def actions_of(
                 ),
             ),
             action(ActionName.DISMISS_DIFFERENCE, row.id in differences, lambda: guard.check_hold(row)),
+            action(ActionName.DROP, offer.has_available, lambda: offer.undroppable)._replace(
+                conversion=offer.conversion
+            ),
+            action(ActionName.RESTORE, offer.has_dropped, lambda: offer.unrestorable)._replace(
+                conversion=offer.conversion
+            ),
         ]
 
     return [actions(row) for row in rows]

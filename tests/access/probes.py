@@ -168,6 +168,8 @@ def _mutations(w):
         "cancelDocuments": [{"documentIds": [w.spare.id]}],
         "reopenDocuments": [{"documentIds": [w.spare.id]}],
         "dismissBilledDifferences": [{"documentIds": [w.repriced.id]}],
+        "dropLines": [{"lines": [{"lineId": w.spare.lines.nodes[0].id, "quantity": "1"}]}],
+        "restoreLines": [{"lineIds": [w.spare.lines.nodes[0].id]}],
         "rebillCreditNotes": [{"documentIds": [w.credit_note.id]}],
         "deleteDocument": [{"documentId": w.spare.id}],
         "submitConversion": [

@@ -23,6 +23,7 @@ DOCUMENT_WRITES = {"saveDocuments", "saveAccounts", "setStock", "holdDocuments",
 DOCUMENT_WRITES |= {"cancelDocuments", "/imports/documents", "/imports/stock", "/imports/accounts"}
 DOCUMENT_WRITES |= {"saveItemRates", "saveExchangeRates", "/imports/item-rates", "/imports/exchange-rates"}
 DOCUMENT_WRITES |= {"reopenDocuments", "enterDocument", "dismissBilledDifferences"}
+DOCUMENT_WRITES |= {"dropLines", "restoreLines"}
 
 # Rows that are placed by their parent alone.
 ORPHANS = """

@@ -45,6 +45,13 @@ async def errors_of(client, name, document, seen=None):
         return (await client.call("enterDocument", input=edit, expected=seen)).errors
     if name == "DELETE":
         return (await client.call("deleteDocument", documentId=document.id)).errors
+    if name in ("DROP", "RESTORE"):
+        first, named = document.lines.nodes[0], (await actions_of(client, document))[name].conversion
+        if name == "RESTORE":
+            return (await client.call("restoreLines", lineIds=[first.id], conversion=named)).errors
+        left = await client.quantities(document, named) if named else []
+        lines = [x for x, own in zip(document.lines.nodes, left, strict=False) if own.available] or [first]
+        return (await client.call("dropLines", lines=list(map(pick, lines)), conversion=named)).errors
     mutation, arguments = MUTATIONS[name]
     return (await client.call(mutation, documentIds=[document.id], **arguments)).errors
 
@@ -123,9 +130,9 @@ async def test_an_action_is_allowed_exactly_when_its_mutation_succeeds(site, api
         stored = name == "EDIT" and (await api.call("editableDocument", "input", id=document.id)).input
         errors = [(error.code, error.message) for error in await errors_of(client, name, document, stored)]
         assert action.allowed == (action.refusal is None) == (not errors), (name, document.number, errors)
-        if errors and name != "CREDIT":
+        if errors and name not in ("CREDIT", "DROP"):
             assert (action.refusal.code, action.refusal.message) == errors[0]
-        elif errors:  # a submission heads the reasons with a summary
+        elif errors:  # a submission heads the reasons with a summary, and a drop names the line
             assert action.refusal.code in dict(errors)
         seen[name].add(action.refusal and action.refusal.code)
         return not errors
@@ -144,7 +151,10 @@ async def test_an_action_is_allowed_exactly_when_its_mutation_succeeds(site, api
             if await holds(api, name, document) and name == "DELETE":
                 break
 
-    assert all(seen[name] >= {None, "FORBIDDEN"} for name in (*MUTATIONS, "EDIT", "CREDIT", "DELETE"))
+    assert all(
+        seen[name] >= {None, "FORBIDDEN"}
+        for name in (*MUTATIONS, "EDIT", "CREDIT", "DELETE", "DROP", "RESTORE")
+    )
     assert seen["VOID"] >= {"PERIOD_CLOSED", "DOCUMENT_LOCKED", "NO_STOCK", "INVALID_INPUT"}
     assert seen["CREDIT"] >= {"NOTHING_PENDING", "HELD_BY_ANOTHER_BATCH", "CRITERIA_NOT_MET"}
     assert seen["CANCEL"] & seen["DELETE"] >= {"PERIOD_CLOSED", "DOCUMENT_LOCKED"}

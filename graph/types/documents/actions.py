@@ -26,6 +26,8 @@ enumeration(
     DELETE="deleteDocument.",
     REBILL="rebillCreditNotes.",
     DISMISS_DIFFERENCE="dismissBilledDifferences.",
+    DROP="dropLines, of all that is available. undoStock or backToSource may still be refused.",
+    RESTORE="restoreLines, of all its lines.",
 )
 
 
@@ -40,7 +42,9 @@ class DocumentAction:
     refusal: UserError | None = field(
         "Why it is not allowed.", lambda root: root.refusal and replace(root.refusal, path=())
     )
-    conversion: str | None = field("For CREDIT, the key of the conversion to submit.")
+    conversion: str | None = field(
+        "For CREDIT, the key of the conversion to submit. For DROP and RESTORE, the one to name."
+    )
 
 
 def actions_of_document(root: Document, info: Info) -> Any:
