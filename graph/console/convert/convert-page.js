@@ -172,6 +172,7 @@ function convertScreen({ query, viewer, signal }, conversions, given) {
   const switchTo = (/** @type {string} */ key) => {
     const carried = new URLSearchParams(query);
     carried.delete("tab");
+    carried.delete("import");
     location.hash = address("convert", key, carried);
   };
   const others = conversions.filter((each) => each !== conversion);

@@ -69,7 +69,10 @@ export async function documentPage({ id, query, viewer, signal, reload }) {
       above: link(list, words(plural(shown.kind))),
       beside: stateBadges(shown, route),
       below: `${words(shown.kind)} · ${place(shown)}`,
-      actions: [converting(), documentActions([shown], { ...setting, viewer }, reload)],
+      actions: [
+        converting && link(converting, `Make ${kindName(route?.targetKind ?? "")}`, "button primary"),
+        documentActions([shown], { ...setting, viewer }, reload),
+      ],
     }),
     voidNotice(shown),
     holdNotice(shown),
