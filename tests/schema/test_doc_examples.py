@@ -58,6 +58,7 @@ def stand_in(world, field, name):
         return (world.invoice if wants_results else world.free).id
     source_line = world.free.lines.nodes[0].id
     return {
+        "invoiceId": world.invoice.id,
         "lineId": source_line,
         "lineIds": source_line,
         "apiKeyId": world.key_id,

@@ -39,9 +39,12 @@ _loading = Slots(each=1)
 _head_of = copier(SourceHead, SourceHead)
 
 
-async def preview(session: Session, caller: Caller, selection: Selection, *, can_send: bool) -> Preview:
+async def preview(
+    session: Session, caller: Caller, selection: Selection, *, can_send: bool, result: Preview | None = None
+) -> Preview:
+    """A caller may give the `result` to fill, to keep more than sums."""
     submission, match = await _accept(session, caller, selection)
-    reach, conversion, result = caller.reach, submission.conversion, Preview()
+    reach, conversion, result = caller.reach, submission.conversion, result or Preview()
     definition = conversion.definition
     check_send_option(definition, submission.options, can_send, _PATH, "options")
     snapshot, basis = await preview_token.basis(session, reach, definition, selection, match)

@@ -1,6 +1,7 @@
 """Submitting a selection."""
 
 import datetime as dt
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from db.batches import batch_lists, submissions
@@ -54,25 +55,53 @@ async def submit(tx: Transaction, caller: Caller, request: Request, *, can_send:
         request.run_at,
         request.total_parts,
     )
-    picks = digest(replace(selection, options=None))
+    call = SubmissionRow(request.part, terms, digest(replace(selection, options=None)), [], {})
+    earlier = await earlier_calls(tx, caller, request.key, call, "input", "submissionKey")
+    return replayed(tx, earlier, call) or await accept(tx, caller, request, call, earlier, can_send=can_send)
 
-    await tx.run(locks.submission_key(caller.user_id, request.key))
-    earlier = await tx.all(submissions.parts(caller.user_id, request.key, request.part))
-    batch_ids = sorted({batch_id for call in earlier for batch_id in call.batch_ids})
+
+async def earlier_calls(
+    tx: Transaction, caller: Caller, key: str, call: SubmissionRow, *path: str
+) -> list[SubmissionRow]:
+    """Locks the key, and refuses a call that does not go with them."""
+    await tx.run(locks.submission_key(caller.user_id, key))
+    earlier = await tx.all(submissions.parts(caller.user_id, key, call.part))
+    batch_ids = _batch_ids(earlier)
     if batch_ids and await tx.all(batch_lists.out_of_reach(caller.reach, batch_ids)):
         message = "You used this submission key with a credential that has another scope. Use a new key."
-        raise refusal(Reason.SUBMISSION_KEY_REUSED, message, "input", "submissionKey")
-    for call in earlier:
-        is_this_part = call.part == request.part
-        if call.terms != terms or (is_this_part and call.selection != picks):
+        raise refusal(Reason.SUBMISSION_KEY_REUSED, message, *path)
+    for each in earlier:
+        if each.terms != call.terms or (each.part == call.part and each.selection != call.selection):
             message = (
                 "This submission key was used with other input. Send the same input again, or use a new key."
             )
-            raise refusal(Reason.SUBMISSION_KEY_REUSED, message, "input", "submissionKey")
-        if is_this_part:
-            record_no_change(tx)
-            return Receipt.replay(call.receipt)
+            raise refusal(Reason.SUBMISSION_KEY_REUSED, message, *path)
+    return earlier
 
+
+def _batch_ids(calls: Sequence[SubmissionRow]) -> list[int]:
+    return sorted({batch_id for call in calls for batch_id in call.batch_ids})
+
+
+def replayed(tx: Transaction, earlier: Sequence[SubmissionRow], call: SubmissionRow) -> Receipt | None:
+    for each in earlier:
+        if each.part == call.part:
+            record_no_change(tx)
+            return Receipt.replay(each.receipt)
+    return None
+
+
+async def accept(
+    tx: Transaction,
+    caller: Caller,
+    request: Request,
+    call: SubmissionRow,
+    earlier: Sequence[SubmissionRow],
+    *,
+    can_send: bool,
+) -> Receipt:
+    """A call that is no repeat. It is kept with its receipt."""
+    selection, batch_ids = request.selection, _batch_ids(earlier)
     submission = await _checked(tx, caller, request)
     definition = submission.conversion.definition
     rights.check_options(caller, definition, submission.options, *_SELECTION, "options")
@@ -87,7 +116,7 @@ async def submit(tx: Transaction, caller: Caller, request: Request, *, can_send:
             request.part, is_last=len(earlier) + 1 == request.total_parts, draft_ids=batch_ids
         )
         receipt = await submit_picked(tx, submission, selection, part, *_SELECTION)
-    call = SubmissionRow(request.part, terms, picks, receipt.batch_ids, receipt.as_json())
+    call = replace(call, batch_ids=receipt.batch_ids, receipt=receipt.as_json())
     await tx.run(submissions.add(caller.user_id, request.key, call))
     return receipt
 

@@ -23,7 +23,7 @@ from graph.describe import field, read
 from graph.types.access import User
 from graph.types.activity import Activity, activity_of_document, void_reason, voided_at, voided_by
 from graph.types.documents.actions import DocumentAction, actions_of_document
-from graph.types.documents.credits import credit_notes, credited_amount
+from graph.types.documents.credits import Billing, billings, credit_notes, credited_amount, original, sources
 from graph.types.documents.mails import Mail, latest_mail, mails_of_document, sent_at
 from graph.types.documents.parties import Seller
 from graph.types.documents.postings import Posting, postings_of_document
@@ -290,6 +290,9 @@ class Document:
         "Of an invoice: what its standing credit notes give back, with tax.", credited_amount
     )
     credit_notes: list["Document"] = field("Of an invoice: those that stand, oldest first.", credit_notes)
+    original: "Document | None" = field("What a return names, or a credit note's invoice.", original)
+    sources: list["Document"] = field("The documents that it was made from.", sources)
+    billings: list[Billing] = field("Of an order, along any chain. Newest first.", billings)
     rebills: bool = field("Whether this credit note made its quantity pending on the order again.")
     language: str | None = field("Of a made document: its account's or company's at the time.")
     invoice_format: InvoiceFormat | None = field(
