@@ -60,6 +60,7 @@ def stand_in(world, field, name):
         return world.free.number if name == "number" else world.free.lines.nodes[0].item
     source_line = world.free.lines.nodes[0].id
     return {
+        "invoiceId": world.invoice.id,
         "lineId": source_line,
         "lineIds": source_line,
         "apiKeyId": world.key_id,
