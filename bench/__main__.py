@@ -8,6 +8,7 @@ import uvloop
 
 from bench import (
     api_cost,
+    confirmations,
     conversion,
     figures,
     files,
@@ -25,6 +26,7 @@ BENCHMARKS = {
     "distant": conversion.distant_database,
     "shapes": conversion.other_shapes,
     "whole-invoices": conversion.whole_invoices,
+    "confirmations": confirmations.against_picks,
     "latency": latency.small_order,
     "requests": api_cost.requests,
     "short-cuts": api_cost.short_cuts,
@@ -48,6 +50,7 @@ parser.add_argument("--seed", type=int, default=1, help="for the generated order
 parser.add_argument("--rounds", type=int, default=3, help="a rate is the median of this many")
 parser.add_argument("--large-lines", type=int, default=1_000_000, help="the size of the large batch")
 parser.add_argument("--documents", type=int, default=1_200, help="how many files-memory zips and sends")
+parser.add_argument("--confirmed-lines", type=int, default=20_000, help="how many confirmations converts")
 parser.add_argument("--order-sizes", type=Path, help="a CSV file whose first column gives uneven orders")
 parser.add_argument("--odoo-url", help="also time Odoo, on this PostgreSQL server; see baselines/odoo.py")
 arguments = vars(parser.parse_args())

@@ -2,7 +2,7 @@
 
 import time
 import uuid
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Iterable, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -93,11 +93,20 @@ class Client:
         payload = await self.ask(_SUBMIT, input=submission | {"runAt": run_at})
         return [batch["id"] for batch in payload["receipt"]["batches"]]
 
+    async def submit_file(self, confirmations: bytes) -> list[str]:
+        sent = await self.http.post(
+            "/imports/confirmations", params={"conversion": INVOICING}, content=confirmations
+        )
+        return [batch["id"] for batch in sent.raise_for_status().json()["batches"]]
+
     async def convert(self, conversion: str = INVOICING, **selection: Any) -> tuple[float, Any]:
-        """The seconds from sending the mutation to the last pushed final state, and that state."""
+        return await self.to_the_end(self.submit(conversion, **selection))
+
+    async def to_the_end(self, submitting: Awaitable[list[str]]) -> tuple[float, Any]:
+        """The seconds from sending the submission to the last pushed final state, and that state."""
         async with self.socket() as socket:
             started = time.perf_counter()
-            for batch_id in await self.submit(conversion, **selection):
+            for batch_id in await submitting:
                 state = await final_state(socket, batch_id)
             return time.perf_counter() - started, state
 

@@ -41,6 +41,7 @@ class Options:
     rounds: int
     large_lines: int
     documents: int
+    confirmed_lines: int
     order_sizes: Path | None
     odoo_url: str | None
 

@@ -48,7 +48,7 @@ def create_app(
             *prints.routes(printer, gate),
             *downloads.routes(db, printer, gate),
             *mails.routes(db, gate),
-            *imports.routes(db, gate),
+            *imports.routes(db, gate, can_send=can_send),
             *exports.routes(db, gate),
             *health.routes(db),
             *console.routes(),

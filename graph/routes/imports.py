@@ -1,4 +1,4 @@
-"""Uploading a file of documents, stock, accounts or rates."""
+"""Uploading a file of documents, stock, accounts, rates or confirmations."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
@@ -16,13 +16,15 @@ from db.core.database import Database
 from db.model.codes import Reason
 from domain.basics.checks import quoted
 from domain.basics.errors import invalid
+from domain.batches.confirmation_files.submitting import ConfirmationFiles
 from domain.exchange.imports.errors import FileRefusal, NoRoom
 from domain.exchange.imports.fields import Subject
-from domain.exchange.imports.importer import Importer, Upload
+from domain.exchange.imports.importer import SAVED_SUBJECTS, Importer, Upload
 from domain.exchange.imports.options import ImportOptions, Mode
 from domain.exchange.imports.report import FileHasProblems, NothingWritten
 from domain.exchange.imports.uploads import TooManyFiles
 from domain.foundation.access.caller import Caller
+from graph.routes import confirmation_files
 from graph.routes.import_answers import preview_body, report_body
 from graph.routes.parameters import check_names, is_set
 from graph.transport.admission.gate import Gate
@@ -45,14 +47,16 @@ _PARAMETERS = {  # by the attribute of ImportOptions
 }
 _SKIP_INVALID = "skipInvalid"
 _KNOWN_PLACES_ONLY = "knownPlacesOnly"
+_OF_SAVING = _SKIP_INVALID, _KNOWN_PLACES_ONLY, "dryRun", "saveLayout"
 
 Handler = Callable[[Caller, Upload, QueryParams], Awaitable[Response]]
 
 log = structlog.get_logger()
 
 
-def routes(db: Database, gate: Gate) -> list[Route]:
+def routes(db: Database, gate: Gate, *, can_send: bool) -> list[Route]:
     importer = Importer(db)
+    confirm = partial(confirmation_files.answer, ConfirmationFiles(db, importer, can_send))
 
     async def run(caller: Caller, upload: Upload, query: QueryParams) -> Response:
         mode = Mode(
@@ -82,7 +86,7 @@ def routes(db: Database, gate: Gate) -> list[Route]:
     async def receive(subject: Subject, handle: Handler, request: Request) -> Response:
         caller = await gate.admit(request)
         size = int(request.headers.get("content-length", 0))
-        upload = Upload(subject, _options(request.query_params), size, _content(request))
+        upload = Upload(subject, _options(request.query_params, subject), size, _content(request))
         try:
             return await handle(caller, upload, request.query_params)
         except FileRefusal as refused:
@@ -98,7 +102,8 @@ def routes(db: Database, gate: Gate) -> list[Route]:
         return Route(path, partial(receive, subject, handle), methods=["POST"])
 
     return [
-        *(route(subject, "", run) for subject in Subject),
+        *(route(subject, "", run) for subject in SAVED_SUBJECTS),
+        route(Subject.CONFIRMATIONS, "", confirm),
         *(route(subject, "/preview", preview) for subject in Subject),
         route(Subject.DOCUMENTS, "/contents", contents),
     ]
@@ -118,8 +123,9 @@ async def _content(request: Request) -> AsyncIterator[bytes]:
         raise HTTPException(408, f"The upload sent nothing for {_SILENCE_SECONDS} seconds.") from None
 
 
-def _options(query: QueryParams) -> ImportOptions:
-    known = [*_PARAMETERS.values(), _SKIP_INVALID, _KNOWN_PLACES_ONLY, "dryRun", "saveLayout"]
+def _options(query: QueryParams, subject: Subject) -> ImportOptions:
+    own = confirmation_files.PARAMETERS if subject is Subject.CONFIRMATIONS else _OF_SAVING
+    known = [*_PARAMETERS.values(), *own]
     check_names(query, known, repeatable=("map", "set", "status", "payment"))
     return ImportOptions(
         columns=_pairs(query, "map", "FIELD=COLUMN"),

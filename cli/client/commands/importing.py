@@ -1,28 +1,35 @@
 """`batchwright import`."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
-import httpx
 import typer
-from rich.progress import DownloadColumn, TimeElapsedColumn
 
 from cli.client.api import Api, connected
-from cli.client.exits import Exit, Json, Stop, usage
+from cli.client.exits import Exit, Json, usage
 from cli.client.import_report import tell, with_flags
-from cli.client.terminal import AsJson, harmless, progress_bars, say_json, warn
+from cli.client.terminal import AsJson, say_json, warn
+from cli.client.uploading import (
+    Columns,
+    Constants,
+    DateOrder,
+    DecimalMark,
+    Encoding,
+    Layout,
+    NumberPrefix,
+    Query,
+    SaveLayout,
+    Sheet,
+    chunks,
+    report_of,
+    sent,
+)
 
-_CHUNK_BYTES = 256 * 1024
-_TIMEOUT = httpx.Timeout(120, connect=10, read=3_600)  # the answer comes once the whole file is saved
 _NOUNS = {"documents": "document", "stock": "stock level", "accounts": "account"}
 _NOUNS |= {"item-rates": "item rate", "exchange-rates": "exchange rate"}
 _SAVED = ("created", "changed", "unchanged")
-
-Query = list[tuple[str, str]]
 
 
 def import_files(
@@ -40,16 +47,9 @@ def import_files(
     company: Annotated[str | None, typer.Option(help="The company, where the file gives none.")] = None,
     branch: Annotated[str | None, typer.Option(help="The branch, where the file gives none.")] = None,
     currency: Annotated[str | None, typer.Option(help="The currency, where the file gives none.")] = None,
-    number_prefix: Annotated[
-        str | None, typer.Option(help="Put this before each number, to keep two stores' orders apart.")
-    ] = None,
-    columns: Annotated[
-        list[str] | None, typer.Option("--map", metavar="FIELD=COLUMN", help="Read a field from this column.")
-    ] = None,
-    constants: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="FIELD=VALUE", help="A field's value, where the file gives none."),
-    ] = None,
+    number_prefix: NumberPrefix = None,
+    columns: Columns = None,
+    constants: Constants = None,
     statuses: Annotated[
         list[str] | None,
         typer.Option("--status", metavar="VALUE=STATUS", help="What a status in the file means."),
@@ -61,17 +61,13 @@ def import_files(
     tax_amounts: Annotated[
         str | None, typer.Option(help="line or document, for a tax amount that is on each row.")
     ] = None,
-    layout: Annotated[
-        str | None, typer.Option(help="A layout's name, or none. Left out: by the headers.")
-    ] = None,
-    save_layout: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Keep these flags for files with these headers.")
-    ] = None,
+    layout: Layout = None,
+    save_layout: SaveLayout = None,
     rates: Annotated[str | None, typer.Option(help="fraction or percent, for a rate like 0.15.")] = None,
-    date_order: Annotated[str | None, typer.Option(help="dmy or mdy, for dates like 03/04/2026.")] = None,
-    decimal_mark: Annotated[str | None, typer.Option(help="A point or a comma, for 1,234.")] = None,
-    encoding: Annotated[str | None, typer.Option(help="Of a CSV file that is not UTF-8.")] = None,
-    sheet: Annotated[str | None, typer.Option(help="The workbook's sheet.")] = None,
+    date_order: DateOrder = None,
+    decimal_mark: DecimalMark = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
     skip_invalid: Annotated[
         bool, typer.Option("--skip-invalid", help="Leave out documents with errors, and save the rest.")
     ] = False,
@@ -113,8 +109,8 @@ def import_files(
             if file in shared:
                 report: Json = {"errors": [{"code": "INVALID_INPUT", "message": shared[file]}]}
             else:
-                with _sent(api, file, sources[file], f"imports/{subject}", query) as response:
-                    report = _report(api, response)
+                with sent(api, file, sources[file], f"imports/{subject}", query) as response:
+                    report = report_of(api, response)
             if not as_json:
                 tell(file, report, _NOUNS[subject])
             if "errors" not in report and report["skipped"] and not any(report[key] for key in _SAVED):
@@ -134,7 +130,7 @@ def _rereadable(file: Path, spare: Path) -> Path:
     if file.is_file():
         return file
     with spare.open("wb") as copy:
-        copy.writelines(_chunks(file))
+        copy.writelines(chunks(file))
     return spare
 
 
@@ -143,9 +139,9 @@ def _shared_documents(api: Api, sources: dict[Path, Path], query: Query) -> dict
     seen: dict[tuple[str, ...], tuple[Path, str]] = {}
     refusals: dict[Path, str] = {}
     for file, source in sources.items():
-        with _sent(api, file, source, "imports/documents/contents", query) as response:
+        with sent(api, file, source, "imports/documents/contents", query) as response:
             if not response.is_success:
-                _report(api, response)  # The import meets the same refusal, and tells of it.
+                report_of(api, response)  # The import meets the same refusal, and tells of it.
                 continue
             for *key, lines in map(json.loads, response.iter_lines()):
                 first, first_lines = seen.setdefault(tuple(key), (file, lines))
@@ -156,39 +152,3 @@ def _shared_documents(api: Api, sources: dict[Path, Path], query: Query) -> dict
                         "Put a document's rows in one file. If one file amends the other, import each alone.",
                     )
     return refusals
-
-
-@contextmanager
-def _sent(api: Api, file: Path, source: Path, route: str, query: Query) -> Iterator[httpx.Response]:
-    size = source.stat().st_size if source.is_file() else None  # a pipe has none
-    with progress_bars(DownloadColumn(), TimeElapsedColumn()) as bars:
-        sending = bars.add_task(harmless(f"Sending {file.name}"), total=size)
-
-        def content() -> Iterator[bytes]:
-            for chunk in _chunks(source):
-                yield chunk
-                bars.advance(sending, len(chunk))
-            bars.update(sending, description=harmless(f"Reading {file.name}"), refresh=True)
-
-        with api.send("POST", route, params=query, content=content(), timeout=_TIMEOUT) as response:
-            yield response
-
-
-def _chunks(file: Path) -> Iterator[bytes]:
-    try:
-        with file.open("rb") as opened:
-            while chunk := opened.read(_CHUNK_BYTES):
-                yield chunk
-    except OSError as error:
-        raise usage(f"Cannot read {file}: {error.strerror}.") from None
-
-
-def _report(api: Api, response: httpx.Response) -> Json:
-    """The server's report, which has `errors` if the file was refused."""
-    try:
-        return api.answer(response, "total")
-    except Stop as stop:
-        if stop.exit_code is not Exit.REFUSED:
-            raise
-        details = response.json() if response.status_code == httpx.codes.UNPROCESSABLE_ENTITY else {}
-        return details | {"errors": stop.errors}

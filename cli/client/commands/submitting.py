@@ -3,10 +3,12 @@
 import datetime as dt
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from cli.client import confirmation_file, uploading
 from cli.client.api import Api, connected
 from cli.client.exits import Json, usage
 from cli.client.following import PATIENCE_SECONDS, Patience, Wait
@@ -43,6 +45,19 @@ def submit(
     options: Annotated[
         list[str] | None, typer.Option("--option", metavar="KEY=VALUE", help="An option of the conversion.")
     ] = None,
+    file: Annotated[
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="Convert the confirmations in this CSV or XLSX file."),
+    ] = None,
+    columns: uploading.Columns = None,
+    constants: uploading.Constants = None,
+    layout: uploading.Layout = None,
+    save_layout: uploading.SaveLayout = None,
+    number_prefix: uploading.NumberPrefix = None,
+    date_order: uploading.DateOrder = None,
+    decimal_mark: uploading.DecimalMark = None,
+    encoding: uploading.Encoding = None,
+    sheet: uploading.Sheet = None,
     label: Annotated[str | None, typer.Option(help="A name for the batches.")] = None,
     priority: Annotated[int | None, typer.Option(help="Lower runs first.")] = None,
     run_at: Annotated[
@@ -55,7 +70,7 @@ def submit(
     patience: Patience = PATIENCE_SECONDS,
     as_json: AsJson = False,
 ) -> None:
-    """Convert every document that the filters match, and follow the batches."""
+    """Convert every document that the filters match, or what a file confirms, and follow the batches."""
     with connected(as_json) as api:
         matching = given(
             company=company,
@@ -74,6 +89,20 @@ def submit(
             **given(previewToken=preview_token),
         }
         terms = given(label=label, priority=priority, runAt=_moment(run_at))
+        named = given(layout=layout, saveLayout=save_layout, numberPrefix=number_prefix, sheet=sheet)
+        named |= given(dateOrder=date_order, decimalMark=decimal_mark, encoding=encoding)
+        reading = [
+            *named.items(),
+            *(("map", x) for x in columns or ()),
+            *(("set", x) for x in constants or ()),
+        ]
+        if file:
+            query = confirmation_file.query_of(selection, terms, reading)
+            if dry_run:
+                raise typer.Exit(confirmation_file.check(api, file, query, as_json))
+            raise typer.Exit(confirmation_file.submit(api, file, query, key, wait, patience, as_json))
+        if reading:
+            raise usage("The flags that say how to read a file need --file.")
         if dry_run:
             show_preview(api, selection, as_json)
         else:

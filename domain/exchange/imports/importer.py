@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, TypeVar
 
 from db.core.database import Database
 from db.core.slots import Lanes, Slots
@@ -28,12 +28,16 @@ from domain.foundation.access.caller import Caller
 SMALL_FILE_BYTES = 256 * 1024
 _LISTED_AT_ONCE = 1_000
 
-_STEPS: dict[Subject, tuple[Callable[[Path, ImportOptions, Setup], Reading[Any]], Write]] = {
+T = TypeVar("T")
+Read = Callable[[Path, ImportOptions, Setup], Reading[T]]
+
+_STEPS: dict[Subject, tuple[Read[Any], Write]] = {
     Subject.DOCUMENTS: (read_documents, write_document_slice),
     Subject.STOCK: (read_stock, write_stock_slice),
     Subject.ACCOUNTS: (read_accounts, write_account_slice),
     **{file.subject: (file.read, file.write) for file in RATE_FILES},
 }
+SAVED_SUBJECTS = tuple(_STEPS)  # confirmations are submitted instead
 
 
 class Upload(NamedTuple):
@@ -54,15 +58,16 @@ class Importer:
         self._previewing = Slots(each=1, total=2)
 
     async def run(self, caller: Caller, upload: Upload, mode: Mode) -> Report:
-        async with self._read(caller, upload) as reading:
+        read, write = _STEPS[upload.subject]
+        async with self.read(caller, upload, read) as reading:
             try:
-                return await write_entries(self._db, caller, reading, _STEPS[upload.subject][1], mode)
+                return await write_entries(self._db, caller, reading, write, mode)
             except Rehearsed as rehearsed:
                 return rehearsed.report
 
     async def contents(self, caller: Caller, upload: Upload) -> IO[bytes]:
         """A temporary file to read and close, so that a slow reader holds up no import."""
-        async with self._read(caller, upload) as reading:
+        async with self.read(caller, upload, read_documents) as reading:
             return await stored(_in_pieces(listed(iter(reading))))
 
     async def preview(self, caller: Caller, upload: Upload) -> Preview:
@@ -71,17 +76,17 @@ class Importer:
             return await asyncio.to_thread(preview_file, path, upload.subject, upload.options, setup)
 
     @asynccontextmanager
-    async def _read(self, caller: Caller, upload: Upload) -> AsyncIterator[Reading[Any]]:
+    async def read(self, caller: Caller, upload: Upload, read: Read[T]) -> AsyncIterator[Reading[T]]:
         async with (
             self._received(caller, upload) as path,
             self._importing.one_for(caller.tenant_id, is_small=path.stat().st_size <= SMALL_FILE_BYTES),
         ):
             setup = await load_setup(self._db.serving(caller.tenant_id), caller)
-            with await asyncio.to_thread(_STEPS[upload.subject][0], path, upload.options, setup) as reading:
+            with await asyncio.to_thread(read, path, upload.options, setup) as reading:
                 yield reading
 
     def _received(self, caller: Caller, upload: Upload) -> AbstractAsyncContextManager[Path]:
-        caller.require(Role.OPERATOR)
+        caller.require(Role.SUBMITTER if upload.subject is Subject.CONFIRMATIONS else Role.OPERATOR)
         check_file_size(upload.announced_size)
         return self._uploads.received(caller.tenant_id, upload.content)
 

@@ -70,9 +70,12 @@ export function previewFile({ file, subject, notation: { encoding, sheet, layout
 }
 
 /** @param {Upload} upload @param {Mode} mode @returns {Promise<Report>} */
-export const importFile = (upload, mode) =>
+export const importFile = (upload, mode) => sendFile(upload, mode);
+
+/** @param {Upload} upload @param {Record<string, string | boolean>} parameters */
+export const sendFile = (upload, parameters) =>
   post(upload, "", [
-    ...Object.entries(mode).map(([name, value]) => [name, String(value)]),
+    ...Object.entries(parameters).map(([name, value]) => [name, String(value)]),
     ["numberPrefix", upload.numberPrefix ?? ""],
     ...(upload.saveLayout ? [["saveLayout", upload.saveLayout]] : []),
   ]);

@@ -1,6 +1,6 @@
 /** What the Import screen offers. Files themselves go to the import routes. */
 
-import { ERRORS } from "./parts.js";
+import { ERRORS, OPTION } from "./parts.js";
 
 export const LAYOUTS = `query Layouts { importLayouts { name headers } }`;
 
@@ -9,6 +9,6 @@ export const DELETE_LAYOUT = `mutation DeleteLayout($name: String!) {
 }`;
 
 export const IMPORT_SETTING = `query ImportSetting {
-  conversions { sourceKind }
+  conversions { key displayName type sourceKind targetKind options ${OPTION} }
   companies { code name branches currency }
 }`;

@@ -40,7 +40,7 @@ export const SECTIONS = [
   { path: "documents", view: documentsPage, label: "Documents" },
   { path: "month-end", view: monthEndPage, label: "Month end" },
   { path: "schedules", view: schedulesPage, label: "Schedules" },
-  { path: "import", view: importPage, label: "Import", role: "OPERATOR" },
+  { path: "import", view: importPage, label: "Import", role: "SUBMITTER" },
   { path: "jobs", view: jobsPage, label: "Jobs" },
   { path: "setup", view: guidePage, label: "Get started", role: "ADMIN", isSetUp: true },
   { path: "companies", view: companiesPage, label: "Companies", role: "ADMIN", isSetUp: true },

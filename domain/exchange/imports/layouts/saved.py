@@ -16,14 +16,22 @@ from domain.exchange.imports.layouts.layout import NO_LAYOUT, Chosen, SavedLayou
 from domain.exchange.imports.options import ImportOptions
 from domain.foundation.access.caller import Caller
 from domain.foundation.activity import topics
-from domain.foundation.activity.recording import record
+from domain.foundation.activity.recording import record, record_no_change
 
-_OF_ONE_FILE = ("number", "date", "sourceUpdatedAt")  # the next file must not take these fixed values
+_OF_ONE_FILE = ("number", "reference", "date", "sourceUpdatedAt")  # the next must not take these as fixed
+
+
+class LayoutRehearsed(Exception):
+    """Takes back a save that has only been tried."""
 
 
 async def saved_layouts(session: Session, caller: Caller) -> list[SavedLayout]:
-    """Those that name a company or branch as a fixed value show only to callers who may import there."""
     caller.require(Role.OPERATOR)
+    return await _visible(session, caller)
+
+
+async def _visible(session: Session, caller: Caller) -> list[SavedLayout]:
+    """Those that name a company or branch as a fixed value show only to callers who may import there."""
     rows = await session.all(layouts.of_tenant(caller.tenant_id))
     found = [
         SavedLayout(r.name, Subject[r.subject], list(r.headers), ImportOptions(**r.options)) for r in rows
@@ -40,7 +48,7 @@ def _is_within(layout: SavedLayout, caller: Caller) -> bool:
 
 
 async def load_setup(session: Session, caller: Caller) -> Setup:
-    saved, tenant = await saved_layouts(session, caller), await session.one(tenants.by_id(caller.tenant_id))
+    saved, tenant = await _visible(session, caller), await session.one(tenants.by_id(caller.tenant_id))
     return Setup(saved, await session.all(companies.visible(caller.reach)), tenant.time_zone)
 
 
@@ -50,6 +58,17 @@ async def keep_layout(tx: Transaction, caller: Caller, layout: SavedLayout) -> N
     if folded(name) in ("", NO_LAYOUT, *(folded(shop.name) for shop in SHOPS)):
         raise invalid(f"A layout cannot be named {checks.quoted(name)}.", "saveLayout")
     await _save(tx, caller, replace(layout, name=name))
+
+
+@transactional
+async def save_layout(
+    tx: Transaction, caller: Caller, layout: SavedLayout, *, rehearse: bool = False
+) -> None:
+    """For a file that is not written in a transaction of the importer's."""
+    record_no_change(tx)  # unless it differs from the stored one
+    await keep_layout(tx, caller, layout)
+    if rehearse:
+        raise LayoutRehearsed
 
 
 async def keep_payments(tx: Transaction, caller: Caller, chosen: Chosen, header: str) -> bool:

@@ -60,7 +60,7 @@ def _with_checked_prefix(options: ImportOptions, subject: Subject) -> ImportOpti
         return options
     if prefix := options.number_prefix.strip():
         checks.code(prefix, "numberPrefix", longest=PREFIX_LENGTH)
-        if subject is not Subject.DOCUMENTS:
+        if subject not in (Subject.DOCUMENTS, Subject.CONFIRMATIONS):
             raise FileRefusal("Only documents have numbers, so only they take a number prefix.")
     return replace(options, number_prefix=prefix)
 

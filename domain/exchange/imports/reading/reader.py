@@ -11,6 +11,7 @@ from domain.basics.limits import LINES_IN_DOCUMENT
 from domain.basics.patch import Changes
 from domain.documents.saving.inputs import DocumentInput, StockInput
 from domain.exchange.imports.entries import Entry
+from domain.exchange.imports.errors import Note
 from domain.exchange.imports.fields import PAYMENT, Subject
 from domain.exchange.imports.layouts.layout import NO_LAYOUT, NO_SETUP, SavedLayout, Setup
 from domain.exchange.imports.options import ImportOptions
@@ -18,13 +19,15 @@ from domain.exchange.imports.reading import tax_column
 from domain.exchange.imports.reading.assembler import Assembler
 from domain.exchange.imports.reading.assembling import MAX_DOCUMENT_BYTES, assemble_document
 from domain.exchange.imports.reading.choosing import open_with_layout
-from domain.exchange.imports.reading.mapping import map_fields
+from domain.exchange.imports.reading.mapping import FieldMapping, map_fields
 from domain.exchange.imports.reading.rows import keyed, mapped_rows, without_footers
 from domain.exchange.imports.reading.survey import Survey
-from domain.exchange.imports.tables.spill import Spill
+from domain.exchange.imports.tables.spill import Key, Spill
 from domain.exchange.imports.values.cells import Row
 
 T = TypeVar("T")
+# Says which entry each row belongs to, and notes those that it leaves out.
+Keying = Callable[[Iterator[Row], FieldMapping, list[Note]], Iterator[tuple[Key, Row]]]
 
 
 class Reading(Generic[T]):
@@ -40,6 +43,7 @@ class Reading(Generic[T]):
         setup: Setup,
         subject: Subject,
         assemble: Callable[[Assembler, list[Row], bool], Entry[T]],
+        own_keys: Keying | None = None,
     ) -> None:
         self._spill, self._subject = Spill(), subject
         try:
@@ -51,7 +55,9 @@ class Reading(Generic[T]):
                 rows = mapped_rows(table, mapping, self.notes)
                 if subject is Subject.DOCUMENTS:
                     rows = without_footers(rows, mapping, self.notes)
-                self.total = self._spill.fill(keyed(survey.watching(rows), subject, mapping))  # faulty or not
+                rows = survey.watching(rows)
+                with_keys = own_keys(rows, mapping, self.notes) if own_keys else keyed(rows, subject, mapping)
+                self.total = self._spill.fill(with_keys)  # faulty or not
                 findings = survey.findings()
                 assembler = partial(Assembler, subject, findings=findings, layout=self.layout, setup=setup)
                 if subject is Subject.DOCUMENTS and not self.layout.shop:

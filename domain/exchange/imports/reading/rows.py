@@ -18,7 +18,7 @@ _SUMS = {"total", "totals", "subtotal", "grandtotal", "ordertotal", "sum", "summ
 
 
 def mapped_rows(table: Table, mapping: FieldMapping, notes: list[Note]) -> Iterator[Row]:
-    """A row that slipped out of its columns has one more cell, saying so."""
+    """A row that slipped out of its columns also has all its cells, and a last one that says so."""
     indexes = [column.index for column in mapping.columns]
     translated = [
         (at, _translator(each.meanings)) for at, each in enumerate(mapping.columns) if each.meanings
@@ -32,6 +32,7 @@ def mapped_rows(table: Table, mapping: FieldMapping, notes: list[Note]) -> Itera
             if (cell := mapped[position]) != "":
                 mapped[position] = meant(cell)
         if excess > 0:
+            mapped += cells
             mapped.append(
                 f"The row has {len(cells)} cells, but the header has {len(table.headers)}. "
                 "A value that contains the separator must be in quotes."
@@ -66,7 +67,7 @@ def keyed(rows: Iterator[Row], subject: Subject, mapping: FieldMapping) -> Itera
             yield key, row
             continue
         previous = cells
-        name, outer, inner = [_first(row, positions) or constant for positions, constant in parts]
+        name, outer, inner = [first_text(row, positions) or constant for positions, constant in parts]
         if name:
             name = name if subject is Subject.DOCUMENTS else tidy(name)
             is_placed = outer and (inner or subject is Subject.ITEM_RATES)  # no country is the company's
@@ -77,11 +78,15 @@ def keyed(rows: Iterator[Row], subject: Subject, mapping: FieldMapping) -> Itera
         yield key, row
 
 
-def _first(row: Row, positions: list[int]) -> str:
+def first_text(row: Row, positions: list[int]) -> str:
     for position in positions:
         if (cell := row[1][position]) != "":
             return cell if type(cell) is str else shown(cell)
     return ""
+
+
+def is_sum_label(text: str) -> bool:
+    return folded(text).rstrip(":") in _SUMS
 
 
 def without_footers(rows: Iterator[Row], mapping: FieldMapping, notes: list[Note]) -> Iterator[Row]:
@@ -94,16 +99,19 @@ def without_footers(rows: Iterator[Row], mapping: FieldMapping, notes: list[Note
     held: list[Row] = []
     last_number, has_continuations = "", False
     for row in rows:
-        number = _first(row, numbers)
-        if not (number and _first(row, dates)) and last_number:
-            labels = names if _first(row, names) else dates
-            if not number and folded(_first(row, labels)).rstrip(":") in _SUMS:
+        number = first_text(row, numbers)
+        if not (number and first_text(row, dates)) and last_number:
+            labels = names if first_text(row, names) else dates
+            if not number and is_sum_label(first_text(row, labels)):
                 for position in labels:
                     row[1][position] = ""  # or the sum would be billed as one more line
             could_be_line = number == last_number or (
-                not number and has_continuations and _first(row, prices)
+                not number and has_continuations and first_text(row, prices)
             )
-            if not (_first(row, names) or _first(row, dates) or could_be_line) and len(held) < _FOOTER_ROWS:
+            if (
+                not (first_text(row, names) or first_text(row, dates) or could_be_line)
+                and len(held) < _FOOTER_ROWS
+            ):
                 held.append(row)
                 continue
             has_continuations = has_continuations or not number

@@ -1,0 +1,1 @@
+"""Confirmations that come as a CSV file or a workbook."""
