@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
+from db.model.fields import Json
+
 
 @dataclass(slots=True)
 class ExportedVersion:
@@ -16,3 +18,19 @@ class ExportedVersion:
     total: Decimal | None
     refunded: Decimal | None
     doubt: str | None
+    # These two stay as they were where they are None.
+    details: Json | None = None  # marks of each detail of its header, as read and as saved
+    paid_steps: int | None = None
+
+
+@dataclass(slots=True)
+class ImportedReturn:
+    """A return as an import saved it, so that what a person does to it is not undone."""
+
+    company: str
+    order_number: str
+    serial: int  # among its order's
+    number: str
+    amount: Decimal
+    refund_total: Decimal
+    is_withdrawn: bool = False  # by a later import

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from db.core.database import Transaction
-from db.documents import exported_versions, unsaved_versions
+from db.documents import exported_versions, imported_returns, unsaved_versions
 from db.documents.documents import Key
 from db.model.codes import DocumentStatus, Reason
 from db.model.documents import Deletion, Document
+from db.model.kinds import SALES_ORDER, SALES_RETURN
 from domain.basics.errors import Fault
 from domain.documents.saving.editing import Stored
 from domain.documents.saving.inputs import DocumentInput
@@ -16,11 +17,14 @@ from domain.documents.saving.setting_aside import writable_among
 from domain.documents.saving.statuses import STAYS_CANCELLED
 from domain.documents.saving.validation import Checked
 from domain.exchange.imports.documents import reporting
-from domain.exchange.imports.documents.amending import Omissions
+from domain.exchange.imports.documents.amending import Omissions, stale_address
+from domain.exchange.imports.documents.details import Details
 from domain.exchange.imports.documents.faulty import Paired, keys_of, note_what_stands, put_aside
 from domain.exchange.imports.documents.holding import holdable
 from domain.exchange.imports.documents.kinds import other_keys, stored_version
 from domain.exchange.imports.documents.namesakes import without_namesakes
+from domain.exchange.imports.documents.repriced import hold_repriced
+from domain.exchange.imports.documents.revivals import load_replaced, why_revival
 from domain.exchange.imports.documents.shop_orders import ShopOrders, key_of
 from domain.exchange.imports.documents.versions import Versions
 from domain.exchange.imports.entries import Entry, Nature, place_faults
@@ -28,6 +32,7 @@ from domain.exchange.imports.errors import Note
 from domain.exchange.imports.layouts.layout import fixed_value
 from domain.exchange.imports.reading.assembling import all_problems
 from domain.exchange.imports.reading.slices import Slices
+from domain.exchange.imports.refunds.saving import Told, follow_refunds
 from domain.exchange.imports.report import Advice, Report
 from domain.foundation.access.caller import Caller
 from domain.foundation.activity.bulk import Log
@@ -63,8 +68,11 @@ class _Slice:
         self._shop, self._given_fields = slices.reading.layout.shop, slices.reading.mapping.given
         self._is_newest = bool(fixed_value(slices.reading.layout.options, "sourceUpdatedAt"))
         self._orders: ShopOrders | None = None
+        self._details: Details | None = None
         self._writable: set[int] = set()  # the ids of those stored orders that the caller could save
         self._ignored: set[int] = set()  # entries, by their `id`
+        self._unchanged: set[int] = set()  # likewise
+        self._return_ids: list[int] = []  # of those that the file has, or gives rise to
 
     async def write(self, piece: Entries) -> None:
         tx, caller, is_of_shop = self._tx, self._caller, self._shop is not None
@@ -77,9 +85,10 @@ class _Slice:
         found = self._documents_among(piece)
         entries = [entry for entry, _ in found]
         changed = await self._without_unchanged(found)
-        paired = await without_namesakes(tx, caller, changed, self._given_fields, is_of_shop=is_of_shop)
+        paired = await without_namesakes(tx, caller, changed, self._given_fields, self._details)
         paired = [(entry, old) for entry, old in paired if not self._is_older(entry, old)]
 
+        self._replaced = await load_replaced(tx, (old for _, old in paired if old))
         given = self._amended([entry for entry, _ in paired])
         await self._save(given)
         if self._orders and (refused := [each for each in given if each[0].problems]):
@@ -94,8 +103,16 @@ class _Slice:
                     self._report.note(Note(entry.rows[0], None, message, entry.name))
         faulty = [(entry, old) for entry, old in paired if entry.problems]
         left = [(entry, old) for entry, old in paired if entry.problems or id(entry) in self._ignored]
-        await put_aside(tx, caller, self._log, left, self._report)
+        cancelled = await put_aside(tx, caller, self._log, left, self._report)
         await self._remember(faulty, left)
+        if self._orders:
+            told = self._refunds(self._orders, found)
+            waiting, cancelled = await follow_refunds(tx, caller, self._log, told, self._report)
+            self._return_ids += waiting
+        await note_what_stands(tx, cancelled, self._report)
+        if self._return_ids:
+            await tx.run(imported_returns.mark(self._report.import_id, self._return_ids))
+            self._report.has_marked = True
 
     def _documents_among(self, piece: Entries) -> Paired:
         """Counts what is no document."""
@@ -119,30 +136,30 @@ class _Slice:
         tx, olds = self._tx, [each.document for each in self._stored.values()]
         last = await tx.all(exported_versions.by_keys(self._caller.tenant_id, list(self._stored)))
         self._orders = ShopOrders(self._shop, last, is_newest=self._is_newest)
+        self._details = Details(last, Omissions(self._given_fields), is_newest=self._is_newest)
         places = await writable_among(tx, self._caller, {(x.kind, x.company, x.branch) for x in olds})
         self._writable = {x.id for x in olds if (x.kind, x.company, x.branch) in places}
-        changed, unchanged, cancelled = [], [], {}
+        changed, unchanged = [], []
         for entry, old in found:
             if old and old.document.id in self._writable and self._orders.is_unchanged(entry, old.document):
                 entry.problems = []
+                self._unchanged.add(id(entry))
                 if old.document.saved_status and entry.withdrawn_as is not DocumentStatus.CANCELLED:
                     self._ignore(entry, Fault(Reason.SAVE_IGNORED, STAYS_CANCELLED, ("status",)))
                     continue
                 unchanged.append(old.document)
                 reporting.tell_how_it_stands(entry, old.document, self._report)
-                if old.document.status is entry.withdrawn_as is DocumentStatus.CANCELLED:
-                    cancelled[old.document.id] = entry
             else:
                 changed.append((entry, old))
         self._report.count_places(unchanged)
         reporting.count_standing(unchanged, self._report)
-        await note_what_stands(tx, cancelled, self._report)
+        self._return_ids += [each.id for each in unchanged if each.kind == SALES_RETURN]
         return changed
 
     def _is_older(self, entry: Entry[DocumentInput], old: Stored | None) -> bool:
-        if not (self._orders and old and old.document.id in self._writable):
+        if not (self._orders and self._details and old and old.document.id in self._writable):
             return False
-        if why := self._orders.why_older(entry, old.document):
+        if why := self._orders.why_older(entry, old.document) or self._details.why_older(entry, old.document):
             entry.problems = []
             self._ignore(entry, why)
         return why is not None
@@ -157,10 +174,13 @@ class _Slice:
             if (new := entry.value) is None or entry.problems:
                 continue
             if old := self._stored.get(Key(new.kind, new.company, new.number)):
+                new = self._details.with_edits(entry, new, old) if self._details else new
                 is_same = omissions.is_for_same_buyer(new, old.document)
                 if not is_same and omissions.lacks_details_of(old.document):
                     entry.notes = [*entry.notes, Note(entry.rows[0], None, _OTHER_BUYER, entry.name)]
                 new = omissions.filled(new, old.document, is_same=is_same)
+                if message := stale_address(new, old.document):
+                    entry.notes = [*entry.notes, Note(entry.rows[0], None, message, entry.name)]
                 if omissions.keeps_stale_tax(new, old.document):
                     entry.problems = [entry.locate(_STALE_TAX)]
                     continue
@@ -173,9 +193,17 @@ class _Slice:
 
         def vet(edit: Checked, stored: Stored | None, deletion: Deletion | None) -> Fault | None:
             entry = by_key[key_of(edit.document)]
-            why_ignored = self._versions.vet(entry, edit, stored, deletion)
+            is_newer = stored and self._orders and self._orders.has_grown(entry, stored.document)
+            why_ignored = None if is_newer else self._versions.vet(entry, edit, stored, deletion)
             if self._orders and not why_ignored:
                 self._orders.settle(entry, edit, stored)
+            if stored and not why_ignored:
+                why_ignored = why_revival(entry, edit, stored, self._replaced)
+            if self._orders and self._details and (key := key_of(edit.document)) in self._orders.followed:
+                if why_ignored:
+                    del self._orders.followed[key]
+                else:
+                    self._details.note(entry, edit.document, self._orders.followed[key])
             return why_ignored
 
         def is_anothers(new: Document, deletion: Deletion) -> bool:
@@ -194,9 +222,19 @@ class _Slice:
         place_faults(saved.faults, entries)
         for notice in saved.ignored:
             self._ignore(entries[int(notice.path[1])], replace(notice, path=notice.path[2:]))
+        untold: set[int] = set()
+        if self._orders:  # its hold, or its return, says what the note would
+            untold = await hold_repriced(self._tx, self._caller, self._log, saved, self._stored)
+            untold |= {
+                x.id
+                for x in saved.documents
+                if x.kind == SALES_ORDER and x.status is DocumentStatus.CANCELLED
+            }
         for notice in saved.notes:
             entry = entries[int(notice.path[1])]
-            self._report.note(Note(entry.rows[0], None, notice.message, entry.name))
+            if notice.document_id not in untold:
+                self._report.note(Note(entry.rows[0], None, notice.message, entry.name))
+        self._return_ids += [each.id for each in saved.documents if each.kind == SALES_RETURN]
         reporting.count(saved, self._stored, self._report)
         for document in saved.documents:
             reporting.tell_how_it_stands(by_key[key_of(document)], document, self._report)
@@ -214,6 +252,17 @@ class _Slice:
                     self._report.advice = _HIDDEN_TAX
         if given:
             await self._save(given)
+
+    def _refunds(self, orders: ShopOrders, found: Paired) -> Told:
+        told = {}
+        for entry, old in found:
+            for key in keys_of(entry)[:1]:
+                is_current = id(entry) in self._unchanged or key in orders.followed
+                if key.kind != SALES_ORDER or entry.problems or not is_current:
+                    continue
+                if refund := orders.refund_of(entry, key, old.document if old else None):
+                    told[key] = entry, refund
+        return told
 
     async def _remember(self, faulty: Paired, unsaved: Paired) -> None:
         if not self._orders:
