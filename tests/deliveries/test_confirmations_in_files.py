@@ -78,7 +78,7 @@ async def test_a_check_writes_nothing_and_reports_what_the_submission_does(api, 
         ("SO-1", "OTHER", [8], [(8, "reference", "REFERENCE_REUSED")]),
     ]
     assert listed(check.failures) == [("SO-3", "SHORT", [9], [(9, None, "NO_STOCK")])]
-    assert (check.preview.documents, check.preview.totals) == (1, [{"currency": "GBP", "amount": 8}])
+    assert (check.preview.documents, check.preview.totals) == (1, [{"currency": "GBP", "amount": "8.00"}])
     assert (await converted(api))[2:] == [("GOOD", [4])]
 
 

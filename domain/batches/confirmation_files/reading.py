@@ -57,7 +57,7 @@ def _keyed(rows: Iterator[Row], mapping: FieldMapping, notes: list[Note]) -> Ite
     fixed_number, fixed_reference, fixed_company = (
         _plain(str(mapping.constants.get(name, ""))) for name in (*_NAMES, "company")
     )
-    goods = mapping.positions("item", "line")
+    items = mapping.positions("item")
     above: tuple[str, str, str] | None = None
     for count, row in enumerate(rows, 1):
         if count > limits.PICKS:
@@ -66,7 +66,7 @@ def _keyed(rows: Iterator[Row], mapping: FieldMapping, notes: list[Note]) -> Ite
                 "Split it, and keep the rows of each confirmation in one file."
             )
         number, reference, company = [_plain(first_text(row, positions)) for positions in places]
-        if not reference and is_sum_label(number) and not first_text(row, goods):
+        if not reference and is_sum_label(number) and not first_text(row, items):
             notes.append(Note(row[0], None, "It is left out as a sum."))
             continue
         if number := number or fixed_number:

@@ -180,6 +180,27 @@ _EXCHANGE_RATE_FIELDS = tuple(
 )
 
 
+class RestFate(StrEnum):
+    """What becomes of the quantity that a confirmation leaves."""
+
+    KEEP = "KEEP"
+    LOST = "LOST"
+    REFUSED = "REFUSED"
+    REDELIVER = "REDELIVER"
+
+
+_CONFIRMATION_FIELDS = (
+    *(_own(name, required=True) for name in ("number", "reference")),
+    _own("item", required=True, of_line=True, stand_in="line"),
+    _own("line", WHOLE_NUMBER, of_line=True),
+    _own("quantity", NUMBER, required=True, of_line=True),
+    _own("company"),
+    _own("date", DATE),
+    _own("rest", _one_of(RestFate)),
+    _own(f"{ATTRIBUTES}.trackingNumber"),
+)
+
+
 def folded(name: str) -> str:
     """A name without the differences that matching ignores."""
     return re.sub(r"[\s_.-]", "", name).casefold()
@@ -193,6 +214,7 @@ class Subject(Enum):
     ACCOUNTS = (_ACCOUNT_FIELDS, "code", ("company", "company"))
     ITEM_RATES = (_ITEM_RATE_FIELDS, "item", ("company", "country"))
     EXCHANGE_RATES = (_EXCHANGE_RATE_FIELDS, "currency", ("company", "month"))
+    CONFIRMATIONS = (_CONFIRMATION_FIELDS, "number", ("company", "reference"))
 
     def __init__(self, fields: tuple[Field, ...], key: str, scope: tuple[str, str]) -> None:
         self.fields = fields
@@ -205,10 +227,10 @@ class Subject(Enum):
         if listed := self._by_name.get(folded(name)):
             return listed
         family, _, member = (part.strip() for part in name.partition("."))
-        if member and self is Subject.DOCUMENTS:
+        if member and self in (Subject.DOCUMENTS, Subject.CONFIRMATIONS):
             if folded(family) == folded(ATTRIBUTES):
                 return _own(f"{ATTRIBUTES}.{member}")
-            if folded(family) == folded(CONVERTED_ELSEWHERE):
+            if folded(family) == folded(CONVERTED_ELSEWHERE) and self is Subject.DOCUMENTS:
                 return _own(f"{CONVERTED_ELSEWHERE}.{member}", NUMBER, of_line=True)
         return None
 
