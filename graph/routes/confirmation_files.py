@@ -58,7 +58,7 @@ async def answer(files: ConfirmationFiles, caller: Caller, upload: Upload, query
         "ignoredColumns": report.ignored_columns,
         "batches": [{"id": str(batch.id), "number": batch.number} for batch in batches],
         "replayed": report.replayed,
-        "preview": report.preview and _preview(report.preview),
+        "preview": _preview(report.preview) if report.preview and report.accepted else None,
     }
     if report.is_refused:
         errors = [{"message": _ALL_REJECTED, "extensions": {"code": Reason.INVALID_INPUT}}]

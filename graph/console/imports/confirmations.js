@@ -91,7 +91,7 @@ export function confirmationSteps(conversions, { query }, { outcome, refusal, fi
         submissionKey: randomKey(),
       };
       const label = `Submit ${counted(report.accepted, "confirmation")}`;
-      const next = report.accepted > 0 && button(label, () => submit(upload, checked), "primary");
+      const next = report.accepted > 0 && button(label, () => submit(upload, checked));
       show(h("div", "asks-first stack", verdict(upload.file.name, report, next), details(report)));
     } catch (error) {
       show(refusal(error, upload, () => check(upload)));
