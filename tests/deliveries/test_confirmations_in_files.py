@@ -9,6 +9,8 @@ from domain.basics import limits
 from tests.access.asking import stored_rows
 from tests.deliveries.confirmation_files import HEADER, send_file, two_orders
 from tests.deliveries.confirming import confirm, converted, shipped, targets
+from tests.deliveries.noting import delivered, pending
+from tests.documents.steps import BILLING, DELIVERING
 from tests.imports.sheets import workbook
 from tests.support.builders import SCHEDULED_INVOICING, line, order
 
@@ -46,6 +48,24 @@ async def test_rows_make_one_target_wherever_they_are(api, site):
         {"trackingNumber": "1Z-99"},
     )
     assert made["SHIP-2"].attributes == {"van": "V7"}
+
+
+@pytest.mark.parametrize(
+    ("rest", "stock", "on_note", "on_order"),
+    [("keep", 90, 3, 0), ("Lost", 90, 0, 0), ("REFUSED", 93, 0, 0), ("redeliver", 93, 0, 3)],
+)
+async def test_the_file_says_what_became_of_the_rest(api, site, rest, stock, on_note, on_order):
+    (note,) = await delivered(api, order("SO-1"))
+    (ordered,) = await api.documents("SalesOrder")
+
+    await send_file(api, f"rest,{HEADER}{rest},{note.number},POD-1,TEA,7\n", conversion=BILLING)
+    await site.work()
+
+    assert (await converted(api), await api.on_hand("TEA")) == ([("POD-1", [7])], stock)
+    assert (await pending(api, note, BILLING), await pending(api, ordered, DELIVERING)) == (
+        [on_note],
+        [on_order],
+    )
 
 
 async def test_a_check_writes_nothing_and_reports_what_the_submission_does(api, site):

@@ -13,8 +13,10 @@ from tests.support.repository import SCHEMA
 
 CREDITING = "sales.invoice-to-credit-note"
 # A print is a link to a PDF, which a viewer may make too.
-MAY_WRITE = {"submitConversion", "printDocuments", "printBatchDocuments"}
+SUBMITTING = {"submitConversion", "/imports/confirmations", "/imports/confirmations/preview"}
+MAY_WRITE = SUBMITTING | {"printDocuments", "printBatchDocuments"}
 OF_A_SUBMISSION = {"submissions", "batches", "batch_lines", "pools", "open_documents", "series", "activity"}
+OF_A_SUBMISSION |= {"confirmations"}
 
 
 @pytest.fixture
@@ -35,7 +37,7 @@ async def test_no_other_mutation_or_route_changes_anything(api, site, warehouse)
             may_read = probe.role == VIEWER and not probe.writes
             assert refusals(await send(warehouse, probe)) == ([] if may_read else ["FORBIDDEN"]), probe
     for probe in walked:
-        if probe.name == "submitConversion":
+        if probe.name in SUBMITTING:
             assert refusals(await send(warehouse, probe)) == []
     changed = {row.split()[0] for row in before ^ await stored_rows(site.db)}
 
