@@ -152,6 +152,16 @@ def _routes(w):
             yield from _probes(OPERATOR, path, {"method": "POST", "url": path, "content": content})
     path = "/imports/documents/contents"
     yield from _probes(OPERATOR, path, {"method": "POST", "url": path, "content": files["documents"]})
+    shipment = {
+        "method": "POST",
+        "content": f"number,reference,line,quantity\n{w.free.number},probe,1,0.001\n",
+    }
+    path = "/imports/confirmations/preview"
+    yield from _probes(SUBMITTER, path, shipment | {"url": path})
+    path = "/imports/confirmations"
+    for dry_run in ("true", "false"):
+        parameters = {"conversion": w.conversion, "dryRun": dry_run}
+        yield from _probes(SUBMITTER, path, shipment | {"url": path, "params": parameters})
 
 
 def _mutations(w):

@@ -20,7 +20,7 @@ from tests.support.repository import SCHEMA
 # A print is a link to documents that exist, and the feed gives events their positions as it is read.
 NO_CHANGE = {"activity", "prints", "events", "event_heads"}
 ONLY_READ = {"printDocuments", "printBatchDocuments", "/imports/documents/contents"}
-SUBJECTS = "documents", "stock", "accounts", "item-rates", "exchange-rates"
+SUBJECTS = "documents", "stock", "accounts", "item-rates", "exchange-rates", "confirmations"
 ONLY_READ |= {f"/imports/{subject}/preview" for subject in SUBJECTS}
 
 

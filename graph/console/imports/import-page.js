@@ -1,10 +1,11 @@
-/** Importing a file of documents, stock, accounts or rates. */
+/** Importing a file of documents, stock, accounts, rates or confirmations. */
 
 /** @import { Visit } from "../shell/router.js" */
 /** @import { FilePreview, Mode, Report, Upload } from "./upload.js" */
 import { ask, Refused } from "../api/http.js";
 import { CREDIT_NOTE, SALES_ORDER, SALES_RETURN } from "../documents/kinds.js";
 import { IMPORT_SETTING } from "../operations/importing.js";
+import { hasRole } from "../shell/roles.js";
 import { address, updateQuery } from "../shell/router.js";
 import { button, segments } from "../ui/controls.js";
 import { draw, h } from "../ui/dom.js";
@@ -13,6 +14,7 @@ import { capitalised, counted } from "../ui/format.js";
 import { field, input, select } from "../ui/forms/inputs.js";
 import { link, pageHeader } from "../ui/page.js";
 import { supersedingSignals } from "../ui/timing.js";
+import { confirmationSteps } from "./confirmations.js";
 import { savedLayouts } from "./layouts.js";
 import { chosenMapping, fitsMapping, gapFillers, mappingTables, usualValues } from "./mapping.js";
 import { newPlacesQuestion, origin } from "./places.js";
@@ -26,6 +28,7 @@ const SUBJECTS = {
   accounts: "Accounts",
   "item-rates": "Item rates",
   "exchange-rates": "Exchange rates",
+  confirmations: "Confirmations",
 };
 const ADVICE = {
   documents:
@@ -36,6 +39,8 @@ const ADVICE = {
     "One row for each item and country, with its tax percent. No country means the company's own.",
   "exchange-rates":
     "One row for each currency and month, with what one unit is worth in the company's currency.",
+  confirmations:
+    "One row for each item that was shipped, signed for or received, with the document's number and your reference.",
 };
 
 /** To where what was imported can be seen or converted. @param {Upload} upload @param {Report} report */
@@ -57,11 +62,14 @@ function waysOn({ subject, constants }, report) {
 /** @param {Visit} visit */
 export async function importPage(visit) {
   const { query, signal } = visit;
+  const mayImport = hasRole(visit.viewer, "OPERATOR");
   const { conversions, companies } = await ask(IMPORT_SETTING, {}, signal);
   const usual = usualValues(companies, visit);
   const kinds = [...conversions.map(({ sourceKind }) => sourceKind), CREDIT_NOTE];
   let subject = /** @type {keyof SUBJECTS} */ (
-    Object.keys(SUBJECTS).find((each) => each === query.get("of")) ?? "documents"
+    mayImport
+      ? (Object.keys(SUBJECTS).find((each) => each === query.get("of")) ?? "documents")
+      : "confirmations"
   );
   /** The file on the screen. @type {Upload | null} */
   let current = null;
@@ -70,7 +78,9 @@ export async function importPage(visit) {
   const advice = h("p", "muted", ADVICE[subject]);
   const picker = h("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xls,.ods" });
   const [settings, mapping, outcome] = [h("div", "fields"), h("div"), h("div", "stack")];
-  const layouts = savedLayouts(signal, (name) => current?.seen?.layout === name && start(current.file));
+  const layouts = mayImport
+    ? savedLayouts(signal, (name) => current?.seen?.layout === name && start(current.file))
+    : null;
   const nextSignal = supersedingSignals(signal);
 
   /** @param {unknown} error @param {Upload} upload @param {() => unknown} again */
@@ -80,14 +90,15 @@ export async function importPage(visit) {
       return again();
     });
 
-  /** @param {Upload} upload @param {Report} report */
-  function finish(upload, report) {
-    if (upload.saveLayout || Object.keys(upload.payments).length) layouts.reload();
-    if (upload !== current || !savedCount(report) || report.advice) return; // advice is about its columns
-    if (!report.skipped) unfinished = null;
+  /** @param {Upload} upload @param {{ isTaken: boolean, isWhole: boolean }} result */
+  function finish(upload, { isTaken, isWhole }) {
+    if (upload.saveLayout || Object.keys(upload.payments).length) layouts?.reload();
+    if (upload !== current || !isTaken) return;
+    if (isWhole) unfinished = null;
     picker.value = "";
     start(undefined);
   }
+  const confirming = confirmationSteps(conversions, visit, { outcome, refusal, finish });
 
   /** @param {Upload} upload @param {Mode} mode @param {Report} report */
   function faulty(upload, mode, report) {
@@ -105,7 +116,8 @@ export async function importPage(visit) {
     draw(outcome, loading(`${mode.dryRun ? "Checking" : "Importing"}… A large file takes a while.`));
     try {
       const report = await importFile(upload, mode);
-      if (!report.dryRun) finish(upload, report);
+      const isTaken = savedCount(report) > 0 && !report.advice; // advice is about its columns
+      if (!report.dryRun) finish(upload, { isTaken, isWhole: !report.skipped });
       const said = verdict(upload.file.name, report, waysOn(upload, report));
       draw(outcome, said, counts(report), changeTable(report), rowProblems(report));
     } catch (error) {
@@ -129,30 +141,45 @@ export async function importPage(visit) {
       read(upload);
     });
     const send = (/** @type {Mode} */ mode) => () => form.reportValidity() && run(upload, mode);
+    const confirms = subject === "confirmations";
     /** @type {HTMLFormElement} */
     const form = h(
       "form",
       // An answer about other choices must not be given for these.
       { class: "card", oninput: () => outcome.querySelector(".asks-first")?.remove() },
       h("div", "toolbar", h("h2", "", `Match the columns of ${upload.file.name}`)),
+      confirms && confirming.fields(),
       h(
         "div",
         "fields padded",
         field("Layout", layout),
-        subject === "documents" &&
+        (confirms || subject === "documents") &&
           field("Number prefix", input(upload, "numberPrefix"), "Keeps two stores' order numbers apart."),
-        field("Save these choices as", input(upload, "saveLayout"), "For the next file with these headers."),
+        mayImport &&
+          field(
+            "Save these choices as",
+            input(upload, "saveLayout"),
+            "For the next file with these headers.",
+          ),
       ),
       mappingTables(upload, seen, kinds),
       h(
         "div",
         "table-footer",
-        "Nothing is written unless every row is sound.",
+        confirms ? "A check writes nothing." : "Nothing is written unless every row is sound.",
         h(
           "div",
           "actions",
-          button("Check only", send({ dryRun: true })),
-          button(`Import ${SUBJECTS[subject].toLowerCase()}`, send({ knownPlacesOnly: true }), "primary"),
+          confirms
+            ? button("Check", () => form.reportValidity() && confirming.check(upload), "primary")
+            : [
+                button("Check only", send({ dryRun: true })),
+                button(
+                  `Import ${SUBJECTS[subject].toLowerCase()}`,
+                  send({ knownPlacesOnly: true }),
+                  "primary",
+                ),
+              ],
         ),
       ),
     );
@@ -224,11 +251,11 @@ export async function importPage(visit) {
   });
   return [
     pageHeader("Import", {
-      below: "Load documents, stock levels, accounts or rates from a CSV file or a workbook.",
+      below: `Load ${mayImport ? "documents, stock levels, accounts, rates or " : ""}confirmations from a CSV file or a workbook.`,
     }),
-    h("section", "card padded stack", subjects, advice, field("File", picker), settings),
+    h("section", "card padded stack", mayImport && subjects, advice, field("File", picker), settings),
     mapping,
     outcome,
-    layouts.element,
+    layouts?.element,
   ];
 }

@@ -93,6 +93,7 @@ export function selectionWarnings(screen, preview, changeDate) {
   const incomplete = rejectedRecords.filter(({ code }) => code === "INCOMPLETE");
   const misdated = rejectedRecords.filter(({ code }) => ABOUT_THE_DATE.includes(code));
   const others = rejectedRecords.filter(({ code }) => !["INCOMPLETE", ...ABOUT_THE_DATE].includes(code));
+  /** @param {string} wanted */
   const noted = (wanted) => notes.filter(({ code }) => code === wanted);
   const backdated = noted("DATED_BEFORE_LAST");
   const taxedAtHome = noted("HOME_VAT_ABROAD");
