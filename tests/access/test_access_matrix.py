@@ -39,6 +39,8 @@ async def test_every_field_and_route_has_a_probe(site, api):
 
 async def test_each_call_is_forbidden_below_its_role_and_works_at_it(site, api):
     world = await make_world(api, "any")
+    # As an earlier version could store it, so that `stockTakenTwice` finds something.
+    await site.sql("update conversions set checks_stock = true where key = 'sales.delivery-to-invoice'")
     holders = {role: await site.user(api, role) for role in ROLES}
     for probe in probes(world):
         if lower_roles := ROLES[: ROLES.index(probe.role)]:
