@@ -61,7 +61,9 @@ def demo(
             group.create_task(run_this_worker(db, settings, stop))
             key, caller = await _admin(db, TENANT, data_dir / "demo-key")
             depot_key, depot_caller = await _admin(db, DEPOT_TENANT, data_dir / "depot-key")
-            await asyncio.gather(_convert_first_batch(db, caller, stop), depot.run_night(db, depot_caller, stop))
+            await asyncio.gather(
+                _convert_first_batch(db, caller, stop), depot.run_night(db, depot_caller, stop)
+            )
             _print_welcome(f"http://127.0.0.1:{listener.getsockname()[1]}", key, depot_key, data_dir)
 
     with mail_listener, listen("127.0.0.1", port) as listener:

@@ -8,11 +8,11 @@ from db.batches import batch_lists
 from db.core.database import Database
 from db.model.codes import BatchStatus, Operator
 from db.model.conditions import Condition, DocumentFilter
-from domain.batches.confirming.fates import DROPS, RestFate
 from domain.batches.confirming.inputs import Confirmation, ConfirmedLine
 from domain.batches.submit.selection import Selection
 from domain.batches.submit.submit import Request, submit
 from domain.conversions.built_in import BILLING_DELIVERIES, DELIVERING
+from domain.documents.dropping.fates import DROPS, RestFate
 from domain.documents.saving.inputs import DocumentInput
 from domain.documents.saving.save import save_documents
 from domain.foundation.access.caller import Caller
@@ -44,7 +44,9 @@ async def run_night(db: Database, caller: Caller, stop: asyncio.Event) -> None:
 
     signing = [n for n, each in enumerate(orders) if each.attributes["route"] == _SIGNING_ROUTE]
     shipments = [
-        Confirmation(each.number, f"VAN-{n + 1}", date=today, lines=None if n in signing or n % 4 else _short(each))
+        Confirmation(
+            each.number, f"VAN-{n + 1}", date=today, lines=None if n in signing or n % 4 else _short(each)
+        )
         for n, each in enumerate(orders)
     ]
     await _confirm(db, caller, DELIVERING.key, shipments, "Loaded on the vans")
@@ -53,7 +55,11 @@ async def run_night(db: Database, caller: Caller, stop: asyncio.Event) -> None:
         return
     signatures = [
         Confirmation(
-            f"DN-{n + 1:06}", f"SIGNED-{n + 1}", date=today, lines=_short(orders[n]), drop_rest=DROPS.get(fate)
+            f"DN-{n + 1:06}",
+            f"SIGNED-{n + 1}",
+            date=today,
+            lines=_short(orders[n]),
+            drop_rest=DROPS.get(fate),
         )
         for n, fate in zip(signing, _SIGNED_SHORT, strict=False)
     ]
@@ -65,7 +71,8 @@ def _short(order: DocumentInput) -> list[ConfirmedLine]:
     """All of it, but for some of its largest line."""
     largest = max(order.lines, key=lambda line: line.quantity)
     return [
-        ConfirmedLine(line.quantity - (_SHORT_BY if line is largest else 0), line.number) for line in order.lines
+        ConfirmedLine(line.quantity - (_SHORT_BY if line is largest else 0), line.number)
+        for line in order.lines
     ]
 
 

@@ -79,7 +79,9 @@ async def load(db: Database, caller: Caller, sales_orders: int, today: dt.date) 
 def depot_orders(count: int, today: dt.date) -> list[DocumentInput]:
     """Yesterday's, for today, at the branch that has every item."""
     chance = random.Random("depot")
-    placed = (_document(kinds.SALES_ORDER, f"SO-{1001 + n}", today - dt.timedelta(1), chance) for n in range(count))
+    placed = (
+        _document(kinds.SALES_ORDER, f"SO-{1001 + n}", today - dt.timedelta(1), chance) for n in range(count)
+    )
     return [replace(each, branch=BRANCHES[0], delivery_date=today) for each in placed]
 
 

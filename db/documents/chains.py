@@ -16,7 +16,7 @@ class Part(NamedTuple):
 
 
 def origins(document_id: int, most_lines: int) -> Statement[tuple[int, int]]:
-    """Each with the number of lines that the whole search read. A credit of money goes back by its invoice."""
+    """Each with the number of lines that were read in all. A credit of money goes back by its invoice."""
     return sql(
         """with recursive up as (
             select id, document_id, source_line_id, credited_line_id from document_lines

@@ -85,6 +85,8 @@ def _queries(w):
         "savedTotals": [  # single lines do not count
             {"selection": each} for each in (*_selections(w), *everything) if "lines" not in each
         ],
+        "documentChain": [{"documentId": w.invoice.id}],
+        "confirmingOffer": [{"documentId": w.free.id}],
         "document": [{"id": w.held.id}, {"id": w.invoice.id}],
         "documents": [
             {"kind": "Invoice"},

@@ -21,7 +21,7 @@ async def test_the_demos_night_delivers_invoices_and_leaves_notes_to_sign(site, 
     assert all(each.quantities.pending == 0 for each in notes if each not in signing)
     signed = [each for each in signing if each.quantities.convertedHere]
     assert len(signed) < len(signing)
-    assert sorted((x.quantities.dropped, x.quantities.pending, x.hasUnsignedRest) for x in signed) == [
+    assert sorted((int(x.quantities.dropped), x.quantities.pending, x.hasUnsignedRest) for x in signed) == [
         (0, 2, True),
         (2, 0, False),
         (2, 0, False),

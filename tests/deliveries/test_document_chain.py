@@ -12,7 +12,7 @@ OFFER = "conversions { key } drops { fate }"
 async def steps(api, document):
     found = await api.call("documentChain", CHAIN, documentId=document.id)
     assert found.isComplete
-    return [(each.document.number, each.quantity, each.dropped) for each in found.steps]
+    return [(each.document.number, each.quantity, int(each.dropped)) for each in found.steps]
 
 
 async def signed_for_seven(api):
@@ -24,7 +24,10 @@ async def signed_for_seven(api):
 
 async def test_each_step_shows_the_same_chain_from_order_to_credit_note(site, api):
     placed, note, invoice = await signed_for_seven(api)
-    await api.convert(await api.save(order("RET-1", line(2, "TEA", 2), kind="SalesReturn", originalNumber="SO-1")), conversion="sales.return-to-credit-note")
+    await api.convert(
+        await api.save(order("RET-1", line(2, "TEA", 2), kind="SalesReturn", originalNumber="SO-1")),
+        conversion="sales.return-to-credit-note",
+    )
     await api.do("creditInvoice", input={"invoiceId": invoice.id, "amount": "1"}, submissionKey="money")
     await site.work()
     for_goods, for_money = await targets(api, "CreditNote")
@@ -45,9 +48,9 @@ async def test_an_order_has_only_its_own_part_of_a_consolidated_invoice(api):
     assert await steps(api, invoice) == [("SO-1", 3, 0), ("SO-2", 4, 0), ("INV-000001", 7, 0)]
 
 
-async def test_a_chain_is_kept_to_the_callers_scope_and_to_its_limits(api, monkeypatch):
+async def test_a_chain_is_kept_to_the_callers_scope_and_to_its_limits(site, api, monkeypatch):
     placed, _, invoice = await signed_for_seven(api)
-    warehouse = await api.user("SUBMITTER", conversions=[DELIVERING])
+    warehouse = await site.user(api, "SUBMITTER", conversions=[DELIVERING])
     assert await steps(warehouse, placed) == [("SO-1", 10, 0), ("DN-000001", 10, 3)]
     assert await warehouse.call("documentChain", CHAIN, documentId=invoice.id) is None
 
@@ -58,14 +61,14 @@ async def test_a_chain_is_kept_to_the_callers_scope_and_to_its_limits(api, monke
             assert (found.isComplete, len(found.steps)) == (False, shown)
 
 
-async def test_only_what_the_server_would_take_is_offered(api):
+async def test_only_what_the_server_would_take_is_offered(site, api):
     async def offered(client, document):
         offer = await client.call("confirmingOffer", OFFER, documentId=document.id)
         return {each.key for each in offer.conversions}, [each.fate for each in offer.drops]
 
     (placed,) = await api.stocked(order("SO-1", line(10, "TEA", 2)))
     assert await offered(api, placed) == ({INVOICING, DELIVERING, "sales.scheduled-invoice"}, ["LOST"])
-    assert await offered(await api.user("VIEWER"), placed) == (set(), [])
+    assert await offered(await site.user(api, "VIEWER"), placed) == (set(), [])
 
     await confirm(api, shipped("VAN"), conversion=DELIVERING)
     (note,) = await targets(api, "DeliveryNote")

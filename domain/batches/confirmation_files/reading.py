@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from db.model.codes import Reason
-from db.model.confirmations import Drop
 from db.model.tidying import tidy
 from domain.basics import limits
 from domain.batches.confirming.inputs import Confirmation, ConfirmedLine
+from domain.documents.dropping.fates import DROPS, RestFate
 from domain.exchange.imports.entries import Entry
 from domain.exchange.imports.errors import Note, Problem, past_limit
-from domain.exchange.imports.fields import RestFate, Subject
+from domain.exchange.imports.fields import Subject
 from domain.exchange.imports.layouts.layout import Setup
 from domain.exchange.imports.options import ImportOptions
 from domain.exchange.imports.reading.assembler import Assembler
@@ -22,11 +22,6 @@ from domain.exchange.imports.reading.rows import first_text, is_sum_label
 from domain.exchange.imports.tables.spill import Key
 from domain.exchange.imports.values.cells import Row, shown
 
-_DROPS = {
-    RestFate.LOST: Drop(reason="lost"),
-    RestFate.REFUSED: Drop(undo_stock=True, reason="refused"),
-    RestFate.REDELIVER: Drop(undo_stock=True, back_to_source=True, reason="to be delivered again"),
-}
 _NAMES = "number", "reference"
 _SLIPPED = "slipped"  # in an entry's head: all the cells of such rows, by row
 
@@ -92,7 +87,7 @@ def _assemble(reader: Assembler, rows: list[Row], complete: bool) -> Entry[Confi
             lines.append(ConfirmedLine(line["quantity"], line.get("line"), line.get("item")))
     confirmation = None
     if not reader.faults:
-        attributes, drop = reader.head.take_nested(head), _DROPS.get(head.pop("rest", RestFate.KEEP))
+        attributes, drop = reader.head.take_nested(head), DROPS.get(head.pop("rest", RestFate.KEEP))
         confirmation = Confirmation(**head, attributes=attributes, lines=lines, drop_rest=drop)
     entry = reader.entry(confirmation, head, rows, field_rows)
     entry.head = head

@@ -16,6 +16,7 @@ from db.model.documents import GivenHeader, GivenLine, Party
 from db.model.fields import Form, declared
 from db.model.kinds import SALES_ORDER
 from db.model.setup import AccountRow
+from domain.documents.dropping.fates import RestFate
 from domain.documents.saving.inputs import BUYER_PREFIX
 from domain.exchange.imports.values.cells import Cell, read_answer, read_text
 from domain.exchange.imports.values.codes import read_choice, read_country, read_currency, read_postal_code
@@ -182,15 +183,6 @@ _ITEM_RATE_FIELDS = tuple(_fields_of(GivenItemRate, tax_percent={"required": Tru
 _EXCHANGE_RATE_FIELDS = tuple(
     _fields_of(GivenExchangeRate, month={"format": Format(read_month, DATE_ORDER)}, rate={"required": True})
 )
-
-
-class RestFate(StrEnum):
-    """What becomes of the quantity that a confirmation leaves."""
-
-    KEEP = "KEEP"
-    LOST = "LOST"
-    REFUSED = "REFUSED"
-    REDELIVER = "REDELIVER"
 
 
 _CONFIRMATION_FIELDS = (

@@ -4,8 +4,8 @@ from typing import Any
 
 import strawberry
 
-from domain.batches.confirming.fates import RestFate
-from domain.batches.confirming.offering import offer_for
+from domain.batches.confirming_offer import offer_for
+from domain.documents.dropping.fates import RestFate
 from graph import ids
 from graph.api.documents.documents import DocumentId
 from graph.context import Info

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import strawberry
 
-from db.documents import billed_differences, originals
+from db.documents import billed_differences, originals, unsigned_rests
 from db.outbox import mail_lists
 from db.search import finding, listings
 from domain.basics import checks, limits
@@ -53,6 +53,7 @@ async def _documents(
     ] = False,
     has_billed_difference: Annotated[bool, argument("Only orders with a billedDifference.")] = False,
     waits_for_invoice: Annotated[bool, argument("Only open returns whose order is not invoiced.")] = False,
+    has_unsigned_rest: Annotated[bool, argument("Only delivery notes that have one.")] = False,
 ) -> Pages:
     context = info.context
     match = await filters.resolve(
@@ -60,8 +61,11 @@ async def _documents(
     )
     more = [mail_lists.IS_UNSENT] if unsent else []
     more += [originals.IS_WAITING_RETURN] if waits_for_invoice else []
+    more += [unsigned_rests.HAS_ONE] if has_unsigned_rest else []
     if has_billed_difference:
         found = finding.of_kind_among(context.reach, kind, match, billed_differences.SHOWN_IDS, *more)
+    elif has_unsigned_rest:
+        found = finding.of_kind_among(context.reach, kind, match, unsigned_rests.IDS, *more)
     elif more:
         found = finding.of_kind(context.reach, kind, match, *more)
     else:

@@ -11,6 +11,7 @@ import { button } from "../ui/controls.js";
 import { confirmed, dialog } from "../ui/dialogs/dialog.js";
 import { messageList, toast } from "../ui/feedback.js";
 import { number } from "../ui/format.js";
+import { dropDialog, restoreDialog } from "./depot/dropping.js";
 import { rebillDialog } from "./dialogs/correct.js";
 import { creditDialog } from "./dialogs/credit.js";
 import { downloadDocument } from "./dialogs/download.js";
@@ -81,6 +82,9 @@ const dismiss = (documents, write) =>
 /** @param {Listed} shown @param {DocumentActionName} name */
 const actionOf = ({ actions }, name) => actions.find((each) => each.name === name);
 
+/** Also a dialog that was left may have met a change. @param {typeof dropDialog} open @param {Listed} shown @param {DocumentActionName} name */
+const inPool = (open, shown, name) => open(shown, actionOf(shown, name)?.conversion ?? null).then(() => true);
+
 /**
  * @param {Listed[]} chosen of one kind
  * @param {{ viewer: Viewer, conversions: Route[] }} setting @param {() => unknown} onChange
@@ -121,6 +125,8 @@ export function documentActions(chosen, { viewer, conversions }, onChange) {
     ),
     offer("REBILL", "Invoice again", rebillDialog),
     offer("DISMISS_DIFFERENCE", "Dismiss difference", dismiss),
+    isOne && offer("DROP", "Drop lines", ([one]) => inPool(dropDialog, one, "DROP")),
+    isOne && offer("RESTORE", "Restore lines", ([one]) => inPool(restoreDialog, one, "RESTORE")),
     offer("VOID", "Void", (documents) => voidDialog({ documents })),
     offer("HOLD", "Hold", (documents, write) => hold(documents, write, true)),
     offer("RELEASE", "Release", (documents, write) => hold(documents, write, false)),

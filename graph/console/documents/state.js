@@ -46,6 +46,7 @@ export function stateBadges(shown, route) {
       ? creditBadge(shown)
       : route && isStarted(shown) && progressBadge(shown, route),
     Number(shown.billedDifference) !== 0 && badge("warn", "Billed differently"),
+    shown.hasUnsignedRest && badge("warn", "Unsigned rest"),
     !isVoid && mail && mailBadge(sentAt ? { status: "DELIVERED" } : mail),
     !isVoid && posting && postingBadge(posting),
   ];

@@ -13,7 +13,7 @@ import {
   SALES_ORDER,
   SALES_RETURN,
 } from "../documents/kinds.js";
-import { DIFFERS, narrowedBy, UNPOSTED, UNSENT, WAITS } from "../documents/list/search.js";
+import { DIFFERS, narrowedBy, UNPOSTED, UNSENT, UNSIGNED, WAITS } from "../documents/list/search.js";
 import { RECORD_COUNT } from "../operations/converting.js";
 import { DOCUMENT_COUNT } from "../operations/documents.js";
 import { BACKLOGS, OPEN_BATCH_COUNT } from "../operations/month-end.js";
@@ -65,6 +65,7 @@ export async function openWork(conversions, period, signal) {
     ...routes.flatMap((route) => (route ? [unconverted(route, period, signal)] : [])),
     listed(SALES_ORDER, "on hold", "ON_HOLD", onHold),
     listed(SALES_ORDER, "billed differently", DIFFERS, { dateFrom: undefined }),
+    listed(DELIVERY_NOTE, "with an unsigned rest", UNSIGNED, { dateFrom: undefined }),
     listed(SALES_RETURN, "on hold", "ON_HOLD", onHold),
     listed(SALES_RETURN, "waiting for an invoice", WAITS, { dateFrom: undefined }),
     ask(OPEN_BATCH_COUNT, { company }, signal).then(({ batches }) =>

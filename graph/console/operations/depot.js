@@ -29,7 +29,7 @@ export const CONFIRMATION_TOKEN = `query ConfirmationToken($selection: Selection
 
 export const CONFIRM = `mutation Confirm($input: SubmitConversionInput!) {
   payload: submitConversion(input: $input) {
-    ${ERRORS} receipt { batches { id number } ignoredConfirmations { message } }
+    ${ERRORS} receipt { batches { id number } ignoredConfirmations { code message } }
   }
 }`;
 

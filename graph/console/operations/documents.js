@@ -3,13 +3,15 @@
 import { ACTIONS, DOCUMENT_HEAD, LINE, MAIL, PAGE, PAGE_INFO, TAX_BY_RATE } from "./parts.js";
 
 const LISTED = `${DOCUMENT_HEAD} batchNumber creditedAmount roundingAmount billedDifference invoiceFormat sentAt mail { status }
-  postings { system externalId error inProgress recordedAt } ${ACTIONS}`;
+  hasUnsignedRest postings { system externalId error inProgress recordedAt } ${ACTIONS}`;
 const QUANTITIES = `quantities(conversion: $conversion) @include(if: $converts) {
-  pending held convertedHere convertedElsewhere
+  pending held convertedHere convertedElsewhere dropped
 }`;
 const ROUTE = "$conversion: String!, $converts: Boolean!";
-const NARROWING = "$unsent: Boolean! = false, $differs: Boolean! = false, $waits: Boolean! = false";
-const NARROWED = "unsent: $unsent, hasBilledDifference: $differs, waitsForInvoice: $waits";
+const NARROWING =
+  "$unsent: Boolean! = false, $differs: Boolean! = false, $waits: Boolean! = false, $unsigned: Boolean! = false";
+const NARROWED =
+  "unsent: $unsent, hasBilledDifference: $differs, waitsForInvoice: $waits, hasUnsignedRest: $unsigned";
 const CREDIT_NOTES = "creditNotes { id number date rebills creditReason sourceNumber totalAmount }";
 const RELATED = "{ quantity document { id number status } }";
 
@@ -34,7 +36,7 @@ export const DOCUMENT = `query Document($id: ID!) {
     adjustments { type reason netAmount orderNumber } mails(first: 100) { nodes { ${MAIL} } }
     shipToName shipToAddress shipToPostalCode shipToCity shipToRegion shipToCountry taxCountry paidAmount
     deliveryStart orderNumber despatchNumber customerOrderNumber marketplace holdReason
-    refundAllowance originalNumber original { id number kind } ${CREDIT_NOTES}
+    reference refundAllowance originalNumber original { id number kind } ${CREDIT_NOTES}
     billings {
       invoice { id number kind company date ${ACTIONS} } invoicedAmount creditedAmount leftAmount
       creditNotes { id number rebills }
@@ -47,12 +49,12 @@ export const DOCUMENT_QUANTITIES = `query DocumentQuantities($id: ID!, ${ROUTE})
   document(id: $id) { id ${QUANTITIES} }
 }`;
 
-export const DOCUMENT_LINES = `query DocumentLines($id: ID!, ${ROUTE}, $first: Int!, $after: String) {
+export const DOCUMENT_LINES = `query DocumentLines($id: ID!, ${ROUTE}, $pool: String, $first: Int!, $after: String) {
   document(id: $id) {
     lines(first: $first, after: $after) {
       ${PAGE}
       nodes { ${LINE} discountPercent statedTaxPercent deliveryDate netAmount ${QUANTITIES}
-        sourceLine ${RELATED} targetLines ${RELATED} }
+        dropped: quantities(conversion: $pool) { dropped } sourceLine ${RELATED} targetLines ${RELATED} }
     }
   }
 }`;

@@ -5,6 +5,7 @@ import pytest
 from tests.e2e.console.billing.tour import billing_tour
 from tests.e2e.console.converting.tour import converting_tour
 from tests.e2e.console.crediting.tour import crediting_tour
+from tests.e2e.console.depot.tour import depot_tour
 from tests.e2e.console.driver import DESKTOP, PHONE
 from tests.e2e.console.editing.tour import editing_tour
 from tests.e2e.console.running.tour import running_tour
@@ -24,7 +25,7 @@ def settings(inbox):
 
 @pytest.mark.timeout(600)
 @pytest.mark.parametrize(
-    "walk", [tour, converting_tour, billing_tour, running_tour, editing_tour, crediting_tour]
+    "walk", [tour, converting_tour, billing_tour, running_tour, editing_tour, crediting_tour, depot_tour]
 )
 async def test_every_view_is_accessible_fits_a_phone_and_shows_markup_as_text(console, site, api, walk):
     page, found = console.page, []

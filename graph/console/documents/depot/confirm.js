@@ -34,7 +34,8 @@ const wordsFor = (kind) => WORDS[kind] ?? ["quantities", "confirmed"];
 export const confirmLabel = (kind) => `Confirm ${wordsFor(kind)[0]}`;
 
 /** @param {Line[]} lines */
-const leftOf = (lines) => JSON.stringify(lines.map(({ id, item, quantities }) => [id, item, quantities.available]));
+const leftOf = (lines) =>
+  JSON.stringify(lines.map(({ id, item, quantities }) => [id, item, quantities.available]));
 
 /** Nobody counts a discount, so it has no box. @param {Line} line */
 const isCounted = ({ unitPrice }) => Number(unitPrice) >= 0;
@@ -91,7 +92,9 @@ export async function confirmDialog({ id, kind, number, company }, { conversions
     if (leftOf(now) !== leftOf(lines)) {
       show(now);
       if (!now.length) throw nothingLeft();
-      throw new Error(`${number} has changed, so nothing was confirmed. Check the quantities that are left now.`);
+      throw new Error(
+        `${number} has changed, so nothing was confirmed. Check the quantities that are left now.`,
+      );
     }
     const submission = { selection: { ...selection, previewToken }, submissionKey: submissionKey() };
     receipt = await sendOnce(submission.submissionKey, () => change(CONFIRM, { input: submission }));
@@ -103,7 +106,9 @@ export async function confirmDialog({ id, kind, number, company }, { conversions
 
   show(await read());
   if (!lines.length) return toast(nothingLeft().message, "bad");
-  const ways = conversions.map(({ key, displayName }) => /** @type {[string, string]} */ ([key, displayName]));
+  const ways = conversions.map(
+    ({ key, displayName }) => /** @type {[string, string]} */ ([key, displayName]),
+  );
   const body = h(
     "div",
     { class: "stack depot", oninput: showRest },
@@ -135,6 +140,10 @@ async function tell({ batches: [batch] }, number) {
   const reasons = [...outcome.problems.map(({ example }) => example), outcome.errorMessage];
   await dialog(`Nothing was made of ${number}`, bullets(reasons), [
     { label: "Close" },
-    { label: `Open ${batch.number}`, look: "primary", run: () => location.assign(address("batches", batch.id)) },
+    {
+      label: `Open ${batch.number}`,
+      look: "primary",
+      run: () => location.assign(address("batches", batch.id)),
+    },
   ]);
 }

@@ -19,7 +19,8 @@ import { linesWith, quantityList } from "./lines-left.js";
 const HOW = "What became of it?";
 
 /** @param {Listed} shown @param {string} which */
-const tellNone = (shown, which) => toast(`${shown.number} has changed, and nothing of it is ${which}.`, "bad");
+const tellNone = (shown, which) =>
+  toast(`${shown.number} has changed, and nothing of it is ${which}.`, "bad");
 
 /** @param {Listed} shown @param {string | null} conversion */
 export async function dropDialog(shown, conversion) {
@@ -46,7 +47,10 @@ export async function dropDialog(shown, conversion) {
     toast(`Dropped from ${shown.number}.`);
   }
 
-  const cards = fateCards(shown.kind, drops.map(({ fate }) => fate));
+  const cards = fateCards(
+    shown.kind,
+    drops.map(({ fate }) => fate),
+  );
   const body = h(
     "div",
     "stack depot",
@@ -79,7 +83,11 @@ export async function restoreDialog(shown, conversion) {
   const body = h(
     "div",
     "stack depot",
-    h("p", "", "All that is dropped of a line is open again. What the drop did to stock and to the source is undone."),
+    h(
+      "p",
+      "",
+      "All that is dropped of a line is open again. What the drop did to stock and to the source is undone.",
+    ),
     h("fieldset", "stack", h("legend", "", "To restore"), boxes),
   );
   await formDialog(`Restore lines of ${shown.number}`, body, "Restore", run);

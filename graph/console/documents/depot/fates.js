@@ -10,7 +10,10 @@ const ANY_KIND = {
   KEEP: ["Keep it open", "It can still follow."],
   LOST: ["Drop it", "It will not follow. Stock stays as it is."],
   REFUSED: ["Undo it", "Its stock movement is undone."],
-  REDELIVER: ["Undo it, and do it again", "Its stock movement is undone, and it is open on its source again."],
+  REDELIVER: [
+    "Undo it, and do it again",
+    "Its stock movement is undone, and it is open on its source again.",
+  ],
 };
 
 /** @type {Record<string, Words>} */
@@ -35,5 +38,9 @@ export const fateCards = (kind, fates) =>
 export function chosenDrop(drops, { fate, reason }) {
   const drop = drops.find((each) => each.fate === fate);
   if (!drop) return null;
-  return { undoStock: drop.undoStock, backToSource: drop.backToSource, reason: reason?.trim() || drop.reason };
+  return {
+    undoStock: drop.undoStock,
+    backToSource: drop.backToSource,
+    reason: reason?.trim() || drop.reason,
+  };
 }

@@ -25,7 +25,7 @@ export function quantityList(lines, typed, heading, attributes) {
     const [id, most] = [uniqueId(), line.quantities.available];
     const box = decimalInput(typed, line.id, { id, min: 0, max: most, ...attributes });
     box.addEventListener("focus", () => box.select());
-    const left = `Line ${line.number} · of ${number(most)} ${line.unit ?? ""}`;
+    const left = `Line ${line.number} · Open: ${number(most)} ${line.unit ?? ""}`;
     return h("div", "counted", h("label", { for: id }, itemText(line), " ", h("small", "", left)), box);
   });
   return h("fieldset", "stack", h("legend", "", heading), rows);

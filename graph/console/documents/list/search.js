@@ -7,13 +7,14 @@ import { button } from "../../ui/controls.js";
 import { asDay } from "../../ui/days.js";
 import { h } from "../../ui/dom.js";
 import { field, input, searchBox, select, verbatim, worded } from "../../ui/forms/inputs.js";
-import { isBooked, SALES_ORDER, SALES_RETURN } from "../kinds.js";
+import { DELIVERY_NOTE, isBooked, SALES_ORDER, SALES_RETURN } from "../kinds.js";
 
 const STATUSES = ["CONFIRMED", "ON_HOLD", "DRAFT", "CLOSED", "CANCELLED", "VOID"];
 const SEARCH = "Search";
 export const UNSENT = "unsent";
 export const DIFFERS = "differs";
 export const WAITS = "waits";
+export const UNSIGNED = "unsigned";
 export const UNPOSTED = "unposted:";
 
 /** @type {Choices} */
@@ -32,6 +33,7 @@ export const narrowedBy = (state) => ({
   unsent: state === UNSENT,
   differs: state === DIFFERS,
   waits: state === WAITS,
+  unsigned: state === UNSIGNED,
 });
 
 export class Search {
@@ -44,6 +46,7 @@ export class Search {
     const outstanding = isBooked(kind) ? [[UNSENT, "Not sent"]] : [];
     if (kind === SALES_ORDER) outstanding.push([DIFFERS, "Billed differently"]);
     if (kind === SALES_RETURN) outstanding.push([WAITS, "Waiting for its invoice"]);
+    if (kind === DELIVERY_NOTE) outstanding.push([UNSIGNED, "Unsigned rest"]);
     for (const system of systems) outstanding.push([UNPOSTED + system, `Not posted to ${system}`]);
     this.#choices = {
       company: verbatim(companies.map(({ code }) => code)),

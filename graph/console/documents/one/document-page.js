@@ -5,6 +5,7 @@
 import { activityList } from "../../activity/activity.js";
 import { ask } from "../../api/http.js";
 import { PLACES } from "../../operations/companies.js";
+import { DOCUMENT_COURSE } from "../../operations/depot.js";
 import { DOCUMENT, DOCUMENT_QUANTITIES } from "../../operations/documents.js";
 import { hasRole } from "../../shell/roles.js";
 import { address } from "../../shell/router.js";
@@ -13,6 +14,7 @@ import { place, plural, words } from "../../ui/format.js";
 import { link, notFound, pageHeader } from "../../ui/page.js";
 import { every } from "../../ui/timing.js";
 import { documentActions } from "../actions.js";
+import { chainPanel, confirmButton, unsignedNotice } from "../depot/course.js";
 import { doneWord, isBooked, kindName, routesFrom } from "../kinds.js";
 import { isBeingSent, MAIL_POLL_MS, routeVariables, stateBadges } from "../state.js";
 import { correctionGuide, creditPanels, differenceNotice } from "./credits.js";
@@ -42,9 +44,10 @@ const otherRoutes = (others, id) =>
 
 /** @param {Visit} visit */
 export async function documentPage({ id, query, viewer, signal, reload }) {
-  const [{ document: found }, setting] = await Promise.all([
+  const [{ document: found }, setting, course] = await Promise.all([
     ask(DOCUMENT, { id }, signal),
     ask(PLACES, {}, signal),
+    ask(DOCUMENT_COURSE, { id }, signal),
   ]);
   if (!found) return notFound("Document");
   /** @type {WholeDocument} */
@@ -71,11 +74,13 @@ export async function documentPage({ id, query, viewer, signal, reload }) {
       below: `${words(shown.kind)} · ${place(shown)}`,
       actions: [
         converting && link(converting, `Make ${kindName(route?.targetKind ?? "")}`, "button primary"),
+        confirmButton(shown, course.confirmingOffer, reload),
         documentActions([shown], { ...setting, viewer }, reload),
       ],
     }),
     voidNotice(shown),
     holdNotice(shown),
+    unsignedNotice(shown),
     differenceNotice(shown, reload),
     correctionGuide(shown, converting),
     head(shown, route),
@@ -88,6 +93,7 @@ export async function documentPage({ id, query, viewer, signal, reload }) {
       ),
       linesTable(shown, route, signal).element,
     ),
+    chainPanel(shown, course.documentChain),
     creditPanels(shown),
     panels(shown, route),
     listPanel("Activity", activityList({ documentId: id }, signal).element),

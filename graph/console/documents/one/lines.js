@@ -69,7 +69,8 @@ const DROPPED = { label: "Dropped", look: "figure", cell: ({ dropped }) => numbe
 /** @param {WholeDocument} shown @param {Route | undefined} route @param {AbortSignal} signal */
 export function linesTable(shown, route, signal) {
   const { id, kind, currency, quantities, taxes, lines, deliveryStart, actions } = shown;
-  const hasDropped = Number(quantities?.dropped) > 0 || actions.some((x) => x.name === "RESTORE" && x.applies);
+  const hasDropped =
+    Number(quantities?.dropped) > 0 || actions.some((x) => x.name === "RESTORE" && x.applies);
   const progress = route ? quantityColumns(route) : [];
   const showsRates = !taxes.length || lines.nodes.some(({ statedTaxPercent }) => statedTaxPercent !== null);
   const isCredited = Number(quantities?.convertedHere) > 0;
@@ -95,7 +96,8 @@ export function linesTable(shown, route, signal) {
     noun: "line",
     columns,
     load: async (page, signal) =>
-      (await ask(DOCUMENT_LINES, { id, ...routeVariables(route), pool: route?.key, ...page }, signal)).document?.lines,
+      (await ask(DOCUMENT_LINES, { id, ...routeVariables(route), pool: route?.key, ...page }, signal))
+        .document?.lines,
     empty: () => emptyState("No lines", "This document has no lines."),
     signal,
   });

@@ -122,6 +122,7 @@ export function head(shown, route) {
         [originalLabel(shown)]: documentLink(shown.original) ?? shown.originalNumber,
         Order: shown.orderNumber,
         "Delivery note": shown.despatchNumber,
+        Reference: shown.reference,
         "Sold on": shown.marketplace,
         "Made by": shown.batch ? batchLink(shown.batch) : shown.batchNumber,
         Format: shown.invoiceFormat && FORMATS[shown.invoiceFormat].title,

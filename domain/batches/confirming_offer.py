@@ -10,10 +10,10 @@ from db.model.conversions import ConversionRow
 from db.model.documents import Document
 from db.model.kinds import CREDIT_NOTE
 from db.setup import conversions
-from domain.batches.confirming.fates import DROPS, RestFate
 from domain.batches.submit import picking
 from domain.conversions.usable import is_usable
 from domain.documents.dropping import by_hand
+from domain.documents.dropping.fates import DROPS, RestFate
 from domain.foundation.access.caller import Caller
 
 
