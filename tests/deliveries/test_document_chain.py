@@ -34,8 +34,9 @@ async def test_each_step_shows_the_same_chain_from_order_to_credit_note(site, ap
 
     billed = [("SO-1", 10, 0), ("DN-000001", 10, 3), ("INV-000001", 7, 0)]
     credited = [("CN-000001", 2, 0), ("CN-000002", None, 0)]
-    for each in (placed, note, invoice, for_money):
+    for each in (placed, note, invoice):
         assert await steps(api, each) == billed + credited
+    assert await steps(api, for_money) == [*billed, credited[0], ("SR-M000001", 1, 0), credited[1]]
     assert (await steps(api, for_goods))[:5] == [*billed, ("RET-1", 2, 0), ("CN-000001", 2, 0)]
 
 
