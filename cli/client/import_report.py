@@ -85,9 +85,9 @@ def _tell_refunds(file: Path, report: Json) -> None:
 def _tell_changes(file: Path, report: Json, noun: str) -> None:
     verb = "would change" if report["dryRun"] else "changed"
     for change in report["changes"]:
-        totals = f"total {change['before']}, then {change['after']} {change['currency']}"
+        totals = f": total {change['before']}, then {change['after']} {change['currency']}"
         fields = ", ".join(_with_move(name, change["moves"].get(name)) for name in change["fields"])
-        say(f"{file}: {change['document']} {verb} in {fields}: {totals}")
+        say(f"{file}: {change['document']} {verb} in {fields}{totals if change['currency'] else ''}")
     if report["changes"]:
         _tell_unlisted(file, report["changed"] - len(report["changes"]), f"changed {noun}")
 

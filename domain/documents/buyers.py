@@ -6,9 +6,15 @@ from dataclasses import replace
 from enum import IntEnum
 from typing import NamedTuple
 
-from db.model.documents import NOBODY, Document, Party
+from db.model.documents import NOBODY, Document, GivenHeader, Party
+from db.model.fields import declared
 from db.model.tidying import tidy
 from domain.basics.digests import digest
+
+# The fields of a header, beside `buyer`, that never pass from one buyer to another.
+OF_BUYER = {"buyer_reference", "payment_days", "due_at_month_end", "tax_category", "tax_exemption_reason"}
+OF_BUYER |= {"customer_order_number", "is_business_order"}
+OF_BUYER |= {field.name for field in declared(GivenHeader) if field.name.startswith("ship_to_")}
 
 
 class Likeness(IntEnum):
@@ -49,6 +55,16 @@ def compare(one: Buyer, other: Buyer) -> Likeness:
     if (words <= other_words or other_words <= words) and not _differ(one.street, other.street):
         return Likeness.UNSURE  # Ann may be Ann Lee, whereas Joan Smith may be no slip for John Smith
     return Likeness.UNLIKELY if shares_email or words & other_words else Likeness.ANOTHER
+
+
+def keeps_its_buyer(old: GivenHeader, account: str | None, given: Party) -> bool:
+    """In doubt it does, as under the same account and name: a correction may change all the rest."""
+    if (account, given.name) == (old.account, old.buyer.name):
+        return True
+    if old.account and not account:
+        return False
+    now, then = buyer_of(account, replace(given, tax_id=None)), buyer_of(old.account, old.buyer)
+    return compare(now, then) >= Likeness.UNSURE
 
 
 def _differ(one: str, other: str) -> bool:

@@ -17,6 +17,7 @@ from domain.documents.guard import load_guard
 from domain.documents.loading import lock_named
 from domain.documents.saving import cancelling, statuses
 from domain.documents.saving.save import Saved
+from domain.documents.saving.withdrawing import withdraw_cancellations
 from domain.foundation.access.caller import Caller
 from domain.foundation.activity.bulk import logged
 
@@ -46,16 +47,18 @@ async def reopen_documents(tx: Transaction, caller: Caller, ids: Sequence[int]) 
     """However they were cancelled."""
     caller.require(Role.OPERATOR)
     guard, rows = await load_guard(tx, caller.reach), await lock_named(tx, caller.reach, ids)
+    paths: dict[int, Path] = {row.id: ("documentIds", ids.index(row.id)) for row in rows}
     for row in rows:
-        guard.check_reopen(row, "documentIds", ids.index(row.id))
+        guard.check_reopen(row, *paths[row.id])
     cancelled = [row for row in rows if row.status is DocumentStatus.CANCELLED]
     reopened = [replace(row, status=statuses.when_reopened(row)) for row in cancelled]
     with logged(tx, caller) as log:
         for row in reopened:
             log.document(Action.DOCUMENT_REOPENED, "Reopened {}", row)
+        notes = await withdraw_cancellations(tx, caller, log, reopened, paths)
     await tx.run(documents.reopen(reopened), _announced(caller, reopened))
     await tx.run(open_documents.refresh([row.id for row in reopened]))
-    return Saved(list(ids))
+    return Saved(list(ids), notes=notes)
 
 
 async def credited_among(session: Session, rows: Sequence[Document]) -> dict[int, Credited]:

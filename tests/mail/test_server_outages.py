@@ -43,7 +43,8 @@ async def test_a_refusal_of_the_sender_fails_no_mail(site, api, inbox, post, ste
     tried, *others = listed.mails.nodes
     assert reply[4:] in tried.error
     for mail in others:
-        assert (mail.error, mail.attemptCount) == ("The mail server takes no mail at present.", 0)
+        assert mail.error == "It waits because an earlier mail could not be sent. It is tried after a pause."
+        assert mail.attemptCount == 0
         assert dt.datetime.fromisoformat(mail.nextAttemptAt) > dt.datetime.now(dt.UTC)
 
     setattr(inbox, step, lambda subject: None)

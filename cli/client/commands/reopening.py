@@ -9,7 +9,9 @@ from cli.client.documents import Company, find_documents
 from cli.client.terminal import AsJson, say_result
 
 _REOPEN = f"""mutation($ids: [ID!]!) {{
-    reopenDocuments(documentIds: $ids) {{ documents {{ id kind number company status }} {USER_ERRORS} }}
+    reopenDocuments(documentIds: $ids) {{
+        documents {{ id kind number company status }} notes {{ code message documentId }} {USER_ERRORS}
+    }}
 }}"""
 
 
@@ -22,7 +24,7 @@ def reopen(
     """Reopen cancelled orders, so that they can be converted again."""
     with connected(as_json) as api:
         ids = [each["id"] for each in find_documents(api, numbers, company, kind)]
-        reopened = api.change(_REOPEN, ids=ids)["documents"]
-    say_result(
-        {"documents": reopened}, (f"{each['number']} is {each['status']}." for each in reopened), as_json
-    )
+        answer = api.change(_REOPEN, ids=ids)
+    reopened, notes = answer["documents"], answer["notes"]
+    lines = [f"{each['number']} is {each['status']}." for each in reopened]
+    say_result({"documents": reopened, "notes": notes}, [*lines, *(x["message"] for x in notes)], as_json)

@@ -18,7 +18,7 @@ _NAMED_IN_MESSAGE = 5
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    """What a field that says whose or where a document is had, and has."""
+    """What a field had, and has: any of an account, or one that says whose or where a document is."""
 
     before: str
     after: str
@@ -26,13 +26,13 @@ class Move:
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """How a stored document differs from the file's."""
+    """How a stored document or account differs from the file's."""
 
     document: str
     fields: list[str]
-    before: str  # its total
-    after: str
-    currency: str
+    before: str | None  # its total, which an account lacks
+    after: str | None
+    currency: str | None
     moves: dict[str, Move] = field(default_factory=dict)  # by field
 
 

@@ -3,14 +3,19 @@
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import aclosing
+from dataclasses import asdict
 from decimal import Decimal
 from typing import Any
+
+from pydantic.alias_generators import to_camel
 
 from db.core.database import Transaction, transactional
 from db.documents import stock
 from db.model.access import Place
+from db.model.setup import AccountRow
 from db.model.tidying import tidy
 from db.setup import layouts
+from domain.basics.limits import LISTED_FAULTS
 from domain.basics.patch import Changes
 from domain.conversions.stock import write_stock
 from domain.documents.saving.inputs import StockInput
@@ -21,7 +26,7 @@ from domain.exchange.imports.options import Mode
 from domain.exchange.imports.prefixing import keep_earlier_numbers
 from domain.exchange.imports.reading.reader import Reading
 from domain.exchange.imports.reading.slices import Slices
-from domain.exchange.imports.report import FileHasNewPlaces, FileHasProblems, Rehearsed, Report
+from domain.exchange.imports.report import Change, FileHasNewPlaces, FileHasProblems, Move, Rehearsed, Report
 from domain.foundation.access.caller import Caller
 from domain.foundation.activity.bulk import Log, logged
 from domain.foundation.setup.accounts import write_accounts
@@ -80,6 +85,14 @@ async def write_account_slice(
     report.changed += saved.changed
     report.places.update(Place(each.value["company"]) for each in piece if each.value and not each.problems)
     report.new_places += saved.new_places
+    for before, after in saved.changed_accounts[: LISTED_FAULTS - len(report.changes)]:
+        report.change(_account_change(before, after))
+
+
+def _account_change(before: AccountRow, after: AccountRow) -> Change:
+    old, new = ({k: "" if v is None else str(v) for k, v in asdict(x).items()} for x in (before, after))
+    moves = {to_camel(name): Move(old[name], new[name]) for name in new if old[name] != new[name]}
+    return Change(after.code, list(moves), None, None, None, moves)
 
 
 async def write_stock_slice(

@@ -11,7 +11,7 @@ def recipients_of(mail: Addressing) -> str:
     """As the header lists them."""
     field = mail.chosen or _buyers_address(mail)
     if not address_lists.split(field):
-        raise Unsendable(f"There is no e-mail address. {_remedy(mail)}")
+        raise Unsendable(_why_none(mail))
     return all_in_ascii(field)
 
 
@@ -70,15 +70,17 @@ def _buyers(order: Origin, mail: Addressing) -> tuple[Buyer, Buyer]:
     return now, then
 
 
-def _remedy(mail: Addressing) -> str:
-    if mail.has_account and is_guest(mail.buyer, mail.account_name):
-        # An address on an account that guests share would get all their documents.
-        shown = f", such as the {mail.buyer.email} that it shows" if mail.buyer.email else ""
+def _why_none(mail: Addressing) -> str:
+    shown, account = mail.buyer.email, f"the account {quoted(mail.account or '')}"
+    is_guests = mail.has_account and is_guest(mail.buyer, mail.account_name)
+    if shown and (is_guests or (mail.has_account and mail.has_own_email)):  # a guest may give no name
         return (
-            f"Its buyer is named otherwise than the account {quoted(mail.account or '')}, "
-            f"so send it to recipients of your choice{shown}."
+            f"Its own e-mail address may no longer be its buyer's, and {account} has none. "
+            f"Check, and send it to recipients of your choice, such as the {shown} that it shows."
         )
-    if mail.has_account and mail.has_own_email:  # it may be a guest's who gave no name
-        return f"Send it to recipients of your choice, such as the {mail.buyer.email} that it shows."
-    owner = f"the account {quoted(mail.account)}" if mail.account else "its order"
-    return f"Give {owner} one and send it again, or send it to recipients of your choice."
+    if is_guests:  # an address on an account that guests share would get all their documents
+        remedy = f"Its buyer is named otherwise than {account}, so send it to recipients of your choice."
+    else:
+        owner = account if mail.account else "its order"
+        remedy = f"Give {owner} one and send it again, or send it to recipients of your choice."
+    return f"There is no e-mail address. {remedy}"

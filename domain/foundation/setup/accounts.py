@@ -69,6 +69,8 @@ async def write_accounts(
         if after != before:
             changed.append(after)
             saved.created += is_new
+            if not is_new:
+                saved.changed_accounts.append((before, after))
         if after != before or is_new:
             phrase, detail = ("Created {}", "") if is_new else ("Changed {}", wording.changes(before, after))
             topic = topics.of_whole_company(after.company)

@@ -7,6 +7,7 @@ from db.core.database import Transaction
 from db.model.access import Place
 from db.model.codes import Reason
 from db.model.kinds import SALES_ORDER
+from db.model.setup import AccountRow
 from db.setup import companies
 from domain.basics import limits
 from domain.basics.errors import Fault, Refusal, refusal
@@ -20,6 +21,7 @@ class SavedList:
     created: int = 0
     changed: int = 0
     new_places: list[Place] = field(default_factory=list)
+    changed_accounts: list[tuple[AccountRow, AccountRow]] = field(default_factory=list)  # before and after
 
     def refuse_if_faulty(self) -> None:
         if self.faults:

@@ -5,11 +5,14 @@ from decimal import Decimal
 from typing import Annotated, Any
 
 import strawberry
+from pydantic.alias_generators import to_camel
 from strawberry.scalars import JSON
 
 from db.model import documents as model
+from db.model.codes import Role
 from domain.batches.preview.entries import editable, preview_entry
 from domain.documents.entering.enter import Entry, enter_document
+from domain.documents.entering.former_buyer import left_by_former_buyer
 from graph import ids
 from graph.api.documents.documents import DocumentId, DocumentsPayload
 from graph.context import Info
@@ -93,6 +96,15 @@ def _preview(info: Info, input: Input, expected: Expected = None, conversion: Co
     return preview_entry(info.context.db, info.context.caller, _entry(input, expected), conversion)
 
 
+def _former_buyers_fields(
+    info: Info,
+    input: Annotated[DocumentInput, argument("The document as it is edited.")],
+    expected: Annotated[DocumentInput, argument("What editableDocument gave.")],
+) -> list[str]:
+    info.context.caller.require(Role.OPERATOR)
+    return [to_camel(name) for name in left_by_former_buyer(to_document(input), to_document(expected))]
+
+
 async def _enter(
     info: Info, input: Input, expected: Expected = None, request_key: RequestKey = None
 ) -> Answer:
@@ -104,6 +116,10 @@ class Query:
     editable_document: EditableDocument | None = field("One document, as an input.", _editable)
     preview_document: DocumentPreview = field(
         "Checks and prices what enterDocument would save, and saves nothing.", _preview
+    )
+    former_buyers_fields: list[str] = field(
+        "If an edit names another buyer, the input's fields that still hold the former one's details.",
+        _former_buyers_fields,
     )
 
 

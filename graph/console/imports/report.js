@@ -81,6 +81,12 @@ const differences = ({ fields, moves }) =>
     })
     .join(", ");
 
+/** An account has none. @type {import("../ui/tables/table.js").Column<Report["changes"][number]>[]} */
+const TOTALS = [
+  { label: "Total before", cell: ({ before, currency }) => money(before, currency) },
+  { label: "Total after", cell: ({ after, currency }) => money(after, currency) },
+];
+
 /** @param {Report} report @returns {Child} */
 export const changeTable = ({ changes, changed }) =>
   changes.length > 0 &&
@@ -90,10 +96,9 @@ export const changeTable = ({ changes, changed }) =>
     table(
       "Changes",
       [
-        { label: "Document", look: "lead", cell: ({ document }) => document },
+        { label: changes[0].currency ? "Document" : "Account", look: "lead", cell: ({ document }) => document },
         { label: "Differs in", look: "prose span", cell: differences },
-        { label: "Total before", cell: ({ before, currency }) => money(before, currency) },
-        { label: "Total after", cell: ({ after, currency }) => money(after, currency) },
+        ...(changes[0].currency ? TOTALS : []),
       ],
       changes,
     ),

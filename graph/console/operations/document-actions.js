@@ -61,7 +61,7 @@ export const CANCEL_DOCUMENTS = `mutation CancelDocuments($ids: [ID!]!) {
 }`;
 
 export const REOPEN_DOCUMENTS = `mutation ReopenDocuments($ids: [ID!]!) {
-  payload: reopenDocuments(documentIds: $ids) { ${ERRORS} }
+  payload: reopenDocuments(documentIds: $ids) { notes { message } ${ERRORS} }
 }`;
 
 const PRINTED = `${ERRORS} url fileName documents totalParts leftOut leftOutExamples`;

@@ -23,6 +23,10 @@ export const PREVIEW_DOCUMENT = `query PreviewDocument(
   }
 }`;
 
+export const FORMER_BUYERS_FIELDS = `query FormerBuyersFields($input: DocumentInput!, $expected: DocumentInput!) {
+  formerBuyersFields(input: $input, expected: $expected)
+}`;
+
 export const ENTER_DOCUMENT = `mutation EnterDocument(
   $input: DocumentInput!, $expected: DocumentInput, $requestKey: String
 ) {

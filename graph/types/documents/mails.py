@@ -26,7 +26,7 @@ def _url(path: str) -> Any:
 
 
 # The server's own words may name another tenant's buyer.
-_OUTAGE = "The mail server takes no mail at present."
+_OUTAGE = "It waits because an earlier mail could not be sent. It is tried after a pause."
 
 
 async def _pause(root: mail_lists.MailRow, info: Info) -> mail_server.Pause | None:
@@ -63,7 +63,7 @@ class Mail:
         "Each address. Empty until it is written, unless they were chosen.", _recipients
     )
     message_id: str | None = field("Its Message-ID, the same in every attempt. Null until it is written.")
-    error: str | None = field("Why the last attempt failed, or that the mail server is out.", _error)
+    error: str | None = field("Why the last attempt failed, or that all mail is paused.", _error)
     attempt_count: int = field("Attempts since it was last asked for.")
     next_attempt_at: dt.datetime | None = field("When the next attempt is due.", _next_attempt_at)
     created_at: dt.datetime = field("When it was first asked for.")

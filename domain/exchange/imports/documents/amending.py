@@ -18,7 +18,7 @@ from db.model.documents import (
 )
 from db.model.fields import copier, declared
 from db.model.tidying import tidy
-from domain.documents.buyers import Likeness, buyer_of, compare, name_key
+from domain.documents.buyers import OF_BUYER, keeps_its_buyer, name_key
 from domain.documents.money import amount_of, total
 from domain.documents.rates.sale import has_ship_to
 from domain.documents.saving.inputs import BUYER_PREFIX, DocumentInput, LineInput
@@ -27,8 +27,6 @@ from domain.exchange.imports.reading.amounts import REASONS
 from domain.exchange.imports.reading.parties import PLACE
 
 _HEADER = {field.name for field in declared(GivenHeader)} - {"source_updated_at"}
-_OF_BUYER = {"buyer_reference", "payment_days", "due_at_month_end", "tax_category", "tax_exemption_reason"}
-_OF_BUYER |= {"customer_order_number", "is_business_order", *(x for x in _HEADER if x.startswith("ship_to_"))}
 # A stored amount would win over the file's price.
 _LINE = {field.name for field in declared(GivenLine) if not field.is_required} - {"amount"}
 
@@ -72,22 +70,16 @@ class Omissions:
         return [field.name for field in declared(Party) if field.name not in self._buyer]
 
     def is_for_same_buyer(self, new: DocumentInput, old: Document) -> bool:
-        """In doubt it is, as it is under the same account and name: a file may correct all the rest."""
         account = old.account if "account" in self._header else new.account
         name = old.buyer.name if "name" in self._buyer else new.buyer.name
-        if (account, name) == (old.account, old.buyer.name):
-            return True
-        if old.account and not account:
-            return False
-        now, then = replace(new.buyer, name=name, tax_id=None), old.buyer
-        return compare(buyer_of(account, now), buyer_of(old.account, then)) >= Likeness.UNSURE
+        return keeps_its_buyer(old, account, replace(new.buyer, name=name))
 
     def lacks_details_of(self, old: Document) -> bool:
         return any(getattr(old.buyer, name) for name in self._buyer)
 
     def filled(self, new: DocumentInput, old: Document, *, is_same: bool) -> DocumentInput:
         """Never with one buyer's details or terms for another."""
-        kept = self._header if is_same else self._header - _OF_BUYER
+        kept = self._header if is_same else self._header - OF_BUYER
         new = replace(new, **{name: getattr(old, name) for name in kept})
         if is_same:
             new.buyer = replace(new.buyer, **{name: getattr(old.buyer, name) for name in self._buyer})

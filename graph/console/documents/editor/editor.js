@@ -19,6 +19,7 @@ import { link } from "../../ui/page.js";
 import { supersedingSignals } from "../../ui/timing.js";
 import { filledRows, merged, toInput } from "./draft.js";
 import { details, summary } from "./figures.js";
+import { FormerBuyer } from "./former-buyer.js";
 import { buyerParts, generalPart, part, statedPart, termsPart } from "./header.js";
 import { Rows } from "./rows.js";
 
@@ -46,6 +47,7 @@ export class Editor {
   #details = h("div", "stack");
   #summary = h("p", { class: "totals", role: "status" });
   #problem = h("div");
+  #formerBuyer = new FormerBuyer(() => this.#preview());
   #nextSignal;
   #unmark = () => {};
   #typingPause = 0;
@@ -101,7 +103,7 @@ export class Editor {
     draw(
       this.#fields,
       generalPart(form, companies, !this.#stored),
-      buyerParts(form, visit.signal),
+      buyerParts(form, visit.signal, this.#formerBuyer.element),
       rows.lines(form, this.#expected),
       rows.adjustments(draft.adjustments),
       termsPart(form),
@@ -165,7 +167,15 @@ export class Editor {
   async #preview() {
     const { route } = this.#setting;
     const { draft } = this.#form;
-    const [[variables, rows], signal] = [this.#request(), this.#nextSignal()];
+    const signal = this.#nextSignal();
+    try {
+      await this.#formerBuyer.follow(this.#form, this.#expected, signal);
+    } catch (error) {
+      if (!signal.aborted) this.#wait(`There are no totals. ${messageOf(error)}`);
+      return;
+    }
+    if (signal.aborted) return;
+    const [variables, rows] = this.#request();
     const unreadable = /** @type {HTMLInputElement | null} */ (this.#fields.querySelector(":invalid"));
     if (unreadable || !rows.lines.length) {
       this.#clearProblem();
@@ -223,14 +233,29 @@ export class Editor {
       draw(this.#problem, notice("bad", [row?.number && `Line ${row.number}: `, text], remedy));
   }
 
+  /** Saving may come sooner than the pause in typing. */
+  async #hasSeenWhatIsDropped() {
+    try {
+      if (!(await this.#formerBuyer.follow(this.#form, this.#expected, this.#setting.visit.signal)))
+        return true;
+      this.#formerBuyer.element.scrollIntoView({ block: "center" });
+      toast("It is not saved yet. Check the buyer, then save.");
+      this.#preview();
+    } catch (error) {
+      draw(this.#problem, errorNotice(error));
+    }
+    return false;
+  }
+
   async #save() {
     const { id, signal } = this.#setting.visit;
     const { draft } = this.#form;
     this.#fields.querySelector(":invalid")?.closest("details")?.setAttribute("open", "");
     if (!this.element.reportValidity()) return;
-    const [[variables, rows], sent] = [this.#request(), this.#written(draft)];
     // After the save, a preview would find the document changed, or its number taken.
     this.#dropPreview();
+    if (!(await this.#hasSeenWhatIsDropped())) return;
+    const [[variables, rows], sent] = [this.#request(), this.#written(draft)];
     let answer;
     try {
       answer = await changeOnce(ENTER_DOCUMENT, `document.${id || draft.kind}`)(variables);

@@ -31,6 +31,14 @@ function breakdown(title, figures) {
   ];
 }
 
+/** A line without a rate gets one only when it is converted, and counts as zero rated until then. @param {Figures} own */
+const lacksRates = ({ lines, taxByRate }) =>
+  lines.some(({ taxPercent }) => taxPercent === null) &&
+  taxByRate.some(({ category }) => category === "ZERO_RATED");
+
+/** @param {Figures} own */
+const linesAndCharges = (own) => h("b", "", `Lines and charges ${money(own.totalAmount, own.currency)}`);
+
 /** @param {Preview} preview @param {string} kind @param {Route | undefined} route */
 export function details({ document: own, targets, obstacles, notes }, kind, route) {
   if (!own) return null;
@@ -41,7 +49,11 @@ export function details({ document: own, targets, obstacles, notes }, kind, rout
     isUnknown && notice("warn", [h("b", "", "It can be saved as it is."), messageList(obstacles)]),
     targets.map((target) => breakdown(title, target)),
     !targets.length && route && !isUnknown && h("p", "", `Nothing is left to be ${doneWord(route)}.`),
-    !targets.length && !isUnknown && breakdown(`The whole ${nounOf(kind)}`, own),
+    !targets.length &&
+      !isUnknown &&
+      (lacksRates(own)
+        ? h("p", "muted", "No tax is shown, since a line without a rate gets one only when it is converted.")
+        : breakdown(`The whole ${nounOf(kind)}`, own)),
   ];
 }
 
@@ -56,11 +68,12 @@ export function summary({ document: own, targets, obstacles, notes }, kind, rout
   const noun = capitalised(nounOf(kind));
   if (route && obstacles.length)
     return [
-      h("b", "", `Lines and charges ${money(own.totalAmount, own.currency)}`),
+      linesAndCharges(own),
       h("span", "warn", ` It cannot be ${doneWord(route)} yet: see Totals.`),
     ];
+  const whole = lacksRates(own) ? [linesAndCharges(own), " "] : sums(noun, own);
   return [
-    targets.length ? targets.map((each) => sums(words(route?.targetKind ?? ""), each)) : sums(noun, own),
+    targets.length ? targets.map((each) => sums(words(route?.targetKind ?? ""), each)) : whole,
     notes.length > 0 && h("span", "warn", "See the note under Totals."),
   ];
 }

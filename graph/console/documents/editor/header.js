@@ -71,8 +71,8 @@ function accountField({ draft }, signal) {
   return { list, attributes: { list: list.id, onfocus: suggest, oninput: suggest } };
 }
 
-/** @param {RecordForm} form @param {AbortSignal} signal */
-export function buyerParts(form, signal) {
+/** @param {RecordForm} form @param {AbortSignal} signal @param {Child} dropped what is said of a former buyer's details */
+export function buyerParts(form, signal, dropped) {
   const { list, attributes } = accountField(form, signal);
   const isReturn = form.draft.kind === SALES_RETURN;
   const buyer = fields(
@@ -87,6 +87,7 @@ export function buyerParts(form, signal) {
       isReturn && h("p", "muted", "A return that names its invoice or order takes the buyer from there."),
       buyer,
       list,
+      dropped,
     ),
     folded("Billing address", fields(postalFields(form, "account"))),
     folded("Ship-to address", fields(form.text("shipToName", "Name"), postalFields(form, "shipTo"))),
