@@ -3,6 +3,7 @@
 from db.tables.activity_table import activity
 from db.tables.batch_tables import batch_lines, batch_problems, batches, job_runs, picks, submissions
 from db.tables.columns import metadata
+from db.tables.confirmation_tables import confirmations
 from db.tables.correction_tables import billed_differences
 from db.tables.document_tables import (
     attribute_names,
@@ -14,6 +15,7 @@ from db.tables.document_tables import (
     prints,
     stock,
 )
+from db.tables.drop_tables import drops, sent_back
 from db.tables.history_tables import closings, rate_editions, removed_lines
 from db.tables.import_tables import exported_versions
 from db.tables.outbox_tables import (
@@ -55,11 +57,13 @@ __all__ = [
     "branches",
     "closings",
     "companies",
+    "confirmations",
     "conversions",
     "credentials",
     "deleted_documents",
     "document_lines",
     "documents",
+    "drops",
     "event_heads",
     "events",
     "exchange_rates",
@@ -83,6 +87,7 @@ __all__ = [
     "removed_lines",
     "request_keys",
     "schedules",
+    "sent_back",
     "series",
     "stock",
     "submissions",
