@@ -96,7 +96,11 @@ export const changeTable = ({ changes, changed }) =>
     table(
       "Changes",
       [
-        { label: changes[0].currency ? "Document" : "Account", look: "lead", cell: ({ document }) => document },
+        {
+          label: changes[0].currency ? "Document" : "Account",
+          look: "lead",
+          cell: ({ document }) => document,
+        },
         { label: "Differs in", look: "prose span", cell: differences },
         ...(changes[0].currency ? TOTALS : []),
       ],

@@ -67,10 +67,7 @@ export function summary({ document: own, targets, obstacles, notes }, kind, rout
   ];
   const noun = capitalised(nounOf(kind));
   if (route && obstacles.length)
-    return [
-      linesAndCharges(own),
-      h("span", "warn", ` It cannot be ${doneWord(route)} yet: see Totals.`),
-    ];
+    return [linesAndCharges(own), h("span", "warn", ` It cannot be ${doneWord(route)} yet: see Totals.`)];
   const whole = lacksRates(own) ? [linesAndCharges(own), " "] : sums(noun, own);
   return [
     targets.length ? targets.map((each) => sums(words(route?.targetKind ?? ""), each)) : whole,
