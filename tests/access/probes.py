@@ -71,6 +71,8 @@ def _queries(w):
     yield from _probes(OPERATOR, "previewDocument", {"input": order("", line(3, w.item), **w.place)} | using)
     yield from _probes(VIEWER, "creditable", {"invoiceId": w.sent.id})
     yield from _probes(OPERATOR, "previewCredit", {"input": {"invoiceId": w.sent.id, "amount": "1"}})
+    typed = order("", line(), account="A", accountName="Ann")
+    yield from _probes(OPERATOR, "formerBuyersFields", {"input": typed | {"account": "B"}, "expected": typed})
     yield from _probes(ADMIN, "previewRevocation", {"apiKeyId": w.key_id})
     yield from _probes(ADMIN, "webhook", {"id": w.webhook.id})
     for name, calls in {

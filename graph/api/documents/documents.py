@@ -141,6 +141,7 @@ class DocumentsPayload(Payload):
     )
     notes: list[UserError] = field(
         "Each document that is cancelled while invoices or other targets of it stand, "
+        "each return or credit note that a reopened order's cancellation caused, "
         "and each edited order with a billedDifference.",
         lambda root: root.result.notes if root.result else [],
     )

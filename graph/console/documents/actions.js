@@ -43,30 +43,35 @@ async function hold(documents, write, onHold) {
   return true;
 }
 
-/** @param {Listed[]} documents @param {Write} write */
-async function cancel(documents, write) {
+/** Shows an answer's notes once the question is closed. @param {string} title @param {(keep: (answer: Awaited<ReturnType<Write>>) => unknown) => Promise<unknown>} asking */
+async function withNotes(title, asking) {
   /** @type {{ message: string }[]} */
   let notes = [];
-  const isCancelled = await confirmed(
-    `Cancel ${nameOf({ documents })}?`,
-    "Nothing more is converted, and no import changes that. Invoices and other documents that are made already stay, until you void or credit them.",
-    "Yes, cancel",
-    async () => ({ notes = [] } = await write(CANCEL_DOCUMENTS)),
-  );
-  if (notes.length)
-    await dialog(`Cancelled: ${nameOf({ documents })}`, messageList(notes, notes.length), [
-      { label: "Close" },
-    ]);
-  return isCancelled;
+  const isDone = await asking((answer) => ({ notes = [] } = answer));
+  if (notes.length) await dialog(title, messageList(notes, notes.length), [{ label: "Close" }]);
+  return isDone;
 }
 
 /** @param {Listed[]} documents @param {Write} write */
+const cancel = (documents, write) =>
+  withNotes(`Cancelled: ${nameOf({ documents })}`, (keep) =>
+    confirmed(
+      `Cancel ${nameOf({ documents })}?`,
+      "Nothing more is converted, and no import changes that. Invoices and other documents that are made already stay, until you void or credit them.",
+      "Yes, cancel",
+      () => write(CANCEL_DOCUMENTS).then(keep),
+    ),
+  );
+
+/** @param {Listed[]} documents @param {Write} write */
 const reopen = (documents, write) =>
-  confirmed(
-    `Reopen ${nameOf({ documents })}?`,
-    "What is left can be converted again, also by a schedule. A draft stays a draft, and a hold stays in place.",
-    "Yes, reopen",
-    () => write(REOPEN_DOCUMENTS),
+  withNotes(`Reopened: ${nameOf({ documents })}`, (keep) =>
+    confirmed(
+      `Reopen ${nameOf({ documents })}?`,
+      "What is left can be converted again, also by a schedule. A draft stays a draft, and a hold stays in place.",
+      "Yes, reopen",
+      () => write(REOPEN_DOCUMENTS).then(keep),
+    ),
   );
 
 /** @param {Listed[]} documents @param {Write} write */
