@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 from tests.imports.shops import billed, imported, orders, set_up, table
-from tests.rates.selling import failure, goods, gross, tax
+from tests.rates.selling import failure, goods, gross, item_rates, tax
 
 ORDER = {
     "purchase-date": "2026-12-03T10:00:00+00:00",
@@ -181,12 +181,93 @@ def test_a_column_that_the_user_names_for_the_buyer_holds_for_a_gift_too(files):
     assert (order.buyer.country, order.buyer.city) == ("DE", None)
 
 
-async def test_tax_on_free_shipping_fails_with_the_way_on(api):
-    file = report(shipment(5, shipping_price="3.99", shipping_tax="0.64", ship_promotion_discount="-3.99"))
+SHIPPED = {"shipping_price": "4.76", "shipping_tax": "0.76"}
+PROMOTED = {"item_promotion_discount": "-2.38"}
+
+
+def promoted_report():
+    none = dict.fromkeys([*SHIPPED, *PROMOTED, "ship_promotion_discount"], "")
+    return report(
+        shipment(5, "POT", "item", **none | PROMOTED),
+        shipment(5, "POT", "shipped", **none | PROMOTED | SHIPPED),
+        shipment(5, "POT", "both", **PROMOTED | SHIPPED, ship_promotion_discount="-4.76"),
+        shipment(5, "POT", "free", **none | SHIPPED | {"ship_promotion_discount": "-4.76"}),
+        shipment(5, "POT", "after", **none | PROMOTED | SHIPPED, item_tax="3.42"),
+    )
+
+
+@pytest.mark.parametrize("unread", [[], ["lineTaxAmount"]])
+async def test_tax_before_promotions_is_worked_out_on_what_was_charged(api, unread):
+    invoices = await billed(api, promoted_report(), query=[("map", f"{name}=") for name in unread])
+    assert {number: (each["totalAmount"], each["taxAmount"]) for number, each in invoices.items()} == {
+        "item": ("21.42", "3.42"),
+        "shipped": ("26.18", "4.18"),
+        "both": ("21.42", "3.42"),
+        "free": ("23.80", "3.80"),
+        "after": ("26.18", "4.18"),
+    }
+
+
+async def test_each_rows_promotion_lowers_the_tax_at_its_own_rate(api):
+    rows = shipment(5, "POT", **PROMOTED), shipment(5, "TEA", item_promotion_discount="-1.07")
+    assert (await billed(api, report(*rows)))["302-1"]["taxAmount"] == "4.05"
+
+
+async def test_a_tax_that_fits_no_rate_can_be_left_unread_in_a_second_import(api):
+    file = report(shipment(5, item_tax="1.11"))
+    await item_rates(api, CUP=19)
     assert await billed(api, file) == {}
     (batch,) = (await api.call("batches", "nodes { id }", first=1)).nodes
-    assert "no column for the line tax amount" in await failure(api, batch)
+    assert "the item rates of CUP, which do not come to its stated tax of 1.11" in await failure(api, batch)
 
-    later = report(shipment(9))
-    invoice = (await billed(api, later, query=[("map", "lineTaxAmount=")]))["302-1"]
-    assert (invoice["totalAmount"], invoice["taxAmount"]) == ("23.80", "3.80")
+    await imported(api, file, query=[("map", "lineTaxAmount=")])
+    invoices = await billed(api, file, query=[("map", "lineTaxAmount="), ("map", "statedTax=")])
+    assert invoices["302-1"]["taxAmount"] == "1.90"
+
+
+def etsy(*rows):
+    row = {"Sale Date": "12/02/26", "Order ID": 1, "Item Total": 5, "Price": 5, "Quantity": 1}
+    return table([row | {"Item Name": f"Cup {n}"} | each for n, each in enumerate(rows)])
+
+
+def ebay(summary, *days):
+    row = {"Sales Record Number": 1, "Sale Date": "Dec-02-26", "Item Title": "", "Sold For": "EUR 5.00"}
+    row |= {"Quantity": 1, "Total Price": "EUR 10.00", "Shipped On Date": summary}
+    return table([row, *(row | {"Item Title": "Cup", "Shipped On Date": day} for day in days)])
+
+
+@pytest.mark.parametrize(
+    ("file", "days"),
+    [
+        (ebay("", "Dec-09-26", "Dec-05-26"), [9, 9, 5]),
+        (ebay("Dec-05-26", "Dec-05-26", "Dec-09-26"), [9, 5, 9]),
+        (ebay("Dec-05-26", "", ""), [5, None, None]),
+        (ebay("Dec-05-26", "Dec-05-26", ""), [None, 5, None]),
+    ],
+)
+def test_ebays_rows_have_their_own_days(files, file, days):
+    (order,) = files.documents(file)
+    assert [each.delivery_date and each.delivery_date.day for each in (order, *order.lines)] == days
+
+
+async def test_a_row_that_is_not_shipped_has_the_invoices_date(api):
+    await invoices_after(api, etsy({"Date Shipped": "12/04/26"}, {"Date Shipped": ""}))
+    fields = "nodes { date lines { nodes { deliveryDate } } }"
+    (invoice,) = (await api.call("documents", fields, kind="Invoice")).nodes
+    assert [each.deliveryDate for each in invoice.lines.nodes] == ["2026-12-04", invoice.date]
+
+
+@pytest.mark.parametrize(
+    ("buyer", "name", "city"),
+    [
+        ("Alice Payer", "Alice Payer", None),
+        ("Alice Payer (alice42)", "Alice Payer", None),
+        ("bob giftee (bg1)", "Bob Giftee", "Bonn"),
+        ("Alice (alice42)", "Bob Giftee", "Bonn"),
+        ("alice42", "Bob Giftee", "Bonn"),
+        ("", "Bob Giftee", "Bonn"),
+    ],
+)
+def test_an_etsy_gift_is_billed_to_a_buyer_with_a_real_name(files, buyer, name, city):
+    (order,) = files.documents(etsy({"Buyer": buyer, "Ship Name": "Bob Giftee", "Ship City": "Bonn"}))
+    assert (order.buyer.name, order.buyer.city, order.ship_to_name) == (name, city, "Bob Giftee")

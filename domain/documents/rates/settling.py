@@ -44,7 +44,7 @@ def settle(
         source.remark = categories.home_vat_abroad(source, source.lines, sale)
         _fill_in(source, sale, target_kind, tax_day)
     elif not is_settled and not stated.apply_taxes(source, sale, billed):
-        source.unknown += (_unexplained(source),)
+        source.unknown += (_unexplained(source, sale),)
         stated.as_one_tax_base(source)
     if sale.company.vat_exempt_reason:
         _exempt(source, sale.company.vat_exempt_reason)
@@ -145,19 +145,21 @@ def _which_country(sale: Sale) -> str:
     )
 
 
-def _unexplained(source: Source) -> str:
+def _unexplained(source: Source, sale: Sale) -> str:
     items = [line.item for line in source.lines if line.rate == BY_OWN_TAXES]
     amount = f"its stated tax of {source.tax} {source.currency}"
     has_discount = any(each.sign < 0 and not each.has_own_rate for each in source.adjustments)
     of_discount = "; if its discount is on some lines only, take it off those lines" if has_discount else ""
-    if has_discount and source.marketplace:
-        of_discount += (
-            "; if its tax is on the price before a promotion, such as free shipping, "
-            "import it again with no column for the line tax amount"
-        )
     if not items:
         return f"tax rates on its lines that come to {amount}{of_discount}"
+    country = sale.tax_country(stated.stated_rates(source))
+    unrated = [item for item in items if sale.item_rate(item, country) is None]
+    if not unrated:
+        return (
+            f"a tax that agrees with the item rates of {listed(items)}, which do not come to {amount} "
+            f"(correct the order's tax or those rates{of_discount})"
+        )
     return (
-        f"the tax rates of {listed(items)}, which {amount} does not tell "
+        f"the tax rates of {listed(unrated)}, which {amount} does not tell "
         f"(give those items their rates, or give each line its own{of_discount})"
     )

@@ -29,6 +29,7 @@ from domain.exchange.imports.documents.shop_orders import ShopOrders, key_of
 from domain.exchange.imports.documents.versions import Versions
 from domain.exchange.imports.entries import Entry, Nature, place_faults
 from domain.exchange.imports.errors import Note
+from domain.exchange.imports.fields import Subject
 from domain.exchange.imports.layouts.layout import fixed_value
 from domain.exchange.imports.reading.assembling import all_problems
 from domain.exchange.imports.reading.slices import Slices
@@ -66,6 +67,9 @@ class _Slice:
     ) -> None:
         self._tx, self._caller, self._log, self._slices, self._report = tx, caller, log, slices, report
         self._shop, self._given_fields = slices.reading.layout.shop, slices.reading.mapping.given
+        chosen = map(Subject.DOCUMENTS.field, slices.reading.layout.options.columns)
+        if self._shop and any(field and field.name == "statedTax" for field in chosen):
+            self._given_fields |= {"statedTax"}  # with no column for it, the stored tax goes too
         self._is_newest = bool(fixed_value(slices.reading.layout.options, "sourceUpdatedAt"))
         borrows_address = bool(self._shop and self._shop.borrows_address)
         self._lacks_billing_address = borrows_address and "billToCity" not in self._given_fields

@@ -165,7 +165,7 @@ ETSY = ShopLayout(
         "currency": "Currency",
         "prepaid": "Date Paid",
         "deliveryDate": "Date Shipped|Date Posted|Date Dispatched",
-        "accountName": "Ship Name|Delivery Name|Buyer",
+        "accountName": "Buyer|Ship Name|Delivery Name",
         "shipToName": "Ship Name|Delivery Name",
         **_ETSY_PLACE,
         "shippingAmount": "Order Shipping|Order Delivery",  # which is after any Shipping Discount
@@ -181,6 +181,9 @@ ETSY = ShopLayout(
     constants={"marketplace": "Etsy"},
     meanings={"prepaid": _YES_IF_FILLED},
     notation=_POINT | {"date_order": "mdy"},
+    ships_by_row=True,
+    borrows_address=True,
+    has_user_names=True,
 )
 
 ETSY_ORDERS = ShopLayout(
@@ -192,7 +195,7 @@ ETSY_ORDERS = ShopLayout(
         "currency": "Currency",
         "status": "Status",
         "refundedInFull": "Status",
-        "accountName": "Full Name|Buyer",
+        "accountName": "Buyer|Full Name",
         "deliveryDate": ETSY.columns["deliveryDate"],
         "shipToName": "Full Name",
         **_ETSY_PLACE,
@@ -211,6 +214,8 @@ ETSY_ORDERS = ShopLayout(
     },
     notation=ETSY.notation,
     total_hides_tax=True,
+    borrows_address=True,
+    has_user_names=True,
 )
 
 AMAZON = ShopLayout(
@@ -267,6 +272,7 @@ AMAZON = ShopLayout(
         "lineCancelled": _yes_for("cancelled|canceled"),
     },
     lists_unpriced_orders=True,
+    ships_by_row=True,
     borrows_address=True,
 )
 
@@ -312,6 +318,7 @@ EBAY = ShopLayout(
     constants={"marketplace": "eBay"},
     names_collector=True,
     meanings={"prepaid": _YES_IF_FILLED, "accountEmail": {"Invalid Request": ""}},
+    ships_by_row=True,
     first_row_decides=True,
 )
 

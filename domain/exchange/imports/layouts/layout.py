@@ -34,6 +34,8 @@ class ShopLayout:
     rounds_net_prices: bool = False  # a unit price is the line's net after discounts, divided and rounded
     lists_kept_units: bool = False  # its quantities may be net of refunds, while its total is not
     lists_unpriced_orders: bool = False  # those that it only ships for another shop
+    ships_by_row: bool = False  # each row has its own day of shipping, or none while it is not shipped
+    has_user_names: bool = False  # its buyer is "Name (user name)", or either alone
     borrows_address: bool = False  # the buyer gets the recipient's, for want of another
     confirmed_is_paid: bool = False  # unless its payment method or a column says otherwise
 

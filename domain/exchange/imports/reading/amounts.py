@@ -37,11 +37,18 @@ def settle(
     company: CompanyRow,
 ) -> None:
     """Gives the document what the file's own columns mean. The lines' amounts are added to `totals`."""
-    unit = MINOR_UNITS.get(document.currency.upper(), ZERO)
+    currency = document.currency.upper()
+    unit = MINOR_UNITS.get(currency, ZERO)
     are_the_lines = not (totals.shipping_amount or totals.fee_amount or totals.discount_amount)
     if are_the_lines and document.marketplace and totals.prices_include_tax and len(lines) > 1:
         _take_off_discounts(lines)
+    has_only_rows = are_the_lines and totals.tax_amount is None and totals.stated_total is None
+    is_promoted = has_only_rows and any(line.discount_amount for line in lines)
+    if shop and unit and is_promoted and totals.prices_include_tax:
+        line_taxes.tax_what_was_charged(lines, line_taxes.lawful_rates(document, company), currency)
     _add(totals, lines)
+    is_unstated = totals.tax_amount is None and not totals.named_taxes
+    has_only_line_taxes = is_unstated and any(line.stated_tax for line in lines)
     _state_own_taxes(totals, lines)
     if totals.tax_amount is None:
         line_taxes.name_rates(totals, lines, unit, prices_include_tax=False)
@@ -51,8 +58,12 @@ def settle(
     if way.prices_include_discount:
         totals.discount_amount = ZERO
     if unit and totals.discount_amount:
-        _move_own_discounts(totals, lines, document.currency.upper())
+        _move_own_discounts(totals, lines, currency)
     document.adjustments = tuple(_adjustments(totals))
+    total_shows_tax = totals.stated_total is not None and not way.prices_include_tax
+    may_lack_tax = has_only_line_taxes and document.adjustments and not total_shows_tax
+    if unit and may_lack_tax and (lawful := line_taxes.lawful_rates(document, company)):
+        line_taxes.extend_to_adjustments(totals, lines, lawful, currency, way.prices_include_tax)
 
     if way.lacks_marketplace_tax and document.marketplace and document.stated_total is not None:
         if _was_paid_on_top(document, totals, unit):
@@ -142,7 +153,8 @@ def _adjustments(part: Extras, percent: Decimal | None = None) -> Iterator[Adjus
 
 def _part_by_rate(document: GivenHeader, lines: Sequence[FileLine], company: CompanyRow) -> None:
     """Where rows bear different rates, each one's shipping and discount have its rate, not a share of all."""
-    groups = line_taxes.by_shown_rate(document, lines, company) if len(lines) > 1 else {}
+    lawful = line_taxes.lawful_rates(document, company) if len(lines) > 1 else set()
+    groups = line_taxes.by_shown_rate(lines, lawful, document.currency.upper())
     if len(groups) < 2 or any(line.tax_percent is not None or not line.taxable for line in lines):
         return
     document.adjustments = ()

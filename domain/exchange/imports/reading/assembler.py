@@ -94,6 +94,7 @@ class Assembler:
         self._subject, self._prefix = subject, layout.options.number_prefix
         self._headers = {folded(column.field.name): column.header for column in reversed(mapping.columns)}
         self._first_row_decides = bool(layout.shop and layout.shop.first_row_decides)
+        self._ships_by_row = bool(layout.shop and layout.shop.ships_by_row)
         self._company, self._usual_zone = lru_cache(maxsize=64)(setup.company), setup.time_zone
         self._days = [source for source in self.head.sources if source.field.format is DATE]
         self._signed = [(at, mapping.columns[at].field.name) for at in sorted(findings.signed)]
@@ -136,7 +137,7 @@ class Assembler:
                 # Some shops fill the order's amounts with zeros on all rows but one.
                 if kept is None or (not kept and value and field.format is PRICE):
                     kept, field_rows[field.name], first = value, number, cell
-                    if self._first_row_decides:
+                    if self._first_row_decides and not (self._ships_by_row and argument == "delivery_date"):
                         break
                 # A document has changed when any of its rows has, and is shipped when all are.
                 elif field.format is MOMENT or (self.shop and argument == "delivery_date"):
@@ -181,7 +182,8 @@ class Assembler:
         """By row, in its company's time zone."""
         zone = self.company(head).time_zone or self._usual_zone
         days: dict[int, dt.date] = {}
-        for position, argument, _, order, _, _ in () if self._first_row_decides else self._days:
+        has_row_days = self._ships_by_row or not self._first_row_decides
+        for position, argument, _, order, _, _ in self._days if has_row_days else ():
             for number, cells in rows if argument == "delivery_date" else ():
                 if cells[position] != "" and number not in days:
                     with suppress(UnreadableCell):  # reading the head has told of it

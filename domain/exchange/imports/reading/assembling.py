@@ -45,6 +45,9 @@ def assemble_document(
     """`earlier` are the rows that other reports of shipments had for it."""
     head, field_rows = reader.read_head(rows)
     shop, written_day, person = reader.shop, head.get("date"), head.get("account_name")
+    if shop and shop.has_user_names and "account_name" not in reader.chosen:
+        person = head.get("ship_to_name") or person
+        parties.name_buyer(head)
     if head.pop("cancelled", False) or (shop and paying.is_all_paid_back(head)):
         head["status"] = DocumentStatus.CANCELLED
     # Shops leave out the prices of orders that have not gone through.
@@ -77,7 +80,7 @@ def assemble_document(
         if "lineShipment" in reader.mapping.given:
             by_row = shipments.joined(reader, earlier, by_row)
             shipped = [dict(line) for line in by_row.values()]
-        shipments.settle_days(head, by_row)
+        shipments.settle_days(head, by_row, ships_by_row=shop.ships_by_row)
     line_rows.complete(reader, by_row)
     # A refund decides nothing about the lines, unless they leave its units out.
     priced = _TOTALS if shop and shop.lists_kept_units else _TOTALS_AS_SOLD

@@ -1,5 +1,7 @@
 """Whom a file names as the buyer, and as the one that the goods go to."""
 
+import re
+
 from db.model.setup import CompanyRow
 from domain.basics import vat
 from domain.documents.buyers import Buyer, Likeness, compare, name_key
@@ -9,6 +11,17 @@ from domain.exchange.imports.reading.assembler import Assembler, Values
 
 _PARTIES = [(f"{each}_company", f"{each}_name", f"{each}_address") for each in ("account", "ship_to")]
 PLACE = ("address", "city", "postal_code", "region", "country")
+_USER_NAME = re.compile(r"\([^()\s]*\)$")
+
+
+def name_buyer(head: Values) -> None:
+    """A user name or a first name is nobody's name on an invoice, so the recipient's stands in for it."""
+    name, recipient = _USER_NAME.sub("", head.get("account_name") or "").strip(), head.get("ship_to_name")
+    is_full_name = len(name.split()) > 1
+    if is_full_name:
+        head["account_name"] = name
+    if recipient and not (is_full_name and _is_for_another(head)):
+        head["account_name"] = recipient
 
 
 def place_buyer(reader: Assembler, head: Values) -> None:

@@ -40,9 +40,12 @@ def _is_same(one: Values, other: Values) -> bool:
     return _key(one) == _key(other) and len(ids) < 2
 
 
-def settle_days(head: Values, lines: Lines) -> None:
-    """The head has the last day. Lines keep theirs only where all have one, and they differ."""
+def settle_days(head: Values, lines: Lines, *, ships_by_row: bool) -> None:
+    """The head has the last day, once all is shipped. Lines keep theirs only where they differ."""
     days = {line.get("delivery_date") for line in lines.values()}
+    if ships_by_row and any(days) and None in days:
+        head.pop("delivery_date", None)
+        return
     if known := [*filter(None, (head.get("delivery_date"), *days))]:
         head["delivery_date"] = max(known)
     if None in days or len(days) == 1:
