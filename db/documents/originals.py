@@ -1,7 +1,7 @@
 """The invoice or order that a return names, and the invoices that an order has reached."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import Boolean, ColumnElement, and_, literal, literal_column
 
@@ -68,6 +68,18 @@ def returns_naming(tenant_id: int, company: str, numbers: Sequence[str]) -> Stat
         numbers=numbers,
         tenant=tenant_id,
         company=company,
+    ).returning(int)
+
+
+def mark_one_step(return_ids: Sequence[int]) -> Statement[Any]:
+    return sql("update documents set serves_one_credit = true where id = any($ids)", ids=return_ids)
+
+
+def one_step_among(ids: Sequence[int]) -> Statement[int]:
+    """Those that are not cancelled yet."""
+    return sql(
+        "select id from documents where id = any($ids) and serves_one_credit and saved_status is null",
+        ids=ids,
     ).returning(int)
 
 

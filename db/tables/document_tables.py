@@ -53,6 +53,7 @@ documents = Table(
     optional("saved_status", Code),
     optional("hold_reason", Text),
     optional("refund_total", Numeric),
+    optional("serves_one_credit", Boolean),  # a return that was saved only to credit an invoice in one step
     optional("corrections", JSONB),
     written_in("edited_in"),
     optional("repriced_in", TransactionId),

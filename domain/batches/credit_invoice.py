@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from db.batches.submissions import SubmissionRow
 from db.core.database import Database, Transaction, transactional
-from db.documents import documents
+from db.documents import documents, originals
 from db.model.codes import DocumentStatus, Reason, Role
 from db.model.documents import Document
 from db.model.kinds import INVOICE, SALES_RETURN
@@ -116,7 +116,9 @@ async def _prepare(
             return selection, found
     key, date = conversion(SALES_RETURN), await _return_date(tx, caller, left, given)
     entry = Entry(requests.as_return(asked, goods, left, date), None, keeps_attributes=False)
-    selection = Selection(key, (await write_entry(tx, caller, entry)).ids, options=given)
+    return_ids = (await write_entry(tx, caller, entry)).ids
+    await tx.run(originals.mark_one_step(return_ids))
+    selection = Selection(key, return_ids, options=given)
     return selection, (await tried(selection))[1]
 
 

@@ -1,13 +1,23 @@
 """Voiding made documents: their quantity and stock go back, and their numbers stay."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
 from db.core.database import Transaction, transactional
 from db.core.session import Session
-from db.documents import credit_notes, document_lines, documents, drops, lineage, open_documents, pools, stock
+from db.documents import (
+    credit_notes,
+    document_lines,
+    documents,
+    drops,
+    lineage,
+    open_documents,
+    originals,
+    pools,
+    stock,
+)
 from db.documents.stock import Amount, Store
 from db.model.access import Reach
 from db.model.activity import Action
@@ -119,6 +129,8 @@ async def void_where_allowed(
         events.add_by_place(tenant_id, EventType.DOCUMENTS_VOIDED, touched),
     )
     await rests.write(tx, log, voided)
+    if invoice_ids:
+        await _cancel_one_step_returns(tx, log, tenant_id, void_ids, rows)
     await tx.run(open_documents.refresh(everything))
     await review_edited(tx, tenant_id, [*source_ids, *order_ids])
     if hold_sources:
@@ -126,6 +138,17 @@ async def void_where_allowed(
         held = [rows[i] for i in sorted(held_ids) if not traits(rows[i].kind).is_booked]
         await switch_hold(tx, log, tenant_id, held, on_hold=True)
     return faults
+
+
+async def _cancel_one_step_returns(
+    tx: Transaction, log: Log, tenant_id: int, void_ids: Sequence[int], rows: Mapping[int, Document]
+) -> None:
+    """Nobody has asked for such a return, so it must not be credited again with the others."""
+    ids = await tx.all(originals.one_step_among(await tx.all(lineage.source_document_ids(void_ids))))
+    touched = [events.Touched(i, rows[i].company, rows[i].branch) for i in ids]
+    for i in ids:
+        log.document(Action.DOCUMENT_CANCELLED, "Cancelled {}, since its credit note is void", rows[i])
+    await tx.run(documents.cancel(ids), events.add_by_place(tenant_id, EventType.DOCUMENTS_SAVED, touched))
 
 
 async def obstacles(session: Session, tenant_id: int, rows: Sequence[Document]) -> dict[int, Fault | None]:

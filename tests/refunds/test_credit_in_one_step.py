@@ -124,6 +124,18 @@ async def test_of_two_lines_with_one_item_and_price_the_picked_one_is_used_up(ap
     assert by_rate(note) == {7: "107.00"}
 
 
+async def test_a_voided_amount_is_not_credited_again_with_the_open_returns(api):
+    invoice = await invoiced(api)
+    (typed,) = await credited(api, refund("5.00"))
+    in_one_step = await give(api, invoice, amount="10.00")
+
+    await api.do("voidDocuments", documentIds=[typed.id, in_one_step.id])
+    await api.convert(allMatching={}, conversion="sales.return-to-credit-note")
+
+    assert (await left(api, invoice))["creditedAmount"] == "5.00"
+    assert [each.status for each in await api.documents("SalesReturn")] == ["CONFIRMED", "CANCELLED"]
+
+
 async def test_one_key_credits_once(api):
     invoice = await invoiced(api)
     asked = {"amount": "10", "expectedVersion": (await left(api, invoice)).version}
