@@ -75,6 +75,15 @@ def move_into_pool(tenant_id: int, kind: str, field: str) -> Statement[Any]:
     )
 
 
+def giving_fields(document_ids: Sequence[int]) -> Statement[tuple[int, str]]:
+    """The pool in which each of the documents has undone stock or sent something back, if it has."""
+    return sql(
+        """select document_id, field from drops where document_id = any($ids) and stock_sign <> 0
+        union select document_id, field from sent_back where document_id = any($ids)""",
+        ids=document_ids,
+    )
+
+
 def sent_by(document_ids: Sequence[int]) -> Statement[SentBack]:
     return rows_from(SentBack, "sent_back where document_id = any($ids)", ids=document_ids)
 

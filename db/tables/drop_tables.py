@@ -4,6 +4,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     CheckConstraint,
+    Column,
     Index,
     Numeric,
     PrimaryKeyConstraint,
@@ -35,7 +36,7 @@ drops = Table(
 sent_back = Table(
     "sent_back",
     metadata,
-    required("document_id", BigInteger),
+    Column("document_id", BigInteger, primary_key=True, autoincrement=False),
     required("field", Code),
     required("lines", JSONB),
     required("adjustments", JSONB),
@@ -43,5 +44,4 @@ sent_back = Table(
     required("tax_by_rate", JSONB),
     required("rounding", Numeric),
     optional("paid_amount", Numeric),
-    PrimaryKeyConstraint("document_id"),
 )

@@ -151,6 +151,18 @@ async def test_only_the_pool_that_bills_gives_anything_back(api):
     assert [each.totalAmount for each in await billed(api)] == [25, 2]
 
 
+async def test_another_pool_leaves_alone_what_has_gone_back(api):
+    await api.define(**step("label", "DeliveryNote", "Label", "unlabelled", checksStock=False))
+    (note,) = await delivered(api, with_freight())
+    await drop(api, note, 3, REDELIVER, conversion=BILLING)
+    await api.convert(conversion=DELIVERING, allMatching={})
+
+    await drop(api, note, conversion="label")
+    await restore(api, note, conversion="label")
+
+    assert [each.totalAmount for each in await billed(api)] == [19, 6]
+
+
 async def test_the_activity_log_has_each_drop_with_its_reason(api):
     (note,) = await delivered(api, order("SO-1"))
 

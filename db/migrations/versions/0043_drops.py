@@ -7,13 +7,11 @@ down_revision = "0042"
 
 
 def upgrade() -> None:
-    # The new check holds wherever the old one did, so no row has to be read for it.
     op.execute(
         """alter table pools add dropped numeric not null default 0,
             add taken_back integer not null default 0,
             drop constraint nothing_is_converted_twice,
-            add constraint nothing_is_converted_twice
-                check (converted + elsewhere + dropped <= quantity) not valid"""
+            add constraint nothing_is_converted_twice check (converted + elsewhere + dropped <= quantity)"""
     )
     op.execute(
         """create table drops (

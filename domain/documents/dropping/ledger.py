@@ -93,7 +93,7 @@ class Ledger:
     async def obstacles_but_stock(self, session: Session) -> dict[int, Fault]:
         giving = [i for i, own in self.changes.items() if any(_gives_back(each) for each in own)]
         restoring = {i: self.changes[i] for i in self._resending() if self.changes[i][0].quantity < 0}
-        taken = await sending_back.taken_again(session, self._before, restoring)
+        taken = await sending_back.taken_again(session, self._field, self._before, restoring)
         return taken | await self._in_other_pools(session, giving)
 
     async def move_stock(self, tx: Transaction) -> None:
@@ -114,7 +114,7 @@ class Ledger:
             await tx.run(*drops.reduce(changes), pools.restore(self._field, sums))
         if resending := self._resending():
             barred = await self._in_other_pools(tx, resending)
-            own = [self.sources[i] for i in resending if i not in barred or changes[0].quantity < 0]
+            own = [self.sources[i] for i in resending if i not in barred]
             await sending_back.settle(tx, self._tenant_id, self._field, own)
         await tx.run(open_documents.refresh(list(self.changes)))
 
@@ -131,8 +131,10 @@ class Ledger:
         if not ids:
             return {}
         definitions = await session.all(conversions.visible(Reach(self._tenant_id)))
-        rows = sending_back.by_document(await session.all(drops.of_documents(ids)))
-        found = {i: rules.of_other_pool(self.sources[i], self._field, definitions, rows[i]) for i in ids}
+        giving = dict(await session.all(drops.giving_fields(ids)))
+        found = {
+            i: rules.of_other_pool(self.sources[i], self._field, definitions, giving.get(i)) for i in ids
+        }
         return {i: fault for i, fault in found.items() if fault}
 
     def _store(self, source: Source) -> Store:

@@ -29,17 +29,16 @@ def obstacle(number: str, kind: str, how: Drop, *, is_made: bool) -> Fault | Non
 
 
 def of_other_pool(
-    source: Source, field: str, definitions: Iterable[ConversionRow], rows: Iterable[DropRow]
+    source: Source, field: str, definitions: Iterable[ConversionRow], giving: str | None
 ) -> Fault | None:
-    """Only one of a document's pools gives anything back, or a unit would count twice."""
-    others = {row.field for row in rows if row.stock_sign or row.goes_back} | {
-        each.pending_quantity_field or field
-        for each in definitions
-        if (each.source_kind, each.target_kind) == (source.kind, INVOICE) and each.active
-    }
-    if not (others := others - {field}):
+    """Only one pool gives anything back, or a unit would count twice. `giving` is the one that has."""
+    billing = (
+        x for x in definitions if (x.source_kind, x.target_kind) == (source.kind, INVOICE) and x.active
+    )
+    only = next((each.pending_quantity_field for each in billing), None) if giving is None else giving
+    if only in (None, field):
         return None
-    message = f"Only a drop from {min(others)} can give back the stock or the quantities of {source.number}."
+    message = f"Only a drop from {only} can give back the stock or the quantities of {source.number}."
     return Fault(Reason.INVALID_INPUT, message, document_id=source.id)
 
 

@@ -88,13 +88,13 @@ class _Shifts:
 
 
 async def taken_again(
-    session: Session, found: Mapping[int, Source], restoring: Mapping[int, Sequence[DropRow]]
+    session: Session, field: str, found: Mapping[int, Source], restoring: Mapping[int, Sequence[DropRow]]
 ) -> dict[int, Fault]:
     """The documents whose source no longer has what these changes would take from it."""
     if not restoring:
         return {}
     ids = list(restoring)
-    sent = {each.document_id: each for each in await session.all(drops.sent_by(ids))}
+    sent = {x.document_id: x for x in await session.all(drops.sent_by(ids)) if x.field == field}
     origins = by_document(await session.all(drops.origins(ids)))
     rows = by_document(await session.all(drops.of_documents(ids)))
     faults = {}
