@@ -183,9 +183,9 @@ async def test_a_page_says_what_each_document_says_alone_in_as_many_statements(s
         row.id: [each.name + "?" * (not each.allowed) for each in row.actions if each.applies] for row in rows
     }
     expected = {
-        "CONFIRMED": "EDIT HOLD CANCEL DELETE",
-        "ON_HOLD": "EDIT RELEASE CANCEL DELETE",
-        "CANCELLED": "EDIT REOPEN DELETE",
+        "CONFIRMED": "EDIT HOLD CANCEL DELETE DROP",
+        "ON_HOLD": "EDIT RELEASE CANCEL DELETE DROP",
+        "CANCELLED": "EDIT REOPEN DELETE DROP",
         "order of plain": "EDIT HOLD CANCEL DELETE?",
         "plain": "SEND CREDIT VOID",
         "closed": "SEND CREDIT VOID?",
@@ -195,8 +195,8 @@ async def test_a_page_says_what_each_document_says_alone_in_as_many_statements(s
         "rebills": "SEND VOID",
         "billed again": "SEND VOID?",
         "charge billed again": "SEND VOID?",
-        "received": "VOID HOLD",
-        "received and gone": "VOID? HOLD",
+        "received": "VOID HOLD DROP",
+        "received and gone": "VOID? HOLD DROP",
     }
     assert {name: " ".join(offered[found[name].id]) for name in expected} == expected
 
