@@ -10,9 +10,12 @@ from db.core import scope
 from db.core.plans import only_filtering
 from db.core.statement import Compiled, Statement, sql
 from db.model.access import Reach
-from db.tables import open_documents
+from db.tables import documents, open_documents
 
 _open = open_documents.c
+
+IDS = select(_open.document_id).where(_open.is_unsigned, _open.tenant_id == scope.tenant_id)
+HAS_ONE = documents.c.id.in_(IDS)
 
 
 class Unsigned(NamedTuple):

@@ -16,7 +16,7 @@ from tests.support.builders import line, pick
 
 
 def cells(console, label):
-    return console.page.locator(f"td[data-label='{label}']")
+    return console.page.locator("table:has(td[data-label=Item])").locator(f"td[data-label='{label}']")
 
 
 async def test_documents_are_found_by_kind_text_day_and_state(console, api):
