@@ -16,7 +16,7 @@ from tests.support.builders import line, pick
 
 
 def cells(console, label):
-    return console.page.locator("table:has(td[data-label=Item])").locator(f"td[data-label='{label}']")
+    return console.page.locator(f"td[data-label='{label}']")
 
 
 async def test_documents_are_found_by_kind_text_day_and_state(console, api):
@@ -92,7 +92,8 @@ async def test_a_part_invoiced_order_shows_what_is_left_also_on_a_phone(console,
     await console.sign_in(api, f"documents/{saved.id}")
     await expect(console.status).to_have_text(["Confirmed", "Part invoiced"])
     await console.shows_facts({"Units invoiced": 4, "Units open": 10})
-    await expect(cells(console, "Invoiced")).to_have_text(["4", "0"])
+    lines = console.page.locator("table:has(td[data-label=Item])")
+    await expect(lines.locator("td[data-label=Invoiced]")).to_have_text(["4", "0"])
     await expect(cells(console, "Open")).to_have_text(["6", "41 in a batch"])
     await expect(console.row("Shipping")).to_contain_text("+£4.90")
     for label, text in {"Discount": "5%", "Tax": "20%"}.items():
