@@ -204,14 +204,12 @@ async def test_an_orders_own_category_must_go_with_where_it_is_shipped(api):
     assert (await outcome(api, shipped("EXPORT", "NL"))).taxCategory == "EXPORT"
 
 
-async def test_a_taxs_name_goes_before_the_companys_choice(api):
-    for chosen, country in ((True, "DE"), (False, "CY")):
+async def test_a_taxs_name_can_keep_it_at_home_but_not_take_it_abroad_against_the_choice(api):
+    for chosen, named in ((True, "DE"), (False, "CY")):
         await seller(api, taxesAtDestination=chosen)
-        given = sale(
-            goods(100), number=country, shipToCountry="CY", taxes=[tax("19", "19", f"{country} VAT")]
-        )
+        given = sale(goods(100), number=named, shipToCountry="CY", taxes=[tax("19", "19", f"{named} VAT")])
 
-        assert (await outcome(api, given)).taxCountry == country
+        assert (await outcome(api, given)).taxCountry == "DE"
 
 
 async def test_another_countrys_rate_is_that_of_the_day_of_delivery(api):

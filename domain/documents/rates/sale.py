@@ -97,6 +97,8 @@ class Sale:
             return self.home
         if any(rate not in at_home for rate in stated):
             return self.destination
+        if self.is_distance_sale and self.company.taxes_at_destination is False:
+            return self.home  # Shopify can label a home rate with the buyer's country
         if self.names(self.destination) != self.names(self.home):
             is_due_there = self.is_distance_sale or self.leaves_area
             return self.destination if is_due_there and self.names(self.destination) else self.home
