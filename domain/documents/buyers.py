@@ -93,8 +93,8 @@ def is_renamed(order: Party, made: Document) -> bool:
 
 
 def are_several_people(addresses: Iterable[str | None]) -> bool:
-    """Of orders that name nobody. What merges them is the account's alone, and none of theirs."""
-    return len({each.casefold() for each in addresses if each}) > 1
+    """Of orders that name nobody, one of which may have none. What merges them is the account's alone."""
+    return len({(each or "").casefold() for each in addresses}) > 1
 
 
 def marks_of(name: str | None, email: str | None) -> str:

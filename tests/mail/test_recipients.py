@@ -341,6 +341,16 @@ async def test_what_merges_nameless_buyers_goes_to_their_account_or_nowhere(api,
     assert inbox.recipients == ["till@acme.example"]
 
 
+async def test_one_walk_ins_address_does_not_get_the_others_purchases(api, inbox, post):
+    await set_account(api, name="Cash sales", email=None)
+    asking = order("SO-1", account="A", accountEmail="walk-in@buyer.example")
+
+    (invoice,) = await invoiced(api, asking, order("SO-2", account="A"), options=CONSOLIDATE | {"send": True})
+    await post()
+
+    assert (invoice.accountEmail, inbox.recipients) == (None, [])
+
+
 async def test_a_credit_that_keeps_the_payment_says_in_mail_and_file_that_nothing_is_refunded(
     api, inbox, post
 ):

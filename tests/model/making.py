@@ -80,7 +80,7 @@ def _document(books, conversion, parts):
     if made.kind != CREDIT:
         of_account = books.addresses.get(first.account)
         own_addresses = [each.email for each in parts if each.email not in (None, of_account)]
-        are_several_people = first.buyer is None and len({x.email or of_account for x in parts} - {None}) > 1
+        are_several_people = first.buyer is None and len({x.email or of_account for x in parts}) > 1
         made.email = own_addresses[-1] if own_addresses and not are_several_people else of_account
     for record, taken in parts.items():
         for line, quantity in taken.items():

@@ -238,7 +238,9 @@ def _merged(pairs: Sequence[tuple[Source, Document]]) -> Document:
         )
     account = pairs[0][0].customer or NOBODY
     document.buyer = _latest([part.buyer for part in reversed(parts)], account)
-    if are_several_people(part.buyer.email for source, part in pairs if source.names_nobody):
+    nameless = [part.buyer.email for source, part in pairs if source.names_nobody]
+    is_of_nameless = document.buyer.email in nameless
+    if are_several_people([part.buyer.email for part in parts] if is_of_nameless else nameless):
         document.buyer = replace(document.buyer, email=account.email)
     document.has_own_name = all(part.has_own_name for part in parts)
     document.has_own_email = any(x.has_own_email and x.buyer.email == document.buyer.email for x in parts)

@@ -12,14 +12,14 @@ import { button } from "../../ui/controls.js";
 import { dialog } from "../../ui/dialogs/dialog.js";
 import { draw, h, patch } from "../../ui/dom.js";
 import { errorNotice, messageList, messageOf, notice, toast } from "../../ui/feedback.js";
-import { capitalised, nounOf } from "../../ui/format.js";
+import { capitalised, nounOf, words } from "../../ui/format.js";
 import { markProblem } from "../../ui/forms/problems.js";
 import { RecordForm } from "../../ui/forms/record-form.js";
 import { link } from "../../ui/page.js";
 import { supersedingSignals } from "../../ui/timing.js";
 import { filledRows, merged, toInput } from "./draft.js";
 import { details, summary } from "./figures.js";
-import { FormerBuyer } from "./former-buyer.js";
+import { FormerBuyer, typedForFormerBuyer } from "./former-buyer.js";
 import { buyerParts, generalPart, part, statedPart, termsPart } from "./header.js";
 import { Rows } from "./rows.js";
 
@@ -132,10 +132,15 @@ export class Editor {
   async #catchUp() {
     const [before, now] = [this.#expected, await this.#setting.load?.()];
     if (!before || !now) throw new Error("It has been deleted.");
+    const lapsed = await typedForFormerBuyer(before, toInput(this.#form.draft, before), now.input);
+    const mine = { ...this.#form.draft, ...Object.fromEntries(lapsed.map((key) => [key, before[key]])) };
     this.#stored = now;
     this.#untouched = this.#written(now.input);
-    this.#show(merged(before, this.#form.draft, now.input));
-    toast("The other changes are in the form, with yours over them. Check it, then save.");
+    this.#show(merged(before, mine, now.input));
+    const left = lapsed.length
+      ? ` It names another buyer, so it leaves out your ${lapsed.map(words).join(", ")}.`
+      : "";
+    toast(`The other changes are in the form, with yours over them.${left} Check it, then save.`);
   }
 
   /** No figure may look as if it were of what is typed now. */

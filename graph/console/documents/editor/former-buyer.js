@@ -66,6 +66,18 @@ export class FormerBuyer {
   }
 }
 
+/**
+ * The fields that were typed for a buyer whom someone else has replaced meanwhile.
+ * @param {Draft} seen @param {Draft} mine as an input @param {Draft} theirs @returns {Promise<string[]>}
+ */
+export async function typedForFormerBuyer(seen, mine, theirs) {
+  const { account, accountName } = theirs;
+  if (account === seen.account && accountName === seen.accountName) return [];
+  const input = { ...mine, account, accountName };
+  const { formerBuyersFields } = await ask(FORMER_BUYERS_FIELDS, { input, expected: mine });
+  return formerBuyersFields.filter((/** @type {string} */ key) => String(mine[key]) !== String(seen[key]));
+}
+
 /** @param {unknown} value */
 const isFilled = (value) => (value ?? "") !== "";
 

@@ -66,3 +66,15 @@ async def test_an_invoiced_order_at_the_default_rate_is_not_called_zero_rated(co
     await comes_to(console, "Lines and charges")
     await console.shows("No tax is shown")
     await expect(console.page.get_by_label("Totals", exact=True)).not_to_contain_text("Zero rated")
+
+
+async def test_an_address_typed_for_a_buyer_who_was_replaced_meanwhile_is_left_out(console, api):
+    await edit(console, api)
+    await console.field("E-mail address").fill("mended@alpha.example")
+    await api.save(fresh("SO-1", account="GAMMA"))
+
+    await console.press("Save order", "Bring in those changes")
+    await console.shows("It names another buyer, so it leaves out your")
+
+    await saved(console, "SO-1")
+    assert await kept(api) == {"account": "GAMMA"}
