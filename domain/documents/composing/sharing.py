@@ -176,13 +176,13 @@ def give_share(
 ) -> None:
     """Completes a part that has its lines. `rest` is all that was pending before it."""
     with localcontext(EXACT):
-        completes = takes_all(part.lines, rest)
+        completes, freed = takes_all(part.lines, rest), _charges_credited(part, source, rest)
         left = left_of_adjustments(source, rest, billed)
         part.adjustments = tuple(
             _carried(each, n, source, due)
             for n, each in enumerate(source.adjustments)
             if with_charges or each.type is not AdjustmentType.CHARGE
-            if (due := _due(each, left[n], source, part.lines, rest, completes=completes))
+            if (due := _due(each, left[n], source, part.lines, rest, completes=completes or n in freed))
         )
         _add_up(part, source, rest, left, billed)
 
@@ -206,6 +206,31 @@ def give_dropped_share(
 
 def _is_first_charge(adjustment: Adjustment) -> bool:
     return adjustment.type is AdjustmentType.CHARGE and adjustment.billing is AdjustmentBilling.FIRST
+
+
+def _charges_credited(credit: Document, source: Source, rest: Sequence[Line]) -> set[int]:
+    """The positions of a merged invoice's FIRST charges whose order's last lines it takes."""
+
+    def is_completed(lines: Collection[int]) -> bool:
+        taken = [line for line in credit.lines if line.number in lines]
+        return bool(taken) and takes_all(taken, [line for line in rest if line.number in lines])
+
+    return {
+        n
+        for n, each in enumerate(source.adjustments if traits(source.kind).is_booked else ())
+        if _is_first_charge(each) and each.order_number
+        # Only the delivery note that carried it can bill it again.
+        if is_completed(_of_its_order(each, source))
+        or (credit.rebills and is_completed({line.number for line in _own(each, source.lines)}))
+    }
+
+
+def _of_its_order(charge: Adjustment, invoice: Source) -> set[int]:
+    """Line numbers, whichever delivery note they came with. A saved note's number may be an order's too."""
+    of_orders = (line for line in invoice.lines if line.order_number != line.despatch_number)
+    same = {line.number for line in of_orders if line.order_number == charge.order_number}
+    own = {line.number for line in _own(charge, invoice.lines)}
+    return same if own <= same else own
 
 
 def charges_going_back(made: Source) -> list[int]:
@@ -303,17 +328,16 @@ def _due(
     *,
     completes: bool,
 ) -> AmountsByRate:
-    if adjustment.order_number and not completes:
+    is_booked = traits(source.kind).is_booked
+    if completes or (is_booked and _is_first_charge(adjustment)):
+        return left if completes else {}  # a credit gives it back only with the last of its lines
+    if adjustment.order_number:
         taken, rest = _own(adjustment, taken), _own(adjustment, rest)
         if not taken:
             return {}
         completes = takes_all(taken, rest)
-    is_first = adjustment.billing is AdjustmentBilling.FIRST
-    if not traits(source.kind).is_booked:
-        if is_first or completes:
-            return left
-    elif completes or (is_first and adjustment.type is AdjustmentType.CHARGE):
-        return left if completes else {}  # a credit gives it back only with the last of its lines
+    if completes or (adjustment.billing is AdjustmentBilling.FIRST and not is_booked):
+        return left
 
     due, is_on_all = {}, adjustment.has_own_rate and adjustment.type is AdjustmentType.CHARGE
     for rate, amount in left.items():
