@@ -2,9 +2,11 @@
 
 import pytest
 
+from tests.deliveries.confirming import confirm, shipped
+from tests.deliveries.dropping import LOST, REDELIVER, REFUSED, try_void
 from tests.deliveries.noting import billed, delivered
-from tests.documents.steps import DELIVERING
-from tests.invoicing.steps import allowance, bill, charge, credit, made, totals
+from tests.documents.steps import BILLING, DELIVERING
+from tests.invoicing.steps import allowance, bill, charge, credit, made, previewed, totals
 from tests.support.builders import CONSOLIDATE, line, order
 
 
@@ -53,3 +55,26 @@ async def test_it_is_billed_again_with_the_note_that_carried_it(api):
     await billed(api)
 
     assert (await totals(api, "CreditNote"), await totals(api)) == ([14, 81], [95, 14, 81])
+
+
+@pytest.mark.parametrize(("rest", "invoices"), [(LOST, [95]), (REFUSED, [95]), (REDELIVER, [95, 97])])
+async def test_it_goes_back_where_nothing_of_its_order_is_signed_for(api, rest, invoices):
+    (note,) = await delivered(api, ordered(), ordered("SO-2", "7"), options=CONSOLIDATE)
+    given = shipped("POD-1", note.number, lines={1: 10, 2: 0}, dropRest=rest)
+    preview = await previewed(api, conversion=BILLING, confirmations=[given])
+
+    await confirm(api, given, conversion=BILLING)
+
+    assert [preview.total[0].amount] == await totals(api) == [95]
+    await api.convert(conversion=DELIVERING, allMatching={})
+    assert [each.totalAmount for each in await billed(api)] == invoices
+
+
+async def test_voiding_that_invoice_brings_it_back_to_the_note(api):
+    (note,) = await delivered(api, ordered(), ordered("SO-2", "7"), options=CONSOLIDATE)
+    await confirm(api, shipped("POD-1", note.number, lines={1: 10}, dropRest=REFUSED), conversion=BILLING)
+
+    assert await try_void(api, *await made(api)) == []
+
+    await api.convert([note], conversion=BILLING)
+    assert await totals(api) == [192]

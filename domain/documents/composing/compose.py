@@ -49,7 +49,7 @@ def part_of(
             for x in source.lines
             if x.pending > 0
         ]
-        billed = sharing.billed_so_far(source, _part_elsewhere(source))
+        billed = sharing.billed_so_far(source, _part_elsewhere(source), sharing.charges_going_back(source))
         sharing.give_share(part, source, rest, billed, with_charges=not source.keeps_charges)
         payments.give_share(part, source, billed.elsewhere, completes=sharing.takes_all(part.lines, rest))
     else:

@@ -99,7 +99,10 @@ class Billed:
         self.payable -= refund.amount if refund.taxes else ZERO
 
 
-def billed_so_far(source: Source, elsewhere: tuple[Document, list[Line]] | None) -> Billed:
+def billed_so_far(
+    source: Source, elsewhere: tuple[Document, list[Line]] | None, leaving: Collection[int] = ()
+) -> Billed:
+    """The FIRST charges at the positions `leaving` count as gone back, also before that is stored."""
     billed = Billed()
     with localcontext(EXACT):
         for sign, parts in ((1, source.earlier_parts), (-1, source.rebilled_parts)):
@@ -118,11 +121,11 @@ def billed_so_far(source: Source, elsewhere: tuple[Document, list[Line]] | None)
             billed.add(part, source)
             billed.elsewhere = part.payable
         if any(line.dropped for line in source.lines):
-            _add_dropped(billed, source)
+            _add_dropped(billed, source, leaving)
     return billed
 
 
-def _add_dropped(billed: Billed, source: Source) -> None:
+def _add_dropped(billed: Billed, source: Source, leaving: Collection[int]) -> None:
     """What lapses is worked out afresh each time, so that it follows an edit."""
     lapsed = {line.id: line.dropped for line in source.lines}
     if source.sent_back:
@@ -133,7 +136,7 @@ def _add_dropped(billed: Billed, source: Source) -> None:
     part.lines = portions(source, lapsed)
     if part.lines:
         rest = portions(source, {line.id: line.pending for line in source.lines})
-        give_dropped_share(part, source, [*part.lines, *rest], billed)
+        give_dropped_share(part, source, [*part.lines, *rest], billed, leaving)
         billed.add(part, source)
 
 
