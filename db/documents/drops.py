@@ -100,6 +100,19 @@ def delete_sent(document_ids: Sequence[int]) -> Statement[Any]:
     return sql("delete from sent_back where document_id = any($ids)", ids=document_ids)
 
 
+def wholly_dropped(source_ids: Sequence[int]) -> Statement[int]:
+    """Those of the documents whose standing targets have dropped all that they took of them."""
+    return sql(
+        """select s.document_id from document_lines s
+        join document_lines t on t.source_line_id = any(array[s.id])
+        join documents m on m.id = any(array[t.document_id])
+        where s.document_id = any($ids) and (m.status <> 'VOID') is true
+        group by 1 having bool_and(
+            exists(select from pools p where p.line_id = t.id and p.dropped = t.quantity))""",
+        ids=source_ids,
+    ).returning(int)
+
+
 class Origin(NamedTuple):
     """A line of a made document's source, as it is now in the pool that the document was made from."""
 

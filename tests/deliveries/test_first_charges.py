@@ -3,7 +3,7 @@
 import pytest
 
 from tests.deliveries.confirming import confirm, shipped
-from tests.deliveries.dropping import LOST, REDELIVER, REFUSED, try_void
+from tests.deliveries.dropping import LOST, REDELIVER, REFUSED, drop, figures, restore, sign, try_void
 from tests.deliveries.noting import billed, delivered
 from tests.documents.steps import BILLING, DELIVERING
 from tests.invoicing.steps import allowance, bill, charge, credit, made, previewed, totals
@@ -78,3 +78,54 @@ async def test_voiding_that_invoice_brings_it_back_to_the_note(api):
 
     await api.convert([note], conversion=BILLING)
     assert await totals(api) == [192]
+
+
+async def finished(api):
+    await api.convert(conversion=DELIVERING, allMatching={})
+    return [each.totalAmount for each in await billed(api)]
+
+
+async def difference(api, saved):
+    return float((await api.call("document", "billedDifference", id=saved.id)).billedDifference or 0)
+
+
+@pytest.mark.parametrize(("rest", "is_billed_first"), [(LOST, False), (REFUSED, True)])
+async def test_it_is_a_further_charge_where_the_other_goods_have_left(api, rest, is_billed_first):
+    saved, (first, second) = await shipped_in_parts(api, 4, 6)
+    if is_billed_first:
+        await api.convert([second], conversion=BILLING)
+
+    await sign(api, first, 0, rest)
+
+    assert (await figures(api, saved, DELIVERING), await difference(api, saved)) == ((1, 0), 0)
+    assert await finished(api) == [54, 5]
+
+
+async def test_the_further_charge_goes_when_its_note_is_restored(api):
+    _, (first, _) = await shipped_in_parts(api, 4, 6)
+    await drop(api, first)
+
+    await restore(api, first)
+
+    assert await finished(api) == [41, 54]
+
+
+async def test_there_is_no_further_charge_while_all_goods_are_dropped(api):
+    saved, (first, second) = await shipped_in_parts(api, 4, 6)
+
+    for note in (first, second):
+        await sign(api, note, 0, REFUSED)
+
+    assert (await finished(api), await difference(api, saved)) == ([], 0)
+    await restore(api, second)
+    await api.convert([second], conversion=BILLING)
+    assert await finished(api) == [54, 5]
+
+
+async def test_it_is_a_further_charge_once_the_back_order_is_dropped(api):
+    saved, (first, _) = await shipped_in_parts(api, 4, 3)
+    await drop(api, first)
+
+    await drop(api, saved, conversion=DELIVERING)
+
+    assert (await finished(api), await difference(api, saved)) == ([27, 5], 0)

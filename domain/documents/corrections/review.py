@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 
 from db.core.database import Transaction
-from db.documents import billed_differences, document_lines, documents, open_documents, pools
+from db.documents import billed_differences, document_lines, documents, drops, open_documents, pools
 from db.documents.billed_differences import Difference
 from db.model.access import Reach
 from db.model.codes import DocumentStatus
@@ -37,11 +37,12 @@ async def review(tx: Transaction, tenant_id: int, edits: Mapping[int, Versions |
     # Where definitions have changed, an order can be billed by several of its quantities.
     billed_ids = {order.id for order in found if _is_billed(order)}
     differences: dict[int, Decimal] = dict.fromkeys(edits, ZERO) | await _credited(tx, tenant_id, found)
+    undelivered = set(await tx.all(drops.wholly_dropped(list(billed_ids)))) if billed_ids else set()
     corrected, carriers = {}, _Carriers()
     for order in (order for order in found if _is_billed(order) or order.id not in billed_ids):
         edit, before = edits[order.id], order.corrections
         order.corrections = missed.corrections_of(order, _billed(order), edit).or_none
-        billed = _billed(order)
+        billed = None if order.id in undelivered else _billed(order)
         carriers.fit(order, billed, is_saved=edit is not None)
         differences[order.id] += billed_difference(order, billed) if billed else ZERO
         if order.corrections != before:

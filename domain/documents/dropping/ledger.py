@@ -116,6 +116,7 @@ class Ledger:
             barred = await self._in_other_pools(tx, resending)
             own = [self.sources[i] for i in resending if i not in barred]
             await sending_back.settle(tx, self._tenant_id, self._field, own)
+        await sending_back.review_orders(tx, self._tenant_id, [self.sources[i] for i in self.changes])
         await tx.run(open_documents.refresh(list(self.changes)))
 
     def _resending(self) -> list[int]:

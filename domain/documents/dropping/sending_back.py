@@ -7,9 +7,10 @@ from typing import Protocol, TypeVar
 
 from db.core.database import Transaction
 from db.core.session import Session
-from db.documents import drops, lineage, open_documents, pools
+from db.documents import documents, drops, lineage, open_documents, pools
 from db.documents.drops import Origin
 from db.documents.pools import Shift
+from db.model.access import Reach
 from db.model.codes import Reason
 from db.model.documents import EXACT, ZERO
 from db.model.drops import DropRow, SentBack
@@ -19,7 +20,7 @@ from db.postings import counts
 from domain.basics.errors import Fault
 from domain.documents import parts
 from domain.documents.composing import compose, dropped, sharing, terms
-from domain.documents.corrections.review import review_edited
+from domain.documents.corrections.review import review, review_edited
 from domain.documents.dropping import rules
 
 
@@ -60,7 +61,19 @@ async def settle(tx: Transaction, tenant_id: int, field: str, found: Sequence[So
     source_ids = await tx.all(lineage.source_document_ids(ids))
     await tx.run(counts.refit(source_ids))
     await tx.run(open_documents.refresh(source_ids))
-    await review_edited(tx, tenant_id, source_ids)
+
+
+async def review_orders(tx: Transaction, tenant_id: int, changed: Sequence[Source]) -> None:
+    """A charge that comes back to an order with no goods pending needs a line, until all of it is dropped."""
+    made = [each for each in changed if each.batch_id]
+    source_ids = await tx.all(lineage.source_document_ids([each.id for each in made])) if made else []
+    owed = {x.adjustments[n].source_id for x in made for n in sharing.charges_going_back(x)}
+    owing = [i for i in source_ids if i in owed]
+    heads = await tx.all(documents.by_ids(Reach(tenant_id), owing)) if owing else []
+    if orders := {each.id: None for each in heads if each.batch_id is None}:
+        await review(tx, tenant_id, orders)
+    saved = [each.id for each in changed if each.batch_id is None]
+    await review_edited(tx, tenant_id, [i for i in (*saved, *source_ids) if i not in orders])
 
 
 class _Shifts:
