@@ -1,8 +1,9 @@
 """A small model of quantities, stock and money. It shares no code with the product, and stores no total."""
 
 from collections import Counter
+from dataclasses import replace
 
-from tests.model.documents import CREDIT
+from tests.model.documents import CREDIT, INVOICE, PREFIXES, RETURN
 
 
 class Books:
@@ -15,9 +16,38 @@ class Books:
     def of_kind(self, kind):
         return [document for document in self.documents if document.kind == kind]
 
+    @property
+    def standing(self):
+        return [document for document in self.documents if document.status != "VOID"]
+
+    def add(self, made):
+        made.number = f"{PREFIXES[made.kind]}-{len(self.of_kind(made.kind)) + 1:06}"
+        self.documents.append(made)
+        self.stock.update(made.stock_moves)
+
     def parts(self, line):
-        standing = (document for document in self.documents if document.status != "VOID")
-        return [each for document in standing for each in document.lines if each.source is line]
+        made = (each for document in self.standing for each in document.lines)
+        return [each for each in made if each.source is line or each.credited is line]
+
+    def credits(self, invoice):
+        return [each for each in self.standing if each.kind == CREDIT and each.original is invoice]
+
+    def invoice_lines(self, document):
+        """Its lines on standing invoices, along any chain."""
+        if document.kind == INVOICE:
+            return document.lines if document.status != "VOID" else []
+        parts = [part for line in document.lines for part in self.parts(line)]
+        later = [each for part in parts if part.document.kind != INVOICE for each in self.parts(part)]
+        return [each for each in parts + later if each.document.kind == INVOICE]
+
+    def waits(self, record):
+        """A return does, while nothing of the order that it names is invoiced, or all is rebilled."""
+        if record.kind != RETURN or record.original.kind == INVOICE or record.original not in self.documents:
+            return False
+        return all(
+            line.quantity == sum(c.quantity for c in self.parts(line) if c.document.made_by.rebills)
+            for line in self.invoice_lines(record.original)
+        )
 
     def targets(self, source):
         return list(dict.fromkeys(part.document for line in source.lines for part in self.parts(line)))
@@ -74,7 +104,7 @@ class Books:
         """The code of the refusal, or None."""
         if made.status == "VOID":
             return None
-        if made in self.sent or self.is_committed(made.lines):
+        if made in self.sent or self.is_committed(made.lines) or self.credits(made):
             return "DOCUMENT_LOCKED"
         if any(self.stock[place] < added for place, added in made.stock_moves.items()):
             return "NO_STOCK"
@@ -90,14 +120,20 @@ class Books:
             getattr(line.document, n) == getattr(credit, n)
             for n in ("branch", "account", "currency", "buyer")
         )
-        is_billed_again = any(part.document in later for part in self.parts(line))
+        affected = line.document.lines if credit.deducted or any(credit.allowed.values()) else [line]
+        is_billed_again = any(part.document in later for each in affected for part in self.parts(each))
         is_there = line.item == credited.item and self.pending(line) >= credited.quantity
         return is_same and is_there and not is_billed_again
+
+    def rebill(self, credit):
+        self.stock.subtract(credit.stock_moves)
+        credit.made_by = replace(credit.made_by, rebills=True)
+        self.stock.update(credit.stock_moves)
 
     def void(self, made, *, holds_sources):
         if made.status != "VOID":
             self.stock.subtract(made.stock_moves)
-            for line in made.lines if holds_sources and made.kind != CREDIT else ():
-                line.source.document.status = "ON_HOLD"
+            for source in {line.source.document for line in made.lines if line.source and holds_sources}:
+                source.status = source.status if source.kind == INVOICE else "ON_HOLD"
         made.status = "VOID"
         self.to_send.discard(made)

@@ -2,11 +2,22 @@
 
 from fractions import Fraction
 
-from tests.model import laws, money
-from tests.model.documents import BRANCHES, CONVERSIONS, CREDIT, CREDIT_INVOICE, INVOICE, ITEMS, NOTE, ORDER
+from tests.model import correcting, laws, money
+from tests.model.documents import (
+    BRANCHES,
+    CONVERSIONS,
+    CREDIT,
+    CREDIT_INVOICE,
+    CREDIT_RETURN,
+    INVOICE,
+    ITEMS,
+    NOTE,
+    ORDER,
+    RETURN,
+)
 from tests.support.builders import COMPANY
 
-_KINDS = ORDER, NOTE, INVOICE, CREDIT
+_KINDS = ORDER, NOTE, INVOICE, CREDIT, RETURN
 _HEADER = {name: name for name in ("id", "number", "status", "branch", "account", "currency")} | {
     "accountName": "buyer",
     "accountEmail": "email",
@@ -17,14 +28,24 @@ _LINE = {  # each number of a line, by the API's name
     "unitPrice": lambda line: line.price,
     "netAmount": money.net,
 }
-_CONSUMERS = {conversion.source_kind: conversion.key for conversion in (*CONVERSIONS, CREDIT_INVOICE)}
+_CONSUMERS = {
+    conversion.source_kind: conversion.key for conversion in (*CONVERSIONS, CREDIT_INVOICE, CREDIT_RETURN)
+}
+_OF_KIND = {
+    ORDER: "billedDifference refundAllowance",
+    NOTE: "refundAllowance",
+    INVOICE: "creditedAmount",
+    CREDIT: "originalNumber",
+    RETURN: "",
+}
 
 
 def _documents_of(kind):
     pool = f'quantities(conversion: "{_CONSUMERS.get(kind)}") {{ pending held available convertedHere }}'
-    line = f"id item sourceLine {{ id }} {' '.join(_LINE)} {pool if kind in _CONSUMERS else ''}"
+    own = pool if kind in _CONSUMERS else "creditedLine { id }"
+    line = f"id item sourceLine {{ id }} {' '.join(_LINE)} {own}"
     return f"""{kind}: documents(kind: "{kind}", first: 100) {{ nodes {{
-        {" ".join([*_HEADER, *_TOTALS])} lines(first: 40) {{ nodes {{ {line} }} }} }} }}"""
+        {" ".join([*_HEADER, *_TOTALS, _OF_KIND[kind]])} lines(first: 40) {{ nodes {{ {line} }} }} }} }}"""
 
 
 _EVERYTHING = f"""query($company: String!, $items: [String!]!) {{
@@ -47,11 +68,21 @@ async def compare(api, books):
     documents = {document.number: document for kind in _KINDS for document in shown[kind].nodes}
     assert documents.keys() == {document.number for document in books.documents}
     for document in books.documents:
-        _learn_ids(document, documents[document.number])
-        assert _shown_document(documents[document.number]) == _document(document, books)
+        own = documents[document.number]
+        if document.is_from_return:
+            own.lines["nodes"] = _goods(own.lines.nodes)
+        _learn_ids(document, own)
+        assert _shown_document(own, document) == _document(document, books), document.number
+        _compare_corrections(own, document, books)
     levels = {(branch, level.item): Fraction(level.onHand) for branch in BRANCHES for level in shown[branch]}
     assert {place: on_hand for place, on_hand in levels.items() if on_hand} == dict(+books.stock)
     laws.check_parts_add_up(books)
+    laws.check_credits_keep_within(books)
+
+
+def _goods(lines):
+    """The lines that money is shared into show in the totals, and in what is pending of their return."""
+    return sorted((line for line in lines if line.creditedLine), key=lambda line: int(line.creditedLine.id))
 
 
 def _learn_ids(document, shown):
@@ -61,28 +92,45 @@ def _learn_ids(document, shown):
         line.id = line.id or shown_line.id
 
 
-def _shown_document(shown):
+def _compare_corrections(shown, document, books):
+    if document.kind == CREDIT:
+        assert shown.originalNumber == document.original.number
+    if document.kind == INVOICE:
+        assert Fraction(shown.creditedAmount) == sum(map(money.total, books.credits(document)))
+    if document.kind in (ORDER, NOTE):
+        correcting.check_allowance(books, document, Fraction(shown.refundAllowance))
+    if document.kind == ORDER:
+        correcting.check_difference(books, document, Fraction(shown.billedDifference))
+
+
+def _shown_document(shown, document):
     header = {name: shown[name] for name in _HEADER}
-    totals = {name: Fraction(shown[name]) for name in _TOTALS}
-    return header | totals | {"lines": [_shown_line(line) for line in shown.lines.nodes]}
+    totals = {name: Fraction(shown[name]) for name in _TOTALS if document.kind != RETURN}
+    return header | totals | {"lines": [_shown_line(line, _measures(document)) for line in shown.lines.nodes]}
 
 
 def _document(document, books):
     header = {name: getattr(document, own) for name, own in _HEADER.items()}
-    return header | money.totals(document) | {"lines": [_line(line, books) for line in document.lines]}
+    lines = [line for line in document.lines if not document.is_from_return or line.credited]
+    totals = {} if document.kind == RETURN else money.totals(document)
+    return header | totals | {"lines": [_line(line, books) for line in lines]}
 
 
-def _shown_line(shown):
+def _measures(document):
+    return [name for name in _LINE if not (document.prices_include_tax and name == "netAmount")]
+
+
+def _shown_line(shown, names):
     pool = [Fraction(quantity) for quantity in shown.get("quantities", {}).values()]
-    source_id = shown.sourceLine and shown.sourceLine.id
-    return shown.id, shown.item, source_id, {name: Fraction(shown[name]) for name in _LINE}, pool
+    links = [each and each.id for each in (shown.sourceLine, shown.get("creditedLine"))]
+    return shown.id, shown.item, links, {name: Fraction(shown[name]) for name in names}, pool
 
 
 def _line(line, books):
     measures = books.pending, books.held, books.available, books.converted
     pool = [measure(line) for measure in measures if line.document.kind in _CONSUMERS]
-    source_id = line.source.id if books.exists(line.source) else None  # a void frees its source for removal
-    return line.id, line.item, source_id, {name: measure(line) for name, measure in _LINE.items()}, pool
+    links = [x.id if books.exists(x) else None for x in (line.source, line.credited)]  # a void frees a source
+    return line.id, line.item, links, {name: _LINE[name](line) for name in _measures(line.document)}, pool
 
 
 def _shown_batch(batch):

@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from tests.invoicing.steps import CREDITING
+from tests.invoicing.steps import CREDITING, CREDITING_RETURNS
 from tests.support.builders import INVOICING
 
-ORDER, NOTE, INVOICE, CREDIT = "SalesOrder", "DeliveryNote", "Invoice", "CreditNote"
+ORDER, NOTE, INVOICE, CREDIT, RETURN = "SalesOrder", "DeliveryNote", "Invoice", "CreditNote", "SalesReturn"
 PREFIXES = {NOTE: "DN", INVOICE: "INV", CREDIT: "CN"}
 BRANCHES, ITEMS, ACCOUNTS = ("NORTH", "SOUTH"), ("TEA", "RICE", "SALT"), ("ANN", "BOB", None)
 FIELD = "pendingInvoiceQuantity"  # every conversion but crediting consumes it, so a line has one pool
@@ -29,6 +29,8 @@ INVOICE_NOTE = Conversion("bill", NOTE, INVOICE, takes_stock=False)
 CONVERSIONS = INVOICE_ORDER, DELIVER_ORDER, INVOICE_NOTE
 CREDIT_INVOICE = Conversion(CREDITING, INVOICE, CREDIT, takes_stock=False)
 RESTOCK, REBILL = replace(CREDIT_INVOICE, restocks=True), replace(CREDIT_INVOICE, rebills=True)
+CREDIT_RETURN = Conversion(CREDITING_RETURNS, RETURN, CREDIT, takes_stock=False)
+RESTOCK_RETURN = replace(CREDIT_RETURN, restocks=True)
 
 
 @dataclass(eq=False)
@@ -46,8 +48,17 @@ class Document:
     made_by: Conversion | None = None
     source_number: str | None = None  # unless it has several sources
     taxes: dict | None = None  # a credit note's, by rate
+    nets: dict | None = None  # by rate, where money is shared among the rates
+    original: "Document | None" = None  # what a return names, or a credit note's invoice
+    prices_include_tax: bool = False  # only a return's may
+    allowed: Counter = field(default_factory=Counter)  # its share of an allowance for refunds, by rate
+    deducted: Fraction = Fraction(0)  # earlier money, with tax
     is_edited: bool = False
     id: str = ""
+
+    @property
+    def is_from_return(self):
+        return self.made_by in (CREDIT_RETURN, RESTOCK_RETURN)
 
     @property
     def stock_moves(self):
@@ -68,10 +79,11 @@ class Line:
     quantity: Fraction
     price: Fraction
     discount: Fraction
-    tax: Fraction
+    tax: Fraction | None
     stocked: bool
     elsewhere: Fraction = Fraction(0)
     source: "Line | None" = None
+    credited: "Line | None" = None  # the invoice's line, where the source is a return's
     amount: Fraction | None = None  # what a made line was billed for
     exact: Fraction | None = None  # and that before rounding
     order: str | None = None  # where orders were merged

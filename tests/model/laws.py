@@ -3,23 +3,36 @@
 from fractions import Fraction
 
 from tests.files.exporting import records
-from tests.model import money
-from tests.model.documents import INVOICE
+from tests.model import crediting, money
+from tests.model.documents import INVOICE, RETURN
 
 
 def check_parts_add_up(books):
     """With one part, this is also the law that a whole conversion changes no amount."""
     for source in books.documents:
-        if source.is_edited or any(books.converted(line) != line.quantity for line in source.lines):
+        if source.kind == RETURN or source.is_edited:
+            continue
+        if any(books.converted(line) != line.quantity for line in source.lines):
             continue
         for line in source.lines:
             billed = sum(map(money.net, books.parts(line))) - sum(map(money.net, books.rebilled(line)))
             assert billed == money.net(line)
         targets = books.targets(source)
+        if crediting.has_returns(books, source):
+            continue  # their money may have been voided since it was deducted
         if source.kind == INVOICE or [each.source_number for each in targets] == [source.number]:
             assert (
                 sum(money.totals(each)["taxAmount"] for each in targets) == money.totals(source)["taxAmount"]
             )
+
+
+def check_credits_keep_within(books):
+    for invoice in books.of_kind(INVOICE):
+        nets, taxes = money.figures(invoice)
+        left_nets, left_taxes = crediting.left(books, invoice)
+        assert sum(left_nets.values()) + sum(left_taxes.values()) >= 0
+        for rate in nets:
+            assert left_nets[rate] + left_taxes[rate] >= min(nets[rate] + taxes[rate], 0)
 
 
 async def check_exports(api, books):

@@ -31,6 +31,8 @@ def recipient(books, made):
 def _orders(books, document, was_rebilled=False):
     if document.kind == ORDER:
         return [(document, was_rebilled)]
+    if document.is_from_return:
+        return _orders(books, document.original)
     lines = [line.source for line in document.lines if books.exists(line.source)]
     return [
         found

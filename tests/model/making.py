@@ -1,15 +1,14 @@
 """What one chunk makes in the model."""
 
 from collections import Counter
-from dataclasses import replace
 
-from tests.model import money
-from tests.model.documents import CREDIT, NOTE, PREFIXES
-
-TODAY = "9999-12-31"  # made documents all have one date, so any date will do to put them in order
+from tests.model import correcting, crediting, money, returning
+from tests.model.documents import CREDIT, NOTE, RETURN
+from tests.model.parts import head, part_of, with_discounts
 
 
-def run(books, batch, claims):
+def run(books, batch, claims, shown):
+    """`shown` has what the product has made, by number."""
     conversion, offered = batch.submission.conversion, {}
     for claim in claims:
         if not books.exists(claim.line) or claim.record.status != "CONFIRMED":
@@ -18,13 +17,17 @@ def run(books, batch, claims):
             claim.status = "SKIPPED"
         else:
             offered.setdefault(claim.record, []).append(claim)
+    if conversion.source_kind == RETURN:
+        for record, own in offered.items():
+            returning.run(books, conversion, record, own, shown)
+        return
 
     while True:  # again without the records below zero, so that the others get their stock
         stock, groups, short = Counter(books.stock), {}, set()
         for record, own in offered.items():
             parts = groups.setdefault((batch.group_of(record), record.currency, record.buyer), {})
             if taken := _in_stock(books, conversion, own, stock, short):
-                parts[record] = _with_discounts(books, record, taken, [claim.line for claim in own])
+                parts[record] = with_discounts(books, record, taken, [claim.line for claim in own])
         made = [(_document(books, conversion, parts), parts) for parts in groups.values() if parts]
         refused = [record for each, parts in made for record in _below_zero(books, each, parts)]
         if not refused:
@@ -37,9 +40,8 @@ def run(books, batch, claims):
         claim.converted = converted.get(claim.line, 0)
         claim.status = "SUCCEEDED" if claim.converted else "FAILED" if claim.line in short else "SKIPPED"
     for document, _ in made:
-        document.number = f"{PREFIXES[document.kind]}-{len(books.of_kind(document.kind)) + 1:06}"
-        books.documents.append(document)
-        books.stock.update(document.stock_moves)
+        books.add(document)
+        crediting.take_cents(books, document, shown)
 
 
 def _needs_stock(line):
@@ -61,22 +63,9 @@ def _in_stock(books, conversion, claims, stock, short):
     return taken
 
 
-def _with_discounts(books, record, taken, offered):
-    """A discount goes in the share of its order's goods, also where nobody picked it."""
-    result = dict(taken)
-    for discount in filter(money.is_negative, record.lines):
-        goods = [x for x in record.lines if x.order == discount.order and not money.is_negative(x)]
-        if value := sum(money.worth(line, taken.get(line, 0)) for line in goods):
-            pending, left = books.pending(discount), sum(money.worth(x, books.pending(x)) for x in goods)
-            share = money.to_nearest(pending * value / left, 1_000_000)
-            result[discount] = min(share, taken[discount] if discount in offered else pending)
-    return {line: result[line] for line in record.lines if result.get(line)}
-
-
 def _document(books, conversion, parts):
     first, is_merged = next(iter(parts)), len(parts) > 1
-    own = {"kind": conversion.target_kind, "date": TODAY, "made_by": conversion, "is_edited": False}
-    made = replace(first, **own, lines=[], id="", source_number=None if is_merged else first.number)
+    made = head(first, conversion, None if is_merged else first.number)
     if made.kind != CREDIT:
         of_account = books.addresses.get(first.account)
         own_addresses = [each.email for each in parts if each.email not in (None, of_account)]
@@ -84,26 +73,22 @@ def _document(books, conversion, parts):
         made.email = own_addresses[-1] if own_addresses and not are_several_people else of_account
     for record, taken in parts.items():
         for line, quantity in taken.items():
-            part = replace(line, document=made, number=len(made.lines) + 1, quantity=quantity, source=line)
-            part.id, part.elsewhere, part.exact = "", 0, money.worth(line, quantity)
-            part.amount = money.instalment(line, quantity, books.parts(line), books.rebilled(line))
+            part = part_of(books, line, quantity, made)
             part.stocked = line.stocked if made.kind == CREDIT else _needs_stock(line)
             part.order = line.order or ((record.source_number or record.number) if is_merged else None)
             made.lines.append(part)
     if made.kind == CREDIT:
-        made.taxes = money.credited_taxes(made, books.targets(first))
+        crediting.price(books, made)
+    else:
+        correcting.allow_for_refunds(books, made, first)
     return made
 
 
 def _below_zero(books, made, parts):
     """The records whose part is, or whose invoice would be after this credit."""
     first = next(iter(parts))
-    if made.kind == CREDIT and sum(map(_total, [*books.targets(first), made])) > _total(first):
+    if made.kind == CREDIT and crediting.exceeds(books, made):
         return [first]
-    if made.kind == NOTE or _total(made) >= 0:
+    if made.kind == NOTE or money.total(made) >= 0:
         return []
-    return [r for r in parts if _total(_document(books, made.made_by, {r: parts[r]})) < 0] or list(parts)
-
-
-def _total(document):
-    return money.totals(document)["totalAmount"]
+    return [r for r in parts if money.total(_document(books, made.made_by, {r: parts[r]})) < 0] or list(parts)

@@ -40,12 +40,35 @@ def instalment(line, quantity, parts, rebilled):
     return rounded(exact + theirs + worth(line, quantity), currency) - billed
 
 
-def taxes(lines, currency):
+def nets(lines):
     """By rate."""
-    nets = Counter()
+    sums = Counter()
     for line in lines:
-        nets[line.tax] += net(line)
-    return {rate: rounded(own * rate / 100, currency) for rate, own in nets.items()}
+        sums[line.tax] += net(line)
+    return sums
+
+
+def taxes(lines, currency):
+    return {rate: rounded(own * rate / 100, currency) for rate, own in nets(lines).items()}
+
+
+def with_tax(amount, rate):
+    return amount * Fraction(100 + rate, 100)
+
+
+def gross(amounts):
+    """Of nets by rate, unrounded."""
+    return sum(with_tax(amount, rate) for rate, amount in amounts.items())
+
+
+def is_near(amount, other, currency, roundings):
+    return abs(amount - other) <= Fraction(roundings, MINOR_UNITS[currency])
+
+
+def figures(document):
+    """Its nets and its taxes, by rate."""
+    own_nets = nets(document.lines) if document.nets is None else document.nets
+    return own_nets, taxes(document.lines, document.currency) if document.taxes is None else document.taxes
 
 
 def credited_taxes(credit, earlier):
@@ -57,6 +80,9 @@ def credited_taxes(credit, earlier):
 
 def totals(document):
     """By the API's name for each."""
-    own_net = sum(map(net, document.lines))
-    tax = sum((document.taxes or taxes(document.lines, document.currency)).values())
+    own_net, tax = (sum(each.values()) for each in figures(document))
     return {"netAmount": own_net, "taxAmount": tax, "totalAmount": own_net + tax}
+
+
+def total(document):
+    return totals(document)["totalAmount"]

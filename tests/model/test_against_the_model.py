@@ -14,13 +14,15 @@ from tests.model.comparison import compare
 from tests.model.documents import (
     CONVERSIONS,
     CREDIT_INVOICE,
+    CREDIT_RETURN,
     DELIVER_ORDER,
     INVOICE_NOTE,
     INVOICE_ORDER,
     REBILL,
     RESTOCK,
+    RESTOCK_RETURN,
 )
-from tests.model.steps import batch_steps, mail_steps, order_steps, stock_steps, submit_steps
+from tests.model.steps import batch_steps, mail_steps, order_steps, return_steps, stock_steps, submit_steps
 from tests.model.world import Plan, World
 
 STEPS = 80
@@ -91,13 +93,28 @@ PLANS = {
     "credits": Plan(
         USUAL
         | {stock_steps.void: 6, stock_steps.count_stock: 6, batch_steps.work: 10}
-        | {submit_steps.submit: 10, submit_steps.submit_instalment: 8, submit_steps.select_all: 2},
+        | {submit_steps.submit: 10, submit_steps.submit_instalment: 8, submit_steps.select_all: 2}
+        | {return_steps.rebill: 3},
         chunk_size=50,
         excludes_errors=True,
         conversions=(*CONVERSIONS, CREDIT_INVOICE, RESTOCK, REBILL, REBILL),
         consolidating=0.3,
         branches=("NORTH",),
         first_orders=5,
+    ),
+    "returns": Plan(
+        {order_steps.save_order: 1, order_steps.edit_line: 3, order_steps.add_or_remove_line: 1}
+        | {return_steps.save_return: 3, return_steps.credit_a_return: 10, return_steps.correct_invoice: 3}
+        | {return_steps.rebill: 2, stock_steps.void: 5, stock_steps.count_stock: 2}
+        | {submit_steps.submit: 4, submit_steps.submit_instalment: 3, submit_steps.select_all: 3}
+        | {batch_steps.work: 5, batch_steps.retry: 2, batch_steps.cancel: 1, order_steps.hold_or_release: 1},
+        chunk_size=50,
+        excludes_errors=True,
+        conversions=(*CONVERSIONS, INVOICE_ORDER, CREDIT_INVOICE, REBILL, CREDIT_RETURN, RESTOCK_RETURN),
+        branches=("NORTH",),
+        currencies=("GBP",),
+        first_steps=(return_steps.invoice_most,),
+        first_orders=4,
     ),
     "mail": Plan(
         dict.fromkeys([order_steps.change_account, order_steps.move_order, order_steps.delete_order], 1)
@@ -129,7 +146,7 @@ async def test_quantities_stock_and_money_follow_the_model(site, api, inbox, mon
     world, random = World(site, api, inbox, plan), Random(seed)
     await world.define()
     opening = [order_steps.save_order] * plan.first_orders + [stock_steps.count_stock] * len(plan.branches)
-    opening += [mail_steps.change_accounts_address] * 2
+    opening += [mail_steps.change_accounts_address] * 2 + [*plan.first_steps]
 
     for step in opening + random.choices(list(plan.weights), list(plan.weights.values()), k=STEPS):
         await world.take(step, random)

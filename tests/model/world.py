@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tests.model.books import Books
 from tests.model.comparison import compare
-from tests.model.documents import BRANCHES, CONVERSIONS, CREDIT_INVOICE, FIELD, INVOICE_ORDER
+from tests.model.documents import BRANCHES, CONVERSIONS, CREDIT_INVOICE, CREDIT_RETURN, FIELD, INVOICE_ORDER
 from tests.model.money import MINOR_UNITS
 
 STEPS_BETWEEN_LOOKS = 6  # a look costs several times what a step does
@@ -24,6 +24,7 @@ class Plan:
     branches: tuple = BRANCHES
     currencies: tuple = tuple(MINOR_UNITS)
     first_orders: int = 3
+    first_steps: tuple = ()
     buyers: tuple = (None,)  # their names
 
 
@@ -46,7 +47,7 @@ class World:
                 actionName="invoice",
                 checksStock=conversion.takes_stock,
             )
-        for conversion in (*CONVERSIONS, CREDIT_INVOICE):
+        for conversion in (*CONVERSIONS, CREDIT_INVOICE, CREDIT_RETURN):
             await self.api.define(
                 conversion.key, chunkSize=self.plan.chunk_size, excludeErrors=self.plan.excludes_errors
             )

@@ -1,10 +1,12 @@
 """What must hold when the work is done, read straight from the tables. Each check yields what is wrong."""
 
 from collections import Counter, defaultdict
+from decimal import Decimal
 
 from db.invariants import audit
-from tests.faults.harness.ledger import SCARCE
+from tests.faults.harness.ledger import REFUND, SCARCE
 
+_PENNY = Decimal("0.01")
 _PROVOKED = (
     "a faulty record",
     "ActionOverran",
@@ -25,21 +27,22 @@ async def units(cluster, ledger):
         select o.number, string_agg(trim_scale(quantity) || ' ' || amount, ', ' order by line) from (
             select s.document_id, s.number as line, sum(t.quantity) as quantity, sum(t.amount) as amount
             from taken t join document_lines s on s.id = t.source_line_id group by 1, 2) made
-        join documents o on o.id = made.document_id and o.batch_id is null group by 1"""
+        join documents o on o.id = made.document_id and o.batch_id is null and o.kind <> 'SalesReturn'
+        group by 1"""
     )
     for problem in _differences(ledger.due, dict(map(tuple, rows))):
         yield problem
 
 
 async def adjustments(cluster, ledger):
-    """Each order's allowance and charge are billed once."""
+    """Each order's own allowance and charge are billed once. The position -1 is for `corrections`."""
     rows = await cluster.sql(
         """with carried as (
             select d.id, d.rebills, place - 1 as place, (a ->> 'source_id')::bigint as source_id,
                 (a ->> 'source_position')::int as source_place,
                 (a ->> 'amount')::numeric * case a ->> 'type' when 'CHARGE' then 1 else -1 end as amount
             from documents d, jsonb_array_elements(adjustments) with ordinality each(a, place)
-            where status <> 'VOID')
+            where status <> 'VOID' and a ->> 'source_position' <> '-1')
         select o.number, sum(amount) from (select source_id, amount from carried union all
             select t.source_id, -c.amount from carried c
             join carried t on (t.id, t.place) = (c.source_id, c.source_place) where c.rebills) billed
@@ -49,6 +52,35 @@ async def adjustments(cluster, ledger):
         yield problem
 
 
+async def refunds(cluster, ledger):
+    """A return is credited for just its amount, unless some is pending. Its goods may have less left."""
+    for number, credited, is_goods, is_whole in await cluster.sql(
+        """select r.number, coalesce(credited, 0), l.stocked, coalesce(p.converted = l.quantity, false)
+        from documents r join document_lines l on l.document_id = r.id left join pools p on p.line_id = l.id
+        left join (select source_number as number, sum(net + tax) as credited from documents
+            where kind = 'CreditNote' and status <> 'VOID' group by 1) c on c.number = r.number
+        where r.number = any($1)""",
+        list(ledger.refunds),
+    ):
+        if credited > REFUND + is_goods * _PENNY or not (is_goods or is_whole == (credited == REFUND)):
+            yield f"{number} is credited with {credited}"
+
+
+async def corrections(cluster):
+    """What rebilling credit notes have deducted is allowed for on the next invoices, to a penny each."""
+    ((deducted, allowed, count),) = await cluster.sql(
+        """select coalesce(sum(amount) filter (where deducts and rebills), 0),
+            coalesce(sum(case when kind = 'Invoice' then amount when rebills then -amount end)
+                filter (where not deducts), 0),
+            count(*) filter (where deducts and rebills)
+        from documents, jsonb_array_elements(adjustments) a, lateral (
+            select (a ->> 'amount')::numeric as amount, a @> '{"deducts_credits": true}' as deducts) each
+        where status <> 'VOID' and (deducts or a ->> 'source_position' = '-1')"""
+    )
+    if abs(deducted - allowed) > count * _PENNY:
+        yield f"{deducted} is deducted, and {allowed} allowed for"
+
+
 async def stock(cluster, ledger):
     """What a credit rebills is sold again, so only one that just restocks leaves more on hand."""
     expected = Counter(ledger.stock)
@@ -56,7 +88,7 @@ async def stock(cluster, ledger):
         """select d.company, d.branch, item, sum(quantity) from batches b
         join documents d on d.batch_id = b.id and d.status <> 'VOID'
         join document_lines l on l.document_id = d.id
-        where b.options @> '{"restock": true, "rebill": false}' group by 1, 2, 3"""
+        where b.options @> '{"restock": true}' and not d.rebills and l.stocked group by 1, 2, 3"""
     ):
         expected[tuple(place)] += quantity
     rows = await cluster.sql("select company, branch, item, on_hand from stock")
@@ -80,7 +112,7 @@ async def whole_chunks(cluster):
         """select number, processed_quantity, coalesce(results, 0), coalesce(made, 0) from batches b
         left join (select batch_id as id, sum(processed_quantity) as results from batch_lines group by 1) r
             using (id)
-        left join (select batch_id as id, sum(quantity) as made
+        left join (select batch_id as id, sum(coalesce(source_quantity, quantity)) as made
             from documents d join document_lines l on l.document_id = d.id group by 1) m using (id)"""
     )
     for number, counted, results, made in rows:
@@ -119,10 +151,11 @@ async def reservations(cluster):
 
 
 async def promised_once(cluster):
-    """No order is edited, so a line with stock falls short only if another batch reserved it too."""
+    """No edit lowers a line, so one with stock falls short only if another batch or a return took it too."""
     for row in await cluster.sql(
         """select batch_id, message from batch_lines
-        where reason = 'NOTHING_PRODUCED' or reason = 'PARTLY_CONVERTED' and item <> $1""",
+        where (reason = 'NOTHING_PRODUCED' or reason = 'PARTLY_CONVERTED' and item <> $1)
+            and line_id not in (select credited_line_id from document_lines where credited_line_id > 0)""",
         SCARCE,
     ):
         yield "batch {}: {}".format(*row)
@@ -186,12 +219,14 @@ async def auditor(cluster):
 
 
 async def credits_of_each_kind(cluster):
-    """The clerks choose their chores by chance, so they go on until they have done both."""
-    made = await cluster.sql(
-        "select distinct rebills from documents where kind = 'CreditNote' and (rebills or stock_sign = 1)"
+    """The clerks choose their chores by chance, so they go on until they have done each."""
+    (made,) = await cluster.sql(
+        """select bool_or(stock_sign = 1 and not rebills) as restocks, bool_or(rebills) as rebills,
+            bool_or(source_number <> original_number) as "is from a return"
+        from documents where kind = 'CreditNote'"""
     )
-    for rebills, name in (False, "restocks"), (True, "rebills"):
-        if rebills not in [flag for (flag,) in made]:
+    for name, is_made in made.items():
+        if not is_made:
             yield f"no credit note {name}"
 
 

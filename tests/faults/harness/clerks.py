@@ -6,11 +6,15 @@ import itertools
 import uuid
 
 from tests.faults.harness.ledger import BRANCHES
-from tests.invoicing.steps import CREDITING
+from tests.invoicing.steps import CREDITING, CREDITING_RETURNS
 from tests.support.builders import COMPANY, INVOICING, RECEIVING, SCHEDULED_INVOICING, codes, pick
 
 # What a sound request can meet when others have been quicker.
 FAIR_REFUSALS = {"LINES_UNAVAILABLE", "BATCH_FINISHED", "BATCH_BUSY", "NO_FAILED_LINES"}
+_REVISIONS = {
+    "rebillCreditNotes": {"DOCUMENT_LOCKED", "INVALID_INPUT"},  # it is void, or from a return
+    "voidDocuments": {"DOCUMENT_LOCKED", "NO_STOCK"},
+}
 
 
 class Clerk:
@@ -22,6 +26,7 @@ class Clerk:
         chores = [
             *(self.pick_records, self.pick_lines, self.pick_in_parts, self.pick_for_later, self.select_all),
             *(self.receive, self.cancel, self.retry, self.pause, self.void, self.credit, self.credit),
+            *(self.take_back, self.correct, self.revise_credit_notes, self._ledger.sell_more),
         ]
         await self._random.choice(chores)()
 
@@ -63,14 +68,36 @@ class Clerk:
 
     async def credit(self):
         """Some invoices of a recent batch, whole or a little of each."""
-        batch = await self._one_that_ended("COMPLETED", "COMPLETED_WITH_ERRORS")
-        made = "resultDocuments(first: 5) { nodes { id lines(first: 3) { nodes { id } } } }"
-        if invoices := batch and (await self._api.call("batch", made, id=batch.id)).resultDocuments.nodes:
+        if invoices := await self._some_invoices():
             lines = [pick(each, 1) for invoice in invoices for each in invoice.lines.nodes]
             taken = self._random.choice([{"records": invoices}, {"lines": lines}])
             wish = next(self._wishes)
             options = {name: name == wish for name in ("restock", "rebill")}
             await self._submit(**taken, conversion=CREDITING, options=options)
+
+    async def take_back(self):
+        """Goods or money of some invoices, and money of orders that may still have to wait for theirs."""
+        named = [(each.number, None) for each in self._some_orders(most=3)]
+        for invoice in await self._some_invoices():
+            named.append((invoice.number, self._random.choice([None, invoice.lines.nodes[0].item])))
+        returns = await self._ledger.take_back(named)
+        taken = self._random.choice([{"records": returns}, {"allMatching": {"company": COMPANY}}])
+        options = {"restock": self._random.random() < 0.5}
+        await self._submit(**taken, conversion=CREDITING_RETURNS, options=options)
+
+    async def correct(self):
+        """A refund, and close behind it the credit that deducts it and rebills."""
+        if invoices := await self._some_invoices():
+            returns = await self._ledger.take_back((each.number, None) for each in invoices)
+            await self._submit(returns, conversion=CREDITING_RETURNS)
+            await self._submit(invoices, conversion=CREDITING, options={"rebill": True})
+
+    async def revise_credit_notes(self):
+        newest = {"kind": "CreditNote", "first": 10, "orderBy": {"field": "NUMBER", "descending": True}}
+        notes = (await self._api.call("documents", "nodes { id }", **newest)).nodes
+        for note, mutation in zip(self._random.sample(notes, len(notes)), _REVISIONS, strict=False):
+            payload = await self._api.call(mutation, documentIds=[note.id])
+            assert set(codes(payload.errors)) <= _REVISIONS[mutation], payload.errors
 
     async def pause(self):
         paused = await self._control("pauseBatch", await self._just_started())
@@ -80,6 +107,11 @@ class Clerk:
     def _some_orders(self, most=60):
         recent = self._ledger.recent
         return self._random.sample(recent, self._random.randint(1, min(most, len(recent))))
+
+    async def _some_invoices(self):
+        batch = await self._one_that_ended("COMPLETED", "COMPLETED_WITH_ERRORS")
+        made = "resultDocuments(first: 5) { nodes { id number lines(first: 3) { nodes { id item } } } }"
+        return (await self._api.call("batch", made, id=batch.id)).resultDocuments.nodes if batch else []
 
     async def _just_started(self):
         batches = await self._random.choice([self.pick_records, self.select_all])()

@@ -12,6 +12,8 @@ SCARCE = "SAFFRON"  # bought only after it is sold, so that there are always fai
 OPENING_STOCK = 10_000_000
 SIDE_COMPANY = "SIDE"  # no clerk or schedule touches its orders
 SHIPPING, PERCENT_OFF = Decimal("4.95"), 10
+REFUND = Decimal("0.05")  # less than any line, so that no corrected order falls below zero
+_PLACED, _EDITED = "2026-03-02T08:00:00Z", "2026-03-02T09:00:00Z"  # a save that arrives late undoes no edit
 ADJUSTMENTS = [allowance(percent=str(PERCENT_OFF)), charge(str(SHIPPING))]
 
 
@@ -27,6 +29,8 @@ class Ledger:
         self.due = {}  # order number -> each line's "quantity amount", once all of it is converted
         self.adjusted = {}  # order number -> its charges less its allowances
         self.stock = Counter()  # (company, branch, item) -> on hand by then, but for what credits restock
+        self.refunds = set()  # the numbers of the returns that ask for REFUND
+        self._unedited = deque(maxlen=150)
         self._count = 0
 
     async def open_stock(self):
@@ -49,6 +53,25 @@ class Ledger:
                 purchases.append(order(self._number(), bought, kind="PurchaseOrder", branch=branch))
         saved = await self._save(sales + purchases)
         self.recent.extend(saved[: len(sales)])
+        self._unedited.extend(sales)
+
+    async def sell_more(self):
+        """Adds a line to an order that is probably billed by now."""
+        if self._unedited:
+            sale = self._unedited.popleft()
+            more = {"number": len(sale["lines"]) + 1} | self._line(self._random.choice(ITEMS))
+            self._enter(sale, -1)
+            await self._save([sale | {"lines": [*sale["lines"], more], "sourceUpdatedAt": _EDITED}])
+
+    async def take_back(self, originals):
+        """Saves a return for each (number, item): one unit of that, or money where it is None."""
+        returns = []
+        for original, item in originals:
+            own = line(1, item, REFUND) if item else line(1, "REFUND", REFUND, stocked=False)
+            terms = {"kind": "SalesReturn", "originalNumber": original, "pricesIncludeTax": True}
+            returns.append(order(self._number(), own, **terms))
+            self.refunds.add(returns[-1]["number"])
+        return (await self._api.do("saveDocuments", "documents { id }", documents=returns)).documents
 
     async def sell_aside(self, count, trick=None, lines=5):
         """Orders of the side company. With a `trick`, the middle one can never be converted."""
@@ -61,9 +84,13 @@ class Ledger:
         self._count += 1
         return f"ORDER-{self._count}"
 
+    def _line(self, item):
+        draw = self._random.randint
+        return line(draw(1, 12), item, Decimal(draw(100, 99_999)) / 1000, taxPercent="20")
+
     def _order(self, items, **fields):
         draw = self._random.randint
-        lines = [line(draw(1, 12), i, Decimal(draw(100, 99_999)) / 1000, taxPercent="20") for i in items]
+        lines, fields = map(self._line, items), fields | {"sourceUpdatedAt": _PLACED}
         terms = {"pricesIncludeTax": draw(1, 3) == 1, "adjustments": ADJUSTMENTS if draw(1, 3) == 1 else []}
         return order(self._number(), *lines, account=f"ACCOUNT-{draw(1, 30)}", **terms, **fields)
 
@@ -71,17 +98,18 @@ class Ledger:
         for document in documents:
             if "attributes" not in document:
                 self._enter(document)
-        return (await self._api.do("saveDocuments", "documents { id }", documents=documents)).documents
+        return (await self._api.do("saveDocuments", "documents { id number }", documents=documents)).documents
 
-    def _enter(self, document):
+    def _enter(self, document, times=1):
+        """With -1, it takes off an earlier version."""
         sign, due, value = 1 if document["kind"] == "PurchaseOrder" else -1, [], 0
         for each in document["lines"]:
             quantity = int(each["quantity"])
             amount = _in_pence(quantity * Decimal(each["unitPrice"]))
             due.append(f"{quantity} {amount}")
             value += amount
-            self.stock[document["company"], document["branch"], each["item"]] += sign * quantity
+            self.stock[document["company"], document["branch"], each["item"]] += times * sign * quantity
         self.due[document["number"]] = ", ".join(due)
         if document.get("adjustments"):
             self.adjusted[document["number"]] = SHIPPING - _in_pence(value * PERCENT_OFF / 100)
-        self.lines += len(due)
+        self.lines += times * len(due)

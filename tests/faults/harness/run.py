@@ -15,6 +15,7 @@ from tests.faults.harness.resending import ResendingClient
 from tests.faults.harness.subscribers import Subscribers
 from tests.faults.harness.verdict import comes_true, problems_at_rest, problems_of
 from tests.faults.harness.webhook_inbox import open_inbox
+from tests.invoicing.steps import CREDITING_RETURNS
 from tests.support.builders import COMPANY, RECEIVING, SCHEDULED_INVOICING, condition
 
 CLERKS = 3
@@ -147,6 +148,8 @@ class Run:
         await self.api.try_submit(conversion=RECEIVING, allMatching={})
         await self._rest()
         await self.api.try_submit(allMatching={"where": [condition("attributes.trick", "IS_EMPTY")]})
+        await self._rest()
+        await self.api.try_submit(conversion=CREDITING_RETURNS, allMatching={})
         await self._rest()
         await self._call_the_roll()
 

@@ -30,6 +30,8 @@ async def problems_at_rest(cluster, ledger, accepted):
     return await problems_of(
         checks.units(cluster, ledger),
         checks.adjustments(cluster, ledger),
+        checks.refunds(cluster, ledger),
+        checks.corrections(cluster),
         checks.stock(cluster, ledger),
         checks.series(cluster),
         checks.whole_chunks(cluster),

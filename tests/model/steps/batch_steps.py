@@ -1,6 +1,7 @@
 """Steps that run and control batches, each taken through the API and in the model."""
 
 from tests.model import making, selecting
+from tests.model.documents import CREDIT_RETURN
 from tests.model.steps.choices import mostly
 from tests.support.builders import codes
 
@@ -14,7 +15,7 @@ async def take_turn(world, random):
         if batch.state == "DRAFT":
             selecting.stage(world.books, batch)
         else:
-            _follow_chunk(world.books, batch, await world.api.lines(batch))
+            _follow_chunk(world.books, batch, await world.api.lines(batch), await _made_by(world, batch))
 
 
 async def work(world, random):
@@ -22,7 +23,15 @@ async def work(world, random):
         await take_turn(world, random)
 
 
-def _follow_chunk(books, batch, shown):
+async def _made_by(world, batch):
+    if CREDIT_RETURN not in world.plan.conversions:
+        return {}
+    made = "resultDocuments(first: 100) { nodes { number taxByRate { percent netAmount taxAmount } } }"
+    found = await world.api.call("batch", made, id=batch.id)
+    return {each.number: each for each in found.resultDocuments.nodes}
+
+
+def _follow_chunk(books, batch, shown, made):
     waiting = {line.sourceDocumentNumber for line in shown if line.status == "PENDING"}
     may_only_regroup = batch.regroups
     if batch.regroups:
@@ -36,7 +45,7 @@ def _follow_chunk(books, batch, shown):
     assert first == living[: len(first)], "records run in their order"
     groups_left = {batch.group_of(claim.record) for claim in living[len(first) :]}
     assert not groups_left & {batch.group_of(claim.record) for claim in first}, "a group runs together"
-    making.run(books, batch, ended)
+    making.run(books, batch, ended, made)
     if ended or not may_only_regroup:
         batch.finish_if_done()
 

@@ -25,5 +25,5 @@ async def void(world, random):
         assert codes(payload.errors) == ([refusal] if refusal else [])
         if not refusal:
             world.books.void(made, holds_sources=holds_sources)
-        sources = [line.source.document for line in made.lines]
+        sources = [line.source.document for line in made.lines if line.source]
         candidates = [source for source in sources if source.made_by and random.random() < 0.5]

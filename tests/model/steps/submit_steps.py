@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from tests.model import selecting
 from tests.model.batches import Batch, Part, Submission
-from tests.model.documents import CREDIT, INVOICE_ORDER
+from tests.model.documents import CREDIT, INVOICE, INVOICE_ORDER
 from tests.model.steps.choices import some_of, some_quantity, text
 from tests.support.builders import codes, pick
 
@@ -18,7 +18,7 @@ def _open_sources(world, conversion):
 
 def _begin(world, random, total_parts=1, *, may_credit=True):
     """A submission, of a conversion that has something to convert if there is one."""
-    allowed = [each for each in world.plan.conversions if may_credit or each.target_kind != CREDIT]
+    allowed = [each for each in world.plan.conversions if may_credit or each.source_kind != INVOICE]
     conversion = random.choice([each for each in allowed if _open_sources(world, each)] or [INVOICE_ORDER])
     consolidates = random.random() < world.plan.consolidating and conversion.target_kind != CREDIT
     return Submission(f"key-{next(world.serials)}", conversion, consolidates, total_parts)
@@ -43,6 +43,11 @@ def _some_share(random, line):
 async def submit(world, random):
     submission = _begin(world, random)
     await _send(world, submission, _some_picks(world, random, submission))
+
+
+async def submit_whole(world, conversion, records):
+    submission = Submission(f"key-{next(world.serials)}", conversion, consolidates=False)
+    await _send(world, submission, Part(1, records, {}))
 
 
 async def submit_instalment(world, random):
@@ -71,7 +76,9 @@ async def submit_part(world, random):
 def _terms(submission):
     conversion, options = submission.conversion, {"consolidate": submission.consolidates}
     if conversion.target_kind == CREDIT:
-        options = {"restock": conversion.restocks, "rebill": conversion.rebills}
+        options = {"restock": conversion.restocks}
+    if conversion.source_kind == INVOICE:
+        options["rebill"] = conversion.rebills
     return {"key": submission.key, "conversion": conversion.key, "options": options}
 
 
@@ -130,7 +137,7 @@ async def select_all(world, random):
     """Each is more urgent than all before it, so that it is staged before anything else moves."""
     books, submission = world.books, _begin(world, random, may_credit=False)
     branch = random.choice(world.plan.branches)
-    sources = books.of_kind(submission.conversion.source_kind)
+    sources = [each for each in books.of_kind(submission.conversion.source_kind) if not books.waits(each)]
     matching = Part(1, [each for each in sources if (each.branch, each.status) == (branch, "CONFIRMED")], {})
     claims = [claim for claim in selecting.new_claims(books, matching, []) if claim.reserved]
     opened = await world.api.submit(
