@@ -20,7 +20,6 @@ _RATES = """select d.id, rate, max(net_amount) + sum(tax_amount) as gross
 
 CREDIT_INVARIANTS = {
     # Earlier releases kept only to the total, so a rate counts once a later credit note has used it.
-    # One that took a discount alone at a rate made room there, which its void cannot take back.
     "no invoice is credited beyond a rate": f"""
         with credits as ({_CREDITS}), rates as ({_RATES})
         select format('document %s (%s) has %s at %s, and is credited with %s',
@@ -29,9 +28,7 @@ CREDIT_INVARIANTS = {
             group by 1, 2 having bool_or(is_bounded and gross > 0)) credited
         join documents i on i.id = invoice_id
         left join rates billed on (billed.id, billed.rate) = (invoice_id, credited.rate)
-        where credited.gross > greatest(billed.gross, 0) and invoice_id not in (
-            select original_id from documents where original_id is not null and status = 'VOID'
-                and tax_by_rate @? '$[*] ? (@.net_amount.double() < 0)')""",
+        where credited.gross > greatest(billed.gross, 0)""",
     "no invoice is credited beyond a quantity": """
         select format('line %s has %s, of which %s is credited', l.id, l.quantity, sum(c.quantity))
         from document_lines c join documents n on n.id = c.document_id and n.kind = 'CreditNote'

@@ -33,6 +33,11 @@ async def invoices_of(session: Session, rows: Sequence[Document]) -> dict[int, i
 def obstacle(row: Document, *, has_invoice: bool) -> Fault | None:
     if not has_invoice:
         why = "only a credit note for lines of one made invoice can, and none that came from a return."
+        if row.original_id and row.source_number != row.original_number:
+            why = (
+                f"it came from the return {row.source_number}. Void it and credit {row.original_number} "
+                "with rebill, or add what is to be billed again to the order."
+            )
         return Fault(Reason.INVALID_INPUT, f"{row.number} cannot rebill: {why}", document_id=row.id)
     if row.status is DocumentStatus.VOID:
         return Fault(Reason.DOCUMENT_LOCKED, f"{row.number} cannot rebill: it is void.", document_id=row.id)

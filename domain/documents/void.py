@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from math import inf
 
 from db.core.database import Transaction, transactional
 from db.core.session import Session
@@ -19,7 +20,9 @@ from db.postings import counts, postings, unposted
 from domain.basics import checks
 from domain.basics.errors import Fault, Refusal
 from domain.documents import rebilling, void_obstacles
+from domain.documents.corrections.handing_back import hand_back_refunds
 from domain.documents.corrections.review import review_edited
+from domain.documents.credits.voiding import Rooms, makes_room
 from domain.documents.hold import switch_hold
 from domain.documents.loading import check_line_count, named_documents, with_lines
 from domain.documents.saving.save import Saved
@@ -76,6 +79,8 @@ async def void_where_allowed(
     standing = [
         rows[i] for i in dict.fromkeys(ids) if i in rows and rows[i].status is not DocumentStatus.VOID
     ]
+    standing.sort(key=lambda row: -row.id if makes_room(row) else -inf)  # after those that used the room
+    rooms = await Rooms.load(tx, tenant_id, standing)
     await tx.run(mails.lock_of_documents(ids))
     obstacle = await _load_rule(tx, tenant_id, ids)
 
@@ -85,7 +90,7 @@ async def void_where_allowed(
     faults, voided = [], []
     for row in standing:
         levels = on_hand[Store(tenant_id, row.company, row.branch)]
-        fault = obstacle(row, returns[row.id], levels)
+        fault = obstacle(row, returns[row.id], levels) or rooms.obstacle(row, voided)
         if fault := fault or (await _undo_rebilling(tx, tenant_id, row, rows) if row.rebills else None):
             faults.append(fault)
             continue
@@ -100,6 +105,7 @@ async def void_where_allowed(
         )
     for field in {row.source_field or "" for row in voided}:
         await tx.run(pools.give_back(field, [row.id for row in voided if row.source_field == field]))
+    await hand_back_refunds(tx, tenant_id, voided)
     void_ids = [row.id for row in voided]
     if invoice_ids:
         await tx.run(credit_notes.give_back_goods(void_ids))
@@ -130,6 +136,8 @@ async def obstacles(session: Session, tenant_id: int, rows: Sequence[Document]) 
     for document_id, item, level in await session.all(stock.of_documents(list(returns))):
         on_hand[document_id][item] = level
     faults = {i: obstacle(row, returns.get(i, {}), on_hand[i]) for i, row in standing.items()}
+    rooms = await Rooms.load(session, tenant_id, list(standing.values()))
+    faults = {i: fault or rooms.obstacle(standing[i]) for i, fault in faults.items()}
     credits = [row for row in standing.values() if row.rebills and not faults[row.id]]
     taken = await rebilling.taken_again(session, tenant_id, credits)
     return faults | {credit.id: void_obstacles.of_rebilling(credit) for credit in taken}

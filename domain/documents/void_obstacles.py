@@ -56,5 +56,10 @@ def of_stock(
     return None
 
 
+def of_rate(credit: Document, invoice_number: str, at_rate: str) -> Fault:
+    why = f"without its discount, the other credit notes would exceed {invoice_number} {at_rate}."
+    return _refused(credit, f"{why} Void the later ones first.")
+
+
 def of_rebilling(credit: Document) -> Fault:
     return _refused(credit, "what it gave back to its order has been held, billed again or changed since.")

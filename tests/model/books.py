@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
+from tests.model import crediting
 from tests.model.documents import CREDIT, INVOICE, PREFIXES, RETURN
 
 
@@ -108,6 +109,8 @@ class Books:
             return "DOCUMENT_LOCKED"
         if any(self.stock[place] < added for place, added in made.stock_moves.items()):
             return "NO_STOCK"
+        if made.kind == CREDIT and crediting.has_made_room_for_others(self, made):
+            return "DOCUMENT_LOCKED"
         is_free = not made.made_by.rebills or all(map(self._is_as_given_back, made.lines))
         return None if is_free else "DOCUMENT_LOCKED"
 

@@ -88,6 +88,19 @@ def exceeds(books, credit):
     )
 
 
+def has_made_room_for_others(books, credit):
+    """With a discount at a rate, without which they would exceed the invoice there."""
+    own, invoiced, rest = (
+        {rate: nets[rate] + taxes[rate] for rate in nets}
+        for nets, taxes in (
+            money.figures(credit),
+            money.figures(credit.original),
+            left(books, credit.original),
+        )
+    )
+    return any(amount < 0 and rest[rate] + amount < min(invoiced[rate], 0) for rate, amount in own.items())
+
+
 def take_cents(books, made, shown):
     """Once they are seen to be near the model's own figures."""
     if made.nets is None:

@@ -103,8 +103,11 @@ class Shop:
         ]
         await self.convert(CREDITING, lines=[pick(each) for each in random.sample(open_lines, 6)])
         for note in random.sample(await self.standing("CreditNote"), 4):
-            assert await void(self.api, note) == []
-            self.voided.add(note.sourceNumber)
+            if errors := await void(self.api, note):
+                assert "without its discount" in errors[0].message
+                assert min(each.netAmount for each in note.taxByRate) < 0
+            else:
+                self.voided.add(note.sourceNumber)
 
     async def credit_the_rest(self):
         lines = [x for each in (await self.standing("Invoice"))[::2] for x in each.lines.nodes]

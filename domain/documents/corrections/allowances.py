@@ -1,7 +1,7 @@
 """Money that a credit note with rebill deducts was given back before, so the next invoice allows for it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal, localcontext
 
@@ -32,7 +32,8 @@ def deducted(
             taxes = _deducted_taxes(total(amounts), rate, credit, invoice)
             added = share_out(ZERO if credit.prices_include_tax else total(taxes), amounts, credit.currency)
             for (each, amount), tax in zip(own, added, strict=True):
-                weights = _weights(each, rate, credit, order_of)
+                lines = [x for x in credit.lines if x.order_number == each.order_number] or credit.lines
+                weights = _weights(lines, rate, order_of)
                 parts = share_out(amount + tax, [*weights.values()], credit.currency)
                 for order_id, part in zip(weights, parts, strict=True):
                     # The part of a merged invoice is taxed afresh, without the deduction.
@@ -50,11 +51,19 @@ def _deducted_taxes(amount: Decimal, rate: ShownRate, credit: Document, invoice:
     ]
 
 
+def handed_back(note: Document, order_of: Mapping[int | None, int]) -> Iterator[tuple[int, Refund]]:
+    """Of a voided note. Nothing of it stands on its orders, so there is no tax to make up for."""
+    for refund in note.corrections.refunds if note.corrections else ():
+        weights = _weights(note.lines, (refund.tax_percent, refund.tax_category), order_of)
+        parts = share_out(refund.amount, [*weights.values()], note.currency)
+        for order_id, part in zip(weights, parts, strict=True):
+            yield order_id, replace(refund, amount=part, taxes=())
+
+
 def _weights(
-    deduction: Adjustment, rate: ShownRate, credit: Document, order_of: Mapping[int | None, int]
+    lines: Sequence[Line], rate: ShownRate, order_of: Mapping[int | None, int]
 ) -> dict[int, Decimal]:
     """By the value of each order's lines, as far as they are the ones that the money was given on."""
-    lines: list[Line] = [x for x in credit.lines if x.order_number == deduction.order_number] or credit.lines
     weights: defaultdict[int, Decimal] = defaultdict(Decimal)
     for line in [line for line in lines if shown(line.rate) == rate] or lines:
         weights[order_of[line.source_line_id]] += line.amount or ZERO

@@ -18,6 +18,11 @@ def is_carrier(line: GivenLine) -> bool:
     return line.number >= _FIRST_NUMBER and line.item == _ITEM and not (line.unit_price or line.amount)
 
 
+def is_from_carrier(made: GivenLine) -> bool:
+    """A made document numbers its lines afresh."""
+    return (made.item, made.description) == (_ITEM, _DESCRIPTION) and not (made.unit_price or made.amount)
+
+
 def rate_to_carry(order: Source, billed: sharing.Billed) -> Rate | None:
     """That of the largest charge that is left, if no goods are."""
     if any(line.pending > 0 and not is_carrier(line) for line in order.lines):

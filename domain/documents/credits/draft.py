@@ -22,7 +22,7 @@ from domain.documents.translations import translated
 
 AmountsByRate = Mapping[ShownRate, Decimal]
 
-ALREADY_CREDITED, NOT_REFUNDED = "Already credited", "Not refunded"
+ALREADY_CREDITED, NOT_REFUNDED, _ROUNDING = "Already credited", "Not refunded", "Rounding"
 
 
 def goods_of(balance: Balance, quantities: Quantities, date: dt.date, *, rebills: bool = False) -> Document:
@@ -104,7 +104,17 @@ class Draft:
         elif left < credit.rounding and self.total_room < 0:
             credit.rounding = max(left, credit.rounding + self.total_room)
 
+    def _take_rounded_off(self) -> None:
+        """With the last of the total go the cents that the invoice has rounded off, so that none is left."""
+        credit, rounding = self.document, self.balance.rounding_left
+        rooms = {rate: -self.room(rate).gross for rate in self.balance.left}
+        is_last = rounding < credit.rounding and not (self.total_room or credit.rebills)
+        if is_last and max(rooms.values()) <= 0:
+            self.deduct(_ROUNDING, rooms, with_tax=True)
+            credit.rounding = rounding
+
     def priced(self, is_paid_out: bool = False) -> Document:
+        self._take_rounded_off()
         credit, invoice = (
             self.document,
             replace(self.balance.invoice, earlier_parts=list(self.balance.invoice.credits)),

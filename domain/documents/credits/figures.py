@@ -22,6 +22,9 @@ class Base(Enum):
     BOTH = auto()
 
 
+_OTHER = {Base.GOODS: Base.CHARGES, Base.CHARGES: Base.GOODS}
+
+
 @dataclass(frozen=True, slots=True)
 class Figures:
     net: Decimal = ZERO
@@ -71,6 +74,8 @@ class Figures:
         if amount == self.amount(with_tax):
             return self
         with localcontext(EXACT):
+            if other := self._rest_of_other_base(amount, with_tax, currency, base):
+                return self - other
             by_rate = [row.percent / HUNDRED for row in self.rows]
             part = self._at(by_rate, amount, with_tax, currency, base)
             if all(_keeps_to_its_rate(row, currency) for row in (self - part).rows):
@@ -80,6 +85,18 @@ class Figures:
                 for row, ratio in zip(self.rows, by_rate, strict=True)
             ]
             return self._at(in_step, amount, with_tax, currency, base)
+
+    def _rest_of_other_base(
+        self, amount: Decimal, with_tax: bool, currency: str, base: Base
+    ) -> "Figures | None":
+        """What stays if the amount uses up all its own base, as it can after money that was for both."""
+        rest = self.amount(with_tax) - amount
+        if base is Base.BOTH or not self.spares_charges or amount <= 0 or rest <= 0:
+            return None
+        by_rate, other = [row.percent / HUNDRED for row in self.rows], _OTHER[base]
+        stays = self._at(by_rate, rest, with_tax, currency, other)
+        goods = min(row.net_amount for row in self.rows)
+        return stays if stays.net < (goods if other is Base.GOODS else self.net - goods) else None
 
     def _at(
         self, ratios: Sequence[Decimal], amount: Decimal, with_tax: bool, currency: str, base: Base

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from db.model.documents import BY_OWN_TAXES, Adjustment, Document, Line, Rate
 from domain.documents import pricing
+from domain.documents.corrections.further_charges import is_from_carrier
 from domain.documents.money import amount_of
 from domain.documents.tax_categories import shown
 from domain.documents.translations import imported_name
@@ -16,6 +17,7 @@ from domain.rendering.printing.wording.language import Language
 from domain.rendering.printing.wording.summary import rate_writer
 
 _MOST_LINE_BREAKS = 100_000  # Some 2,000 pages. Each page takes memory, and breaks alone could make 100,000.
+_NAMING = "No.", "Order", "Description"
 
 
 class _Column(NamedTuple):
@@ -27,7 +29,7 @@ class _Column(NamedTuple):
 
 def line_table(document: Document, language: Language, *, priced: bool) -> dict[str, Any]:
     columns = _goods(document, language) + (_prices(document, language) if priced else [])
-    rows = [[column.of_line(line) or "" for column in columns] for line in document.lines]
+    rows = [_row(line, columns) for line in document.lines]
     if priced:
         rows += [[column.of_adjustment(each) or "" for column in columns] for each in document.adjustments]
     is_vat = bears_vat(document)
@@ -37,6 +39,12 @@ def line_table(document: Document, language: Language, *, priced: bool) -> dict[
         ],
         "rows": rows,
     }
+
+
+def _row(line: Line, columns: list[_Column]) -> list[str]:
+    """The line that carries further charges only announces them, since they have rows of their own."""
+    is_whole = not is_from_carrier(line)
+    return [(each.of_line(line) or "") if is_whole or each.heading in _NAMING else "" for each in columns]
 
 
 def _goods(document: Document, language: Language) -> list[_Column]:
