@@ -46,6 +46,7 @@ class Reason(Code):
     PERIOD_CLOSED = auto()
     NEXT_NUMBER_UNKNOWN = auto()
     DATED_BEFORE_LAST = auto()
+    HOME_VAT_ABROAD = auto()
     NEGATIVE_TOTAL = auto()
     WAITS_FOR_GOODS = auto()
     TOTAL_MISMATCH = auto()
@@ -54,6 +55,8 @@ class Reason(Code):
     EXCEEDS_INVOICE = auto()
     WAITS_FOR_INVOICE = auto()
     BILLED_DIFFERENCE = auto()
+    EXCEEDS_AVAILABLE = auto()
+    REFERENCE_REUSED = auto()
 
 
 class Role(Code):

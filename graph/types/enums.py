@@ -42,6 +42,7 @@ enumeration(
     PERIOD_CLOSED="The date lies in a period that the company has closed.",
     NEXT_NUMBER_UNKNOWN="Another system numbered the date's year, and its next number is not set.",
     DATED_BEFORE_LAST="A document that is already made has a later date.",
+    HOME_VAT_ABROAD="An order goes abroad, and gets the seller's own VAT by default.",
     NEGATIVE_TOTAL="The invoice or credit note would have a total below zero.",
     WAITS_FOR_GOODS="None of the record's goods are in stock, so its other lines wait too.",
     TOTAL_MISMATCH="The stated total is not what the document comes to.",
@@ -50,6 +51,8 @@ enumeration(
     EXCEEDS_INVOICE="The credit is for more than is left of its invoice.",
     WAITS_FOR_INVOICE="The order that the return names is not invoiced yet.",
     BILLED_DIFFERENCE="The order was saved, and what is billed of it would now come to another amount.",
+    EXCEEDS_AVAILABLE="More is confirmed than is available.",
+    REFERENCE_REUSED="The reference is in use for this source, with other quantities.",
 )
 enumeration(
     codes.TaxCategory,

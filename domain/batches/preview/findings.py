@@ -26,6 +26,12 @@ class Outcome(NamedTuple):
     verdicts: Mapping[int, Verdict]
 
 
+class ConfirmationCounts(NamedTuple):
+    accepted: int = 0
+    ignored: int = 0
+    rejected: int = 0
+
+
 @dataclass(slots=True)
 class Totals:
     records: int = 0
@@ -61,6 +67,8 @@ class Preview(Totals):
     beyond_stock: list[Fault] = field(default_factory=list)
     rejected_records: list[Fault] = field(default_factory=list)
     notes: list[Fault] = field(default_factory=list)
+    confirmations: ConfirmationCounts | None = None
+    ignored_confirmations: list[Fault] = field(default_factory=list)
 
     def cut_lists(self) -> None:
         for each in fields(self):
@@ -89,6 +97,13 @@ def missing_names(sources: Sequence[Source], outcome: Outcome) -> Iterator[Fault
         if missing and source.id in converted:
             message = f"The document for {source.number} will lack {' and '.join(missing)}."
             yield Fault(Reason.INCOMPLETE, message, document_id=source.id)
+
+
+def doubtful_rates(sources: Sequence[Source], outcome: Outcome) -> Iterator[Fault]:
+    converted = {result.line.document_id for result in outcome.results.values() if result.processed}
+    for source in sources:
+        if source.remark and source.id in converted:
+            yield Fault(Reason.HOME_VAT_ABROAD, f"{source.number} {source.remark}", document_id=source.id)
 
 
 def shortages(sources: Sequence[Source], stocked_up: Outcome, today: Outcome) -> Iterator[Fault]:
