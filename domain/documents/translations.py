@@ -38,6 +38,7 @@ _IMPORTED_NAMES = {
     "Discount": ("Rabatt", "Remise"),
     "Refund": ("Erstattung", "Remboursement"),
     "Fees": ("Gebühren", "Frais"),
+    "Further charges": ("Weitere Kosten", "Frais supplémentaires"),
     "Items ordered on Etsy": ("Auf Etsy bestellte Artikel", "Articles commandés sur Etsy"),
 }
 

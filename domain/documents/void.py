@@ -8,7 +8,7 @@ from math import inf
 
 from db.core.database import Transaction, transactional
 from db.core.session import Session
-from db.documents import credit_notes, document_lines, documents, lineage, open_documents, pools, stock
+from db.documents import credit_notes, document_lines, documents, drops, lineage, open_documents, pools, stock
 from db.documents.stock import Amount, Store
 from db.model.access import Reach
 from db.model.activity import Action
@@ -23,6 +23,7 @@ from domain.documents import rebilling, void_obstacles
 from domain.documents.corrections.handing_back import hand_back_refunds
 from domain.documents.corrections.review import review_edited
 from domain.documents.credits.voiding import Rooms, makes_room
+from domain.documents.dropping.rests import Restoring
 from domain.documents.hold import switch_hold
 from domain.documents.loading import check_line_count, named_documents, with_lines
 from domain.documents.saving.save import Saved
@@ -71,7 +72,9 @@ async def void_where_allowed(
     may_rebill = await tx.one(documents.any_of_kind(ids, CREDIT_NOTE))  # by the time that it is locked
     invoice_ids = await tx.all(credit_notes.credited_invoice_ids(ids))
     credited = [*invoice_ids, *source_ids] if may_rebill else invoice_ids
-    order_ids = await tx.all(lineage.source_document_ids(credited)) if credited else []
+    with_rests = {each.document_id for each in await tx.all(drops.of_targets(ids))}
+    further = [*credited, *with_rests]  # the sources of these may change too
+    order_ids = await tx.all(lineage.source_document_ids(further)) if further else []
     everything = list({*ids, *source_ids, *order_ids, *invoice_ids})
     await tx.run(documents.lock(tenant_id, everything))
     needed = everything if may_rebill or hold_sources else ids
@@ -85,12 +88,17 @@ async def void_where_allowed(
     obstacle = await _load_rule(tx, tenant_id, ids)
 
     returns = await _stock_to_return(tx, standing)
+    rests = await Restoring.load(tx, tenant_id, ids if with_rests else [])
+    for row in standing:
+        for item, quantity in rests.stock_moves(row).items():
+            returns[row.id][item] += quantity
     before = await _lock_stock(tx, tenant_id, standing, returns)
     on_hand = {store: dict(levels) for store, levels in before.items()}
     faults, voided = [], []
     for row in standing:
         levels = on_hand[Store(tenant_id, row.company, row.branch)]
-        fault = obstacle(row, returns[row.id], levels) or rooms.obstacle(row, voided)
+        fault = obstacle(row, returns[row.id], levels, rests.obstacle(row, levels))
+        fault = fault or rooms.obstacle(row, voided)
         if fault := fault or (await _undo_rebilling(tx, tenant_id, row, rows) if row.rebills else None):
             faults.append(fault)
             continue
@@ -117,6 +125,7 @@ async def void_where_allowed(
         counts.refit([*source_ids, *invoice_ids]),
         events.add_by_place(tenant_id, EventType.DOCUMENTS_VOIDED, touched),
     )
+    await rests.write(tx, log, voided)
     await tx.run(open_documents.refresh(everything))
     await review_edited(tx, tenant_id, [*source_ids, *order_ids])
     if hold_sources:
@@ -132,10 +141,15 @@ async def obstacles(session: Session, tenant_id: int, rows: Sequence[Document]) 
     obstacle = await _load_rule(session, tenant_id, list(standing))
     adding = [row for row in standing.values() if row.stock_sign == 1]  # only they would take stock back
     returns = await _stock_to_return(session, adding)
-    on_hand: defaultdict[int, Quantities] = defaultdict(dict)
-    for document_id, item, level in await session.all(stock.of_documents(list(returns))):
+    rests = await Restoring.load(session, tenant_id, [i for i, row in standing.items() if row.reference])
+    with_rests = rests.source_ids
+    on_hand: defaultdict[int | None, Quantities] = defaultdict(dict)
+    for document_id, item, level in await session.all(stock.of_documents([*returns, *with_rests.values()])):
         on_hand[document_id][item] = level
-    faults = {i: obstacle(row, returns.get(i, {}), on_hand[i]) for i, row in standing.items()}
+    faults = {
+        i: obstacle(row, returns.get(i, {}), on_hand[i], rests.obstacle(row, on_hand[with_rests.get(i)]))
+        for i, row in standing.items()
+    }
     rooms = await Rooms.load(session, tenant_id, list(standing.values()))
     faults = {i: fault or rooms.obstacle(standing[i]) for i, fault in faults.items()}
     credits = [row for row in standing.values() if row.rebills and not faults[row.id]]
@@ -145,14 +159,17 @@ async def obstacles(session: Session, tenant_id: int, rows: Sequence[Document]) 
 
 async def _load_rule(
     session: Session, tenant_id: int, ids: Sequence[int]
-) -> Callable[[Document, Quantities, Quantities], Fault | None]:
-    in_use = {p.document_id for p in await session.all(pools.summed_by_field(ids)) if p.converted or p.held}
+) -> Callable[[Document, Quantities, Quantities, Fault | None], Fault | None]:
+    sums = await session.all(pools.summed_by_field(ids))
+    in_use = {p.document_id for p in sums if p.converted or p.held or p.taken_back}
+    with_drops = {p.document_id for p in sums if p.dropped}
     sent = set(await session.all(mails.handed_over(ids)))
     posted = {p.document_id: p for p in await session.all(postings.of_documents(ids)) if not p.error}
     places = await read_places(session, tenant_id)
-    return lambda row, returns, on_hand: (
+    return lambda row, returns, on_hand, of_its_rest: (
         void_obstacles.of_delivery(row, posted.get(row.id), is_sent=row.id in sent)
         or void_obstacles.of_state(row, places.company(row.company), is_in_use=row.id in in_use)
+        or (void_obstacles.of_drops(row) if row.id in with_drops else of_its_rest)
         or void_obstacles.of_stock(row, returns, on_hand)
     )
 

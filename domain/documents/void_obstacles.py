@@ -46,6 +46,10 @@ def of_state(document: Document, company: CompanyRow, *, is_in_use: bool) -> Fau
     return None
 
 
+def of_drops(document: Document) -> Fault:
+    return _refused(document, "some of it is dropped. Restore its lines first.")
+
+
 def of_stock(
     document: Document, returns: Mapping[str, Decimal], on_hand: Mapping[str, Decimal]
 ) -> Fault | None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from tests.model.documents import Conversion, Document, Line
+from tests.model.documents import Conversion, Document, Line, Way
 
 
 @dataclass(eq=False)
@@ -56,6 +56,17 @@ class Submission:
 
 
 @dataclass(eq=False)
+class Confirmation:
+    record: Document
+    reference: str
+    quantities: dict  # by line, and above zero
+    rest: dict
+    way: Way | None  # in which the rest is dropped
+    batch: "Batch | None" = None  # there is none for one of nothing
+    target: Document | None = None
+
+
+@dataclass(eq=False)
 class Batch:
     submission: Submission
     branch: str
@@ -63,6 +74,7 @@ class Batch:
     unstaged: list = field(default_factory=list)  # the parts that a worker is to stage
     state: str = "DRAFT"  # or OPEN or PAUSED, or the status that it ended with
     regroups: bool = False  # a retry has asked for it, and the next turn does it
+    confirmations: dict = field(default_factory=dict)  # by record
     id: str = ""
 
     @property

@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import replace
 
-from tests.model import crediting
-from tests.model.documents import CREDIT, INVOICE, PREFIXES, RETURN
+from tests.model import crediting, dropping, money
+from tests.model.documents import CREDIT, INVOICE, NOTE, PREFIXES, RETURN
 
 
 class Books:
@@ -12,6 +12,8 @@ class Books:
         self.documents, self.batches = [], []  # each in the order of making
         self.stock = Counter()  # by (branch, item)
         self.addresses = {}  # of the accounts that are stored
+        self.drops = []
+        self.confirmations = {}  # the latest for each (source, conversion, reference)
         self.to_send, self.sent = set(), set()
 
     def of_kind(self, kind):
@@ -57,11 +59,21 @@ class Books:
         """The lines of credit notes that have made some of it pending again."""
         return [c for part in self.parts(line) for c in self.parts(part) if c.document.made_by.rebills]
 
+    def given_back(self, line):
+        return self.rebilled(line) + [part.sent_back for part in self.parts(line) if part.sent_back]
+
+    def instalment(self, line, quantity):
+        parts = self.parts(line) + [line.sent_back] * bool(line.sent_back)
+        return money.instalment(line, quantity, parts, self.given_back(line))
+
     def converted(self, line):
-        return sum(each.quantity for each in self.parts(line)) - sum(c.quantity for c in self.rebilled(line))
+        return sum(x.quantity for x in self.parts(line)) - sum(x.quantity for x in self.given_back(line))
+
+    def dropped(self, line):
+        return sum(drop.quantity for drop in self.drops if drop.line is line)
 
     def pending(self, line):
-        return line.quantity - self.converted(line) - line.elsewhere
+        return line.quantity - self.converted(line) - line.elsewhere - self.dropped(line)
 
     def held(self, line):
         return sum(c.reserved for batch in self.batches for c in batch.having("PENDING") if c.line is line)
@@ -70,10 +82,15 @@ class Books:
         return max(self.pending(line) - self.held(line), 0)
 
     def is_converted(self, lines):
-        return any(self.converted(line) or line.elsewhere for line in lines)
+        has_come_back = any(part.sent_back for line in lines for part in self.parts(line))
+        return has_come_back or any(self.converted(line) or line.elsewhere for line in lines)
 
     def is_committed(self, lines):
         return self.is_converted(lines) or any(map(self.held, lines))
+
+    def is_unsigned(self, record):
+        """A delivery note of which a confirmation has left something."""
+        return record.kind == NOTE and any(x.record is record and x.rest for x in self.confirmations.values())
 
     def exists(self, line):
         return line is not None and line.document in self.documents and line in line.document.lines
@@ -90,16 +107,26 @@ class Books:
         batch.regroups = False
 
     def retry(self, batch):
-        for claim in batch.having("FAILED"):
+        def room(claim):
             line = claim.line
             is_unchanged = self.exists(line) and (line.item, claim.record.branch) == (
                 claim.item,
                 batch.branch,
             )
-            if is_unchanged and self.available(line):
-                claim.reserved, claim.status = min(claim.first_asked, self.available(line)), "PENDING"
+            return is_unchanged and self.available(line)
+
+        failed = batch.having("FAILED")
+        if batch.confirmations:  # each is retried whole, unless it has been sent again
+            own = {x.record for x in batch.confirmations.values() if x in self.confirmations.values()}
+            own -= {claim.record for claim in failed if room(claim) < claim.first_asked}
+            failed = [claim for claim in failed if claim.record in own]
+        for claim in filter(room, failed):
+            claim.reserved, claim.status = min(claim.first_asked, room(claim)), "PENDING"
         batch.state, batch.regroups = "OPEN", batch.submission.consolidates
         batch.finish_if_done()
+
+    def rest_of(self, made):
+        return [drop for drop in self.drops if drop.target is made]
 
     def why_not_void(self, made):
         """The code of the refusal, or None."""
@@ -107,6 +134,10 @@ class Books:
             return None
         if made in self.sent or self.is_committed(made.lines) or self.credits(made):
             return "DOCUMENT_LOCKED"
+        if any(map(self.dropped, made.lines)):
+            return "DOCUMENT_LOCKED"
+        if refusal := dropping.why_not_restore(self, self.rest_of(made)):
+            return refusal
         if any(self.stock[place] < added for place, added in made.stock_moves.items()):
             return "NO_STOCK"
         if made.kind == CREDIT and crediting.has_made_room_for_others(self, made):
@@ -139,4 +170,5 @@ class Books:
             for source in {line.source.document for line in made.lines if line.source and holds_sources}:
                 source.status = source.status if source.kind == INVOICE else "ON_HOLD"
         made.status = "VOID"
+        dropping.restore(self, self.rest_of(made))
         self.to_send.discard(made)

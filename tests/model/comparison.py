@@ -18,7 +18,9 @@ from tests.model.documents import (
 from tests.support.builders import COMPANY
 
 _KINDS = ORDER, NOTE, INVOICE, CREDIT, RETURN
-_HEADER = {name: name for name in ("id", "number", "status", "branch", "account", "currency")} | {
+_HEADER = {
+    name: name for name in ("id", "number", "status", "branch", "account", "currency", "reference")
+} | {
     "accountName": "buyer",
     "accountEmail": "email",
 }
@@ -41,7 +43,9 @@ _OF_KIND = {
 
 
 def _documents_of(kind):
-    pool = f'quantities(conversion: "{_CONSUMERS.get(kind)}") {{ pending held available convertedHere }}'
+    pool = (
+        f'quantities(conversion: "{_CONSUMERS.get(kind)}") {{ pending held available convertedHere dropped }}'
+    )
     own = pool if kind in _CONSUMERS else "creditedLine { id }"
     line = f"id item sourceLine {{ id }} {' '.join(_LINE)} {own}"
     return f"""{kind}: documents(kind: "{kind}", first: 100) {{ nodes {{
@@ -127,7 +131,7 @@ def _shown_line(shown, names):
 
 
 def _line(line, books):
-    measures = books.pending, books.held, books.available, books.converted
+    measures = books.pending, books.held, books.available, books.converted, books.dropped
     pool = [measure(line) for measure in measures if line.document.kind in _CONSUMERS]
     links = [x.id if books.exists(x) else None for x in (line.source, line.credited)]  # a void frees a source
     return line.id, line.item, links, {name: _LINE[name](line) for name in _measures(line.document)}, pool

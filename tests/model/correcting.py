@@ -21,7 +21,7 @@ def check_difference(books, order, shown):
         return  # its tax is then only estimated
     off = Counter()
     for line in order.lines:
-        billed = sum(map(money.net, books.parts(line))) - sum(map(money.net, books.rebilled(line)))
+        billed = sum(map(money.net, books.parts(line))) - sum(map(money.net, books.given_back(line)))
         off[line.tax] += money.worth(line, books.converted(line)) - billed
     roundings = sum(len(each.lines) for each in books.targets(order) + _rebilling(books, order))
     assert money.is_near(shown, money.gross(off), order.currency, 2 * roundings * order.is_edited) or (

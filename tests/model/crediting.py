@@ -50,10 +50,7 @@ def take_goods(books, credit, taken):
 def share(books, taken, lines):
     """Of what is pending of these lines: by value, or by quantity where they have none."""
     pending = {line: books.pending(line) for line in lines}
-    part, whole = (
-        sum(money.instalment(x, each[x], books.parts(x), books.rebilled(x)) for x in lines if x in each)
-        for each in (taken, pending)
-    )
+    part, whole = (sum(books.instalment(x, each[x]) for x in lines if x in each) for each in (taken, pending))
     if whole <= 0:
         part, whole = sum(taken.get(line, 0) for line in pending), sum(pending.values())
     return min(max(Fraction(part) / whole, 0), 1)

@@ -53,6 +53,7 @@ class Document:
     prices_include_tax: bool = False  # only a return's may
     allowed: Counter = field(default_factory=Counter)  # its share of an allowance for refunds, by rate
     deducted: Fraction = Fraction(0)  # earlier money, with tax
+    reference: str | None = None
     is_edited: bool = False
     id: str = ""
 
@@ -83,8 +84,32 @@ class Line:
     stocked: bool
     elsewhere: Fraction = Fraction(0)
     source: "Line | None" = None
+    sent_back: "Line | None" = None  # the part of it that its drops have given back to its source
     credited: "Line | None" = None  # the invoice's line, where the source is a return's
     amount: Fraction | None = None  # what a made line was billed for
     exact: Fraction | None = None  # and that before rounding
     order: str | None = None  # where orders were merged
     id: str = ""
+
+
+@dataclass(frozen=True)
+class Way:
+    undoes_stock: bool = False
+    goes_back: bool = False
+
+
+LOST, REFUSED, REDELIVER = Way(), Way(undoes_stock=True), Way(undoes_stock=True, goes_back=True)
+
+
+@dataclass(eq=False)
+class Drop:
+    line: Line
+    quantity: Fraction
+    way: Way
+    older: list  # the documents that were there before it
+    target: Document | None = None  # whose rest it is
+
+    @property
+    def stock_moves(self):
+        is_undone = self.way.undoes_stock and self.line.stocked
+        return Counter({(self.line.document.branch, self.line.item): self.quantity * is_undone})

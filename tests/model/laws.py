@@ -15,7 +15,7 @@ def check_parts_add_up(books):
         if any(books.converted(line) != line.quantity for line in source.lines):
             continue
         for line in source.lines:
-            billed = sum(map(money.net, books.parts(line))) - sum(map(money.net, books.rebilled(line)))
+            billed = sum(map(money.net, books.parts(line))) - sum(map(money.net, books.given_back(line)))
             assert billed == money.net(line)
         targets = books.targets(source)
         if crediting.has_returns(books, source):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from tests.model import correcting, crediting, money, returning
+from tests.model import confirming, correcting, crediting, money, returning
 from tests.model.documents import CREDIT, NOTE, RETURN
 from tests.model.parts import head, part_of, with_discounts
 
@@ -11,7 +11,8 @@ def run(books, batch, claims, shown):
     """`shown` has what the product has made, by number."""
     conversion, offered = batch.submission.conversion, {}
     for claim in claims:
-        if not books.exists(claim.line) or claim.record.status != "CONFIRMED":
+        is_cut = batch.confirmations and not confirming.fits(books, batch, claim.record, claims)
+        if is_cut or not books.exists(claim.line) or claim.record.status != "CONFIRMED":
             claim.status = "FAILED"
         elif not books.pending(claim.line):
             claim.status = "SKIPPED"
@@ -26,7 +27,9 @@ def run(books, batch, claims, shown):
         stock, groups, short = Counter(books.stock), {}, set()
         for record, own in offered.items():
             parts = groups.setdefault((batch.group_of(record), record.currency, record.buyer), {})
-            if taken := _in_stock(books, conversion, own, stock, short):
+            if batch.confirmations and not _is_covered(conversion, own, stock):
+                short.update(claim.line for claim in own)
+            elif taken := _in_stock(books, conversion, own, stock, short):
                 parts[record] = with_discounts(books, record, taken, [claim.line for claim in own])
         made = [(_document(books, conversion, parts), parts) for parts in groups.values() if parts]
         refused = [record for each, parts in made for record in _below_zero(books, each, parts)]
@@ -42,10 +45,19 @@ def run(books, batch, claims, shown):
     for document, _ in made:
         books.add(document)
         crediting.take_cents(books, document, shown)
+    for document, (record,) in made if batch.confirmations else ():
+        confirming.complete(books, batch.confirmations[record], document)
 
 
 def _needs_stock(line):
     return line.stocked and not money.is_negative(line)
+
+
+def _is_covered(conversion, claims, stock):
+    needed = Counter()
+    for claim in (each for each in claims if conversion.takes_stock and _needs_stock(each.line)):
+        needed[claim.record.branch, claim.item] += claim.reserved
+    return all(stock[place] >= quantity for place, quantity in needed.items())
 
 
 def _in_stock(books, conversion, claims, stock, short):

@@ -12,14 +12,15 @@ TODAY = "9999-12-31"  # made documents all have one date, so any date will do to
 def head(source, conversion, source_number):
     made = replace(source, kind=conversion.target_kind, date=TODAY, made_by=conversion, lines=[], id="")
     made.source_number, made.original = source_number, source if made.kind == CREDIT else None
+    made.reference = None
     made.is_edited, made.nets, made.taxes, made.allowed = False, None, None, Counter()
     return made
 
 
 def part_of(books, line, quantity, made):
     part = replace(line, document=made, number=len(made.lines) + 1, quantity=quantity, source=line)
-    part.id, part.elsewhere, part.exact = "", 0, money.worth(line, quantity)
-    part.amount = money.instalment(line, quantity, books.parts(line), books.rebilled(line))
+    part.id, part.elsewhere, part.sent_back, part.exact = "", 0, None, money.worth(line, quantity)
+    part.amount = books.instalment(line, quantity)
     return part
 
 

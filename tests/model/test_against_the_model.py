@@ -22,10 +22,17 @@ from tests.model.documents import (
     RESTOCK,
     RESTOCK_RETURN,
 )
-from tests.model.steps import batch_steps, mail_steps, order_steps, return_steps, stock_steps, submit_steps
+from tests.model.steps import (
+    batch_steps,
+    delivery_steps,
+    mail_steps,
+    order_steps,
+    return_steps,
+    stock_steps,
+    submit_steps,
+)
 from tests.model.world import Plan, World
 
-STEPS = 80
 SEEDS = range(1)  # raise it for a longer search
 USUAL = {
     order_steps.save_order: 3,
@@ -113,8 +120,22 @@ PLANS = {
         conversions=(*CONVERSIONS, INVOICE_ORDER, CREDIT_INVOICE, REBILL, CREDIT_RETURN, RESTOCK_RETURN),
         branches=("NORTH",),
         currencies=("GBP",),
-        first_steps=(return_steps.invoice_most,),
+        first_steps=(stock_steps.fill_shelves, return_steps.invoice_most),
         first_orders=4,
+    ),
+    "deliveries": Plan(
+        {order_steps.save_order: 2, order_steps.edit_line: 2, order_steps.add_or_remove_line: 1}
+        | {delivery_steps.confirm: 12, delivery_steps.drop: 4, delivery_steps.restore: 3}
+        | {stock_steps.void: 5, stock_steps.count_stock: 4, order_steps.hold_or_release: 1}
+        | {submit_steps.submit: 1, submit_steps.submit_instalment: 1, submit_steps.select_all: 2}
+        | {batch_steps.take_turn: 4, batch_steps.work: 6, batch_steps.retry: 3, batch_steps.cancel: 1}
+        | {batch_steps.delete_batch: 1, batch_steps.delete_batch_line: 1},
+        chunk_size=50,
+        excludes_errors=True,
+        conversions=(*CONVERSIONS, DELIVER_ORDER, INVOICE_NOTE, REBILL),
+        branches=("NORTH",),
+        first_steps=(stock_steps.fill_shelves,),
+        first_orders=5,
     ),
     "mail": Plan(
         dict.fromkeys([order_steps.change_account, order_steps.move_order, order_steps.delete_order], 1)
@@ -148,7 +169,7 @@ async def test_quantities_stock_and_money_follow_the_model(site, api, inbox, mon
     opening = [order_steps.save_order] * plan.first_orders + [stock_steps.count_stock] * len(plan.branches)
     opening += [mail_steps.change_accounts_address] * 2 + [*plan.first_steps]
 
-    for step in opening + random.choices(list(plan.weights), list(plan.weights.values()), k=STEPS):
+    for step in opening + random.choices(list(plan.weights), list(plan.weights.values()), k=plan.steps):
         await world.take(step, random)
     await world.take(batch_steps.work, random)
 

@@ -25,6 +25,7 @@ class Plan:
     currencies: tuple = tuple(MINOR_UNITS)
     first_orders: int = 3
     first_steps: tuple = ()
+    steps: int = 80
     buyers: tuple = (None,)  # their names
 
 
@@ -32,6 +33,7 @@ class World:
     def __init__(self, site, api, inbox, plan):
         self.site, self.api, self.inbox, self.plan = site, api, inbox, plan
         self.books, self.accepted = Books(), []
+        self.told = []  # every confirmation that was sent
         self.unfinished = None  # the submission that waits for more parts
         self.staging_limit = None
         self.serials, self.priorities = itertools.count(1), list(range(100))

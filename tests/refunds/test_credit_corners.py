@@ -52,7 +52,7 @@ async def test_a_fraction_at_the_price_of_the_invoice_is_not_too_dear(api):
 class TestADiscountThatMadeRoom:
     @pytest.fixture
     async def notes(self, api):
-        """The lamp takes half of the discount at 7%, so that 90.00 can be given back where 80.00 is billed."""
+        """The lamp takes half of the discount at 7%, so that 90.00 fits where 80.00 is billed."""
         (invoice,) = await invoiced(api, sale(LAMP, BOOK, line(1, "OFF", -20, taxPercent="7")))
         await credit(api, invoice, 1)
         await credited(api, returned(money(90, taxPercent="7")))
@@ -97,8 +97,8 @@ async def test_after_shared_money_each_tax_is_still_its_percent_of_its_base(api,
 
     notes = await made(api, "CreditNote")
     assert len(notes) == 3
-    for note, row in ((note, row) for note in notes for row in note.taxByRate):
-        assert 0 <= row.netAmount <= note.netAmount
+    for net, row in ((each.netAmount, row) for each in notes for row in each.taxByRate):
+        assert 0 <= row.netAmount <= net
         assert abs(row.taxAmount - row.netAmount * Decimal(row.percent) / 100) < Decimal("0.01")
     assert await accounts(api) == {}
 

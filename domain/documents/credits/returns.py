@@ -148,7 +148,8 @@ class _Return:
                 ZERO if balance.invoice.prices_include_tax else balance.invoiced[shown(line.rate)].percent
             )
             prices.append(rounded(percent_of(price, HUNDRED + percent), self._currency))
-        if ask.amount > (max(prices) + MINOR_UNITS[self._currency]) * ask.quantity:
+        cent = MINOR_UNITS[self._currency]  # both the price and the amount are rounded
+        if ask.amount > (max(prices) + cent) * ask.quantity + cent:
             price = rounded(fraction_of(ask.amount, _ONE, ask.quantity), self._currency)
             message = (
                 f"This would credit {ask.line.item} at {price} {self._currency}, "

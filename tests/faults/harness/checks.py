@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from decimal import Decimal
 
 from db.invariants import audit
-from tests.faults.harness.ledger import REFUND, SCARCE
+from tests.faults.harness.ledger import DEPOT_COMPANY, REFUND, SCARCE
 
 _PENNY = Decimal("0.01")
 _PROVOKED = (
@@ -28,7 +28,8 @@ async def units(cluster, ledger):
             select s.document_id, s.number as line, sum(t.quantity) as quantity, sum(t.amount) as amount
             from taken t join document_lines s on s.id = t.source_line_id group by 1, 2) made
         join documents o on o.id = made.document_id and o.batch_id is null and o.kind <> 'SalesReturn'
-        group by 1"""
+        where o.company <> $1 group by 1""",
+        DEPOT_COMPANY,
     )
     for problem in _differences(ledger.due, dict(map(tuple, rows))):
         yield problem
@@ -93,6 +94,24 @@ async def stock(cluster, ledger):
         expected[tuple(place)] += quantity
     rows = await cluster.sql("select company, branch, item, on_hand from stock")
     for problem in _differences(expected, {tuple(row[:3]): row[3] for row in rows}):
+        yield problem
+
+
+async def shipments(cluster, warehouse):
+    """Each is on one delivery note, and just what was signed for or delivered again is invoiced."""
+    rows = await cluster.sql(
+        """with made as (select l.id, source_line_id, reference, kind, quantity from document_lines l
+            join documents d on d.id = l.document_id and d.status <> 'VOID' and d.company = $1)
+        select o.number, p.dropped,
+            (select array_agg(reference || ' ' || trim_scale(quantity) order by reference) from made
+                where source_line_id = l.id and kind = 'DeliveryNote'),
+            (select sum(quantity) from made where kind = 'Invoice'
+                and source_line_id in (select l.id union select id from made where source_line_id = l.id))
+        from documents o join document_lines l on l.document_id = o.id join pools p on p.line_id = l.id
+        where o.company = $1 and o.batch_id is null""",
+        DEPOT_COMPANY,
+    )
+    for problem in _differences(warehouse.due, {number: figures for number, *figures in rows}):
         yield problem
 
 
@@ -164,11 +183,11 @@ async def promised_once(cluster):
 async def submissions(cluster, accepted):
     """A key, or a schedule's tick, has one batch a branch: those that its receipt named."""
     made = defaultdict(set)
-    for key, branch, ids in await cluster.sql(
-        "select submission_key, branch, array_agg(id) from batches group by 1, 2, company"
+    for key, branch, company, ids in await cluster.sql(
+        "select submission_key, branch, company, array_agg(id) from batches group by 1, 2, 3"
     ):
         made[key].update(ids)
-        if len(ids) > 1:
+        if len(ids) > (2 if company == DEPOT_COMPANY else 1):  # an order's second shipment has its own
             yield f"{key} made the batches {ids} for {branch}"
     for problem in _differences(accepted, {key: made[key] for key in accepted}):
         yield problem

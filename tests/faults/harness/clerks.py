@@ -18,8 +18,9 @@ _REVISIONS = {
 
 
 class Clerk:
-    def __init__(self, api, ledger, subscribers, random):
+    def __init__(self, api, ledger, subscribers, traps, random):
         self._api, self._ledger, self._subscribers, self._random = api, ledger, subscribers, random
+        self._traps = traps
         self._wishes = itertools.cycle(["restock", "rebill", None, "rebill"])
 
     async def do_something(self):
@@ -28,6 +29,8 @@ class Clerk:
             *(self.receive, self.cancel, self.retry, self.pause, self.void, self.credit, self.credit),
             *(self.take_back, self.correct, self.revise_credit_notes, self._ledger.sell_more),
         ]
+        awaited = self._traps.awaited_stages  # so that no trap waits for a lucky draw
+        chores += [each for each in (self.cancel, self.retry, self.void) if each.__name__ in awaited] * 16
         await self._random.choice(chores)()
 
     async def pick_records(self):
@@ -64,7 +67,8 @@ class Clerk:
         await self._control("retryFailedLines", await self._one_that_ended("COMPLETED_WITH_ERRORS", "FAILED"))
 
     async def void(self):
-        await self._control("voidBatchDocuments", await self._one_that_ended("CANCELLED"))
+        if not await self._control("voidBatchDocuments", await self._one_that_ended("CANCELLED")):
+            await self.cancel()
 
     async def credit(self):
         """Some invoices of a recent batch, whole or a little of each."""

@@ -11,6 +11,7 @@ ITEMS = [f"ITEM-{n}" for n in range(40)]
 SCARCE = "SAFFRON"  # bought only after it is sold, so that there are always failed lines to retry
 OPENING_STOCK = 10_000_000
 SIDE_COMPANY = "SIDE"  # no clerk or schedule touches its orders
+DEPOT_COMPANY = "DEPOT"  # its orders are the warehouse's
 SHIPPING, PERCENT_OFF = Decimal("4.95"), 10
 REFUND = Decimal("0.05")  # less than any line, so that no corrected order falls below zero
 _PLACED, _EDITED = "2026-03-02T08:00:00Z", "2026-03-02T09:00:00Z"  # a save that arrives late undoes no edit

@@ -14,6 +14,7 @@ from tests.faults.harness.ledger import Ledger
 from tests.faults.harness.resending import ResendingClient
 from tests.faults.harness.subscribers import Subscribers
 from tests.faults.harness.verdict import comes_true, problems_at_rest, problems_of
+from tests.faults.harness.warehouse import Warehouse
 from tests.faults.harness.webhook_inbox import open_inbox
 from tests.invoicing.steps import CREDITING_RETURNS
 from tests.support.builders import COMPANY, RECEIVING, SCHEDULED_INVOICING, condition
@@ -64,6 +65,7 @@ class Run:
             return [
                 *await problems_at_rest(self.cluster, self.ledger, self.api.accepted),
                 *await problems_of(checks.ticks(self.cluster, self.ticks)),
+                *await problems_of(checks.shipments(self.cluster, self.warehouse)),
             ]
 
     async def _set_up(self, tasks):
@@ -72,7 +74,9 @@ class Run:
         self.api = api = ResendingClient(self.cluster, key)
         self.ledger = Ledger(api, self._random("orders"))
         self.subscribers = Subscribers(self.cluster, key, tasks)
+        self.warehouse = Warehouse(self.cluster, api, self.ledger, self._random("warehouse"))
         await self.ledger.open_stock()
+        await self.warehouse.open_stock()
         await api.define(excludeErrors=True, syncStagingLimit=40)
         await api.define(
             TRICKY_INVOICING,
@@ -89,8 +93,15 @@ class Run:
         await api.do("saveSchedule", input={"key": "west", "conversion": SCHEDULED_INVOICING, **leap_days})
 
     def _traffic(self):
-        clerks = [Clerk(self.api, self.ledger, self.subscribers, self._random(n)) for n in range(CLERKS)]
-        return [(0.3, self._sell), (1.5, self._tick), *((0.2, clerk.do_something) for clerk in clerks)]
+        shared = self.api, self.ledger, self.subscribers, self.cluster.traps
+        clerks = [Clerk(*shared, self._random(n)) for n in range(CLERKS)]
+        senders = [(1, self.warehouse.send_files)] * 2  # so that their files overlap in time too
+        return [
+            (0.3, self._sell),
+            (1.5, self._tick),
+            *senders,
+            *((0.2, clerk.do_something) for clerk in clerks),
+        ]
 
     async def _repeat(self, pause, step):
         while not self._is_closing:
@@ -146,7 +157,7 @@ class Run:
             await self.api.control("resumeBatch", batch)
         await self._rest()
         await self.api.try_submit(conversion=RECEIVING, allMatching={})
-        await self._rest()
+        await self.warehouse.finish(self._rest)
         await self.api.try_submit(allMatching={"where": [condition("attributes.trick", "IS_EMPTY")]})
         await self._rest()
         await self.api.try_submit(conversion=CREDITING_RETURNS, allMatching={})

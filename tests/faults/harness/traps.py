@@ -39,6 +39,10 @@ class Traps:
         (self._armed / name).touch()
         return name
 
+    @property
+    def awaited_stages(self):
+        return {trap.name.split("-")[2] for trap in self._armed.iterdir()}
+
     async def victim(self, name):
         """The id of the process that sprang the trap, once one has."""
         (note,) = await eventually(lambda: list(self._sprung.glob(f"{name}.*")), seconds=60)

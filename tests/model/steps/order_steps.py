@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from tests.model import dropping
 from tests.model.documents import ACCOUNTS, BRANCHES, FIELD, ITEMS, ORDER, Document, Line
 from tests.model.steps.choices import some_quantity, text
 from tests.support import builders
@@ -114,10 +115,12 @@ async def edit_line(world, random):
         case "elsewhere":
             edited.elsewhere = random.choice([0, min(1, line.quantity), line.quantity])
     is_locked = edited.quantity < books.converted(line) + edited.elsewhere or (
-        edited.item != line.item and books.is_committed([line])
+        edited.item != line.item and bool(books.is_committed([line]) or books.dropped(line))
     )
     if await _save(world, order, [edited if x is line else x for x in order.lines], is_locked=is_locked):
+        lowered_by = max(line.quantity - edited.quantity, 0)
         vars(line).update(vars(edited))
+        dropping.give_way(books, line, max(lowered_by, -books.pending(line)))
 
 
 async def add_or_remove_line(world, random):

@@ -10,7 +10,6 @@ from tests.model.documents import (
     CREDIT_RETURN,
     INVOICE,
     INVOICE_ORDER,
-    ITEMS,
     NOTE,
     ORDER,
     REBILL,
@@ -31,9 +30,6 @@ async def _convert(world, random, conversion, records):
 
 
 async def invoice_most(world, random):
-    await world.api.stock(**dict.fromkeys(ITEMS, 30))
-    for item in ITEMS:
-        world.books.stock[builders.BRANCH, item] = 30
     await submit_steps.submit_instalment(world, random)
     await _convert(world, random, INVOICE_ORDER, world.known(ORDER)[1:])
     await compare(world.api, world.books)

@@ -13,6 +13,12 @@ async def count_stock(world, random):
         world.books.stock[branch, item] = on_hand
 
 
+async def fill_shelves(world, random):
+    for branch in world.plan.branches:
+        await world.api.stock(branch=branch, **dict.fromkeys(ITEMS, 30))
+        dict.update(world.books.stock, {(branch, item): 30 for item in ITEMS})
+
+
 async def void(world, random):
     """A chain is voided from its end. Having voided an invoice, this may go on to one of its notes."""
     in_use = [note for note in world.known(NOTE) if world.books.is_committed(note.lines)]

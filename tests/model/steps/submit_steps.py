@@ -10,7 +10,7 @@ from tests.model.steps.choices import some_of, some_quantity, text
 from tests.support.builders import codes, pick
 
 
-def _open_sources(world, conversion):
+def open_sources(world, conversion):
     return [
         each for each in world.known(conversion.source_kind) if any(map(world.books.available, each.lines))
     ]
@@ -19,14 +19,14 @@ def _open_sources(world, conversion):
 def _begin(world, random, total_parts=1, *, may_credit=True):
     """A submission, of a conversion that has something to convert if there is one."""
     allowed = [each for each in world.plan.conversions if may_credit or each.source_kind != INVOICE]
-    conversion = random.choice([each for each in allowed if _open_sources(world, each)] or [INVOICE_ORDER])
+    conversion = random.choice([each for each in allowed if open_sources(world, each)] or [INVOICE_ORDER])
     consolidates = random.random() < world.plan.consolidating and conversion.target_kind != CREDIT
     return Submission(f"key-{next(world.serials)}", conversion, consolidates, total_parts)
 
 
 def _some_picks(world, random, submission, number=1):
     everything = world.known(submission.conversion.source_kind)
-    sources = (random.random() < 0.7 and _open_sources(world, submission.conversion)) or everything
+    sources = (random.random() < 0.7 and open_sources(world, submission.conversion)) or everything
     records = some_of(random, sources, most=6 if submission.consolidates else 2)
     lines = [line for source in sources for line in source.lines]
     picked = some_of(random, lines, most=3) or ([] if records else [random.choice(lines)])
@@ -138,6 +138,7 @@ async def select_all(world, random):
     books, submission = world.books, _begin(world, random, may_credit=False)
     branch = random.choice(world.plan.branches)
     sources = [each for each in books.of_kind(submission.conversion.source_kind) if not books.waits(each)]
+    sources = [each for each in sources if not books.is_unsigned(each)]
     matching = Part(1, [each for each in sources if (each.branch, each.status) == (branch, "CONFIRMED")], {})
     claims = [claim for claim in selecting.new_claims(books, matching, []) if claim.reserved]
     opened = await world.api.submit(

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from db.model.documents import Document
+from domain.documents.corrections.further_charges import is_from_carrier
 from domain.rendering.printing.wording.language import Language
 
 # Other attributes may be for internal use, and this page goes to the customer.
@@ -17,8 +18,9 @@ def transport(note: Document) -> dict[str, str | None]:
 
 
 def goods_of(note: Document) -> Document:
-    """A discount that is written as a line is nothing to sign for."""
-    return replace(note, lines=[line for line in note.lines if not line.is_negative] or note.lines)
+    """A line that stands for a discount or for further charges is nothing to sign for."""
+    goods = [line for line in note.lines if not (line.is_negative or is_from_carrier(line))]
+    return replace(note, lines=goods or note.lines)
 
 
 def signing(language: Language) -> dict[str, object]:
