@@ -69,6 +69,8 @@ def _queries(w):
     yield from _probes(OPERATOR, "previewSchedule", {"input": using | {"key": w.name, "filterRules": rules}})
     yield from _probes(OPERATOR, "editableDocument", {"id": w.free.id}, {"id": w.held.id} | using)
     yield from _probes(OPERATOR, "previewDocument", {"input": order("", line(3, w.item), **w.place)} | using)
+    yield from _probes(VIEWER, "creditable", {"invoiceId": w.sent.id})
+    yield from _probes(OPERATOR, "previewCredit", {"input": {"invoiceId": w.sent.id, "amount": "1"}})
     yield from _probes(ADMIN, "previewRevocation", {"apiKeyId": w.key_id})
     yield from _probes(ADMIN, "webhook", {"id": w.webhook.id})
     for name, calls in {
@@ -150,6 +152,16 @@ def _routes(w):
             yield from _probes(OPERATOR, path, {"method": "POST", "url": path, "content": content})
     path = "/imports/documents/contents"
     yield from _probes(OPERATOR, path, {"method": "POST", "url": path, "content": files["documents"]})
+    shipment = {
+        "method": "POST",
+        "content": f"number,reference,line,quantity\n{w.free.number},probe,1,0.001\n",
+    }
+    path = "/imports/confirmations/preview"
+    yield from _probes(SUBMITTER, path, shipment | {"url": path})
+    path = "/imports/confirmations"
+    for dry_run in ("true", "false"):
+        parameters = {"conversion": w.conversion, "dryRun": dry_run}
+        yield from _probes(SUBMITTER, path, shipment | {"url": path, "params": parameters})
 
 
 def _mutations(w):
@@ -168,7 +180,10 @@ def _mutations(w):
         "cancelDocuments": [{"documentIds": [w.spare.id]}],
         "reopenDocuments": [{"documentIds": [w.spare.id]}],
         "dismissBilledDifferences": [{"documentIds": [w.repriced.id]}],
+        "dropLines": [{"lines": [{"lineId": w.spare.lines.nodes[0].id, "quantity": "1"}]}],
+        "restoreLines": [{"lineIds": [w.spare.lines.nodes[0].id]}],
         "rebillCreditNotes": [{"documentIds": [w.credit_note.id]}],
+        "creditInvoice": [{"input": {"invoiceId": w.sent.id, "amount": "1"}, "submissionKey": "probe"}],
         "deleteDocument": [{"documentId": w.spare.id}],
         "submitConversion": [
             {"input": {"selection": selection, "submissionKey": f"probe-{n}"}}
