@@ -227,14 +227,14 @@ async def test_a_sales_tax_that_spares_shipping_spares_it_in_a_credit_too(api):
         api,
         refund("11.75", currency="USD"),
         returned(line(1, "POT", 50), number="SR-2", currency="USD"),
-        returned(money("10.50", "Shipping"), number="SR-3", currency="USD", pricesIncludeTax=True),
+        returned(money("5.25", "Shipping"), number="SR-3", currency="USD", pricesIncludeTax=True),
     )
     await credit(api, invoice)
 
     assert list(map(rows_of, notes)) == [
         [("11.00", "0.55"), ("10.00", "0.20")],
         [("50.00", "2.50"), ("50.00", "1.00")],
-        [("10.00", "0.50"), ("0.00", "0.00")],
+        [("5.00", "0.25"), ("0.00", "0.00")],
     ]
     assert await accounts(api) == {}
 
