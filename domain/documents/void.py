@@ -94,7 +94,8 @@ async def void_where_allowed(
             returns[row.id][item] += quantity
     before = await _lock_stock(tx, tenant_id, standing, returns)
     on_hand = {store: dict(levels) for store, levels in before.items()}
-    faults, voided = [], []
+    faults: list[Fault] = []
+    voided: list[Document] = []
     for row in standing:
         levels = on_hand[Store(tenant_id, row.company, row.branch)]
         fault = obstacle(row, returns[row.id], levels, rests.obstacle(row, levels))

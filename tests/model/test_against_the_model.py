@@ -122,7 +122,7 @@ PLANS = {
         currencies=("GBP",),
         first_steps=(stock_steps.fill_shelves, return_steps.invoice_most),
         first_orders=4,
-        steps=60,
+        steps=50,
     ),
     "deliveries": Plan(
         {order_steps.save_order: 2, order_steps.edit_line: 2, order_steps.add_or_remove_line: 1}
