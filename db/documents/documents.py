@@ -151,6 +151,15 @@ def correct(orders: Sequence[Corrected]) -> Statement[Any]:
     )
 
 
+def set_restocked(credit_ids: Sequence[int], restocked_ids: Sequence[int]) -> Statement[Any]:
+    """The others among the credit notes then count as having moved no stock."""
+    return sql(
+        "update documents set stock_sign = (id = any($restocked))::int where id = any($ids)",
+        restocked=restocked_ids,
+        ids=credit_ids,
+    )
+
+
 def rebill(credit_ids: Sequence[int], restocked_ids: Sequence[int]) -> Statement[Any]:
     return sql(
         """update documents set rebills = true,

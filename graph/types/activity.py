@@ -36,7 +36,7 @@ enumeration(
     DOCUMENT_RELEASED="Documents were released from a hold.",
     DOCUMENT_MADE="A batch made a document. Only in a document's activity.",
     DOCUMENT_CREDITED="A batch made a credit note. Only in a document's activity.",
-    DOCUMENT_REBILLED="What credit notes credit was made pending on its order again.",
+    DOCUMENT_REBILLED="What credit notes credit was made pending again.",
     DIFFERENCE_DISMISSED="The billed differences of orders were dismissed.",
     DOCUMENT_VOIDED="Documents were voided.",
     DOCUMENT_POSTED="Another system's id for documents, or its error, was recorded.",

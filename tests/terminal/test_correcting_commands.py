@@ -17,5 +17,5 @@ async def test_a_difference_is_listed_and_dismissed_and_its_invoice_is_corrected
 
     await credit(api, invoice)
     said = (await terminal.run("rebill", "CN-000001")).stdout
-    assert said == "What CN-000001 credits is pending on its order again.\n"
+    assert said == "What CN-000001 credits is pending again.\n"
     assert (await reread(api, order)).quantities.pending == 1

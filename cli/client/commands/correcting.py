@@ -27,11 +27,11 @@ def rebill(
     company: Company = None,
     as_json: AsJson = False,
 ) -> None:
-    """Make what standing credit notes credit pending on its order again."""
+    """Make what standing credit notes credit pending again."""
     with connected(as_json) as api:
         ids = [each["id"] for each in find_documents(api, numbers, company, "CreditNote")]
         notes = api.change(_REBILL, ids=ids)["documents"]
-    said = (f"What {each['number']} credits is pending on its order again." for each in notes)
+    said = (f"What {each['number']} credits is pending again." for each in notes)
     say_result({"documents": notes}, said, as_json)
 
 

@@ -43,7 +43,7 @@ export async function goOnToOrder(invoiceId) {
 export async function rebillDialog(documents, write) {
   const isDone = await confirmed(
     `Invoice again what ${nameOf({ documents })} credited?`,
-    "It is open on its order again, also for a schedule, and its goods are back in stock. The credit note stays as it is.",
+    "It is open on its order or delivery note again, also for a schedule. Only goods that the invoice took are back in stock. The credit note stays as it is.",
     "Yes, reopen the order",
     () => write(REBILL_CREDIT_NOTES),
   );
