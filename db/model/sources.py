@@ -64,6 +64,7 @@ class SourceLine(Line):
     reserved: Decimal | None = None
     attempt_count: int = 0
     room: Decimal | None = field(default=None, kw_only=True)  # what other routes to the target have left
+    signed_day: dt.date | None = field(default=None, kw_only=True)  # of what was rebilled of it
 
     @property
     def convertible(self) -> Decimal:

@@ -9,7 +9,7 @@ from operator import attrgetter
 from db.batches import confirmations
 from db.core import locks
 from db.core.session import Session
-from db.documents import lineage, sources, taken_stock
+from db.documents import lineage, signed_days, sources, taken_stock
 from db.model.access import Place, Reach
 from db.model.batches import BatchRow
 from db.model.confirmations import ConfirmationRow, Rest
@@ -66,6 +66,8 @@ async def load_sources(
         if confirmation.source_id in found:
             found[confirmation.source_id].confirmation = confirmation
 
+    if definition.source_kind == DELIVERY_NOTE:
+        await _load_signed_days(session, conversion.field, lines)
     await _load_late_payments(session, reach.tenant_id, found)
     own_terms: Collection[Source] = found.values()
     if crediting.credits_invoices(definition):
@@ -110,6 +112,12 @@ async def load_sources(
 def rests_of(found: Iterable[Source]) -> list[Rest]:
     """Those that their confirmations want dropped."""
     return [rest for source in found if source.confirmation and (rest := source.confirmation.to_drop)]
+
+
+async def _load_signed_days(session: Session, field: str, lines: Sequence[SourceLine]) -> None:
+    if begun := {line.id: line for line in lines if line.has_parts}:
+        for line_id, day in await session.all(signed_days.of_rebilled(field, list(begun))):
+            begun[line_id].signed_day = day
 
 
 async def _load_taken_stock(session: Session, found: Collection[Source]) -> None:

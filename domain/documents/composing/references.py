@@ -31,6 +31,10 @@ def carry(source: Source, part: Document) -> None:
                 line.delivery_date, source, part.kind, part.date
             )
         gather(part, [(part, line) for line in part.lines])
+    if signed := {line.id: line.signed_day for line in source.lines if line.signed_day}:
+        for line in part.lines:
+            line.delivery_date = signed.get(line.source_line_id or 0, line.delivery_date)
+        gather(part, [(part, line) for line in part.lines])
     if source.confirmation and source.confirmation.date:
         set_delivered(part, source.confirmation.date)
 
@@ -48,6 +52,8 @@ def tax_day(source: Source, kind: str, date: dt.date) -> dt.date:
         return source.date
     if source.confirmation and source.confirmation.date:
         return source.confirmation.date
+    if signed := [line.signed_day for line in source.lines if line.signed_day]:
+        return max(signed)
     return _delivered(source.delivery_date, source, kind, date) or source.delivery_date or source.date
 
 
