@@ -44,7 +44,8 @@ DROP_INVARIANTS = {
             and (c.drop_rest is null or quantity > (c.rest ->> line_id::text)::numeric)""",
     "unsigned rests are marked": """
         select format('document %s for %s', document_id, field) from open_documents o
-        left join (select distinct source_id as document_id, field from confirmations where rest <> '{}') c
+        left join (select source_id as document_id, field from confirmations where rest <> '{}'
+            union select source_id, field from rejected_confirmations) c
         using (document_id, field)
         where o.is_unsigned <> (o.kind = 'DeliveryNote' and c.field is not null)""",
 }

@@ -106,3 +106,22 @@ def note_targets(batch_id: int, made: Sequence[tuple[int, int]]) -> Statement[An
         made=Rows(_Made, made),
         batch=batch_id,
     )
+
+
+def note_rejected(field: str, ids: Sequence[int]) -> Statement[Any]:
+    return sql(
+        """insert into rejected_confirmations (source_id, field)
+        select unnest($ids::bigint[]), $field::text on conflict do nothing""",
+        ids=ids,
+        field=field,
+    )
+
+
+def forget_rejected(field: str, ids: Sequence[int]) -> Statement[int]:
+    """Returns those that had been noted."""
+    return sql(
+        """delete from rejected_confirmations where source_id = any($ids) and field = $field
+        returning source_id""",
+        ids=ids,
+        field=field,
+    ).returning(int)

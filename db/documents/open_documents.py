@@ -28,7 +28,14 @@ from db.documents import pools
 from db.model.batches import BatchRow
 from db.model.codes import DocumentStatus
 from db.model.kinds import BOOKED, DELIVERY_NOTE
-from db.tables import confirmations, conversions, document_lines, documents, open_documents
+from db.tables import (
+    confirmations,
+    conversions,
+    document_lines,
+    documents,
+    open_documents,
+    rejected_confirmations,
+)
 
 _kind = scope.parameter("kind", Text)
 _given = func.unnest(scope.ids).table_valued("id").render_derived("given").c.id
@@ -59,7 +66,10 @@ def _is_unsigned(field: ColumnElement[Any]) -> ColumnElement[bool]:
     left_a_rest = only_filtering(own.field == field, own.rest != literal_column("'{}'"))
     found: Select[Any] = select(literal_column("true")).where(own.source_id == documents.c.id, left_a_rest)
     first = found.limit(literal_column("1")).correlate_except(confirmations).scalar_subquery()
-    return and_(documents.c.kind == DELIVERY_NOTE, first.is_not(None))
+    marked = rejected_confirmations.c
+    rejected = select(marked.source_id).where(marked.source_id == documents.c.id, marked.field == field)
+    was_rejected = rejected.correlate_except(rejected_confirmations).scalar_subquery().is_not(None)
+    return and_(documents.c.kind == DELIVERY_NOTE, first.is_not(None) | was_rejected)
 
 
 def _expected() -> Select[*tuple[Any, ...]]:

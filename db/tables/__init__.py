@@ -3,7 +3,7 @@
 from db.tables.activity_table import activity
 from db.tables.batch_tables import batch_lines, batch_problems, batches, job_runs, picks, submissions
 from db.tables.columns import metadata
-from db.tables.confirmation_tables import confirmations
+from db.tables.confirmation_tables import confirmations, rejected_confirmations
 from db.tables.correction_tables import billed_differences
 from db.tables.document_tables import (
     attribute_names,
@@ -84,6 +84,7 @@ __all__ = [
     "postings",
     "prints",
     "rate_editions",
+    "rejected_confirmations",
     "removed_lines",
     "request_keys",
     "schedules",

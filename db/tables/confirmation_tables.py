@@ -22,3 +22,12 @@ confirmations = Table(
     PrimaryKeyConstraint("source_id", "conversion_key", "reference"),
     postgresql_with={"fillfactor": 45},  # a chunk rewrites whole pages, as it does those of batch_lines
 )
+
+# A delivery note stays here until a confirmation of it is accepted, or it is picked.
+rejected_confirmations = Table(
+    "rejected_confirmations",
+    metadata,
+    required("source_id", BigInteger, ForeignKey("documents.id", ondelete="CASCADE")),
+    required("field", Code),
+    PrimaryKeyConstraint("source_id", "field"),
+)

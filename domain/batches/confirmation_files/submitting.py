@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from db.batches.confirmations import Named
 from db.core.database import Database
 from db.model.codes import Role
 from domain.basics.errors import Refusal
@@ -15,6 +16,7 @@ from domain.batches.confirming.inputs import Confirmation, position_of
 from domain.batches.preview.findings import ConfirmationCounts
 from domain.batches.preview.preview import preview
 from domain.batches.submit import rights
+from domain.batches.submit.rejections import protect_unread
 from domain.batches.submit.submit import Request, submit
 from domain.conversions import options
 from domain.conversions.usable import converting
@@ -43,6 +45,10 @@ class ConfirmationFiles(NamedTuple):
             entries = await asyncio.to_thread(entries_of, reading)
             report = FileReport(len(entries), reading.layout.name, reading.mapping.ignored, reading.notes)
             report.rejections = [Finding.of(entry, entry.problems) for entry in entries if entry.problems]
+            faulty = [entry.head for entry in entries if entry.problems]
+            if faulty and not mode.dry_run:
+                named = [Named(head.get("number") or "", head.get("company")) for head in faulty]
+                await protect_unread(self.db, caller, request.selection.conversion, named)
             if sent := [entry for entry in entries if entry.value]:
                 selection = replace(request.selection, confirmations=[e.value for e in sent if e.value])
                 send = self._check if mode.dry_run else self._submit

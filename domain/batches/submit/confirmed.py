@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from db.batches import confirmations
+from db.batches.confirmations import Named
 from db.core.database import Transaction
 from db.documents import documents, open_documents
 from db.model.activity import Action
@@ -12,9 +13,8 @@ from db.model.kinds import DELIVERY_NOTE
 from db.model.sources import OpenLine
 from db.search import spellings
 from domain.basics.checks import quoted
-from domain.basics.errors import Refusal
-from domain.batches.confirming.inputs import Confirmation
-from domain.batches.submit import drafts
+from domain.batches.confirming.inputs import Confirmation, position_of
+from domain.batches.submit import drafts, rejections
 from domain.batches.submit.assessing import Accepted, Round, assess
 from domain.batches.submit.picking import Chosen
 from domain.batches.submit.receipt import Receipt
@@ -29,8 +29,13 @@ async def submit_confirmed(
 ) -> Receipt:
     assessed = await assess(tx, submission, given, *path, lock=True)
     accepted, conversion = assessed.accepted, submission.conversion
+    rejected = [given[position[0]] for fault in assessed.rejected if (position := position_of(fault))]
+    await rejections.protect(
+        tx, submission.caller, conversion, (Named(x.number, x.company) for x in rejected)
+    )
     if not accepted and not assessed.ignored:
-        raise Refusal(*assessed.rejected)
+        raise rejections.AllRejected(*assessed.rejected)
+    await rejections.lift(tx, conversion, [each.head.id for each in accepted])
     opened = [await _open(tx, submission, place, own) for place, own in assessed.rounds.items()]
     attribute_names = {name for each in accepted for name in each.row.attributes}
     await tx.run(

@@ -13,7 +13,7 @@ from db.model.sources import OpenLine
 from domain.basics import limits
 from domain.basics.errors import Fault, Refusal, refusal
 from domain.basics.wording import counted
-from domain.batches.submit import drafts, picking, preview_token
+from domain.batches.submit import drafts, picking, preview_token, rejections
 from domain.batches.submit.moved_lines import find_moved, refuse_moved
 from domain.batches.submit.picking import Chosen
 from domain.batches.submit.receipt import Receipt
@@ -49,6 +49,7 @@ async def submit_picked(
         rejected += changed.values()
     if not records and part.is_last and not part.draft_ids:  # the whole submission has nothing
         raise Refusal(*rejected[: limits.LISTED_FAULTS])
+    await rejections.lift(tx, submission.conversion, [record.head.id for record in records if record.whole])
     receipt = Receipt(
         staging_in_background=in_background, records_submitted=len(records), rejected_records=rejected
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from db.batches import batch_lists, submissions
 from db.batches.submissions import SubmissionRow
 from db.core import locks
-from db.core.database import Transaction, transactional
+from db.core.database import Database, Transaction, transactional
 from db.core.session import Session
 from db.model.codes import Reason, Role
 from db.setup import tenants
@@ -18,6 +18,7 @@ from domain.batches.submit import picking, preview_token, rights
 from domain.batches.submit.confirmed import submit_confirmed
 from domain.batches.submit.hand_picked import CallInSubmission, submit_picked
 from domain.batches.submit.receipt import Receipt
+from domain.batches.submit.rejections import AllRejected
 from domain.batches.submit.select_all import submit_matching
 from domain.batches.submit.selection import Selection, check_selection, checked_options
 from domain.batches.submit.submission import DEFAULT_PRIORITY, Submission
@@ -42,8 +43,17 @@ class Request:
     total_parts: int = 1
 
 
+async def submit(db: Database, caller: Caller, request: Request, *, can_send: bool = False) -> Receipt:
+    outcome = await _submit(db, caller, request, can_send=can_send)
+    if isinstance(outcome, AllRejected):
+        raise outcome
+    return outcome
+
+
 @transactional
-async def submit(tx: Transaction, caller: Caller, request: Request, *, can_send: bool = False) -> Receipt:
+async def _submit(
+    tx: Transaction, caller: Caller, request: Request, *, can_send: bool
+) -> Receipt | AllRejected:
     caller.require(Role.SUBMITTER)
     checks.code(request.key, "input", "submissionKey", longest=checks.LABEL_LENGTH)
     selection = request.selection
@@ -57,7 +67,13 @@ async def submit(tx: Transaction, caller: Caller, request: Request, *, can_send:
     )
     call = SubmissionRow(request.part, terms, digest(replace(selection, options=None)), [], {})
     earlier = await earlier_calls(tx, caller, request.key, call, "input", "submissionKey")
-    return replayed(tx, earlier, call) or await accept(tx, caller, request, call, earlier, can_send=can_send)
+    try:
+        return replayed(tx, earlier, call) or await accept(
+            tx, caller, request, call, earlier, can_send=can_send
+        )
+    except AllRejected as rejected:
+        record_no_change(tx)
+        return rejected
 
 
 async def earlier_calls(

@@ -242,7 +242,7 @@ class Document:
         _billed_difference,
     )
     has_unsigned_rest: bool = field(
-        "A confirmation has left something of this delivery note, which no select-all or schedule takes.",
+        "A confirmation of this note left a rest or was rejected. No select-all or schedule takes it.",
         _has_unsigned_rest,
     )
     refund_allowance: Decimal = field(
