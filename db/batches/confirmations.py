@@ -43,13 +43,13 @@ def source_ids(tenant_id: int, kind: str, named: Sequence[Named]) -> Statement[i
 
 class Key(NamedTuple):
     source_id: int
-    reference: str
+    folded_reference: str
 
 
 @dataclass(slots=True)
 class InUse:
     source_id: int
-    reference: str
+    folded_reference: str
     quantities: dict[str, str]
     rest: dict[str, str]
     target_number: str | None = None
@@ -59,10 +59,11 @@ class InUse:
 
 def in_use(conversion_key: str, keys: Sequence[Key]) -> Statement[InUse]:
     return sql(
-        f"""select c.source_id, c.reference, c.quantities, c.rest, {_STANDING_TARGET}, b.number, b.task
+        f"""select c.source_id, c.folded_reference, c.quantities, c.rest, {_STANDING_TARGET},
+            b.number, b.task
         from $keys given cross join lateral (
-            select * from confirmations where (source_id, conversion_key, reference)
-                = (given.source_id, $conversion, given.reference) offset 0) c
+            select * from confirmations where (source_id, conversion_key, folded_reference)
+                = (given.source_id, $conversion, given.folded_reference) offset 0) c
         left join batches b on b.id = any(array[c.batch_id]) where {IS_IN_USE}""",
         keys=Rows(Key, keys),
         conversion=conversion_key,
@@ -74,7 +75,7 @@ def put(conversion_key: str, field: str, rows: Sequence[ConfirmationRow]) -> Sta
     return sql(
         f"""insert into confirmations (conversion_key, field, {names(ConfirmationRow)})
         select $conversion, $field, * from $rows given
-        on conflict (source_id, conversion_key, reference) do update
+        on conflict (source_id, conversion_key, folded_reference) do update
             set {assignments(ConfirmationRow, "excluded")}, field = excluded.field, target_ids = default""",
         conversion=conversion_key,
         field=field,

@@ -26,6 +26,7 @@ class Drop:
 class ConfirmationRow:
     source_id: int
     reference: str
+    folded_reference: str  # without letter case, as it is compared
     quantities: dict[str, str]  # these two by line id, and above zero
     rest: dict[str, str]  # what it left available
     date: dt.date | None

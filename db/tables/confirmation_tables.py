@@ -11,6 +11,7 @@ confirmations = Table(
     required("source_id", BigInteger, ForeignKey("documents.id", ondelete="CASCADE")),
     required("conversion_key", Code),
     required("reference", Code),
+    required("folded_reference", Code),
     required("field", Code),
     optional("batch_id", BigInteger),  # the last that was given it, which may be deleted by now
     required("target_ids", ARRAY(BigInteger), default="'{}'"),
@@ -19,7 +20,7 @@ confirmations = Table(
     optional("date", Date),
     required("attributes", JSONB),
     optional("drop_rest", JSONB),
-    PrimaryKeyConstraint("source_id", "conversion_key", "reference"),
+    PrimaryKeyConstraint("source_id", "conversion_key", "folded_reference"),
     postgresql_with={"fillfactor": 45},  # a chunk rewrites whole pages, as it does those of batch_lines
 )
 

@@ -168,3 +168,25 @@ async def test_a_batch_that_fails_as_a_whole_frees_it(api, site):
     await retry(api, batch)
 
     assert await converted(api) == [("S-1", [7])]
+
+
+async def test_references_that_differ_only_in_letter_case_are_one(api):
+    await api.stocked(order("SO-1"))
+    both = await send(api, shipped("Süd-1", TEA=3), shipped("süd-1", TEA=3))
+    await api.site.work()
+    later = await send(api, shipped("SÜD-1", TEA=3))
+
+    assert codes(both.ignoredConfirmations + later.ignoredConfirmations) == ["ALREADY_CONVERTED"] * 2
+    assert (await rejection(api, shipped("SÜD-1", TEA=4))).code == "REFERENCE_REUSED"
+    assert await converted(api) == [("Süd-1", [3])]
+
+
+async def test_a_resend_in_other_letter_case_takes_over_from_a_failed_one(api):
+    await api.save(order("SO-1"))
+    (failed,) = await confirm(api, shipped("S-1", TEA=3))
+    await api.stock(TEA=100)
+
+    await confirm(api, shipped("s-1", TEA=3))
+    await retry(api, failed)
+
+    assert await converted(api) == [("s-1", [3])]

@@ -13,6 +13,7 @@ def upgrade() -> None:
             source_id bigint not null references documents on delete cascade,
             conversion_key text collate "C" not null,
             reference text collate "C" not null,
+            folded_reference text collate "C" not null,
             field text collate "C" not null,
             batch_id bigint,
             target_ids bigint[] not null default '{}',
@@ -21,6 +22,6 @@ def upgrade() -> None:
             date date,
             attributes jsonb not null,
             drop_rest jsonb,
-            primary key (source_id, conversion_key, reference)
+            primary key (source_id, conversion_key, folded_reference)
         ) with (fillfactor = 45)"""
     )

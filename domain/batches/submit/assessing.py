@@ -83,7 +83,7 @@ async def assess(
     limits.at_most(limits.LINES_OF_CONFIRMED_SOURCES, line_count, what, *rejections.path)
 
     conversion, heads = submission.conversion, {each.head.id: each.head for each in located}
-    keys = [Key(each.head.id, each.given.reference) for each in located]
+    keys = [Key(each.head.id, each.given.reference.casefold()) for each in located]
     snapshot = submission.previewed and submission.previewed.snapshot
     judge = _Judge(
         submission,
@@ -209,7 +209,7 @@ class _Judge:
     ) -> None:
         self.assessment = Assessment()
         self._submission, self._confirmable, self._changed = submission, confirmable, changed
-        self._in_use = {(each.source_id, each.reference): each for each in in_use}
+        self._in_use = {(each.source_id, each.folded_reference): each for each in in_use}
         self._rounds: Counter[int] = Counter()  # by source
         self._target_date, self._latest_source = (
             cache(submission.document_date),
@@ -218,8 +218,8 @@ class _Judge:
 
     def decide(self, given: Confirmation, head: SourceHead, path: Path) -> None:
         """Raises a refusal to reject it."""
-        source = self._confirmable[head.id]
-        if earlier := self._in_use.get((head.id, given.reference)):
+        source, key = self._confirmable[head.id], Key(head.id, given.reference.casefold())
+        if earlier := self._in_use.get(key):
             message = _as_repeat(given, source, earlier)
             self.assessment.ignored.append(Fault(Reason.ALREADY_CONVERTED, message, path, head.id))
             return
@@ -234,9 +234,11 @@ class _Judge:
             raise refusal(Reason.INVALID_QUANTITY, message, "lines")
 
         source.take(taken)
-        stored = head.id, given.reference, as_stored(taken), as_stored(rest)
-        self._in_use[head.id, given.reference] = InUse(*stored)
-        row = ConfirmationRow(*stored, given.date, given.attributes, given.drop_rest)
+        stored = key.folded_reference, as_stored(taken), as_stored(rest)
+        self._in_use[key] = InUse(head.id, *stored)
+        row = ConfirmationRow(
+            head.id, given.reference, *stored, given.date, given.attributes, given.drop_rest
+        )
         accepted = Accepted(
             path, head, row, [(line, taken[i]) for i, line in source.lines.items() if i in taken]
         )
