@@ -4,6 +4,7 @@ Whether a reference is in use is read off its batch lines and its targets. So no
 deletes or voids has to free it.
 """
 
+import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -39,6 +40,23 @@ def source_ids(tenant_id: int, kind: str, named: Sequence[Named]) -> Statement[i
         tenant=tenant_id,
         kind=kind,
     ).returning(int)
+
+
+class Dated(NamedTuple):
+    source_id: int
+    number: str
+    date: dt.date
+
+
+def latest_orders(note_ids: Sequence[int]) -> Statement[Dated]:
+    """Of the documents that each delivery note was made from."""
+    return sql(
+        """select distinct on (l.document_id) l.document_id, o.number, o.date from document_lines l
+        join document_lines s on s.id = any(array[l.source_line_id])
+        join documents o on o.id = any(array[s.document_id])
+        where l.document_id = any($ids) order by l.document_id, o.date desc, o.id""",
+        ids=note_ids,
+    ).returning(Dated)
 
 
 class Key(NamedTuple):

@@ -145,14 +145,14 @@ async def test_its_date_is_the_delivery_date_along_the_chain(api):
     ]
     await confirm(api, *dated, conversion=DELIVERING, options={"documentDate": "2026-03-10"})
     notes = await targets(api, "DeliveryNote")
-    assert [each.deliveryDate for each in notes] == ["2026-03-04", "2026-03-20", "2026-03-05"]
+    assert [each.deliveryDate for each in notes] == ["2026-03-04", "2026-03-10", "2026-03-05"]
 
     await confirm(api, shipped("SIGNED", notes[2].number, date="2026-03-06"), conversion=BILLING)
     await api.convert(notes[:2], conversion=BILLING, options=CONSOLIDATE)
 
     signed, merged = await targets(api)
     assert (signed.reference, signed.deliveryDate, merged.reference) == ("SIGNED", "2026-03-06", None)
-    assert [each.deliveryDate for each in merged.lines.nodes] == ["2026-03-04", "2026-03-20"]
+    assert [each.deliveryDate for each in merged.lines.nodes] == ["2026-03-04", "2026-03-10"]
 
 
 async def test_it_works_for_receipts_and_credits(api):

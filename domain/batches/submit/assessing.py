@@ -10,12 +10,13 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from db.batches import confirmations
-from db.batches.confirmations import InUse, Key, Named
+from db.batches.confirmations import Dated, InUse, Key, Named
 from db.core.session import Session
 from db.documents import lineage, sources
 from db.model.codes import WINDING_DOWN, Reason
 from db.model.confirmations import ConfirmationRow, Rest, as_stored, by_line
 from db.model.documents import ZERO
+from db.model.kinds import DELIVERY_NOTE
 from db.model.sources import ConfirmableLine, SourceHead
 from domain.basics import checks, limits
 from domain.basics.checks import quoted
@@ -89,6 +90,7 @@ async def assess(
         submission,
         await _load_lines(session, submission, heads),
         await session.all(confirmations.in_use(conversion.definition.key, list(set(keys)))),
+        await _load_orders(session, submission, located),
         await preview_token.changed_since(
             session, snapshot, conversion.field, [Picked(head) for head in heads.values()], []
         ),
@@ -197,6 +199,14 @@ async def _load_lines(
     }
 
 
+async def _load_orders(session: Session, submission: Submission, located: Sequence[_Located]) -> list[Dated]:
+    """A delivery note may be written after its goods were signed for, so its order's date counts."""
+    if submission.conversion.definition.source_kind != DELIVERY_NOTE:
+        return []
+    ids = list({each.head.id for each in located if each.given.date})
+    return await session.all(confirmations.latest_orders(ids)) if ids else []
+
+
 class _Judge:
     """Takes confirmations in the sender's order. Each finds what the accepted ones before it have left."""
 
@@ -205,11 +215,13 @@ class _Judge:
         submission: Submission,
         confirmable: dict[int, Confirmable],
         in_use: Sequence[InUse],
+        orders: Sequence[Dated],
         changed: dict[int, Fault],
     ) -> None:
         self.assessment = Assessment()
         self._submission, self._confirmable, self._changed = submission, confirmable, changed
         self._in_use = {(each.source_id, each.folded_reference): each for each in in_use}
+        self._orders = {each.source_id: each for each in orders}
         self._rounds: Counter[int] = Counter()  # by source
         self._target_date, self._latest_source = (
             cache(submission.document_date),
@@ -267,6 +279,10 @@ class _Judge:
                 f"{given.date} is more than {limits.DAYS_DATED_AHEAD} days after the document date, {date}."
             )
             return Fault(Reason.INVALID_INPUT, message, ("date",))
+        origin = self._orders.get(head.id, head)
+        if given.date and given.date < origin.date:
+            message = f"The confirmation is dated {given.date}, before {origin.number} of {origin.date}."
+            return Fault(Reason.DATED_BEFORE_SOURCE, message, ("date",))
         closed_through = checks.as_date(self._submission.clock.closed_days.get(head.company))
         return (
             closing.closed_period(head.company, closed_through, date)

@@ -57,7 +57,12 @@ def tax_day(source: Source, kind: str, date: dt.date) -> dt.date:
     return _delivered(source.delivery_date, source, kind, date) or source.delivery_date or source.date
 
 
-def _delivered(day: dt.date | None, source: Document, kind: str, date: dt.date) -> dt.date | None:
+def _delivered(day: dt.date | None, source: Source, kind: str, date: dt.date) -> dt.date | None:
+    day = _expected(day, source, kind, date)
+    return min(day, date) if day and source.confirmation else day  # what is confirmed has happened
+
+
+def _expected(day: dt.date | None, source: Document, kind: str, date: dt.date) -> dt.date | None:
     if source.kind == DELIVERY_NOTE:  # one that 0.2.0 made has only its order's day
         is_stated = source.batch_id is None or source.reference is not None
         day = day if day and is_stated else max(day or source.date, source.date)
