@@ -160,14 +160,8 @@ def set_restocked(credit_ids: Sequence[int], restocked_ids: Sequence[int]) -> St
     )
 
 
-def rebill(credit_ids: Sequence[int], restocked_ids: Sequence[int]) -> Statement[Any]:
-    return sql(
-        """update documents set rebills = true,
-            stock_sign = case when id = any($restocked) then 1 else stock_sign end
-        where id = any($ids)""",
-        restocked=restocked_ids,
-        ids=credit_ids,
-    )
+def rebill(credit_ids: Sequence[int]) -> Statement[Any]:
+    return sql("update documents set rebills = true where id = any($ids)", ids=credit_ids)
 
 
 def void(ids: Sequence[int]) -> Statement[Any]:

@@ -1,14 +1,11 @@
 """Giving standing credit notes the effect of `rebill`. What they state stays, even in a closed period."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from decimal import Decimal
 
 from db.core.database import Transaction, transactional
 from db.core.session import Session
-from db.documents import credits, document_lines, documents, lineage, stock
-from db.documents.stock import Store
+from db.documents import credits, documents, lineage
 from db.model.access import Reach
 from db.model.activity import Action
 from db.model.codes import DocumentStatus, EventType, Reason, Role
@@ -17,7 +14,7 @@ from db.model.documents import Document
 from db.model.kinds import CREDIT_NOTE
 from db.outbox import events
 from domain.basics.errors import Fault, Refusal
-from domain.documents import rebilling
+from domain.documents import rebilled_stock, rebilling
 from domain.documents.corrections.review import review_edited
 from domain.documents.loading import check_line_count, named_documents, with_lines
 from domain.foundation.access.caller import Caller
@@ -71,13 +68,12 @@ async def rebill_credit_notes(tx: Transaction, caller: Caller, ids: Sequence[int
     found = await with_lines(tx, await tx.all(documents.by_ids(Reach(caller.tenant_id), invoice_ids)))
     invoices = {invoice.id: invoice for invoice in found}
     pairs = [(note, invoices[invoice_of[note.id]]) for note in notes]
-    restocking = [note for note, invoice in pairs if invoice.stock_sign == -1 and not note.stock_sign]
-    await _restock(tx, caller.tenant_id, restocking)
+    await rebilled_stock.settle(tx, caller.tenant_id, pairs)
     await rebilling.move(tx, caller.tenant_id, pairs, -1)
     await _note_kept_payments(tx, caller.tenant_id, [invoice.id for _, invoice in pairs if invoice.paid])
     touched = [events.Touched(note.id, note.company, note.branch) for note in notes]
     await tx.run(
-        documents.rebill([note.id for note in notes], [note.id for note in restocking]),
+        documents.rebill([note.id for note in notes]),
         events.add_by_place(caller.tenant_id, EventType.DOCUMENTS_SAVED, touched),
     )
     await review_edited(tx, caller.tenant_id, order_ids)
@@ -92,13 +88,3 @@ async def _note_kept_payments(tx: Transaction, tenant_id: int, paid_ids: Sequenc
             for order in await tx.all(documents.by_ids(Reach(tenant_id), order_ids))
         ]
         await tx.run(documents.correct(corrected))
-
-
-async def _restock(tx: Transaction, tenant_id: int, notes: Sequence[Document]) -> None:
-    """The next invoice takes the goods again."""
-    stores = {note.id: Store(tenant_id, note.company, note.branch) for note in notes}
-    amounts: defaultdict[Store, defaultdict[str, Decimal]] = defaultdict(lambda: defaultdict(Decimal))
-    for note_id, item, quantity in await tx.all(document_lines.stocked(list(stores))):
-        amounts[stores[note_id]][item] += quantity
-    for store in sorted(amounts):
-        await tx.run(stock.add(store, amounts[store]).statement)

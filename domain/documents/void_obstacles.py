@@ -66,4 +66,4 @@ def of_rate(credit: Document, invoice_number: str, at_rate: str) -> Fault:
 
 
 def of_rebilling(credit: Document) -> Fault:
-    return _refused(credit, "what it gave back to its order has been held, billed again or changed since.")
+    return _refused(credit, "what it gave back has been held, billed again or changed since.")

@@ -78,6 +78,24 @@ async def test_rebill_reopens_the_delivery_note_and_moves_no_stock(api, restock)
     assert (await totals(api), await api.on_hand("TEA")) == ([20, 6], 90)
 
 
+async def test_rebilling_afterwards_takes_again_what_was_restocked(api):
+    (note,) = await delivered(api, order("SO-1"))
+    await credit(api, *await billed(api), restock=True)
+    (restocked,) = await made(api, "CreditNote")
+
+    await api.stock(TEA=9)
+    assert (await refusal(api, "rebillCreditNotes", documentIds=[restocked.id])).code == "NO_STOCK"
+    assert (await pending(api, note, BILLING), await api.on_hand("TEA")) == ([0], 9)
+
+    await api.stock(TEA=100)
+    for _ in range(2):
+        await api.do("rebillCreditNotes", documentIds=[restocked.id])
+    assert (await pending(api, note, BILLING), await api.on_hand("TEA")) == ([10], 90)
+
+    await void(api, restocked)
+    assert (await pending(api, note, BILLING), await api.on_hand("TEA")) == ([0], 90)
+
+
 async def test_rebill_returns_the_stock_that_the_invoice_takes_again(api):
     await api.define(DELIVERING, checksStock=False)
     await api.define(BILLING, checksStock=True)
