@@ -34,3 +34,8 @@ export const ENTER_DOCUMENT = `mutation EnterDocument(
     ${ERRORS} notes ${FAULT} ignored ${FAULT} documents { id number }
   }
 }`;
+
+export const NAMED_PRICES = `query NamedPrices($filter: DocumentFilter) {
+  invoices: documents(kind: "Invoice", filter: $filter, first: 1) { nodes { pricesIncludeTax } }
+  orders: documents(kind: "SalesOrder", filter: $filter, first: 1) { nodes { pricesIncludeTax } }
+}`;

@@ -21,6 +21,7 @@ import { filledRows, merged, toInput } from "./draft.js";
 import { details, summary } from "./figures.js";
 import { FormerBuyer } from "./former-buyer.js";
 import { buyerParts, generalPart, part, statedPart, termsPart } from "./header.js";
+import { PriceBasis } from "./price-basis.js";
 import { Rows } from "./rows.js";
 
 const PAUSE_MS = 300;
@@ -48,6 +49,7 @@ export class Editor {
   #summary = h("p", { class: "totals", role: "status" });
   #problem = h("div");
   #formerBuyer = new FormerBuyer(() => this.#preview());
+  #priceBasis;
   #nextSignal;
   #unmark = () => {};
   #typingPause = 0;
@@ -59,6 +61,7 @@ export class Editor {
     const { signal } = setting.visit;
     this.#setting = setting;
     this.#stored = stored;
+    this.#priceBasis = new PriceBasis(!stored);
     this.#form = new RecordForm(draft, draft);
     this.#nextSignal = supersedingSignals(signal);
     this.#untouched = this.#written(draft);
@@ -104,7 +107,7 @@ export class Editor {
       this.#fields,
       generalPart(form, companies, !this.#stored),
       buyerParts(form, visit.signal, this.#formerBuyer.element),
-      rows.lines(form, this.#expected),
+      rows.lines(form, this.#expected, this.#priceBasis.tick(form)),
       rows.adjustments(draft.adjustments),
       termsPart(form),
       statedPart(form, rows.formOf, this.#workOutButton()),
@@ -169,6 +172,7 @@ export class Editor {
     const { draft } = this.#form;
     const signal = this.#nextSignal();
     try {
+      await this.#priceBasis.follow(this.#form, signal);
       await this.#formerBuyer.follow(this.#form, this.#expected, signal);
     } catch (error) {
       if (!signal.aborted) this.#wait(`There are no totals. ${messageOf(error)}`);
@@ -236,6 +240,7 @@ export class Editor {
   /** Saving may come sooner than the pause in typing. */
   async #hasSeenWhatIsDropped() {
     try {
+      await this.#priceBasis.follow(this.#form, this.#setting.visit.signal);
       if (!(await this.#formerBuyer.follow(this.#form, this.#expected, this.#setting.visit.signal)))
         return true;
       this.#formerBuyer.element.scrollIntoView({ block: "center" });

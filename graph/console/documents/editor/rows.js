@@ -40,8 +40,8 @@ export class Rows {
     return form;
   };
 
-  /** @param {RecordForm} form @param {Draft | null} stored */
-  lines(form, stored) {
+  /** @param {RecordForm} form @param {Draft | null} stored @param {HTMLElement} taxTick */
+  lines(form, stored, taxTick) {
     const { lines, kind } = form.draft;
     const list = listEditor(
       lines,
@@ -55,7 +55,7 @@ export class Rows {
       kind === SALES_RETURN
         ? "An item of the invoice is goods that came back, and is credited as it was billed, or at a lower price that you give. Any other line is money, and so is one with Goods unticked under More."
         : "A line without a tax rate takes its item's, or the company's default.";
-    return part("Lines", h("p", "muted", advice), list, form.tick("pricesIncludeTax", "Prices include tax"));
+    return part("Lines", h("p", "muted", advice), list, taxTick);
   }
 
   /** @param {Draft} line @param {string} name */

@@ -3,6 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
+from tests.e2e.console.billing.steps import BUYER, invoiced
 from tests.e2e.console.data import fresh
 from tests.e2e.console.driver import PHONE
 from tests.e2e.console.editing.steps import box, comes_to, fill, saved, set_up, stored, type_keys
@@ -63,6 +64,20 @@ async def test_a_return_is_saved_once_when_the_answer_is_lost(console, api):
     await saved(console, "SR-M000001", "Save return")
     given = await stored(api, "SalesReturn")
     assert (given.originalNumber, given.prepaid) == ("SO-1", True)
+
+
+async def test_a_new_return_has_its_invoices_kind_of_prices_until_the_user_says(console, api):
+    await set_up(api)
+    await invoiced(api, fresh("SO-1", line(1, "LAMP", 120, taxPercent="20"), **BUYER, pricesIncludeTax=True))
+    await console.sign_in(api, "edit?kind=SalesReturn")
+    await console.field("Invoice or order").fill("INV-000001")
+    await fill(console, "Line 1", {"Item": "Goodwill", "Price": "10"})
+    await comes_to(console, "£10.00")
+    await expect(console.field("Prices include tax")).to_be_checked()
+
+    await console.field("Prices include tax").uncheck()
+    await console.field("Invoice or order").fill("SO-1")
+    await comes_to(console, "£12.00")
 
 
 async def test_a_shops_order_is_worked_out_again_and_keeps_what_is_not_shown(console, api):
