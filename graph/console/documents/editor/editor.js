@@ -46,7 +46,7 @@ export class Editor {
   #rows = new Rows();
   #fields = h("div", "stack");
   #details = h("div", "stack");
-  #summary = h("p", { class: "totals", role: "status" });
+  #summary = h("p", { class: "totals", role: "status", tabindex: -1 });
   #problem = h("div");
   #formerBuyer = new FormerBuyer(() => this.#preview());
   #priceBasis;
@@ -127,9 +127,10 @@ export class Editor {
     if (!this.#stored?.byRates) return null;
     const { input, byRates } = this.#stored;
     const { statedTotal, taxes } = byRates;
-    return button("Work out tax and total from the lines", () =>
-      this.#show({ ...merged(input, this.#form.draft, byRates), statedTotal, taxes: structuredClone(taxes) }),
-    );
+    return button("Work out tax and total from the lines", () => {
+      this.#show({ ...merged(input, this.#form.draft, byRates), statedTotal, taxes: structuredClone(taxes) });
+      this.#summary.focus(); // the button goes, and the form's keys must go on working
+    });
   }
 
   async #catchUp() {

@@ -93,7 +93,8 @@ async def test_a_shops_order_is_worked_out_again_and_keeps_what_is_not_shown(con
     await console.button("Work out tax and total from the lines").last.click()
 
     await comes_to(console, "Invoice £66.00")
-    await console.press("Save order")
+    await expect(console.page.locator(".editor .totals")).to_be_focused()
+    await console.page.keyboard.press("Control+Enter")
     await expect(console.dialog).to_contain_text("still counts as paid in full")
     await console.answer("Close")
     await console.shows_facts({"Total": "£66.00"})
