@@ -22,12 +22,16 @@ export async function hasEarlierArrived() {
   sessionStorage.removeItem(OPEN_KEY);
   const { batches } = receipt;
   const numbers = batches.map(({ number }) => number).join(", ") || "a batch that is deleted now";
-  const text = `Its answer was lost, but it became ${numbers}, without any change that you have made since. Nothing more was submitted.`;
+  const hadBatch =
+    batches.length || receipt.stagingInBackground || receipt.linesQueued || receipt.linesExcluded;
+  const outcome = hadBatch ? `became ${numbers}` : "was recorded and needed no batch";
+  const text = `Its answer was lost, but it ${outcome}, without any change that you have made since. Nothing more was submitted.`;
   const open = () =>
     location.assign(batches.length === 1 ? address("batches", batches[0].id) : address("runs"));
+  const show = /** @type {const} */ ({ label: "Show it", look: "primary", run: open });
   await dialog("Your earlier submission did arrive", h("p", "", text), [
     { label: "Close" },
-    { label: "Show it", look: "primary", run: open },
+    ...(batches.length ? [show] : []),
   ]);
   return true;
 }

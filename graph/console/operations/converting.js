@@ -79,7 +79,7 @@ export const PREVIEW = `query Preview($selection: SelectionInput!) {
 }`;
 
 export const SUBMITTED_BATCHES = `query SubmittedBatches($key: String!) {
-  receipt(submissionKey: $key) { batches { id number } }
+  receipt(submissionKey: $key) { stagingInBackground linesQueued linesExcluded batches { id number } }
 }`;
 
 export const SUBMIT = `mutation Submit($input: SubmitConversionInput!) {

@@ -43,6 +43,20 @@ async def test_a_note_is_signed_short_by_keyboard_and_once_though_the_answer_is_
     assert await api.on_hand("TEA") == before + Decimal("2.5")
 
 
+async def test_a_lost_answer_to_a_confirmation_of_nothing_tells_of_no_batch(console, api):
+    note = await delivered(api)
+    await console.sign_in(api, f"documents/{note.id}")
+    await console.press("Confirm delivery")
+    await console.field("Reference").fill("POD-1")
+    for item in ("TEA", "RICE"):
+        await box(console, item).fill("0")
+    await answer_in_vain(console, "Confirm")
+    await console.answer("Confirm")
+
+    await console.shows("it was recorded and needed no batch")
+    await expect(console.button("Show it")).to_have_count(0)
+
+
 async def test_a_stale_form_is_told_and_an_unsigned_rest_is_still_to_do(console, site, api):
     note = await delivered(api)
     await console.sign_in(api, f"documents/{note.id}")
