@@ -53,6 +53,7 @@ class Reason(Code):
     INCOMPLETE = auto()
     ALREADY_CONVERTED = auto()
     EXCEEDS_INVOICE = auto()
+    ALREADY_REFUNDED = auto()
     WAITS_FOR_INVOICE = auto()
     BILLED_DIFFERENCE = auto()
     EXCEEDS_AVAILABLE = auto()

@@ -23,7 +23,7 @@ from domain.batches.submit.selection import LinePick, Selection
 from domain.batches.submit.submit import Request, accept, earlier_calls, replayed
 from domain.conversions import crediting, options
 from domain.conversions.usable import first_crediting
-from domain.documents.credits import requests
+from domain.documents.credits import refunded, requests
 from domain.documents.credits.creditable import Creditable, load_creditable
 from domain.documents.credits.requests import CreditRequest
 from domain.documents.entering.enter import Entry, write_entry
@@ -102,7 +102,11 @@ async def _prepare(
 
     async def tried(selection: Selection) -> tuple[Document, CreditPreview]:
         found = await _dry_run(tx, caller, selection, can_send)
-        notes = [replace(note, document_id=None, line_id=None) for note in found.notes]
+        again = refunded.given_again(left.invoice, found.targets[0])
+        if again and not asked.further_units:
+            raise Refusal(*(replace(each, path=("input", "furtherUnits")) for each in again))
+        others = [note for note in found.notes if note.code is not Reason.ALREADY_REFUNDED]
+        notes = [*again, *(replace(note, document_id=None, line_id=None) for note in others)]
         return found.targets[0], CreditPreview((), notes, found.targets[0], left.version)
 
     if goods and not asked.prepaid:

@@ -49,6 +49,7 @@ enumeration(
     INCOMPLETE="The invoice or credit note would lack something that it must have.",
     ALREADY_CONVERTED="What was made from a document stands, though it is cancelled or has changed route.",
     EXCEEDS_INVOICE="The credit is for more than is left of its invoice.",
+    ALREADY_REFUNDED="A shop's refund has already given money back for these goods.",
     WAITS_FOR_INVOICE="The order that the return names is not invoiced yet.",
     BILLED_DIFFERENCE="The order was saved, and what is billed of it would now come to another amount.",
     EXCEEDS_AVAILABLE="More is confirmed than is available.",

@@ -4,6 +4,7 @@ import re
 
 from tests.invoicing.steps import made
 from tests.refunds.returning import INVOICE, by_rate, sale
+from tests.refunds.test_refunded_goods import TOLD, refunded_mug
 
 SHIPPING = {"type": "CHARGE", "reason": "Shipping", "amount": "10", "taxPercent": "19"}
 
@@ -29,3 +30,15 @@ async def test_an_amount_the_shipping_and_the_rest_are_credited(site, api, termi
         {19: "54.00", 7: "102.50"},
     ]
     assert [str(each.dueAmount) for each in notes] == ["10.00", "71.40", "0.00"]
+
+
+async def test_goods_that_a_shop_has_refunded_are_credited_only_as_further_units(site, api, terminal):
+    await refunded_mug(api)
+    site.start_worker()
+    mug = "credit", INVOICE, "--line", "1=1"
+
+    assert TOLD in (await terminal.run(*mug, code=1)).stderr
+    assert TOLD in (await terminal.run(*mug, "--paid-out", "--restock", code=1)).stderr
+    await terminal.run(*mug, "--paid-out", "--further-units")
+
+    assert len(await made(api, "CreditNote")) == 2

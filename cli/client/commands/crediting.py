@@ -9,7 +9,7 @@ import typer
 from cli.client import one_step_credit
 from cli.client.api import Api, connected
 from cli.client.documents import Company, find_documents
-from cli.client.exits import Json, not_found, usage
+from cli.client.exits import Exit, Json, Stop, not_found, usage
 from cli.client.following import PATIENCE_SECONDS, Patience, Wait
 from cli.client.submission import DAY, DryRun, Key, PreviewToken, show_preview, submit_and_follow
 from cli.client.terminal import AsJson
@@ -19,6 +19,9 @@ _CONVERSION = "sales.invoice-to-credit-note"
 _LINES = """query($id: ID!, $after: String) { document(id: $id) {
     lines(first: 1000, after: $after) { nodes { id number } pageInfo { hasNextPage endCursor } }
 } }"""
+_NOTES = """query($selection: SelectionInput!) {
+    previewConversion(selection: $selection) { notes { code message } }
+}"""
 
 
 def credit(
@@ -38,6 +41,9 @@ def credit(
         typer.Option("--charge", metavar="REASON[=MONEY]", help="This charge, alone or with the lines."),
     ] = None,
     paid_out: Annotated[bool, typer.Option("--paid-out", help="The money is already paid back.")] = False,
+    further_units: Annotated[
+        bool, typer.Option("--further-units", help="The goods are not those that a shop has refunded.")
+    ] = False,
     reason: Annotated[str | None, typer.Option(help="Why, as the credit note shows it.")] = None,
     restock: Annotated[bool | None, typer.Option(help="Put the goods back in stock.")] = None,
     rebill: Annotated[bool | None, typer.Option(help="Make the quantity pending on its order again.")] = None,
@@ -62,6 +68,7 @@ def credit(
         picks = given(lines=_picks(api, invoices[0], lines) if lines else None)
         if money or paid_out:
             asked = {"invoiceId": invoices[0]["id"], "prepaid": paid_out, "options": options}
+            asked |= given(furtherUnits=further_units or None)
             asked |= (money | picks or {"everything": True}) | given(expectedVersion=preview_token)
             if dry_run:
                 raise typer.Exit(one_step_credit.show_preview(api, asked, as_json))
@@ -74,7 +81,16 @@ def credit(
         }
         if dry_run:
             raise typer.Exit(show_preview(api, selection, as_json))
+        if lines and not (further_units or rebill):
+            _refuse_refunded_goods(api, selection)
         submit_and_follow(api, {"selection": selection}, key, wait, patience, as_json)
+
+
+def _refuse_refunded_goods(api: Api, selection: Json) -> None:
+    """The server only notes them on a plain credit's preview, which nobody may have read."""
+    notes = api.ask(_NOTES, selection=selection)["previewConversion"]["notes"]
+    if refunded := [each for each in notes if each["code"] == "ALREADY_REFUNDED"]:
+        raise Stop(Exit.REFUSED, *refunded)
 
 
 def _charge(text: str) -> Json:

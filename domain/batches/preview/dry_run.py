@@ -27,7 +27,7 @@ from domain.batches.preview.findings import Outcome, Preview
 from domain.batches.run.verdicts import Decision
 from domain.batches.sources import load_room
 from domain.batches.submit.submission import Submission
-from domain.conversions import options
+from domain.conversions import crediting, options
 from domain.conversions.actions import registry
 from domain.conversions.actions.api import StockUse
 from domain.conversions.actions.isolation import ActionOverran, call_in_thread
@@ -175,6 +175,8 @@ class DryRun:
         if traits(self._terms.target_kind).is_booked and len(result.notes) < limits.LISTED_FAULTS:
             result.notes += findings.missing_names(sources, stocked_up)
         result.notes += findings.doubtful_rates(sources, stocked_up)
+        if crediting.credits_invoices(self._definition):
+            result.notes += findings.refunded_before(sources, stocked_up)
         if today is not stocked_up:
             result.short_of_stock += findings.shortages(sources, stocked_up, today)
         if self._checks_stock and len(result.beyond_stock) < limits.LISTED_FAULTS:

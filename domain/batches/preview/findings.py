@@ -16,6 +16,7 @@ from domain.basics.wording import plain
 from domain.batches.submit.moved_lines import MovedLine
 from domain.batches.submit.selection import ChangedLine, line_name
 from domain.conversions.actions.api import Verdict
+from domain.documents.credits import refunded
 
 
 class Outcome(NamedTuple):
@@ -104,6 +105,13 @@ def doubtful_rates(sources: Sequence[Source], outcome: Outcome) -> Iterator[Faul
     for source in sources:
         if source.remark and source.id in converted:
             yield Fault(Reason.HOME_VAT_ABROAD, f"{source.number} {source.remark}", document_id=source.id)
+
+
+def refunded_before(sources: Sequence[Source], outcome: Outcome) -> Iterator[Fault]:
+    for invoice in filter(refunded.refunded_lines, sources):
+        for credit in outcome.documents:
+            if credit.source_number == invoice.number:
+                yield from refunded.given_again(invoice, credit)
 
 
 def shortages(sources: Sequence[Source], stocked_up: Outcome, today: Outcome) -> Iterator[Fault]:

@@ -39,6 +39,7 @@ class CreditRequest:
     tax_percent: Decimal | None = None  # of the amount
     everything: bool = False
     prepaid: bool = False
+    further_units: bool = False  # than those that a shop has refunded
     options: Any = None
     expected_version: str | None = None
 

@@ -10,7 +10,7 @@ from strawberry.scalars import JSON
 from db.model import documents as model
 from db.model.codes import TaxCategory
 from domain.batches.credit_invoice import credit_invoice, preview_credit
-from domain.documents.credits import creditable
+from domain.documents.credits import creditable, refunded
 from domain.documents.credits.requests import AskedCharge, CreditRequest
 from domain.documents.money import rounded
 from graph import ids
@@ -38,6 +38,9 @@ class CreditInvoiceInput:
     lines: list[LinePickInput] | None = optional("Goods, as they were billed.")
     everything: bool = field("All that is left, in place of those.", default=False)
     prepaid: bool = field("Whether the money is already paid out.", default=False)
+    further_units: bool = field(
+        "Whether the goods are others than those that a shop has already refunded.", default=False
+    )
     options: JSON | None = optional("Such as reason, restock, documentDate and send.")
     expected_version: str | None = optional(
         "The version that you saw. If the invoice has another now, nothing is credited."
@@ -77,6 +80,13 @@ class CreditableCharge:
     left: Decimal = field("With tax.", name="amount")
 
 
+@strawberry.type(description="What a shop's refunds have given back for the item of an invoice's line.")
+class RefundedLine:
+    line_id: strawberry.ID = field("The invoice's line.", read("line.id"))
+    amount: Decimal = field("With tax.")
+    credit_note_numbers: list[str] = field("The credit notes of those refunds.")
+
+
 def _rates(root: creditable.Creditable) -> Any:
     balance, currency = root.balance, root.invoice.currency
     return [
@@ -98,6 +108,10 @@ class Creditable:
     rates: list[CreditableRate] = field("Those of which something is left.", _rates)
     charges: list[CreditableCharge] = field(
         "Those of which something is left.", lambda root: [x for x in root.charges().values() if x.left > 0]
+    )
+    refunded_lines: list[RefundedLine] = field(
+        "The open lines that a shop has refunded money for, which used up none of their quantity.",
+        lambda root: refunded.refunded_lines(root.invoice),
     )
     returns: list[Document] = field("Those that name it or its orders, and are not credited yet.")
 

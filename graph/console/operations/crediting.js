@@ -5,7 +5,7 @@ import { ERRORS, FAULT, TAX_BY_RATE } from "./parts.js";
 export const CREDITABLE = `query Creditable($id: ID!) {
   creditable(invoiceId: $id) {
     version invoicedAmount creditedAmount leftAmount rates { percent amount } charges { reason amount }
-    returns { id number }
+    refundedLines { lineId amount creditNoteNumbers } returns { id number }
   }
   document(id: $id) { currency batchNumber }
 }`;

@@ -97,7 +97,10 @@ export function selectionWarnings(screen, preview, changeDate) {
   const noted = (wanted) => notes.filter(({ code }) => code === wanted);
   const backdated = noted("DATED_BEFORE_LAST");
   const taxedAtHome = noted("HOME_VAT_ABROAD");
-  const unnamed = notes.filter(({ code }) => !["DATED_BEFORE_LAST", "HOME_VAT_ABROAD"].includes(code));
+  const refunded = noted("ALREADY_REFUNDED");
+  const unnamed = notes.filter(
+    (note) => ![backdated, taxedAtHome, refunded].some((each) => each.includes(note)),
+  );
   const lacksNumber = misdated.some(({ code }) => code === "NEXT_NUMBER_UNKNOWN");
   const reduced = preview.changedLines
     .filter(({ askedQuantity, takenQuantity }) => Number(takenQuantity) < Number(askedQuantity))
@@ -162,6 +165,7 @@ export function selectionWarnings(screen, preview, changeDate) {
       taxedAtHome,
       unselecting("Unselect them", taxedAtHome),
     ),
+    warning("warn", `${howManyAre(refunded, "line")} already refunded by a shop`, refunded, null),
     warning("warn", `${howMany(unnamed, target)} would lack a name`, unnamed, null, toDetails(unnamed)),
   ];
 }

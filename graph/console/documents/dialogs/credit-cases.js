@@ -58,9 +58,19 @@ export async function creditCases(id, conversion, offered, start) {
   const { currency } = invoice;
   const hasOrder = invoice.batchNumber !== null;
   /** @type {Draft} */
-  const draft = { prepaid: false, ...start };
+  const draft = { prepaid: false, furtherUnits: false, ...start };
   /** @type {Draft} */
   const values = {};
+  const further = h("div", "actions");
+
+  function offerFurther() {
+    further.hidden = !left.refundedLines.length;
+    draw(
+      further,
+      checkbox(draft, "furtherUnits", "These are further units, not those that the shop refunded"),
+    );
+  }
+  offerFurther();
 
   /** The controls that end a case, and its options. @param {string[]} without @param {boolean} mayBePaid */
   function ending(without, mayBePaid) {
@@ -94,11 +104,14 @@ export async function creditCases(id, conversion, offered, start) {
   /** @returns {Case} */
   function goods() {
     const ticked = new Set();
-    const [picker, end] = [linePicker(lines, currency, chargeTicks(ticked)), ending(["rebill"], true)];
+    const more = [further, chargeTicks(ticked)];
+    const [picker, end] = [linePicker(lines, currency, left.refundedLines, more), ending(["rebill"], true)];
     function preview() {
       const picks = picker.picks();
       if (picks && !picks.lines.length && !ticked.size) return "Enter a quantity to credit.";
-      const asked = picks ? { lines: picks.lines, charges: chargesOf(ticked) } : { everything: true };
+      const asked = picks
+        ? { lines: picks.lines, charges: chargesOf(ticked), furtherUnits: draft.furtherUnits }
+        : { everything: true };
       return credit(asked, end.options());
     }
     return { element: [picker.element, end.element], preview };
@@ -130,7 +143,10 @@ export async function creditCases(id, conversion, offered, start) {
 
   /** @returns {Case} */
   function wrong() {
-    const [picker, end] = [linePicker(lines, currency), ending(["rebill", "restock"], false)];
+    const [picker, end] = [
+      linePicker(lines, currency, left.refundedLines),
+      ending(["rebill", "restock"], false),
+    ];
     const steps = hasOrder
       ? [
           "Credit it here. Its goods are open on the order again.",
@@ -173,6 +189,7 @@ export async function creditCases(id, conversion, offered, start) {
     async catchUp() {
       left = (await ask(CREDITABLE, { id })).creditable ?? left;
       draw(top, standing(left, currency));
+      offerFurther();
     },
   };
 }

@@ -1,6 +1,7 @@
 /** Choosing between all of an invoice and some of its quantities. */
 
 /** @import { CREDITABLE_LINES_document_lines_nodes as CreditableLine } from "#api" */
+/** @import { CREDITABLE_creditable_refundedLines as Refunded } from "#api" */
 /** @import { Child } from "../../ui/dom.js" */
 /** @import { Column } from "../../ui/tables/table.js" */
 import { ask, everyNode } from "../../api/http.js";
@@ -20,13 +21,25 @@ export async function openLines(conversion, id) {
   return lines.filter(({ quantities }) => Number(quantities.available) > 0);
 }
 
-/** @param {CreditableLine[]} open @param {string} currency @param {Child} [more] what else goes with some of it */
-export function linePicker(open, currency, more) {
+/**
+ * @param {CreditableLine[]} open @param {string} currency @param {Refunded[]} refunded
+ * @param {Child} [more] what else goes with some of it
+ */
+export function linePicker(open, currency, refunded, more) {
   /** By the line's id. @type {Record<string, string | null>} */
   const quantities = {};
   const draft = { extent: "whole" };
   const list = h("div", "stack");
 
+  /** @type {Column<CreditableLine>} */
+  const byTheShop = {
+    label: "Refunded by the shop",
+    look: "figure",
+    cell(line) {
+      const own = refunded.find(({ lineId }) => lineId === line.id);
+      return own && `${money(own.amount, currency)} by ${own.creditNoteNumbers.join(", ")}`;
+    },
+  };
   /** @type {Column<CreditableLine>[]} */
   const columns = [
     {
@@ -36,6 +49,7 @@ export function linePicker(open, currency, more) {
     },
     { label: "Price", look: "figure", cell: (line) => money(line.unitPrice, currency) },
     { label: "Not credited", look: "figure", cell: (line) => number(line.quantities.available) },
+    ...(refunded.length ? [byTheShop] : []),
     {
       label: "Credit",
       look: "figure",

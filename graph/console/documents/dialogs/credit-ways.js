@@ -27,7 +27,7 @@ const summary = (count, totals, date, remarks) =>
   ]);
 
 /** @param {{ code: string }} note */
-const isAboutTheDate = ({ code }) => code === "DATED_BEFORE_LAST";
+const isWarning = ({ code }) => ["DATED_BEFORE_LAST", "ALREADY_REFUNDED"].includes(code);
 
 /** @param {Expecting & Record<string, unknown>} selection @returns {Promise<Previewed>} */
 export async function bySelection(selection) {
@@ -35,7 +35,7 @@ export async function bySelection(selection) {
   const faults = [...found.unavailableLines, ...found.rejectedRecords];
   if (!found.records) throw new Error(`Nothing can be credited. ${faults[0]?.message ?? NOTHING_LEFT}`);
   const totals = found.total.map(({ amount, currency }) => money(amount, currency)).join(" and ");
-  const remarks = [...faults, ...found.movedLines, ...found.notes.filter(isAboutTheDate)];
+  const remarks = [...faults, ...found.movedLines, ...found.notes.filter(isWarning)];
   const previewed = { ...selection, previewToken: found.token };
 
   async function submit() {
@@ -76,12 +76,7 @@ export async function inOneStep(input) {
   }
   return {
     shown: [
-      summary(
-        1,
-        money(note.totalAmount, note.currency) + rounding,
-        documentDate,
-        notes.filter(isAboutTheDate),
-      ),
+      summary(1, money(note.totalAmount, note.currency) + rounding, documentDate, notes.filter(isWarning)),
       h("small", "", rates.join(" · ")),
     ],
     submit,

@@ -6,6 +6,7 @@ from tests.e2e.console.crediting.steps import opened, say, shipped
 from tests.e2e.console.data import fresh
 from tests.e2e.console.editing.steps import comes_to, fill
 from tests.invoicing.steps import credit, made
+from tests.refunds.test_refunded_goods import TOLD, refunded_mug
 from tests.support.builders import line
 
 AMOUNT = "Amount in GBP, with tax"
@@ -95,3 +96,19 @@ async def test_month_end_leads_to_a_difference_and_to_a_return_that_waits(consol
     await console.press("Dismiss difference")
     await console.answer("Yes, dismiss")
     await expect(console.status).to_have_text(["Confirmed", "Invoiced"])
+
+
+async def test_goods_that_a_shop_has_refunded_are_shown_and_need_a_tick(console, site, api):
+    invoice = await refunded_mug(api)
+    await console.sign_in(api, f"documents/{invoice.id}")
+    await console.press("Credit")
+    await say(console, "Goods came back", "Some of it")
+    await console.shows("€23.80 by CN-000001")
+    await console.field("Quantity to credit of line 1").fill("1")
+    await console.shows(TOLD)
+    await say(console, "These are further units")
+    await console.shows("1 credit note for €23.80", TOLD)
+    await console.answer("Credit")
+    await expect(console.dialog).to_have_count(0)
+    await site.work()
+    assert len(await made(api, "CreditNote")) == 2
