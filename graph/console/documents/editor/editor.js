@@ -21,6 +21,7 @@ import { filledRows, merged, toInput } from "./draft.js";
 import { details, summary } from "./figures.js";
 import { FormerBuyer, typedForFormerBuyer } from "./former-buyer.js";
 import { buyerParts, generalPart, part, statedPart, termsPart } from "./header.js";
+import { PriceBasis } from "./price-basis.js";
 import { Rows } from "./rows.js";
 
 const PAUSE_MS = 300;
@@ -45,9 +46,10 @@ export class Editor {
   #rows = new Rows();
   #fields = h("div", "stack");
   #details = h("div", "stack");
-  #summary = h("p", { class: "totals", role: "status" });
+  #summary = h("p", { class: "totals", role: "status", tabindex: -1 });
   #problem = h("div");
   #formerBuyer = new FormerBuyer(() => this.#preview());
+  #priceBasis;
   #nextSignal;
   #unmark = () => {};
   #typingPause = 0;
@@ -59,6 +61,7 @@ export class Editor {
     const { signal } = setting.visit;
     this.#setting = setting;
     this.#stored = stored;
+    this.#priceBasis = new PriceBasis(!stored);
     this.#form = new RecordForm(draft, draft);
     this.#nextSignal = supersedingSignals(signal);
     this.#untouched = this.#written(draft);
@@ -104,7 +107,7 @@ export class Editor {
       this.#fields,
       generalPart(form, companies, !this.#stored),
       buyerParts(form, visit.signal, this.#formerBuyer.element),
-      rows.lines(form, this.#expected),
+      rows.lines(form, this.#expected, this.#priceBasis.tick(form)),
       rows.adjustments(draft.adjustments),
       termsPart(form),
       statedPart(form, rows.formOf, this.#workOutButton()),
@@ -124,9 +127,10 @@ export class Editor {
     if (!this.#stored?.byRates) return null;
     const { input, byRates } = this.#stored;
     const { statedTotal, taxes } = byRates;
-    return button("Work out tax and total from the lines", () =>
-      this.#show({ ...merged(input, this.#form.draft, byRates), statedTotal, taxes: structuredClone(taxes) }),
-    );
+    return button("Work out tax and total from the lines", () => {
+      this.#show({ ...merged(input, this.#form.draft, byRates), statedTotal, taxes: structuredClone(taxes) });
+      this.#summary.focus(); // the button goes, and the form's keys must go on working
+    });
   }
 
   async #catchUp() {
@@ -174,6 +178,7 @@ export class Editor {
     const { draft } = this.#form;
     const signal = this.#nextSignal();
     try {
+      await this.#priceBasis.follow(this.#form, signal);
       await this.#formerBuyer.follow(this.#form, this.#expected, signal);
     } catch (error) {
       if (!signal.aborted) this.#wait(`There are no totals. ${messageOf(error)}`);
@@ -241,6 +246,7 @@ export class Editor {
   /** Saving may come sooner than the pause in typing. */
   async #hasSeenWhatIsDropped() {
     try {
+      await this.#priceBasis.follow(this.#form, this.#setting.visit.signal);
       if (!(await this.#formerBuyer.follow(this.#form, this.#expected, this.#setting.visit.signal)))
         return true;
       this.#formerBuyer.element.scrollIntoView({ block: "center" });

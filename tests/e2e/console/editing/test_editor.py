@@ -3,6 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
+from tests.e2e.console.billing.steps import BUYER, invoiced
 from tests.e2e.console.data import fresh
 from tests.e2e.console.driver import PHONE
 from tests.e2e.console.editing.steps import box, comes_to, fill, saved, set_up, stored, type_keys
@@ -65,6 +66,20 @@ async def test_a_return_is_saved_once_when_the_answer_is_lost(console, api):
     assert (given.originalNumber, given.prepaid) == ("SO-1", True)
 
 
+async def test_a_new_return_has_its_invoices_kind_of_prices_until_the_user_says(console, api):
+    await set_up(api)
+    await invoiced(api, fresh("SO-1", line(1, "LAMP", 120, taxPercent="20"), **BUYER, pricesIncludeTax=True))
+    await console.sign_in(api, "edit?kind=SalesReturn")
+    await console.field("Invoice or order").fill("INV-000001")
+    await fill(console, "Line 1", {"Item": "Goodwill", "Price": "10"})
+    await comes_to(console, "£10.00")
+    await expect(console.field("Prices include tax")).to_be_checked()
+
+    await console.field("Prices include tax").uncheck()
+    await console.field("Invoice or order").fill("SO-1")
+    await comes_to(console, "£12.00")
+
+
 async def test_a_shops_order_is_worked_out_again_and_keeps_what_is_not_shown(console, api):
     await set_up(api)
     hidden = {"attributes": {"id": 2**53 + 1}, "marketplace": "eBay", "accountEndpoint": "9930:DE123456789"}
@@ -78,7 +93,8 @@ async def test_a_shops_order_is_worked_out_again_and_keeps_what_is_not_shown(con
     await console.button("Work out tax and total from the lines").last.click()
 
     await comes_to(console, "Invoice £66.00")
-    await console.press("Save order")
+    await expect(console.page.locator(".editor .totals")).to_be_focused()
+    await console.page.keyboard.press("Control+Enter")
     await expect(console.dialog).to_contain_text("still counts as paid in full")
     await console.answer("Close")
     await console.shows_facts({"Total": "£66.00"})
