@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from db.model.codes import Reason
 from db.model.confirmations import ConfirmationRow
+from db.model.corrections import Corrections
 from db.model.documents import ZERO, Document, Line
 from db.model.drops import SentBack
 from db.model.setup import AccountRow, CompanyRow, SeriesRow
@@ -27,6 +28,7 @@ class SourceHead:
     line_count: int
     meets_criteria: bool
     batch_id: int | None = None  # that made it
+    corrections: Corrections | None = None
 
 
 @dataclass(slots=True)

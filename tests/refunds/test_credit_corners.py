@@ -131,3 +131,19 @@ async def test_a_refund_outlasts_the_void_of_its_delivery_note(api, orders):
     await api.convert(conversion=DELIVERING, allMatching={})
 
     assert [each.totalAmount for each in (await billed(api))[1:]] == [120 - Decimal(60) / orders] * orders
+
+
+async def test_a_delivery_note_that_allows_for_a_refund_sends_no_lines_back(api):
+    (note,) = await delivered(api, sale(line(1, "TEA", 100, taxPercent="20")))
+    (invoice,) = await billed(api)
+    await credited(api, refund("60.00"))
+    await credit(api, invoice, rebill=True)
+    picked = [{"lineId": note.lines.nodes[0].id, "quantity": "1"}]
+    back = {"backToSource": True}
+    signed = {"number": note.number, "reference": "POD", "lines": [{"item": "TEA", "quantity": "0"}]}
+    selection = {"conversion": "sales.delivery-to-invoice", "confirmations": [signed | {"dropRest": back}]}
+
+    by_hand = await api.call("dropLines", "", conversion=selection["conversion"], lines=picked, how=back)
+    confirmed = await api.call("submitConversion", "", input={"submissionKey": "k", "selection": selection})
+
+    assert [each.code for each in (*by_hand.errors, *confirmed.errors)] == ["DOCUMENT_LOCKED"] * 2

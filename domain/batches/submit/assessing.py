@@ -264,8 +264,8 @@ class _Judge:
     def _obstacle(self, given: Confirmation, head: SourceHead) -> Fault | None:
         if not head.meets_criteria:
             return Fault(Reason.CRITERIA_NOT_MET, criteria_message(head.number, head.status))
-        kind, is_made = self._submission.conversion.definition.source_kind, head.batch_id is not None
-        if given.drop_rest and (fault := rules.obstacle(head.number, kind, given.drop_rest, is_made=is_made)):
+        kind = self._submission.conversion.definition.source_kind
+        if given.drop_rest and (fault := rules.obstacle(head, kind, given.drop_rest)):
             return replace(fault, path=("dropRest",))
         if self._rounds[head.id] == limits.CONFIRMATIONS_OF_SOURCE:
             message = (

@@ -91,7 +91,7 @@ async def restore_lines(
 def obstacle(document: Document, how: Drop) -> Fault | None:
     if document.status is DocumentStatus.VOID:
         return Fault(Reason.DOCUMENT_LOCKED, f"{document.number} is void, so nothing of it can be dropped.")
-    return rules.obstacle(document.number, document.kind, how, is_made=document.batch_id is not None)
+    return rules.obstacle(document, document.kind, how)
 
 
 def pool_of(

@@ -8,10 +8,10 @@ from decimal import Decimal
 from db.model.codes import Reason
 from db.model.confirmations import Drop
 from db.model.conversions import ConversionRow
-from db.model.documents import ZERO
+from db.model.documents import ZERO, Document
 from db.model.drops import DropRow
 from db.model.kinds import INVOICE, traits
-from db.model.sources import Source
+from db.model.sources import Source, SourceHead
 from domain.basics.errors import Fault
 from domain.basics.wording import listed, plain
 from domain.documents.composing.discounts import Quantities, with_discounts
@@ -19,12 +19,16 @@ from domain.documents.composing.discounts import Quantities, with_discounts
 StockMoves = dict[str, Decimal]  # by item
 
 
-def obstacle(number: str, kind: str, how: Drop, *, is_made: bool) -> Fault | None:
+def obstacle(document: Document | SourceHead, kind: str, how: Drop) -> Fault | None:
+    number = document.number
     if traits(kind).is_booked:
         return Fault(Reason.INVALID_INPUT, f"{number} is in the books, so nothing of it can be dropped.")
-    if how.gives_back and not is_made:
+    if how.gives_back and document.batch_id is None:
         message = f"No batch made {number}, so it has no stock movement to undo and no source to go back to."
         return Fault(Reason.INVALID_INPUT, message)
+    if how.back_to_source and document.corrections and document.corrections.refunds:
+        message = f"{number} allows for a refund, which would not go back with its lines. Void it instead."
+        return Fault(Reason.DOCUMENT_LOCKED, message)
     return None
 
 
