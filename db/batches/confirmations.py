@@ -4,6 +4,7 @@ Whether a reference is in use is read off its batch lines and its targets. So no
 deletes or voids has to free it.
 """
 
+import datetime as dt
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -41,15 +42,32 @@ def source_ids(tenant_id: int, kind: str, named: Sequence[Named]) -> Statement[i
     ).returning(int)
 
 
+class Dated(NamedTuple):
+    source_id: int
+    number: str
+    date: dt.date
+
+
+def latest_orders(note_ids: Sequence[int]) -> Statement[Dated]:
+    """Of the documents that each delivery note was made from."""
+    return sql(
+        """select distinct on (l.document_id) l.document_id, o.number, o.date from document_lines l
+        join document_lines s on s.id = any(array[l.source_line_id])
+        join documents o on o.id = any(array[s.document_id])
+        where l.document_id = any($ids) order by l.document_id, o.date desc, o.id""",
+        ids=note_ids,
+    ).returning(Dated)
+
+
 class Key(NamedTuple):
     source_id: int
-    reference: str
+    folded_reference: str
 
 
 @dataclass(slots=True)
 class InUse:
     source_id: int
-    reference: str
+    folded_reference: str
     quantities: dict[str, str]
     rest: dict[str, str]
     target_number: str | None = None
@@ -59,10 +77,11 @@ class InUse:
 
 def in_use(conversion_key: str, keys: Sequence[Key]) -> Statement[InUse]:
     return sql(
-        f"""select c.source_id, c.reference, c.quantities, c.rest, {_STANDING_TARGET}, b.number, b.task
+        f"""select c.source_id, c.folded_reference, c.quantities, c.rest, {_STANDING_TARGET},
+            b.number, b.task
         from $keys given cross join lateral (
-            select * from confirmations where (source_id, conversion_key, reference)
-                = (given.source_id, $conversion, given.reference) offset 0) c
+            select * from confirmations where (source_id, conversion_key, folded_reference)
+                = (given.source_id, $conversion, given.folded_reference) offset 0) c
         left join batches b on b.id = any(array[c.batch_id]) where {IS_IN_USE}""",
         keys=Rows(Key, keys),
         conversion=conversion_key,
@@ -74,7 +93,7 @@ def put(conversion_key: str, field: str, rows: Sequence[ConfirmationRow]) -> Sta
     return sql(
         f"""insert into confirmations (conversion_key, field, {names(ConfirmationRow)})
         select $conversion, $field, * from $rows given
-        on conflict (source_id, conversion_key, reference) do update
+        on conflict (source_id, conversion_key, folded_reference) do update
             set {assignments(ConfirmationRow, "excluded")}, field = excluded.field, target_ids = default""",
         conversion=conversion_key,
         field=field,
@@ -106,3 +125,22 @@ def note_targets(batch_id: int, made: Sequence[tuple[int, int]]) -> Statement[An
         made=Rows(_Made, made),
         batch=batch_id,
     )
+
+
+def note_rejected(field: str, ids: Sequence[int]) -> Statement[Any]:
+    return sql(
+        """insert into rejected_confirmations (source_id, field)
+        select unnest($ids::bigint[]), $field::text on conflict do nothing""",
+        ids=ids,
+        field=field,
+    )
+
+
+def forget_rejected(field: str, ids: Sequence[int]) -> Statement[int]:
+    """Returns those that had been noted."""
+    return sql(
+        """delete from rejected_confirmations where source_id = any($ids) and field = $field
+        returning source_id""",
+        ids=ids,
+        field=field,
+    ).returning(int)

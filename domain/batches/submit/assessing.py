@@ -10,12 +10,13 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from db.batches import confirmations
-from db.batches.confirmations import InUse, Key, Named
+from db.batches.confirmations import Dated, InUse, Key, Named
 from db.core.session import Session
 from db.documents import lineage, sources
 from db.model.codes import WINDING_DOWN, Reason
 from db.model.confirmations import ConfirmationRow, Rest, as_stored, by_line
 from db.model.documents import ZERO
+from db.model.kinds import DELIVERY_NOTE
 from db.model.sources import ConfirmableLine, SourceHead
 from domain.basics import checks, limits
 from domain.basics.checks import quoted
@@ -83,12 +84,13 @@ async def assess(
     limits.at_most(limits.LINES_OF_CONFIRMED_SOURCES, line_count, what, *rejections.path)
 
     conversion, heads = submission.conversion, {each.head.id: each.head for each in located}
-    keys = [Key(each.head.id, each.given.reference) for each in located]
+    keys = [Key(each.head.id, each.given.reference.casefold()) for each in located]
     snapshot = submission.previewed and submission.previewed.snapshot
     judge = _Judge(
         submission,
         await _load_lines(session, submission, heads),
         await session.all(confirmations.in_use(conversion.definition.key, list(set(keys)))),
+        await _load_orders(session, submission, located),
         await preview_token.changed_since(
             session, snapshot, conversion.field, [Picked(head) for head in heads.values()], []
         ),
@@ -197,6 +199,14 @@ async def _load_lines(
     }
 
 
+async def _load_orders(session: Session, submission: Submission, located: Sequence[_Located]) -> list[Dated]:
+    """A delivery note may be written after its goods were signed for, so its order's date counts."""
+    if submission.conversion.definition.source_kind != DELIVERY_NOTE:
+        return []
+    ids = list({each.head.id for each in located if each.given.date})
+    return await session.all(confirmations.latest_orders(ids)) if ids else []
+
+
 class _Judge:
     """Takes confirmations in the sender's order. Each finds what the accepted ones before it have left."""
 
@@ -205,11 +215,13 @@ class _Judge:
         submission: Submission,
         confirmable: dict[int, Confirmable],
         in_use: Sequence[InUse],
+        orders: Sequence[Dated],
         changed: dict[int, Fault],
     ) -> None:
         self.assessment = Assessment()
         self._submission, self._confirmable, self._changed = submission, confirmable, changed
-        self._in_use = {(each.source_id, each.reference): each for each in in_use}
+        self._in_use = {(each.source_id, each.folded_reference): each for each in in_use}
+        self._orders = {each.source_id: each for each in orders}
         self._rounds: Counter[int] = Counter()  # by source
         self._target_date, self._latest_source = (
             cache(submission.document_date),
@@ -218,8 +230,8 @@ class _Judge:
 
     def decide(self, given: Confirmation, head: SourceHead, path: Path) -> None:
         """Raises a refusal to reject it."""
-        source = self._confirmable[head.id]
-        if earlier := self._in_use.get((head.id, given.reference)):
+        source, key = self._confirmable[head.id], Key(head.id, given.reference.casefold())
+        if earlier := self._in_use.get(key):
             message = _as_repeat(given, source, earlier)
             self.assessment.ignored.append(Fault(Reason.ALREADY_CONVERTED, message, path, head.id))
             return
@@ -234,9 +246,11 @@ class _Judge:
             raise refusal(Reason.INVALID_QUANTITY, message, "lines")
 
         source.take(taken)
-        stored = head.id, given.reference, as_stored(taken), as_stored(rest)
-        self._in_use[head.id, given.reference] = InUse(*stored)
-        row = ConfirmationRow(*stored, given.date, given.attributes, given.drop_rest)
+        stored = key.folded_reference, as_stored(taken), as_stored(rest)
+        self._in_use[key] = InUse(head.id, *stored)
+        row = ConfirmationRow(
+            head.id, given.reference, *stored, given.date, given.attributes, given.drop_rest
+        )
         accepted = Accepted(
             path, head, row, [(line, taken[i]) for i, line in source.lines.items() if i in taken]
         )
@@ -265,6 +279,10 @@ class _Judge:
                 f"{given.date} is more than {limits.DAYS_DATED_AHEAD} days after the document date, {date}."
             )
             return Fault(Reason.INVALID_INPUT, message, ("date",))
+        origin = self._orders.get(head.id, head)
+        if given.date and given.date < origin.date:
+            message = f"The confirmation is dated {given.date}, before {origin.number} of {origin.date}."
+            return Fault(Reason.DATED_BEFORE_SOURCE, message, ("date",))
         closed_through = checks.as_date(self._submission.clock.closed_days.get(head.company))
         return (
             closing.closed_period(head.company, closed_through, date)

@@ -31,6 +31,10 @@ def carry(source: Source, part: Document) -> None:
                 line.delivery_date, source, part.kind, part.date
             )
         gather(part, [(part, line) for line in part.lines])
+    if signed := {line.id: line.signed_day for line in source.lines if line.signed_day}:
+        for line in part.lines:
+            line.delivery_date = signed.get(line.source_line_id or 0, line.delivery_date)
+        gather(part, [(part, line) for line in part.lines])
     if source.confirmation and source.confirmation.date:
         set_delivered(part, source.confirmation.date)
 
@@ -48,10 +52,17 @@ def tax_day(source: Source, kind: str, date: dt.date) -> dt.date:
         return source.date
     if source.confirmation and source.confirmation.date:
         return source.confirmation.date
+    if signed := [line.signed_day for line in source.lines if line.signed_day]:
+        return max(signed)
     return _delivered(source.delivery_date, source, kind, date) or source.delivery_date or source.date
 
 
-def _delivered(day: dt.date | None, source: Document, kind: str, date: dt.date) -> dt.date | None:
+def _delivered(day: dt.date | None, source: Source, kind: str, date: dt.date) -> dt.date | None:
+    day = _expected(day, source, kind, date)
+    return min(day, date) if day and source.confirmation else day  # what is confirmed has happened
+
+
+def _expected(day: dt.date | None, source: Document, kind: str, date: dt.date) -> dt.date | None:
     if source.kind == DELIVERY_NOTE:  # one that 0.2.0 made has only its order's day
         is_stated = source.batch_id is None or source.reference is not None
         day = day if day and is_stated else max(day or source.date, source.date)
