@@ -162,7 +162,9 @@ INVARIANTS = {
         where d.status <> 'VOID' and rebilled.id is null
             and (d.tenant_id, d.company, d.branch, d.account, d.currency, l.item)
             is distinct from (o.tenant_id, o.company, o.branch,
-                case when l.source_quantity is null then o.account else d.account end, o.currency, s.item)""",
+                case when l.source_quantity is null then o.account else d.account end, o.currency,
+                case when l.source_quantity is not null and l.credited_line_id is null and l.item = 'Refund'
+                    then l.item else s.item end)""",
     "batches stay in their place": """
         select format('batch %s holds a line of document %s (%s)', b.number, d.id, d.number)
         from batch_lines bl join batches b on b.id = bl.batch_id

@@ -41,6 +41,13 @@ class Balance:
         return [line for line in self.invoice.lines if self.covers(line.order_number)]
 
     @cached_property
+    def rates_by_item(self) -> dict[str, set[ShownRate]]:
+        rates: dict[str, set[ShownRate]] = {}
+        for line in self.lines:
+            rates.setdefault(line.item, set()).add(shown(line.rate))
+        return rates
+
+    @cached_property
     def credit_notes(self) -> list[Document]:
         return self._own(self.invoice.credits)
 

@@ -17,7 +17,7 @@ from domain.basics.wording import listed, plain
 from domain.documents.composing import compose
 from domain.documents.composing.compose import Quantities
 from domain.documents.composing.discounts import with_discounts
-from domain.documents.credits.asks import Ask, asks_of
+from domain.documents.credits.asks import REFUND, Ask, asks_of
 from domain.documents.credits.balance import Balance, Charge
 from domain.documents.credits.draft import (
     NOT_REFUNDED,
@@ -93,9 +93,9 @@ class _Return:
         self._asked: defaultdict[tuple[Draft, ShownRate], Decimal] = defaultdict(Decimal)  # for goods
         self._of_charges: defaultdict[tuple[Draft, int, ShownRate], Decimal] = defaultdict(Decimal)
         self._asks = asks
-        items = {line.item for each in balances for line in each.lines if not line.is_negative}
+        self._items = {line.item for each in balances for line in each.lines if not line.is_negative}
         goods = [x for x in asks if x.line.id and x.line.stocked and not x.line.is_negative]
-        self._goods = [ask for ask in goods if has_goods and ask.line.item in items]
+        self._goods = [ask for ask in goods if has_goods and ask.line.item in self._items]
         own = set(self._goods)
         self._money = [ask for ask in asks if ask not in own]
         self._taken = self._choose_lines()
@@ -244,7 +244,7 @@ class _Return:
             wanted = self._take_at_rate(ask, wanted)
             if wanted and not self._is_refund:
                 raise self._beyond(ask, wanted)
-        for draft in self._drafts:
+        for draft in self._drafts_for(ask):
             wanted = self._take_shared(draft, ask, wanted)
         if wanted:
             raise self._beyond(ask, wanted)
@@ -252,8 +252,12 @@ class _Return:
             draft = next((each for each in self._drafts if each.document.lines), self._drafts[0])
             self._add(draft, ask, next(iter(draft.taken or draft.balance.left)), ZERO)
 
+    def _drafts_for(self, ask: Ask) -> list[Draft]:
+        """Those whose invoices have its item come first."""
+        return sorted(self._drafts, key=lambda draft: ask.line.item not in draft.balance.rates_by_item)
+
     def _take_at_rate(self, ask: Ask, wanted: Decimal) -> Decimal:
-        for draft in self._drafts:
+        for draft in self._drafts_for(ask):
             rooms = self._rooms(draft)
             own = {rate: room for rate, room in rooms.items() if room > 0 and self._is_at(ask, draft, rate)}
             most = draft.total_room if self._with_tax else total([*rooms.values()])
@@ -304,7 +308,15 @@ class _Return:
     def _share(self, draft: Draft, ask: Ask, amount: Decimal, weights: dict[ShownRate, Decimal]) -> None:
         shares = dict(zip(weights, share_out(amount, [*weights.values()], self._currency), strict=True))
         for rate in [rate for rate, share in shares.items() if share] or list(shares)[:1]:
-            self._add(draft, ask, rate, shares[rate])
+            line = self._add(draft, ask, rate, shares[rate])
+            if self._names_something(ask) and rate not in draft.balance.rates_by_item.get(line.item, ()):
+                line.item = line.description = REFUND
+
+    def _names_something(self, ask: Ask) -> bool:
+        """Whether it is called after something sold. A shop's refund may be for what is not billed yet."""
+        if not ask.line.id or ask.amount <= 0:
+            return False
+        return ask.line.item in self._items or (self._is_refund and ask.line.item != REFUND)
 
     def _add(self, draft: Draft, ask: Ask, rate: ShownRate, amount: Decimal, base: Base = Base.BOTH) -> Line:
         line = Line(0, ask.line.item, _ONE, ZERO, ask.line.description, stocked=False)
@@ -345,7 +357,7 @@ class _Return:
 
 def _complete_lines(ask: Ask, pieces: Sequence[_Piece]) -> None:
     """Each line uses up its share of the return's. One that stands alone also shows that line's quantity."""
-    if len(pieces) == 1:
+    if len(pieces) == 1 and pieces[0].line.item == ask.line.item:
         pieces[0].line.quantity, pieces[0].line.unit = ask.quantity, ask.line.unit
     weights = [abs(piece.amount) or MILLIONTH for piece in pieces]
     quantities = _in_turn(ask.quantity if ask.line.id else ZERO, weights)

@@ -8,13 +8,14 @@ from db.model.codes import AdjustmentType
 from db.model.documents import BY_OWN_TAXES, ZERO, Document, Line, Rate
 from domain.basics.currencies import MINOR_UNITS
 from domain.documents import money, pricing
+from domain.documents.credits.asks import REFUND
 from domain.documents.credits.balance import Balance
 from domain.documents.saving.amounts import as_read
 from domain.documents.saving.inputs import LineInput
 from domain.exchange.imports.reading.amounts import REASONS
 from domain.exchange.imports.refunds.owing import Standing
 
-_REFUND, _SHIPPING = "Refund", REASONS["shipping"]
+_SHIPPING = REASONS["shipping"]
 _ONE = Decimal(1)
 _ROUNDED_BY = 2  # minor units, where tax is added or a discount is shared
 
@@ -33,7 +34,7 @@ def content_for(amount: Decimal, standing: Standing) -> Content:
     return Content([_as_money(amount)], is_shared=prices.may_have_several_rates)
 
 
-def _as_money(amount: Decimal, item: str = _REFUND, number: int = 1) -> LineInput:
+def _as_money(amount: Decimal, item: str = REFUND, number: int = 1) -> LineInput:
     return LineInput(number, item, _ONE, description=item, stocked=False, amount=amount)
 
 
