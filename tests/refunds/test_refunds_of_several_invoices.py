@@ -65,3 +65,21 @@ async def test_money_by_hand_has_its_items_name_only_at_that_items_rate(api):
     await bill_twice(api, POT)
     await credited(api, returned(money("8.46", "MUG"), of="#6", pricesIncludeTax=True))
     assert await credits(api) == [(FIRST, ["Refund", "MUG"], {19: "5.25", 7: "3.21"})]
+
+
+async def test_an_unexplained_refund_is_shared_among_the_invoices(api):
+    await bill_twice(api, BOOKS)
+
+    (told,) = (await imported(api, export(BOOKS, refunded="34.50"))).refunds
+
+    assert "shared among the order's tax rates" in told.message
+    assert await credits(api) == [
+        (FIRST, ["Refund", "Refund"], {19: "14.22", 7: "8.69"}),
+        (SECOND, ["Refund"], {7: "11.59"}),
+    ]
+
+
+async def test_money_by_hand_takes_from_the_newest_invoice(api):
+    await bill_twice(api, BOOKS)
+    await credit_by_hand(api, "#6", "34.50")
+    assert await credits(api) == [(SECOND, ["Goodwill"], {7: "34.50"})]

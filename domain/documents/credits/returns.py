@@ -244,6 +244,8 @@ class _Return:
             wanted = self._take_at_rate(ask, wanted)
             if wanted and not self._is_refund:
                 raise self._beyond(ask, wanted)
+        if self._is_refund:
+            wanted = self._spread(self._drafts, ask, wanted)
         for draft in self._drafts_for(ask):
             wanted = self._take_shared(draft, ask, wanted)
         if wanted:
@@ -266,6 +268,14 @@ class _Return:
                 wanted -= amount
                 if not self._with_tax:
                     draft.take_rounding()
+        return wanted
+
+    def _spread(self, drafts: Sequence[Draft], ask: Ask, wanted: Decimal) -> Decimal:
+        """A shop refunds an order, so each invoice bears its share. Returns what is still asked."""
+        rooms = [max(draft.total_room, ZERO) for draft in drafts]
+        shares = share_out(min(wanted, total(rooms)), rooms, self._currency)
+        for draft, share in zip(drafts, shares, strict=True):
+            wanted -= share - self._take_shared(draft, ask, share)
         return wanted
 
     def _take_shared(self, draft: Draft, ask: Ask, wanted: Decimal) -> Decimal:
