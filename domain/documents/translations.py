@@ -37,6 +37,7 @@ _IMPORTED_NAMES = {
     "Shipping": ("Versand", "Frais de port"),
     "Discount": ("Rabatt", "Remise"),
     "Refund": ("Erstattung", "Remboursement"),
+    "Cancellation": ("Stornierung", "Annulation"),
     "Fees": ("Gebühren", "Frais"),
     "Further charges": ("Weitere Kosten", "Frais supplémentaires"),
     "Items ordered on Etsy": ("Auf Etsy bestellte Artikel", "Articles commandés sur Etsy"),

@@ -4,13 +4,14 @@ import pytest
 
 from tests.imports.shops import billed, imported, set_up
 from tests.rates.selling import item_rates
-from tests.refunds.returning import by_rate, credited, money, returned
+from tests.refunds.returning import accounts, by_rate, credited, money, returned
 from tests.refunds.shop_books import convert_all, credit_by_hand, every
-from tests.refunds.test_shop_refunds import shopify
+from tests.refunds.test_shop_refunds import CANCELLED, shopify
 
 FIRST, SECOND = "INV-000001", "INV-000002"
 SOLD = [("MUG", 2, "23.80", 19), ("TEA", 3, "10.70", 7)]  # 52.50 at 19% with the shipping, and 32.10 at 7%
 POT, BOOKS = ("POT", 1, "59.50", 19), ("BOOK", 2, "21.40", 7)
+POT_UNPAID = {"Financial Status": "partially_paid", "Outstanding Balance": "59.50"}
 
 
 def export(*added, refunded="0", cells=()):
@@ -83,3 +84,42 @@ async def test_money_by_hand_takes_from_the_newest_invoice(api):
     await bill_twice(api, BOOKS)
     await credit_by_hand(api, "#6", "34.50")
     assert await credits(api) == [(SECOND, ["Goodwill"], {7: "34.50"})]
+
+
+@pytest.mark.parametrize("status", ["refunded", "partially_refunded"])
+async def test_a_cancellation_pays_out_what_was_paid_and_credits_what_is_due(api, status):
+    await set_up(api, prepaidAccount="Clearing")
+    await bill_twice(api, POT, POT_UNPAID)
+    cancelled = export(POT, refunded="84.60", cells=CANCELLED | {"Financial Status": status})
+
+    reports = [await imported(api, cancelled) for _ in range(2)]
+
+    assert [["shared" in x.message for x in each.refunds] for each in reports] == [[False, False], []]
+    assert await credits(api) == [
+        (FIRST, ["Refund", "Refund"], {19: "52.50", 7: "32.10"}),
+        (SECOND, ["Cancellation"], {19: "59.50"}),
+    ]
+    assert {x.originalNumber: x.prepaid for x in await every(api, "CreditNote")} == {
+        FIRST: True,
+        SECOND: False,
+    }
+    assert await accounts(api) == {}
+
+
+async def test_an_unexplained_refund_spares_the_invoice_that_is_due(api):
+    await bill_twice(api, POT, POT_UNPAID)
+    await imported(api, export(POT, refunded="8.46", cells=POT_UNPAID))
+    assert await credits(api) == [(FIRST, ["Refund", "Refund"], {19: "5.25", 7: "3.21"})]
+
+
+@pytest.mark.parametrize(("prepaid", "invoice"), [(True, FIRST), (False, SECOND)])
+async def test_money_by_hand_goes_by_what_was_paid(api, prepaid, invoice):
+    await bill_twice(api, POT, POT_UNPAID)
+    await credited(api, returned(money("10.00"), of="#6", prepaid=prepaid))
+    assert [each.originalNumber for each in await every(api, "CreditNote")] == [invoice]
+
+
+async def test_an_order_that_was_never_paid_is_not_said_to_be_refunded(api):
+    await billed(api, export(cells={"Financial Status": "pending"}))
+    await imported(api, export(cells=CANCELLED | {"Financial Status": "voided"}))
+    assert await credits(api) == [(FIRST, ["Cancellation", "Cancellation"], {19: "52.50", 7: "32.10"})]

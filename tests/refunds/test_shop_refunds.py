@@ -203,7 +203,7 @@ async def test_untaxed_shipping_beside_sales_taxes_is_refunded_untaxed(api):
         ("0", {"Financial Status": "voided"}, [("120.00", False)]),
         ("120.00", CANCELLED, [("120.00", True)]),
         ("100.00", CANCELLED, [("100.00", True), ("20.00", False)]),
-        ("119.50", {"Financial Status": "refunded"}, [("120.00", True)]),
+        ("119.50", {"Financial Status": "refunded"}, [("119.50", True), ("0.50", False)]),
         ("120.50", {"Financial Status": "partially_refunded"}, [("120.00", True)]),
     ],
 )

@@ -12,7 +12,8 @@ from domain.basics.checks import CODE_LENGTH
 from domain.documents.composing.compose import Quantities
 from domain.documents.money import fraction_of, rounded, share_out, total, worth
 
-REFUND = "Refund"  # money that is for nothing in particular
+# Money that is for nothing in particular: paid back, or no longer owed.
+REFUND, CANCELLATION = "Refund", "Cancellation"
 
 
 @dataclass(slots=True, eq=False)

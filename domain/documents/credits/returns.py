@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal, localcontext
+from itertools import groupby
 from typing import NamedTuple
 
 from db.model.codes import AdjustmentType, Reason
@@ -17,7 +18,7 @@ from domain.basics.wording import listed, plain
 from domain.documents.composing import compose
 from domain.documents.composing.compose import Quantities
 from domain.documents.composing.discounts import with_discounts
-from domain.documents.credits.asks import REFUND, Ask, asks_of
+from domain.documents.credits.asks import CANCELLATION, REFUND, Ask, asks_of
 from domain.documents.credits.balance import Balance, Charge
 from domain.documents.credits.draft import (
     NOT_REFUNDED,
@@ -47,6 +48,7 @@ def credit_notes(
     source: Source, quantities: Quantities, balances: Sequence[Balance], date: dt.date
 ) -> list[tuple[Source, Document]]:
     """Each with its invoice. `balances` are newest first. There are none for a refund that is credited."""
+    balances = sorted(balances, key=_how_paid, reverse=source.prepaid)
     with localcontext(EXACT):
         asks = asks_of(source, quantities, [credit for each in balances for credit in each.invoice.credits])
         asked, most = total([ask.amount for ask in asks]), _still_to_refund(source, balances)
@@ -59,6 +61,11 @@ def credit_notes(
         if source.refund_total is not None:
             _take_items_rates(asks, balances)
         return _Return(source, asks, balances, date, has_goods=not is_cut).credit_notes()
+
+
+def _how_paid(balance: Balance) -> int:
+    """Not at all, in part or wholly. Money goes back where it came in, and other credits lower a debt."""
+    return bool(balance.invoice.paid) + (not balance.invoice.due_amount)
 
 
 def _take_items_rates(asks: Sequence[Ask], balances: Sequence[Balance]) -> None:
@@ -245,7 +252,8 @@ class _Return:
             if wanted and not self._is_refund:
                 raise self._beyond(ask, wanted)
         if self._is_refund:
-            wanted = self._spread(self._drafts, ask, wanted)
+            for _, alike in groupby(self._drafts, lambda draft: _how_paid(draft.balance)):
+                wanted = self._spread(list(alike), ask, wanted)
         for draft in self._drafts_for(ask):
             wanted = self._take_shared(draft, ask, wanted)
         if wanted:
@@ -326,7 +334,9 @@ class _Return:
         """Whether it is called after something sold. A shop's refund may be for what is not billed yet."""
         if not ask.line.id or ask.amount <= 0:
             return False
-        return ask.line.item in self._items or (self._is_refund and ask.line.item != REFUND)
+        return ask.line.item in self._items or (
+            self._is_refund and ask.line.item not in (REFUND, CANCELLATION)
+        )
 
     def _add(self, draft: Draft, ask: Ask, rate: ShownRate, amount: Decimal, base: Base = Base.BOTH) -> Line:
         line = Line(0, ask.line.item, _ONE, ZERO, ask.line.description, stocked=False)

@@ -87,6 +87,7 @@ class ShopOrders:
         return Refund(
             amount,
             is_in_full=export.is_refunded_in_full or bool(total and amount >= total),
+            states_amount=bool(entry.refunded),
             is_cancelled=_is_cancelled(entry),
             date=export.refund_date,
             may_be_left_out=is_net and total is None,

@@ -8,12 +8,12 @@ from db.model.codes import AdjustmentType
 from db.model.documents import BY_OWN_TAXES, ZERO, Document, Line, Rate
 from domain.basics.currencies import MINOR_UNITS
 from domain.documents import money, pricing
-from domain.documents.credits.asks import REFUND
+from domain.documents.credits.asks import CANCELLATION, REFUND
 from domain.documents.credits.balance import Balance
 from domain.documents.saving.amounts import as_read
 from domain.documents.saving.inputs import LineInput
 from domain.exchange.imports.reading.amounts import REASONS
-from domain.exchange.imports.refunds.owing import Standing
+from domain.exchange.imports.refunds.owing import Standing, Step
 
 _SHIPPING = REASONS["shipping"]
 _ONE = Decimal(1)
@@ -25,8 +25,11 @@ class Content(NamedTuple):
     is_shared: bool = False  # among rates that the refund may not have had
 
 
-def content_for(amount: Decimal, standing: Standing) -> Content:
-    if amount == standing.left:  # then what is left of each rate is right
+def content_for(step: Step, standing: Standing) -> Content:
+    amount = step.amount
+    if not step.prepaid:  # it takes all that the refunds leave
+        return Content([_as_money(amount, CANCELLATION)])
+    if amount in (standing.left, standing.left_of_paid):  # then what is left of each rate is right
         return Content([_as_money(amount)])
     prices = _Prices(standing.order, standing.invoices)
     if lines := prices.lines_for(amount):

@@ -21,6 +21,7 @@ class Refund(NamedTuple):
 
     amount: Decimal  # all that it has paid back so far
     is_in_full: bool  # whatever the amount
+    states_amount: bool  # in this export
     is_cancelled: bool
     date: dt.date | None
     may_be_left_out: bool  # of the order's lines, and no total tells
@@ -52,6 +53,10 @@ class Standing:
     @property
     def left(self) -> Decimal:
         return money.total([each.left_total for each in self.invoices])
+
+    @property
+    def left_of_paid(self) -> Decimal:
+        return money.total([each.left_total for each in self.invoices if not each.invoice.due_amount])
 
     @property
     def asked_for(self) -> Decimal:
@@ -91,9 +96,10 @@ def _owed(refund: Refund, standing: Standing) -> tuple[Decimal, Decimal]:
     is_over = order.status in (DocumentStatus.CANCELLED, DocumentStatus.CLOSED)
     most = billed if is_over or standing.is_invoiced_elsewhere else order.payable
     paid = refund.amount if refund.kept is None else min(refund.amount, order.payable - refund.kept)
-    paid = money.rounded(most if refund.is_in_full else max(ZERO, min(paid, most)), order.currency)
+    is_all_paid = refund.is_in_full and not refund.states_amount
+    paid = money.rounded(most if is_all_paid else max(ZERO, min(paid, most)), order.currency)
     is_cancelled = refund.is_cancelled and order.status is DocumentStatus.CANCELLED  # and not reopened
-    return paid, most if is_cancelled else paid
+    return paid, money.rounded(most, order.currency) if is_cancelled or refund.is_in_full else paid
 
 
 def _is_outdated(own: ImportedReturn, saved: Document, order: Document, paid: Decimal, due: Decimal) -> bool:

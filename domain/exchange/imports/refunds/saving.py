@@ -66,7 +66,7 @@ class _New:
 
     @cached_property
     def content(self) -> Content:
-        return content_for(self.step.amount, self.case.standing)
+        return content_for(self.step, self.case.standing)
 
     @property
     def remembered(self) -> ImportedReturn:
