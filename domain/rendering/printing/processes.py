@@ -134,6 +134,9 @@ class _Typesetter:
     def kill(self) -> None:
         with suppress(ProcessLookupError):
             self._process.kill()
+        # Waiting for the process also waits for this pipe, whose end the event loop may miss.
+        if (asking := self._process.stdin) and not asking.is_closing():
+            asking.transport.abort()
 
     async def abandon(self) -> None:
         assert self._process.stdout
