@@ -29,3 +29,4 @@ class Addressing:
     account_email: str | None
     company_email: str | None
     origins: tuple[Origin, ...]  # in the order of the document's lines
+    mailed_to: list[str] | None = None  # where it or its invoice has gone, when nobody chose

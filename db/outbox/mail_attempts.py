@@ -80,7 +80,10 @@ def addressing(mail_ids: Sequence[int]) -> Statement[Addressing]:
             (select bool_or(was_refused) from mails where document_id = d.id),
             a.code is not null, a.name, a.email,
             (select email from companies c where (c.tenant_id, c.code) = (d.tenant_id, d.company)),
-            ({_ORIGINS})
+            ({_ORIGINS}),
+            (select array_agg(recipient order by id) from mails
+                where document_id = any(array[d.id, d.original_id])
+                    and (sent_at is not null and chosen_recipients is null and recipient is not null) is true)
         from mails m join documents d on d.id = any(array[m.document_id])
         left join accounts a on a.code = any(array[d.account])
             and (a.tenant_id, a.company) = (d.tenant_id, d.company)

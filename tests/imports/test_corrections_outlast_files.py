@@ -116,6 +116,17 @@ async def test_a_partial_capture_follows_an_authorization_and_not_the_other_way_
     assert (await orders(api))["#702"]["dueAmount"] == "69.00"
 
 
+async def test_paying_for_an_added_item_is_no_return_to_the_first_version(api):
+    await billed(api, case(GIFT))
+    more = {"Lineitem quantity": 2, "Subtotal": "288.00", "Total": "288.00", "Taxes": "38.00"}
+    more |= {"Tax 1 Value": "38.00"}
+    await imported(api, export(more, {"Financial Status": "partially_paid", "Outstanding Balance": "119.00"}))
+    assert (await facts(api)).prepaid is False
+
+    assert (await imported(api, export(more))).ignored == []
+    assert (await facts(api)).prepaid is True
+
+
 async def test_a_second_stores_order_of_the_same_day_and_branch_is_refused(api):
     await imported(api, case(GIFT))
     buyer = {"Billing Company": "", "Billing Name": "Bob Ray", "Email": "bob@b.example"}

@@ -341,6 +341,22 @@ async def test_what_merges_nameless_buyers_goes_to_their_account_or_nowhere(api,
     assert inbox.recipients == ["till@acme.example"]
 
 
+async def test_a_mended_address_does_not_give_way_to_the_typo_after_a_rebill(api, inbox, post):
+    (invoice,) = await invoiced(api, order("SO-1", accountName="Ann", accountEmail="anne@a.example"))
+    await api.save(order("SO-1", **ANN))
+    await send(api, invoice)
+    await post()
+    await credit(api, invoice, rebill=True)
+    await api.save(order("SO-1", accountAddress="11 High St", **ANN))
+    (note,) = await made(api, "CreditNote")
+
+    await send(api, note)
+    await post()
+
+    assert inbox.recipients == ["ann@a.example"]
+    assert "an earlier mail for it went to ann@a.example" in (await mail_of(api, note)).error
+
+
 async def test_one_walk_ins_address_does_not_get_the_others_purchases(api, inbox, post):
     await set_account(api, name="Cash sales", email=None)
     asking = order("SO-1", account="A", accountEmail="walk-in@buyer.example")

@@ -14,7 +14,7 @@ class Books:
         self.addresses = {}  # of the accounts that are stored
         self.drops = []
         self.confirmations = {}  # the latest for each (source, conversion, reference)
-        self.to_send, self.sent = set(), set()
+        self.to_send, self.sent, self.mailed = set(), set(), set()  # the last with their addresses
 
     def of_kind(self, kind):
         return [document for document in self.documents if document.kind == kind]

@@ -22,7 +22,10 @@ def recipient(books, made):
         )
         if may_be_mended and (made.buyer or not is_stored):
             return None
-        return (own if made.buyer or not is_stored else None) or of_account
+        if own and (made.buyer or not is_stored):
+            related = (made, made.original)
+            return None if any(each in related and to != own for each, to in books.mailed) else own
+        return of_account
     if made.account and not made.buyer:
         return None if own and any(addresses) else of_account
     return addresses[-1] or of_account

@@ -30,10 +30,20 @@ def _buyers_address(mail: Addressing) -> str | None:
                 "Its order has another e-mail address by now, and other details that may be another "
                 "buyer's. Send it to recipients of your choice."
             )
-        return own if own and not is_holder else mail.account_email
+        return _unless_mended(mail, own) if own and not is_holder else mail.account_email
     if mail.account and not all(buyer.name for buyer in theirs):
         return _of_nameless(mail, own, {buyer.email for buyer in theirs if buyer.email})
     return theirs[-1].email or mail.account_email
+
+
+def _unless_mended(mail: Addressing, own: str) -> str:
+    """If an earlier mail went elsewhere, its order had mended the address before it named another buyer."""
+    if others := [each for each in mail.mailed_to or () if each != all_in_ascii(own)]:
+        raise Unsendable(
+            f"It shows {own}, but an earlier mail for it went to {others[-1]}. "
+            "Send it to recipients of your choice."
+        )
+    return own
 
 
 def _of_nameless(mail: Addressing, own: str | None, given_since: set[str]) -> str | None:

@@ -48,6 +48,7 @@ async def deliver(world, random):
     for document, address in due.items():
         assert address.partition("-")[0] in (str(document.buyer), document.account)
     books.sent |= due.keys()
+    books.mailed |= due.items()
     books.to_send.clear()
 
 

@@ -25,12 +25,13 @@ async def load_replaced(tx: Transaction, stored: Iterable[Stored]) -> set[Replac
 def why_revival(
     entry: Entry[DocumentInput], edit: Checked, stored: Stored, known: set[Replaced]
 ) -> Fault | None:
-    """A later time, a refund, a hold and a cancellation are news, whatever comes with them."""
+    """A later time, a shop's payment or refund, a hold and a cancellation are news, whatever else comes."""
     old, new = stored.document, edit.document
     stamp, stored_stamp = new.source_updated_at, old.source_updated_at
     has_other_time = stamp is not None and stamp != stored_stamp  # saving ignores an earlier one
     stops_billing = new.status in _STOPS_BILLING and new.status is not old.status_as_saved
-    if has_other_time or stops_billing or entry.refunded or not known:
+    is_paid_since = entry.export is not None and new.payable == old.payable and new.paid > old.paid
+    if has_other_time or stops_billing or entry.refunded or is_paid_since or not known:
         return None
     if not replaced.only_goes_back(old, new, known):
         return None
