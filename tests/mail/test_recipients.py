@@ -70,7 +70,7 @@ async def test_buyers_who_share_an_account_each_get_their_own_invoice(api, inbox
     [
         (["1@a.example", "2@a.example"], "account@a.example", "account@a.example"),
         (["2@a.example", "2@a.example"], "account@a.example", "2@a.example"),
-        (["1@a.example", None], None, "1@a.example"),
+        (["1@a.example", "1@a.example"], None, "1@a.example"),
         (["1@a.example", None], "account@a.example", "account@a.example"),
         ([None, None], "account@a.example", "account@a.example"),
     ],
