@@ -92,6 +92,7 @@ class ShopOrders:
             date=export.refund_date,
             may_be_left_out=is_net and total is None,
             kept=total - amount if is_net and total else None,
+            total=total,
         )
 
     def settle(self, entry: Order, edit: Checked, stored: Stored | None) -> None:

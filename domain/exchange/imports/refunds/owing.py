@@ -26,6 +26,7 @@ class Refund(NamedTuple):
     date: dt.date | None
     may_be_left_out: bool  # of the order's lines, and no total tells
     kept: Decimal | None  # where its total does tell
+    total: Decimal | None  # before refunds
 
 
 class Step(NamedTuple):
@@ -73,10 +74,13 @@ class Plan(NamedTuple):
     due: Decimal  # what the order's credits are to come to
     withdrawn: list[ImportedReturn]
     steps: list[Step]
+    may_be_correction: bool  # the refund may be for what the order was lowered by here
 
 
 def plan(refund: Refund, standing: Standing) -> Plan:
-    paid, due = _owed(refund, standing)
+    lowered = _lowered_by(refund, standing)
+    corrected = min(lowered, _ruled_out(standing))
+    paid, due = _owed(refund, standing, corrected)
     withdrawn = [
         each
         for each, stored in standing.own_waiting
@@ -87,14 +91,30 @@ def plan(refund: Refund, standing: Standing) -> Plan:
         if total > level:
             steps.append(Step(total - level, total, prepaid))
             level = total
-    return Plan(due, withdrawn, steps)
+    is_partial = not (refund.is_in_full or refund.is_cancelled)
+    return Plan(due, withdrawn, steps, may_be_correction=is_partial and lowered > corrected)
 
 
-def _owed(refund: Refund, standing: Standing) -> tuple[Decimal, Decimal]:
+def _lowered_by(refund: Refund, standing: Standing) -> Decimal:
+    """How far a billed order and its invoices are below the shop's total. `kept` allows for that already."""
+    if not (standing.invoices and refund.total) or refund.kept is not None:
+        return ZERO
+    return max(ZERO, refund.total - max(standing.order.payable, standing.credited + standing.left))
+
+
+def _ruled_out(standing: Standing) -> Decimal:
+    """The partial refunds that a person has waived, and that no credit by hand stands in for."""
+    partial = [x for x in standing.imported if not x.is_withdrawn and x.refund_total < standing.order.payable]
+    waived = money.total([_waived(each, standing.returns.get(each.number)) for each in partial])
+    return min(waived, _covered(standing, ()) - _credited_or_waiting(standing, ()))
+
+
+def _owed(refund: Refund, standing: Standing, corrected: Decimal) -> tuple[Decimal, Decimal]:
     """What the shop has paid back of what is billed here, and all that is to be credited."""
     order, billed = standing.order, standing.credited + standing.left
     is_over = order.status in (DocumentStatus.CANCELLED, DocumentStatus.CLOSED)
     most = billed if is_over or standing.is_invoiced_elsewhere else order.payable
+    most += corrected  # it counts as covered, though it has taken nothing off the invoices that stand
     paid = refund.amount if refund.kept is None else min(refund.amount, order.payable - refund.kept)
     is_all_paid = refund.is_in_full and not refund.states_amount
     paid = money.rounded(most if is_all_paid else max(ZERO, min(paid, most)), order.currency)
@@ -108,8 +128,7 @@ def _is_outdated(own: ImportedReturn, saved: Document, order: Document, paid: De
     return own.refund_total > due or was_paid_since or has_moved
 
 
-def _covered(standing: Standing, withdrawn: Sequence[ImportedReturn]) -> Decimal:
-    """What the credits will come to once all that waits is converted, and what a person has ruled out."""
+def _credited_or_waiting(standing: Standing, withdrawn: Sequence[ImportedReturn]) -> Decimal:
     own = {each.number for each in standing.imported}
     level = standing.credited + money.total(
         [_pending(x) for n, x in standing.returns.items() if n not in own]
@@ -117,6 +136,12 @@ def _covered(standing: Standing, withdrawn: Sequence[ImportedReturn]) -> Decimal
     for each, stored in standing.own_waiting:
         if each not in withdrawn:
             level = max(level, min(level + _pending(stored), each.refund_total))
+    return level
+
+
+def _covered(standing: Standing, withdrawn: Sequence[ImportedReturn]) -> Decimal:
+    """What the credits will come to once all that waits is converted, and what a person has ruled out."""
+    level = _credited_or_waiting(standing, withdrawn)
     kept = [each for each in standing.imported if not each.is_withdrawn and each not in withdrawn]
     waived = money.total([_waived(each, standing.returns.get(each.number)) for each in kept])
     # A credit by hand may stand in for a return that was waived, so the two are not added up beyond it.

@@ -217,6 +217,13 @@ def _why_held(new: _New, last_old_id: int) -> str | None:
     refund, returns = new.case.refund, new.case.standing.returns
     if held := [x.number for x in new.case.plan.withdrawn if returns[x.number].document.is_on_manual_hold]:
         return f"It takes the place of {held[0]}, which someone had put on hold."
+    if new.case.plan.may_be_correction:
+        order = new.case.standing.order
+        return (
+            f"Its order comes to {order.payable} {order.currency} here and to {refund.total} in its shop, "
+            "so this refund may be for a correction that is billed already. Cancel it if it is that "
+            "correction, lower it if a part is, and release it if not."
+        )
     return _MAY_BE_LEFT_OUT if refund.may_be_left_out and not refund.is_cancelled else None
 
 
