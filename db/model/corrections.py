@@ -7,6 +7,12 @@ from db.model.codes import TaxCategory
 
 
 @dataclass(frozen=True, slots=True)
+class RefundedItem:
+    item: str
+    weight: Decimal  # among the items of its refund
+
+
+@dataclass(frozen=True, slots=True)
 class Refund:
     """Money at one rate that was given back earlier, and that a credit note with rebill has deducted."""
 
@@ -16,6 +22,7 @@ class Refund:
     tax_category: TaxCategory
     amount: Decimal  # with tax
     taxes: tuple[Decimal, ...]  # by how much it lowered that credit note's; none where orders were merged
+    items: tuple[RefundedItem, ...] = ()  # what it was given for, whose rates it follows
 
 
 @dataclass(frozen=True, slots=True)

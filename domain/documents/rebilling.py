@@ -10,7 +10,7 @@ from db.documents import document_lines, documents, lineage, open_documents, poo
 from db.documents.pools import Shift
 from db.model.access import Reach
 from db.model.codes import DocumentStatus
-from db.model.corrections import NO_CORRECTIONS
+from db.model.corrections import NO_CORRECTIONS, Refund
 from db.model.documents import ZERO, Document, Line
 from db.model.sources import OpenLine
 from db.model.tidying import tidy
@@ -18,6 +18,7 @@ from db.postings import counts
 from domain.documents.buyers import is_renamed
 from domain.documents.composing.sharing import FOR_REFUNDS
 from domain.documents.corrections import allowances
+from domain.documents.credits.loading import load_invoices
 from domain.documents.loading import with_lines
 from domain.documents.money import fraction_of
 
@@ -71,7 +72,11 @@ async def _move_refunds(
     sources = {own.id: own.source_line_id or 0 for pair in credits for _, own in _credited(*pair)}
     owners = {x.line_id: x.document_id for x in await tx.all(document_lines.owners(list(sources.values())))}
     order_of: dict[int | None, int] = {line_id: owners[source_id] for line_id, source_id in sources.items()}
-    added = [each for pair in credits for each in allowances.deducted(*pair, order_of)] if sign < 0 else []
+    added: list[tuple[int, Refund]] = []
+    if sign < 0:
+        credited = await load_invoices(tx, tenant_id, list({invoice.id for _, invoice in credits}))
+        for credit, invoice in credits:
+            added += allowances.deducted(credit, invoice, credited[invoice.id].credits, order_of)
     moved, corrected = {credit.id for credit, _ in credits}, []
     for order in await tx.all(documents.by_ids(Reach(tenant_id), list(set(owners.values())))):
         known = order.corrections or NO_CORRECTIONS

@@ -6,7 +6,7 @@ from tests.imports.shops import imported, set_up
 from tests.invoicing.steps import credit, made
 from tests.rates.selling import item_rates
 from tests.refunds.entering import enter, opened, with_line
-from tests.refunds.shop_books import convert_all, kept, returns
+from tests.refunds.shop_books import by_rate, convert_all, every, kept, returns
 from tests.refunds.test_shop_refunds import CANCELLED, saved, shopify, states
 
 MUGS, TEA = ("MUG", 2, "23.80", 19), ("TEA", 3, "10.70", 7)
@@ -80,3 +80,13 @@ async def test_it_is_not_held_while_the_invoice_stands_for_the_shops_total(api):
     await overcharge_refunded(api, rebills=False)
     assert await states(api) == {"#6-R1": "CONFIRMED"}
     assert await kept(api) == {"#6": "78.00"}
+
+
+async def test_a_refunded_item_is_allowed_for_at_its_corrected_rate(api):
+    lines = [("BOOK", 2, "21.40", 19), ("MUG", 2, "25.00", 19), ("TEA", 3, "10.70", 7)]
+    for refunded in ("0.00", "42.80"):
+        await imported(api, export(refunded, lines=lines))
+        await convert_all(api)
+    await correct_first_line(api, taxPercent="7")
+    assert by_rate((await every(api, "Invoice"))[-1])["7"] == ("30.00", "2.10")
+    assert await kept(api) == {"#6": "88.00"}

@@ -7,7 +7,7 @@ import pytest
 from tests.invoicing.steps import bill, credit, made
 from tests.rates.selling import AMERICAN, goods, gross, sale, seller, tax
 from tests.refunds.correcting import bill_rest, billed, difference, edit, figures, in_the_books
-from tests.refunds.returning import accounts, by_rate, credited, refund, void
+from tests.refunds.returning import accounts, by_rate, credited, money, refund, returned, void
 from tests.support.builders import CONSOLIDATE, codes
 
 
@@ -78,6 +78,34 @@ async def test_it_keeps_its_rates_as_far_as_the_corrected_order_has_them(api, co
     assert by_rate(await bill_rest(api, order)) == expected
 
 
+def mugs_books_and_tea(percent):
+    books = goods("21.40", "BOOK", quantity=2, taxPercent=percent)
+    tea = goods("10.70", "TEA", quantity=3, taxPercent="7")
+    return gross(goods("23.80", "MUG", quantity=2, taxPercent="19"), books, tea)
+
+
+@pytest.mark.parametrize("is_afterwards", [False, True])
+@pytest.mark.parametrize(
+    ("given_back", "expected"),
+    [
+        ([money("42.80", "BOOK", taxPercent="19")], {19: "47.60", 7: "32.10"}),
+        ([money("23.80", "MUG", taxPercent="19")], {19: "23.80", 7: "74.90"}),
+        ([money("12.25")], {19: "42.84", 7: "67.41"}),  # a tenth of everything
+        (
+            [money("42.80", "BOOK", taxPercent="19"), money("7.97")],
+            {19: "42.84", 7: "28.89"},
+        ),  # and of the rest
+    ],
+)
+async def test_it_follows_its_items_to_their_new_rates(api, given_back, expected, is_afterwards):
+    order, invoice = await billed(api, mugs_books_and_tea("19"))
+    for n, each in enumerate(given_back):
+        await credited(api, returned(each, number=f"SR-{n}", pricesIncludeTax=True))
+    await rebilled(api, invoice, is_afterwards=is_afterwards)
+    assert (await edit(api, mugs_books_and_tea("7"))).billedDifference == "0.00"
+    assert by_rate(await bill_rest(api, order)) == expected
+
+
 async def test_parts_share_it_and_a_second_correction_adds_to_it(api):
     order, invoice = await billed(api, gross(goods(40, quantity=3), prepaid=True))
     await credited(api, refund(60, prepaid=True))
@@ -94,12 +122,12 @@ async def test_parts_share_it_and_a_second_correction_adds_to_it(api):
 
 async def test_it_goes_when_the_credit_note_is_voided(api):
     order, invoice = await billed(api, gross(goods(120)))
-    (money,) = await credited(api, refund(60))
+    (given_back,) = await credited(api, refund(60))
     note = await rebilled(api, invoice)
     refused = await api.call("saveDocuments", documents=[gross(goods(120), currency="USD")])
     assert codes(refused.errors) == ["DOCUMENT_LOCKED"]
 
-    assert [await void(api, each) for each in (note, money, invoice)] == [[]] * 3
+    assert [await void(api, each) for each in (note, given_back, invoice)] == [[]] * 3
     assert (await allowed(api, order), (await bill_rest(api, order)).totalAmount) == ("0.00", 120)
 
 

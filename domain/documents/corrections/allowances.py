@@ -6,12 +6,13 @@ from dataclasses import replace
 from decimal import Decimal, localcontext
 
 from db.model.codes import AdjustmentBilling, AdjustmentType
-from db.model.corrections import Refund
+from db.model.corrections import Refund, RefundedItem
 from db.model.documents import EXACT, ZERO, Adjustment, Document, Line, Share
 from db.model.sources import Source
+from db.model.tidying import tidy
 from domain.documents import pricing
 from domain.documents.composing import sharing
-from domain.documents.money import fraction_of, rounded, share_out, total
+from domain.documents.money import fraction_of, rounded, share_out, total, worth
 from domain.documents.tax_categories import ShownRate, shown
 
 
@@ -20,9 +21,10 @@ def has_deductions(credit: Document) -> bool:
 
 
 def deducted(
-    credit: Document, invoice: Document, order_of: Mapping[int | None, int]
+    credit: Document, invoice: Document, credits: Sequence[Document], order_of: Mapping[int | None, int]
 ) -> Iterator[tuple[int, Refund]]:
     """With the id of the order that each goes to. `order_of` has that for each of the invoice's lines."""
+    others = [each for each in credits if each.id != credit.id]
     deductions = [each for each in credit.adjustments if each.deducts_credits]
     shares = [(each, share) for each in deductions for share in each.shares]
     with localcontext(EXACT):
@@ -38,7 +40,35 @@ def deducted(
                 for order_id, part in zip(weights, parts, strict=True):
                     # The part of a merged invoice is taxed afresh, without the deduction.
                     told, taxes = () if invoice.source_number is None else tuple(taxes), [ZERO] * len(taxes)
-                    yield order_id, Refund(credit.id, each.reason, *rate, part, told)
+                    numbers = {x.order_number for x in lines if order_of[x.source_line_id] == order_id}
+                    stated = fraction_of(amount, part, amount + tax) if part else ZERO
+                    items = _given_for(rounded(stated, credit.currency), rate, numbers, credit, others)
+                    yield order_id, Refund(credit.id, each.reason, *rate, part, told, items)
+
+
+def _given_for(
+    amount: Decimal, rate: ShownRate, orders: set[str | None], credit: Document, others: Sequence[Document]
+) -> tuple[RefundedItem, ...]:
+    """Money that names an item is that item's. The rest is shared by what that leaves of each."""
+    values: defaultdict[str, Decimal] = defaultdict(Decimal)
+    named = values.copy()
+    for note in (credit, *others):
+        for line in note.lines:
+            if shown(line.rate) != rate or line.order_number not in (None, *orders):
+                continue
+            if note is credit or note.rebills:
+                values[tidy(line.item)] += line.amount or ZERO
+            elif note.is_from_named_return and not line.credited_line_id and line.credited_position is None:
+                named[tidy(line.item)] += line.amount or ZERO
+    own = {item: max(named[item], ZERO) for item, value in values.items() if value > 0}
+    if not own:
+        return ()
+    rest = max(amount - total([*own.values()]), ZERO)
+    shares = share_out(
+        rest, [max(values[item] - given, ZERO) for item, given in own.items()], credit.currency
+    )
+    weights = {item: own[item] + share for item, share in zip(own, shares, strict=True)}
+    return tuple(RefundedItem(item, weight) for item, weight in weights.items() if weight)
 
 
 def _deducted_taxes(amount: Decimal, rate: ShownRate, credit: Document, invoice: Document) -> list[Decimal]:
@@ -84,7 +114,7 @@ def allow_for_refunds(order: Source) -> None:
         }
         as_given = {shown(entry.rate): entry.rate for entry in (*pricing.shares_of(order), *order.lines)}
         shares = []
-        for rate, amount in _at_its_rates(refunds, gross, order.currency).items():
+        for rate, amount in _at_its_rates(_by_rate(refunds, order), gross, order.currency).items():
             own = [
                 rounded(fraction_of(tax, amount, gross[rate]), order.currency) if tax else tax
                 for tax in taxes[rate]
@@ -105,13 +135,30 @@ def allow_for_refunds(order: Source) -> None:
         order.stated_total = order.payable  # so that its parts add up to it
 
 
-def _at_its_rates(
-    refunds: tuple[Refund, ...], gross: Mapping[ShownRate, Decimal], currency: str
-) -> dict[ShownRate, Decimal]:
-    """What was given back at a rate that a correction has taken off the order follows the others."""
+def _by_rate(refunds: Sequence[Refund], order: Source) -> defaultdict[ShownRate, Decimal]:
+    """What was given for an item goes with it, if the order has it only at other rates now."""
+    rates: defaultdict[str, defaultdict[ShownRate, Decimal]] = defaultdict(lambda: defaultdict(Decimal))
+    for line in order.lines:
+        if (value := worth(line, line.quantity)) > 0:
+            rates[line.item][shown(line.rate)] += value
     given: defaultdict[ShownRate, Decimal] = defaultdict(Decimal)
     for refund in refunds:
-        given[refund.tax_percent, refund.tax_category] += refund.amount
+        old = refund.tax_percent, refund.tax_category
+        weights = defaultdict(Decimal, {old: ZERO})
+        for each in refund.items:
+            now = rates[each.item] if rates[each.item] and old not in rates[each.item] else {old: each.weight}
+            for rate, value in now.items():
+                weights[rate] += fraction_of(each.weight, value, total([*now.values()]))
+        parts = share_out(refund.amount, [*weights.values()], order.currency)
+        for rate, part in zip(weights, parts, strict=True):
+            given[rate] += part
+    return given
+
+
+def _at_its_rates(
+    given: defaultdict[ShownRate, Decimal], gross: Mapping[ShownRate, Decimal], currency: str
+) -> dict[ShownRate, Decimal]:
+    """What was given back at a rate that a correction has taken off the order follows the others."""
     fits = {rate: min(max(given[rate], ZERO), max(amount, ZERO)) for rate, amount in gross.items()}
     room = [max(gross[rate] - amount, ZERO) for rate, amount in fits.items()]
     rest = share_out(total([*given.values()]) - total([*fits.values()]), room, currency)
