@@ -98,7 +98,7 @@ def test_a_guests_own_address_outlasts_an_order_that_names_another_unless_that_m
         if first.name and first.email and made.account != "ANNS":
             later = order.buyer
             is_alike = later.name != "Bob Kim"
-            may_be_mended = is_alike and later.email and not order.was_rebilled
+            may_be_mended = is_alike and later.email and order.account == made.account
             expected = None if may_be_mended else first.email
             assert mailed_to(made, order, mailbox) == expected, (made.buyer, order)
 

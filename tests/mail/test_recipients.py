@@ -24,17 +24,10 @@ NAMELESS = {"accountName": None}
         (ANN, BOB, "ann@a.example"),
         (ANN | {"account": "NOT-STORED"}, BOB | {"account": "B"}, "ann@a.example"),
         (ANN | {"account": "A"}, BOB | {"account": "A"}, "ann@a.example"),
-        (ANN | {"account": "A"}, BOB | NAMELESS | {"account": "A"}, "ann@a.example"),
         (ANN | {"account": "A", "accountName": "Kontor"}, BOB | {"account": "A"}, "account@a.example"),
         ({"account": "A"}, BOB | NAMELESS | {"account": "B"}, "account@a.example"),
-        (ANN | NAMELESS, BOB | NAMELESS, "ann@a.example"),
         (ANN | {"accountTaxId": "GB1"}, BOB | {"accountName": "Ann", "accountTaxId": "GB2"}, "ann@a.example"),
         (ANN | NAMELESS | {"account": "A"}, BOB | NAMELESS | {"account": "A"}, "account@a.example"),
-        (
-            ANN | {"accountAddress": "1 Leeds Rd"},
-            BOB | {"accountName": "Ann", "accountAddress": "9 Dover Rd"},
-            "ann@a.example",
-        ),
         (ANN | {"account": "A"}, ANN | {"account": "A", "accountName": "Anne"}, "ann@a.example"),
         (ANN, {"accountName": "ANN ", "accountEmail": "new@a.example"}, "new@a.example"),
     ],
@@ -341,13 +334,37 @@ async def test_what_merges_nameless_buyers_goes_to_their_account_or_nowhere(api,
     assert inbox.recipients == ["till@acme.example"]
 
 
+@pytest.mark.parametrize(
+    ("first", "corrected"),
+    [
+        (ANN | NAMELESS, BOB | NAMELESS),
+        (ANN | {"account": "A"}, BOB | NAMELESS | {"account": "A"}),
+        (ANN | {"accountPostalCode": "E1"}, BOB | {"accountName": "Ann", "accountPostalCode": "E2"}),
+    ],
+)
+async def test_a_rebilled_order_whose_new_address_may_be_a_mended_one_sends_nothing(
+    api, inbox, post, first, corrected
+):
+    await set_account(api, name="Kontor", email="account@a.example")
+    (invoice,) = await invoiced(api, order("SO-1", **first))
+    await credit(api, invoice, rebill=True)
+    await api.save(order("SO-1", **corrected))
+    (note,) = await made(api, "CreditNote")
+
+    await send(api, note)
+    await post()
+
+    assert inbox.recipients == []
+    assert "recipients of your choice" in (await mail_of(api, note)).error
+
+
 async def test_a_mended_address_does_not_give_way_to_the_typo_after_a_rebill(api, inbox, post):
     (invoice,) = await invoiced(api, order("SO-1", accountName="Ann", accountEmail="anne@a.example"))
     await api.save(order("SO-1", **ANN))
     await send(api, invoice)
     await post()
     await credit(api, invoice, rebill=True)
-    await api.save(order("SO-1", accountAddress="11 High St", **ANN))
+    await api.save(order("SO-1", **BOB))
     (note,) = await made(api, "CreditNote")
 
     await send(api, note)

@@ -16,10 +16,7 @@ def recipient(books, made):
     ]
     if not addresses:
         # A name that was given or taken away may come with a mended address.
-        may_be_mended = any(
-            order.email and not was_rebilled and not (order.buyer and made.buyer)
-            for order, was_rebilled in orders
-        )
+        may_be_mended = any(order.email and not (order.buyer and made.buyer) for order, _ in orders)
         if may_be_mended and (made.buyer or not is_stored):
             return None
         if own and (made.buyer or not is_stored):

@@ -68,11 +68,11 @@ def _is_still_the_buyers(order: Origin, mail: Addressing) -> bool:
 
 
 def _may_mend_the_address(order: Origin, mail: Addressing) -> bool:
-    """It has a new one and was not rebilled, and its buyer is not plainly another."""
+    """It has a new one, and its buyer is not plainly another."""
     now, then = _buyers(order, mail)
     is_other_name_alone = now.street == then.street != "" and now.tax_id == then.tax_id
     is_alike = compare(now, then) is not Likeness.ANOTHER or is_other_name_alone
-    return bool(order.buyer.email) and not order.was_rebilled and is_alike
+    return bool(order.buyer.email) and is_alike
 
 
 def _buyers(order: Origin, mail: Addressing) -> tuple[Buyer, Buyer]:
