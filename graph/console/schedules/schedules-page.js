@@ -112,7 +112,8 @@ async function load(page, signal) {
 export async function schedulesPage({ viewer, signal }) {
   const scheduling = await ask(SCHEDULING, {}, signal);
   const mayChange = hasRole(viewer, "OPERATOR");
-  const schedulable = scheduling.conversions.find(({ type }) => type === "SCHEDULE");
+  const offered = scheduling.conversions.filter(({ type }) => type === "SCHEDULE");
+  const schedulable = offered.find(({ key }) => key === "sales.scheduled-invoice") ?? offered[0];
 
   /** @param {Schedule} schedule */
   function rowActions(schedule) {

@@ -111,7 +111,11 @@ async def test_warnings_are_cleared_with_one_click_and_what_others_took_leaves_t
     await console.warning("short of stock").get_by_role("button", name="Review").click()
     await expect(console.dialog).to_contain_text("SO-2 line 2 (HONEY)")
     await expect(console.dialog).not_to_contain_text("setStock")
-    await console.answer("Unselect short lines")
+    async with console.page.expect_response(
+        lambda each: "previewConversion" in (each.request.post_data or "")
+    ):
+        await console.answer("Unselect short lines")
+    await expect(console.warning("short of stock")).to_have_count(0)
 
     await api.submit([taken], lines=[pick(reduced.lines.nodes[0], 4)])
     await console.shows("1 line is no longer available")

@@ -9,6 +9,7 @@ from tests.support.builders import INVOICING
 
 async def test_a_schedule_follows_a_conversion_and_goes_back_to_the_clock(console, api):
     async def stored():
+        await expect(console.dialog).to_be_hidden()
         selection = "nodes { cron after filter { where { values } } }"
         return (await api.call("schedules", selection)).nodes[0]
 
